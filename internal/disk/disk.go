@@ -1,0 +1,167 @@
+// Package disk reads and replaces whole files in a way that a crash, a link or
+// a device file can't turn into a loss or a hang.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// ErrTooLarge is wrapped by Read's error for a file past its limit.
+var ErrTooLarge = errors.New("too large")
+
+// Read returns a regular file's content, if it has at most limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	// Without O_NONBLOCK, opening a named pipe waits for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is %w: the limit is %d MiB", path, ErrTooLarge, limit>>20)
+	}
+	content := make([]byte, info.Size())
+	n, err := io.ReadFull(file, content)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return content[:n], err
+}
+
+// Staged is a file's next content, written beside it and not yet in its place.
+type Staged struct{ temp, path string }
+
+// Stage writes and syncs content beside path, which must not be a link.
+func Stage(path string, content []byte, mode fs.FileMode) (Staged, error) {
+	return stage(path, content, mode, true)
+}
+
+func stage(path string, content []byte, mode fs.FileMode, sync bool) (Staged, error) {
+	file, err := os.CreateTemp(filepath.Dir(path), tempPrefix(path)+"*")
+	if err != nil {
+		return Staged{}, err
+	}
+	staged := Staged{temp: file.Name(), path: path}
+	_, err = file.Write(content)
+	if info, statErr := os.Stat(path); statErr == nil {
+		keepOwner(file, info)
+	}
+	err = errors.Join(err, file.Chmod(mode))
+	if sync {
+		err = errors.Join(err, file.Sync())
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		staged.Discard()
+		return Staged{}, err
+	}
+	return staged, nil
+}
+
+func tempPrefix(path string) string { return "." + filepath.Base(path) + ".harness-" }
+
+// Commit puts the content in its place in one step.
+func (s Staged) Commit() error {
+	if err := os.Rename(s.temp, s.path); err != nil {
+		s.Discard()
+		return err
+	}
+	// Not every file system can sync a folder, and the file is in place either way.
+	if dir, err := os.Open(filepath.Dir(s.path)); err == nil {
+		_ = dir.Sync()
+		_ = dir.Close()
+	}
+	return nil
+}
+
+// Discard removes the staged content.
+func (s Staged) Discard() { _ = os.Remove(s.temp) }
+
+// Sweep removes what a killed process left staged for path. The caller holds
+// the lock that keeps others from staging it.
+func Sweep(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), tempPrefix(path)) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+}
+
+// Write replaces the file atomically and durably.
+func Write(path string, content []byte, mode fs.FileMode) error {
+	staged, err := Stage(path, content, mode)
+	if err != nil {
+		return err
+	}
+	return staged.Commit()
+}
+
+// Swap replaces a private file atomically, without waiting for the disk. It is
+// for state that is cheap to lose and is written while a tool call waits.
+func Swap(path string, content []byte) error {
+	staged, err := stage(path, content, 0o600, false)
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(staged.temp, path); err != nil {
+		staged.Discard()
+		return err
+	}
+	return nil
+}
+
+// Resolve returns the absolute path with every link followed, also where its
+// last parts, or a link's target, don't exist yet.
+func Resolve(path string) string {
+	const maxLinks = 40
+	var rest []string
+	for links := 0; links < maxLinks; {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(append([]string{resolved}, rest...)...)
+		}
+		// The path is split and joined as text: cleaning it would apply ".." to a
+		// link's name instead of its target.
+		dir, name := filepath.Split(strings.TrimRight(path, "/"))
+		if dir == "" {
+			break
+		}
+		if target, err := os.Readlink(path); err == nil {
+			if path = target; !filepath.IsAbs(target) {
+				path = dir + target
+			}
+			links++
+			continue
+		}
+		path, rest = dir, append([]string{name}, rest...)
+	}
+	return filepath.Join(append([]string{path}, rest...)...)
+}
+
+// Within returns path relative to dir, with forward slashes, if it is dir or
+// lies below it. Both are clean and absolute.
+func Within(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", false
+	}
+	return filepath.ToSlash(rel), true
+}
+
+// Exists reports whether path names anything, be it a dangling link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,13 @@
+//go:build !unix
+
+package disk
+
+import (
+	"io/fs"
+	"os"
+)
+
+func keepOwner(*os.File, fs.FileInfo) {}
+
+// HardLinked reports false: link counts are read on Unix only.
+func HardLinked(fs.FileInfo) bool { return false }

@@ -1,0 +1,57 @@
+package finding
+
+// ID names a kind of finding. Programs match on it, so a spelling never changes.
+type ID string
+
+// Faults in the manifest.
+const (
+	NoManifest         ID = "no-manifest"
+	ManifestExists     ID = "manifest-exists"
+	ManifestSyntax     ID = "manifest-syntax"
+	ManifestVersion    ID = "manifest-version"
+	UnknownKey         ID = "unknown-key"
+	MissingKey         ID = "missing-key"
+	DuplicateKey       ID = "duplicate-key"
+	DuplicateName      ID = "duplicate-name"
+	InvalidValue       ID = "invalid-value"
+	UnknownEvent       ID = "unknown-event"
+	DeadMatcher        ID = "dead-matcher"
+	MalformedHook      ID = "malformed-hook"
+	DuplicateHook      ID = "duplicate-hook"
+	MissingScript      ID = "missing-script"
+	NotExecutable      ID = "not-executable"
+	TimeoutUnit        ID = "timeout-unit"
+	RequirementNotMet  ID = "requires-unmet"
+	ManifestNotApplied ID = "not-applied"
+)
+
+// Faults in the wiring.
+const (
+	SettingsIgnored    ID = "settings-ignored"
+	HooksDisabled      ID = "hooks-disabled"
+	Drift              ID = "drift"
+	SnapshotUnreadable ID = "snapshot-unreadable"
+	SnapshotVersion    ID = "snapshot-version"
+	LauncherMissing    ID = "launcher-missing"
+	LauncherOutdated   ID = "launcher-outdated"
+	GateMissing        ID = "gate-missing"
+	GateOutdated       ID = "gate-outdated"
+	GateNewer          ID = "gate-newer"
+	GateProbeFailed    ID = "gate-probe-failed"
+	BelowRoot          ID = "below-project-root"
+)
+
+// Reasons why a verb could not do its job.
+const (
+	Usage         ID = "usage"
+	Failed        ID = "failed"
+	TooLarge      ID = "too-large"
+	Unreadable    ID = "unreadable"
+	UnsafePath    ID = "unsafe-path"
+	HomeDirectory ID = "home-directory"
+	FileChanged   ID = "file-changed"
+	WriteFailed   ID = "write-failed"
+	Interrupted   ID = "interrupted"
+	NothingToUndo ID = "nothing-to-undo"
+	UnknownRef    ID = "unknown-ref"
+)
