@@ -1,0 +1,150 @@
+// Package jsonedit edits a JSON file without disturbing a byte that the edit
+// doesn't concern. What it adds follows the layout around it, and removing an
+// addition gives back the earlier bytes.
+package jsonedit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	maxDepth   = 256
+	bom        = "\uFEFF"
+	whitespace = " \t\r\n"
+)
+
+// Document is a JSON file.
+type Document struct {
+	// Root is the top-level value. In a blank file it is an empty object.
+	Root *Node
+
+	source     string
+	head, tail string
+	blank      bool
+	style      style
+}
+
+// SyntaxError says where and why a file isn't strict JSON.
+type SyntaxError struct {
+	Line, Column int
+	Cause        string
+	// TooDeep marks valid JSON that nests past this package's limit.
+	TooDeep bool
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
+}
+
+// Parse reads strict JSON, after an optional UTF-8 byte order mark. Its error
+// is a *SyntaxError.
+func Parse(content []byte) (*Document, error) {
+	d := &Document{source: string(content)}
+	body := strings.TrimPrefix(d.source, bom)
+	start := len(d.source) - len(strings.TrimLeft(body, whitespace))
+	text := strings.Trim(body, whitespace)
+	if text == "" {
+		d.blank, text = true, "{}"
+		d.head, d.tail = d.source[:len(d.source)-len(body)], lineEnd(d.source)
+	} else {
+		d.head, d.tail = d.source[:start], d.source[start+len(text):]
+		if err := d.check(content[start:start+len(text)], start); err != nil {
+			return nil, err
+		}
+	}
+	d.Root = &Node{doc: d, text: text, offset: start}
+	d.style = detectStyle(d)
+	return d, nil
+}
+
+func (d *Document) check(text []byte, start int) error {
+	if offset := tooDeep(text); offset >= 0 {
+		line, column := d.position(start + offset)
+		return &SyntaxError{line, column, fmt.Sprintf("values nest more than %d deep", maxDepth), true}
+	}
+	if gjson.ValidBytes(text) {
+		return nil
+	}
+	var syntax *json.SyntaxError
+	if !errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
+		return nil
+	}
+	offset := start + max(int(syntax.Offset)-1, 0)
+	cause, offset := d.explain(offset, syntax.Error())
+	line, column := d.position(offset)
+	return &SyntaxError{Line: line, Column: column, Cause: cause}
+}
+
+// explain names the slip behind a syntax error in the words that people use
+// for it, and returns where it starts.
+func (d *Document) explain(offset int, fallback string) (string, int) {
+	rest, before := d.source[offset:], strings.TrimRight(d.source[:offset], whitespace)
+	switch {
+	case strings.HasPrefix(d.source, "\xFF\xFE"), strings.HasPrefix(d.source, "\xFE\xFF"):
+		return "the file is UTF-16, and JSON must be UTF-8", 0
+	case strings.HasPrefix(rest, "<<<<<<<"), strings.HasPrefix(rest, "======="), strings.HasPrefix(rest, ">>>>>>>"):
+		return "a merge conflict marker", offset
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
+		return "a comment, which JSON doesn't allow", offset
+	case strings.HasPrefix(fallback, "unexpected end"):
+		return "the file ends before the JSON does", offset
+	case strings.HasSuffix(before, ",") && (rest[0] == '}' || rest[0] == ']'):
+		return "a trailing comma, which JSON doesn't allow", len(before) - 1
+	case strings.Contains(fallback, "after top-level value"):
+		return "text after the end of the JSON", offset
+	case rest[0] >= utf8.RuneSelf:
+		char, _ := utf8.DecodeRuneInString(rest)
+		return fmt.Sprintf("invalid character %#U", char), offset
+	}
+	return fallback, offset
+}
+
+// tooDeep returns the offset of the first bracket past the nesting limit, or -1.
+func tooDeep(text []byte) int {
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch char := text[i]; {
+		case quoted && char == '\\':
+			i++
+		case char == '"':
+			quoted = !quoted
+		case quoted:
+		case char == '{' || char == '[':
+			if depth++; depth > maxDepth {
+				return i
+			}
+		case char == '}' || char == ']':
+			depth--
+		}
+	}
+	return -1
+}
+
+func (d *Document) position(offset int) (line, column int) {
+	before := strings.TrimPrefix(d.source[:min(offset, len(d.source))], bom)
+	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(lastLine) + 1
+}
+
+// Blank reports whether the file held no JSON when it was read.
+func (d *Document) Blank() bool { return d.blank }
+
+// Bytes returns the file with all edits made.
+func (d *Document) Bytes() []byte {
+	if d.blank && d.Root.Len() == 0 {
+		return []byte(d.source)
+	}
+	var out bytes.Buffer
+	out.Grow(len(d.source) + 1024)
+	out.WriteString(d.head)
+	d.Root.write(&out)
+	out.WriteString(d.tail)
+	return out.Bytes()
+}
