@@ -1,0 +1,222 @@
+package shell
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// view expands words with one value chosen for each variable.
+type view struct {
+	reader *reader
+	chosen map[string]expand.Variable
+	// defaulted holds the variables written as ${name:-default}. If the line
+	// doesn't set them, the default is the only value there is to judge.
+	defaulted map[string]bool
+	// rewritten holds the variables written as ${name/a/b}.
+	rewritten map[string]bool
+	outputs   map[syntax.Node]Word
+}
+
+// views reads the substitutions in nodes, and returns one view for each
+// combination of values that the variables in them may have.
+func (r *reader) views(in stream, nodes ...syntax.Node) []view {
+	base := view{reader: r, defaulted: map[string]bool{}, rewritten: map[string]bool{}, outputs: map[syntax.Node]Word{}}
+	names := []string{"PWD"}
+	for _, node := range nodes {
+		syntax.Walk(node, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.CmdSubst:
+				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out.text
+				return false
+			case *syntax.ProcSubst:
+				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out.text
+				return false
+			case *syntax.ParamExp:
+				if node.Param != nil {
+					name := node.Param.Value
+					base.defaulted[name] = base.defaulted[name] || hasDefault(node)
+					base.rewritten[name] = base.rewritten[name] || node.Repl != nil
+					if len(r.scope.vars[name]) > 1 && !slices.Contains(names, name) {
+						names = append(names, name)
+					}
+				}
+			}
+			return r.spend(1)
+		})
+	}
+	views := []view{base}
+	for _, name := range names {
+		values := r.scope.vars[name]
+		if len(values) < 2 {
+			continue
+		}
+		if len(values)*len(views) > maxChoices {
+			values = []expand.Variable{text(unknown)}
+		}
+		views = choose(views, name, values)
+	}
+	return views
+}
+
+func choose(views []view, name string, values []expand.Variable) []view {
+	var product []view
+	for _, v := range views {
+		for _, value := range values {
+			next := v
+			next.chosen = map[string]expand.Variable{name: value}
+			for name, value := range v.chosen {
+				next.chosen[name] = value
+			}
+			product = append(product, next)
+		}
+	}
+	return product
+}
+
+func hasDefault(param *syntax.ParamExp) bool {
+	return param.Exp != nil && slices.Contains([]syntax.ParExpOperator{
+		syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
+	}, param.Exp.Op)
+}
+
+// Get implements expand.Environ.
+func (v view) Get(name string) expand.Variable {
+	// Replacing within a value can square its length.
+	const longestRewritten = 4096
+	value := v.lookup(name)
+	size := len(value.Str)
+	for _, item := range value.List {
+		size += len(item) + 1
+	}
+	if !v.reader.spend(size) || v.rewritten[name] && size > longestRewritten {
+		return text(unknown)
+	}
+	return value
+}
+
+func (v view) lookup(name string) expand.Variable {
+	if value, ok := v.chosen[name]; ok {
+		return value
+	}
+	if values := v.reader.scope.vars[name]; len(values) > 0 {
+		return values[0]
+	}
+	if name == "*" {
+		return v.lookup("@")
+	}
+	if position, err := strconv.Atoi(name); err == nil && position > 0 {
+		if params := v.lookup("@").List; position <= len(params) {
+			return text(Word(params[position-1]))
+		}
+		return expand.Variable{}
+	}
+	if v.defaulted[name] {
+		return expand.Variable{}
+	}
+	return text(unknown)
+}
+
+// Each implements expand.Environ. Listing variables isn't modelled.
+func (view) Each(func(string, expand.Variable) bool) {}
+
+// Set implements expand.WriteEnviron, for ${name:=default} and arithmetic.
+func (v view) Set(name string, value expand.Variable) error {
+	if !v.defaulted[name] {
+		value = text(unknown)
+	}
+	v.reader.scope.vars[name] = []expand.Variable{value}
+	return nil
+}
+
+func (v view) dir() Word { return Word(v.lookup("PWD").Str) }
+
+func (v view) config(glob bool) *expand.Config {
+	config := &expand.Config{
+		Env: v,
+		CmdSubst: func(w io.Writer, node *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, string(v.outputs[node]))
+			return err
+		},
+		ProcSubst: func(node *syntax.ProcSubst) (string, error) { return v.reader.pipeFile(v.outputs[node]), nil },
+	}
+	if glob {
+		config.ReadDir2 = v.reader.readDir
+	}
+	return config
+}
+
+// fields expands words as arguments.
+func (v view) fields(words []*syntax.Word) []Word {
+	var out []Word
+	config := v.config(true)
+	for _, word := range words {
+		if literal := word.Lit(); literal != "" && !strings.ContainsAny(literal, `\~{*?[`) {
+			out = append(out, Word(literal))
+			continue
+		}
+		fields, err := expand.Fields(config, word)
+		if err != nil {
+			if fields, err = expand.Fields(v.config(false), word); err != nil {
+				fields = []string{string(unknown)}
+			}
+		}
+		for _, field := range fields {
+			if v.reader.spend(len(field) + wordCost) {
+				out = append(out, Word(field))
+			}
+		}
+	}
+	return out
+}
+
+// literal expands a word that isn't split, such as an assignment's value.
+func (v view) literal(word *syntax.Word) Word {
+	value, err := expand.Literal(v.config(false), word)
+	if err != nil {
+		return unknown
+	}
+	return Word(value)
+}
+
+// document expands a here-document.
+func (v view) document(redirect *syntax.Redirect) Word {
+	if redirect.Hdoc == nil {
+		return ""
+	}
+	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return Word(redirect.Hdoc.Lit())
+	}
+	value, err := expand.Document(v.config(false), redirect.Hdoc)
+	if err != nil {
+		return unknown
+	}
+	return Word(value)
+}
+
+func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
+	const maxEntries = 100_000
+	if r.entriesRead > maxEntries {
+		return nil, ErrTooComplex
+	}
+	entries, err := os.ReadDir(dir)
+	r.entriesRead += len(entries) + 1
+	return entries, err
+}
+
+// pipeFile returns a file name that stands for a process substitution's output.
+func (r *reader) pipeFile(output Word) string {
+	if r.pipes == nil {
+		r.pipes = map[Word]Word{}
+	}
+	const first = 63
+	name := "/dev/fd/" + strconv.Itoa(first+len(r.pipes))
+	r.pipes[Word(name)] = output
+	return name
+}

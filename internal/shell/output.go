@@ -1,0 +1,122 @@
+package shell
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+)
+
+// output returns what a command prints, as far as its words alone tell.
+func (r *reader) output(command *Command, in stream) Word {
+	args := command.Args[1:]
+	switch command.Program() {
+	case "echo":
+		return echo(args)
+	case "printf":
+		return r.printf(args)
+	case "cat":
+		files := Grammar("").Parse(args).Operands
+		if len(files) == 0 {
+			return in.text
+		}
+		return r.sequence(len(files), func(i int) result { return result{out: stream{text: r.content(files[i], in)}} }).out.text
+	case "tee":
+		return in.text
+	case "pwd":
+		return command.Dir + "\n"
+	case "which", "command", "type", "whence", "realpath", "readlink":
+		if operands := Grammar("").Parse(args).Operands; len(operands) == 1 {
+			return operands[0] + "\n"
+		}
+	case "dirname":
+		if len(args) == 1 && args[0].Known() {
+			return Word(path.Dir(string(args[0]))) + "\n"
+		}
+	case "cd", "true", "false", ":", "test", "[", "set", "export", "mkdir", "sleep":
+		return ""
+	case "ls", "find", "fd":
+		return someFiles
+	case "git":
+		return gitOutput(command)
+	case "grep", "rg":
+		if in.from == nil && Grammar("l|files-with-matches files").Parse(args).Has("files-with-matches", "files") {
+			return someFiles
+		}
+	}
+	// A filter of file names prints file names.
+	if in.text.ListsFiles() {
+		return someFiles
+	}
+	return unknown
+}
+
+func gitOutput(command *Command) Word {
+	args := command.Args[1:]
+	if slices.Equal(args, []Word{"rev-parse", "--show-toplevel"}) && command.Dir.Known() {
+		for dir := string(command.Dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+				return Word(dir) + "\n"
+			}
+		}
+	}
+	for _, arg := range args {
+		if arg == "ls-files" || arg == "status" || arg == "grep" || arg == "--name-only" || arg == "--name-status" {
+			return someFiles
+		}
+	}
+	return unknown
+}
+
+func echo(args []Word) Word {
+	end := Word("\n")
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(string(args[0][1:]), "neE") == "" {
+		if strings.Contains(string(args[0]), "n") {
+			end = ""
+		}
+		args = args[1:]
+	}
+	// Whether echo reads escapes depends on the shell; a line break may start a command.
+	return Word(strings.ReplaceAll(string(join(args)), `\n`, "\n")) + end
+}
+
+func (r *reader) printf(args []Word) Word {
+	parsed := Grammar("v=").Leading(args)
+	if len(parsed.Operands) == 0 {
+		return ""
+	}
+	format, values := string(parsed.Operands[0]), make([]string, 0, len(args))
+	for _, value := range parsed.Operands[1:] {
+		values = append(values, string(value))
+	}
+	// A field width is padding that a few bytes can ask megabytes of.
+	const widthCost = 1 << 10
+	var out strings.Builder
+	for !hasWideField(format) && r.spend(len(format)+strings.Count(format, "%")*widthCost) {
+		piece, used, err := expand.Format(nil, format, values)
+		if err != nil {
+			piece = string(unknown)
+		}
+		out.WriteString(piece)
+		if values = values[used:]; used == 0 || len(values) == 0 {
+			break
+		}
+	}
+	if name, ok := parsed.Value("v"); ok {
+		r.scope.set(string(name), Word(out.String()))
+		return ""
+	}
+	return Word(out.String())
+}
+
+func hasWideField(format string) bool {
+	for _, directive := range strings.Split(format, "%")[1:] {
+		if len(directive)-len(strings.TrimLeft(directive, "0123456789-+ ")) > 4 {
+			return true
+		}
+	}
+	return false
+}

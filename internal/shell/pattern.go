@@ -1,0 +1,80 @@
+package shell
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Pattern is a program's base name, and then words that must occur in its
+// arguments in order. In each, * stands for any text.
+type Pattern []Word
+
+// ParsePattern reads a pattern, which is quoted like a shell command.
+func ParsePattern(text string) (Pattern, error) {
+	words, err := Split(text)
+	if err != nil {
+		return nil, err
+	}
+	words[0] = Word(path.Base(string(words[0])))
+	return words, nil
+}
+
+// Split returns the words of one simple command, with quotes removed.
+func Split(text string) ([]Word, error) {
+	if plain := strings.Fields(text); len(plain) > 0 && !strings.ContainsAny(text, "'\"\\$`;&|<>()#=\n") {
+		return wordsOf(plain), nil
+	}
+	stmts, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(stmts) != 1 {
+		return nil, errNotSimple
+	}
+	call, ok := stmts[0].Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Assigns) > 0 || len(stmts[0].Redirs) > 0 || stmts[0].Background || stmts[0].Negated {
+		return nil, errNotSimple
+	}
+	words := make([]Word, len(call.Args))
+	for i, word := range call.Args {
+		fields, err := expand.Fields(&expand.Config{NoUnset: true}, word)
+		if err != nil || len(fields) != 1 {
+			return nil, errors.New("it holds an expansion")
+		}
+		words[i] = Word(fields[0])
+	}
+	return words, nil
+}
+
+var errNotSimple = errors.New("it is not one simple command")
+
+// Matches reports whether text fits w, in which * stands for any text.
+func (w Word) Matches(text Word) bool {
+	head, rest, wild := strings.Cut(string(w), "*")
+	if !wild {
+		return w == text
+	}
+	remaining, ok := strings.CutPrefix(string(text), head)
+	for ok {
+		var piece string
+		if piece, rest, wild = strings.Cut(rest, "*"); !wild {
+			return strings.HasSuffix(remaining, piece)
+		}
+		_, remaining, ok = strings.Cut(remaining, piece)
+	}
+	return false
+}
+
+// InOrder reports whether words that match the patterns occur in that order.
+func InOrder(patterns, words []Word) bool {
+	for _, word := range words {
+		if len(patterns) > 0 && patterns[0].Matches(word) {
+			patterns = patterns[1:]
+		}
+	}
+	return len(patterns) == 0
+}

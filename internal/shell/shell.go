@@ -1,0 +1,174 @@
+// Package shell works out which commands a shell line would run, without
+// running any of it.
+//
+// [Read] follows lists, pipes, substitutions, functions, wrappers and text fed
+// to a shell. Values that the line spells out are followed into the commands
+// that use them; a value that only running the line would reveal is marked as
+// unknown in its [Word]. Where the line branches, every branch is read.
+package shell
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// MaxLine is the longest line that Read accepts, in bytes.
+const MaxLine = 1 << 20
+
+// Read's errors. A syntax error is not among them: see [Line.Unread].
+var (
+	ErrTooLong    = errors.New("the shell line is longer than 1 MiB")
+	ErrTooComplex = errors.New("the shell line nests or expands too far to read")
+)
+
+// Word is an argument after expansion.
+type Word string
+
+// Unknown parts of a word are Unicode noncharacters, which survive expansion
+// and parsing as ordinary text.
+const (
+	unknown   Word = "\uFDD0"
+	someFiles Word = "\uFDD1"
+	marks          = string(unknown + someFiles)
+)
+
+// Known reports whether the whole word is known.
+func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
+
+// ListsFiles reports whether the word comes from a command that prints file names.
+func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(someFiles)) }
+
+// String returns the word with an ellipsis for each unknown part.
+func (w Word) String() string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(w), string(unknown), "…"), string(someFiles), "…")
+}
+
+// In returns the path that w names for a process in dir. It isn't cleaned,
+// since ".." after a link depends on the link.
+func (w Word) In(dir Word) Word {
+	if filepath.IsAbs(string(w)) || w != "" && !w[:min(len(w), len(unknown))].Known() {
+		return w
+	}
+	return dir + "/" + w
+}
+
+// Strings returns the words as they would be printed.
+func Strings(words []Word) []string {
+	out := make([]string, len(words))
+	for i, word := range words {
+		out[i] = word.String()
+	}
+	return out
+}
+
+// Command is one simple command.
+type Command struct {
+	// Args starts with the program.
+	Args []Word
+	// Dir is the working directory.
+	Dir Word
+	// Env holds the variables that the line sets for it.
+	Env map[string]Word
+	// PipedFrom is the command whose output it reads.
+	PipedFrom *Command
+	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
+	Wraps bool
+
+	after *successes
+}
+
+// Program returns the base name of the program.
+func (c *Command) Program() Word { return Word(path.Base(string(c.Args[0]))) }
+
+// String returns the command for a message.
+func (c *Command) String() string { return strings.Join(Strings(c.Args), " ") }
+
+// Follows reports whether c runs only if other has succeeded.
+func (c *Command) Follows(other *Command) bool {
+	for s := c.after; s != nil; s = s.rest {
+		if s.command == other {
+			return true
+		}
+	}
+	return false
+}
+
+// successes is a list, shared between commands, of those that have succeeded.
+type successes struct {
+	command *Command
+	rest    *successes
+}
+
+func (s *successes) with(commands []*Command) *successes {
+	for _, command := range commands {
+		s = &successes{command, s}
+	}
+	return s
+}
+
+// Redirect is a file that the shell itself opens.
+type Redirect struct {
+	// Path is absolute, unless it starts with an unknown part.
+	Path  Word
+	Write bool
+}
+
+// Line is what a shell line would do.
+type Line struct {
+	// Commands are in the order in which they would start.
+	Commands  []*Command
+	Redirects []Redirect
+	// Unread holds shell text whose commands can't be known: what follows a syntax
+	// error, and statements that compute the text that they feed to a shell.
+	Unread []string
+}
+
+// UnreadMentions reports whether unread text has program as a word of its own.
+func (l *Line) UnreadMentions(program string) bool {
+	for _, text := range l.Unread {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\/", r) }) {
+			if word == program {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Context is where a line runs.
+type Context struct {
+	// Dir is the absolute directory in which the line starts.
+	Dir string
+	// Env holds the variables whose values are known. Others are unknown.
+	Env map[string]string
+	// Expand, if set, is asked what else each command runs.
+	Expand func(*Command) Expansion
+}
+
+// Expansion is what a program runs on a command's behalf, as git does for an alias.
+type Expansion struct {
+	// Replaces says that the command does nothing but run what follows.
+	Replaces bool
+	// Args is a command to run.
+	Args []Word
+	// Scripts are shell lines to run in Dir, each with Params as its arguments.
+	Scripts []Word
+	Params  []Word
+	Dir     Word
+}
+
+// Read returns what the line would do. With an error, it returns what was read
+// up to the limit.
+func Read(text string, context Context) (*Line, error) {
+	if len(text) > MaxLine {
+		return &Line{}, ErrTooLong
+	}
+	r := &reader{context: context, line: &Line{}, budget: budget, scope: newScope(context)}
+	r.script(Word(text), stream{})
+	if r.budget < 0 {
+		return r.line, ErrTooComplex
+	}
+	return r.line, nil
+}
