@@ -1,0 +1,219 @@
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/suggest"
+)
+
+// anchorPrefix starts the top-level keys that only hold YAML anchors.
+const anchorPrefix = "x-"
+
+// decoder fills manifest types from nodes. It goes on after a fault, so that
+// one run reports all of them.
+type decoder struct {
+	places places
+	faults finding.List
+}
+
+// A checker is a type with rules that span its keys.
+type checker interface{ check(d *decoder) }
+
+// given reports whether the manifest sets the field at that address.
+func (d *decoder) given(field any) bool { return d.places[field].given }
+
+// sound reports whether the field has no fault so far.
+func (d *decoder) sound(field any) bool { return !d.places[field].faulty }
+
+func (d *decoder) failAt(field any, id finding.ID, message, fix string) {
+	d.faults = append(d.faults, id.At(d.places[field].Place, message, fix))
+}
+
+func (d *decoder) invalid(n *node, message, fix string) {
+	d.faults = append(d.faults, finding.InvalidValue.At(n.place, message, fix))
+}
+
+// decode fills target, which messages call name.
+func (d *decoder) decode(name string, n *node, target reflect.Value) {
+	address, before := target.Addr().Interface(), len(d.faults)
+	switch address := address.(type) {
+	case *json.RawMessage:
+		*address = n.json()
+	case *Gate:
+		*address = d.gate(n)
+	case scalar:
+		d.scalar(name, n, target)
+	default:
+		switch target.Kind() {
+		case reflect.Struct:
+			d.object(name, n, target)
+		case reflect.Slice:
+			d.list(name, n, target)
+		case reflect.Map:
+			d.dictionary(name, n, target)
+		default:
+			d.scalar(name, n, target)
+		}
+	}
+	d.places[address] = source{Place: n.place, given: true, faulty: len(d.faults) > before}
+}
+
+func (d *decoder) expect(name string, n *node, want shape, fix string) bool {
+	if n.shape != want {
+		d.invalid(n, fmt.Sprintf("%s must be %s, but is %s", name, want, n.shape), fix)
+	}
+	return n.shape == want
+}
+
+func (d *decoder) scalar(name string, n *node, target reflect.Value) {
+	if !n.isScalar() {
+		fix := "give it one value; text that starts with [ or { needs quotes"
+		if n.shape == shapeNull {
+			fix = "give it a value, or remove the key"
+		}
+		d.invalid(n, fmt.Sprintf("%s must be a single value, but is %s", name, n.shape), fix)
+		return
+	}
+	switch typed := target.Addr().Interface().(type) {
+	case scalar:
+		if fault := typed.parse(n.text); fault != nil {
+			d.invalid(n, fault.message, fault.fix)
+		}
+	case enum:
+		if !slices.Contains(typed.values(), n.text) {
+			d.invalid(n, fmt.Sprintf("%s can't be %q", name, n.text), suggest.Fix(n.text, typed.values()))
+			return
+		}
+		target.SetString(n.text)
+	case *int:
+		number, err := strconv.Atoi(n.text)
+		if err != nil || number < 0 {
+			d.invalid(n, fmt.Sprintf("%s must be a whole number, but is %q", name, n.text), "write digits only")
+		}
+		*typed = number
+	case *bool:
+		*typed = d.expect(name, n, shapeBool, "write true or false, without quotes") && strings.EqualFold(n.text, "true")
+	default:
+		if n.text == "" && target.Type() != reflect.TypeFor[string]() {
+			d.invalid(n, name+" is empty", "give it a value")
+		}
+		target.SetString(n.text)
+	}
+}
+
+func (d *decoder) list(name string, n *node, target reflect.Value) {
+	element := target.Type().Elem()
+	fix := `start each item with "- "`
+	if n.isScalar() && element.Kind() == reflect.String {
+		fix = fmt.Sprintf("write %s: [%s]", name, n.json())
+	}
+	if n.shape == shapeNull || !d.expect(name, n, shapeList, fix) {
+		return
+	}
+	items := n.items
+	if element.Kind() == reflect.String && !element.Implements(reflect.TypeFor[ordered]()) {
+		items = slices.SortedStableFunc(slices.Values(items), func(a, b *node) int { return cmp.Compare(a.text, b.text) })
+		items = slices.CompactFunc(items, func(a, b *node) bool { return a.isScalar() && a.text == b.text })
+	}
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
+	for i, item := range items {
+		d.decode("an item of "+name, item, target.Index(i))
+	}
+}
+
+func (d *decoder) dictionary(name string, n *node, target reflect.Value) {
+	if n.shape == shapeNull || !d.expect(name, n, shapeMap, "write it as {key: value}") {
+		return
+	}
+	target.Set(reflect.MakeMap(target.Type()))
+	for _, p := range n.pairs {
+		key, value := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
+		before := len(d.faults)
+		d.decode("a key of "+name, p.key, key)
+		d.decode(p.key.text, p.value, value)
+		if len(d.faults) == before {
+			target.SetMapIndex(key, value)
+		}
+	}
+}
+
+func (d *decoder) object(name string, n *node, target reflect.Value) {
+	if !d.expect(name, n, shapeMap, "write it as key: value pairs") {
+		return
+	}
+	fields := fieldsOf(target.Type())
+	misspelled := d.unknownKeys(n, fields, target.Type())
+	for _, f := range fields {
+		value := target.FieldByIndex(f.index)
+		if written := n.get(f.key); written != nil {
+			d.decode(f.key, written, value)
+			continue
+		}
+		if f.fallback != "" {
+			d.decode(f.key, f.defaultNode(), value)
+		}
+		if f.required && !misspelled[f.key] {
+			d.faults = append(d.faults, finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key), "add "+f.key+": "+lowerFirst(f.doc)))
+		}
+		d.places[value.Addr().Interface()] = source{Place: n.place, faulty: f.required || misspelled[f.key]}
+	}
+	if c, ok := target.Addr().Interface().(checker); ok {
+		c.check(d)
+	}
+}
+
+// unknownKeys reports the keys of n that aren't fields, and returns the fields
+// that they were probably meant to be.
+func (d *decoder) unknownKeys(n *node, fields []field, owner reflect.Type) map[string]bool {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.key
+	}
+	meant := map[string]bool{}
+	for _, p := range n.pairs {
+		key := p.key.text
+		if slices.Contains(keys, key) || owner == reflect.TypeFor[Manifest]() && strings.HasPrefix(key, anchorPrefix) {
+			continue
+		}
+		nearest, _ := suggest.Nearest(key, keys)
+		meant[nearest] = true
+		// Without a kind, any kind's key may be the right one.
+		if owner != reflect.TypeFor[GateCommon]() || nearest == "kind" || !isGateKey(key) {
+			d.faults = append(d.faults, finding.UnknownKey.At(p.key.place, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys)))
+		}
+	}
+	return meant
+}
+
+func isGateKey(key string) bool {
+	for _, kind := range kinds {
+		if slices.ContainsFunc(fieldsOf(kind.typ), func(f field) bool { return f.key == key }) {
+			return true
+		}
+	}
+	return false
+}
+
+// gate decodes a gate into the type of its kind. One whose kind is misspelled is
+// still checked, as the kind that was probably meant.
+func (d *decoder) gate(n *node) Gate {
+	var gate Gate = &GateCommon{}
+	if written := n.get("kind"); written != nil {
+		if kind, ok := suggest.Nearest(written.text, Kind("").values()); ok {
+			gate = newGate(Kind(kind))
+		}
+	}
+	d.object("the gate", n, reflect.ValueOf(gate).Elem())
+	return gate
+}
+
+func lowerFirst(sentence string) string {
+	return strings.ToLower(sentence[:1]) + strings.TrimSuffix(sentence[1:], ".")
+}

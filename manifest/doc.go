@@ -1,0 +1,11 @@
+// Package manifest reads harness.yaml.
+//
+// Start with [Parse], which checks a manifest strictly and reports every fault
+// with its place. [Manifest.Policy] is the resolved form that is stored and
+// compared, [Diff] compares two of them, and [Schema] describes the file to editors.
+//
+// The types are the single source of the format. A field's json tag is its key,
+// a key without omitempty or a default is required, and the doc tag is its
+// description in the schema. The package knows the hosts' names and nothing else
+// about them.
+package manifest

@@ -1,0 +1,50 @@
+package manifest
+
+import (
+	"reflect"
+	"strings"
+)
+
+// field is one key of a manifest type, as its struct tags describe it.
+type field struct {
+	key, doc, fallback string
+	required           bool
+	index              []int
+	typ                reflect.Type
+}
+
+// fieldsOf returns the keys of a struct type, those of embedded types included.
+func fieldsOf(t reflect.Type) []field {
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		key, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if key == "" {
+			continue
+		}
+		fallback := f.Tag.Get("default")
+		fields = append(fields, field{
+			key: key, doc: f.Tag.Get("doc"), fallback: fallback,
+			required: options == "" && fallback == "", index: f.Index, typ: f.Type,
+		})
+	}
+	return fields
+}
+
+// defaultNode returns the field's default as if it were written in the manifest.
+func (f field) defaultNode() *node {
+	if f.typ.Kind() == reflect.Int {
+		return &node{shape: shapeNumber, text: f.fallback}
+	}
+	if f.typ.Kind() != reflect.Slice {
+		return &node{shape: shapeText, text: f.fallback}
+	}
+	list := &node{shape: shapeList}
+	for item := range strings.SplitSeq(f.fallback, ",") {
+		list.items = append(list.items, &node{shape: shapeText, text: item})
+	}
+	return list
+}
+
+// An ordered type is a list item whose position in its list has a meaning.
+// Other lists of text are sets.
+type ordered interface{ keepsOrder() }

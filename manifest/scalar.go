@@ -1,0 +1,175 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/harness/harness/internal/shell"
+)
+
+// An enum is a string type with a closed set of values.
+type enum interface{ values() []string }
+
+// A scalar is a type that reads and checks its own text.
+type scalar interface{ parse(text string) *fault }
+
+// fault is what is wrong with a value, and how to mend it.
+type fault struct{ message, fix string }
+
+// Host names a coding agent.
+type Host string
+
+// Claude is Claude Code.
+const Claude Host = "claude"
+
+func (Host) values() []string { return []string{string(Claude)} }
+
+// Mode is what a gate's objection does.
+type Mode string
+
+// The modes, from the mildest to the strictest.
+const (
+	Off   Mode = "off"
+	Warn  Mode = "warn"
+	Ask   Mode = "ask"
+	Block Mode = "block"
+)
+
+func (Mode) values() []string { return []string{string(Off), string(Warn), string(Ask), string(Block)} }
+
+// OnError is what happens to a call when its gate fails.
+type OnError string
+
+// The choices for a failing gate.
+const (
+	FailOpen   OnError = "allow"
+	FailClosed OnError = "block"
+)
+
+func (OnError) values() []string { return []string{string(FailOpen), string(FailClosed)} }
+
+// WhenMissing is what the launcher does without the gate binary.
+type WhenMissing string
+
+// The choices for a missing gate binary.
+const (
+	MissingWarn   WhenMissing = "warn"
+	MissingIgnore WhenMissing = "ignore"
+	MissingBlock  WhenMissing = "block"
+)
+
+func (WhenMissing) values() []string {
+	return []string{string(MissingWarn), string(MissingIgnore), string(MissingBlock)}
+}
+
+// EventName is a host event in Claude Code's spelling.
+type EventName string
+
+// Agent is a subagent's type, or one of the two groups below.
+type Agent string
+
+// The groups that an agents list can name.
+const (
+	MainAgent    Agent = "main-agent"
+	AnySubagents Agent = "subagents"
+)
+
+// Name identifies a hook or a gate.
+type Name string
+
+func (n *Name) parse(text string) *fault {
+	const longest = 64
+	if len(text) > longest || !isWord(text, "._-") {
+		return &fault{fmt.Sprintf("%.80q can't be a name", text), "use up to 64 letters, digits, dots, dashes and underscores, as in keep-work"}
+	}
+	*n = Name(text)
+	return nil
+}
+
+// Program is the bare name of an executable.
+type Program string
+
+func (p *Program) parse(text string) *fault {
+	if !isWord(text, "._+-") {
+		return &fault{fmt.Sprintf("%q is not a bare program name", text), "name the program alone, without a path or arguments; it is looked up on PATH"}
+	}
+	*p = Program(text)
+	return nil
+}
+
+// isWord reports whether text is a letter or digit, followed by those and marks.
+func isWord(text, marks string) bool {
+	for i, char := range text {
+		if !unicode.IsLetter(char) && !unicode.IsDigit(char) && (i == 0 || !strings.ContainsRune(marks, char)) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// Constraint is a range of versions, such as ">= 1.6, < 2".
+type Constraint string
+
+func (c *Constraint) parse(text string) *fault {
+	if _, err := version.NewConstraint(text); err != nil {
+		return &fault{fmt.Sprintf("%q is not a version constraint", text), `write it in quotes, as in ">= 1.6", ">= 1.6, < 2" or "~> 1.6"`}
+	}
+	*c = Constraint(text)
+	return nil
+}
+
+// Path is a clean path from the project's root that stays inside it.
+type Path string
+
+func (p *Path) parse(text string) *fault {
+	if !filepath.IsLocal(text) || strings.ContainsAny(text[:1], "~$") || strings.ContainsFunc(text, unicode.IsControl) {
+		return &fault{fmt.Sprintf("%q is not a path inside the project", text), "write it from the project's root, as in scripts/format.sh"}
+	}
+	*p = Path(path.Clean(text))
+	return nil
+}
+
+// CommandPattern is a program's name, and then words that occur in its arguments.
+type CommandPattern string
+
+func (p *CommandPattern) parse(text string) *fault {
+	if _, err := shell.ParsePattern(text); err != nil {
+		return &fault{fmt.Sprintf("%q is not a command pattern: %v", text, err), `write a program and its words, as in "terraform destroy"; * is a wildcard`}
+	}
+	*p = CommandPattern(strings.TrimSpace(text))
+	return nil
+}
+
+// Duration is a positive length of time.
+type Duration time.Duration
+
+func (d *Duration) parse(text string) *fault {
+	value, err := time.ParseDuration(text)
+	if seconds, notNumber := strconv.ParseFloat(text, 64); notNumber == nil && math.Abs(seconds) < 1e9 {
+		value, err = time.Duration(seconds*float64(time.Second)), nil
+	}
+	if err != nil || value <= 0 {
+		return &fault{fmt.Sprintf("%q is not a length of time", text), "write 30s, 2m or 1h; a bare number is seconds, and must be above 0"}
+	}
+	*d = Duration(value)
+	return nil
+}
+
+// MarshalJSON writes the duration as text, such as "1m30s".
+func (d Duration) MarshalJSON() ([]byte, error) { return json.Marshal(time.Duration(d).String()) }
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (d *Duration) UnmarshalJSON(data []byte) error {
+	value, err := time.ParseDuration(strings.Trim(string(data), `"`))
+	*d = Duration(value)
+	return err
+}

@@ -1,0 +1,109 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+
+	"github.com/harness/harness/internal/jsonedit"
+)
+
+// schema is the part of JSON Schema, draft 7, that the manifest needs.
+type schema struct {
+	Dialect              string             `json:"$schema,omitempty"`
+	Title                string             `json:"title,omitempty"`
+	Description          string             `json:"description,omitempty"`
+	Type                 json.RawMessage    `json:"type,omitempty"`
+	Const                json.RawMessage    `json:"const,omitempty"`
+	Enum                 []string           `json:"enum,omitempty"`
+	Default              json.RawMessage    `json:"default,omitempty"`
+	Items                *schema            `json:"items,omitempty"`
+	Required             []string           `json:"required,omitempty"`
+	Properties           map[string]*schema `json:"properties,omitempty"`
+	PatternProperties    map[string]*schema `json:"patternProperties,omitempty"`
+	AdditionalProperties json.RawMessage    `json:"additionalProperties,omitempty"`
+	AllOf                []*schema          `json:"allOf,omitempty"`
+	If                   *schema            `json:"if,omitempty"`
+	Then                 *schema            `json:"then,omitempty"`
+}
+
+// Schema returns a JSON Schema of the manifest, generated from its types.
+func Schema() []byte {
+	root := schemaOf(reflect.TypeFor[Manifest]())
+	root.Dialect, root.Title = "http://json-schema.org/draft-07/schema#", FileName
+	root.Properties["version"].Const = jsonedit.Marshal(formatVersion)
+	root.PatternProperties = map[string]*schema{"^" + anchorPrefix: {Description: "Ignored: a place for YAML anchors."}}
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonedit.Marshal(root), "", "  ") // the input is JSON
+	return append(out.Bytes(), '\n')
+}
+
+func typed(names ...string) *schema {
+	if len(names) == 1 {
+		return &schema{Type: jsonedit.Marshal(names[0])}
+	}
+	return &schema{Type: jsonedit.Marshal(names)}
+}
+
+func schemaOf(t reflect.Type) *schema {
+	switch zero := reflect.New(t).Interface().(type) {
+	case *json.RawMessage:
+		return &schema{}
+	case *Gate:
+		return gateSchema()
+	case *Duration, *Constraint:
+		return typed("string", "number")
+	case enum:
+		s := typed("string")
+		s.Enum = zero.values()
+		return s
+	}
+	switch t.Kind() {
+	case reflect.Struct:
+		return objectSchema(t)
+	case reflect.Slice:
+		s := typed("array", "null")
+		s.Items = schemaOf(t.Elem())
+		return s
+	case reflect.Map:
+		s := typed("object", "null")
+		s.AdditionalProperties = jsonedit.Marshal(schemaOf(t.Elem()))
+		return s
+	case reflect.Int:
+		return typed("integer")
+	case reflect.Bool:
+		return typed("boolean")
+	default:
+		return typed("string")
+	}
+}
+
+func objectSchema(t reflect.Type) *schema {
+	s := typed("object")
+	s.Properties, s.AdditionalProperties = map[string]*schema{}, jsonedit.Marshal(false)
+	for _, f := range fieldsOf(t) {
+		property := schemaOf(f.typ)
+		property.Description = f.doc
+		if f.fallback != "" {
+			property.Default = f.defaultNode().json()
+		}
+		if s.Properties[f.key] = property; f.required {
+			s.Required = append(s.Required, f.key)
+		}
+	}
+	return s
+}
+
+// gateSchema selects by kind with if and then, from which editors offer only
+// that kind's keys.
+func gateSchema() *schema {
+	s := objectSchema(reflect.TypeFor[GateCommon]())
+	s.AdditionalProperties = nil
+	for _, kind := range kinds {
+		s.AllOf = append(s.AllOf, &schema{
+			If:   &schema{Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Const: jsonedit.Marshal(kind.name)}}},
+			Then: objectSchema(kind.typ),
+		})
+	}
+	return s
+}

@@ -1,0 +1,153 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/harness/harness/internal/finding"
+)
+
+const (
+	maxDepth = 256
+	// maxKeys bounds one map, since the parser's time grows with the square of it.
+	maxKeys = 5000
+)
+
+// readYAML returns the document's tree, or nil if there is none to decode.
+func readYAML(file string, content []byte) (*node, finding.List) {
+	r := &reader{file: file, anchors: map[string]*node{}}
+	body := r.parse(content)
+	if body == nil {
+		return nil, r.faults
+	}
+	root := r.convert(body)
+	if r.fatal {
+		return nil, r.faults
+	}
+	return root, r.faults
+}
+
+// parse returns the one document in content.
+func (r *reader) parse(content []byte) ast.Node {
+	start := finding.Place{File: r.file, Line: 1, Column: 1}
+	if len(content) > MaxSize {
+		r.stop(finding.TooLarge.At(start, "the manifest is larger than 1 MiB", "shorten it"))
+		return nil
+	}
+	// The decoder can't fail: it replaces what it can't read, which checkText reports.
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if r.checkText(text); r.fatal {
+		return nil
+	}
+	tokens := lexer.Tokenize(text)
+	if r.checkShape(tokens); r.fatal {
+		return nil
+	}
+	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		r.stop(r.syntaxFault(text, err))
+		return nil
+	}
+	var body ast.Node
+	for _, doc := range parsed.Docs {
+		switch {
+		case doc.Body == nil || doc.Body.Type() == ast.DirectiveType:
+		case body != nil:
+			r.stop(finding.ManifestSyntax.At(r.place(doc.Body.GetToken()), "the file holds a second YAML document", "remove the --- line above it"))
+			return nil
+		default:
+			body = doc.Body
+		}
+	}
+	if body == nil {
+		r.stop(finding.MissingKey.At(start, "the manifest is empty", "start it with version: 1"))
+	}
+	return body
+}
+
+// checkText finds what the YAML parser would misread or explain badly.
+func (r *reader) checkText(text string) {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if at := strings.IndexAny(line, "\x00\uFFFD"); at >= 0 {
+			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: utf8.RuneCountInString(line[:at]) + 1},
+				"this character is not valid in the file's encoding", "save the file as UTF-8"))
+			return
+		}
+		if strings.HasPrefix(line, "<<<<<<< ") {
+			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1}, "a merge conflict marker", "resolve the conflict"))
+			return
+		}
+	}
+}
+
+// checkShape refuses nesting and width that would stall the parser.
+func (r *reader) checkShape(tokens token.Tokens) {
+	type block struct{ column, keys int }
+	var blocks []block
+	flow := 0
+	for _, tk := range tokens {
+		switch tk.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			flow++
+		case token.SequenceEndType, token.MappingEndType:
+			flow = max(flow-1, 0)
+		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
+			if flow > 0 {
+				break
+			}
+			column, keys := tk.Position.Column, 0
+			if tk.Type == token.MappingValueType && tk.Prev != nil {
+				column, keys = tk.Prev.Position.Column, 1
+			}
+			for len(blocks) > 0 && blocks[len(blocks)-1].column > column {
+				blocks = blocks[:len(blocks)-1]
+			}
+			if len(blocks) == 0 || blocks[len(blocks)-1].column < column {
+				blocks = append(blocks, block{column: column})
+			}
+			if blocks[len(blocks)-1].keys += keys; blocks[len(blocks)-1].keys > maxKeys {
+				r.stop(finding.TooLarge.At(r.place(tk), fmt.Sprintf("a map has more than %d keys", maxKeys), "shorten it"))
+				return
+			}
+		default:
+		}
+		if flow+len(blocks) > maxDepth {
+			r.stop(tooDeep(r.place(tk)))
+			return
+		}
+	}
+}
+
+func tooDeep(place finding.Place) finding.Finding {
+	return finding.TooLarge.At(place, fmt.Sprintf("values nest more than %d deep", maxDepth), "flatten them")
+}
+
+func (r *reader) syntaxFault(text string, err error) finding.Finding {
+	place, message := finding.Place{File: r.file, Line: 1, Column: 1}, err.Error()
+	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+		place, message = r.place(syntax.GetToken()), syntax.GetMessage()
+	}
+	lines := strings.Split(text, "\n")
+	line := lines[min(place.Line, len(lines))-1]
+	fix := `check the indentation, and put quotes around a value that holds ": " or " #", or starts with a symbol`
+	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
+	case strings.Contains(indent, "\t") || strings.Contains(message, "\t"):
+		message, fix = "a tab in the indentation, which YAML doesn't allow", "indent with spaces"
+	case strings.Contains(line, ">="):
+		fix = `put quotes around the version constraint, as in ">= 1.6"`
+	}
+	return finding.ManifestSyntax.At(place, message, fix)
+}
