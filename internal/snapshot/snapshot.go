@@ -1,0 +1,180 @@
+// Package snapshot is the format of .harness/last-apply.json: the policy that
+// the gate enforces, and what harness owns in each host's file.
+//
+// It is committed, so it holds no time, no path of a machine and no release
+// number. It holds no path at all: a host's adapter says where its file is, so
+// a snapshot can't lead a write anywhere.
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+const (
+	// Version is the format that this release writes.
+	Version = 1
+	// MaxSize is the largest snapshot that is read, in bytes.
+	MaxSize = 16 << 20
+)
+
+// ErrNewer is the error for a snapshot in a later format.
+var ErrNewer = errors.New("a newer harness wrote it")
+
+// Snapshot is the record of one apply.
+type Snapshot struct {
+	Version int `json:"version"`
+	// Policy is the manifest's [manifest.Manifest.Policy].
+	Policy json.RawMessage `json:"policy"`
+	// Launcher is the fingerprint of the launcher, if there is one.
+	Launcher Fingerprint            `json:"launcher,omitempty"`
+	Hosts    map[manifest.Host]File `json:"hosts,omitempty"`
+}
+
+// File is what harness owns in one host's settings.
+type File struct {
+	Entries    []Entry     `json:"entries"`
+	Containers []Container `json:"containers,omitempty"`
+	// FolderWasEmpty keeps uninstall from removing a folder that harness didn't make.
+	FolderWasEmpty bool `json:"folder_was_empty,omitempty"`
+	// Order lists all handlers of each event that has an entry, anyone's included.
+	// It places an entry among its neighbours, so that an edit can be told from a removal.
+	Order map[string][]Fingerprint `json:"order,omitempty"`
+}
+
+// Entry is a handler that harness manages.
+type Entry struct {
+	// Hook is the name in the manifest. The gate's entries have none.
+	Hook manifest.Name `json:"hook,omitempty"`
+	host.Entry
+	// Found says that it was there before harness, so that uninstall leaves it.
+	Found bool `json:"found,omitempty"`
+	// Replaced is a found entry as it was written, once apply has changed it.
+	Replaced *Original `json:"replaced,omitempty"`
+}
+
+// Original is an entry as its author wrote it.
+type Original struct {
+	Matcher string `json:"matcher,omitempty"`
+	Text    string `json:"text"`
+}
+
+// Container is an object or a list that harness created, or filled when it was empty.
+type Container struct {
+	// At is "/" for the file, "/hooks", or "/hooks/" and an event.
+	At string `json:"at"`
+	// Replaced is the empty value that stood there. Without it, nothing did.
+	Replaced *string `json:"replaced,omitempty"`
+}
+
+// Fingerprint is a short hash of some text.
+type Fingerprint string
+
+// Parse reads a snapshot.
+func Parse(content []byte) (*Snapshot, error) {
+	if _, err := Policy(content); err != nil {
+		return nil, err
+	}
+	var s Snapshot
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &s); err != nil {
+		return nil, fmt.Errorf("it is malformed: %w", err)
+	}
+	for _, file := range s.Hosts {
+		if !file.wellFormed() {
+			return nil, errors.New("it records values that harness can't have written")
+		}
+	}
+	return &s, nil
+}
+
+// wellFormed checks the text that uninstall would put back into a settings file.
+func (f File) wellFormed() bool {
+	for _, c := range f.Containers {
+		if c.Replaced == nil {
+			continue
+		}
+		doc, err := jsonedit.Parse([]byte(*c.Replaced))
+		if err != nil || doc.Root.Len() > 0 || c.At != "/" && (doc.Blank() || !gjson.Valid(*c.Replaced)) {
+			return false
+		}
+	}
+	for _, e := range f.Entries {
+		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !json.Valid([]byte(e.Replaced.Text))) {
+			return false
+		}
+	}
+	return true
+}
+
+// Policy returns only a snapshot's policy, which is all that the gate needs.
+func Policy(content []byte) (gjson.Result, error) {
+	fields, err := jsonedit.Fields(content)
+	switch version := fields["version"].Int(); {
+	case err != nil && bytes.Contains(content, []byte("\n=======")):
+		return gjson.Result{}, errors.New("it has merge conflict markers")
+	case err != nil:
+		return gjson.Result{}, err
+	case version > Version:
+		return gjson.Result{}, ErrNewer
+	case version != Version || !fields["policy"].IsObject():
+		return gjson.Result{}, errors.New("it has no version or no policy")
+	}
+	return fields["policy"], nil
+}
+
+// Sides returns the snapshots on the two sides of a merge conflict, as far as
+// they can be read.
+func Sides(content []byte) []*Snapshot {
+	var ours, theirs []byte
+	inOurs, inTheirs := true, true
+	for line := range bytes.Lines(content) {
+		switch marker := string(line[:min(len(line), 7)]); marker {
+		case "<<<<<<<", "|||||||", "=======", ">>>>>>>":
+			inOurs, inTheirs = marker == "<<<<<<<" || marker == ">>>>>>>", marker == "=======" || marker == ">>>>>>>"
+		default:
+			if inOurs {
+				ours = append(ours, line...)
+			}
+			if inTheirs {
+				theirs = append(theirs, line...)
+			}
+		}
+	}
+	var sides []*Snapshot
+	for _, side := range [][]byte{ours, theirs} {
+		if s, err := Parse(side); err == nil {
+			sides = append(sides, s)
+		}
+	}
+	return sides
+}
+
+// Bytes returns the snapshot as it is stored.
+func (s *Snapshot) Bytes() []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonedit.Marshal(s), "", "  ") // the input is JSON
+	return append(out.Bytes(), '\n')
+}
+
+// SameClaims reports whether two snapshots differ at most in the neighbours of
+// their entries. Someone else's new hook is no reason to change a committed file.
+func (s *Snapshot) SameClaims(other *Snapshot) bool { return s.claims() == other.claims() }
+
+func (s *Snapshot) claims() string {
+	bare := *s
+	bare.Hosts = map[manifest.Host]File{}
+	for name, file := range s.Hosts {
+		file.Order = nil
+		bare.Hosts[name] = file
+	}
+	return jsonedit.Canonical(jsonedit.Marshal(bare))
+}

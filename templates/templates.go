@@ -1,0 +1,45 @@
+// Package templates holds the text that harness writes into a project: starter
+// manifests and the launcher.
+package templates
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/manifest"
+)
+
+//go:embed starter.yaml
+var starter string
+
+//go:embed gate.sh
+var launcher string
+
+// Starter returns the manifest that init writes.
+func Starter() []byte { return []byte(starter) }
+
+// Launcher returns .harness/gate for a manifest. The file is committed, so a
+// release that changes these bytes changes a tracked file in every project.
+func Launcher(m *manifest.Manifest) []byte {
+	const install = "Install harness and run `harness apply` in this project."
+	notice := event.Answer{ToUser: []string{"harness: this project's gates are not in force, since the gate binary is not on this machine. " + install}}
+	blocked := event.Answer{ToUser: []string{"harness: tools are refused in this project, since the gate binary is not on this machine. " + install}}
+	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
+		"this project needs its gates, and the gate binary is not on this machine.", "Ask the user to install harness and run `harness apply`.")}
+
+	var answers strings.Builder
+	for _, h := range host.Listed(m) {
+		answer := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
+			output := strings.TrimSpace(string(h.Encode(kind, answer)))
+			fmt.Fprintf(&answers, "'%s %s %s')\n\tprintf '%%s\\n' %s ;;\n", mode, h.Name(), h.EventName(kind), shell.Quote([]string{output}))
+		}
+		answer(manifest.MissingWarn, event.SessionStart, notice)
+		answer(manifest.MissingBlock, event.SessionStart, blocked)
+		answer(manifest.MissingBlock, event.BeforeTool, refusal)
+	}
+	return []byte(strings.NewReplacer("@MODE@", string(m.WhenGateMissing), "@ANSWERS@\n", answers.String()).Replace(launcher))
+}
