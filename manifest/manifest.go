@@ -44,6 +44,9 @@ func (m *Manifest) check(d *decoder) {
 	}
 }
 
+// Lists reports whether the manifest wires a host.
+func (m *Manifest) Lists(host Host) bool { return slices.Contains(m.Hosts, host) }
+
 // Policy returns the manifest as JSON with defaults filled in and with every
 // list whose order means nothing sorted, so that manifests which say the same
 // give the same bytes.

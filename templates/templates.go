@@ -22,6 +22,12 @@ var launcher string
 // Starter returns the manifest that init writes.
 func Starter() []byte { return []byte(starter) }
 
+// IsLauncher reports whether content starts as every release's launcher does.
+func IsLauncher(content []byte) bool {
+	header, _, _ := strings.Cut(launcher, "\n")
+	return strings.HasPrefix(string(content), header)
+}
+
 // Launcher returns .harness/gate for a manifest. The file is committed, so a
 // release that changes these bytes changes a tracked file in every project.
 func Launcher(m *manifest.Manifest) []byte {

@@ -11,9 +11,10 @@ import (
 // The files that apply writes, from the project's root. Another product also
 // uses their folder, so nothing else in it is touched.
 const (
-	Snapshot   = ".harness/last-apply.json"
-	Launcher   = ".harness/gate"
-	Attributes = ".harness/.gitattributes"
+	Folder     = ".harness"
+	Snapshot   = Folder + "/last-apply.json"
+	Launcher   = Folder + "/gate"
+	Attributes = Folder + "/.gitattributes"
 )
 
 // Find returns the nearest directory, from dir upwards, that has a manifest or

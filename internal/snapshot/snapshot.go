@@ -8,9 +8,12 @@ package snapshot
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -78,6 +81,19 @@ type Container struct {
 
 // Fingerprint is a short hash of some text.
 type Fingerprint string
+
+// FingerprintOf returns the fingerprint of text.
+func FingerprintOf(text string) Fingerprint {
+	sum := sha256.Sum256([]byte(text))
+	return Fingerprint(hex.EncodeToString(sum[:8]))
+}
+
+// Own records a container. An earlier record stands, since it knows the original.
+func (f *File) Own(container Container) {
+	if !slices.ContainsFunc(f.Containers, func(c Container) bool { return c.At == container.At }) {
+		f.Containers = append(f.Containers, container)
+	}
+}
 
 // Parse reads a snapshot.
 func Parse(content []byte) (*Snapshot, error) {

@@ -1,0 +1,167 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/state"
+)
+
+// A backup is in pendingFolder while its transaction runs, and in undoFolder
+// from then until the next. Its index is written last, so without one nothing
+// in the project has been touched.
+const (
+	pendingFolder = "pending"
+	undoFolder    = "undo"
+	backupIndex   = "index.json"
+)
+
+// backup is what it takes to reverse one transaction.
+type backup struct {
+	Files []savedFile `json:"files"`
+	Final bool        `json:"final,omitempty"`
+
+	store, folder state.Folder
+}
+
+// savedFile is one file of a transaction.
+type savedFile struct {
+	Name string      `json:"name"`
+	Path string      `json:"path"`
+	Mode fs.FileMode `json:"mode"`
+	// Copy names the earlier content in the backup's folder, if the file existed.
+	Copy string `json:"copy,omitempty"`
+	// Written marks what the transaction wrote, and is empty if it removed the file.
+	Written   snapshot.Fingerprint `json:"written,omitempty"`
+	HadFolder bool                 `json:"had_folder"`
+}
+
+func markOf(content []byte) snapshot.Fingerprint {
+	if content == nil {
+		return ""
+	}
+	return snapshot.FingerprintOf(string(content))
+}
+
+// stands reports whether the file is as the transaction wrote it.
+func (f savedFile) stands() bool {
+	now, err := current(f.Path, snapshot.MaxSize)
+	return err == nil && markOf(now) == f.Written
+}
+
+func backUp(store state.Folder, p *Plan) (*backup, error) {
+	b := &backup{Final: p.final, store: store, folder: store.Sub(pendingFolder)}
+	err := errors.Join(checkpoint("back up"), b.folder.Create())
+	for i, f := range p.Files {
+		saved := savedFile{Name: f.Name, Path: f.path, Mode: f.mode, Written: markOf(f.After), HadFolder: disk.Exists(filepath.Dir(f.path))}
+		if f.Before != nil {
+			saved.Copy = fmt.Sprintf("%d-%s", i+1, filepath.Base(f.Name))
+			err = errors.Join(err, disk.Write(b.folder.Path(saved.Copy), f.Before, 0o600))
+		}
+		b.Files = append(b.Files, saved)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b, disk.Write(b.folder.Path(backupIndex), jsonedit.Marshal(b), 0o600)
+}
+
+// openBackup returns the backup in a folder, or nil if there is no whole one.
+func openBackup(store state.Folder, name string) *backup {
+	b := &backup{store: store, folder: store.Sub(name)}
+	if json.Unmarshal(b.folder.Read(backupIndex), b) != nil {
+		return nil
+	}
+	return b
+}
+
+// original returns a file's earlier content, which is nil if it didn't exist.
+func (b *backup) original(f savedFile) ([]byte, error) {
+	if f.Copy == "" {
+		return nil, nil
+	}
+	return disk.Read(b.folder.Path(f.Copy), snapshot.MaxSize)
+}
+
+// close ends a transaction that succeeded.
+func (b *backup) close() error {
+	if err := b.store.Remove(undoFolder); err != nil || b.Final {
+		return errors.Join(err, b.store.Remove(pendingFolder))
+	}
+	return os.Rename(string(b.folder), b.store.Path(undoFolder))
+}
+
+// rollBack restores each file that is as the transaction wrote it. Any other
+// was never reached, or has been saved by someone else since.
+func (b *backup) rollBack() error {
+	var failures error
+	for _, f := range slices.Backward(b.Files) {
+		disk.Sweep(f.Path)
+		if f.stands() {
+			failures = errors.Join(failures, b.restore(f))
+		}
+		if !f.HadFolder {
+			_ = os.Remove(filepath.Dir(f.Path)) // it fails unless the folder is empty
+		}
+	}
+	if failures != nil {
+		return failures
+	}
+	return b.store.Remove(pendingFolder)
+}
+
+func (b *backup) restore(f savedFile) error {
+	content, err := b.original(f)
+	if err = errors.Join(err, checkpoint("restore "+f.Name)); err != nil {
+		return err
+	}
+	put, err := stage(f.Path, content, f.Mode, true)
+	if err != nil {
+		return err
+	}
+	return put()
+}
+
+// PlanUndo plans to take back the last apply or uninstall that changed a file
+// of the project at root on this machine.
+func PlanUndo(root string) (*Plan, error) {
+	b := openBackup(state.Project(root), undoFolder)
+	if b == nil {
+		return nil, finding.Refusal{finding.NothingToUndo.In("", "there is nothing to undo in this project on this machine",
+			"to take back all that harness added, run `harness uninstall`")}
+	}
+	p := newPlan(root, Options{FollowLinks: true})
+	p.final = true
+	kept, _ := current(filepath.Join(root, project.Snapshot), snapshot.MaxSize)
+	for _, saved := range slices.Backward(b.Files) {
+		f, err := readFile(root, saved.Name, snapshot.MaxSize)
+		if err != nil {
+			return nil, err
+		}
+		if f.path != saved.Path || markOf(f.Before) != saved.Written {
+			p.Findings = append(p.Findings, finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
+				fmt.Sprintf("run `harness uninstall`, which keeps other changes, or take what you need from %s", b.folder)))
+		}
+		if f.After, err = b.original(saved); err != nil {
+			return nil, finding.Unreadable.In(f.Name, "its backup can't be read: "+err.Error(), "run `harness uninstall` instead")
+		}
+		if f.keepFolder = saved.HadFolder; f.Before == nil {
+			f.mode = saved.Mode
+		}
+		if p.write(f); f.Name == project.Snapshot {
+			kept = f.After
+		}
+	}
+	p.applied, _ = snapshot.Parse(kept) // without a snapshot, nothing stands applied
+	return p, nil
+}

@@ -1,0 +1,176 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/snapshot"
+)
+
+// The containers of a settings file, as a snapshot names them.
+const (
+	rootPath  = "/"
+	hooksPath = "/hooks"
+)
+
+func eventPath(event string) string { return hooksPath + "/" + event }
+
+// obstructions returns what makes the way to the claims' entries ambiguous, or
+// leaves no room for them.
+func (m *merge) obstructions(claims []*claim) finding.List {
+	var faults finding.List
+	checked := map[*jsonedit.Node]bool{nil: true}
+	check := func(node *jsonedit.Node, kind jsonedit.Kind) {
+		if checked[node] {
+			return
+		}
+		checked[node] = true
+		if first := node.Shadowed(); first != nil {
+			firstLine, _ := first.Position()
+			place := host.PlaceOf(m.file.Name, node)
+			faults = append(faults, finding.DuplicateKey.At(place,
+				fmt.Sprintf("%q is on line %d and again on line %d, and %s reads only the last", node.Key(), firstLine, place.Line, m.host.Title()),
+				"merge the two into one"))
+		} else if node.Kind() != kind && !vacant(node) {
+			faults = append(faults, finding.MalformedHook.At(host.PlaceOf(m.file.Name, node),
+				fmt.Sprintf("%q must be %s, but is %s, so %s skips it", node.Key(), kind, node.Kind(), m.host.Title()), "correct it, or remove the key"))
+		}
+	}
+	hooks := m.doc.Root.Get("hooks")
+	for _, c := range claims {
+		check(hooks, jsonedit.Object)
+		check(hooks.Get(c.entry().Event), jsonedit.Array)
+		if c.slot != nil {
+			check(c.slot.group.Get("hooks"), jsonedit.Array)
+			check(c.slot.group.Get("matcher"), c.slot.group.Get("matcher").Kind())
+		}
+	}
+	return faults.Sorted()
+}
+
+// vacant reports whether a value holds nothing that replacing it would lose.
+func vacant(node *jsonedit.Node) bool {
+	kind := node.Kind()
+	return kind == jsonedit.Null || (kind == jsonedit.Object || kind == jsonedit.Array) && node.Len() == 0
+}
+
+// append adds an entry in a group of its own. One that is restored goes back
+// into the group that it left empty.
+func (m *merge) append(entry host.Entry, restored bool) {
+	if m.doc.Root.Len() == 0 {
+		container := snapshot.Container{At: rootPath}
+		if m.file.Before != nil {
+			container.Replaced = new(string(m.file.Before))
+		} else if others, err := os.ReadDir(filepath.Dir(m.file.path)); err == nil && len(others) == 0 && !restored {
+			m.owned.FolderWasEmpty = true
+		}
+		m.owned.Own(container)
+	}
+	groups := m.container(m.container(m.doc.Root, "hooks", hooksPath, "{}"), entry.Event, eventPath(entry.Event), "[]")
+	for _, group := range groups.Items() {
+		if handlers := group.Get("hooks"); restored && handlers.Kind() == jsonedit.Array && handlers.Len() == 0 && group.Get("matcher").Str() == entry.Matcher {
+			handlers.Append(entry.Handler)
+			return
+		}
+	}
+	members := []jsonedit.Member{{Key: "hooks", Value: jsonedit.Marshal([]json.RawMessage{entry.Handler})}}
+	if entry.Matcher != "" {
+		members = slices.Insert(members, 0, jsonedit.Member{Key: "matcher", Value: jsonedit.Marshal(entry.Matcher)})
+	}
+	groups.Append(jsonedit.ObjectOf(members...))
+}
+
+// container returns a member to add to, and records what it takes to give it back.
+func (m *merge) container(parent *jsonedit.Node, key, at, empty string) *jsonedit.Node {
+	node := parent.Get(key)
+	switch {
+	case node == nil:
+		m.owned.Own(snapshot.Container{At: at})
+		return parent.Add(key, json.RawMessage(empty))
+	case vacant(node):
+		m.owned.Own(snapshot.Container{At: at, Replaced: new(node.Text())})
+		node.ReplaceText(empty)
+	}
+	return node
+}
+
+// update changes an entry in its place. A matcher belongs to the whole group, so
+// an entry that shares its group moves to one of its own instead.
+func (m *merge) update(s *slot, entry host.Entry, verbatim bool) {
+	newMatcher := plainMatcher(s.Matcher) != plainMatcher(entry.Matcher)
+	if newMatcher && s.handler.Parent().Len() > 1 {
+		s.handler.Remove()
+		m.append(entry, false)
+		return
+	}
+	switch matcher, members := s.group.Get("matcher"), s.group.Members(); {
+	case !newMatcher:
+	case matcher == nil:
+		s.group.Add("matcher", jsonedit.Marshal(entry.Matcher))
+	case entry.Matcher == "" && matcher == members[len(members)-1]:
+		matcher.Remove()
+	default:
+		matcher.Replace(jsonedit.Marshal(entry.Matcher))
+	}
+	if verbatim {
+		s.handler.ReplaceText(string(entry.Handler))
+	} else if jsonedit.Canonical(s.Handler) != jsonedit.Canonical(entry.Handler) {
+		s.handler.Replace(entry.Handler)
+	}
+}
+
+// remove takes out a handler, and its group unless that holds anything else.
+func (m *merge) remove(s *slot) {
+	s.handler.Remove()
+	bare := !slices.ContainsFunc(s.group.Members(), func(member *jsonedit.Node) bool { return member.Key() != "hooks" && member.Key() != "matcher" })
+	if bare && s.group.Get("hooks").Len() == 0 {
+		s.group.Remove()
+	}
+}
+
+// releaseContainers gives up the containers in which harness has no entry left,
+// from the inside out. One that is empty goes back to what it was.
+func (m *merge) releaseContainers() {
+	containers := m.owned.Containers
+	slices.SortStableFunc(containers, func(a, b snapshot.Container) int { return len(b.At) - len(a.At) })
+	m.owned.Containers = nil
+	for _, container := range containers {
+		event, isEvent := strings.CutPrefix(container.At, hooksPath+"/")
+		if slices.ContainsFunc(m.owned.Entries, func(e snapshot.Entry) bool { return !isEvent || e.Event == event }) {
+			m.owned.Containers = append(m.owned.Containers, container)
+			continue
+		}
+		node := m.doc.Root
+		if container.At != rootPath {
+			node = node.Get("hooks")
+		}
+		if isEvent {
+			node = node.Get(event)
+		}
+		if m.file.Before != nil && vacant(node) {
+			m.giveBack(node, container.Replaced)
+		}
+	}
+}
+
+func (m *merge) giveBack(node *jsonedit.Node, replaced *string) {
+	switch isRoot := node == m.doc.Root; {
+	case isRoot && replaced == nil:
+		m.file.After = nil
+	case isRoot:
+		m.file.After = []byte(*replaced)
+	case replaced == nil:
+		node.Remove()
+		m.file.After = m.doc.Bytes()
+	default:
+		node.ReplaceText(*replaced)
+		m.file.After = m.doc.Bytes()
+	}
+}

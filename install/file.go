@@ -1,0 +1,117 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+)
+
+// File is one file that a plan writes.
+type File struct {
+	// Name is its path from the project's root.
+	Name   string `json:"file"`
+	Action Action `json:"action"`
+	// Before and After are nil where the file doesn't exist.
+	Before []byte `json:"-"`
+	After  []byte `json:"-"`
+
+	// path is where the bytes are, with every link followed.
+	path string
+	mode fs.FileMode
+	// keepFolder keeps its folder when removing the file leaves that empty.
+	keepFolder bool
+}
+
+// readFile returns a project's file with no change planned.
+func readFile(root, name string, limit int64) (*File, error) {
+	f := &File{Name: name, path: disk.Resolve(filepath.Join(root, name)), mode: 0o644}
+	content, err := current(f.path, limit)
+	switch {
+	case errors.Is(err, disk.ErrTooLarge):
+		return nil, finding.TooLarge.In(name, fmt.Sprintf("the file is larger than %d MiB", limit>>20), "make it smaller")
+	case errors.Is(err, syscall.ENOTDIR):
+		return nil, finding.Unreadable.In(name, path.Dir(name)+" is a file, and a folder is needed there", "move it away")
+	case err != nil:
+		return nil, finding.Unreadable.In(name, err.Error(), "make it a regular file that you can read")
+	}
+	if info, err := os.Stat(f.path); err == nil {
+		f.mode = info.Mode().Perm()
+	}
+	f.Before, f.After = content, content
+	return f, nil
+}
+
+// current returns a file's content, which is nil only if there is no such file.
+func current(path string, limit int64) ([]byte, error) {
+	content, err := disk.Read(path, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// same compares two contents, of which nil is no file and not an empty one.
+func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+// write adds a file to the plan, if it changes.
+func (p *Plan) write(f *File) {
+	switch {
+	case same(f.Before, f.After):
+		return
+	case f.Before == nil:
+		f.Action = Add
+	case f.After == nil:
+		f.Action = Remove
+	default:
+		f.Action = Update
+	}
+	if fault, found := p.unwritable(f); found {
+		p.Findings = append(p.Findings, fault)
+	}
+	p.Files = append(p.Files, *f)
+}
+
+// unwritable says why a file may not be written. A clone chooses its links, so
+// one that leaves the project needs a person's permission. So does any link on
+// the way to harness's own files, which are replaced without being understood.
+func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
+	target, inside := disk.Within(p.root, f.path)
+	inGit := slices.ContainsFunc(strings.Split(target, "/"), func(part string) bool { return strings.EqualFold(part, ".git") })
+	own := path.Dir(f.Name) == project.Folder || path.Dir(target) == project.Folder
+	switch {
+	case slices.ContainsFunc(p.Files, func(other File) bool { return other.path == f.path }):
+		return finding.UnsafePath.In(f.Name, "a link makes this the same file as another that harness writes", "replace the link with a file"), true
+	case target != f.Name && (!inside || inGit || own) && !p.options.FollowLinks:
+		return finding.UnsafePath.In(f.Name, "a link leads to "+f.path, "if that is the file to change, add --follow-links"), true
+	case f.Before != nil && f.mode&0o200 == 0:
+		return finding.WriteFailed.In(f.Name, "the file is read-only", "make it writable with chmod u+w"), true
+	}
+	return finding.Finding{}, false
+}
+
+// refuseHome refuses a project whose settings file is the person's own, where
+// its hooks would run in every other project.
+func refuseHome(root string) error {
+	home, _ := os.UserHomeDir()
+	isHome := home != "" && disk.Resolve(home) == root
+	for _, h := range host.All() {
+		isHome = isHome || filepath.Join(root, path.Dir(h.File())) == disk.Resolve(filepath.Dir(h.UserFile()))
+	}
+	if !isHome {
+		return nil
+	}
+	return finding.Refusal{finding.HomeDirectory.In("", root+" holds your own settings, so a project's hooks here would run in every project",
+		"run it in a project's folder; hooks for all of your projects belong to --user, a scope that this release doesn't have")}
+}

@@ -1,0 +1,169 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/manifest"
+)
+
+// claim is one entry that harness manages: as last applied, as wanted, and as it
+// stands in the file. Any of the three may be nil, but not the first two together.
+type claim struct {
+	last, want *snapshot.Entry
+	slot       *slot
+	// edited says that the slot is neither as last applied nor as wanted.
+	edited bool
+}
+
+func (c *claim) entry() *snapshot.Entry {
+	if c.want != nil {
+		return c.want
+	}
+	return c.last
+}
+
+func (c *claim) take(s *slot, edited bool) {
+	if s != nil {
+		c.slot, c.edited, s.taken = s, edited, true
+	}
+}
+
+// pair joins each wanted entry to the one that it continues. Content counts
+// before the name, so that renaming a hook changes nothing in a host's file.
+func pair(last, wanted []snapshot.Entry) []*claim {
+	type key struct {
+		event string
+		hook  manifest.Name
+		print fingerprint
+	}
+	claims := make([]*claim, len(wanted))
+	for i := range wanted {
+		claims[i] = &claim{want: &wanted[i]}
+	}
+	paired := map[*snapshot.Entry]bool{}
+	for _, keyOf := range []func(*snapshot.Entry) key{
+		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, printOf(e.Entry)} },
+		func(e *snapshot.Entry) key { return key{e.Event, "", printOf(e.Entry)} },
+		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, ""} },
+	} {
+		free := map[key]*snapshot.Entry{}
+		for i := range last {
+			if !paired[&last[i]] {
+				free[keyOf(&last[i])] = &last[i]
+			}
+		}
+		for _, c := range claims {
+			if c.last != nil {
+				continue
+			}
+			if found := free[keyOf(c.want)]; found != nil && !paired[found] {
+				c.last, paired[found] = found, true
+			}
+		}
+	}
+	for i := range last {
+		if !paired[&last[i]] {
+			claims = append(claims, &claim{last: &last[i]})
+		}
+	}
+	return claims
+}
+
+// locate finds each claim's slot, from the surest evidence to the least sure.
+func (m *merge) locate(claims []*claim) {
+	unplaced := func(visit func(*claim)) {
+		for _, c := range claims {
+			if c.slot == nil {
+				visit(c)
+			}
+		}
+	}
+	unplaced(func(c *claim) {
+		if c.last != nil {
+			c.take(m.find(c.last.Event, printOf(c.last.Entry).marks), false)
+		}
+	})
+	unplaced(func(c *claim) {
+		if c.want != nil {
+			c.take(m.find(c.want.Event, printOf(c.want.Entry).marks), false)
+		}
+	})
+	unplaced(func(c *claim) {
+		if c.last != nil {
+			c.take(m.find(c.last.Event, func(s *slot) bool {
+				return !m.foreign(s) && (s.runs(c.last.Entry) || c.want != nil && s.runs(c.want.Entry))
+			}), true)
+		} else if c.want.Hook == "" {
+			c.take(m.find(c.want.Event, func(s *slot) bool { return s.runs(c.want.Entry) }), false)
+		}
+	})
+	unplaced(func(c *claim) {
+		if c.last != nil {
+			c.take(m.newcomer(c, claims), true)
+		}
+	})
+}
+
+// foreign reports whether an apply has seen the slot as someone else's.
+func (m *merge) foreign(s *slot) bool { return m.strangers[s.Event][s.print] }
+
+// noteStrangers remembers the handlers that a snapshot lists and doesn't own.
+func (m *merge) noteStrangers(file snapshot.File) {
+	for event, order := range file.Order {
+		count := map[fingerprint]int{}
+		for _, handler := range order {
+			count[fingerprint(handler)]++
+		}
+		for _, entry := range file.Entries {
+			if entry.Event == event {
+				count[printOf(entry.Entry)]--
+			}
+		}
+		if m.strangers[event] == nil {
+			m.strangers[event] = map[fingerprint]bool{}
+		}
+		for handler, others := range count {
+			m.strangers[event][handler] = m.strangers[event][handler] || others > 0
+		}
+	}
+}
+
+// newcomer returns the handler that has taken a vanished entry's place, or nil.
+// The place is the gap between the neighbours that are still there, under the
+// same matcher. Only as many newcomers as vanished from it can be paired.
+func (m *merge) newcomer(c *claim, claims []*claim) *slot {
+	order, slots := m.owned.Order[c.last.Event], m.slotsOf(c.last.Event)
+	at := slices.Index(order, snapshot.Fingerprint(printOf(c.last.Entry)))
+	if at < 0 {
+		return nil
+	}
+	standing := map[fingerprint]int{}
+	for i, s := range slots {
+		standing[s.print] = i
+	}
+	for _, other := range claims {
+		if other.last != nil && other.slot != nil && other.last.Event == c.last.Event {
+			standing[printOf(other.last.Entry)] = slices.Index(slots, other.slot)
+		}
+	}
+	// bound walks from the entry to the first neighbour that still stands.
+	bound := func(step, beyond int) (recorded, now int) {
+		for recorded = at + step; recorded >= 0 && recorded < len(order); recorded += step {
+			if now, ok := standing[fingerprint(order[recorded])]; ok {
+				return recorded, now
+			}
+		}
+		return recorded, beyond
+	}
+	before, from := bound(-1, -1)
+	after, to := bound(1, len(slots))
+	if from >= to {
+		return nil
+	}
+	newcomers := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
+	if len(newcomers) != after-before-1 || plainMatcher(newcomers[at-before-1].Matcher) != plainMatcher(c.last.Matcher) {
+		return nil
+	}
+	return newcomers[at-before-1]
+}

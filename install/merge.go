@@ -1,0 +1,163 @@
+package install
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/snapshot"
+)
+
+// goal is what a merge is to leave in a host's file.
+type goal struct {
+	wanted []snapshot.Entry
+	// declared are the manifest's entries, by which a lost snapshot is rebuilt.
+	declared []snapshot.Entry
+	// uninstall gives back what was found, and keepHooks limits that to the gate's entries.
+	uninstall, keepHooks bool
+}
+
+// merge decides, entry by entry, what becomes of one host's settings file.
+type merge struct {
+	host  host.Host
+	file  *File
+	doc   *jsonedit.Document
+	goal  goal
+	force bool
+
+	// owned starts as what the last apply left, and ends as what this one leaves.
+	owned snapshot.File
+	// sure says that owned is from the snapshot, so that a difference is drift.
+	sure            bool
+	guessContainers bool
+	slots           map[string][]*slot
+	strangers       map[string]map[fingerprint]bool
+
+	changes []Change
+	notes   finding.List
+}
+
+// run sets the file's next content, and returns what harness then owns in it.
+func (m *merge) run(last *record) (snapshot.File, error) {
+	m.slots, m.strangers = map[string][]*slot{}, map[string]map[fingerprint]bool{}
+	m.owned, m.sure = m.recall(last), last.snapshot != nil
+	m.owned.Containers = slices.Clone(m.owned.Containers)
+	m.noteStrangers(m.owned)
+	for _, hint := range last.hints {
+		m.noteStrangers(hint.Hosts[m.host.Name()])
+	}
+	claims := pair(m.owned.Entries, m.goal.wanted)
+	m.locate(claims)
+	for _, s := range m.gateSlots() {
+		// A gate entry is always ours, so a second copy, or one that no gate needs, goes.
+		stray := &claim{last: &snapshot.Entry{Entry: s.Entry}}
+		stray.take(s, false)
+		claims = append(claims, stray)
+	}
+	if faults := m.obstructions(claims); len(faults) > 0 {
+		return snapshot.File{}, faults
+	}
+	if m.guessContainers {
+		m.inferContainers()
+	}
+	m.owned.Entries = nil
+	for _, c := range claims {
+		if c.want != nil {
+			m.place(c)
+		} else {
+			m.withdraw(c)
+		}
+	}
+	m.finish()
+	return m.owned, nil
+}
+
+// place makes the file hold a wanted entry.
+func (m *merge) place(c *claim) {
+	entry := *c.want
+	if c.last != nil {
+		entry.Found, entry.Replaced = c.last.Found, c.last.Replaced
+	}
+	switch {
+	case c.slot == nil:
+		m.report(c, Add)
+		m.append(entry.Entry, c.last != nil)
+	case c.slot.print == printOf(entry.Entry):
+		asLast := c.last != nil && c.slot.print == printOf(c.last.Entry)
+		if entry.Hook != "" && !asLast && (c.last == nil || m.foreign(c.slot)) {
+			entry.Found, entry.Replaced = true, nil
+		}
+	default:
+		m.report(c, Update)
+		if entry.Found && entry.Replaced == nil {
+			entry.Replaced = &snapshot.Original{Matcher: c.slot.Matcher, Text: c.slot.handler.Text()}
+		}
+		m.update(c.slot, entry.Entry, false)
+	}
+	m.owned.Entries = append(m.owned.Entries, entry)
+}
+
+// withdraw takes an entry that is no longer wanted out of the file, or out of harness's hands.
+func (m *merge) withdraw(c *claim) {
+	switch uninstall := m.goal.uninstall; {
+	case m.goal.keepHooks && c.last.Hook != "":
+		m.owned.Entries = append(m.owned.Entries, *c.last)
+	case c.slot == nil, uninstall && c.last.Found && c.last.Replaced == nil:
+	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
+		m.notes = append(m.notes, keptEdit(m.change(c, Remove)))
+	case uninstall && c.last.Found:
+		original := host.Entry{Event: c.last.Event, Matcher: c.last.Replaced.Matcher, Handler: json.RawMessage(c.last.Replaced.Text)}
+		c.want = &snapshot.Entry{Hook: c.last.Hook, Entry: original}
+		m.report(c, Update)
+		m.update(c.slot, original, true)
+	default:
+		m.report(c, Remove)
+		m.remove(c.slot)
+	}
+}
+
+func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, m.change(c, action)) }
+
+func (m *merge) change(c *claim, action Action) Change {
+	change := Change{Action: action, Place: finding.Place{File: m.file.Name}, Event: c.entry().Event, Hook: c.entry().Hook}
+	if c.slot != nil {
+		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.handler), shown(c.slot.Entry)
+	}
+	if c.want != nil {
+		change.After = shown(c.want.Entry)
+	}
+	switch {
+	case !m.sure:
+	case c.edited:
+		change.Drift = Edited
+	case c.last != nil && c.slot == nil:
+		change.Drift = Removed
+	}
+	return change
+}
+
+// finish gives back emptied containers, and puts what is owned in an order that
+// doesn't depend on the manifest's.
+func (m *merge) finish() {
+	m.file.After, m.file.keepFolder = m.doc.Bytes(), m.owned.FolderWasEmpty
+	if len(m.changes) == 0 {
+		m.file.After = m.file.Before
+	}
+	m.releaseContainers()
+	slices.SortFunc(m.owned.Entries, func(a, b snapshot.Entry) int {
+		return cmp.Or(cmp.Compare(a.Hook, b.Hook), cmp.Compare(a.Event, b.Event))
+	})
+	slices.SortFunc(m.owned.Containers, func(a, b snapshot.Container) int { return cmp.Compare(a.At, b.At) })
+	m.owned.Order = map[string][]snapshot.Fingerprint{}
+	for _, entry := range m.owned.Entries {
+		if m.owned.Order[entry.Event] != nil {
+			continue
+		}
+		for _, s := range scan(m.doc, entry.Event) {
+			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], snapshot.Fingerprint(s.print))
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package install
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/templates"
+)
+
+const (
+	maxOwnFile = 1 << 20
+	bom        = "\uFEFF"
+)
+
+// planLauncher plans to write the launcher, or to remove it if wanted is nil.
+// One that is missing, emptied or has lost its line ends holds nobody's work,
+// so it is restored without counting as drift.
+func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
+	file, err := readFile(p.root, project.Launcher, maxOwnFile)
+	if err != nil {
+		return err
+	}
+	text := bytes.ReplaceAll(bytes.TrimPrefix(file.Before, []byte(bom)), []byte("\r\n"), []byte("\n"))
+	text = append(bytes.TrimSpace(text), '\n')
+	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
+	intact := len(text) == 1 || bytes.Equal(text, wanted) ||
+		recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher || !recorded && templates.IsLauncher(text)
+	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
+	if wanted == nil {
+		change.Action = Remove
+	}
+	switch {
+	case wanted == nil && !recorded && !templates.IsLauncher(text):
+		return nil
+	case intact:
+	case !recorded && !p.options.Force:
+		p.Findings = append(p.Findings, finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
+			"move it away, or replace it with `harness apply --force`"))
+	case uninstall && !p.options.Force:
+		p.Findings = append(p.Findings, keptEdit(change))
+		return nil
+	default:
+		p.Changes = append(p.Changes, change)
+	}
+	file.After = wanted
+	p.write(file)
+	return nil
+}
+
+func keptEdit(c Change) finding.Finding {
+	return finding.Drift.At(c.Place, c.String()+" was edited since the last apply, so it stays",
+		"remove it by hand, or run `harness undo` and then `harness uninstall --force`").With(finding.Warning)
+}
+
+// attributeLines keep git from giving harness's files CRLF line ends, with
+// which sh can't read the launcher.
+var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf", "/last-apply.json text eol=lf"}
+
+// planAttributes plans to add or remove harness's lines. They go first, so that
+// another product's lines keep their bytes even without a final newline.
+func (p *Plan) planAttributes(wanted bool) error {
+	file, err := readFile(p.root, project.Attributes, maxOwnFile)
+	if err != nil {
+		return err
+	}
+	body, hasBOM := bytes.CutPrefix(file.Before, []byte(bom))
+	missing := slices.Clone(attributeLines)
+	var others, after []byte
+	for line := range bytes.Lines(body) {
+		text := string(bytes.TrimSpace(line))
+		if missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text }); !slices.Contains(attributeLines, text) {
+			others = append(others, line...)
+		}
+	}
+	if hasBOM {
+		after = []byte(bom)
+	}
+	switch {
+	case wanted:
+		for _, line := range missing {
+			after = append(after, line+"\n"...)
+		}
+		file.After = slices.Concat(after, body)
+	case len(missing) < len(attributeLines) && len(others) == 0:
+		file.After = nil
+	case len(missing) < len(attributeLines):
+		file.After = slices.Concat(after, others)
+	}
+	p.write(file)
+	return nil
+}

@@ -1,0 +1,116 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/state"
+)
+
+// record is what is known of the last apply.
+type record struct {
+	file *File
+	// snapshot is nil if there is none, or if it has damage.
+	snapshot *snapshot.Snapshot
+	damage   error
+	// hints are the sides of a merge conflict and this machine's copy. They may be
+	// out of date, so what they list and a file lacks is not drift.
+	hints []*snapshot.Snapshot
+}
+
+func readRecord(root string) (*record, error) {
+	file, err := readFile(root, project.Snapshot, snapshot.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	r := &record{file: file}
+	if r.exists() {
+		if r.snapshot, r.damage = snapshot.Parse(file.Before); errors.Is(r.damage, snapshot.ErrNewer) {
+			return nil, finding.SnapshotVersion.In(file.Name, "a newer harness wrote the snapshot", "upgrade harness")
+		} else if r.damage != nil {
+			r.hints = snapshot.Sides(file.Before)
+		}
+	}
+	if local, err := snapshot.Parse(state.Project(root).Read(state.Applied)); err == nil {
+		r.hints = append(r.hints, local)
+	}
+	return r, nil
+}
+
+func (r *record) exists() bool { return r.file.Before != nil }
+
+func (r *record) policy() json.RawMessage {
+	if r.snapshot == nil {
+		return nil
+	}
+	return r.snapshot.Policy
+}
+
+func (r *record) policyWithoutGates() json.RawMessage {
+	var policy map[string]json.RawMessage
+	if json.Unmarshal(r.policy(), &policy) != nil {
+		return jsonedit.ObjectOf()
+	}
+	delete(policy, "gates")
+	return jsonedit.Marshal(policy)
+}
+
+// recall returns what harness owns in the merge's file. Without a snapshot it
+// goes by the hints, and without those by the manifest, provided that something
+// shows that harness was applied here.
+func (m *merge) recall(last *record) snapshot.File {
+	if last.snapshot != nil {
+		return last.snapshot.Hosts[m.host.Name()]
+	}
+	var owned snapshot.File
+	for _, hint := range last.hints {
+		file := hint.Hosts[m.host.Name()]
+		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return m.find(e.Event, printOf(e.Entry).marks) == nil })
+		if !last.exists() && !slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
+			continue
+		}
+		for _, entry := range present {
+			if !slices.ContainsFunc(owned.Entries, func(e snapshot.Entry) bool { return sameEntry(e, entry) }) {
+				owned.Entries = append(owned.Entries, entry)
+			}
+		}
+		for _, container := range file.Containers {
+			owned.Own(container)
+		}
+		owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty
+	}
+	if len(owned.Entries) > 0 || !last.exists() && len(m.gateSlots()) == 0 {
+		return owned
+	}
+	// The manifest still holds these entries, so taking them for ours can lose nothing.
+	for _, entry := range m.goal.declared {
+		if m.find(entry.Event, func(s *slot) bool { return printOf(entry.Entry).marks(s) || s.runs(entry.Entry) }) != nil {
+			owned.Entries = append(owned.Entries, entry)
+		}
+	}
+	m.guessContainers = true
+	return owned
+}
+
+// inferContainers takes every container that holds only harness's entries for one that it made.
+func (m *merge) inferContainers() {
+	hooks := m.doc.Root.Get("hooks")
+	ours := 0
+	for _, event := range hooks.Members() {
+		slots := m.slotsOf(event.Key())
+		if len(slots) > 0 && !slices.ContainsFunc(slots, func(s *slot) bool { return !s.taken }) {
+			m.owned.Own(snapshot.Container{At: eventPath(event.Key())})
+			ours++
+		}
+	}
+	if ours > 0 && ours == hooks.Len() {
+		if m.owned.Own(snapshot.Container{At: hooksPath}); m.doc.Root.Len() == 1 {
+			m.owned.Own(snapshot.Container{At: rootPath})
+		}
+	}
+}

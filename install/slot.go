@@ -1,0 +1,118 @@
+package install
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/snapshot"
+)
+
+// slot is one handler in a settings file, whoever owns it.
+type slot struct {
+	host.Entry
+	group, handler *jsonedit.Node
+	print          fingerprint
+	// taken says that a claim has it.
+	taken bool
+}
+
+// fingerprint is the same for two entries that mean the same to a host.
+type fingerprint snapshot.Fingerprint
+
+func printOf(e host.Entry) fingerprint {
+	return fingerprint(snapshot.FingerprintOf(plainMatcher(e.Matcher) + "\x00" + jsonedit.Canonical(e.Handler)))
+}
+
+func (f fingerprint) marks(s *slot) bool { return s.print == f }
+
+// plainMatcher gives the ways of matching everything one spelling.
+func plainMatcher(matcher string) string {
+	if matcher == "*" {
+		return ""
+	}
+	return matcher
+}
+
+func sameEntry(a, b snapshot.Entry) bool {
+	return a.Event == b.Event && printOf(a.Entry) == printOf(b.Entry)
+}
+
+// runs reports whether the slot has an entry's command.
+func (s *slot) runs(e host.Entry) bool {
+	command := gjson.GetBytes(e.Handler, "command").Str
+	return command != "" && s.handler.Get("command").Str() == command &&
+		gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw == gjson.GetBytes(s.Handler, "args").Get("@ugly").Raw
+}
+
+// shown returns an entry as one object, for a diff.
+func shown(e host.Entry) json.RawMessage {
+	var members []jsonedit.Member
+	if e.Matcher != "" {
+		members = append(members, jsonedit.Member{Key: "matcher", Value: jsonedit.Marshal(e.Matcher)})
+	}
+	gjson.ParseBytes(e.Handler).ForEach(func(key, value gjson.Result) bool {
+		members = append(members, jsonedit.Member{Key: key.Str, Value: json.RawMessage(value.Raw)})
+		return true
+	})
+	return jsonedit.Marshal(jsonedit.ObjectOf(members...))
+}
+
+// scan returns an event's handlers in the order in which they stand.
+func scan(doc *jsonedit.Document, event string) []*slot {
+	var slots []*slot
+	for _, group := range doc.Root.Get("hooks").Get(event).Items() {
+		matcher := group.Get("matcher")
+		entry := host.Entry{Event: event, Matcher: matcher.Str()}
+		if matcher != nil && matcher.Kind() != jsonedit.String {
+			// The host skips such a group, so it must not pass for one that matches everything.
+			entry.Matcher = matcher.Text()
+		}
+		for _, handler := range group.Get("hooks").Items() {
+			if handler.Kind() == jsonedit.Object {
+				entry.Handler = json.RawMessage(handler.Text())
+				slots = append(slots, &slot{Entry: entry, group: group, handler: handler, print: printOf(entry)})
+			}
+		}
+	}
+	return slots
+}
+
+// slotsOf returns an event's handlers as the file was read.
+func (m *merge) slotsOf(event string) []*slot {
+	slots, scanned := m.slots[event]
+	if !scanned {
+		slots = scan(m.doc, event)
+		m.slots[event] = slots
+	}
+	return slots
+}
+
+// find returns the event's last free slot that fits, or nil. Harness appends, so
+// of two equal handlers the later is its own.
+func (m *merge) find(event string, fits func(*slot) bool) *slot {
+	for _, s := range slices.Backward(m.slotsOf(event)) {
+		if !s.taken && fits(s) {
+			return s
+		}
+	}
+	return nil
+}
+
+// gateSlots returns the free slots that run the launcher.
+func (m *merge) gateSlots() []*slot {
+	var slots []*slot
+	for _, kind := range event.Kinds {
+		entry := m.host.GateEntry(kind)
+		for _, s := range m.slotsOf(entry.Event) {
+			if !s.taken && s.runs(entry) {
+				slots = append(slots, s)
+			}
+		}
+	}
+	return slots
+}

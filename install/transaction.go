@@ -1,0 +1,138 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/state"
+)
+
+// lockPatience is how long one verb waits for another in the same project.
+const lockPatience = 30 * time.Second
+
+// checkpoint is called before each step of a transaction. Tests replace it, to
+// fail or to die there.
+var checkpoint = func(string) error { return nil }
+
+// Run makes a plan while it holds the lock of the project at root, and writes
+// all of its files or none. It first settles a transaction that was interrupted.
+// A plan with a finding of severity error is returned unwritten.
+func Run(root string, plan func() (*Plan, error)) (*Plan, error) {
+	store := state.Project(root)
+	unlock, err := store.Lock("apply", lockPatience)
+	if err != nil {
+		return nil, finding.WriteFailed.In("", "harness can't take the lock that it keeps beside its backups: "+err.Error(),
+			"wait for any other harness in this project, and check that XDG_STATE_HOME or HOME names a folder that you can write to")
+	}
+	defer unlock()
+	if err := settle(store); err != nil {
+		return nil, err
+	}
+	p, err := plan()
+	if err != nil || p.Findings.Has(finding.Error) {
+		return p, err
+	}
+	if len(p.Files) > 0 {
+		if err := p.commit(store); err != nil {
+			return nil, err
+		}
+	}
+	if p.applied == nil {
+		return p, store.Remove(state.Applied)
+	}
+	return p, store.Save(state.Applied, p.applied.Bytes())
+}
+
+func (p *Plan) commit(store state.Folder) error {
+	backup, err := backUp(store, p)
+	if err != nil {
+		return finding.WriteFailed.In("", "the backups can't be written, so nothing was changed: "+err.Error(), "free some space, or check the folder's permissions")
+	}
+	cause := writeAll(p.Files)
+	if cause == nil {
+		return backup.close()
+	}
+	if err := backup.rollBack(); err != nil {
+		return finding.List{finding.WriteFailed.In("", fmt.Sprintf("%v; taking back the other files failed too: %v", cause, err),
+			fmt.Sprintf("the originals are in %s; remove the cause and run `harness apply`, which restores them first", backup.folder))}
+	}
+	if _, refused := errors.AsType[finding.Refusal](cause); refused {
+		return cause
+	}
+	return finding.WriteFailed.In("", cause.Error()+"; nothing was changed", "free some space, or check the folder's permissions")
+}
+
+// writeAll stages every file before it puts any in its place, so that most
+// failures come while nothing has changed.
+func writeAll(files []File) error {
+	puts := make([]func() error, len(files))
+	for i, f := range files {
+		err := checkpoint("stage " + f.Name)
+		if err == nil {
+			puts[i], err = stage(f.path, f.After, f.mode, f.keepFolder)
+		}
+		if err != nil {
+			return fmt.Errorf("%s can't be written: %w", f.Name, err)
+		}
+	}
+	for i, f := range files {
+		err := checkpoint("put " + f.Name)
+		if now, readErr := current(f.path, snapshot.MaxSize); readErr != nil || !same(now, f.Before) {
+			return finding.Refusal{finding.FileChanged.In(f.Name, "another program saved this file while harness worked, so harness changed nothing", "run the command again")}
+		}
+		if err == nil {
+			err = puts[i]()
+		}
+		if err != nil {
+			return fmt.Errorf("%s can't be written: %w", f.Name, err)
+		}
+	}
+	return checkpoint("close")
+}
+
+// stage prepares a file's next content, nil for none, and returns the step that
+// puts it in place.
+func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func() error, error) {
+	if content == nil {
+		return func() error {
+			err := os.Remove(path)
+			if err == nil && !keepFolder {
+				_ = os.Remove(filepath.Dir(path)) // it fails unless the folder is empty
+			}
+			return err
+		}, nil
+	}
+	if info, err := os.Stat(path); err == nil && disk.HardLinked(info) {
+		return func() error { return os.WriteFile(path, content, mode) }, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	staged, err := disk.Stage(path, content, mode)
+	return staged.Commit, err
+}
+
+// settle finishes a transaction that wrote all of its files before it was
+// interrupted, and takes back any other.
+func settle(store state.Folder) error {
+	backup := openBackup(store, pendingFolder)
+	if backup == nil {
+		return store.Remove(pendingFolder)
+	}
+	if !slices.ContainsFunc(backup.Files, func(f savedFile) bool { return !f.stands() }) {
+		return backup.close()
+	}
+	if err := backup.rollBack(); err != nil {
+		return finding.Interrupted.In("", "an interrupted apply can't be taken back: "+err.Error(),
+			fmt.Sprintf("remove the cause and try again; the originals are in %s", backup.folder))
+	}
+	return nil
+}
