@@ -3,14 +3,12 @@ package install
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
@@ -38,13 +36,8 @@ type File struct {
 func readFile(root, name string, limit int64) (*File, error) {
 	f := &File{Name: name, path: disk.Resolve(filepath.Join(root, name)), mode: 0o644}
 	content, err := current(f.path, limit)
-	switch {
-	case errors.Is(err, disk.ErrTooLarge):
-		return nil, finding.TooLarge.In(name, fmt.Sprintf("the file is larger than %d MiB", limit>>20), "make it smaller")
-	case errors.Is(err, syscall.ENOTDIR):
-		return nil, finding.Unreadable.In(name, path.Dir(name)+" is a file, and a folder is needed there", "move it away")
-	case err != nil:
-		return nil, finding.Unreadable.In(name, err.Error(), "make it a regular file that you can read")
+	if err != nil {
+		return nil, project.Unreadable(name, err)
 	}
 	if info, err := os.Stat(f.path); err == nil {
 		f.mode = info.Mode().Perm()
@@ -101,9 +94,9 @@ func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
 	return finding.Finding{}, false
 }
 
-// refuseHome refuses a project whose settings file is the person's own, where
+// CheckRoot refuses a project whose settings file is the person's own, where
 // its hooks would run in every other project.
-func refuseHome(root string) error {
+func CheckRoot(root string) error {
 	home, _ := os.UserHomeDir()
 	isHome := home != "" && disk.Resolve(home) == root
 	for _, h := range host.All() {

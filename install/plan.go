@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )
@@ -89,7 +90,7 @@ func newPlan(root string, options Options) *Plan {
 // PlanApply plans to make the project at root, an absolute path without links,
 // agree with a manifest that has no faults.
 func PlanApply(root string, m *manifest.Manifest, options Options) (*Plan, error) {
-	if err := refuseHome(root); err != nil {
+	if err := CheckRoot(root); err != nil {
 		return nil, err
 	}
 	last, err := readRecord(root)
@@ -97,6 +98,10 @@ func PlanApply(root string, m *manifest.Manifest, options Options) (*Plan, error
 		return nil, err
 	}
 	p := newPlan(root, options)
+	if openBackup(state.Project(root), pendingFolder) != nil {
+		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
+			"run `harness apply`, which finishes it or takes it back").With(finding.Warning))
+	}
 	p.Policy = manifest.Diff(last.policy(), m.Policy())
 	next := &snapshot.Snapshot{Version: snapshot.Version, Policy: m.Policy(), Hosts: map[manifest.Host]snapshot.File{}}
 	var launcher []byte

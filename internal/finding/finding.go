@@ -4,6 +4,7 @@ package finding
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,7 +97,12 @@ func (l List) Sorted() List {
 	slices.SortStableFunc(sorted, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return slices.Compact(sorted)
+	seen := map[Finding]bool{}
+	return slices.DeleteFunc(sorted, func(f Finding) bool {
+		again := seen[f]
+		seen[f] = true
+		return again
+	})
 }
 
 // Refusal is the error for usable input that harness declines to act on, such
@@ -104,3 +110,17 @@ func (l List) Sorted() List {
 type Refusal List
 
 func (r Refusal) Error() string { return List(r).Error() }
+
+// From returns the findings that an error carries, or one that stands for it.
+func From(err error) List {
+	if list, ok := errors.AsType[List](err); ok || err == nil {
+		return list
+	}
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		return List(refusal)
+	}
+	if one, ok := errors.AsType[Finding](err); ok {
+		return List{one}
+	}
+	return List{Failed.In("", err.Error(), "remove the cause and try again")}
+}

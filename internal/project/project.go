@@ -2,9 +2,14 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
+	"path"
 	"path/filepath"
+	"syscall"
 
 	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
 )
 
@@ -28,4 +33,27 @@ func Find(dir string) (string, bool) {
 			return "", false
 		}
 	}
+}
+
+// Manifest reads the manifest of the project at root, as [manifest.Parse] does.
+func Manifest(root string) (*manifest.Manifest, error) {
+	content, err := disk.Read(filepath.Join(root, manifest.FileName), manifest.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, finding.NoManifest.In("", "there is no "+manifest.FileName+" in "+root, "run `harness init`")
+	}
+	if err != nil {
+		return nil, Unreadable(manifest.FileName, err)
+	}
+	return manifest.Parse(manifest.FileName, content)
+}
+
+// Unreadable returns the finding for a project's file that disk.Read failed on.
+func Unreadable(name string, err error) finding.Finding {
+	switch {
+	case errors.Is(err, disk.ErrTooLarge):
+		return finding.TooLarge.In(name, err.Error(), "make it smaller")
+	case errors.Is(err, syscall.ENOTDIR):
+		return finding.Unreadable.In(name, path.Dir(name)+" is a file, and a folder is needed there", "move it away")
+	}
+	return finding.Unreadable.In(name, err.Error(), "make it a regular file that you can read")
 }

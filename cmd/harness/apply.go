@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/ui"
+)
+
+func applyVerb(c *cli) *cobra.Command {
+	var options install.Options
+	var dryRun, check bool
+	verb := &cobra.Command{
+		Use:   "apply",
+		Short: "Wire the manifest's hooks and gates",
+		Long: `Merge the manifest into each host's settings, and lay down the gate binary.
+Everything else in those files keeps its bytes. If an entry of harness's was
+edited or removed since the last apply, apply shows that and writes nothing.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			run, text, fails := c.app.Apply, ui.Applied, app.Outcome.Refused
+			if check {
+				run, text, fails = c.app.Preview, ui.Pending, app.Outcome.Pending
+			}
+			if dryRun {
+				run, text = c.app.Preview, ui.DryRun
+			}
+			outcome, err := run(options)
+			return finish(c, outcome, err, text, fails)
+		},
+	}
+	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff of each file, and write nothing")
+	verb.Flags().BoolVar(&check, "check", false, "exit 1 if a committed file would change, and write nothing")
+	verb.Flags().BoolVar(&options.Force, "force", false, "restore edited entries, replace a newer gate binary, and go on despite unmet requires")
+	verb.Flags().BoolVar(&options.FollowLinks, "follow-links", false, "write through a link that leads out of the project")
+	return verb
+}

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/ui"
+)
+
+func initVerb(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "init",
+		Short: "Write a starter harness.yaml",
+		Long:  "Write a commented harness.yaml at the top of the repository. Nothing is wired until you apply it.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			started, err := c.app.Init()
+			return finish(c, started, err, ui.Started, nil)
+		},
+	}
+}

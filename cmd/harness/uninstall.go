@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/ui"
+)
+
+func uninstallVerb(c *cli) *cobra.Command {
+	var removal app.Removal
+	verb := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Take back all that harness added",
+		Long:  "Remove what harness added to the project, and nothing else. The manifest stays.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			outcome, err := c.app.Uninstall(removal)
+			return finish(c, outcome, err, ui.Uninstalled, app.Outcome.Refused)
+		},
+	}
+	verb.Flags().BoolVar(&removal.GatesOnly, "gates-only", false, "leave the manifest's own hooks wired")
+	verb.Flags().BoolVar(&removal.Purge, "purge", false, "also remove the gate binary and the state of all projects from this machine")
+	verb.Flags().BoolVar(&removal.Force, "force", false, "also remove entries that were edited since the last apply")
+	verb.Flags().BoolVar(&removal.FollowLinks, "follow-links", false, "write through a link that leads out of the project")
+	return verb
+}

@@ -1,0 +1,151 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gatebin"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
+)
+
+// Outcome is a plan, and what became of it.
+type Outcome struct {
+	*install.Plan
+	// Written says that the plan was carried out.
+	Written bool `json:"written"`
+	// GateBinary is its path, if it was laid down.
+	GateBinary string `json:"gate_binary,omitempty"`
+	// Purged lists what was removed from this machine.
+	Purged []string `json:"purged,omitempty"`
+}
+
+// Refused reports whether something keeps the plan from being carried out.
+func (o Outcome) Refused() bool { return o.Findings.Has(finding.Error) }
+
+// Pending reports whether a committed file would change, or has drifted.
+func (o Outcome) Pending() bool { return len(o.Files) > 0 || o.Refused() }
+
+// Preview returns what Apply would do. It writes nothing and runs nothing.
+func (a App) Preview(options install.Options) (Outcome, error) {
+	m, warnings, err := a.manifest()
+	if err != nil {
+		return Outcome{}, err
+	}
+	plan, err := install.PlanApply(a.root, m, options)
+	if err != nil {
+		return Outcome{}, err
+	}
+	plan.Findings = append(plan.Findings, warnings...)
+	return Outcome{Plan: plan}, nil
+}
+
+// Apply makes the project agree with its manifest, and lays down the gate binary.
+func (a App) Apply(options install.Options) (Outcome, error) {
+	m, warnings, err := a.manifest()
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := install.CheckRoot(a.root); err != nil {
+		return Outcome{}, err
+	}
+	for _, unmet := range verify.Requires(a.root, m) {
+		if options.Force {
+			unmet.Severity = finding.Warning
+		} else {
+			unmet.Fix += ", or apply anyway with --force"
+		}
+		warnings = append(warnings, unmet)
+	}
+	var outcome Outcome
+	outcome.Plan, err = install.Run(a.root, func() (*install.Plan, error) {
+		plan, err := install.PlanApply(a.root, m, options)
+		if err != nil {
+			return nil, err
+		}
+		// The binary comes first, so that no entry is ever wired without it.
+		if plan.Findings = append(plan.Findings, warnings...); !plan.Findings.Has(finding.Error) {
+			outcome.GateBinary, err = layGate(m, plan, options.Force)
+		}
+		return plan, err
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Written = !outcome.Refused()
+	for _, h := range host.Listed(m) {
+		for _, obstacle := range h.Obstacles(a.root, a.root) {
+			outcome.Findings = append(outcome.Findings, obstacle.With(finding.Warning))
+		}
+	}
+	return outcome, nil
+}
+
+// layGate lays down the gate binary if that is needed, and then returns its path.
+func layGate(m *manifest.Manifest, plan *install.Plan, force bool) (string, error) {
+	if len(gate.Events(m)) == 0 {
+		return "", nil
+	}
+	switch condition, theirs := gatebin.Inspect(force); {
+	case condition == gatebin.Current:
+		return "", nil
+	case condition == gatebin.Newer && !force:
+		plan.Findings = append(plan.Findings, verify.NewerGate(theirs))
+		return "", nil
+	}
+	if err := gatebin.Lay(); err != nil {
+		return "", finding.WriteFailed.In(state.GateBinary(), "the gate binary can't be written, so nothing was changed: "+err.Error(),
+			"free some space, or point XDG_DATA_HOME at a folder that you can write to")
+	}
+	return state.GateBinary(), nil
+}
+
+// Undo takes back the last apply or uninstall.
+func (a App) Undo() (Outcome, error) {
+	return a.run(func() (*install.Plan, error) { return install.PlanUndo(a.root) })
+}
+
+func (a App) run(plan func() (*install.Plan, error)) (Outcome, error) {
+	done, err := install.Run(a.root, plan)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Plan: done, Written: !done.Findings.Has(finding.Error)}, nil
+}
+
+// Removal says how much Uninstall takes back.
+type Removal struct {
+	install.Options
+	// GatesOnly leaves the manifest's own hooks, and Purge also clears this machine.
+	GatesOnly, Purge bool
+}
+
+// Uninstall takes back what harness added. It needs no sound manifest.
+func (a App) Uninstall(removal Removal) (Outcome, error) {
+	m, err := project.Manifest(a.root)
+	if err != nil {
+		m = nil
+	}
+	outcome, err := a.run(func() (*install.Plan, error) {
+		return install.PlanUninstall(a.root, m, removal.GatesOnly, removal.Options)
+	})
+	if err != nil || !removal.Purge || outcome.Refused() {
+		return outcome, err
+	}
+	outcome.Purged = slices.DeleteFunc([]string{state.GateBinary(), state.Dir()}, func(path string) bool { return !disk.Exists(path) })
+	for _, path := range outcome.Purged {
+		if err := os.RemoveAll(path); err != nil {
+			return Outcome{}, err
+		}
+	}
+	_ = os.Remove(filepath.Dir(state.GateBinary())) // it fails unless the folder is empty
+	return outcome, nil
+}

@@ -1,0 +1,158 @@
+package ui
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/manifest"
+)
+
+// Started prints the result of init.
+func Started(p Printer, started app.Started) {
+	p.say("Wrote %s. Read it, then run `harness apply`.", started.File)
+}
+
+// Applied prints the result of apply.
+func Applied(p Printer, o app.Outcome) {
+	p.outcome(o, "Nothing to do: the project agrees with "+manifest.FileName+".")
+	if o.Written && len(o.Files) > 0 {
+		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
+	}
+}
+
+// Undone prints the result of undo.
+func Undone(p Printer, o app.Outcome) { p.outcome(o, "Nothing to undo.") }
+
+// Uninstalled prints the result of uninstall.
+func Uninstalled(p Printer, o app.Outcome) {
+	p.outcome(o, "Nothing to do: harness has added nothing here.")
+}
+
+func (p Printer) outcome(o app.Outcome, idle string) {
+	if o.Refused() {
+		p.entries(slices.DeleteFunc(slices.Clone(o.Changes), func(c install.Change) bool { return c.Drift == "" }))
+		Findings(p, app.Check{Findings: o.Findings})
+		p.say("Nothing was written.")
+		return
+	}
+	p.changes(o.Plan)
+	verbs := map[install.Action]string{install.Add: "created", install.Update: "updated", install.Remove: "removed"}
+	for _, f := range o.Files {
+		p.say("%s %s", verbs[f.Action], f.Name)
+	}
+	if o.GateBinary != "" {
+		p.say("laid down the gate binary at %s", o.GateBinary)
+	}
+	for _, path := range o.Purged {
+		p.say("removed %s", path)
+	}
+	Findings(p, app.Check{Findings: o.Findings})
+	if len(o.Files)+len(o.Purged) == 0 && o.GateBinary == "" {
+		p.say("%s", idle)
+	}
+}
+
+// Pending prints what an apply would change, by entry.
+func Pending(p Printer, o app.Outcome) {
+	p.changes(o.Plan)
+	for _, f := range o.Files {
+		p.say("would %s %s", f.Action, f.Name)
+	}
+	p.conclude(o)
+}
+
+// DryRun prints what an apply would change, line by line.
+func DryRun(p Printer, o app.Outcome) {
+	colors := map[byte]style{'+': green, '-': red, '@': cyan}
+	for _, f := range o.Files {
+		from, to := "a/"+f.Name, "b/"+f.Name
+		if f.Before == nil {
+			from = "/dev/null"
+		} else if f.After == nil {
+			to = "/dev/null"
+		}
+		for line := range strings.Lines(udiff.Unified(from, to, string(f.Before), string(f.After))) {
+			p.line(span{colors[line[0]], strings.TrimRight(line, "\r\n")})
+		}
+	}
+	p.conclude(o)
+}
+
+func (p Printer) conclude(o app.Outcome) {
+	if Findings(p, app.Check{Findings: o.Findings}); !o.Pending() {
+		p.say("No changes: the project agrees with %s.", manifest.FileName)
+	}
+}
+
+// History prints the result of diff --since.
+func History(p Printer, h app.History) {
+	if p.policy(h.Changes); len(h.Changes) == 0 {
+		p.say("The policy has not changed since %s.", h.Since)
+	}
+}
+
+func (p Printer) changes(plan *install.Plan) {
+	// A hook's change is shown as its entry, and on a first apply the defaults are no news.
+	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
+		return strings.HasPrefix(c.Path, "hooks.") && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".")
+	}))
+	p.entries(plan.Changes)
+}
+
+func (p Printer) policy(changes []manifest.Change) {
+	for _, c := range changes {
+		switch c.Action {
+		case manifest.Added:
+			p.line(green.of("+ %s", c.Path), plain.of(": %s", brief(c.After)))
+		case manifest.Removed:
+			p.line(red.of("- %s", c.Path), plain.of(": %s", brief(c.Before)))
+		case manifest.Changed:
+			p.line(yellow.of("~ %s", c.Path), plain.of(": %s -> %s", brief(c.Before), brief(c.After)))
+		}
+	}
+}
+
+func (p Printer) entries(changes []install.Change) {
+	marks := map[install.Action]span{install.Add: {green, "+ "}, install.Update: {yellow, "~ "}, install.Remove: {red, "- "}}
+	for _, c := range changes {
+		if c.Drift != "" {
+			p.line(red.of("! "), plain.of("%s: %s was %s", c.Place, c, c.Drift))
+		} else {
+			p.line(marks[c.Action], plain.of("%s: %s", c.File, c))
+		}
+		// The gate's own command is long, and the same everywhere.
+		if c.Hook == "" && c.Drift != install.Edited {
+			continue
+		}
+		if c.Before != nil {
+			p.line(red.of("    - %s", c.Before))
+		}
+		if c.After != nil {
+			p.line(green.of("    + %s", c.After))
+		}
+	}
+}
+
+// brief returns a value of the policy much as it is written in a manifest.
+func brief(value json.RawMessage) string {
+	parsed := gjson.ParseBytes(value)
+	if !parsed.IsObject() && !parsed.IsArray() {
+		return parsed.String()
+	}
+	var parts []string
+	parsed.ForEach(func(key, item gjson.Result) bool {
+		if text := brief(json.RawMessage(item.Raw)); parsed.IsArray() {
+			parts = append(parts, text)
+		} else if key.Str != "name" {
+			parts = append(parts, key.Str+": "+text)
+		}
+		return true
+	})
+	return parsed.Raw[:1] + strings.Join(parts, ", ") + parsed.Raw[len(parsed.Raw)-1:]
+}

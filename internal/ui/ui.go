@@ -1,0 +1,116 @@
+// Package ui prints for people, or prints the same results as JSON.
+//
+// A result goes to standard output, and the reason why a verb failed goes to
+// standard error. A message is lower case, names the cause, and has a fix on a
+// line of its own. All text passes through [Printer.line], so nothing from a
+// file or an agent can drive the terminal.
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/options"
+)
+
+// Printer writes to one stream.
+type Printer struct {
+	out         io.Writer
+	color, json bool
+}
+
+// New returns a printer for a stream.
+func New(out *os.File, o options.Options) Printer {
+	auto := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(out.Fd()))
+	return Printer{out: out, color: o.Color == options.Always || o.Color == options.Auto && auto, json: o.Format == options.JSON}
+}
+
+// Show prints a result as JSON, or for people with text.
+func Show[T any](p Printer, result T, text func(Printer, T)) {
+	if !p.json {
+		text(p, result)
+		return
+	}
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonedit.Marshal(result), "", "  ") // the input is JSON
+	// JSON escapes the ASCII controls, but not the others that terminals obey.
+	p.Raw([]byte(escape(out.String(), func(char rune) string {
+		if char == '\n' {
+			return "\n"
+		}
+		return fmt.Sprintf(`\u%04x`, char)
+	}) + "\n"))
+}
+
+// Raw prints text that harness itself made.
+func (p Printer) Raw(text []byte) { _, _ = p.out.Write(text) }
+
+// style is the parameter of an ANSI colour sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+// span is a piece of a line in one style.
+type span struct {
+	style style
+	text  string
+}
+
+func (s style) of(format string, args ...any) span { return span{s, fmt.Sprintf(format, args...)} }
+
+func (p Printer) line(spans ...span) {
+	var out strings.Builder
+	for _, s := range spans {
+		text := escape(s.text, func(char rune) string {
+			if char == '\t' {
+				return "\t"
+			}
+			return strings.Trim(strconv.QuoteRuneToASCII(char), "'")
+		})
+		if p.color && s.style != plain {
+			text = "\x1b[" + string(s.style) + "m" + text + "\x1b[0m"
+		}
+		out.WriteString(text)
+	}
+	p.Raw([]byte(out.String() + "\n"))
+}
+
+// say prints a plain line.
+func (p Printer) say(format string, args ...any) { p.line(plain.of(format, args...)) }
+
+// escape spells out the characters that move the cursor or reorder text.
+func escape(text string, spell func(rune) string) string {
+	var out strings.Builder
+	for _, char := range text {
+		if unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char) {
+			out.WriteString(spell(char))
+		} else {
+			out.WriteRune(char)
+		}
+	}
+	return out.String()
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
