@@ -1,0 +1,174 @@
+// Package scratch gives tests a project and a home of their own. The product
+// rewrites agents' configuration, so no test may see the real ones.
+package scratch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// Env returns the variables for a process whose home is given.
+func Env(home string) []string {
+	return []string{
+		"HOME=" + home, "XDG_DATA_HOME=" + home + "/data", "XDG_STATE_HOME=" + home + "/state", "XDG_CONFIG_HOME=" + home + "/config",
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
+	}
+}
+
+// Main runs a package's tests in a scratch home, after building the packages
+// named into a folder at the front of PATH. It returns the exit status.
+func Main(m *testing.M, packages ...string) int {
+	dir, err := os.MkdirTemp("", "harness-test-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		err = isolate(dir, packages)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return m.Run()
+}
+
+func isolate(dir string, packages []string) error {
+	if len(packages) > 0 {
+		build := exec.CommandContext(context.Background(), "go", append([]string{"build", "-buildvcs=false", "-o", dir + "/bin/"}, packages...)...)
+		build.Dir, build.Env = Module(), append(os.Environ(), "CGO_ENABLED=0")
+		if out, err := build.CombinedOutput(); err != nil {
+			return fmt.Errorf("building %s: %w\n%s", packages, err, out)
+		}
+	}
+	path, temp := dir+"/bin"+string(filepath.ListSeparator)+os.Getenv("PATH"), os.TempDir()
+	os.Clearenv()
+	var err error
+	for _, variable := range append(Env(dir+"/home"), "PATH="+path, "TMPDIR="+temp) {
+		name, value, _ := strings.Cut(variable, "=")
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	return err
+}
+
+// Module returns the root of this checkout.
+func Module() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Shared returns a path in the folder of third-party data beside the checkout,
+// or skips the test where that is absent.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	path := filepath.Join(Module(), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("needs third-party data that is not part of this repository: %s", name)
+	}
+	return path
+}
+
+// Failer is the part of a test that a Project needs, which property tests also have.
+type Failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Project is a scratch project.
+type Project struct {
+	// Root is absolute, with links resolved.
+	Root string
+	// Env is added to the environment of its commands.
+	Env []string
+
+	t Failer
+}
+
+// New returns an empty project.
+func New(tb testing.TB) Project {
+	tb.Helper()
+	return In(tb, tb.TempDir())
+}
+
+// In returns the project in a folder, which it makes.
+func In(t Failer, dir string) Project {
+	t.Helper()
+	err := os.MkdirAll(dir, 0o755)
+	root, resolveErr := filepath.EvalSymlinks(dir)
+	if err = errors.Join(err, resolveErr); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return Project{Root: root, t: t}
+}
+
+// Path returns the path of a file in the project.
+func (p Project) Path(name string) string { return filepath.Join(p.Root, name) }
+
+// Write saves a file.
+func (p Project) Write(name, content string) {
+	p.t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(p.Path(name)), 0o755), os.WriteFile(p.Path(name), []byte(content), 0o644)); err != nil {
+		p.t.Fatalf("%v", err)
+	}
+}
+
+// Read returns a file's content.
+func (p Project) Read(name string) string {
+	p.t.Helper()
+	content, err := os.ReadFile(p.Path(name))
+	if err != nil {
+		p.t.Fatalf("%v", err)
+	}
+	return string(content)
+}
+
+// Tree returns every file's content, and "/" for every folder, outside .git.
+// With times, each file's modification time is added.
+func (p Project) Tree(times bool) map[string]string {
+	p.t.Helper()
+	tree := map[string]string{}
+	err := fs.WalkDir(os.DirFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name == ".git" && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir():
+			tree[name] = "/"
+			return nil
+		}
+		info, err := entry.Info()
+		if tree[name] = p.Read(name); times && err == nil {
+			tree[name] += info.ModTime().String()
+		}
+		return err
+	})
+	if err != nil {
+		p.t.Fatalf("%v", err)
+	}
+	return tree
+}
+
+// Try runs a shell script in the project, and returns its output and exit status.
+func (p Project) Try(script string) (string, int) {
+	sh := exec.CommandContext(context.Background(), "sh", "-ec", script)
+	sh.Dir, sh.Env = p.Root, append(os.Environ(), p.Env...)
+	out, _ := sh.CombinedOutput() // the status tells
+	return string(out), sh.ProcessState.ExitCode()
+}
+
+// Sh runs a shell script that must succeed, and returns its output.
+func (p Project) Sh(script string) string {
+	p.t.Helper()
+	out, status := p.Try(script)
+	if status != 0 {
+		p.t.Fatalf("%s\nexited with status %d:\n%s", script, status, out)
+	}
+	return out
+}
