@@ -47,6 +47,11 @@ func Doctor(root, dir string) finding.List {
 	for _, h := range hosts {
 		findings = slices.Concat(findings, checkSettings(root, h), h.Obstacles(root, dir))
 	}
+	for i := range findings {
+		if findings[i].ID == finding.SettingsIgnored {
+			findings[i].Severity = finding.Error
+		}
+	}
 	return findings.Sorted()
 }
 

@@ -66,7 +66,7 @@ func (f Finding) Error() string {
 	if f.File == "" {
 		return f.Message
 	}
-	return f.Place.String() + ": " + f.Message
+	return f.String() + ": " + f.Message
 }
 
 // List is a set of findings. As an error, it means that the input can't be used.

@@ -119,7 +119,7 @@ func (c claude) Obstacles(root, dir string) finding.List {
 			name = path
 		}
 		doc, ignored := c.Load(name, content)
-		if doc == nil {
+		if len(ignored) > 0 {
 			// Other files still load, so this one is no obstacle, but its owner will want to know.
 			if name != c.File() {
 				findings = append(findings, ignored...)

@@ -39,6 +39,9 @@ func claudeSettings() fields {
 			"type":    {choices: []string{"command"}, required: true},
 			"command": {kind: jsonedit.String, required: true}, "padding": {kind: jsonedit.Number},
 		}},
+		"fileSuggestion": {kind: jsonedit.Object, fields: fields{
+			"type": {choices: []string{"command"}, required: true}, "command": {kind: jsonedit.String, required: true},
+		}},
 		"sandbox": {kind: jsonedit.Object, fields: fields{
 			"enabled": flag, "network": {kind: jsonedit.Object, fields: fields{"allowedDomains": list}},
 		}},
@@ -73,7 +76,7 @@ func claudeSettings() fields {
 		jsonedit.Array: `allowedChannelPlugins allowedHttpHookUrls availableModels blockedMarketplaces claudeMdExcludes
 			disabledMcpjsonServers fallbackModel httpHookAllowedEnvVars pluginSuggestionMarketplaces sshConfigs
 			strictKnownMarketplaces`,
-		jsonedit.Object: `autoMode enabledPlugins env fileSuggestion modelOverrides pluginConfigs skillOverrides spinnerVerbs
+		jsonedit.Object: `autoMode enabledPlugins env modelOverrides pluginConfigs skillOverrides spinnerVerbs
 			voice worktree`,
 		jsonedit.Number: `feedbackSurveyRate skillListingBudgetFraction skillListingMaxDescChars`,
 	} {

@@ -15,6 +15,12 @@ import (
 type fault struct {
 	node         *jsonedit.Node
 	message, fix string
+	// incomplete marks an object that lacks a key.
+	incomplete bool
+}
+
+func faultAt(node *jsonedit.Node, message, fix string) fault {
+	return fault{node: node, message: message, fix: fix}
 }
 
 // PlaceOf returns where a value stands in a file.
@@ -38,30 +44,36 @@ func (c claude) Load(file string, content []byte) (*jsonedit.Document, finding.L
 	const most = 20
 	var findings finding.List
 	for _, f := range claudeFatalFaults(doc.Root) {
-		if findings = append(findings, ignored(PlaceOf(file, f.node), f.message, f.fix)); len(findings) == most {
+		found := ignored(PlaceOf(file, f.node), f.message, f.fix)
+		// A setting that is only unfinished leaves the file's meaning clear. Like
+		// disableAllHooks, it keeps hooks from running but not from being wired.
+		if f.incomplete && f.node.Parent() == doc.Root {
+			found.Severity = finding.Warning
+		}
+		if findings = append(findings, found); len(findings) == most {
 			break
 		}
 	}
-	if len(findings) > 0 {
-		return nil, findings.Sorted()
+	if findings.Has(finding.Error) {
+		doc = nil
 	}
-	return doc, nil
+	return doc, findings.Sorted()
 }
 
 func claudeFatalFaults(root *jsonedit.Node) []fault {
 	if root.Kind() != jsonedit.Object {
-		return []fault{{root, "it holds " + string(root.Kind()) + ", not an object", "start the file with { and end it with }"}}
+		return []fault{faultAt(root, "it holds "+string(root.Kind())+", not an object", "start the file with { and end it with }")}
 	}
 	faults := checkFields(root, claudeSettings(), "")
 	for _, plugin := range effective(root.Get("enabledPlugins")) {
 		if kind := plugin.Kind(); kind == jsonedit.String || kind == jsonedit.Number {
-			faults = append(faults, fault{plugin, fmt.Sprintf("enabledPlugins: %q must be true or false, but is %s", plugin.Key(), kind), "correct it, or remove the key"})
+			faults = append(faults, faultAt(plugin, fmt.Sprintf("enabledPlugins: %q must be true or false, but is %s", plugin.Key(), kind), "correct it, or remove the key"))
 		}
 	}
 	for _, member := range effective(root) {
 		switch key := member.Key(); {
 		case key == "hooks" && slices.ContainsFunc(member.Items(), func(item *jsonedit.Node) bool { return item.Kind() == jsonedit.Object }):
-			faults = append(faults, fault{member, `"hooks" must be an object, but is a list`, `put each group in a list under its event: {"hooks": {"PreToolUse": [...]}}`})
+			faults = append(faults, faultAt(member, `"hooks" must be an object, but is a list`, `put each group in a list under its event: {"hooks": {"PreToolUse": [...]}}`))
 		case key == "hooks":
 			for _, event := range effective(member) {
 				faults = append(faults, claudeEventFaults(event)...)
@@ -102,9 +114,9 @@ func strayGuards(node *jsonedit.Node, groups bool) []fault {
 	key, empty := node.Key(), node.Kind() == jsonedit.Null || node.Kind() == jsonedit.Array && node.Len() == 0
 	switch {
 	case slices.Contains(claudeGuardEvents, key) && !empty:
-		return []fault{{node, key + ` stands outside the top-level "hooks"`, fix}}
+		return []fault{faultAt(node, key+` stands outside the top-level "hooks"`, fix)}
 	case groups && isGroup(node):
-		return []fault{{node, "a group of hooks stands outside any event's list", fix}}
+		return []fault{faultAt(node, "a group of hooks stands outside any event's list", fix)}
 	}
 	var faults []fault
 	for _, child := range node.Children() {
@@ -120,12 +132,12 @@ func claudeShapeFaults(event *jsonedit.Node) []fault {
 	const groupForm = `write {"matcher": "Bash", "hooks": [{"type": "command", "command": "..."}]}`
 	name := event.Key()
 	if kind := event.Kind(); kind != jsonedit.Array && kind != jsonedit.Null {
-		return []fault{{event, fmt.Sprintf("%s must be a list of groups, but is %s", name, kind), "put [ and ] around the groups"}}
+		return []fault{faultAt(event, fmt.Sprintf("%s must be a list of groups, but is %s", name, kind), "put [ and ] around the groups")}
 	}
 	var faults []fault
 	for _, group := range event.Items() {
 		if group.Get("hooks").Kind() != jsonedit.Array {
-			faults = append(faults, fault{group, fmt.Sprintf(`an entry of %s is not a group with a "hooks" list`, name), groupForm})
+			faults = append(faults, faultAt(group, fmt.Sprintf(`an entry of %s is not a group with a "hooks" list`, name), groupForm))
 			continue
 		}
 		faults = append(faults, checkFields(group, fields{"matcher": {kind: jsonedit.String}}, name+": ")...)
@@ -139,7 +151,7 @@ func claudeShapeFaults(event *jsonedit.Node) []fault {
 func claudeHandlerFaults(handler *jsonedit.Node, prefix string) []fault {
 	shape, ok := claudeHandlers()[handler.Get("type").Str()]
 	if !ok {
-		return []fault{{handler, prefix + "a hook has no type that the host knows", `set "type" to command, prompt, agent, http or mcp_tool`}}
+		return []fault{faultAt(handler, prefix+"a hook has no type that the host knows", `set "type" to command, prompt, agent, http or mcp_tool`)}
 	}
 	return checkFields(handler, shape, prefix)
 }
@@ -164,12 +176,12 @@ func checkFields(object *jsonedit.Node, shape fields, prefix string) []fault {
 		value := object.Get(key)
 		if value == nil {
 			if f.required {
-				faults = append(faults, fault{object, fmt.Sprintf("%s%q is missing", prefix, key), "add it, or remove the entry"})
+				faults = append(faults, fault{object, fmt.Sprintf("%s%q is missing", prefix, key), "add it, or remove the entry", true})
 			}
 			continue
 		}
 		if want := f.unmet(value); want != "" {
-			faults = append(faults, fault{value, fmt.Sprintf("%s%q must be %s, but is %.60s", prefix, key, want, describe(value)), "correct it, or remove the key"})
+			faults = append(faults, faultAt(value, fmt.Sprintf("%s%q must be %s, but is %.60s", prefix, key, want, describe(value)), "correct it, or remove the key"))
 		} else {
 			faults = append(faults, checkFields(value, f.fields, prefix+key+": ")...)
 		}

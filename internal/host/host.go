@@ -30,7 +30,7 @@ type Settings interface {
 	// UserFile is the absolute path of the person's own settings file.
 	UserFile() string
 	// Load reads a settings file as the host would. If the host would ignore the
-	// file, it returns no document and says why.
+	// file it says why, and returns no document unless those are only warnings.
 	Load(file string, content []byte) (*jsonedit.Document, finding.List)
 	// Obstacles returns what keeps the project's hooks from running for a session
 	// started in dir, apart from the project's own file not loading.

@@ -1,0 +1,127 @@
+package install
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/scratch"
+)
+
+const handWritten = "{\n\t\"model\": \"opus\"\n}\n"
+
+// atCheckpoints runs an apply that calls visit before each of its steps.
+func atCheckpoints(p scratch.Project, visit func(step string) error) (err error) {
+	usual := checkpoint
+	defer func() { checkpoint = usual }()
+	checkpoint = visit
+	var done sync.WaitGroup
+	done.Go(func() { err = tryApply(p, sample) })
+	done.Wait()
+	return err
+}
+
+// eachStep runs a test for each step of an apply, on a project of its own.
+func eachStep(t *testing.T, test func(t *testing.T, p scratch.Project, step string)) {
+	t.Helper()
+	var steps []string
+	must(t, atCheckpoints(scratch.New(t), func(step string) error {
+		steps = append(steps, step)
+		return nil
+	}))
+	for _, step := range steps {
+		t.Run(step, func(t *testing.T) {
+			p := scratch.New(t)
+			p.Write(settings, handWritten)
+			test(t, p, step)
+		})
+	}
+}
+
+func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
+	eachStep(t, func(t *testing.T, p scratch.Project, failing string) {
+		before := p.Tree(false)
+		err := atCheckpoints(p, func(step string) error {
+			if step == failing {
+				return errors.New("no space left")
+			}
+			return nil
+		})
+		if err == nil || !strings.Contains(err.Error(), "no space left") {
+			t.Fatalf("got %v", err)
+		}
+		sameTree(t, "a failed apply left a trace", p.Tree(false), before)
+	})
+}
+
+func TestTheNextApplySettlesAnInterruptedOne(t *testing.T) {
+	whole := scratch.New(t)
+	whole.Write(settings, handWritten)
+	must(t, tryApply(whole, sample))
+	eachStep(t, func(t *testing.T, p scratch.Project, last string) {
+		before := p.Tree(false)
+		must(t, atCheckpoints(p, func(step string) error {
+			if step == last {
+				runtime.Goexit()
+			}
+			return nil
+		}))
+		if now := p.Read(settings); now != handWritten && now != whole.Read(settings) {
+			t.Fatalf("the file is neither the old nor the new one: %q", now)
+		}
+		must(t, tryApply(p, sample))
+		sameTree(t, "the next apply gave another result", p.Tree(false), whole.Tree(false))
+		must(t, written(Run(p.Root, func() (*Plan, error) { return PlanUndo(p.Root) })))
+		sameTree(t, "undo left a trace", p.Tree(false), before)
+	})
+}
+
+func TestASaveBetweenReadAndWriteSurvives(t *testing.T) {
+	const theirs = `{"model": "haiku"}`
+	p := scratch.New(t)
+	p.Write(settings, handWritten)
+	err := atCheckpoints(p, func(step string) error {
+		if step == "put "+settings {
+			p.Write(settings, theirs)
+		}
+		return nil
+	})
+	if faults := finding.From(err); len(faults) != 1 || faults[0].ID != finding.FileChanged {
+		t.Fatalf("got %v", err)
+	}
+	sameTree(t, "the other save is not all that changed", p.Tree(false), map[string]string{".": "/", ".claude": "/", settings: theirs})
+}
+
+func TestBackupsAreNamedWhenTakingBackFails(t *testing.T) {
+	p := scratch.New(t)
+	p.Write(settings, handWritten)
+	faults := finding.From(atCheckpoints(p, func(step string) error {
+		if step == "close" || strings.HasPrefix(step, "restore") {
+			return errors.New("the disk is gone")
+		}
+		return nil
+	}))
+	_, folder, _ := strings.Cut(faults[0].Fix, "the originals are in ")
+	folder, _, _ = strings.Cut(folder, ";")
+	if saved := p.Sh("cat '" + folder + "'/*settings.json"); saved != handWritten {
+		t.Fatalf("the backup holds %q", saved)
+	}
+}
+
+func TestManyAppliesAtOnce(t *testing.T) {
+	p, alone := scratch.New(t), scratch.New(t)
+	must(t, tryApply(alone, sample))
+	var applies sync.WaitGroup
+	for range 20 {
+		applies.Go(func() {
+			if err := tryApply(p, sample); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	applies.Wait()
+	sameTree(t, "twenty applies differ from one", p.Tree(false), alone.Tree(false))
+}
