@@ -1,0 +1,74 @@
+// Package bench measures the real binary against a floor that is started the
+// same way. The two alternate within one run, so a busy machine slows both.
+package bench
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/scratch"
+)
+
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m, "./cmd/harness", "./bench/testdata/floor")) }
+
+// job is a shell line that must succeed without output, and its input.
+type job struct{ line, input string }
+
+func (j job) time(b *testing.B, p scratch.Project) time.Duration {
+	b.Helper()
+	sh := exec.CommandContext(b.Context(), "/bin/sh", "-c", j.line)
+	sh.Dir, sh.Stdin, sh.Env = p.Root, strings.NewReader(j.input), append(os.Environ(), "CLAUDE_PROJECT_DIR="+p.Root)
+	start := time.Now()
+	if out, err := sh.CombinedOutput(); err != nil || len(out) > 0 {
+		b.Fatalf("%s: %v: %s", j.line, err, out)
+	}
+	return time.Since(start)
+}
+
+// compare reports the ratio of two jobs' median times, and fails above most.
+func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) {
+	b.Helper()
+	var subjects, floors []time.Duration
+	for b.Loop() {
+		subjects, floors = append(subjects, subject.time(b, p)), append(floors, floor.time(b, p))
+	}
+	median := func(times []time.Duration) float64 {
+		slices.Sort(times)
+		return times[len(times)/2].Seconds() * 1000
+	}
+	ratio := median(subjects) / median(floors)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(subjects), "ms")
+	b.ReportMetric(median(floors), "floor-ms")
+	b.ReportMetric(ratio, "x-floor")
+	if ratio > most {
+		b.Errorf("%.2f times the floor, and the limit is %.1f", ratio, most)
+	}
+}
+
+// wired returns the job of Claude Code's PreToolUse entry, for a shell line.
+func wired(p scratch.Project, line string) job {
+	return job{
+		gjson.Get(p.Read(".claude/settings.json"), "hooks.PreToolUse.0.hooks.0.command").Str,
+		`{"session_id":"bench","hook_event_name":"PreToolUse","tool_use_id":"toolu_1","cwd":` + string(jsonedit.Marshal(p.Root)) +
+			`,"tool_name":"Bash","tool_input":{"command":` + string(jsonedit.Marshal(line)) + `}}`,
+	}
+}
+
+func BenchmarkAllowedCall(b *testing.B) {
+	p := scratch.New(b)
+	p.Sh("git init -q && harness init && harness apply")
+	for name, line := range map[string]string{"plain": "go test ./... 2>&1 | tail -20", "git": "git status --short && git diff"} {
+		b.Run(name, func(b *testing.B) {
+			call := wired(p, line)
+			compare(b, p, call, job{strings.TrimSpace(p.Sh("command -v floor")), call.input}, 2)
+		})
+	}
+}
