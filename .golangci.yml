@@ -24,7 +24,7 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
-      ignore-enum-types: shell\.Word$
+      ignore-types: shell\.Word$
     depguard:
       rules:
         only-verbs-print:
