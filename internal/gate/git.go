@@ -22,14 +22,14 @@ func (g gitGate) judge(c *call) (*objection, error) {
 	writes := g.Deny == manifest.DenyWrites
 	for _, run := range gitcmd.Calls(line) {
 		effect := run.Effect()
-		if effect == gitcmd.Inspects {
+		if effect == gitcmd.Inspects && c.loss(run) == nil {
 			continue
 		}
 		matched, excused := g.allowed(c, run)
 		switch name := quoted(run.String()); {
 		case writes && !matched && effect == gitcmd.Unresolved:
 			return &objection{what: name + " is not known to be a git command that only inspects.", instead: spell + inspect}, nil
-		case writes && !matched:
+		case writes && !matched && effect == gitcmd.Writes:
 			return &objection{what: name + " changes the repository, and only inspection is allowed here.", instead: inspect}, nil
 		case !excused && c.loss(run) != nil:
 			return &objection{what: name + " " + c.loss(run).What + ".", instead: c.loss(run).Instead}, nil
@@ -62,7 +62,7 @@ func (g gitGate) allowed(c *call, run *gitcmd.Call) (matched, excused bool) {
 func (c *call) loss(run *gitcmd.Call) *gitcmd.Loss {
 	if c.losses == nil {
 		c.losses = map[*shell.Command]*gitcmd.Loss{}
-		var judge gitcmd.Judge
+		judge := gitcmd.Judge{Line: c.line}
 		for _, each := range gitcmd.Calls(c.line) {
 			c.losses[each.Command] = judge.Loss(each)
 		}

@@ -28,7 +28,7 @@ type Call struct {
 }
 
 // Parse reads a command as a run of git. A program that can't be known counts
-// as git if its arguments start like git's.
+// as git if it is spelled like it, or if its arguments could only be git's.
 func Parse(command *shell.Command) (*Call, bool) {
 	args := command.Args[1:]
 	program := command.Program()
@@ -42,9 +42,6 @@ func Parse(command *shell.Command) (*Call, bool) {
 	if operands := call.global.Operands; len(operands) > 0 && !call.global.Has("help", "version") {
 		call.Subcommand, call.Rest = operands[0], operands[1:]
 	}
-	if !program.Known() && (call.Subcommand == "help" || !isBuiltin(call.Subcommand)) {
-		return nil, false
-	}
 	if len(call.Rest) > 0 && (call.Rest[0] == "--help" || call.Rest[0] == "-h" && len(call.Rest) == 1) {
 		call.Subcommand = "help"
 	}
@@ -52,7 +49,17 @@ func Parse(command *shell.Command) (*Call, bool) {
 	if call.Subcommand == "push" {
 		call.implyPushOptions()
 	}
+	if !program.Known() && !call.looksLikeGit() {
+		return nil, false
+	}
 	return call, true
+}
+
+func (c *Call) looksLikeGit() bool {
+	// Build tools and package managers have these subcommands too.
+	const shared = " add apply clean config fetch init prune pull push rm tag "
+	return c.Subcommand != "help" && isBuiltin(c.Subcommand) &&
+		(!listed(shared, c.Subcommand) || c.Parsed.Has("force") || strings.Contains(strings.ToLower(c.Spelling), "git"))
 }
 
 // Calls returns the runs of git in a line.

@@ -21,6 +21,8 @@ const (
 // Effect returns what the call may do.
 func (c *Call) Effect() Effect {
 	switch {
+	case c.Subcommand == "difftool" && c.Parsed.Has("extcmd"):
+		return Unresolved
 	case listed(inspecting, c.Subcommand), c.inspectingMode():
 		return Inspects
 	case !isBuiltin(c.Subcommand), !c.verb().Known():

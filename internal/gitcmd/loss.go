@@ -1,7 +1,9 @@
 package gitcmd
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/shell"
 )
@@ -23,6 +25,8 @@ type Loss struct {
 // Judge finds the losses of one line's calls. It is given them in order, since
 // an earlier call changes what a later one would destroy.
 type Judge struct {
+	Line *shell.Line
+
 	earlier []*Call
 	// gone holds the refs that earlier calls delete or move.
 	gone []string
@@ -36,7 +40,7 @@ type Judge struct {
 func (j *Judge) Loss(c *Call) *Loss {
 	defer func() { j.earlier = append(j.earlier, c) }()
 	if c.Effect() == Inspects {
-		return nil
+		return j.throughOutput(c)
 	}
 	switch c.Subcommand {
 	case "reset":
@@ -46,7 +50,7 @@ func (j *Judge) Loss(c *Call) *Loss {
 	case "switch":
 		return j.switchBranch(c)
 	case "restore":
-		return restore(c)
+		return j.restore(c)
 	case "rm", "mv":
 		return forcedFiles(c)
 	case "branch":
@@ -77,7 +81,6 @@ const (
 // plainLoss covers the subcommands whose words alone decide.
 func (c *Call) plainLoss() *Loss {
 	args, verb := c.Parsed, c.verb()
-	expiry, _ := args.Value("prune")
 	switch sub := c.Subcommand; {
 	case sub == "clean":
 		return &Loss{
@@ -90,11 +93,9 @@ func (c *Call) plainLoss() *Loss {
 		return &Loss{What: "overwrites uncommitted changes", Instead: stashFirst, options: c.present("reset", "force")}
 	case sub == "submodule" && (verb == "deinit" || verb == "update") && args.Has("force"):
 		return &Loss{What: "discards uncommitted changes in submodules", Instead: "Run it without --force.", options: []string{"force"}}
-	case sub == "apply" && args.Has("reverse") && !args.Has("cached") && c.readsOwnDiff():
-		return &Loss{What: "takes back uncommitted changes and keeps no copy", Instead: stashFirst, options: []string{"reverse"}}
-	case sub == "reflog":
+	case sub == "reflog" && verb.Known():
 		return &Loss{What: "erases the record that stashes and lost commits are recovered from", Instead: "Leave it to `git gc`, which keeps recent entries.", verb: verb}
-	case sub == "prune", sub == "gc" && (expiry == "now" || expiry == "all"):
+	case sub == "prune", sub == "gc" && c.prunesRecent():
 		return &Loss{What: "deletes unreachable commits for good", Instead: "Run plain `git gc`, which keeps recent ones.", options: c.present("prune")}
 	case sub == "filter-branch", sub == "filter-repo" && !args.Has("analyze"):
 		return &Loss{What: "rewrites the whole history", Instead: "Make the change in a new commit. " + askTheUser}
@@ -102,14 +103,12 @@ func (c *Call) plainLoss() *Loss {
 	return nil
 }
 
-// readsOwnDiff reports whether the call is fed the uncommitted changes.
-func (c *Call) readsOwnDiff() bool {
-	for source := c.PipedFrom; source != nil; source = source.PipedFrom {
-		if call, ok := Parse(source); ok && call.Subcommand == "diff" {
-			return true
-		}
-	}
-	return false
+// prunesRecent reports whether gc is told to keep less than a day.
+func (c *Call) prunesRecent() bool {
+	given, _ := c.Parsed.Value("prune")
+	expiry := string(cmp.Or(given, c.inlineConfig()["gc.pruneexpire"]))
+	return expiry == "all" || strings.HasPrefix(expiry, "0") ||
+		slices.ContainsFunc([]string{"now", "sec", "min", "hour"}, func(unit string) bool { return strings.Contains(expiry, unit) })
 }
 
 // present returns those of the options that the call has.

@@ -31,10 +31,10 @@ func (j *Judge) reset(c *Call) *Loss {
 }
 
 func (j *Judge) checkout(c *Call) *Loss {
-	source, paths := c.checkoutPaths()
+	source, paths := c.checkoutPaths(j.Line.Dir)
 	switch args := c.Parsed; {
 	case len(paths) > 0 || args.Has("patch", "pathspec-from-file"):
-		loss := c.overwrite(source, paths, true)
+		loss := j.overwrite(c, source, paths, true)
 		if loss != nil && args.Dashes >= 0 {
 			loss.verb = "--"
 		}
@@ -48,8 +48,9 @@ func (j *Judge) checkout(c *Call) *Loss {
 	return nil
 }
 
-// checkoutPaths tells a checkout's revision from its paths, as git does.
-func (c *Call) checkoutPaths() (source shell.Word, paths []shell.Word) {
+// checkoutPaths tells a checkout's revision from its paths, as git does. Where
+// the call's directory can't be known, the one in which the line starts stands in.
+func (c *Call) checkoutPaths(start shell.Word) (source shell.Word, paths []shell.Word) {
 	operands := c.Parsed.Operands
 	switch {
 	case len(operands) == 0 || c.Parsed.Has("b", "B", "orphan", "detach", "track"):
@@ -61,8 +62,15 @@ func (c *Call) checkoutPaths() (source shell.Word, paths []shell.Word) {
 	}
 	first := operands[0]
 	repo, known := c.Repo()
-	_, err := os.Lstat(string(first.In(c.WorkDir())))
-	pathLike := err == nil || first.ListsFiles() || strings.ContainsAny(string(first), "*?[") ||
+	if c.WorkDir().Known() {
+		start = c.WorkDir()
+	}
+	named := first
+	for !named.Known() {
+		named = shell.Word(filepath.Dir(string(named)))
+	}
+	_, err := os.Lstat(string(named.In(start)))
+	pathLike := err == nil && (named == first || named != ".") || first.ListsFiles() || strings.ContainsAny(string(first), "*?[") ||
 		strings.HasPrefix(string(first), ":") || strings.HasPrefix(string(first), ".") || strings.HasSuffix(string(first), "/") ||
 		!known && strings.Contains(filepath.Ext(string(first)), ".") && !strings.ContainsAny(filepath.Ext(string(first)), "0123456789")
 	if pathLike && (!known || !first.Known() || repo.Commit(string(first)) == "") {
@@ -81,7 +89,7 @@ func (j *Judge) switchBranch(c *Call) *Loss {
 	return nil
 }
 
-func restore(c *Call) *Loss {
+func (j *Judge) restore(c *Call) *Loss {
 	if c.Parsed.Has("staged") && !c.Parsed.Has("worktree") {
 		return nil
 	}
@@ -89,12 +97,12 @@ func restore(c *Call) *Loss {
 	if source == "" && c.Parsed.Has("staged") {
 		source = "HEAD"
 	}
-	return c.overwrite(source, c.Parsed.Operands, c.Parsed.Has("staged"))
+	return j.overwrite(c, source, c.Parsed.Operands, c.Parsed.Has("staged"))
 }
 
 // overwrite judges writing paths from a revision, or from the index if source
 // is empty. With index, the revision's content replaces what is staged too.
-func (c *Call) overwrite(source shell.Word, paths []shell.Word, index bool) *Loss {
+func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index bool) *Loss {
 	loss := &Loss{
 		What:    "overwrites uncommitted changes in those files",
 		Instead: "Run `git stash push -- PATH` to set them aside where they can be recovered, or edit the files.",
@@ -104,8 +112,14 @@ func (c *Call) overwrite(source shell.Word, paths []shell.Word, index bool) *Los
 		return change.Unstaged() || source != "" && (index && change.Staged() || change.Untracked() && source != "HEAD" && source != "@")
 	}
 	changes, checked := c.changes(paths)
+	if tracked, untracked := j.setAside(c, paths); tracked {
+		changes = slices.DeleteFunc(changes, func(change git.Change) bool { return untracked || !change.Untracked() })
+	}
 	// Taking one side of a conflict is routine, and harms only files that aren't in conflict.
 	if c.Parsed.Has("ours", "theirs", "merge", "conflict") {
+		if !checked && !c.anyChange(nil, git.Change.Conflicted) && !slices.ContainsFunc(j.earlier, (*Call).mayConflict) {
+			changes, _ = c.changes(nil)
+		}
 		if !slices.ContainsFunc(changes, atRisk) {
 			return nil
 		}
@@ -125,6 +139,36 @@ func (c *Call) overwrite(source shell.Word, paths []shell.Word, index bool) *Los
 		return nil
 	}
 	return loss
+}
+
+func (c *Call) mayConflict() bool {
+	return listed(" merge rebase pull cherry-pick revert stash am ", c.Subcommand)
+}
+
+// setAside reports whether c runs only after the line has stashed or committed
+// the tracked changes under paths, and the untracked files too.
+func (j *Judge) setAside(c *Call, paths []shell.Word) (tracked, untracked bool) {
+	covers := func(named []shell.Word) bool {
+		return slices.Contains(named, ".") || !slices.ContainsFunc(paths, func(path shell.Word) bool { return !slices.Contains(named, path) })
+	}
+	var added *Call
+	for _, call := range j.earlier {
+		args := call.Parsed
+		switch {
+		case call.Effect() == Inspects:
+		case call.Subcommand == "stash" && call.verb() != "" && call.verb() != "push" && args.Dashes != 0:
+			tracked, untracked = false, false
+		case !c.Follows(call.Command) || call.WorkDir() != c.WorkDir() || args.Has("patch", "staged", "keep-index"):
+		case call.Subcommand == "stash":
+			named := slices.DeleteFunc(slices.Clone(args.Operands), func(word shell.Word) bool { return word == "push" })
+			tracked, untracked = len(named) == 0 || covers(named), args.Has("include-untracked", "all")
+		case call.Subcommand == "add" && (covers(args.Operands) || len(args.Operands) == 0 && args.Has("all", "update")):
+			added = call
+		case call.Subcommand == "commit" && len(args.Operands) == 0:
+			tracked, untracked = added != nil || args.Has("all"), added != nil && !added.Parsed.Has("update")
+		}
+	}
+	return tracked, untracked
 }
 
 // changes returns the uncommitted changes under paths, unless they can't be known.

@@ -22,7 +22,7 @@ func (j *Judge) branch(c *Call) *Loss {
 		// A remote-tracking branch comes back with the next fetch.
 		return nil
 	case args.Has("D") || args.Has("delete") && args.Has("force"):
-		if j.allKept(c, heads, operands) {
+		if j.listedAsMerged(operands) || j.allKept(c, heads, operands) {
 			return nil
 		}
 		return &Loss{
@@ -37,12 +37,22 @@ func (j *Judge) branch(c *Call) *Loss {
 	case len(operands) == 0:
 	case args.Has("M", "C") || args.Has("move", "copy") && args.Has("force"):
 		last := len(operands) - 1
+		if last == 0 && operands[0] == c.currentBranch() && !slices.ContainsFunc(j.earlier, (*Call).switches) {
+			return nil
+		}
 		return j.moveBranch(c, operands[last], operand(operands[:last], 0), c.present("M", "C", "force")...)
 	case args.Has("force"):
 		return j.moveBranch(c, operands[0], operand(operands, 1), "force")
 	}
 	return nil
 }
+
+// listedAsMerged reports whether the names can only come from git's own list of merged branches.
+func (j *Judge) listedAsMerged(names []shell.Word) bool {
+	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") && !slices.ContainsFunc(names, shell.Word.Known)
+}
+
+func (c *Call) switches() bool { return c.Subcommand == "checkout" || c.Subcommand == "switch" }
 
 func (j *Judge) tag(c *Call) *Loss {
 	operands := c.Parsed.Operands
@@ -107,13 +117,14 @@ func (j *Judge) fetch(c *Call) *Loss {
 		if !strings.HasPrefix(target, "refs/") && target != "" {
 			target = heads + target
 		}
-		if !plus && !c.Parsed.Has("force") || !strings.HasPrefix(target, heads) {
+		prunes := c.Parsed.Has("prune") && strings.Contains(target, "*")
+		if !plus && !prunes && !c.Parsed.Has("force") || !strings.HasPrefix(target, heads) {
 			continue
 		}
 		if strings.Contains(target, "*") || !j.kept(c, shell.Word(target), "") {
 			return &Loss{
-				What:    "overwrites a local branch whose commits may be neither merged nor pushed",
-				Instead: "Fetch without forcing, then merge or rebase.", options: c.present("force"), targets: []shell.Word{refspec},
+				What:    "overwrites or deletes a local branch whose commits may be neither merged nor pushed",
+				Instead: "Run plain `git fetch`, then merge or rebase.", options: c.present("force", "prune"), targets: []shell.Word{refspec},
 			}
 		}
 	}
@@ -165,13 +176,20 @@ func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
 		return true
 	}
 	refs, err := repo.Refs()
-	if err != nil || j.committedInLine(c, ref) {
+	if err != nil {
+		// A repository that the line itself creates holds no earlier work.
+		return slices.ContainsFunc(j.earlier, func(call *Call) bool { return call.Subcommand == "init" && call.WorkDir() == c.WorkDir() })
+	}
+	if j.committedInLine(c, ref) {
 		return false
 	}
 	tip, exists := refs[string(ref)]
 	if !exists {
-		// Deleting what isn't there can't be checked, since the line may create it first.
-		return to != "" || c.Subcommand == "fetch" || !strings.HasPrefix(string(ref), heads)
+		// Deleting what isn't there loses nothing, unless the line creates it first.
+		name := strings.TrimPrefix(string(ref), heads)
+		return to != "" || !slices.ContainsFunc(j.earlier, func(call *Call) bool {
+			return call.Effect() != Inspects && strings.Contains(call.String(), name)
+		})
 	}
 	var next string
 	if to != "" && to.Known() {
@@ -202,8 +220,8 @@ func (j *Judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 	return slices.ContainsFunc(targets, func(target string) bool { return repo.Absorbed(commit, target) })
 }
 
-// savedInLine reports whether c runs only after the line has merged or pushed
-// the branch, and has put nothing on it since.
+// savedInLine reports whether c runs only after the line has merged, pushed or
+// copied the branch, and has put nothing on it since.
 func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
 	name := shell.Word(strings.TrimPrefix(string(ref), heads))
 	committed := false
@@ -212,6 +230,8 @@ func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
 		switch {
 		case call.Subcommand == "commit":
 			committed = committed || c.Follows(call.Command)
+		case j.copies(call, name) && c.Follows(call.Command):
+			return !committed
 		case names && call.Subcommand == "merge":
 			return committed || !call.Parsed.Has("squash", "no-commit")
 		case names && call.Subcommand == "push":
@@ -223,6 +243,18 @@ func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
 	return false
 }
 
+// copies reports whether a call gives a branch's tip a second name that stays.
+func (j *Judge) copies(c *Call, name shell.Word) bool {
+	if c.Subcommand != "branch" && c.Subcommand != "tag" || len(c.Parsed.Options) > 0 || c.verb() == "" ||
+		slices.Contains(j.gone, heads+string(c.verb())) || slices.Contains(j.gone, tags+string(c.verb())) {
+		return false
+	}
+	if from := operand(c.Parsed.Operands, 1); from != "" {
+		return from == name
+	}
+	return !slices.ContainsFunc(j.earlier[:slices.Index(j.earlier, c)], (*Call).switches) && c.currentBranch() == name
+}
+
 // committedInLine reports whether the line first adds commits to the branch,
 // which the repository can't show yet.
 func (j *Judge) committedInLine(c *Call, ref shell.Word) bool {
@@ -232,7 +264,7 @@ func (j *Judge) committedInLine(c *Call, ref shell.Word) bool {
 	}
 	current := c.currentBranch()
 	for _, call := range j.earlier {
-		if call.Subcommand == "checkout" || call.Subcommand == "switch" {
+		if call.switches() {
 			created, _ := call.Parsed.Value("b", "B", "create", "force-create", "orphan")
 			current = cmp.Or(created, call.verb())
 		}

@@ -74,7 +74,7 @@ func (j *Judge) remoteRefKept(c *Call, name shell.Word) bool {
 	for _, ref := range []string{remotes + string(c.verb()) + "/" + branch, tags + strings.TrimPrefix(string(name), tags)} {
 		if tip, ok := refs[ref]; ok {
 			j.gone = append(j.gone, ref)
-			return j.held(repo, refs, tip, "")
+			return j.savedInLine(c, c.verb()+"/"+shell.Word(branch)) || j.held(repo, refs, tip, "")
 		}
 	}
 	return false

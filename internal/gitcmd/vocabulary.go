@@ -43,9 +43,11 @@ const (
 func grammar(subcommand shell.Word) shell.Grammar {
 	switch subcommand {
 	case "add", "stage":
-		return "n|dry-run chmod= " + pathspecFile
+		return "n|dry-run A|all u|update p|patch chmod= " + pathspecFile
 	case "apply":
 		return "R|reverse check stat numstat summary apply cached index p= C= exclude= include= directory= whitespace="
+	case "archive":
+		return "format= prefix= o|output= remote="
 	case "branch":
 		return "d|delete D m|move M c|copy C f|force l|list r|remotes a|all v|verbose show-current u|set-upstream-to= " +
 			"unset-upstream edit-description t|track? color? column? abbrev? " + refFilters
@@ -61,6 +63,12 @@ func grammar(subcommand shell.Word) shell.Grammar {
 	case "config":
 		return "get get-all get-regexp get-urlmatch get-color get-colorbool l|list add replace-all unset unset-all " +
 			"rename-section remove-section e|edit f|file= blob= t|type= default= comment= value= global"
+	case "difftool":
+		return "x|extcmd= t|tool="
+	case "for-each-ref":
+		return refFilters
+	case "ls-files":
+		return "o|others m|modified x|exclude= X|exclude-from="
 	case "fetch":
 		return fetchOptions
 	case "pull":
@@ -99,7 +107,7 @@ func grammar(subcommand shell.Word) shell.Grammar {
 	case "rm":
 		return "f|force n|dry-run cached r q|quiet " + pathspecFile
 	case "stash":
-		return "m|message= q|quiet " + pathspecFile
+		return "m|message= q|quiet k|keep-index p|patch S|staged u|include-untracked a|all " + pathspecFile
 	case "submodule":
 		return "f|force"
 	case "switch":

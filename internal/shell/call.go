@@ -34,6 +34,12 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 			if len(command.Args) == 0 {
 				return result{}
 			}
+			if !command.Args[0].Known() {
+				var spelling strings.Builder
+				_ = syntax.NewPrinter().Print(&spelling, call.Args[0]) // a Builder takes any write
+				command.Spelling = spelling.String()
+				r.spend(spelling.Len())
+			}
 			return r.dispatch(command, in)
 		})
 	}
@@ -84,7 +90,10 @@ func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, after: r.scope.after}
+	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, after: r.scope.after}
+	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
+		command.PipedFrom = substituted.from
+	}
 	r.line.Commands = append(r.line.Commands, command)
 	r.builtin(command, in)
 	out, wraps := r.unwrap(command, in)

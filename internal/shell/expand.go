@@ -21,22 +21,22 @@ type view struct {
 	defaulted map[string]bool
 	// rewritten holds the variables written as ${name/a/b}.
 	rewritten map[string]bool
-	outputs   map[syntax.Node]Word
+	outputs   map[syntax.Node]stream
 }
 
 // views reads the substitutions in nodes, and returns one view for each
 // combination of values that the variables in them may have.
 func (r *reader) views(in stream, nodes ...syntax.Node) []view {
-	base := view{reader: r, defaulted: map[string]bool{}, rewritten: map[string]bool{}, outputs: map[syntax.Node]Word{}}
+	base := view{reader: r, defaulted: map[string]bool{}, rewritten: map[string]bool{}, outputs: map[syntax.Node]stream{}}
 	names := []string{"PWD"}
 	for _, node := range nodes {
 		syntax.Walk(node, func(node syntax.Node) bool {
 			switch node := node.(type) {
 			case *syntax.CmdSubst:
-				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out.text
+				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out
 				return false
 			case *syntax.ProcSubst:
-				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out.text
+				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out
 				return false
 			case *syntax.ParamExp:
 				if node.Param != nil {
@@ -141,7 +141,7 @@ func (v view) config(glob bool) *expand.Config {
 	config := &expand.Config{
 		Env: v,
 		CmdSubst: func(w io.Writer, node *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, string(v.outputs[node]))
+			_, err := io.WriteString(w, string(v.outputs[node].text))
 			return err
 		},
 		ProcSubst: func(node *syntax.ProcSubst) (string, error) { return v.reader.pipeFile(v.outputs[node]), nil },
@@ -161,19 +161,35 @@ func (v view) fields(words []*syntax.Word) []Word {
 			out = append(out, Word(literal))
 			continue
 		}
-		fields, err := expand.Fields(config, word)
-		if err != nil {
-			if fields, err = expand.Fields(v.config(false), word); err != nil {
-				fields = []string{string(unknown)}
-			}
+		fields, ok := v.split(config, word)
+		if !ok {
+			fields, _ = v.split(v.config(false), word)
 		}
-		for _, field := range fields {
-			if v.reader.spend(len(field) + wordCost) {
-				out = append(out, Word(field))
-			}
-		}
+		out = append(out, fields...)
 	}
 	return out
+}
+
+// split expands one word. What it can't expand is one unknown word.
+func (v view) split(config *expand.Config, word *syntax.Word) (fields []Word, ok bool) {
+	// The library's work on braces grows with the square of their number.
+	const maxBraces = 32
+	braces, size := 0, 0
+	for _, part := range word.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			braces, size = braces+strings.Count(literal.Value, "{"), size+len(literal.Value)
+		}
+	}
+	if braces > maxBraces || braces > 0 && size > 4096 {
+		return []Word{unknown}, false
+	}
+	for field, err := range expand.FieldsSeq(config, word) {
+		if err != nil || !v.reader.spend(len(field)+wordCost) {
+			return []Word{unknown}, false
+		}
+		fields = append(fields, Word(field))
+	}
+	return fields, true
 }
 
 // literal expands a word that isn't split, such as an assignment's value.
@@ -211,9 +227,9 @@ func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
 }
 
 // pipeFile returns a file name that stands for a process substitution's output.
-func (r *reader) pipeFile(output Word) string {
+func (r *reader) pipeFile(output stream) string {
 	if r.pipes == nil {
-		r.pipes = map[Word]Word{}
+		r.pipes = map[Word]stream{}
 	}
 	const first = 63
 	name := "/dev/fd/" + strconv.Itoa(first+len(r.pipes))

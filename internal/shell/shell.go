@@ -71,8 +71,12 @@ type Command struct {
 	Dir Word
 	// Env holds the variables that the line sets for it.
 	Env map[string]Word
-	// PipedFrom is the command whose output it reads.
+	// PipedFrom is the command whose output it reads, from a pipe or a process substitution.
 	PipedFrom *Command
+	// Replaces is the file that its output overwrites.
+	Replaces Word
+	// Spelling is how the line writes the program, if that can't be known.
+	Spelling string
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
 
@@ -84,6 +88,16 @@ func (c *Command) Program() Word { return Word(path.Base(string(c.Args[0]))) }
 
 // String returns the command for a message.
 func (c *Command) String() string { return strings.Join(Strings(c.Args), " ") }
+
+// Reads reports whether other's output reaches c, directly or through filters.
+func (c *Command) Reads(other *Command) bool {
+	for source := c.PipedFrom; source != nil; source = source.PipedFrom {
+		if source == other {
+			return true
+		}
+	}
+	return false
+}
 
 // Follows reports whether c runs only if other has succeeded.
 func (c *Command) Follows(other *Command) bool {
@@ -117,6 +131,8 @@ type Redirect struct {
 
 // Line is what a shell line would do.
 type Line struct {
+	// Dir is where it starts.
+	Dir Word
 	// Commands are in the order in which they would start.
 	Commands  []*Command
 	Redirects []Redirect
@@ -128,8 +144,8 @@ type Line struct {
 // UnreadMentions reports whether unread text has program as a word of its own.
 func (l *Line) UnreadMentions(program string) bool {
 	for _, text := range l.Unread {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\/", r) }) {
-			if word == program {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\", r) }) {
+			if path.Base(word) == program {
 				return true
 			}
 		}
@@ -165,7 +181,7 @@ func Read(text string, context Context) (*Line, error) {
 	if len(text) > MaxLine {
 		return &Line{}, ErrTooLong
 	}
-	r := &reader{context: context, line: &Line{}, budget: budget, scope: newScope(context)}
+	r := &reader{context: context, source: text, line: &Line{Dir: Word(context.Dir)}, budget: budget, scope: newScope(context)}
 	r.script(Word(text), stream{})
 	if r.budget < 0 {
 		return r.line, ErrTooComplex

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -24,9 +23,11 @@ type reader struct {
 	context Context
 	line    *Line
 	scope   *scope
-	// statement is the source of the outermost statement being read.
-	statement string
-	pipes     map[Word]Word
+	source  string
+	// statement is the outermost statement being read, and link the part of it between && or ||.
+	statement, link *syntax.Stmt
+	// pipes holds what each process substitution prints, by the file name that stands for it.
+	pipes map[Word]stream
 
 	budget, nesting, entriesRead int
 }
@@ -104,7 +105,7 @@ func (r *reader) script(source Word, in stream) result {
 		return result{}
 	}
 	if trimmed := Word(strings.TrimSpace(string(source))); r.nesting > 0 && !trimmed[:min(len(trimmed), len(unknown))].Known() {
-		r.line.Unread = append(r.line.Unread, r.statement)
+		r.line.Unread = append(r.line.Unread, r.computing())
 	}
 	stmts, err := parse(string(source))
 	if errors.Is(err, ErrTooComplex) {
@@ -112,13 +113,10 @@ func (r *reader) script(source Word, in stream) result {
 		return result{}
 	}
 	outermost := r.nesting == 0
-	excerpt := func(from, to uint) string {
-		return string(source[min(int(from), len(source)):min(int(to), len(source))])
-	}
 	out := r.nest(func() result {
 		return r.sequence(len(stmts), func(i int) result {
 			if outermost {
-				r.statement = excerpt(stmts[i].Pos().Offset(), stmts[i].End().Offset())
+				r.statement, r.link = stmts[i], stmts[i]
 			}
 			return r.stmt(stmts[i], in)
 		})
@@ -128,10 +126,23 @@ func (r *reader) script(source Word, in stream) result {
 		if len(stmts) > 0 {
 			read = stmts[len(stmts)-1].End().Offset()
 		}
-		r.line.Unread = append(r.line.Unread, excerpt(read, uint(len(source))))
+		r.line.Unread = append(r.line.Unread, string(source[min(int(read), len(source)):]))
 		out.implied = nil
 	}
 	return out
+}
+
+// computing returns the source that computes the text now fed to a shell: the
+// current link or, where that uses a variable, the whole statement.
+func (r *reader) computing() string {
+	stmt := r.link
+	syntax.Walk(r.link, func(node syntax.Node) bool {
+		if _, ok := node.(*syntax.ParamExp); ok {
+			stmt = r.statement
+		}
+		return r.spend(1)
+	})
+	return r.source[min(int(stmt.Pos().Offset()), len(r.source)):min(int(stmt.End().Offset()), len(r.source))]
 }
 
 func (r *reader) stmts(stmts []*syntax.Stmt, in stream) result {
@@ -154,7 +165,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if !r.spend(wordCost) {
 		return result{}
 	}
-	in, diverted := r.redirects(stmt.Redirs, in)
+	in, diverted, replaced := r.redirects(stmt.Redirs, in)
 	var out result
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
 		out.out = r.subshell(func() result { return r.command(stmt.Cmd, in) }).out
@@ -166,6 +177,9 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	}
 	if diverted {
 		out.out.text = ""
+	}
+	if replaced != "" && out.out.from != nil {
+		out.out.from.Replaces = replaced
 	}
 	return out
 }
@@ -236,17 +250,24 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 	}
 	before := r.scope.after
 	defer func() { r.scope.after = before }()
-	out := r.stmt(spine[0].X, in)
+	outermost := r.statement.Cmd == syntax.Command(cmd)
+	read := func(link *syntax.Stmt) result {
+		if outermost {
+			r.link = link
+		}
+		return r.stmt(link, in)
+	}
+	out := read(spine[0].X)
 	r.scope.after = before.with(out.implied)
 	for _, link := range spine {
 		var right result
 		if link.Op == syntax.AndStmt {
-			right = r.stmt(link.Y, in)
+			right = read(link.Y)
 			r.scope.after = r.scope.after.with(right.implied)
 			out.implied = append(out.implied, right.implied...)
 		} else {
 			r.scope.after, out.implied = before, nil
-			right = r.branches(skip, func() result { return r.stmt(link.Y, in) })
+			right = r.branches(skip, func() result { return read(link.Y) })
 		}
 		if right.out.text != "" && r.spend(len(out.out.text)) {
 			out.out = stream{out.out.text + right.out.text, right.out.from}
@@ -302,92 +323,4 @@ func wordsOf(texts []string) []Word {
 		words[i] = Word(text)
 	}
 	return words
-}
-
-// redirects records the files that a statement opens. It returns the
-// statement's input, and whether its output goes elsewhere.
-func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (_ stream, diverted bool) {
-	for _, redirect := range redirects {
-		standard := redirect.N == nil || redirect.N.Value == "0" || redirect.N.Value == "1"
-		for _, v := range r.views(in, redirect) {
-			switch redirect.Op {
-			case syntax.Hdoc, syntax.DashHdoc:
-				in = stream{text: v.document(redirect)}
-				continue
-			case syntax.WordHdoc:
-				in = stream{text: v.literal(redirect.Word) + "\n"}
-				continue
-			default:
-			}
-			for _, target := range v.fields([]*syntax.Word{redirect.Word}) {
-				reads := redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn
-				if reads {
-					in = stream{text: r.content(target, in)}
-				}
-				diverted = diverted || standard && !reads
-				if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && strings.Trim(string(target), "0123456789-") == "" {
-					continue
-				}
-				r.line.Redirects = append(r.line.Redirects, Redirect{Path: target.In(v.dir()), Write: !reads})
-			}
-		}
-	}
-	return in, diverted
-}
-
-// content returns what reading a file gives, where the line itself supplies it.
-func (r *reader) content(file Word, in stream) Word {
-	if file == "-" || file == "/dev/stdin" || file == "/dev/fd/0" {
-		return in.text
-	}
-	if output, ok := r.pipes[file]; ok {
-		return output
-	}
-	return unknown
-}
-
-func (r *reader) declare(clause *syntax.DeclClause, in stream) {
-	exports := clause.Variant.Value == "export"
-	for _, assign := range clause.Args {
-		if !assign.Naked {
-			r.assign(assign, in)
-		} else if assign.Value != nil {
-			for _, word := range r.views(in, assign.Value)[0].fields([]*syntax.Word{assign.Value}) {
-				exports = exports || strings.HasPrefix(string(word), "-") && strings.Contains(string(word), "x")
-				if name, value, ok := strings.Cut(string(word), "="); ok {
-					r.scope.set(name, Word(value))
-					r.scope.exported[name] = exports
-				}
-			}
-		}
-		if exports && assign.Name != nil {
-			r.scope.exported[assign.Name.Value] = true
-		}
-	}
-}
-
-func (r *reader) assign(assign *syntax.Assign, in stream) {
-	name := assign.Name.Value
-	var values []expand.Variable
-	for _, v := range r.views(in, assign) {
-		var old expand.Variable
-		if assign.Append {
-			old = v.Get(name)
-		}
-		value := text(unknown)
-		switch {
-		case assign.Array != nil:
-			items := wordsOf(old.List)
-			for _, element := range assign.Array.Elems {
-				if element.Value != nil {
-					items = append(items, v.fields([]*syntax.Word{element.Value})...)
-				}
-			}
-			value = list(items)
-		case assign.Index == nil:
-			value = text(Word(old.Str) + v.literal(assign.Value))
-		}
-		values = union(values, []expand.Variable{value})
-	}
-	r.scope.vars[name] = values
 }

@@ -17,6 +17,8 @@ type wrapper struct {
 	skips int
 	// joins says that the operands are joined and given to a shell.
 	joins bool
+	// dashes says that its own operands come first, and the command only after "--".
+	dashes bool
 }
 
 var wrappers = []wrapper{
@@ -35,7 +37,10 @@ var wrappers = []wrapper{
 	{program: "flock", grammar: "w|timeout= wait= E|conflict-exit-code= c|command=", skips: 1},
 	{program: "gtimeout", grammar: "s|signal= k|kill-after=", skips: 1},
 	{program: "ionice", grammar: "c|class= n|classdata="},
+	{program: "mise", verb: "exec", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
+	{program: "mise", verb: "x", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
 	{program: "nice", grammar: "n|adjustment="},
+	{program: "nix-shell", grammar: "run= command=", dashes: true},
 	{program: "nocorrect"},
 	{program: "noglob"},
 	{program: "nohup"},
@@ -56,6 +61,7 @@ var wrappers = []wrapper{
 	{program: "unbuffer"},
 	{program: "uv", verb: "run", grammar: "with= p|python= project= package= extra= group= env-file="},
 	{program: "watch", grammar: "n|interval=", joins: true},
+	{program: "xcrun", grammar: "sdk= toolchain= f|lookup"},
 }
 
 // unwrap reads what a command runs, and reports whether it is such a command.
@@ -80,6 +86,8 @@ func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 		return r.parallel(command, in), true
 	case "find":
 		r.find(command)
+	case "fd", "fdfind":
+		r.fd(command)
 	default:
 		for _, w := range wrappers {
 			if w.program == program && w.verb == "" {
@@ -95,6 +103,12 @@ func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 
 func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (result, bool) {
 	parsed := w.grammar.Leading(args)
+	if w.dashes {
+		if parsed = w.grammar.Parse(args); parsed.Dashes < 0 {
+			parsed.Dashes = len(parsed.Operands)
+		}
+		parsed.Operands = parsed.Operands[parsed.Dashes:]
+	}
 	if parsed.Has("lookup") {
 		return result{}, false
 	}
@@ -110,7 +124,7 @@ func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (r
 	if dir, ok := parsed.Value("chdir"); ok {
 		next.Dir = dir.In(next.Dir)
 	}
-	if line, ok := parsed.Value("command"); ok {
+	if line, ok := parsed.Value("command", "run"); ok {
 		return r.child(next, line, nil, in), true
 	}
 	if line, ok := parsed.Value("split-string"); ok {
@@ -234,4 +248,16 @@ func (r *reader) find(command *Command) {
 		r.inner(command, substitute(args[:end], "{}", someFiles), stream{})
 		args = args[end:]
 	}
+}
+
+func (r *reader) fd(command *Command) {
+	start := slices.IndexFunc(command.Args, func(arg Word) bool { return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch" })
+	if start < 0 {
+		return
+	}
+	args := command.Args[start+1:]
+	if !slices.ContainsFunc(args, func(arg Word) bool { return strings.Contains(string(arg), "{}") }) {
+		args = append(slices.Clip(args), "{}")
+	}
+	r.inner(command, substitute(args, "{}", someFiles), stream{})
 }
