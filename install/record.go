@@ -70,7 +70,7 @@ func (m *merge) recall(last *record) snapshot.File {
 	var owned snapshot.File
 	for _, hint := range last.hints {
 		file := hint.Hosts[m.host.Name()]
-		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return m.find(e.Event, printOf(e.Entry).marks) == nil })
+		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return !m.holds(e) })
 		if !last.exists() && !slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
 			continue
 		}
@@ -89,12 +89,17 @@ func (m *merge) recall(last *record) snapshot.File {
 	}
 	// The manifest still holds these entries, so taking them for ours can lose nothing.
 	for _, entry := range m.goal.declared {
-		if m.find(entry.Event, func(s *slot) bool { return printOf(entry.Entry).marks(s) || s.runs(entry.Entry) }) != nil {
+		if m.holds(entry) {
 			owned.Entries = append(owned.Entries, entry)
 		}
 	}
 	m.guessContainers = true
 	return owned
+}
+
+// holds reports whether the file has the entry, as it is or with the same command.
+func (m *merge) holds(entry snapshot.Entry) bool {
+	return m.find(entry.Event, func(s *slot) bool { return printOf(entry.Entry).marks(s) || s.runs(entry.Entry) }) != nil
 }
 
 // inferContainers takes every container that holds only harness's entries for one that it made.

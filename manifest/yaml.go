@@ -86,6 +86,11 @@ func (r *reader) checkText(text string) {
 				"this character is not valid in the file's encoding", "save the file as UTF-8"))
 			return
 		}
+		if indent := line[:len(line)-len(strings.TrimLeft(line, " -\u00A0"))]; strings.Contains(indent, "\u00A0") {
+			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1},
+				"a no-break space in the indentation, as text copied from a web page has", "indent with ordinary spaces"))
+			return
+		}
 		if strings.HasPrefix(line, "<<<<<<< ") {
 			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1}, "a merge conflict marker", "resolve the conflict"))
 			return

@@ -81,6 +81,11 @@ func (a App) Apply(options install.Options) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome.Written = !outcome.Refused()
+	for i, f := range outcome.Findings {
+		if f.ID == finding.SnapshotUnreadable && outcome.Written {
+			outcome.Findings[i] = f.ID.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
+		}
+	}
 	for _, h := range host.Listed(m) {
 		for _, obstacle := range h.Obstacles(a.root, a.root) {
 			outcome.Findings = append(outcome.Findings, obstacle.With(finding.Warning))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
 )
 
@@ -21,7 +22,10 @@ func Started(p Printer, started app.Started) {
 // Applied prints the result of apply.
 func Applied(p Printer, o app.Outcome) {
 	p.outcome(o, "Nothing to do: the project agrees with "+manifest.FileName+".")
-	if o.Written && len(o.Files) > 0 {
+	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled })
+	if o.Written && blocked {
+		p.say("The hooks are written, but none will run until that is fixed.")
+	} else if o.Written && len(o.Files) > 0 {
 		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
 	}
 }
