@@ -90,7 +90,7 @@ func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, after: r.scope.after}
+	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, after: r.scope.after, skippable: r.mayHaveLeft}
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from
 	}
@@ -103,8 +103,19 @@ func (r *reader) run(spec Command, in stream) result {
 	if command.Wraps = wraps; !wraps {
 		out = result{out: stream{r.output(command, in), command}}
 	}
-	out.implied = append(out.implied, command)
+	out.implied, out.aborts = append(out.implied, command), false
+	switch name := command.Args[0]; {
+	case name == "exit" && len(command.Args) > 1 && isFailure(command.Args[1]):
+		out.aborts = true
+	case name == "exit", name == "return", name == "exec" && wraps:
+		r.mayHaveLeft = true
+	}
 	return out
+}
+
+func isFailure(status Word) bool {
+	number, err := strconv.Atoi(string(status))
+	return err == nil && number%256 != 0
 }
 
 func (r *reader) expansion(command *Command, in stream) (result, bool) {
@@ -129,6 +140,7 @@ func (r *reader) inner(wrapper *Command, args []Word, in stream) result {
 func (r *reader) child(parent *Command, script Word, params []Word, in stream) result {
 	return r.subshell(func() result {
 		r.scope.set("PWD", parent.Dir)
+		r.scope.pipefail = slices.Contains(parent.Args, "pipefail")
 		for name, value := range parent.Env {
 			r.scope.set(name, value)
 			r.scope.exported[name] = true
@@ -152,6 +164,9 @@ func (r *reader) builtin(command *Command, in stream) {
 			s.vars["PWD"], s.pushed = s.pushed[last], s.pushed[:last]
 		}
 	case "set":
+		if at := slices.Index(args, "pipefail"); at > 0 {
+			s.pipefail = strings.HasPrefix(string(args[at-1]), "-")
+		}
 		if parsed := Grammar("o=").Leading(args); parsed.Dashes >= 0 || len(parsed.Operands) > 0 && !strings.HasPrefix(string(args[0]), "+") {
 			s.setParams(parsed.Operands)
 		}

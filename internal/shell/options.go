@@ -163,3 +163,11 @@ func (g Grammar) long(written string) (optionSpec, bool) {
 	}
 	return found, known
 }
+
+// TarArgs parses the arguments of tar, whose first is a cluster of options even without a dash.
+func TarArgs(args []Word) Args {
+	if args = slices.Clone(args); len(args) > 0 && !strings.HasPrefix(string(args[0]), "-") {
+		args[0] = "-" + args[0]
+	}
+	return Grammar("c|create r|append x|extract C|directory= f|file= O|to-stdout k|keep-old-files exclude=").Parse(args)
+}

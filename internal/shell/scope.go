@@ -20,8 +20,9 @@ type scope struct {
 	funcs    map[string]*syntax.Stmt
 	aliases  map[string]Word
 	// pushed is the stack of pushd.
-	pushed [][]expand.Variable
-	after  *successes
+	pushed   [][]expand.Variable
+	after    *successes
+	pipefail bool
 }
 
 func newScope(context Context) *scope {

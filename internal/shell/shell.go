@@ -11,6 +11,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -81,6 +82,8 @@ type Command struct {
 	Wraps bool
 
 	after *successes
+	// skippable says that the shell may have ended, with success, before it.
+	skippable bool
 }
 
 // Program returns the base name of the program.
@@ -136,6 +139,8 @@ type Line struct {
 	// Commands are in the order in which they would start.
 	Commands  []*Command
 	Redirects []Redirect
+	// Proven are the commands that have succeeded if the whole line has.
+	Proven []*Command
 	// Unread holds shell text whose commands can't be known: what follows a syntax
 	// error, and statements that compute the text that they feed to a shell.
 	Unread []string
@@ -182,7 +187,8 @@ func Read(text string, context Context) (*Line, error) {
 		return &Line{}, ErrTooLong
 	}
 	r := &reader{context: context, source: text, line: &Line{Dir: Word(context.Dir)}, budget: budget, scope: newScope(context)}
-	r.script(Word(text), stream{})
+	out := r.script(Word(text), stream{})
+	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
 	if r.budget < 0 {
 		return r.line, ErrTooComplex
 	}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -29,6 +28,9 @@ type reader struct {
 	// pipes holds what each process substitution prints, by the file name that stands for it.
 	pipes map[Word]stream
 
+	// mayHaveLeft says that an exit or an exec may have ended the shell without a failure.
+	mayHaveLeft bool
+
 	budget, nesting, entriesRead int
 }
 
@@ -43,6 +45,8 @@ type result struct {
 	out stream
 	// implied are the commands that succeeded if the statement did.
 	implied []*Command
+	// aborts says that it ends the shell with a failure.
+	aborts bool
 }
 
 func (r *reader) spend(cost int) bool {
@@ -112,7 +116,7 @@ func (r *reader) script(source Word, in stream) result {
 		r.budget = -1
 		return result{}
 	}
-	outermost := r.nesting == 0
+	outermost, before := r.nesting == 0, r.scope.after
 	out := r.nest(func() result {
 		return r.sequence(len(stmts), func(i int) result {
 			if outermost {
@@ -121,6 +125,9 @@ func (r *reader) script(source Word, in stream) result {
 			return r.stmt(stmts[i], in)
 		})
 	})
+	for s := r.scope.after; s != before && s != nil; s = s.rest {
+		out.implied = append(out.implied, s.command)
+	}
 	if err != nil {
 		var read uint
 		if len(stmts) > 0 {
@@ -194,7 +201,8 @@ func (r *reader) command(cmd syntax.Command, in stream) result {
 	case *syntax.Block:
 		return r.stmts(cmd.Stmts, in)
 	case *syntax.Subshell:
-		return r.subshell(func() result { return r.stmts(cmd.Stmts, in) })
+		out := r.subshell(func() result { return r.stmts(cmd.Stmts, in) })
+		return result{out: out.out, implied: out.implied}
 	case *syntax.IfClause:
 		return r.conditional(cmd, in)
 	case *syntax.WhileClause:
@@ -227,94 +235,6 @@ func (r *reader) command(cmd syntax.Command, in stream) result {
 		r.views(in, cmd)
 	}
 	return result{}
-}
-
-func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
-	// A long list is a tree as deep as it is long, so its spine is walked in a loop.
-	spine := []*syntax.BinaryCmd{cmd}
-	for {
-		left := spine[len(spine)-1].X
-		next, ok := left.Cmd.(*syntax.BinaryCmd)
-		if !ok || left.Negated || len(left.Redirs) > 0 || isPipe(next) != isPipe(cmd) {
-			break
-		}
-		spine = append(spine, next)
-	}
-	slices.Reverse(spine)
-	if isPipe(cmd) {
-		out := r.subshell(func() result { return r.stmt(spine[0].X, in) })
-		for _, link := range spine {
-			out = r.subshell(func() result { return r.stmt(link.Y, out.out) })
-		}
-		return out
-	}
-	before := r.scope.after
-	defer func() { r.scope.after = before }()
-	outermost := r.statement.Cmd == syntax.Command(cmd)
-	read := func(link *syntax.Stmt) result {
-		if outermost {
-			r.link = link
-		}
-		return r.stmt(link, in)
-	}
-	out := read(spine[0].X)
-	r.scope.after = before.with(out.implied)
-	for _, link := range spine {
-		var right result
-		if link.Op == syntax.AndStmt {
-			right = read(link.Y)
-			r.scope.after = r.scope.after.with(right.implied)
-			out.implied = append(out.implied, right.implied...)
-		} else {
-			r.scope.after, out.implied = before, nil
-			right = r.branches(skip, func() result { return read(link.Y) })
-		}
-		if right.out.text != "" && r.spend(len(out.out.text)) {
-			out.out = stream{out.out.text + right.out.text, right.out.from}
-		}
-	}
-	return out
-}
-
-func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
-
-func (r *reader) conditional(clause *syntax.IfClause, in stream) result {
-	if len(clause.Cond) == 0 {
-		return r.stmts(clause.Then, in)
-	}
-	condition := r.stmts(clause.Cond, in)
-	otherwise := skip
-	if clause.Else != nil {
-		otherwise = func() result { return r.conditional(clause.Else, in) }
-	}
-	return r.branches(otherwise, func() result {
-		r.scope.after = r.scope.after.with(condition.implied)
-		return r.stmts(clause.Then, in)
-	})
-}
-
-func (r *reader) loop(clause *syntax.ForClause, in stream) result {
-	const maxRounds = 256
-	name, values := "", []Word{unknown}
-	if words, ok := clause.Loop.(*syntax.WordIter); ok {
-		name, values = words.Name.Value, nil
-		for _, v := range r.views(in, words) {
-			values = append(values, v.fields(words.Items)...)
-			if !words.InPos.IsValid() {
-				values = append(values, wordsOf(v.lookup("@").List)...)
-			}
-		}
-	} else {
-		r.views(in, clause.Loop)
-	}
-	if len(values) > maxRounds {
-		values = append(values[:maxRounds], unknown)
-	}
-	out := r.sequence(len(values), func(i int) result {
-		r.scope.set(name, values[i])
-		return r.stmts(clause.Do, in)
-	})
-	return result{out: out.out}
 }
 
 func wordsOf(texts []string) []Word {

@@ -17,6 +17,8 @@ type wrapper struct {
 	skips int
 	// joins says that the operands are joined and given to a shell.
 	joins bool
+	// hides says that it may succeed although the command fails.
+	hides bool
 	// dashes says that its own operands come first, and the command only after "--".
 	dashes bool
 }
@@ -49,8 +51,8 @@ var wrappers = []wrapper{
 	{program: "pnpm", verb: "exec"},
 	{program: "poetry", verb: "run"},
 	{program: "runuser", grammar: "u|user= g|group= c|command="},
-	{program: "script", grammar: "c|command=", skips: 1},
-	{program: "setsid"},
+	{program: "script", grammar: "c|command=", skips: 1, hides: true},
+	{program: "setsid", hides: true},
 	{program: "stdbuf", grammar: "i|input= o|output= e|error="},
 	{program: "strace", grammar: "e= o= p= s= u= E="},
 	{program: "su", grammar: "c|command= s|shell= g|group=", skips: 1},
@@ -60,7 +62,7 @@ var wrappers = []wrapper{
 	{program: "timeout", grammar: "s|signal= k|kill-after=", skips: 1},
 	{program: "unbuffer"},
 	{program: "uv", verb: "run", grammar: "with= p|python= project= package= extra= group= env-file="},
-	{program: "watch", grammar: "n|interval=", joins: true},
+	{program: "watch", grammar: "n|interval=", joins: true, hides: true},
 	{program: "xcrun", grammar: "sdk= toolchain= f|lookup"},
 }
 
@@ -101,7 +103,10 @@ func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 	return result{}, false
 }
 
-func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (result, bool) {
+func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (out result, wraps bool) {
+	if w.hides {
+		defer func() { out.implied = nil }()
+	}
 	parsed := w.grammar.Leading(args)
 	if w.dashes {
 		if parsed = w.grammar.Parse(args); parsed.Dashes < 0 {

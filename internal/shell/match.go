@@ -1,0 +1,107 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Matches reports whether a command fits the pattern. The pattern's options may
+// stand anywhere in the command, and its other words must occur in order.
+func (p Pattern) Matches(command *Command) bool {
+	return p[0].Matches(command.Program()) &&
+		(InOrder(p[1:], command.Args[1:]) || fits(tokens(p[0], p[1:]), tokens(p[0], command.Args[1:])))
+}
+
+// HasOptions reports whether the pattern names an option.
+func (p Pattern) HasOptions() bool { return slices.ContainsFunc(tokens(p[0], p[1:]), token.isOption) }
+
+// Without returns the command with the options that the pattern names left out,
+// and whether it has any other.
+func (p Pattern) Without(command *Command) (rest *Command, others bool) {
+	named := tokens(p[0], p[1:])
+	rest = &Command{Args: command.Args[:1:1]}
+	for _, t := range tokens(p[0], command.Args[1:]) {
+		if !t.isOption() || !slices.ContainsFunc(named, func(own token) bool { return own.isOption() && own.word.Matches(t.word) }) {
+			rest.Args, others = append(rest.Args, t.word), others || t.isOption()
+		}
+	}
+	return rest, others
+}
+
+// token is an option, an option's value or an operand of a program whose grammar isn't known.
+type token struct {
+	word Word
+	// attached marks a value that followed "=".
+	attached bool
+}
+
+func (t token) isOption() bool {
+	return !t.attached && len(t.word) > 1 && t.word[0] == '-' && t.word != "--"
+}
+
+// tokens splits --name=value, and clusters such as -rf. A longer run of letters
+// after one dash is taken for a name, as Go programs and find spell them.
+func tokens(program Word, args []Word) []token {
+	const longestCluster = len("-xzvf")
+	var out []token
+	for _, arg := range args {
+		name, value, attached := strings.Cut(string(arg), "=")
+		switch {
+		case !(token{word: arg}).isOption():
+			out = append(out, token{word: arg})
+		case attached:
+			out = append(out, token{word: Word(name)}, token{Word(value), true})
+		case len(arg) <= longestCluster && strings.Trim(strings.ToLower(name[1:]), "abcdefghijklmnopqrstuvwxyz") == "":
+			for _, letter := range name[1:] {
+				out = append(out, token{word: synonym(program, "-"+Word(letter))})
+			}
+		default:
+			out = append(out, token{word: synonym(program, arg)})
+		}
+	}
+	return out
+}
+
+// synonym returns one spelling for the options of the file tools that patterns most often name.
+func synonym(program, option Word) Word {
+	switch {
+	case !slices.Contains([]Word{"rm", "cp", "mv", "chmod", "chown"}, program):
+	case option == "--force":
+		return "-f"
+	case option == "--recursive", option == "-R":
+		return "-r"
+	}
+	return option
+}
+
+func fits(pattern, given []token) bool {
+	var wanted, operands []Word
+	for i := 0; i < len(pattern); i++ {
+		own := pattern[i]
+		if !own.isOption() {
+			wanted = append(wanted, own.word)
+			continue
+		}
+		// The word after an option is its value, if it follows that option in the command too.
+		var present, valued bool
+		for j, t := range given {
+			if t.isOption() && own.word.Matches(t.word) {
+				present = true
+				valued = valued || i+1 < len(pattern) && !pattern[i+1].isOption() && j+1 < len(given) && pattern[i+1].word.Matches(given[j+1].word)
+			}
+		}
+		needsValue := i+1 < len(pattern) && pattern[i+1].attached
+		if !present || needsValue && !valued && pattern[i+1].word != "*" {
+			return false
+		}
+		if valued || needsValue {
+			i++
+		}
+	}
+	for _, t := range given {
+		if !t.isOption() {
+			operands = append(operands, t.word)
+		}
+	}
+	return InOrder(wanted, operands)
+}
