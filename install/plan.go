@@ -130,6 +130,21 @@ func PlanApply(root string, m *manifest.Manifest, options Options) (*Plan, error
 	return p, nil
 }
 
+// EditManifest adds a change of the manifest itself to the plan, so that it is
+// written, and undone, together with what follows from it.
+func (p *Plan) EditManifest(before, after []byte) error {
+	file, err := readFile(p.root, manifest.FileName, manifest.MaxSize)
+	if err != nil {
+		return err
+	}
+	if !same(file.Before, before) {
+		return changedMeanwhile(file.Name)
+	}
+	file.After = after
+	p.write(file)
+	return nil
+}
+
 func driftFix(c Change) string {
 	const restore = "run `harness apply --force` to restore it"
 	switch {

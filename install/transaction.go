@@ -86,7 +86,7 @@ func writeAll(files []File) error {
 	for i, f := range files {
 		err := checkpoint("put " + f.Name)
 		if now, readErr := current(f.path, snapshot.MaxSize); readErr != nil || !same(now, f.Before) {
-			return finding.Refusal{finding.FileChanged.In(f.Name, "another program saved this file while harness worked, so harness changed nothing", "run the command again")}
+			return changedMeanwhile(f.Name)
 		}
 		if err == nil {
 			err = puts[i]()
@@ -96,6 +96,10 @@ func writeAll(files []File) error {
 		}
 	}
 	return checkpoint("close")
+}
+
+func changedMeanwhile(name string) error {
+	return finding.Refusal{finding.FileChanged.In(name, "another program saved this file while harness worked, so harness changed nothing", "run the command again")}
 }
 
 // stage prepares a file's next content, nil for none, and returns the step that

@@ -58,6 +58,9 @@ func (d *decoder) decode(name string, n *node, target reflect.Value) {
 			d.list(name, n, target)
 		case reflect.Map:
 			d.dictionary(name, n, target)
+		case reflect.Pointer:
+			target.Set(reflect.New(target.Type().Elem()))
+			d.decode(name, n, target.Elem())
 		default:
 			d.scalar(name, n, target)
 		}
@@ -118,7 +121,8 @@ func (d *decoder) list(name string, n *node, target reflect.Value) {
 		return
 	}
 	items := n.items
-	if element.Kind() == reflect.String && !element.Implements(reflect.TypeFor[ordered]()) {
+	// A list of text is a set, unless a glob in it takes back those before it.
+	if element.Kind() == reflect.String && !slices.ContainsFunc(items, func(item *node) bool { return strings.HasPrefix(item.text, "!") }) {
 		items = slices.SortedStableFunc(slices.Values(items), func(a, b *node) int { return cmp.Compare(a.text, b.text) })
 		items = slices.CompactFunc(items, func(a, b *node) bool { return a.isScalar() && a.text == b.text })
 	}
@@ -154,6 +158,9 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 		value := target.FieldByIndex(f.index)
 		if written := n.get(f.key); written != nil {
 			d.decode(f.key, written, value)
+			if address := value.Addr().Interface(); f.required && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
+				d.failAt(address, finding.InvalidValue, f.key+" is empty", "list "+lowerFirst(f.doc))
+			}
 			continue
 		}
 		if f.fallback != "" {

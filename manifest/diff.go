@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +18,18 @@ type Change struct {
 	Path   string          `json:"path"`
 	Before json.RawMessage `json:"before,omitempty"`
 	After  json.RawMessage `json:"after,omitempty"`
+}
+
+// String returns the change on one line, led by +, - or ~.
+func (c Change) String() string {
+	switch c.Action {
+	case Added:
+		return "+ " + c.Path + ": " + brief(c.After)
+	case Removed:
+		return "- " + c.Path + ": " + brief(c.Before)
+	default:
+		return "~ " + c.Path + ": " + brief(c.Before) + " -> " + brief(c.After)
+	}
 }
 
 // Action is what happened to a value.
@@ -84,4 +97,22 @@ func compact(value gjson.Result) json.RawMessage {
 		return nil
 	}
 	return jsonedit.Marshal(json.RawMessage(value.Raw))
+}
+
+// brief returns a value of the policy much as it is written in a manifest.
+func brief(value json.RawMessage) string {
+	parsed := gjson.ParseBytes(value)
+	if !parsed.IsObject() && !parsed.IsArray() {
+		return parsed.String()
+	}
+	var parts []string
+	parsed.ForEach(func(key, item gjson.Result) bool {
+		if text := brief(json.RawMessage(item.Raw)); parsed.IsArray() {
+			parts = append(parts, text)
+		} else if key.Str != "name" {
+			parts = append(parts, key.Str+": "+text)
+		}
+		return true
+	})
+	return parsed.Raw[:1] + strings.Join(parts, ", ") + parsed.Raw[len(parsed.Raw)-1:]
 }

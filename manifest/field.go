@@ -44,7 +44,3 @@ func (f field) defaultNode() *node {
 	}
 	return list
 }
-
-// An ordered type is a list item whose position in its list has a meaning.
-// Other lists of text are sets.
-type ordered interface{ keepsOrder() }

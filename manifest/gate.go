@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/harness/harness/internal/finding"
 )
 
 // Gate is a rule that harness enforces. Each kind is one type, such as *[GitGate].
@@ -40,6 +37,12 @@ var kinds = []struct {
 	typ  reflect.Type
 }{
 	{"git", reflect.TypeFor[GitGate]()},
+	{"command", reflect.TypeFor[CommandGate]()},
+	{"paths", reflect.TypeFor[PathsGate]()},
+	{"read-size", reflect.TypeFor[ReadSizeGate]()},
+	{"read-after", reflect.TypeFor[ReadAfterGate]()},
+	{"subagents", reflect.TypeFor[SubagentsGate]()},
+	{"self-protect", reflect.TypeFor[SelfProtectGate]()},
 }
 
 func (Kind) values() []string {
@@ -99,30 +102,3 @@ func knownChoices(v reflect.Value) (err error) {
 	}
 	return err
 }
-
-// GitGate refuses git commands.
-type GitGate struct {
-	GateCommon
-	Deny  GitPolicy        `json:"deny" default:"destructive" doc:"destructive refuses what loses work; writes allows only inspection."`
-	Allow []CommandPattern `json:"allow,omitempty" doc:"Exceptions, such as \"git push --force-with-lease\". Each excuses only the options that it names."`
-}
-
-func (g *GitGate) check(d *decoder) {
-	for i, pattern := range g.Allow {
-		if words := strings.Fields(string(pattern)); len(words) == 1 || len(words) > 1 && words[0] != "git" {
-			d.failAt(&g.Allow[i], finding.InvalidValue, fmt.Sprintf("%q is not a git command", pattern),
-				`start with git and a subcommand, as in "git push --force-with-lease"`)
-		}
-	}
-}
-
-// GitPolicy is how much of git a [GitGate] refuses.
-type GitPolicy string
-
-// The policies of a git gate.
-const (
-	DenyDestructive GitPolicy = "destructive"
-	DenyWrites      GitPolicy = "writes"
-)
-
-func (GitPolicy) values() []string { return []string{string(DenyDestructive), string(DenyWrites)} }

@@ -27,6 +27,7 @@ type Manifest struct {
 	WhenGateMissing WhenMissing            `json:"when_gate_missing" default:"warn" doc:"What happens on a machine without the gate binary: tell the user at session start, say nothing, or refuse tools."`
 	Hooks           []Hook                 `json:"hooks,omitempty" doc:"Your own programs, run on a host's events."`
 	Gates           []Gate                 `json:"gates,omitempty" doc:"Rules that harness enforces."`
+	Tests           []Test                 `json:"tests,omitempty" doc:"Calls and the verdicts that they should get, for harness test."`
 
 	places places
 }
@@ -49,9 +50,10 @@ func (m *Manifest) Lists(host Host) bool { return slices.Contains(m.Hosts, host)
 
 // Policy returns the manifest as JSON with defaults filled in and with every
 // list whose order means nothing sorted, so that manifests which say the same
-// give the same bytes.
+// give the same bytes. The tests enforce nothing, and are left out.
 func (m *Manifest) Policy() json.RawMessage {
 	resolved := *m
+	resolved.Tests = nil
 	resolved.Hooks = slices.SortedFunc(slices.Values(m.Hooks), func(a, b Hook) int { return cmp.Compare(a.Name, b.Name) })
 	resolved.Gates = slices.SortedFunc(slices.Values(m.Gates), func(a, b Gate) int {
 		return cmp.Compare(a.Common().Name, b.Common().Name)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/harness/harness/internal/glob"
 	"github.com/harness/harness/internal/shell"
 )
 
@@ -135,6 +136,17 @@ func (p *Path) parse(text string) *fault {
 		return &fault{fmt.Sprintf("%q is not a path inside the project", text), "write it from the project's root, as in scripts/format.sh"}
 	}
 	*p = Path(path.Clean(text))
+	return nil
+}
+
+// Glob matches files as a line of .gitignore does, from the project's root.
+type Glob string
+
+func (g *Glob) parse(text string) *fault {
+	if err := glob.Check(text); err != nil {
+		return &fault{fmt.Sprintf("%q can't match a file: %v", text, err), `write it as in .gitignore, from the project's root, as in "src/**/*.py"`}
+	}
+	*g = Glob(text)
 	return nil
 }
 

@@ -69,6 +69,8 @@ func schemaOf(t reflect.Type) *schema {
 		s := typed("object", "null")
 		s.AdditionalProperties = jsonedit.Marshal(schemaOf(t.Elem()))
 		return s
+	case reflect.Pointer:
+		return schemaOf(t.Elem())
 	case reflect.Int:
 		return typed("integer")
 	case reflect.Bool:

@@ -16,6 +16,17 @@ gates:
     deny: destructive
     # allow: [git push --force-with-lease]
 
+  # The agent may edit this file, but it needs your yes to apply it, and can't turn gates off.
+  - name: own-policy
+    kind: self-protect
+
+  # - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example]}
+  # - {name: not-main, kind: command, commands: [git push], branches: [main]}
+
+# What the gates should decide, for `harness test`.
+tests:
+  - {name: no hard reset, run: git reset --hard, expect: block, rule: keep-work}
+
 # Your own hooks. Those already in .claude/settings.json stay as they are.
 # hooks:
 #   - name: format

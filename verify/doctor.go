@@ -26,10 +26,14 @@ type checkup struct {
 	manifest *manifest.Manifest
 	// plan is what an apply would do.
 	plan *install.Plan
+	// armed are the gates in force, which may differ from the manifest's.
+	armed []gate.Summary
 }
 
 // wiringChecks run on a project that has been applied.
-var wiringChecks = []func(checkup) finding.List{checkup.pending, checkup.launcher, checkup.gateBinary}
+var wiringChecks = []func(checkup) finding.List{
+	checkup.pending, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.failures, checkup.amnesia, checkup.paused,
+}
 
 // Doctor returns what would keep hooks and gates from firing for an agent that is
 // started in dir, in the project at root. The project needs no manifest.
@@ -70,8 +74,9 @@ func wiring(root string, m *manifest.Manifest, applied bool) finding.List {
 			findings = append(findings, f.With(finding.Error))
 		}
 	}
+	c := checkup{root, m, plan, gate.Armed(gate.InForce(root))}
 	for _, check := range wiringChecks {
-		findings = append(findings, check(checkup{root, m, plan})...)
+		findings = append(findings, check(c)...)
 	}
 	return findings
 }

@@ -27,16 +27,22 @@ func Validate(root string) (*manifest.Manifest, finding.List) {
 	if m == nil {
 		return nil, findings
 	}
+	if findings = append(findings, Check(root, m)...).Sorted(); err != nil {
+		return nil, findings
+	}
+	return m, findings
+}
+
+// Check is [Validate] for a manifest that is already read.
+func Check(root string, m *manifest.Manifest) finding.List {
+	var findings finding.List
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(root, m, &m.Hooks[i])...)
 	}
 	for _, h := range host.Listed(m) {
 		findings = append(append(findings, checkHooks(h, m)...), checkSettings(root, h)...)
 	}
-	if err != nil {
-		m = nil
-	}
-	return m, findings.Sorted()
+	return findings
 }
 
 func checkHooks(h host.Host, m *manifest.Manifest) finding.List {

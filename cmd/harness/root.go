@@ -35,7 +35,8 @@ type cli struct {
 }
 
 var verbs = []func(*cli) *cobra.Command{
-	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, undoVerb, uninstallVerb, schemaVerb, versionVerb, gateVerb,
+	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, statusVerb, whyVerb, reportVerb, explainVerb, testVerb,
+	configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, schemaVerb, versionVerb, gateVerb,
 }
 
 func execute(args []string) int {

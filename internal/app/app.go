@@ -54,6 +54,8 @@ func (a App) likelyRoot() string {
 	return a.dir
 }
 
+func (a App) path(name string) string { return filepath.Join(a.root, name) }
+
 // Check is the result of a verb that only looks for faults.
 type Check struct {
 	Findings finding.List `json:"findings"`

@@ -54,6 +54,11 @@ func (a App) Apply(options install.Options) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	return a.apply(m, warnings, options, func(*install.Plan) error { return nil })
+}
+
+// apply lets extend add to the plan before it is written.
+func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.Options, extend func(*install.Plan) error) (Outcome, error) {
 	if err := install.CheckRoot(a.root); err != nil {
 		return Outcome{}, err
 	}
@@ -66,8 +71,12 @@ func (a App) Apply(options install.Options) (Outcome, error) {
 		warnings = append(warnings, unmet)
 	}
 	var outcome Outcome
+	var err error
 	outcome.Plan, err = install.Run(a.root, func() (*install.Plan, error) {
 		plan, err := install.PlanApply(a.root, m, options)
+		if err == nil {
+			err = extend(plan)
+		}
 		if err != nil {
 			return nil, err
 		}

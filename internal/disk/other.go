@@ -11,3 +11,6 @@ func keepOwner(*os.File, fs.FileInfo) {}
 
 // HardLinked reports false: link counts are read on Unix only.
 func HardLinked(fs.FileInfo) bool { return false }
+
+// MayWrite reports true: permissions are asked for on Unix only.
+func MayWrite(string) bool { return true }

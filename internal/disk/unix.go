@@ -20,3 +20,9 @@ func HardLinked(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }
+
+// MayWrite reports whether this process has permission to write to path.
+func MayWrite(path string) bool {
+	const writeOK = 2
+	return syscall.Access(path, writeOK) == nil
+}

@@ -18,8 +18,19 @@ const (
 
 func (v Verdict) rank() int { return slices.Index([]Verdict{Allow, Warn, Ask, Block}, v) }
 
+// AtMost returns the milder of v and limit, which may be empty for none.
+func (v Verdict) AtMost(limit Verdict) Verdict {
+	if limit != "" && limit.rank() < v.rank() {
+		return limit
+	}
+	return v
+}
+
 // Rule names what a refusal enforces: a gate, or a part of one as in crew/max-total.
 type Rule string
+
+// Part returns the rule for a part of r, or r itself if the name is empty.
+func (r Rule) Part(name string) Rule { return Rule(strings.TrimSuffix(string(r)+"/"+name, "/")) }
 
 // Decision is a verdict with its grounds. The zero value has no objection.
 type Decision struct {

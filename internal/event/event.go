@@ -2,27 +2,40 @@
 // belong to no host: an [Event] in, an [Answer] out.
 package event
 
-// Kind is a point in a session at which hosts run hooks.
+// Kind is a point in a session at which hosts run hooks. The journal stores it.
 type Kind string
 
 // The kinds that gates use.
 const (
 	SessionStart Kind = "session-start"
+	Prompt       Kind = "prompt"
 	BeforeTool   Kind = "before-tool"
+	AfterTool    Kind = "after-tool"
+	ToolFailed   Kind = "tool-failed"
+	AgentStart   Kind = "agent-start"
+	AgentStop    Kind = "agent-stop"
+	Stop         Kind = "stop"
 )
 
 // Kinds lists every kind, in the order in which they are wired.
-var Kinds = []Kind{SessionStart, BeforeTool}
+var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, AgentStart, AgentStop, Stop}
 
 // Event is one run of the gate.
 type Event struct {
 	Kind    Kind
 	Session string
+	// Transcript is the file in which the host keeps the session.
+	Transcript string
 	// Dir is the agent's working directory.
 	Dir string
-	// Agent is the subagent that acts, or the zero value for the main agent.
-	Agent Agent
-	Call  Call
+	// Agent is the subagent that acts, starts or stops, or the zero value for the main agent.
+	Agent  Agent
+	Call   Call
+	Result Result
+	// Resumed marks the start of a session that goes on in a new process.
+	Resumed bool
+	// Working holds, at a Stop, the ids of the subagents that still run.
+	Working []string
 	// Probe marks doctor's event, which is answered with a [Health] and changes no state.
 	Probe bool
 }
@@ -41,16 +54,46 @@ type Action string
 
 // The actions that gates tell apart. Any other call has the zero value.
 const (
-	Run Action = "run"
+	Run    Action = "run"
+	Read   Action = "read"
+	Write  Action = "write"
+	Search Action = "search"
+	Launch Action = "launch"
 )
 
 // Call is a tool call.
 type Call struct {
+	// ID joins the events before and after it.
+	ID string
 	// Tool is the tool's name on the host.
 	Tool   string
 	Action Action
 	// Command is the shell line of a Run.
 	Command string
+	// Paths are the files of a Read or a Write, or where a Search looks.
+	Paths []string
+	// Partial says that a Read asks for a range, or that a Search prints no file's text.
+	Partial bool
+	// Filter holds the globs that limit a Search.
+	Filter []string
+	// AgentType and Model are what a Launch asks for. Model may be empty.
+	AgentType, Model string
+}
+
+// Result is how a call ended.
+type Result struct {
+	// Succeeded says that it ran to its end without failure. Detached says that it still runs.
+	Succeeded, Detached bool
+	// Agent is the id of the subagent that a Launch started.
+	Agent string
+}
+
+// Tokens is what one reply of a model cost.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	Output     int64 `json:"output"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
 }
 
 // Health is the gate's answer to a probe.

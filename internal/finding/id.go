@@ -22,6 +22,7 @@ const (
 	NotExecutable      ID = "not-executable"
 	TimeoutUnit        ID = "timeout-unit"
 	RequirementNotMet  ID = "requires-unmet"
+	TestFailed         ID = "test-failed"
 	ManifestNotApplied ID = "not-applied"
 )
 
@@ -38,6 +39,10 @@ const (
 	GateOutdated       ID = "gate-outdated"
 	GateNewer          ID = "gate-newer"
 	GateProbeFailed    ID = "gate-probe-failed"
+	GateUnwired        ID = "gate-unwired"
+	GateFailed         ID = "gate-failed"
+	StateUnwritable    ID = "state-unwritable"
+	Paused             ID = "paused"
 	BelowRoot          ID = "below-project-root"
 )
 
@@ -53,5 +58,6 @@ const (
 	WriteFailed   ID = "write-failed"
 	Interrupted   ID = "interrupted"
 	NothingToUndo ID = "nothing-to-undo"
+	UnknownRule   ID = "unknown-rule"
 	UnknownRef    ID = "unknown-ref"
 )

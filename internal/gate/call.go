@@ -2,12 +2,17 @@ package gate
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
-	"unicode/utf8"
+	"time"
+	"unicode"
 
+	"github.com/harness/harness/internal/access"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/gitcmd"
 	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/manifest"
 )
 
 // call is an event with what the gates share while they judge it.
@@ -18,9 +23,31 @@ type call struct {
 	// garbled is why the host's input couldn't be read.
 	garbled error
 
+	// dry says that no state may change.
+	dry bool
+
+	now time.Time
+	// store and session are the state of the project and of the event's session.
+	store, session state.Folder
+	pauses         state.Pauses
+	note           *note
+	// detail holds, by rule, what the journal says of the call in place of its arguments.
+	detail map[event.Rule]string
+	// reserved names the gates that hold a subagent's slot for it.
+	reserved []manifest.Name
+
 	line    *shell.Line
 	lineErr error
 	losses  map[*shell.Command]*gitcmd.Loss
+	used    []access.Access
+}
+
+func newCall(root string, ev event.Event) *call {
+	c := &call{Event: ev, root: root, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}}
+	if c.session, c.pauses = c.store.Session(ev.Session), c.store.Pauses(c.now); !filepath.IsAbs(c.Dir) {
+		c.Dir = root
+	}
+	return c
 }
 
 // shellLine returns what the call's shell line would run, which is nothing for
@@ -45,10 +72,18 @@ func (c *call) shellLine() (*shell.Line, error) {
 }
 
 // quoted returns text for a message: on one line, short, and in backquotes.
-func quoted(text string) string {
-	const longest = 160
-	if text = strings.Join(strings.Fields(text[:min(len(text), 8*longest)]), " "); utf8.RuneCountInString(text) > longest {
-		text = string([]rune(text)[:longest]) + "…"
+func quoted(text string) string { return "`" + printable(text, 160) + "`" }
+
+// printable returns text on one line of limited length, without the characters that drive a terminal.
+func printable(text string, longest int) string {
+	line := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*longest)]), " "))
+	if len(line) > longest {
+		line = append(line[:longest], '…')
 	}
-	return "`" + text + "`"
+	for i, char := range line {
+		if unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char) {
+			line[i] = unicode.ReplacementChar
+		}
+	}
+	return string(line)
 }

@@ -3,15 +3,15 @@ package gate
 import (
 	"errors"
 
-	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/gitcmd"
 	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/manifest"
 )
 
-type gitGate struct{ *manifest.GitGate }
-
-func (gitGate) events() []event.Kind { return []event.Kind{event.BeforeTool} }
+type gitGate struct {
+	beforeTool
+	*manifest.GitGate
+}
 
 func (g gitGate) judge(c *call) (*objection, error) {
 	const (
@@ -47,8 +47,8 @@ func (g gitGate) judge(c *call) (*objection, error) {
 // allowed reports whether an allow pattern matches the run, and whether one
 // also excuses any loss.
 func (g gitGate) allowed(c *call, run *gitcmd.Call) (matched, excused bool) {
-	for _, text := range g.Allow {
-		if pattern, err := shell.ParsePattern(string(text)); err == nil && run.Matches(pattern) {
+	for _, pattern := range patterns(g.Allow) {
+		if run.Matches(pattern) {
 			matched = true
 			if loss := c.loss(run); loss == nil || loss.ExcusedBy(pattern) {
 				return true, true

@@ -1,34 +1,36 @@
 package gate
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/git"
+	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/manifest"
 )
 
-// lastGood is the file in a project's state with the snapshot that the latest
-// session started under.
-const lastGood = "last-good.json"
-
-// armed is a gate of the policy that isn't off.
-type armed struct {
-	*manifest.GateCommon
-	evaluator evaluator
-	// unreadable is why this release can't enforce it.
-	unreadable error
-}
+const (
+	// lastGood is the file in a project's state with the snapshot that the latest
+	// session started under.
+	lastGood = "last-good.json"
+	// pinned is the file in a session's state with the snapshot that it runs under.
+	pinned = "policy.json"
+)
 
 // policy is the gates in force.
 type policy struct {
 	gates []armed
+	// resolved is the policy as the snapshot has it.
+	resolved gjson.Result
 	// content is the snapshot beside the launcher, if that is where the gates are from.
 	content []byte
 	// faults say what isn't enforced as written.
@@ -40,14 +42,14 @@ func loadPolicy(root string, store state.Folder) policy {
 	content, err := disk.Read(filepath.Join(root, project.Snapshot), snapshot.MaxSize)
 	if err == nil {
 		var p policy
-		if p, err = parsePolicy(content); err == nil {
+		if p, err = parseSnapshot(content); err == nil {
 			p.content = content
 			return p
 		}
 	}
 	fault := fmt.Sprintf("%s can't be read (%v), so ", project.Snapshot, err)
 	for _, name := range []string{lastGood, state.Applied} {
-		if p, err := parsePolicy(store.Read(name)); err == nil {
+		if p, err := parseSnapshot(store.Read(name)); err == nil {
 			p.faults = append(p.faults, fault+"the last good policy stays in force")
 			return p
 		}
@@ -55,19 +57,72 @@ func loadPolicy(root string, store state.Folder) policy {
 	return policy{faults: []string{fault + "no gate is in force"}}
 }
 
-func parsePolicy(content []byte) (policy, error) {
-	var p policy
+// InForce returns the policy that a new session in the project would get, or nil.
+func InForce(root string) json.RawMessage {
+	if p := loadPolicy(root, state.Project(root)); p.resolved.Exists() {
+		return json.RawMessage(p.resolved.Raw)
+	}
+	return nil
+}
+
+// sessionPolicy returns the policy for the call's session. Under self-protect, a
+// session takes on another snapshot only if apply wrote it or it is committed.
+func (c *call) sessionPolicy() policy {
+	p, pin := loadPolicy(c.root, c.store), c.session.Read(pinned)
+	if pin != nil && !bytes.Equal(pin, p.content) && !c.vouchedFor(p.content, pin) {
+		if kept, err := parseSnapshot(pin); err == nil {
+			how := " was changed, but not by `harness apply` or by git"
+			if p.content == nil {
+				how = " can't be read"
+			}
+			kept.faults = append(kept.faults, project.Snapshot+how+", so this session keeps the policy that it had")
+			return kept
+		}
+	}
+	switch protected := slices.ContainsFunc(p.gates, func(g armed) bool { return g.evaluator == selfProtectGate{} }); {
+	case protected && p.content != nil && !bytes.Equal(pin, p.content):
+		_ = c.session.Save(pinned, p.content) // without it, the snapshot itself is in force
+	case !protected && pin != nil:
+		_ = c.session.Remove(pinned)
+	}
+	return p
+}
+
+func (c *call) vouchedFor(content, pin []byte) bool {
+	policyOf := func(content []byte) string {
+		resolved, _ := snapshot.Policy(content)
+		return jsonedit.Canonical([]byte(resolved.Raw))
+	}
+	if content == nil {
+		return false
+	}
+	wanted := policyOf(content)
+	if wanted == policyOf(pin) || wanted == policyOf(c.store.Read(state.Applied)) {
+		return true
+	}
+	committed, _, _ := git.Repo{Dir: c.root}.FileAt("HEAD", project.Snapshot)
+	return wanted == policyOf(committed)
+}
+
+func parseSnapshot(content []byte) (policy, error) {
 	resolved, err := snapshot.Policy(content)
+	return parsePolicy(resolved), err
+}
+
+func parsePolicy(resolved gjson.Result) policy {
+	p := policy{resolved: resolved}
 	resolved.Get("gates").ForEach(func(_, stored gjson.Result) bool {
 		if stored.Get("mode").Str == string(manifest.Off) {
 			return true
 		}
 		g, err := manifest.DecodeGate(json.RawMessage(stored.Raw))
+		each := armed{g.Common(), evaluatorFor(g)}
 		if err != nil {
+			each.evaluator = unreadableGate{err: err}
 			p.faults = append(p.faults, fmt.Sprintf("gate %s is not enforced, since this release can't read it (%v)", g.Common().Name, err))
 		}
-		p.gates = append(p.gates, armed{g.Common(), evaluatorFor(g), err})
+		p.gates = append(p.gates, each)
 		return true
 	})
-	return p, err
+	return p
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/journal"
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/state"
@@ -28,39 +29,87 @@ func Answer(root string, hostName manifest.Host, eventName string, input io.Read
 	if !ok {
 		return nil
 	}
-	c, store := readCall(h, kind, input, root), state.Project(root)
-	p := loadPolicy(root, store)
-	if c.Probe {
-		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: p.faults})
+	ev, garbled := readEvent(h, kind, input)
+	c := newCall(root, ev)
+	if c.garbled = garbled; c.Probe {
+		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: loadPolicy(root, c.store).faults})
+	}
+	p := c.sessionPolicy()
+	if len(p.gates)+len(p.faults) == 0 {
+		return nil
 	}
 	if kind == event.SessionStart && p.content != nil {
-		_ = store.Save(lastGood, p.content) // it is only a fallback
-		store.PruneSessions(time.Now())
+		_ = c.store.Save(lastGood, p.content) // it is only a fallback
+		c.store.PruneSessions(c.now)
 	}
-	answer := event.Answer{Decision: decide(p.gates, c)}
+	c.recall()
+	decision, rulings := decide(p.gates, c)
+	c.keep(decision.Verdict())
+	answer := event.Answer{Decision: decision}
 	for _, fault := range p.faults {
 		// Where nothing can be remembered, the start of a session is the one time to tell.
-		if first, err := store.Session(c.Session).Claim("told-" + state.Key(fault)); first || err != nil && kind == event.SessionStart {
+		if first, err := c.session.Claim("told-" + state.Key(fault)); first || err != nil && kind == event.SessionStart {
 			answer.ToUser = append(answer.ToUser, "harness: "+fault+". Run `harness doctor`.")
 		}
 	}
+	c.record(hostName, decision, rulings)
 	return h.Encode(kind, answer)
 }
 
-func readCall(h host.Host, kind event.Kind, input io.Reader, root string) *call {
-	c := &call{Event: event.Event{Kind: kind}, root: root}
+func readEvent(h host.Host, kind event.Kind, input io.Reader) (event.Event, error) {
+	ev := event.Event{Kind: kind}
 	content, err := io.ReadAll(io.LimitReader(input, maxInput+1))
 	if len(content) > maxInput {
 		err = errors.New("it is larger than 64 MiB")
 	}
 	if err == nil {
-		c.Event, err = h.Decode(kind, content)
+		ev, err = h.Decode(kind, content)
 	}
 	if err != nil {
-		c.garbled = fmt.Errorf("the host's input can't be read: %w", err)
+		err = fmt.Errorf("the host's input can't be read: %w", err)
 	}
-	if !filepath.IsAbs(c.Dir) {
-		c.Dir = root
+	return ev, err
+}
+
+// record writes the event to the journal. A journal that can't be written stops nothing.
+func (c *call) record(hostName manifest.Host, decision event.Decision, rulings []ruling) {
+	log := journal.Of(c.store)
+	if first, _ := c.session.Claim("seen"); first {
+		seen := journal.Record{Time: c.now, Kind: journal.Session, Host: hostName}
+		if filepath.IsAbs(c.Transcript) && len(c.Transcript) < 4096 {
+			seen.Transcript = c.Transcript
+		}
+		_ = log.Append(seen)
 	}
-	return c
+	for _, r := range rulings {
+		if r.fault != nil && r.decision.Verdict() == event.Allow {
+			_ = log.Append(journal.Record{Time: c.now, Kind: journal.Fault, Event: c.Kind, Rule: event.Rule(r.gate.Name), Detail: r.fault.Error()})
+		}
+	}
+	micros := time.Since(c.now).Microseconds()
+	if decision.Verdict() != event.Allow {
+		_ = log.Append(journal.Record{
+			Time: c.now, Kind: journal.Decision, Event: c.Kind, Verdict: decision.Verdict(), Rule: decision.Rule(),
+			Agent: c.Agent.Type, Detail: c.subject(decision), Micros: micros,
+		})
+	} else if c.Kind == event.BeforeTool {
+		_ = log.Append(journal.Record{Time: c.now, Kind: journal.Pass, Micros: micros})
+	}
+}
+
+// subject returns what a decision was about.
+func (c *call) subject(decision event.Decision) string {
+	switch {
+	case c.garbled != nil:
+		return c.garbled.Error()
+	case c.detail[decision.Rule()] != "":
+		return c.detail[decision.Rule()]
+	case c.Call.Action == event.Run:
+		return c.Call.Command
+	case c.Call.Action == event.Launch:
+		return c.Call.Tool + " " + c.Call.AgentType + " " + c.Call.Model
+	case len(c.Call.Paths) > 0:
+		return c.Call.Tool + " " + c.shown(c.Call.Paths[0])
+	}
+	return c.Call.Tool
 }

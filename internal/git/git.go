@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/harness/harness/internal/disk"
 )
 
 // queryTimeout keeps a slow repository well inside a gate entry's 60 seconds.
@@ -106,9 +108,29 @@ func MainWorktree(root string) string {
 	if info, err := os.Lstat(filepath.Join(root, ".git")); err != nil || info.IsDir() {
 		return root
 	}
-	common, err := Repo{Dir: root}.Text("rev-parse", "--path-format=absolute", "--git-common-dir")
-	if err != nil || filepath.Base(common) != ".git" {
+	common := CommonDir(root)
+	if filepath.Base(common) != ".git" {
 		return root
 	}
 	return filepath.Dir(common)
+}
+
+// CommonDir returns the folder that all work trees of a repository share, given
+// the top of one of them, without running git.
+func CommonDir(top string) string {
+	dir := filepath.Join(top, ".git")
+	for _, file := range []string{"", "commondir"} {
+		content, err := disk.Read(filepath.Join(dir, file), 1<<20)
+		if err != nil {
+			break
+		}
+		target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+		if file == "" {
+			dir = top
+		}
+		if dir = filepath.Join(dir, target); filepath.IsAbs(target) {
+			dir = target
+		}
+	}
+	return disk.Resolve(dir)
 }

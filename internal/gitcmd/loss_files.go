@@ -31,7 +31,7 @@ func (j *Judge) reset(c *Call) *Loss {
 }
 
 func (j *Judge) checkout(c *Call) *Loss {
-	source, paths := c.checkoutPaths(j.Line.Dir)
+	source, paths := c.CheckoutPaths(j.Line.Dir)
 	switch args := c.Parsed; {
 	case len(paths) > 0 || args.Has("patch", "pathspec-from-file"):
 		loss := j.overwrite(c, source, paths, true)
@@ -48,9 +48,9 @@ func (j *Judge) checkout(c *Call) *Loss {
 	return nil
 }
 
-// checkoutPaths tells a checkout's revision from its paths, as git does. Where
+// CheckoutPaths tells a checkout's revision from its paths, as git does. Where
 // the call's directory can't be known, the one in which the line starts stands in.
-func (c *Call) checkoutPaths(start shell.Word) (source shell.Word, paths []shell.Word) {
+func (c *Call) CheckoutPaths(start shell.Word) (source shell.Word, paths []shell.Word) {
 	operands := c.Parsed.Operands
 	switch {
 	case len(operands) == 0 || c.Parsed.Has("b", "B", "orphan", "detach", "track"):

@@ -64,15 +64,10 @@ func (j *Judge) reverses(command *shell.Command, diff *Call) bool {
 
 // unpackedInPlace reports whether a command unpacks the call's archive where the call works.
 func (c *Call) unpackedInPlace(command *shell.Command) bool {
-	if command.Program() != "tar" || len(command.Args) < 2 || c.Parsed.Has("prefix", "remote") {
+	if command.Program() != "tar" || c.Parsed.Has("prefix", "remote") {
 		return false
 	}
-	// The first word is a cluster of options even without a dash.
-	words := slices.Clone(command.Args[1:])
-	if !strings.HasPrefix(string(words[0]), "-") {
-		words[0] = "-" + words[0]
-	}
-	args := shell.Grammar("x|extract C|directory= f|file= O|to-stdout k|keep-old-files").Parse(words)
+	args := shell.TarArgs(command.Args[1:])
 	into, _ := args.Value("directory")
 	return args.Has("extract") && !args.Has("to-stdout", "keep-old-files") && (into == "" || into == ".") && command.Dir == c.WorkDir()
 }

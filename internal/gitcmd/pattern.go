@@ -29,6 +29,23 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 	return shell.InOrder(wanted.Parsed.Operands, c.Parsed.Operands)
 }
 
+// Without returns the call with the options that a pattern names left out, and
+// whether it has any other.
+func (c *Call) Without(pattern shell.Pattern) (rest *Call, others bool) {
+	without := *c
+	if named, ok := Parse(&shell.Command{Args: pattern}); ok {
+		without.Parsed.Options = slices.DeleteFunc(slices.Clone(c.Parsed.Options), func(given shell.Option) bool { return named.names(given.Name) })
+	}
+	return &without, len(without.Parsed.Options) > 0
+}
+
+// names reports whether a call that stands for a pattern has an option.
+func (c *Call) names(option string) bool {
+	return slices.ContainsFunc(c.Parsed.Options, func(own shell.Option) bool {
+		return shell.Word(spelling(own.Name)).Matches(shell.Word(spelling(option)))
+	})
+}
+
 // spelling returns the name under which a pattern knows an option.
 func spelling(name string) string {
 	if name == deletingRefspec {
@@ -46,9 +63,7 @@ func (l *Loss) ExcusedBy(pattern shell.Pattern) bool {
 		return false
 	}
 	for _, name := range l.options {
-		if !slices.ContainsFunc(allowed.Parsed.Options, func(option shell.Option) bool {
-			return shell.Word(spelling(option.Name)).Matches(shell.Word(spelling(name)))
-		}) {
+		if !allowed.names(name) {
 			return false
 		}
 	}

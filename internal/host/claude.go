@@ -16,9 +16,6 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// gateTimeout is fixed, so that a change of policy doesn't change the entry.
-const gateTimeout = 60 * time.Second
-
 // claude is Claude Code.
 type claude struct{}
 
@@ -31,12 +28,26 @@ func (claude) UserFile() string {
 	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json")
 }
 
+func (c claude) HookFiles() []string { return []string{c.File(), ".claude/settings.local.json"} }
+
 func (claude) EventName(kind event.Kind) string {
 	switch kind {
 	case event.SessionStart:
 		return "SessionStart"
 	case event.BeforeTool:
 		return "PreToolUse"
+	case event.Prompt:
+		return "UserPromptSubmit"
+	case event.AfterTool:
+		return "PostToolUse"
+	case event.ToolFailed:
+		return "PostToolUseFailure"
+	case event.AgentStart:
+		return "SubagentStart"
+	case event.AgentStop:
+		return "SubagentStop"
+	case event.Stop:
+		return "Stop"
 	}
 	return ""
 }
@@ -46,7 +57,7 @@ func (claude) EventName(kind event.Kind) string {
 func (c claude) GateEntry(kind event.Kind) Entry {
 	name := c.EventName(kind)
 	command := fmt.Sprintf(`cd "${CLAUDE_PROJECT_DIR}" && [ -f %[1]s ] || exit 0; set -- claude %[2]s; . %[1]s`, project.Launcher, name)
-	return c.HookEntry(&manifest.Hook{Event: manifest.EventName(name), Command: command, Timeout: manifest.Duration(gateTimeout)})
+	return c.HookEntry(&manifest.Hook{Event: manifest.EventName(name), Command: command, Timeout: manifest.Duration(GateTimeout(kind))})
 }
 
 func (claude) HookEntry(hook *manifest.Hook) Entry {

@@ -1,11 +1,14 @@
 package host
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/access"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/jsonedit"
 )
@@ -24,24 +27,57 @@ func (claude) Decode(kind event.Kind, input []byte) (event.Event, error) {
 	if id := fields["agent_id"].Str; id != "" {
 		ev.Agent = event.Agent{ID: id, Type: fields["agent_type"].Str}
 	}
-	if kind == event.BeforeTool {
-		ev.Call, err = claudeCall(fields["tool_name"].Str, fields["tool_input"])
+	ev.Transcript, ev.Resumed = fields["transcript_path"].Str, fields["source"].Str == "resume"
+	for _, id := range fields["background_tasks"].Get(`#(type=="subagent")#.id`).Array() {
+		ev.Working = append(ev.Working, id.Str)
+	}
+	if kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed {
+		ev.Call, err = CallOf(fields["tool_name"].Str, fields["tool_input"])
+		ev.Call.ID = fields["tool_use_id"].Str
+	}
+	if kind == event.AfterTool {
+		ev.Result = claudeResult(fields["tool_response"])
 	}
 	return ev, err
 }
 
-func claudeCall(tool string, input gjson.Result) (event.Call, error) {
+// CallOf reads a tool call in Claude Code's spelling, which is also the manifest's.
+func CallOf(tool string, input gjson.Result) (event.Call, error) {
 	call := event.Call{Tool: tool}
-	switch command := input.Get("command"); tool {
+	text := func(key string) string { return input.Get(key).Str }
+	switch tool {
 	case "":
 		return call, errors.New("it names no tool")
 	case "Bash", "Monitor":
-		if command.Type != gjson.String && tool == "Bash" {
+		if input.Get("command").Type != gjson.String && tool == "Bash" {
 			return call, errors.New("the shell call has no command")
 		}
-		call.Action, call.Command = event.Run, command.Str
+		call.Action, call.Command = event.Run, text("command")
+	case "Read":
+		call.Action, call.Paths = event.Read, []string{text("file_path")}
+		call.Partial = input.Get("offset").Type != gjson.Null || input.Get("limit").Type != gjson.Null
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		call.Action, call.Paths = event.Write, []string{cmp.Or(text("file_path"), text("notebook_path"))}
+	case "Grep":
+		call.Action, call.Paths, call.Partial = event.Search, []string{cmp.Or(text("path"), ".")}, text("output_mode") != "content"
+		if call.Filter = strings.Fields(text("glob")); text("type") != "" {
+			call.Filter = append(call.Filter, access.OfType(text("type")))
+		}
+	case "Agent", "Task":
+		call.Action, call.AgentType, call.Model = event.Launch, cmp.Or(text("subagent_type"), "general-purpose"), text("model")
+	}
+	if slices.Contains(call.Paths, "") {
+		return call, errors.New("the call names no file")
 	}
 	return call, nil
+}
+
+// claudeResult reads a tool's response. The host also reports a command that it
+// moved to the background, and exit status 1 of grep and its like, as no failure.
+func claudeResult(response gjson.Result) event.Result {
+	detached := response.Get("backgroundTaskId").Str != "" || response.Get("taskId").Str != "" || response.Get("status").Str == "async_launched"
+	failed := response.Get("interrupted").Bool() || response.Get("returnCodeInterpretation").Str != "" || response.Get("exitMeaning").Str != ""
+	return event.Result{Succeeded: !detached && !failed, Detached: detached, Agent: response.Get("agentId").Str}
 }
 
 type claudeOutput struct {

@@ -4,6 +4,7 @@ package host
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/finding"
@@ -13,6 +14,15 @@ import (
 
 // MaxSettings is the largest settings file that harness reads, in bytes.
 const MaxSettings = 16 << 20
+
+// GateTimeout returns how long a host waits for the gate. It is fixed, so that a
+// change of policy doesn't change an entry.
+func GateTimeout(kind event.Kind) time.Duration {
+	if kind == event.Stop || kind == event.AgentStop {
+		return 900 * time.Second
+	}
+	return 60 * time.Second
+}
 
 // Host is the adapter for one coding agent.
 type Host interface {
@@ -29,6 +39,8 @@ type Settings interface {
 	File() string
 	// UserFile is the absolute path of the person's own settings file.
 	UserFile() string
+	// HookFiles are all of a project's files that can wire hooks or turn them off.
+	HookFiles() []string
 	// Load reads a settings file as the host would. If the host would ignore the
 	// file it says why, and returns no document unless those are only warnings.
 	Load(file string, content []byte) (*jsonedit.Document, finding.List)
@@ -54,6 +66,8 @@ type Protocol interface {
 	// Probe returns the variables and the input with which the host would run an
 	// entry, for an event that the gate takes as a probe.
 	Probe(kind event.Kind, root string) (env []string, input []byte)
+	// Usage adds what each of a session's messages cost, by message id.
+	Usage(transcript string, since time.Time, messages map[string]event.Tokens) error
 }
 
 // Entry is one handler of an event.

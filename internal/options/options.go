@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -52,7 +53,31 @@ func Load(flags Options) (Options, error) {
 	file, fileErr := readFile()
 	color, colorErr := choose("color", flags.Color, file, Auto, Always, Never)
 	format, formatErr := choose("format", flags.Format, file, Text, JSON)
-	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr)
+	_, limitErr := journalLimit(file)
+	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr, limitErr)
+}
+
+// JournalLimit returns the most bytes that a project's journal may take. The gate
+// has nobody to tell of a faulty value, so that gives the default.
+func JournalLimit() int64 {
+	file, _ := readFile()
+	limit, _ := journalLimit(file)
+	return limit
+}
+
+func journalLimit(file map[string]string) (int64, error) {
+	const fallback, least = 24 << 20, 16 << 10
+	value, source := lookUp("journal_limit", "", file)
+	if value == "" {
+		return fallback, nil
+	}
+	unit := strings.TrimLeft(value, "0123456789")
+	number, err := strconv.ParseInt(strings.TrimSuffix(value, unit), 10, 32)
+	scale := map[string]int64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}[strings.TrimRight(strings.ToLower(strings.TrimSpace(unit)), "ib")]
+	if err != nil || number*scale < least {
+		return fallback, finding.Usage.In("", fmt.Sprintf("%s can't be %q", source, value), "give a size of at least 16KiB, such as 24MiB")
+	}
+	return number * scale, nil
 }
 
 func path() string { return filepath.Join(state.ConfigDir(), "options.yaml") }
@@ -69,7 +94,7 @@ func readFile() (map[string]string, error) {
 	if err != nil {
 		return nil, finding.Unreadable.In(path(), yaml.FormatError(err, false, false), "write one key: value on each line")
 	}
-	keys := []string{"color", "format"}
+	keys := []string{"color", "format", "journal_limit"}
 	for _, key := range slices.Sorted(maps.Keys(file)) {
 		if !slices.Contains(keys, key) {
 			return file, finding.UnknownKey.In(path(), fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys))

@@ -37,6 +37,14 @@ func Find(dir string) (string, bool) {
 
 // Manifest reads the manifest of the project at root, as [manifest.Parse] does.
 func Manifest(root string) (*manifest.Manifest, error) {
+	content, err := manifestText(root)
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Parse(manifest.FileName, content)
+}
+
+func manifestText(root string) ([]byte, error) {
 	content, err := disk.Read(filepath.Join(root, manifest.FileName), manifest.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, finding.NoManifest.In("", "there is no "+manifest.FileName+" in "+root, "run `harness init`")
@@ -44,7 +52,25 @@ func Manifest(root string) (*manifest.Manifest, error) {
 	if err != nil {
 		return nil, Unreadable(manifest.FileName, err)
 	}
-	return manifest.Parse(manifest.FileName, content)
+	return content, nil
+}
+
+// Edit is a change to a manifest that is not written yet.
+type Edit struct {
+	Before, After []byte
+	// Manifest is what After says.
+	Manifest *manifest.Manifest
+}
+
+// Set returns the edit that gives a key of the project's manifest a value.
+func Set(root, key, value string) (edit Edit, err error) {
+	if edit.Before, err = manifestText(root); err == nil {
+		edit.After, err = manifest.Set(edit.Before, key, value)
+	}
+	if err == nil {
+		edit.Manifest, err = manifest.Parse(manifest.FileName, edit.After)
+	}
+	return edit, err
 }
 
 // Unreadable returns the finding for a project's file that disk.Read failed on.

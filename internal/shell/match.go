@@ -105,3 +105,19 @@ func fits(pattern, given []token) bool {
 	}
 	return InOrder(wanted, operands)
 }
+
+// Script returns the script that an interpreter is given, as a command of its own, or nil.
+func (c *Command) Script() *Command {
+	switch strings.TrimRight(string(c.Program()), "0123456789.") {
+	case "python", "node", "ruby", "perl", "php", "tsx", "sh", "bash", "dash", "zsh", "source", "":
+	default:
+		return nil
+	}
+	parsed := Grammar("c e m W= X= o= r|require=").Leading(c.Args[1:])
+	if len(parsed.Operands) == 0 || parsed.Has("c") {
+		return nil
+	}
+	script := *c
+	script.Args = parsed.Operands
+	return &script
+}

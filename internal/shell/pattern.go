@@ -69,6 +69,19 @@ func (w Word) Matches(text Word) bool {
 	return false
 }
 
+// MayMatch reports whether w can fit a pattern once its unknown parts are known.
+func (w Word) MayMatch(pattern Word) bool {
+	at := strings.IndexAny(string(w), marks)
+	if at < 0 {
+		return pattern.Matches(w)
+	}
+	fixed, _, wild := strings.Cut(string(pattern), "*")
+	return strings.HasPrefix(fixed, string(w[:at])) || wild && strings.HasPrefix(string(w), fixed)
+}
+
+// String returns the pattern for a message.
+func (p Pattern) String() string { return string(join(p)) }
+
 // InOrder reports whether words that match the patterns occur in that order.
 func InOrder(patterns, words []Word) bool {
 	for _, word := range words {

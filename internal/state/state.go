@@ -147,3 +147,29 @@ func (f Folder) Lock(name string, patience time.Duration) (func(), error) {
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
+
+// Has reports whether the folder holds a file.
+func (f Folder) Has(name string) bool { return f != "" && disk.Exists(f.Path(name)) }
+
+// Writable returns why nothing can be stored in the folder.
+func (f Folder) Writable() error {
+	if err := f.Create(); err != nil {
+		return err
+	}
+	return disk.Swap(f.Path("writable"), nil)
+}
+
+// Usable is Writable for a caller that may write nothing: it goes by permissions.
+func (f Folder) Usable() error {
+	if f == "" {
+		return ErrNoHome
+	}
+	dir := string(f)
+	for !disk.Exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !disk.MayWrite(dir) {
+		return fmt.Errorf("%s is not a folder that you can write to", dir)
+	}
+	return nil
+}

@@ -1,12 +1,10 @@
 package ui
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/app"
@@ -110,15 +108,10 @@ func (p Printer) changes(plan *install.Plan) {
 }
 
 func (p Printer) policy(changes []manifest.Change) {
+	colors := map[manifest.Action]style{manifest.Added: green, manifest.Removed: red, manifest.Changed: yellow}
 	for _, c := range changes {
-		switch c.Action {
-		case manifest.Added:
-			p.line(green.of("+ %s", c.Path), plain.of(": %s", brief(c.After)))
-		case manifest.Removed:
-			p.line(red.of("- %s", c.Path), plain.of(": %s", brief(c.Before)))
-		case manifest.Changed:
-			p.line(yellow.of("~ %s", c.Path), plain.of(": %s -> %s", brief(c.Before), brief(c.After)))
-		}
+		path, values, _ := strings.Cut(c.String(), ": ")
+		p.line(span{colors[c.Action], path}, plain.of(": %s", values))
 	}
 }
 
@@ -141,22 +134,4 @@ func (p Printer) entries(changes []install.Change) {
 			p.line(green.of("    + %s", c.After))
 		}
 	}
-}
-
-// brief returns a value of the policy much as it is written in a manifest.
-func brief(value json.RawMessage) string {
-	parsed := gjson.ParseBytes(value)
-	if !parsed.IsObject() && !parsed.IsArray() {
-		return parsed.String()
-	}
-	var parts []string
-	parsed.ForEach(func(key, item gjson.Result) bool {
-		if text := brief(json.RawMessage(item.Raw)); parsed.IsArray() {
-			parts = append(parts, text)
-		} else if key.Str != "name" {
-			parts = append(parts, key.Str+": "+text)
-		}
-		return true
-	})
-	return parsed.Raw[:1] + strings.Join(parts, ", ") + parsed.Raw[len(parsed.Raw)-1:]
 }

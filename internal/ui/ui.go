@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -90,6 +91,26 @@ func (p Printer) line(spans ...span) {
 		out.WriteString(text)
 	}
 	p.Raw([]byte(out.String() + "\n"))
+}
+
+// table prints rows with their cells in columns.
+func (p Printer) table(rows [][]span) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell.text))
+		}
+	}
+	for _, row := range rows {
+		for row[len(row)-1].text == "" && len(row) > 1 {
+			row = row[:len(row)-1]
+		}
+		var spans []span
+		for i, cell := range row {
+			spans = append(spans, cell, span{plain, strings.Repeat(" ", widths[i]+2-utf8.RuneCountInString(cell.text))})
+		}
+		p.line(spans[:len(spans)-1]...)
+	}
 }
 
 // say prints a plain line.

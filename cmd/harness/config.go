@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/ui"
+)
+
+func configVerb(c *cli) *cobra.Command {
+	verb := &cobra.Command{
+		Use:   "config",
+		Short: "Read or change one key of the manifest",
+		Long:  "A key is a path through the manifest, with items by name, such as gates.big-reads.mode.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return finding.Usage.In("", "config needs get or set", "see `harness config --help`")
+		},
+	}
+	verb.AddCommand(&cobra.Command{
+		Use:   "get KEY",
+		Short: "Print a key's value, or its default",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			setting, err := c.app.Get(args[0])
+			return finish(c, setting, err, ui.Setting, nil)
+		},
+	}, &cobra.Command{
+		Use:     "set KEY VALUE",
+		Short:   "Edit the manifest, keeping its comments, and apply it",
+		Example: "  harness config set gates.big-reads.mode block\n  harness config set gates.crew.types '[coder, qa]'",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			outcome, err := c.app.Set(args[0], args[1])
+			return finish(c, outcome, err, ui.Applied, app.Outcome.Refused)
+		},
+	})
+	return verb
+}

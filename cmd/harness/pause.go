@@ -1,0 +1,25 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/ui"
+)
+
+func pauseVerb(c *cli) *cobra.Command {
+	length := period(15 * time.Minute)
+	verb := &cobra.Command{
+		Use:   "pause [RULE]",
+		Short: "Turn one rule, or all, off for a while in this worktree",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			paused, err := c.app.Pause(event.Rule(append(args, "")[0]), time.Duration(length))
+			return finish(c, paused, err, ui.Paused, nil)
+		},
+	}
+	verb.Flags().Var(&length, "for", "how long the pause lasts")
+	return verb
+}

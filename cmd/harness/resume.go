@@ -1,0 +1,20 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/ui"
+)
+
+func resumeVerb(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "resume [RULE]",
+		Short: "End one rule's pause, or every pause",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			resumed, err := c.app.Resume(event.Rule(append(args, "")[0]))
+			return finish(c, resumed, err, ui.Paused, nil)
+		},
+	}
+}

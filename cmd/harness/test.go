@@ -1,0 +1,21 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/ui"
+)
+
+func testVerb(c *cli) *cobra.Command {
+	return &cobra.Command{
+		Use:   "test",
+		Short: "Run the manifest's tests",
+		Long:  "Decide each call under the manifest's tests by the manifest's gates, applied or not. Nothing is run or recorded.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			tested, err := c.app.Test()
+			return finish(c, tested, err, ui.Tested, func(t app.Tested) bool { return t.Fails(false) })
+		},
+	}
+}

@@ -1,0 +1,69 @@
+// Package glob matches paths as a .gitignore file does. It also reads {a,b} as
+// a choice, which git doesn't.
+package glob
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Check returns why a pattern could never match a project's file.
+func Check(pattern string) error {
+	body := strings.TrimPrefix(pattern, "!")
+	switch {
+	case strings.Trim(body, "/ ") == "":
+		return errors.New("it is empty")
+	case strings.HasPrefix(body, "~/") || strings.HasPrefix(body, "$HOME") || slices.Contains(strings.Split(body, "/"), ".."):
+		return errors.New("it points out of the project")
+	case strings.Count(body, "{") > 8:
+		return errors.New("it has more than 8 choices in braces")
+	case !doublestar.ValidatePattern(body):
+		return errors.New("a bracket or brace is not closed")
+	}
+	return nil
+}
+
+// Match reports whether the patterns take in a path, which is relative and has
+// forward slashes. The last pattern that matches decides, and a folder that is
+// taken in brings all that it holds.
+func Match[S ~string](patterns []S, path string, isDir bool) bool {
+	for end := range len(path) + 1 {
+		if end == len(path) && decide(patterns, path, isDir) || end < len(path) && path[end] == '/' && decide(patterns, path[:end], true) {
+			return true
+		}
+	}
+	return false
+}
+
+func decide[S ~string](patterns []S, path string, isDir bool) bool {
+	for _, pattern := range slices.Backward(patterns) {
+		if body, negated := strings.CutPrefix(string(pattern), "!"); matches(body, path, isDir) {
+			return !negated
+		}
+	}
+	return false
+}
+
+func matches(pattern, path string, isDir bool) bool {
+	pattern, dirOnly := strings.CutSuffix(pattern, "/")
+	if dirOnly && !isDir || path == "." {
+		return false
+	}
+	if !strings.Contains(pattern, "/") {
+		path = path[strings.LastIndexByte(path, '/')+1:]
+	}
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+	// For git, a final /** is what a folder holds, and not the folder.
+	if strings.HasSuffix(pattern, "/**") {
+		pattern += "/*"
+	}
+	// There, the usual file system opens .ENV as .env.
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		pattern, path = strings.ToLower(pattern), strings.ToLower(path)
+	}
+	return doublestar.MatchUnvalidated(pattern, path)
+}

@@ -1,0 +1,189 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/jsonedit"
+)
+
+// Set returns a sound manifest's content with one key, as for [Manifest.Get],
+// given a value. Comments, layout and encoding stay. A list or a map is written
+// in YAML's flow style. Whether the value suits the key is for [Parse] to say.
+//
+// YAML has many ways to end a value, so Set tries the places where the edit could
+// go, and takes the first that reads back as exactly the change that was meant.
+func Set(content []byte, key, value string) ([]byte, error) {
+	m, err := Parse(FileName, content)
+	if err != nil {
+		return nil, err
+	}
+	path, target, err := m.setting(key)
+	if err != nil {
+		return nil, err
+	}
+	codec := encodingOf(content)
+	text, _ := codec.NewDecoder().String(string(content)) // Parse has read it
+	root, _ := readYAML(FileName, content)
+	for _, spelling := range spellings(value, target.Type()) {
+		parsed, _ := readYAML(FileName, []byte("- "+spelling))
+		if parsed == nil || len(parsed.items) != 1 || parsed.items[0].isScalar() && parsed.items[0].text != value {
+			continue
+		}
+		wanted := root.with(path, parsed.items[0]).json()
+		for edited := range edits(text, root, path, spelling) {
+			if got, faults := readYAML(FileName, []byte(edited)); got != nil && len(faults) == 0 && bytes.Equal(got.json(), wanted) {
+				return codec.NewEncoder().Bytes([]byte(edited))
+			}
+		}
+	}
+	return nil, finding.InvalidValue.In(FileName, key+" can't be set to that without changing something else",
+		"write a list as [a, b]; if the key is shared through a YAML anchor, edit the file by hand")
+}
+
+func encodingOf(content []byte) encoding.Encoding {
+	for mark, codec := range map[string]encoding.Encoding{
+		"\xEF\xBB\xBF": unicode.UTF8BOM,
+		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if bytes.HasPrefix(content, []byte(mark)) {
+			return codec
+		}
+	}
+	return unicode.UTF8
+}
+
+// spellings returns ways to write a value for a field's type, the plainest first.
+func spellings(value string, t reflect.Type) []string {
+	quoted := string(jsonedit.Marshal(value))
+	switch kind := t.Kind(); {
+	case strings.ContainsAny(value, "\r\n"):
+		return []string{quoted}
+	case kind == reflect.Slice && t != reflect.TypeFor[json.RawMessage]() && !strings.HasPrefix(value, "["):
+		return []string{"[" + value + "]", "[" + quoted + "]"}
+	case kind == reflect.String && (strings.ContainsAny(value, "[]{},#") || slices.Contains([]string{"", "~", "null"}, strings.ToLower(value))):
+		return []string{quoted}
+	}
+	return []string{value, quoted}
+}
+
+// child returns a map's value by key, or a list's item by name.
+func (n *node) child(name string) *node {
+	for _, item := range n.items {
+		if own := item.get("name"); own != nil && own.text == name {
+			return item
+		}
+	}
+	return n.get(name)
+}
+
+// with returns a copy of n that has value at path.
+func (n *node) with(path []string, value *node) *node {
+	if len(path) == 0 {
+		return value
+	}
+	if n == nil || n.shape == shapeNull {
+		n = &node{shape: shapeMap}
+	}
+	old, next := n.child(path[0]), *n
+	if at := slices.Index(n.items, old); at >= 0 {
+		next.items = slices.Clone(n.items)
+		next.items[at] = old.with(path[1:], value)
+		return &next
+	}
+	others := slices.DeleteFunc(slices.Clone(n.pairs), func(p pair) bool { return p.key.text == path[0] })
+	next.pairs = slices.Concat(others, []pair{{&node{text: path[0]}, old.with(path[1:], value)}})
+	return &next
+}
+
+// edits yields the texts that may hold value at path.
+func edits(text string, root *node, path []string, value string) iter.Seq[string] {
+	owner := root
+	for len(path) > 1 && owner.child(path[0]) != nil && owner.child(path[0]).shape != shapeNull {
+		owner, path = owner.child(path[0]), path[1:]
+	}
+	for _, key := range slices.Backward(path[1:]) {
+		value = "{" + key + ": " + value + "}"
+	}
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	return func(yield func(string) bool) {
+		for _, p := range owner.pairs {
+			if p.key.text != path[0] {
+				continue
+			}
+			key := offsetOf(text, p.key.place)
+			start := key + strings.IndexByte(text[key:], ':') + 1
+			for end := range ends(text, start) {
+				// Comments between the lines of a replaced list stay, below the new value.
+				var comments string
+				for _, tk := range lexer.Tokenize(text[start:end]) {
+					if tk.Type == token.CommentType {
+						comments += newline + strings.Repeat(" ", p.key.place.Column-1) + "#" + strings.TrimRight(tk.Value, "\r\n")
+					}
+				}
+				if !yield(text[:start] + " " + value + comments + text[end:]) {
+					return
+				}
+			}
+		}
+		indent, entry := strings.Repeat(" ", owner.place.Column-1), path[0]+": "+value
+		for end := range ends(text, offsetOf(text, owner.place)) {
+			rest := text[end:]
+			if strings.HasPrefix(strings.TrimLeft(rest, " \r\n"), "}") && !yield(text[:end]+", "+entry+rest) {
+				return
+			}
+			lineEnds := rest == "" || rest[0] == '\r' || rest[0] == '\n'
+			if len(owner.pairs) > 0 && lineEnds && end > lastKey(text, owner) && !yield(text[:end]+newline+indent+entry+rest) {
+				return
+			}
+		}
+	}
+}
+
+func lastKey(text string, owner *node) int {
+	last := slices.MaxFunc(owner.pairs, func(a, b pair) int { return a.key.place.Line - b.key.place.Line })
+	return offsetOf(text, last.key.place)
+}
+
+// ends yields the offsets after start at which a value could end, nearest first.
+func ends(text string, start int) iter.Seq[int] {
+	const most = 2000
+	return func(yield func(int) bool) {
+		for end, count := start, 0; end <= len(text) && count < most; end++ {
+			rest := strings.TrimLeft(text[end:], " \t")
+			afterText := end == start || !strings.ContainsRune(" \t\r\n", rune(text[end-1]))
+			atLineEnd := end == len(text) || text[end] == '\r' || text[end] == '\n' && text[end-1] != '\r'
+			if atLineEnd || afterText && (rest == "" || strings.ContainsRune(",}\r\n", rune(rest[0])) || rest[0] == '#' && text[end] != '#') {
+				if count++; !yield(end) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func offsetOf(text string, place finding.Place) int {
+	offset, number := 0, 1
+	for line := range strings.Lines(text) {
+		if number++; number > place.Line {
+			chars := []rune(line)
+			return offset + len(string(chars[:min(len(chars), max(place.Column-1, 0))]))
+		}
+		offset += len(line)
+	}
+	return offset
+}

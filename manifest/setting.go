@@ -1,0 +1,86 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/suggest"
+)
+
+// Get returns the value of a key such as gates.big-reads.mode, which is its
+// default if the manifest leaves it out, and null if it has none.
+func (m *Manifest) Get(key string) (json.RawMessage, error) {
+	_, value, err := m.setting(key)
+	if err != nil {
+		return nil, err
+	}
+	if value.Kind() != reflect.Bool && value.Kind() != reflect.Int && value.IsZero() {
+		return json.RawMessage("null"), nil
+	}
+	return jsonedit.Marshal(value.Interface()), nil
+}
+
+// setting follows a key through the manifest. It returns the keys and item
+// names on the way, and the value at their end.
+func (m *Manifest) setting(key string) (path []string, value reflect.Value, err error) {
+	value = reflect.ValueOf(m).Elem()
+	for rest := key; ; {
+		names, children := childrenOf(value)
+		// Names may hold dots, so the longest that fits is meant.
+		var name string
+		for _, candidate := range names {
+			if strings.HasPrefix(rest+".", candidate+".") && len(candidate) > len(name) {
+				name = candidate
+			}
+		}
+		switch first, _, _ := strings.Cut(rest, "."); {
+		case name != "":
+			value = children[name]
+		case value.Kind() == reflect.Map && rest != "":
+			name, value = rest, reflect.Zero(value.Type().Elem())
+		case len(names) == 0:
+			return nil, value, finding.UnknownKey.In("", fmt.Sprintf("%s has no %q", strings.Join(path, "."), first), "add it in "+FileName)
+		default:
+			return nil, value, finding.UnknownKey.In("", fmt.Sprintf("the manifest has no %q", strings.Join(append(path, first), ".")), suggest.Fix(first, names))
+		}
+		if path = append(path, name); rest == name {
+			return path, value, nil
+		}
+		rest = rest[len(name)+1:]
+	}
+}
+
+// childrenOf returns a value's fields, named items or entries.
+func childrenOf(value reflect.Value) (names []string, children map[string]reflect.Value) {
+	children = map[string]reflect.Value{}
+	add := func(name string, child reflect.Value) { names, children[name] = append(names, name), child }
+	switch value = concrete(value); value.Kind() {
+	case reflect.Struct:
+		for _, f := range fieldsOf(value.Type()) {
+			add(f.key, value.FieldByIndex(f.index))
+		}
+	case reflect.Slice:
+		for i := range value.Len() {
+			if item := concrete(value.Index(i)); item.Kind() == reflect.Struct {
+				add(item.FieldByName("Name").String(), item)
+			}
+		}
+	case reflect.Map:
+		for _, key := range value.MapKeys() {
+			add(key.String(), value.MapIndex(key))
+		}
+	default:
+	}
+	return names, children
+}
+
+func concrete(value reflect.Value) reflect.Value {
+	for value.Kind() == reflect.Interface || value.Kind() == reflect.Pointer {
+		value = value.Elem()
+	}
+	return value
+}

@@ -1,0 +1,42 @@
+package manifest
+
+import (
+	"encoding/json"
+
+	"github.com/harness/harness/internal/finding"
+)
+
+// Test is a tool call, and what the gates should make of it.
+type Test struct {
+	Name   string                     `json:"name" doc:"What the test shows."`
+	Run    string                     `json:"run,omitempty" doc:"A shell line that the agent runs."`
+	Read   string                     `json:"read,omitempty" doc:"A file that the agent reads."`
+	Write  string                     `json:"write,omitempty" doc:"A file that the agent writes."`
+	Tool   string                     `json:"tool,omitempty" doc:"Any tool, in Claude Code's spelling."`
+	Input  map[string]json.RawMessage `json:"input,omitempty" doc:"The tool's input."`
+	Agent  Agent                      `json:"agent,omitempty" doc:"The type of the subagent that makes the call. By default, the main agent makes it."`
+	Expect Outcome                    `json:"expect" doc:"The verdict: allow, warn, ask or block."`
+	Rule   string                     `json:"rule,omitempty" doc:"The rule that must give the verdict."`
+}
+
+func (t *Test) check(d *decoder) {
+	calls := 0
+	for _, field := range []*string{&t.Run, &t.Read, &t.Write, &t.Tool} {
+		if *field != "" || !d.sound(field) {
+			calls++
+		}
+	}
+	switch {
+	case calls != 1:
+		d.failAt(&t.Name, finding.InvalidValue, "a test makes exactly one call", "give it one of run, read, write and tool")
+	case d.given(&t.Input) && t.Tool == "":
+		d.failAt(&t.Input, finding.InvalidValue, "input belongs to a tool", "name the tool, or remove input")
+	case t.Rule != "" && t.Expect == "allow":
+		d.failAt(&t.Rule, finding.InvalidValue, "no rule is cited when a call is allowed", "remove rule, or expect another verdict")
+	}
+}
+
+// Outcome is a verdict that a [Test] expects.
+type Outcome string
+
+func (Outcome) values() []string { return []string{"allow", string(Warn), string(Ask), string(Block)} }

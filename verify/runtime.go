@@ -1,0 +1,84 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/journal"
+	"github.com/harness/harness/internal/state"
+)
+
+// unwired reports the gates in force whose events the host's file doesn't send to the gate.
+func (c checkup) unwired() finding.List {
+	var findings finding.List
+	for _, h := range host.Listed(c.manifest) {
+		for _, g := range c.armed {
+			var missing []string
+			for _, kind := range event.Kinds {
+				if slices.Contains(g.Events, kind) && slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
+					return change.Action == install.Add && change.Hook == "" && change.File == h.File() && change.Event == h.EventName(kind)
+				}) {
+					missing = append(missing, h.EventName(kind))
+				}
+			}
+			if len(missing) > 0 {
+				findings = append(findings, finding.GateUnwired.In(h.File(),
+					fmt.Sprintf("gate %s is armed, but no entry runs it on %s", g.Name, strings.Join(missing, ", ")), "run `harness apply --force`"))
+			}
+		}
+	}
+	return findings
+}
+
+// failures reports the gates in force that failed open in the last day.
+func (c checkup) failures() finding.List {
+	counts, latest := map[event.Rule]int{}, map[event.Rule]journal.Record{}
+	for record := range journal.Of(state.Project(c.root)).Decisions() {
+		if record.Kind == journal.Fault && time.Since(record.Time) < 24*time.Hour {
+			if counts[record.Rule]++; counts[record.Rule] == 1 {
+				latest[record.Rule] = record
+			}
+		}
+	}
+	var findings finding.List
+	for _, g := range c.armed {
+		if rule := event.Rule(g.Name); counts[rule] > 0 {
+			findings = append(findings, finding.GateFailed.In("",
+				fmt.Sprintf("gate %s failed open in the last day (%d×), last because %s", g.Name, counts[rule], latest[rule].Detail),
+				"see `harness why`; to have such calls refused, give the gate on_error: block").With(finding.Warning))
+		}
+	}
+	return findings
+}
+
+// amnesia reports a state folder in which gates can record nothing, their own failures included.
+func (c checkup) amnesia() finding.List {
+	if err := state.Project(c.root).Usable(); err != nil && len(c.armed) > 0 {
+		return finding.List{finding.StateUnwritable.In(state.Dir(), "gates can't keep their journal or their counts: "+err.Error(),
+			"make the folder writable, or point XDG_STATE_HOME at one that is").With(finding.Warning)}
+	}
+	return nil
+}
+
+func (c checkup) paused() finding.List {
+	var findings finding.List
+	pauses := state.Project(c.root).Pauses(time.Now())
+	for _, rule := range slices.Sorted(maps.Keys(pauses)) {
+		name := "rule " + string(rule)
+		if rule == state.AllRules {
+			name = "every rule"
+		} else if !slices.ContainsFunc(c.armed, func(g gate.Summary) bool { return slices.Contains(g.Rules, rule) }) {
+			continue
+		}
+		findings = append(findings, finding.Paused.In("", name+" is paused until "+pauses[rule].Local().Format(time.DateTime), "run `harness resume`").With(finding.Warning))
+	}
+	return findings
+}
