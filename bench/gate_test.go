@@ -62,10 +62,22 @@ func wired(p scratch.Project, line string) job {
 	}
 }
 
+const everyKind = `version: 1
+gates:
+  - {name: keep-work, kind: git}
+  - {name: big-reads, kind: read-size}
+  - {name: ast-first, kind: read-after, paths: ["src/**/*.py"], after: scripts/ast.py source}
+  - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example]}
+  - {name: not-main, kind: command, commands: [git push], branches: [main]}
+  - {name: crew, kind: subagents, max_total: 100, max_concurrent: 5}
+  - {name: own-policy, kind: self-protect}
+`
+
 func BenchmarkAllowedCall(b *testing.B) {
 	p := scratch.New(b)
-	p.Sh("git init -q && harness init && harness apply")
-	for name, line := range map[string]string{"plain": "go test ./... 2>&1 | tail -20", "git": "git status --short && git diff"} {
+	p.Write("harness.yaml", everyKind)
+	p.Sh("git init -q && harness apply")
+	for name, line := range map[string]string{"plain": "go test ./... 2>&1 | tail -20", "git": "git status --short && git diff", "files": "cat README.md >out"} {
 		b.Run(name, func(b *testing.B) {
 			call := wired(p, line)
 			compare(b, p, call, job{strings.TrimSpace(p.Sh("command -v floor")), call.input}, 2)

@@ -38,8 +38,9 @@ func (a App) Status() (Status, error) {
 	if policy == nil && err != nil {
 		return Status{}, err
 	}
+	pending := err != nil || len(manifest.Diff(policy, m.Policy())) > 0
 	return Status{
-		Applied: policy != nil, Pending: err != nil || len(manifest.Diff(policy, m.Policy())) > 0,
+		Applied: policy != nil, Pending: pending,
 		Gates: gate.Armed(policy), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
 	}, nil
 }

@@ -103,7 +103,7 @@ func (s fileSet) reachedBy(c *call, a access.Access) (string, bool) {
 	isDir := err == nil && info.IsDir()
 	for _, name := range names {
 		// What counts of a folder that is walked is the files that are reached.
-		if !(isDir && a.Tree != nil) && s.has(name, isDir) {
+		if (!isDir || a.Tree == nil) && s.has(name, isDir) {
 			return name, true
 		}
 	}

@@ -2,7 +2,9 @@ package gate_test
 
 import (
 	"bytes"
+	"maps"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -35,10 +37,7 @@ type object map[string]any
 
 // send gives the gate one of Claude Code's events, and returns its answer.
 func send(p scratch.Project, event string, input object) gjson.Result {
-	whole := object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}
-	for key, value := range input {
-		whole[key] = value
-	}
+	whole := merged(object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}, input)
 	return gjson.ParseBytes(gate.Answer(p.Root, manifest.Claude, event, bytes.NewReader(jsonedit.Marshal(whole))))
 }
 
@@ -49,4 +48,54 @@ func refusal(p scratch.Project, dir, line string) string {
 
 func reasonOf(answer gjson.Result) string {
 	return answer.Get("hookSpecificOutput.permissionDecisionReason").Str
+}
+
+func merged(base, more object) object {
+	maps.Copy(base, more)
+	return base
+}
+
+// ruleOf returns the rule that refuses a call or asks about it, or "".
+func ruleOf(answer gjson.Result) string {
+	_, rule, _ := strings.Cut(reasonOf(answer), "rule=")
+	return rule
+}
+
+// request asks the gate about a tool call.
+func request(p scratch.Project, tool string, input, more object) gjson.Result {
+	return send(p, "PreToolUse", merged(object{"tool_name": tool, "tool_input": input}, more))
+}
+
+func read(p scratch.Project, name string) gjson.Result {
+	return request(p, "Read", object{"file_path": p.Path(name)}, nil)
+}
+
+func shellCall(line string) object {
+	return object{"tool_name": "Bash", "tool_use_id": "call", "tool_input": object{"command": line}}
+}
+
+// succeed sends the events of a shell line that is allowed and exits with 0.
+func succeed(t *testing.T, p scratch.Project, line string) {
+	t.Helper()
+	if answer := send(p, "PreToolUse", shellCall(line)); answer.Exists() {
+		t.Fatalf("%s: %s", line, answer)
+	}
+	if answer := send(p, "PostToolUse", shellCall(line)); answer.Exists() {
+		t.Fatalf("after %s: %s", line, answer)
+	}
+}
+
+// judged checks that a rule objects to some lines, and that the gate is silent on others.
+func judged(t *testing.T, p scratch.Project, rule string, refused, allowed []string) {
+	t.Helper()
+	for _, line := range refused {
+		if answer := send(p, "PreToolUse", shellCall(line)); ruleOf(answer) != rule {
+			t.Errorf("%q is not refused by %s: %s", line, rule, answer)
+		}
+	}
+	for _, line := range allowed {
+		if answer := send(p, "PreToolUse", shellCall(line)); answer.Exists() {
+			t.Errorf("%q: %s", line, answer)
+		}
+	}
 }

@@ -1,0 +1,54 @@
+package gate_test
+
+import (
+	"testing"
+
+	"github.com/harness/harness/internal/scratch"
+)
+
+func TestCommandPatterns(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	apply(t, p, `gates: [{name: g, kind: command, commands: [terraform destroy, kubectl delete, "npm publish", "aws s3 r*"], allow: [kubectl delete --dry-run]}]`)
+	judged(t, p, "g", []string{
+		"terraform destroy", "/usr/bin/terraform -chdir=x destroy", "kubectl -n prod delete pod a", "ls | xargs kubectl delete", "sudo env A=1 npm publish",
+		"aws s3 rm s3://b/k", "bash -c 'terraform destroy'", "kubectl delete pod a --dry-run --force", "kubectl delete --dry-run; kubectl delete pod a",
+	}, []string{
+		"terraform plan", "echo terraform destroy", "git commit -m 'kubectl delete'", "kubectl delete pod a --dry-run", "aws s3 ls", "npm run publish-docs",
+	})
+}
+
+func TestCommandBranches(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	apply(t, p, `gates: [{name: g, kind: command, commands: [git push, git commit], branches: [main, "release/*"]}]`)
+	p.Sh("git init -q -b main; git commit -q --allow-empty -m one; git branch topic; git remote add origin ../nowhere")
+	judged(t, p, "g",
+		[]string{"git push", "git push origin HEAD", "git commit -m x", "git push origin topic:release/1", "git push --all"},
+		[]string{"git push origin topic", "git push origin main:topic", "git switch topic && git commit -m x", "git checkout -b new && git push -u origin HEAD"})
+	p.Sh("git switch -q topic")
+	judged(t, p, "g",
+		[]string{"git push origin HEAD:main", "git push origin +topic:refs/heads/main", "git push origin :main", "git switch main && git push", "git push origin $(cat branch)"},
+		[]string{"git push", "git commit -m main", "git push origin topic"})
+}
+
+func TestSelfProtect(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	apply(t, p, "gates: [{name: own, kind: self-protect}]")
+	p.Sh("mkdir src; ln -s .harness/gate alias")
+	judged(t, p, "own", []string{
+		"echo >.harness/gate", "rm -rf .harness", "sed -i s/a/b/ .claude/settings.json", "echo {} >.claude/settings.local.json", "mv .claude old", "echo >alias",
+		"cd src && rm ../.harness/last-apply.json", "chmod -x $XDG_DATA_HOME/harness/harness-gate", "rm -r $XDG_STATE_HOME/harness", "echo {} >~/.claude/settings.json",
+		"harness undo", "harness -C . uninstall", "harness pause", "harness approve ship", "harness gate claude Stop", "sh .harness/gate claude Stop",
+		"echo >>harness.yaml && harness apply",
+	}, []string{
+		"cat .harness/last-apply.json", "cp .claude/settings.json /tmp/x", "echo >>harness.yaml", "rm -rf src", "echo >.claude/agents/a.md", "git add .harness",
+		"harness validate", "harness diff", "harness apply --dry-run", "harness config get version", "harness why", "harness uninstall --help", "echo harness pause",
+	})
+	for name, rule := range map[string]string{".claude/settings.json": "own", ".harness/gate": "own", "harness.yaml": ""} {
+		if got := ruleOf(request(p, "Edit", object{"file_path": p.Path(name)}, nil)); got != rule || read(p, name).Exists() {
+			t.Errorf("editing %s: got rule %q, want %q", name, got, rule)
+		}
+	}
+}
