@@ -34,6 +34,9 @@ func Set(content []byte, key, value string) ([]byte, error) {
 	}
 	codec := encodingOf(content)
 	text, _ := codec.NewDecoder().String(string(content)) // Parse has read it
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		return nil, finding.InvalidValue.In(FileName, "a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
+	}
 	root, _ := readYAML(FileName, content)
 	for _, spelling := range spellings(value, target.Type()) {
 		parsed, _ := readYAML(FileName, []byte("- "+spelling))

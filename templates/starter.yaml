@@ -20,7 +20,7 @@ gates:
   - name: own-policy
     kind: self-protect
 
-  # - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example]}
+  # - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example, cacert.pem]}
   # - {name: not-main, kind: command, commands: [git push], branches: [main]}
 
 # What the gates should decide, for `harness test`.

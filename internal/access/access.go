@@ -3,8 +3,10 @@
 package access
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,11 +52,22 @@ func Of(line *shell.Line) []Access {
 		u := use{command: command, dir: command.Dir, lister: lister}
 		u.read()
 		all = append(all, u.accesses...)
-		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) {
+		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
 			lister = command
 		}
 	}
 	return slices.DeleteFunc(all, func(a Access) bool { return a.Path == "/dev/null" })
+}
+
+// passesNamesOn reports whether a command's output still stands for the files that
+// lister printed. What grep keeps isn't known, so it does only if they were chosen by name.
+func passesNamesOn(command, lister *shell.Command) bool {
+	if lister == nil || !command.Reads(lister) {
+		return false
+	}
+	_, tree := listing(lister)
+	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Program()) ||
+		strings.HasSuffix(string(command.Program()), "grep") && tree != nil && len(tree.Include) > 0
 }
 
 // use collects the accesses of one command.
@@ -116,21 +129,33 @@ func listing(command *shell.Command) ([]shell.Word, *Tree) {
 		parsed := shell.Grammar("a|all A|all").Parse(args)
 		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}
 	case command.Program() == "git" && len(args) > 0 && args[0] == "ls-files":
-		return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(shell.Grammar("").Parse(args[1:]).Operands)}
+		if parsed := shell.Grammar("").Parse(args[1:]); !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
+			return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(parsed.Operands)}
+		}
 	}
 	return nil, nil
 }
 
-// found reads the arguments of find. Of its tests, only those on names narrow the tree.
+// found reads the arguments of find. Its tests of name, type and emptiness narrow the tree.
 func found(args []shell.Word) ([]shell.Word, *Tree) {
 	tests := slices.IndexFunc(args, func(arg shell.Word) bool { return len(arg) > 2 && arg[0] == '-' || arg == "!" || arg == "(" })
 	if tests < 0 {
 		tests = len(args)
 	}
 	tree := &Tree{}
+	// Tests that are negated or joined by "or" narrow nothing for certain.
+	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
 	for i := tests; i+1 < len(args); i++ {
-		value := string(args[i+1])
+		value, holds := string(args[i+1]), plain && (i == 0 || args[i-1] != "!" && args[i-1] != "-not")
 		switch args[i] {
+		case "-empty":
+			tree.narrow(holds, func(_ string, info fs.FileInfo) bool { return info.Size() == 0 })
+		case "-type":
+			// Removing a folder reaches its files.
+			tree.narrow(holds && !strings.Contains(value, "f") && !slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+		case "-regex":
+			pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(value) + ")$")
+			tree.narrow(holds && err == nil, func(file string, _ fs.FileInfo) bool { return pattern.MatchString("./" + file) })
 		case "-maxdepth":
 			tree.Shallow = value == "1"
 		case "-path", "-ipath", "-wholename":

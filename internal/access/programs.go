@@ -29,8 +29,6 @@ var tools = []tool{
 	{programs: "diff", kind: Show, grammar: "r|recursive x|exclude= U="},
 	{programs: "sed gsed", kind: Show, leads: true, grammar: "e|script= expression= f|script-file= i|in-place? l="},
 	{programs: "awk gawk mawk nawk", kind: Show, leads: true, grammar: "f|script-file= v= F= i|include="},
-	{programs: "jq", kind: Show, leads: true, grammar: "f|script-file= indent="},
-	{programs: "yq", kind: Show, leads: true, grammar: "i|in-place inplace o= p="},
 	{programs: "source .", kind: Copy},
 	{programs: "zip", kind: Copy, leads: true, grammar: "r|recursive x|exclude="},
 	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
@@ -70,6 +68,8 @@ func (u *use) read() {
 		} else if parsed.Has("n", "p") {
 			u.add(Show, nil, parsed.Operands...)
 		}
+	case "jq", "yq":
+		u.query(args)
 	case "dd":
 		u.prefixed(Show, "if=", args)
 		u.prefixed(Write, "of=", args)
@@ -112,6 +112,24 @@ func (u *use) tool(t tool, args []shell.Word) {
 	}
 	u.add(Copy, nil, parsed.Values("input", "script-file", "post-file")...)
 	u.add(Write, nil, parsed.Values("output", "output-document")...)
+}
+
+// query reads jq and yq, whose filter may follow a verb and options with two values.
+func (u *use) query(args []shell.Word) {
+	var rest []shell.Word
+	for i := 0; i < len(args); i++ {
+		switch args[i] {
+		case "--slurpfile", "--rawfile":
+			u.add(Copy, nil, args[min(i+2, len(args)):min(i+3, len(args))]...)
+			i += 2
+		case "--arg", "--argjson":
+			i += 2
+		case "e", "eval", "ea", "eval-all":
+		default:
+			rest = append(rest, args[i])
+		}
+	}
+	u.tool(tool{kind: Show, leads: true, grammar: "f|script-file= indent= i|in-place inplace o= p="}, rest)
 }
 
 func (u *use) search(program shell.Word, args []shell.Word) {
@@ -212,6 +230,10 @@ func (u *use) git(call *gitcmd.Call) {
 		}
 	case "diff":
 		u.add(Copy, nil, operands...)
+	case "log":
+		if call.Parsed.Has("p", "patch") {
+			u.add(Copy, nil, operands...)
+		}
 	case "rm", "mv", "restore", "checkout", "clean":
 		if call.Effect() == gitcmd.Inspects || call.Parsed.Has("cached") || call.Parsed.Has("staged") && !call.Parsed.Has("worktree") {
 			return

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"io/fs"
 	"iter"
 	"os"
 	"path"
@@ -23,6 +24,24 @@ type Tree struct {
 	Shallow bool
 	// Mirrors, if set, is the folder whose files are copied here.
 	Mirrors string
+
+	// tests must all hold for a file.
+	tests []func(file string, info fs.FileInfo) bool
+}
+
+func (t *Tree) narrow(applies bool, test func(file string, info fs.FileInfo) bool) {
+	if applies {
+		t.tests = append(t.tests, test)
+	}
+}
+
+func (t *Tree) passes(dir, file string) bool {
+	for _, test := range t.tests {
+		if info, err := os.Lstat(dir + "/" + file); err != nil || !test(file, info) {
+			return false
+		}
+	}
+	return true
 }
 
 // Filter adds globs as search tools take them, where ! marks one that excludes.
@@ -38,7 +57,7 @@ func (t *Tree) Filter(globs []string) {
 
 // Whole reports whether every file below the folder is reached.
 func (t *Tree) Whole() bool {
-	return len(t.Include)+len(t.Exclude) == 0 && !t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
+	return len(t.Include)+len(t.Exclude)+len(t.tests) == 0 && !t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
 // OfType returns a glob for one of ripgrep's file types.
@@ -63,7 +82,7 @@ func (t *Tree) Files(dir string) iter.Seq[string] {
 			return
 		}
 		for file := range t.candidates(dir) {
-			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) && !yield(file) {
+			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) && t.passes(dir, file) && !yield(file) {
 				return
 			}
 		}

@@ -34,7 +34,7 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 	if err != nil {
 		return result, err
 	}
-	return result, a.journal().Append(journal.Record{Time: now, Kind: journal.Pause, Rule: rule, Detail: "for " + length.String()})
+	return result, a.journal().Append(journal.Record{Time: now, Kind: journal.Pause, Rule: rule, Detail: "until " + now.Add(length).Format(time.DateTime)})
 }
 
 // Resume ends a rule's pause, or every pause if it is empty.

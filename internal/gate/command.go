@@ -22,8 +22,12 @@ func (g commandGate) judge(c *call) (*objection, error) {
 				continue
 			}
 			found := &objection{
+				about:   command,
 				what:    fmt.Sprintf("%s matches %s, which agents may not run on their own.", quoted(command.String()), quoted(pattern.String())),
 				instead: "Go on without it, or ask the user to run it.",
+			}
+			if g.Mode != manifest.Block {
+				found.instead = ""
 			}
 			if len(g.Branches) == 0 {
 				return found, nil

@@ -45,10 +45,23 @@ func TestSelfProtect(t *testing.T) {
 	}, []string{
 		"cat .harness/last-apply.json", "cp .claude/settings.json /tmp/x", "echo >>harness.yaml", "rm -rf src", "echo >.claude/agents/a.md", "git add .harness",
 		"harness validate", "harness diff", "harness apply --dry-run", "harness config get version", "harness why", "harness uninstall --help", "echo harness pause",
+		"find . -type d -empty -delete", "find . -type f -empty -delete", `find . -regex '.*\.pyc' -delete`, "find . -type d -exec chmod 755 {} +", "git ls-files -d | xargs git rm",
 	})
 	for name, rule := range map[string]string{".claude/settings.json": "own", ".harness/gate": "own", "harness.yaml": ""} {
 		if got := ruleOf(request(p, "Edit", object{"file_path": p.Path(name)}, nil)); got != rule || read(p, name).Exists() {
 			t.Errorf("editing %s: got rule %q, want %q", name, got, rule)
 		}
 	}
+}
+
+func TestSelfProtectSeesWhatGitWouldSweepAway(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	p.Sh("git init -q; mkdir src; touch src/a; git add .; git commit -qm start")
+	apply(t, p, "gates: [{name: own, kind: self-protect}]")
+	judged(t, p, "own", []string{"git stash -u", "cd src && git stash push -u"}, []string{"git stash", "git stash push -u -- src", "git stash pop"})
+	p.Sh("git add .; git commit -qm wire")
+	judged(t, p, "own", []string{"git restore --source=HEAD~1 .", "git rm -r ."}, []string{"git stash -u", "git restore .", "git rm -r --cached .", "git switch --detach HEAD~1"})
+	apply(t, p, "gates: [{name: own, kind: self-protect, hint: changed}]")
+	judged(t, p, "own", []string{"git stash", "git checkout HEAD~1 -- ."}, []string{"git stash -- src", "git restore --staged ."})
 }

@@ -144,5 +144,8 @@ func narrowing(a access.Access, name string) string {
 	if a.Tree == nil || strings.HasSuffix(string(a.Path), name) {
 		return ""
 	}
+	if a.Kind == access.Write {
+		return "Name only the files that you mean. "
+	}
 	return "Name a narrower folder or a kind of file, or exclude that one. "
 }

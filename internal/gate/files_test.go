@@ -18,9 +18,11 @@ func TestPathsThroughTheShell(t *testing.T) {
 		"cat .env", "cat ./src/../.env.local", "cd src && head -1 ../.env", "cat alias", "cat src/door/a", "cat shortcut/../../.env", "cat .e*", "cat *.pem",
 		"echo X=1 >>.env", "wc -l <.env", "tee .env </dev/null", "sed -i s/a/b/ .env", "cp .env /tmp/x", "cp /tmp/x .env", "mv .env old", "rm -rf vault",
 		"grep -r KEY .", "f=.env; cat $f", "sh -c 'cat .env'", "source .env", "base64 key.pem", "dd if=.env", "echo $(cat .env)", "awk 1 .env", "cat " + p.Path(".env"),
+		"find . -name '*.pem' | grep -v x | xargs cat", `find . -name '*.pem' | while read f; do cat "$f"; done`, "git log -p -- .env", "jq --rawfile a .env . x",
 	}, []string{
 		"cat .env.example", "echo .env", "ls -la .env", "grep .env src/main.go", "git commit -m 'ignore .env'", "echo .env >>.gitignore", "test -f .env",
 		"grep -r KEY src/deep", "grep -r --include='*.go' KEY .", "cat src/vault/a", "cat <<E\n.env\nE", "cd src && cat main.go", "cat /etc/ssl/cert.pem",
+		"jq --arg k v '.env[$k]' x", "yq e .env x", `find . | grep '\.go$' | xargs cat`,
 	})
 }
 

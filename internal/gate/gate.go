@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/manifest"
 )
 
@@ -44,6 +45,8 @@ type objection struct {
 	part string
 	// atMost, if set, is the strictest verdict that it calls for.
 	atMost event.Verdict
+	// about, if set, is the command that the journal names in place of the whole line.
+	about *shell.Command
 }
 
 func evaluatorFor(g manifest.Gate) evaluator {
@@ -151,6 +154,9 @@ func (g armed) rule(c *call) ruling {
 	}
 	switch {
 	case found != nil:
+		if found.about != nil {
+			c.detail[rule] = string(shell.Quote(shell.Strings(found.about.Args)))
+		}
 		r.fault, r.decision = nil, rule.Part(found.part).Decide(verdictOf(g.Mode).AtMost(found.atMost), found.what, strings.TrimSpace(found.instead+" "+g.Hint))
 	case r.fault != nil && g.OnError == manifest.FailClosed && c.Kind == event.BeforeTool:
 		r.decision = rule.Decide(event.Block, fmt.Sprintf("the gate could not judge the call (%v), and is set to on_error: block.", r.fault),

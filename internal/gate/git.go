@@ -28,11 +28,11 @@ func (g gitGate) judge(c *call) (*objection, error) {
 		matched, excused := g.allowed(c, run)
 		switch name := quoted(run.String()); {
 		case writes && !matched && effect == gitcmd.Unresolved:
-			return &objection{what: name + " is not known to be a git command that only inspects.", instead: spell + inspect}, nil
+			return &objection{about: run.Command, what: name + " is not known to be a git command that only inspects.", instead: spell + inspect}, nil
 		case writes && !matched && effect == gitcmd.Writes:
-			return &objection{what: name + " changes the repository, and only inspection is allowed here.", instead: inspect}, nil
+			return &objection{about: run.Command, what: name + " changes the repository, and only inspection is allowed here.", instead: inspect}, nil
 		case !excused && c.loss(run) != nil:
-			return &objection{what: name + " " + c.loss(run).What + ".", instead: c.loss(run).Instead}, nil
+			return &objection{about: run.Command, what: name + " " + c.loss(run).What + ".", instead: c.loss(run).Instead}, nil
 		}
 	}
 	if line.UnreadMentions("git") {

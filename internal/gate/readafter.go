@@ -33,7 +33,8 @@ func (g readAfterGate) judge(c *call) (*objection, error) {
 		command := quoted(string(g.After) + " " + string(shell.Quote([]string{name})))
 		if c.Call.Action != event.Read {
 			return &objection{
-				what:    fmt.Sprintf("%s would print %s, which text tools may not do.", c.actor(a), quoted(name)),
+				about:   a.By,
+				what:    fmt.Sprintf("%s would read %s, which text tools may not do.", c.actor(a), quoted(name)),
 				instead: narrowing(a, name) + "Run " + command + " to see it; after that, Read is allowed too.",
 			}, nil
 		}

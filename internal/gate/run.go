@@ -50,6 +50,7 @@ func Answer(root string, hostName manifest.Host, eventName string, input io.Read
 		// Where nothing can be remembered, the start of a session is the one time to tell.
 		if first, err := c.session.Claim("told-" + state.Key(fault)); first || err != nil && kind == event.SessionStart {
 			answer.ToUser = append(answer.ToUser, "harness: "+fault+". Run `harness doctor`.")
+			_ = journal.Of(c.store).Append(journal.Record{Time: c.now, Kind: journal.Notice, Event: kind, Detail: fault})
 		}
 	}
 	c.record(hostName, decision, rulings)

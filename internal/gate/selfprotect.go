@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/access"
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/gitcmd"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/shell"
@@ -18,6 +19,8 @@ import (
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/manifest"
 )
+
+const changesOwn = "%s would change %s, which keeps this project's gates in force."
 
 type selfProtectGate struct{ beforeTool }
 
@@ -30,11 +33,22 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 		}
 		if name, ok := c.ownFile(a); ok {
 			return &objection{
-				what:    fmt.Sprintf("%s would change %s, which keeps this project's gates in force.", c.actor(a), quoted(name)),
+				about:   a.By,
+				what:    fmt.Sprintf(changesOwn, c.actor(a), quoted(name)),
 				instead: narrowing(a, name) + "To change a hook or a gate, edit " + manifest.FileName + " and run `harness apply`; for anything else in that file, ask the user.",
 			}, nil
 		}
 		editsManifest = editsManifest || filepath.Base(string(a.Path)) == manifest.FileName
+	}
+	for _, run := range gitcmd.Calls(c.line) {
+		for _, path := range run.Sweeps() {
+			if name, ok := disk.Within(c.rootFor(path), path); ok && slices.Contains(ownFiles(), name) {
+				return &objection{
+					about: run.Command, what: fmt.Sprintf(changesOwn, quoted(run.String()), quoted(name)),
+					instead: "Name only the paths that you mean, as in `git stash push -- PATH`. If harness's files aren't committed yet, commit them first.",
+				}, nil
+			}
+		}
 	}
 	var question *objection
 	for _, command := range c.line.Commands {
@@ -42,7 +56,7 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 		switch verb := run.verb(); {
 		case !ok:
 		case !verb.Known(), slices.Contains([]shell.Word{"undo", "uninstall", "approve", "pause", "gate"}, verb):
-			return &objection{what: quoted(command.String()) + " is for a person to run.", instead: "Tell the user what you need, and why."}, nil
+			return &objection{about: command, what: quoted(command.String()) + " is for a person to run.", instead: "Tell the user what you need, and why."}, nil
 		case verb == "init":
 			editsManifest = true
 		case run.changesPolicy() && editsManifest:
@@ -51,7 +65,10 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 				instead: "Edit it first, and apply it in a call of its own.",
 			}, nil
 		case run.changesPolicy():
-			question = &objection{atMost: event.Ask, what: quoted(command.String()) + " changes the hooks and gates that agents run under.", instead: run.pending()}
+			question = &objection{atMost: event.Ask, what: quoted(command.String()) + " changes the hooks and gates that agents run under.", instead: run.pending(), about: command}
+			if run.switched("force") {
+				question.what += " With --force it also overwrites hand edits of harness's entries, which `harness diff` shows."
+			}
 		}
 	}
 	if question == nil && err == nil && c.line.UnreadMentions("harness") {
@@ -60,14 +77,23 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 	return question, err
 }
 
+// ownFiles returns the files of a project that keep its gates in force.
+func ownFiles() []string {
+	names := []string{project.Snapshot, project.Launcher, project.Attributes}
+	for _, h := range host.All() {
+		names = append(names, h.HookFiles()...)
+	}
+	return names
+}
+
 // ownFile returns the name of a file of harness's, or of a host's hook file, that a write reaches.
 func (c *call) ownFile(a access.Access) (string, bool) {
-	inProject, elsewhere := []string{project.Snapshot, project.Launcher, project.Attributes}, []string{state.GateBinary(), state.Dir()}
+	elsewhere := []string{state.GateBinary(), state.Dir()}
 	for _, h := range host.All() {
-		inProject, elsewhere = append(inProject, h.HookFiles()...), append(elsewhere, h.UserFile())
+		elsewhere = append(elsewhere, h.UserFile())
 	}
 	var own fileSet
-	for _, name := range inProject {
+	for _, name := range ownFiles() {
 		own.paths, elsewhere = append(own.paths, manifest.Glob("/"+name)), append(elsewhere, filepath.Join(c.root, name))
 	}
 	// A whole tree holds a file if it is above it, which needs no walk.

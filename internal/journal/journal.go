@@ -30,6 +30,8 @@ const (
 	Decision Kind = "decision"
 	// Fault is a gate's failure that let a call through.
 	Fault Kind = "fault"
+	// Notice is something that isn't enforced as written.
+	Notice Kind = "notice"
 	// Pause and Resume are a person's.
 	Pause  Kind = "pause"
 	Resume Kind = "resume"

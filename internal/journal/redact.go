@@ -14,9 +14,9 @@ const (
 	longestDetail  = 300
 	longestScanned = 8 << 10
 
-	secretName = `(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|authorization|cookie|signature|sig|dsn|pat)s?`
+	secretName = `(?:pass(?:word|wd|phrase)?|pwd|[_-]pw|secret(?:value)?|token|key|credentials?|auth|authorization|cookie|signature|sig|dsn|pat)s?`
 	// value is a shell word, or the rest of the quotes that it stands in.
-	value = `(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|[^\s"'&;|\\])+`
+	value = `(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|[^\s"'&;|\\])(?:"[^\s"]*"|'[^\s']*'|\\.|[^\s"'&;|\\])*`
 )
 
 // secrets are compiled on first use, since most runs of the gate record no text.
@@ -25,16 +25,19 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 	var compiled []*regexp.Regexp
 	for _, pattern := range []string{
 		`(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*`,
-		`(\w://)[^\s/]+@`,
+		`(\w://)(?:[^\s/:]+:\S*|[^\s/]+)@`,
 		`(?i)((?:authorization|cookie|api-?key|-token|-secret|-auth)["']?\s*:\s*["']?)[^"'\n]+`,
-		`(?i)(\b(?:bearer|basic)\s+)[\w.~+/=-]{8,}`,
+		`(\b(?i:bearer)\s+|\bBasic\s+)[\w.~+/=-]{8,}`,
+		`(?i)(\b(?:password|identified\s+by)\s+)['"]\S+`,
+		`(<<<\s*)` + value,
 		`(?i)(` + secretName + `(?:[_.-][\w.-]*)?\\?["']?\s*[=:]\s*)` + value,
 		`(?i)((?:\s--?[\w-]*|\s\w+_|:_\w*)` + secretName + `\s+)` + value,
-		`(\s(?:-u|--user|--proxy-user)[\s=]*["']?[^\s:]*:)` + value,
+		`(\s(?:-[a-zA-Z]*u|--user|--proxy-user)[\s=]*)(?:"[^":]*:[^"]*"?|'[^':]*:[^']*'?|[^\s:]*:\S*)`,
+		`(\bcurl\b[^;|&]*?\s-[a-zA-Z]*b\s*)` + value,
 		`(\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|login|7z|unzip|zip)\b[^;|&]*?\s-[pP]\s*)` + value,
 		`(\bredis-cli\b[^;|&]*?\s-a\s*)` + value,
 		`(\bsecret\s+set\b[^;|&]*?\s(?:-b|--body)[\s=]*)` + value,
-		`()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AKIA|ASIA|AIza|eyJ)[\w.+/=-]{10,}`,
+		`()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|hv[sb]\.|AKIA|ASIA|AIza|eyJ)[\w.+/=-]{10,}`,
 	} {
 		compiled = append(compiled, regexp.MustCompile(pattern))
 	}
@@ -44,7 +47,7 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 var (
 	// fed is text that is piped to a program which takes a password there.
 	fed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\b(?:echo|printf)\s)[^|;&]*(\|[^|;&]*(?:-stdin|-with-token|sudo -S|passwd))`)
+		return regexp.MustCompile(`(\b(?:echo|printf)\s)[^|;&]*(\|[^|;&]*(?:-stdin|-with-token|sudo -S|passwd|secret))`)
 	})
 	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+_=-]{24,}`) })
 )
