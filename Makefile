@@ -25,7 +25,7 @@ e2e: clients
 	go test -tags e2e -count=1 ./e2e
 
 bench:
-	go test -run '^$$' -bench . -benchtime 500x ./bench
+	go test -run '^$$' -bench . -benchtime 3s ./bench
 
 generate: build
 	bin/harness schema >docs/harness.schema.json

@@ -62,6 +62,11 @@ func wired(p scratch.Project, line string) job {
 	}
 }
 
+// floor returns the job of an empty Go program that is given the same input.
+func floor(p scratch.Project, like job) job {
+	return job{strings.TrimSpace(p.Sh("command -v floor")), like.input}
+}
+
 const everyKind = `version: 1
 gates:
   - {name: keep-work, kind: git}
@@ -80,7 +85,7 @@ func BenchmarkAllowedCall(b *testing.B) {
 	for name, line := range map[string]string{"plain": "go test ./... 2>&1 | tail -20", "git": "git status --short && git diff", "files": "cat README.md >out"} {
 		b.Run(name, func(b *testing.B) {
 			call := wired(p, line)
-			compare(b, p, call, job{strings.TrimSpace(p.Sh("command -v floor")), call.input}, 2)
+			compare(b, p, call, floor(p, call), 2)
 		})
 	}
 }

@@ -48,6 +48,11 @@ func (d *decoder) decode(name string, n *node, target reflect.Value) {
 		*address = n.json()
 	case *Gate:
 		*address = d.gate(n)
+	case *Spellings:
+		if n.isScalar() {
+			n = &node{shape: shapeList, place: n.place, items: []*node{n}}
+		}
+		d.list(name, n, target)
 	case scalar:
 		d.scalar(name, n, target)
 	default:
@@ -121,8 +126,8 @@ func (d *decoder) list(name string, n *node, target reflect.Value) {
 		return
 	}
 	items := n.items
-	// A list of text is a set, unless a glob in it takes back those before it.
-	if element.Kind() == reflect.String && !slices.ContainsFunc(items, func(item *node) bool { return strings.HasPrefix(item.text, "!") }) {
+	// A list of text is a set, unless its first item leads or a glob in it takes back those before it.
+	if element.Kind() == reflect.String && target.Type() != reflect.TypeFor[Spellings]() && !slices.ContainsFunc(items, func(item *node) bool { return strings.HasPrefix(item.text, "!") }) {
 		items = slices.SortedStableFunc(slices.Values(items), func(a, b *node) int { return cmp.Compare(a.text, b.text) })
 		items = slices.CompactFunc(items, func(a, b *node) bool { return a.isScalar() && a.text == b.text })
 	}

@@ -43,6 +43,9 @@ var kinds = []struct {
 	{"read-after", reflect.TypeFor[ReadAfterGate]()},
 	{"subagents", reflect.TypeFor[SubagentsGate]()},
 	{"self-protect", reflect.TypeFor[SelfProtectGate]()},
+	{"check", reflect.TypeFor[CheckGate]()},
+	{"comments", reflect.TypeFor[CommentsGate]()},
+	{"idle-turn", reflect.TypeFor[IdleTurnGate]()},
 }
 
 func (Kind) values() []string {
@@ -71,17 +74,23 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 	kind := Kind(gjson.GetBytes(policy, "kind").Str)
 	err := fmt.Errorf("unknown kind %q", kind)
 	if gate := newGate(kind); gate != nil {
-		decoder := json.NewDecoder(bytes.NewReader(policy))
-		decoder.DisallowUnknownFields()
-		if err = decoder.Decode(gate); err == nil {
-			if err = knownChoices(reflect.ValueOf(gate).Elem()); err == nil {
-				return gate, nil
-			}
+		if err = decodeStored(policy, reflect.ValueOf(gate)); err == nil {
+			return gate, nil
 		}
 	}
 	var common GateCommon
 	_ = json.Unmarshal(policy, &common) // what can't be read stays empty
 	return &common, err
+}
+
+// decodeStored reads part of a policy into what target points to, strictly.
+func decodeStored(policy json.RawMessage, target reflect.Value) error {
+	decoder := json.NewDecoder(bytes.NewReader(policy))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(target.Interface()); err != nil {
+		return err
+	}
+	return knownChoices(target.Elem())
 }
 
 // knownChoices checks every enumerated value in v.
@@ -96,7 +105,7 @@ func knownChoices(v reflect.Value) (err error) {
 			err = knownChoices(v.Index(i))
 		}
 	default:
-		if choice, ok := v.Interface().(enum); ok && !slices.Contains(choice.values(), v.String()) {
+		if choice, ok := v.Interface().(enum); ok && !v.IsZero() && !slices.Contains(choice.values(), v.String()) {
 			err = fmt.Errorf("unknown choice %q", v.String())
 		}
 	}

@@ -27,6 +27,7 @@ type Manifest struct {
 	WhenGateMissing WhenMissing            `json:"when_gate_missing" default:"warn" doc:"What happens on a machine without the gate binary: tell the user at session start, say nothing, or refuse tools."`
 	Hooks           []Hook                 `json:"hooks,omitempty" doc:"Your own programs, run on a host's events."`
 	Gates           []Gate                 `json:"gates,omitempty" doc:"Rules that harness enforces."`
+	Workflows       []Workflow             `json:"workflows,omitempty" doc:"Steps that an agent can't skip."`
 	Tests           []Test                 `json:"tests,omitempty" doc:"Calls and the verdicts that they should get, for harness test."`
 
 	places places
@@ -43,6 +44,9 @@ func (m *Manifest) check(d *decoder) {
 	for _, gate := range m.Gates {
 		gates.claim(d, "gate", &gate.Common().Name)
 	}
+	for i := range m.Workflows {
+		gates.claim(d, "gate or workflow", &m.Workflows[i].Name)
+	}
 }
 
 // Lists reports whether the manifest wires a host.
@@ -58,6 +62,7 @@ func (m *Manifest) Policy() json.RawMessage {
 	resolved.Gates = slices.SortedFunc(slices.Values(m.Gates), func(a, b Gate) int {
 		return cmp.Compare(a.Common().Name, b.Common().Name)
 	})
+	resolved.Workflows = slices.SortedFunc(slices.Values(m.Workflows), func(a, b Workflow) int { return cmp.Compare(a.Name, b.Name) })
 	return jsonedit.Marshal(resolved)
 }
 

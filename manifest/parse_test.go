@@ -120,8 +120,12 @@ func TestSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	schema := compiler.MustCompile("schema.json")
+	starter := func(name string) string {
+		s, _ := templates.StarterNamed(name, t.TempDir())
+		return string(s.Manifest)
+	}
 	for text, valid := range map[string]bool{
-		plain: true, string(templates.Starter()): true,
+		plain: true, starter("starter"): true, starter("ship"): true, starter("roles"): true,
 		"version: 1\nhots: []":                                 false,
 		"version: 1\ngates: [{name: a, kind: git, deny: all}]": false,
 		"version: 1\ngates: [{name: a, kind: git, max: 1}]":    false,

@@ -51,7 +51,11 @@ func schemaOf(t reflect.Type) *schema {
 		return &schema{}
 	case *Gate:
 		return gateSchema()
-	case *Duration, *Constraint:
+	case *Spellings:
+		s := typed("string", "array")
+		s.Items = typed("string")
+		return s
+	case *Duration, *Constraint, *Validity:
 		return typed("string", "number")
 	case enum:
 		s := typed("string")

@@ -15,6 +15,7 @@ type Test struct {
 	Tool   string                     `json:"tool,omitempty" doc:"Any tool, in Claude Code's spelling."`
 	Input  map[string]json.RawMessage `json:"input,omitempty" doc:"The tool's input."`
 	Agent  Agent                      `json:"agent,omitempty" doc:"The type of the subagent that makes the call. By default, the main agent makes it."`
+	Done   []string                   `json:"done,omitempty" doc:"The workflow steps that count as done, each as STEP or WORKFLOW/STEP."`
 	Expect Outcome                    `json:"expect" doc:"The verdict: allow, warn, ask or block."`
 	Rule   string                     `json:"rule,omitempty" doc:"The rule that must give the verdict."`
 }

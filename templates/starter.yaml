@@ -22,6 +22,7 @@ gates:
 
   # - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example, cacert.pem]}
   # - {name: not-main, kind: command, commands: [git push], branches: [main]}
+@TEMPLATE@
 
 # What the gates should decide, for `harness test`.
 tests:

@@ -13,14 +13,8 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-//go:embed starter.yaml
-var starter string
-
 //go:embed gate.sh
 var launcher string
-
-// Starter returns the manifest that init writes.
-func Starter() []byte { return []byte(starter) }
 
 // IsLauncher reports whether content starts as every release's launcher does.
 func IsLauncher(content []byte) bool {

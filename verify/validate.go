@@ -27,15 +27,20 @@ func Validate(root string) (*manifest.Manifest, finding.List) {
 	if m == nil {
 		return nil, findings
 	}
-	if findings = append(findings, Check(root, m)...).Sorted(); err != nil {
-		return nil, findings
+	if err != nil {
+		return nil, append(findings, checkParts(root, m)...).Sorted()
 	}
-	return m, findings
+	return m, Check(root, m)
 }
 
-// Check is [Validate] for a manifest that is already read.
+// Check is [Validate] for a manifest that is already read whole.
 func Check(root string, m *manifest.Manifest) finding.List {
-	var findings finding.List
+	return append(checkParts(root, m), checkWorkflows(root, m)...).Sorted()
+}
+
+// checkParts checks what can be checked in a manifest with faults elsewhere.
+func checkParts(root string, m *manifest.Manifest) finding.List {
+	findings := append(checkTimeouts(m), checkSubagents(root, m)...)
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(root, m, &m.Hooks[i])...)
 	}

@@ -36,7 +36,7 @@ type cli struct {
 
 var verbs = []func(*cli) *cobra.Command{
 	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, statusVerb, whyVerb, reportVerb, explainVerb, testVerb,
-	configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, schemaVerb, versionVerb, gateVerb,
+	runVerb, approveVerb, configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, schemaVerb, versionVerb, gateVerb,
 }
 
 func execute(args []string) int {

@@ -3,17 +3,21 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/harness/harness/internal/app"
 	"github.com/harness/harness/internal/ui"
 )
 
 func statusVerb(c *cli) *cobra.Command {
-	return &cobra.Command{
+	var check bool
+	verb := &cobra.Command{
 		Use:   "status",
-		Short: "Show what is armed and what is paused",
+		Short: "Show what is armed, paused and owed",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			status, err := c.app.Status()
-			return finish(c, status, err, ui.Status, nil)
+			status, err := c.app.Progress()
+			return finish(c, status, err, ui.Status, func(s app.Status) bool { return check && s.Owes() })
 		},
 	}
+	verb.Flags().BoolVar(&check, "check", false, "exit 1 if a step is owed or a check has failed")
+	return verb
 }

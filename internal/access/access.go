@@ -32,6 +32,8 @@ type Access struct {
 	Tree *Tree
 	// By is the command, or nil for a redirect and for a host's own tool.
 	By *shell.Command
+	// Position is the index in the line of the command that it belongs to.
+	Position int
 }
 
 // Of returns the accesses of a line.
@@ -42,14 +44,14 @@ func Of(line *shell.Line) []Access {
 		if redirect.Write {
 			kind = Write
 		}
-		all = append(all, Access{Path: redirect.Path, Kind: kind})
+		all = append(all, Access{Path: redirect.Path, Kind: kind, Position: redirect.Position})
 	}
 	var lister *shell.Command
-	for _, command := range line.Commands {
+	for position, command := range line.Commands {
 		if command.Wraps {
 			continue
 		}
-		u := use{command: command, dir: command.Dir, lister: lister}
+		u := use{command: command, dir: command.Dir, lister: lister, position: position}
 		u.read()
 		all = append(all, u.accesses...)
 		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
@@ -72,8 +74,9 @@ func passesNamesOn(command, lister *shell.Command) bool {
 
 // use collects the accesses of one command.
 type use struct {
-	command *shell.Command
-	dir     shell.Word
+	command  *shell.Command
+	position int
+	dir      shell.Word
 	// lister is the command before it, which may have listed its files.
 	lister   *shell.Command
 	accesses []Access
@@ -86,10 +89,10 @@ func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
 		case path.ListsFiles() && u.lister != nil:
 			roots, listed := listing(u.lister)
 			for _, root := range roots {
-				u.accesses = append(u.accesses, Access{root.In(u.lister.Dir), kind, listed, u.command})
+				u.accesses = append(u.accesses, Access{root.In(u.lister.Dir), kind, listed, u.command, u.position})
 			}
 		default:
-			u.accesses = append(u.accesses, Access{path.In(u.dir), kind, tree, u.command})
+			u.accesses = append(u.accesses, Access{path.In(u.dir), kind, tree, u.command, u.position})
 		}
 	}
 }

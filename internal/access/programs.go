@@ -244,3 +244,11 @@ func (u *use) git(call *gitcmd.Call) {
 		u.add(Write, &Tree{}, slices.DeleteFunc(slices.Clone(operands), func(path shell.Word) bool { return path == "." })...)
 	}
 }
+
+// Knows reports whether all that a program writes is among a line's accesses.
+func Knows(program shell.Word) bool {
+	const others = ": [ alias basename cd cmp cp date dirname du echo env exit export false file find grep egrep fgrep id ls mv popd printenv printf " +
+		"pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname unset wait wc which whoami"
+	return slices.Contains(strings.Fields(others), string(program)) ||
+		program != "source" && program != "." && program != "patch" && slices.ContainsFunc(tools, func(t tool) bool { return slices.Contains(strings.Fields(t.programs), string(program)) })
+}

@@ -24,6 +24,8 @@ type Outcome struct {
 	Written bool `json:"written"`
 	// GateBinary is its path, if it was laid down.
 	GateBinary string `json:"gate_binary,omitempty"`
+	// Derived are the gates of the workflows' steps.
+	Derived []Derived `json:"derived,omitempty"`
 	// Purged lists what was removed from this machine.
 	Purged []string `json:"purged,omitempty"`
 }
@@ -45,7 +47,7 @@ func (a App) Preview(options install.Options) (Outcome, error) {
 		return Outcome{}, err
 	}
 	plan.Findings = append(plan.Findings, warnings...)
-	return Outcome{Plan: plan}, nil
+	return Outcome{Plan: plan, Derived: derived(m)}, nil
 }
 
 // Apply makes the project agree with its manifest, and lays down the gate binary.
@@ -70,7 +72,7 @@ func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.
 		}
 		warnings = append(warnings, unmet)
 	}
-	var outcome Outcome
+	outcome := Outcome{Derived: derived(m)}
 	var err error
 	outcome.Plan, err = install.Run(a.root, func() (*install.Plan, error) {
 		plan, err := install.PlanApply(a.root, m, options)

@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
 
@@ -32,14 +33,7 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if err != nil {
 		return Explained{}, err
 	}
-	trial := gate.Trial{Root: a.root, Policy: a.inForce(), Dir: a.dir, Agent: agent, Paused: true}
-	if !status.Applied {
-		m, err := project.Manifest(a.root)
-		if err != nil {
-			return Explained{}, err
-		}
-		trial.Policy = m.Policy()
-	}
+	trial := gate.Trial{Root: a.root, Policy: a.policy(), Dir: a.dir, Agent: agent, Paused: true}
 	if trial.Call = (event.Call{Tool: "Bash", Action: event.Run, Command: words[0]}); len(words) > 1 {
 		trial.Call.Command = string(shell.Quote(words))
 	}
@@ -74,7 +68,11 @@ func (a App) Test() (Tested, error) {
 		if err != nil {
 			return Tested{}, finding.InvalidValue.At(place, "the test's call can't be read: "+err.Error(), "give input the keys that the tool takes")
 		}
-		explained := gate.Trial{Root: a.root, Policy: policy, Dir: a.root, Agent: test.Agent, Call: call}.Explain()
+		done, unknown := workflow.Assumed(m, test)
+		if len(unknown) > 0 {
+			return Tested{}, unknown
+		}
+		explained := gate.Trial{Root: a.root, Policy: policy, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.
 		passed := explained.Verdict == event.Verdict(test.Expect) && (test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
 			return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")

@@ -1,11 +1,16 @@
 package app
 
 import (
+	"cmp"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )
@@ -14,10 +19,14 @@ import (
 type Started struct {
 	// File is the new manifest, from the directory in which the person stands.
 	File string `json:"file"`
+	// Agents are the definitions of subagents that it needs and that weren't there.
+	Agents []string `json:"agents,omitempty"`
+	// Note says what is left to fill in.
+	Note string `json:"note,omitempty"`
 }
 
 // Init writes a starter manifest.
-func (a App) Init() (Started, error) {
+func (a App) Init(template string) (Started, error) {
 	root := a.likelyRoot()
 	if err := install.CheckRoot(root); err != nil {
 		return Started{}, err
@@ -30,5 +39,22 @@ func (a App) Init() (Started, error) {
 	if disk.Exists(path) {
 		return Started{}, finding.Refusal{finding.ManifestExists.In(name, "the project has a manifest already", "edit it, and run `harness apply`")}
 	}
-	return Started{name}, disk.Write(path, templates.Starter(), 0o644)
+	starter, err := templates.StarterNamed(template, root)
+	if err != nil {
+		return Started{}, err
+	}
+	started := Started{File: name, Note: starter.Note}
+	h, _ := host.Named(manifest.Claude)
+	folder, defined := filepath.Join(root, h.AgentFolder()), h.Agents(root)
+	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
+		file := filepath.Join(folder, string(agent)+".md")
+		if _, inside := disk.Within(root, disk.Resolve(file)); !inside || slices.Contains(defined, agent) || disk.Exists(file) {
+			continue
+		}
+		if err := cmp.Or(os.MkdirAll(folder, 0o755), disk.Write(file, starter.Agents[agent], 0o644)); err != nil {
+			return Started{}, err
+		}
+		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.AgentFolder(), filepath.Base(file)))
+	}
+	return started, disk.Write(path, starter.Manifest, 0o644)
 }

@@ -62,7 +62,10 @@ func (a App) Report(since time.Time) Report {
 		switch {
 		case record.Time.Before(since):
 		case record.Kind == journal.Decision:
-			micros = append(micros, record.Micros)
+			// Of several decisions on one event, the first has the time.
+			if record.Micros > 0 {
+				micros = append(micros, record.Micros)
+			}
 			report.total(record.Rule).add(record.Verdict)
 		case record.Kind == journal.Fault:
 			report.total(record.Rule).Failed++

@@ -1,13 +1,19 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
 
@@ -15,10 +21,27 @@ import (
 type Status struct {
 	Applied bool `json:"applied"`
 	// Pending says that the manifest differs from the policy in force.
-	Pending bool           `json:"pending"`
-	Gates   []gate.Summary `json:"gates"`
-	Paused  state.Pauses   `json:"paused"`
-	LastRun time.Time      `json:"last_run,omitzero"`
+	Pending   bool             `json:"pending"`
+	Gates     []gate.Summary   `json:"gates"`
+	Paused    state.Pauses     `json:"paused"`
+	LastRun   time.Time        `json:"last_run,omitzero"`
+	Workflows []WorkflowStatus `json:"workflows"`
+	// Failing are the checks whose latest run on this content failed.
+	Failing []manifest.Name `json:"failing"`
+}
+
+// WorkflowStatus is where a workflow stands.
+type WorkflowStatus struct {
+	Name  manifest.Name `json:"name"`
+	Steps []StepStatus  `json:"steps"`
+	// Fault says why that can't be told.
+	Fault string `json:"fault,omitempty"`
+}
+
+// StepStatus is where a step stands.
+type StepStatus struct {
+	Derived
+	workflow.Standing
 }
 
 // inForce returns the policy that the gate enforces, or nil if there is none.
@@ -27,6 +50,17 @@ func (a App) inForce() json.RawMessage {
 		return nil
 	}
 	return gate.InForce(a.root)
+}
+
+// policy returns the policy in force or, before the first apply, the manifest's.
+func (a App) policy() json.RawMessage {
+	if policy := a.inForce(); policy != nil {
+		return policy
+	}
+	if m, err := project.Manifest(a.root); err == nil {
+		return m.Policy()
+	}
+	return nil
 }
 
 func (a App) armed() []gate.Summary { return gate.Armed(a.inForce()) }
@@ -38,9 +72,41 @@ func (a App) Status() (Status, error) {
 	if policy == nil && err != nil {
 		return Status{}, err
 	}
-	pending := err != nil || len(manifest.Diff(policy, m.Policy())) > 0
-	return Status{
-		Applied: policy != nil, Pending: pending,
+	status := Status{
+		Applied: policy != nil, Pending: true,
 		Gates: gate.Armed(policy), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
-	}, nil
+	}
+	if m != nil && len(finding.From(err)) == 0 {
+		status.Pending = len(manifest.Diff(policy, m.Policy())) > 0
+	}
+	return status, nil
+}
+
+// Progress is [App.Status] with where each workflow stands.
+func (a App) Progress() (Status, error) {
+	status, err := a.Status()
+	if err != nil {
+		return status, err
+	}
+	tracker, policy := a.tracker(gate.LatestSession(a.root)), a.policy()
+	status.Workflows, status.Failing = []WorkflowStatus{}, gate.Failing(policy, tracker)
+	for _, w := range workflow.Of(gjson.ParseBytes(policy)) {
+		progress, err := tracker.Progress(w)
+		each := WorkflowStatus{Name: w.Name, Steps: []StepStatus{}}
+		if err = cmp.Or(w.Err, err); err != nil {
+			each.Fault = err.Error()
+		}
+		for _, step := range progress {
+			each.Steps = append(each.Steps, StepStatus{derivedFrom(step.Step), step.Standing})
+		}
+		status.Workflows = append(status.Workflows, each)
+	}
+	return status, nil
+}
+
+// Owes reports whether a step is open or a check fails, or that can't be told.
+func (s Status) Owes() bool {
+	return len(s.Failing) > 0 || slices.ContainsFunc(s.Workflows, func(w WorkflowStatus) bool {
+		return w.Fault != "" || slices.ContainsFunc(w.Steps, StepStatus.Open)
+	})
 }

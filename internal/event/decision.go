@@ -58,11 +58,26 @@ func (d Decision) Verdict() Verdict {
 // Rule returns the rule that objects.
 func (d Decision) Rule() Rule { return d.rule }
 
+// What returns what the decision objects to.
+func (d Decision) What() string { return d.what }
+
 // Reason returns the whole text: what is objected to, what to do instead, and the rule.
 func (d Decision) Reason() string {
-	lead := map[Verdict]string{Warn: "harness warning: ", Ask: "harness asks: ", Block: "harness refused this: "}[d.verdict]
-	return lead + strings.TrimSpace(d.what+" "+d.instead) + " rule=" + string(d.rule)
+	lead := map[Verdict]string{Warn: "harness warning: ", Ask: "harness asks: ", Block: refused}[d.verdict]
+	text := lead + d.what
+	for _, part := range []string{d.instead, "rule=" + string(d.rule)} {
+		if part != "" && !strings.HasSuffix(text, "\n") {
+			text += " "
+		}
+		text += part
+	}
+	return text
 }
+
+const refused = "harness refused this: "
+
+// IsRefusal reports whether text is a refusal's reason, as some hosts send it back for a prompt.
+func IsRefusal(text string) bool { return strings.HasPrefix(text, refused) }
 
 // Stricter reports whether d objects more strongly than other.
 func (d Decision) Stricter(other Decision) bool { return d.Verdict().rank() > other.Verdict().rank() }
@@ -70,6 +85,17 @@ func (d Decision) Stricter(other Decision) bool { return d.Verdict().rank() > ot
 // Answer is what the gate has to say. The zero value is silence.
 type Answer struct {
 	Decision Decision
-	// ToUser holds notices that the model doesn't see.
-	ToUser []string
+	// Others are as strict as Decision. At the end of a turn, all are told at once.
+	Others []Decision
+	// ToUser holds notices that the model doesn't see, and ToModel what it is to know.
+	ToUser, ToModel []string
+}
+
+// Reason returns the text of the decision, and of the others.
+func (a Answer) Reason() string {
+	reason := a.Decision.Reason()
+	for _, other := range a.Others {
+		reason += "\n\n" + other.Reason()
+	}
+	return reason
 }

@@ -34,6 +34,10 @@ type Event struct {
 	Result Result
 	// Resumed marks the start of a session that goes on in a new process.
 	Resumed bool
+	// Text is a prompt, or the last message of an agent that stops.
+	Text string
+	// Automatic marks a prompt that no person wrote, such as the notice of a background task.
+	Automatic bool
 	// Working holds, at a Stop, the ids of the subagents that still run.
 	Working []string
 	// Probe marks doctor's event, which is answered with a [Health] and changes no state.

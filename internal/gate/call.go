@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gitcmd"
 	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
 
@@ -36,6 +37,19 @@ type call struct {
 	// reserved names the gates that hold a subagent's slot for it.
 	reserved []manifest.Name
 
+	// gates and workflows are the policy's.
+	gates     []armed
+	workflows workflow.Set
+	trackers  map[string]*workflow.Tracker
+	// assumed, in a test, holds the steps that are done, in place of all proof.
+	assumed map[event.Rule]bool
+	// toModel is what the agent is told without an objection.
+	toModel []string
+	// followed says that the turn's state has taken in this event, and newBases what that added.
+	followed bool
+	newBases []base
+	trees    []worked
+
 	line    *shell.Line
 	lineErr error
 	losses  map[*shell.Command]*gitcmd.Loss
@@ -43,7 +57,7 @@ type call struct {
 }
 
 func newCall(root string, ev event.Event) *call {
-	c := &call{Event: ev, root: root, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}}
+	c := &call{Event: ev, root: root, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}, trackers: map[string]*workflow.Tracker{}}
 	if c.session, c.pauses = c.store.Session(ev.Session), c.store.Pauses(c.now); !filepath.IsAbs(c.Dir) {
 		c.Dir = root
 	}
@@ -67,7 +81,13 @@ func (c *call) shellLine() (*shell.Line, error) {
 			env[name] = value
 		}
 	}
-	c.line, c.lineErr = shell.Read(c.Call.Command, shell.Context{Dir: c.Dir, Env: env, Expand: gitcmd.Expander(c.Dir)})
+	expandGit := gitcmd.Expander(c.Dir)
+	c.line, c.lineErr = shell.Read(c.Call.Command, shell.Context{Dir: c.Dir, Env: env, Expand: func(command *shell.Command) shell.Expansion {
+		if expansion, ok := c.expandRun(command); ok {
+			return expansion
+		}
+		return expandGit(command)
+	}})
 	return c.line, c.lineErr
 }
 

@@ -65,6 +65,12 @@ func evaluatorFor(g manifest.Gate) evaluator {
 		return subagentsGate{SubagentsGate: g}
 	case *manifest.SelfProtectGate:
 		return selfProtectGate{}
+	case *manifest.CheckGate:
+		return turnEnd{checkGate{g}, &g.TurnGate}
+	case *manifest.CommentsGate:
+		return turnEnd{commentsGate{g}, &g.TurnGate}
+	case *manifest.IdleTurnGate:
+		return turnEnd{idleTurnGate{}, &g.TurnGate}
 	default:
 		return unreadableGate{err: fmt.Errorf("unknown kind %q", g.Common().Kind)}
 	}
@@ -115,7 +121,9 @@ type ruling struct {
 }
 
 // decide returns the strictest decision of the gates, and how each ruled.
-func decide(gates []armed, c *call) (strictest event.Decision, rulings []ruling) {
+func decide(p policy, c *call) (strictest event.Decision, rulings []ruling) {
+	gates := p.gates
+	c.gates, c.workflows = p.gates, p.workflows
 	for _, g := range gates {
 		r := g.rule(c)
 		if rulings = append(rulings, r); r.decision.Stricter(strictest) {

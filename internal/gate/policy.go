@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
 
@@ -28,7 +29,8 @@ const (
 
 // policy is the gates in force.
 type policy struct {
-	gates []armed
+	gates     []armed
+	workflows workflow.Set
 	// resolved is the policy as the snapshot has it.
 	resolved gjson.Result
 	// content is the snapshot beside the launcher, if that is where the gates are from.
@@ -124,5 +126,15 @@ func parsePolicy(resolved gjson.Result) policy {
 		p.gates = append(p.gates, each)
 		return true
 	})
+	p.workflows = workflow.Of(resolved)
+	for _, w := range p.workflows {
+		if p.gates = append(p.gates, derive(w)...); w.Err != nil {
+			p.faults = append(p.faults, fmt.Sprintf("workflow %s is not enforced, since this release can't read it (%v)", w.Name, w.Err))
+		}
+	}
+	// idle-turn reads what the other gates leave open, so it comes last.
+	idle := func(g armed) bool { return g.Kind == "idle-turn" }
+	last := slices.DeleteFunc(slices.Clone(p.gates), func(g armed) bool { return !idle(g) })
+	p.gates = append(slices.DeleteFunc(p.gates, idle), last...)
 	return p
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/content"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/journal"
@@ -16,7 +18,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-const maxInput = 64 << 20
+const (
+	maxInput     = 64 << 20
+	noRepository = "workflows and gates at the end of a turn aren't enforced, since the project is not in a git repository"
+)
 
 // Answer reads one event of a host from input, and returns the output for that
 // host. A host or an event that this release doesn't know gets silence.
@@ -43,9 +48,20 @@ func Answer(root string, hostName manifest.Host, eventName string, input io.Read
 		c.store.PruneSessions(c.now)
 	}
 	c.recall()
-	decision, rulings := decide(p.gates, c)
+	decision, rulings := decide(p, c)
 	c.keep(decision.Verdict())
-	answer := event.Answer{Decision: decision}
+	c.catchUp()
+	answer := event.Answer{Decision: decision, ToModel: c.toModel}
+	for _, r := range rulings {
+		if kind != event.BeforeTool && r.decision != decision && r.decision.Verdict() == decision.Verdict() {
+			answer.Others = append(answer.Others, r.decision)
+		} else if kind != event.BeforeTool && r.decision != decision && r.decision.Verdict() == event.Warn {
+			answer.ToUser = append(answer.ToUser, r.decision.Reason())
+		}
+		if errors.Is(r.fault, content.ErrNoRepository) && !slices.Contains(p.faults, noRepository) {
+			p.faults = append(p.faults, noRepository)
+		}
+	}
 	for _, fault := range p.faults {
 		// Where nothing can be remembered, the start of a session is the one time to tell.
 		if first, err := c.session.Claim("told-" + state.Key(fault)); first || err != nil && kind == event.SessionStart {
@@ -53,18 +69,18 @@ func Answer(root string, hostName manifest.Host, eventName string, input io.Read
 			_ = journal.Of(c.store).Append(journal.Record{Time: c.now, Kind: journal.Notice, Event: kind, Detail: fault})
 		}
 	}
-	c.record(hostName, decision, rulings)
+	c.record(hostName, answer, rulings)
 	return h.Encode(kind, answer)
 }
 
 func readEvent(h host.Host, kind event.Kind, input io.Reader) (event.Event, error) {
 	ev := event.Event{Kind: kind}
-	content, err := io.ReadAll(io.LimitReader(input, maxInput+1))
-	if len(content) > maxInput {
+	text, err := io.ReadAll(io.LimitReader(input, maxInput+1))
+	if len(text) > maxInput {
 		err = errors.New("it is larger than 64 MiB")
 	}
 	if err == nil {
-		ev, err = h.Decode(kind, content)
+		ev, err = h.Decode(kind, text)
 	}
 	if err != nil {
 		err = fmt.Errorf("the host's input can't be read: %w", err)
@@ -73,14 +89,14 @@ func readEvent(h host.Host, kind event.Kind, input io.Reader) (event.Event, erro
 }
 
 // record writes the event to the journal. A journal that can't be written stops nothing.
-func (c *call) record(hostName manifest.Host, decision event.Decision, rulings []ruling) {
+func (c *call) record(hostName manifest.Host, answer event.Answer, rulings []ruling) {
 	log := journal.Of(c.store)
-	if first, _ := c.session.Claim("seen"); first {
-		seen := journal.Record{Time: c.now, Kind: journal.Session, Host: hostName}
+	if first, _ := c.session.Claim(seen); first {
+		session := journal.Record{Time: c.now, Kind: journal.Session, Host: hostName}
 		if filepath.IsAbs(c.Transcript) && len(c.Transcript) < 4096 {
-			seen.Transcript = c.Transcript
+			session.Transcript = c.Transcript
 		}
-		_ = log.Append(seen)
+		_ = log.Append(session)
 	}
 	for _, r := range rulings {
 		if r.fault != nil && r.decision.Verdict() == event.Allow {
@@ -88,11 +104,14 @@ func (c *call) record(hostName manifest.Host, decision event.Decision, rulings [
 		}
 	}
 	micros := time.Since(c.now).Microseconds()
-	if decision.Verdict() != event.Allow {
-		_ = log.Append(journal.Record{
-			Time: c.now, Kind: journal.Decision, Event: c.Kind, Verdict: decision.Verdict(), Rule: decision.Rule(),
-			Agent: c.Agent.Type, Detail: c.subject(decision), Micros: micros,
-		})
+	if answer.Decision.Verdict() != event.Allow {
+		for _, decision := range append([]event.Decision{answer.Decision}, answer.Others...) {
+			_ = log.Append(journal.Record{
+				Time: c.now, Kind: journal.Decision, Event: c.Kind, Verdict: decision.Verdict(), Rule: decision.Rule(),
+				Agent: c.Agent.Type, Detail: c.subject(decision), Micros: micros,
+			})
+			micros = 0
+		}
 	} else if c.Kind == event.BeforeTool {
 		_ = log.Append(journal.Record{Time: c.now, Kind: journal.Pass, Micros: micros})
 	}
@@ -105,6 +124,8 @@ func (c *call) subject(decision event.Decision) string {
 		return c.garbled.Error()
 	case c.detail[decision.Rule()] != "":
 		return c.detail[decision.Rule()]
+	case c.Call.Tool == "":
+		return decision.What()
 	case c.Call.Action == event.Run:
 		return c.Call.Command
 	case c.Call.Action == event.Launch:

@@ -118,7 +118,9 @@ func (g subagentsGate) observe(c *call, verdict event.Verdict) error {
 			// Without a request, only a gate for all agents can tell that the start is its own.
 			l.start(c.Agent, len(g.Agents) == 0)
 		case c.Kind == event.AgentStop:
-			delete(l.Running, c.Agent.ID)
+			if verdict != event.Block {
+				delete(l.Running, c.Agent.ID)
+			}
 		case c.Kind == event.Stop:
 			l.keepRunning(c.Working)
 		case c.Resumed:

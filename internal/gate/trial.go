@@ -2,10 +2,12 @@ package gate
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
 
@@ -35,7 +37,7 @@ func Armed(resolved json.RawMessage) []Summary {
 	return summaries
 }
 
-// Trial is a call to decide without changing any state, as the first of a new session.
+// Trial is a call to decide without changing any state, with no counts and nothing opened for reading.
 type Trial struct {
 	Root string
 	// Policy is a [manifest.Manifest.Policy].
@@ -45,6 +47,8 @@ type Trial struct {
 	Call   event.Call
 	// Paused says that the project's pauses count.
 	Paused bool
+	// Done, unless it is nil, holds the steps that are done, in place of all proof.
+	Done map[event.Rule]bool
 }
 
 // Opinion is a verdict with its grounds.
@@ -79,13 +83,19 @@ func (t Trial) Explain() Explanation {
 	if c.dry = true; !t.Paused {
 		c.pauses = nil
 	}
-	decision, rulings := decide(parsePolicy(gjson.ParseBytes(t.Policy)).gates, c)
+	if c.assumed = t.Done; t.Done == nil {
+		c.Session = LatestSession(t.Root).ID
+	}
+	decision, rulings := decide(parsePolicy(gjson.ParseBytes(t.Policy)), c)
 	explained := Explanation{Opinion: opinionOf(decision), Commands: []string{}, Gates: []Opinion{}}
 	line, _ := c.shellLine() // each gate that needs the line reports the error
 	for _, command := range line.Commands {
 		explained.Commands = append(explained.Commands, command.String())
 	}
 	for _, r := range rulings {
+		if r.gate.Kind == kindWorkflow && r.fault == nil {
+			continue
+		}
 		opinion := opinionOf(r.decision)
 		if opinion.Verdict == event.Allow {
 			if opinion.Rule, opinion.Reason = event.Rule(r.gate.Name), r.excused; r.fault != nil {
@@ -96,3 +106,23 @@ func (t Trial) Explain() Explanation {
 	}
 	return explained
 }
+
+// Failing returns the checks of a policy whose latest run on the tracker's content failed.
+func Failing(resolved json.RawMessage, tracker *workflow.Tracker) []manifest.Name {
+	names := []manifest.Name{}
+	for _, g := range parsePolicy(gjson.ParseBytes(resolved)).gates {
+		end, _ := g.evaluator.(turnEnd)
+		if check, ok := end.rule.(checkGate); ok {
+			if _, failed, _ := check.failure(tracker); failed {
+				names = append(names, g.Name)
+			}
+		}
+	}
+	return names
+}
+
+// IsDerived reports whether the gate comes from a workflow.
+func (s Summary) IsDerived() bool { return s.Kind == kindWorkflow || s.Kind == kindStep }
+
+// FollowsFiles reports whether the gate needs git to tell what has changed.
+func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Prompt) }

@@ -99,3 +99,14 @@ func (r Repo) patchIDs(command []string) []string {
 	}
 	return ids
 }
+
+// Trunk returns the likeliest of Trunks that exists, or "".
+func (r Repo) Trunk() string {
+	trunks := r.Trunks()
+	out, _ := r.Text(append([]string{"for-each-ref", "--format=%(refname)"}, trunks...)...)
+	existing := strings.Fields(out)
+	if at := slices.IndexFunc(trunks, func(name string) bool { return slices.Contains(existing, name) }); at >= 0 {
+		return trunks[at]
+	}
+	return ""
+}

@@ -1,6 +1,12 @@
 package git
 
-import "strings"
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/disk"
+)
 
 // Change is a path that differs from HEAD, with the two letters of git status.
 type Change struct {
@@ -37,12 +43,11 @@ func (r Repo) Status(pathspecs ...string) ([]Change, error) {
 
 // Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
 func (r Repo) Unfinished() bool {
-	for _, head := range []string{"MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"} {
-		if r.Commit(head) != "" {
-			return true
-		}
-	}
-	return false
+	// REBASE_HEAD can outlast its rebase, so the folders tell.
+	out, err := r.Text("rev-parse", "--absolute-git-dir")
+	return err == nil && slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}, func(name string) bool {
+		return disk.Exists(filepath.Join(out, name))
+	})
 }
 
 // Worktrees returns the paths of all work trees of the repository.

@@ -17,6 +17,22 @@ type Update struct {
 	Branch shell.Word
 }
 
+// Sources returns the revisions that a push sends.
+func (c *Call) Sources(line *shell.Line) []shell.Word {
+	var sources []shell.Word
+	for _, update := range c.Updates(line) {
+		if update.Source != "" && !slices.Contains(sources, update.Source) {
+			sources = append(sources, update.Source)
+		}
+	}
+	return sources
+}
+
+// SendsHead reports whether a push's source is whatever is checked out by then.
+func (c *Call) SendsHead(line *shell.Line, source shell.Word) bool {
+	return source == "HEAD" || source == "@" || slices.Contains(checkedOut(line, c.Command), shell.Word(strings.TrimPrefix(string(source), heads)))
+}
+
 // Branches returns the branches that a command of a line may concern: where a
 // push goes, else the one that is checked out. A word that isn't known may be any.
 func Branches(line *shell.Line, command *shell.Command) []shell.Word {

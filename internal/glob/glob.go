@@ -4,6 +4,7 @@ package glob
 
 import (
 	"errors"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -66,4 +67,32 @@ func matches(pattern, path string, isDir bool) bool {
 		pattern, path = strings.ToLower(pattern), strings.ToLower(path)
 	}
 	return doublestar.MatchUnvalidated(pattern, path)
+}
+
+// Disjoint reports whether two lists of patterns plainly take in different files:
+// each pair has another start, or another end. An empty list takes in all.
+func Disjoint[S ~string](a, b []S) bool {
+	for _, one := range a {
+		for _, other := range b {
+			start, end := fixedEnds(string(one))
+			otherStart, otherEnd := fixedEnds(string(other))
+			if (strings.HasPrefix(start, otherStart) || strings.HasPrefix(otherStart, start)) && (strings.HasSuffix(end, otherEnd) || strings.HasSuffix(otherEnd, end)) {
+				return false
+			}
+		}
+	}
+	return len(a) > 0 && len(b) > 0
+}
+
+// fixedEnds returns the text that every match starts with, and the extension that it ends with.
+func fixedEnds(pattern string) (start, end string) {
+	const wild = `*?[]{}\!`
+	if strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		start = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
+		start = start[:strings.IndexAny(start+"*", wild)]
+	}
+	if end = path.Ext(pattern); strings.ContainsAny(end, wild) {
+		end = ""
+	}
+	return start, end
 }

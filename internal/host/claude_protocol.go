@@ -28,6 +28,8 @@ func (claude) Decode(kind event.Kind, input []byte) (event.Event, error) {
 		ev.Agent = event.Agent{ID: id, Type: fields["agent_type"].Str}
 	}
 	ev.Transcript, ev.Resumed = fields["transcript_path"].Str, fields["source"].Str == "resume"
+	ev.Text = cmp.Or(fields["prompt"].Str, fields["last_assistant_message"].Str)
+	ev.Automatic = kind == event.Prompt && (strings.HasPrefix(ev.Text, "<task-notification>") || strings.HasPrefix(ev.Text, "Stop hook feedback:"))
 	for _, id := range fields["background_tasks"].Get(`#(type=="subagent")#.id`).Array() {
 		ev.Working = append(ev.Working, id.Str)
 	}
@@ -82,6 +84,8 @@ func claudeResult(response gjson.Result) event.Result {
 
 type claudeOutput struct {
 	SystemMessage string          `json:"systemMessage,omitempty"`
+	Decision      string          `json:"decision,omitempty"`
+	Reason        string          `json:"reason,omitempty"`
 	Specific      *claudeSpecific `json:"hookSpecificOutput,omitempty"`
 }
 
@@ -89,20 +93,26 @@ type claudeSpecific struct {
 	Event    string `json:"hookEventName"`
 	Decision string `json:"permissionDecision,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Context  string `json:"additionalContext,omitempty"`
 }
 
 // Encode never answers "allow", which would skip the host's own permission check.
 func (c claude) Encode(kind event.Kind, answer event.Answer) []byte {
 	var out claudeOutput
-	notices := answer.ToUser
-	switch decision := answer.Decision; decision.Verdict() {
-	case event.Allow:
-	case event.Warn:
-		notices = append(notices, decision.Reason())
-	case event.Ask:
-		out.Specific = &claudeSpecific{Event: c.EventName(kind), Decision: "ask", Reason: decision.Reason()}
-	case event.Block:
-		out.Specific = &claudeSpecific{Event: c.EventName(kind), Decision: "deny", Reason: decision.Reason()}
+	notices, specific := answer.ToUser, claudeSpecific{Context: strings.Join(answer.ToModel, "\n")}
+	switch verdict := answer.Decision.Verdict(); {
+	case verdict == event.Allow:
+	case verdict == event.Warn:
+		notices = append(notices, answer.Reason())
+	case kind != event.BeforeTool:
+		out.Decision, out.Reason = "block", answer.Reason()
+	case verdict == event.Ask:
+		specific.Decision, specific.Reason = "ask", answer.Reason()
+	default:
+		specific.Decision, specific.Reason = "deny", answer.Reason()
+	}
+	if specific != (claudeSpecific{}) {
+		specific.Event, out.Specific = c.EventName(kind), &specific
 	}
 	if out.SystemMessage = strings.Join(notices, "\n"); out == (claudeOutput{}) {
 		return nil

@@ -51,6 +51,10 @@ type Settings interface {
 	GateEntry(kind event.Kind) Entry
 	// HookEntry returns the entry for one of the user's hooks.
 	HookEntry(hook *manifest.Hook) Entry
+	// AgentFolder is where a project defines its subagents, from its root.
+	AgentFolder() string
+	// Agents returns the types of subagent that can be launched in a project.
+	Agents(root string) []manifest.Agent
 	// CheckHook returns why a hook of the manifest wouldn't fire.
 	CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.List
 }

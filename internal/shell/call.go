@@ -90,7 +90,7 @@ func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, after: r.scope.after, skippable: r.mayHaveLeft}
+	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, StartedBy: r.expanding, after: r.scope.after, skippable: r.mayHaveLeft}
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from
 	}
@@ -120,6 +120,8 @@ func isFailure(status Word) bool {
 
 func (r *reader) expansion(command *Command, in stream) (result, bool) {
 	expansion := r.context.Expand(command)
+	defer func(outer *Command) { r.expanding = outer }(r.expanding)
+	r.expanding = command
 	out := r.inner(command, expansion.Args, in)
 	for _, script := range expansion.Scripts {
 		out = r.child(&Command{Dir: expansion.Dir, Env: command.Env}, script, expansion.Params, in)

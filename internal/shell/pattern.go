@@ -25,29 +25,57 @@ func ParsePattern(text string) (Pattern, error) {
 
 // Split returns the words of one simple command, with quotes removed.
 func Split(text string) ([]Word, error) {
+	env, words, err := SplitCommand(text)
+	if len(env) > 0 {
+		return nil, errNotSimple
+	}
+	return words, err
+}
+
+// SplitCommand is [Split] for a command that may start by setting variables.
+func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	if plain := strings.Fields(text); len(plain) > 0 && !strings.ContainsAny(text, "'\"\\$`;&|<>()#=\n") {
-		return wordsOf(plain), nil
+		return nil, wordsOf(plain), nil
 	}
 	stmts, err := parse(text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(stmts) != 1 {
-		return nil, errNotSimple
+		return nil, nil, errNotSimple
 	}
 	call, ok := stmts[0].Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Assigns) > 0 || len(stmts[0].Redirs) > 0 || stmts[0].Background || stmts[0].Negated {
-		return nil, errNotSimple
+	if !ok || len(call.Args) == 0 || len(stmts[0].Redirs) > 0 || stmts[0].Background || stmts[0].Negated {
+		return nil, nil, errNotSimple
 	}
-	words := make([]Word, len(call.Args))
-	for i, word := range call.Args {
-		fields, err := expand.Fields(&expand.Config{NoUnset: true}, word)
-		if err != nil || len(fields) != 1 {
-			return nil, errors.New("it holds an expansion")
+	literal := func(word *syntax.Word) Word {
+		fields, failure := expand.Fields(&expand.Config{NoUnset: true}, word)
+		if failure != nil || len(fields) != 1 {
+			err = errors.New("it holds an expansion")
+			return ""
 		}
-		words[i] = Word(fields[0])
+		return Word(fields[0])
 	}
-	return words, nil
+	env = map[string]Word{}
+	for _, assign := range call.Assigns {
+		if env[assign.Name.Value] = ""; assign.Value != nil {
+			env[assign.Name.Value] = literal(assign.Value)
+		}
+	}
+	for _, word := range call.Args {
+		words = append(words, literal(word))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return env, words, nil
+}
+
+// WithFiles returns a shell line in which {files} stands for the positional
+// parameters, so that no name is ever read as shell text, and whether it had any.
+func WithFiles(line string) (string, bool) {
+	const all = `"$@"`
+	return strings.NewReplacer(`"{files}"`, all, `'{files}'`, all, "{files}", all).Replace(line), strings.Contains(line, "{files}")
 }
 
 var errNotSimple = errors.New("it is not one simple command")

@@ -30,7 +30,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (_ stream, d
 				if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && strings.Trim(string(target), "0123456789-") == "" {
 					continue
 				}
-				r.line.Redirects = append(r.line.Redirects, Redirect{Path: target.In(v.dir()), Write: !reads})
+				r.line.Redirects = append(r.line.Redirects, Redirect{Path: target.In(v.dir()), Write: !reads, Position: len(r.line.Commands)})
 				if standard && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.RdrClob) {
 					replaced = target.In(v.dir())
 				}

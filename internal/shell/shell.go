@@ -80,6 +80,8 @@ type Command struct {
 	Spelling string
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
+	// StartedBy is the nearest command that a [Context.Expand] turned into this one.
+	StartedBy *Command
 
 	after *successes
 	// skippable says that the shell may have ended, with success, before it.
@@ -130,6 +132,8 @@ type Redirect struct {
 	// Path is absolute, unless it starts with an unknown part.
 	Path  Word
 	Write bool
+	// Position is the number of commands that start before it is opened.
+	Position int
 }
 
 // Line is what a shell line would do.

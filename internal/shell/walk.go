@@ -28,6 +28,8 @@ type reader struct {
 	// pipes holds what each process substitution prints, by the file name that stands for it.
 	pipes map[Word]stream
 
+	// expanding is the command whose expansion is being read.
+	expanding *Command
 	// mayHaveLeft says that an exit or an exec may have ended the shell without a failure.
 	mayHaveLeft bool
 

@@ -34,3 +34,6 @@ func (f Folder) PruneSessions(now time.Time) {
 		}
 	}
 }
+
+// Sessions returns the ids of the project's sessions.
+func (f Folder) Sessions() []string { return f.Sub(sessions).Names() }

@@ -173,3 +173,15 @@ func (f Folder) Usable() error {
 	}
 	return nil
 }
+
+// Names returns what the folder holds, sorted, without files that are still being written.
+func (f Folder) Names() []string {
+	entries, _ := os.ReadDir(string(f)) // one that can't be read holds nothing
+	var names []string
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}

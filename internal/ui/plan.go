@@ -5,15 +5,23 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
 )
 
 // Started prints the result of init.
 func Started(p Printer, started app.Started) {
+	for _, file := range started.Agents {
+		p.say("Wrote %s.", file)
+	}
+	if started.Note != "" {
+		p.line(span{yellow, started.Note})
+	}
 	p.say("Wrote %s. Read it, then run `harness apply`.", started.File)
 }
 
@@ -43,7 +51,7 @@ func (p Printer) outcome(o app.Outcome, idle string) {
 		p.say("Nothing was written.")
 		return
 	}
-	p.changes(o.Plan)
+	p.changes(o)
 	verbs := map[install.Action]string{install.Add: "created", install.Update: "updated", install.Remove: "removed"}
 	for _, f := range o.Files {
 		p.say("%s %s", verbs[f.Action], f.Name)
@@ -62,7 +70,7 @@ func (p Printer) outcome(o app.Outcome, idle string) {
 
 // Pending prints what an apply would change, by entry.
 func Pending(p Printer, o app.Outcome) {
-	p.changes(o.Plan)
+	p.changes(o)
 	for _, f := range o.Files {
 		p.say("would %s %s", f.Action, f.Name)
 	}
@@ -99,11 +107,21 @@ func History(p Printer, h app.History) {
 	}
 }
 
-func (p Printer) changes(plan *install.Plan) {
-	// A hook's change is shown as its entry, and on a first apply the defaults are no news.
+func (p Printer) changes(plan app.Outcome) {
+	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
+	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
-		return strings.HasPrefix(c.Path, "hooks.") && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".")
+		return strings.HasPrefix(c.Path, "hooks.") && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".") ||
+			c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0
 	}))
+	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
+		p.say("The gates derived from workflows:")
+		var rows [][]span
+		for _, d := range plan.Derived {
+			rows = append(rows, []span{bold.of("  %s", d.Rule), {verdictStyle(event.Verdict(d.Mode)), string(d.Mode)}, {plain, d.Terms}})
+		}
+		p.table(rows)
+	}
 	p.entries(plan.Changes)
 }
 

@@ -25,11 +25,15 @@ func ruleName(rule event.Rule) string {
 // Status prints what is armed.
 func Status(p Printer, status app.Status) {
 	if !status.Applied {
+		p.workflows(status)
 		p.say("Nothing is in force: %s has not been applied. Run `harness apply`.", manifest.FileName)
 		return
 	}
 	var rows [][]span
 	for _, g := range status.Gates {
+		if g.IsDerived() {
+			continue
+		}
 		mode := span{verdictStyle(event.Verdict(g.Mode)), string(g.Mode)}
 		if status.Paused.Cover(event.Rule(g.Name)) {
 			mode = span{yellow, "paused"}
@@ -38,11 +42,15 @@ func Status(p Printer, status app.Status) {
 		if len(g.Agents) > 0 {
 			row = append(row, plain.of("for %s", strings.Trim(fmt.Sprint(g.Agents), "[]")))
 		}
+		if slices.Contains(status.Failing, g.Name) {
+			row = append(row, red.of("failed on these files"))
+		}
 		rows = append(rows, row)
 	}
 	p.table(rows)
+	p.workflows(status)
 	switch p.pauses(status.Paused); {
-	case len(rows) == 0:
+	case len(status.Gates) == 0:
 		p.say("No gate is armed.")
 	case status.LastRun.IsZero():
 		p.say("The gate has not run here yet.")

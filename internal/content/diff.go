@@ -1,0 +1,89 @@
+package content
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrGone is the error for a state whose commit git no longer has.
+var ErrGone = errors.New("the repository no longer has that content")
+
+// Diff returns the changes that lead from one state to another.
+func (w *Worktree) Diff(from, to Content) ([]Change, error) {
+	if err := w.Prepare(to, from); err != nil {
+		return nil, err
+	}
+	between, ok := w.diffs[[2]string{from.Tree, to.Tree}]
+	if !ok && from.Tree != to.Tree {
+		return nil, ErrGone
+	}
+	changes := changeSet{}
+	for _, change := range from.Changes {
+		changes.then(Change{change.Path, change.To, change.From})
+	}
+	changes.then(between...)
+	changes.then(to.Changes...)
+	return changes.sorted(), nil
+}
+
+// Prepare readies the diffs from several states with one run of git.
+func (w *Worktree) Prepare(to Content, from ...Content) error {
+	var pairs [][2]string
+	for _, each := range from {
+		pairs = append(pairs, [2]string{each.Tree, to.Tree})
+	}
+	return w.diffTrees(pairs)
+}
+
+func (w *Worktree) diffTrees(pairs [][2]string) error {
+	var lines []string
+	for _, pair := range pairs {
+		if _, known := w.diffs[pair]; !known && pair[0] != pair[1] {
+			lines = append(lines, pair[0]+" "+pair[1]+"\n")
+		}
+	}
+	if slices.Sort(lines); len(lines) == 0 {
+		return nil
+	}
+	// Trees need no index, and reading a large one would take most of the time.
+	repo := w.repo
+	repo.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "harness-no-index", "none")}
+	out, err := repo.Run([]byte(strings.Join(slices.Compact(lines), "")),
+		append([]string{"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"}, w.scope()...)...)
+	// Each pair that git has is repeated on a line, and followed by its changes.
+	var pair [2]string
+	for rest := string(out); rest != ""; {
+		var record, name string
+		if rest[0] != ':' {
+			record, rest, _ = strings.Cut(rest, "\n")
+			pair[0], pair[1], _ = strings.Cut(record, " ")
+			w.diffs[pair] = nil
+			continue
+		}
+		record, rest, _ = strings.Cut(rest[1:], "\x00")
+		name, rest, _ = strings.Cut(rest, "\x00")
+		f := strings.Fields(record)
+		w.diffs[pair] = append(w.diffs[pair], Change{w.path(name), entryOf(f[0], f[2]), entryOf(f[1], f[3])})
+	}
+	return err
+}
+
+// MergeBase returns the content where a state's commit left the default branch.
+// With published, only a remote's copy of that branch will do for a commit that is on it.
+func (w *Worktree) MergeBase(c Content, published bool) (Content, bool) {
+	trunk := w.repo.Trunk()
+	if trunk == "" || c.Commit == "" {
+		return Content{}, false
+	}
+	base, err := w.repo.Text("merge-base", trunk, c.Commit)
+	if err != nil || published && strings.HasPrefix(trunk, "refs/heads/") && trunk == "refs/heads/"+w.repo.Branch() {
+		return Content{}, false
+	}
+	if base == c.Commit {
+		return Content{Commit: base, Tree: c.Tree}, true
+	}
+	return w.At(base)
+}

@@ -1,0 +1,87 @@
+// Package process runs a user's shell line within a time limit.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// Job is a line for sh.
+type Job struct {
+	Line string
+	// Args are its positional parameters.
+	Args    []string
+	Dir     string
+	Timeout time.Duration
+}
+
+// Result is how a job ended.
+type Result struct {
+	// Failure is empty for a success, and else completes a sentence about the job.
+	Failure string
+	// Output is the end of what it printed, on both streams.
+	Output []byte
+}
+
+// Run runs the job in a process group of its own, which it ends when the time
+// is up or this process is told to stop. An error says that there is no result.
+func (j Job) Run() (Result, error) {
+	stopped, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer release()
+	ctx, cancel := context.WithTimeout(stopped, j.Timeout)
+	defer cancel()
+	var output tail
+	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
+	// A daemon that the job leaves behind may hold the pipe open.
+	sh.Dir, sh.Stdout, sh.Stderr, sh.WaitDelay = j.Dir, &output, &output, 500*time.Millisecond
+	ownGroup(sh)
+	switch err := sh.Run(); {
+	case sh.ProcessState == nil:
+		return Result{}, err
+	case stopped.Err() != nil:
+		return Result{}, errors.New("it was interrupted")
+	case sh.ProcessState.Success():
+		return Result{Output: output}, nil
+	case ctx.Err() != nil:
+		return Result{fmt.Sprintf("didn't finish within %s", j.Timeout), output}, nil
+	}
+	return Result{fmt.Sprintf("failed (%s)", sh.ProcessState), output}, nil
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(text []byte) (int, error) {
+	const kept = 64 << 10
+	if *t = append(*t, text...); len(*t) > 2*kept {
+		*t = append((*t)[:0], (*t)[len(*t)-kept:]...)
+	}
+	return len(text), nil
+}
+
+// Attached runs a shell line on this process's streams, and returns its exit
+// status as a shell would give it.
+func Attached(line, dir string, stdout *os.File) (int, error) {
+	// The terminal interrupts the line itself, and this process stays to see how that ends.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	stopped, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	defer release()
+	sh := exec.CommandContext(stopped, "sh", "-c", line)
+	sh.Dir, sh.Stdin, sh.Stdout, sh.Stderr = dir, os.Stdin, stdout, os.Stderr
+	sh.Cancel = func() error { return sh.Process.Signal(syscall.SIGTERM) }
+	if err := sh.Run(); sh.ProcessState == nil {
+		return 0, err
+	}
+	if status, ok := sh.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return sh.ProcessState.ExitCode(), nil
+}

@@ -1,0 +1,106 @@
+package templates
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/manifest"
+)
+
+//go:embed *.yaml agents
+var starters embed.FS
+
+// Starter is what init writes.
+type Starter struct {
+	Manifest []byte
+	// Agents holds the definitions of the subagents that it names, by type.
+	Agents map[manifest.Agent][]byte
+	// Note says what the person has to fill in.
+	Note string
+}
+
+// StarterNamed returns a template, filled in for the project at root.
+func StarterNamed(name, root string) (Starter, error) {
+	read := func(file string) string {
+		text, _ := starters.ReadFile(file) // it is embedded
+		return string(text)
+	}
+	s, added := Starter{Agents: map[manifest.Agent][]byte{}}, ""
+	switch name {
+	case "starter":
+	case "ship":
+		command, found := testCommand(root)
+		if added = strings.Replace(read("ship.yaml"), "@TEST@", command, 1); !found {
+			s.Note = "No test command was found, so the step test runs `make test`: put in your own."
+		}
+	case "roles":
+		added = read("roles.yaml")
+		files, _ := fs.Glob(starters, "agents/*.md") // the pattern is sound
+		for _, file := range files {
+			s.Agents[manifest.Agent(strings.TrimSuffix(filepath.Base(file), ".md"))] = []byte(read(file))
+		}
+	default:
+		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name), suggest.Fix(name, []string{"starter", "ship", "roles"}))
+	}
+	s.Manifest = []byte(strings.Replace(read("starter.yaml"), "@TEMPLATE@\n", added, 1))
+	return s, nil
+}
+
+// testCommand returns the project's own test command, as YAML.
+func testCommand(root string) (command string, found bool) {
+	has := func(name string) bool { return disk.Exists(filepath.Join(root, name)) }
+	read := func(name string) string {
+		text, _ := disk.Read(filepath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
+		return string(text)
+	}
+	target := regexp.MustCompile(`(?m)^\x{FEFF}?(?:[\w-]+ )*test(?: [\w -]*)?:(?:[^=]|$)`)
+	script := gjson.Get(read("package.json"), "scripts.test").Str
+	switch {
+	case target.MatchString(read("Makefile") + "\n" + read("makefile") + "\n" + read("GNUmakefile")):
+		return "make test", true
+	case target.MatchString(read("justfile") + "\n" + read("Justfile")):
+		return "just test", true
+	case script != "" && !strings.Contains(script, "no test specified"):
+		manager, _, _ := strings.Cut(gjson.Get(read("package.json"), "packageManager").Str, "@")
+		switch {
+		case manager == "pnpm" || has("pnpm-lock.yaml"):
+			return "[pnpm test, pnpm run test]", true
+		case manager == "yarn" || has("yarn.lock"):
+			return "[yarn test, yarn run test]", true
+		case manager == "bun" || has("bun.lock") || has("bun.lockb"):
+			return "bun run test", true
+		}
+		return "[npm test, npm run test]", true
+	}
+	const pytest = "[pytest, python -m pytest, python3 -m pytest]"
+	for _, sign := range [][2]string{
+		{"go.mod", "go test ./..."},
+		{"Cargo.toml", "cargo test"},
+		{"uv.lock", "uv run pytest"},
+		{"poetry.lock", "poetry run pytest"},
+		{"pyproject.toml", pytest},
+		{"pytest.ini", pytest},
+		{"setup.py", pytest},
+		{"gradlew", "./gradlew test"},
+		{"mvnw", "./mvnw test"},
+		{"pom.xml", "mvn test"},
+		{"mix.exs", "mix test"},
+		{".rspec", "bundle exec rspec"},
+		{"Package.swift", "swift test"},
+		{"deno.json", "deno test"},
+	} {
+		if has(sign[0]) {
+			return sign[1], true
+		}
+	}
+	return "make test", false
+}
