@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -77,6 +78,24 @@ gates:
   - {name: crew, kind: subagents, max_total: 100, max_concurrent: 5}
   - {name: own-policy, kind: self-protect}
 `
+
+func BenchmarkRolesTemplate(b *testing.B) {
+	p := scratch.New(b)
+	p.Sh("git init -q && harness init --template roles && harness apply")
+	call := wired(p, "go test ./... 2>&1 | tail -20")
+	compare(b, p, call, floor(p, call), 2)
+}
+
+func BenchmarkManyGates(b *testing.B) {
+	p, text := scratch.New(b), "version: 1\ngates:\n"
+	for i := range 100 {
+		text += fmt.Sprintf("  - {name: run-%[1]d, kind: command, commands: [tool%[1]d destroy]}\n  - {name: read-%[1]d, kind: paths, paths: [secrets/%[1]d/*.pem]}\n", i)
+	}
+	p.Write("harness.yaml", text)
+	p.Sh("git init -q && harness apply")
+	call := wired(p, "cat README.md | tail -20")
+	compare(b, p, call, floor(p, call), 3)
+}
 
 func BenchmarkAllowedCall(b *testing.B) {
 	p := scratch.New(b)

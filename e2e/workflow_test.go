@@ -44,13 +44,14 @@ func TestHarnessRunCountsOffPathAndInAPipe(t *testing.T) {
 
 func TestTheEndOfATurn(t *testing.T) {
 	p := guarded(t, `gates: [{name: lint, kind: check, run: "! grep bad {files}"}, {name: no-todo, kind: comments, match: TODO}]`)
+	const sentBack = `"hook_feedback"`
 	s := claude(t, p, append(inOrder(write(p, "a.go", "bad // TODO\n")), turn{text: "done"}, turn{calls: []*call{write(p, "a.go", "good\n")}}))
-	if strings.Count(s.context, "rule=lint") != 1 || strings.Count(s.context, "rule=no-todo") != 1 {
+	if strings.Count(s.output, sentBack) != 1 || !strings.Contains(s.context, "rule=lint") || !strings.Contains(s.context, "rule=no-todo") {
 		t.Errorf("the model should be sent back once, by both:\n%s", s.output)
 	}
 
 	s = claude(t, p, inOrder(write(p, "b.go", "bad\n")))
-	if strings.Count(s.context, "rule=lint") != 3 || !strings.Contains(s.output, "sent back 3×") {
+	if strings.Count(s.output, sentBack) != 3 || !strings.Contains(s.output, "sent back 3×") {
 		t.Errorf("the gate should give up after three tries, and tell the user:\n%s", s.output)
 	}
 	p.Sh("! harness status --check")

@@ -71,12 +71,13 @@ func (d debts) list(c *call, root string, target workflow.Target) string {
 		} else if slices.ContainsFunc(d, func(each debt) bool { return slices.Contains(each.step.Before(), s) }) {
 			owed.standing, _ = c.standing(root, s, target) // without it, the list is only shorter
 		}
-		if len(owed.uncommitted) > 0 {
+		switch {
+		case len(owed.uncommitted) > 0:
 			fmt.Fprintf(&text, "\n- %s: not proved on the commit that would be pushed, which differs from the work tree in %s. "+
 				"Make the two agree, by a commit or by checking it out with a clean work tree; if the step is then still owed, %s.", s.Name, workflow.Named(owed.uncommitted), howTo(s))
-		} else if owed.standing.Open() && !s.TurnEnd {
+		case owed.standing.Open() && !s.TurnEnd:
 			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, owed.standing, howTo(s))
-		} else {
+		default:
 			continue
 		}
 		if s.Hint != "" {

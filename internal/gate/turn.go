@@ -164,7 +164,14 @@ func (c *call) follow(verdict event.Verdict) (err error) {
 		}
 		_, err = turn.Claim(turnUsedTool)
 		return errors.Join(err, c.takeBases(c.rootsInCall()))
+	default:
+		return c.beginTurn()
 	}
+}
+
+// beginTurn takes the base of a turn, unless the event only continues one.
+func (c *call) beginTurn() (err error) {
+	turn := c.turn()
 	if c.Automatic || event.IsRefusal(c.Text) && c.timesSentBack() > 0 || c.Kind == event.AgentStart && c.Agent.Main() {
 		return nil
 	}

@@ -128,9 +128,16 @@ func TestProofIsTiedToContent(t *testing.T) {
 		t.Error("the gate wrote into the repository")
 	}
 	for _, c := range [][2]string{
-		{"git add .", ""}, {"git commit -qm work", ""}, {"git commit -q --amend -m again; touch README a.log", ""},
-		{"echo 3 >README", "README changed"}, {"git commit -qam more", "README changed"}, {"echo 2 >README", ""},
-		{"chmod +x README", "README"}, {"chmod -x README; touch extra", "extra"}, {"rm extra web/a.ts", "web/a.ts"}, {"git checkout -q web; ln -sf x link", "link"},
+		{"git add .", ""},
+		{"git commit -qm work", ""},
+		{"git commit -q --amend -m again; touch README a.log", ""},
+		{"echo 3 >README", "README changed"},
+		{"git commit -qam more", "README changed"},
+		{"echo 2 >README", ""},
+		{"chmod +x README", "README"},
+		{"chmod -x README; touch extra", "extra"},
+		{"rm extra web/a.ts", "web/a.ts"},
+		{"git checkout -q web; ln -sf x link", "link"},
 		{"git checkout -q link; git rm -q --cached web/a.ts", ""},
 	} {
 		p.Sh(c[0])
