@@ -20,7 +20,7 @@ import (
 
 // checkWorkflows returns what would keep a workflow from being finished, or a turn from being checked.
 func checkWorkflows(root string, m *manifest.Manifest) finding.List {
-	findings := checkRefusals(root, m)
+	findings := append(checkRefusals(root, m), checkBareGit(m)...)
 	for i := range m.Tests {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
@@ -28,6 +28,22 @@ func checkWorkflows(root string, m *manifest.Manifest) finding.List {
 	if _, err := content.Open(root); err != nil && slices.ContainsFunc(gate.Armed(m.Policy()), gate.Summary.FollowsFiles) {
 		findings = append(findings, finding.NoRepository.In(manifest.FileName,
 			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`").With(finding.Warning))
+	}
+	return findings
+}
+
+// checkBareGit finds needed steps that are git commands which an agent hardly ever runs without more words.
+func checkBareGit(m *manifest.Manifest) finding.List {
+	var findings finding.List
+	for _, w := range m.Workflows {
+		for i := range w.Steps {
+			s := &w.Steps[i]
+			needed := slices.ContainsFunc(w.Steps, func(other manifest.Step) bool { return slices.Contains(other.Needs, s.Name) })
+			if needed && len(s.Run) == 1 && slices.Contains([]manifest.Command{"git add", "git commit", "git merge", "git push", "git tag"}, s.Run[0]) {
+				findings = append(findings, finding.StepTooExact.At(manifest.Locate(m, &s.Run),
+					fmt.Sprintf("other steps need %s, and only %q with no further word proves it", s.Name, s.Run[0]), fmt.Sprintf("write run: %s *", s.Run[0])).With(finding.Warning))
+			}
+		}
 	}
 	return findings
 }

@@ -25,6 +25,7 @@ const (
 	WorkflowCycle      ID = "workflow-cycle"
 	VoidsProof         ID = "voids-proof"
 	StepRefused        ID = "step-refused"
+	StepTooExact       ID = "step-too-exact"
 	UndefinedAgent     ID = "undefined-agent"
 	TimeoutTooLong     ID = "timeout-too-long"
 	NoRepository       ID = "no-repository"

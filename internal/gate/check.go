@@ -72,7 +72,7 @@ func (g checkGate) run(c *call, w worked, job process.Job) (*objection, error) {
 	input := state.Key(strings.Join(job.Args, "\x00"))
 	records := slices.DeleteFunc(g.log(w.Tracker).Records(), func(r proof.Record) bool { return r.Input != input })
 	failures := "failures-" + state.Key(string(g.Name))
-	if last, found, err := w.Latest(records); err != nil || found && last.Failure == "" {
+	if last, found, err := w.Latest(records, func(content.Path) bool { return true }); err != nil || found && last.Failure == "" {
 		return nil, errors.Join(err, c.session.Remove(failures))
 	}
 	result, err := job.Run()
@@ -99,9 +99,9 @@ func (g checkGate) run(c *call, w worked, job process.Job) (*objection, error) {
 	return found, nil
 }
 
-// failure returns the latest run on the work tree's content, if that failed.
+// failure returns the latest run on the present content of its paths, if that failed.
 func (g checkGate) failure(t *workflow.Tracker) (proof.Record, bool, error) {
-	last, found, err := t.Latest(g.log(t).Records())
+	last, found, err := t.Latest(g.log(t).Records(), fileSet{g.Paths, g.Except}.takes)
 	return last, found && last.Failure != "", err
 }
 

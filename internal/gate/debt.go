@@ -74,7 +74,7 @@ func (d debts) list(c *call, root string, target workflow.Target) string {
 		switch {
 		case len(owed.uncommitted) > 0:
 			fmt.Fprintf(&text, "\n- %s: not proved on the commit that would be pushed, which differs from the work tree in %s. "+
-				"Make the two agree, by a commit or by checking it out with a clean work tree; if the step is then still owed, %s.", s.Name, workflow.Named(owed.uncommitted), howTo(s))
+				"Make the two agree: commit, ignore or remove those files, or check that commit out with a clean work tree; if the step is then still owed, %s.", s.Name, workflow.Named(owed.uncommitted), howTo(s))
 		case owed.standing.Open() && !s.TurnEnd:
 			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, owed.standing, howTo(s))
 		default:

@@ -75,7 +75,9 @@ func (c *call) observeCall(s *workflow.Step) error {
 	}
 	run := workflow.Run{Start: c.note.start(a.root)}
 	if !c.Result.Succeeded && !c.Result.Detached {
-		run.Failure = "its last run failed"
+		if run.Failure = "its last run failed"; len(c.line.Commands) > 1 {
+			run.Failure = "the last line that ran it failed"
+		}
 	}
 	if flaw == "" {
 		var err error

@@ -92,7 +92,7 @@ func (g turnEnd) judge(c *call) (*objection, error) {
 	}
 	trees, err := c.worked()
 	var found *objection
-	if err == nil && !slices.ContainsFunc(trees, func(w worked) bool { return w.tree.Unfinished() }) {
+	if err == nil && !c.merging() {
 		found, err = g.rule.atEnd(c, trees)
 	}
 	if found == nil && err != nil && g.OnError == manifest.FailClosed {
@@ -103,6 +103,11 @@ func (g turnEnd) judge(c *call) (*objection, error) {
 		found.what = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s", tries, found.what)
 	}
 	return found, err
+}
+
+// merging reports whether a merge or its like awaits its end where the turn has worked.
+func (c *call) merging() bool {
+	return slices.ContainsFunc(c.trees, func(w worked) bool { return w.tree.Unfinished() })
 }
 
 // worked returns what the turn did, in each work tree that is still there.
@@ -153,7 +158,7 @@ func (c *call) follow(verdict event.Verdict) (err error) {
 	case event.Stop, event.AgentStop:
 		if verdict == event.Block {
 			_, err = turn.Claim(fmt.Sprint(turnSentBack, c.timesSentBack()))
-		} else if c.Kind == event.Stop && len(c.Working) > 0 {
+		} else if c.Kind == event.Stop && (len(c.Working) > 0 || c.merging()) {
 			_, err = turn.Claim(turnWaiting)
 			return err
 		}
@@ -175,7 +180,7 @@ func (c *call) beginTurn() (err error) {
 	if c.Automatic || event.IsRefusal(c.Text) && c.timesSentBack() > 0 || c.Kind == event.AgentStart && c.Agent.Main() {
 		return nil
 	}
-	// A turn whose end still waits for background agents goes on, so that its changes are judged.
+	// A turn whose end still waits for background agents or a merge goes on, so that its changes are judged.
 	if !turn.Has(turnWaiting) {
 		err = turn.Remove("")
 	}

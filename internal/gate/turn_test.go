@@ -163,3 +163,18 @@ func TestAFailedCheckIsOpenWork(t *testing.T) {
 	p.Sh("rm new")
 	says(t, turn(p, ""))
 }
+
+func TestATurnThatEndsInAMergeIsJudgedAfterIt(t *testing.T) {
+	p := listing(t, "")
+	p.Sh("git switch -q main; echo 2 >README; git commit -qam theirs; git switch -q topic; echo 3 >README; git commit -qam ours")
+	says(t, turn(p, "touch new; git merge -q main || :"))
+	says(t, turn(p, "git merge --abort"), "<new>")
+}
+
+func TestAFailedCheckOutlastsEditsElsewhere(t *testing.T) {
+	t.Parallel()
+	p := committed(t, `gates: [{name: lint, kind: check, run: "false", paths: ["*.go"]}, {name: idle, kind: idle-turn}]`)
+	says(t, turn(p, "touch new.go"), "rule=lint")
+	p.Sh("echo 2 >README")
+	says(t, turn(p, ""), "rule=idle")
+}

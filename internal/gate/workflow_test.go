@@ -283,3 +283,13 @@ func TestOutsideGitAndBeforeTheFirstCommit(t *testing.T) {
 	p.Sh("touch inside")
 	says(t, refusal(p, p.Root, "deploy"), "(stale: inside changed)")
 }
+
+func TestOtherWaysToSendACommit(t *testing.T) {
+	p := shipping(t, testStep, pushStep)
+	says(t, refusal(p, p.Root, "git subtree push -P api origin pages"), "rule=ship/push")
+	p.Sh("git switch -qc side; echo 2 >README; git commit -qam side; git switch -q topic")
+	succeed(t, p, "make test")
+	judged(t, p, "ship/push", []string{"git config remote.origin.push side:main && git push"}, []string{"git push --tags", "git subtree push -P api origin pages"})
+	p.Sh("git tag v1 side")
+	judged(t, p, "ship/push", []string{"git push --tags", "git push origin topic --tags"}, []string{"git push origin topic"})
+}

@@ -20,6 +20,9 @@ func Expander(start string) func(*shell.Command) shell.Expansion {
 		if !ok {
 			return shell.Expansion{}
 		}
+		if push, ok := call.subtreePush(); ok {
+			return push
+		}
 		if isBuiltin(call.Subcommand) || !call.Subcommand.Known() {
 			if key, value, sets := call.setsConfig(); sets {
 				defined[key] = value
@@ -44,6 +47,22 @@ func Expander(start string) func(*shell.Command) shell.Expansion {
 		}
 		return call.expandAlias(alias)
 	}
+}
+
+// subtreePush reads git subtree push as the push that it ends in, which sends a part of HEAD.
+func (c *Call) subtreePush() (shell.Expansion, bool) {
+	if c.Subcommand != "subtree" {
+		return shell.Expansion{}, false
+	}
+	words := shell.Grammar("P|prefix= m|message= b|branch= annotate= onto=").Parse(c.Rest).Operands
+	if len(words) != 3 || words[0] != "push" {
+		return shell.Expansion{}, false
+	}
+	refspec := words[2]
+	if !strings.Contains(string(refspec), ":") {
+		refspec = "HEAD:" + refspec
+	}
+	return shell.Expansion{Args: slices.Concat(c.Args[:len(c.Args)-len(c.Rest)-1], []shell.Word{"push", words[1], refspec})}, true
 }
 
 func (c *Call) setsConfig() (key string, value shell.Word, ok bool) {

@@ -115,6 +115,25 @@ func (c *Call) Updates(line *shell.Line) []Update {
 			updates = append(updates, p.updates(refspec, i > 0 && refspecs[i-1] == "tag")...)
 		}
 	}
+	if c.Parsed.Has("tags", "mirror") || slices.Contains(refspecs, tags+"*") {
+		updates = append(updates, p.strayTags()...)
+	}
+	return updates
+}
+
+// strayTags returns the tags on commits that neither a remote nor HEAD holds.
+func (p pushing) strayTags() []Update {
+	if !p.known {
+		return nil
+	}
+	tagged, _ := p.repo.Text("rev-list", "--no-walk", "--tags")
+	unseen, _ := p.repo.Text("rev-list", "--tags", "--not", "--remotes", "HEAD", "--")
+	var updates []Update
+	for commit := range strings.FieldsSeq(tagged) {
+		if strings.Contains(unseen, commit) {
+			updates = append(updates, Update{Source: shell.Word(commit)})
+		}
+	}
 	return updates
 }
 

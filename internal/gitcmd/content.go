@@ -7,12 +7,18 @@ import (
 )
 
 // KeepsContent reports whether the call leaves the work tree's files alone, and
-// points no branch or tag at another commit than HEAD.
+// points no branch, tag or push at another commit than HEAD.
 func (c *Call) KeepsContent() bool {
 	args := c.Parsed
 	switch c.Subcommand {
-	case "add", "stage", "commit", "push", "remote", "config", "notes", "gc":
+	case "add", "stage", "commit", "push", "remote", "notes", "gc":
 		return true
+	case "subtree":
+		_, pushes := c.subtreePush()
+		return pushes
+	case "config":
+		key, _, _ := c.setsConfig()
+		return key != "push.default" && !shell.Word("remote.*.push").Matches(shell.Word(key)) && !shell.Word("remote.*.mirror").Matches(shell.Word(key))
 	case "fetch":
 		return !slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return shell.Word("*:*").Matches(word) })
 	case "tag", "branch":

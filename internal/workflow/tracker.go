@@ -173,8 +173,9 @@ func (t *Tracker) standingOnContent(s *Step, target Target) (Standing, error) {
 	return standing, nil
 }
 
-// Latest returns the newest of some records that is on the work tree's whole content.
-func (t *Tracker) Latest(records []proof.Record) (proof.Record, bool, error) {
+// Latest returns the newest of some records that is on the work tree's content, as
+// far as the files that count go.
+func (t *Tracker) Latest(records []proof.Record, counts func(content.Path) bool) (proof.Record, bool, error) {
 	if len(records) == 0 {
 		return proof.Record{}, false, nil
 	}
@@ -186,7 +187,7 @@ func (t *Tracker) Latest(records []proof.Record) (proof.Record, bool, error) {
 		return proof.Record{}, false, err
 	}
 	for _, r := range records {
-		if changes, gone := t.tree.Diff(r.Content, now); gone == nil && len(changes) == 0 {
+		if changes, gone := t.tree.Diff(r.Content, now); gone == nil && !slices.ContainsFunc(content.Paths(changes), counts) {
 			return r, true, nil
 		}
 	}
