@@ -12,7 +12,6 @@ import (
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
 )
@@ -133,18 +132,18 @@ func (b *backup) restore(f savedFile) error {
 }
 
 // PlanUndo plans to take back the last apply or uninstall that changed a file
-// of the project at root on this machine.
-func PlanUndo(root string) (*Plan, error) {
-	b := openBackup(state.Project(root), undoFolder)
+// of the site on this machine.
+func PlanUndo(site Site) (*Plan, error) {
+	b := openBackup(site.Store(), undoFolder)
 	if b == nil {
 		return nil, finding.Refusal{finding.NothingToUndo.In("", "there is nothing to undo in this project on this machine",
 			"to take back all that harness added, run `harness uninstall`")}
 	}
-	p := newPlan(root, Options{FollowLinks: true})
+	p := newPlan(site, Options{FollowLinks: true})
 	p.final = true
-	kept, _ := current(filepath.Join(root, project.Snapshot), snapshot.MaxSize)
+	kept, _ := current(site.Path(site.Snapshot()), snapshot.MaxSize)
 	for _, saved := range slices.Backward(b.Files) {
-		f, err := readFile(root, saved.Name, snapshot.MaxSize)
+		f, err := readFile(site, saved.Name, snapshot.MaxSize)
 		if err != nil {
 			return nil, err
 		}
@@ -155,10 +154,10 @@ func PlanUndo(root string) (*Plan, error) {
 		if f.After, err = b.original(saved); err != nil {
 			return nil, finding.Unreadable.In(f.Name, "its backup can't be read: "+err.Error(), "run `harness uninstall` instead")
 		}
-		if f.keepFolder = saved.HadFolder; f.Before == nil {
+		if f.keepFolder, f.inGit = saved.HadFolder, true; f.Before == nil {
 			f.mode = saved.Mode
 		}
-		if p.write(f); f.Name == project.Snapshot {
+		if p.write(f); f.Name == site.Snapshot() {
 			kept = f.After
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	hooksPath = "/hooks"
 )
 
-func eventPath(event string) string { return hooksPath + "/" + event }
+func eventPath(event string) string { return below(hooksPath, event) }
 
 // obstructions returns what makes the way to the claims' entries ambiguous, or
 // leaves no room for them.
@@ -33,14 +33,10 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 		}
 		checked[node] = true
 		if first := node.Shadowed(); first != nil {
-			firstLine, _ := first.Position()
-			place := host.PlaceOf(m.file.Name, node)
-			faults = append(faults, finding.DuplicateKey.At(place,
-				fmt.Sprintf("%q is on line %d and again on line %d, and %s reads only the last", node.Key(), firstLine, place.Line, m.host.Title()),
-				"merge the two into one"))
+			faults = append(faults, m.duplicate(first, node))
 		} else if node.Kind() != kind && !vacant(node) {
 			faults = append(faults, finding.MalformedHook.At(host.PlaceOf(m.file.Name, node),
-				fmt.Sprintf("%q must be %s, but is %s, so %s skips it", node.Key(), kind, node.Kind(), m.host.Title()), "correct it, or remove the key"))
+				fmt.Sprintf("%q must be %s, but is %s, so %s skips it", node.Key(), kind, node.Kind(), m.target.Title()), "correct it, or remove the key"))
 		}
 	}
 	hooks := m.doc.Root.Get("hooks")
@@ -48,11 +44,19 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 		check(hooks, jsonedit.Object)
 		check(hooks.Get(c.entry().Event), jsonedit.Array)
 		if c.slot != nil {
-			check(c.slot.group.Get("hooks"), jsonedit.Array)
-			check(c.slot.group.Get("matcher"), c.slot.group.Get("matcher").Kind())
+			check(c.slot.Group.Get("hooks"), jsonedit.Array)
+			check(c.slot.Group.Get("matcher"), c.slot.Group.Get("matcher").Kind())
 		}
 	}
 	return faults.Sorted()
+}
+
+func (m *merge) duplicate(first, node *jsonedit.Node) finding.Finding {
+	firstLine, _ := first.Position()
+	place := host.PlaceOf(m.file.Name, node)
+	return finding.DuplicateKey.At(place,
+		fmt.Sprintf("%q is on line %d and again on line %d, and %s reads only the last", node.Key(), firstLine, place.Line, m.target.Title()),
+		"merge the two into one")
 }
 
 // vacant reports whether a value holds nothing that replacing it would lose.
@@ -61,9 +65,8 @@ func vacant(node *jsonedit.Node) bool {
 	return kind == jsonedit.Null || (kind == jsonedit.Object || kind == jsonedit.Array) && node.Len() == 0
 }
 
-// append adds an entry in a group of its own. One that is restored goes back
-// into the group that it left empty.
-func (m *merge) append(entry host.Entry, restored bool) {
+// root returns the file's object to add to, and records what it takes to give it back.
+func (m *merge) root(restored bool) *jsonedit.Node {
 	if m.doc.Root.Len() == 0 {
 		container := snapshot.Container{At: rootPath}
 		if m.file.Before != nil {
@@ -73,7 +76,13 @@ func (m *merge) append(entry host.Entry, restored bool) {
 		}
 		m.owned.Own(container)
 	}
-	groups := m.container(m.container(m.doc.Root, "hooks", hooksPath, "{}"), entry.Event, eventPath(entry.Event), "[]")
+	return m.doc.Root
+}
+
+// append adds an entry in a group of its own. One that is restored goes back
+// into the group that it left empty.
+func (m *merge) append(entry host.Entry, restored bool) {
+	groups := m.container(m.container(m.root(restored), "hooks", hooksPath, "{}"), entry.Event, eventPath(entry.Event), "[]")
 	for _, group := range groups.Items() {
 		if handlers := group.Get("hooks"); restored && handlers.Kind() == jsonedit.Array && handlers.Len() == 0 && group.Get("matcher").Str() == entry.Matcher {
 			handlers.Append(entry.Handler)
@@ -104,55 +113,53 @@ func (m *merge) container(parent *jsonedit.Node, key, at, empty string) *jsonedi
 // update changes an entry in its place. A matcher belongs to the whole group, so
 // an entry that shares its group moves to one of its own instead.
 func (m *merge) update(s *slot, entry host.Entry, verbatim bool) {
-	newMatcher := plainMatcher(s.Matcher) != plainMatcher(entry.Matcher)
-	if newMatcher && s.handler.Parent().Len() > 1 {
-		s.handler.Remove()
+	newMatcher := host.PlainMatcher(s.Matcher) != host.PlainMatcher(entry.Matcher)
+	if newMatcher && s.Node.Parent().Len() > 1 {
+		s.Node.Remove()
 		m.append(entry, false)
 		return
 	}
-	switch matcher, members := s.group.Get("matcher"), s.group.Members(); {
+	switch matcher, members := s.Group.Get("matcher"), s.Group.Members(); {
 	case !newMatcher:
 	case matcher == nil:
-		s.group.Add("matcher", jsonedit.Marshal(entry.Matcher))
+		s.Group.Add("matcher", jsonedit.Marshal(entry.Matcher))
 	case entry.Matcher == "" && matcher == members[len(members)-1]:
 		matcher.Remove()
 	default:
 		matcher.Replace(jsonedit.Marshal(entry.Matcher))
 	}
 	if verbatim {
-		s.handler.ReplaceText(string(entry.Handler))
+		s.Node.ReplaceText(string(entry.Handler))
 	} else if jsonedit.Canonical(s.Handler) != jsonedit.Canonical(entry.Handler) {
-		s.handler.Replace(entry.Handler)
+		s.Node.Replace(entry.Handler)
 	}
 }
 
 // remove takes out a handler, and its group unless that holds anything else.
 func (m *merge) remove(s *slot) {
-	s.handler.Remove()
-	bare := !slices.ContainsFunc(s.group.Members(), func(member *jsonedit.Node) bool { return member.Key() != "hooks" && member.Key() != "matcher" })
-	if bare && s.group.Get("hooks").Len() == 0 {
-		s.group.Remove()
+	s.Node.Remove()
+	bare := !slices.ContainsFunc(s.Group.Members(), func(member *jsonedit.Node) bool { return member.Key() != "hooks" && member.Key() != "matcher" })
+	if bare && s.Group.Get("hooks").Len() == 0 {
+		s.Group.Remove()
 	}
 }
 
-// releaseContainers gives up the containers in which harness has no entry left,
+// releaseContainers gives up the containers in which harness holds nothing more,
 // from the inside out. One that is empty goes back to what it was.
 func (m *merge) releaseContainers() {
 	containers := m.owned.Containers
 	slices.SortStableFunc(containers, func(a, b snapshot.Container) int { return len(b.At) - len(a.At) })
 	m.owned.Containers = nil
 	for _, container := range containers {
-		event, isEvent := strings.CutPrefix(container.At, hooksPath+"/")
-		if slices.ContainsFunc(m.owned.Entries, func(e snapshot.Entry) bool { return !isEvent || e.Event == event }) {
+		within := func(at string) bool { return container.At == rootPath || strings.HasPrefix(at, container.At+"/") }
+		if slices.ContainsFunc(m.owned.Entries, func(e snapshot.Entry) bool { return within(eventPath(e.Event) + "/") }) ||
+			slices.ContainsFunc(m.owned.Settings, func(h snapshot.Held) bool { return within(h.At) }) {
 			m.owned.Containers = append(m.owned.Containers, container)
 			continue
 		}
 		node := m.doc.Root
-		if container.At != rootPath {
-			node = node.Get("hooks")
-		}
-		if isEvent {
-			node = node.Get(event)
+		for _, key := range keysOf(container.At) {
+			node = node.Get(key)
 		}
 		if m.file.Before != nil && vacant(node) {
 			m.giveBack(node, container.Replaced)

@@ -14,11 +14,12 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/state"
 )
 
 // File is one file that a plan writes.
 type File struct {
-	// Name is its path from the project's root.
+	// Name is its path from the site's root, or its absolute path.
 	Name   string `json:"file"`
 	Action Action `json:"action"`
 	// Before and After are nil where the file doesn't exist.
@@ -30,11 +31,13 @@ type File struct {
 	mode fs.FileMode
 	// keepFolder keeps its folder when removing the file leaves that empty.
 	keepFolder bool
+	// inGit permits its name to lead into .git, since harness chose that itself.
+	inGit bool
 }
 
 // readFile returns a project's file with no change planned.
-func readFile(root, name string, limit int64) (*File, error) {
-	f := &File{Name: name, path: disk.Resolve(filepath.Join(root, name)), mode: 0o644}
+func readFile(site Site, name string, limit int64) (*File, error) {
+	f := &File{Name: name, path: disk.Resolve(site.Path(name)), mode: 0o644}
 	content, err := current(f.path, limit)
 	if err != nil {
 		return nil, project.Unreadable(name, err)
@@ -80,13 +83,15 @@ func (p *Plan) write(f *File) {
 // one that leaves the project needs a person's permission. So does any link on
 // the way to harness's own files, which are replaced without being understood.
 func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
-	target, inside := disk.Within(p.root, f.path)
-	inGit := slices.ContainsFunc(strings.Split(target, "/"), func(part string) bool { return strings.EqualFold(part, ".git") })
-	own := path.Dir(f.Name) == project.Folder || path.Dir(target) == project.Folder
+	target, inside := disk.Within(p.site.Root, f.path)
+	own := strings.HasPrefix(f.Name, project.Folder+"/") || project.IsOwn(target)
+	follows := p.options.FollowLinks || p.site.Scope == project.User || f.inGit
 	switch {
 	case slices.ContainsFunc(p.Files, func(other File) bool { return other.path == f.path }):
 		return finding.UnsafePath.In(f.Name, "a link makes this the same file as another that harness writes", "replace the link with a file"), true
-	case target != f.Name && (!inside || inGit || own) && !p.options.FollowLinks:
+	case project.InGit(f.Name) && !f.inGit && p.site.Scope != project.User:
+		return finding.UnsafePath.In(f.Name, "this is one of git's own files", "name a file of the project"), true
+	case target != f.Name && (!inside || project.InGit(target) || own) && !follows:
 		return finding.UnsafePath.In(f.Name, "a link leads to "+f.path, "if that is the file to change, add --follow-links"), true
 	case f.Before != nil && f.mode&0o200 == 0:
 		return finding.WriteFailed.In(f.Name, "the file is read-only", "make it writable with chmod u+w"), true
@@ -96,15 +101,19 @@ func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
 
 // CheckRoot refuses a project whose settings file is the person's own, where
 // its hooks would run in every other project.
-func CheckRoot(root string) error {
-	home, _ := os.UserHomeDir()
-	isHome := home != "" && disk.Resolve(home) == root
-	for _, h := range host.All() {
-		isHome = isHome || filepath.Join(root, path.Dir(h.File())) == disk.Resolve(filepath.Dir(h.UserFile()))
+func CheckRoot(site Site) error {
+	if !filepath.IsAbs(site.Root) {
+		return state.ErrNoHome
 	}
-	if !isHome {
+	home, _ := os.UserHomeDir()
+	isHome := home != "" && disk.Resolve(home) == site.Root
+	for _, h := range host.All() {
+		layout := h.Layout()
+		isHome = isHome || site.Path(path.Dir(layout.Project)) == disk.Resolve(filepath.Dir(layout.User))
+	}
+	if !isHome || site.Scope == project.User {
 		return nil
 	}
-	return finding.Refusal{finding.HomeDirectory.In("", root+" holds your own settings, so a project's hooks here would run in every project",
-		"run it in a project's folder; hooks for all of your projects belong to --user, a scope that this release doesn't have")}
+	return finding.Refusal{finding.HomeDirectory.In("", site.Root+" holds your own settings, so a project's hooks here would run in every project",
+		"run it in a project's folder, or add --user for hooks in all of your projects")}
 }

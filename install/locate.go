@@ -3,6 +3,7 @@ package install
 import (
 	"slices"
 
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -162,7 +163,7 @@ func (m *merge) newcomer(c *claim, claims []*claim) *slot {
 		return nil
 	}
 	newcomers := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
-	if len(newcomers) != after-before-1 || plainMatcher(newcomers[at-before-1].Matcher) != plainMatcher(c.last.Matcher) {
+	if len(newcomers) != after-before-1 || host.PlainMatcher(newcomers[at-before-1].Matcher) != host.PlainMatcher(c.last.Matcher) {
 		return nil
 	}
 	return newcomers[at-before-1]

@@ -27,11 +27,11 @@ func tryApply(p scratch.Project, text string) error {
 	if err != nil {
 		return err
 	}
-	return written(Run(p.Root, func() (*Plan, error) { return PlanApply(p.Root, m, Options{}) }))
+	return written(Run(Site{Root: p.Root}, func() (*Plan, error) { return PlanApply(Site{Root: p.Root}, m, Options{}) }))
 }
 
 func tryUninstall(p scratch.Project) error {
-	return written(Run(p.Root, func() (*Plan, error) { return PlanUninstall(p.Root, nil, false, Options{}) }))
+	return written(Run(Site{Root: p.Root}, func() (*Plan, error) { return PlanUninstall(Site{Root: p.Root}, nil, false, Options{}) }))
 }
 
 func written(plan *Plan, err error) error {

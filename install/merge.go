@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/manifest"
 )
 
 // goal is what a merge is to leave in a host's file.
@@ -16,38 +17,36 @@ type goal struct {
 	wanted []snapshot.Entry
 	// declared are the manifest's entries, by which a lost snapshot is rebuilt.
 	declared []snapshot.Entry
-	// uninstall gives back what was found, and keepHooks limits that to the gate's entries.
-	uninstall, keepHooks bool
+	settings manifest.Settings
+	// surveyed has the file read for [Plan.Sightings].
+	surveyed bool
 }
 
 // merge decides, entry by entry, what becomes of one host's settings file.
 type merge struct {
-	host  host.Host
-	file  *File
-	doc   *jsonedit.Document
-	goal  goal
-	force bool
+	target host.Target
+	file   *File
+	doc    *jsonedit.Document
+	goal   goal
+	tally
 
 	// owned starts as what the last apply left, and ends as what this one leaves.
-	owned snapshot.File
-	// sure says that owned is from the snapshot, so that a difference is drift.
-	sure            bool
+	owned           snapshot.File
 	guessContainers bool
 	slots           map[string][]*slot
 	strangers       map[string]map[fingerprint]bool
-
-	changes []Change
-	notes   finding.List
+	// seen holds what adopt could take in.
+	seen []Sighting
 }
 
 // run sets the file's next content, and returns what harness then owns in it.
 func (m *merge) run(last *record) (snapshot.File, error) {
 	m.slots, m.strangers = map[string][]*slot{}, map[string]map[fingerprint]bool{}
-	m.owned, m.sure = m.recall(last), last.snapshot != nil
+	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
 	m.noteStrangers(m.owned)
 	for _, hint := range last.hints {
-		m.noteStrangers(hint.Hosts[m.host.Name()])
+		m.noteStrangers(hint.Hosts[m.target.Key()])
 	}
 	claims := pair(m.owned.Entries, m.goal.wanted)
 	m.locate(claims)
@@ -57,12 +56,14 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		stray.take(s, false)
 		claims = append(claims, stray)
 	}
-	if faults := m.obstructions(claims); len(faults) > 0 {
+	held := pairHeld(m.owned.Settings, leavesOf("", jsonedit.Marshal(m.goal.settings)))
+	if faults := append(m.obstructions(claims), m.obstructedSettings(held)...); len(faults) > 0 {
 		return snapshot.File{}, faults
 	}
 	if m.guessContainers {
 		m.inferContainers()
 	}
+	m.survey(claims)
 	m.owned.Entries = nil
 	for _, c := range claims {
 		if c.want != nil {
@@ -71,6 +72,7 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 			m.withdraw(c)
 		}
 	}
+	m.owned.Settings = m.holdAll(held, m.setting)
 	m.finish()
 	return m.owned, nil
 }
@@ -93,7 +95,7 @@ func (m *merge) place(c *claim) {
 	default:
 		m.report(c, Update)
 		if entry.Found && entry.Replaced == nil {
-			entry.Replaced = &snapshot.Original{Matcher: c.slot.Matcher, Text: c.slot.handler.Text()}
+			entry.Replaced = &snapshot.Original{Matcher: c.slot.Matcher, Text: c.slot.Node.Text()}
 		}
 		m.update(c.slot, entry.Entry, false)
 	}
@@ -102,8 +104,8 @@ func (m *merge) place(c *claim) {
 
 // withdraw takes an entry that is no longer wanted out of the file, or out of harness's hands.
 func (m *merge) withdraw(c *claim) {
-	switch uninstall := m.goal.uninstall; {
-	case m.goal.keepHooks && c.last.Hook != "":
+	switch uninstall := m.uninstall; {
+	case m.gatesOnly && c.last.Hook != "":
 		m.owned.Entries = append(m.owned.Entries, *c.last)
 	case c.slot == nil, uninstall && c.last.Found && c.last.Replaced == nil:
 	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
@@ -124,7 +126,7 @@ func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, 
 func (m *merge) change(c *claim, action Action) Change {
 	change := Change{Action: action, Place: finding.Place{File: m.file.Name}, Event: c.entry().Event, Hook: c.entry().Hook}
 	if c.slot != nil {
-		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.handler), shown(c.slot.Entry)
+		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.Node), shown(c.slot.Entry)
 	}
 	if c.want != nil {
 		change.After = shown(c.want.Entry)
@@ -156,7 +158,7 @@ func (m *merge) finish() {
 		if m.owned.Order[entry.Event] != nil {
 			continue
 		}
-		for _, s := range scan(m.doc, entry.Event) {
+		for _, s := range m.scan(entry.Event) {
 			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], snapshot.Fingerprint(s.print))
 		}
 	}

@@ -2,9 +2,12 @@ package install
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/templates"
@@ -19,7 +22,7 @@ const (
 // One that is missing, emptied or has lost its line ends holds nobody's work,
 // so it is restored without counting as drift.
 func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
-	file, err := readFile(p.root, project.Launcher, maxOwnFile)
+	file, err := readFile(p.site, p.site.Launcher(), maxOwnFile)
 	if err != nil {
 		return err
 	}
@@ -59,19 +62,38 @@ func keptEdit(c Change) finding.Finding {
 // which sh can't read the launcher.
 var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf", "/last-apply.json text eol=lf"}
 
-// planAttributes plans to add or remove harness's lines. They go first, so that
-// another product's lines keep their bytes even without a final newline.
-func (p *Plan) planAttributes(wanted bool) error {
-	file, err := readFile(p.root, project.Attributes, maxOwnFile)
+// excludeLines keep the local scope's files out of git.
+var excludeLines = []string{"# Added by `harness apply --local`.", "**/harness.local.yaml", "**/.harness/local/", "**/.claude/*.local.json"}
+
+// planForGit plans to add or remove the lines that tell git how to treat the site's files.
+func (p *Plan) planForGit(wanted bool) error {
+	switch top, inRepo := git.TopLevel(p.site.Root); {
+	case p.site.Scope == project.Shared:
+		return p.planLines(p.site.Attributes(), attributeLines, wanted)
+	case p.site.Scope == project.Local && inRepo:
+		name := filepath.Join(git.CommonDir(top), "info", "exclude")
+		if short, ok := disk.Within(p.site.Root, name); ok {
+			name = short
+		}
+		return p.planLines(name, excludeLines, wanted)
+	}
+	return nil
+}
+
+// planLines puts harness's lines first, so that other lines keep their bytes even
+// without a final newline.
+func (p *Plan) planLines(name string, lines []string, wanted bool) error {
+	file, err := readFile(p.site, name, maxOwnFile)
 	if err != nil {
 		return err
 	}
+	file.inGit = p.site.Scope == project.Local
 	body, hasBOM := bytes.CutPrefix(file.Before, []byte(bom))
-	missing := slices.Clone(attributeLines)
+	missing := slices.Clone(lines)
 	var others, after []byte
 	for line := range bytes.Lines(body) {
 		text := string(bytes.TrimSpace(line))
-		if missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text }); !slices.Contains(attributeLines, text) {
+		if missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text }); !slices.Contains(lines, text) {
 			others = append(others, line...)
 		}
 	}
@@ -84,9 +106,9 @@ func (p *Plan) planAttributes(wanted bool) error {
 			after = append(after, line+"\n"...)
 		}
 		file.After = slices.Concat(after, body)
-	case len(missing) < len(attributeLines) && len(others) == 0:
+	case len(missing) < len(lines) && len(others) == 0:
 		file.After = nil
-	case len(missing) < len(attributeLines):
+	case len(missing) < len(lines):
 		file.After = slices.Concat(after, others)
 	}
 	p.write(file)

@@ -1,7 +1,7 @@
 package install
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 
 	"github.com/harness/harness/internal/finding"
@@ -13,6 +13,10 @@ import (
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )
+
+// Site is where one scope keeps its manifest. Site{Root: dir} is the project in
+// dir, an absolute path without links.
+type Site = project.Site
 
 // Options are the permissions that a person gives on the command line.
 type Options struct {
@@ -33,107 +37,88 @@ type Plan struct {
 	// Findings of severity error keep the plan from being written.
 	Findings finding.List `json:"findings"`
 
-	root    string
-	options Options
+	site      Site
+	options   Options
+	stance    stance
+	sightings []Sighting
 	// applied is the snapshot that stands once the plan is written, with today's neighbours.
 	applied *snapshot.Snapshot
 	// final says that the plan can't be undone, being an undo itself.
 	final bool
 }
 
-// Action is what a plan does to an entry or a file.
-type Action string
-
-// The actions of a plan.
-const (
-	Add    Action = "add"
-	Update Action = "update"
-	Remove Action = "remove"
-)
-
-// Drift is what someone else did to an entry since the last apply.
-type Drift string
-
-// The kinds of drift.
-const (
-	Edited  Drift = "edited"
-	Removed Drift = "removed"
-)
-
-// Change is one entry that a plan adds, updates or removes.
-type Change struct {
-	Action Action `json:"action"`
-	Drift  Drift  `json:"drift,omitempty"`
-	finding.Place
-	// Event is empty for the launcher, and Hook for the launcher and the gate's entries.
-	Event  string          `json:"event,omitempty"`
-	Hook   manifest.Name   `json:"hook,omitempty"`
-	Before json.RawMessage `json:"before,omitempty"`
-	After  json.RawMessage `json:"after,omitempty"`
+func newPlan(site Site, options Options) *Plan {
+	return &Plan{Policy: []manifest.Change{}, Changes: []Change{}, Files: []File{}, Findings: finding.List{}, site: site, options: options}
 }
 
-// String names the entry.
-func (c Change) String() string {
-	switch {
-	case c.Event == "":
-		return "the launcher"
-	case c.Hook == "":
-		return "the gate's " + c.Event + " entry"
+// begin reads the record of the last apply, and returns an empty snapshot for the next.
+func (p *Plan) begin(s stance) (*record, *snapshot.Snapshot, error) {
+	last, err := readRecord(p.site)
+	if err != nil {
+		return nil, nil, err
 	}
-	return fmt.Sprintf("hook %s (%s)", c.Hook, c.Event)
+	s.sure, s.force = last.snapshot != nil, p.options.Force
+	p.stance = s
+	return last, &snapshot.Snapshot{Version: snapshot.Version, Hosts: map[host.TargetName]snapshot.File{}, Texts: map[manifest.Path]snapshot.Text{}}, nil
 }
 
-func newPlan(root string, options Options) *Plan {
-	return &Plan{Policy: []manifest.Change{}, Changes: []Change{}, Files: []File{}, Findings: finding.List{}, root: root, options: options}
+// PlanApply plans to make a site agree with a manifest that has no faults.
+func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) {
+	return planApply(site, m, options, stance{})
 }
 
-// PlanApply plans to make the project at root, an absolute path without links,
-// agree with a manifest that has no faults.
-func PlanApply(root string, m *manifest.Manifest, options Options) (*Plan, error) {
-	if err := CheckRoot(root); err != nil {
+// Survey is [PlanApply] for its [Plan.Sightings].
+func Survey(site Site, m *manifest.Manifest) (*Plan, error) {
+	return planApply(site, m, Options{FollowLinks: true}, stance{surveys: true})
+}
+
+func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Plan, error) {
+	if err := CheckRoot(site); err != nil {
 		return nil, err
 	}
-	last, err := readRecord(root)
+	p, tree := newPlan(site, options), &project.Tree{Site: site}
+	last, next, err := p.begin(s)
 	if err != nil {
 		return nil, err
 	}
-	p := newPlan(root, options)
-	if openBackup(state.Project(root), pendingFolder) != nil {
+	if openBackup(site.Store(), pendingFolder) != nil {
 		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
 			"run `harness apply`, which finishes it or takes it back").With(finding.Warning))
 	}
-	p.Policy = manifest.Diff(last.policy(), m.Policy())
-	next := &snapshot.Snapshot{Version: snapshot.Version, Policy: m.Policy(), Hosts: map[manifest.Host]snapshot.File{}}
+	next.Policy = m.Policy()
+	p.Policy = manifest.Diff(last.policy(), next.Policy)
 	var launcher []byte
 	if len(gate.Events(m)) > 0 {
-		launcher = templates.Launcher(m)
+		launcher = templates.Launcher(m, site.Scope.Flag())
 		next.Launcher = snapshot.FingerprintOf(string(launcher))
 	}
-	if err := p.planAttributes(true); err != nil {
-		return nil, err
+	goals, err := textGoals(tree, m)
+	if err == nil {
+		err = cmp.Or(p.planForGit(true), p.planLauncher(last, launcher, false), p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
 	}
-	if err := p.planLauncher(last, launcher, false); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	for _, h := range host.All() {
-		wanted := entriesOf(h, m)
-		if err := p.planHost(h, last, goal{wanted: wanted, declared: wanted}, next); err != nil {
-			return nil, err
-		}
 	}
 	p.planSnapshot(last, next)
 	for _, c := range p.Changes {
 		if c.Drift != "" && !options.Force {
-			p.Findings = append(p.Findings, finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), driftFix(c)))
+			p.Findings = append(p.Findings, finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c)))
 		}
 	}
 	return p, nil
 }
 
+// PlanEdit plans to change only the manifest.
+func PlanEdit(site Site, before, after []byte) (*Plan, error) {
+	p := newPlan(site, Options{})
+	p.applied, _ = snapshot.Parse(site.Store().Read(state.Applied)) // it stays as it is, or absent
+	return p, p.EditManifest(before, after)
+}
+
 // EditManifest adds a change of the manifest itself to the plan, so that it is
 // written, and undone, together with what follows from it.
 func (p *Plan) EditManifest(before, after []byte) error {
-	file, err := readFile(p.root, manifest.FileName, manifest.MaxSize)
+	file, err := readFile(p.site, p.site.Manifest(), manifest.MaxSize)
 	if err != nil {
 		return err
 	}
@@ -141,69 +126,6 @@ func (p *Plan) EditManifest(before, after []byte) error {
 		return changedMeanwhile(file.Name)
 	}
 	file.After = after
-	p.write(file)
-	return nil
-}
-
-func driftFix(c Change) string {
-	const restore = "run `harness apply --force` to restore it"
-	switch {
-	case c.Action == Remove:
-		return "run `harness apply --force` to remove it"
-	case c.Hook == "":
-		return restore
-	}
-	return restore + ", or make the same change in " + manifest.FileName
-}
-
-// entriesOf returns what a manifest wires on a host.
-func entriesOf(h host.Host, m *manifest.Manifest) []snapshot.Entry {
-	if m == nil || !m.Lists(h.Name()) {
-		return nil
-	}
-	var entries []snapshot.Entry
-	for _, kind := range gate.Events(m) {
-		entries = append(entries, snapshot.Entry{Entry: h.GateEntry(kind)})
-	}
-	for i := range m.Hooks {
-		if hook := &m.Hooks[i]; hook.RunsOn(h.Name()) {
-			entries = append(entries, snapshot.Entry{Hook: hook.Name, Entry: h.HookEntry(hook)})
-		}
-	}
-	return entries
-}
-
-// planHost plans one host's settings file, and records in next what harness then owns in it.
-func (p *Plan) planHost(h host.Host, last *record, g goal, next *snapshot.Snapshot) error {
-	if len(g.wanted) == 0 && last.snapshot != nil && len(last.snapshot.Hosts[h.Name()].Entries) == 0 {
-		return nil
-	}
-	file, err := readFile(p.root, h.File(), host.MaxSettings)
-	if err != nil {
-		return err
-	}
-	doc, faults := h.Load(file.Name, file.Before)
-	if doc == nil {
-		if len(g.wanted) == 0 && !last.exists() {
-			return nil
-		}
-		return faults
-	}
-	m := &merge{host: h, file: file, doc: doc, goal: g, force: p.options.Force}
-	owned, err := m.run(last)
-	if err != nil {
-		return err
-	}
-	if len(owned.Entries) > 0 {
-		next.Hosts[h.Name()] = owned
-	}
-	if loaded, faults := h.Load(file.Name, file.After); loaded == nil {
-		for i := range faults {
-			faults[i].Message = "after this change, " + faults[i].Message
-		}
-		return faults
-	}
-	p.Changes, p.Findings = append(p.Changes, m.changes...), append(p.Findings, m.notes...)
 	p.write(file)
 	return nil
 }
@@ -219,7 +141,7 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 		file.After = next.Bytes()
 	}
 	if last.damage != nil && next != nil {
-		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(project.Snapshot,
+		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(file.Name,
 			fmt.Sprintf("the snapshot can't be read, since %v", last.damage), "`harness apply` rebuilds it").With(finding.Warning))
 	}
 	p.write(file)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
 )
@@ -23,8 +22,8 @@ type record struct {
 	hints []*snapshot.Snapshot
 }
 
-func readRecord(root string) (*record, error) {
-	file, err := readFile(root, project.Snapshot, snapshot.MaxSize)
+func readRecord(site Site) (*record, error) {
+	file, err := readFile(site, site.Snapshot(), snapshot.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -36,13 +35,21 @@ func readRecord(root string) (*record, error) {
 			r.hints = snapshot.Sides(file.Before)
 		}
 	}
-	if local, err := snapshot.Parse(state.Project(root).Read(state.Applied)); err == nil {
+	if local, err := snapshot.Parse(site.Store().Read(state.Applied)); err == nil {
 		r.hints = append(r.hints, local)
 	}
 	return r, nil
 }
 
 func (r *record) exists() bool { return r.file.Before != nil }
+
+// known returns the snapshot or, without one, the hints.
+func (r *record) known() []*snapshot.Snapshot {
+	if r.snapshot != nil {
+		return []*snapshot.Snapshot{r.snapshot}
+	}
+	return r.hints
+}
 
 func (r *record) policy() json.RawMessage {
 	if r.snapshot == nil {
@@ -57,6 +64,7 @@ func (r *record) policyWithoutGates() json.RawMessage {
 		return jsonedit.ObjectOf()
 	}
 	delete(policy, "gates")
+	delete(policy, "workflows")
 	return jsonedit.Marshal(policy)
 }
 
@@ -65,13 +73,18 @@ func (r *record) policyWithoutGates() json.RawMessage {
 // shows that harness was applied here.
 func (m *merge) recall(last *record) snapshot.File {
 	if last.snapshot != nil {
-		return last.snapshot.Hosts[m.host.Name()]
+		return last.snapshot.Hosts[m.target.Key()]
 	}
 	var owned snapshot.File
 	for _, hint := range last.hints {
-		file := hint.Hosts[m.host.Name()]
+		file := hint.Hosts[m.target.Key()]
 		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return !m.holds(e) })
-		if !last.exists() && !slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
+		for _, held := range file.Settings {
+			if m.setting(held).now == held.Value && !slices.ContainsFunc(owned.Settings, func(h snapshot.Held) bool { return keyOf(h) == keyOf(held) }) {
+				owned.Settings = append(owned.Settings, held)
+			}
+		}
+		if !last.exists() && len(owned.Settings) == 0 && !slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
 			continue
 		}
 		for _, entry := range present {

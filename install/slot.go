@@ -14,9 +14,8 @@ import (
 
 // slot is one handler in a settings file, whoever owns it.
 type slot struct {
-	host.Entry
-	group, handler *jsonedit.Node
-	print          fingerprint
+	host.Wired
+	print fingerprint
 	// taken says that a claim has it.
 	taken bool
 }
@@ -25,18 +24,10 @@ type slot struct {
 type fingerprint snapshot.Fingerprint
 
 func printOf(e host.Entry) fingerprint {
-	return fingerprint(snapshot.FingerprintOf(plainMatcher(e.Matcher) + "\x00" + jsonedit.Canonical(e.Handler)))
+	return fingerprint(snapshot.FingerprintOf(e.Meaning()))
 }
 
 func (f fingerprint) marks(s *slot) bool { return s.print == f }
-
-// plainMatcher gives the ways of matching everything one spelling.
-func plainMatcher(matcher string) string {
-	if matcher == "*" {
-		return ""
-	}
-	return matcher
-}
 
 func sameEntry(a, b snapshot.Entry) bool {
 	return a.Event == b.Event && printOf(a.Entry) == printOf(b.Entry)
@@ -44,8 +35,7 @@ func sameEntry(a, b snapshot.Entry) bool {
 
 // runs reports whether the slot has an entry's command.
 func (s *slot) runs(e host.Entry) bool {
-	command := gjson.GetBytes(e.Handler, "command").Str
-	return command != "" && s.handler.Get("command").Str() == command &&
+	return e.Command() != "" && s.Command() == e.Command() &&
 		gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw == gjson.GetBytes(s.Handler, "args").Get("@ugly").Raw
 }
 
@@ -63,21 +53,10 @@ func shown(e host.Entry) json.RawMessage {
 }
 
 // scan returns an event's handlers in the order in which they stand.
-func scan(doc *jsonedit.Document, event string) []*slot {
+func (m *merge) scan(event string) []*slot {
 	var slots []*slot
-	for _, group := range doc.Root.Get("hooks").Get(event).Items() {
-		matcher := group.Get("matcher")
-		entry := host.Entry{Event: event, Matcher: matcher.Str()}
-		if matcher != nil && matcher.Kind() != jsonedit.String {
-			// The host skips such a group, so it must not pass for one that matches everything.
-			entry.Matcher = matcher.Text()
-		}
-		for _, handler := range group.Get("hooks").Items() {
-			if handler.Kind() == jsonedit.Object {
-				entry.Handler = json.RawMessage(handler.Text())
-				slots = append(slots, &slot{Entry: entry, group: group, handler: handler, print: printOf(entry)})
-			}
-		}
+	for _, wired := range host.Scan(m.target.Host, m.doc, event) {
+		slots = append(slots, &slot{Wired: wired, print: printOf(wired.Entry)})
 	}
 	return slots
 }
@@ -86,7 +65,7 @@ func scan(doc *jsonedit.Document, event string) []*slot {
 func (m *merge) slotsOf(event string) []*slot {
 	slots, scanned := m.slots[event]
 	if !scanned {
-		slots = scan(m.doc, event)
+		slots = m.scan(event)
 		m.slots[event] = slots
 	}
 	return slots
@@ -107,7 +86,7 @@ func (m *merge) find(event string, fits func(*slot) bool) *slot {
 func (m *merge) gateSlots() []*slot {
 	var slots []*slot
 	for _, kind := range event.Kinds {
-		entry := m.host.GateEntry(kind)
+		entry := m.target.GateEntry(kind)
 		for _, s := range m.slotsOf(entry.Event) {
 			if !s.taken && s.runs(entry) {
 				slots = append(slots, s)

@@ -22,11 +22,11 @@ const lockPatience = 30 * time.Second
 // fail or to die there.
 var checkpoint = func(string) error { return nil }
 
-// Run makes a plan while it holds the lock of the project at root, and writes
+// Run makes a plan while it holds the lock of the site, and writes
 // all of its files or none. It first settles a transaction that was interrupted.
 // A plan with a finding of severity error is returned unwritten.
-func Run(root string, plan func() (*Plan, error)) (*Plan, error) {
-	store := state.Project(root)
+func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
+	store := site.Store()
 	unlock, err := store.Lock("apply", lockPatience)
 	if err != nil {
 		return nil, finding.WriteFailed.In("", "harness can't take the lock that it keeps beside its backups: "+err.Error(),

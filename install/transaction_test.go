@@ -74,7 +74,7 @@ func TestTheNextApplySettlesAnInterruptedOne(t *testing.T) {
 		}
 		must(t, tryApply(p, sample))
 		sameTree(t, "the next apply gave another result", p.Tree(false), whole.Tree(false))
-		must(t, written(Run(p.Root, func() (*Plan, error) { return PlanUndo(p.Root) })))
+		must(t, written(Run(Site{Root: p.Root}, func() (*Plan, error) { return PlanUndo(Site{Root: p.Root}) })))
 		sameTree(t, "undo left a trace", p.Tree(false), before)
 	})
 }

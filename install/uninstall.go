@@ -1,35 +1,28 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
-// PlanUninstall plans to take back what harness added to the project at root,
-// or with gatesOnly all but the manifest's own hooks. The manifest may be nil: it
-// only helps to recognise entries when the snapshot is lost.
-func PlanUninstall(root string, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
-	last, err := readRecord(root)
+// PlanUninstall plans to take back what harness added to a site, or with
+// gatesOnly just the gates. The manifest may be nil: it only helps to recognise
+// entries when the snapshot is lost.
+func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
+	p := newPlan(site, options)
+	last, next, err := p.begin(stance{uninstall: true, gatesOnly: gatesOnly})
 	if err != nil {
 		return nil, err
 	}
-	p := newPlan(root, options)
-	next := &snapshot.Snapshot{Version: snapshot.Version, Policy: last.policyWithoutGates(), Hosts: map[manifest.Host]snapshot.File{}}
-	for _, h := range host.All() {
-		if err := p.planHost(h, last, goal{declared: entriesOf(h, m), uninstall: true, keepHooks: gatesOnly}, next); err != nil {
-			return nil, err
-		}
-	}
-	if err := p.planLauncher(last, nil, true); err != nil {
-		return nil, err
-	}
-	if len(next.Hosts) == 0 {
+	next.Policy = last.policyWithoutGates()
+	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next), p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
+	if len(next.Hosts)+len(next.Texts) == 0 {
 		next = nil
 	}
-	if err := p.planAttributes(next != nil); err != nil {
+	if err = cmp.Or(err, p.planForGit(next != nil)); err != nil {
 		return nil, err
 	}
 	p.planSnapshot(last, next)

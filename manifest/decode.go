@@ -53,6 +53,11 @@ func (d *decoder) decode(name string, n *node, target reflect.Value) {
 			n = &node{shape: shapeList, place: n.place, items: []*node{n}}
 		}
 		d.list(name, n, target)
+	case *Base:
+		if n.isScalar() {
+			n = &node{shape: shapeMap, place: n.place, pairs: []pair{{&node{text: "path"}, n}}}
+		}
+		d.object(name, n, target)
 	case scalar:
 		d.scalar(name, n, target)
 	default:

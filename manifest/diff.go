@@ -14,6 +14,7 @@ import (
 // Change is one difference between two policies.
 type Change struct {
 	Action Action `json:"action"`
+	Effect Effect `json:"effect"`
 	// Path names the value, such as gates.keep-work.mode.
 	Path   string          `json:"path"`
 	Before json.RawMessage `json:"before,omitempty"`
@@ -42,38 +43,59 @@ const (
 	Changed Action = "changed"
 )
 
-// Diff compares two results of [Manifest.Policy], items by name and each item
-// field by field. A nil policy has nothing in it.
+// Diff compares two results of [Manifest.Policy] or [Manifest.Rules], items by
+// name and each item field by field. A nil policy has nothing in it.
 func Diff(before, after json.RawMessage) []Change {
 	changes := []Change{}
-	var compare func(path string, a, b gjson.Result, depth int)
-	compare = func(path string, a, b gjson.Result, depth int) {
+	var compare func(s site)
+	compare = func(s site) {
+		a, b := s.at(0)
+		if a.Raw == b.Raw || len(s.path) == 1 && s.path[0] == "version" {
+			return
+		}
 		left, leftOK := parts(a)
 		right, rightOK := parts(b)
 		// A section is compared item by item also where one side lacks it.
-		if leftOK && rightOK || depth <= 1 && (leftOK && !b.Exists() || rightOK && !a.Exists()) {
-			keys := slices.Sorted(maps.Keys(left))
-			keys = slices.AppendSeq(keys, maps.Keys(right))
+		divided := len(s.path) <= 1 || s.path[0] == "settings" || s.path[0] == "package"
+		if leftOK && rightOK || divided && (leftOK && !b.Exists() || rightOK && !a.Exists()) {
+			keys := slices.AppendSeq(slices.Collect(maps.Keys(left)), maps.Keys(right))
 			slices.Sort(keys)
 			for _, key := range slices.Compact(keys) {
-				compare(path+"."+key, left[key], right[key], depth+1)
+				compare(site{append(s.path, key), append(s.before, left[key]), append(s.after, right[key])})
 			}
 			return
 		}
-		change := Change{Action: Changed, Before: compact(a), After: compact(b)}
+		change := Change{Action: Changed, Path: strings.Join(s.path, "."), Before: compact(a), After: compact(b)}
 		switch {
-		case jsonedit.Canonical(change.Before) == jsonedit.Canonical(change.After), path == ".version":
+		case jsonedit.Canonical(change.Before) == jsonedit.Canonical(change.After), s.isReordering():
 			return
 		case !a.Exists():
 			change.Action = Added
 		case !b.Exists():
 			change.Action = Removed
 		}
-		change.Path = path[1:]
+		change.Effect = s.effect()
 		changes = append(changes, change)
 	}
-	compare("", gjson.ParseBytes(before), gjson.ParseBytes(after), 0)
+	compare(site{nil, []gjson.Result{gjson.ParseBytes(before)}, []gjson.Result{gjson.ParseBytes(after)}})
 	return changes
+}
+
+// site is a place in two policies, with the values on the way to it from their roots.
+type site struct {
+	path          []string
+	before, after []gjson.Result
+}
+
+// at returns the two values that many levels up.
+func (s site) at(up int) (before, after gjson.Result) {
+	return s.before[len(s.before)-1-up], s.after[len(s.after)-1-up]
+}
+
+// isReordering reports whether a list of settings, which is owned item by item, has the same items.
+func (s site) isReordering() bool {
+	a, b := s.at(0)
+	return len(s.path) > 0 && s.path[0] == "settings" && a.IsArray() && b.IsArray() && covers(a, b) && covers(b, a)
 }
 
 // parts returns an object's members by key, or a list's named items by name.

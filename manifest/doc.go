@@ -1,6 +1,6 @@
 // Package manifest reads harness.yaml.
 //
-// Start with [Parse], which checks a manifest strictly and reports every fault
+// Start with [Load], which checks a manifest strictly and reports every fault
 // with its place. [Manifest.Policy] is the resolved form that is stored and
 // compared, [Diff] compares two of them, and [Schema] describes the file to editors.
 //

@@ -101,7 +101,8 @@ type SubagentsGate struct {
 	MaxConcurrent *int    `json:"max_concurrent,omitempty" doc:"How many may run at once."`
 }
 
-func (g *SubagentsGate) check(d *decoder) {
+// checkLimits is for a manifest without roles, whose models the gate would guard.
+func (g *SubagentsGate) checkLimits(d *decoder) {
 	if len(g.Types)+len(g.Models) == 0 && g.MaxTotal == nil && g.MaxConcurrent == nil &&
 		d.sound(&g.Types) && d.sound(&g.Models) && d.sound(&g.MaxTotal) && d.sound(&g.MaxConcurrent) {
 		d.failAt(&g.Kind, finding.MissingKey, "the gate sets no limit", "add types, models, max_total or max_concurrent")

@@ -8,22 +8,20 @@ import (
 	"github.com/harness/harness/internal/finding"
 )
 
-// Parse reads a manifest; file is the name that its messages cite. The error
-// lists every fault, each with line and column. With an error, the manifest is
-// nil or holds only what could be read.
-func Parse(file string, content []byte) (*Manifest, error) {
-	root, faults := readYAML(file, content)
+// Parse is [Load] for a manifest that extends none.
+func Parse(file string, content []byte) (*Manifest, error) { return Load(file, content, nil) }
+
+// Load reads a manifest and its bases; file is the name that its messages cite.
+// The error lists every fault, each with line and column. With an error, the
+// manifest is nil or holds only what could be read.
+func Load(file string, content []byte, read BaseReader) (*Manifest, error) {
+	r := &resolver{read: read}
+	root := r.resolve(file, content, []Base{{Path: Path(file)}})
 	if root == nil {
-		return nil, faults
+		return nil, r.faults.Sorted()
 	}
-	if written := root.get("version"); written != nil {
-		if number, err := strconv.Atoi(written.text); err == nil && number > formatVersion {
-			return nil, finding.List{finding.ManifestVersion.At(written.place,
-				fmt.Sprintf("the manifest has version %d, and this harness reads version %d", number, formatVersion), "upgrade harness")}
-		}
-	}
-	m := &Manifest{places: places{}}
-	d := &decoder{places: m.places, faults: faults}
+	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content}
+	d := &decoder{places: m.places, faults: r.faults}
 	d.decode("the manifest", root, reflect.ValueOf(m).Elem())
 	if d.given(&m.Version) && d.sound(&m.Version) && m.Version != formatVersion {
 		d.failAt(&m.Version, finding.ManifestVersion, fmt.Sprintf("there is no version %d", m.Version), "write version: 1")
@@ -32,4 +30,14 @@ func Parse(file string, content []byte) (*Manifest, error) {
 		return m, d.faults.Sorted()
 	}
 	return m, nil
+}
+
+func tooNew(root *node) (finding.Finding, bool) {
+	if written := root.get("version"); written != nil {
+		if number, err := strconv.Atoi(written.text); err == nil && number > formatVersion {
+			return finding.ManifestVersion.At(written.place,
+				fmt.Sprintf("the manifest has version %d, and this harness reads version %d", number, formatVersion), "upgrade harness"), true
+		}
+	}
+	return finding.Finding{}, false
 }

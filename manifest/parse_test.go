@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/project"
+
 	"github.com/goccy/go-yaml"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/encoding/unicode"
@@ -121,7 +123,7 @@ func TestSchema(t *testing.T) {
 	}
 	schema := compiler.MustCompile("schema.json")
 	starter := func(name string) string {
-		s, _ := templates.StarterNamed(name, t.TempDir())
+		s, _ := templates.StarterNamed(name, project.Site{Root: t.TempDir()})
 		return string(s.Manifest)
 	}
 	for text, valid := range map[string]bool{

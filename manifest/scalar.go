@@ -6,6 +6,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -136,6 +137,21 @@ func (p *Path) parse(text string) *fault {
 		return &fault{fmt.Sprintf("%q is not a path inside the project", text), "write it from the project's root, as in scripts/format.sh"}
 	}
 	*p = Path(path.Clean(text))
+	return nil
+}
+
+// PathPattern is a [Path] in which *, ** and {a,b} stand for any that is there.
+type PathPattern string
+
+func (p *PathPattern) parse(text string) *fault {
+	var clean Path
+	if fault := clean.parse(text); fault != nil {
+		return fault
+	}
+	if err := glob.Check(string(clean)); err != nil || clean[0] == '!' || slices.Contains(strings.Split(strings.ToLower(text), "/"), ".git") {
+		return &fault{fmt.Sprintf("%q can't name files of the project", text), `write a path from the project's root, as in "docs/*.md", with no ! and outside .git`}
+	}
+	*p = PathPattern(clean)
 	return nil
 }
 

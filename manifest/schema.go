@@ -55,6 +55,10 @@ func schemaOf(t reflect.Type) *schema {
 		s := typed("string", "array")
 		s.Items = typed("string")
 		return s
+	case *Base:
+		s := objectSchema(t)
+		s.Type = typed("string", "object").Type
+		return s
 	case *Duration, *Constraint, *Validity:
 		return typed("string", "number")
 	case enum:

@@ -17,41 +17,79 @@ import (
 	"github.com/harness/harness/internal/jsonedit"
 )
 
-// Set returns a sound manifest's content with one key, as for [Manifest.Get],
+// Set returns the content of a sound manifest with one key, as for [Manifest.Get],
 // given a value. Comments, layout and encoding stay. A list or a map is written
-// in YAML's flow style. Whether the value suits the key is for [Parse] to say.
-//
-// YAML has many ways to end a value, so Set tries the places where the edit could
-// go, and takes the first that reads back as exactly the change that was meant.
-func Set(content []byte, key, value string) ([]byte, error) {
-	m, err := Parse(FileName, content)
-	if err != nil {
-		return nil, err
-	}
+// in YAML's flow style, and an item from a base is copied in first. Whether the
+// value suits the key is for [Load] to say.
+func (m *Manifest) Set(key, value string) ([]byte, error) {
 	path, target, err := m.setting(key)
 	if err != nil {
 		return nil, err
 	}
-	codec := encodingOf(content)
-	text, _ := codec.NewDecoder().String(string(content)) // Parse has read it
-	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
-		return nil, finding.InvalidValue.In(FileName, "a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
-	}
-	root, _ := readYAML(FileName, content)
-	for _, spelling := range spellings(value, target.Type()) {
-		parsed, _ := readYAML(FileName, []byte("- "+spelling))
-		if parsed == nil || len(parsed.items) != 1 || parsed.items[0].isScalar() && parsed.items[0].text != value {
-			continue
+	return m.edit(key+" can't be set to that", func(d *draft) bool {
+		if len(path) > 2 && isNamedList("."+path[0]) && d.root.child(path[0]).child(path[1]) == nil &&
+			!d.put(path[0], m.tree.child(path[0]).child(path[1])) {
+			return false
 		}
-		wanted := root.with(path, parsed.items[0]).json()
-		for edited := range edits(text, root, path, spelling) {
-			if got, faults := readYAML(FileName, []byte(edited)); got != nil && len(faults) == 0 && bytes.Equal(got.json(), wanted) {
-				return codec.NewEncoder().Bytes([]byte(edited))
-			}
+		return slices.ContainsFunc(spellings(value, target.Type()), func(spelling string) bool {
+			parsed := readValue(spelling)
+			return parsed != nil && (!parsed.isScalar() || parsed.text == value) && d.set(path, spelling, parsed)
+		})
+	})
+}
+
+// draft is a manifest's text while it is edited. YAML has many ways to end a
+// value, so an edit tries the places where it could go, and takes the first that
+// reads back as exactly the change that was meant.
+type draft struct {
+	text, newline string
+	root          *node
+}
+
+func (m *Manifest) edit(failure string, change func(*draft) bool) ([]byte, error) {
+	codec := encodingOf(m.content)
+	d := &draft{newline: "\n"}
+	d.text, _ = codec.NewDecoder().String(string(m.content)) // Load has read it
+	if strings.Count(d.text, "\r") > strings.Count(d.text, "\r\n") {
+		return nil, finding.InvalidValue.In(m.file, "a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
+	}
+	if d.root, _ = readYAML(m.file, m.content); strings.Contains(d.text, "\r\n") {
+		d.newline = "\r\n"
+	}
+	if !change(d) {
+		return nil, finding.InvalidValue.In(m.file, failure+" without changing something else",
+			"write a list as [a, b]; if the key is shared through a YAML anchor, edit the file by hand")
+	}
+	return codec.NewEncoder().Bytes([]byte(d.text))
+}
+
+// accept takes text for the draft's own, if it reads as wanted.
+func (d *draft) accept(text string, wanted *node) bool {
+	got, faults := readYAML(FileName, []byte(text))
+	if got == nil || len(faults) > 0 || !bytes.Equal(got.json(), wanted.json()) {
+		return false
+	}
+	d.text, d.root = text, got
+	return true
+}
+
+// set gives the key at path a value, which is spelled on one line.
+func (d *draft) set(path []string, spelling string, value *node) bool {
+	wanted := d.root.with(path, value)
+	for edited := range d.edits(path, spelling) {
+		if d.accept(edited, wanted) {
+			return true
 		}
 	}
-	return nil, finding.InvalidValue.In(FileName, key+" can't be set to that without changing something else",
-		"write a list as [a, b]; if the key is shared through a YAML anchor, edit the file by hand")
+	return false
+}
+
+// readValue returns what a value on one line reads as, or nil.
+func readValue(spelling string) *node {
+	if parsed, _ := readYAML(FileName, []byte("- "+spelling)); parsed != nil && len(parsed.items) == 1 {
+		return parsed.items[0]
+	}
+	return nil
 }
 
 func encodingOf(content []byte) encoding.Encoding {
@@ -83,8 +121,11 @@ func spellings(value string, t reflect.Type) []string {
 
 // child returns a map's value by key, or a list's item by name.
 func (n *node) child(name string) *node {
+	if n == nil {
+		return nil
+	}
 	for _, item := range n.items {
-		if own := item.get("name"); own != nil && own.text == name {
+		if item.name() == name {
 			return item
 		}
 	}
@@ -111,17 +152,13 @@ func (n *node) with(path []string, value *node) *node {
 }
 
 // edits yields the texts that may hold value at path.
-func edits(text string, root *node, path []string, value string) iter.Seq[string] {
-	owner := root
+func (d *draft) edits(path []string, value string) iter.Seq[string] {
+	text, newline, owner := d.text, d.newline, d.root
 	for len(path) > 1 && owner.child(path[0]) != nil && owner.child(path[0]).shape != shapeNull {
 		owner, path = owner.child(path[0]), path[1:]
 	}
 	for _, key := range slices.Backward(path[1:]) {
 		value = "{" + key + ": " + value + "}"
-	}
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
 	}
 	return func(yield func(string) bool) {
 		for _, p := range owner.pairs {
@@ -133,10 +170,8 @@ func edits(text string, root *node, path []string, value string) iter.Seq[string
 			for end := range ends(text, start) {
 				// Comments between the lines of a replaced list stay, below the new value.
 				var comments string
-				for _, tk := range lexer.Tokenize(text[start:end]) {
-					if tk.Type == token.CommentType {
-						comments += newline + strings.Repeat(" ", p.key.place.Column-1) + "#" + strings.TrimRight(tk.Value, "\r\n")
-					}
+				for _, comment := range commentsIn(text[start:end]) {
+					comments += newline + strings.Repeat(" ", p.key.place.Column-1) + comment
 				}
 				if !yield(text[:start] + " " + value + comments + text[end:]) {
 					return
@@ -155,6 +190,15 @@ func edits(text string, root *node, path []string, value string) iter.Seq[string
 			}
 		}
 	}
+}
+
+func commentsIn(text string) (comments []string) {
+	for _, tk := range lexer.Tokenize(text) {
+		if tk.Type == token.CommentType {
+			comments = append(comments, "#"+strings.TrimRight(tk.Value, "\r\n"))
+		}
+	}
+	return comments
 }
 
 func lastKey(text string, owner *node) int {

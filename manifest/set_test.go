@@ -31,7 +31,7 @@ func TestSetChangesOnlyTheValue(t *testing.T) {
 		change, tail, _ := strings.Cut(rest, "»")
 		before, after, _ := strings.Cut(change, "|")
 		for how, save := range saved {
-			got, err := manifest.Set([]byte(save(head+before+tail)), c.key, c.value)
+			got, err := set([]byte(save(head+before+tail)), c.key, c.value)
 			if want := save(head + after + tail); err != nil || string(got) != want {
 				t.Errorf("%s: got %q, %v\nwant %q", how, got, err, want)
 			}
@@ -41,10 +41,18 @@ func TestSetChangesOnlyTheValue(t *testing.T) {
 
 func TestSetLeavesWhatSharesAnAnchor(t *testing.T) {
 	const text = "version: 1\ngates:\n- {name: a, kind: git, mode: &m warn}\n- {name: b, kind: git, mode: *m}\n"
-	if got, err := manifest.Set([]byte(text), "gates.a.mode", "off"); err == nil {
+	if got, err := set([]byte(text), "gates.a.mode", "off"); err == nil {
 		t.Errorf("got %q", got)
 	}
-	if got, err := manifest.Set([]byte(text), "gates.b.mode", "off"); err != nil || string(got) != strings.Replace(text, "*m", "off", 1) {
+	if got, err := set([]byte(text), "gates.b.mode", "off"); err != nil || string(got) != strings.Replace(text, "*m", "off", 1) {
 		t.Errorf("got %q, %v", got, err)
 	}
+}
+
+func set(content []byte, key, value string) ([]byte, error) {
+	m, err := manifest.Parse(manifest.FileName, content)
+	if err != nil {
+		return nil, err
+	}
+	return m.Set(key, value)
 }

@@ -84,3 +84,14 @@ func concrete(value reflect.Value) reflect.Value {
 	}
 	return value
 }
+
+// Place returns where the value at a [Change]'s path is written, or the nearest that leads to it.
+func (m *Manifest) Place(path string) finding.Place {
+	place, n := finding.Place{File: m.file, Line: 1, Column: 1}, m.tree
+	for key := range strings.SplitSeq(path, ".") {
+		if n = n.child(key); n != nil && n.place.File == m.file {
+			place = n.place
+		}
+	}
+	return place
+}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/harness/harness/internal/project"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/disk"
@@ -28,17 +30,24 @@ type Starter struct {
 	Note string
 }
 
-// StarterNamed returns a template, filled in for the project at root.
-func StarterNamed(name, root string) (Starter, error) {
+// StarterNamed returns a template, filled in for a site.
+func StarterNamed(name string, site project.Site) (Starter, error) {
 	read := func(file string) string {
 		text, _ := starters.ReadFile(file) // it is embedded
 		return string(text)
 	}
 	s, added := Starter{Agents: map[manifest.Agent][]byte{}}, ""
+	if site.Scope != project.Shared {
+		if name != "starter" {
+			return s, finding.Usage.In("", "templates are for a project's own manifest", "leave out --template or"+site.Scope.Flag())
+		}
+		s.Manifest = []byte(strings.ReplaceAll(read("personal.yaml"), "@FLAG@", site.Scope.Flag()))
+		return s, nil
+	}
 	switch name {
 	case "starter":
 	case "ship":
-		command, found := testCommand(root)
+		command, found := testCommand(site.Root)
 		if added = strings.Replace(read("ship.yaml"), "@TEST@", command, 1); !found {
 			s.Note = "No test command was found, so the step test runs `make test`: put in your own."
 		}
@@ -51,7 +60,7 @@ func StarterNamed(name, root string) (Starter, error) {
 	default:
 		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name), suggest.Fix(name, []string{"starter", "ship", "roles"}))
 	}
-	s.Manifest = []byte(strings.Replace(read("starter.yaml"), "@TEMPLATE@\n", added, 1))
+	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", startDirs(site)).Replace(read("starter.yaml")))
 	return s, nil
 }
 
@@ -104,3 +113,12 @@ func testCommand(root string) (command string, found bool) {
 	}
 	return "make test", false
 }
+
+// Blank returns a manifest that wires nothing yet.
+func Blank(hosts []manifest.Host) []byte {
+	text, _ := starters.ReadFile("starter.yaml") // it is embedded
+	modeline, _, _ := strings.Cut(string(text), "\n")
+	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n", modeline, flow(hosts))
+}
+
+func flow(hosts []manifest.Host) string { return strings.ReplaceAll(fmt.Sprint(hosts), " ", ", ") }

@@ -8,6 +8,7 @@ hosts: [claude]
 
 # On a machine without harness: warn at session start, ignore it, or block tools.
 when_gate_missing: warn
+@START_DIRS@
 
 gates:
   # Refuses git commands that lose work, such as reset --hard, clean -f and push --force.
@@ -28,7 +29,7 @@ gates:
 tests:
   - {name: no hard reset, run: git reset --hard, expect: block, rule: keep-work}
 
-# Your own hooks. Those already in .claude/settings.json stay as they are.
+# Your own hooks. Those already in .claude/settings.json stay as they are, and `harness adopt` takes them in.
 # hooks:
 #   - name: format
 #     event: PostToolUse

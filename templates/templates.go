@@ -22,14 +22,15 @@ func IsLauncher(content []byte) bool {
 	return strings.HasPrefix(string(content), header)
 }
 
-// Launcher returns .harness/gate for a manifest. The file is committed, so a
-// release that changes these bytes changes a tracked file in every project.
-func Launcher(m *manifest.Manifest) []byte {
-	const install = "Install harness and run `harness apply` in this project."
+// Launcher returns .harness/gate for a manifest, which apply takes with the flags
+// given. The file is committed, so a release that changes these bytes changes a
+// tracked file in every project.
+func Launcher(m *manifest.Manifest, flags string) []byte {
+	install := "Install harness and run `harness apply" + flags + "` in this project."
 	notice := event.Answer{ToUser: []string{"harness: this project's gates are not in force, since the gate binary is not on this machine. " + install}}
 	blocked := event.Answer{ToUser: []string{"harness: tools are refused in this project, since the gate binary is not on this machine. " + install}}
 	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
-		"this project needs its gates, and the gate binary is not on this machine.", "Ask the user to install harness and run `harness apply`.")}
+		"this project needs its gates, and the gate binary is not on this machine.", "Ask the user to install harness and run `harness apply"+flags+"`.")}
 
 	var answers strings.Builder
 	for _, h := range host.Listed(m) {

@@ -1,12 +1,9 @@
 package verify
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -18,44 +15,95 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/process"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
 )
+
+// runEntry runs an entry as its host would, on a sample event with more members.
+func runEntry(t host.Target, entry host.Entry, root string, timeout time.Duration, more ...jsonedit.Member) (process.Result, error) {
+	job := process.Job{Line: entry.Command(), Dir: root, Timeout: timeout, Input: jsonedit.ObjectOf(append(t.Sample(entry, root), more...)...)}
+	variable := t.Layout().Variable
+	if variable != "" {
+		job.Env = []string{variable + "=" + root}
+	}
+	if args := gjson.GetBytes(entry.Handler, "args"); args.Exists() {
+		job.Line = `exec "$@"`
+		for _, word := range append([]gjson.Result{{Str: entry.Command()}}, args.Array()...) {
+			job.Args = append(job.Args, strings.ReplaceAll(word.Str, "${"+variable+"}", root))
+		}
+	}
+	return job.Run()
+}
 
 // probe runs each of the gate's entries as its host would. It runs only an entry
 // and a launcher that are what this release renders, since any other is a clone's code.
 func (c checkup) probe() finding.List {
-	if c.planned(project.Launcher) != nil || c.reported(finding.SnapshotUnreadable, project.Snapshot) {
+	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) || !c.gateRuns() {
 		return nil
 	}
-	for _, h := range host.Listed(c.manifest) {
+	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
-			entry := h.GateEntry(kind)
-			if slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
-				return change.File == h.File() && change.Event == entry.Event && change.Hook == ""
+			entry := t.GateEntry(kind)
+			if t.Dir != "" || slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
+				return change.File == t.File() && change.Event == entry.Event && change.Hook == ""
 			}) {
 				continue
 			}
-			if faults := c.run(h, kind); len(faults) > 0 {
-				return finding.List{finding.GateProbeFailed.In(h.File(), strings.Join(faults, "; "), runApply+" with the latest release")}
+			if faults := c.probeEntry(t, entry); len(faults) > 0 {
+				return finding.List{finding.GateProbeFailed.In(t.File(), strings.Join(faults, "; "), c.runApply()+" with the latest release")}
 			}
 		}
 	}
 	return nil
 }
 
-func (c checkup) run(h host.Host, kind event.Kind) []string {
-	ctx, cancel := context.WithTimeout(context.Background(), askTimeout)
-	defer cancel()
-	env, input := h.Probe(kind, c.root)
-	var stderr bytes.Buffer
-	hook := exec.CommandContext(ctx, "/bin/sh", "-c", gjson.GetBytes(h.GateEntry(kind).Handler, "command").Str)
-	hook.Dir, hook.Stdin, hook.Stderr, hook.WaitDelay = c.root, bytes.NewReader(input), &stderr, time.Second
-	hook.Env = append(hook.Environ(), env...)
-	out, err := hook.Output()
+func (c checkup) probeEntry(t host.Target, entry host.Entry) []string {
+	result, err := runEntry(t, entry, c.site.Root, askTimeout, host.Member(host.ProbeKey, true))
 	var health event.Health
-	if err == nil && json.Unmarshal(out, &health) == nil && health.Version != "" {
+	if err == nil && result.Failure == "" && json.Unmarshal(result.Answer, &health) == nil && health.Version != "" {
 		return health.Faults
 	}
-	said := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(string(out)), "nothing")
-	return []string{fmt.Sprintf("the gate didn't answer a %s probe: it exited with status %d and printed %.200s", h.EventName(kind), hook.ProcessState.ExitCode(), said)}
+	return []string{fmt.Sprintf("the gate didn't answer a %s probe: it exited with status %d and printed %s", entry.Event, result.Status, printed(result))}
+}
+
+func printed(result process.Result) string {
+	return fmt.Sprintf("%.200s", cmp.Or(strings.TrimSpace(string(result.Output)), strings.TrimSpace(string(result.Answer)), "nothing"))
+}
+
+// RunHooks runs the manifest's own hooks on a sample event, in the project at
+// root. It is the one check that runs a project's code.
+func RunHooks(site install.Site, root string, m *manifest.Manifest) finding.List {
+	var findings finding.List
+	for _, t := range host.Targets(&project.Tree{Site: site}, m) {
+		for i, hook := range m.Hooks {
+			if entry := t.HookEntry(hook); t.Dir == "" && hook.RunsOn(t.Name()) && entry.Command() != "" {
+				found := runHook(t, entry, root, hook)
+				found.Place = manifest.Locate(m, &m.Hooks[i].Name)
+				findings = append(findings, found)
+			}
+		}
+	}
+	return findings
+}
+
+func runHook(t host.Target, entry host.Entry, root string, hook manifest.Hook) finding.Finding {
+	start := time.Now()
+	result, err := runEntry(t, entry, root, cmp.Or(time.Duration(hook.Timeout), time.Minute))
+	ran := fmt.Sprintf("on a sample %s, hook %s exited with status %d after %d ms", entry.Event, hook.Name, result.Status, time.Since(start).Milliseconds())
+	const rerun = "run it by hand, with the event's JSON on its standard input"
+	switch misread := t.Misread(entry.Event, result.Answer); {
+	case err != nil:
+		return finding.HookFailed.In("", fmt.Sprintf("hook %s can't be run: %v", hook.Name, err), rerun)
+	case result.Status < 0:
+		return finding.HookFailed.In("", fmt.Sprintf("hook %s %s", hook.Name, result.Failure), rerun)
+	case result.Status == 2:
+		return finding.HookFailed.In("", ran+", which is a refusal, and printed "+printed(result), "if it wasn't meant to refuse that, "+rerun).With(finding.Warning)
+	case result.Status != 0:
+		return finding.HookFailed.In("", ran+", and printed "+printed(result), "only status 2 refuses; "+rerun)
+	case misread != "":
+		return finding.HookOutput.In("", fmt.Sprintf("%s, but %s would misread its output: %s", ran, t.Title(), misread), "print one JSON answer or none, and all else on standard error")
+	}
+	return finding.HookRan.In("", ran, "nothing to do").With(finding.Info)
 }

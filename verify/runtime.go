@@ -11,7 +11,6 @@ import (
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/journal"
 	"github.com/harness/harness/internal/state"
 )
@@ -19,7 +18,7 @@ import (
 // unwired reports the gates in force whose events the host's file doesn't send to the gate.
 func (c checkup) unwired() finding.List {
 	var findings finding.List
-	for _, h := range host.Listed(c.manifest) {
+	for _, h := range c.targets() {
 		for _, g := range c.armed {
 			var missing []string
 			for _, kind := range event.Kinds {
@@ -41,7 +40,7 @@ func (c checkup) unwired() finding.List {
 // failures reports the gates in force that failed open in the last day.
 func (c checkup) failures() finding.List {
 	counts, latest := map[event.Rule]int{}, map[event.Rule]journal.Record{}
-	for record := range journal.Of(state.Project(c.root)).Decisions() {
+	for record := range journal.Of(c.store).Decisions() {
 		if record.Kind == journal.Fault && time.Since(record.Time) < 24*time.Hour {
 			if counts[record.Rule]++; counts[record.Rule] == 1 {
 				latest[record.Rule] = record
@@ -61,7 +60,7 @@ func (c checkup) failures() finding.List {
 
 // amnesia reports a state folder in which gates can record nothing, their own failures included.
 func (c checkup) amnesia() finding.List {
-	if err := state.Project(c.root).Usable(); err != nil && len(c.armed) > 0 {
+	if err := c.store.Usable(); err != nil && len(c.armed) > 0 {
 		return finding.List{finding.StateUnwritable.In(state.Dir(), "gates can't keep their journal or their counts: "+err.Error(),
 			"make the folder writable, or point XDG_STATE_HOME at one that is").With(finding.Warning)}
 	}
@@ -70,7 +69,7 @@ func (c checkup) amnesia() finding.List {
 
 func (c checkup) paused() finding.List {
 	var findings finding.List
-	pauses := state.Project(c.root).Pauses(time.Now())
+	pauses := c.store.Pauses(time.Now())
 	for _, rule := range slices.Sorted(maps.Keys(pauses)) {
 		name := "rule " + string(rule)
 		if rule == state.AllRules {

@@ -1,16 +1,17 @@
 // Package verify holds the checks that return findings. [Validate] asks whether
-// the manifest is right, and [Doctor] whether its hooks will fire on this machine.
-// Neither writes anything, nor runs code from the project.
+// the manifest is right, [Contracts] and [Package] whether the project's files
+// keep to it, and [Doctor] whether hooks will fire on this machine. None writes
+// to the project, and only [RunHooks] runs its code.
 package verify
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/install"
+
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/jsonedit"
@@ -19,33 +20,89 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// Validate checks the manifest of the project at root against its hosts and its
-// files. It returns the manifest unless that can't be read whole.
-func Validate(root string) (*manifest.Manifest, finding.List) {
-	m, err := project.Manifest(root)
+// Validate checks a site's manifest against its hosts and its files. It returns
+// the manifest unless that can't be read whole.
+func Validate(site install.Site) (*manifest.Manifest, finding.List) {
+	m, err := site.Load(project.Pinned)
 	findings := finding.From(err)
 	if m == nil {
 		return nil, findings
 	}
 	if err != nil {
-		return nil, append(findings, checkParts(root, m)...).Sorted()
+		return nil, append(findings, checkParts(site, m)...).Sorted()
 	}
-	return m, Check(root, m)
+	return m, Check(site, m)
 }
 
 // Check is [Validate] for a manifest that is already read whole.
-func Check(root string, m *manifest.Manifest) finding.List {
-	return append(checkParts(root, m), checkWorkflows(root, m)...).Sorted()
+func Check(site install.Site, m *manifest.Manifest) finding.List {
+	return slices.Concat(checkParts(site, m), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.
-func checkParts(root string, m *manifest.Manifest) finding.List {
-	findings := append(checkTimeouts(m), checkSubagents(root, m)...)
+func checkParts(site install.Site, m *manifest.Manifest) finding.List {
+	findings := append(checkTimeouts(m), checkSubagents(site.Root, m)...)
 	for i := range m.Hooks {
-		findings = append(findings, checkScript(root, m, &m.Hooks[i])...)
+		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
 	}
 	for _, h := range host.Listed(m) {
-		findings = append(append(findings, checkHooks(h, m)...), checkSettings(root, h)...)
+		findings = append(findings, checkHooks(h, m)...)
+		if name := (host.Target{Host: h, Site: site}).File(); name != "" {
+			_, ignored := loadSettings(h, name, site.Path(name))
+			findings = append(findings, ignored...)
+		}
+	}
+	return findings
+}
+
+// checkScope refuses what one person's manifest can't do: change files that everyone gets.
+func checkScope(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	refuse := func(given bool, place finding.Place, what string) {
+		if given && site.Scope != project.Shared {
+			findings = append(findings, finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, site.Scope.Flag()), "move it to the project's "+manifest.FileName))
+		}
+	}
+	refuse(len(m.StartDirs) > 0, manifest.Locate(m, &m.StartDirs), "start_dirs")
+	refuse(len(m.Sections) > 0, manifest.Locate(m, &m.Sections), "sections")
+	refuse(len(m.Roles) > 0, manifest.Locate(m, &m.Roles), "roles")
+	for _, h := range host.Listed(m) {
+		refuse(host.Target{Host: h, Site: site}.File() == "", manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
+	}
+	return findings
+}
+
+// checkTargets finds start folders, sections and roles that have no file to go into.
+func checkTargets(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	tree := &project.Tree{Site: site}
+	nothing := func(pattern *manifest.PathPattern, kind string) {
+		findings = append(findings, finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
+			"correct it; a wildcard passes over what git ignores").With(finding.Warning))
+	}
+	for i := range m.StartDirs {
+		if len(tree.Folders(m.StartDirs[i])) == 0 {
+			nothing(&m.StartDirs[i], "folder below the root")
+		}
+	}
+	for _, section := range m.Sections {
+		for i := range section.Into {
+			if len(tree.Files(section.Into[i])) == 0 {
+				nothing(&section.Into[i], "file")
+			}
+		}
+	}
+	for i, role := range m.Roles {
+		if !slices.ContainsFunc(host.Listed(m), func(h host.Host) bool { return h.Agents(site.Root)[manifest.Agent(role.Name)] != "" }) {
+			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name), fmt.Sprintf("no agent file of the project defines %q", role.Name),
+				fmt.Sprintf("write .claude/agents/%s.md, with name: %[1]s in its front matter", role.Name)))
+		}
+	}
+	return append(findings, checkSources(site, m)...)
+}
+
+func checkSources(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	for i := range m.Sections {
+		_, missing := readNamed(site, m, &m.Sections[i].From)
+		findings = append(findings, missing...)
 	}
 	return findings
 }
@@ -59,7 +116,7 @@ func checkHooks(h host.Host, m *manifest.Manifest) finding.List {
 			continue
 		}
 		findings = append(findings, h.CheckHook(m, hook)...)
-		entry := string(jsonedit.Marshal(h.HookEntry(hook)))
+		entry := string(jsonedit.Marshal(host.Target{Host: h}.HookEntry(*hook)))
 		if twin := first[entry]; twin != nil && twin.Name != hook.Name {
 			findings = append(findings, finding.DuplicateHook.At(manifest.Locate(m, &hook.Name),
 				fmt.Sprintf("hook %s is the same as hook %s", hook.Name, twin.Name), "remove one of them").With(finding.Warning))
@@ -83,17 +140,4 @@ func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding
 			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script})))}
 	}
 	return nil
-}
-
-// checkSettings returns why a host would ignore the project's settings file.
-func checkSettings(root string, h host.Host) finding.List {
-	content, err := disk.Read(filepath.Join(root, h.File()), host.MaxSettings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return finding.List{project.Unreadable(h.File(), err)}
-	}
-	_, findings := h.Load(h.File(), content)
-	return findings
 }

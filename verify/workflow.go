@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/project"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/content"
@@ -19,14 +22,14 @@ import (
 )
 
 // checkWorkflows returns what would keep a workflow from being finished, or a turn from being checked.
-func checkWorkflows(root string, m *manifest.Manifest) finding.List {
-	findings := append(checkRefusals(root, m), checkBareGit(m)...)
+func checkWorkflows(site install.Site, m *manifest.Manifest) finding.List {
+	findings := append(checkRefusals(site.Root, m), checkBareGit(m)...)
 	for i := range m.Tests {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
 	}
-	if _, err := content.Open(root); err != nil && slices.ContainsFunc(gate.Armed(m.Policy()), gate.Summary.FollowsFiles) {
-		findings = append(findings, finding.NoRepository.In(manifest.FileName,
+	if _, err := content.Open(site.Root); err != nil && site.Scope != project.User && slices.ContainsFunc(gate.Armed(m.Policy()), gate.Summary.FollowsFiles) {
+		findings = append(findings, finding.NoRepository.In(site.Manifest(),
 			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`").With(finding.Warning))
 	}
 	return findings
@@ -69,9 +72,9 @@ func checkSubagents(root string, m *manifest.Manifest) finding.List {
 			// A name with a colon is a plugin's.
 			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
 				for _, h := range host.Listed(m) {
-					if h.AgentFolder() != "" && !slices.Contains(h.Agents(root), *kind) {
+					if _, defined := h.Agents(root)[*kind]; !defined && h.Layout().Agents != "" {
 						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
-							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.AgentFolder(), *kind)).With(finding.Warning))
+							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
 					}
 				}
 			}

@@ -4,20 +4,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/ui"
 )
 
 func doctorVerb(c *cli) *cobra.Command {
-	var strict bool
 	verb := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check that the hooks will fire",
-		Long:  "Check the manifest, the wiring and this machine, and run the wired gate as the host would. It changes nothing.",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return finish(c, c.app.Doctor(), nil, ui.Verdict("No problems found."), func(check app.Check) bool { return check.Fails(strict) })
-		},
+		Short: "Check that the hooks will fire, yours and anyone's",
+		Long: `Check every hook in the user, project and local settings, with or without a
+manifest. With one, also check the wiring, contracts, the package and this
+machine, and run the wired gate as the host would. It changes nothing, and runs
+none of the project's code unless you pass --run-hooks.`,
+		Args: cobra.NoArgs,
 	}
-	verb.Flags().BoolVar(&strict, "strict", false, "exit 1 on warnings too")
-	return verb
+	runHooks := verb.Flags().Bool("run-hooks", false, "also run the manifest's own hooks on a sample event")
+	return c.checkVerb(verb, func() string { return "No problems found." }, func([]string) (app.Check, error) { return c.app.Doctor(*runHooks), nil })
 }

@@ -2,9 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/project"
 
 	"github.com/spf13/cobra"
 
@@ -23,9 +26,9 @@ const (
 
 // cli is what the verbs share.
 type cli struct {
-	dir   string
-	json  bool
-	flags options.Options
+	dir               string
+	json, user, local bool
+	flags             options.Options
 
 	app app.App
 	out ui.Printer
@@ -35,8 +38,8 @@ type cli struct {
 }
 
 var verbs = []func(*cli) *cobra.Command{
-	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, statusVerb, whyVerb, reportVerb, explainVerb, testVerb,
-	runVerb, approveVerb, configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, schemaVerb, versionVerb, gateVerb,
+	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, verifyVerb, ciVerb, adoptVerb, statusVerb, whyVerb, reportVerb, explainVerb, testVerb,
+	runVerb, approveVerb, configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, fleetVerb, schemaVerb, versionVerb, gateVerb,
 }
 
 func execute(args []string) int {
@@ -61,7 +64,10 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	flags := root.PersistentFlags()
 	flags.StringVarP(&c.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.BoolVar(&c.json, "json", false, "print JSON; short for --format json")
-	flags.StringVar((*string)(&c.flags.Format), "format", "", "print in this `FORMAT`: text or json")
+	flags.StringVar((*string)(&c.flags.Format), "format", "", "print in this `FORMAT`: text or json; for checks, github or sarif; for diff --since, markdown")
+	flags.BoolVar(&c.user, "user", false, "use your own manifest for all projects")
+	flags.BoolVar(&c.local, "local", false, "use your own manifest for this project, harness.local.yaml")
+	root.MarkFlagsMutuallyExclusive("user", "local")
 	flags.StringVar((*string)(&c.flags.Color), "color", "", "`WHEN` to use colour: auto, always or never")
 	for _, verb := range verbs {
 		root.AddCommand(verb(c))
@@ -92,11 +98,39 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 	}
 	c.started = true
 	chosen, err := c.options()
-	if err == nil {
-		c.out = ui.New(os.Stdout, chosen)
-		c.app, err = app.New(c.dir)
+	if err != nil {
+		return err
 	}
+	// A format from a variable or a file is for the verbs that have it.
+	if !slices.Contains(append(strings.Fields(verb.Annotations[formatsKey]), "text", "json"), string(chosen.Format)) {
+		if c.flags.Format != "" {
+			return finding.Usage.In("", fmt.Sprintf("%s has no format %s", verb.Name(), chosen.Format), "see `"+verb.CommandPath()+" --help`")
+		}
+		chosen.Format = options.Text
+	}
+	scope := project.Shared
+	if c.user {
+		scope = project.User
+	} else if c.local {
+		scope = project.Local
+	}
+	c.out = ui.New(os.Stdout, chosen)
+	c.app, err = app.New(c.dir, scope)
 	return err
+}
+
+// formatsKey names the annotation in which a verb lists its formats besides text and JSON.
+const formatsKey = "formats"
+
+// checkVerb completes a verb that looks for faults. healthy is what it says of none.
+func (c *cli) checkVerb(verb *cobra.Command, healthy func() string, run func(args []string) (app.Check, error)) *cobra.Command {
+	strict := verb.Flags().Bool("strict", false, "exit 1 on warnings too")
+	verb.Annotations = map[string]string{formatsKey: "github sarif"}
+	verb.RunE = func(_ *cobra.Command, args []string) error {
+		check, err := run(args)
+		return finish(c, check, err, ui.Verdict(healthy(), c.app.InRepository), func(check app.Check) bool { return check.Fails(*strict) })
+	}
+	return verb
 }
 
 // fail prints why a verb couldn't do its job, and returns the exit status.

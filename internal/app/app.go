@@ -12,18 +12,18 @@ import (
 	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/manifest"
-	"github.com/harness/harness/verify"
 )
 
 // App runs verbs for a person who stands in a directory.
 type App struct {
 	// dir and root are absolute, with links resolved.
 	dir, root string
+	// site holds the manifest that the verbs are about.
+	site project.Site
 }
 
 // New returns the app for dir, which is the working directory if empty.
-func New(dir string) (App, error) {
+func New(dir string, scope project.Scope) (App, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return App{}, err
@@ -36,6 +36,7 @@ func New(dir string) (App, error) {
 	if a.root, found = project.Find(a.dir); !found {
 		a.root = a.likelyRoot()
 	}
+	a.site = scope.At(a.root)
 	return a, nil
 }
 
@@ -43,7 +44,7 @@ func New(dir string) (App, error) {
 // settings of its own, else at the top of the repository.
 func (a App) likelyRoot() string {
 	for _, h := range host.All() {
-		if disk.Exists(filepath.Join(a.dir, h.File())) {
+		if disk.Exists(filepath.Join(a.dir, h.Layout().Project)) {
 			return a.dir
 		}
 	}
@@ -54,37 +55,14 @@ func (a App) likelyRoot() string {
 	return a.dir
 }
 
-func (a App) path(name string) string { return filepath.Join(a.root, name) }
+// Manifest names the manifest that the verbs are about.
+func (a App) Manifest() string { return a.site.Manifest() }
 
-// Check is the result of a verb that only looks for faults.
-type Check struct {
-	Findings finding.List `json:"findings"`
-}
-
-// Fails reports whether the verb exits with status 1.
-func (c Check) Fails(strict bool) bool {
-	return c.Findings.Has(finding.Error) || strict && c.Findings.Has(finding.Warning)
-}
-
-func check(findings finding.List) Check { return Check{append(finding.List{}, findings...)} }
-
-// Validate checks the manifest. Without one there is nothing to check, which is an error.
-func (a App) Validate() (Check, error) {
-	_, findings := verify.Validate(a.root)
-	if len(findings) == 1 && findings[0].ID == finding.NoManifest {
-		return Check{}, findings
+// InRepository returns a file's name from the top of the repository, as code hosts cite it.
+func (a App) InRepository(name string) string {
+	top, _ := git.TopLevel(a.root)
+	if short, ok := disk.Within(top, a.site.Path(name)); ok {
+		return short
 	}
-	return check(findings), nil
-}
-
-// Doctor checks that the hooks will fire.
-func (a App) Doctor() Check { return check(verify.Doctor(a.root, a.dir)) }
-
-// manifest returns a manifest that can be applied, with its warnings.
-func (a App) manifest() (*manifest.Manifest, finding.List, error) {
-	m, findings := verify.Validate(a.root)
-	if findings.Has(finding.Error) {
-		return nil, nil, findings
-	}
-	return m, findings, nil
+	return name
 }

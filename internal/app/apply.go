@@ -27,7 +27,8 @@ type Outcome struct {
 	// Derived are the gates of the workflows' steps.
 	Derived []Derived `json:"derived,omitempty"`
 	// Purged lists what was removed from this machine.
-	Purged []string `json:"purged,omitempty"`
+	Purged []string     `json:"purged,omitempty"`
+	Site   project.Site `json:"-"`
 }
 
 // Refused reports whether something keeps the plan from being carried out.
@@ -36,35 +37,69 @@ func (o Outcome) Refused() bool { return o.Findings.Has(finding.Error) }
 // Pending reports whether a committed file would change, or has drifted.
 func (o Outcome) Pending() bool { return len(o.Files) > 0 || o.Refused() }
 
+// Request is how a person asks for an apply.
+type Request struct {
+	install.Options
+	// Update takes the latest commit of each base, in place of the pinned one.
+	Update bool
+}
+
+// manifest returns a manifest that can be applied, with its warnings.
+func (a App) manifest(request Request) (*manifest.Manifest, finding.List, error) {
+	if request.Update {
+		m, err := a.site.Load(project.Latest)
+		if err != nil {
+			return nil, nil, err
+		}
+		return a.applicable(m, verify.Check(a.site, m))
+	}
+	return a.applicable(verify.Validate(a.site))
+}
+
+// applicable adds the package check to a manifest's findings, and fails on any error.
+func (a App) applicable(m *manifest.Manifest, findings finding.List) (*manifest.Manifest, finding.List, error) {
+	if findings.Has(finding.Error) {
+		return nil, nil, findings
+	}
+	for _, f := range verify.Package(a.site, m) {
+		// The run bit is there by now, and git learns of it with the next commit.
+		if f.ID == finding.NotExecutable {
+			f.Severity = finding.Warning
+		}
+		findings = append(findings, f)
+	}
+	return m, findings, nil
+}
+
 // Preview returns what Apply would do. It writes nothing and runs nothing.
-func (a App) Preview(options install.Options) (Outcome, error) {
-	m, warnings, err := a.manifest()
+func (a App) Preview(request Request) (Outcome, error) {
+	m, warnings, err := a.manifest(request)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := install.PlanApply(a.root, m, options)
+	plan, err := install.PlanApply(a.site, m, request.Options)
 	if err != nil {
 		return Outcome{}, err
 	}
 	plan.Findings = append(plan.Findings, warnings...)
-	return Outcome{Plan: plan, Derived: derived(m)}, nil
+	return Outcome{Plan: plan, Derived: derived(m), Site: a.site}, nil
 }
 
 // Apply makes the project agree with its manifest, and lays down the gate binary.
-func (a App) Apply(options install.Options) (Outcome, error) {
-	m, warnings, err := a.manifest()
+func (a App) Apply(request Request) (Outcome, error) {
+	m, warnings, err := a.manifest(request)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return a.apply(m, warnings, options, func(*install.Plan) error { return nil })
+	return a.apply(m, warnings, request.Options, func(*install.Plan) error { return nil })
 }
 
 // apply lets extend add to the plan before it is written.
 func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.Options, extend func(*install.Plan) error) (Outcome, error) {
-	if err := install.CheckRoot(a.root); err != nil {
+	if err := install.CheckRoot(a.site); err != nil {
 		return Outcome{}, err
 	}
-	for _, unmet := range verify.Requires(a.root, m) {
+	for _, unmet := range verify.Requires(a.site.Root, m) {
 		if options.Force {
 			unmet.Severity = finding.Warning
 		} else {
@@ -72,10 +107,10 @@ func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.
 		}
 		warnings = append(warnings, unmet)
 	}
-	outcome := Outcome{Derived: derived(m)}
+	outcome := Outcome{Derived: derived(m), Site: a.site}
 	var err error
-	outcome.Plan, err = install.Run(a.root, func() (*install.Plan, error) {
-		plan, err := install.PlanApply(a.root, m, options)
+	outcome.Plan, err = install.Run(a.site, func() (*install.Plan, error) {
+		plan, err := install.PlanApply(a.site, m, options)
 		if err == nil {
 			err = extend(plan)
 		}
@@ -97,10 +132,15 @@ func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.
 			outcome.Findings[i] = f.ID.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
 		}
 	}
+	var obstacles finding.List
+	if outcome.Written && len(outcome.Files) > 0 {
+		obstacles = verify.Committable(a.site, m)
+	}
 	for _, h := range host.Listed(m) {
-		for _, obstacle := range h.Obstacles(a.root, a.root) {
-			outcome.Findings = append(outcome.Findings, obstacle.With(finding.Warning))
-		}
+		obstacles = append(obstacles, h.Obstacles(a.root)...)
+	}
+	for _, obstacle := range obstacles {
+		outcome.Findings = append(outcome.Findings, obstacle.With(finding.Warning))
 	}
 	return outcome, nil
 }
@@ -126,15 +166,15 @@ func layGate(m *manifest.Manifest, plan *install.Plan, force bool) (string, erro
 
 // Undo takes back the last apply or uninstall.
 func (a App) Undo() (Outcome, error) {
-	return a.run(func() (*install.Plan, error) { return install.PlanUndo(a.root) })
+	return a.run(func() (*install.Plan, error) { return install.PlanUndo(a.site) })
 }
 
 func (a App) run(plan func() (*install.Plan, error)) (Outcome, error) {
-	done, err := install.Run(a.root, plan)
+	done, err := install.Run(a.site, plan)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Plan: done, Written: !done.Findings.Has(finding.Error)}, nil
+	return Outcome{Plan: done, Written: !done.Findings.Has(finding.Error), Site: a.site}, nil
 }
 
 // Removal says how much Uninstall takes back.
@@ -146,12 +186,12 @@ type Removal struct {
 
 // Uninstall takes back what harness added. It needs no sound manifest.
 func (a App) Uninstall(removal Removal) (Outcome, error) {
-	m, err := project.Manifest(a.root)
+	m, err := a.site.Load(project.Offline)
 	if err != nil {
 		m = nil
 	}
 	outcome, err := a.run(func() (*install.Plan, error) {
-		return install.PlanUninstall(a.root, m, removal.GatesOnly, removal.Options)
+		return install.PlanUninstall(a.site, m, removal.GatesOnly, removal.Options)
 	})
 	if err != nil || !removal.Purge || outcome.Refused() {
 		return outcome, err

@@ -3,8 +3,9 @@ package app
 import (
 	"encoding/json"
 
+	"github.com/harness/harness/manifest"
+
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/verify"
 )
@@ -17,7 +18,7 @@ type Setting struct {
 
 // Get returns a key's value, or its default.
 func (a App) Get(key string) (Setting, error) {
-	m, err := project.Manifest(a.root)
+	m, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return Setting{}, err
 	}
@@ -27,13 +28,13 @@ func (a App) Get(key string) (Setting, error) {
 
 // Set edits the manifest and applies it, in one transaction.
 func (a App) Set(key, value string) (Outcome, error) {
-	edit, err := project.Set(a.root, key, value)
+	edit, err := a.site.Edit(nil, project.Pinned, func(m *manifest.Manifest) ([]byte, error) { return m.Set(key, value) })
 	if err != nil {
 		return Outcome{}, err
 	}
-	findings := verify.Check(a.root, edit.Manifest)
-	if findings.Has(finding.Error) {
-		return Outcome{}, findings
+	_, findings, err := a.applicable(edit.Manifest, verify.Check(a.site, edit.Manifest))
+	if err != nil {
+		return Outcome{}, err
 	}
 	return a.apply(edit.Manifest, findings, install.Options{}, func(plan *install.Plan) error { return plan.EditManifest(edit.Before, edit.After) })
 }

@@ -56,7 +56,7 @@ type TestResult struct {
 
 // Test runs the manifest's tests against the manifest's gates, applied or not.
 func (a App) Test() (Tested, error) {
-	m, err := project.Manifest(a.root)
+	m, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return Tested{}, err
 	}

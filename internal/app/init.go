@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/project"
+
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
@@ -23,38 +25,48 @@ type Started struct {
 	Agents []string `json:"agents,omitempty"`
 	// Note says what is left to fill in.
 	Note string `json:"note,omitempty"`
+	// Flag is what apply needs to mean this manifest.
+	Flag string `json:"-"`
 }
 
 // Init writes a starter manifest.
 func (a App) Init(template string) (Started, error) {
-	root := a.likelyRoot()
-	if err := install.CheckRoot(root); err != nil {
+	site := a.site
+	if site.Scope == project.Shared {
+		site.Root = a.likelyRoot()
+	}
+	root := site.Root
+	if err := install.CheckRoot(site); err != nil {
 		return Started{}, err
 	}
-	path := filepath.Join(root, manifest.FileName)
+	path := site.Path(site.Manifest())
 	name, err := filepath.Rel(a.dir, path)
 	if err != nil {
 		return Started{}, err
 	}
-	if disk.Exists(path) {
-		return Started{}, finding.Refusal{finding.ManifestExists.In(name, "the project has a manifest already", "edit it, and run `harness apply`")}
+	if site.Scope == project.User {
+		name = path
 	}
-	starter, err := templates.StarterNamed(template, root)
+	if disk.Exists(path) {
+		return Started{}, finding.Refusal{finding.ManifestExists.In(name, "there is a manifest already", "edit it, and run `harness apply"+site.Scope.Flag()+"`")}
+	}
+	starter, err := templates.StarterNamed(template, site)
 	if err != nil {
 		return Started{}, err
 	}
-	started := Started{File: name, Note: starter.Note}
+	started := Started{File: name, Note: starter.Note, Flag: site.Scope.Flag()}
 	h, _ := host.Named(manifest.Claude)
-	folder, defined := filepath.Join(root, h.AgentFolder()), h.Agents(root)
+	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
 	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
 		file := filepath.Join(folder, string(agent)+".md")
-		if _, inside := disk.Within(root, disk.Resolve(file)); !inside || slices.Contains(defined, agent) || disk.Exists(file) {
+		_, known := defined[agent]
+		if _, inside := disk.Within(root, disk.Resolve(file)); !inside || known || disk.Exists(file) {
 			continue
 		}
 		if err := cmp.Or(os.MkdirAll(folder, 0o755), disk.Write(file, starter.Agents[agent], 0o644)); err != nil {
 			return Started{}, err
 		}
-		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.AgentFolder(), filepath.Base(file)))
+		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.Layout().Agents, filepath.Base(file)))
 	}
-	return started, disk.Write(path, starter.Manifest, 0o644)
+	return started, cmp.Or(os.MkdirAll(root, 0o755), disk.Write(path, starter.Manifest, 0o644))
 }

@@ -1,12 +1,25 @@
 package app
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/git"
+	"github.com/harness/harness/internal/hookline"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/manifest"
 )
 
@@ -17,31 +30,100 @@ type History struct {
 	Changes []manifest.Change `json:"changes"`
 }
 
-// Since compares the manifest with the one at a git revision. Where that has
-// none, everything is new.
+// Loosens reports whether any change does.
+func (h History) Loosens() bool {
+	return slices.ContainsFunc(h.Changes, func(c manifest.Change) bool { return c.Effect == manifest.Loosens })
+}
+
+// Since compares the manifest, the files that it runs and the snapshot with those
+// at a git revision. Where that has no manifest, everything is new.
 func (a App) Since(revision string) (History, error) {
-	now, err := project.Manifest(a.root)
+	now, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return History{}, err
 	}
-	repo := git.Repo{Dir: a.root}
+	repo := git.Repo{Dir: a.site.Root}
 	commit := repo.Commit(revision)
-	if _, inRepo := git.TopLevel(a.root); !inRepo {
+	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
 		return History{}, finding.UnknownRef.In("", "--since compares with a commit, and the project is not in a git repository", "leave out --since to compare with the last apply")
 	} else if commit == "" {
 		return History{}, finding.UnknownRef.In("", fmt.Sprintf("%q names no commit here", revision), "check the name; in a shallow clone, fetch it first")
 	}
-	content, found, err := repo.FileAt(commit, manifest.FileName)
-	if err != nil {
+	readThen := func(name string) ([]byte, error) { return repo.Blob(commit+":./"+name, snapshot.MaxSize) }
+	then, err := a.site.LoadAt(revision, readThen)
+	history := History{Since: revision, Commit: commit}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		history.Changes = manifest.Diff(nil, now.Rules())
+	case err != nil:
 		return History{}, err
+	default:
+		history.Changes = append(manifest.Diff(then.Rules(), now.Rules()), a.contentChanges(then, now, readThen)...)
 	}
-	var before json.RawMessage
-	if found {
-		then, err := manifest.Parse(revision+":"+manifest.FileName, content)
-		if err != nil {
-			return History{}, err
+	history.Changes = append(history.Changes, a.snapshotShortfall(now, readThen)...)
+	return history, nil
+}
+
+// use is a file whose content decides what an item of the manifest does.
+type use struct{ item, file string }
+
+func usesOf(m *manifest.Manifest) (uses []use) {
+	inLine := func(item string, dir manifest.Path, line string) {
+		for _, script := range hookline.Read(line).Scripts {
+			if name, ok := script.InProject(host.Variables()...); ok && filepath.IsLocal(path.Join(string(dir), name)) {
+				uses = append(uses, use{item, path.Join(string(dir), name)})
+			}
 		}
-		before = then.Policy()
 	}
-	return History{revision, commit, manifest.Diff(before, now.Policy())}, nil
+	for _, hook := range m.Hooks {
+		inLine("hooks."+string(hook.Name), "", cmp.Or(hook.Command, "./"+string(shell.Quote([]manifest.Path{hook.Script}))))
+	}
+	for _, g := range m.Gates {
+		if check, ok := g.(*manifest.CheckGate); ok {
+			inLine("gates."+string(check.Name), check.Dir, check.Run)
+		}
+	}
+	for _, section := range m.Sections {
+		uses = append(uses, use{"sections." + string(section.Name), string(section.From)})
+	}
+	return uses
+}
+
+// contentChanges returns the files that both manifests use, and that differ. What
+// a program does can't be told, so each loosens.
+func (a App) contentChanges(then, now *manifest.Manifest, readThen project.Reader) (changes []manifest.Change) {
+	before := usesOf(then)
+	for _, u := range slices.Compact(usesOf(now)) {
+		version := func(read project.Reader) json.RawMessage {
+			content, err := read(u.file)
+			if err != nil {
+				return jsonedit.Marshal(u.file + ", absent")
+			}
+			return jsonedit.Marshal(fmt.Sprintf("%s, content %.8s", u.file, snapshot.FingerprintOf(strings.ReplaceAll(string(content), "\r\n", "\n"))))
+		}
+		if was, is := version(readThen), version(a.site.ReadInside); slices.Contains(before, u) && !bytes.Equal(was, is) {
+			changes = append(changes, manifest.Change{Action: manifest.Changed, Effect: manifest.Loosens, Path: u.item + ".content", Before: was, After: is})
+		}
+	}
+	return changes
+}
+
+// snapshotShortfall returns where a snapshot that has changed enforces less than
+// its manifest. Gates read the snapshot alone, so an edit there would pass unseen.
+func (a App) snapshotShortfall(m *manifest.Manifest, readThen project.Reader) (changes []manifest.Change) {
+	policyOf := func(read project.Reader) json.RawMessage {
+		content, _ := read(a.site.Snapshot())
+		policy, _ := snapshot.Policy(content) // one that can't be read enforces nothing
+		return json.RawMessage(policy.Raw)
+	}
+	policy := policyOf(a.site.ReadInside)
+	if len(manifest.Diff(policyOf(readThen), policy)) == 0 {
+		return nil
+	}
+	for _, c := range manifest.Diff(m.Policy(), policy) {
+		if c.Path = "snapshot." + c.Path; c.Effect == manifest.Loosens {
+			changes = append(changes, c)
+		}
+	}
+	return changes
 }

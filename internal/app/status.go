@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/project"
@@ -44,12 +43,10 @@ type StepStatus struct {
 	workflow.Standing
 }
 
-// inForce returns the policy that the gate enforces, or nil if there is none.
+// inForce returns the policy that the gate enforces, or nil if there is none. It
+// is that of all scopes together, unless the person named one.
 func (a App) inForce() json.RawMessage {
-	if !disk.Exists(a.path(project.Snapshot)) && !disk.Exists(a.path(project.Launcher)) {
-		return nil
-	}
-	return gate.InForce(a.root)
+	return gate.InForce(slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })...)
 }
 
 // policy returns the policy in force or, before the first apply, the manifest's.
@@ -57,7 +54,7 @@ func (a App) policy() json.RawMessage {
 	if policy := a.inForce(); policy != nil {
 		return policy
 	}
-	if m, err := project.Manifest(a.root); err == nil {
+	if m, err := a.site.Load(project.Pinned); err == nil {
 		return m.Policy()
 	}
 	return nil
@@ -68,16 +65,16 @@ func (a App) armed() []gate.Summary { return gate.Armed(a.inForce()) }
 // Status returns what is armed. It needs a manifest or a snapshot.
 func (a App) Status() (Status, error) {
 	policy := a.inForce()
-	m, err := project.Manifest(a.root)
+	m, err := a.site.Load(project.Pinned)
 	if policy == nil && err != nil {
 		return Status{}, err
 	}
 	status := Status{
-		Applied: policy != nil, Pending: true,
+		Applied: policy != nil, Pending: a.site.Has(a.site.Manifest()) || a.site.Has(a.site.Snapshot()),
 		Gates: gate.Armed(policy), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
 	}
 	if m != nil && len(finding.From(err)) == 0 {
-		status.Pending = len(manifest.Diff(policy, m.Policy())) > 0
+		status.Pending = len(manifest.Diff(gate.InForce(a.site), m.Policy())) > 0
 	}
 	return status, nil
 }

@@ -146,3 +146,17 @@ func table() []Syntax {
 		{names: ".json .txt .csv .lock .sum"},
 	}
 }
+
+// Marks returns what starts and ends a comment that takes one line. Plain text
+// gets Markdown's, and JSON has none.
+func Marks(file string) (start, end string) {
+	switch s := SyntaxOf(file); {
+	case strings.EqualFold(path.Ext(file), ".json"):
+		return "", ""
+	case s != nil && len(s.lines) > 0:
+		return strings.TrimSpace(s.lines[0]), ""
+	case s != nil && len(s.blocks) > 0:
+		return s.blocks[0], s.blocks[1]
+	}
+	return "<!--", "-->"
+}

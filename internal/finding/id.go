@@ -30,12 +30,44 @@ const (
 	TimeoutTooLong     ID = "timeout-too-long"
 	NoRepository       ID = "no-repository"
 	RequirementNotMet  ID = "requires-unmet"
+	ExtendsCycle       ID = "extends-cycle"
+	BaseUnreadable     ID = "base-unreadable"
+	Loosened           ID = "loosens"
 	TestFailed         ID = "test-failed"
 	ManifestNotApplied ID = "not-applied"
 )
 
+// Faults in anyone's hooks.
+const (
+	RelativeScript  ID = "relative-script"
+	UnquotedPath    ID = "unquoted-path"
+	MachinePath     ID = "machine-path"
+	UnknownVariable ID = "unknown-variable"
+	SlowLauncher    ID = "slow-launcher"
+	HookFailed      ID = "hook-failed"
+	HookRan         ID = "hook-ran"
+	HookOutput      ID = "hook-output"
+	NotAdopted      ID = "not-adopted"
+)
+
+// Faults in the files that contracts and the wiring depend on.
+const (
+	TokenMissing      ID = "token-missing"
+	TokenUnregistered ID = "token-unregistered"
+	OverBudget        ID = "over-budget"
+	SectionStale      ID = "section-stale"
+	SectionMarkers    ID = "section-markers"
+	MissingFile       ID = "missing-file"
+	EmptyFile         ID = "empty-file"
+	IgnoredFile       ID = "ignored-file"
+	MangledText       ID = "mangled-text"
+	BrokenShebang     ID = "broken-shebang"
+	TooFewFiles       ID = "too-few-files"
+)
+
 // Faults in the wiring.
 const (
+	Conflict           ID = "conflict"
 	SettingsIgnored    ID = "settings-ignored"
 	HooksDisabled      ID = "hooks-disabled"
 	Drift              ID = "drift"

@@ -7,9 +7,12 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/access"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/gitcmd"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/internal/workflow"
@@ -21,6 +24,8 @@ type call struct {
 	event.Event
 	// root is the project's root.
 	root string
+	// site is where the policy is from.
+	site project.Site
 	// garbled is why the host's input couldn't be read.
 	garbled error
 
@@ -28,7 +33,7 @@ type call struct {
 	dry bool
 
 	now time.Time
-	// store and session are the state of the project and of the event's session.
+	// store and session are the state of the project, and of the event's session in this scope.
 	store, session state.Folder
 	pauses         state.Pauses
 	note           *note
@@ -37,7 +42,8 @@ type call struct {
 	// reserved names the gates that hold a subagent's slot for it.
 	reserved []manifest.Name
 
-	// gates and workflows are the policy's.
+	// resolved, gates and workflows are the policy's.
+	resolved  gjson.Result
 	gates     []armed
 	workflows workflow.Set
 	trackers  map[string]*workflow.Tracker
@@ -56,9 +62,9 @@ type call struct {
 	used    []access.Access
 }
 
-func newCall(root string, ev event.Event) *call {
-	c := &call{Event: ev, root: root, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}, trackers: map[string]*workflow.Tracker{}}
-	if c.session, c.pauses = c.store.Session(ev.Session), c.store.Pauses(c.now); !filepath.IsAbs(c.Dir) {
+func newCall(root string, site project.Site, ev event.Event) *call {
+	c := &call{Event: ev, root: root, site: site, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}, trackers: map[string]*workflow.Tracker{}}
+	if c.session, c.pauses = c.store.Session(ev.Session).Sub(string(site.Scope)), c.store.Pauses(c.now); !filepath.IsAbs(c.Dir) {
 		c.Dir = root
 	}
 	return c

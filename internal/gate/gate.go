@@ -123,7 +123,7 @@ type ruling struct {
 // decide returns the strictest decision of the gates, and how each ruled.
 func decide(p policy, c *call) (strictest event.Decision, rulings []ruling) {
 	gates := p.gates
-	c.gates, c.workflows = p.gates, p.workflows
+	c.resolved, c.gates, c.workflows = p.resolved, p.gates, p.workflows
 	for _, g := range gates {
 		r := g.rule(c)
 		if rulings = append(rulings, r); r.decision.Stricter(strictest) {

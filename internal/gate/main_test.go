@@ -23,11 +23,12 @@ func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 func apply(t *testing.T, p scratch.Project, text string) {
 	t.Helper()
 	p.Write(manifest.FileName, "version: 1\n"+text)
-	m, err := project.Manifest(p.Root)
+	site := project.Shared.At(p.Root)
+	m, err := site.Load(project.Pinned)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := install.Run(p.Root, func() (*install.Plan, error) { return install.PlanApply(p.Root, m, install.Options{}) }); err != nil {
+	if _, err := install.Run(site, func() (*install.Plan, error) { return install.PlanApply(site, m, install.Options{}) }); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -38,7 +39,7 @@ type object map[string]any
 // send gives the gate one of Claude Code's events, and returns its answer.
 func send(p scratch.Project, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}, input)
-	return gjson.ParseBytes(gate.Answer(p.Root, manifest.Claude, event, bytes.NewReader(jsonedit.Marshal(whole))))
+	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, bytes.NewReader(jsonedit.Marshal(whole))))
 }
 
 // refusal returns why the gate refuses a shell line in dir, or "".

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -39,9 +38,9 @@ type policy struct {
 	faults []string
 }
 
-// loadPolicy reads the project's snapshot or, failing that, the last good one.
-func loadPolicy(root string, store state.Folder) policy {
-	content, err := disk.Read(filepath.Join(root, project.Snapshot), snapshot.MaxSize)
+// loadPolicy reads a site's snapshot or, failing that, the last good one.
+func loadPolicy(site project.Site) policy {
+	content, err := disk.Read(site.Path(site.Snapshot()), snapshot.MaxSize)
 	if err == nil {
 		var p policy
 		if p, err = parseSnapshot(content); err == nil {
@@ -49,9 +48,9 @@ func loadPolicy(root string, store state.Folder) policy {
 			return p
 		}
 	}
-	fault := fmt.Sprintf("%s can't be read (%v), so ", project.Snapshot, err)
+	fault := fmt.Sprintf("%s can't be read (%v), so ", site.Snapshot(), err)
 	for _, name := range []string{lastGood, state.Applied} {
-		if p, err := parseSnapshot(store.Read(name)); err == nil {
+		if p, err := parseSnapshot(site.Store().Read(name)); err == nil {
 			p.faults = append(p.faults, fault+"the last good policy stays in force")
 			return p
 		}
@@ -59,25 +58,41 @@ func loadPolicy(root string, store state.Folder) policy {
 	return policy{faults: []string{fault + "no gate is in force"}}
 }
 
-// InForce returns the policy that a new session in the project would get, or nil.
-func InForce(root string) json.RawMessage {
-	if p := loadPolicy(root, state.Project(root)); p.resolved.Exists() {
-		return json.RawMessage(p.resolved.Raw)
+// InForce returns the policy that a new session would get from the sites, or nil.
+// Of several, only the gates and workflows are kept.
+func InForce(sites ...project.Site) json.RawMessage {
+	var whole json.RawMessage
+	joined := map[string][]json.RawMessage{}
+	for _, site := range sites {
+		p := loadPolicy(site)
+		if !p.resolved.Exists() {
+			continue
+		}
+		for _, key := range []string{"gates", "workflows"} {
+			for _, item := range p.resolved.Get(key).Array() {
+				joined[key] = append(joined[key], json.RawMessage(item.Raw))
+			}
+		}
+		if whole == nil {
+			whole = json.RawMessage(p.resolved.Raw)
+		} else {
+			whole = jsonedit.Marshal(joined)
+		}
 	}
-	return nil
+	return whole
 }
 
 // sessionPolicy returns the policy for the call's session. Under self-protect, a
 // session takes on another snapshot only if apply wrote it or it is committed.
 func (c *call) sessionPolicy() policy {
-	p, pin := loadPolicy(c.root, c.store), c.session.Read(pinned)
+	p, pin := loadPolicy(c.site), c.session.Read(pinned)
 	if pin != nil && !bytes.Equal(pin, p.content) && !c.vouchedFor(p.content, pin) {
 		if kept, err := parseSnapshot(pin); err == nil {
 			how := " was changed, but not by `harness apply` or by git"
 			if p.content == nil {
 				how = " can't be read"
 			}
-			kept.faults = append(kept.faults, project.Snapshot+how+", so this session keeps the policy that it had")
+			kept.faults = append(kept.faults, c.site.Snapshot()+how+", so this session keeps the policy that it had")
 			return kept
 		}
 	}
@@ -99,10 +114,10 @@ func (c *call) vouchedFor(content, pin []byte) bool {
 		return false
 	}
 	wanted := policyOf(content)
-	if wanted == policyOf(pin) || wanted == policyOf(c.store.Read(state.Applied)) {
+	if wanted == policyOf(pin) || wanted == policyOf(c.site.Store().Read(state.Applied)) {
 		return true
 	}
-	committed, _, _ := git.Repo{Dir: c.root}.FileAt("HEAD", project.Snapshot)
+	committed, _ := git.Repo{Dir: c.site.Root}.Blob("HEAD:./"+c.site.Snapshot(), snapshot.MaxSize)
 	return wanted == policyOf(committed)
 }
 
@@ -113,12 +128,17 @@ func parseSnapshot(content []byte) (policy, error) {
 
 func parsePolicy(resolved gjson.Result) policy {
 	p := policy{resolved: resolved}
+	roles := roleModels(resolved)
 	resolved.Get("gates").ForEach(func(_, stored gjson.Result) bool {
 		if stored.Get("mode").Str == string(manifest.Off) {
 			return true
 		}
 		g, err := manifest.DecodeGate(json.RawMessage(stored.Raw))
 		each := armed{g.Common(), evaluatorFor(g)}
+		if crew, ok := each.evaluator.(subagentsGate); ok {
+			crew.roles = roles
+			each.evaluator = crew
+		}
 		if err != nil {
 			each.evaluator = unreadableGate{err: err}
 			p.faults = append(p.faults, fmt.Sprintf("gate %s is not enforced, since this release can't read it (%v)", g.Common().Name, err))

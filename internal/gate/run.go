@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/journal"
 	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/manifest"
@@ -23,9 +24,10 @@ const (
 	noRepository = "workflows and gates at the end of a turn aren't enforced, since the project is not in a git repository"
 )
 
-// Answer reads one event of a host from input, and returns the output for that
-// host. A host or an event that this release doesn't know gets silence.
-func Answer(root string, hostName manifest.Host, eventName string, input io.Reader) []byte {
+// Answer reads one event of a host from input, judges it by a site's policy for
+// the project at root, and returns the output for that host. A host or an event
+// that this release doesn't know gets silence.
+func Answer(root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader) []byte {
 	h, ok := host.Named(hostName)
 	if !ok {
 		return nil
@@ -35,16 +37,16 @@ func Answer(root string, hostName manifest.Host, eventName string, input io.Read
 		return nil
 	}
 	ev, garbled := readEvent(h, kind, input)
-	c := newCall(root, ev)
+	c := newCall(root, site, ev)
 	if c.garbled = garbled; c.Probe {
-		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: loadPolicy(root, c.store).faults})
+		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: loadPolicy(site).faults})
 	}
 	p := c.sessionPolicy()
 	if len(p.gates)+len(p.faults) == 0 {
 		return nil
 	}
 	if kind == event.SessionStart && p.content != nil {
-		_ = c.store.Save(lastGood, p.content) // it is only a fallback
+		_ = site.Store().Save(lastGood, p.content) // it is only a fallback
 		c.store.PruneSessions(c.now)
 	}
 	c.recall()
@@ -91,7 +93,7 @@ func readEvent(h host.Host, kind event.Kind, input io.Reader) (event.Event, erro
 // record writes the event to the journal. A journal that can't be written stops nothing.
 func (c *call) record(hostName manifest.Host, answer event.Answer, rulings []ruling) {
 	log := journal.Of(c.store)
-	if first, _ := c.session.Claim(seen); first {
+	if first, _ := c.store.Session(c.Session).Claim(seen); first {
 		session := journal.Record{Time: c.now, Kind: journal.Session, Host: hostName}
 		if filepath.IsAbs(c.Transcript) && len(c.Transcript) < 4096 {
 			session.Transcript = c.Transcript
@@ -112,9 +114,19 @@ func (c *call) record(hostName manifest.Host, answer event.Answer, rulings []rul
 			})
 			micros = 0
 		}
-	} else if c.Kind == event.BeforeTool {
+	} else if c.Kind == event.BeforeTool && c.countsPasses() {
 		_ = log.Append(journal.Record{Time: c.now, Kind: journal.Pass, Micros: micros})
 	}
+}
+
+// countsPasses picks one of the scopes that judge a call, so that it is counted once.
+func (c *call) countsPasses() bool {
+	if c.site.Scope == project.Shared {
+		return true
+	}
+	sites := project.Applied(c.root)
+	at := slices.IndexFunc(sites, func(s project.Site) bool { return s.Has(s.Launcher()) })
+	return at < 0 || sites[at].Scope == c.site.Scope
 }
 
 // subject returns what a decision was about.

@@ -38,11 +38,11 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 				instead: narrowing(a, name) + "To change a hook or a gate, edit " + manifest.FileName + " and run `harness apply`; for anything else in that file, ask the user.",
 			}, nil
 		}
-		editsManifest = editsManifest || filepath.Base(string(a.Path)) == manifest.FileName
+		editsManifest = editsManifest || c.isManifest(string(a.Path))
 	}
 	for _, run := range gitcmd.Calls(c.line) {
 		for _, path := range run.Sweeps() {
-			if name, ok := disk.Within(c.rootFor(path), path); ok && slices.Contains(ownFiles(), name) {
+			if name, ok := disk.Within(c.rootFor(path), path); ok && slices.Contains(c.ownFiles(), name) {
 				return &objection{
 					about: run.Command, what: fmt.Sprintf(changesOwn, quoted(run.String()), quoted(name)),
 					instead: "Name only the paths that you mean, as in `git stash push -- PATH`. If harness's files aren't committed yet, commit them first.",
@@ -66,6 +66,9 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 			}, nil
 		case run.changesPolicy():
 			question = &objection{atMost: event.Ask, what: quoted(command.String()) + " changes the hooks and gates that agents run under.", instead: run.pending(), about: command}
+			if run.switched("update") {
+				question.what += " With --update it also takes the latest of each base, whatever that holds."
+			}
 			if run.switched("force") {
 				question.what += " With --force it also overwrites hand edits of harness's entries, which `harness diff` shows."
 			}
@@ -77,11 +80,30 @@ func (selfProtectGate) judge(c *call) (*objection, error) {
 	return question, err
 }
 
+// isManifest reports whether a file may be a manifest, or a base of the one in force.
+func (c *call) isManifest(path string) bool {
+	names := []string{project.Site{}.Manifest(), project.Site{Scope: project.Local}.Manifest()}
+	for _, base := range c.resolved.Get("extends.#.path").Array() {
+		names = append(names, filepath.Base(base.Str))
+	}
+	return slices.Contains(names, filepath.Base(path))
+}
+
 // ownFiles returns the files of a project that keep its gates in force.
-func ownFiles() []string {
-	names := []string{project.Snapshot, project.Launcher, project.Attributes}
+func (c *call) ownFiles() []string {
+	shared, local := project.Site{}, project.Site{Scope: project.Local}
+	names := []string{shared.Snapshot(), shared.Launcher(), shared.Attributes(), local.Snapshot(), local.Launcher()}
 	for _, h := range host.All() {
-		names = append(names, h.HookFiles()...)
+		names = append(names, h.Layout().Files()...)
+	}
+	for _, dir := range c.resolved.Get("start_dirs").Array() {
+		for _, h := range host.All() {
+			if layout := h.Layout(); layout.RootOnly {
+				for _, name := range layout.Files() {
+					names = append(names, dir.Str+"/"+name)
+				}
+			}
+		}
 	}
 	return names
 }
@@ -89,11 +111,14 @@ func ownFiles() []string {
 // ownFile returns the name of a file of harness's, or of a host's hook file, that a write reaches.
 func (c *call) ownFile(a access.Access) (string, bool) {
 	elsewhere := []string{state.GateBinary(), state.Dir()}
+	if user := project.User.At(c.root); filepath.IsAbs(user.Root) {
+		elsewhere = append(elsewhere, user.Path(user.Folder()))
+	}
 	for _, h := range host.All() {
-		elsewhere = append(elsewhere, h.UserFile())
+		elsewhere = append(elsewhere, h.Layout().User)
 	}
 	var own fileSet
-	for _, name := range ownFiles() {
+	for _, name := range c.ownFiles() {
 		own.paths, elsewhere = append(own.paths, manifest.Glob("/"+name)), append(elsewhere, filepath.Join(c.root, name))
 	}
 	// A whole tree holds a file if it is above it, which needs no walk.
@@ -126,13 +151,13 @@ func harnessRun(command *shell.Command) (harnessCall, bool) {
 	if script := command.Script(); script != nil {
 		command = script
 	}
-	if strings.HasSuffix(string(command.Args[0].In(command.Dir)), "/"+project.Launcher) {
+	if strings.HasSuffix(string(command.Args[0].In(command.Dir)), "/"+project.Site{}.Launcher()) {
 		return harnessCall{Args: shell.Args{Operands: []shell.Word{"gate"}}}, true
 	}
 	if program := command.Program(); program != "harness" && program != "harness-gate" {
 		return harnessCall{}, false
 	}
-	run := harnessCall{shell.Grammar("C|directory= format= color= for= agent= template= since= h|help").Parse(command.Args[1:]), command.Dir}
+	run := harnessCall{shell.Grammar("C|directory= format= color= for= agent= template= since= fail-on= h|help").Parse(command.Args[1:]), command.Dir}
 	if dir, ok := run.Value("directory"); ok {
 		run.dir = dir.In(run.dir)
 	}
@@ -163,20 +188,29 @@ func (r harnessCall) changesPolicy() bool {
 // reads a manifest, and only to show it.
 func (r harnessCall) pending() string {
 	const mostShown = 20
-	root, found := project.Find(disk.Resolve(string(r.dir)))
-	if !found || !r.dir.Known() {
+	if !r.dir.Known() {
 		return "Its manifest can't be found from here."
 	}
-	m, err := project.Manifest(root)
+	if r.verb() == "adopt" {
+		return "It takes hand-written hooks and hand edits, which `harness diff` shows, into the manifest."
+	}
+	scope := project.Shared
+	for _, each := range []project.Scope{project.Local, project.User} {
+		if r.switched(string(each)) {
+			scope = each
+		}
+	}
+	site := scope.At(project.Around(disk.Resolve(string(r.dir))))
+	m, err := site.Load(project.Offline)
 	if operands := shell.Strings(r.Operands); r.verb() == "config" && len(operands) == 4 && err == nil {
 		var edit project.Edit
-		edit, err = project.Set(root, operands[2], operands[3])
+		edit, err = site.Edit(nil, project.Offline, func(m *manifest.Manifest) ([]byte, error) { return m.Set(operands[2], operands[3]) })
 		m = edit.Manifest
 	}
 	if err != nil {
-		return "The manifest has faults: " + quoted(err.Error()) + "."
+		return "The manifest can't be read: " + quoted(err.Error()) + "."
 	}
-	content, _ := disk.Read(filepath.Join(root, project.Snapshot), snapshot.MaxSize)
+	content, _ := disk.Read(site.Path(site.Snapshot()), snapshot.MaxSize)
 	inForce, _ := snapshot.Policy(content) // without one, all is new
 	changes := manifest.Diff(json.RawMessage(inForce.Raw), m.Policy())
 	if len(changes) == 0 {

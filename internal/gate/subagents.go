@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/manifest"
 )
@@ -16,6 +18,7 @@ import (
 const (
 	ruleTypes      = "types"
 	ruleModels     = "models"
+	ruleRole       = "role"
 	ruleTotal      = "max-total"
 	ruleConcurrent = "max-concurrent"
 )
@@ -23,10 +26,23 @@ const (
 type subagentsGate struct {
 	beforeTool
 	*manifest.SubagentsGate
+	// roles holds the model that the manifest gives each role.
+	roles map[string]string
+}
+
+func roleModels(resolved gjson.Result) map[string]string {
+	models, preset := map[string]string{}, resolved.Get("preset").Str
+	if preset == "" {
+		return nil
+	}
+	for _, role := range resolved.Get("roles").Array() {
+		models[role.Get("name").Str] = role.Get("presets").Map()[preset].Get("model").Str
+	}
+	return models
 }
 
 func (subagentsGate) parts() []string {
-	return []string{ruleTypes, ruleModels, ruleTotal, ruleConcurrent}
+	return []string{ruleTypes, ruleModels, ruleRole, ruleTotal, ruleConcurrent}
 }
 
 func (g subagentsGate) counts() bool { return g.MaxTotal != nil || g.MaxConcurrent != nil }
@@ -62,10 +78,12 @@ func (g subagentsGate) judge(c *call) (*objection, error) {
 }
 
 func (g subagentsGate) choice(c *call) *objection {
-	model := strings.ToLower(c.Call.Model)
+	model, own := strings.ToLower(c.Call.Model), g.roles[c.Call.AgentType]
 	switch {
 	case len(g.Types) > 0 && !slices.Contains(g.Types, manifest.Agent(c.Call.AgentType)) && g.inForce(c, ruleTypes):
 		return &objection{part: ruleTypes, what: quoted(c.Call.AgentType) + " is not a type of subagent that may start here.", instead: "Use one of: " + listed(g.Types) + "."}
+	case own != "" && model != "" && !strings.Contains(model, strings.ToLower(own)) && g.inForce(c, ruleRole):
+		return &objection{part: ruleRole, what: fmt.Sprintf("the role %s runs on %s, and this call asks for %s.", quoted(c.Call.AgentType), quoted(own), quoted(c.Call.Model)), instead: "Launch it without a model."}
 	case len(g.Models) > 0 && model != "" && g.inForce(c, ruleModels) &&
 		!slices.ContainsFunc(g.Models, func(allowed manifest.Model) bool { return strings.Contains(model, strings.ToLower(string(allowed))) }):
 		return &objection{part: ruleModels, what: quoted(c.Call.Model) + " is not a model that a subagent may use here.", instead: "Use one of: " + listed(g.Models) + "."}

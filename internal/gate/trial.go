@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
 )
@@ -79,7 +80,7 @@ func (t Trial) Explain() Explanation {
 	if t.Agent != "" && t.Agent != manifest.MainAgent {
 		ev.Agent = event.Agent{ID: "trial", Type: string(t.Agent)}
 	}
-	c := newCall(t.Root, ev)
+	c := newCall(t.Root, project.Shared.At(t.Root), ev)
 	if c.dry = true; !t.Paused {
 		c.pauses = nil
 	}

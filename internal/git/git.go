@@ -3,9 +3,11 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +26,8 @@ type Repo struct {
 	Dir string
 	// Env holds extra variables as NAME=value, such as GIT_DIR.
 	Env []string
+	// Patience, if set, replaces the time limit of a query.
+	Patience time.Duration
 }
 
 // ExitError is git's own failure, as opposed to a failure to run it.
@@ -38,7 +42,7 @@ func (e *ExitError) Error() string {
 
 // Run returns the output of a git command that is given input.
 func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), queryTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(r.Patience, queryTimeout))
 	defer cancel()
 	// A file system monitor is a program named by the repository's configuration.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
@@ -79,15 +83,42 @@ func (r Repo) Config(key string) (string, bool) {
 	return value, err == nil
 }
 
-// FileAt returns a file of a commit, by its path from Dir. It reports false
-// where the commit has no such file.
-func (r Repo) FileAt(commit, path string) ([]byte, bool, error) {
-	listed, err := r.Text("ls-tree", "--name-only", commit, "--", path)
-	if err != nil || listed == "" {
-		return nil, false, err
+// Blob returns the file that a name such as HEAD:./README stands for, if it has
+// at most limit bytes. Where there is none, the error is [fs.ErrNotExist].
+func (r Repo) Blob(name string, limit int) ([]byte, error) {
+	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks", "--batch-check=%(objecttype) %(objectsize) %(objectname)")
+	var size int
+	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &name); err != nil || scanErr != nil {
+		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
-	content, err := r.Run(nil, "cat-file", "blob", commit+":./"+path)
-	return content, err == nil, err
+	if size > limit {
+		return nil, fmt.Errorf("it is %w: the limit is %d MiB", disk.ErrTooLarge, limit>>20)
+	}
+	return r.Run(nil, "cat-file", "blob", name)
+}
+
+// Ignored returns those of the files that git would leave out of a commit.
+func (r Repo) Ignored(files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	out, _ := r.Run([]byte("./"+strings.Join(files, "\x00./")), "check-ignore", "-z", "--stdin") // it fails if there are none
+	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(r rune) bool { return r == 0 })
+}
+
+// Unrunnable returns those of the files that the index has without a run bit.
+func (r Repo) Unrunnable(files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	out, _ := r.Run(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "--stage", "--"}, files...)...) // outside git there are none
+	var found []string
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "100644") {
+			found = append(found, name)
+		}
+	}
+	return found
 }
 
 // TopLevel returns the root of the work tree that holds dir, without running git.

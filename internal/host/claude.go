@@ -2,17 +2,18 @@ package host
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/json"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/manifest"
 )
 
@@ -21,14 +22,16 @@ type claude struct{}
 
 func (claude) Name() manifest.Host { return manifest.Claude }
 func (claude) Title() string       { return "Claude Code" }
-func (claude) File() string        { return ".claude/settings.json" }
 
-func (claude) UserFile() string {
+func (claude) Layout() Layout {
 	home, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json")
+	return Layout{
+		Project: ".claude/settings.json", Local: ".claude/settings.local.json", Agents: ".claude/agents",
+		User:     filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),
+		Variable: "CLAUDE_PROJECT_DIR", Wanders: true, RootOnly: true,
+		Sets: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
+	}
 }
-
-func (c claude) HookFiles() []string { return []string{c.File(), ".claude/settings.local.json"} }
 
 func (claude) EventName(kind event.Kind) string {
 	switch kind {
@@ -52,28 +55,13 @@ func (claude) EventName(kind event.Kind) string {
 	return ""
 }
 
-// GateEntry sources the launcher, so that neither a lost run bit nor a missing
-// file ends in status 2, which the host takes for a refusal.
-func (c claude) GateEntry(kind event.Kind) Entry {
-	name := c.EventName(kind)
-	command := fmt.Sprintf(`cd "${CLAUDE_PROJECT_DIR}" && [ -f %[1]s ] || exit 0; set -- claude %[2]s; . %[1]s`, project.Launcher, name)
-	return c.HookEntry(&manifest.Hook{Event: manifest.EventName(name), Command: command, Timeout: manifest.Duration(GateTimeout(kind))})
-}
-
-func (claude) HookEntry(hook *manifest.Hook) Entry {
+func (claude) Entry(hook manifest.Hook) Entry {
 	fields := []jsonedit.Member{{Key: "type", Value: jsonedit.Marshal("command")}}
 	if kind, ok := hook.HostOptions["type"]; ok {
 		fields[0].Value = kind
 	}
-	command := hook.Command
-	if _, direct := hook.HostOptions["args"]; hook.Script != "" && direct {
-		// With args the host starts the program itself, and reads no quotes.
-		command = "${CLAUDE_PROJECT_DIR}/" + string(hook.Script)
-	} else if hook.Script != "" {
-		command = `"${CLAUDE_PROJECT_DIR}"/` + string(shell.Quote([]manifest.Path{hook.Script}))
-	}
-	if command != "" {
-		fields = append(fields, jsonedit.Member{Key: "command", Value: jsonedit.Marshal(command)})
+	if hook.Command != "" {
+		fields = append(fields, jsonedit.Member{Key: "command", Value: jsonedit.Marshal(hook.Command)})
 	}
 	if hook.Timeout != 0 {
 		fields = append(fields, jsonedit.Member{Key: "timeout", Value: jsonedit.Marshal(time.Duration(hook.Timeout).Seconds())})
@@ -84,4 +72,19 @@ func (claude) HookEntry(hook *manifest.Hook) Entry {
 		}
 	}
 	return Entry{Event: string(hook.Event), Matcher: hook.Matcher, Handler: jsonedit.ObjectOf(fields...)}
+}
+
+func (claude) Hook(entry Entry) manifest.Hook {
+	hook := manifest.Hook{Event: manifest.EventName(entry.Event), Matcher: entry.Matcher, HostOptions: map[string]json.RawMessage{}}
+	for key, value := range gjson.ParseBytes(entry.Handler).ForEach {
+		switch {
+		case key.Str == "command":
+			hook.Command = value.Str
+		case key.Str == "timeout":
+			hook.Timeout = manifest.Duration(math.Round(value.Num * float64(time.Second)))
+		case key.Str != "type" || value.Str != "command":
+			hook.HostOptions[key.Str] = json.RawMessage(value.Raw)
+		}
+	}
+	return hook
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"regexp/syntax"
 	"runtime"
@@ -30,12 +31,12 @@ func (c claude) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.Lis
 		dead.Place = manifest.Locate(m, &hook.Matcher)
 		findings = append(findings, dead)
 	}
-	if hook.Timeout > manifest.Duration(time.Hour) {
+	if looksLikeMilliseconds(time.Duration(hook.Timeout).Seconds()) {
 		findings = append(findings, finding.TimeoutUnit.At(manifest.Locate(m, &hook.Timeout),
 			fmt.Sprintf("the timeout is %s, since a bare number is seconds", time.Duration(hook.Timeout)),
 			"write it with a unit, as in 30s").With(finding.Warning))
 	}
-	doc, err := jsonedit.Parse(c.HookEntry(hook).Handler)
+	doc, err := jsonedit.Parse(Target{Host: c}.HookEntry(*hook).Handler)
 	if err != nil || len(hook.HostOptions) == 0 {
 		return findings
 	}
@@ -50,10 +51,13 @@ func (c claude) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.Lis
 		}
 	}
 	if doc.Root.Get("if") != nil && !slices.Contains(claudeToolEvents, name) {
-		findings = append(findings, finding.DeadMatcher.At(options, `a hook with "if" runs only on tool events, so this one never would`, `remove "if"`))
+		findings = append(findings, finding.DeadMatcher.At(options, onlyOnTools, `remove "if"`))
 	}
 	return findings
 }
+
+// patternMarks make a matcher a regular expression.
+const patternMarks = `\^$.*+?()[]{}`
 
 // claudeMatcher says why a matcher, or a part of it, never matches. The host
 // reads words joined by | or a comma as exact names, and anything else as a
@@ -69,7 +73,7 @@ func claudeMatcher(event, matcher string) (finding.Finding, bool) {
 		return dead(fmt.Sprintf("%q is a permission rule, but a matcher sees only the tool's name", matcher),
 			fmt.Sprintf("write matcher: %s, and host_options: {if: %q}", tool, matcher))
 	}
-	if strings.ContainsAny(matcher, `\^$.*+?()[]{}`) {
+	if strings.ContainsAny(matcher, patternMarks) {
 		_, err := syntax.Parse(matcher, syntax.Perl)
 		broken, failed := errors.AsType[*syntax.Error](err)
 		// Lookaround and backreferences are JavaScript that Go doesn't read.
@@ -96,20 +100,71 @@ func claudeMatcher(event, matcher string) (finding.Finding, bool) {
 	return finding.Finding{}, false
 }
 
-func (c claude) Obstacles(root, dir string) finding.List {
+func (c claude) Inspect(file string, doc *jsonedit.Document) finding.List {
 	var findings finding.List
-	if dir != root {
-		findings = append(findings, finding.BelowRoot.In("",
-			fmt.Sprintf("%s loads none of the project's hooks when it is started in %s, below the project's root", c.Title(), dir),
-			"start it in "+root).With(finding.Warning))
+	add := func(f finding.Finding, node *jsonedit.Node) {
+		f.Place = PlaceOf(file, node)
+		findings = append(findings, f)
 	}
-	local := filepath.Join(git.MainWorktree(root), ".claude", "settings.local.json")
+	hooks := doc.Root.Get("hooks")
+	if kind := hooks.Kind(); kind != jsonedit.Object && kind != jsonedit.Absent && kind != jsonedit.Null {
+		add(finding.MalformedHook.In("", `"hooks" must be an object, but is `+string(kind), `write {"hooks": {"PreToolUse": [...]}}`), hooks)
+	}
+	for _, event := range effective(doc.Root) {
+		if slices.Contains(claudeEvents, event.Key()) && event.Len() > 0 {
+			add(finding.MalformedHook.In("", event.Key()+` stands outside "hooks", where `+c.Title()+" doesn't look", `move it into "hooks"`), event)
+		}
+	}
+	for _, event := range append(effective(hooks), hooks) {
+		if first := event.Shadowed(); first != nil {
+			add(finding.MalformedHook.In("", fmt.Sprintf("%q is written twice, and %s reads only the last", event.Key(), c.Title()), "merge the two into one"), first)
+		}
+	}
+	for _, event := range effective(hooks) {
+		name := event.Key()
+		if !slices.Contains(claudeEvents, name) {
+			if event.Len() > 0 {
+				add(finding.UnknownEvent.In("", fmt.Sprintf("%s has no event %q", c.Title(), name), suggest.Fix(name, claudeEvents)).With(finding.Warning), event)
+			}
+			continue
+		}
+		for _, f := range claudeShapeFaults(event) {
+			add(finding.MalformedHook.In("", f.message+", so "+c.Title()+" skips it", f.fix), f.node)
+		}
+		for _, wired := range Scan(c, doc, name) {
+			if dead, ok := claudeMatcher(name, wired.Group.Get("matcher").Str()); ok {
+				dead.Fix = strings.Replace(dead.Fix, "host_options: {if: ", `in the hook {"if": `, 1)
+				add(dead, wired.Group.Get("matcher"))
+			}
+			if condition := wired.Node.Get("if"); condition != nil && !slices.Contains(claudeToolEvents, name) {
+				add(finding.DeadMatcher.In("", onlyOnTools, `remove "if"`), condition)
+			}
+			if timeout := wired.Node.Get("timeout"); looksLikeMilliseconds(timeout.Num()) {
+				add(finding.TimeoutUnit.In("", fmt.Sprintf("%s counts seconds, so this timeout is %s", c.Title(), time.Duration(min(timeout.Num(), 1e9))*time.Second),
+					fmt.Sprintf("write %g", timeout.Num()/1000)).With(finding.Warning), timeout)
+			}
+		}
+	}
+	return findings
+}
+
+const onlyOnTools = `a hook with "if" runs only on tool events, so this one never would`
+
+// looksLikeMilliseconds reports whether a number of seconds is above an hour, or is round only as thousandths.
+func looksLikeMilliseconds(seconds float64) bool {
+	return seconds > 3600 || seconds >= 1000 && math.Mod(seconds, 500) == 0
+}
+
+func (c claude) Obstacles(root string) finding.List {
+	var findings finding.List
+	layout := c.Layout()
+	local := filepath.Join(git.MainWorktree(root), layout.Local)
 	managed := "/etc/claude-code/managed-settings.json"
 	if runtime.GOOS == "darwin" {
 		managed = "/Library/Application Support/ClaudeCode/managed-settings.json"
 	}
 	overridden := false
-	for _, path := range slices.Compact([]string{filepath.Join(root, ".claude", "settings.local.json"), local, filepath.Join(root, c.File()), c.UserFile(), managed}) {
+	for _, path := range slices.Compact([]string{filepath.Join(root, layout.Local), local, filepath.Join(root, layout.Project), layout.User, managed}) {
 		content, err := disk.Read(path, MaxSettings)
 		if err != nil {
 			continue
@@ -120,15 +175,11 @@ func (c claude) Obstacles(root, dir string) finding.List {
 		}
 		doc, ignored := c.Load(name, content)
 		if len(ignored) > 0 {
-			// Other files still load, so this one is no obstacle, but its owner will want to know.
-			if name != c.File() {
-				findings = append(findings, ignored...)
-			}
 			continue
 		}
 		// A local false beats the project's true, and nothing beats the user's.
 		disable := doc.Root.Get("disableAllHooks")
-		if disable.True() && (name != c.File() || !overridden) {
+		if disable.True() && (name != layout.Project || !overridden) {
 			findings = append(findings, finding.HooksDisabled.At(PlaceOf(name, disable),
 				"disableAllHooks is true, so "+c.Title()+" runs no hook and no gate", "remove disableAllHooks"))
 		}

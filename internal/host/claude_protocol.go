@@ -13,9 +13,9 @@ import (
 	"github.com/harness/harness/internal/jsonedit"
 )
 
-// probeKey marks a probe. It is a top-level key of the input, where an agent
+// ProbeKey marks a probe. It is a top-level key of the input, where an agent
 // can't put anything.
-const probeKey = "harness_probe"
+const ProbeKey = "harness_probe"
 
 func (claude) Decode(kind event.Kind, input []byte) (event.Event, error) {
 	ev := event.Event{Kind: kind}
@@ -23,7 +23,7 @@ func (claude) Decode(kind event.Kind, input []byte) (event.Event, error) {
 	if err != nil {
 		return ev, err
 	}
-	ev.Session, ev.Dir, ev.Probe = fields["session_id"].Str, fields["cwd"].Str, fields[probeKey].Bool()
+	ev.Session, ev.Dir, ev.Probe = fields["session_id"].Str, fields["cwd"].Str, fields[ProbeKey].Bool()
 	if id := fields["agent_id"].Str; id != "" {
 		ev.Agent = event.Agent{ID: id, Type: fields["agent_type"].Str}
 	}
@@ -118,13 +118,4 @@ func (c claude) Encode(kind event.Kind, answer event.Answer) []byte {
 		return nil
 	}
 	return append(jsonedit.Marshal(out), '\n')
-}
-
-func (c claude) Probe(kind event.Kind, root string) (env []string, input []byte) {
-	text := func(key, value string) jsonedit.Member {
-		return jsonedit.Member{Key: key, Value: jsonedit.Marshal(value)}
-	}
-	return []string{"CLAUDE_PROJECT_DIR=" + root}, jsonedit.ObjectOf(
-		jsonedit.Member{Key: probeKey, Value: jsonedit.Marshal(true)},
-		text("hook_event_name", c.EventName(kind)), text("cwd", root), text("tool_name", "Glob"))
 }

@@ -4,6 +4,7 @@ package host
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/event"
@@ -35,28 +36,46 @@ type Host interface {
 
 // Settings is a host as apply and doctor see it.
 type Settings interface {
-	// File is the project's settings file, from the project's root.
-	File() string
-	// UserFile is the absolute path of the person's own settings file.
-	UserFile() string
-	// HookFiles are all of a project's files that can wire hooks or turn them off.
-	HookFiles() []string
+	Layout() Layout
 	// Load reads a settings file as the host would. If the host would ignore the
 	// file it says why, and returns no document unless those are only warnings.
 	Load(file string, content []byte) (*jsonedit.Document, finding.List)
-	// Obstacles returns what keeps the project's hooks from running for a session
-	// started in dir, apart from the project's own file not loading.
-	Obstacles(root, dir string) finding.List
-	// GateEntry returns the entry that runs the launcher on an event.
-	GateEntry(kind event.Kind) Entry
-	// HookEntry returns the entry for one of the user's hooks.
-	HookEntry(hook *manifest.Hook) Entry
-	// AgentFolder is where a project defines its subagents, from its root.
-	AgentFolder() string
-	// Agents returns the types of subagent that can be launched in a project.
-	Agents(root string) []manifest.Agent
+	// Inspect returns why the host would skip or misread entries of a file that it loads.
+	Inspect(file string, doc *jsonedit.Document) finding.List
+	// Obstacles returns what keeps all hooks from running in the project at root,
+	// apart from a file not loading.
+	Obstacles(root string) finding.List
+	// Entry spells a hook that has no script, and Hook reads it back, without a name.
+	Entry(hook manifest.Hook) Entry
+	Hook(entry Entry) manifest.Hook
+	// Agents returns the types of subagent that can be launched in a project, each
+	// with the project's file that defines it, if one does.
+	Agents(root string) map[manifest.Agent]string
 	// CheckHook returns why a hook of the manifest wouldn't fire.
 	CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.List
+}
+
+// Layout is where a host keeps its hooks, and how it runs them.
+type Layout struct {
+	// Project and Local are settings files from a project's root, and User is an absolute path.
+	Project, Local, User string
+	// Agents is the folder in which a project defines its subagents.
+	Agents string
+	// Variable tells a hook the project's root.
+	Variable string
+	// Sets lists the other variables of any host's that its hooks get. * is a wildcard.
+	Sets []string
+	// RunsTwins says that it runs a command that is wired twice both times.
+	RunsTwins bool
+	// Wanders says that a hook may start in another folder than the project's root.
+	Wanders bool
+	// RootOnly says that it loads a project's file only from the folder in which it is started.
+	RootOnly bool
+}
+
+// Files returns all of a project's files that can wire hooks or turn them off.
+func (l Layout) Files() []string {
+	return slices.DeleteFunc([]string{l.Project, l.Local}, func(name string) bool { return name == "" })
 }
 
 // Protocol is a host as the gate sees it.
@@ -67,9 +86,10 @@ type Protocol interface {
 	Decode(kind event.Kind, input []byte) (event.Event, error)
 	// Encode returns the output that the host obeys, which is empty for silence.
 	Encode(kind event.Kind, answer event.Answer) []byte
-	// Probe returns the variables and the input with which the host would run an
-	// entry, for an event that the gate takes as a probe.
-	Probe(kind event.Kind, root string) (env []string, input []byte)
+	// Sample returns input such as the host sends on an event, with a tool that the matcher takes.
+	Sample(entry Entry, root string) []jsonedit.Member
+	// Misread says how the host would misread what a hook printed on an event, or returns "".
+	Misread(event string, output []byte) string
 	// Usage adds what each of a session's messages cost, by message id.
 	Usage(transcript string, since time.Time, messages map[string]event.Tokens) error
 }
@@ -83,6 +103,14 @@ type Entry struct {
 
 // All returns every adapter.
 func All() []Host { return []Host{claude{}} }
+
+// Variables returns the names by which hosts tell a hook the project's root.
+func Variables() (names []string) {
+	for _, h := range All() {
+		names = append(names, h.Layout().Variable)
+	}
+	return names
+}
 
 // Named returns the adapter with that name.
 func Named(name manifest.Host) (Host, bool) {

@@ -35,10 +35,13 @@ const (
 // Format is the form of a verb's output.
 type Format string
 
-// The formats.
+// The formats. Every verb has the first two.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text     Format = "text"
+	JSON     Format = "json"
+	GitHub   Format = "github"
+	SARIF    Format = "sarif"
+	Markdown Format = "markdown"
 )
 
 // Options are the preferences.
@@ -52,7 +55,7 @@ type Options struct {
 func Load(flags Options) (Options, error) {
 	file, fileErr := readFile()
 	color, colorErr := choose("color", flags.Color, file, Auto, Always, Never)
-	format, formatErr := choose("format", flags.Format, file, Text, JSON)
+	format, formatErr := choose("format", flags.Format, file, Text, JSON, GitHub, SARIF, Markdown)
 	_, limitErr := journalLimit(file)
 	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr, limitErr)
 }

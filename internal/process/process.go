@@ -2,6 +2,7 @@
 package process
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,10 @@ type Job struct {
 	Args    []string
 	Dir     string
 	Timeout time.Duration
+	// Input, if set, is its standard input, and keeps its standard output apart.
+	Input []byte
+	// Env holds extra variables as NAME=value.
+	Env []string
 }
 
 // Result is how a job ended.
@@ -27,6 +32,10 @@ type Result struct {
 	Failure string
 	// Output is the end of what it printed, on both streams.
 	Output []byte
+	// Answer is the end of the standard output of a job with input.
+	Answer []byte
+	// Status is its exit status, or -1.
+	Status int
 }
 
 // Run runs the job in a process group of its own, which it ends when the time
@@ -36,22 +45,27 @@ func (j Job) Run() (Result, error) {
 	defer release()
 	ctx, cancel := context.WithTimeout(stopped, j.Timeout)
 	defer cancel()
-	var output tail
+	var output, answer tail
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
 	// A daemon that the job leaves behind may hold the pipe open.
 	sh.Dir, sh.Stdout, sh.Stderr, sh.WaitDelay = j.Dir, &output, &output, 500*time.Millisecond
+	if sh.Env = append(sh.Environ(), j.Env...); j.Input != nil {
+		sh.Stdin, sh.Stdout = bytes.NewReader(j.Input), &answer
+	}
 	ownGroup(sh)
+	var failure string
 	switch err := sh.Run(); {
 	case sh.ProcessState == nil:
 		return Result{}, err
 	case stopped.Err() != nil:
 		return Result{}, errors.New("it was interrupted")
 	case sh.ProcessState.Success():
-		return Result{Output: output}, nil
 	case ctx.Err() != nil:
-		return Result{fmt.Sprintf("didn't finish within %s", j.Timeout), output}, nil
+		failure = fmt.Sprintf("didn't finish within %s", j.Timeout)
+	default:
+		failure = fmt.Sprintf("failed (%s)", sh.ProcessState)
 	}
-	return Result{fmt.Sprintf("failed (%s)", sh.ProcessState), output}, nil
+	return Result{failure, output, answer, sh.ProcessState.ExitCode()}, nil
 }
 
 // tail keeps the end of what is written to it.

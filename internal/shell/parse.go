@@ -9,10 +9,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// parse returns the statements of text. Hosts run lines in bash or in the
+// Parse returns the statements of text. Hosts run lines in bash or in the
 // user's zsh, so both are tried. If neither reads it all, the statements before
 // the error are returned with it, since a shell would have run them.
-func parse(text string) ([]*syntax.Stmt, error) {
+func Parse(text string) ([]*syntax.Stmt, error) {
 	stmts, err := parseAs(text, syntax.LangBash)
 	if err != nil && !errors.Is(err, ErrTooComplex) {
 		if zsh, zshErr := parseAs(text, syntax.LangZsh); zshErr == nil {

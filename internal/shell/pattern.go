@@ -37,7 +37,7 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	if plain := strings.Fields(text); len(plain) > 0 && !strings.ContainsAny(text, "'\"\\$`;&|<>()#=\n") {
 		return nil, wordsOf(plain), nil
 	}
-	stmts, err := parse(text)
+	stmts, err := Parse(text)
 	if err != nil {
 		return nil, nil, err
 	}

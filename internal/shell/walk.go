@@ -113,7 +113,7 @@ func (r *reader) script(source Word, in stream) result {
 	if trimmed := Word(strings.TrimSpace(string(source))); r.nesting > 0 && !trimmed[:min(len(trimmed), len(unknown))].Known() {
 		r.line.Unread = append(r.line.Unread, r.computing())
 	}
-	stmts, err := parse(string(source))
+	stmts, err := Parse(string(source))
 	if errors.Is(err, ErrTooComplex) {
 		r.budget = -1
 		return result{}

@@ -2,8 +2,8 @@
 // the gate enforces, and what harness owns in each host's file.
 //
 // It is committed, so it holds no time, no path of a machine and no release
-// number. It holds no path at all: a host's adapter says where its file is, so
-// a snapshot can't lead a write anywhere.
+// number. A clone may have written it, so a path in it that leaves the project
+// makes it unreadable.
 package snapshot
 
 import (
@@ -13,6 +13,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +22,7 @@ import (
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -39,13 +42,34 @@ type Snapshot struct {
 	// Policy is the manifest's [manifest.Manifest.Policy].
 	Policy json.RawMessage `json:"policy"`
 	// Launcher is the fingerprint of the launcher, if there is one.
-	Launcher Fingerprint            `json:"launcher,omitempty"`
-	Hosts    map[manifest.Host]File `json:"hosts,omitempty"`
+	Launcher Fingerprint              `json:"launcher,omitempty"`
+	Hosts    map[host.TargetName]File `json:"hosts,omitempty"`
+	// Texts are the files that hold sections or a role's keys.
+	Texts map[manifest.Path]Text `json:"texts,omitempty"`
+}
+
+// Text is what harness owns in a text file.
+type Text struct {
+	// Sections are held by name, each with the fingerprint of its text. Matter is held by key.
+	Sections []Held `json:"sections,omitempty"`
+	Matter   []Held `json:"front_matter,omitempty"`
+	// Created says that harness made the file.
+	Created bool `json:"created,omitempty"`
+}
+
+// Held is one value that harness manages.
+type Held struct {
+	// At is its name or, for a setting, a JSON pointer that ends in /- for an item of a list.
+	At    string `json:"at"`
+	Value string `json:"value"`
+	// Replaced is what stood there before, as it was written. Without it, nothing did.
+	Replaced *string `json:"replaced,omitempty"`
 }
 
 // File is what harness owns in one host's settings.
 type File struct {
-	Entries    []Entry     `json:"entries"`
+	Entries    []Entry     `json:"entries,omitempty"`
+	Settings   []Held      `json:"settings,omitempty"`
 	Containers []Container `json:"containers,omitempty"`
 	// FolderWasEmpty keeps uninstall from removing a folder that harness didn't make.
 	FolderWasEmpty bool `json:"folder_was_empty,omitempty"`
@@ -73,7 +97,7 @@ type Original struct {
 
 // Container is an object or a list that harness created, or filled when it was empty.
 type Container struct {
-	// At is "/" for the file, "/hooks", or "/hooks/" and an event.
+	// At is "/" for the file, and else a JSON pointer such as /hooks/Stop.
 	At string `json:"at"`
 	// Replaced is the empty value that stood there. Without it, nothing did.
 	Replaced *string `json:"replaced,omitempty"`
@@ -104,13 +128,26 @@ func Parse(content []byte) (*Snapshot, error) {
 	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &s); err != nil {
 		return nil, fmt.Errorf("it is malformed: %w", err)
 	}
-	for _, file := range s.Hosts {
-		if !file.wellFormed() {
-			return nil, errors.New("it records values that harness can't have written")
-		}
+	sound := true
+	for name, file := range s.Hosts {
+		_, dir, below := strings.Cut(string(name), ":")
+		sound = sound && file.wellFormed() && (!below || isInside(dir))
+	}
+	for name := range s.Texts {
+		sound = sound && isInside(string(name))
+	}
+	if !sound {
+		return nil, errors.New("it records values that harness can't have written")
 	}
 	return &s, nil
 }
+
+func isInside(name string) bool {
+	return filepath.IsLocal(name) && path.Clean(name) == name && name != "." && !project.InGit(name) && !project.IsOwn(name)
+}
+
+// Empty reports whether harness owns nothing in the file.
+func (f File) Empty() bool { return len(f.Entries)+len(f.Settings) == 0 }
 
 // wellFormed checks the text that uninstall would put back into a settings file.
 func (f File) wellFormed() bool {
@@ -120,6 +157,12 @@ func (f File) wellFormed() bool {
 		}
 		doc, err := jsonedit.Parse([]byte(*c.Replaced))
 		if err != nil || doc.Root.Len() > 0 || c.At != "/" && (doc.Blank() || !gjson.Valid(*c.Replaced)) {
+			return false
+		}
+	}
+	for _, h := range f.Settings {
+		if !strings.HasPrefix(h.At, "/") || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
+			h.Replaced != nil && (!json.Valid([]byte(*h.Replaced)) || strings.TrimSpace(*h.Replaced) != *h.Replaced) {
 			return false
 		}
 	}
@@ -187,7 +230,7 @@ func (s *Snapshot) SameClaims(other *Snapshot) bool { return s.claims() == other
 
 func (s *Snapshot) claims() string {
 	bare := *s
-	bare.Hosts = map[manifest.Host]File{}
+	bare.Hosts = map[host.TargetName]File{}
 	for name, file := range s.Hosts {
 		file.Order = nil
 		bare.Hosts[name] = file

@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/harness/harness/internal/app"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/options"
 )
 
 // Findings prints each finding with its fix.
@@ -19,15 +20,30 @@ func Findings(p Printer, check app.Check) {
 }
 
 // Verdict returns the text of a check: its findings and their count or, with
-// none, the sentence given.
-func Verdict(healthy string) func(Printer, app.Check) {
+// none, the sentence given. A code host gets each file as locate names it.
+func Verdict(healthy string, locate func(file string) string) func(Printer, app.Check) {
 	return func(p Printer, check app.Check) {
-		Findings(p, check)
-		faults, warnings := len(check.Findings.Only(finding.Error)), len(check.Findings.Only(finding.Warning))
-		if faults+warnings > 0 {
-			p.say("%s, %s", count(faults, "error"), count(warnings, "warning"))
-		} else if len(check.Findings) == 0 {
+		switch p.format {
+		case options.SARIF:
+			p.sarif(check.Findings, locate)
+			return
+		case options.GitHub:
+			p.annotations(check.Findings, locate)
+		default:
+			Findings(p, check)
+		}
+		if summary := tally(check); summary != "" {
+			p.say("%s", summary)
+		} else {
 			p.say("%s", healthy)
 		}
 	}
+}
+
+func tally(check app.Check) string {
+	faults, warnings := len(check.Findings.Only(finding.Error)), len(check.Findings.Only(finding.Warning))
+	if faults+warnings == 0 {
+		return ""
+	}
+	return count(faults, "error") + ", " + count(warnings, "warning")
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/project"
+
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
 
@@ -22,17 +24,33 @@ func Started(p Printer, started app.Started) {
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})
 	}
-	p.say("Wrote %s. Read it, then run `harness apply`.", started.File)
+	p.say("Wrote %s. Read it, then run `harness apply%s`.", started.File, started.Flag)
 }
 
 // Applied prints the result of apply.
 func Applied(p Printer, o app.Outcome) {
-	p.outcome(o, "Nothing to do: the project agrees with "+manifest.FileName+".")
+	p.outcome(o, "Nothing to do: the project agrees with "+o.Site.Manifest()+".")
 	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled })
 	if o.Written && blocked {
 		p.say("The hooks are written, but none will run until that is fixed.")
+	} else if o.Written && len(o.Files) > 0 && o.Site.Scope != project.Shared {
+		p.say("Applied. `harness doctor%s` checks that the hooks fire.", o.Site.Scope.Flag())
 	} else if o.Written && len(o.Files) > 0 {
 		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
+	}
+}
+
+// Adopted prints the result of adopt.
+func Adopted(p Printer, a app.Adopted) {
+	p.policy(a.Changes)
+	if Findings(p, a.Check); a.Created {
+		p.say("Created %s.", a.File)
+	}
+	switch {
+	case len(a.Changes) == 0:
+		p.say("There is nothing to adopt.")
+	case a.Written:
+		p.say("These are in %s now. Run `harness apply%s` to have harness manage them.", a.File, a.Flag)
 	}
 }
 
@@ -96,14 +114,7 @@ func DryRun(p Printer, o app.Outcome) {
 
 func (p Printer) conclude(o app.Outcome) {
 	if Findings(p, app.Check{Findings: o.Findings}); !o.Pending() {
-		p.say("No changes: the project agrees with %s.", manifest.FileName)
-	}
-}
-
-// History prints the result of diff --since.
-func History(p Printer, h app.History) {
-	if p.policy(h.Changes); len(h.Changes) == 0 {
-		p.say("The policy has not changed since %s.", h.Since)
+		p.say("No changes: the project agrees with %s.", o.Site.Manifest())
 	}
 }
 
@@ -111,7 +122,7 @@ func (p Printer) changes(plan app.Outcome) {
 	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
 	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
-		return strings.HasPrefix(c.Path, "hooks.") && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".") ||
+		return (strings.HasPrefix(c.Path, "hooks.") || strings.HasPrefix(c.Path, "settings.")) && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".") ||
 			c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0
 	}))
 	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
@@ -142,7 +153,7 @@ func (p Printer) entries(changes []install.Change) {
 			p.line(marks[c.Action], plain.of("%s: %s", c.File, c))
 		}
 		// The gate's own command is long, and the same everywhere.
-		if c.Hook == "" && c.Drift != install.Edited {
+		if c.Hook == "" && c.Setting == "" && c.Drift != install.Edited {
 			continue
 		}
 		if c.Before != nil {

@@ -25,24 +25,30 @@ import (
 
 // Printer writes to one stream.
 type Printer struct {
-	out         io.Writer
-	color, json bool
+	out             io.Writer
+	color, terminal bool
+	format          options.Format
 }
 
 // New returns a printer for a stream.
 func New(out *os.File, o options.Options) Printer {
-	auto := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(out.Fd()))
-	return Printer{out: out, color: o.Color == options.Always || o.Color == options.Auto && auto, json: o.Format == options.JSON}
+	terminal := os.Getenv("TERM") != "dumb" && term.IsTerminal(int(out.Fd()))
+	auto := os.Getenv("NO_COLOR") == "" && terminal
+	return Printer{out: out, color: o.Color == options.Always || o.Color == options.Auto && auto, terminal: terminal, format: o.Format}
 }
 
 // Show prints a result as JSON, or for people with text.
 func Show[T any](p Printer, result T, text func(Printer, T)) {
-	if !p.json {
+	if p.format == options.JSON {
+		p.json(jsonedit.Marshal(result))
+	} else {
 		text(p, result)
-		return
 	}
+}
+
+func (p Printer) json(value json.RawMessage) {
 	var out bytes.Buffer
-	_ = json.Indent(&out, jsonedit.Marshal(result), "", "  ") // the input is JSON
+	_ = json.Indent(&out, value, "", "  ") // the input is JSON
 	// JSON escapes the ASCII controls, but not the others that terminals obey.
 	p.Raw([]byte(escape(out.String(), func(char rune) string {
 		if char == '\n' {
@@ -54,6 +60,15 @@ func Show[T any](p Printer, result T, text func(Printer, T)) {
 
 // Raw prints text that harness itself made.
 func (p Printer) Raw(text []byte) { _, _ = p.out.Write(text) }
+
+// Progress shows a count on a terminal, in a line that it clears at the end.
+func (p Printer) Progress(done, all int) {
+	if p.terminal && done < all {
+		p.Raw(fmt.Appendf(nil, "\r%d of %d", done, all))
+	} else if p.terminal {
+		p.Raw([]byte("\r\x1b[K"))
+	}
+}
 
 // style is the parameter of an ANSI colour sequence.
 type style string

@@ -1,0 +1,19 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/app"
+)
+
+func verifyVerb(c *cli) *cobra.Command {
+	return c.checkVerb(&cobra.Command{
+		Use:   "verify [contracts|package]",
+		Short: "Check the contracts, and that all that the wiring needs is whole",
+		Long: `contracts: the files that repeat a rule agree, and sections match their sources.
+package: scripts, sources and required files are whole and will reach a clone,
+and the launcher and gate binary are as laid down. By default, both.`,
+		ValidArgs: []string{string(app.Contracts), string(app.Package)},
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+	}, func() string { return "No problems found." }, func(args []string) (app.Check, error) { return c.app.Verify(app.Subject(append(args, "")[0])) })
+}

@@ -1,0 +1,76 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/manifest"
+)
+
+// Action is what a plan does to an entry or a file.
+type Action string
+
+// The actions of a plan.
+const (
+	Add    Action = "add"
+	Update Action = "update"
+	Remove Action = "remove"
+)
+
+// Drift is what someone else did to an entry since the last apply.
+type Drift string
+
+// The kinds of drift.
+const (
+	Edited  Drift = "edited"
+	Removed Drift = "removed"
+)
+
+// Change is one entry that a plan adds, updates or removes.
+type Change struct {
+	Action Action `json:"action"`
+	Drift  Drift  `json:"drift,omitempty"`
+	finding.Place
+	// An entry has an Event, and unless it is the gate's a Hook. A role's key is a
+	// Setting with a Role. The launcher has none of these.
+	Event   string          `json:"event,omitempty"`
+	Hook    manifest.Name   `json:"hook,omitempty"`
+	Setting string          `json:"setting,omitempty"`
+	Section manifest.Name   `json:"section,omitempty"`
+	Role    manifest.Name   `json:"role,omitempty"`
+	Before  json.RawMessage `json:"before,omitempty"`
+	After   json.RawMessage `json:"after,omitempty"`
+}
+
+// String names the entry.
+func (c Change) String() string {
+	switch {
+	case c.Section != "":
+		return "section " + string(c.Section)
+	case c.Role != "":
+		return fmt.Sprintf("the %s of role %s", c.Setting, c.Role)
+	case c.Setting != "":
+		return "the setting " + c.Setting
+	case c.Event == "":
+		return "the launcher"
+	case c.Hook == "":
+		return "the gate's " + c.Event + " entry"
+	}
+	return fmt.Sprintf("hook %s (%s)", c.Hook, c.Event)
+}
+
+func (p *Plan) driftFix(c Change) string {
+	force := "run `harness apply" + p.site.Scope.Flag() + " --force` to "
+	switch {
+	case c.Action == Remove:
+		return force + "remove it"
+	case c.Hook != "":
+		return force + "restore it, or `harness adopt" + p.site.Scope.Flag() + "` to keep the change"
+	case c.Section != "":
+		return force + "restore it, or make the same change in its source"
+	case c.Setting != "":
+		return force + "restore it, or make the same change in " + p.site.Manifest()
+	}
+	return force + "restore it"
+}

@@ -1,0 +1,146 @@
+package install
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/snapshot"
+)
+
+// stance is how a plan treats what it finds.
+type stance struct {
+	// sure says that what harness owns is known from the snapshot, so that a difference is drift.
+	sure, force bool
+	// uninstall gives back what was found, and gatesOnly limits that to the gate's entries.
+	uninstall, gatesOnly bool
+	// surveys has every listed host's file read for [Plan.Sightings].
+	surveys bool
+}
+
+// tally collects what a plan does to one file.
+type tally struct {
+	stance
+	changes []Change
+	notes   finding.List
+}
+
+// spot is the place in a file of one value: a setting, a section or a role's key.
+type spot struct {
+	// about says which value it is, and where.
+	about Change
+	// now is the value that stands there, spelled as a snapshot holds it, and text is
+	// how it is written. Both are empty if there is none.
+	now, text string
+	// free says that harness may take the place over from someone else.
+	free bool
+	// show spells a value for a diff.
+	show func(value string) json.RawMessage
+
+	put     func(value string)
+	restore func(text string)
+	remove  func()
+}
+
+// holding is a value as last applied and as wanted. One of the two may be nil.
+type holding struct{ last, want *snapshot.Held }
+
+func (h holding) either() snapshot.Held { return *cmp.Or(h.want, h.last) }
+
+// keyOf identifies a value. An item of a list has no place but its value.
+func keyOf(h snapshot.Held) string {
+	if strings.HasSuffix(h.At, itemMark) {
+		return h.At + h.Value
+	}
+	return h.At
+}
+
+// pairHeld puts what is withdrawn first, so that its place is free for what is wanted.
+func pairHeld(last, wanted []snapshot.Held) []holding {
+	var withdrawn, pairs []holding
+	index := map[string]int{}
+	for i := range wanted {
+		if _, again := index[keyOf(wanted[i])]; !again {
+			index[keyOf(wanted[i])], pairs = len(pairs), append(pairs, holding{want: &wanted[i]})
+		}
+	}
+	for i := range slices.Backward(last) {
+		if at, ok := index[keyOf(last[i])]; ok {
+			pairs[at].last = &last[i]
+		} else {
+			withdrawn = append(withdrawn, holding{last: &last[i]})
+		}
+	}
+	return append(withdrawn, pairs...)
+}
+
+// holdAll settles each value at the spot that find returns, and returns those that harness then holds.
+func (t *tally) holdAll(pairs []holding, find func(snapshot.Held) spot) []snapshot.Held {
+	var held []snapshot.Held
+	for _, h := range pairs {
+		switch {
+		case t.gatesOnly && h.last != nil:
+			held = append(held, *h.last)
+		case h.want == nil:
+			t.release(find(*h.last), *h.last)
+		default:
+			held = append(held, t.hold(find(*h.want), h.last, *h.want))
+		}
+	}
+	slices.SortFunc(held, func(a, b snapshot.Held) int { return cmp.Compare(keyOf(a), keyOf(b)) })
+	return held
+}
+
+func (t *tally) hold(s spot, last *snapshot.Held, want snapshot.Held) snapshot.Held {
+	if last != nil {
+		want.Replaced = last.Replaced
+	} else if s.now != "" {
+		want.Replaced = &s.text
+	}
+	if s.now == want.Value {
+		return want
+	}
+	change := s.about
+	change.Action, change.After = Add, s.show(want.Value)
+	if s.now != "" {
+		change.Action, change.Before = Update, s.show(s.now)
+	}
+	switch {
+	case last == nil && s.now != "" && !s.free && !t.force:
+		t.notes = append(t.notes, finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
+			"make the two agree, or take it over with `harness apply --force`; uninstall then gives theirs back"))
+	case last == nil || !t.sure:
+	case s.now == "":
+		change.Drift = Removed
+	case s.now != last.Value:
+		change.Drift = Edited
+	}
+	t.changes = append(t.changes, change)
+	s.put(want.Value)
+	return want
+}
+
+// release gives a place back as it was found.
+func (t *tally) release(s spot, last snapshot.Held) {
+	if s.now == "" || last.Replaced != nil && *last.Replaced == s.text {
+		return
+	}
+	change := s.about
+	if change.Action, change.Before = Remove, s.show(s.now); s.now != last.Value {
+		change.Drift = Edited
+	}
+	switch {
+	case change.Drift != "" && t.uninstall && !t.force:
+		t.notes = append(t.notes, keptEdit(change))
+		return
+	case last.Replaced != nil:
+		change.Action = Update
+		s.restore(*last.Replaced)
+	default:
+		s.remove()
+	}
+	t.changes = append(t.changes, change)
+}

@@ -1,0 +1,132 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/snapshot"
+)
+
+// itemMark ends the JSON pointer of an item of a list.
+const itemMark = "/-"
+
+// below returns the JSON pointer of a member.
+func below(at, key string) string {
+	if key == "-" {
+		return at + "/~2"
+	}
+	return at + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+}
+
+// keysOf returns the keys on the way to a value, or to the list that holds it.
+func keysOf(at string) []string {
+	if at == rootPath {
+		return nil
+	}
+	keys := strings.Split(strings.TrimSuffix(at, itemMark), "/")[1:]
+	for i := range keys {
+		keys[i] = strings.NewReplacer("~1", "/", "~0", "~", "~2", "-").Replace(keys[i])
+	}
+	return keys
+}
+
+// canonical gives a value one spelling, in which a whole number keeps every digit.
+func canonical(text string) string {
+	if strings.Trim(text, "-0123456789") == "" {
+		return text
+	}
+	return jsonedit.Canonical([]byte(text))
+}
+
+// leavesOf returns the single values and the list items in a value.
+func leavesOf(at string, value json.RawMessage) (leaves []snapshot.Held) {
+	parsed := gjson.ParseBytes(value)
+	switch {
+	case parsed.IsObject():
+		for key, member := range parsed.ForEach {
+			leaves = append(leaves, leavesOf(below(at, key.Str), json.RawMessage(member.Raw))...)
+		}
+	case parsed.IsArray():
+		for _, item := range parsed.Array() {
+			leaves = append(leaves, snapshot.Held{At: at + itemMark, Value: canonical(item.Raw)})
+		}
+	case at != "":
+		leaves = append(leaves, snapshot.Held{At: at, Value: canonical(string(value))})
+	}
+	return leaves
+}
+
+// obstructedSettings returns what makes the way to the settings ambiguous, or leaves no room for them.
+func (m *merge) obstructedSettings(pairs []holding) finding.List {
+	var faults finding.List
+	for _, h := range pairs {
+		at, node, way := h.either().At, m.doc.Root, ""
+		keys := keysOf(at)
+		for i, key := range keys {
+			node, way = node.Get(key), below(way, key)
+			want := jsonedit.Object
+			if i == len(keys)-1 {
+				want = jsonedit.Array
+			}
+			if first := node.Shadowed(); first != nil {
+				faults = append(faults, m.duplicate(first, node))
+			} else if h.want != nil && node != nil && way != at && node.Kind() != want && !vacant(node) &&
+				!slices.ContainsFunc(pairs, func(other holding) bool {
+					return other.want == nil && other.last.At == way && other.last.Replaced == nil
+				}) {
+				faults = append(faults, finding.Conflict.At(host.PlaceOf(m.file.Name, node),
+					fmt.Sprintf("the manifest's settings need %q to be %s, but it is %s", key, want, node.Kind()), "make the two agree"))
+			}
+		}
+	}
+	return faults.Sorted()
+}
+
+// setting finds the place of a setting, or of one item of its list.
+func (m *merge) setting(held snapshot.Held) spot {
+	keys, isItem := keysOf(held.At), strings.HasSuffix(held.At, itemMark)
+	node := m.doc.Root
+	for _, key := range keys {
+		node = node.Get(key)
+	}
+	if items := node.Items(); isItem {
+		node = nil
+		for _, item := range items {
+			if canonical(item.Text()) == held.Value {
+				node = item
+			}
+		}
+	}
+	s := spot{
+		about:   Change{Place: finding.Place{File: m.file.Name}, Setting: strings.Join(keys, ".")},
+		show:    func(value string) json.RawMessage { return json.RawMessage(value) },
+		put:     func(value string) { m.addSetting(keys, isItem, json.RawMessage(value)) },
+		restore: func(text string) { node.ReplaceText(text) },
+		remove:  func() { node.Remove() },
+	}
+	if node != nil {
+		s.about.Place, s.text, s.now = host.PlaceOf(m.file.Name, node), node.Text(), canonical(node.Text())
+		s.put, s.free = func(value string) { node.Replace(json.RawMessage(value)) }, vacant(node) && node.Kind() != jsonedit.Null
+	}
+	return s
+}
+
+func (m *merge) addSetting(keys []string, isItem bool, value json.RawMessage) {
+	parent, at, last := m.root(false), "", keys[len(keys)-1]
+	for _, key := range keys[:len(keys)-1] {
+		at = below(at, key)
+		parent = m.container(parent, key, at, "{}")
+	}
+	if isItem {
+		m.container(parent, last, below(at, last), "[]").Append(value)
+	} else {
+		parent.Add(last, value)
+	}
+}

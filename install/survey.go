@@ -1,0 +1,44 @@
+package install
+
+import (
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/manifest"
+)
+
+// Sighting is a hook that the manifest doesn't account for: someone else's, or
+// one of its own that has drifted.
+type Sighting struct {
+	Target host.Target
+	// Entry is as it stands in the file. A removed hook has none.
+	Entry host.Entry
+	Place finding.Place
+	// Hook and Drift are set for one of the manifest's own.
+	Hook  manifest.Name
+	Drift Drift
+}
+
+// Sightings returns those in the files that the plan has read.
+func (p *Plan) Sightings() []Sighting { return p.sightings }
+
+func (m *merge) survey(claims []*claim) {
+	if !m.goal.surveyed {
+		return
+	}
+	for _, c := range claims {
+		if change := m.change(c, Update); change.Drift != "" && c.want != nil && c.want.Hook != "" {
+			seen := Sighting{Target: m.target, Place: change.Place, Hook: change.Hook, Drift: change.Drift}
+			if c.slot != nil {
+				seen.Entry = c.slot.Entry
+			}
+			m.seen = append(m.seen, seen)
+		}
+	}
+	for _, event := range host.Events(m.doc) {
+		for _, s := range m.slotsOf(event) {
+			if !s.taken {
+				m.seen = append(m.seen, Sighting{Target: m.target, Entry: s.Entry, Place: host.PlaceOf(m.file.Name, s.Node)})
+			}
+		}
+	}
+}

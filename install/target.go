@@ -1,0 +1,100 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/manifest"
+)
+
+// goalOf returns what a manifest wires in a target. Settings aren't copied into
+// start folders, since paths in them would change their meaning.
+func goalOf(t host.Target, m *manifest.Manifest) goal {
+	var g goal
+	for _, kind := range gate.Events(m) {
+		g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind)})
+	}
+	for _, hook := range m.Hooks {
+		if hook.RunsOn(t.Name()) {
+			g.wanted = append(g.wanted, snapshot.Entry{Hook: hook.Name, Entry: t.HookEntry(hook)})
+		}
+	}
+	if g.declared = g.wanted; t.Dir == "" {
+		g.settings = m.Settings[t.Name()]
+	}
+	return g
+}
+
+// planHosts plans every settings file that the manifest, which may be nil, wires
+// or that harness may have wired before.
+func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
+	goals := map[host.TargetName]goal{}
+	for _, h := range host.All() {
+		goals[host.Target{Host: h}.Key()] = goal{}
+	}
+	for _, known := range last.known() {
+		for name := range known.Hosts {
+			goals[name] = goal{}
+		}
+	}
+	if m != nil {
+		for _, t := range host.Targets(tree, m) {
+			g := goalOf(t, m)
+			if g.surveyed = p.stance.surveys; p.stance.uninstall {
+				g = goal{declared: g.declared}
+			}
+			goals[t.Key()] = g
+		}
+	}
+	var err error
+	for _, name := range slices.Sorted(maps.Keys(goals)) {
+		if t, ok := name.In(p.site); ok && t.File() != "" {
+			err = cmp.Or(err, p.planHost(t, last, goals[name], next))
+		}
+	}
+	return err
+}
+
+// planHost plans one settings file, and records in next what harness then owns in it.
+func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snapshot) error {
+	idle := len(g.wanted)+len(g.settings) == 0 && !g.surveyed
+	if idle && last.snapshot != nil && last.snapshot.Hosts[t.Key()].Empty() {
+		return nil
+	}
+	file, err := readFile(p.site, t.File(), host.MaxSettings)
+	if err != nil {
+		return err
+	}
+	doc, faults := t.Load(file.Name, file.Before)
+	if doc == nil {
+		if idle && last.snapshot == nil && !bytes.Contains(file.Before, []byte(p.site.Launcher())) {
+			return nil
+		}
+		return faults
+	}
+	m := &merge{target: t, file: file, doc: doc, goal: g, tally: tally{stance: p.stance}}
+	owned, err := m.run(last)
+	if err != nil {
+		return err
+	}
+	if !owned.Empty() {
+		next.Hosts[t.Key()] = owned
+	}
+	if len(m.changes) > 0 {
+		if loaded, faults := t.Load(file.Name, file.After); loaded == nil {
+			for i := range faults {
+				faults[i].Message = "after this change, " + faults[i].Message
+			}
+			return faults
+		}
+	}
+	p.Changes, p.Findings, p.sightings = append(p.Changes, m.changes...), append(p.Findings, m.notes...), append(p.sightings, m.seen...)
+	p.write(file)
+	return nil
+}

@@ -1,0 +1,166 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/manifest"
+)
+
+// text is a file that holds sections or a role's keys, while a plan edits it.
+type text struct {
+	name string
+	// body is the content without its byte order mark, and newline its line end.
+	body, newline string
+	textGoal
+	tally
+}
+
+// textGoal is what the manifest wants in a text file.
+type textGoal struct {
+	wanted snapshot.Text
+	// bodies holds the sections' texts by fingerprint.
+	bodies map[string]string
+	role   manifest.Name
+}
+
+// textGoals returns what the manifest wants in each file. Names that lead to one
+// file, as a CLAUDE.md that links to AGENTS.md does, count as that file's own.
+func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*textGoal, error) {
+	goals, bodies := map[manifest.Path]*textGoal{}, map[string]string{}
+	goalOf := func(name string) *textGoal {
+		if target, inside := disk.Within(tree.Root, disk.Resolve(tree.Path(name))); inside && !project.InGit(target) && !project.IsOwn(target) {
+			name = target
+		}
+		if goals[manifest.Path(name)] == nil {
+			goals[manifest.Path(name)] = &textGoal{bodies: bodies}
+		}
+		return goals[manifest.Path(name)]
+	}
+	for _, section := range slices.SortedFunc(slices.Values(m.Sections), func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }) {
+		body, err := sectionText(tree.Site, section)
+		if err != nil {
+			return nil, err
+		}
+		bodies[markOfBody(body)] = body
+		for _, name := range tree.Files(section.Into...) {
+			if project.IsOwn(name) {
+				return nil, finding.UnsafePath.In(name, fmt.Sprintf("section %s can't go into one of harness's own files", section.Name), "take it out of into")
+			}
+			if disk.Resolve(tree.Path(name)) != disk.Resolve(tree.Path(string(section.From))) {
+				goal := goalOf(name)
+				goal.wanted.Sections = append(goal.wanted.Sections, snapshot.Held{At: string(section.Name), Value: markOfBody(body)})
+			}
+		}
+	}
+	for _, h := range host.Listed(m) {
+		if len(m.Roles) == 0 {
+			break
+		}
+		files := h.Agents(tree.Root)
+		for _, role := range m.Roles {
+			if name := files[manifest.Agent(role.Name)]; name != "" {
+				goal := goalOf(name)
+				goal.role, goal.wanted.Matter = role.Name, matterOf(role.Presets[m.Preset])
+			}
+		}
+	}
+	return goals, nil
+}
+
+// planTexts plans every file that has or had a section or a role's key, and records in next what harness then owns.
+func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *snapshot.Snapshot) error {
+	names := slices.Collect(maps.Keys(goals))
+	for _, known := range last.known() {
+		names = slices.AppendSeq(names, maps.Keys(known.Texts))
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		file, err := readFile(p.site, string(name), host.MaxSettings)
+		if err != nil {
+			return err
+		}
+		if bytes.IndexByte(file.Before, 0) >= 0 {
+			return finding.Unreadable.In(file.Name, "the file is binary or UTF-16, so harness can't keep text in it", "save it as UTF-8")
+		}
+		body, hasBOM := strings.CutPrefix(string(file.Before), bom)
+		t := &text{name: file.Name, body: body, newline: "\n", tally: tally{stance: p.stance}}
+		if first, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(first, "\r") {
+			t.newline = "\r\n"
+		}
+		if goals[name] != nil {
+			t.textGoal = *goals[name]
+		}
+		owned, err := t.run(last)
+		if err != nil {
+			return err
+		}
+		if owned.Created = owned.Created || file.Before == nil; len(owned.Sections)+len(owned.Matter) > 0 {
+			next.Texts[name] = owned
+		}
+		switch {
+		case t.body == "" && owned.Created:
+			file.After = nil
+		case hasBOM:
+			file.After = []byte(bom + t.body)
+		default:
+			file.After = []byte(t.body)
+		}
+		p.Changes, p.Findings = append(p.Changes, t.changes...), append(p.Findings, t.notes...)
+		p.write(file)
+	}
+	return nil
+}
+
+func (t *text) run(last *record) (owned snapshot.Text, err error) {
+	for _, known := range last.known() {
+		if was, ok := known.Texts[manifest.Path(t.name)]; ok {
+			owned = was
+		}
+	}
+	if !t.sure {
+		owned.Sections = slices.DeleteFunc(slices.Clone(owned.Sections), func(h snapshot.Held) bool { return t.section(h).now != h.Value })
+		owned.Matter = slices.DeleteFunc(slices.Clone(owned.Matter), func(h snapshot.Held) bool { return t.key(h).now != h.Value })
+	}
+	sections, matter := pairHeld(owned.Sections, t.wanted.Sections), pairHeld(owned.Matter, t.wanted.Matter)
+	for _, h := range sections {
+		if _, err := t.findSection(h.either().At); err != nil {
+			return owned, err
+		}
+	}
+	for _, h := range matter {
+		if _, err := t.findKey(h.either().At); err != nil && h.want != nil {
+			return owned, err
+		}
+	}
+	owned.Sections, owned.Matter = t.holdAll(sections, t.section), t.holdAll(matter, t.key)
+	return owned, nil
+}
+
+// span is a stretch of a text's body.
+type span struct{ start, end int }
+
+func (t *text) replace(s span, with string) { t.body = t.body[:s.start] + with + t.body[s.end:] }
+
+func (t *text) placeOf(offset int) finding.Place {
+	return finding.Place{File: t.name, Line: strings.Count(t.body[:offset], "\n") + 1, Column: 1}
+}
+
+// lines yields each line with its line end, and where it is.
+func (t *text) lines(yield func(span, string) bool) {
+	offset := 0
+	for line := range strings.Lines(t.body) {
+		if !yield(span{offset, offset + len(line)}, line) {
+			return
+		}
+		offset += len(line)
+	}
+}

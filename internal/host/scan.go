@@ -1,0 +1,75 @@
+package host
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/harness/harness/internal/project"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/jsonedit"
+)
+
+// Wired is an entry as it stands in a file.
+type Wired struct {
+	Entry
+	// Group holds its matcher, and Node is its handler.
+	Group, Node *jsonedit.Node
+}
+
+// Scan returns an event's handlers in the order in which they stand.
+func Scan(_ Host, doc *jsonedit.Document, event string) []Wired {
+	var all []Wired
+	for _, group := range doc.Root.Get("hooks").Get(event).Items() {
+		matcher := group.Get("matcher")
+		entry := Entry{Event: event, Matcher: matcher.Str()}
+		if matcher != nil && matcher.Kind() != jsonedit.String {
+			// The host skips such a group, so it must not pass for one that matches everything.
+			entry.Matcher = matcher.Text()
+		}
+		for _, handler := range group.Get("hooks").Items() {
+			if handler.Kind() == jsonedit.Object {
+				entry.Handler = json.RawMessage(handler.Text())
+				all = append(all, Wired{entry, group, handler})
+			}
+		}
+	}
+	return all
+}
+
+// Events returns the events that a file has hooks for, each once.
+func Events(doc *jsonedit.Document) []string {
+	var events []string
+	for _, event := range effective(doc.Root.Get("hooks")) {
+		events = append(events, event.Key())
+	}
+	return events
+}
+
+// Command returns the entry's shell line or program.
+func (e Entry) Command() string { return gjson.GetBytes(e.Handler, "command").Str }
+
+// CommandNode returns the value that holds the command.
+func (w Wired) CommandNode() *jsonedit.Node { return w.Node.Get("command") }
+
+// IsGate reports whether the entry runs a launcher of harness's, in any scope.
+func (e Entry) IsGate() bool {
+	return strings.Contains(e.Command(), "|| exit 0; ") && strings.Contains(e.Command(), "set -- ") && strings.Contains(e.Command(), project.Folder+"/") && strings.HasSuffix(strings.TrimSuffix(e.Command(), "'"), "/gate")
+}
+
+// OnEveryCall reports whether an event of any host's comes with each tool call.
+func OnEveryCall(event string) bool { return strings.Contains(event, "Tool") }
+
+// Meaning is the same for two entries of an event that mean the same to a host.
+func (e Entry) Meaning() string {
+	return PlainMatcher(e.Matcher) + "\x00" + jsonedit.Canonical(e.Handler)
+}
+
+// PlainMatcher gives the ways of matching everything one spelling.
+func PlainMatcher(matcher string) string {
+	if matcher == "*" {
+		return ""
+	}
+	return matcher
+}

@@ -1,0 +1,191 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/jsonedit"
+)
+
+// Effect is what a change does to what agents may do. A change that isn't known
+// to tighten or to be neutral loosens.
+type Effect string
+
+// The effects of a [Change].
+const (
+	Tightens Effect = "tightens"
+	Loosens  Effect = "loosens"
+	Neutral  Effect = "neutral"
+)
+
+func tightensIf(sure bool) Effect {
+	if sure {
+		return Tightens
+	}
+	return Loosens
+}
+
+func (s site) effect() Effect {
+	if len(s.path) == 0 {
+		return Loosens
+	}
+	a, b := s.at(0)
+	switch key := s.path[len(s.path)-1]; s.path[0] {
+	case "extends", "preset":
+		// What a base brings is among the other changes, and a preset only picks models.
+		return Neutral
+	case "hosts", "start_dirs":
+		return tightensIf(covers(b, a))
+	case "when_gate_missing":
+		return ranked(a.Str, b.Str, "", string(MissingIgnore), string(MissingWarn), string(MissingBlock))
+	case "requires":
+		return tightensIf(!a.Exists())
+	case "gates", "workflows":
+		return s.ruleEffect(key)
+	case "contracts", "package":
+		return s.checkEffect(key)
+	case "sections":
+		return tightensIf(!a.Exists() || key == "into" && covers(b, a))
+	case "roles":
+		if b.Exists() {
+			return Neutral
+		}
+	case "settings":
+		return tightensIf((key == "deny" || key == "ask") && b.IsArray() && covers(b, a) || key == "allow" && a.IsArray() && covers(a, b))
+	}
+	// A hook is a program, and can do anything.
+	return Loosens
+}
+
+func (s site) ruleEffect(key string) Effect {
+	a, b := s.at(0)
+	off := func(rule gjson.Result) bool { return !rule.Exists() || rule.Get("mode").Str == string(Off) }
+	isStep := s.path[0] == "workflows" && len(s.path) > 3
+	switch {
+	case len(s.path) < 2:
+		return Loosens
+	case off(s.before[2]) && off(s.after[2]):
+		return Neutral
+	case off(s.before[2]):
+		return Tightens
+	case len(s.path) == 2:
+		return Loosens
+	case isStep && len(s.path) == 4:
+		steps, _ := s.at(1)
+		return tightensIf(!a.Exists() && !shadows(b, steps))
+	}
+	switch owner, _ := s.at(1); key {
+	case "hint":
+		return Neutral
+	case "mode":
+		return ranked(cmp.Or(a.Str, s.before[2].Get("mode").Str), cmp.Or(b.Str, s.after[2].Get("mode").Str), Mode("").values()...)
+	case "on_error":
+		return tightensIf(b.Str == string(FailClosed))
+	case "deny":
+		return tightensIf(b.Str == string(DenyWrites))
+	case "commands", "access", "needs":
+		return tightensIf(covers(b, a))
+	case "allow", "except":
+		return tightensIf(covers(a, b))
+	case "paths", "branches":
+		return tightensIf(coversOrAll(b, a))
+	case "types", "models":
+		return tightensIf(coversOrAll(a, b))
+	case "agents":
+		// At the end of a turn, no list means the main agent alone.
+		if owner.Get("max_retries").Exists() && !isStep || owner.Get("turn_end").Bool() {
+			main := gjson.Parse(`["` + string(MainAgent) + `"]`)
+			return tightensIf(covers(orElse(b, main), orElse(a, main)))
+		}
+		return tightensIf(isStep && coversOrAll(a, b) || !isStep && coversOrAll(b, a))
+	case "max_lines", "max_total", "max_concurrent":
+		return tightensIf(lowers(a, b))
+	case "max_retries":
+		return tightensIf(a.Exists() && b.Int() > a.Int())
+	case "if_touched", "match", "edits":
+		return tightensIf(!b.Exists())
+	case "says":
+		return tightensIf(!a.Exists())
+	case "valid_for":
+		was, _ := time.ParseDuration(a.Str)
+		now, err := time.ParseDuration(b.Str)
+		return tightensIf(!b.Exists() || err == nil && now < was)
+	case "timeout":
+		// A check that runs out of time has failed.
+		return Neutral
+	}
+	return Loosens
+}
+
+func (s site) checkEffect(key string) Effect {
+	a, b := s.at(0)
+	switch {
+	case s.path[0] == "package" && key != "required":
+		return tightensIf(b.Int() > a.Int())
+	case len(s.path) == 2 && !a.Exists():
+		return Tightens
+	case key == "required", key == "mirrors":
+		return tightensIf(covers(b, a))
+	case key == "within":
+		return tightensIf(coversOrAll(b, a))
+	case key == "files":
+		contract, _ := s.at(1)
+		return tightensIf(!contract.Get("token").Exists() && covers(b, a))
+	}
+	return tightensIf(key == "max_lines" && lowers(a, b))
+}
+
+// shadows reports whether a new step is so like another that it could take calls away from that one's gate.
+func shadows(step, steps gjson.Result) bool {
+	triggers := func(step gjson.Result) (starts []string) {
+		for _, value := range slices.Concat(step.Get("run").Array(), step.Get("subagent").Array(), step.Get("tool").Array()) {
+			words := strings.Fields(value.Str)
+			starts = append(starts, strings.Join(words[:min(len(words), 2)], " "))
+		}
+		return starts
+	}
+	return slices.ContainsFunc(steps.Array(), func(other gjson.Result) bool {
+		gated := len(other.Get("needs").Array())+len(other.Get("agents").Array()) > 0
+		return gated && slices.ContainsFunc(triggers(other), func(start string) bool { return slices.Contains(triggers(step), start) })
+	})
+}
+
+func ranked(before, after string, order ...string) Effect {
+	if before == after {
+		return Neutral
+	}
+	return tightensIf(slices.Index(order, after) > slices.Index(order, before))
+}
+
+// lowers reports whether a limit has come down, or has appeared.
+func lowers(before, after gjson.Result) bool {
+	return after.Exists() && (!before.Exists() || after.Int() < before.Int())
+}
+
+func orElse(value, fallback gjson.Result) gjson.Result {
+	if value.Exists() {
+		return value
+	}
+	return fallback
+}
+
+// covers reports whether one list surely takes in all that another does. With a
+// glob that takes others back, that can't be told.
+func covers(whole, part gjson.Result) bool {
+	has := map[string]bool{}
+	for _, item := range whole.Array() {
+		has[jsonedit.Canonical([]byte(item.Raw))] = true
+	}
+	negates := func(item gjson.Result) bool { return strings.HasPrefix(item.Str, "!") }
+	return !slices.ContainsFunc(whole.Array(), negates) &&
+		!slices.ContainsFunc(part.Array(), func(item gjson.Result) bool { return negates(item) || !has[jsonedit.Canonical([]byte(item.Raw))] })
+}
+
+// coversOrAll is covers for lists in which nothing stands for everything.
+func coversOrAll(whole, part gjson.Result) bool {
+	return !whole.Exists() || part.Exists() && covers(whole, part)
+}

@@ -1,0 +1,180 @@
+package manifest
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/harness/harness/internal/finding"
+)
+
+const (
+	maxExtendsDepth = 16
+	maxBases        = 64
+)
+
+// Base is a manifest that another extends. Written as plain text, it is a path.
+type Base struct {
+	Git  Remote   `json:"git,omitempty" doc:"The repository that holds it. By default, this one."`
+	Ref  Revision `json:"ref,omitempty" doc:"The branch, tag or commit of that repository. By default, its HEAD."`
+	Path Path     `json:"path" default:"harness.yaml" doc:"The file, from the repository's root."`
+}
+
+func (b *Base) check(d *decoder) {
+	if b.Ref != "" && b.Git == "" && d.sound(&b.Git) {
+		d.failAt(&b.Ref, finding.InvalidValue, "ref is for a base in another repository", "add git: with its URL, or remove ref")
+	}
+}
+
+// String names the base as messages cite it.
+func (b Base) String() string {
+	if b.Git == "" {
+		return string(b.Path)
+	}
+	return strings.TrimSuffix(string(b.Git)+"@"+string(b.Ref), "@") + ":" + string(b.Path)
+}
+
+// Remote is a git URL, or the path of a repository.
+type Remote string
+
+func (r *Remote) parse(text string) *fault {
+	if helper, _, named := strings.Cut(text, "::"); text == "" || text[0] == '-' || named && isWord(helper, "+.-") || strings.ContainsFunc(text, unicode.IsControl) {
+		return &fault{fmt.Sprintf("%q is not a git URL", text), "write an https or ssh URL, or the path of a repository"}
+	}
+	*r = Remote(text)
+	return nil
+}
+
+// Revision is the name of a branch or a tag, or a commit's full id.
+type Revision string
+
+func (r *Revision) parse(text string) *fault {
+	if !isWord(text, "._-/+@") || strings.Contains(text, "..") {
+		return &fault{fmt.Sprintf("%q is not a branch, a tag or a commit", text), "write its name, as in v3"}
+	}
+	*r = Revision(text)
+	return nil
+}
+
+// Pin is a base as it was read.
+type Pin struct {
+	Base
+	// Commit is what the ref of a base in another repository stood for.
+	Commit string `json:"commit,omitempty"`
+}
+
+// BaseReader returns a base's content and, if it is in another repository, its commit.
+type BaseReader func(Base) (content []byte, commit string, err error)
+
+// resolver merges the bases under a manifest.
+type resolver struct {
+	read   BaseReader
+	pins   []Pin
+	size   int
+	faults finding.List
+}
+
+// resolve returns a manifest's tree merged over those of its bases, or nil. The
+// chain holds the manifests that led to it, itself last.
+func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
+	root, faults := readYAML(file, content)
+	if r.faults = append(r.faults, faults...); root == nil {
+		return nil
+	}
+	if fault, newer := tooNew(root); newer {
+		r.faults = finding.List{fault}
+		return nil
+	}
+	r.size += root.size
+	var bases []Base
+	d := &decoder{places: places{}}
+	if written := root.get("extends"); written != nil {
+		d.decode("extends", written, reflect.ValueOf(&bases).Elem())
+	}
+	if len(chain) > 1 {
+		d.expect("a base", root, shapeMap, "write it as a manifest")
+	}
+	if len(d.faults) > 0 {
+		r.faults = append(r.faults, d.faults...)
+		return nil
+	}
+	var merged *node
+	for i := range bases {
+		tree := r.base(bases[i], d.places[&bases[i]].Place, chain)
+		if tree == nil {
+			return nil
+		}
+		merged = tree.over(merged, "")
+	}
+	return root.over(merged, "")
+}
+
+func (r *resolver) base(base Base, place finding.Place, chain []Base) *node {
+	fail := func(id finding.ID, message, fix string) *node {
+		r.faults = append(r.faults, id.At(place, message, fix))
+		return nil
+	}
+	if parent := chain[len(chain)-1]; base.Git == "" {
+		base.Git, base.Ref = parent.Git, parent.Ref
+	}
+	switch {
+	case slices.Contains(chain, base):
+		return fail(finding.ExtendsCycle, fmt.Sprintf("%s ends up extending itself", base), "remove this from extends")
+	case len(chain) > maxExtendsDepth || len(r.pins) >= maxBases:
+		return fail(finding.TooLarge, fmt.Sprintf("extends goes more than %d deep, or takes in more than %d files", maxExtendsDepth, maxBases), "merge some of them")
+	case r.read == nil:
+		return fail(finding.BaseUnreadable, "no base can be read here", "load the manifest with a reader for its bases")
+	}
+	content, commit, err := r.read(base)
+	if err != nil {
+		return fail(finding.BaseUnreadable, fmt.Sprintf("%s can't be read: %v", base, err), "check its path and its ref, and that git can reach it")
+	}
+	r.pins = append(r.pins, Pin{base, commit})
+	tree := r.resolve(base.String(), content, append(slices.Clip(chain), base))
+	if tree != nil && r.size > MaxSize {
+		return fail(finding.TooLarge, "with its bases, the manifest is larger than 1 MiB", "shorten them")
+	}
+	return tree
+}
+
+// over returns n merged over base, given its path of keys.
+func (n *node) over(base *node, path string) *node {
+	if base == nil {
+		return n
+	}
+	merged, named := *n, isNamedList(path)
+	switch {
+	case n.shape == shapeNull && (named || base.shape == shapeMap):
+		return base
+	case n.shape == shapeMap && base.shape == shapeMap:
+		merged.pairs = slices.DeleteFunc(slices.Clone(base.pairs), func(p pair) bool { return n.get(p.key.text) != nil })
+		for _, p := range n.pairs {
+			merged.pairs = append(merged.pairs, pair{p.key, p.value.over(base.get(p.key.text), path+"."+p.key.text)})
+		}
+	case n.shape == shapeList && named:
+		own := map[string]bool{}
+		for _, item := range n.items {
+			own[item.name()] = true
+		}
+		kept := slices.DeleteFunc(slices.Clone(base.items), func(item *node) bool { return item.name() != "" && own[item.name()] })
+		merged.items = slices.Concat(kept, n.items)
+	}
+	return &merged
+}
+
+// isNamedList reports whether a path such as .gates leads to items that have names.
+func isNamedList(path string) bool {
+	return strings.Count(path, ".") == 1 && slices.ContainsFunc(fieldsOf(reflect.TypeFor[Manifest]()), func(f field) bool {
+		return f.key == path[1:] && f.typ.Kind() == reflect.Slice && f.typ.Elem().Kind() != reflect.String && f.typ.Elem() != reflect.TypeFor[Base]()
+	})
+}
+
+// name returns an item's name, or "".
+func (n *node) name() string {
+	if name := n.get("name"); name != nil {
+		return name.text
+	}
+	return ""
+}

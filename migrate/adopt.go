@@ -1,0 +1,146 @@
+// Package migrate brings what exists into today's manifest. [Adopt] takes in
+// hooks that were written by hand, and hand edits of those that harness manages.
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/hookline"
+	"github.com/harness/harness/manifest"
+)
+
+// Adoption is how a manifest must change for the next apply to leave hosts' files as they are.
+type Adoption struct {
+	// Put holds new hooks and new versions of the manifest's own, and Drop those that were removed by hand.
+	Put  []manifest.Hook
+	Drop []manifest.Name
+	// Left names the hooks that stay outside the manifest, and why.
+	Left finding.List
+}
+
+// Adopt compares a site's files with its manifest. It writes nothing.
+func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
+	plan, err := install.Survey(site, m)
+	if err != nil {
+		return Adoption{}, err
+	}
+	var a Adoption
+	taken := map[manifest.Name]bool{}
+	for _, hook := range m.Hooks {
+		taken[hook.Name] = true
+	}
+	for _, seen := range plan.Sightings() {
+		if seen.Hook != "" {
+			a.revise(m, seen)
+		} else if seen.Target.Dir == "" && !seen.Entry.IsGate() {
+			a.add(m, seen, taken)
+		}
+	}
+	for _, c := range plan.Changes {
+		if c.Drift != "" && c.Hook == "" {
+			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift), "make the same change where it comes from, or run `harness apply --force`")
+		}
+	}
+	return a, nil
+}
+
+func (a *Adoption) leave(place finding.Place, why, fix string) {
+	a.Left = append(a.Left, finding.NotAdopted.At(place, why, fix).With(finding.Warning))
+}
+
+func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[manifest.Name]bool) {
+	hook := seen.Target.Hook(seen.Entry)
+	if len(m.Hosts) > 1 {
+		hook.Hosts = []manifest.Host{seen.Target.Name()}
+	}
+	stem := nameOf(hook)
+	hook.Name = stem
+	if taken[hook.Name] {
+		stem += "-" + slug(string(hook.Event))
+		hook.Name = stem
+	}
+	for n := 2; taken[hook.Name]; n++ {
+		hook.Name = manifest.Name(fmt.Sprintf("%s-%d", stem, n))
+	}
+	if a.fits(seen, hook) {
+		taken[hook.Name], a.Put = true, append(a.Put, hook)
+	}
+}
+
+func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
+	at := slices.IndexFunc(m.Hooks, func(h manifest.Hook) bool { return h.Name == seen.Hook })
+	old := m.Hooks[at]
+	others := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool { return h == seen.Target.Name() || !old.RunsOn(h) })
+	switch inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest(); {
+	case seen.Target.Dir != "" || slices.ContainsFunc(a.Put, func(h manifest.Hook) bool { return h.Name == old.Name }):
+		a.leave(seen.Place, fmt.Sprintf("this copy of hook %s differs from another", old.Name), "run `harness apply --force` to make them the same")
+	case seen.Drift == install.Removed && len(others) > 0:
+		old.Hosts = others
+		a.Put = append(a.Put, old)
+	case seen.Drift == install.Removed && inherited:
+		a.leave(seen.Place, fmt.Sprintf("hook %s was removed, and comes from a base", old.Name), "remove it there, or run `harness apply --force` to restore it")
+	case seen.Drift == install.Removed:
+		a.Drop = append(a.Drop, old.Name)
+	default:
+		hook := seen.Target.Hook(seen.Entry)
+		if hook.Name, hook.Hosts = old.Name, old.Hosts; seen.Entry.Command() == seen.Target.HookEntry(old).Command() {
+			hook.Script, hook.Command = old.Script, old.Command
+		}
+		if a.fits(seen, hook) {
+			a.Put = append(a.Put, hook)
+		}
+	}
+}
+
+// fits reports whether a hook, once written into a manifest, is sound and gives the very entry that was seen.
+func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
+	m, _ := manifest.Parse(manifest.FileName, []byte("version: 1\n"))
+	text, err := m.WithHooks([]manifest.Hook{hook}, nil)
+	if err == nil {
+		m, err = manifest.Parse(manifest.FileName, text)
+	}
+	faults := finding.From(err)
+	if err == nil {
+		faults = seen.Target.CheckHook(m, &m.Hooks[0]).Only(finding.Error)
+	}
+	switch {
+	case len(faults) > 0:
+		a.leave(seen.Place, "this hook stays as it is, outside the manifest: "+faults[0].Message, "see `harness doctor`; once it is corrected, adopt it again")
+	case seen.Target.HookEntry(m.Hooks[0]).Meaning() != seen.Entry.Meaning():
+		a.leave(seen.Place, "this hook stays as it is, outside the manifest, which can't spell it exactly", "see `harness doctor`")
+	default:
+		return true
+	}
+	return false
+}
+
+// nameOf names a hook after its script, else its program, else its event.
+func nameOf(hook manifest.Hook) manifest.Name {
+	reading, word := hookline.Read(hook.Command), ""
+	if len(reading.Scripts) > 0 {
+		word = string(reading.Scripts[len(reading.Scripts)-1].Path)
+	} else if len(reading.Always) > 0 {
+		words := slices.DeleteFunc(reading.Always[len(reading.Always)-1], func(w hookline.Text) bool {
+			return strings.HasPrefix(string(w), "-") || slices.Contains([]hookline.Text{"npx", "bunx", "uvx", "uv", "npm", "pnpm", "run"}, w)
+		})
+		if len(words) > 0 && !slices.Contains([]hookline.Text{"echo", "printf", "exit", "true", "test", "["}, words[0]) {
+			word = string(words[0])
+		}
+	}
+	word = path.Base(strings.ReplaceAll(word, `\`, "/"))
+	return cmp.Or(slug(strings.TrimSuffix(word, path.Ext(word))), slug(string(hook.Event)), "hook")
+}
+
+func slug(text string) manifest.Name {
+	const longest = 28
+	text = regexp.MustCompile(`([a-z])([A-Z])`).ReplaceAllString(text, "$1-$2")
+	text = regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(text), "-")
+	return manifest.Name(strings.Trim(text[:min(len(text), longest)], "-"))
+}

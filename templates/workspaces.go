@@ -1,0 +1,61 @@
+package templates
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/glob"
+	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
+)
+
+// startDirs returns the manifest's lines for a monorepo's workspaces, or "".
+func startDirs(site project.Site) string {
+	tree := &project.Tree{Site: site}
+	var patterns []string
+	for _, pattern := range workspaces(site) {
+		// A final ** would take in every folder of every package.
+		pattern = regexp.MustCompile(`\*\*(/\*)?$`).ReplaceAllLiteralString(path.Clean(pattern), "*")
+		if filepath.IsLocal(pattern) && glob.Check(pattern) == nil && !strings.ContainsAny(pattern[:1], "!~$") && len(tree.Folders(manifest.PathPattern(pattern))) > 0 {
+			patterns = append(patterns, string(jsonedit.Marshal(pattern)))
+		}
+	}
+	if slices.Sort(patterns); len(patterns) == 0 {
+		return ""
+	}
+	return "\n# Some hosts load no hooks when they are started in a subfolder, so these are wired too.\nstart_dirs: [" + strings.Join(slices.Compact(patterns), ", ") + "]\n"
+}
+
+// workspaces returns the folders that npm, Yarn, pnpm, Go, Cargo and uv list as a repository's packages.
+func workspaces(site project.Site) (patterns []string) {
+	read := func(name string) string {
+		text, _ := site.ReadInside(name) // what can't be read lists nothing
+		return strings.TrimPrefix(string(text), "\uFEFF")
+	}
+	listed := gjson.Get(read("package.json"), "workspaces")
+	if listed.IsObject() {
+		listed = listed.Get("packages")
+	}
+	for _, pattern := range listed.Array() {
+		patterns = append(patterns, pattern.Str)
+	}
+	var pnpm struct{ Packages []string }
+	_ = yaml.Unmarshal([]byte(read("pnpm-workspace.yaml")), &pnpm)
+	patterns = append(patterns, pnpm.Packages...)
+	for _, use := range regexp.MustCompile(`(?m)^\s*(?:use\s+)?"?(\./[^\s"]+)"?\s*(?://.*)?$`).FindAllStringSubmatch(read("go.work"), -1) {
+		patterns = append(patterns, use[1])
+	}
+	for _, members := range regexp.MustCompile(`(?m)^members\s*=\s*\[[^\]]*`).FindAllString(read("Cargo.toml")+"\n"+read("pyproject.toml"), -1) {
+		for _, quoted := range regexp.MustCompile(`["']([^"'\n]+)["']`).FindAllStringSubmatch(members, -1) {
+			patterns = append(patterns, quoted[1])
+		}
+	}
+	return patterns
+}

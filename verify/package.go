@@ -1,0 +1,150 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/git"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// Package returns what is wrong with the files that the wiring depends on, and
+// which of them wouldn't reach a clone. [Installed] covers this machine.
+func Package(site install.Site, m *manifest.Manifest) finding.List {
+	var findings finding.List
+	var names, scripts []string
+	check := func(name *manifest.Path, isScript bool) {
+		content, missing := readNamed(site, m, name)
+		if names = append(names, string(*name)); len(missing) == 0 {
+			findings = append(findings, checkContent(string(*name), content, isScript)...)
+		} else if !isScript || site.Has(string(*name)) {
+			findings = append(findings, missing...)
+		}
+	}
+	for i := range m.Hooks {
+		if hook := &m.Hooks[i]; hook.Script != "" {
+			findings, scripts = append(findings, checkScript(site.Root, m, hook)...), append(scripts, string(hook.Script))
+			check(&hook.Script, true)
+		}
+	}
+	for i := range m.Sections {
+		check(&m.Sections[i].From, false)
+	}
+	for i := range m.Package.Required {
+		check(&m.Package.Required[i], false)
+	}
+	for _, base := range m.Bases() {
+		if base.Git == "" {
+			names = append(names, string(base.Path))
+		}
+	}
+	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, names, scripts)).Sorted()
+}
+
+// readNamed reads a file that the manifest names, or says where it does so in vain.
+func readNamed(site install.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
+	content, err := site.ReadInside(string(*name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name), fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
+	}
+	if err != nil && !errors.Is(err, disk.ErrTooLarge) {
+		return nil, finding.List{project.Unreadable(string(*name), err)}
+	}
+	if err != nil {
+		// So large a file is a program, and has no text to check.
+		content = []byte{0}
+	}
+	return content, nil
+}
+
+// decoded returns a file's text as UTF-8, without a byte order mark.
+func decoded(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it can't read
+	return text
+}
+
+func checkContent(name string, content []byte, isScript bool) finding.List {
+	text := decoded(content)
+	first, _, _ := bytes.Cut(text, []byte{'\n'})
+	start := finding.Place{File: name, Line: 1, Column: 1}
+	switch shebang := isScript && bytes.HasPrefix(text, []byte("#!")); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return finding.List{finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout")}
+	case bytes.IndexByte(text, 0) >= 0:
+		return nil
+	case shebang && bytes.HasSuffix(first, []byte{'\r'}):
+		return finding.List{finding.BrokenShebang.At(start, "the #! line ends in CRLF, so the system looks for an interpreter that isn't there", "save it with LF line ends, and give it eol=lf in .gitattributes")}
+	case shebang && content[0] != '#':
+		return finding.List{finding.BrokenShebang.At(start, "a byte order mark hides the #! line from the system", "save it as UTF-8 without one")}
+	}
+	// Two question marks are an operator in several languages.
+	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {
+		return finding.List{finding.MangledText.At(placeIn(name, text, max(at[0], at[2])), "characters were lost here, as when a file is saved in the wrong encoding", "restore the text, and save it as UTF-8")}
+	}
+	return nil
+}
+
+func placeIn(name string, text []byte, offset int) finding.Place {
+	before := text[:offset]
+	return finding.Place{File: name, Line: bytes.Count(before, []byte{'\n'}) + 1, Column: utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1}
+}
+
+func checkFloors(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	tree := &project.Tree{Site: site}
+	for _, pattern := range slices.Sorted(maps.Keys(m.Package.AtLeast)) {
+		files := slices.DeleteFunc(tree.Files(pattern), func(name string) bool { return !site.Has(name) })
+		if least := m.Package.AtLeast[pattern]; len(files) < least {
+			findings = append(findings, finding.TooFewFiles.At(manifest.Locate(m, &m.Package.AtLeast),
+				fmt.Sprintf("%s matches %d, and must match at least %d", pattern, len(files), least), "restore the missing files, and see that git doesn't ignore them"))
+		}
+	}
+	return findings
+}
+
+func checkInGit(site install.Site, names, scripts []string) (findings finding.List) {
+	if site.Scope != project.Shared {
+		return nil
+	}
+	repo := git.Repo{Dir: site.Root}
+	findings = ignored(site, names)
+	for _, name := range repo.Unrunnable(scripts) {
+		findings = append(findings, finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
+			"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
+	}
+	return findings
+}
+
+func ignored(site install.Site, names []string) (findings finding.List) {
+	for _, name := range (git.Repo{Dir: site.Root}).Ignored(names) {
+		findings = append(findings, finding.IgnoredFile.In(name, "git ignores this file, so no clone gets it",
+			"take it out of .gitignore, or run git add --force -- "+string(shell.Quote([]string{name}))))
+	}
+	return findings
+}
+
+// Committable returns the files of the wiring itself that git ignores.
+func Committable(site install.Site, m *manifest.Manifest) finding.List {
+	if site.Scope != project.Shared {
+		return nil
+	}
+	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
+	for _, t := range host.Targets(&project.Tree{Site: site}, m) {
+		names = append(names, t.File())
+	}
+	return ignored(site, slices.DeleteFunc(names, func(name string) bool { return !site.Has(name) }))
+}

@@ -1,0 +1,170 @@
+package verify
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gatebin"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/manifest"
+)
+
+// checkup is what the checks of the wiring look at.
+type checkup struct {
+	site     install.Site
+	manifest *manifest.Manifest
+	// plan is what an apply would do.
+	plan *install.Plan
+	// armed are the gates in force, which may differ from the manifest's, and store is where they keep their state.
+	armed []gate.Summary
+	store state.Folder
+}
+
+type wiringCheck func(checkup) finding.List
+
+// Pending returns what an apply would change in committed files, drift included.
+func Pending(site install.Site, m *manifest.Manifest) finding.List {
+	return wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles)
+}
+
+// Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
+func Installed(site install.Site, m *manifest.Manifest) finding.List {
+	if !site.Has(site.Snapshot()) {
+		return nil
+	}
+	return slices.DeleteFunc(wiring(site, site.Root, m, checkup.launcher, checkup.gateBinary), func(f finding.Finding) bool {
+		return f.File != site.Launcher() && f.File != state.GateBinary()
+	})
+}
+
+func wiring(site install.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
+	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
+	c := checkup{site, m, plan, gate.Armed(gate.InForce(site)), state.Project(root)}
+	switch {
+	case err != nil:
+		return finding.From(err)
+	case !site.Has(site.Snapshot()):
+		return finding.List{finding.ManifestNotApplied.In(site.Manifest(),
+			"the manifest has not been applied: there is no "+site.Snapshot(), c.runApply())}
+	}
+	var findings finding.List
+	for _, f := range plan.Findings {
+		if f.ID != finding.WriteFailed {
+			findings = append(findings, f.With(finding.Error))
+		}
+	}
+	for _, check := range checks {
+		findings = append(findings, check(c)...)
+	}
+	return findings
+}
+
+func (c checkup) runApply() string { return "run `harness apply" + c.site.Scope.Flag() + "`" }
+
+func (c checkup) targets() []host.Target {
+	return host.Targets(&project.Tree{Site: c.site}, c.manifest)
+}
+
+// otherFiles reports a file that would change for no reason that pending or launcher gives.
+func (c checkup) otherFiles() finding.List {
+	if len(c.plan.Files) == 0 || len(c.plan.Policy)+len(c.plan.Changes)+len(c.plan.Findings)+len(c.launcher()) > 0 {
+		return nil
+	}
+	return finding.List{finding.ManifestNotApplied.In(c.plan.Files[0].Name, "apply would change this file", c.runApply())}
+}
+
+// planned returns the plan's change to a file, or nil.
+func (c checkup) planned(name string) *install.File {
+	if at := slices.IndexFunc(c.plan.Files, func(f install.File) bool { return f.Name == name }); at >= 0 {
+		return &c.plan.Files[at]
+	}
+	return nil
+}
+
+func (c checkup) reported(id finding.ID, file string) bool {
+	return slices.ContainsFunc(c.plan.Findings, func(f finding.Finding) bool { return f.ID == id && f.File == file })
+}
+
+func (c checkup) pending() finding.List {
+	if c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
+		return nil
+	}
+	if changes := c.plan.Policy; len(changes) > 0 {
+		what := changes[0].Path
+		if len(changes) > 1 {
+			what += fmt.Sprintf(" and %d more", len(changes)-1)
+		}
+		return finding.List{finding.ManifestNotApplied.In(c.site.Manifest(),
+			"the manifest differs from the policy in force, in "+what, "see `harness diff`, then "+c.runApply())}
+	}
+	var findings finding.List
+	for _, change := range c.plan.Changes {
+		if change.Drift == "" {
+			findings = append(findings, finding.ManifestNotApplied.At(change.Place, fmt.Sprintf("apply would %s %s", change.Action, change), c.runApply()))
+		}
+	}
+	if c.planned(c.site.Attributes()) != nil {
+		findings = append(findings, finding.ManifestNotApplied.In(c.site.Attributes(),
+			"nothing keeps git from giving the launcher CRLF line ends in a clone", c.runApply()).With(finding.Warning))
+	}
+	return findings
+}
+
+func (c checkup) launcher() finding.List {
+	file := c.planned(c.site.Launcher())
+	fault := func(id finding.ID, message string) finding.List {
+		return finding.List{id.In(c.site.Launcher(), message, c.runApply())}
+	}
+	switch {
+	case file == nil, file.After == nil, c.reported(finding.Drift, c.site.Launcher()):
+		return nil
+	case file.Before == nil:
+		return fault(finding.LauncherMissing, "the launcher is missing, so no gate runs")
+	case len(bytes.TrimSpace(file.Before)) == 0:
+		return fault(finding.LauncherMissing, "the launcher is empty, so no gate runs")
+	case bytes.Contains(file.Before, []byte("\r\n")):
+		return fault(finding.LauncherOutdated, "the launcher has CRLF line ends, which sh can't read")
+	case len(c.plan.Policy) > 0:
+		return nil
+	}
+	return fault(finding.LauncherOutdated, "the launcher is not the one that this release writes")
+}
+
+func (c checkup) gateBinary() finding.List {
+	if len(gate.Events(c.manifest)) == 0 {
+		return nil
+	}
+	var findings finding.List
+	path := state.GateBinary()
+	switch condition, theirs := gatebin.Inspect(true); condition {
+	case gatebin.Missing:
+		return finding.List{finding.GateMissing.In(path, "the gate binary is not on this machine, so no gate runs", c.runApply())}
+	case gatebin.Broken:
+		return finding.List{finding.GateMissing.In(path, "the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
+	case gatebin.Different:
+		findings = append(findings, finding.GateOutdated.In(path,
+			fmt.Sprintf("the gate binary (%s) is not a copy of this harness (%s)", theirs, release.Version), c.runApply()).With(finding.Warning))
+	case gatebin.Newer:
+		findings = append(findings, NewerGate(theirs))
+	case gatebin.Current:
+	}
+	return findings
+}
+
+func (c checkup) gateRuns() bool {
+	condition, _ := gatebin.Inspect(false)
+	return condition != gatebin.Missing && condition != gatebin.Broken
+}
+
+// NewerGate returns the finding for a gate binary from a later release.
+func NewerGate(theirs string) finding.Finding {
+	return finding.GateNewer.In(state.GateBinary(), fmt.Sprintf("the gate binary (%s) is newer than this harness (%s), and stays", theirs, release.Version),
+		"upgrade harness, or replace the gate binary with `harness apply --force`").With(finding.Info)
+}
