@@ -1,5 +1,5 @@
 GOLANGCI_LINT := v2.15.0
-CLIENTS := @anthropic-ai/claude-code@2.1.358
+CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 
 # A dynamically linked binary starts more slowly, and the gate starts on every tool call.
 export CGO_ENABLED := 0

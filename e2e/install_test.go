@@ -63,3 +63,42 @@ func TestWithoutTheGateBinary(t *testing.T) {
 	claude(t, p, inOrder(work))
 	work.refusedBy(t, "when_gate_missing")
 }
+
+func TestStartedInASubfolder(t *testing.T) {
+	p := project(t)
+	p.Write("package.json", `{"workspaces": ["apps/*"]}`)
+	p.Write("log.sh", "#!/bin/sh\necho ran >>\"$CLAUDE_PROJECT_DIR/log\"\n")
+	p.Write("harness.local.yaml", "version: 1\ngates: [{name: local, kind: command, commands: [whoami]}]")
+	p.Sh(`chmod +x log.sh; mkdir -p apps/web "$XDG_CONFIG_HOME/harness"; touch apps/web/index.js; harness init
+		echo 'hooks: [{name: log, event: PostToolUse, script: log.sh}]' >>harness.yaml
+		sed 's/local/user/; s/whoami/uname/' harness.local.yaml >"$XDG_CONFIG_HOME/harness/harness.yaml"
+		harness apply; harness apply --local; harness apply --user`)
+	web := scratch.In(t, p.Path("apps/web"))
+	web.Env = p.Env
+	reset, local, user, work := bash("git reset --hard"), bash("whoami"), bash("uname"), bash("pwd")
+	claude(t, web, inOrder(reset, local, user, work))
+	reset.refusedBy(t, "keep-work")
+	local.refusedBy(t, "local")
+	user.refusedBy(t, "user")
+	ran(t, work)
+	if got := p.Read("log"); got != "ran\n" {
+		t.Errorf("the hook logged %q", got)
+	}
+}
+
+// Doctor calls these files ignored, though others take them for sound.
+func TestFilesThatTheClientDrops(t *testing.T) {
+	for setting, loads := range map[string]bool{
+		`"model": "sonnet"`: true, `"permissions": {"defaultMode": "delegate"}`: false, `"statusLine": {"enabled": true}`: false,
+	} {
+		t.Run(setting, func(t *testing.T) {
+			p := project(t)
+			p.Write(".claude/settings.json", `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ran"}]}]}, `+setting+"}")
+			claude(t, p, nil)
+			_, missing := p.Try("test -f ran")
+			if out, status := p.Try("harness doctor"); (missing == 0) != loads || (status == 0) != loads {
+				t.Errorf("the hook ran: %t, and doctor says:\n%s", missing == 0, out)
+			}
+		})
+	}
+}

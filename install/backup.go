@@ -110,7 +110,7 @@ func (b *backup) rollBack() error {
 			failures = errors.Join(failures, b.restore(f))
 		}
 		if !f.HadFolder {
-			_ = os.Remove(filepath.Dir(f.Path)) // it fails unless the folder is empty
+			pruneFolder(f.Path)
 		}
 	}
 	if failures != nil {

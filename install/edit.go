@@ -41,6 +41,9 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 	}
 	hooks := m.doc.Root.Get("hooks")
 	for _, c := range claims {
+		if m.leavesAlone(c) {
+			continue
+		}
 		check(hooks, jsonedit.Object)
 		check(hooks.Get(c.entry().Event), jsonedit.Array)
 		if c.slot != nil {
@@ -49,6 +52,14 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 		}
 	}
 	return faults.Sorted()
+}
+
+// leavesAlone reports whether a claim is for a hook that was found in the file, and needs no edit.
+func (m *merge) leavesAlone(c *claim) bool {
+	if c.want != nil {
+		return c.want.Hook != "" && c.slot != nil && c.slot.print == printOf(c.want.Entry)
+	}
+	return m.uninstall && c.last.Found && c.last.Replaced == nil
 }
 
 func (m *merge) duplicate(first, node *jsonedit.Node) finding.Finding {

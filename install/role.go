@@ -71,7 +71,7 @@ func (t *text) key(held snapshot.Held) spot {
 		if !regexp.MustCompile(`^\w[\w.\[\]/@-]*$`).MatchString(value) {
 			value = string(jsonedit.Marshal(value))
 		}
-		comment := regexp.MustCompile(`^[^\n"'#]*?([ \t]+#[^\r\n]*)`).FindStringSubmatch(s.text)
+		comment := regexp.MustCompile(`^(?:[^\n"'#]|"[^"]*"|'[^']*')*?([ \t]+#[^\r\n]*)`).FindStringSubmatch(s.text)
 		if comment != nil {
 			value += comment[1]
 		}

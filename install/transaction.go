@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/disk"
@@ -109,7 +110,7 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 		return func() error {
 			err := os.Remove(path)
 			if err == nil && !keepFolder {
-				_ = os.Remove(filepath.Dir(path)) // it fails unless the folder is empty
+				pruneFolder(path)
 			}
 			return err
 		}, nil
@@ -122,6 +123,14 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 	}
 	staged, err := disk.Stage(path, content, mode)
 	return staged.Commit, err
+}
+
+// pruneFolder removes a file's folder if that is empty, and then a hidden one above it, such as .github.
+func pruneFolder(path string) {
+	dir := filepath.Dir(path)
+	if above := filepath.Dir(dir); os.Remove(dir) == nil && strings.HasPrefix(filepath.Base(above), ".") {
+		_ = os.Remove(above) // it fails unless the folder is empty
+	}
 }
 
 // settle finishes a transaction that wrote all of its files before it was

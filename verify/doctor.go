@@ -21,6 +21,8 @@ func Doctor(site install.Site, root, dir string) finding.List {
 	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
+	// The hosts' files are checked below, in every scope.
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored })
 	if m != nil {
 		findings = slices.Concat(findings, Requires(site.Root, m), Contracts(site, m), Package(site, m), Committable(site, m), wiring(site, root, m,
 			checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.amnesia, checkup.paused))
@@ -29,11 +31,6 @@ func Doctor(site install.Site, root, dir string) finding.List {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
 		if m != nil && m.Lists(h.Name()) || m == nil && h.Name() == manifest.Claude || slices.ContainsFunc(t.Loaded(), disk.Exists) {
 			findings = slices.Concat(findings, checkAllHooks(h, root), h.Obstacles(root), checkStart(t, dir))
-		}
-	}
-	for i := range findings {
-		if findings[i].ID == finding.SettingsIgnored {
-			findings[i].Severity = finding.Error
 		}
 	}
 	return findings.Sorted()

@@ -53,8 +53,15 @@ func checkAllHooks(h host.Host, root string) finding.List {
 				name = path
 			}
 			doc, faults := loadSettings(h, name, path)
+			for i := range faults {
+				faults[i].Severity = finding.Error
+			}
 			if findings = append(findings, faults...); doc == nil {
 				continue
+			}
+			if doc.Blank() {
+				findings = append(findings, finding.SettingsIgnored.At(finding.Place{File: name, Line: 1, Column: 1},
+					"the file is empty, so "+h.Title()+" gets no setting and no hook from it", "restore what it held, or write {} in it").With(finding.Warning))
 			}
 			findings = append(findings, h.Inspect(name, doc)...)
 			for _, variable := range doc.Root.Get("env").Members() {

@@ -117,6 +117,9 @@ var claudeToolEvents = []string{"PreToolUse", "PostToolUse", "PostToolUseFailure
 
 // claudeTools are the built-in tools. Task is another name for Agent.
 var claudeTools = []string{
+	// Earlier releases had these, and matchers that serve those still list them.
+	"LS", "NotebookRead", "SlashCommand", "TodoRead",
+
 	"Agent", "AskUserQuestion", "Bash", "BashOutput", "CronCreate", "CronDelete", "CronList", "Edit", "EnterPlanMode",
 	"EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob", "Grep", "KillShell", "LSP", "Monitor", "MultiEdit",
 	"NotebookEdit", "PowerShell", "Read", "SendMessage", "Skill", "Task", "TaskCreate", "TaskGet", "TaskList",

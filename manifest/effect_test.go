@@ -1,0 +1,53 @@
+package manifest_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/harness/harness/manifest"
+)
+
+func TestEffects(t *testing.T) {
+	for _, c := range []struct {
+		text string
+		want manifest.Effect
+	}{
+		{"gates: [«|{name: a, kind: git}»]", manifest.Tightens},
+		{"gates: [{name: a, kind: git«, mode: warn|»}]", manifest.Tightens},
+		{"gates: [{name: a, kind: git«, allow: [git clean]|»}]", manifest.Tightens},
+		{"gates: [{name: a, kind: git«, agents: [qa]|»}]", manifest.Tightens},
+		{"gates: [{name: a, kind: paths, paths: [a«|, b»]}]", manifest.Tightens},
+		{"gates: [{name: a, kind: subagents, max_total: «9|3»}]", manifest.Tightens},
+		{"gates: [{name: a, kind: subagents, types: [a«, b|»]}]", manifest.Tightens},
+		{"workflows: [{name: w, steps: [{name: a, run: x«, paths: [a]|»}]}]", manifest.Tightens},
+		{"workflows: [{name: w, steps: [{name: a, run: x«|, agents: [qa]»}]}]", manifest.Tightens},
+		{"settings: {claude: {permissions: {deny: [a«|, b»]}}}", manifest.Tightens},
+		{"contracts: [{name: c, files: [a], max_lines: «9|3»}]", manifest.Tightens},
+		{"when_gate_missing: «warn|block»", manifest.Tightens},
+		{"gates: [{name: a, kind: git, hint: «a|b»}]", manifest.Neutral},
+		{"gates: [{name: a, kind: git, mode: off«|, allow: [git clean]»}]", manifest.Neutral},
+		{`gates: [{name: a, kind: paths, paths: [a«|, "!a/b"»]}]`, manifest.Loosens},
+		{"gates: [{name: a, kind: check, run: «a|b»}]", manifest.Loosens},
+		{"hooks: [{name: a, event: Stop, command: «a|b»}]", manifest.Loosens},
+	} {
+		head, rest, _ := strings.Cut("version: 1\n"+c.text, "«")
+		change, tail, _ := strings.Cut(rest, "»")
+		var rules []json.RawMessage
+		for side := range strings.SplitSeq(change, "|") {
+			m, err := manifest.Parse(manifest.FileName, []byte(head+side+tail))
+			if err != nil {
+				t.Fatal(err)
+			}
+			rules = append(rules, m.Rules())
+		}
+		// What tightens loosens when it is taken back, and what is unsure loosens both ways.
+		back := map[manifest.Effect]manifest.Effect{manifest.Neutral: manifest.Neutral}[c.want]
+		for i, want := range []manifest.Effect{c.want, cmp.Or(back, manifest.Loosens)} {
+			if changes := manifest.Diff(rules[i], rules[1-i]); len(changes) != 1 || changes[0].Effect != want {
+				t.Errorf("%s, direction %d: got %+v, want %s", c.text, i, changes, want)
+			}
+		}
+	}
+}
