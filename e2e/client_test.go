@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -24,41 +25,53 @@ type session struct {
 	output, context string
 }
 
-// claude runs Claude Code in a project until the model has played its script.
-func claude(t *testing.T, p scratch.Project, script []turn) session {
+// drive runs a client in a project until it ends, against a model on loopback, and returns what it printed.
+func drive(t *testing.T, p scratch.Project, model http.Handler, program string, start func(url string) (args, env []string)) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	m := &model{scripts: map[string][]turn{"": script}, calls: map[string]*call{}}
-	home, temp := strings.TrimPrefix(p.Env[0], "HOME="), t.TempDir()
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Fatal(err)
+	}
+	temp := t.TempDir()
 	var out []byte
-	err := offline(func() error {
+	err = offline(func() error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {
 			return err
 		}
-		server := &http.Server{Handler: m, ReadHeaderTimeout: time.Minute}
+		server := &http.Server{Handler: model, ReadHeaderTimeout: time.Minute}
 		defer server.Close()
 		go func() { _ = server.Serve(listener) }()
-		client := exec.CommandContext(ctx, filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin/claude"),
-			"-p", "go", "--output-format", "stream-json", "--verbose", "--permission-mode", "default",
-			"--allowedTools", "Read,Edit,Write,Bash,Grep,Glob,Agent")
+		args, env := start(fmt.Sprint("http://", listener.Addr()))
+		client := exec.CommandContext(ctx, filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program), args...)
 		client.Dir, client.WaitDelay, client.SysProcAttr = p.Root, time.Second, &syscall.SysProcAttr{Setpgid: true}
 		client.Cancel = func() error { return syscall.Kill(-client.Process.Pid, syscall.SIGKILL) }
-		client.Env = slices.Concat(p.Env, []string{
-			"PATH=/usr/local/bin:/usr/bin:/bin", "TMPDIR=" + temp, "CLAUDE_CODE_TMPDIR=" + temp, "CLAUDE_CONFIG_DIR=" + home + "/.claude",
-			"ANTHROPIC_API_KEY=dummy", fmt.Sprint("ANTHROPIC_BASE_URL=http://", listener.Addr()), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		})
+		client.Env = slices.Concat(p.Env, env, []string{"PATH=" + filepath.Dir(node) + ":/usr/local/bin:/usr/bin:/bin", "TMPDIR=" + temp, "TERM=dumb"})
 		out, err = client.CombinedOutput()
 		return err
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		t.Fatalf("%v (`make e2e` installs the client)\n%s", err, out)
 	}
+	return string(out)
+}
+
+// claude runs Claude Code in a project until the model has played its script.
+func claude(t *testing.T, p scratch.Project, script []turn) session {
+	t.Helper()
+	m := &model{scripts: map[string][]turn{"": script}, calls: map[string]*call{}}
+	out := drive(t, p, m, "claude", func(url string) (args, env []string) {
+		return strings.Fields("-p go --output-format stream-json --verbose --permission-mode default --allowedTools Read,Edit,Write,Bash,Grep,Glob,Agent"),
+			[]string{"CLAUDE_CODE_TMPDIR=" + t.TempDir(), "CLAUDE_CONFIG_DIR=" + homeOf(p) + "/.claude", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	})
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return session{string(out), m.context.String()}
+	return session{out, m.context.String()}
 }
+
+func homeOf(p scratch.Project) string { return strings.TrimPrefix(p.Env[0], "HOME=") }
 
 // refusedBy checks that the model saw a rule refuse the call.
 func (c *call) refusedBy(t *testing.T, rule string) {

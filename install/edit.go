@@ -18,6 +18,8 @@ import (
 const (
 	rootPath  = "/"
 	hooksPath = "/hooks"
+	// versionPath is no container, but comes and goes like one in the file of a host with flat lists.
+	versionPath = "/version"
 )
 
 func eventPath(event string) string { return below(hooksPath, event) }
@@ -46,7 +48,7 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 		}
 		check(hooks, jsonedit.Object)
 		check(hooks.Get(c.entry().Event), jsonedit.Array)
-		if c.slot != nil {
+		if c.slot != nil && c.slot.Group != nil {
 			check(c.slot.Group.Get("hooks"), jsonedit.Array)
 			check(c.slot.Group.Get("matcher"), c.slot.Group.Get("matcher").Kind())
 		}
@@ -93,7 +95,15 @@ func (m *merge) root(restored bool) *jsonedit.Node {
 // append adds an entry in a group of its own. One that is restored goes back
 // into the group that it left empty.
 func (m *merge) append(entry host.Entry, restored bool) {
-	groups := m.container(m.container(m.root(restored), "hooks", hooksPath, "{}"), entry.Event, eventPath(entry.Event), "[]")
+	root, flat := m.root(restored), m.target.Layout().Flat
+	if flat && root.Get("version") == nil {
+		m.container(root, "version", versionPath, "1")
+	}
+	groups := m.container(m.container(root, "hooks", hooksPath, "{}"), entry.Event, eventPath(entry.Event), "[]")
+	if flat {
+		groups.Append(entry.Handler)
+		return
+	}
 	for _, group := range groups.Items() {
 		if handlers := group.Get("hooks"); restored && handlers.Kind() == jsonedit.Array && handlers.Len() == 0 && group.Get("matcher").Str() == entry.Matcher {
 			handlers.Append(entry.Handler)
@@ -114,7 +124,7 @@ func (m *merge) container(parent *jsonedit.Node, key, at, empty string) *jsonedi
 	case node == nil:
 		m.owned.Own(snapshot.Container{At: at})
 		return parent.Add(key, json.RawMessage(empty))
-	case vacant(node):
+	case vacant(node) && !node.HasComment():
 		m.owned.Own(snapshot.Container{At: at, Replaced: new(node.Text())})
 		node.ReplaceText(empty)
 	}
@@ -124,7 +134,7 @@ func (m *merge) container(parent *jsonedit.Node, key, at, empty string) *jsonedi
 // update changes an entry in its place. A matcher belongs to the whole group, so
 // an entry that shares its group moves to one of its own instead.
 func (m *merge) update(s *slot, entry host.Entry, verbatim bool) {
-	newMatcher := host.PlainMatcher(s.Matcher) != host.PlainMatcher(entry.Matcher)
+	newMatcher := s.Group != nil && host.PlainMatcher(s.Matcher) != host.PlainMatcher(entry.Matcher)
 	if newMatcher && s.Node.Parent().Len() > 1 {
 		s.Node.Remove()
 		m.append(entry, false)
@@ -148,7 +158,9 @@ func (m *merge) update(s *slot, entry host.Entry, verbatim bool) {
 
 // remove takes out a handler, and its group unless that holds anything else.
 func (m *merge) remove(s *slot) {
-	s.Node.Remove()
+	if s.Node.Remove(); s.Group == nil || s.Group.HasComment() {
+		return
+	}
 	bare := !slices.ContainsFunc(s.Group.Members(), func(member *jsonedit.Node) bool { return member.Key() != "hooks" && member.Key() != "matcher" })
 	if bare && s.Group.Get("hooks").Len() == 0 {
 		s.Group.Remove()
@@ -159,10 +171,14 @@ func (m *merge) remove(s *slot) {
 // from the inside out. One that is empty goes back to what it was.
 func (m *merge) releaseContainers() {
 	containers := m.owned.Containers
-	slices.SortStableFunc(containers, func(a, b snapshot.Container) int { return len(b.At) - len(a.At) })
+	// The version goes after the hooks that need it, and before the file.
+	depth := func(c snapshot.Container) int { return len(strings.Replace(c.At, versionPath, "/v", 1)) }
+	slices.SortStableFunc(containers, func(a, b snapshot.Container) int { return depth(b) - depth(a) })
 	m.owned.Containers = nil
 	for _, container := range containers {
-		within := func(at string) bool { return container.At == rootPath || strings.HasPrefix(at, container.At+"/") }
+		within := func(at string) bool {
+			return container.At == rootPath || container.At == versionPath || strings.HasPrefix(at, container.At+"/")
+		}
 		if slices.ContainsFunc(m.owned.Entries, func(e snapshot.Entry) bool { return within(eventPath(e.Event) + "/") }) ||
 			slices.ContainsFunc(m.owned.Settings, func(h snapshot.Held) bool { return within(h.At) }) {
 			m.owned.Containers = append(m.owned.Containers, container)
@@ -172,7 +188,8 @@ func (m *merge) releaseContainers() {
 		for _, key := range keysOf(container.At) {
 			node = node.Get(key)
 		}
-		if m.file.Before != nil && vacant(node) {
+		unneeded := vacant(node) && !node.HasComment() || container.At == versionPath && node != nil && m.doc.Root.Get("hooks").Len() == 0
+		if m.file.Before != nil && unneeded {
 			m.giveBack(node, container.Replaced)
 		}
 	}
@@ -180,6 +197,7 @@ func (m *merge) releaseContainers() {
 
 func (m *merge) giveBack(node *jsonedit.Node, replaced *string) {
 	switch isRoot := node == m.doc.Root; {
+	case isRoot && replaced == nil && jsonedit.Uncommented(string(m.file.After)) != string(m.file.After):
 	case isRoot && replaced == nil:
 		m.file.After = nil
 	case isRoot:

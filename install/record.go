@@ -127,7 +127,10 @@ func (m *merge) inferContainers() {
 		}
 	}
 	if ours > 0 && ours == hooks.Len() {
-		if m.owned.Own(snapshot.Container{At: hooksPath}); m.doc.Root.Len() == 1 {
+		if m.owned.Own(snapshot.Container{At: hooksPath}); m.target.Layout().Flat && m.doc.Root.Len() == 2 && m.doc.Root.Get("version") != nil {
+			m.owned.Own(snapshot.Container{At: versionPath})
+			m.owned.Own(snapshot.Container{At: rootPath})
+		} else if m.doc.Root.Len() == 1 {
 			m.owned.Own(snapshot.Container{At: rootPath})
 		}
 	}

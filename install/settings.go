@@ -99,7 +99,7 @@ func (m *merge) setting(held snapshot.Held) spot {
 	if items := node.Items(); isItem {
 		node = nil
 		for _, item := range items {
-			if canonical(item.Text()) == held.Value {
+			if canonical(item.JSON()) == held.Value {
 				node = item
 			}
 		}
@@ -112,7 +112,7 @@ func (m *merge) setting(held snapshot.Held) spot {
 		remove:  func() { node.Remove() },
 	}
 	if node != nil {
-		s.about.Place, s.text, s.now = host.PlaceOf(m.file.Name, node), node.Text(), canonical(node.Text())
+		s.about.Place, s.text, s.now = host.PlaceOf(m.file.Name, node), node.Text(), canonical(node.JSON())
 		s.put, s.free = func(value string) { node.Replace(json.RawMessage(value)) }, vacant(node) && node.Kind() != jsonedit.Null
 	}
 	return s

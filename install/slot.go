@@ -42,7 +42,7 @@ func (s *slot) runs(e host.Entry) bool {
 // shown returns an entry as one object, for a diff.
 func shown(e host.Entry) json.RawMessage {
 	var members []jsonedit.Member
-	if e.Matcher != "" {
+	if e.Matcher != "" && !gjson.GetBytes(e.Handler, "matcher").Exists() {
 		members = append(members, jsonedit.Member{Key: "matcher", Value: jsonedit.Marshal(e.Matcher)})
 	}
 	gjson.ParseBytes(e.Handler).ForEach(func(key, value gjson.Result) bool {

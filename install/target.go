@@ -6,6 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/jsonedit"
+
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
@@ -18,10 +22,12 @@ import (
 func goalOf(t host.Target, m *manifest.Manifest) goal {
 	var g goal
 	for _, kind := range gate.Events(m) {
-		g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind)})
+		if t.EventName(kind) != "" {
+			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind)})
+		}
 	}
 	for _, hook := range m.Hooks {
-		if hook.RunsOn(t.Name()) {
+		if t.Wires(m, hook) {
 			g.wanted = append(g.wanted, snapshot.Entry{Hook: hook.Name, Entry: t.HookEntry(hook)})
 		}
 	}
@@ -49,6 +55,9 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 			if g.surveyed = p.stance.surveys; p.stance.uninstall {
 				g = goal{declared: g.declared}
 			}
+			for _, sibling := range t.Siblings() {
+				goals[sibling.Key()] = g.cede(t, sibling, last)
+			}
 			goals[t.Key()] = g
 		}
 	}
@@ -61,6 +70,28 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 	return err
 }
 
+// cede moves to another file that the host loads the hooks that belong there:
+// those that an apply has seen in it, and those that stand in it as they are wanted.
+func (g *goal) cede(own, sibling host.Target, last *record) goal {
+	content, _ := disk.Read(sibling.Site.Path(sibling.File()), host.MaxSettings)
+	doc, _ := sibling.Load(sibling.File(), content)
+	recorded := func(t host.Target, hook manifest.Name) bool {
+		return slices.ContainsFunc(last.known(), func(s *snapshot.Snapshot) bool {
+			return slices.ContainsFunc(s.Hosts[t.Key()].Entries, func(e snapshot.Entry) bool { return e.Hook == hook })
+		})
+	}
+	ceded := goal{surveyed: g.surveyed && doc != nil}
+	g.wanted = slices.DeleteFunc(slices.Clone(g.wanted), func(e snapshot.Entry) bool {
+		moves := e.Hook != "" && (recorded(sibling, e.Hook) || doc != nil && !recorded(own, e.Hook) &&
+			slices.ContainsFunc(host.Scan(sibling, doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() }))
+		if moves {
+			ceded.wanted = append(ceded.wanted, e)
+		}
+		return moves
+	})
+	return ceded
+}
+
 // planHost plans one settings file, and records in next what harness then owns in it.
 func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snapshot) error {
 	idle := len(g.wanted)+len(g.settings) == 0 && !g.surveyed
@@ -68,12 +99,18 @@ func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snap
 		return nil
 	}
 	file, err := readFile(p.site, t.File(), host.MaxSettings)
-	if err != nil {
+	// Without a snapshot every host's file is looked at, and one that was never wired may be in any state.
+	unwired := idle && last.snapshot == nil && (err != nil || !bytes.Contains(file.Before, []byte(p.site.Launcher())))
+	if err != nil && !unwired {
 		return err
 	}
-	doc, faults := t.Load(file.Name, file.Before)
+	var doc *jsonedit.Document
+	var faults finding.List
+	if err == nil {
+		doc, faults = t.Load(file.Name, file.Before)
+	}
 	if doc == nil {
-		if idle && last.snapshot == nil && !bytes.Contains(file.Before, []byte(p.site.Launcher())) {
+		if unwired {
 			return nil
 		}
 		return faults

@@ -30,10 +30,18 @@ type fault struct{ message, fix string }
 // Host names a coding agent.
 type Host string
 
-// Claude is Claude Code.
-const Claude Host = "claude"
+// The hosts: Claude Code, Codex CLI, Gemini CLI, Copilot CLI and Cursor.
+const (
+	Claude  Host = "claude"
+	Codex   Host = "codex"
+	Gemini  Host = "gemini"
+	Copilot Host = "copilot"
+	Cursor  Host = "cursor"
+)
 
-func (Host) values() []string { return []string{string(Claude)} }
+func (Host) values() []string {
+	return []string{string(Claude), string(Codex), string(Gemini), string(Copilot), string(Cursor)}
+}
 
 // Mode is what a gate's objection does.
 type Mode string
@@ -73,7 +81,7 @@ func (WhenMissing) values() []string {
 	return []string{string(MissingWarn), string(MissingIgnore), string(MissingBlock)}
 }
 
-// EventName is a host event in Claude Code's spelling.
+// EventName is a host event in Claude Code's spelling or, where that has none, the host's own.
 type EventName string
 
 // Agent is a subagent's type, or one of the two groups below.

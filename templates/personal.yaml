@@ -3,7 +3,9 @@
 # Your own hooks and gates. They add to a project's, and can't loosen them.
 # After a change, run `harness apply@FLAG@`.
 version: 1
-hosts: [claude]
+
+# Any of claude, codex, gemini, copilot and cursor.
+hosts: @HOSTS@
 
 gates:
   # Refuses git commands that lose work, such as reset --hard, clean -f and push --force.

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/harness/harness/internal/host"
+
 	"github.com/harness/harness/internal/project"
 
 	"github.com/tidwall/gjson"
@@ -24,6 +26,8 @@ var starters embed.FS
 // Starter is what init writes.
 type Starter struct {
 	Manifest []byte
+	// Hosts are those that it lists.
+	Hosts []manifest.Host
 	// Agents holds the definitions of the subagents that it names, by type.
 	Agents map[manifest.Agent][]byte
 	// Note says what the person has to fill in.
@@ -36,12 +40,12 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 		text, _ := starters.ReadFile(file) // it is embedded
 		return string(text)
 	}
-	s, added := Starter{Agents: map[manifest.Agent][]byte{}}, ""
+	s, added := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: host.InUse(site, true)}, ""
 	if site.Scope != project.Shared {
 		if name != "starter" {
 			return s, finding.Usage.In("", "templates are for a project's own manifest", "leave out --template or"+site.Scope.Flag())
 		}
-		s.Manifest = []byte(strings.ReplaceAll(read("personal.yaml"), "@FLAG@", site.Scope.Flag()))
+		s.Manifest = []byte(strings.NewReplacer("@FLAG@", site.Scope.Flag(), "@HOSTS@", flow(s.Hosts)).Replace(read("personal.yaml")))
 		return s, nil
 	}
 	switch name {
@@ -60,7 +64,7 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 	default:
 		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name), suggest.Fix(name, []string{"starter", "ship", "roles"}))
 	}
-	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", startDirs(site)).Replace(read("starter.yaml")))
+	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", startDirs(site), "@HOSTS@", flow(s.Hosts)).Replace(read("starter.yaml")))
 	return s, nil
 }
 

@@ -4,7 +4,9 @@
 # After a change, run `harness apply`, and commit what it writes.
 # The line above gives editors completion; `harness schema` prints the same schema.
 version: 1
-hosts: [claude]
+
+# Any of claude, codex, gemini, copilot and cursor.
+hosts: @HOSTS@
 
 # On a machine without harness: warn at session start, ignore it, or block tools.
 when_gate_missing: warn
@@ -29,7 +31,7 @@ gates:
 tests:
   - {name: no hard reset, run: git reset --hard, expect: block, rule: keep-work}
 
-# Your own hooks. Those already in .claude/settings.json stay as they are, and `harness adopt` takes them in.
+# Your own hooks. Those already in a host's settings stay as they are, and `harness adopt` takes them in.
 # hooks:
 #   - name: format
 #     event: PostToolUse

@@ -34,13 +34,15 @@ func Launcher(m *manifest.Manifest, flags string) []byte {
 
 	var answers strings.Builder
 	for _, h := range host.Listed(m) {
-		answer := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
-			output := strings.TrimSpace(string(h.Encode(kind, answer)))
-			fmt.Fprintf(&answers, "'%s %s %s')\n\tprintf '%%s\\n' %s ;;\n", mode, h.Name(), h.EventName(kind), shell.Quote([]string{output}))
+		answer := func(modes string, kind event.Kind, answer event.Answer) {
+			if output := strings.TrimSpace(string(h.Encode(kind, answer))); output != "" {
+				fmt.Fprintf(&answers, "%s' %s %s')\n\tprintf '%%s\\n' %s ;;\n", modes, h.Name(), h.EventName(kind), shell.Quote([]string{output}))
+			}
 		}
-		answer(manifest.MissingWarn, event.SessionStart, notice)
-		answer(manifest.MissingBlock, event.SessionStart, blocked)
-		answer(manifest.MissingBlock, event.BeforeTool, refusal)
+		answer(string(manifest.MissingWarn), event.SessionStart, notice)
+		answer(string(manifest.MissingBlock), event.SessionStart, blocked)
+		answer(string(manifest.MissingBlock), event.BeforeTool, refusal)
+		answer("*", event.BeforeTool, event.Answer{})
 	}
 	return []byte(strings.NewReplacer("@MODE@", string(m.WhenGateMissing), "@ANSWERS@\n", answers.String()).Replace(launcher))
 }

@@ -137,7 +137,7 @@ func (h wiredHook) locate(s hookline.Script) string {
 	home, _ := os.UserHomeDir()
 	layout := h.host.Layout()
 	if name, ok := s.InProject(append(layout.Sets, layout.Variable)...); ok {
-		return filepath.Join(h.root, name)
+		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
 	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), home+"/")
 	if !filepath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
@@ -202,7 +202,7 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 
 func (h wiredHook) isSet(name string) bool {
 	layout := h.host.Layout()
-	return h.env[name] || slices.ContainsFunc(append(layout.Sets, layout.Variable), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
+	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(append(layout.Sets, layout.Variable), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
 }
 
 func (h wiredHook) variables() finding.List {

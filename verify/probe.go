@@ -46,7 +46,7 @@ func (c checkup) probe() finding.List {
 	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
 			entry := t.GateEntry(kind)
-			if t.Dir != "" || slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
+			if t.Dir != "" || entry.Event == "" || slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
 				return change.File == t.File() && change.Event == entry.Event && change.Hook == ""
 			}) {
 				continue
@@ -78,7 +78,7 @@ func RunHooks(site install.Site, root string, m *manifest.Manifest) finding.List
 	var findings finding.List
 	for _, t := range host.Targets(&project.Tree{Site: site}, m) {
 		for i, hook := range m.Hooks {
-			if entry := t.HookEntry(hook); t.Dir == "" && hook.RunsOn(t.Name()) && entry.Command() != "" {
+			if entry := t.HookEntry(hook); t.Dir == "" && t.Wires(m, hook) && entry.Command() != "" {
 				found := runHook(t, entry, root, hook)
 				found.Place = manifest.Locate(m, &m.Hooks[i].Name)
 				findings = append(findings, found)

@@ -36,7 +36,7 @@ func Validate(site install.Site) (*manifest.Manifest, finding.List) {
 
 // Check is [Validate] for a manifest that is already read whole.
 func Check(site install.Site, m *manifest.Manifest) finding.List {
-	return slices.Concat(checkParts(site, m), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m)).Sorted()
+	return slices.Concat(checkParts(site, m), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m), checkHostLimits(m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.

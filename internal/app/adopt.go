@@ -32,7 +32,7 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 	}
 	var adoption migrate.Adoption
 	var before json.RawMessage
-	edit, err := a.site.Edit(templates.Blank(host.InUse(a.site)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
+	edit, err := a.site.Edit(templates.Blank(host.InUse(a.site, false)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
 		if adoption, err = migrate.Adopt(a.site, m); err != nil {
 			return nil, err
 		}

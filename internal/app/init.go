@@ -21,6 +21,8 @@ import (
 type Started struct {
 	// File is the new manifest, from the directory in which the person stands.
 	File string `json:"file"`
+	// Hosts are those that it found and lists.
+	Hosts []manifest.Host `json:"hosts"`
 	// Agents are the definitions of subagents that it needs and that weren't there.
 	Agents []string `json:"agents,omitempty"`
 	// Note says what is left to fill in.
@@ -54,7 +56,7 @@ func (a App) Init(template string) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	started := Started{File: name, Note: starter.Note, Flag: site.Scope.Flag()}
+	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Flag: site.Scope.Flag()}
 	h, _ := host.Named(manifest.Claude)
 	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
 	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {

@@ -41,6 +41,22 @@ func Read(path string, limit int64) ([]byte, error) {
 	return content[:n], err
 }
 
+// Tail returns the last bytes of a regular file, or nothing.
+func Tail(path string, length int64) []byte {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	content := make([]byte, min(length, info.Size()))
+	n, _ := file.ReadAt(content, info.Size()-int64(len(content)))
+	return content[:n]
+}
+
 // Staged is a file's next content, written beside it and not yet in its place.
 type Staged struct{ temp, path string }
 

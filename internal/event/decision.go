@@ -76,8 +76,8 @@ func (d Decision) Reason() string {
 
 const refused = "harness refused this: "
 
-// IsRefusal reports whether text is a refusal's reason, as some hosts send it back for a prompt.
-func IsRefusal(text string) bool { return strings.HasPrefix(text, refused) }
+// IsRefusal reports whether text holds a refusal's reason, as some hosts send it back for a prompt.
+func IsRefusal(text string) bool { return strings.Contains(text, refused) }
 
 // Stricter reports whether d objects more strongly than other.
 func (d Decision) Stricter(other Decision) bool { return d.Verdict().rank() > other.Verdict().rank() }

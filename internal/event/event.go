@@ -20,9 +20,22 @@ const (
 // Kinds lists every kind, in the order in which they are wired.
 var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, AgentStart, AgentStop, Stop}
 
+// Abilities are what not every host can do. The zero value is a host that can do all.
+type Abilities struct {
+	// CannotAsk and CannotWarn say that a hook has no way to ask, or to tell, the user.
+	CannotAsk, CannotWarn bool
+	// HidesSubagents says that a subagent's calls look like the main agent's, and
+	// that only the call which launches one shows its start and its end.
+	HidesSubagents bool
+	// ReadsByShell says that it has no tool to read a file.
+	ReadsByShell bool
+}
+
 // Event is one run of the gate.
 type Event struct {
+	// Kind is empty for an event that concerns no gate.
 	Kind    Kind
+	Host    Abilities
 	Session string
 	// Transcript is the file in which the host keeps the session.
 	Transcript string
@@ -34,7 +47,7 @@ type Event struct {
 	Result Result
 	// Resumed marks the start of a session that goes on in a new process.
 	Resumed bool
-	// Text is a prompt, or the last message of an agent that stops.
+	// Text is a prompt, or the last message of an agent that stops or whose launch ends.
 	Text string
 	// Automatic marks a prompt that no person wrote, such as the notice of a background task.
 	Automatic bool
@@ -87,7 +100,8 @@ type Call struct {
 // Result is how a call ended.
 type Result struct {
 	// Succeeded says that it ran to its end without failure. Detached says that it still runs.
-	Succeeded, Detached bool
+	// Unseen says that the host doesn't show which.
+	Succeeded, Detached, Unseen bool
 	// Agent is the id of the subagent that a Launch started.
 	Agent string
 }

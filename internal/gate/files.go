@@ -3,6 +3,7 @@ package gate
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/access"
@@ -34,6 +35,13 @@ func (c *call) accesses() ([]access.Access, error) {
 		c.used = append(c.used, a)
 	}
 	return c.used, err
+}
+
+// isRead reports whether an access stands for the read tool: it is by that, or by a
+// program that shows a file on a host without one.
+func (c *call) isRead(a access.Access) bool {
+	return c.Call.Action == event.Read || c.Host.ReadsByShell && a.By != nil && a.Kind == access.Show && a.Tree == nil &&
+		slices.Contains([]shell.Word{"cat", "nl", "bat", "less", "more", "sed", "head", "tail"}, a.By.Program())
 }
 
 // absolute returns a tool's path from the root of the file system, uncleaned.

@@ -165,7 +165,11 @@ func (g armed) rule(c *call) ruling {
 		if found.about != nil {
 			c.detail[rule] = string(shell.Quote(shell.Strings(found.about.Args)))
 		}
-		r.fault, r.decision = nil, rule.Part(found.part).Decide(verdictOf(g.Mode).AtMost(found.atMost), found.what, strings.TrimSpace(found.instead+" "+g.Hint))
+		verdict, instead := verdictOf(g.Mode).AtMost(found.atMost), strings.TrimSpace(found.instead+" "+g.Hint)
+		if verdict == event.Ask && c.Host.CannotAsk {
+			verdict, instead = event.Block, strings.TrimSpace(instead+" It needs the user's yes, which this host can't ask for, so leave it to them.")
+		}
+		r.fault, r.decision = nil, rule.Part(found.part).Decide(verdict, found.what, instead)
 	case r.fault != nil && g.OnError == manifest.FailClosed && c.Kind == event.BeforeTool:
 		r.decision = rule.Decide(event.Block, fmt.Sprintf("the gate could not judge the call (%v), and is set to on_error: block.", r.fault),
 			"Try a shorter, simpler call, or ask the user to run `harness doctor`.")

@@ -96,6 +96,13 @@ func (l *ledger) launched(c *call) {
 	id := c.Result.Agent
 	own := func(r reservation) bool { return r.Call == c.Call.ID }
 	switch {
+	case c.Host.HidesSubagents:
+		// Its reservation may have run out, and the call may have no id.
+		if _, ok := l.take(own); !ok {
+			l.take(func(r reservation) bool { return r.Type == c.Call.AgentType })
+		}
+		l.Started = append(l.Started, c.Call.ID)
+	case id == "" && c.Result.Detached:
 	case id == "":
 		if r, ok := l.take(own); ok {
 			l.Started = append(l.Started, r.Call)

@@ -25,7 +25,7 @@ func (c *call) noteFile() string {
 	if c.Call.Tool == "" {
 		return "agent-" + state.Key(c.Agent.ID)
 	}
-	return "call-" + state.Key(cmp.Or(c.Call.ID, c.Call.Command))
+	return "call-" + state.Key(cmp.Or(c.Call.ID, c.Call.Command, c.Call.Tool+c.Call.AgentType))
 }
 
 // takeNote has a note kept for the event at the end.

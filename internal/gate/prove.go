@@ -26,7 +26,7 @@ func (o proofObserver) observes() []event.Kind {
 		if len(s.Run) > 0 || s.Tool != "" {
 			kinds = append(kinds, event.BeforeTool, event.AfterTool, event.ToolFailed)
 		} else if s.Subagent != "" {
-			kinds = append(kinds, event.AgentStart, event.AgentStop, event.AfterTool)
+			kinds = append(kinds, event.BeforeTool, event.AgentStart, event.AgentStop, event.AfterTool)
 		}
 	}
 	return kinds
@@ -74,7 +74,7 @@ func (c *call) observeCall(s *workflow.Step) error {
 		return c.noteStart(s, tracker, flaw == "")
 	}
 	run := workflow.Run{Start: c.note.start(a.root)}
-	if !c.Result.Succeeded && !c.Result.Detached {
+	if !c.Result.Succeeded && !c.Result.Detached && !c.Result.Unseen {
 		if run.Failure = "its last run failed"; len(c.line.Commands) > 1 {
 			run.Failure = "the last line that ran it failed"
 		}
@@ -98,7 +98,7 @@ func (c *call) observeCall(s *workflow.Step) error {
 func didNotCount(s *workflow.Step, why string) string {
 	text := fmt.Sprintf("harness: this didn't count for step %s, since %s. To take the step, %s.", s.Rule(), why, howTo(s))
 	if len(s.Run) > 0 {
-		text += " The second form also counts in a pipe or in the background."
+		text += " The second form counts on any host, in a pipe and in the background."
 	}
 	return text
 }
@@ -133,6 +133,8 @@ func (c *call) flaw(s *workflow.Step, a attempt) string {
 		return "the step is for " + listed(s.Agents)
 	case c.Result.Detached:
 		return "it went to the background"
+	case c.Result.Unseen:
+		return "this host didn't show how it ended"
 	case a.command == nil:
 		return ""
 	case !a.exact:
@@ -155,10 +157,11 @@ func (c *call) flaw(s *workflow.Step, a attempt) string {
 }
 
 func (c *call) observeSubagent(s *workflow.Step) error {
-	if c.Call.Tool != "" || manifest.Agent(c.Agent.Type) != s.Subagent {
+	own := c.Call.Tool == "" && manifest.Agent(c.Agent.Type) == s.Subagent
+	if !own && (!c.Host.HidesSubagents || !c.isCallOf(s)) {
 		return nil
 	}
-	if c.Kind == event.AgentStart {
+	if !c.isEnd() {
 		return c.noteStart(s, c.tracker(c.rootAt(c.Dir)), true)
 	}
 	root := c.rootAt(c.Dir)
@@ -166,6 +169,9 @@ func (c *call) observeSubagent(s *workflow.Step) error {
 	text := strings.TrimSpace(c.Text)
 	if last := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]); s.Says != "" && last != s.Says {
 		run.Failure = fmt.Sprintf("the %s subagent's last line was not %s", s.Subagent, s.Says)
+	}
+	if !own && !c.Result.Succeeded {
+		run.Failure = fmt.Sprintf("the %s subagent didn't finish", s.Subagent)
 	}
 	void, err := c.tracker(root).Record(s, run)
 	if why := run.Failure + void; why != "" && err == nil {

@@ -27,15 +27,15 @@ func (g readAfterGate) judge(c *call) (*objection, error) {
 			continue
 		}
 		name, ok := (fileSet{g.Paths, g.Except}).reachedBy(c, a)
-		if !ok || c.Call.Action == event.Read && g.isOpen(c, string(a.Path)) {
+		if !ok || c.isRead(a) && g.isOpen(c, string(a.Path)) {
 			continue
 		}
 		command := quoted(string(g.After) + " " + string(shell.Quote([]string{name})))
-		if c.Call.Action != event.Read {
+		if !c.isRead(a) {
 			return &objection{
 				about:   a.By,
 				what:    fmt.Sprintf("%s would read %s, which text tools may not do.", c.actor(a), quoted(name)),
-				instead: narrowing(a, name) + "Run " + command + " to see it; after that, Read is allowed too.",
+				instead: narrowing(a, name) + "Run " + command + " to see it; after that, you may read it too.",
 			}, nil
 		}
 		// Where nothing can be remembered, the refusal could never be lifted.

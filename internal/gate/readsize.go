@@ -33,10 +33,27 @@ type readSizeGate struct {
 }
 
 func (g readSizeGate) judge(c *call) (*objection, error) {
-	if c.Call.Action != event.Read || c.Call.Partial || !c.Agent.Main() {
+	if c.Call.Partial || !c.Agent.Main() || c.Call.Action != event.Read && !c.Host.ReadsByShell {
 		return nil, nil
 	}
-	path := c.absolute(c.Call.Paths[0])
+	accesses, _ := c.accesses() // the gate is silent on what it can't measure
+	for _, a := range accesses {
+		if c.isRead(a) && (a.By == nil || c.printsWhole(a.By)) {
+			if found := g.judgeFile(c, string(a.Path)); found != nil {
+				return found, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+// printsWhole reports whether all of a command's files reach the agent.
+func (c *call) printsWhole(command *shell.Command) bool {
+	return !slices.Contains([]shell.Word{"sed", "head", "tail"}, command.Program()) && command.Replaces == "" &&
+		!slices.ContainsFunc(c.line.Commands, func(other *shell.Command) bool { return other.PipedFrom == command })
+}
+
+func (g readSizeGate) judgeFile(c *call, path string) *objection {
 	names := c.names(shell.Word(path))
 	if len(names) == 0 {
 		names = []string{filepath.Base(path)}
@@ -44,16 +61,16 @@ func (g readSizeGate) judge(c *call) (*objection, error) {
 	if slices.ContainsFunc(names, func(name string) bool {
 		return glob.Match(readWhole, strings.ToLower(name), false) || glob.Match(g.Except, name, false)
 	}) || !g.inForce(c, path) || !hasLines(path, g.MaxLines) {
-		return nil, nil
+		return nil
 	}
 	found := &objection{
 		what:    fmt.Sprintf("%s has %d lines or more, and reading it whole fills the main agent's context.", quoted(c.shown(path)), g.MaxLines),
-		instead: "Read a range with offset and limit, search it with Grep, or have a subagent read it.",
+		instead: "Read a range of its lines, search it, or have a subagent read it.",
 	}
 	if g.Mode != manifest.Warn {
 		found.instead += fmt.Sprintf(" To turn this gate down, the user can run `harness config set gates.%s.mode warn`.", g.Name)
 	}
-	return found, nil
+	return found
 }
 
 func (g readSizeGate) inForce(c *call, path string) bool {

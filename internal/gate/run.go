@@ -28,22 +28,26 @@ const (
 // the project at root, and returns the output for that host. A host or an event
 // that this release doesn't know gets silence.
 func Answer(root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader) []byte {
-	h, ok := host.Named(hostName)
+	wired, ok := host.Named(hostName)
 	if !ok {
 		return nil
 	}
-	kind, ok := host.KindOf(h, eventName)
+	kind, ok := host.KindOf(wired, eventName)
 	if !ok {
 		return nil
 	}
-	ev, garbled := readEvent(h, kind, input)
+	h, ev, garbled := readEvent(wired, kind, input)
+	// A host that also runs another's entries is heard through its own, if it has one.
+	if ev.Kind == "" || h.Name() != hostName && (host.Target{Host: h, Site: site}).RunsGate(kind) {
+		return h.Encode(kind, event.Answer{})
+	}
 	c := newCall(root, site, ev)
 	if c.garbled = garbled; c.Probe {
 		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: loadPolicy(site).faults})
 	}
 	p := c.sessionPolicy()
 	if len(p.gates)+len(p.faults) == 0 {
-		return nil
+		return h.Encode(kind, event.Answer{})
 	}
 	if kind == event.SessionStart && p.content != nil {
 		_ = site.Store().Save(lastGood, p.content) // it is only a fallback
@@ -71,23 +75,29 @@ func Answer(root string, site project.Site, hostName manifest.Host, eventName st
 			_ = journal.Of(c.store).Append(journal.Record{Time: c.now, Kind: journal.Notice, Event: kind, Detail: fault})
 		}
 	}
-	c.record(hostName, answer, rulings)
+	c.record(h.Name(), answer, rulings)
 	return h.Encode(kind, answer)
 }
 
-func readEvent(h host.Host, kind event.Kind, input io.Reader) (event.Event, error) {
+// readEvent returns the host that sent an entry's input, and what it says.
+func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, event.Event, error) {
 	ev := event.Event{Kind: kind}
 	text, err := io.ReadAll(io.LimitReader(input, maxInput+1))
 	if len(text) > maxInput {
 		err = errors.New("it is larger than 64 MiB")
 	}
+	var fields host.Input
 	if err == nil {
-		ev, err = h.Decode(kind, text)
+		fields, err = jsonedit.Fields(text)
 	}
-	if err != nil {
+	h := fields.Sender(wired)
+	if err == nil {
+		ev, err = h.Decode(kind, fields)
+	}
+	if ev.Host, ev.Probe = h.Abilities(), fields[host.ProbeKey].Bool(); err != nil {
 		err = fmt.Errorf("the host's input can't be read: %w", err)
 	}
-	return ev, err
+	return h, ev, err
 }
 
 // record writes the event to the journal. A journal that can't be written stops nothing.

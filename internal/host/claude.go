@@ -2,89 +2,78 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
-	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 
 // claude is Claude Code.
-type claude struct{}
+type claude struct{ *dialect }
 
-func (claude) Name() manifest.Host { return manifest.Claude }
-func (claude) Title() string       { return "Claude Code" }
+var claudeDialect = dialect{
+	name: manifest.Claude, title: "Claude Code", native: claudeEvents,
+	command: "command", timeout: "timeout", unit: time.Second, handlers: claudeHandlers,
+}
+
+func (claude) Abilities() event.Abilities { return event.Abilities{} }
+
+// userFolder returns a host's folder in the person's home, unless a variable names another.
+func userFolder(variable, name string) string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv(variable), filepath.Join(home, name))
+}
 
 func (claude) Layout() Layout {
-	home, _ := os.UserHomeDir()
 	return Layout{
 		Project: ".claude/settings.json", Local: ".claude/settings.local.json", Agents: ".claude/agents",
-		User:     filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"),
-		Variable: "CLAUDE_PROJECT_DIR", Wanders: true, RootOnly: true,
+		User:     filepath.Join(userFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		Variable: "CLAUDE_PROJECT_DIR", Wanders: true, RootOnly: true, Signs: []string{".claude", "CLAUDE.md"},
 		Sets: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
 	}
 }
 
-func (claude) EventName(kind event.Kind) string {
-	switch kind {
-	case event.SessionStart:
-		return "SessionStart"
-	case event.BeforeTool:
-		return "PreToolUse"
-	case event.Prompt:
-		return "UserPromptSubmit"
-	case event.AfterTool:
-		return "PostToolUse"
-	case event.ToolFailed:
-		return "PostToolUseFailure"
-	case event.AgentStart:
-		return "SubagentStart"
-	case event.AgentStop:
-		return "SubagentStop"
-	case event.Stop:
-		return "Stop"
+func (c claude) Obstacles(root string) finding.List {
+	var findings finding.List
+	layout := c.Layout()
+	local := filepath.Join(git.MainWorktree(root), layout.Local)
+	managed := "/etc/claude-code/managed-settings.json"
+	if runtime.GOOS == "darwin" {
+		managed = "/Library/Application Support/ClaudeCode/managed-settings.json"
 	}
-	return ""
-}
-
-func (claude) Entry(hook manifest.Hook) Entry {
-	fields := []jsonedit.Member{{Key: "type", Value: jsonedit.Marshal("command")}}
-	if kind, ok := hook.HostOptions["type"]; ok {
-		fields[0].Value = kind
-	}
-	if hook.Command != "" {
-		fields = append(fields, jsonedit.Member{Key: "command", Value: jsonedit.Marshal(hook.Command)})
-	}
-	if hook.Timeout != 0 {
-		fields = append(fields, jsonedit.Member{Key: "timeout", Value: jsonedit.Marshal(time.Duration(hook.Timeout).Seconds())})
-	}
-	for _, key := range slices.Sorted(maps.Keys(hook.HostOptions)) {
-		if key != "type" {
-			fields = append(fields, jsonedit.Member{Key: key, Value: hook.HostOptions[key]})
+	overridden := false
+	for _, path := range slices.Compact([]string{filepath.Join(root, layout.Local), local, filepath.Join(root, layout.Project), layout.User, managed}) {
+		content, err := disk.Read(path, MaxSettings)
+		if err != nil {
+			continue
+		}
+		name, inProject := disk.Within(root, path)
+		if !inProject {
+			name = path
+		}
+		doc, ignored := c.Load(name, content)
+		if len(ignored) > 0 {
+			continue
+		}
+		// A local false beats the project's true, and nothing beats the user's.
+		disable := doc.Root.Get("disableAllHooks")
+		if disable.True() && (name != layout.Project || !overridden) {
+			findings = append(findings, finding.HooksDisabled.At(PlaceOf(name, disable),
+				"disableAllHooks is true, so "+c.Title()+" runs no hook and no gate", "remove disableAllHooks"))
+		}
+		overridden = overridden || disable.Kind() == jsonedit.Bool
+		if only := doc.Root.Get("allowManagedHooksOnly"); path == managed && only.True() {
+			findings = append(findings, finding.HooksDisabled.At(PlaceOf(name, only),
+				"allowManagedHooksOnly is true, so "+c.Title()+" runs none of the project's hooks", "ask whoever manages this machine"))
 		}
 	}
-	return Entry{Event: string(hook.Event), Matcher: hook.Matcher, Handler: jsonedit.ObjectOf(fields...)}
-}
-
-func (claude) Hook(entry Entry) manifest.Hook {
-	hook := manifest.Hook{Event: manifest.EventName(entry.Event), Matcher: entry.Matcher, HostOptions: map[string]json.RawMessage{}}
-	for key, value := range gjson.ParseBytes(entry.Handler).ForEach {
-		switch {
-		case key.Str == "command":
-			hook.Command = value.Str
-		case key.Str == "timeout":
-			hook.Timeout = manifest.Duration(math.Round(value.Num * float64(time.Second)))
-		case key.Str != "type" || value.Str != "command":
-			hook.HostOptions[key.Str] = json.RawMessage(value.Raw)
-		}
-	}
-	return hook
+	return findings
 }

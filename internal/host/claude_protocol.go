@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,27 +12,14 @@ import (
 	"github.com/harness/harness/internal/jsonedit"
 )
 
-// ProbeKey marks a probe. It is a top-level key of the input, where an agent
-// can't put anything.
-const ProbeKey = "harness_probe"
-
-func (claude) Decode(kind event.Kind, input []byte) (event.Event, error) {
-	ev := event.Event{Kind: kind}
-	fields, err := jsonedit.Fields(input)
-	if err != nil {
-		return ev, err
-	}
-	ev.Session, ev.Dir, ev.Probe = fields["session_id"].Str, fields["cwd"].Str, fields[ProbeKey].Bool()
-	if id := fields["agent_id"].Str; id != "" {
-		ev.Agent = event.Agent{ID: id, Type: fields["agent_type"].Str}
-	}
-	ev.Transcript, ev.Resumed = fields["transcript_path"].Str, fields["source"].Str == "resume"
+func (claude) Decode(kind event.Kind, fields Input) (ev event.Event, err error) {
+	ev = fields.common(kind)
 	ev.Text = cmp.Or(fields["prompt"].Str, fields["last_assistant_message"].Str)
 	ev.Automatic = kind == event.Prompt && (strings.HasPrefix(ev.Text, "<task-notification>") || strings.HasPrefix(ev.Text, "Stop hook feedback:"))
 	for _, id := range fields["background_tasks"].Get(`#(type=="subagent")#.id`).Array() {
 		ev.Working = append(ev.Working, id.Str)
 	}
-	if kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed {
+	if ofCall(kind) {
 		ev.Call, err = CallOf(fields["tool_name"].Str, fields["tool_input"])
 		ev.Call.ID = fields["tool_use_id"].Str
 	}
@@ -68,10 +54,7 @@ func CallOf(tool string, input gjson.Result) (event.Call, error) {
 	case "Agent", "Task":
 		call.Action, call.AgentType, call.Model = event.Launch, cmp.Or(text("subagent_type"), "general-purpose"), text("model")
 	}
-	if slices.Contains(call.Paths, "") {
-		return call, errors.New("the call names no file")
-	}
-	return call, nil
+	return call, checkPaths(call)
 }
 
 // claudeResult reads a tool's response. The host also reports a command that it
@@ -98,6 +81,10 @@ type claudeSpecific struct {
 
 // Encode never answers "allow", which would skip the host's own permission check.
 func (c claude) Encode(kind event.Kind, answer event.Answer) []byte {
+	return c.claudeAnswer(kind, answer)
+}
+
+func (d *dialect) claudeAnswer(kind event.Kind, answer event.Answer) []byte {
 	var out claudeOutput
 	notices, specific := answer.ToUser, claudeSpecific{Context: strings.Join(answer.ToModel, "\n")}
 	switch verdict := answer.Decision.Verdict(); {
@@ -112,7 +99,7 @@ func (c claude) Encode(kind event.Kind, answer event.Answer) []byte {
 		specific.Decision, specific.Reason = "deny", answer.Reason()
 	}
 	if specific != (claudeSpecific{}) {
-		specific.Event, out.Specific = c.EventName(kind), &specific
+		specific.Event, out.Specific = d.EventName(kind), &specific
 	}
 	if out.SystemMessage = strings.Join(notices, "\n"); out == (claudeOutput{}) {
 		return nil

@@ -4,7 +4,8 @@ package host
 
 import (
 	"encoding/json"
-	"slices"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/event"
@@ -71,19 +72,39 @@ type Layout struct {
 	Wanders bool
 	// RootOnly says that it loads a project's file only from the folder in which it is started.
 	RootOnly bool
+	// Flat says that an event lists handlers and not groups, in a file with a version.
+	Flat bool
+	// WholeFolder says that it loads every JSON file beside Project and User.
+	WholeFolder bool
+	// Borrows lists the events for which it also runs Claude Code's project entries,
+	// and BorrowsUser says that it runs the user's too.
+	Borrows     []string
+	BorrowsUser bool
+	// Switches are more files of a project that can turn hooks off, and Signs show that a project uses the host.
+	Switches, Signs []string
 }
 
 // Files returns all of a project's files that can wire hooks or turn them off.
 func (l Layout) Files() []string {
-	return slices.DeleteFunc([]string{l.Project, l.Local}, func(name string) bool { return name == "" })
+	files := append([]string{l.Project}, l.Switches...)
+	if l.Local != "" {
+		files = append(files, l.Local)
+	}
+	return files
+}
+
+// Home returns the host's folder in the person's home.
+func (l Layout) Home() string {
+	return strings.TrimSuffix(filepath.Dir(l.User), string(filepath.Separator)+"hooks")
 }
 
 // Protocol is a host as the gate sees it.
 type Protocol interface {
-	// EventName returns the host's name for an event.
+	// EventName returns the host's name for an event, which is empty if it has none.
 	EventName(kind event.Kind) string
 	// Decode reads a hook's input.
-	Decode(kind event.Kind, input []byte) (event.Event, error)
+	Decode(kind event.Kind, input Input) (event.Event, error)
+	Abilities() event.Abilities
 	// Encode returns the output that the host obeys, which is empty for silence.
 	Encode(kind event.Kind, answer event.Answer) []byte
 	// Sample returns input such as the host sends on an event, with a tool that the matcher takes.
@@ -102,12 +123,16 @@ type Entry struct {
 }
 
 // All returns every adapter.
-func All() []Host { return []Host{claude{}} }
+func All() []Host {
+	return []Host{claude{&claudeDialect}, codex{&codexDialect}, gemini{&geminiDialect}, copilot{&copilotDialect}, cursor{&cursorDialect}}
+}
 
 // Variables returns the names by which hosts tell a hook the project's root.
 func Variables() (names []string) {
 	for _, h := range All() {
-		names = append(names, h.Layout().Variable)
+		if name := h.Layout().Variable; name != "" {
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -136,7 +161,7 @@ func Listed(m *manifest.Manifest) []Host {
 // KindOf returns the event that a host means by a name.
 func KindOf(h Host, name string) (event.Kind, bool) {
 	for _, kind := range event.Kinds {
-		if h.EventName(kind) == name {
+		if h.EventName(kind) == name && name != "" {
 			return kind, true
 		}
 	}

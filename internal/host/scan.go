@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -14,23 +15,31 @@ import (
 // Wired is an entry as it stands in a file.
 type Wired struct {
 	Entry
-	// Group holds its matcher, and Node is its handler.
+	// Node is its handler. Group holds that and its matcher, except in a flat list.
 	Group, Node *jsonedit.Node
 }
 
 // Scan returns an event's handlers in the order in which they stand.
-func Scan(_ Host, doc *jsonedit.Document, event string) []Wired {
+func Scan(h Host, doc *jsonedit.Document, event string) []Wired {
+	return scan(h.Layout().Flat, doc, event)
+}
+
+func scan(flat bool, doc *jsonedit.Document, event string) []Wired {
 	var all []Wired
-	for _, group := range doc.Root.Get("hooks").Get(event).Items() {
-		matcher := group.Get("matcher")
+	for _, item := range doc.Root.Get("hooks").Get(event).Items() {
+		matcher := item.Get("matcher")
 		entry := Entry{Event: event, Matcher: matcher.Str()}
 		if matcher != nil && matcher.Kind() != jsonedit.String {
 			// The host skips such a group, so it must not pass for one that matches everything.
 			entry.Matcher = matcher.Text()
 		}
-		for _, handler := range group.Get("hooks").Items() {
+		group, handlers := item, item.Get("hooks").Items()
+		if flat {
+			group, handlers = nil, []*jsonedit.Node{item}
+		}
+		for _, handler := range handlers {
 			if handler.Kind() == jsonedit.Object {
-				entry.Handler = json.RawMessage(handler.Text())
+				entry.Handler = json.RawMessage(handler.JSON())
 				all = append(all, Wired{entry, group, handler})
 			}
 		}
@@ -48,10 +57,12 @@ func Events(doc *jsonedit.Document) []string {
 }
 
 // Command returns the entry's shell line or program.
-func (e Entry) Command() string { return gjson.GetBytes(e.Handler, "command").Str }
+func (e Entry) Command() string {
+	return cmp.Or(gjson.GetBytes(e.Handler, "bash").Str, gjson.GetBytes(e.Handler, "command").Str)
+}
 
 // CommandNode returns the value that holds the command.
-func (w Wired) CommandNode() *jsonedit.Node { return w.Node.Get("command") }
+func (w Wired) CommandNode() *jsonedit.Node { return cmp.Or(w.Node.Get("bash"), w.Node.Get("command")) }
 
 // IsGate reports whether the entry runs a launcher of harness's, in any scope.
 func (e Entry) IsGate() bool {
@@ -59,7 +70,9 @@ func (e Entry) IsGate() bool {
 }
 
 // OnEveryCall reports whether an event of any host's comes with each tool call.
-func OnEveryCall(event string) bool { return strings.Contains(event, "Tool") }
+func OnEveryCall(event string) bool {
+	return strings.Contains(event, "Tool") || strings.HasSuffix(event, "Execution")
+}
 
 // Meaning is the same for two entries of an event that mean the same to a host.
 func (e Entry) Meaning() string {

@@ -25,10 +25,10 @@ type Document struct {
 	// Root is the top-level value. In a blank file it is an empty object.
 	Root *Node
 
-	source     string
-	head, tail string
-	blank      bool
-	style      style
+	source          string
+	head, tail      string
+	blank, comments bool
+	style           style
 }
 
 // SyntaxError says where and why a file isn't strict JSON.
@@ -45,19 +45,27 @@ func (e *SyntaxError) Error() string {
 
 // Parse reads strict JSON, after an optional UTF-8 byte order mark. Its error
 // is a *SyntaxError.
-func Parse(content []byte) (*Document, error) {
-	d := &Document{source: string(content)}
-	body := strings.TrimPrefix(d.source, bom)
+func Parse(content []byte) (*Document, error) { return parse(content, false) }
+
+// ParseCommented is [Parse] for JSON that may have comments.
+func ParseCommented(content []byte) (*Document, error) { return parse(content, true) }
+
+func parse(content []byte, comments bool) (*Document, error) {
+	d := &Document{source: string(content), comments: comments}
+	body := strings.TrimPrefix(d.plain(d.source), bom)
 	start := len(d.source) - len(strings.TrimLeft(body, whitespace))
 	text := strings.Trim(body, whitespace)
 	if text == "" {
 		d.blank, text = true, "{}"
-		d.head, d.tail = d.source[:len(d.source)-len(body)], lineEnd(d.source)
+		d.head, d.tail = commentsOf(d.source), lineEnd(d.source)
+		if len(d.head) > len(d.source)-len(body) {
+			d.head += d.tail
+		}
 	} else {
-		d.head, d.tail = d.source[:start], d.source[start+len(text):]
-		if err := d.check(content[start:start+len(text)], start); err != nil {
+		if err := d.check([]byte(text), start); err != nil {
 			return nil, err
 		}
+		d.head, text, d.tail = d.source[:start], d.source[start:start+len(text)], d.source[start+len(text):]
 	}
 	d.Root = &Node{doc: d, text: text, offset: start}
 	d.style = detectStyle(d)
@@ -85,7 +93,7 @@ func (d *Document) check(text []byte, start int) error {
 // explain names the slip behind a syntax error in the words that people use
 // for it, and returns where it starts.
 func (d *Document) explain(offset int, fallback string) (string, int) {
-	rest, before := d.source[offset:], strings.TrimRight(d.source[:offset], whitespace)
+	rest, before := d.source[offset:], strings.TrimRight(d.plain(d.source)[:offset], whitespace)
 	switch {
 	case strings.HasPrefix(d.source, "\xFF\xFE"), strings.HasPrefix(d.source, "\xFE\xFF"):
 		return "the file is UTF-16, and JSON must be UTF-8", 0

@@ -18,20 +18,24 @@ func (n *Node) add(child *Node, value json.RawMessage) *Node {
 	style := n.doc.style
 	child.doc, child.parent = n.doc, n
 	siblings := n.Children()
-	spread := true
+	spread, comments := true, commentsOf(n.closing)
 	switch {
 	case len(siblings) > 0:
 		last := siblings[len(siblings)-1]
 		child.before, spread = style.comma, last.spread()
-		if at := strings.LastIndexByte(last.before, '\n'); at >= 0 {
-			child.before = lineEnd(last.before) + last.before[at+1:]
+		if indent, ok := lastIndent(last.before); ok {
+			child.before = lineEnd(last.before) + indent
 		}
+	case comments != "":
+		child.before = style.newline + n.indent() + style.unit
 	case style.oneLine:
 		n.closing, spread = "", false
 	default:
 		n.closing = style.newline + n.indent()
 		child.before = n.closing + style.unit
 	}
+	// A comment at the end stays with the value that it follows.
+	child.before, n.closing = n.doc.joinGaps(comments, child.before), n.closing[len(comments):]
 	child.text = style.render(value, child.indent(), spread)
 	n.children = append(n.children, child)
 	return child
@@ -48,16 +52,25 @@ func (n *Node) ReplaceText(text string) {
 }
 
 // Remove takes n out of its container, with the comma and the space that it needed.
+// Comments around it stay.
 func (n *Node) Remove() {
 	parent := n.parent
 	at := slices.Index(parent.children, n)
 	parent.children = slices.Delete(parent.children, at, at+1)
+	comments := commentsOf(n.before)
+	if after := commentsOf(n.after); after != "" {
+		comments = n.doc.joinGaps(comments, after)
+	}
 	switch left := parent.children; {
+	case at < len(left) && comments+commentsOf(left[at].before) != "":
+		left[at].before = n.doc.joinGaps(comments, left[at].before)
+	case at == len(left) && comments+commentsOf(parent.closing) != "":
+		parent.closing = n.doc.joinGaps(comments, parent.closing)
 	case len(left) == 0:
 		parent.closing = ""
 	case at == 0:
 		left[0].before = n.before
-	case at == len(left):
+	case at == len(left) && commentsOf(left[at-1].after) == "":
 		left[at-1].after = ""
 	}
 }
@@ -70,9 +83,10 @@ func (n *Node) spread() bool {
 // indent returns the indentation of the line on which n starts.
 func (n *Node) indent() string {
 	for ; n.parent != nil; n = n.parent {
-		if at := strings.LastIndexByte(n.before, '\n'); at >= 0 {
-			return n.before[at+1:]
+		if indent, ok := lastIndent(n.before); ok {
+			return indent
 		}
 	}
-	return strings.TrimPrefix(n.doc.head[strings.LastIndexByte(n.doc.head, '\n')+1:], bom)
+	indent, _ := lastIndent(strings.TrimPrefix(n.doc.head, bom))
+	return indent
 }

@@ -156,14 +156,19 @@ func (n *Node) Children() []*Node {
 
 func (n *Node) splitChildren() {
 	n.split = true
+	// The structure is read from plain, and the same bytes are taken from the text.
+	plain := n.doc.plain(n.text)
 	rest := n.text[1 : len(n.text)-1]
 	take := func(length int) string {
 		taken := rest[:length]
 		rest = rest[length:]
 		return taken
 	}
-	skip := func(chars string) string { return take(len(rest) - len(strings.TrimLeft(rest, chars))) }
-	gjson.Parse(n.text).ForEach(func(key, value gjson.Result) bool {
+	skip := func(chars string) string {
+		ahead := plain[len(plain)-1-len(rest) : len(plain)-1]
+		return take(len(ahead) - len(strings.TrimLeft(ahead, chars)))
+	}
+	gjson.Parse(plain).ForEach(func(key, value gjson.Result) bool {
 		child := &Node{doc: n.doc, parent: n}
 		if len(n.children) > 0 {
 			n.children[len(n.children)-1].after = skip(whitespace)

@@ -90,7 +90,7 @@ func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Spelling: spec.Spelling, StartedBy: r.expanding, after: r.scope.after, skippable: r.mayHaveLeft}
+	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Input: in.text, Spelling: spec.Spelling, StartedBy: r.expanding, after: r.scope.after, skippable: r.mayHaveLeft}
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from
 	}

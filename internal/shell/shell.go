@@ -74,6 +74,8 @@ type Command struct {
 	Env map[string]Word
 	// PipedFrom is the command whose output it reads, from a pipe or a process substitution.
 	PipedFrom *Command
+	// Input is the text that it reads, as far as the line itself supplies that.
+	Input Word
 	// Replaces is the file that its output overwrites.
 	Replaces Word
 	// Spelling is how the line writes the program, if that can't be known.

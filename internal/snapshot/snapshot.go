@@ -155,23 +155,29 @@ func (f File) wellFormed() bool {
 		if c.Replaced == nil {
 			continue
 		}
-		doc, err := jsonedit.Parse([]byte(*c.Replaced))
-		if err != nil || doc.Root.Len() > 0 || c.At != "/" && (doc.Blank() || !gjson.Valid(*c.Replaced)) {
+		doc, err := jsonedit.ParseCommented([]byte(*c.Replaced))
+		if err != nil || doc.Root.Len() > 0 || c.At != "/" && !isValue(*c.Replaced) {
 			return false
 		}
 	}
 	for _, h := range f.Settings {
 		if !strings.HasPrefix(h.At, "/") || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
-			h.Replaced != nil && (!json.Valid([]byte(*h.Replaced)) || strings.TrimSpace(*h.Replaced) != *h.Replaced) {
+			h.Replaced != nil && !isValue(*h.Replaced) {
 			return false
 		}
 	}
 	for _, e := range f.Entries {
-		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !json.Valid([]byte(e.Replaced.Text))) {
+		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isValue reports whether text is one JSON value, with nothing around it.
+func isValue(text string) bool {
+	plain := jsonedit.Uncommented(text)
+	return json.Valid([]byte(plain)) && strings.TrimSpace(plain) == plain
 }
 
 // Policy returns only a snapshot's policy, which is all that the gate needs.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,15 +25,17 @@ func Started(p Printer, started app.Started) {
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})
 	}
-	p.say("Wrote %s. Read it, then run `harness apply%s`.", started.File, started.Flag)
+	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File, strings.ReplaceAll(strings.Trim(fmt.Sprint(started.Hosts), "[]"), " ", ", "), started.Flag)
 }
 
 // Applied prints the result of apply.
 func Applied(p Printer, o app.Outcome) {
 	p.outcome(o, "Nothing to do: the project agrees with "+o.Site.Manifest()+".")
-	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled })
+	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool {
+		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled || f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
+	})
 	if o.Written && blocked {
-		p.say("The hooks are written, but none will run until that is fixed.")
+		p.say("The hooks are written, but not all will run until that is fixed.")
 	} else if o.Written && len(o.Files) > 0 && o.Site.Scope != project.Shared {
 		p.say("Applied. `harness doctor%s` checks that the hooks fire.", o.Site.Scope.Flag())
 	} else if o.Written && len(o.Files) > 0 {
