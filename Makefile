@@ -29,6 +29,7 @@ bench:
 
 generate: build
 	bin/harness schema >docs/harness.schema.json
+	go test ./internal/host -run TestTheDocsTable -update
 
 $(lint_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)

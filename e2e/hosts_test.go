@@ -30,7 +30,8 @@ func wiredEverywhere(t *testing.T, text string) scratch.Project {
 	p := project(t)
 	p.Write("harness.yaml", text)
 	p.Write("count.sh", "#!/bin/sh\necho >>../calls\n")
-	p.Write("test.sh", "echo 'Exit Code: 0'; test -f ../passes\n")
+	p.Write(".gitignore", "passes\n")
+	p.Write("test.sh", "echo 'Exit Code: 0'; test -f passes\n")
 	p.Sh("chmod +x count.sh; git init -q --bare ../remote; git remote add origin ../remote; harness apply; git add .; git commit -qm wire")
 	return p
 }
@@ -39,7 +40,7 @@ func scenario(t *testing.T, p scratch.Project, run client) {
 	t.Helper()
 	push := func() *call { return bash("git push origin main") }
 	work, reset, asked, early, unproved, pushed := bash("echo working"), bash("git reset --hard"), bash("uname"), push(), push(), push()
-	calls := []*call{work, reset, asked, early, bash("sh test.sh"), unproved, bash("touch ../passes"), bash("sh test.sh"), pushed, bash("touch new")}
+	calls := []*call{work, reset, asked, early, bash("sh test.sh"), unproved, bash("touch passes"), bash("sh test.sh"), pushed, bash("touch new")}
 	s := run(t, p, true, calls...)
 	ran(t, work, pushed)
 	reset.refusedBy(t, "keep-work")

@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
@@ -73,7 +74,7 @@ func (r *record) policyWithoutGates() json.RawMessage {
 // shows that harness was applied here.
 func (m *merge) recall(last *record) snapshot.File {
 	if last.snapshot != nil {
-		return last.snapshot.Hosts[m.target.Key()]
+		return m.recallMoved(last.snapshot)
 	}
 	var owned snapshot.File
 	for _, hint := range last.hints {
@@ -108,6 +109,20 @@ func (m *merge) recall(last *record) snapshot.File {
 	}
 	m.guessContainers = true
 	return owned
+}
+
+// recallMoved returns the file's record. A start folder without one may have been
+// renamed, and then takes that of a folder which is gone, if all of its entries are here.
+func (m *merge) recallMoved(last *snapshot.Snapshot) snapshot.File {
+	own, known := last.Hosts[m.target.Key()]
+	for _, name := range slices.Sorted(maps.Keys(last.Hosts)) {
+		was, _ := name.In(m.target.Site)
+		if !known && m.target.Dir != "" && was.Dir != "" && !was.Site.Has(was.Dir) &&
+			!slices.ContainsFunc(last.Hosts[name].Entries, func(e snapshot.Entry) bool { return !m.holds(e) }) {
+			return last.Hosts[name]
+		}
+	}
+	return own
 }
 
 // holds reports whether the file has the entry, as it is or with the same command.

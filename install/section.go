@@ -69,10 +69,13 @@ func (t *text) findSection(name string) (*marked, error) {
 	if start, _ := comments.Marks(t.name); start == "" {
 		return nil, finding.SectionMarkers.In(t.name, "JSON has no comments, so it can't hold a section's markers", "take the file out of into")
 	}
+	// In Markdown, markers within a code fence are an example, unless a fence is never closed.
+	fenced, hasFences := false, strings.Count("\n"+t.body, "\n```")%2 == 0
 	for at, line := range t.lines {
 		open := found != nil && found.end == span{}
+		fenced = fenced != (hasFences && !open && strings.HasPrefix(line, "```"))
 		switch word, named := markerIn(line); {
-		case word == "" || named != name && !open:
+		case word == "" || fenced || named != name && !open:
 		case named != name:
 			return damaged(at, "another section's marker stands within it")
 		case word == beginWord && found != nil:

@@ -99,7 +99,7 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 		if goals[name] != nil {
 			t.textGoal = *goals[name]
 		}
-		owned, err := t.run(last)
+		owned, err := t.run(last, p.site)
 		if err != nil {
 			return err
 		}
@@ -120,15 +120,34 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 	return nil
 }
 
-func (t *text) run(last *record) (owned snapshot.Text, err error) {
+// recall returns what harness owns in the file. One that has no record may have
+// been renamed, and then takes that of a file which is gone, as far as it fits.
+func (t *text) recall(last *record, site Site) (owned snapshot.Text) {
+	fitting := func(was snapshot.Text) snapshot.Text {
+		was.Sections = slices.DeleteFunc(slices.Clone(was.Sections), func(h snapshot.Held) bool { return t.section(h).now != h.Value })
+		was.Matter = slices.DeleteFunc(slices.Clone(was.Matter), func(h snapshot.Held) bool { return t.key(h).now != h.Value })
+		return was
+	}
 	for _, known := range last.known() {
-		if was, ok := known.Texts[manifest.Path(t.name)]; ok {
-			owned = was
+		if was, ok := known.Texts[manifest.Path(t.name)]; ok && t.sure {
+			return was
+		} else if ok {
+			return fitting(was)
+		}
+		for _, name := range slices.Sorted(maps.Keys(known.Texts)) {
+			if was := known.Texts[name]; was.Role == t.role && len(owned.Sections)+len(owned.Matter) == 0 && !site.Has(string(name)) {
+				owned = fitting(was)
+				owned.Created = false
+			}
 		}
 	}
-	if !t.sure {
-		owned.Sections = slices.DeleteFunc(slices.Clone(owned.Sections), func(h snapshot.Held) bool { return t.section(h).now != h.Value })
-		owned.Matter = slices.DeleteFunc(slices.Clone(owned.Matter), func(h snapshot.Held) bool { return t.key(h).now != h.Value })
+	return owned
+}
+
+func (t *text) run(last *record, site Site) (snapshot.Text, error) {
+	owned := t.recall(last, site)
+	if !t.uninstall {
+		owned.Role = t.role
 	}
 	sections, matter := pairHeld(owned.Sections, t.wanted.Sections), pairHeld(owned.Matter, t.wanted.Matter)
 	for _, h := range sections {

@@ -35,9 +35,13 @@ func (s site) effect() Effect {
 	}
 	a, b := s.at(0)
 	switch key := s.path[len(s.path)-1]; s.path[0] {
-	case "extends", "preset":
-		// What a base brings is among the other changes, and a preset only picks models.
+	case "extends":
+		// What a base brings is among the other changes.
 		return Neutral
+	case "preset":
+		if !freesModel(s.before[0], s.after[0]) {
+			return Neutral
+		}
 	case "hosts", "start_dirs":
 		return tightensIf(covers(b, a))
 	case "when_gate_missing":
@@ -113,7 +117,7 @@ func (s site) ruleEffect(key string) Effect {
 	case "valid_for":
 		was, _ := time.ParseDuration(a.Str)
 		now, err := time.ParseDuration(b.Str)
-		return tightensIf(!b.Exists() || err == nil && now < was)
+		return tightensIf(err == nil && now < was)
 	case "timeout":
 		// A check that runs out of time has failed.
 		return Neutral
@@ -137,6 +141,24 @@ func (s site) checkEffect(key string) Effect {
 		return tightensIf(!contract.Get("token").Exists() && covers(b, a))
 	}
 	return tightensIf(key == "max_lines" && lowers(a, b))
+}
+
+// freesModel reports whether a role had a model that launches were held to, and has none now.
+func freesModel(before, after gjson.Result) bool {
+	models := func(policy gjson.Result) map[string]bool {
+		has := map[string]bool{}
+		for _, role := range policy.Get("roles").Array() {
+			has[role.Get("name").Str] = role.Get("presets").Map()[policy.Get("preset").Str].Get("model").Exists()
+		}
+		return has
+	}
+	now := models(after)
+	for role, had := range models(before) {
+		if had && !now[role] {
+			return true
+		}
+	}
+	return false
 }
 
 // shadows reports whether a new step is so like another that it could take calls away from that one's gate.

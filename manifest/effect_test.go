@@ -30,6 +30,9 @@ func TestEffects(t *testing.T) {
 		{"gates: [{name: a, kind: git, mode: off«|, allow: [git clean]»}]", manifest.Neutral},
 		{`gates: [{name: a, kind: paths, paths: [a«|, "!a/b"»]}]`, manifest.Loosens},
 		{"gates: [{name: a, kind: check, run: «a|b»}]", manifest.Loosens},
+		{"workflows: [{name: w, steps: [{name: a, run: x«, valid_for: 1s|»}]}]", manifest.Loosens},
+		{"preset: «a|b»\nroles: [{name: x, presets: {a: {model: m}, b: {}}}, {name: y, presets: {a: {}, b: {model: m}}}]", manifest.Loosens},
+		{"preset: «a|b»\nroles: [{name: x, presets: {a: {model: m}, b: {model: n}}}]", manifest.Neutral},
 		{"hooks: [{name: a, event: Stop, command: «a|b»}]", manifest.Loosens},
 	} {
 		head, rest, _ := strings.Cut("version: 1\n"+c.text, "«")

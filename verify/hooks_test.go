@@ -62,6 +62,7 @@ func TestDoctorReadsCommands(t *testing.T) {
 		`$CLAUDE_PROJECT_DIR/bin/run.sh`:     "unquoted-path",
 		`node C:\Users\kim\hook.js`:          "machine-path unquoted-path",
 		`lint --repo /home/kim/work`:         "machine-path",
+		`'$CLAUDE_PROJECT_DIR/bin/run.sh'`:   "unquoted-path",
 		`fmt "$CLAUDE_FILE_PATH"`:            "unknown-variable",
 		`fmt "${CLAUDE_TOOL_INPUT:-}"`:       "unknown-variable",
 		`fmt ${tool_input.file_path}`:        "unknown-variable",

@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/harness/harness/internal/hookline"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,7 +35,12 @@ func Package(site install.Site, m *manifest.Manifest) finding.List {
 	check := func(name *manifest.Path, isScript bool) {
 		content, missing := readNamed(site, m, name)
 		if names = append(names, string(*name)); len(missing) == 0 {
-			findings = append(findings, checkContent(string(*name), content, isScript)...)
+			if findings = append(findings, checkContent(string(*name), content)...); isScript {
+				findings = append(findings, checkShebang(string(*name), content)...)
+			}
+			if target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name)))); inside && target != string(*name) {
+				names = append(names, target)
+			}
 		} else if !isScript || site.Has(string(*name)) {
 			findings = append(findings, missing...)
 		}
@@ -56,6 +65,40 @@ func Package(site install.Site, m *manifest.Manifest) finding.List {
 	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, names, scripts)).Sorted()
 }
 
+// CommandScripts warns of scripts that the hooks' shell lines start, and that a
+// clone couldn't. One that git ignores is taken to be installed or built.
+func CommandScripts(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	for i, hook := range m.Hooks {
+		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
+		for _, script := range reading.Scripts {
+			name, ok := script.InProject(host.Variables()...)
+			if !ok || reading.Guarded || site.Scope == project.User {
+				continue
+			}
+			info, err := os.Stat(site.Path(name))
+			switch place := manifest.Locate(m, &m.Hooks[i].Command); {
+			case err != nil && len(ignored(site, []string{name})) == 0:
+				findings = append(findings, finding.MissingScript.At(place, "there is no file "+name, "add it, correct the path, or remove the hook").With(finding.Warning))
+			case err == nil && script.Direct && info.Mode()&0o111 == 0:
+				findings = append(findings, finding.NotExecutable.At(place, name+" has no run bit", "run chmod +x "+string(shell.Quote([]string{name}))).With(finding.Warning))
+			}
+		}
+	}
+	return findings
+}
+
+// Disabled returns the switches in the project's own files that turn hooks off for everyone.
+func Disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
+	for _, h := range host.Listed(m) {
+		for _, f := range h.Obstacles(site.Root) {
+			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(ignored(site, []string{f.File})) == 0 {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
 // readNamed reads a file that the manifest names, or says where it does so in vain.
 func readNamed(site install.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
 	content, err := site.ReadInside(string(*name))
@@ -78,19 +121,25 @@ func decoded(content []byte) []byte {
 	return text
 }
 
-func checkContent(name string, content []byte, isScript bool) finding.List {
+func checkShebang(name string, content []byte) finding.List {
+	first, _, _ := bytes.Cut(decoded(content), []byte{'\n'})
+	switch start := (finding.Place{File: name, Line: 1, Column: 1}); {
+	case !bytes.HasPrefix(first, []byte("#!")):
+	case bytes.HasSuffix(first, []byte{'\r'}):
+		return finding.List{finding.BrokenShebang.At(start, "the #! line ends in CRLF, so the system looks for an interpreter that isn't there", "save it with LF line ends, and give it eol=lf in .gitattributes")}
+	case content[0] != '#':
+		return finding.List{finding.BrokenShebang.At(start, "a byte order mark hides the #! line from the system", "save it as UTF-8 without one")}
+	}
+	return nil
+}
+
+func checkContent(name string, content []byte) finding.List {
 	text := decoded(content)
-	first, _, _ := bytes.Cut(text, []byte{'\n'})
-	start := finding.Place{File: name, Line: 1, Column: 1}
-	switch shebang := isScript && bytes.HasPrefix(text, []byte("#!")); {
+	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		return finding.List{finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout")}
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil
-	case shebang && bytes.HasSuffix(first, []byte{'\r'}):
-		return finding.List{finding.BrokenShebang.At(start, "the #! line ends in CRLF, so the system looks for an interpreter that isn't there", "save it with LF line ends, and give it eol=lf in .gitattributes")}
-	case shebang && content[0] != '#':
-		return finding.List{finding.BrokenShebang.At(start, "a byte order mark hides the #! line from the system", "save it as UTF-8 without one")}
 	}
 	// Two question marks are an operator in several languages.
 	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -67,7 +68,7 @@ func (a App) Verify(subject Subject) (Check, error) {
 		findings = verify.Contracts(a.site, m)
 	}
 	if subject != Contracts {
-		findings = slices.Concat(findings, verify.Package(a.site, m), verify.Committable(a.site, m), verify.Installed(a.site, m))
+		findings = slices.Concat(findings, verify.Package(a.site, m), verify.CommandScripts(a.site, m), verify.Committable(a.site, m), verify.Installed(a.site, m))
 	}
 	return check(findings), nil
 }
@@ -83,11 +84,16 @@ func (a App) CI(since *string) (Check, error) {
 		findings = append(findings, verify.Pending(a.site, m)...)
 	}
 	tested, err := a.Test()
-	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m), verify.Committable(a.site, m), tested.Findings, finding.From(err))
+	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m), verify.CommandScripts(a.site, m),
+		verify.Committable(a.site, m), verify.Disabled(a.site, m), tested.Findings, finding.From(err))
 	if since == nil {
 		return check(findings), nil
 	}
 	history, err := a.Since(*since)
+	if faults, ok := errors.AsType[finding.List](err); ok {
+		return check(append(findings, finding.Loosened.In(a.site.Manifest(), "the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
+			"have someone review the whole manifest, and approve the change despite this check"))), nil
+	}
 	for _, c := range history.Changes {
 		if c.Effect == manifest.Loosens {
 			findings = append(findings, finding.Loosened.At(m.Place(c.Path), fmt.Sprintf("this loosens the policy of %s: %s", *since, c),

@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,13 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/hookline"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/shell"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -59,6 +59,7 @@ func (a App) Since(revision string) (History, error) {
 		return History{}, err
 	default:
 		history.Changes = append(manifest.Diff(then.Rules(), now.Rules()), a.contentChanges(then, now, readThen)...)
+		history.Changes = append(history.Changes, a.unwiredFolders(readThen)...)
 	}
 	history.Changes = append(history.Changes, a.snapshotShortfall(now, readThen)...)
 	return history, nil
@@ -68,19 +69,28 @@ func (a App) Since(revision string) (History, error) {
 type use struct{ item, file string }
 
 func usesOf(m *manifest.Manifest) (uses []use) {
-	inLine := func(item string, dir manifest.Path, line string) {
-		for _, script := range hookline.Read(line).Scripts {
+	inLine := func(item string, dir manifest.Path, line string, args []byte) {
+		for _, script := range hookline.ReadHook(line, args).Scripts {
 			if name, ok := script.InProject(host.Variables()...); ok && filepath.IsLocal(path.Join(string(dir), name)) {
 				uses = append(uses, use{item, path.Join(string(dir), name)})
 			}
 		}
 	}
 	for _, hook := range m.Hooks {
-		inLine("hooks."+string(hook.Name), "", cmp.Or(hook.Command, "./"+string(shell.Quote([]manifest.Path{hook.Script}))))
+		if inLine("hooks."+string(hook.Name), "", hook.Command, hook.HostOptions["args"]); hook.Script != "" {
+			uses = append(uses, use{"hooks." + string(hook.Name), string(hook.Script)})
+		}
 	}
 	for _, g := range m.Gates {
 		if check, ok := g.(*manifest.CheckGate); ok {
-			inLine("gates."+string(check.Name), check.Dir, check.Run)
+			inLine("gates."+string(check.Name), check.Dir, check.Run, nil)
+		}
+	}
+	for _, w := range m.Workflows {
+		for _, step := range w.Steps {
+			for _, command := range step.Run {
+				inLine(fmt.Sprintf("workflows.%s.steps.%s", w.Name, step.Name), step.Dir, string(command), nil)
+			}
 		}
 	}
 	for _, section := range m.Sections {
@@ -123,6 +133,19 @@ func (a App) snapshotShortfall(m *manifest.Manifest, readThen project.Reader) (c
 	for _, c := range manifest.Diff(m.Policy(), policy) {
 		if c.Path = "snapshot." + c.Path; c.Effect == manifest.Loosens {
 			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// unwiredFolders returns the start folders that are still there, and no longer wired.
+func (a App) unwiredFolders(readThen project.Reader) (changes []manifest.Change) {
+	then, _ := readThen(a.site.Snapshot())
+	now, _ := a.site.ReadInside(a.site.Snapshot())
+	wired := gjson.GetBytes(now, "hosts").Map()
+	for name := range gjson.GetBytes(then, "hosts").ForEach {
+		if t, ok := host.TargetName(name.Str).In(a.site); ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
+			changes = append(changes, manifest.Change{Action: manifest.Removed, Effect: manifest.Loosens, Path: "start_dirs." + t.Dir, Before: jsonedit.Marshal(t.File())})
 		}
 	}
 	return changes

@@ -1,8 +1,11 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -51,8 +54,8 @@ func changeLedger(c *call, gate manifest.Name, change func(*ledger)) error {
 
 // reserve holds a slot for a request, unless it has one.
 func (l *ledger) reserve(c *call) {
-	if !slices.ContainsFunc(l.Reserved, func(r reservation) bool { return r.Call == c.Call.ID }) {
-		l.Reserved = append(l.Reserved, reservation{c.Call.ID, c.Call.AgentType, c.now})
+	if !slices.ContainsFunc(l.Reserved, func(r reservation) bool { return r.Call == c.launchID() }) {
+		l.Reserved = append(l.Reserved, reservation{c.launchID(), c.Call.AgentType, c.now})
 	}
 }
 
@@ -94,14 +97,14 @@ func (l *ledger) start(agent event.Agent, unrequestedToo bool) {
 // launched notes a call's end, which may come before its agent's start.
 func (l *ledger) launched(c *call) {
 	id := c.Result.Agent
-	own := func(r reservation) bool { return r.Call == c.Call.ID }
+	own := func(r reservation) bool { return r.Call == c.launchID() }
 	switch {
 	case c.Host.HidesSubagents:
 		// Its reservation may have run out, and the call may have no id.
 		if _, ok := l.take(own); !ok {
 			l.take(func(r reservation) bool { return r.Type == c.Call.AgentType })
 		}
-		l.Started = append(l.Started, c.Call.ID)
+		l.Started = append(l.Started, c.launchID())
 	case id == "" && c.Result.Detached:
 	case id == "":
 		if r, ok := l.take(own); ok {
@@ -111,7 +114,7 @@ func (l *ledger) launched(c *call) {
 		if _, ok := l.take(own); !ok {
 			l.take(func(r reservation) bool { return r.Type == c.Call.AgentType })
 		}
-		l.Started, l.Running[id] = append(l.Started, id), c.Call.ID
+		l.Started, l.Running[id] = append(l.Started, id), c.launchID()
 	}
 	if !c.Result.Detached {
 		delete(l.Running, id)
@@ -121,4 +124,9 @@ func (l *ledger) launched(c *call) {
 // keepRunning forgets agents whose end was missed.
 func (l *ledger) keepRunning(ids []string) {
 	maps.DeleteFunc(l.Running, func(id, _ string) bool { return !slices.Contains(ids, id) })
+}
+
+// launchID names a launch in the ledger. Where the host gives calls no id, each event has its own.
+func (c *call) launchID() string {
+	return cmp.Or(c.Call.ID, fmt.Sprint(os.Getpid(), "-", c.now.UnixNano()))
 }

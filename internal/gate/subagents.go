@@ -3,9 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -63,9 +61,6 @@ func (g subagentsGate) judge(c *call) (*objection, error) {
 		return g.limits(c, &ledger{}), nil
 	case c.session == "":
 		return nil, errors.New("the event has no usable session id, so subagents can't be counted")
-	}
-	if c.Call.ID == "" {
-		c.Call.ID = strconv.FormatUint(rand.Uint64(), 36)
 	}
 	// The slot is taken under the same lock as the count, so parallel requests can't share it.
 	err := changeLedger(c, g.Name, func(l *ledger) {
@@ -129,7 +124,7 @@ func (g subagentsGate) observe(c *call, verdict event.Verdict) error {
 		case c.Kind == event.BeforeTool && verdict != event.Block:
 			l.reserve(c)
 		case c.Kind == event.BeforeTool, c.Kind == event.ToolFailed:
-			l.release(c.Call.ID)
+			l.release(c.launchID())
 		case c.Kind == event.AfterTool:
 			l.launched(c)
 		case c.Kind == event.AgentStart:

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/shell"
@@ -37,6 +39,8 @@ type Variable struct {
 	Name string
 	// Splits says that a space in its value would end the word, and HasDefault that it may be unset.
 	Splits, HasDefault bool
+	// Braces says that it is written as ${NAME}.
+	Braces bool
 }
 
 // Reading is what a command depends on.
@@ -64,9 +68,15 @@ func Read(line string) *Reading {
 	return r
 }
 
-// ReadWords reads a program and its arguments, which no shell sees.
-func ReadWords(words []Text) *Reading {
-	r := &Reading{values: map[string]Text{}}
+// ReadHook reads a hook's command. With args, a JSON list, no shell sees it.
+func ReadHook(command string, args []byte) *Reading {
+	if len(args) == 0 {
+		return Read(command)
+	}
+	r, words := &Reading{values: map[string]Text{}}, []Text{Text(command)}
+	for _, arg := range gjson.ParseBytes(args).Array() {
+		words = append(words, Text(arg.Str))
+	}
 	r.command(words, true)
 	return r
 }
@@ -137,7 +147,7 @@ func (r *Reading) noteUnquoted(word *syntax.Word, printed bool) {
 		switch part := part.(type) {
 		case *syntax.ParamExp:
 			if part.Param != nil && !printed {
-				r.Variables = append(r.Variables, Variable{Name: part.Param.Value, Splits: true, HasDefault: true})
+				r.Variables = append(r.Variables, Variable{Name: part.Param.Value, Splits: true, HasDefault: true, Braces: !part.Short})
 			}
 		case *syntax.Lit:
 			if !printed && regexp.MustCompile(`^[A-Za-z]:\\\w|\w\\[\w.-]+\\\w|\w\\[\w-]+\.\w+$`).MatchString(part.Value) {

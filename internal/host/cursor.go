@@ -3,8 +3,11 @@ package host
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/harness/harness/internal/disk"
 
 	"github.com/tidwall/gjson"
 
@@ -20,8 +23,15 @@ type cursor struct{ *dialect }
 var cursorDialect = dialect{
 	name: manifest.Cursor, title: "Cursor",
 	events: []alias{
-		{"PreToolUse", "preToolUse"}, {"PostToolUse", "postToolUse"}, {"PostToolUseFailure", "postToolUseFailure"}, {"UserPromptSubmit", "beforeSubmitPrompt"},
-		{"Stop", "stop"}, {"SessionStart", "sessionStart"}, {"SessionEnd", "sessionEnd"}, {"SubagentStart", "subagentStart"}, {"SubagentStop", "subagentStop"},
+		{"PreToolUse", "preToolUse"},
+		{"PostToolUse", "postToolUse"},
+		{"PostToolUseFailure", "postToolUseFailure"},
+		{"UserPromptSubmit", "beforeSubmitPrompt"},
+		{"Stop", "stop"},
+		{"SessionStart", "sessionStart"},
+		{"SessionEnd", "sessionEnd"},
+		{"SubagentStart", "subagentStart"},
+		{"SubagentStop", "subagentStop"},
 		{"PreCompact", "preCompact"},
 	},
 	native: []string{
@@ -69,7 +79,15 @@ func (c cursor) Load(file string, content []byte) (*jsonedit.Document, finding.L
 }
 
 // Obstacles can't tell whether a workspace is trusted: the editor keeps that in its own database.
-func (cursor) Obstacles(string) finding.List { return nil }
+func (c cursor) Obstacles(root string) finding.List {
+	name := c.Layout().Project
+	content, _ := disk.Read(filepath.Join(root, name), MaxSettings) // what can't be read has no events
+	doc, _ := c.Load(name, content)
+	if doc == nil {
+		return nil
+	}
+	return slices.DeleteFunc(c.Inspect(name, doc), func(f finding.Finding) bool { return f.ID != finding.UnknownEvent })
+}
 
 func (c cursor) Decode(kind event.Kind, in Input) (ev event.Event, err error) {
 	if status := in["status"].Str; kind == event.Stop && status != "" && status != "completed" || c.EventName(kind) == "" {

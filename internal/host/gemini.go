@@ -27,8 +27,17 @@ var geminiDialect = dialect{
 	},
 	native: []string{"AfterModel", "BeforeModel", "BeforeToolSelection", "Notification", "SessionEnd", "SessionStart"},
 	tools: []alias{
-		{"Bash", "run_shell_command"}, {"Read", "read_file"}, {"Edit", "replace"}, {"Write", "write_file"}, {"Grep", "grep_search"}, {"Glob", "glob"},
-		{"Agent", "invoke_agent"}, {"Task", "invoke_agent"}, {"WebFetch", "web_fetch"}, {"WebSearch", "google_web_search"}, {"TodoWrite", "write_todos"},
+		{"Bash", "run_shell_command"},
+		{"Read", "read_file"},
+		{"Edit", "replace"},
+		{"Write", "write_file"},
+		{"Grep", "grep_search"},
+		{"Glob", "glob"},
+		{"Agent", "invoke_agent"},
+		{"Task", "invoke_agent"},
+		{"WebFetch", "web_fetch"},
+		{"WebSearch", "google_web_search"},
+		{"TodoWrite", "write_todos"},
 	},
 	command: "command", timeout: "timeout", unit: time.Millisecond, handlers: geminiHandlers,
 }
@@ -43,7 +52,7 @@ func (gemini) Layout() Layout {
 	return Layout{
 		Project: ".gemini/settings.json", User: filepath.Join(userFolder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
 		Variable: "GEMINI_PROJECT_DIR", Sets: []string{"CLAUDE_PROJECT_DIR", "GEMINI_CWD", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"},
-		RootOnly: true, Signs: []string{".gemini", "GEMINI.md"},
+		RootOnly: true, PastesVariable: true, Signs: []string{".gemini", "GEMINI.md"},
 	}
 }
 

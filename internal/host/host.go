@@ -66,6 +66,8 @@ type Layout struct {
 	Variable string
 	// Sets lists the other variables of any host's that its hooks get. * is a wildcard.
 	Sets []string
+	// PastesVariable says that it writes the variable's value, quoted, into a command that has it without braces.
+	PastesVariable bool
 	// RunsTwins says that it runs a command that is wired twice both times.
 	RunsTwins bool
 	// Wanders says that a hook may start in another folder than the project's root.

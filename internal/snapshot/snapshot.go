@@ -53,6 +53,8 @@ type Text struct {
 	// Sections are held by name, each with the fingerprint of its text. Matter is held by key.
 	Sections []Held `json:"sections,omitempty"`
 	Matter   []Held `json:"front_matter,omitempty"`
+	// Role names the role that holds Matter.
+	Role manifest.Name `json:"role,omitempty"`
 	// Created says that harness made the file.
 	Created bool `json:"created,omitempty"`
 }
