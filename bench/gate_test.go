@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -17,12 +19,15 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m, "./cmd/harness", "./bench/testdata/floor")) }
+func TestMain(m *testing.M) {
+	os.Exit(scratch.Main(m, "./cmd/harness", "./bench/testdata/floor", "./bench/testdata/peak"))
+}
 
 // job is a shell line that must succeed without output, and its input.
 type job struct{ line, input string }
 
-func (j job) time(b *testing.B, p scratch.Project) time.Duration {
+// run returns the job's time in milliseconds.
+func (j job) run(b *testing.B, p scratch.Project) float64 {
 	b.Helper()
 	sh := exec.CommandContext(b.Context(), "/bin/sh", "-c", j.line)
 	sh.Dir, sh.Stdin, sh.Env = p.Root, strings.NewReader(j.input), append(os.Environ(), "CLAUDE_PROJECT_DIR="+p.Root)
@@ -30,19 +35,30 @@ func (j job) time(b *testing.B, p scratch.Project) time.Duration {
 	if out, err := sh.CombinedOutput(); err != nil || len(out) > 0 {
 		b.Fatalf("%s: %v: %s", j.line, err, out)
 	}
-	return time.Since(start)
+	return time.Since(start).Seconds() * 1000
+}
+
+// peak returns the memory of the job's largest process, in megabytes.
+func (j job) peak(b *testing.B, p scratch.Project) float64 {
+	b.Helper()
+	p.Env = []string{"CLAUDE_PROJECT_DIR=" + p.Root, "LINE=" + j.line, "INPUT=" + j.input}
+	mb, err := strconv.ParseFloat(p.Sh(`printf %s "$INPUT" | peak "$LINE"`), 64)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return mb
 }
 
 // compare reports the ratio of two jobs' median times, and fails above most.
 func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) {
 	b.Helper()
-	var subjects, floors []time.Duration
+	var subjects, floors []float64
 	for b.Loop() {
-		subjects, floors = append(subjects, subject.time(b, p)), append(floors, floor.time(b, p))
+		subjects, floors = append(subjects, subject.run(b, p)), append(floors, floor.run(b, p))
 	}
-	median := func(times []time.Duration) float64 {
+	median := func(times []float64) float64 {
 		slices.Sort(times)
-		return times[len(times)/2].Seconds() * 1000
+		return times[len(times)/2]
 	}
 	ratio := median(subjects) / median(floors)
 	b.ReportMetric(0, "ns/op")
@@ -50,7 +66,7 @@ func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) 
 	b.ReportMetric(median(floors), "floor-ms")
 	b.ReportMetric(ratio, "x-floor")
 	if ratio > most {
-		b.Errorf("%.2f times the floor, and the limit is %.1f", ratio, most)
+		b.Errorf("%.2f times the floor, and the limit is %.2f", ratio, most)
 	}
 }
 
@@ -84,6 +100,22 @@ func BenchmarkRolesTemplate(b *testing.B) {
 	p.Sh("git init -q && harness init --template roles && harness apply")
 	call := wired(p, "go test ./... 2>&1 | tail -20")
 	compare(b, p, call, floor(p, call), 2)
+	mb := call.peak(b, p)
+	if b.ReportMetric(mb, "MB"); mb >= 15 {
+		b.Errorf("%.1f MB, and the limit is 15", mb)
+	}
+}
+
+// BenchmarkAgainstPeer has cc-safety-net for its floor, on the same call.
+func BenchmarkAgainstPeer(b *testing.B) {
+	peer := filepath.Join(scratch.Module(), ".tools/peer/node_modules/.bin/cc-safety-net")
+	if _, err := os.Stat(peer); err != nil {
+		b.Skip("`make bench-peer` installs cc-safety-net")
+	}
+	p := scratch.New(b)
+	p.Sh("git init -q && harness init --template roles && harness apply")
+	call := wired(p, "go test ./... 2>&1 | tail -20")
+	compare(b, p, call, job{peer + " hook --claude-code", call.input}, 1.0/20)
 }
 
 func BenchmarkManyGates(b *testing.B) {

@@ -104,8 +104,9 @@ func (m *merge) append(entry host.Entry, restored bool) {
 		groups.Append(entry.Handler)
 		return
 	}
-	for _, group := range groups.Items() {
-		if handlers := group.Get("hooks"); restored && handlers.Kind() == jsonedit.Array && handlers.Len() == 0 && group.Get("matcher").Str() == entry.Matcher {
+	for i := 0; restored && i < groups.Len(); i++ {
+		group := groups.Items()[i]
+		if handlers := group.Get("hooks"); handlers.Kind() == jsonedit.Array && handlers.Len() == 0 && group.Get("matcher").Str() == entry.Matcher {
 			handlers.Append(entry.Handler)
 			return
 		}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/harness/harness/internal/host"
@@ -82,28 +83,49 @@ func (m *merge) locate(claims []*claim) {
 	}
 	unplaced(func(c *claim) {
 		if c.last != nil {
-			c.take(m.find(c.last.Event, printOf(c.last.Entry).marks), false)
+			c.take(m.equal(c.last.Entry), false)
 		}
 	})
 	unplaced(func(c *claim) {
 		if c.want != nil {
-			c.take(m.find(c.want.Event, printOf(c.want.Entry).marks), false)
+			c.take(m.equal(c.want.Entry), false)
 		}
 	})
 	unplaced(func(c *claim) {
 		if c.last != nil {
-			c.take(m.find(c.last.Event, func(s *slot) bool {
-				return !m.foreign(s) && (s.runs(c.last.Entry) || c.want != nil && s.runs(c.want.Entry))
-			}), true)
+			wanted := c.entry().Entry
+			wanted.Event = c.last.Event
+			c.take(cmp.Or(m.running(c.last.Entry, true), m.running(wanted, true)), true)
 		} else if c.want.Hook == "" {
-			c.take(m.find(c.want.Event, func(s *slot) bool { return s.runs(c.want.Entry) }), false)
+			c.take(m.running(c.want.Entry, false), false)
 		}
 	})
+	standings := map[string]map[fingerprint]int{}
 	unplaced(func(c *claim) {
-		if c.last != nil {
-			c.take(m.newcomer(c, claims), true)
+		if c.last == nil {
+			return
+		}
+		if standings[c.last.Event] == nil {
+			standings[c.last.Event] = m.standing(c.last.Event, claims)
+		}
+		if c.take(m.newcomer(c, standings[c.last.Event]), true); c.slot != nil {
+			standings[c.last.Event][printOf(c.last.Entry)] = c.slot.index
 		}
 	})
+}
+
+// standing returns where each handler of an event is now, one of harness's under its last fingerprint too.
+func (m *merge) standing(event string, claims []*claim) map[fingerprint]int {
+	places := map[fingerprint]int{}
+	for _, s := range m.slotsOf(event) {
+		places[s.print] = s.index
+	}
+	for _, c := range claims {
+		if c.last != nil && c.slot != nil && c.last.Event == event {
+			places[printOf(c.last.Entry)] = c.slot.index
+		}
+	}
+	return places
 }
 
 // foreign reports whether an apply has seen the slot as someone else's.
@@ -133,20 +155,11 @@ func (m *merge) noteStrangers(file snapshot.File) {
 // newcomer returns the handler that has taken a vanished entry's place, or nil.
 // The place is the gap between the neighbours that are still there, under the
 // same matcher. Only as many newcomers as vanished from it can be paired.
-func (m *merge) newcomer(c *claim, claims []*claim) *slot {
+func (m *merge) newcomer(c *claim, standing map[fingerprint]int) *slot {
 	order, slots := m.owned.Order[c.last.Event], m.slotsOf(c.last.Event)
 	at := slices.Index(order, snapshot.Fingerprint(printOf(c.last.Entry)))
 	if at < 0 {
 		return nil
-	}
-	standing := map[fingerprint]int{}
-	for i, s := range slots {
-		standing[s.print] = i
-	}
-	for _, other := range claims {
-		if other.last != nil && other.slot != nil && other.last.Event == c.last.Event {
-			standing[printOf(other.last.Entry)] = slices.Index(slots, other.slot)
-		}
 	}
 	// bound walks from the entry to the first neighbour that still stands.
 	bound := func(step, beyond int) (recorded, now int) {

@@ -33,15 +33,18 @@ type merge struct {
 	// owned starts as what the last apply left, and ends as what this one leaves.
 	owned           snapshot.File
 	guessContainers bool
-	slots           map[string][]*slot
-	strangers       map[string]map[fingerprint]bool
+	slots           map[slotKey][]*slot
+	// items holds the items of each list of settings that was looked into, by value.
+	items     map[*jsonedit.Node]map[string]*jsonedit.Node
+	strangers map[string]map[fingerprint]bool
 	// seen holds what adopt could take in.
 	seen []Sighting
 }
 
 // run sets the file's next content, and returns what harness then owns in it.
 func (m *merge) run(last *record) (snapshot.File, error) {
-	m.slots, m.strangers = map[string][]*slot{}, map[string]map[fingerprint]bool{}
+	m.items = map[*jsonedit.Node]map[string]*jsonedit.Node{}
+	m.slots, m.strangers = map[slotKey][]*slot{}, map[string]map[fingerprint]bool{}
 	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
 	m.noteStrangers(m.owned)

@@ -127,7 +127,7 @@ func (m *merge) recallMoved(last *snapshot.Snapshot) snapshot.File {
 
 // holds reports whether the file has the entry, as it is or with the same command.
 func (m *merge) holds(entry snapshot.Entry) bool {
-	return m.find(entry.Event, func(s *slot) bool { return printOf(entry.Entry).marks(s) || s.runs(entry.Entry) }) != nil
+	return m.equal(entry.Entry) != nil || m.running(entry.Entry, false) != nil
 }
 
 // inferContainers takes every container that holds only harness's entries for one that it made.

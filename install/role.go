@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -59,7 +58,7 @@ func (t *text) key(held snapshot.Held) spot {
 		about:   Change{Place: t.placeOf(at.start), Role: t.role, Setting: held.At},
 		text:    t.body[at.start:at.end],
 		free:    true,
-		show:    func(value string) json.RawMessage { return jsonedit.Marshal(value) },
+		show:    jsonedit.Marshal[string],
 		restore: func(text string) { t.replace(at, text) },
 		remove:  func() { t.replace(at, "") },
 	}

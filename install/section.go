@@ -62,8 +62,8 @@ type marked struct{ begin, end span }
 // findSection returns a section's markers, or nil. It fails unless they are one pair, with no other marker between them.
 func (t *text) findSection(name string) (*marked, error) {
 	var found *marked
-	damaged := func(at span, how string) (*marked, error) {
-		return nil, finding.SectionMarkers.At(t.placeOf(at.start), fmt.Sprintf("the markers of section %s are damaged: %s", name, how),
+	damaged := func(at span, how string) error {
+		return finding.SectionMarkers.At(t.placeOf(at.start), fmt.Sprintf("the markers of section %s are damaged: %s", name, how),
 			fmt.Sprintf("leave one line with %s %s and a later one with %s %[2]s, or remove both and the text between them", beginWord, name, endWord))
 	}
 	if start, _ := comments.Marks(t.name); start == "" {
@@ -77,19 +77,19 @@ func (t *text) findSection(name string) (*marked, error) {
 		switch word, named := markerIn(line); {
 		case word == "" || fenced || named != name && !open:
 		case named != name:
-			return damaged(at, "another section's marker stands within it")
+			return nil, damaged(at, "another section's marker stands within it")
 		case word == beginWord && found != nil:
-			return damaged(at, "it begins twice")
+			return nil, damaged(at, "it begins twice")
 		case word == beginWord:
 			found = &marked{begin: at}
 		case !open:
-			return damaged(at, "it ends without having begun")
+			return nil, damaged(at, "it ends without having begun")
 		default:
 			found.end = at
 		}
 	}
 	if found != nil && found.end == (span{}) {
-		return damaged(found.begin, "it never ends")
+		return nil, damaged(found.begin, "it never ends")
 	}
 	return found, nil
 }

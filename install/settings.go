@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -19,10 +20,8 @@ const itemMark = "/-"
 
 // below returns the JSON pointer of a member.
 func below(at, key string) string {
-	if key == "-" {
-		return at + "/~2"
-	}
-	return at + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+	// Two keys would read as a list's item and as the file, so they get escapes of their own.
+	return at + "/" + cmp.Or(map[string]string{"-": "~2", "": "~3"}[key], strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
 }
 
 // keysOf returns the keys on the way to a value, or to the list that holds it.
@@ -32,7 +31,9 @@ func keysOf(at string) []string {
 	}
 	keys := strings.Split(strings.TrimSuffix(at, itemMark), "/")[1:]
 	for i := range keys {
-		keys[i] = strings.NewReplacer("~1", "/", "~0", "~", "~2", "-").Replace(keys[i])
+		if strings.Contains(keys[i], "~") {
+			keys[i] = strings.NewReplacer("~1", "/", "~0", "~", "~2", "-", "~3", "").Replace(keys[i])
+		}
 	}
 	return keys
 }
@@ -96,13 +97,14 @@ func (m *merge) setting(held snapshot.Held) spot {
 	for _, key := range keys {
 		node = node.Get(key)
 	}
-	if items := node.Items(); isItem {
-		node = nil
-		for _, item := range items {
-			if canonical(item.JSON()) == held.Value {
-				node = item
+	if isItem {
+		if m.items[node] == nil {
+			m.items[node] = map[string]*jsonedit.Node{}
+			for _, item := range node.Items() {
+				m.items[node][canonical(item.JSON())] = item
 			}
 		}
+		node = m.items[node][held.Value]
 	}
 	s := spot{
 		about:   Change{Place: finding.Place{File: m.file.Name}, Setting: strings.Join(keys, ".")},

@@ -16,6 +16,9 @@ import (
 type slot struct {
 	host.Wired
 	print fingerprint
+	// command is its entry's, and index its place among the event's slots.
+	command string
+	index   int
 	// taken says that a claim has it.
 	taken bool
 }
@@ -27,15 +30,13 @@ func printOf(e host.Entry) fingerprint {
 	return fingerprint(snapshot.FingerprintOf(e.Meaning()))
 }
 
-func (f fingerprint) marks(s *slot) bool { return s.print == f }
-
 func sameEntry(a, b snapshot.Entry) bool {
 	return a.Event == b.Event && printOf(a.Entry) == printOf(b.Entry)
 }
 
 // runs reports whether the slot has an entry's command.
 func (s *slot) runs(e host.Entry) bool {
-	return e.Command() != "" && s.Command() == e.Command() &&
+	return s.command != "" && s.command == e.Command() &&
 		gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw == gjson.GetBytes(s.Handler, "args").Get("@ugly").Raw
 }
 
@@ -55,26 +56,48 @@ func shown(e host.Entry) json.RawMessage {
 // scan returns an event's handlers in the order in which they stand.
 func (m *merge) scan(event string) []*slot {
 	var slots []*slot
-	for _, wired := range host.Scan(m.target.Host, m.doc, event) {
-		slots = append(slots, &slot{Wired: wired, print: printOf(wired.Entry)})
+	for i, wired := range host.Scan(m.target.Host, m.doc, event) {
+		slots = append(slots, &slot{Wired: wired, print: printOf(wired.Entry), command: wired.Command(), index: i})
 	}
 	return slots
 }
 
 // slotsOf returns an event's handlers as the file was read.
 func (m *merge) slotsOf(event string) []*slot {
-	slots, scanned := m.slots[event]
+	slots, scanned := m.slots[slotKey{event: event}]
 	if !scanned {
 		slots = m.scan(event)
-		m.slots[event] = slots
+		m.slots[slotKey{event: event}] = slots
+		for _, s := range slots {
+			for _, key := range []slotKey{{event: event, print: s.print}, {event: event, command: s.command + " "}} {
+				m.slots[key] = append(m.slots[key], s)
+			}
+		}
 	}
 	return slots
 }
 
-// find returns the event's last free slot that fits, or nil. Harness appends, so
-// of two equal handlers the later is its own.
-func (m *merge) find(event string, fits func(*slot) bool) *slot {
-	for _, s := range slices.Backward(m.slotsOf(event)) {
+// slotKey stands for the slots of an event: all, or those with a fingerprint or a command.
+type slotKey struct {
+	event, command string
+	print          fingerprint
+}
+
+// equal returns the last free slot that means the same as an entry, or nil.
+func (m *merge) equal(e host.Entry) *slot {
+	return m.find(slotKey{event: e.Event, print: printOf(e)}, func(*slot) bool { return true })
+}
+
+// running returns the last free slot with an entry's command, or nil. With ours,
+// that is none which an apply has seen as someone else's.
+func (m *merge) running(e host.Entry, ours bool) *slot {
+	return m.find(slotKey{event: e.Event, command: e.Command() + " "}, func(s *slot) bool { return s.runs(e) && (!ours || !m.foreign(s)) })
+}
+
+// find takes the last, since harness appends: of two equal handlers the later is its own.
+func (m *merge) find(key slotKey, fits func(*slot) bool) *slot {
+	m.slotsOf(key.event)
+	for _, s := range slices.Backward(m.slots[key]) {
 		if !s.taken && fits(s) {
 			return s
 		}

@@ -31,7 +31,7 @@ type Member struct {
 
 // Fails reports whether any repository has an error.
 func (f Fleet) Fails() bool {
-	return slices.ContainsFunc(f.Repositories, func(m Member) bool { return m.Check.Fails(false) })
+	return slices.ContainsFunc(f.Repositories, func(m Member) bool { return m.Fails(false) })
 }
 
 // Fleet looks at many repositories in parallel, and tells progress how many are done.

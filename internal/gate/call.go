@@ -56,14 +56,15 @@ type call struct {
 	newBases []base
 	trees    []worked
 
-	line    *shell.Line
-	lineErr error
-	losses  map[*shell.Command]*gitcmd.Loss
-	used    []access.Access
+	line      *shell.Line
+	lineErr   error
+	losses    map[*shell.Command]*gitcmd.Loss
+	used      []access.Access
+	locations map[shell.Word]location
 }
 
 func newCall(root string, site project.Site, ev event.Event) *call {
-	c := &call{Event: ev, root: root, site: site, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}, trackers: map[string]*workflow.Tracker{}}
+	c := &call{Event: ev, root: root, site: site, now: time.Now(), store: state.Project(root), detail: map[event.Rule]string{}, trackers: map[string]*workflow.Tracker{}, locations: map[shell.Word]location{}}
 	if c.session, c.pauses = c.store.Session(ev.Session).Sub(string(site.Scope)), c.store.Pauses(c.now); !filepath.IsAbs(c.Dir) {
 		c.Dir = root
 	}

@@ -104,11 +104,26 @@ func (s fileSet) has(name string, isDir bool) bool {
 	return glob.Match(s.paths, name, isDir) && !glob.Match(s.except, name, isDir)
 }
 
+// location is what the file system says of a path.
+type location struct {
+	names []string
+	isDir bool
+}
+
+// lookUp returns a path's names and whether it is a folder. It asks once, however many gates do.
+func (c *call) lookUp(path shell.Word) ([]string, bool) {
+	found, known := c.locations[path]
+	if !known {
+		info, err := os.Stat(string(path))
+		found = location{c.names(path), err == nil && info.IsDir()}
+		c.locations[path] = found
+	}
+	return found.names, found.isDir
+}
+
 // reachedBy returns the name of a file in the set that an access reaches.
 func (s fileSet) reachedBy(c *call, a access.Access) (string, bool) {
-	names := c.names(a.Path)
-	info, err := os.Stat(string(a.Path))
-	isDir := err == nil && info.IsDir()
+	names, isDir := c.lookUp(a.Path)
 	for _, name := range names {
 		// What counts of a folder that is walked is the files that are reached.
 		if (!isDir || a.Tree == nil) && s.has(name, isDir) {

@@ -28,6 +28,7 @@ type Document struct {
 	source          string
 	head, tail      string
 	blank, comments bool
+	milestones      []milestone
 	style           style
 }
 
@@ -135,10 +136,34 @@ func tooDeep(text []byte) int {
 	return -1
 }
 
+// milestone is the position at an offset that is a multiple of stride.
+type milestone struct{ line, column int }
+
+const stride = 1 << 10
+
+func (m milestone) after(text string) milestone {
+	for i := range len(text) {
+		if text[i] == '\n' {
+			m = milestone{m.line + 1, 1}
+		} else if utf8.RuneStart(text[i]) {
+			m.column++
+		}
+	}
+	return m
+}
+
+// position takes the same time anywhere in the file, since a check may ask for that of every value.
 func (d *Document) position(offset int) (line, column int) {
-	before := strings.TrimPrefix(d.source[:min(offset, len(d.source))], bom)
-	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(lastLine) + 1
+	text := strings.TrimPrefix(d.source, bom)
+	offset = min(max(offset-len(d.source)+len(text), 0), len(text))
+	if d.milestones == nil {
+		d.milestones = []milestone{{1, 1}}
+	}
+	for known := len(d.milestones); known <= offset/stride; known++ {
+		d.milestones = append(d.milestones, d.milestones[known-1].after(text[(known-1)*stride:known*stride]))
+	}
+	at := d.milestones[offset/stride].after(text[offset-offset%stride : offset])
+	return at.line, at.column
 }
 
 // Blank reports whether the file held no JSON when it was read.

@@ -24,6 +24,10 @@ func Marshal[T any](value T) json.RawMessage {
 // Canonical returns one spelling for all JSON texts that mean the same to a
 // host, whatever their key order, spacing, escapes and number forms.
 func Canonical(text []byte) string {
+	// Most values are plain strings, which have one spelling.
+	if len(text) > 1 && text[0] == '"' && !bytes.ContainsFunc(text, func(r rune) bool { return r == '\\' || r > '~' }) && text[len(text)-1] == '"' {
+		return string(text)
+	}
 	var value any
 	if json.Unmarshal(text, &value) != nil {
 		return string(text)

@@ -163,7 +163,7 @@ func (f File) wellFormed() bool {
 		}
 	}
 	for _, h := range f.Settings {
-		if !strings.HasPrefix(h.At, "/") || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
+		if !strings.HasPrefix(h.At, "/") || h.At == "/" || h.At == "/-" || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
 			h.Replaced != nil && !isValue(*h.Replaced) {
 			return false
 		}

@@ -34,11 +34,13 @@ func Applied(p Printer, o app.Outcome) {
 	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool {
 		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled || f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
 	})
-	if o.Written && blocked {
+	switch {
+	case o.Written && blocked:
 		p.say("The hooks are written, but not all will run until that is fixed.")
-	} else if o.Written && len(o.Files) > 0 && o.Site.Scope != project.Shared {
+	case !o.Written || len(o.Files) == 0:
+	case o.Site.Scope != project.Shared:
 		p.say("Applied. `harness doctor%s` checks that the hooks fire.", o.Site.Scope.Flag())
-	} else if o.Written && len(o.Files) > 0 {
+	default:
 		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
 	}
 }
