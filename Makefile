@@ -1,12 +1,15 @@
 GOLANGCI_LINT := v2.15.0
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
+PEER := cc-safety-net@2.4.5
+DIST := dist
+FUZZTIME := 1m
 
 # A dynamically linked binary starts more slowly, and the gate starts on every tool call.
 export CGO_ENABLED := 0
 
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 
-.PHONY: build demo test lint e2e bench generate clients
+.PHONY: build demo test lint e2e bench bench-peer fuzz dist generate clients
 
 build:
 	go build -trimpath -o bin/harness ./cmd/harness
@@ -19,13 +22,25 @@ test:
 
 lint: $(lint_tool)
 	go vet -tags e2e ./...
+	GOOS=windows go vet ./cmd/...
 	$(lint_tool) run
 
 e2e: clients
-	go test -tags e2e -count=1 ./e2e
+	go test -tags e2e -count=1 -timeout 30m ./e2e
 
 bench:
 	go test -run '^$$' -bench . -benchtime 3s ./bench
+
+bench-peer:
+	npm install --prefix .tools/peer --no-audit --no-fund --no-package-lock --ignore-scripts $(PEER)
+	go test -run '^$$' -bench AgainstPeer -benchtime 5s ./bench
+
+fuzz:
+	for package in $$(dirname $$(git grep -l '^func Fuzz' -- '*_test.go')); do \
+		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$package || exit; done
+
+dist:
+	sh scripts/dist.sh "$(DIST)"
 
 generate: build
 	bin/harness schema >docs/harness.schema.json

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"log"
 	"maps"
 	"os"
 	"testing"
@@ -10,7 +11,12 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
+func TestMain(m *testing.M) {
+	if step := os.Getenv(dieAt); step != "" {
+		log.Fatal(applyUntil(step))
+	}
+	os.Exit(scratch.Main(m))
+}
 
 const (
 	settings = ".claude/settings.json"

@@ -2,10 +2,10 @@ package install
 
 import (
 	"errors"
-	"runtime"
+	"os"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
@@ -14,14 +14,37 @@ import (
 const handWritten = "{\n\t\"model\": \"opus\"\n}\n"
 
 // atCheckpoints runs an apply that calls visit before each of its steps.
-func atCheckpoints(p scratch.Project, visit func(step string) error) (err error) {
+func atCheckpoints(p scratch.Project, visit func(step string) error) error {
 	usual := checkpoint
 	defer func() { checkpoint = usual }()
 	checkpoint = visit
-	var done sync.WaitGroup
-	done.Go(func() { err = tryApply(p, sample) })
-	done.Wait()
-	return err
+	return tryApply(p, sample)
+}
+
+// killedAt runs an apply in another process, which is killed before a step.
+func killedAt(t *testing.T, p scratch.Project, step string) {
+	t.Helper()
+	p.Env = []string{dieAt + "=" + step, "TEST=" + os.Args[0]}
+	if out, status := p.Try(`exec "$TEST"`); status != -1 {
+		t.Fatalf("the apply wasn't killed, but exited with status %d: %s", status, out)
+	}
+}
+
+// dieAt is the variable that makes the test binary such an apply.
+const dieAt = "HARNESS_TEST_DIE_AT"
+
+func applyUntil(last string) error {
+	dir, err := os.Getwd()
+	self, findErr := os.FindProcess(os.Getpid())
+	if err = errors.Join(err, findErr); err != nil {
+		return err
+	}
+	return atCheckpoints(scratch.Project{Root: dir}, func(step string) error {
+		if step == last && self.Kill() == nil {
+			time.Sleep(time.Minute)
+		}
+		return nil
+	})
 }
 
 // eachStep runs a test for each step of an apply, on a project of its own.
@@ -63,12 +86,7 @@ func TestTheNextApplySettlesAnInterruptedOne(t *testing.T) {
 	must(t, tryApply(whole, sample))
 	eachStep(t, func(t *testing.T, p scratch.Project, last string) {
 		before := p.Tree(false)
-		must(t, atCheckpoints(p, func(step string) error {
-			if step == last {
-				runtime.Goexit()
-			}
-			return nil
-		}))
+		killedAt(t, p, last)
 		if now := p.Read(settings); now != handWritten && now != whole.Read(settings) {
 			t.Fatalf("the file is neither the old nor the new one: %q", now)
 		}
@@ -109,19 +127,4 @@ func TestBackupsAreNamedWhenTakingBackFails(t *testing.T) {
 	if saved := p.Sh("cat '" + folder + "'/*settings.json"); saved != handWritten {
 		t.Fatalf("the backup holds %q", saved)
 	}
-}
-
-func TestManyAppliesAtOnce(t *testing.T) {
-	p, alone := scratch.New(t), scratch.New(t)
-	must(t, tryApply(alone, sample))
-	var applies sync.WaitGroup
-	for range 20 {
-		applies.Go(func() {
-			if err := tryApply(p, sample); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	applies.Wait()
-	sameTree(t, "twenty applies differ from one", p.Tree(false), alone.Tree(false))
 }

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/manifest"
 
 	"github.com/tidwall/gjson"
 
@@ -73,7 +76,25 @@ func checkAllHooks(h host.Host, root string) finding.List {
 			findings = append(findings, check(hook)...)
 		}
 	}
-	return append(findings, duplicates(hooks)...)
+	return append(findings, duplicates(append(borrowed(h, root), hooks...), h)...)
+}
+
+// borrowed returns those of Claude Code's project hooks that another host runs too, in that host's words.
+func borrowed(h host.Host, root string) (hooks []wiredHook) {
+	claude, _ := host.Named(manifest.Claude)
+	name := claude.Layout().Project
+	doc, _ := loadSettings(claude, name, filepath.Join(root, name))
+	if doc == nil {
+		return nil
+	}
+	for _, hook := range hooksIn(doc, wiredHook{host: claude, place: finding.Place{File: name}, root: root}) {
+		if slices.Contains(h.Layout().Borrows, hook.Event) {
+			spelled := h.Entry(manifest.Hook{Event: manifest.EventName(hook.Event), Matcher: hook.Matcher})
+			hook.Event, hook.Matcher = spelled.Event, spelled.Matcher
+			hooks = append(hooks, hook)
+		}
+	}
+	return hooks
 }
 
 // loadSettings returns a settings file, or why a host would ignore it.
@@ -106,7 +127,7 @@ func hooksIn(doc *jsonedit.Document, like wiredHook) (hooks []wiredHook) {
 }
 
 // duplicates finds scripts that run twice on one event.
-func duplicates(hooks []wiredHook) (findings finding.List) {
+func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 	earlier := map[string][]wiredHook{}
 	for _, h := range hooks {
 		key := h.Event + "\x00" + h.Node.Get("if").Str() + "\x00"
@@ -116,8 +137,8 @@ func duplicates(hooks []wiredHook) (findings finding.List) {
 			key += strings.Join(strings.Fields(h.Command()+describeArgs(h.Node)), " ")
 		}
 		if at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
-			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || h.host.Layout().RunsTwins)
-		}); at >= 0 {
+			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Layout().RunsTwins)
+		}); at >= 0 && h.host.Name() == runner.Name() {
 			findings = append(findings, h.warn(finding.DuplicateHook, "the hook at "+earlier[key][at].place.String()+" runs the same thing, so it runs twice", "remove one of them")...)
 		} else if !slices.ContainsFunc(earlier[key], func(other wiredHook) bool { return other.Matcher == h.Matcher }) {
 			earlier[key] = append(earlier[key], h)

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/jsonedit"
+
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/manifest"
@@ -32,6 +36,9 @@ func checkHostLimits(m *manifest.Manifest) (findings finding.List) {
 		for _, g := range m.Gates {
 			common := g.Common()
 			rule("gate "+string(common.Name), &common.Mode, common.Mode, &common.Agents)
+			if retries := gjson.GetBytes(jsonedit.Marshal(g), "max_retries").Int(); h.Layout().MostRetries > 0 && retries > int64(h.Layout().MostRetries) {
+				limit(manifest.Locate(m, &common.Name), finding.Warning, fmt.Sprintf("ends a turn after %d refusals, before gate %s gives up and says so", h.Layout().MostRetries, common.Name), "lower max_retries")
+			}
 			if common.Mode == manifest.Off || !can.HidesSubagents {
 				continue
 			}

@@ -53,7 +53,7 @@ func Of(line *shell.Line) []Access {
 		}
 		u := use{command: command, dir: command.Dir, lister: lister, position: position}
 		u.read()
-		u.patch()
+		u.patch(line.Redirects)
 		all = append(all, u.accesses...)
 		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
 			lister = command

@@ -3,6 +3,8 @@ package access
 import (
 	"strings"
 
+	"github.com/harness/harness/internal/disk"
+
 	"github.com/harness/harness/internal/shell"
 )
 
@@ -25,18 +27,36 @@ func Patched(patch string) (files []string) {
 	return files
 }
 
-// patch adds the files of a patch that the line itself holds.
-func (u *use) patch() {
-	args := u.command.Args[1:]
+// patch adds the files of a patch that the line holds, or that is in a file which it names.
+func (u *use) patch(redirects []shell.Redirect) {
+	args, dir := u.command.Args[1:], u.dir
+	var sources []shell.Word
 	switch program := u.command.Program(); {
-	case program == "apply_patch", program == "applypatch", program == "patch":
+	case program == "apply_patch", program == "applypatch":
+	case program == "patch":
+		parsed := shell.Grammar("i|input= o|output= p|strip= d|directory=").Parse(args)
+		if named, ok := parsed.Value("directory"); ok {
+			dir = named.In(dir)
+		}
+		sources = parsed.Values("input")
 	case program == "git" && len(args) > 0 && args[0] == "apply" && !shell.Grammar("").Parse(args).Has("check", "stat", "numstat", "cached"):
+		sources = shell.Grammar("").Parse(args[1:]).Operands
 	default:
 		return
 	}
-	for _, text := range append([]shell.Word{u.command.Input}, args...) {
+	for _, redirect := range redirects {
+		if !redirect.Write && redirect.Position == u.position {
+			sources = append(sources, redirect.Path)
+		}
+	}
+	texts := append([]shell.Word{u.command.Input}, args...)
+	for _, source := range sources {
+		content, _ := disk.Read(string(source.In(dir)), 16<<20) // what can't be read names nothing
+		texts = append(texts, shell.Word(content))
+	}
+	for _, text := range texts {
 		for _, file := range Patched(string(text)) {
-			u.add(Write, nil, shell.Word(file))
+			u.add(Write, nil, shell.Word(file).In(dir))
 		}
 	}
 }

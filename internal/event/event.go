@@ -76,6 +76,8 @@ const (
 	Write  Action = "write"
 	Search Action = "search"
 	Launch Action = "launch"
+	// Halt ends a subagent, with no event of that one's own.
+	Halt Action = "halt"
 )
 
 // Call is a tool call.

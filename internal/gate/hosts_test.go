@@ -88,9 +88,44 @@ workflows: [{name: ship, steps: [{name: review, subagent: reviewer, says: APPROV
 func TestAPatchThroughTheShell(t *testing.T) {
 	t.Parallel()
 	p := committed(t, "gates: [{name: secrets, kind: paths, paths: [/api/.env], access: [write]}]")
+	p.Write("d.patch", "--- a/api/.env\n+++ b/api/.env\n")
 	judged(t, p, "secrets", []string{
 		"cd api && apply_patch '*** Begin Patch\n*** Update File: a.go\n*** Move to: .env\n*** End Patch'",
 		"cat <<E | apply_patch\n*** Begin Patch\n*** Delete File: api/.env\n*** End Patch\nE",
+		"git apply d.patch", "patch -p1 <d.patch", "patch -d api -p0 <<E\n+++ .env\nE",
 		"git apply <<E\n--- /dev/null\n+++ b/api/.env\nE",
 	}, []string{"apply_patch <<E\n*** Begin Patch\n*** Update File: README\n--- api/.env\n+*** Add File: api/.env\n*** End Patch\nE"})
+}
+
+func TestPathsAsGeminiReadsThem(t *testing.T) {
+	t.Parallel()
+	p := committed(t, "gates: [{name: secrets, kind: paths, paths: [/api/**]}]")
+	for _, c := range [][3]string{
+		{"read_file", "@api/a.go", "deny"}, {"write_file", "api%2Fb.go", "deny"}, {"replace", "a.go", "deny"}, {"write_file", "a.go", ""}, {"replace", "a.ts", ""},
+	} {
+		if got := sendAs(p, manifest.Gemini, "BeforeTool", object{"tool_name": c[0], "tool_input": object{"file_path": c[1]}}); got.Get("decision").Str != c[2] {
+			t.Errorf("%v: %s", c, got)
+		}
+	}
+}
+
+func TestBackgroundAgentsOnOtherHosts(t *testing.T) {
+	t.Parallel()
+	p := committed(t, `gates: [{name: crew, kind: subagents, max_concurrent: 1}, {name: lint, kind: check, run: "false"}]`)
+	copilot := func(event string, input object) string { return sendAs(p, manifest.Copilot, event, input).Raw }
+	copilot("userPromptSubmitted", object{"prompt": "go"})
+	says(t, copilot("agentStop", nil))
+	p.Sh("touch new")
+	copilot("userPromptSubmitted", object{"prompt": "<system_notification>\nan agent has finished"})
+	says(t, copilot("agentStop", nil), "rule=lint")
+
+	codex := func(event, tool string) string {
+		return sendAs(p, manifest.Codex, event, object{"tool_name": tool}).Raw
+	}
+	says(t, codex("PreToolUse", "spawn_agent"))
+	sendAs(p, manifest.Codex, "SubagentStart", object{"agent_id": "a", "agent_type": "default"})
+	says(t, codex("Stop", ""), "rule=lint")
+	says(t, codex("PreToolUse", "spawn_agent"), "rule=crew/max-concurrent")
+	codex("PostToolUse", "collaborationinterrupt_agent")
+	says(t, codex("PreToolUse", "spawn_agent"))
 }

@@ -121,6 +121,13 @@ func (l *ledger) launched(c *call) {
 	}
 }
 
+// halt frees one slot. The call names its agent in a way that no event has shown.
+func (l *ledger) halt() {
+	if ids := slices.Sorted(maps.Keys(l.Running)); len(ids) > 0 {
+		delete(l.Running, ids[0])
+	}
+}
+
 // keepRunning forgets agents whose end was missed.
 func (l *ledger) keepRunning(ids []string) {
 	maps.DeleteFunc(l.Running, func(id, _ string) bool { return !slices.Contains(ids, id) })

@@ -110,6 +110,9 @@ func (g subagentsGate) observes() []event.Kind {
 }
 
 func (g subagentsGate) observe(c *call, verdict event.Verdict) error {
+	if c.Call.Action == event.Halt && c.Kind == event.AfterTool && c.session != "" {
+		return changeLedger(c, g.Name, (*ledger).halt)
+	}
 	ofCall := c.Call.Tool != ""
 	if c.session == "" || ofCall && (c.Call.Action != event.Launch || !appliesTo(g.Agents, c.Agent)) {
 		return nil
@@ -135,7 +138,10 @@ func (g subagentsGate) observe(c *call, verdict event.Verdict) error {
 				delete(l.Running, c.Agent.ID)
 			}
 		case c.Kind == event.Stop:
-			l.keepRunning(c.Working)
+			// Not every host lists them, so none is forgotten while the turn goes on.
+			if verdict != event.Block || len(c.Working) > 0 {
+				l.keepRunning(c.Working)
+			}
 		case c.Resumed:
 			l.keepRunning(nil)
 			l.Reserved = nil

@@ -210,6 +210,9 @@ func (r *Reading) command(words []Text, always bool) {
 		r.Always = append(r.Always, words)
 	}
 	switch program := words[0]; {
+	case program == "cd" && words[len(words)-1] == ".." && !always:
+		// A loop that climbs ends where it finds something.
+		r.dir = unknown
 	case program == "cd" && len(words) > 1:
 		r.dir = r.within(words[len(words)-1])
 	case slices.Contains([]Text{"[", "test", "command", "which"}, program):

@@ -30,7 +30,7 @@ var codexDialect = dialect{
 	},
 	// Its matchers take Edit and Write for apply_patch.
 	tools:   []alias{{"Bash", "Bash"}, {"Edit", "Edit"}, {"Write", "Write"}, {"Agent", ".*spawn_agent"}, {"Task", ".*spawn_agent"}},
-	command: "command", timeout: "timeout", unit: time.Second, handlers: codexHandlers,
+	command: "command", timeout: "timeout", unit: time.Second, mcp: "__", handlers: codexHandlers,
 }
 
 func codexHandlers() map[string]fields {
@@ -98,6 +98,8 @@ func (c codex) Decode(kind event.Kind, in Input) (ev event.Event, err error) {
 	case strings.HasSuffix(tool, "spawn_agent"):
 		ev.Call = event.Call{Tool: tool, Action: event.Launch, AgentType: cmp.Or(input.Get("agent_type").Str, "default"), Model: input.Get("model").Str}
 		ev.Result = event.Result{Detached: true}
+	case strings.HasSuffix(tool, "interrupt_agent"):
+		ev.Call = event.Call{Tool: tool, Action: event.Halt}
 	default:
 		ev.Call, err = c.otherCall(tool)
 	}

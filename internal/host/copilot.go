@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/git"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/access"
@@ -68,7 +70,7 @@ func copilotHandlers() map[string]fields {
 func (c copilot) Layout() Layout {
 	layout := Layout{
 		Project: ".github/hooks/harness.json", User: filepath.Join(userFolder("COPILOT_HOME", ".copilot"), "hooks", "harness.json"),
-		Variable: "COPILOT_PROJECT_DIR", Sets: []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"}, RunsTwins: true, Flat: true, WholeFolder: true,
+		Variable: "COPILOT_PROJECT_DIR", Sets: []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"}, RunsTwins: true, Flat: true, WholeFolder: true, MostRetries: 8,
 		Switches: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"}, Signs: []string{".github/copilot-instructions.md", ".github/copilot"},
 	}
 	for _, a := range c.events {
@@ -111,6 +113,10 @@ func (c copilot) Obstacles(root string) (findings finding.List) {
 			trusted = trusted || above && filepath.IsAbs(name)
 		}
 	}
+	if top, inRepo := git.TopLevel(root); inRepo && top != root {
+		findings = append(findings, finding.BelowRoot.In(layout.Project, "Copilot CLI loads hooks only from the top of the repository, so it runs none of this project's",
+			"keep the manifest in "+top+", or take copilot out of hosts"))
+	}
 	if !trusted && (site.Has(path.Dir(layout.Project)) || site.Has(claude{}.Layout().Project)) {
 		findings = append(findings, untrusted(c, finding.FolderUntrusted.In(path.Dir(layout.Project),
 			"you haven't trusted this folder in Copilot CLI, so it skips the project's hooks in silence", "start copilot here, and trust the folder"))...)
@@ -126,6 +132,7 @@ func (c copilot) Decode(kind event.Kind, in Input) (ev event.Event, err error) {
 		Agent:   event.Agent{ID: in.first("agentId", "agent_id").Str, Type: in.first("agentType", "agent_type").Str},
 		Text:    in.first("prompt", "response", "last_assistant_message").Str,
 	}
+	ev.Automatic = kind == event.Prompt && strings.HasPrefix(strings.TrimSpace(ev.Text), "<system_notification>")
 	// A subagent's prompt and stop come on top of its own start and end.
 	if !ev.Agent.Main() && (kind == event.Prompt || kind == event.Stop) {
 		return event.Event{}, nil

@@ -55,7 +55,7 @@ func (cursor) Layout() Layout {
 		Project: ".cursor/hooks.json", User: filepath.Join(userFolder("", ".cursor"), "hooks.json"),
 		Variable: "CURSOR_PROJECT_DIR", Sets: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"}, Flat: true, Signs: []string{".cursor", ".cursorrules"},
 		Borrows:     []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact"},
-		BorrowsUser: true,
+		BorrowsUser: true, MostRetries: 5,
 	}
 }
 

@@ -28,6 +28,8 @@ type dialect struct {
 	native []string
 	// tools pairs Claude Code's names with those that a matcher needs on the host.
 	tools []alias
+	// mcp joins the parts of an MCP tool's name, where Claude Code has two underscores. It is empty if they differ more.
+	mcp string
 	// flat is [Layout.Flat], and untyped says that a handler needs no type.
 	flat, untyped bool
 	// command and timeout are the keys of a handler, whose timeout counts unit.
@@ -102,6 +104,9 @@ func (d *dialect) matcherFor(matcher string) string {
 		if at := slices.IndexFunc(d.tools, func(a alias) bool { return a.claude == name }); at >= 0 && !slices.Contains(written, d.tools[at].own) {
 			return d.tools[at].own
 		}
+		if d.mcp != "" && strings.HasPrefix(name, "mcp__") {
+			return strings.ReplaceAll(name, "__", d.mcp)
+		}
 		return name
 	})
 }
@@ -150,7 +155,7 @@ func (d *dialect) Hook(entry Entry) manifest.Hook {
 	hook := manifest.Hook{Event: manifest.EventName(d.claudeName(entry.Event)), Matcher: entry.Matcher, HostOptions: map[string]json.RawMessage{}}
 	for key, value := range gjson.ParseBytes(entry.Handler).ForEach {
 		switch {
-		case key.Str == d.command:
+		case key.Str == d.command, key.Str == "command":
 			hook.Command = value.Str
 		case key.Str == d.timeout:
 			hook.Timeout = manifest.Duration(math.Round(value.Num * float64(d.unit)))

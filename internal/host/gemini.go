@@ -2,8 +2,11 @@ package host
 
 import (
 	"cmp"
+	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +42,7 @@ var geminiDialect = dialect{
 		{"WebSearch", "google_web_search"},
 		{"TodoWrite", "write_todos"},
 	},
-	command: "command", timeout: "timeout", unit: time.Millisecond, handlers: geminiHandlers,
+	command: "command", timeout: "timeout", unit: time.Millisecond, mcp: "_", handlers: geminiHandlers,
 }
 
 func geminiHandlers() map[string]fields {
@@ -116,9 +119,9 @@ func (g gemini) Decode(kind event.Kind, in Input) (ev event.Event, err error) {
 			ev.Result = geminiResult(response.Get("llmContent").Str)
 		}
 	case "read_file":
-		ev.Call, err = fileCall(tool, event.Read, input.Get("start_line").Exists() || input.Get("end_line").Exists() || input.Get("limit").Exists(), text("file_path"))
+		ev.Call, err = fileCall(tool, event.Read, input.Get("start_line").Exists() || input.Get("end_line").Exists() || input.Get("limit").Exists(), geminiPaths(ev.Dir, text("file_path"), false)[0])
 	case "write_file", "replace":
-		ev.Call, err = fileCall(tool, event.Write, false, text("file_path"))
+		ev.Call, err = fileCall(tool, event.Write, false, geminiPaths(ev.Dir, text("file_path"), tool == "replace")...)
 	case "grep_search":
 		ev.Call, err = fileCall(tool, event.Search, input.Get("names_only").Bool(), cmp.Or(text("dir_path"), "."))
 		ev.Call.Filter = strings.Fields(text("include_pattern"))
@@ -138,6 +141,36 @@ func (g gemini) Decode(kind event.Kind, in Input) (ev event.Event, err error) {
 		ev.Call, err = g.otherCall(tool)
 	}
 	return ev, err
+}
+
+// geminiPaths returns the files that the host may take a tool's path for, the
+// likeliest first. It drops a leading @ and decodes percent signs, and replace
+// searches the workspace for a relative path that isn't there.
+func geminiPaths(dir, path string, searches bool) []string {
+	plain := strings.TrimPrefix(path, "@")
+	if decoded, err := url.PathUnescape(plain); err == nil {
+		plain = decoded
+	}
+	paths := slices.Compact([]string{plain, path})
+	if len(paths) > 1 && disk.Exists(within(dir, path)) {
+		slices.Reverse(paths)
+	}
+	if !searches || filepath.IsAbs(plain) || disk.Exists(within(dir, plain)) {
+		return paths
+	}
+	budget := 50_000
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if budget--; budget < 0 {
+			return fs.SkipAll
+		}
+		if strings.HasSuffix(name, plain) {
+			paths = append(paths, name)
+		} else if base := filepath.Base(name); (base == ".git" || base == "node_modules") && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return paths
 }
 
 // geminiResult reads the lines that the host puts after a command's output. The

@@ -74,6 +74,8 @@ type Layout struct {
 	Wanders bool
 	// RootOnly says that it loads a project's file only from the folder in which it is started.
 	RootOnly bool
+	// MostRetries, if set, is how often in a row it lets a stop be refused.
+	MostRetries int
 	// Flat says that an event lists handlers and not groups, in a file with a version.
 	Flat bool
 	// WholeFolder says that it loads every JSON file beside Project and User.

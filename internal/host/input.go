@@ -3,14 +3,15 @@ package host
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/jsonedit"
@@ -121,9 +122,12 @@ func relayed(answer event.Answer) string {
 }
 
 // untrusted returns the finding for what a person has yet to trust. It is an error
-// once they use the host, which has then made its folder in their home.
+// once they use the host, which then has files in their home besides the one that apply writes.
 func untrusted(h Host, found finding.Finding) finding.List {
-	if !disk.Exists(h.Layout().Home()) {
+	entries, _ := os.ReadDir(h.Layout().Home()) // without the folder, there are none
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return !strings.HasPrefix(h.Layout().User, filepath.Join(h.Layout().Home(), e.Name()))
+	}) {
 		found.Severity = finding.Warning
 	}
 	return finding.List{found}

@@ -65,6 +65,9 @@ func (d *dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
 	if _, err := regexp.Compile(matcher); err != nil && !strings.Contains(matcher, "(?") {
 		return finding.DeadMatcher.In("", fmt.Sprintf("%q is not a regular expression that the host can read", matcher), "list the tools, with | between them"), true
 	}
+	if d.mcp == "" && strings.Contains(matcher, "mcp__") {
+		return finding.DeadMatcher.In("", d.title+" doesn't name MCP tools as Claude Code does", "match the end of the name, as in .*create_issue").With(finding.Warning), true
+	}
 	// Hosts add tools, so only a matcher that has nothing but Claude Code's is surely a mistake.
 	var own []string
 	for _, a := range d.tools {

@@ -76,7 +76,12 @@ func OnEveryCall(event string) bool {
 
 // Meaning is the same for two entries of an event that mean the same to a host.
 func (e Entry) Meaning() string {
-	return PlainMatcher(e.Matcher) + "\x00" + jsonedit.Canonical(e.Handler)
+	handler := jsonedit.Canonical(e.Handler)
+	// Copilot reads either key.
+	if rest, ok := strings.CutPrefix(handler, `{"bash":`); ok {
+		handler = `{"command":` + rest
+	}
+	return PlainMatcher(e.Matcher) + "\x00" + handler
 }
 
 // PlainMatcher gives the ways of matching everything one spelling.

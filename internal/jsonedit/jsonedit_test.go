@@ -81,11 +81,14 @@ func TestSyntaxErrorsNameTheCause(t *testing.T) {
 }
 
 func FuzzEdit(f *testing.F) {
-	for _, seed := range []string{`{"a":[1 , 2],"b" : {"c":null} }`, "\uFEFF {\r\n\t\"a\": [\r\n]\r\n}\r\n", `[true,"]\"",-1e3 ]`, " \n"} {
+	for _, seed := range []string{`{"a":[1 , 2],"b" : {"c":null} }`, "\uFEFF {\r\n\t\"a\": [\r\n]\r\n}\r\n", `[true,"]\"",-1e3 ]`, " \n", "// a\n{/*b*/\"c\"/**/:[1 // d\n, 2 /* e */] // f\r\n}"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc, err := jsonedit.Parse([]byte(text))
+		doc, err := jsonedit.ParseCommented([]byte(text))
+		if _, strictErr := jsonedit.Parse([]byte(text)); strictErr == nil && err != nil {
+			t.Fatalf("allowing comments made %q unreadable: %v", text, err)
+		}
 		if err != nil {
 			return
 		}
@@ -103,7 +106,7 @@ func FuzzEdit(f *testing.F) {
 			} else {
 				added = node.Append(json.RawMessage(`[{}]`))
 			}
-			parse(t, string(doc.Bytes()))
+			parse(t, jsonedit.Uncommented(string(doc.Bytes())))
 			added.Remove()
 		}
 		visit(doc.Root)

@@ -2,8 +2,13 @@ package shell_test
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/harness/harness/internal/access"
+	"github.com/harness/harness/internal/gitcmd"
+	"github.com/harness/harness/internal/hookline"
 
 	"github.com/harness/harness/internal/shell"
 )
@@ -25,4 +30,30 @@ func TestNoLineExpandsWithoutBound(t *testing.T) {
 			t.Errorf("%s: allocated %d MiB for %d commands (%v)", name, allocated, len(read.Commands), err)
 		}
 	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"cd a && x=1 git -C .. reset --hard | tee -a $(echo f) || exit 1", "sh -c 'eval \"$1\"' _ ls <<E\n${a:-b} `c`\nE",
+		"f() { \"$@\"; }; for i in a {1..3}; do f sudo -u x env -S 'a b' $i; done", "echo a | xargs -I{} find . -exec rm {} + &",
+		"a=(b c); case ${a[1]} in c) printf '%s\\n' \"${a[@]}\" | while read x; do $x; done;; esac; [[ -f $((1+2)) ]]",
+	} {
+		f.Add(seed)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		// A wildcard below the root would list this machine's files.
+		if strings.Contains(text, "/") && strings.ContainsAny(text, "*?[") {
+			return
+		}
+		line, _ := shell.Read(text, shell.Context{Dir: dir})
+		for _, command := range append(line.Commands, line.Proven...) {
+			if len(command.Args) == 0 || !slices.Contains(line.Commands, command) {
+				t.Errorf("%q gives %+v", text, command)
+			}
+		}
+		access.Of(line)
+		gitcmd.Calls(line)
+		hookline.Read(text)
+	})
 }

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/harness/harness/internal/scratch"
+)
+
+var store = flag.String("store", "", "write what this release stores into testdata/stored/`VERSION`.txtar")
+
+// storedNames spells out what depends on where the project is. State is found
+// by these keys, so they are part of the format.
+func storedNames(p scratch.Project) []string {
+	key := func(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
+	return []string{p.Root, "@ROOT@", key(p.Root), "@PROJECT@", key(p.Root + "/.git\x00"), "@REPOSITORY@", key("ast\x00path\x00" + p.Path("a.py")), "@OPENED@"}
+}
+
+const commitAll = "git init -q -b main; git add . ':!a.py'; GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000' git commit -qm start"
+
+func record(t *testing.T, file string) {
+	t.Helper()
+	p, home := scratch.New(t), scratch.New(t)
+	p.Env = scratch.Env(home.Root)
+	p.Write("harness.yaml", policy+`hosts: [claude, codex, gemini, copilot, cursor]
+hooks: [{name: chime, event: Stop, command: chime, hosts: [claude]}]
+settings: {claude: {model: opus, permissions: {deny: [WebFetch]}}}
+sections: [{name: rules, from: rules.md, into: [.claude/agents/qa.md]}]
+preset: cheap
+roles: [{name: qa, presets: {cheap: {model: haiku}}}]
+`)
+	for name, content := range originals {
+		p.Write(name, content)
+	}
+	p.Sh("harness apply --force; " + commitAll)
+	work(p)
+	var archive txtar.Archive
+	for prefix, tree := range map[string]map[string]string{"project/": p.Tree(false), "state/": scratch.In(t, home.Path("state")).Tree(false)} {
+		for name, content := range tree {
+			if names := strings.NewReplacer(storedNames(p)...); content != "/" && !strings.HasSuffix(name, ".lock") {
+				archive.Files = append(archive.Files, txtar.File{Name: prefix + names.Replace(name), Data: []byte(names.Replace(content) + "\n")})
+			}
+		}
+	}
+	slices.SortFunc(archive.Files, func(a, b txtar.File) int { return strings.Compare(a.Name, b.Name) })
+	archive.Comment = []byte("What one release stored, each file with a newline added. It never changes.\n")
+	scratch.In(t, ".").Write(file, string(txtar.Format(&archive)))
+}
+
+var originals = map[string]string{
+	settings: `{"model": "sonnet"}`, ".claude/agents/qa.md": "---\nname: qa\nmodel: opus\n---\n", "rules.md": "Be kind.\n",
+}
+
+func restore(t *testing.T, file string) scratch.Project {
+	t.Helper()
+	p, home := scratch.New(t), scratch.New(t)
+	p.Env = scratch.Env(home.Root)
+	names := storedNames(p)
+	slices.Reverse(names)
+	archive := txtar.Parse([]byte(strings.NewReplacer(names...).Replace(scratch.In(t, ".").Read(file))))
+	for _, f := range archive.Files {
+		if name, inProject := strings.CutPrefix(f.Name, "project/"); inProject {
+			p.Write(name, string(f.Data[:len(f.Data)-1]))
+		} else {
+			home.Write(f.Name, string(f.Data[:len(f.Data)-1]))
+		}
+	}
+	p.Sh(commitAll)
+	return p
+}
+
+func TestWhatEachReleaseStoredStillDecidesTheSame(t *testing.T) {
+	if *store != "" {
+		record(t, "testdata/stored/"+*store+".txtar")
+	}
+	files, _ := filepath.Glob("testdata/stored/*.txtar")
+	if len(files) == 0 {
+		t.Fatal("nothing is stored")
+	}
+	for _, file := range files {
+		p := restore(t, file)
+		expect(t, p.Sh("harness why"), "git reset --hard")
+		expect(t, p.Sh("harness why"), "3 calls passed")
+		expect(t, hook(p, "PreToolUse", line("git clean -f")), "rule=keep-work")
+		expect(t, hook(p, "PreToolUse", line("harness undo")), "")
+		expect(t, hook(p, "PreToolUse", `"tool_name": "Read", "tool_input": {"file_path": "a.py"}`), "")
+		expect(t, hook(p, "PreToolUse", `"tool_name": "Read", "tool_input": {"file_path": "b.py"}`), "rule=ast")
+		expect(t, hook(p, "PreToolUse", `"tool_name": "Agent", "tool_input": {"subagent_type": "qa", "model": "opus"}`), "rule=crew/role")
+		for id := range 6 {
+			expect(t, hook(p, "PreToolUse", launch(id+2)), "")
+		}
+		expect(t, hook(p, "PreToolUse", launch(9)), "rule=crew/max-total")
+		for _, want := range []string{`"block"`, `"block"`, "sent back 3×"} {
+			expect(t, hook(p, "Stop", `"stop_hook_active": true`), want)
+		}
+		expect(t, hook(p, "PreToolUse", line("git add a.py && git commit -m x && git push")), "")
+		expect(t, hook(p, "PreToolUse", line("git push")), "rule=ship/push")
+		p.Sh("harness apply --check")
+
+		for _, verb := range []string{"undo", "uninstall"} {
+			p = restore(t, file)
+			p.Sh("harness " + verb + "; test ! -e .harness; test ! -e .github")
+			for name, content := range originals {
+				if got := p.Read(name); got != content {
+					t.Errorf("%s left %q in %s", verb, got, name)
+				}
+			}
+		}
+	}
+}
