@@ -33,19 +33,40 @@ linters:
             - pkg: github.com/harness/harness/internal/ui
             - pkg: github.com/harness/harness/internal/app
             - pkg: github.com/spf13/cobra
-        install-is-below-verify:
+        install-is-below-its-users:
           files: ["**/install/**"]
           deny:
             - pkg: github.com/harness/harness/verify
-        manifest-knows-no-host:
-          files: ["**/manifest/**"]
+            - pkg: github.com/harness/harness/migrate
+        manifest-knows-no-host-and-no-project:
+          files: ["**/manifest/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: github.com/harness/harness/internal/host
-        gate-reads-only-the-snapshot:
-          files: ["**/internal/gate/**", "!$test"]
+            - pkg: github.com/harness/harness/
+          allow:
+            - github.com/harness/harness/internal/finding
+            - github.com/harness/harness/internal/glob
+            - github.com/harness/harness/internal/jsonedit
+            - github.com/harness/harness/internal/shell
+            - github.com/harness/harness/internal/suggest
+        adapters-decide-nothing:
+          files: ["**/internal/host/**"]
+          deny:
+            - pkg: github.com/harness/harness/internal/gate
+            - pkg: github.com/harness/harness/internal/journal
+            - pkg: github.com/harness/harness/internal/snapshot
+            - pkg: github.com/harness/harness/internal/workflow
+        internals-neither-plan-nor-check:
+          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/ui/**", "!$test"]
           deny:
             - pkg: github.com/harness/harness/install
+            - pkg: github.com/harness/harness/migrate
+            - pkg: github.com/harness/harness/templates
             - pkg: github.com/harness/harness/verify
+        evaluators-know-no-host:
+          files: ["**/internal/gate/*.go", "**/internal/workflow/**", "!**/internal/gate/run.go", "!**/internal/gate/selfprotect.go"]
+          deny:
+            - pkg: github.com/harness/harness/internal/host
   exclusions:
     presets: [std-error-handling]
 

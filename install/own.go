@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/host"
+
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/git"
@@ -62,8 +64,17 @@ func keptEdit(c Change) finding.Finding {
 // which sh can't read the launcher.
 var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf", "/last-apply.json text eol=lf"}
 
-// excludeLines keep the local scope's files out of git.
-var excludeLines = []string{"# Added by `harness apply --local`.", "**/harness.local.yaml", "**/.harness/local/", "**/.claude/*.local.json"}
+// excludeLines returns those that keep the local scope's files out of git.
+func excludeLines(site Site) []string {
+	lines := []string{"# Added by `harness apply --local`.", "**/" + site.Manifest(), "**/" + site.Folder() + "/"}
+	for _, h := range host.All() {
+		// The wildcard keeps the line apart from one that the person wrote, which must stay.
+		if name := h.Layout().Local; name != "" {
+			lines = append(lines, "**/"+name+"*")
+		}
+	}
+	return lines
+}
 
 // planForGit plans to add or remove the lines that tell git how to treat the site's files.
 func (p *Plan) planForGit(wanted bool) error {
@@ -75,7 +86,7 @@ func (p *Plan) planForGit(wanted bool) error {
 		if short, ok := disk.Within(p.site.Root, name); ok {
 			name = short
 		}
-		return p.planLines(name, excludeLines, wanted)
+		return p.planLines(name, excludeLines(p.site), wanted)
 	}
 	return nil
 }

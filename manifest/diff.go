@@ -122,16 +122,18 @@ func compact(value gjson.Result) json.RawMessage {
 }
 
 // brief returns a value of the policy much as it is written in a manifest.
-func brief(value json.RawMessage) string {
-	parsed := gjson.ParseBytes(value)
+func brief(value json.RawMessage) string { return spelled(gjson.ParseBytes(value), "name") }
+
+// spelled leaves out a key that the change's path already gives.
+func spelled(parsed gjson.Result, without string) string {
 	if !parsed.IsObject() && !parsed.IsArray() {
 		return parsed.String()
 	}
 	var parts []string
 	parsed.ForEach(func(key, item gjson.Result) bool {
-		if text := brief(json.RawMessage(item.Raw)); parsed.IsArray() {
+		if text := spelled(item, ""); parsed.IsArray() {
 			parts = append(parts, text)
-		} else if key.Str != "name" {
+		} else if key.Str != without {
 			parts = append(parts, key.Str+": "+text)
 		}
 		return true

@@ -16,16 +16,19 @@ import (
 
 // Doctor returns what would keep anyone's hooks, and the site's gates, from firing
 // for an agent that is started in dir, in the project at root. It needs no manifest.
+// For a project's own site, it also checks the person's other scopes.
 func Doctor(site install.Site, root, dir string) finding.List {
-	m, findings := Validate(site)
-	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
-		findings[0].Severity = finding.Info
-	}
-	// The hosts' files are checked below, in every scope.
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored })
-	if m != nil {
-		findings = slices.Concat(findings, Requires(site.Root, m), Contracts(site, m), Package(site, m), Committable(site, m), wiring(site, root, m,
-			checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.amnesia, checkup.paused))
+	m, findings := checkSite(site, root)
+	for _, other := range project.Applied(root) {
+		if site.Scope == project.Shared && other != site {
+			_, theirs := checkSite(other, root)
+			for _, f := range theirs {
+				if f.File != "" && other.Root != root {
+					f.File = other.Path(f.File)
+				}
+				findings = append(findings, f)
+			}
+		}
 	}
 	for _, h := range host.All() {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
@@ -34,6 +37,20 @@ func Doctor(site install.Site, root, dir string) finding.List {
 		}
 	}
 	return findings.Sorted()
+}
+
+// checkSite checks a site's manifest and its wiring, apart from the hosts' files, which are checked in every scope.
+func checkSite(site install.Site, root string) (*manifest.Manifest, finding.List) {
+	m, findings := Validate(site)
+	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
+		findings[0].Severity = finding.Info
+	}
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored })
+	if m == nil {
+		return nil, findings
+	}
+	return m, slices.Concat(findings, Requires(site.Root, m), Contracts(site, m), namedFiles(site, m), Committable(site, m), wiring(site, root, m,
+		checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.amnesia, checkup.paused))
 }
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.

@@ -30,6 +30,10 @@ import (
 // Package returns what is wrong with the files that the wiring depends on, and
 // which of them wouldn't reach a clone. [Installed] covers this machine.
 func Package(site install.Site, m *manifest.Manifest) finding.List {
+	return append(namedFiles(site, m), commandScripts(site, m)...)
+}
+
+func namedFiles(site install.Site, m *manifest.Manifest) finding.List {
 	var findings finding.List
 	var names, scripts []string
 	check := func(name *manifest.Path, isScript bool) {
@@ -65,9 +69,9 @@ func Package(site install.Site, m *manifest.Manifest) finding.List {
 	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, names, scripts)).Sorted()
 }
 
-// CommandScripts warns of scripts that the hooks' shell lines start, and that a
+// commandScripts warns of scripts that the hooks' shell lines start, and that a
 // clone couldn't. One that git ignores is taken to be installed or built.
-func CommandScripts(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func commandScripts(site install.Site, m *manifest.Manifest) (findings finding.List) {
 	for i, hook := range m.Hooks {
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
@@ -87,8 +91,8 @@ func CommandScripts(site install.Site, m *manifest.Manifest) (findings finding.L
 	return findings
 }
 
-// Disabled returns the switches in the project's own files that turn hooks off for everyone.
-func Disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
+// disabled returns the switches in the project's own files that turn hooks off for everyone.
+func disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
 	for _, h := range host.Listed(m) {
 		for _, f := range h.Obstacles(site.Root) {
 			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(ignored(site, []string{f.File})) == 0 {

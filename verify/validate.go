@@ -93,7 +93,7 @@ func checkTargets(site install.Site, m *manifest.Manifest) (findings finding.Lis
 	for i, role := range m.Roles {
 		if !slices.ContainsFunc(host.Listed(m), func(h host.Host) bool { return h.Agents(site.Root)[manifest.Agent(role.Name)] != "" }) {
 			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name), fmt.Sprintf("no agent file of the project defines %q", role.Name),
-				fmt.Sprintf("write .claude/agents/%s.md, with name: %[1]s in its front matter", role.Name)))
+				fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
 		}
 	}
 	return append(findings, checkSources(site, m)...)

@@ -29,9 +29,10 @@ type checkup struct {
 
 type wiringCheck func(checkup) finding.List
 
-// Pending returns what an apply would change in committed files, drift included.
-func Pending(site install.Site, m *manifest.Manifest) finding.List {
-	return wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles)
+// Committed returns what keeps a clone's files from enforcing the manifest: what
+// an apply would change, drift, and switches that turn hooks off.
+func Committed(site install.Site, m *manifest.Manifest) finding.List {
+	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles), disabled(site, m)...)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what apply lays down.

@@ -37,9 +37,14 @@ type cli struct {
 	status  int
 }
 
-var verbs = []func(*cli) *cobra.Command{
-	initVerb, validateVerb, applyVerb, diffVerb, doctorVerb, verifyVerb, ciVerb, adoptVerb, statusVerb, whyVerb, reportVerb, explainVerb, testVerb,
-	runVerb, approveVerb, configVerb, pauseVerb, resumeVerb, undoVerb, uninstallVerb, fleetVerb, schemaVerb, versionVerb, gateVerb,
+// chapters are the verbs, as help lists them.
+var chapters = []struct {
+	title string
+	verbs []func(*cli) *cobra.Command
+}{
+	{"Set up:", []func(*cli) *cobra.Command{initVerb, adoptVerb, applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb}},
+	{"Check:", []func(*cli) *cobra.Command{validateVerb, doctorVerb, verifyVerb, testVerb, ciVerb, fleetVerb}},
+	{"While agents work:", []func(*cli) *cobra.Command{statusVerb, whyVerb, explainVerb, reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb}},
 }
 
 func execute(args []string) int {
@@ -64,15 +69,20 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	flags := root.PersistentFlags()
 	flags.StringVarP(&c.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.BoolVar(&c.json, "json", false, "print JSON; short for --format json")
-	flags.StringVar((*string)(&c.flags.Format), "format", "", "print in this `FORMAT`: text or json; for checks, github or sarif; for diff --since, markdown")
+	flags.StringVar((*string)(&c.flags.Format), "format", "", "print in this `FORMAT`: text or json; checks also have github and\nsarif, and diff --since has markdown")
 	flags.BoolVar(&c.user, "user", false, "use your own manifest for all projects")
 	flags.BoolVar(&c.local, "local", false, "use your own manifest for this project, harness.local.yaml")
 	root.MarkFlagsMutuallyExclusive("user", "local")
 	flags.StringVar((*string)(&c.flags.Color), "color", "", "`WHEN` to use colour: auto, always or never")
-	for _, verb := range verbs {
-		root.AddCommand(verb(c))
+	for _, chapter := range chapters {
+		root.AddGroup(&cobra.Group{ID: chapter.title, Title: chapter.title})
+		for _, build := range chapter.verbs {
+			verb := build(c)
+			verb.GroupID = chapter.title
+			root.AddCommand(verb)
+		}
 	}
-	root.AddCommand(completionVerb(root))
+	root.AddCommand(schemaVerb(c), versionVerb(c), completionVerb(root), gateVerb(c))
 	root.SetArgs(args)
 	verb, err := root.ExecuteC()
 	if err == nil {
@@ -80,9 +90,24 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	}
 	if !c.started {
 		c.json = slices.Contains(args, "--json")
-		err = finding.Usage.In("", strings.Join(strings.Fields(err.Error()), " "), "see `"+verb.CommandPath()+" --help`")
+		err = misuse(verb, err)
 	}
 	return c.fail(err)
+}
+
+// misuse puts cobra's complaint about a command line into the form of a finding.
+func misuse(verb *cobra.Command, err error) finding.Finding {
+	message, suggestions, _ := strings.Cut(err.Error(), "Did you mean this?")
+	message, fix := strings.Join(strings.Fields(message), " "), "see `"+verb.CommandPath()+" --help`"
+	switch meant := strings.Fields(suggestions); {
+	case len(meant) > 0:
+		fix = fmt.Sprintf("did you mean %q?", meant[0])
+	case strings.Contains(message, "arg(s)"), strings.HasPrefix(message, "unknown command") && verb.HasParent() && !verb.HasSubCommands():
+		message = "the command is written `" + strings.TrimSuffix(verb.UseLine(), " [flags]") + "`"
+	case strings.Contains(message, "none of the others can be"):
+		message = "--user and --local can't be given together"
+	}
+	return finding.Usage.In("", message, fix)
 }
 
 func (c *cli) options() (options.Options, error) {

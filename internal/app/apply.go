@@ -68,7 +68,7 @@ func (a App) applicable(m *manifest.Manifest, findings finding.List) (*manifest.
 		}
 		findings = append(findings, f)
 	}
-	return m, append(findings, verify.CommandScripts(a.site, m)...), nil
+	return m, findings, nil
 }
 
 // Preview returns what Apply would do. It writes nothing and runs nothing.

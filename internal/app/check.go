@@ -68,7 +68,7 @@ func (a App) Verify(subject Subject) (Check, error) {
 		findings = verify.Contracts(a.site, m)
 	}
 	if subject != Contracts {
-		findings = slices.Concat(findings, verify.Package(a.site, m), verify.CommandScripts(a.site, m), verify.Committable(a.site, m), verify.Installed(a.site, m))
+		findings = slices.Concat(findings, verify.Package(a.site, m), verify.Committable(a.site, m), verify.Installed(a.site, m))
 	}
 	return check(findings), nil
 }
@@ -81,11 +81,10 @@ func (a App) CI(since *string) (Check, error) {
 		return check(findings), err
 	}
 	if !findings.Has(finding.Error) {
-		findings = append(findings, verify.Pending(a.site, m)...)
+		findings = append(findings, verify.Committed(a.site, m)...)
 	}
 	tested, err := a.Test()
-	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m), verify.CommandScripts(a.site, m),
-		verify.Committable(a.site, m), verify.Disabled(a.site, m), tested.Findings, finding.From(err))
+	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m), verify.Committable(a.site, m), tested.Findings, finding.From(err))
 	if since == nil {
 		return check(findings), nil
 	}
