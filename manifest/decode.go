@@ -159,10 +159,13 @@ func (d *decoder) dictionary(name string, n *node, target reflect.Value) {
 }
 
 func (d *decoder) object(name string, n *node, target reflect.Value) {
+	fields := fieldsOf(target.Type())
 	if !d.expect(name, n, shapeMap, "write it as key: value pairs") {
+		for _, f := range fields {
+			d.places[target.FieldByIndex(f.index).Addr().Interface()] = source{Place: n.place, faulty: true}
+		}
 		return
 	}
-	fields := fieldsOf(target.Type())
 	misspelled := d.unknownKeys(n, fields, target.Type())
 	for _, f := range fields {
 		value := target.FieldByIndex(f.index)

@@ -3,6 +3,7 @@ package manifest
 import (
 	"reflect"
 	"strings"
+	"sync"
 )
 
 // field is one key of a manifest type, as its struct tags describe it.
@@ -15,7 +16,11 @@ type field struct {
 
 // fieldsOf returns the keys of a struct type, those of embedded types included.
 func fieldsOf(t reflect.Type) []field {
-	var fields []field
+	cached, _ := knownFields.Load(t)
+	fields, known := cached.([]field)
+	if known {
+		return fields
+	}
 	for _, f := range reflect.VisibleFields(t) {
 		key, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if key == "" {
@@ -27,8 +32,12 @@ func fieldsOf(t reflect.Type) []field {
 			required: options == "" && fallback == "", index: f.Index, typ: f.Type,
 		})
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
+
+// knownFields holds the results of fieldsOf, which a long manifest asks for on every item.
+var knownFields sync.Map
 
 // defaultNode returns the field's default as if it were written in the manifest.
 func (f field) defaultNode() *node {

@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/jsonedit"
@@ -51,14 +52,18 @@ func (c claude) eventFaults(event *jsonedit.Node) []fault {
 // has one, rather than run without it. With groups, a matcher group counts too.
 func strayGuards(node *jsonedit.Node, groups bool) []fault {
 	const fix = `move it into a list under an event in the top-level "hooks", or remove it`
-	key, empty := node.Key(), node.Kind() == jsonedit.Null || node.Kind() == jsonedit.Array && node.Len() == 0
+	key := node.Key()
 	switch {
-	case slices.Contains(claudeGuardEvents, key) && !empty:
+	case slices.Contains(claudeGuardEvents, key) && node.Kind() != jsonedit.Null && (node.Kind() != jsonedit.Array || node.Len() > 0):
 		return []fault{faultAt(node, key+` stands outside the top-level "hooks"`, fix)}
 	case groups && isGroup(node):
 		return []fault{faultAt(node, "a group of hooks stands outside any event's list", fix)}
 	}
 	var faults []fault
+	// Most of a large file holds none of the keys, and need not be taken apart.
+	if text := node.Text(); !slices.ContainsFunc(append([]string{"hooks", `\u00`}, claudeGuardEvents...), func(key string) bool { return strings.Contains(text, key) }) {
+		return nil
+	}
 	for _, child := range node.Children() {
 		faults = append(faults, strayGuards(child, groups && !slices.Contains(claudeEvents, key))...)
 	}

@@ -37,7 +37,9 @@ func (n *Node) add(child *Node, value json.RawMessage) *Node {
 	// A comment at the end stays with the value that it follows.
 	child.before, n.closing = n.doc.joinGaps(comments, child.before), n.closing[len(comments):]
 	child.text = style.render(value, child.indent(), spread)
-	n.children = append(n.children, child)
+	if n.children = append(n.children, child); n.byKey != nil {
+		n.byKey[child.key] = child
+	}
 	return child
 }
 
@@ -48,7 +50,7 @@ func (n *Node) Replace(value json.RawMessage) {
 
 // ReplaceText puts text, which must be one JSON value, in n's place as it is.
 func (n *Node) ReplaceText(text string) {
-	n.text, n.split, n.children, n.closing = text, false, nil, ""
+	n.text, n.split, n.children, n.byKey, n.closing = text, false, nil, nil, ""
 }
 
 // Remove takes n out of its container, with the comma and the space that it needed.
@@ -56,7 +58,7 @@ func (n *Node) ReplaceText(text string) {
 func (n *Node) Remove() {
 	parent := n.parent
 	at := slices.Index(parent.children, n)
-	parent.children = slices.Delete(parent.children, at, at+1)
+	parent.children, parent.byKey = slices.Delete(parent.children, at, at+1), nil
 	comments := commentsOf(n.before)
 	if after := commentsOf(n.after); after != "" {
 		comments = n.doc.joinGaps(comments, after)

@@ -36,7 +36,9 @@ type Node struct {
 
 	split    bool
 	children []*Node
-	closing  string // the space before the closing bracket
+	// byKey speeds up a large object, until it loses a member.
+	byKey   map[string]*Node
+	closing string // the space before the closing bracket
 }
 
 // Kind returns the value's type.
@@ -121,7 +123,17 @@ func (n *Node) Members() []*Node {
 // Get returns an object's member. Of duplicates it returns the last, which is
 // the one that hosts read.
 func (n *Node) Get(key string) *Node {
+	const many = 32
 	members := n.Members()
+	if len(members) > many {
+		if n.byKey == nil {
+			n.byKey = make(map[string]*Node, len(members))
+			for _, member := range members {
+				n.byKey[member.key] = member
+			}
+		}
+		return n.byKey[key]
+	}
 	for i := len(members) - 1; i >= 0; i-- {
 		if members[i].key == key {
 			return members[i]
