@@ -11,7 +11,7 @@ import (
 type Sighting struct {
 	Target host.Target
 	// Entry is as it stands in the file. A removed hook has none.
-	Entry host.Entry
+	Entry host.Wired
 	Place finding.Place
 	// Hook and Drift are set for one of the manifest's own.
 	Hook  manifest.Name
@@ -29,7 +29,7 @@ func (m *merge) survey(claims []*claim) {
 		if change := m.change(c, Update); change.Drift != "" && c.want != nil && c.want.Hook != "" {
 			seen := Sighting{Target: m.target, Place: change.Place, Hook: change.Hook, Drift: change.Drift}
 			if c.slot != nil {
-				seen.Entry = c.slot.Entry
+				seen.Entry = c.slot.Wired
 			}
 			m.seen = append(m.seen, seen)
 		}
@@ -37,7 +37,7 @@ func (m *merge) survey(claims []*claim) {
 	for _, event := range host.Events(m.doc) {
 		for _, s := range m.slotsOf(event) {
 			if !s.taken {
-				m.seen = append(m.seen, Sighting{Target: m.target, Entry: s.Entry, Place: host.PlaceOf(m.file.Name, s.Node)})
+				m.seen = append(m.seen, Sighting{Target: m.target, Entry: s.Wired, Place: host.PlaceOf(m.file.Name, s.Node)})
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func (a *Adoption) leave(place finding.Place, why, fix string) {
 }
 
 func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[manifest.Name]bool) {
-	hook := seen.Target.Hook(seen.Entry)
+	hook := seen.Target.Hook(seen.Entry.Entry)
 	if len(m.Hosts) > 1 {
 		hook.Hosts = []manifest.Host{seen.Target.Name()}
 	}
@@ -89,7 +89,7 @@ func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
 	case seen.Drift == install.Removed:
 		a.Drop = append(a.Drop, old.Name)
 	default:
-		hook := seen.Target.Hook(seen.Entry)
+		hook := seen.Target.Hook(seen.Entry.Entry)
 		if hook.Name, hook.Hosts = old.Name, old.Hosts; seen.Entry.Command() == seen.Target.HookEntry(old).Command() {
 			hook.Script, hook.Command = old.Script, old.Command
 		}
@@ -113,7 +113,7 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 	switch {
 	case len(faults) > 0:
 		a.leave(seen.Place, "this hook stays as it is, outside the manifest: "+faults[0].Message, "see `harness doctor`; once it is corrected, adopt it again")
-	case seen.Target.HookEntry(m.Hooks[0]).Meaning() != seen.Entry.Meaning():
+	case seen.Entry.Malformed() || seen.Target.HookEntry(m.Hooks[0]).Meaning() != seen.Entry.Meaning():
 		a.leave(seen.Place, "this hook stays as it is, outside the manifest, which can't spell it exactly", "see `harness doctor`")
 	default:
 		return true

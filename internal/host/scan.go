@@ -61,6 +61,12 @@ func (e Entry) Command() string {
 	return cmp.Or(gjson.GetBytes(e.Handler, "bash").Str, gjson.GetBytes(e.Handler, "command").Str)
 }
 
+// Malformed reports whether its matcher is no string, so that the entry's only stands for one.
+func (w Wired) Malformed() bool {
+	matcher := cmp.Or(w.Group, w.Node).Get("matcher")
+	return matcher != nil && matcher.Kind() != jsonedit.String
+}
+
 // CommandNode returns the value that holds the command.
 func (w Wired) CommandNode() *jsonedit.Node { return cmp.Or(w.Node.Get("bash"), w.Node.Get("command")) }
 
