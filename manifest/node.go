@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
@@ -83,6 +84,14 @@ type reader struct {
 	anchors map[string]*node
 	faults  finding.List
 	fatal   bool
+	// padded are the lines that end in blanks, by number.
+	padded map[int]paddedLine
+}
+
+// paddedLine is a line without its final blanks, and its width in characters.
+type paddedLine struct {
+	text  string
+	width int
 }
 
 // stop records the fault that ends reading.
@@ -96,7 +105,12 @@ func (r *reader) place(tk *token.Token) finding.Place {
 	if tk == nil {
 		return finding.Place{File: r.file, Line: 1, Column: 1}
 	}
-	return finding.Place{File: r.file, Line: max(tk.Position.Line, 1), Column: max(tk.Position.Column, 1)}
+	column := tk.Position.Column
+	// The lexer moves the last value of a line right by the blanks that follow it.
+	if line, ok := r.padded[tk.Position.Line]; ok && tk.Value != "" && strings.HasSuffix(line.text, tk.Value) {
+		column = min(column, line.width-utf8.RuneCountInString(tk.Value)+1)
+	}
+	return finding.Place{File: r.file, Line: max(tk.Position.Line, 1), Column: max(column, 1)}
 }
 
 func (r *reader) convert(source ast.Node) *node {

@@ -76,9 +76,10 @@ func TestFaults(t *testing.T) {
 		"version: 1\nhots: []\ngates:\n- {name: a, kind: gti, mode: blok}\n": {
 			`2:1 unknown-key did you mean "hosts"?`, `4:19 invalid-value did you mean "git"?`, `4:30 invalid-value did you mean "block"?`,
 		},
-		"version: 2\nnovelty: true\n": {"1:10 manifest-version upgrade harness"},
-		"hosts: [claude]\n":           {"1:1 missing-key add version"},
-		"version: 1\nversion: 1\n":    {"2:1 duplicate-key"},
+		"version: 1  \ngates: \n- name: a  \n  kind: gti   \n  mode: blok\t \n":          {`4:9 invalid-value did you mean "git"?`, `5:9 invalid-value did you mean "block"?`},
+		"version: 2\nnovelty: true\n":                                                    {"1:10 manifest-version upgrade harness"},
+		"hosts: [claude]\n":                                                              {"1:1 missing-key add version"},
+		"version: 1\nversion: 1\n":                                                       {"2:1 duplicate-key"},
 		"version: 1\ngates:\n- {name: a, kind: git}\n- {name: a, kind: git}\n":           {"4:10 duplicate-name"},
 		"version: 1\nhooks:\n- {name: a, event: Stop, script: ../x}\n":                   {"3:34 invalid-value"},
 		"version: 1\nhooks:\n- {name: a, event: Stop, command: x, timeout: 0}\n":         {"3:47 invalid-value"},

@@ -25,7 +25,7 @@ const (
 
 // readYAML returns the document's tree, or nil if there is none to decode.
 func readYAML(file string, content []byte) (*node, finding.List) {
-	r := &reader{file: file, anchors: map[string]*node{}}
+	r := &reader{file: file, anchors: map[string]*node{}, padded: map[int]paddedLine{}}
 	body := r.parse(content)
 	if body == nil {
 		return nil, r.faults
@@ -81,6 +81,9 @@ func (r *reader) checkText(text string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
+		if bare := strings.TrimRight(line, " \t\n"); len(bare) < len(strings.TrimSuffix(line, "\n")) {
+			r.padded[number] = paddedLine{bare, utf8.RuneCountInString(bare)}
+		}
 		if at := strings.IndexAny(line, "\x00\uFFFD"); at >= 0 {
 			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: utf8.RuneCountInString(line[:at]) + 1},
 				"this character is not valid in the file's encoding", "save the file as UTF-8"))
