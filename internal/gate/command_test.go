@@ -13,8 +13,10 @@ func TestCommandPatterns(t *testing.T) {
 	judged(t, p, "g", []string{
 		"terraform destroy", "/usr/bin/terraform -chdir=x destroy", "kubectl -n prod delete pod a", "ls | xargs kubectl delete", "sudo env A=1 npm publish",
 		"aws s3 rm s3://b/k", "bash -c 'terraform destroy'", "kubectl delete pod a --dry-run --force", "kubectl delete --dry-run; kubectl delete pod a",
+		"kubectl delete pod a --dry-run=none", "kubectl delete --dry-run=False pod a",
 	}, []string{
 		"terraform plan", "echo terraform destroy", "git commit -m 'kubectl delete'", "kubectl delete pod a --dry-run", "aws s3 ls", "npm run publish-docs",
+		"kubectl delete pod a --dry-run=client",
 	})
 }
 

@@ -16,12 +16,15 @@ func (p Pattern) Matches(command *Command) bool {
 func (p Pattern) HasOptions() bool { return slices.ContainsFunc(tokens(p[0], p[1:]), token.isOption) }
 
 // Without returns the command with the options that the pattern names left out,
-// and whether it has any other.
+// and whether it has any other. One that is switched off, as in --dry-run=none, is
+// another, unless the pattern has that value too.
 func (p Pattern) Without(command *Command) (rest *Command, others bool) {
 	named := tokens(p[0], p[1:])
 	rest = &Command{Args: command.Args[:1:1]}
-	for _, t := range tokens(p[0], command.Args[1:]) {
-		if !t.isOption() || !slices.ContainsFunc(named, func(own token) bool { return own.isOption() && own.word.Matches(t.word) }) {
+	given := tokens(p[0], command.Args[1:])
+	for i, t := range given {
+		off := i+1 < len(given) && given[i+1].switchesOff() && !slices.Contains(named, given[i+1])
+		if !t.isOption() || off || !slices.ContainsFunc(named, func(own token) bool { return own.isOption() && own.word.Matches(t.word) }) {
 			rest.Args, others = append(rest.Args, t.word), others || t.isOption()
 		}
 	}
@@ -37,6 +40,10 @@ type token struct {
 
 func (t token) isOption() bool {
 	return !t.attached && len(t.word) > 1 && t.word[0] == '-' && t.word != "--"
+}
+
+func (t token) switchesOff() bool {
+	return t.attached && slices.Contains([]string{"false", "none", "no", "off"}, strings.ToLower(string(t.word)))
 }
 
 // tokens splits --name=value, and clusters such as -rf. A longer run of letters
