@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/internal/workflow"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
 )
 
 // Status is what is in force in a project.
@@ -27,6 +28,8 @@ type Status struct {
 	Workflows []WorkflowStatus `json:"workflows"`
 	// Failing are the checks whose latest run on this content failed.
 	Failing []manifest.Name `json:"failing"`
+	// Findings are what keeps the gates from running, armed as they are.
+	Findings finding.List `json:"findings"`
 }
 
 // WorkflowStatus is where a workflow stands.
@@ -43,11 +46,13 @@ type StepStatus struct {
 	workflow.Standing
 }
 
-// inForce returns the policy that the gate enforces, or nil if there is none. It
-// is that of all scopes together, unless the person named one.
-func (a App) inForce() json.RawMessage {
-	return gate.InForce(slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })...)
+// sites returns every scope that has been applied, unless the person named one.
+func (a App) sites() []project.Site {
+	return slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })
 }
+
+// inForce returns the policy that the gate enforces for those together, or nil if there is none.
+func (a App) inForce() json.RawMessage { return gate.InForce(a.sites()...) }
 
 // policy returns the policy in force or, before the first apply, the manifest's.
 func (a App) policy() json.RawMessage {
@@ -79,12 +84,13 @@ func (a App) Status() (Status, error) {
 	return status, nil
 }
 
-// Progress is [App.Status] with where each workflow stands.
+// Progress is [App.Status] with where each workflow stands, and what keeps gates from running.
 func (a App) Progress() (Status, error) {
 	status, err := a.Status()
 	if err != nil {
 		return status, err
 	}
+	status.Findings = a.inert()
 	tracker, policy := a.tracker(gate.LatestSession(a.root)), a.policy()
 	status.Workflows, status.Failing = []WorkflowStatus{}, gate.Failing(policy, tracker)
 	for _, w := range workflow.Of(gjson.ParseBytes(policy)) {
@@ -99,6 +105,16 @@ func (a App) Progress() (Status, error) {
 		status.Workflows = append(status.Workflows, each)
 	}
 	return status, nil
+}
+
+func (a App) inert() finding.List {
+	var findings finding.List
+	for _, site := range a.sites() {
+		if m, _ := site.Load(project.Pinned); m != nil && len(gate.Armed(gate.InForce(site))) > 0 {
+			findings = append(findings, verify.Inert(site, a.root, m)...)
+		}
+	}
+	return append(finding.List{}, findings.Sorted()...)
 }
 
 // Owes reports whether a step is open or a check fails, or that can't be told.

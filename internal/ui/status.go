@@ -60,6 +60,7 @@ func Status(p Printer, status app.Status) {
 	if status.Pending {
 		p.say("%s differs from what is in force: see `harness diff`.", manifest.FileName)
 	}
+	Findings(p, app.Check{Findings: status.Findings})
 }
 
 func (p Printer) pauses(pauses state.Pauses) {
