@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/jsonedit"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/manifest"
 )
 
 // A backup is in pendingFolder while its transaction runs, and in undoFolder
@@ -40,6 +43,10 @@ type savedFile struct {
 	Mode fs.FileMode `json:"mode"`
 	// Copy names the earlier content in the backup's folder, if the file existed.
 	Copy string `json:"copy,omitempty"`
+	// Was marks that content.
+	Was snapshot.Fingerprint `json:"was,omitempty"`
+	// Next names the new content there, if the file is written in place.
+	Next string `json:"next,omitempty"`
 	// Written marks what the transaction wrote, and is empty if it removed the file.
 	Written   snapshot.Fingerprint `json:"written,omitempty"`
 	HadFolder bool                 `json:"had_folder"`
@@ -62,10 +69,14 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 	b := &backup{Final: p.final, store: store, folder: store.Sub(pendingFolder)}
 	err := errors.Join(checkpoint("back up"), b.folder.Create())
 	for i, f := range p.Files {
-		saved := savedFile{Name: f.Name, Path: f.path, Mode: f.mode, Written: markOf(f.After), HadFolder: disk.Exists(filepath.Dir(f.path))}
+		saved := savedFile{Name: f.Name, Path: f.path, Mode: f.mode, Was: markOf(f.Before), Written: markOf(f.After), HadFolder: disk.Exists(filepath.Dir(f.path))}
 		if f.Before != nil {
 			saved.Copy = fmt.Sprintf("%d-%s", i+1, filepath.Base(f.Name))
 			err = errors.Join(err, disk.Write(b.folder.Path(saved.Copy), f.Before, 0o600))
+		}
+		if f.After != nil && disk.HardLinked(f.path) {
+			saved.Next = saved.Copy + ".next"
+			err = errors.Join(err, disk.Write(b.folder.Path(saved.Next), f.After, 0o600))
 		}
 		b.Files = append(b.Files, saved)
 	}
@@ -89,7 +100,23 @@ func (b *backup) original(f savedFile) ([]byte, error) {
 	if f.Copy == "" {
 		return nil, nil
 	}
-	return disk.Read(b.folder.Path(f.Copy), snapshot.MaxSize)
+	content, err := disk.Read(b.folder.Path(f.Copy), snapshot.MaxSize)
+	if err == nil && markOf(content) != f.Was {
+		return nil, fmt.Errorf("%s is damaged", b.folder.Path(f.Copy))
+	}
+	return content, err
+}
+
+// torn reports whether a write in place, of the new content or of the original, was cut short.
+func (b *backup) torn(f savedFile) bool {
+	if f.Next == "" {
+		return false
+	}
+	now, _ := current(f.Path, snapshot.MaxSize)
+	return now != nil && markOf(now) != f.Was && slices.ContainsFunc([]string{f.Next, f.Copy}, func(name string) bool {
+		whole, _ := disk.Read(b.folder.Path(name), snapshot.MaxSize)
+		return bytes.HasPrefix(whole, now)
+	})
 }
 
 // close ends a transaction that succeeded.
@@ -100,13 +127,13 @@ func (b *backup) close() error {
 	return os.Rename(string(b.folder), b.store.Path(undoFolder))
 }
 
-// rollBack restores each file that is as the transaction wrote it. Any other
-// was never reached, or has been saved by someone else since.
+// rollBack restores each file that is as the transaction wrote it, or tore it. Any
+// other was never reached, or has been saved by someone else since.
 func (b *backup) rollBack() error {
 	var failures error
 	for _, f := range slices.Backward(b.Files) {
 		disk.Sweep(f.Path)
-		if f.stands() {
+		if f.stands() || b.torn(f) {
 			failures = errors.Join(failures, b.restore(f))
 		}
 		if !f.HadFolder {
@@ -142,6 +169,7 @@ func PlanUndo(site Site) (*Plan, error) {
 	p := newPlan(site, Options{FollowLinks: true})
 	p.final = true
 	kept, _ := current(site.Path(site.Snapshot()), snapshot.MaxSize)
+	undone, _ := snapshot.Policy(kept) // one that can't be read enforces nothing
 	for _, saved := range slices.Backward(b.Files) {
 		f, err := readFile(site, saved.Name, snapshot.MaxSize)
 		if err != nil {
@@ -162,5 +190,9 @@ func PlanUndo(site Site) (*Plan, error) {
 		}
 	}
 	p.applied, _ = snapshot.Parse(kept) // without a snapshot, nothing stands applied
+	restored, _ := snapshot.Policy(kept)
+	p.Policy = slices.DeleteFunc(manifest.Diff([]byte(undone.Raw), []byte(restored.Raw)), func(c manifest.Change) bool {
+		return kept == nil && !strings.Contains(c.Path, ".") // that the defaults go too is no news
+	})
 	return p, nil
 }

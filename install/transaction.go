@@ -115,13 +115,13 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 			return err
 		}, nil
 	}
-	if info, err := os.Stat(path); err == nil && disk.HardLinked(info) {
-		return func() error { return os.WriteFile(path, content, mode) }, nil
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
 	staged, err := disk.Stage(path, content, mode)
+	if disk.HardLinked(path) {
+		return func() error { return staged.Overwrite(content) }, err
+	}
 	return staged.Commit, err
 }
 
@@ -143,6 +143,11 @@ func settle(store state.Folder) error {
 	if !slices.ContainsFunc(backup.Files, func(f savedFile) bool { return !f.stands() }) {
 		return backup.close()
 	}
+	// A file that is whole stays as it was written, where its backup is lost.
+	backup.Files = slices.DeleteFunc(backup.Files, func(f savedFile) bool {
+		_, err := backup.original(f)
+		return err != nil && f.stands()
+	})
 	if err := backup.rollBack(); err != nil {
 		return finding.Interrupted.In("", "an interrupted apply can't be taken back: "+err.Error(),
 			fmt.Sprintf("remove the cause and try again; the originals are in %s", backup.folder))

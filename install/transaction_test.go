@@ -87,8 +87,11 @@ func TestTheNextApplySettlesAnInterruptedOne(t *testing.T) {
 	eachStep(t, func(t *testing.T, p scratch.Project, last string) {
 		before := p.Tree(false)
 		killedAt(t, p, last)
-		if now := p.Read(settings); now != handWritten && now != whole.Read(settings) {
-			t.Fatalf("the file is neither the old nor the new one: %q", now)
+		now := p.Tree(false)
+		for name, written := range whole.Tree(false) {
+			if now[name] != before[name] && now[name] != written {
+				t.Fatalf("%s is neither the old nor the new one: %q", name, now[name])
+			}
 		}
 		must(t, tryApply(p, sample))
 		sameTree(t, "the next apply gave another result", p.Tree(false), whole.Tree(false))
@@ -126,5 +129,48 @@ func TestBackupsAreNamedWhenTakingBackFails(t *testing.T) {
 	folder, _, _ = strings.Cut(folder, ";")
 	if saved := p.Sh("cat '" + folder + "'/*settings.json"); saved != handWritten {
 		t.Fatalf("the backup holds %q", saved)
+	}
+}
+
+func TestAHardLinkedFileThatAKillToreIsRestored(t *testing.T) {
+	whole := scratch.New(t)
+	whole.Write(settings, handWritten)
+	must(t, tryApply(whole, sample))
+	next := whole.Read(settings)
+	const theirs = `{"model": "haiku"}`
+	for found, want := range map[string]string{"": handWritten, next[:len(next)/2]: handWritten, handWritten[:len(handWritten)-2]: handWritten, theirs: theirs} {
+		p := scratch.New(t)
+		p.Write(settings, handWritten)
+		p.Sh("ln " + settings + " other")
+		killedAt(t, p, "put "+settings)
+		p.Write(settings, found)
+		must(t, tryApply(p, sample))
+		if p.Read("other") != p.Read(settings) || !strings.Contains(p.Read("other"), "chime") {
+			t.Errorf("the link is cut: %q", p.Read("other"))
+		}
+		if must(t, tryUninstall(p)); p.Read("other") != want {
+			t.Errorf("after %q: got %q", found, p.Read("other"))
+		}
+	}
+}
+
+func TestADamagedBackupIsNeverRestored(t *testing.T) {
+	p := scratch.New(t)
+	site := Site{Root: p.Root}
+	p.Write(settings, handWritten)
+	killedAt(t, p, "put "+site.Snapshot())
+	damage := func(folder string) {
+		p.Sh("for copy in '" + site.Store().Path(folder) + "'/*settings.json; do test -f \"$copy\"; echo '{' >\"$copy\"; done")
+	}
+	damage(pendingFolder)
+	must(t, tryApply(p, sample))
+	must(t, tryApply(p, sample+"  - {name: more, event: Stop, command: more}"))
+	before := p.Tree(false)
+	damage(undoFolder)
+	if err := written(Run(site, func() (*Plan, error) { return PlanUndo(site) })); err == nil || !strings.Contains(err.Error(), "is damaged") {
+		t.Errorf("got %v", err)
+	}
+	if sameTree(t, "the refused undo left a trace", p.Tree(false), before); !strings.Contains(p.Read(settings), "opus") {
+		t.Errorf("got %q", p.Read(settings))
 	}
 }

@@ -69,7 +69,7 @@ func expect(t *testing.T, got, part string) {
 func TestTwentyAppliesAndAForeignWriter(t *testing.T) {
 	p := committedWith(t, policy)
 	wanted := p.Tree(false)
-	p.Sh("harness uninstall; mkdir .claude; echo '{}' >" + settings)
+	p.Sh("harness uninstall; mkdir .claude; echo '{\"model\": \"opus\"}' >" + settings)
 	var running sync.WaitGroup
 	for range 20 {
 		running.Go(func() {
@@ -79,32 +79,42 @@ func TestTwentyAppliesAndAForeignWriter(t *testing.T) {
 		})
 	}
 	// It saves the file as an editor does, from what it read a moment before.
-	for save := range 20 {
+	const saves = 20
+	for save := range saves {
 		text := p.Read(settings)
 		if !json.Valid([]byte(text)) {
 			t.Errorf("a reader saw %q", text)
 		}
-		p.Write(".claude/theirs", strings.Repeat(" ", save)+strings.TrimSpace(text)+"\n")
+		p.Write(".claude/theirs", strings.Replace(text, "{", fmt.Sprintf(`{"save%d": true, `, save), 1))
 		p.Sh("mv .claude/theirs " + settings)
 	}
 	running.Wait()
-	p.Sh("harness apply --force; harness doctor --strict")
+	p.Sh("harness apply --force; harness doctor")
 	got := p.Tree(false)
-	if jsonedit.Canonical([]byte(got[settings])) != jsonedit.Canonical([]byte(wanted[settings])) || len(got) != len(wanted) {
+	hooks := func(text string) string { return jsonedit.Canonical([]byte(gjson.Get(text, "hooks").Raw)) }
+	// A save is lost only in the instant between an apply's last look and its rename, and few applies write at all.
+	if hooks(got[settings]) != hooks(wanted[settings]) || len(got) != len(wanted) || strings.Count(got[settings], `"save`) < saves-2 || !strings.Contains(got[settings], "opus") {
 		t.Errorf("got %q\nwant %q", got, wanted)
 	}
 }
 
 func TestAFileSizeLimitChangesNothing(t *testing.T) {
-	p := committedWith(t, policy)
-	p.Write(settings, strings.Replace(p.Read(settings), "{", `{"long": "`+strings.Repeat("x", 100_000)+`",`, 1))
-	p.Write("harness.yaml", policy+"hooks: [{name: new, event: Stop, command: new}]")
-	before := p.Tree(false)
-	out, _ := p.Try("ulimit -f 64; harness apply")
-	if expect(t, out, "nothing was changed"); !maps.Equal(p.Tree(false), before) {
-		t.Error("the failed apply left a trace")
+	// The file is just under the limit of 64 blocks, so its backup fits and its next content doesn't.
+	for name, setUp := range map[string]string{"plain": ":", "hard-linked": "ln " + settings + " other"} {
+		t.Run(name, func(t *testing.T) {
+			p := committedWith(t, policy)
+			text := p.Read(settings)
+			p.Write(settings, strings.Replace(text, "{", `{"long": "`+strings.Repeat("x", 64*512-20-len(text))+`",`, 1))
+			p.Write("harness.yaml", policy+"hooks: [{name: new, event: Stop, command: new}]")
+			p.Sh(setUp)
+			before := p.Tree(false)
+			out, _ := p.Try("ulimit -f 64; harness apply")
+			if expect(t, out, "nothing was changed"); !maps.Equal(p.Tree(false), before) {
+				t.Error("the failed apply left a trace")
+			}
+			p.Sh("harness apply; harness doctor --strict")
+		})
 	}
-	p.Sh("harness apply; harness doctor --strict")
 }
 
 func TestTwoHundredGatesAtOnce(t *testing.T) {

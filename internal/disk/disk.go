@@ -90,8 +90,7 @@ func tempPrefix(path string) string { return "." + filepath.Base(path) + ".harne
 
 // Commit puts the content in its place in one step.
 func (s Staged) Commit() error {
-	if err := os.Rename(s.temp, s.path); err != nil {
-		s.Discard()
+	if err := s.rename(); err != nil {
 		return err
 	}
 	// Not every file system can sync a folder, and the file is in place either way.
@@ -100,6 +99,27 @@ func (s Staged) Commit() error {
 		_ = dir.Close()
 	}
 	return nil
+}
+
+func (s Staged) rename() error {
+	err := os.Rename(s.temp, s.path)
+	if err != nil {
+		s.Discard()
+	}
+	return err
+}
+
+// Overwrite writes content, which is what was staged, over the file itself, so that
+// its other names get it too. The staged copy gives up its room first. A failure or
+// a kill leaves the file with a beginning of content.
+func (s Staged) Overwrite(content []byte) error {
+	s.Discard()
+	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 // Discard removes the staged content.
@@ -132,11 +152,7 @@ func Swap(path string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(staged.temp, path); err != nil {
-		staged.Discard()
-		return err
-	}
-	return nil
+	return staged.rename()
 }
 
 // Resolve returns the absolute path with every link followed, also where its

@@ -10,7 +10,7 @@ import (
 func keepOwner(*os.File, fs.FileInfo) {}
 
 // HardLinked reports false: link counts are read on Unix only.
-func HardLinked(fs.FileInfo) bool { return false }
+func HardLinked(string) bool { return false }
 
 // MayWrite reports true: permissions are asked for on Unix only.
 func MayWrite(string) bool { return true }

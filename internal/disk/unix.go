@@ -16,9 +16,9 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 }
 
 // HardLinked reports whether the file has other names, which a rename would cut off.
-func HardLinked(info fs.FileInfo) bool {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && stat.Nlink > 1
+func HardLinked(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(path, &stat) == nil && stat.Nlink > 1
 }
 
 // MayWrite reports whether this process has permission to write to path.
