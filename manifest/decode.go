@@ -125,7 +125,7 @@ func (d *decoder) list(name string, n *node, target reflect.Value) {
 	element := target.Type().Elem()
 	fix := `start each item with "- "`
 	if n.isScalar() && element.Kind() == reflect.String {
-		fix = fmt.Sprintf("write %s: [%s]", name, n.json())
+		fix = fmt.Sprintf("write %s: [%s]", name, strings.ReplaceAll(string(n.json()), ", ", `", "`))
 	}
 	if n.shape == shapeNull || !d.expect(name, n, shapeList, fix) {
 		return
@@ -180,7 +180,7 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 			d.decode(f.key, f.defaultNode(), value)
 		}
 		if f.required && !misspelled[f.key] {
-			d.faults = append(d.faults, finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key), "add "+f.key+": "+lowerFirst(f.doc)))
+			d.faults = append(d.faults, finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key), fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))))
 		}
 		d.places[value.Addr().Interface()] = source{Place: n.place, faulty: f.required || misspelled[f.key]}
 	}

@@ -167,6 +167,9 @@ func (p *PathPattern) parse(text string) *fault {
 type Glob string
 
 func (g *Glob) parse(text string) *fault {
+	if strings.Contains(strings.ReplaceAll(text, `\,`, ""), ", ") {
+		return &fault{fmt.Sprintf("%q is one glob, and looks like several", text), `make each an item of the list; a comma in a file's name is written \,`}
+	}
 	if err := glob.Check(text); err != nil {
 		return &fault{fmt.Sprintf("%q can't match a file: %v", text, err), `write it as in .gitignore, from the project's root, as in "src/**/*.py"`}
 	}

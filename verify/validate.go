@@ -41,7 +41,7 @@ func Check(site install.Site, m *manifest.Manifest) finding.List {
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.
 func checkParts(site install.Site, m *manifest.Manifest) finding.List {
-	findings := append(checkTimeouts(m), checkSubagents(site.Root, m)...)
+	findings := slices.Concat(checkTimeouts(m), checkSubagents(site.Root, m), checkAudiences(site.Root, m))
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
 	}

@@ -65,24 +65,6 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 	return nil
 }
 
-func checkSubagents(root string, m *manifest.Manifest) finding.List {
-	var findings finding.List
-	for _, w := range m.Workflows {
-		for i := range w.Steps {
-			// A name with a colon is a plugin's.
-			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
-				for _, h := range host.Listed(m) {
-					if _, defined := h.Agents(root)[*kind]; !defined && h.Layout().Agents != "" {
-						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
-							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
-					}
-				}
-			}
-		}
-	}
-	return findings
-}
-
 // checkRefusals plays the workflows through against the real gates: it takes every
 // step that someone may take, until none is left or all that are left are refused.
 func checkRefusals(root string, m *manifest.Manifest) finding.List {

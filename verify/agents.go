@@ -1,0 +1,84 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/manifest"
+)
+
+func checkSubagents(root string, m *manifest.Manifest) finding.List {
+	var findings finding.List
+	for _, w := range m.Workflows {
+		for i := range w.Steps {
+			// A name with a colon is a plugin's.
+			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
+				for _, h := range host.Listed(m) {
+					if _, defined := h.Agents(root)[*kind]; !defined && h.Layout().Agents != "" {
+						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
+							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
+					}
+				}
+			}
+		}
+	}
+	return findings
+}
+
+// checkAudiences finds the slips in a rule's agents, which make it apply to nobody.
+// Any other unknown type may be a plugin's or another host's.
+func checkAudiences(root string, m *manifest.Manifest) (findings finding.List) {
+	named := audiences(m)
+	if len(named) == 0 {
+		return nil
+	}
+	known, meant := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
+	for _, h := range host.Listed(m) {
+		maps.Copy(known, h.Agents(root))
+	}
+	for _, agent := range slices.Sorted(maps.Keys(known)) {
+		if known[agent] != "" {
+			meant = append(meant, string(agent))
+		}
+	}
+	for _, agent := range named {
+		_, defined := known[*agent]
+		fix := ""
+		switch nearest, slip := suggest.Nearest(string(*agent), meant); {
+		case defined:
+		case slices.Contains([]manifest.Agent{"*", "all", "any"}, *agent):
+			fix = "remove agents, and the rule is for all of them"
+		case strings.Contains(string(*agent), ","):
+			fix = "make each type an item of the list"
+		case slip:
+			fix = fmt.Sprintf("did you mean %q?", nearest)
+		}
+		if fix != "" {
+			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, agent), fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
+		}
+	}
+	return findings
+}
+
+// audiences returns every item of a gate's or a step's agents.
+func audiences(m *manifest.Manifest) (named []*manifest.Agent) {
+	add := func(agents []manifest.Agent) {
+		for i := range agents {
+			named = append(named, &agents[i])
+		}
+	}
+	for _, g := range m.Gates {
+		add(g.Common().Agents)
+	}
+	for _, w := range m.Workflows {
+		for _, step := range w.Steps {
+			add(step.Agents)
+		}
+	}
+	return named
+}
