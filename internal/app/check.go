@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify"
@@ -74,7 +75,7 @@ func (a App) Verify(subject Subject) (Check, error) {
 }
 
 // CI runs every check that doesn't depend on this machine. Given a revision, it
-// also fails on each change since then that loosens the policy.
+// also fails on each change that loosens the policy since HEAD parted from it.
 func (a App) CI(since *string) (Check, error) {
 	m, findings, err := a.validate()
 	if m == nil {
@@ -88,7 +89,7 @@ func (a App) CI(since *string) (Check, error) {
 	if since == nil {
 		return check(findings), nil
 	}
-	history, err := a.Since(*since)
+	history, err := a.since(*since, git.Repo.ForkPoint)
 	if faults, ok := errors.AsType[finding.List](err); ok {
 		return check(append(findings, finding.Loosened.In(a.site.Manifest(), "the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
 			"have someone review the whole manifest, and approve the change despite this check"))), nil

@@ -37,13 +37,15 @@ func (h History) Loosens() bool {
 
 // Since compares the manifest, the files that it runs and the snapshot with those
 // at a git revision. Where that has no manifest, everything is new.
-func (a App) Since(revision string) (History, error) {
+func (a App) Since(revision string) (History, error) { return a.since(revision, git.Repo.Commit) }
+
+func (a App) since(revision string, resolve func(git.Repo, string) string) (History, error) {
 	now, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return History{}, err
 	}
 	repo := git.Repo{Dir: a.site.Root}
-	commit := repo.Commit(revision)
+	commit := resolve(repo, revision)
 	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
 		return History{}, finding.UnknownRef.In("", "--since compares with a commit, and the project is not in a git repository", "leave out --since to compare with the last apply")
 	} else if commit == "" {

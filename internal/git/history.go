@@ -48,6 +48,16 @@ func (r Repo) Reachable(commit string, holders []string) bool {
 	return err == nil && len(out) == 0
 }
 
+// ForkPoint returns the commit at which HEAD parted from a revision. Where the
+// history doesn't reach that far, as in a shallow clone, it is as [Repo.Commit].
+func (r Repo) ForkPoint(revision string) string {
+	commit := r.Commit(revision)
+	if base, err := r.Text("merge-base", commit, "HEAD"); err == nil {
+		return base
+	}
+	return commit
+}
+
 // Absorbed reports whether target has the changes of commit under other commit
 // ids, as after a squash merge or a rebase.
 func (r Repo) Absorbed(commit, target string) bool {
