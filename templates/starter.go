@@ -118,11 +118,15 @@ func testCommand(root string) (command string, found bool) {
 	return "make test", false
 }
 
+const usualGates = `# To refuse git commands that lose work, and keep the agent from turning gates off:
+# gates: [{name: keep-work, kind: git}, {name: own-policy, kind: self-protect}]
+`
+
 // Blank returns a manifest that wires nothing yet.
 func Blank(hosts []manifest.Host) []byte {
 	text, _ := starters.ReadFile("starter.yaml") // it is embedded
 	modeline, _, _ := strings.Cut(string(text), "\n")
-	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n", modeline, flow(hosts))
+	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n\n%s", modeline, flow(hosts), usualGates)
 }
 
 func flow(hosts []manifest.Host) string { return strings.ReplaceAll(fmt.Sprint(hosts), " ", ", ") }

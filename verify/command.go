@@ -124,7 +124,7 @@ func (h wiredHook) isSet(name string) bool {
 
 func (h wiredHook) variables() finding.List {
 	const fromInput = "read it from the JSON on standard input, as in `jq -r .tool_input.file_path`"
-	expected := regexp.MustCompile(`^(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI)_|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
+	expected := regexp.MustCompile(`^(` + strings.Join(host.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
 	for _, v := range h.Variables {
 		if expected.MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) && (os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
 			fix := fromInput

@@ -48,7 +48,7 @@ func Installed(site install.Site, m *manifest.Manifest) finding.List {
 // Inert returns what keeps the gates in force from running at all. Unlike [Doctor], it runs no probe.
 func Inert(site install.Site, root string, m *manifest.Manifest) finding.List {
 	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
-		return !slices.Contains([]finding.ID{finding.LauncherMissing, finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
+		return f.File != site.Launcher() && !slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
 	})
 	for _, h := range host.Listed(m) {
 		findings = append(findings, h.Obstacles(root)...)

@@ -83,6 +83,13 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 		}
 	}
 	root.AddCommand(schemaVerb(c), versionVerb(c), completionVerb(root), gateVerb(c))
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, topic []string) error {
+			_, _, err := root.Find(topic)
+			return err
+		}
+	}
 	root.SetArgs(args)
 	verb, err := root.ExecuteC()
 	if err == nil {
@@ -104,6 +111,8 @@ func misuse(verb *cobra.Command, err error) finding.Finding {
 		fix = fmt.Sprintf("did you mean %q?", meant[0])
 	case strings.Contains(message, "arg(s)"), strings.HasPrefix(message, "unknown command") && verb.HasParent() && !verb.HasSubCommands():
 		message = "the command is written `" + strings.TrimSuffix(verb.UseLine(), " [flags]") + "`"
+	case strings.HasPrefix(message, "unknown") && strings.Contains(message, "flag") && strings.Contains(verb.Use, "-- "):
+		fix = "if it is the command's own, put -- before it: `" + strings.TrimSuffix(verb.UseLine(), " [flags]") + "`"
 	case strings.Contains(message, "none of the others can be"):
 		message = "--user and --local can't be given together"
 	}

@@ -29,6 +29,12 @@ type Outcome struct {
 	// Purged lists what was removed from this machine.
 	Purged []string     `json:"purged,omitempty"`
 	Site   project.Site `json:"-"`
+	// Elsewhere says that the person doesn't stand in the site's root, from which files are named.
+	Elsewhere bool `json:"-"`
+}
+
+func (a App) outcome(plan *install.Plan, derived []Derived) Outcome {
+	return Outcome{Plan: plan, Derived: derived, Site: a.site, Elsewhere: a.dir != a.site.Root}
 }
 
 // Refused reports whether something keeps the plan from being carried out.
@@ -82,7 +88,7 @@ func (a App) Preview(request Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	plan.Findings = append(plan.Findings, warnings...)
-	return Outcome{Plan: plan, Derived: derived(m), Site: a.site}, nil
+	return a.outcome(plan, derived(m)), nil
 }
 
 // Apply makes the project agree with its manifest, and lays down the gate binary.
@@ -107,7 +113,7 @@ func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.
 		}
 		warnings = append(warnings, unmet)
 	}
-	outcome := Outcome{Derived: derived(m), Site: a.site}
+	outcome := a.outcome(nil, derived(m))
 	var err error
 	outcome.Plan, err = install.Run(a.site, func() (*install.Plan, error) {
 		plan, err := install.PlanApply(a.site, m, options)
@@ -174,7 +180,9 @@ func (a App) run(plan func() (*install.Plan, error)) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Plan: done, Written: !done.Findings.Has(finding.Error), Site: a.site}, nil
+	outcome := a.outcome(done, nil)
+	outcome.Written = !outcome.Refused()
+	return outcome, nil
 }
 
 // Removal says how much Uninstall takes back.

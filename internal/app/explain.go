@@ -24,6 +24,8 @@ type Explained struct {
 	// Pending says that the two differ.
 	Applied bool `json:"applied"`
 	Pending bool `json:"pending"`
+	// Scopes are the person's own that have the deciding rule.
+	Scopes []project.Scope `json:"scopes,omitempty"`
 }
 
 // Explain decides a command without running it. One word is a whole shell line,
@@ -37,7 +39,13 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if trial.Call = (event.Call{Tool: "Bash", Action: event.Run, Command: words[0]}); len(words) > 1 {
 		trial.Call.Command = string(shell.Quote(words))
 	}
-	return Explained{trial.Explain(), status.Applied, status.Pending}, nil
+	explained := Explained{Explanation: trial.Explain(), Applied: status.Applied, Pending: status.Pending}
+	for _, g := range status.Gates {
+		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {
+			explained.Scopes = append(explained.Scopes, g.Scope)
+		}
+	}
+	return explained, nil
 }
 
 // Tested is the result of test.

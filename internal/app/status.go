@@ -22,14 +22,21 @@ type Status struct {
 	Applied bool `json:"applied"`
 	// Pending says that the manifest differs from the policy in force.
 	Pending   bool             `json:"pending"`
-	Gates     []gate.Summary   `json:"gates"`
+	Gates     []ArmedGate      `json:"gates"`
 	Paused    state.Pauses     `json:"paused"`
 	LastRun   time.Time        `json:"last_run,omitzero"`
 	Workflows []WorkflowStatus `json:"workflows"`
 	// Failing are the checks whose latest run on this content failed.
 	Failing []manifest.Name `json:"failing"`
-	// Findings are what keeps the gates from running, armed as they are.
+	// Findings are what keeps the gates from running, armed as they are, or that from being told.
 	Findings finding.List `json:"findings"`
+}
+
+// ArmedGate is a gate in force.
+type ArmedGate struct {
+	gate.Summary
+	// Scope is absent for the project's own.
+	Scope project.Scope `json:"scope,omitempty"`
 }
 
 // WorkflowStatus is where a workflow stands.
@@ -65,7 +72,15 @@ func (a App) policy() json.RawMessage {
 	return nil
 }
 
-func (a App) armed() []gate.Summary { return gate.Armed(a.inForce()) }
+func (a App) armed() []ArmedGate {
+	armed := []ArmedGate{}
+	for _, site := range a.sites() {
+		for _, g := range gate.Armed(gate.InForce(site)) {
+			armed = append(armed, ArmedGate{g, site.Scope})
+		}
+	}
+	return armed
+}
 
 // Status returns what is armed. It needs a manifest or a snapshot.
 func (a App) Status() (Status, error) {
@@ -75,8 +90,8 @@ func (a App) Status() (Status, error) {
 		return Status{}, err
 	}
 	status := Status{
-		Applied: policy != nil, Pending: a.site.Has(a.site.Manifest()) || a.site.Has(a.site.Snapshot()),
-		Gates: gate.Armed(policy), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
+		Applied: policy != nil, Pending: a.site.Has(a.site.Manifest()),
+		Gates: a.armed(), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
 	}
 	if m != nil && len(finding.From(err)) == 0 {
 		status.Pending = len(manifest.Diff(gate.InForce(a.site), m.Policy())) > 0
@@ -110,11 +125,13 @@ func (a App) Progress() (Status, error) {
 func (a App) inert() finding.List {
 	var findings finding.List
 	for _, site := range a.sites() {
-		if m, _ := site.Load(project.Pinned); m != nil && len(gate.Armed(gate.InForce(site))) > 0 {
+		if m, err := site.Load(project.Pinned); m == nil {
+			findings = append(findings, finding.From(err)...)
+		} else if len(gate.Armed(gate.InForce(site))) > 0 {
 			findings = append(findings, verify.Inert(site, a.root, m)...)
 		}
 	}
-	return append(finding.List{}, findings.Sorted()...)
+	return check(findings).Findings
 }
 
 // Owes reports whether a step is open or a check fails, or that can't be told.

@@ -141,6 +141,14 @@ func Variables() (names []string) {
 	return names
 }
 
+// VariablePrefixes returns how the names of the hosts' own variables start.
+func VariablePrefixes() (prefixes []string) {
+	for _, h := range All() {
+		prefixes = append(prefixes, strings.ToUpper(string(h.Name()))+"_")
+	}
+	return prefixes
+}
+
 // Named returns the adapter with that name.
 func Named(name manifest.Host) (Host, bool) {
 	for _, h := range All() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
@@ -27,7 +28,13 @@ func (s Site) Parse(content []byte, fetch Fetch) (*manifest.Manifest, error) {
 func (s Site) manifestText() ([]byte, error) {
 	content, err := disk.Read(s.Path(s.Manifest()), manifest.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.NoManifest.In("", "there is no "+s.Manifest()+" in "+s.Root, "run `harness init"+s.Scope.Flag()+"`")
+		fix := "run `harness init" + s.Scope.Flag() + "`"
+		if other := strings.TrimSuffix(s.Manifest(), "aml") + "ml"; s.Has(other) {
+			fix = "rename " + other + " to " + s.Manifest()
+		} else if s.Has(s.Snapshot()) {
+			fix = "restore it, or run `harness uninstall" + s.Scope.Flag() + "`: its last apply is still in force"
+		}
+		return nil, finding.NoManifest.In("", "there is no "+s.Manifest()+" in "+s.Root, fix)
 	}
 	if err != nil {
 		return nil, Unreadable(s.Manifest(), err)

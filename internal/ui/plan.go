@@ -49,7 +49,7 @@ func Applied(p Printer, o app.Outcome) {
 func Adopted(p Printer, a app.Adopted) {
 	p.policy(a.Changes)
 	if Findings(p, a.Check); a.Created {
-		p.say("Created %s.", a.File)
+		p.say("Created %s, with no gates. Its comment shows the usual ones.", a.File)
 	}
 	switch {
 	case len(a.Changes) == 0:
@@ -124,6 +124,9 @@ func (p Printer) conclude(o app.Outcome) {
 }
 
 func (p Printer) changes(plan app.Outcome) {
+	if plan.Elsewhere && len(plan.Files) > 0 {
+		p.say("In %s:", plan.Site.Root)
+	}
 	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
 	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {

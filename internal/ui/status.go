@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/app"
 	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/state"
 	"github.com/harness/harness/manifest"
 )
@@ -39,6 +40,9 @@ func Status(p Printer, status app.Status) {
 			mode = span{yellow, "paused"}
 		}
 		row := []span{{bold, string(g.Name)}, {plain, string(g.Kind)}, mode}
+		if g.Scope != project.Shared {
+			row = append(row, faint.of("from%s", g.Scope.Flag()))
+		}
 		if len(g.Agents) > 0 {
 			row = append(row, plain.of("for %s", strings.Trim(fmt.Sprint(g.Agents), "[]")))
 		}
@@ -105,7 +109,11 @@ func Explained(p Printer, e app.Explained) {
 	if len(rows) > 0 {
 		p.say("The gates:")
 	}
-	if p.table(rows); !e.Applied {
+	p.table(rows)
+	for _, scope := range e.Scopes {
+		p.say("Rule %s is in your%s manifest.", e.Rule, scope.Flag())
+	}
+	if !e.Applied {
 		p.say("This is by %s, which has not been applied.", manifest.FileName)
 	} else if e.Pending {
 		p.say("This is by the policy in force, and %s differs from it.", manifest.FileName)
