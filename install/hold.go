@@ -9,6 +9,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/manifest"
 )
 
 // stance is how a plan treats what it finds.
@@ -19,6 +20,8 @@ type stance struct {
 	uninstall, gatesOnly bool
 	// surveys has every listed host's file read for [Plan.Sightings].
 	surveys bool
+	// hooks are the names of the manifest's.
+	hooks map[manifest.Name]bool
 }
 
 // tally collects what a plan does to one file.

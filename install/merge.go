@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
@@ -60,14 +59,19 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		claims = append(claims, stray)
 	}
 	held := pairHeld(m.owned.Settings, leavesOf("", jsonedit.Marshal(m.goal.settings)))
-	if faults := append(m.obstructions(claims), m.obstructedSettings(held)...); len(faults) > 0 {
+	if faults := append(m.obstructions(append(m.returning(), claims...)), m.obstructedSettings(held)...); len(faults) > 0 {
 		return snapshot.File{}, faults
 	}
 	if m.guessContainers {
 		m.inferContainers()
 	}
 	m.survey(claims)
+	for _, c := range m.returning() {
+		m.report(c, Add)
+		m.append(c.want.Entry, true)
+	}
 	m.owned.Entries = nil
+	m.owned.Displaced = slices.DeleteFunc(slices.Clone(m.owned.Displaced), func(e snapshot.Entry) bool { return !m.gatesOnly && (m.uninstall || !m.hooks[e.Hook]) })
 	for _, c := range claims {
 		if c.want != nil {
 			m.place(c)
@@ -114,14 +118,26 @@ func (m *merge) withdraw(c *claim) {
 	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
 		m.notes = append(m.notes, keptEdit(m.change(c, Remove)))
 	case uninstall && c.last.Found:
-		original := host.Entry{Event: c.last.Event, Matcher: c.last.Replaced.Matcher, Handler: json.RawMessage(c.last.Replaced.Text)}
+		original := c.last.AsFound()
 		c.want = &snapshot.Entry{Hook: c.last.Hook, Entry: original}
 		m.report(c, Update)
 		m.update(c.slot, original, true)
 	default:
 		m.report(c, Remove)
-		m.remove(c.slot)
+		if m.remove(c.slot); c.last.Found && m.hooks[c.last.Hook] {
+			m.owned.Displaced = append(m.owned.Displaced, *c.last)
+		}
 	}
+}
+
+// returning returns the displaced entries that an uninstall puts back.
+func (m *merge) returning() (claims []*claim) {
+	for _, entry := range m.owned.Displaced {
+		if m.uninstall && !m.gatesOnly && m.running(entry.AsFound(), false) == nil {
+			claims = append(claims, &claim{want: &snapshot.Entry{Hook: entry.Hook, Entry: entry.AsFound()}})
+		}
+	}
+	return claims
 }
 
 func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, m.change(c, action)) }

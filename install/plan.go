@@ -57,7 +57,7 @@ func (p *Plan) begin(s stance) (*record, *snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.sure, s.force = last.snapshot != nil, p.options.Force
+	s.sure, s.force, s.hooks = last.snapshot != nil, p.options.Force, map[manifest.Name]bool{}
 	p.stance = s
 	return last, &snapshot.Snapshot{Version: snapshot.Version, Hosts: map[host.TargetName]snapshot.File{}, Texts: map[manifest.Path]snapshot.Text{}}, nil
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/snapshot"
 	"github.com/harness/harness/internal/state"
 )
@@ -18,8 +20,8 @@ type record struct {
 	// snapshot is nil if there is none, or if it has damage.
 	snapshot *snapshot.Snapshot
 	damage   error
-	// hints are the sides of a merge conflict and this machine's copy. They may be
-	// out of date, so what they list and a file lacks is not drift.
+	// hints are the sides of a merge conflict, this machine's copy and the last commit's.
+	// They may be out of date, so what they list and a file lacks is not drift.
 	hints []*snapshot.Snapshot
 }
 
@@ -38,6 +40,12 @@ func readRecord(site Site) (*record, error) {
 	}
 	if local, err := snapshot.Parse(site.Store().Read(state.Applied)); err == nil {
 		r.hints = append(r.hints, local)
+	}
+	if r.snapshot == nil && site.Scope == project.Shared {
+		content, _ := git.Repo{Dir: site.Root}.Blob("HEAD:./"+file.Name, snapshot.MaxSize) // without one, there is no such hint
+		if committed, err := snapshot.Parse(content); err == nil {
+			r.hints = append(r.hints, committed)
+		}
 	}
 	return r, nil
 }
@@ -96,7 +104,9 @@ func (m *merge) recall(last *record) snapshot.File {
 		for _, container := range file.Containers {
 			owned.Own(container)
 		}
-		owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty
+		if owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty; owned.Displaced == nil {
+			owned.Displaced = file.Displaced
+		}
 	}
 	if len(owned.Entries) > 0 || !last.exists() && len(m.gateSlots()) == 0 {
 		return owned

@@ -40,26 +40,37 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 // planHosts plans every settings file that the manifest, which may be nil, wires
 // or that harness may have wired before.
 func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
-	goals := map[host.TargetName]goal{}
+	goals, wired := map[host.TargetName]goal{}, profilesOf(p.site, last)
 	for _, h := range host.All() {
-		goals[host.Target{Host: h}.Key()] = goal{}
+		for _, t := range wired.with(host.Target{Host: h, Site: p.site}) {
+			goals[t.Key()] = goal{}
+		}
 	}
 	for _, known := range last.known() {
 		for name := range known.Hosts {
-			goals[name] = goal{}
+			if t, ok := name.In(p.site); ok && (t.Profile == "" || wired.has(t)) {
+				goals[name] = goal{}
+			}
 		}
 	}
+	var targets []host.Target
 	if m != nil {
 		for _, t := range host.Targets(tree, m) {
-			g := goalOf(t, m)
-			if g.surveyed = p.stance.surveys; p.stance.uninstall {
-				g = goal{declared: g.declared}
-			}
-			for _, sibling := range t.Siblings() {
-				goals[sibling.Key()] = g.cede(t, sibling, last)
-			}
-			goals[t.Key()] = g
+			targets = append(targets, wired.with(t)...)
 		}
+		for _, hook := range m.Hooks {
+			p.stance.hooks[hook.Name] = true
+		}
+	}
+	for _, t := range targets {
+		g := goalOf(t, m)
+		if g.surveyed = p.stance.surveys; p.stance.uninstall {
+			g = goal{declared: g.declared}
+		}
+		for _, sibling := range t.Siblings() {
+			goals[sibling.Key()] = g.cede(t, sibling, last)
+		}
+		goals[t.Key()] = g
 	}
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(goals)) {

@@ -32,18 +32,15 @@ type textGoal struct {
 	role   manifest.Name
 }
 
-// textGoals returns what the manifest wants in each file. Names that lead to one
-// file, as a CLAUDE.md that links to AGENTS.md does, count as that file's own.
+// textGoals returns what the manifest wants in each file.
 func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*textGoal, error) {
 	goals, bodies := map[manifest.Path]*textGoal{}, map[string]string{}
 	goalOf := func(name string) *textGoal {
-		if target, inside := disk.Within(tree.Root, disk.Resolve(tree.Path(name))); inside && !project.InGit(target) && !project.IsOwn(target) {
-			name = target
+		own := ownName(tree.Site, manifest.Path(name))
+		if goals[own] == nil {
+			goals[own] = &textGoal{bodies: bodies}
 		}
-		if goals[manifest.Path(name)] == nil {
-			goals[manifest.Path(name)] = &textGoal{bodies: bodies}
-		}
-		return goals[manifest.Path(name)]
+		return goals[own]
 	}
 	for _, section := range slices.SortedFunc(slices.Values(m.Sections), func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }) {
 		body, err := sectionText(tree.Site, section)
@@ -78,9 +75,9 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 
 // planTexts plans every file that has or had a section or a role's key, and records in next what harness then owns.
 func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *snapshot.Snapshot) error {
-	names := slices.Collect(maps.Keys(goals))
-	for _, known := range last.known() {
-		names = slices.AppendSeq(names, maps.Keys(known.Texts))
+	names, records := slices.Collect(maps.Keys(goals)), textRecords(p.site, last)
+	for _, texts := range records {
+		names = slices.AppendSeq(names, maps.Keys(texts))
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -99,7 +96,7 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 		if goals[name] != nil {
 			t.textGoal = *goals[name]
 		}
-		owned, err := t.run(last, p.site)
+		owned, err := t.run(records, p.site)
 		if err != nil {
 			return err
 		}
@@ -120,39 +117,18 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 	return nil
 }
 
-// recall returns what harness owns in the file. One that has no record may have
-// been renamed, and then takes that of a file which is gone, as far as it fits.
-func (t *text) recall(last *record, site Site) (owned snapshot.Text) {
-	fitting := func(was snapshot.Text) snapshot.Text {
-		was.Sections = slices.DeleteFunc(slices.Clone(was.Sections), func(h snapshot.Held) bool { return t.section(h).now != h.Value })
-		was.Matter = slices.DeleteFunc(slices.Clone(was.Matter), func(h snapshot.Held) bool { return t.key(h).now != h.Value })
-		return was
-	}
-	for _, known := range last.known() {
-		if was, ok := known.Texts[manifest.Path(t.name)]; ok && t.sure {
-			return was
-		} else if ok {
-			return fitting(was)
-		}
-		for _, name := range slices.Sorted(maps.Keys(known.Texts)) {
-			if was := known.Texts[name]; was.Role == t.role && len(owned.Sections)+len(owned.Matter) == 0 && !site.Has(string(name)) {
-				owned = fitting(was)
-				owned.Created = false
-			}
-		}
-	}
-	return owned
-}
-
-func (t *text) run(last *record, site Site) (snapshot.Text, error) {
-	owned := t.recall(last, site)
+func (t *text) run(records []textRecord, site Site) (snapshot.Text, error) {
+	owned := t.recall(records, site)
 	if !t.uninstall {
 		owned.Role = t.role
 	}
 	sections, matter := pairHeld(owned.Sections, t.wanted.Sections), pairHeld(owned.Matter, t.wanted.Matter)
-	for _, h := range sections {
+	for i, h := range sections {
 		if _, err := t.findSection(h.either().At); err != nil {
 			return owned, err
+		}
+		if h.last == nil {
+			sections[i].last = t.copied(records, *h.want)
 		}
 	}
 	for _, h := range matter {

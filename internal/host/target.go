@@ -3,6 +3,7 @@ package host
 import (
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Target struct {
 	Dir string
 	// Sibling names the file, if it is another in a folder that the host loads whole.
 	Sibling string
+	// Profile is the folder of a user file, where that isn't the one that the environment names now.
+	Profile string
 }
 
 // Targets returns the files that a manifest wires. A start folder with a manifest
@@ -58,16 +61,35 @@ func InUse(site project.Site, signs bool) (names []manifest.Host) {
 	return names
 }
 
-// TargetName is a host's name, and for a start folder or a sibling a colon and its name.
+// TargetName is a host's name, and for a start folder or a sibling a colon and its
+// name. A person may have several folders for one host, so in the user scope it is
+// the host's name, an at sign and the file, with ~ for the home folder.
 type TargetName string
 
 // Key returns the name under which a snapshot lists the target.
 func (t Target) Key() TargetName {
-	return TargetName(strings.TrimSuffix(string(t.Name())+":"+t.Dir+t.Sibling, ":"))
+	if t.Site.Scope != project.User {
+		return TargetName(strings.TrimSuffix(string(t.Name())+":"+t.Dir+t.Sibling, ":"))
+	}
+	home, _ := os.UserHomeDir()
+	file := t.Site.Path(t.File())
+	if short, ok := disk.Within(home, file); ok {
+		file = "~/" + short
+	}
+	return TargetName(string(t.Name()) + "@" + file)
+}
+
+// Below returns the start folder or the sibling that the name has, if any.
+func (n TargetName) Below() (string, bool) {
+	name, below, ok := strings.Cut(string(n), ":")
+	return below, ok && !strings.Contains(name, "@")
 }
 
 // In returns the target that has the name in a site.
 func (n TargetName) In(site project.Site) (Target, bool) {
+	if site.Scope == project.User {
+		return n.inProfile(site)
+	}
 	name, dir, _ := strings.Cut(string(n), ":")
 	h, ok := Named(manifest.Host(name))
 	if ok && h.Layout().WholeFolder {
@@ -76,10 +98,27 @@ func (n TargetName) In(site project.Site) (Target, bool) {
 	return Target{Host: h, Site: site, Dir: dir}, ok
 }
 
+func (n TargetName) inProfile(site project.Site) (Target, bool) {
+	name, file, _ := strings.Cut(string(n), "@")
+	h, ok := Named(manifest.Host(name))
+	if short, inHome := strings.CutPrefix(file, "~/"); inHome {
+		home, _ := os.UserHomeDir()
+		file = filepath.Join(home, short)
+	}
+	t := Target{Host: h, Site: site, Profile: filepath.Dir(file)}
+	if ok && filepath.Base(file) != filepath.Base(h.Layout().User) {
+		t.Sibling = filepath.Base(file)
+	}
+	return t, ok && filepath.IsAbs(file)
+}
+
 // File names the file from the site's root, or by its absolute path. It is empty
 // where the host has none for the scope.
 func (t Target) File() string {
 	layout := t.Layout()
+	if t.Profile != "" {
+		layout.User = filepath.Join(t.Profile, filepath.Base(layout.User))
+	}
 	name := map[project.Scope]string{project.Shared: path.Join(t.Dir, layout.Project), project.Local: layout.Local, project.User: layout.User}[t.Site.Scope]
 	if t.Sibling != "" && name != "" {
 		return path.Join(path.Dir(name), t.Sibling)
@@ -95,7 +134,7 @@ func (t Target) Siblings() (siblings []Target) {
 	entries, _ := os.ReadDir(t.Site.Path(path.Dir(t.File()))) // without the folder, there are none
 	for _, entry := range entries {
 		if path.Ext(entry.Name()) == ".json" && entry.Name() != path.Base(t.File()) {
-			siblings = append(siblings, Target{Host: t.Host, Site: t.Site, Sibling: entry.Name()})
+			siblings = append(siblings, Target{Host: t.Host, Site: t.Site, Profile: t.Profile, Sibling: entry.Name()})
 		}
 	}
 	return siblings

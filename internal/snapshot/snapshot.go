@@ -1,7 +1,7 @@
 // Package snapshot is the format of .harness/last-apply.json: the policy that
 // the gate enforces, and what harness owns in each host's file.
 //
-// It is committed, so it holds no time, no path of a machine and no release
+// A project's is committed, so it holds no time, no path of a machine and no release
 // number. A clone may have written it, so a path in it that leaves the project
 // makes it unreadable.
 package snapshot
@@ -73,6 +73,9 @@ type File struct {
 	Entries    []Entry     `json:"entries,omitempty"`
 	Settings   []Held      `json:"settings,omitempty"`
 	Containers []Container `json:"containers,omitempty"`
+	// Displaced are found entries that apply took out, since the manifest moved their
+	// hook to another event or host. Uninstall puts them back.
+	Displaced []Entry `json:"displaced,omitempty"`
 	// FolderWasEmpty keeps uninstall from removing a folder that harness didn't make.
 	FolderWasEmpty bool `json:"folder_was_empty,omitempty"`
 	// Order lists all handlers of each event that has an entry, anyone's included.
@@ -89,6 +92,14 @@ type Entry struct {
 	Found bool `json:"found,omitempty"`
 	// Replaced is a found entry as it was written, once apply has changed it.
 	Replaced *Original `json:"replaced,omitempty"`
+}
+
+// AsFound returns a found entry as its author wrote it.
+func (e Entry) AsFound() host.Entry {
+	if e.Replaced == nil {
+		return e.Entry
+	}
+	return host.Entry{Event: e.Event, Matcher: e.Replaced.Matcher, Handler: json.RawMessage(e.Replaced.Text)}
 }
 
 // Original is an entry as its author wrote it.
@@ -132,7 +143,7 @@ func Parse(content []byte) (*Snapshot, error) {
 	}
 	sound := true
 	for name, file := range s.Hosts {
-		_, dir, below := strings.Cut(string(name), ":")
+		dir, below := name.Below()
 		sound = sound && file.wellFormed() && (!below || isInside(dir))
 	}
 	for name := range s.Texts {
@@ -149,7 +160,7 @@ func isInside(name string) bool {
 }
 
 // Empty reports whether harness owns nothing in the file.
-func (f File) Empty() bool { return len(f.Entries)+len(f.Settings) == 0 }
+func (f File) Empty() bool { return len(f.Entries)+len(f.Settings)+len(f.Displaced) == 0 }
 
 // wellFormed checks the text that uninstall would put back into a settings file.
 func (f File) wellFormed() bool {
@@ -168,7 +179,7 @@ func (f File) wellFormed() bool {
 			return false
 		}
 	}
-	for _, e := range f.Entries {
+	for _, e := range slices.Concat(f.Entries, f.Displaced) {
 		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text)) {
 			return false
 		}
