@@ -26,12 +26,17 @@ func (m *Manifest) Set(key, value string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	ways := spellings(value, target.Type())
+	// Free-form values have no type but the one that is written: text stays text, and quotes make it so.
+	if raw, ok := target.Interface().(json.RawMessage); ok && (json.Unmarshal([]byte(value), &value) == nil && value != "null" || bytes.HasPrefix(raw, []byte(`"`))) {
+		ways = []string{string(jsonedit.Marshal(value))}
+	}
 	return m.edit(key+" can't be set to that", func(d *draft) bool {
 		if len(path) > 2 && isNamedList("."+path[0]) && d.root.child(path[0]).child(path[1]) == nil &&
 			!d.put(path[0], m.tree.child(path[0]).child(path[1])) {
 			return false
 		}
-		return slices.ContainsFunc(spellings(value, target.Type()), func(spelling string) bool {
+		return slices.ContainsFunc(ways, func(spelling string) bool {
 			parsed := readValue(spelling)
 			return parsed != nil && (!parsed.isScalar() || parsed.text == value) && d.set(path, spelling, parsed)
 		})

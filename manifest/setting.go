@@ -12,11 +12,14 @@ import (
 )
 
 // Get returns the value of a key such as gates.big-reads.mode, which is its
-// default if the manifest leaves it out, and null if it has none.
+// default if the manifest leaves it out, and an empty list or null if it has none.
 func (m *Manifest) Get(key string) (json.RawMessage, error) {
 	_, value, err := m.setting(key)
 	if err != nil {
 		return nil, err
+	}
+	if value.Kind() == reflect.Slice && value.Len() == 0 && !isOpen(value) {
+		return json.RawMessage("[]"), nil
 	}
 	if value.Kind() != reflect.Bool && value.Kind() != reflect.Int && value.IsZero() {
 		return json.RawMessage("null"), nil
@@ -40,6 +43,11 @@ func (m *Manifest) setting(key string) (path []string, value reflect.Value, err 
 		switch first, _, _ := strings.Cut(rest, "."); {
 		case name != "":
 			value = children[name]
+		case rest != "" && (value.Type() == reflect.TypeFor[Settings]() || isOpen(value)):
+			// A host's settings nest, so a key that isn't there yet is divided at its dots.
+			name, value = first, reflect.Zero(reflect.TypeFor[json.RawMessage]())
+		case value.Kind() == reflect.Map && value.Type().Elem() == reflect.TypeFor[Settings]() && rest != "":
+			name, value = first, reflect.Zero(value.Type().Elem())
 		case value.Kind() == reflect.Map && rest != "":
 			name, value = rest, reflect.Zero(value.Type().Elem())
 		case len(names) == 0:
@@ -64,6 +72,12 @@ func childrenOf(value reflect.Value) (names []string, children map[string]reflec
 			add(f.key, value.FieldByIndex(f.index))
 		}
 	case reflect.Slice:
+		if raw, ok := value.Interface().(json.RawMessage); ok {
+			for key, member := range membersOf(raw) {
+				add(key, reflect.ValueOf(member))
+			}
+			break
+		}
 		for i := range value.Len() {
 			if item := concrete(value.Index(i)); item.Kind() == reflect.Struct {
 				add(item.FieldByName("Name").String(), item)
@@ -76,6 +90,17 @@ func childrenOf(value reflect.Value) (names []string, children map[string]reflec
 	default:
 	}
 	return names, children
+}
+
+// isOpen reports whether a value is free-form, and either absent or a map.
+func isOpen(value reflect.Value) bool {
+	raw, ok := value.Interface().(json.RawMessage)
+	return ok && (raw == nil || membersOf(raw) != nil)
+}
+
+func membersOf(raw json.RawMessage) (members map[string]json.RawMessage) {
+	_ = json.Unmarshal(raw, &members) // anything but an object has none
+	return members
 }
 
 func concrete(value reflect.Value) reflect.Value {

@@ -25,7 +25,7 @@ type Outcome struct {
 	// GateBinary is its path, if it was laid down.
 	GateBinary string `json:"gate_binary,omitempty"`
 	// Derived are the gates of the workflows' steps.
-	Derived []Derived `json:"derived,omitempty"`
+	Derived []Derived `json:"derived"`
 	// Purged lists what was removed from this machine.
 	Purged []string     `json:"purged,omitempty"`
 	Site   project.Site `json:"-"`
@@ -34,7 +34,7 @@ type Outcome struct {
 }
 
 func (a App) outcome(plan *install.Plan, derived []Derived) Outcome {
-	return Outcome{Plan: plan, Derived: derived, Site: a.site, Elsewhere: a.dir != a.site.Root}
+	return Outcome{Plan: plan, Derived: append([]Derived{}, derived...), Site: a.site, Elsewhere: a.dir != a.site.Root}
 }
 
 // Refused reports whether something keeps the plan from being carried out.
