@@ -3,10 +3,8 @@
 package access
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -138,42 +136,6 @@ func listing(command *shell.Command) ([]shell.Word, *Tree) {
 		}
 	}
 	return nil, nil
-}
-
-// found reads the arguments of find. Its tests of name, type and emptiness narrow the tree.
-func found(args []shell.Word) ([]shell.Word, *Tree) {
-	tests := slices.IndexFunc(args, func(arg shell.Word) bool { return len(arg) > 2 && arg[0] == '-' || arg == "!" || arg == "(" })
-	if tests < 0 {
-		tests = len(args)
-	}
-	tree := &Tree{}
-	// Tests that are negated or joined by "or" narrow nothing for certain.
-	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
-	for i := tests; i+1 < len(args); i++ {
-		value, holds := string(args[i+1]), plain && (i == 0 || args[i-1] != "!" && args[i-1] != "-not")
-		switch args[i] {
-		case "-empty":
-			tree.narrow(holds, func(_ string, info fs.FileInfo) bool { return info.Size() == 0 })
-		case "-type":
-			// Removing a folder reaches its files.
-			tree.narrow(holds && !strings.Contains(value, "f") && !slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
-		case "-regex":
-			pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(value) + ")$")
-			tree.narrow(holds && err == nil, func(file string, _ fs.FileInfo) bool { return pattern.MatchString("./" + file) })
-		case "-maxdepth":
-			tree.Shallow = value == "1"
-		case "-path", "-ipath", "-wholename":
-			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
-			fallthrough
-		case "-name", "-iname":
-			if i > 0 && (args[i-1] == "!" || args[i-1] == "-not") || i+2 < len(args) && args[i+2] == "-prune" {
-				tree.Exclude = append(tree.Exclude, value)
-			} else {
-				tree.Include = append(tree.Include, value)
-			}
-		}
-	}
-	return orHere(shell.Grammar("").Parse(args[:tests]).Operands), tree
 }
 
 func orHere(paths []shell.Word) []shell.Word {

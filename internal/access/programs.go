@@ -30,7 +30,6 @@ var tools = []tool{
 	{programs: "sed gsed", kind: Show, leads: true, grammar: "e|script= expression= f|script-file= i|in-place? l="},
 	{programs: "awk gawk mawk nawk", kind: Show, leads: true, grammar: "f|script-file= v= F= i|include="},
 	{programs: "source .", kind: Copy},
-	{programs: "zip", kind: Copy, leads: true, grammar: "r|recursive x|exclude="},
 	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
 	{programs: "vi vim nvim view nano ed ex emacs", kind: Show | Write, grammar: "c= u="},
 	{programs: "tee sponge unlink rmdir dos2unix unix2dos", kind: Write},
@@ -80,6 +79,8 @@ func (u *use) read() {
 		u.following(Write, args, "-out", "-keyout")
 	case "tar":
 		u.tar(args)
+	case "zip":
+		u.zip(args)
 	case "find":
 		if roots, tree := found(args); slices.Contains(args, "-delete") {
 			u.add(Write, tree, roots...)
@@ -193,6 +194,23 @@ func (u *use) curl(args []shell.Word) {
 	}
 }
 
+// zip takes every word after -x for an exclusion, up to the next option.
+func (u *use) zip(args []shell.Word) {
+	var spelled []shell.Word
+	excluding := false
+	for _, arg := range args {
+		if strings.HasPrefix(string(arg), "-") {
+			excluding = arg == "-x" || arg == "--exclude"
+		} else if excluding {
+			spelled = append(spelled, "-x", arg)
+		}
+		if !excluding {
+			spelled = append(spelled, arg)
+		}
+	}
+	u.tool(tool{kind: Copy, leads: true, grammar: "r|recursive x|exclude="}, spelled)
+}
+
 func (u *use) tar(args []shell.Word) {
 	parsed := shell.TarArgs(args)
 	if !parsed.Has("create", "append") {
@@ -224,7 +242,7 @@ func (u *use) git(call *gitcmd.Call) {
 			operands = operands[1:]
 		}
 		if u.add(Show, nil, operands...); !parsed.Has("name-only", "files-with-matches", "count", "quiet") {
-			tree := &Tree{SkipsIgnored: true}
+			tree := &Tree{SkipsIgnored: !parsed.Has("no-exclude-standard") && (!parsed.Has("no-index") || parsed.Has("exclude-standard"))}
 			tree.Filter(shell.Strings(operands))
 			u.add(Show, tree, ".")
 		}

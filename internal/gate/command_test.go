@@ -26,12 +26,15 @@ func TestCommandBranches(t *testing.T) {
 	apply(t, p, `gates: [{name: g, kind: command, commands: [git push, git commit], branches: [main, "release/*"]}]`)
 	p.Sh("git init -q -b main; git commit -q --allow-empty -m one; git branch topic; git remote add origin ../nowhere")
 	judged(t, p, "g",
-		[]string{"git push", "git push origin HEAD", "git commit -m x", "git push origin topic:release/1", "git push --all"},
+		[]string{"git push", "git push origin HEAD", "git commit -m x", "git push origin topic:release/1", "git push --all", "git push origin $(git branch --show-current)"},
 		[]string{"git push origin topic", "git push origin main:topic", "git switch topic && git commit -m x", "git checkout -b new && git push -u origin HEAD"})
 	p.Sh("git switch -q topic")
 	judged(t, p, "g",
-		[]string{"git push origin HEAD:main", "git push origin +topic:refs/heads/main", "git push origin :main", "git switch main && git push", "git push origin $(cat branch)"},
-		[]string{"git push", "git commit -m main", "git push origin topic"})
+		[]string{
+			"git push origin HEAD:main", "git push origin +topic:refs/heads/main", "git push origin :main", "git switch main && git push", "git push origin $(cat branch)",
+			"git switch main; b=$(git branch --show-current); git switch topic && git push origin $b",
+		},
+		[]string{"git push", `git push -u origin "$(git rev-parse --abbrev-ref HEAD)"`, "git commit -m main", "git push origin topic"})
 }
 
 func TestSelfProtect(t *testing.T) {

@@ -19,10 +19,14 @@ func TestPathsThroughTheShell(t *testing.T) {
 		"echo X=1 >>.env", "wc -l <.env", "tee .env </dev/null", "sed -i s/a/b/ .env", "cp .env /tmp/x", "cp /tmp/x .env", "mv .env old", "rm -rf vault",
 		"grep -r KEY .", "f=.env; cat $f", "sh -c 'cat .env'", "source .env", "base64 key.pem", "dd if=.env", "echo $(cat .env)", "awk 1 .env", "cat " + p.Path(".env"),
 		"find . -name '*.pem' | grep -v x | xargs cat", `find . -name '*.pem' | while read f; do cat "$f"; done`, "git log -p -- .env", "jq --rawfile a .env . x",
+		"git grep --no-index KEY", "zip -r /tmp/a.zip . -x '.env*' 'vault/*'", "find . -size -1k -delete", "find . -mtime -1 -delete", "find . -size +1k -exec rm -rf {} +",
+		"T=$(mktemp -d -p .) && echo >$T/.env",
 	}, []string{
 		"cat .env.example", "echo .env", "ls -la .env", "grep .env src/main.go", "git commit -m 'ignore .env'", "echo .env >>.gitignore", "test -f .env",
 		"grep -r KEY src/deep", "grep -r --include='*.go' KEY .", "cat src/vault/a", "cat <<E\n.env\nE", "cd src && cat main.go", "cat /etc/ssl/cert.pem",
 		"jq --arg k v '.env[$k]' x", "yq e .env x", `find . | grep '\.go$' | xargs cat`,
+		"zip -r /tmp/a.zip . -x '.env*' '*.pem' 'vault/*' alias 'src/*' -q", "find . -size +10M -exec rm {} +", "find . -mtime +30 -delete", "find . -mmin +90 -delete",
+		"T=$(mktemp -d) && echo A=1 >$T/.env",
 	})
 }
 

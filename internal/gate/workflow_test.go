@@ -156,7 +156,7 @@ func TestAPushSendsCommits(t *testing.T) {
 		[]string{"git commit -am x && git push", "git add README && git commit -m x && git push", "git add -A; git commit -m x; git push", "git add -A && git commit -m x README && git push"},
 		[]string{"git add -A && git commit -m x && git push", "git add api && git commit -am x && git push origin topic", "git switch -c new && git add . && git commit -m x && git push -u origin new"})
 	p.Sh("git add .; git commit -qm work")
-	judged(t, p, "ship/push", []string{"git push origin main", "git push origin HEAD~1:topic", "git push --all", "git push origin $(cat name)"}, []string{"git push", "git tag v1 && git push origin v1"})
+	judged(t, p, "ship/push", []string{"git push origin main", "git push origin HEAD~1:topic", "git push --all", "git push origin $(cat name)"}, []string{"git push", "git tag v1 && git push origin v1", "git push origin $(git branch --show-current)"})
 	p.Sh("git switch -q main")
 	push(t, p)
 }

@@ -109,8 +109,16 @@ func (c *Call) Updates(line *shell.Line) []Update {
 	if len(refspecs) == 0 {
 		refspecs = p.defaults()
 	}
+	// Where the line switches branches, it can't be told which one git named.
+	stays := !slices.ContainsFunc(line.Commands, func(other *shell.Command) bool {
+		call, ok := Parse(other)
+		return ok && (call.switches() || call.WorkDir() != c.WorkDir())
+	})
 	var updates []Update
 	for i, refspec := range refspecs {
+		if refspec == shell.CurrentBranch && stays && !c.Parsed.Has("delete") {
+			refspec = "HEAD"
+		}
 		if refspec != "tag" {
 			updates = append(updates, p.updates(refspec, i > 0 && refspecs[i-1] == "tag")...)
 		}

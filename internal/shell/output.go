@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,6 +33,11 @@ func (r *reader) output(command *Command, in stream) Word {
 		if operands := Grammar("").Parse(args).Operands; len(operands) == 1 {
 			return operands[0] + "\n"
 		}
+	case "mktemp":
+		// Any name will do that nothing else has, unless the line chooses the folder.
+		if parsed := Grammar("t= p=").Parse(args); len(parsed.Operands) == 0 && !parsed.Has("p", "tmpdir") && !strings.Contains(r.source, "TMPDIR") {
+			return Word(fmt.Sprintf("/tmp/tmp.XXXXXX%d\n", len(r.line.Commands)))
+		}
 	case "dirname":
 		if len(args) == 1 && args[0].Known() {
 			return Word(path.Dir(string(args[0]))) + "\n"
@@ -62,6 +68,10 @@ func gitOutput(command *Command) Word {
 				return Word(dir) + "\n"
 			}
 		}
+	}
+	switch join(args) {
+	case "branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD":
+		return CurrentBranch + "\n"
 	}
 	for _, arg := range args {
 		if arg == "ls-files" || arg == "status" || arg == "grep" || arg == "--name-only" || arg == "--name-status" {

@@ -32,7 +32,9 @@ type Word string
 const (
 	unknown   Word = "\uFDD0"
 	someFiles Word = "\uFDD1"
-	marks          = string(unknown + someFiles)
+	// CurrentBranch is the name of the branch that was checked out when git was asked for it.
+	CurrentBranch Word = "\uFDD2"
+	marks              = string(unknown + someFiles + CurrentBranch)
 )
 
 // Known reports whether the whole word is known.
@@ -43,7 +45,11 @@ func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(some
 
 // String returns the word with an ellipsis for each unknown part.
 func (w Word) String() string {
-	return strings.ReplaceAll(strings.ReplaceAll(string(w), string(unknown), "…"), string(someFiles), "…")
+	text := string(w)
+	for _, mark := range marks {
+		text = strings.ReplaceAll(text, string(mark), "…")
+	}
+	return text
 }
 
 // In returns the path that w names for a process in dir. It isn't cleaned,
