@@ -29,11 +29,11 @@ e2e: clients
 	go test -tags e2e -count=1 -timeout 30m ./e2e
 
 bench:
-	go test -run '^$$' -bench . -benchtime 3s ./bench
+	go test -run '^$$' -bench . -benchtime 5s ./bench
 
 bench-peer:
 	npm install --prefix .tools/peer --no-audit --no-fund --no-package-lock --ignore-scripts $(PEER)
-	go test -run '^$$' -bench AgainstPeer -benchtime 5s ./bench
+	go test -run '^$$' -bench AgainstPeer -benchtime 20s ./bench
 
 fuzz:
 	for package in $$(dirname $$(git grep -l '^func Fuzz' -- '*_test.go')); do \

@@ -66,7 +66,7 @@ func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) 
 	b.ReportMetric(median(floors), "floor-ms")
 	b.ReportMetric(ratio, "x-floor")
 	if ratio > most {
-		b.Errorf("%.2f times the floor, and the limit is %.2f", ratio, most)
+		b.Errorf("%.3g times the floor, and the limit is %.3g", ratio, most)
 	}
 }
 

@@ -33,8 +33,9 @@ type merge struct {
 	owned           snapshot.File
 	guessContainers bool
 	slots           map[slotKey][]*slot
-	// items holds the items of each list of settings that was looked into, by value.
+	// items holds, for each list of settings that was looked into, the items whose values are sought.
 	items     map[*jsonedit.Node]map[string]*jsonedit.Node
+	sought    map[string]bool
 	strangers map[string]map[fingerprint]bool
 	// seen holds what adopt could take in.
 	seen []Sighting
@@ -42,7 +43,8 @@ type merge struct {
 
 // run sets the file's next content, and returns what harness then owns in it.
 func (m *merge) run(last *record) (snapshot.File, error) {
-	m.items = map[*jsonedit.Node]map[string]*jsonedit.Node{}
+	leaves := leavesOf("", jsonedit.Marshal(m.goal.settings))
+	m.seek(leaves, last)
 	m.slots, m.strangers = map[slotKey][]*slot{}, map[string]map[fingerprint]bool{}
 	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
@@ -58,7 +60,7 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		stray.take(s, false)
 		claims = append(claims, stray)
 	}
-	held := pairHeld(m.owned.Settings, leavesOf("", jsonedit.Marshal(m.goal.settings)))
+	held := pairHeld(m.owned.Settings, leaves)
 	if faults := append(m.obstructions(append(m.returning(), claims...)), m.obstructedSettings(held)...); len(faults) > 0 {
 		return snapshot.File{}, faults
 	}

@@ -40,7 +40,7 @@ func keysOf(at string) []string {
 
 // canonical gives a value one spelling, in which a whole number keeps every digit.
 func canonical(text string) string {
-	if strings.Trim(text, "-0123456789") == "" {
+	if !strings.HasPrefix(text, `"`) && strings.Trim(text, "-0123456789") == "" {
 		return text
 	}
 	return jsonedit.Canonical([]byte(text))
@@ -90,6 +90,19 @@ func (m *merge) obstructedSettings(pairs []holding) finding.List {
 	return faults.Sorted()
 }
 
+// seek notes the values that are wanted or on record. A list may hold far more of other people's.
+func (m *merge) seek(wanted []snapshot.Held, last *record) {
+	m.items, m.sought = map[*jsonedit.Node]map[string]*jsonedit.Node{}, map[string]bool{}
+	for _, known := range last.known() {
+		for _, file := range known.Hosts {
+			wanted = slices.Concat(wanted, file.Settings)
+		}
+	}
+	for _, held := range wanted {
+		m.sought[held.Value] = true
+	}
+}
+
 // setting finds the place of a setting, or of one item of its list.
 func (m *merge) setting(held snapshot.Held) spot {
 	keys, isItem := keysOf(held.At), strings.HasSuffix(held.At, itemMark)
@@ -101,7 +114,9 @@ func (m *merge) setting(held snapshot.Held) spot {
 		if m.items[node] == nil {
 			m.items[node] = map[string]*jsonedit.Node{}
 			for _, item := range node.Items() {
-				m.items[node][canonical(item.JSON())] = item
+				if value := canonical(item.JSON()); m.sought[value] {
+					m.items[node][value] = item
+				}
 			}
 		}
 		node = m.items[node][held.Value]

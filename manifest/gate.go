@@ -1,11 +1,9 @@
 package manifest
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/tidwall/gjson"
 )
@@ -71,43 +69,14 @@ func newGate(name Kind) Gate {
 // choice that this release doesn't know, and then returns the common keys
 // alone, so that the caller can follow the gate's on_error.
 func DecodeGate(policy json.RawMessage) (Gate, error) {
-	kind := Kind(gjson.GetBytes(policy, "kind").Str)
-	err := fmt.Errorf("unknown kind %q", kind)
-	if gate := newGate(kind); gate != nil {
-		if err = decodeStored(policy, reflect.ValueOf(gate)); err == nil {
-			return gate, nil
-		}
+	var err error
+	stored := gjson.ParseBytes(policy)
+	if gate := newGate(Kind(stored.Get("kind").Str)); gate == nil {
+		err = fmt.Errorf("unknown kind %q", stored.Get("kind").Str)
+	} else if err = decodeStored(stored, reflect.ValueOf(gate).Elem()); err == nil {
+		return gate, nil
 	}
 	var common GateCommon
 	_ = json.Unmarshal(policy, &common) // what can't be read stays empty
 	return &common, err
-}
-
-// decodeStored reads part of a policy into what target points to, strictly.
-func decodeStored(policy json.RawMessage, target reflect.Value) error {
-	decoder := json.NewDecoder(bytes.NewReader(policy))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(target.Interface()); err != nil {
-		return err
-	}
-	return knownChoices(target.Elem())
-}
-
-// knownChoices checks every enumerated value in v.
-func knownChoices(v reflect.Value) (err error) {
-	switch v.Kind() {
-	case reflect.Struct:
-		for i := 0; i < v.NumField() && err == nil; i++ {
-			err = knownChoices(v.Field(i))
-		}
-	case reflect.Slice:
-		for i := 0; i < v.Len() && err == nil; i++ {
-			err = knownChoices(v.Index(i))
-		}
-	default:
-		if choice, ok := v.Interface().(enum); ok && !v.IsZero() && !slices.Contains(choice.values(), v.String()) {
-			err = fmt.Errorf("unknown choice %q", v.String())
-		}
-	}
-	return err
 }

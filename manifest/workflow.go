@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/glob"
 	"github.com/harness/harness/internal/shell"
@@ -192,7 +194,7 @@ func texts(names []Name) []string {
 // a choice that this release doesn't know, and on steps that wait for each other.
 func DecodeWorkflow(policy json.RawMessage) (*Workflow, error) {
 	var w Workflow
-	err := decodeStored(policy, reflect.ValueOf(&w))
+	err := decodeStored(gjson.ParseBytes(policy), reflect.ValueOf(&w).Elem())
 	if err == nil && (len(w.Steps) > maxSteps || w.cycle() != nil) {
 		err = fmt.Errorf("its steps wait for each other, or are more than %d", maxSteps)
 	}

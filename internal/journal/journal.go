@@ -7,8 +7,8 @@
 package journal
 
 import (
-	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -83,8 +83,9 @@ func (j Journal) Append(r Record) error {
 	r.Time = r.Time.UTC().Truncate(time.Millisecond)
 	switch r.Kind {
 	case Pass:
-		line := jsonedit.Marshal(Record{Time: r.Time, Kind: r.Kind, Micros: r.Micros})
-		return j.append(passes, append(line, bytes.Repeat([]byte{' '}, passWidth-1-len(line))...))
+		// Nearly every call writes one, so it is spared the encoder's start.
+		line := fmt.Sprintf(`{"time":"%s","kind":"%s","micros":%d}`, r.Time.Format(time.RFC3339Nano), Pass, r.Micros)
+		return j.append(passes, fmt.Appendf(nil, "%-*s", passWidth-1, line))
 	case Session:
 		return j.append(sessions, jsonedit.Marshal(r))
 	default:
