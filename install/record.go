@@ -41,7 +41,8 @@ func readRecord(site Site) (*record, error) {
 	if local, err := snapshot.Parse(site.Store().Read(state.Applied)); err == nil {
 		r.hints = append(r.hints, local)
 	}
-	if r.snapshot == nil && site.Scope == project.Shared {
+	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
+	if r.snapshot == nil && site.Scope == project.Shared && (r.exists() || site.Has(site.Attributes())) {
 		content, _ := git.Repo{Dir: site.Root}.Blob("HEAD:./"+file.Name, snapshot.MaxSize) // without one, there is no such hint
 		if committed, err := snapshot.Parse(content); err == nil {
 			r.hints = append(r.hints, committed)

@@ -65,10 +65,10 @@ func (t *text) recall(records []textRecord, site Site) (owned snapshot.Text) {
 // It came with a copy of that file, so it is harness's in the same way.
 func (t *text) copied(records []textRecord, want snapshot.Held) *snapshot.Held {
 	now := t.section(want).now
+	if now == "" {
+		return nil
+	}
 	for _, texts := range records {
-		if now == "" {
-			break
-		}
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
 			if at := slices.IndexFunc(texts[name].Sections, func(h snapshot.Held) bool { return h.At == want.At && h.Value == now }); at >= 0 {
 				return &texts[name].Sections[at]
