@@ -60,15 +60,15 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		stray.take(s, false)
 		claims = append(claims, stray)
 	}
-	held := pairHeld(m.owned.Settings, leaves)
-	if faults := append(m.obstructions(append(m.returning(), claims...)), m.obstructedSettings(held)...); len(faults) > 0 {
+	held, returning := pairHeld(m.owned.Settings, leaves), m.returning()
+	if faults := append(m.obstructions(slices.Concat(returning, claims)), m.obstructedSettings(held)...); len(faults) > 0 {
 		return snapshot.File{}, faults
 	}
 	if m.guessContainers {
 		m.inferContainers()
 	}
 	m.survey(claims)
-	for _, c := range m.returning() {
+	for _, c := range returning {
 		m.report(c, Add)
 		m.append(c.want.Entry, true)
 	}

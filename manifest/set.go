@@ -28,8 +28,15 @@ func (m *Manifest) Set(key, value string) ([]byte, error) {
 	}
 	ways := spellings(value, target.Type())
 	// Free-form values have no type but the one that is written: text stays text, and quotes make it so.
-	if raw, ok := target.Interface().(json.RawMessage); ok && (json.Unmarshal([]byte(value), &value) == nil && value != "null" || bytes.HasPrefix(raw, []byte(`"`))) {
-		ways = []string{string(jsonedit.Marshal(value))}
+	if raw, freeForm := target.Interface().(json.RawMessage); freeForm {
+		var unquoted *string
+		quoted := json.Unmarshal([]byte(value), &unquoted) == nil && unquoted != nil
+		if quoted {
+			value = *unquoted
+		}
+		if quoted || bytes.HasPrefix(raw, []byte(`"`)) {
+			ways = []string{string(jsonedit.Marshal(value))}
+		}
 	}
 	return m.edit(key+" can't be set to that", func(d *draft) bool {
 		if len(path) > 2 && isNamedList("."+path[0]) && d.root.child(path[0]).child(path[1]) == nil &&

@@ -12,14 +12,31 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-func checkSubagents(root string, m *manifest.Manifest) finding.List {
+// definitions reads the agents that a host defines for a project, at most once.
+type definitions struct {
+	root string
+	read map[manifest.Host]map[manifest.Agent]string
+}
+
+func definitionsIn(root string) definitions {
+	return definitions{root, map[manifest.Host]map[manifest.Agent]string{}}
+}
+
+func (d definitions) of(h host.Host) map[manifest.Agent]string {
+	if _, done := d.read[h.Name()]; !done {
+		d.read[h.Name()] = h.Agents(d.root)
+	}
+	return d.read[h.Name()]
+}
+
+func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 	var findings finding.List
 	for _, w := range m.Workflows {
 		for i := range w.Steps {
 			// A name with a colon is a plugin's.
 			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
 				for _, h := range host.Listed(m) {
-					if _, defined := h.Agents(root)[*kind]; !defined && h.Layout().Agents != "" {
+					if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
 						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
 							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
 					}
@@ -32,14 +49,14 @@ func checkSubagents(root string, m *manifest.Manifest) finding.List {
 
 // checkAudiences finds the slips in a rule's agents, which make it apply to nobody.
 // Any other unknown type may be a plugin's or another host's.
-func checkAudiences(root string, m *manifest.Manifest) (findings finding.List) {
+func checkAudiences(agents definitions, m *manifest.Manifest) (findings finding.List) {
 	named := audiences(m)
 	if len(named) == 0 {
 		return nil
 	}
 	known, meant := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
 	for _, h := range host.Listed(m) {
-		maps.Copy(known, h.Agents(root))
+		maps.Copy(known, agents.of(h))
 	}
 	for _, agent := range slices.Sorted(maps.Keys(known)) {
 		if known[agent] != "" {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/finding"
@@ -122,11 +123,15 @@ func (h wiredHook) isSet(name string) bool {
 	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(append(layout.Sets, layout.Variable), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
 }
 
+// fromHost matches the variables that a hook's author expects a host to set.
+var fromHost = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(` + strings.Join(host.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
+})
+
 func (h wiredHook) variables() finding.List {
 	const fromInput = "read it from the JSON on standard input, as in `jq -r .tool_input.file_path`"
-	expected := regexp.MustCompile(`^(` + strings.Join(host.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
 	for _, v := range h.Variables {
-		if expected.MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) && (os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
+		if fromHost().MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) && (os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
 			fix := fromInput
 			if strings.Contains(v.Name, "_DIR") || strings.HasSuffix(v.Name, "_ROOT") {
 				fix = "for the project's root, write " + h.anchor() + `..."`

@@ -29,19 +29,20 @@ func Validate(site install.Site) (*manifest.Manifest, finding.List) {
 		return nil, findings
 	}
 	if err != nil {
-		return nil, append(findings, checkParts(site, m)...).Sorted()
+		return nil, append(findings, checkParts(site, m, definitionsIn(site.Root))...).Sorted()
 	}
 	return m, Check(site, m)
 }
 
 // Check is [Validate] for a manifest that is already read whole.
 func Check(site install.Site, m *manifest.Manifest) finding.List {
-	return slices.Concat(checkParts(site, m), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m), checkHostLimits(m)).Sorted()
+	agents := definitionsIn(site.Root)
+	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.
-func checkParts(site install.Site, m *manifest.Manifest) finding.List {
-	findings := slices.Concat(checkTimeouts(m), checkSubagents(site.Root, m), checkAudiences(site.Root, m))
+func checkParts(site install.Site, m *manifest.Manifest, agents definitions) finding.List {
+	findings := slices.Concat(checkTimeouts(m), checkSubagents(agents, m), checkAudiences(agents, m))
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
 	}
@@ -72,7 +73,7 @@ func checkScope(site install.Site, m *manifest.Manifest) (findings finding.List)
 }
 
 // checkTargets finds start folders, sections and roles that have no file to go into.
-func checkTargets(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func checkTargets(site install.Site, m *manifest.Manifest, agents definitions) (findings finding.List) {
 	tree := &project.Tree{Site: site}
 	nothing := func(pattern *manifest.PathPattern, kind string) {
 		findings = append(findings, finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
@@ -91,7 +92,7 @@ func checkTargets(site install.Site, m *manifest.Manifest) (findings finding.Lis
 		}
 	}
 	for i, role := range m.Roles {
-		if !slices.ContainsFunc(host.Listed(m), func(h host.Host) bool { return h.Agents(site.Root)[manifest.Agent(role.Name)] != "" }) {
+		if !slices.ContainsFunc(host.Listed(m), func(h host.Host) bool { return agents.of(h)[manifest.Agent(role.Name)] != "" }) {
 			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name), fmt.Sprintf("no agent file of the project defines %q", role.Name),
 				fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
 		}

@@ -109,14 +109,9 @@ func (c *Call) Updates(line *shell.Line) []Update {
 	if len(refspecs) == 0 {
 		refspecs = p.defaults()
 	}
-	// Where the line switches branches, it can't be told which one git named.
-	stays := !slices.ContainsFunc(line.Commands, func(other *shell.Command) bool {
-		call, ok := Parse(other)
-		return ok && (call.switches() || call.WorkDir() != c.WorkDir())
-	})
 	var updates []Update
 	for i, refspec := range refspecs {
-		if refspec == shell.CurrentBranch && stays && !c.Parsed.Has("delete") {
+		if refspec == shell.CurrentBranch && !c.Parsed.Has("delete") && c.staysOnBranch(line) {
 			refspec = "HEAD"
 		}
 		if refspec != "tag" {
@@ -127,6 +122,14 @@ func (c *Call) Updates(line *shell.Line) []Update {
 		updates = append(updates, p.strayTags()...)
 	}
 	return updates
+}
+
+// staysOnBranch reports whether every git command of the line sees the call's branch.
+func (c *Call) staysOnBranch(line *shell.Line) bool {
+	return !slices.ContainsFunc(line.Commands, func(other *shell.Command) bool {
+		call, ok := Parse(other)
+		return ok && (call.switches() || call.WorkDir() != c.WorkDir())
+	})
 }
 
 // strayTags returns the tags on commits that neither a remote nor HEAD holds.

@@ -21,7 +21,7 @@ type Target struct {
 	Dir string
 	// Sibling names the file, if it is another in a folder that the host loads whole.
 	Sibling string
-	// Profile is the folder of a user file, where that isn't the one that the environment names now.
+	// Profile is the folder of a user file that a snapshot records. Without it, the environment names the folder.
 	Profile string
 }
 
