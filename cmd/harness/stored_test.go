@@ -14,14 +14,15 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-var store = flag.String("store", "", "write what this release stores into testdata/stored/`VERSION`.txtar")
+var store = flag.String("store", "", "write what this release stores into `VERSION`.txtar files under testdata/stored")
 
 // storedNames spells out what depends on where the project is. State is found
 // by these keys, so they are part of the format.
 func storedNames(p scratch.Project) []string {
-	key := func(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
-	return []string{p.Root, "@ROOT@", key(p.Root), "@PROJECT@", key(p.Root + "/.git\x00"), "@REPOSITORY@", key("ast\x00path\x00" + p.Path("a.py")), "@OPENED@"}
+	return []string{p.Root, "@ROOT@", stateKey(p.Root), "@PROJECT@", stateKey(p.Root + "/.git\x00"), "@REPOSITORY@", stateKey("ast\x00path\x00" + p.Path("a.py")), "@OPENED@"}
 }
+
+func stateKey(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
 
 const commitAll = "git init -q -b main; git add . ':!a.py'; GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000' git commit -qm start"
 
