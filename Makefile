@@ -1,6 +1,9 @@
 GOLANGCI_LINT := v2.15.0
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 PEER := cc-safety-net@2.4.5
+APIDIFF := v0.0.0-20261121134650-e1094eeca1b5
+# The commit of 0.1.0.
+RELEASE := beb9acc
 DIST := dist
 FUZZTIME := 1m
 
@@ -8,8 +11,9 @@ FUZZTIME := 1m
 export CGO_ENABLED := 0
 
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
+apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 
-.PHONY: build demo test lint e2e bench bench-peer fuzz dist generate clients
+.PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients
 
 build:
 	go build -trimpath -o bin/harness ./cmd/harness
@@ -21,9 +25,12 @@ test:
 	go test ./...
 
 lint: $(lint_tool)
-	go vet -tags e2e ./...
+	go vet -tags e2e,compat ./...
 	GOOS=windows go vet ./cmd/...
 	$(lint_tool) run
+
+compat: $(apidiff_tool)
+	go test -tags compat -count=1 ./compat -release $(RELEASE) -apidiff "$(CURDIR)/$(apidiff_tool)"
 
 e2e: clients
 	go test -tags e2e -count=1 -timeout 30m ./e2e
@@ -48,6 +55,9 @@ generate: build
 
 $(lint_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+
+$(apidiff_tool):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF)
 
 clients:
 	@[ "$$(cat .tools/clients/installed 2>/dev/null)" = "$(CLIENTS)" ] || { \

@@ -3,4 +3,4 @@ package release
 
 // Version is the release of this build. It is a variable so that a packager can
 // set it with the linker's -X flag.
-var Version = "0.1.0"
+var Version = "0.2.0"

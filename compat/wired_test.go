@@ -1,0 +1,91 @@
+//go:build compat
+
+package compat
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/harness/harness/internal/scratch"
+)
+
+const everything = `version: 1
+hosts: [claude, codex, gemini, copilot, cursor]
+extends: [base.yaml]
+when_gate_missing: block
+start_dirs: ["packages/*"]
+hooks:
+  - {name: format, event: PostToolUse, matcher: Edit|Write, script: format.sh, timeout: 1500ms}
+  - {name: chime, event: Stop, command: 'echo "<é>" && true', hosts: [claude], host_options: {async: true}}
+gates:
+  - {name: keep-work, kind: git, allow: [git push --force-with-lease]}
+  - {name: infra, kind: command, commands: [terraform destroy], branches: [main]}
+  - {name: ast, kind: read-after, paths: ["*.py"], after: ast}
+  - {name: crew, kind: subagents, max_total: 7}
+  - {name: own-policy, kind: self-protect}
+  - {name: lint, kind: check, run: "lint {files}"}
+  - {name: no-todo, kind: comments, match: TODO}
+  - {name: keep-going, kind: idle-turn}
+  - {name: big-reads, kind: read-size, mode: off}
+workflows: [{name: ship, steps: [{name: test, run: make test}, {name: push, run: git push}]}]
+settings: {claude: {permissions: {deny: [WebFetch]}}}
+sections: [{name: rules, from: rules.md, into: [AGENTS.md]}]
+tests: [{name: secrets stay closed, read: .env, expect: block, rule: secrets}]
+`
+
+// setups are scripts that give a repository a manifest.
+var setups = map[string]string{
+	"starter": "harness init",
+	"ship":    "harness init --template ship",
+	"roles":   "harness init --template roles",
+	"adopted": `mkdir .claude; echo '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}' >.claude/settings.json
+		harness adopt; echo 'gates: [{name: keep-work, kind: git}]' >>harness.yaml`,
+	"everything": `mkdir -p packages/web; echo web >packages/web/README; echo 'Be kind.' >rules.md
+		printf '#!/bin/sh\n' >format.sh; chmod +x format.sh
+		echo '{version: 1, gates: [{name: secrets, kind: paths, paths: [.env]}]}' >base.yaml
+		cat >harness.yaml <<'END'` + "\n" + everything + "END",
+}
+
+// refusesReset runs the launcher as Claude Code's entry does.
+const refusesReset = `echo '{"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}' |
+	sh -c 'set -- claude PreToolUse; . .harness/gate' | grep -q 'deny.*rule=keep-work'`
+
+func TestARepositoryThatTheReleaseWired(t *testing.T) {
+	for name, setup := range setups {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := scratch.New(t)
+			author := released(t, p)
+			author.Sh("git init -q -b main\n" + setup + "\nharness apply; git add .; git commit -qm wire; harness ci --strict")
+			wired := p.Tree(false)
+
+			current(t, p).Sh("harness ci --strict --since main; harness apply --check")
+
+			// The author upgrades, and a teammate doesn't.
+			upgraded := p
+			upgraded.Env = author.Env[:len(author.Env)-1]
+			upgraded.Sh(refusesReset + "; harness apply; harness verify --strict; " + refusesReset)
+			if !maps.Equal(p.Tree(false), wired) {
+				t.Errorf("apply changed committed files:\n%s", p.Sh("git diff"))
+			}
+			released(t, p).Sh("harness ci --strict; harness apply; " + refusesReset)
+
+			// The release leaves the newer gate binary in place.
+			if out := author.Sh("harness apply; " + refusesReset); !strings.Contains(out, "gate-newer") {
+				t.Errorf("the release took today's gate binary for its own:\n%s", out)
+			}
+		})
+	}
+}
+
+// TestTheSameManifestGivesTheSameFiles keeps two people with different releases from rewriting each other's apply.
+func TestTheSameManifestGivesTheSameFiles(t *testing.T) {
+	theirs, ours := released(t, scratch.New(t)), current(t, scratch.New(t))
+	for _, p := range []scratch.Project{theirs, ours} {
+		p.Sh("git init -q -b main\n" + setups["everything"] + "\nharness apply")
+	}
+	if out, status := ours.Try("diff -r -x .git . '" + theirs.Root + "'"); status != 0 {
+		t.Error(out)
+	}
+}
