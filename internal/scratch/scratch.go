@@ -13,6 +13,9 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/git"
 )
 
 // Env returns the variables for a process whose home is given.
@@ -27,7 +30,7 @@ func Env(home string) []string {
 // Main runs a package's tests in a scratch home, after building the packages
 // named into a folder at the front of PATH. It returns the exit status.
 func Main(m *testing.M, packages ...string) int {
-	dir, err := os.MkdirTemp("", "harness-test-")
+	dir, err := os.MkdirTemp(tempDir(), "harness-test-")
 	if err == nil {
 		defer os.RemoveAll(dir)
 		err = isolate(dir, packages)
@@ -39,6 +42,16 @@ func Main(m *testing.M, packages ...string) int {
 	return m.Run()
 }
 
+// tempDir returns the folder for the tests' files: TMPDIR, or /tmp if that is in a
+// git repository. The product looks for .git upwards and heeds no ceiling, so it
+// would take every scratch project there for a part of that repository.
+func tempDir() string {
+	if _, inRepository := git.TopLevel(disk.Resolve(os.TempDir())); inRepository {
+		return "/tmp"
+	}
+	return os.TempDir()
+}
+
 func isolate(dir string, packages []string) error {
 	if len(packages) > 0 {
 		build := exec.CommandContext(context.Background(), "go", append([]string{"build", "-buildvcs=false", "-o", dir + "/bin/"}, packages...)...)
@@ -47,7 +60,7 @@ func isolate(dir string, packages []string) error {
 			return fmt.Errorf("building %s: %w\n%s", packages, err, out)
 		}
 	}
-	path, temp := dir+"/bin"+string(filepath.ListSeparator)+os.Getenv("PATH"), os.TempDir()
+	path, temp := dir+"/bin"+string(filepath.ListSeparator)+os.Getenv("PATH"), tempDir()
 	os.Clearenv()
 	var err error
 	for _, variable := range append(Env(dir+"/home"), "PATH="+path, "TMPDIR="+temp) {
