@@ -69,6 +69,10 @@ linters:
             - pkg: github.com/harness/harness/internal/host
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These names are deprecated for other programs. They are how harness's own packages reach each other.
+      - linters: [staticcheck]
+        text: 'SA1019: (manifest\.Decode(Gate|Workflow)|install\.(PlanEdit|Sighting|StaleSections|Survey)|plan\.Sightings) '
 
 formatters:
   enable: [gofumpt]

@@ -213,8 +213,8 @@ func (d *decoder) unknownKeys(n *node, fields []field, owner reflect.Type) map[s
 }
 
 func isGateKey(key string) bool {
-	for _, kind := range kinds {
-		if slices.ContainsFunc(fieldsOf(kind.typ), func(f field) bool { return f.key == key }) {
+	for kind := range kinds {
+		if _, has := fieldOf(typeOfKind(kind), key); has {
 			return true
 		}
 	}
@@ -227,7 +227,7 @@ func (d *decoder) gate(n *node) Gate {
 	var gate Gate = &GateCommon{}
 	if written := n.get("kind"); written != nil {
 		if kind, ok := suggest.Nearest(written.text, Kind("").values()); ok {
-			gate = newGate(Kind(kind))
+			gate, _ = newGate(Kind(kind))
 		}
 	}
 	d.object("the gate", n, reflect.ValueOf(gate).Elem())

@@ -47,8 +47,8 @@ const (
 // name and each item field by field. A nil policy has nothing in it.
 func Diff(before, after json.RawMessage) []Change {
 	changes := []Change{}
-	var compare func(s site)
-	compare = func(s site) {
+	var compare func(s difference)
+	compare = func(s difference) {
 		a, b := s.at(0)
 		if a.Raw == b.Raw || len(s.path) == 1 && s.path[0] == "version" {
 			return
@@ -61,7 +61,7 @@ func Diff(before, after json.RawMessage) []Change {
 			keys := slices.AppendSeq(slices.Collect(maps.Keys(left)), maps.Keys(right))
 			slices.Sort(keys)
 			for _, key := range slices.Compact(keys) {
-				compare(site{append(s.path, key), append(s.before, left[key]), append(s.after, right[key])})
+				compare(difference{append(s.path, key), append(s.before, left[key]), append(s.after, right[key])})
 			}
 			return
 		}
@@ -77,23 +77,23 @@ func Diff(before, after json.RawMessage) []Change {
 		change.Effect = s.effect()
 		changes = append(changes, change)
 	}
-	compare(site{nil, []gjson.Result{gjson.ParseBytes(before)}, []gjson.Result{gjson.ParseBytes(after)}})
+	compare(difference{nil, []gjson.Result{gjson.ParseBytes(before)}, []gjson.Result{gjson.ParseBytes(after)}})
 	return changes
 }
 
-// site is a place in two policies, with the values on the way to it from their roots.
-type site struct {
+// difference is a place in two policies, with the values on the way to it from their roots.
+type difference struct {
 	path          []string
 	before, after []gjson.Result
 }
 
 // at returns the two values that many levels up.
-func (s site) at(up int) (before, after gjson.Result) {
+func (s difference) at(up int) (before, after gjson.Result) {
 	return s.before[len(s.before)-1-up], s.after[len(s.after)-1-up]
 }
 
 // isReordering reports whether a list of settings, which is owned item by item, has the same items.
-func (s site) isReordering() bool {
+func (s difference) isReordering() bool {
 	a, b := s.at(0)
 	return len(s.path) > 0 && s.path[0] == "settings" && a.IsArray() && b.IsArray() && covers(a, b) && covers(b, a)
 }

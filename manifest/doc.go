@@ -6,6 +6,6 @@
 //
 // The types are the single source of the format. A field's json tag is its key,
 // a key without omitempty or a default is required, and the doc tag is its
-// description in the schema. The package knows the hosts' names and nothing else
-// about them.
+// description in the schema. The stricter tag of a gate's or a workflow's key says
+// which way it tightens. The package knows the hosts' names and nothing else about them.
 package manifest

@@ -2,9 +2,9 @@ package manifest
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -29,7 +29,7 @@ func tightensIf(sure bool) Effect {
 	return Loosens
 }
 
-func (s site) effect() Effect {
+func (s difference) effect() Effect {
 	if len(s.path) == 0 {
 		return Loosens
 	}
@@ -49,7 +49,7 @@ func (s site) effect() Effect {
 	case "requires":
 		return tightensIf(!a.Exists())
 	case "gates", "workflows":
-		return s.ruleEffect(key)
+		return s.ruleEffect()
 	case "contracts", "package":
 		return s.checkEffect(key)
 	case "sections":
@@ -65,67 +65,78 @@ func (s site) effect() Effect {
 	return Loosens
 }
 
-func (s site) ruleEffect(key string) Effect {
-	a, b := s.at(0)
-	off := func(rule gjson.Result) bool { return !rule.Exists() || rule.Get("mode").Str == string(Off) }
-	isStep := s.path[0] == "workflows" && len(s.path) > 3
-	switch {
-	case len(s.path) < 2:
+// ruleEffect judges a change to a gate or a workflow, whose path is gates.NAME or workflows.NAME and what follows.
+func (s difference) ruleEffect() Effect {
+	if len(s.path) < 2 {
 		return Loosens
-	case off(s.before[2]) && off(s.after[2]):
+	}
+	isOff := func(rule gjson.Result) bool { return !rule.Exists() || rule.Get("mode").Str == string(Off) }
+	wasOff := isOff(s.before[2])
+	switch {
+	case wasOff && isOff(s.after[2]):
 		return Neutral
-	case off(s.before[2]):
+	case wasOff:
 		return Tightens
 	case len(s.path) == 2:
 		return Loosens
-	case isStep && len(s.path) == 4:
-		steps, _ := s.at(1)
-		return tightensIf(!a.Exists() && !shadows(b, steps))
+	case s.path[0] == "gates":
+		return s.gateEffect()
+	case len(s.path) == 3:
+		return s.keyEffect(s.path[2], reflect.TypeFor[Workflow]())
 	}
-	switch owner, _ := s.at(1); key {
-	case "hint":
-		return Neutral
-	case "mode":
-		return ranked(cmp.Or(a.Str, s.before[2].Get("mode").Str), cmp.Or(b.Str, s.after[2].Get("mode").Str), Mode("").values()...)
-	case "on_error":
-		return tightensIf(b.Str == string(FailClosed))
-	case "deny":
-		return tightensIf(b.Str == string(DenyWrites))
-	case "commands", "access", "needs":
-		return tightensIf(covers(b, a))
-	case "allow", "except":
-		return tightensIf(covers(a, b))
-	case "paths", "branches":
-		return tightensIf(coversOrAll(b, a))
-	case "types", "models":
-		return tightensIf(coversOrAll(a, b))
-	case "agents":
-		// At the end of a turn, no list means the main agent alone.
-		if owner.Get("max_retries").Exists() && !isStep || owner.Get("turn_end").Bool() {
-			main := gjson.Parse(`["` + string(MainAgent) + `"]`)
-			return tightensIf(covers(orElse(b, main), orElse(a, main)))
+	return s.stepEffect()
+}
+
+// gateEffect judges a change at gates.NAME.KEY.
+func (s difference) gateEffect() Effect {
+	key := s.path[2]
+	was := typeOfKind(Kind(s.before[2].Get("kind").Str))
+	now := typeOfKind(Kind(s.after[2].Get("kind").Str))
+	if key == "agents" && reflect.PointerTo(was).Implements(reflect.TypeFor[interface{ atTurnEnd() }]()) {
+		return s.turnAgentsEffect()
+	}
+	return s.keyEffect(key, was, now)
+}
+
+// stepEffect judges a change at workflows.NAME.steps.STEP, or to one of that step's keys.
+func (s difference) stepEffect() Effect {
+	before, after := s.at(0)
+	owner, _ := s.at(1)
+	if len(s.path) == 4 {
+		return tightensIf(!before.Exists() && !shadows(after, owner))
+	}
+	key := s.path[4]
+	switch {
+	case key == "mode":
+		// A step without a mode has its workflow's.
+		was := cmp.Or(before.Str, s.before[2].Get("mode").Str)
+		now := cmp.Or(after.Str, s.after[2].Get("mode").Str)
+		return ranked(was, now, Mode("").values()...)
+	case key == "agents" && owner.Get("turn_end").Bool():
+		return s.turnAgentsEffect()
+	}
+	return s.keyEffect(key, reflect.TypeFor[Step]())
+}
+
+// keyEffect goes by the key's direction in the first of the types that has it.
+func (s difference) keyEffect(key string, owners ...reflect.Type) Effect {
+	before, after := s.at(0)
+	for _, owner := range owners {
+		if f, has := fieldOf(owner, key); has {
+			return valueChange{f, before, after}.effect()
 		}
-		return tightensIf(isStep && coversOrAll(a, b) || !isStep && coversOrAll(b, a))
-	case "max_lines", "max_total", "max_concurrent":
-		return tightensIf(lowers(a, b))
-	case "max_retries":
-		return tightensIf(a.Exists() && b.Int() > a.Int())
-	case "if_touched", "match", "edits":
-		return tightensIf(!b.Exists())
-	case "says":
-		return tightensIf(!a.Exists())
-	case "valid_for":
-		was, _ := time.ParseDuration(a.Str)
-		now, err := time.ParseDuration(b.Str)
-		return tightensIf(err == nil && now < was)
-	case "timeout":
-		// A check that runs out of time has failed.
-		return Neutral
 	}
 	return Loosens
 }
 
-func (s site) checkEffect(key string) Effect {
+// turnAgentsEffect judges the agents of a rule at the end of a turn, where no list means the main agent alone.
+func (s difference) turnAgentsEffect() Effect {
+	before, after := s.at(0)
+	mainAlone := gjson.Parse(`["` + string(MainAgent) + `"]`)
+	return tightensIf(covers(orElse(after, mainAlone), orElse(before, mainAlone)))
+}
+
+func (s difference) checkEffect(key string) Effect {
 	a, b := s.at(0)
 	switch {
 	case s.path[0] == "package" && key != "required":

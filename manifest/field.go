@@ -10,6 +10,7 @@ import (
 type field struct {
 	key, doc, fallback string
 	required           bool
+	stricter           direction
 	index              []int
 	typ                reflect.Type
 }
@@ -28,12 +29,22 @@ func fieldsOf(t reflect.Type) []field {
 		}
 		fallback := f.Tag.Get("default")
 		fields = append(fields, field{
-			key: key, doc: f.Tag.Get("doc"), fallback: fallback,
+			key: key, doc: f.Tag.Get("doc"), fallback: fallback, stricter: direction(f.Tag.Get("stricter")),
 			required: options == "" && fallback == "", index: f.Index, typ: f.Type,
 		})
 	}
 	knownFields.Store(t, fields)
 	return fields
+}
+
+// fieldOf returns the field of a struct type that has a key.
+func fieldOf(t reflect.Type, key string) (field, bool) {
+	for _, f := range fieldsOf(t) {
+		if f.key == key {
+			return f, true
+		}
+	}
+	return field{}, false
 }
 
 // knownFields holds the results of fieldsOf, which a long manifest asks for on every item.

@@ -61,9 +61,4 @@ func (m *Manifest) checkRoles(d *decoder) {
 			d.failAt(&role.Presets, finding.InvalidValue, fmt.Sprintf("role %s has no preset %q", role.Name, m.Preset), suggest.Fix(string(m.Preset), presets))
 		}
 	}
-	for _, gate := range m.Gates {
-		if g, ok := gate.(*SubagentsGate); ok && len(m.Roles) == 0 {
-			g.checkLimits(d)
-		}
-	}
 }

@@ -56,6 +56,9 @@ func (m *Manifest) check(d *decoder) {
 	}
 	for _, gate := range m.Gates {
 		gates.claim(d, "gate", &gate.Common().Name)
+		if inContext, ok := gate.(contextChecker); ok {
+			inContext.checkIn(m, d)
+		}
 	}
 	for i := range m.Workflows {
 		gates.claim(d, "gate or workflow", &m.Workflows[i].Name)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -211,4 +212,24 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 	value, err := time.ParseDuration(strings.Trim(string(data), `"`))
 	*d = Duration(value)
 	return err
+}
+
+// Branch is a branch's short name, in which * stands for any text.
+type Branch string
+
+// Model is a model's name, or a family such as sonnet.
+type Model string
+
+// Regexp is a regular expression in Go's syntax.
+type Regexp string
+
+func (r *Regexp) parse(text string) *fault {
+	if _, err := regexp.Compile(text); err != nil {
+		return &fault{
+			fmt.Sprintf("%q is not a regular expression: %v", text, err),
+			`write it in Go's syntax, as in "(?i)todo|fixme"`,
+		}
+	}
+	*r = Regexp(text)
+	return nil
 }

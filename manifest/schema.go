@@ -3,7 +3,9 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/harness/harness/internal/jsonedit"
 )
@@ -109,10 +111,10 @@ func objectSchema(t reflect.Type) *schema {
 func gateSchema() *schema {
 	s := objectSchema(reflect.TypeFor[GateCommon]())
 	s.AdditionalProperties = nil
-	for _, kind := range kinds {
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		s.AllOf = append(s.AllOf, &schema{
-			If:   &schema{Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Const: jsonedit.Marshal(kind.name)}}},
-			Then: objectSchema(kind.typ),
+			If:   &schema{Required: []string{"kind"}, Properties: map[string]*schema{"kind": {Const: jsonedit.Marshal(kind)}}},
+			Then: objectSchema(typeOfKind(kind)),
 		})
 	}
 	return s

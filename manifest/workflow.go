@@ -1,14 +1,10 @@
 package manifest
 
 import (
-	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/glob"
@@ -20,32 +16,32 @@ const maxSteps = 100
 
 // Workflow is steps that an agent can't skip. Each step gets a gate, named WORKFLOW/STEP.
 type Workflow struct {
-	Name  Name   `json:"name" doc:"The first half of its steps' rules."`
-	Mode  Mode   `json:"mode" default:"block" doc:"The mode of its steps' gates. off turns all of them off."`
-	Hint  string `json:"hint,omitempty" doc:"Your own advice, added to every refusal."`
-	Steps []Step `json:"steps" doc:"The steps, in order."`
+	Name  Name   `json:"name" stricter:"unknown" doc:"The first half of its steps' rules."`
+	Mode  Mode   `json:"mode" default:"block" stricter:"later" doc:"The mode of its steps' gates. off turns all of them off."`
+	Hint  string `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, added to every refusal."`
+	Steps []Step `json:"steps" stricter:"unknown" doc:"The steps, in order."`
 }
 
 // Step is a command, a subagent, a tool, a person's approval or the end of a turn.
 type Step struct {
-	Name     Name      `json:"name" doc:"The second half of the step's rule."`
-	Run      Spellings `json:"run,omitempty" doc:"One simple command, or several spellings of it. A final * stands for any further words."`
-	Subagent Agent     `json:"subagent,omitempty" doc:"A type of subagent that must finish."`
-	Tool     ToolName  `json:"tool,omitempty" doc:"A tool, such as an MCP server's. * is a wildcard."`
-	Approve  bool      `json:"approve,omitempty" doc:"The step is a person's harness approve."`
-	TurnEnd  bool      `json:"turn_end,omitempty" doc:"The step is the end of a turn that changed files."`
+	Name     Name      `json:"name" stricter:"unknown" doc:"The second half of the step's rule."`
+	Run      Spellings `json:"run,omitempty" stricter:"unknown" doc:"One simple command, or several spellings of it. A final * stands for any further words."`
+	Subagent Agent     `json:"subagent,omitempty" stricter:"unknown" doc:"A type of subagent that must finish."`
+	Tool     ToolName  `json:"tool,omitempty" stricter:"unknown" doc:"A tool, such as an MCP server's. * is a wildcard."`
+	Approve  bool      `json:"approve,omitempty" stricter:"unknown" doc:"The step is a person's harness approve."`
+	TurnEnd  bool      `json:"turn_end,omitempty" stricter:"unknown" doc:"The step is the end of a turn that changed files."`
 
-	Needs      []Name   `json:"needs,omitzero" doc:"The steps that must be done first. By default, all before it."`
-	Agents     []Agent  `json:"agents,omitempty" doc:"Those who may take it: agent types, main-agent or subagents. By default, all."`
-	Paths      []Glob   `json:"paths,omitempty" doc:"The files that count for it. It isn't owed while none differs from the default branch."`
-	Dir        Path     `json:"dir,omitempty" doc:"The folder in which its command runs. By default, the project's root."`
-	Branches   []Branch `json:"branches,omitempty" doc:"The branches that it is for: a push's destination, else the current branch."`
-	Edits      bool     `json:"edits,omitempty" doc:"It may change files, as a formatter or a coder does."`
-	ValidFor   Validity `json:"valid_for,omitempty" doc:"session, or a length of time. By default, proof lasts while the files stay the same."`
-	Says       string   `json:"says,omitempty" doc:"What the subagent's last line must be."`
-	MaxRetries *int     `json:"max_retries,omitempty" doc:"How often a turn's end is refused in one turn. By default, 3."`
-	Mode       Mode     `json:"mode,omitempty" doc:"The mode of its gate. By default, the workflow's."`
-	Hint       string   `json:"hint,omitempty" doc:"Your own advice, shown when it is refused or owed."`
+	Needs      []Name   `json:"needs,omitzero" stricter:"more" doc:"The steps that must be done first. By default, all before it."`
+	Agents     []Agent  `json:"agents,omitempty" stricter:"fewer-or-all" doc:"Those who may take it: agent types, main-agent or subagents. By default, all."`
+	Paths      []Glob   `json:"paths,omitempty" stricter:"more-or-all" doc:"The files that count for it. It isn't owed while none differs from the default branch."`
+	Dir        Path     `json:"dir,omitempty" stricter:"unknown" doc:"The folder in which its command runs. By default, the project's root."`
+	Branches   []Branch `json:"branches,omitempty" stricter:"more-or-all" doc:"The branches that it is for: a push's destination, else the current branch."`
+	Edits      bool     `json:"edits,omitempty" stricter:"absent" doc:"It may change files, as a formatter or a coder does."`
+	ValidFor   Validity `json:"valid_for,omitempty" stricter:"shorter" doc:"session, or a length of time. By default, proof lasts while the files stay the same."`
+	Says       string   `json:"says,omitempty" stricter:"present" doc:"What the subagent's last line must be."`
+	MaxRetries *int     `json:"max_retries,omitempty" stricter:"higher" doc:"How often a turn's end is refused in one turn. By default, 3."`
+	Mode       Mode     `json:"mode,omitempty" stricter:"later" doc:"The mode of its gate. By default, the workflow's."`
+	Hint       string   `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, shown when it is refused or owed."`
 }
 
 // ToolName is a host's name for a tool.
@@ -182,21 +178,10 @@ func (w *Workflow) cycle() []Name {
 	return nil
 }
 
-func texts(names []Name) []string {
+func texts[S ~string](names []S) []string {
 	out := make([]string, len(names))
 	for i, name := range names {
 		out[i] = string(name)
 	}
 	return out
-}
-
-// DecodeWorkflow reads one workflow of a [Manifest.Policy]. It fails on a key or
-// a choice that this release doesn't know, and on steps that wait for each other.
-func DecodeWorkflow(policy json.RawMessage) (*Workflow, error) {
-	var w Workflow
-	err := decodeStored(gjson.ParseBytes(policy), reflect.ValueOf(&w).Elem())
-	if err == nil && (len(w.Steps) > maxSteps || w.cycle() != nil) {
-		err = fmt.Errorf("its steps wait for each other, or are more than %d", maxSteps)
-	}
-	return &w, err
 }

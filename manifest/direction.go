@@ -1,0 +1,65 @@
+package manifest
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// direction is the way in which a key of a gate, a workflow or a step gets stricter. It is the key's stricter tag.
+type direction string
+
+// directions says of each direction whether a change surely goes that way. Any other change loosens.
+var directions = map[direction]func(c valueChange) bool{
+	// A list gains or loses items.
+	"more":  func(c valueChange) bool { return covers(c.after, c.before) },
+	"fewer": func(c valueChange) bool { return covers(c.before, c.after) },
+	// The same, for a list that stands for everything when it is left out.
+	"more-or-all":  func(c valueChange) bool { return coversOrAll(c.after, c.before) },
+	"fewer-or-all": func(c valueChange) bool { return coversOrAll(c.before, c.after) },
+	// A number falls or rises. A limit that appears has fallen.
+	"lower":  func(c valueChange) bool { return lowers(c.before, c.after) },
+	"higher": func(c valueChange) bool { return c.before.Exists() && c.after.Int() > c.before.Int() },
+	// The key is left out, or is given.
+	"absent":  func(c valueChange) bool { return !c.after.Exists() },
+	"present": func(c valueChange) bool { return !c.before.Exists() },
+	// A choice moves on in its type's values. One that is left out is the first.
+	"later": func(c valueChange) bool { return c.rank(c.after) > c.rank(c.before) },
+	// A length of time shrinks.
+	"shorter": valueChange.shortens,
+	// No change can be told to tighten, as with a command.
+	"unknown": func(valueChange) bool { return false },
+}
+
+// neutral is the stricter tag of a key that doesn't bear on what agents may do.
+const neutral direction = "neutral"
+
+// valueChange is the value of one key in two policies.
+type valueChange struct {
+	field         field
+	before, after gjson.Result
+}
+
+func (c valueChange) effect() Effect {
+	if c.field.stricter == neutral {
+		return Neutral
+	}
+	tightens, known := directions[c.field.stricter]
+	return tightensIf(known && tightens(c))
+}
+
+func (c valueChange) rank(value gjson.Result) int {
+	choices, isEnum := reflect.New(c.field.typ).Interface().(enum)
+	if !isEnum {
+		return 0
+	}
+	return max(0, slices.Index(choices.values(), value.Str))
+}
+
+func (c valueChange) shortens() bool {
+	was, wasErr := time.ParseDuration(c.before.Str)
+	now, nowErr := time.ParseDuration(c.after.Str)
+	return wasErr == nil && nowErr == nil && now < was
+}

@@ -1,0 +1,38 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/harness/harness/internal/finding"
+)
+
+func init() { registerKind[GitGate]("git") }
+
+// GitGate refuses git commands.
+type GitGate struct {
+	GateCommon
+	Deny  GitPolicy        `json:"deny" default:"destructive" stricter:"later" doc:"destructive refuses what loses work; writes allows only inspection."`
+	Allow []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions, such as \"git push --force-with-lease\". Each excuses only the options that it names."`
+}
+
+func (g *GitGate) check(d *decoder) {
+	for i, pattern := range g.Allow {
+		words := strings.Fields(string(pattern))
+		if len(words) == 1 || (len(words) > 1 && words[0] != "git") {
+			d.failAt(&g.Allow[i], finding.InvalidValue, fmt.Sprintf("%q is not a git command", pattern),
+				`start with git and a subcommand, as in "git push --force-with-lease"`)
+		}
+	}
+}
+
+// GitPolicy is how much of git a [GitGate] refuses.
+type GitPolicy string
+
+// The policies of a git gate, from the milder to the stricter.
+const (
+	DenyDestructive GitPolicy = "destructive"
+	DenyWrites      GitPolicy = "writes"
+)
+
+func (GitPolicy) values() []string { return []string{string(DenyDestructive), string(DenyWrites)} }
