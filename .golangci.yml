@@ -28,10 +28,10 @@ linters:
     depguard:
       rules:
         only-verbs-print:
-          files: ["!**/cmd/**", "!**/internal/ui/**"]
+          files: ["!**/cmd/**", "!**/internal/cli/ui/**"]
           deny:
-            - pkg: github.com/harness/harness/internal/ui
-            - pkg: github.com/harness/harness/internal/app
+            - pkg: github.com/harness/harness/internal/cli/ui
+            - pkg: github.com/harness/harness/internal/cli/app
             - pkg: github.com/spf13/cobra
         install-is-below-its-users:
           files: ["**/install/**"]
@@ -44,27 +44,27 @@ linters:
           deny:
             - pkg: github.com/harness/harness/
           allow:
-            - github.com/harness/harness/internal/finding
-            - github.com/harness/harness/internal/glob
-            - github.com/harness/harness/internal/jsonedit
-            - github.com/harness/harness/internal/shell
-            - github.com/harness/harness/internal/suggest
+            - github.com/harness/harness/internal/lib/finding
+            - github.com/harness/harness/internal/lib/glob
+            - github.com/harness/harness/internal/lib/jsonedit
+            - github.com/harness/harness/internal/lib/shell
+            - github.com/harness/harness/internal/lib/suggest
         adapters-decide-nothing:
           files: ["**/internal/host/**"]
           deny:
             - pkg: github.com/harness/harness/internal/gate
-            - pkg: github.com/harness/harness/internal/journal
-            - pkg: github.com/harness/harness/internal/snapshot
-            - pkg: github.com/harness/harness/internal/workflow
+            - pkg: github.com/harness/harness/internal/gate/journal
+            - pkg: github.com/harness/harness/internal/store/snapshot
+            - pkg: github.com/harness/harness/internal/gate/workflow
         internals-neither-plan-nor-check:
-          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/ui/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/app/**", "!**/internal/cli/ui/**", "!$test"]
           deny:
             - pkg: github.com/harness/harness/install
             - pkg: github.com/harness/harness/migrate
             - pkg: github.com/harness/harness/templates
             - pkg: github.com/harness/harness/verify
         evaluators-know-no-host:
-          files: ["**/internal/gate/*.go", "**/internal/workflow/**", "!**/internal/gate/run.go", "!**/internal/gate/selfprotect.go"]
+          files: ["**/internal/gate/*.go", "**/internal/gate/workflow/**", "!**/internal/gate/run.go", "!**/internal/gate/selfprotect.go"]
           deny:
             - pkg: github.com/harness/harness/internal/host
   exclusions:

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/journal"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/scratch"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/store/state"
 )
 
 func BenchmarkIdleApply(b *testing.B) {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/snapshot"
 )
 
 // The containers of a settings file, as a snapshot names them.

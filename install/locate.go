@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/snapshot"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // profiles are a person's folders, for any host, that earlier applies wired. They

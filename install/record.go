@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/snapshot"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // record is what is known of the last apply.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 

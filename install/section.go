@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/project"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/harness/harness/internal/comments"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/lib/comments"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 

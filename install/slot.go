@@ -6,10 +6,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/snapshot"
 )
 
 // slot is one handler in a settings file, whoever owns it.

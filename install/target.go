@@ -6,14 +6,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 

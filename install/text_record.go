@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/snapshot"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/snapshot"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // lockPatience is how long one verb waits for another in the same project.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
 )
 
 // anchorPrefix starts the top-level keys that only hold YAML anchors.

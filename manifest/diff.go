@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // Change is one difference between two policies.

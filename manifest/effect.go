@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // Effect is what a change does to what agents may do. A change that isn't known

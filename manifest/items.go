@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // WithHooks returns the content of a sound manifest in which each hook given

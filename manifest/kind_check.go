@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/shell"
 )
 
 func init() { registerKind[CheckGate]("check") }

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
 )
 
 // Settings are keys of a host's settings file, other than its hooks.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 const (

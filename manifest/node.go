@@ -10,8 +10,8 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // shape is a YAML value's type, spelled as it reads in a sentence.

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/finding"
 )
 
 // Parse is [Load] for a manifest that extends none.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/harness/harness/internal/glob"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
 )
 
 // An enum is a string type with a closed set of values.

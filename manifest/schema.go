@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // schema is the part of JSON Schema, draft 7, that the manifest needs.

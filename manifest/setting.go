@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/suggest"
 )
 
 // Get returns the value of a key such as gates.big-reads.mode, which is its

@@ -3,7 +3,7 @@ package manifest
 import (
 	"encoding/json"
 
-	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/finding"
 )
 
 // Test is a tool call, and what the gates should make of it.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/glob"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/lib/suggest"
 )
 
 const maxSteps = 100

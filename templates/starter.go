@@ -10,13 +10,13 @@ import (
 
 	"github.com/harness/harness/internal/host"
 
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/project"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
 )
 

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

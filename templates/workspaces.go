@@ -10,9 +10,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/glob"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

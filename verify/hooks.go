@@ -12,12 +12,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/hookline"
+	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
 )
 
 // wiredHook is anyone's command hook, as it stands in a file.

@@ -12,18 +12,18 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/harness/harness/internal/hookline"
+	"github.com/harness/harness/internal/apply/hookline"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/git"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

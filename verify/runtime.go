@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/journal"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // unwired reports the gates in force whose events the host's file doesn't send to the gate.

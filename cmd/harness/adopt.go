@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func adoptVerb(c *cli) *cobra.Command {

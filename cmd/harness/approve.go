@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func approveVerb(c *cli) *cobra.Command {

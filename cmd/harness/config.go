@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/lib/finding"
 )
 
 func configVerb(c *cli) *cobra.Command {

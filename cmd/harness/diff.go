@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/options"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/options"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/manifest"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func fleetVerb(c *cli) *cobra.Command {

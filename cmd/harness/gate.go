@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/disk"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -1,6 +1,6 @@
 // Command harness wires hooks and gates into coding agents, from one manifest.
-// Each verb is a file that binds flags, makes one call into internal/app, and
-// hands the result to internal/ui.
+// Each verb is a file that binds flags, makes one call into internal/cli/app, and
+// hands the result to internal/cli/ui.
 package main
 
 import (

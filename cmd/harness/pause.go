@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/host/event"
 )
 
 func pauseVerb(c *cli) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func reportVerb(c *cli) *cobra.Command {

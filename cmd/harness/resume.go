@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/host/event"
 )
 
 func resumeVerb(c *cli) *cobra.Command {

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/project"
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/options"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/options"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/ui"
 )
 
 // The exit statuses other than success.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/options"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/options"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func runVerb(c *cli) *cobra.Command {

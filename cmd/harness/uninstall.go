@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/ui"
 )
 
 func uninstallVerb(c *cli) *cobra.Command {

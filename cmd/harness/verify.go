@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/app"
+	"github.com/harness/harness/internal/cli/app"
 )
 
 func verifyVerb(c *cli) *cobra.Command {

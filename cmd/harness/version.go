@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/harness/harness/internal/cli/ui"
 	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/ui"
 )
 
 func versionVerb(c *cli) *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/ui"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/lib/finding"
 )
 
 func whyVerb(c *cli) *cobra.Command {

@@ -4,13 +4,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/gitcmd"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -12,13 +12,13 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/process"
-	"github.com/harness/harness/internal/proof"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/proof"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

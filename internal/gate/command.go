@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/gitcmd"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/comments"
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/journal"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/comments"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

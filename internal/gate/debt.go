@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/content"
 )
 
 // standing is [workflow.Tracker.Standing], except in a test, which says what is done.

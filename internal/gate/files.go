@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/glob"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

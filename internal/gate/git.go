@@ -3,8 +3,8 @@ package gate
 import (
 	"errors"
 
-	"github.com/harness/harness/internal/gitcmd"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

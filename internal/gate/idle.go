@@ -1,6 +1,6 @@
 package gate
 
-import "github.com/harness/harness/internal/event"
+import "github.com/harness/harness/internal/host/event"
 
 // An opener is a turnRule that can leave work open from one turn to the next.
 type opener interface {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/harness/harness/internal/journal"
+	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/scratch"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/store/state"
 )
 
 func TestThePathsGateKeepsTheLineOutOfTheJournal(t *testing.T) {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/gitcmd"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/shell"
 )
 
 // leadUp is what a shell line does before an attempt. The gate sees the files as

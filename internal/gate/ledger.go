@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

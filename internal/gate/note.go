@@ -6,11 +6,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // note is what observers need to know, at the end of a call or a subagent, of its start.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/manifest"
 )
 

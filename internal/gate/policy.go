@@ -8,13 +8,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/snapshot"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

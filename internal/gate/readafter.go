@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/glob"
-	"github.com/harness/harness/internal/shell"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/journal"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/gitcmd"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/shell"
-	"github.com/harness/harness/internal/snapshot"
-	"github.com/harness/harness/internal/state"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/gitcmd"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/manifest"
 )
 

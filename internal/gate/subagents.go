@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/manifest"
 )
 

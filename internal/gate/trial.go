@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -3,9 +3,9 @@ package gate
 import (
 	"slices"
 
-	"github.com/harness/harness/internal/content"
-	"github.com/harness/harness/internal/state"
-	"github.com/harness/harness/internal/workflow"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // turnEndStep refuses to end a turn that changed files until the step's needs are done.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
 )
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/harness/harness/internal/disk"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/manifest"
 )
 

@@ -3,7 +3,7 @@ package host
 import (
 	"strings"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // The tables in this file were measured on Claude Code 2.1.358: a settings file

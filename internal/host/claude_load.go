@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 func (c claude) Load(file string, content []byte) (*jsonedit.Document, finding.List) {

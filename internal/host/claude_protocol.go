@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 func (claude) Decode(kind event.Kind, fields Input) (ev event.Event, err error) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/event"
+	"github.com/harness/harness/internal/host/event"
 )
 
 // Usage reads the session's transcript and those of its subagents. The host

@@ -13,11 +13,11 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/git"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
 )
 
 // codexConfig is the part of config.toml that decides whether hooks run.

@@ -9,16 +9,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/git"
+	"github.com/harness/harness/internal/lib/git"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/access"
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/event"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

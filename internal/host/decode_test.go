@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )

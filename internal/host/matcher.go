@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/suggest"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
 )
 

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/project"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // Wired is an entry as it stands in a file.

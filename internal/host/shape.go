@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/jsonedit"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // fault is a value that the host rejects.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/event"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/scratch"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/disk"
-	"github.com/harness/harness/internal/git"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
 )
 
 // Env returns the variables for a process whose home is given.

@@ -1,0 +1,55 @@
+package app
+
+import (
+	"encoding/json"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/migrate"
+	"github.com/harness/harness/templates"
+)
+
+// Adopted is the result of adopt.
+type Adopted struct {
+	// File is the manifest, and Created says that there was none.
+	File    string `json:"file"`
+	Created bool   `json:"created"`
+	Written bool   `json:"written"`
+	// Changes are the manifest's.
+	Changes []manifest.Change `json:"changes"`
+	Check
+	// Flag is what apply needs to mean this manifest.
+	Flag string `json:"-"`
+}
+
+// Adopt takes hand-written hooks and hand edits into the manifest. It changes no other file.
+func (a App) Adopt(dryRun bool) (Adopted, error) {
+	if err := install.CheckRoot(a.site); err != nil {
+		return Adopted{}, err
+	}
+	var adoption migrate.Adoption
+	var before json.RawMessage
+	edit, err := a.site.Edit(templates.Blank(host.InUse(a.site, false)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
+		if adoption, err = migrate.Adopt(a.site, m); err != nil {
+			return nil, err
+		}
+		before = m.Policy()
+		return m.WithHooks(adoption.Put, adoption.Drop)
+	})
+	if err != nil {
+		return Adopted{}, err
+	}
+	adopted := Adopted{File: a.site.Manifest(), Changes: manifest.Diff(before, edit.Manifest.Policy()), Check: check(adoption.Left), Flag: a.site.Scope.Flag()}
+	if dryRun || len(adopted.Changes) == 0 && edit.Before != nil {
+		return adopted, nil
+	}
+	plan, err := install.Run(a.site, func() (*install.Plan, error) { return install.PlanEdit(a.site, edit.Before, edit.After) })
+	if err == nil && plan.Findings.Has(finding.Error) {
+		err = finding.Refusal(plan.Findings)
+	}
+	adopted.Created, adopted.Written = edit.Before == nil, true
+	return adopted, err
+}

@@ -1,0 +1,68 @@
+// Package app composes the other packages, one method for each verb. A method
+// returns data, and prints nothing.
+package app
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/store/project"
+)
+
+// App runs verbs for a person who stands in a directory.
+type App struct {
+	// dir and root are absolute, with links resolved.
+	dir, root string
+	// site holds the manifest that the verbs are about.
+	site project.Site
+}
+
+// New returns the app for dir, which is the working directory if empty.
+func New(dir string, scope project.Scope) (App, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return App{}, err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return App{}, finding.Usage.In("", fmt.Sprintf("%s is not a directory", dir), "give -C a project's folder")
+	}
+	a := App{dir: disk.Resolve(dir)}
+	var found bool
+	if a.root, found = project.Find(a.dir); !found {
+		a.root = a.likelyRoot()
+	}
+	a.site = scope.At(a.root)
+	return a, nil
+}
+
+// likelyRoot returns where a manifest belongs: in a folder with a host's
+// settings of its own, else at the top of the repository.
+func (a App) likelyRoot() string {
+	for _, h := range host.All() {
+		if disk.Exists(filepath.Join(a.dir, h.Layout().Project)) {
+			return a.dir
+		}
+	}
+	home, _ := os.UserHomeDir()
+	if top, ok := git.TopLevel(a.dir); ok && top != disk.Resolve(home) {
+		return top
+	}
+	return a.dir
+}
+
+// Manifest names the manifest that the verbs are about.
+func (a App) Manifest() string { return a.site.Manifest() }
+
+// InRepository returns a file's name from the top of the repository, as code hosts cite it.
+func (a App) InRepository(name string) string {
+	top, _ := git.TopLevel(a.root)
+	if short, ok := disk.Within(top, a.site.Path(name)); ok {
+		return short
+	}
+	return name
+}

@@ -1,0 +1,104 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
+)
+
+// Check is the result of a verb that only looks for faults.
+type Check struct {
+	Findings finding.List `json:"findings"`
+}
+
+// Fails reports whether the verb exits with status 1.
+func (c Check) Fails(strict bool) bool {
+	return c.Findings.Has(finding.Error) || strict && c.Findings.Has(finding.Warning)
+}
+
+func check(findings finding.List) Check { return Check{append(finding.List{}, findings.Sorted()...)} }
+
+// Validate checks the manifest. Without one there is nothing to check, which is an error.
+func (a App) Validate() (Check, error) {
+	_, findings, err := a.validate()
+	return check(findings), err
+}
+
+func (a App) validate() (*manifest.Manifest, finding.List, error) {
+	m, findings := verify.Validate(a.site)
+	if len(findings) == 1 && findings[0].ID == finding.NoManifest {
+		return nil, nil, findings
+	}
+	return m, findings, nil
+}
+
+// Doctor checks that the hooks will fire. With runHooks it also runs the manifest's own.
+func (a App) Doctor(runHooks bool) Check {
+	findings := verify.Doctor(a.site, a.root, a.dir)
+	if runHooks {
+		if m, err := a.site.Load(project.Pinned); err == nil {
+			findings = append(findings, verify.RunHooks(a.site, a.root, m)...)
+		}
+	}
+	return check(findings)
+}
+
+// Subject is what verify checks. The zero value is both.
+type Subject string
+
+// The subjects.
+const (
+	Contracts Subject = "contracts"
+	Package   Subject = "package"
+)
+
+// Verify checks the project's files against the manifest.
+func (a App) Verify(subject Subject) (Check, error) {
+	m, err := a.site.Load(project.Pinned)
+	if err != nil {
+		return Check{}, err
+	}
+	var findings finding.List
+	if subject != Package {
+		findings = verify.Contracts(a.site, m)
+	}
+	if subject != Contracts {
+		findings = slices.Concat(findings, verify.Package(a.site, m), verify.Committable(a.site, m), verify.Installed(a.site, m))
+	}
+	return check(findings), nil
+}
+
+// CI runs every check that doesn't depend on this machine. Given a revision, it
+// also fails on each change that loosens the policy since HEAD parted from it.
+func (a App) CI(since *string) (Check, error) {
+	m, findings, err := a.validate()
+	if m == nil {
+		return check(findings), err
+	}
+	if !findings.Has(finding.Error) {
+		findings = append(findings, verify.Committed(a.site, m)...)
+	}
+	tested, err := a.Test()
+	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m), verify.Committable(a.site, m), tested.Findings, finding.From(err))
+	if since == nil {
+		return check(findings), nil
+	}
+	history, err := a.since(*since, git.Repo.ForkPoint)
+	if faults, ok := errors.AsType[finding.List](err); ok {
+		return check(append(findings, finding.Loosened.In(a.site.Manifest(), "the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
+			"have someone review the whole manifest, and approve the change despite this check"))), nil
+	}
+	for _, c := range history.Changes {
+		if c.Effect == manifest.Loosens {
+			findings = append(findings, finding.Loosened.At(m.Place(c.Path), fmt.Sprintf("this loosens the policy of %s: %s", *since, c),
+				"take it back or, if it is meant, have someone approve the change despite this check"))
+		}
+	}
+	return check(findings), err
+}

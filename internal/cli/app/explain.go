@@ -1,0 +1,108 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
+)
+
+// Explained is the result of explain.
+type Explained struct {
+	gate.Explanation
+	// Applied says that the policy in force gave the answer, and not the manifest.
+	// Pending says that the two differ.
+	Applied bool `json:"applied"`
+	Pending bool `json:"pending"`
+	// Scopes are the person's own that have the deciding rule.
+	Scopes []project.Scope `json:"scopes,omitempty"`
+}
+
+// Explain decides a command without running it. One word is a whole shell line,
+// and several are the words of one command.
+func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
+	status, err := a.Status()
+	if err != nil {
+		return Explained{}, err
+	}
+	trial := gate.Trial{Root: a.root, Policy: a.policy(), Dir: a.dir, Agent: agent, Paused: true}
+	if trial.Call = (event.Call{Tool: "Bash", Action: event.Run, Command: words[0]}); len(words) > 1 {
+		trial.Call.Command = string(shell.Quote(words))
+	}
+	explained := Explained{Explanation: trial.Explain(), Applied: status.Applied, Pending: status.Pending}
+	for _, g := range status.Gates {
+		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {
+			explained.Scopes = append(explained.Scopes, g.Scope)
+		}
+	}
+	return explained, nil
+}
+
+// Tested is the result of test.
+type Tested struct {
+	Tests []TestResult `json:"tests"`
+	// Findings has one entry for each test that failed.
+	Check
+}
+
+// TestResult is what the gates made of one test.
+type TestResult struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	gate.Opinion
+}
+
+// Test runs the manifest's tests against the manifest's gates, applied or not.
+func (a App) Test() (Tested, error) {
+	m, err := a.site.Load(project.Pinned)
+	if err != nil {
+		return Tested{}, err
+	}
+	tested, policy := Tested{Tests: []TestResult{}, Check: check(nil)}, m.Policy()
+	for i := range m.Tests {
+		test := &m.Tests[i]
+		place := manifest.Locate(m, &test.Name)
+		call, err := callOf(test)
+		if err != nil {
+			return Tested{}, finding.InvalidValue.At(place, "the test's call can't be read: "+err.Error(), "give input the keys that the tool takes")
+		}
+		done, unknown := workflow.Assumed(m, test)
+		if len(unknown) > 0 {
+			return Tested{}, unknown
+		}
+		explained := gate.Trial{Root: a.root, Policy: policy, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
+		// Of several rules with the same verdict, any may be the one that is named.
+		passed := explained.Verdict == event.Verdict(test.Expect) && (test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
+			return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")
+		}))
+		if tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion}); !passed {
+			message := test.Name + ": expected " + verdictBy(string(test.Expect), test.Rule) + ", got " + verdictBy(string(explained.Verdict), string(explained.Rule))
+			tested.Findings = append(tested.Findings, finding.TestFailed.At(place, message, "change the gate or the test; `harness explain` shows how each gate rules"))
+		}
+	}
+	return tested, nil
+}
+
+func verdictBy(verdict, rule string) string { return strings.TrimSuffix(verdict+" by "+rule, " by ") }
+
+func callOf(test *manifest.Test) (event.Call, error) {
+	switch {
+	case test.Run != "":
+		return event.Call{Tool: "Bash", Action: event.Run, Command: test.Run}, nil
+	case test.Read != "":
+		return event.Call{Tool: "Read", Action: event.Read, Paths: []string{test.Read}}, nil
+	case test.Write != "":
+		return event.Call{Tool: "Write", Action: event.Write, Paths: []string{test.Write}}, nil
+	}
+	return host.CallOf(test.Tool, gjson.ParseBytes(jsonedit.Marshal(test.Input)))
+}

@@ -1,0 +1,71 @@
+package app
+
+import (
+	"encoding/json"
+	"runtime"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
+)
+
+// Fleet is the result of fleet.
+type Fleet struct {
+	Repositories []Member `json:"repositories"`
+}
+
+// Member is where one repository stands.
+type Member struct {
+	Dir     string `json:"dir"`
+	Applied bool   `json:"applied"`
+	Drifted bool   `json:"drifted"`
+	// Baselines are the bases in other repositories, as they were last applied.
+	Baselines []manifest.Pin `json:"baselines"`
+	// Check is what doctor finds, or why it can't look.
+	Check
+}
+
+// Fails reports whether any repository has an error.
+func (f Fleet) Fails() bool {
+	return slices.ContainsFunc(f.Repositories, func(m Member) bool { return m.Fails(false) })
+}
+
+// Fleet looks at many repositories in parallel, and tells progress how many are done.
+func (a App) Fleet(dirs []string, progress func(done, all int)) Fleet {
+	fleet := Fleet{make([]Member, len(dirs))}
+	slots, finished := make(chan struct{}, 2*runtime.NumCPU()), make(chan struct{})
+	for i, dir := range dirs {
+		go func() {
+			slots <- struct{}{}
+			fleet.Repositories[i] = a.member(dir)
+			<-slots
+			finished <- struct{}{}
+		}()
+	}
+	for done := range dirs {
+		progress(done, len(dirs))
+		<-finished
+	}
+	progress(len(dirs), len(dirs))
+	return fleet
+}
+
+func (a App) member(dir string) Member {
+	member := Member{Dir: dir, Baselines: []manifest.Pin{}}
+	one, err := New(project.Site{Root: a.dir}.Path(dir), a.site.Scope)
+	if err != nil {
+		member.Check = check(finding.List{finding.Unreadable.In(dir, "this is not a directory", "correct the path")})
+		return member
+	}
+	one.dir = one.root
+	member.Check, member.Applied = one.Doctor(false), one.site.Has(one.site.Snapshot())
+	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
+	var pins []manifest.Pin
+	_ = json.Unmarshal([]byte(gjson.GetBytes(gate.InForce(one.site), "extends").Raw), &pins) // there may be none
+	member.Baselines = append(member.Baselines, slices.DeleteFunc(pins, func(pin manifest.Pin) bool { return pin.Commit == "" })...)
+	return member
+}

@@ -1,0 +1,74 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/internal/store/project"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/templates"
+)
+
+// Started is the result of init.
+type Started struct {
+	// File is the new manifest, from the directory in which the person stands.
+	File string `json:"file"`
+	// Hosts are those that it found and lists.
+	Hosts []manifest.Host `json:"hosts"`
+	// Agents are the definitions of subagents that it needs and that weren't there.
+	Agents []string `json:"agents,omitempty"`
+	// Note says what is left to fill in.
+	Note string `json:"note,omitempty"`
+	// Flag is what apply needs to mean this manifest.
+	Flag string `json:"-"`
+}
+
+// Init writes a starter manifest.
+func (a App) Init(template string) (Started, error) {
+	site := a.site
+	if site.Scope == project.Shared {
+		site.Root = a.likelyRoot()
+	}
+	root := site.Root
+	if err := install.CheckRoot(site); err != nil {
+		return Started{}, err
+	}
+	path := site.Path(site.Manifest())
+	name, err := filepath.Rel(a.dir, path)
+	if err != nil {
+		return Started{}, err
+	}
+	if site.Scope == project.User {
+		name = path
+	}
+	if disk.Exists(path) {
+		return Started{}, finding.Refusal{finding.ManifestExists.In(name, "there is a manifest already", "edit it, and run `harness apply"+site.Scope.Flag()+"`")}
+	}
+	starter, err := templates.StarterNamed(template, site)
+	if err != nil {
+		return Started{}, err
+	}
+	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Flag: site.Scope.Flag()}
+	h, _ := host.Named(manifest.Claude)
+	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
+	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
+		file := filepath.Join(folder, string(agent)+".md")
+		_, known := defined[agent]
+		if _, inside := disk.Within(root, disk.Resolve(file)); !inside || known || disk.Exists(file) {
+			continue
+		}
+		if err := cmp.Or(os.MkdirAll(folder, 0o755), disk.Write(file, starter.Agents[agent], 0o644)); err != nil {
+			return Started{}, err
+		}
+		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.Layout().Agents, filepath.Base(file)))
+	}
+	return started, cmp.Or(os.MkdirAll(root, 0o755), disk.Write(path, starter.Manifest, 0o644))
+}

@@ -1,0 +1,82 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// Paused is the result of pause and of resume.
+type Paused struct {
+	// Paused holds the pauses that last now.
+	Paused  state.Pauses `json:"paused"`
+	Resumed []event.Rule `json:"resumed"`
+}
+
+// Pause turns a rule off for a while, or all rules if it is empty.
+func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
+	if err := a.checkRule(rule); err != nil {
+		return Paused{}, err
+	}
+	now, rule := time.Now(), cmp.Or(rule, state.AllRules)
+	result := Paused{Resumed: []event.Rule{}}
+	err := state.Project(a.root).ChangePauses(now, func(pauses state.Pauses) {
+		pauses[rule], result.Paused = now.Add(length), pauses
+	})
+	if err != nil {
+		return result, err
+	}
+	return result, a.journal().Append(journal.Record{Time: now, Kind: journal.Pause, Rule: rule, Detail: "until " + now.Add(length).Format(time.DateTime)})
+}
+
+// Resume ends a rule's pause, or every pause if it is empty.
+func (a App) Resume(rule event.Rule) (Paused, error) {
+	now, store := time.Now(), state.Project(a.root)
+	result := Paused{Paused: store.Pauses(now), Resumed: []event.Rule{}}
+	if rule != "" && result.Paused[rule].IsZero() {
+		if err := a.checkRule(rule); err != nil {
+			return result, err
+		}
+	}
+	if len(result.Paused) == 0 {
+		return result, nil
+	}
+	err := store.ChangePauses(now, func(pauses state.Pauses) {
+		for _, paused := range slices.Sorted(maps.Keys(pauses)) {
+			if rule == "" || rule != state.AllRules && (state.Pauses{rule: now}).Cover(paused) {
+				delete(pauses, paused)
+				result.Resumed = append(result.Resumed, paused)
+			}
+		}
+		result.Paused = pauses
+	})
+	for _, resumed := range result.Resumed {
+		err = cmp.Or(err, a.journal().Append(journal.Record{Time: now, Kind: journal.Resume, Rule: resumed}))
+	}
+	return result, err
+}
+
+// checkRule refuses a rule that isn't in force.
+func (a App) checkRule(rule event.Rule) error {
+	var rules []string
+	for _, g := range a.armed() {
+		for _, own := range g.Rules {
+			rules = append(rules, string(own))
+		}
+	}
+	switch {
+	case len(rules) == 0:
+		return finding.ManifestNotApplied.In("", "no gate is in force in this project", "see `harness status`")
+	case rule != "" && !slices.Contains(rules, string(rule)):
+		return finding.UnknownRule.In("", fmt.Sprintf("no rule %q is in force", rule), suggest.Fix(string(rule), rules))
+	}
+	return nil
+}

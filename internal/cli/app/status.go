@@ -1,0 +1,142 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
+)
+
+// Status is what is in force in a project.
+type Status struct {
+	Applied bool `json:"applied"`
+	// Pending says that the manifest differs from the policy in force.
+	Pending   bool             `json:"pending"`
+	Gates     []ArmedGate      `json:"gates"`
+	Paused    state.Pauses     `json:"paused"`
+	LastRun   time.Time        `json:"last_run,omitzero"`
+	Workflows []WorkflowStatus `json:"workflows"`
+	// Failing are the checks whose latest run on this content failed.
+	Failing []manifest.Name `json:"failing"`
+	// Findings are what keeps the gates from running, armed as they are, or that from being told.
+	Findings finding.List `json:"findings"`
+}
+
+// ArmedGate is a gate in force.
+type ArmedGate struct {
+	gate.Summary
+	// Scope is absent for the project's own.
+	Scope project.Scope `json:"scope,omitempty"`
+}
+
+// WorkflowStatus is where a workflow stands.
+type WorkflowStatus struct {
+	Name  manifest.Name `json:"name"`
+	Steps []StepStatus  `json:"steps"`
+	// Fault says why that can't be told.
+	Fault string `json:"fault,omitempty"`
+}
+
+// StepStatus is where a step stands.
+type StepStatus struct {
+	Derived
+	workflow.Standing
+}
+
+// sites returns every scope that has been applied, unless the person named one.
+func (a App) sites() []project.Site {
+	return slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })
+}
+
+// inForce returns the policy that the gate enforces for those together, or nil if there is none.
+func (a App) inForce() json.RawMessage { return gate.InForce(a.sites()...) }
+
+// policy returns the policy in force or, before the first apply, the manifest's.
+func (a App) policy() json.RawMessage {
+	if policy := a.inForce(); policy != nil {
+		return policy
+	}
+	if m, err := a.site.Load(project.Pinned); err == nil {
+		return m.Policy()
+	}
+	return nil
+}
+
+func (a App) armed() []ArmedGate {
+	armed := []ArmedGate{}
+	for _, site := range a.sites() {
+		for _, g := range gate.Armed(gate.InForce(site)) {
+			armed = append(armed, ArmedGate{g, site.Scope})
+		}
+	}
+	return armed
+}
+
+// Status returns what is armed. It needs a manifest or a snapshot.
+func (a App) Status() (Status, error) {
+	policy := a.inForce()
+	m, err := a.site.Load(project.Pinned)
+	if policy == nil && err != nil {
+		return Status{}, err
+	}
+	status := Status{
+		Applied: policy != nil, Pending: a.site.Has(a.site.Manifest()),
+		Gates: a.armed(), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
+	}
+	if m != nil && len(finding.From(err)) == 0 {
+		status.Pending = len(manifest.Diff(gate.InForce(a.site), m.Policy())) > 0
+	}
+	return status, nil
+}
+
+// Progress is [App.Status] with where each workflow stands, and what keeps gates from running.
+func (a App) Progress() (Status, error) {
+	status, err := a.Status()
+	if err != nil {
+		return status, err
+	}
+	status.Findings = a.inert()
+	tracker, policy := a.tracker(gate.LatestSession(a.root)), a.policy()
+	status.Workflows, status.Failing = []WorkflowStatus{}, gate.Failing(policy, tracker)
+	for _, w := range workflow.Of(gjson.ParseBytes(policy)) {
+		progress, err := tracker.Progress(w)
+		each := WorkflowStatus{Name: w.Name, Steps: []StepStatus{}}
+		if err = cmp.Or(w.Err, err); err != nil {
+			each.Fault = err.Error()
+		}
+		for _, step := range progress {
+			each.Steps = append(each.Steps, StepStatus{derivedFrom(step.Step), step.Standing})
+		}
+		status.Workflows = append(status.Workflows, each)
+	}
+	return status, nil
+}
+
+func (a App) inert() finding.List {
+	var findings finding.List
+	for _, site := range a.sites() {
+		if m, err := site.Load(project.Pinned); m == nil {
+			findings = append(findings, finding.From(err)...)
+		} else if len(gate.Armed(gate.InForce(site))) > 0 {
+			findings = append(findings, verify.Inert(site, a.root, m)...)
+		}
+	}
+	return check(findings).Findings
+}
+
+// Owes reports whether a step is open or a check fails, or that can't be told.
+func (s Status) Owes() bool {
+	return len(s.Failing) > 0 || slices.ContainsFunc(s.Workflows, func(w WorkflowStatus) bool {
+		return w.Fault != "" || slices.ContainsFunc(w.Steps, StepStatus.Open)
+	})
+}

@@ -1,0 +1,127 @@
+package app
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// Derived is the gate of a step.
+type Derived struct {
+	Name  manifest.Name `json:"name"`
+	Rule  event.Rule    `json:"rule"`
+	Mode  manifest.Mode `json:"mode"`
+	Terms string        `json:"terms"`
+}
+
+func derivedFrom(s *workflow.Step) Derived { return Derived{s.Name, s.Rule(), s.GateMode(), s.Terms()} }
+
+func derived(m *manifest.Manifest) []Derived {
+	var all []Derived
+	for _, s := range workflow.Of(gjson.ParseBytes(m.Policy())).Steps() {
+		all = append(all, derivedFrom(s))
+	}
+	return all
+}
+
+func (a App) tracker(session workflow.Session) *workflow.Tracker {
+	return &workflow.Tracker{Root: a.root, Session: session, Time: time.Now()}
+}
+
+func (a App) step(name string) (*workflow.Step, error) {
+	if _, err := a.Status(); err != nil {
+		return nil, err
+	}
+	return workflow.Of(gjson.ParseBytes(a.policy())).Find(name)
+}
+
+// Taken is the result of run.
+type Taken struct {
+	Rule event.Rule `json:"rule"`
+	// Status is the command's exit status.
+	Status int  `json:"status"`
+	Proved bool `json:"proved"`
+	// Reason says why it isn't proved.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Run takes a step, with its command's output on stdout, and records how it ended.
+func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
+	step, err := a.step(name)
+	if err != nil {
+		return Taken{}, err
+	}
+	line, open := step.Line()
+	if line == "" {
+		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and has no command", step.Rule(), step.Summary()), "see `harness status`; a person approves with `harness approve`")
+	}
+	if len(words) > 0 && !open {
+		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and takes no more words", step.Rule(), step.Summary()), "to allow them, end its run with *")
+	}
+	if info, err := os.Stat(step.Folder(a.root)); err != nil || !info.IsDir() {
+		return Taken{}, finding.InvalidValue.In(manifest.FileName, fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
+	}
+	var run workflow.Run
+	if start, err := a.tracker(workflow.Session{}).Now(); err == nil {
+		run.Start = &start
+	}
+	taken := Taken{Rule: step.Rule()}
+	if taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), step.Folder(a.root), stdout); err != nil {
+		return taken, err
+	}
+	if taken.Status != 0 {
+		run.Failure, taken.Reason = "its last run failed", fmt.Sprint("it exited with status ", taken.Status)
+	}
+	void, err := a.tracker(workflow.Session{}).Record(step, run)
+	if err != nil {
+		void = err.Error()
+	}
+	if taken.Status == 0 {
+		taken.Proved, taken.Reason = void == "", void
+	}
+	return taken, nil
+}
+
+// Approval is the result of approve.
+type Approval struct {
+	Rule    event.Rule `json:"rule"`
+	Project string     `json:"project"`
+	// Commit and the files that differ from it are what was approved.
+	Commit      string            `json:"commit,omitempty"`
+	Uncommitted []content.Path    `json:"uncommitted"`
+	ValidFor    manifest.Validity `json:"valid_for,omitempty"`
+}
+
+// Approve records a person's yes. An agent's shell has no terminal.
+func (a App) Approve(name string, atTerminal bool) (Approval, error) {
+	step, err := a.step(name)
+	switch {
+	case err != nil:
+		return Approval{}, err
+	case !step.Approve:
+		return Approval{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and not an approval", step.Rule(), step.Summary()), "only a step with approve: true can be approved")
+	case !atTerminal:
+		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal", "run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
+	}
+	seen := a.tracker(gate.LatestSession(a.root))
+	for _, need := range step.Requires {
+		if standing, _ := seen.Standing(need, workflow.Target{}); standing.Open() && step.GateMode() == manifest.Block {
+			return Approval{}, finding.Refusal{finding.StepOwed.In("", fmt.Sprintf("step %s comes first, and is %s", need.Rule(), standing), "see `harness status`")}
+		}
+	}
+	tracker := a.tracker(workflow.Session{})
+	now, _ := tracker.Now() // Record fails too, if it needs the content
+	_, err = tracker.Record(step, workflow.Run{Start: &now})
+	return Approval{step.Rule(), a.root, now.Commit, content.Paths(now.Changes), step.ValidFor}, err
+}

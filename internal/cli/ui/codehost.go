@@ -1,0 +1,109 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/manifest"
+)
+
+// annotations prints findings as the commands that GitHub Actions shows in a pull request.
+func (p Printer) annotations(findings finding.List, locate func(string) string) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
+	for _, f := range findings {
+		var place string
+		if f.File != "" {
+			place = "file=" + property.Replace(locate(f.File)) + ","
+		}
+		if f.Line > 0 {
+			place += fmt.Sprintf("line=%d,col=%d,", f.Line, f.Column)
+		}
+		p.say("::%s %stitle=%s::%s", levels[f.Severity], place, f.ID, data.Replace(f.Message+"\nfix: "+f.Fix))
+	}
+}
+
+// The part of SARIF 2.1.0 that findings need.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver struct {
+				Name    string      `json:"name"`
+				Version string      `json:"version"`
+				Rules   []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		ColumnKind string        `json:"columnKind"`
+		Results    []sarifResult `json:"results"`
+	}
+	sarifRule struct {
+		ID finding.ID `json:"id"`
+	}
+	sarifResult struct {
+		Rule    finding.ID `json:"ruleId"`
+		Level   string     `json:"level"`
+		Message struct {
+			Text string `json:"text"`
+		} `json:"message"`
+		Locations [1]struct {
+			Physical struct {
+				Artifact struct {
+					URI string `json:"uri"`
+				} `json:"artifactLocation"`
+				Region struct {
+					Line   int `json:"startLine"`
+					Column int `json:"startColumn"`
+				} `json:"region"`
+			} `json:"physicalLocation"`
+		} `json:"locations"`
+	}
+)
+
+// sarif puts a finding without a file at the manifest, since code scanning needs a place for each.
+func (p Printer) sarif(findings finding.List, locate func(string) string) {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	driver := &run.Tool.Driver
+	driver.Name, driver.Version, driver.Rules = "harness", release.Version, []sarifRule{}
+	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
+	// In a message, brackets would make a link and braces a placeholder.
+	text := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+	for _, f := range findings {
+		if !slices.Contains(driver.Rules, sarifRule{f.ID}) {
+			driver.Rules = append(driver.Rules, sarifRule{f.ID})
+		}
+		result, uri := sarifResult{Rule: f.ID, Level: levels[f.Severity]}, url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
+		if filepath.IsAbs(uri.Path) {
+			uri.Scheme = "file"
+		}
+		place := &result.Locations[0].Physical
+		result.Message.Text = text.Replace(f.Message + "\nfix: " + f.Fix)
+		place.Artifact.URI, place.Region.Line, place.Region.Column = uri.String(), max(f.Line, 1), max(f.Column, 1)
+		run.Results = append(run.Results, result)
+	}
+	p.json(jsonedit.Marshal(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}))
+}
+
+// code returns text as a Markdown code span, in which nothing is markup.
+func code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if fence != "`" || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}

@@ -1,0 +1,174 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/store/project"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/manifest"
+)
+
+// Started prints the result of init.
+func Started(p Printer, started app.Started) {
+	for _, file := range started.Agents {
+		p.say("Wrote %s.", file)
+	}
+	if started.Note != "" {
+		p.line(span{yellow, started.Note})
+	}
+	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File, strings.ReplaceAll(strings.Trim(fmt.Sprint(started.Hosts), "[]"), " ", ", "), started.Flag)
+}
+
+// Applied prints the result of apply.
+func Applied(p Printer, o app.Outcome) {
+	p.outcome(o, "Nothing to do: the project agrees with "+o.Site.Manifest()+".")
+	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool {
+		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled || f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
+	})
+	switch {
+	case o.Written && blocked:
+		p.say("The hooks are written, but not all will run until that is fixed.")
+	case !o.Written || len(o.Files) == 0:
+	case o.Site.Scope != project.Shared:
+		p.say("Applied. `harness doctor%s` checks that the hooks fire.", o.Site.Scope.Flag())
+	default:
+		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
+	}
+}
+
+// Adopted prints the result of adopt.
+func Adopted(p Printer, a app.Adopted) {
+	p.policy(a.Changes)
+	if Findings(p, a.Check); a.Created {
+		p.say("Created %s, with no gates. Its comment shows the usual ones.", a.File)
+	}
+	switch {
+	case len(a.Changes) == 0:
+		p.say("There is nothing to adopt.")
+	case a.Written:
+		p.say("These are in %s now. Run `harness apply%s` to have harness manage them.", a.File, a.Flag)
+	}
+}
+
+// Undone prints the result of undo.
+func Undone(p Printer, o app.Outcome) { p.outcome(o, "Nothing to undo.") }
+
+// Uninstalled prints the result of uninstall.
+func Uninstalled(p Printer, o app.Outcome) {
+	p.outcome(o, "Nothing to do: harness has added nothing here.")
+}
+
+func (p Printer) outcome(o app.Outcome, idle string) {
+	if o.Refused() {
+		p.entries(slices.DeleteFunc(slices.Clone(o.Changes), func(c install.Change) bool { return c.Drift == "" }))
+		Findings(p, app.Check{Findings: o.Findings})
+		p.say("Nothing was written.")
+		return
+	}
+	p.changes(o)
+	verbs := map[install.Action]string{install.Add: "created", install.Update: "updated", install.Remove: "removed"}
+	for _, f := range o.Files {
+		p.say("%s %s", verbs[f.Action], f.Name)
+	}
+	if o.GateBinary != "" {
+		p.say("laid down the gate binary at %s", o.GateBinary)
+	}
+	for _, path := range o.Purged {
+		p.say("removed %s", path)
+	}
+	Findings(p, app.Check{Findings: o.Findings})
+	if len(o.Files)+len(o.Purged) == 0 && o.GateBinary == "" {
+		p.say("%s", idle)
+	}
+}
+
+// Pending prints what an apply would change, by entry.
+func Pending(p Printer, o app.Outcome) {
+	p.changes(o)
+	for _, f := range o.Files {
+		p.say("would %s %s", f.Action, f.Name)
+	}
+	p.conclude(o)
+}
+
+// DryRun prints what an apply would change, line by line.
+func DryRun(p Printer, o app.Outcome) {
+	colors := map[byte]style{'+': green, '-': red, '@': cyan}
+	for _, f := range o.Files {
+		from, to := "a/"+f.Name, "b/"+f.Name
+		if f.Before == nil {
+			from = "/dev/null"
+		} else if f.After == nil {
+			to = "/dev/null"
+		}
+		for line := range strings.Lines(udiff.Unified(from, to, string(f.Before), string(f.After))) {
+			p.line(span{colors[line[0]], strings.TrimRight(line, "\r\n")})
+		}
+	}
+	p.conclude(o)
+}
+
+func (p Printer) conclude(o app.Outcome) {
+	if Findings(p, app.Check{Findings: o.Findings}); !o.Pending() {
+		p.say("No changes: the project agrees with %s.", o.Site.Manifest())
+	}
+}
+
+func (p Printer) changes(plan app.Outcome) {
+	if plan.Elsewhere && len(plan.Files) > 0 {
+		p.say("In %s:", plan.Site.Root)
+	}
+	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
+	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
+	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
+		return (strings.HasPrefix(c.Path, "hooks.") || strings.HasPrefix(c.Path, "settings.")) && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".") ||
+			c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0
+	}))
+	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
+		p.say("The gates derived from workflows:")
+		var rows [][]span
+		for _, d := range plan.Derived {
+			rows = append(rows, []span{bold.of("  %s", d.Rule), {verdictStyle(event.Verdict(d.Mode)), string(d.Mode)}, {plain, d.Terms}})
+		}
+		p.table(rows)
+	}
+	p.entries(plan.Changes)
+}
+
+func (p Printer) policy(changes []manifest.Change) {
+	colors := map[manifest.Action]style{manifest.Added: green, manifest.Removed: red, manifest.Changed: yellow}
+	for _, c := range changes {
+		path, values, _ := strings.Cut(c.String(), ": ")
+		p.line(span{colors[c.Action], path}, plain.of(": %s", values))
+	}
+}
+
+func (p Printer) entries(changes []install.Change) {
+	marks := map[install.Action]span{install.Add: {green, "+ "}, install.Update: {yellow, "~ "}, install.Remove: {red, "- "}}
+	for _, c := range changes {
+		if c.Drift != "" {
+			p.line(red.of("! "), plain.of("%s: %s was %s", c.Place, c, c.Drift))
+		} else {
+			p.line(marks[c.Action], plain.of("%s: %s", c.File, c))
+		}
+		// The gate's own command is long, and the same everywhere.
+		if c.Hook == "" && c.Setting == "" && c.Drift != install.Edited {
+			continue
+		}
+		if c.Before != nil {
+			p.line(red.of("    - %s", c.Before))
+		}
+		if c.After != nil {
+			p.line(green.of("    + %s", c.After))
+		}
+	}
+}

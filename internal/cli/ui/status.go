@@ -1,0 +1,142 @@
+package ui
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+func ruleName(rule event.Rule) string {
+	if rule == state.AllRules {
+		return "every rule"
+	}
+	return string(rule)
+}
+
+// Status prints what is armed.
+func Status(p Printer, status app.Status) {
+	if !status.Applied {
+		p.workflows(status)
+		p.say("Nothing is in force: %s has not been applied. Run `harness apply`.", manifest.FileName)
+		return
+	}
+	var rows [][]span
+	for _, g := range status.Gates {
+		if g.IsDerived() {
+			continue
+		}
+		mode := span{verdictStyle(event.Verdict(g.Mode)), string(g.Mode)}
+		if status.Paused.Cover(event.Rule(g.Name)) {
+			mode = span{yellow, "paused"}
+		}
+		row := []span{{bold, string(g.Name)}, {plain, string(g.Kind)}, mode}
+		if g.Scope != project.Shared {
+			row = append(row, faint.of("from%s", g.Scope.Flag()))
+		}
+		if len(g.Agents) > 0 {
+			row = append(row, plain.of("for %s", strings.Trim(fmt.Sprint(g.Agents), "[]")))
+		}
+		if slices.Contains(status.Failing, g.Name) {
+			row = append(row, red.of("failed on these files"))
+		}
+		rows = append(rows, row)
+	}
+	p.table(rows)
+	p.workflows(status)
+	switch p.pauses(status.Paused); {
+	case len(status.Gates) == 0:
+		p.say("No gate is armed.")
+	case status.LastRun.IsZero():
+		p.say("The gate has not run here yet.")
+	default:
+		p.say("The gate last ran at %s.", moment(status.LastRun))
+	}
+	if status.Pending {
+		p.say("%s differs from what is in force: see `harness diff`.", manifest.FileName)
+	}
+	Findings(p, app.Check{Findings: status.Findings})
+}
+
+func (p Printer) pauses(pauses state.Pauses) {
+	for _, rule := range slices.Sorted(maps.Keys(pauses)) {
+		p.line(yellow.of("Paused: %s", ruleName(rule)), plain.of(", until %s or `harness resume`.", moment(pauses[rule])))
+	}
+}
+
+// Paused prints the result of pause and of resume.
+func Paused(p Printer, result app.Paused) {
+	for _, rule := range result.Resumed {
+		p.say("Resumed %s.", ruleName(rule))
+	}
+	if p.pauses(result.Paused); len(result.Resumed)+len(result.Paused) == 0 {
+		p.say("Nothing is paused.")
+	}
+}
+
+// Explained prints the result of explain.
+func Explained(p Printer, e app.Explained) {
+	if e.Verdict == event.Allow {
+		p.line(green.of("allow"), plain.of(": no gate objects."))
+	} else {
+		first, rest, _ := strings.Cut(e.Reason, "\n")
+		p.line(span{verdictStyle(e.Verdict), string(e.Verdict)}, plain.of(": %s", first))
+		for line := range strings.Lines(rest) {
+			p.say("  %s", strings.TrimSpace(line))
+		}
+	}
+	p.say("The line runs:")
+	for _, command := range e.Commands {
+		p.say("  %s", command)
+	}
+	var rows [][]span
+	for _, o := range e.Gates {
+		row := []span{plain.of("  %s", o.Rule), {verdictStyle(o.Verdict), string(o.Verdict)}}
+		if o.Verdict == event.Allow && o.Reason != "" {
+			row = append(row, span{faint, o.Reason})
+		}
+		rows = append(rows, row)
+	}
+	if len(rows) > 0 {
+		p.say("The gates:")
+	}
+	p.table(rows)
+	for _, scope := range e.Scopes {
+		p.say("Rule %s is in your%s manifest.", e.Rule, scope.Flag())
+	}
+	if !e.Applied {
+		p.say("This is by %s, which has not been applied.", manifest.FileName)
+	} else if e.Pending {
+		p.say("This is by the policy in force, and %s differs from it.", manifest.FileName)
+	}
+}
+
+// Tested prints the result of test.
+func Tested(p Printer, tested app.Tested) {
+	for _, test := range tested.Tests {
+		if test.Passed {
+			p.line(green.of("ok    "), span{plain, test.Name})
+		} else {
+			p.line(red.of("FAIL  "), span{plain, test.Name})
+		}
+	}
+	if Findings(p, tested.Check); len(tested.Tests) == 0 {
+		p.say("%s has no tests.", manifest.FileName)
+	} else {
+		p.say("%d passed, %d failed", len(tested.Tests)-len(tested.Findings), len(tested.Findings))
+	}
+}
+
+// Setting prints the result of config get: text as it is, and anything else as JSON.
+func Setting(p Printer, setting app.Setting) {
+	p.say("%s", gjson.ParseBytes(jsonedit.Marshal(setting.Value)).String())
+}

@@ -1,0 +1,58 @@
+package ui
+
+import (
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/manifest"
+)
+
+// workflows draws each workflow's steps in order, with where they stand.
+func (p Printer) workflows(status app.Status) {
+	styles := map[workflow.State]style{workflow.Done: green, workflow.Ready: cyan, workflow.Owed: red, workflow.Stale: yellow, workflow.Unneeded: faint}
+	for _, w := range status.Workflows {
+		p.line(plain.of("workflow "), span{bold, string(w.Name)})
+		if w.Fault != "" {
+			p.line(red.of("  not enforced: "), span{plain, w.Fault})
+		}
+		var rows [][]span
+		for _, s := range w.Steps {
+			row := []span{bold.of("  %s", s.Name), {styles[s.State], string(s.State)}, {plain, s.Terms}}
+			if s.Mode != manifest.Block {
+				row[2].text += "; mode " + string(s.Mode)
+			}
+			if rows = append(rows, row); s.Grounds() != "" {
+				rows = append(rows, []span{{}, {}, {styles[s.State], s.Grounds()}})
+			}
+		}
+		p.table(rows)
+	}
+}
+
+// Taken prints the result of run.
+func Taken(p Printer, taken app.Taken) {
+	if taken.Proved {
+		p.line(plain.of("harness: step %s is ", taken.Rule), green.of("done"), plain.of("."))
+	} else {
+		p.line(plain.of("harness: step %s is ", taken.Rule), red.of("not done"), plain.of(", since %s.", taken.Reason))
+	}
+}
+
+// Approved prints the result of approve.
+func Approved(p Printer, a app.Approval) {
+	p.say("Approved %s in %s.", a.Rule, a.Project)
+	base := "no commit yet"
+	if a.Commit != "" {
+		base = "commit " + a.Commit[:12]
+	}
+	if len(a.Uncommitted) > 0 {
+		base += ", with uncommitted changes to " + workflow.Named(a.Uncommitted)
+	}
+	switch p.say("The content: %s.", base); a.ValidFor {
+	case "":
+		p.say("It holds until those files change.")
+	case manifest.ForSession:
+		p.say("It holds for the sessions that are running now.")
+	default:
+		p.say("It holds for %s.", a.ValidFor)
+	}
+}

@@ -1,0 +1,146 @@
+// Package access works out which files a shell line reads and writes, as far as
+// its redirects and the common file tools tell.
+package access
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// Kind is what is done with a file.
+type Kind int
+
+// The kinds. Show prints a file's text, and Copy takes it in any other way.
+const (
+	Show Kind = 1 << iota
+	Copy
+	Write
+)
+
+// Access is one use of a path.
+type Access struct {
+	// Path is absolute, unless it starts with an unknown part.
+	Path shell.Word
+	Kind Kind
+	// Tree, if set, says which files below a folder are reached too.
+	Tree *Tree
+	// By is the command, or nil for a redirect and for a host's own tool.
+	By *shell.Command
+	// Position is the index in the line of the command that it belongs to.
+	Position int
+}
+
+// Of returns the accesses of a line.
+func Of(line *shell.Line) []Access {
+	var all []Access
+	for _, redirect := range line.Redirects {
+		kind := Show
+		if redirect.Write {
+			kind = Write
+		}
+		all = append(all, Access{Path: redirect.Path, Kind: kind, Position: redirect.Position})
+	}
+	var lister *shell.Command
+	for position, command := range line.Commands {
+		if command.Wraps {
+			continue
+		}
+		u := use{command: command, dir: command.Dir, lister: lister, position: position}
+		u.read()
+		u.patch(line.Redirects)
+		all = append(all, u.accesses...)
+		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
+			lister = command
+		}
+	}
+	return slices.DeleteFunc(all, func(a Access) bool { return a.Path == "/dev/null" })
+}
+
+// passesNamesOn reports whether a command's output still stands for the files that
+// lister printed. What grep keeps isn't known, so it does only if they were chosen by name.
+func passesNamesOn(command, lister *shell.Command) bool {
+	if lister == nil || !command.Reads(lister) {
+		return false
+	}
+	_, tree := listing(lister)
+	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Program()) ||
+		strings.HasSuffix(string(command.Program()), "grep") && tree != nil && len(tree.Include) > 0
+}
+
+// use collects the accesses of one command.
+type use struct {
+	command  *shell.Command
+	position int
+	dir      shell.Word
+	// lister is the command before it, which may have listed its files.
+	lister   *shell.Command
+	accesses []Access
+}
+
+func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
+	for _, path := range paths {
+		switch {
+		case path == "" || path == "-":
+		case path.ListsFiles() && u.lister != nil:
+			roots, listed := listing(u.lister)
+			for _, root := range roots {
+				u.accesses = append(u.accesses, Access{root.In(u.lister.Dir), kind, listed, u.command, u.position})
+			}
+		default:
+			u.accesses = append(u.accesses, Access{path.In(u.dir), kind, tree, u.command, u.position})
+		}
+	}
+}
+
+// transfer adds the accesses of cp and its like, whose last operand is where the others go.
+func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
+	sources := args.Operands
+	target, intoFolder := args.Value("target-directory")
+	if !intoFolder {
+		if len(sources) < 2 {
+			return
+		}
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+		info, err := os.Stat(string(target.In(u.dir)))
+		intoFolder = !args.Has("no-target-directory") && (err == nil && info.IsDir() || strings.HasSuffix(string(target), "/"))
+	}
+	u.add(sourceKind, tree, sources...)
+	for _, source := range sources {
+		written := target
+		if contents := u.command.Program() == "rsync" && strings.HasSuffix(string(source), "/"); intoFolder && !contents {
+			written += "/" + shell.Word(filepath.Base(string(source)))
+		}
+		var mirror *Tree
+		if tree != nil {
+			mirror = &Tree{Exclude: tree.Exclude, Mirrors: string(source.In(u.dir))}
+		}
+		u.add(Write, mirror, written)
+	}
+}
+
+// listing returns where a command that prints file names looks, and which files it prints.
+func listing(command *shell.Command) ([]shell.Word, *Tree) {
+	switch args := command.Args[1:]; {
+	case command.Program() == "find":
+		return found(args)
+	case command.Program() == "ls":
+		parsed := shell.Grammar("a|all A|all").Parse(args)
+		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}
+	case command.Program() == "git" && len(args) > 0 && args[0] == "ls-files":
+		if parsed := shell.Grammar("").Parse(args[1:]); !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
+			return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(parsed.Operands)}
+		}
+	}
+	return nil, nil
+}
+
+func orHere(paths []shell.Word) []shell.Word {
+	if len(paths) == 0 {
+		return []shell.Word{"."}
+	}
+	return paths
+}

@@ -1,0 +1,77 @@
+package access
+
+import (
+	"cmp"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// found reads the arguments of find. Its tests of name, type, size and age narrow the tree.
+func found(args []shell.Word) ([]shell.Word, *Tree) {
+	tests := slices.IndexFunc(args, func(arg shell.Word) bool { return len(arg) > 2 && arg[0] == '-' || arg == "!" || arg == "(" })
+	if tests < 0 {
+		tests = len(args)
+	}
+	tree := &Tree{}
+	// Tests that are negated or joined by "or" narrow nothing for certain.
+	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
+	// A folder's size and age say nothing of the files that a command reaches below it.
+	files := slices.Contains(args, "f") || !slices.ContainsFunc(args, func(arg shell.Word) bool {
+		return len(arg) <= len("-rfv") && strings.HasPrefix(string(arg), "-") && strings.ContainsAny(string(arg), "rR") || arg == "--recursive"
+	})
+	for i := tests; i+1 < len(args); i++ {
+		value, holds := string(args[i+1]), plain && (i == 0 || args[i-1] != "!" && args[i-1] != "-not")
+		switch args[i] {
+		case "-empty":
+			tree.narrow(holds, func(_ string, info fs.FileInfo) bool { return info.Size() == 0 })
+		case "-size", "-mtime", "-mmin":
+			test, ok := measure(args[i], value)
+			tree.narrow(holds && ok && files, test)
+		case "-type":
+			// Removing a folder reaches its files.
+			tree.narrow(holds && !strings.Contains(value, "f") && !slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+		case "-regex":
+			pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(value) + ")$")
+			tree.narrow(holds && err == nil, func(file string, _ fs.FileInfo) bool { return pattern.MatchString("./" + file) })
+		case "-maxdepth":
+			tree.Shallow = value == "1"
+		case "-path", "-ipath", "-wholename":
+			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
+			fallthrough
+		case "-name", "-iname":
+			if i > 0 && (args[i-1] == "!" || args[i-1] == "-not") || i+2 < len(args) && args[i+2] == "-prune" {
+				tree.Exclude = append(tree.Exclude, value)
+			} else {
+				tree.Include = append(tree.Include, value)
+			}
+		}
+	}
+	return orHere(shell.Grammar("").Parse(args[:tests]).Operands), tree
+}
+
+// measure returns find's test of a size or an age against +N, -N or N units.
+func measure(option shell.Word, value string) (func(string, fs.FileInfo) bool, bool) {
+	parts := regexp.MustCompile(`^([+-]?)(\d{1,12})([ckMG]?)$`).FindStringSubmatch(value)
+	if parts == nil {
+		return nil, false
+	}
+	bound, _ := strconv.ParseInt(parts[2], 10, 64)
+	return func(_ string, info fs.FileInfo) bool {
+		count, unit := info.Size(), map[string]int64{"c": 1, "": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[parts[3]]
+		if option == "-mmin" {
+			count, unit = int64(time.Since(info.ModTime())), int64(time.Minute)
+		}
+		// Sizes and minutes are rounded up, and days down.
+		units := (count + unit - 1) / unit
+		if option == "-mtime" {
+			units = int64(time.Since(info.ModTime()) / (24 * time.Hour))
+		}
+		return cmp.Compare(units, bound) == map[string]int{"+": 1, "-": -1}[parts[1]]
+	}, true
+}

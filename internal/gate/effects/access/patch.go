@@ -1,0 +1,62 @@
+package access
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// Patched returns the files that a patch names, in apply_patch's form or as a unified diff.
+func Patched(patch string) (files []string) {
+	unified := !strings.Contains(patch, "*** Begin Patch")
+	for line := range strings.Lines(patch) {
+		for _, lead := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			if name, ok := strings.CutPrefix(strings.TrimSpace(line), lead); ok {
+				files = append(files, strings.TrimSpace(name))
+			}
+		}
+		for _, lead := range []string{"--- ", "+++ ", "rename from ", "rename to "} {
+			if name, ok := strings.CutPrefix(line, lead); ok && unified {
+				name, _, _ = strings.Cut(strings.TrimSpace(name), "\t")
+				files = append(files, strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/"))
+			}
+		}
+	}
+	return files
+}
+
+// patch adds the files of a patch that the line holds, or that is in a file which it names.
+func (u *use) patch(redirects []shell.Redirect) {
+	args, dir := u.command.Args[1:], u.dir
+	var sources []shell.Word
+	switch program := u.command.Program(); {
+	case program == "apply_patch", program == "applypatch":
+	case program == "patch":
+		parsed := shell.Grammar("i|input= o|output= p|strip= d|directory=").Parse(args)
+		if named, ok := parsed.Value("directory"); ok {
+			dir = named.In(dir)
+		}
+		sources = parsed.Values("input")
+	case program == "git" && len(args) > 0 && args[0] == "apply" && !shell.Grammar("").Parse(args).Has("check", "stat", "numstat", "cached"):
+		sources = shell.Grammar("").Parse(args[1:]).Operands
+	default:
+		return
+	}
+	for _, redirect := range redirects {
+		if !redirect.Write && redirect.Position == u.position {
+			sources = append(sources, redirect.Path)
+		}
+	}
+	texts := append([]shell.Word{u.command.Input}, args...)
+	for _, source := range sources {
+		content, _ := disk.Read(string(source.In(dir)), 16<<20) // what can't be read names nothing
+		texts = append(texts, shell.Word(content))
+	}
+	for _, text := range texts {
+		for _, file := range Patched(string(text)) {
+			u.add(Write, nil, shell.Word(file).In(dir))
+		}
+	}
+}

@@ -1,0 +1,272 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// tool describes programs that do one thing to each operand.
+type tool struct {
+	programs string
+	kind     Kind
+	// grammar lists the options that take a value. Those named output and input
+	// name a file, script and script-file stand for the first operand, in-place
+	// turns reading into writing, and recursive reaches below a folder.
+	grammar shell.Grammar
+	// leads says that the first operand is a script or a mode, and not a file.
+	leads bool
+}
+
+var tools = []tool{
+	{programs: "cat tac less more most bat batcat strings hexdump zcat bzcat xzcat zless rev comm sdiff colordiff vimdiff", kind: Show},
+	{programs: "head tail", kind: Show, grammar: "n|lines= c|bytes="},
+	{programs: "nl od xxd base64 base32 fold fmt expand pr column paste join uniq", kind: Show, grammar: "w= d="},
+	{programs: "cut", kind: Show, grammar: "d|delimiter= f|fields= c|characters= b|bytes="},
+	{programs: "sort shuf iconv", kind: Show, grammar: "o|output= k= t="},
+	{programs: "diff", kind: Show, grammar: "r|recursive x|exclude= U="},
+	{programs: "sed gsed", kind: Show, leads: true, grammar: "e|script= expression= f|script-file= i|in-place? l="},
+	{programs: "awk gawk mawk nawk", kind: Show, leads: true, grammar: "f|script-file= v= F= i|include="},
+	{programs: "source .", kind: Copy},
+	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
+	{programs: "vi vim nvim view nano ed ex emacs", kind: Show | Write, grammar: "c= u="},
+	{programs: "tee sponge unlink rmdir dos2unix unix2dos", kind: Write},
+	{programs: "mkdir", kind: Write, grammar: "m|mode="},
+	{programs: "touch", kind: Write, grammar: "d|date= r|reference= t="},
+	{programs: "truncate shred", kind: Write, grammar: "s|size= r|reference= n="},
+	{programs: "rm", kind: Write, grammar: "r|recursive R|recursive"},
+	{programs: "trash trash-put", kind: Write},
+	{programs: "chown chgrp chattr", kind: Write, leads: true, grammar: "R|recursive"},
+	// A mode such as -x looks like an option, so every operand counts as a file.
+	{programs: "chmod", kind: Write, grammar: "R|recursive"},
+	{programs: "patch", kind: Write, grammar: "i|input= o|output= p= d="},
+	{programs: "wget", grammar: "O|output= output-document= post-file="},
+}
+
+// read collects the command's accesses.
+func (u *use) read() {
+	args := u.command.Args[1:]
+	switch program := u.command.Program(); program {
+	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
+		u.search(program, args)
+	case "cp", "scp", "install", "rsync":
+		parsed := shell.Grammar("t|target-directory= T|no-target-directory m|mode= S|suffix= exclude=").Parse(args)
+		if program == "rsync" {
+			parsed = shell.Grammar("e|rsh= exclude=").Parse(args)
+		}
+		u.transfer(parsed, Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))})
+	case "mv":
+		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args), Copy|Write, &Tree{})
+	case "ln":
+		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory n|no-target-directory").Parse(args), Copy, nil)
+	case "perl", "ruby":
+		if parsed := shell.Grammar("e= E= i? I= M= r=").Leading(args); parsed.Has("i") {
+			u.add(Write, nil, parsed.Operands...)
+		} else if parsed.Has("n", "p") {
+			u.add(Show, nil, parsed.Operands...)
+		}
+	case "jq", "yq":
+		u.query(args)
+	case "dd":
+		u.prefixed(Show, "if=", args)
+		u.prefixed(Write, "of=", args)
+	case "curl":
+		u.curl(args)
+	case "openssl":
+		u.following(Show, args, "-in")
+		u.following(Write, args, "-out", "-keyout")
+	case "tar":
+		u.tar(args)
+	case "zip":
+		u.zip(args)
+	case "find":
+		if roots, tree := found(args); slices.Contains(args, "-delete") {
+			u.add(Write, tree, roots...)
+		}
+	default:
+		if call, ok := gitcmd.Parse(u.command); ok {
+			u.git(call)
+		} else if at := slices.IndexFunc(tools, func(t tool) bool { return strings.Contains(" "+t.programs+" ", " "+string(program)+" ") }); at >= 0 {
+			u.tool(tools[at], args)
+		}
+	}
+}
+
+func (u *use) tool(t tool, args []shell.Word) {
+	parsed := t.grammar.Parse(args)
+	// BSD sed takes an empty suffix after -i.
+	files := slices.DeleteFunc(parsed.Operands, func(word shell.Word) bool { return word == "" })
+	if t.leads && len(files) > 0 && !parsed.Has("script", "expression", "script-file") {
+		files = files[1:]
+	}
+	if parsed.Has("in-place", "inplace") || slices.Contains(parsed.Values("include"), "inplace") {
+		t.kind = Write
+	}
+	var tree *Tree
+	if parsed.Has("recursive") {
+		tree = &Tree{Exclude: shell.Strings(parsed.Values("exclude"))}
+	}
+	if t.kind != 0 {
+		u.add(t.kind, tree, files...)
+	}
+	u.add(Copy, nil, parsed.Values("input", "script-file", "post-file")...)
+	u.add(Write, nil, parsed.Values("output", "output-document")...)
+}
+
+// query reads jq and yq, whose filter may follow a verb and options with two values.
+func (u *use) query(args []shell.Word) {
+	var rest []shell.Word
+	for i := 0; i < len(args); i++ {
+		switch args[i] {
+		case "--slurpfile", "--rawfile":
+			u.add(Copy, nil, args[min(i+2, len(args)):min(i+3, len(args))]...)
+			i += 2
+		case "--arg", "--argjson":
+			i += 2
+		case "e", "eval", "ea", "eval-all":
+		default:
+			rest = append(rest, args[i])
+		}
+	}
+	u.tool(tool{kind: Show, leads: true, grammar: "f|script-file= indent= i|in-place inplace o= p="}, rest)
+}
+
+func (u *use) search(program shell.Word, args []shell.Word) {
+	const shared = "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= " +
+		"l|files-with-matches files-without-match c|count q|quiet "
+	grammar, tree := shell.Grammar(shared+"r|recursive R|recursive L|files-without-match include= exclude= exclude-dir= d|directories="), &Tree{}
+	walks := !strings.HasSuffix(string(program), "grep")
+	if walks {
+		grammar = shared + "g|glob= iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= max-depth= color= sort= files .|hidden no-ignore u|unrestricted"
+	}
+	parsed := grammar.Parse(args)
+	paths := parsed.Operands
+	if len(paths) > 0 && !parsed.Has("regexp", "file") {
+		paths = paths[1:]
+	}
+	u.add(Copy, nil, parsed.Values("file")...)
+	tree.Exclude = shell.Strings(parsed.Values("exclude", "exclude-dir"))
+	tree.Filter(shell.Strings(parsed.Values("include", "glob", "iglob")))
+	for _, name := range parsed.Values("type") {
+		tree.Include = append(tree.Include, OfType(string(name)))
+	}
+	if lifted := len(parsed.Values("unrestricted")); walks {
+		// A glob that names a file brings it in, even if it is hidden or ignored.
+		named := parsed.Has("glob", "iglob") && len(tree.Include) > 0
+		tree.SkipsIgnored, tree.SkipsHidden = lifted < 1 && !named && !parsed.Has("no-ignore"), lifted < 2 && !named && !parsed.Has("hidden")
+	}
+	switch {
+	case parsed.Has("files"):
+	case !walks && !parsed.Has("recursive", "directories"), parsed.Has("files-with-matches", "files-without-match", "count", "quiet"):
+		u.add(Show, nil, paths...)
+	case len(paths) > 0 || u.command.PipedFrom == nil || !walks:
+		u.add(Show, tree, orHere(paths)...)
+	}
+}
+
+func (u *use) prefixed(kind Kind, prefix string, args []shell.Word) {
+	for _, arg := range args {
+		if path, ok := strings.CutPrefix(string(arg), prefix); ok {
+			u.add(kind, nil, shell.Word(path))
+		}
+	}
+}
+
+func (u *use) following(kind Kind, args []shell.Word, options ...shell.Word) {
+	for i := 1; i < len(args); i++ {
+		if slices.Contains(options, args[i-1]) {
+			u.add(kind, nil, args[i])
+		}
+	}
+}
+
+func (u *use) curl(args []shell.Word) {
+	parsed := shell.Grammar("o|output= T|upload-file= d|data= data-binary= json= F|form= H|header= X= u=").Parse(args)
+	u.add(Write, nil, parsed.Values("output")...)
+	u.add(Copy, nil, parsed.Values("upload-file")...)
+	u.prefixed(Show, "file://", parsed.Operands)
+	for _, data := range parsed.Values("data", "data-binary", "json", "form") {
+		if name, path, ok := strings.Cut(string(data), "@"); ok && (name == "" || strings.HasSuffix(name, "=")) {
+			u.add(Copy, nil, shell.Word(path))
+		}
+	}
+}
+
+// zip takes every word after -x for an exclusion, up to the next option.
+func (u *use) zip(args []shell.Word) {
+	var spelled []shell.Word
+	excluding := false
+	for _, arg := range args {
+		if strings.HasPrefix(string(arg), "-") {
+			excluding = arg == "-x" || arg == "--exclude"
+		} else if excluding {
+			spelled = append(spelled, "-x", arg)
+		}
+		if !excluding {
+			spelled = append(spelled, arg)
+		}
+	}
+	u.tool(tool{kind: Copy, leads: true, grammar: "r|recursive x|exclude="}, spelled)
+}
+
+func (u *use) tar(args []shell.Word) {
+	parsed := shell.TarArgs(args)
+	if !parsed.Has("create", "append") {
+		return
+	}
+	u.add(Write, nil, parsed.Values("file")...)
+	if dir, ok := parsed.Value("directory"); ok {
+		u.dir = dir.In(u.dir)
+	}
+	u.add(Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))}, parsed.Operands...)
+}
+
+// git covers the files that a call names. What git does to a whole work tree is the git gate's business.
+func (u *use) git(call *gitcmd.Call) {
+	u.dir = call.WorkDir()
+	operands := call.Parsed.Operands
+	switch call.Subcommand {
+	case "show", "cat-file":
+		for _, object := range operands {
+			if _, path, ok := strings.Cut(string(object), ":"); ok {
+				u.add(Show, nil, shell.Word(path))
+			}
+		}
+	case "blame", "annotate":
+		u.add(Show, nil, operands...)
+	case "grep":
+		parsed := shell.Grammar("e= f= l|name-only files-with-matches c|count q|quiet A= B= C= m=").Parse(call.Rest)
+		if operands = parsed.Operands; !parsed.Has("e", "f") && len(operands) > 0 {
+			operands = operands[1:]
+		}
+		if u.add(Show, nil, operands...); !parsed.Has("name-only", "files-with-matches", "count", "quiet") {
+			tree := &Tree{SkipsIgnored: !parsed.Has("no-exclude-standard") && (!parsed.Has("no-index") || parsed.Has("exclude-standard"))}
+			tree.Filter(shell.Strings(operands))
+			u.add(Show, tree, ".")
+		}
+	case "diff":
+		u.add(Copy, nil, operands...)
+	case "log":
+		if call.Parsed.Has("p", "patch") {
+			u.add(Copy, nil, operands...)
+		}
+	case "rm", "mv", "restore", "checkout", "clean":
+		if call.Effect() == gitcmd.Inspects || call.Parsed.Has("cached") || call.Parsed.Has("staged") && !call.Parsed.Has("worktree") {
+			return
+		}
+		if call.Subcommand == "checkout" {
+			_, operands = call.CheckoutPaths(u.dir)
+		}
+		u.add(Write, &Tree{}, slices.DeleteFunc(slices.Clone(operands), func(path shell.Word) bool { return path == "." })...)
+	}
+}
+
+// Knows reports whether all that a program writes is among a line's accesses.
+func Knows(program shell.Word) bool {
+	const others = ": [ alias basename cd cmp cp date dirname du echo env exit export false file find grep egrep fgrep id ls mv popd printenv printf " +
+		"pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname unset wait wc which whoami"
+	return slices.Contains(strings.Fields(others), string(program)) ||
+		program != "source" && program != "." && program != "patch" && slices.ContainsFunc(tools, func(t tool) bool { return slices.Contains(strings.Fields(t.programs), string(program)) })
+}

@@ -1,0 +1,276 @@
+package gitcmd
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+const (
+	heads   = "refs/heads/"
+	tags    = "refs/tags/"
+	remotes = "refs/remotes/"
+)
+
+func (j *Judge) branch(c *Call) *Loss {
+	args, operands := c.Parsed, c.Parsed.Operands
+	switch {
+	case args.Has("remotes"):
+		// A remote-tracking branch comes back with the next fetch.
+		return nil
+	case args.Has("D") || args.Has("delete") && args.Has("force"):
+		if j.listedAsMerged(operands) || j.allKept(c, heads, operands) {
+			return nil
+		}
+		return &Loss{
+			What:    "deletes a branch that may hold commits which are neither merged nor pushed",
+			Instead: "Use `git branch -d`, which refuses to lose commits, or push the branch first.",
+			options: c.present("D", "delete", "force"), targets: operands,
+		}
+	case args.Has("delete"):
+		for _, name := range operands {
+			j.gone = append(j.gone, heads+string(name))
+		}
+	case len(operands) == 0:
+	case args.Has("M", "C") || args.Has("move", "copy") && args.Has("force"):
+		last := len(operands) - 1
+		if last == 0 && operands[0] == c.currentBranch() && !slices.ContainsFunc(j.earlier, (*Call).switches) {
+			return nil
+		}
+		return j.moveBranch(c, operands[last], operand(operands[:last], 0), c.present("M", "C", "force")...)
+	case args.Has("force"):
+		return j.moveBranch(c, operands[0], operand(operands, 1), "force")
+	}
+	return nil
+}
+
+// listedAsMerged reports whether the names can only come from git's own list of merged branches.
+func (j *Judge) listedAsMerged(names []shell.Word) bool {
+	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") && !slices.ContainsFunc(names, shell.Word.Known)
+}
+
+func (c *Call) switches() bool { return c.Subcommand == "checkout" || c.Subcommand == "switch" }
+
+func (j *Judge) tag(c *Call) *Loss {
+	operands := c.Parsed.Operands
+	switch {
+	case c.Parsed.Has("delete") && !j.allKept(c, tags, operands):
+	case c.Parsed.Has("force") && !j.kept(c, tags+c.verb(), cmp.Or(operand(operands, 1), "HEAD")):
+	default:
+		return nil
+	}
+	return &Loss{
+		What: "removes a tag that may be all that holds its commits", Instead: "Keep them with `git branch NAME TAG` first.",
+		options: c.present("delete", "force"), targets: operands,
+	}
+}
+
+func (j *Judge) updateRef(c *Call) *Loss {
+	ref, to := c.verb(), operand(c.Parsed.Operands, 1)
+	if c.Parsed.Has("d") {
+		to = ""
+	}
+	switch {
+	case c.Parsed.Has("stdin"), ref == "refs/stash":
+	case ref == "HEAD" && to != "":
+		// Like reset --soft, this leaves the changes in the index.
+		return nil
+	case ref == "HEAD" && j.kept(c, heads+c.currentBranch(), ""), ref != "HEAD" && j.kept(c, ref, to):
+		return nil
+	}
+	return &Loss{
+		What: "moves or deletes a ref that may be all that holds its commits", Instead: "Use `git branch -d`, which refuses to lose commits.",
+		options: c.present("d", "stdin"), targets: []shell.Word{ref},
+	}
+}
+
+// moveBranch judges pointing a branch, by default the current one, at a
+// revision, by default HEAD.
+func (j *Judge) moveBranch(c *Call, name, to shell.Word, options ...string) *Loss {
+	if name == "" {
+		name = c.currentBranch()
+	}
+	if j.kept(c, heads+name, cmp.Or(to, "HEAD")) {
+		return nil
+	}
+	return &Loss{
+		What:    "moves a branch away from commits that may be neither merged nor pushed",
+		Instead: "Use a new branch name, or keep the commits with `git branch backup " + name.String() + "` first.",
+		options: options,
+	}
+}
+
+func (c *Call) currentBranch() shell.Word {
+	if repo, known := c.Repo(); known {
+		return shell.Word(repo.Branch())
+	}
+	return ""
+}
+
+func (j *Judge) fetch(c *Call) *Loss {
+	for _, refspec := range c.Parsed.Operands[min(1, len(c.Parsed.Operands)):] {
+		text, plus := strings.CutPrefix(string(refspec), "+")
+		_, target, _ := strings.Cut(text, ":")
+		if !strings.HasPrefix(target, "refs/") && target != "" {
+			target = heads + target
+		}
+		prunes := c.Parsed.Has("prune") && strings.Contains(target, "*")
+		if !plus && !prunes && !c.Parsed.Has("force") || !strings.HasPrefix(target, heads) {
+			continue
+		}
+		if strings.Contains(target, "*") || !j.kept(c, shell.Word(target), "") {
+			return &Loss{
+				What:    "overwrites or deletes a local branch whose commits may be neither merged nor pushed",
+				Instead: "Run plain `git fetch`, then merge or rebase.", options: c.present("force", "prune"), targets: []shell.Word{refspec},
+			}
+		}
+	}
+	return nil
+}
+
+// rebase judges --onto, which leaves the commits up to the old base behind.
+func (j *Judge) rebase(c *Call) *Loss {
+	onto, ok := c.Parsed.Value("onto")
+	if !ok || c.verb() == "" {
+		return nil
+	}
+	repo, known := c.Repo()
+	if !known || !onto.Known() || !c.verb().Known() {
+		return nil
+	}
+	base := repo.Commit(string(c.verb()))
+	refs, err := repo.Refs()
+	j.gone = append(j.gone, heads+string(cmp.Or(operand(c.Parsed.Operands, 1), c.currentBranch())))
+	if base == "" || err != nil || j.held(repo, refs, base, repo.Commit(string(onto))) {
+		return nil
+	}
+	return &Loss{
+		What:    "drops commits that are neither merged nor pushed",
+		Instead: "Use `git revert`, or keep them with `git branch backup` first.", options: []string{"onto"},
+	}
+}
+
+// allKept reports whether deleting all the named refs loses nothing.
+func (j *Judge) allKept(c *Call, prefix shell.Word, names []shell.Word) bool {
+	for _, name := range names {
+		j.gone = append(j.gone, string(prefix+name))
+	}
+	return !slices.ContainsFunc(names, func(name shell.Word) bool { return !j.kept(c, prefix+name, "") })
+}
+
+// kept reports whether a ref's commits survive when it is pointed at a
+// revision, or deleted if that is empty.
+func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
+	repo, known := c.Repo()
+	if !known || !ref.Known() {
+		return false
+	}
+	if name, ok := strings.CutPrefix(string(ref), heads); ok && (name == "-" || strings.HasPrefix(name, "@{")) {
+		return false
+	}
+	j.gone = append(j.gone, string(ref))
+	if j.savedInLine(c, ref) {
+		return true
+	}
+	refs, err := repo.Refs()
+	if err != nil {
+		// A repository that the line itself creates holds no earlier work.
+		return slices.ContainsFunc(j.earlier, func(call *Call) bool { return call.Subcommand == "init" && call.WorkDir() == c.WorkDir() })
+	}
+	if j.committedInLine(c, ref) {
+		return false
+	}
+	tip, exists := refs[string(ref)]
+	if !exists {
+		// Deleting what isn't there loses nothing, unless the line creates it first.
+		name := strings.TrimPrefix(string(ref), heads)
+		return to != "" || !slices.ContainsFunc(j.earlier, func(call *Call) bool {
+			return call.Effect() != Inspects && strings.Contains(call.String(), name)
+		})
+	}
+	var next string
+	if to != "" && to.Known() {
+		next = repo.Commit(string(to))
+	}
+	return j.held(repo, refs, tip, next)
+}
+
+// held reports whether a commit's content is in next or in a ref that stays.
+func (j *Judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
+	var holders, targets []string
+	for name, id := range refs {
+		if !slices.Contains(j.gone, name) {
+			holders = append(holders, id)
+		}
+	}
+	if next != "" {
+		holders, targets = append(holders, next), append(targets, next)
+	}
+	if repo.Reachable(commit, holders) {
+		return true
+	}
+	for _, name := range append(repo.Trunks(), heads+repo.Branch()) {
+		if id, ok := refs[name]; ok && !slices.Contains(j.gone, name) && !slices.Contains(targets, id) {
+			targets = append(targets, id)
+		}
+	}
+	return slices.ContainsFunc(targets, func(target string) bool { return repo.Absorbed(commit, target) })
+}
+
+// savedInLine reports whether c runs only after the line has merged, pushed or
+// copied the branch, and has put nothing on it since.
+func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
+	name := shell.Word(strings.TrimPrefix(string(ref), heads))
+	committed := false
+	for _, call := range slices.Backward(j.earlier) {
+		names := slices.Contains(call.Parsed.Operands, name) && c.Follows(call.Command) && !call.DryRun()
+		switch {
+		case call.Subcommand == "commit":
+			committed = committed || c.Follows(call.Command)
+		case j.copies(call, name) && c.Follows(call.Command):
+			return !committed
+		case names && call.Subcommand == "merge":
+			return committed || !call.Parsed.Has("squash", "no-commit")
+		case names && call.Subcommand == "push":
+			return !committed && !call.Parsed.Has("delete") && !slices.Contains(j.gone, remotes+string(call.verb()+"/"+name))
+		case names, call.Subcommand == "reset":
+			return false
+		}
+	}
+	return false
+}
+
+// copies reports whether a call gives a branch's tip a second name that stays.
+func (j *Judge) copies(c *Call, name shell.Word) bool {
+	if c.Subcommand != "branch" && c.Subcommand != "tag" || len(c.Parsed.Options) > 0 || c.verb() == "" ||
+		slices.Contains(j.gone, heads+string(c.verb())) || slices.Contains(j.gone, tags+string(c.verb())) {
+		return false
+	}
+	if from := operand(c.Parsed.Operands, 1); from != "" {
+		return from == name
+	}
+	return !slices.ContainsFunc(j.earlier[:slices.Index(j.earlier, c)], (*Call).switches) && c.currentBranch() == name
+}
+
+// committedInLine reports whether the line first adds commits to the branch,
+// which the repository can't show yet.
+func (j *Judge) committedInLine(c *Call, ref shell.Word) bool {
+	const adding = " commit cherry-pick revert am "
+	if !slices.ContainsFunc(j.earlier, func(call *Call) bool { return listed(adding, call.Subcommand) }) {
+		return false
+	}
+	current := c.currentBranch()
+	for _, call := range j.earlier {
+		if call.switches() {
+			created, _ := call.Parsed.Value("b", "B", "create", "force-create", "orphan")
+			current = cmp.Or(created, call.verb())
+		}
+		if listed(adding, call.Subcommand) && (heads+current == ref || current == "-" || !current.Known()) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,134 @@
+// Package journal records what the gates decided, in a project's private state.
+//
+// Records are lines of JSON, each appended in one write, so parallel hooks need
+// no lock. They go to three files, so that neither a flood of passes pushes out
+// the decisions, nor reading the last decisions has to wade through passes. Each
+// file is set aside when it is full, and replaces the one set aside before.
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/harness/harness/internal/cli/options"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Kind says what a record is of. Readers skip kinds from later releases.
+type Kind string
+
+// The kinds of record.
+const (
+	// Pass is a tool call that no gate objected to. It has no arguments.
+	Pass Kind = "pass"
+	// Decision is a warning, a question or a refusal.
+	Decision Kind = "decision"
+	// Fault is a gate's failure that let a call through.
+	Fault Kind = "fault"
+	// Notice is something that isn't enforced as written.
+	Notice Kind = "notice"
+	// Pause and Resume are a person's.
+	Pause  Kind = "pause"
+	Resume Kind = "resume"
+	// Session is the first sight of a session.
+	Session Kind = "session"
+)
+
+// Record is one line of the journal.
+type Record struct {
+	Time    time.Time     `json:"time"`
+	Kind    Kind          `json:"kind"`
+	Event   event.Kind    `json:"event,omitempty"`
+	Verdict event.Verdict `json:"verdict,omitempty"`
+	Rule    event.Rule    `json:"rule,omitempty"`
+	// Agent is the type of the subagent that acted.
+	Agent  string `json:"agent,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Micros is how long the gate worked on the event.
+	Micros int64 `json:"micros,omitempty"`
+	// Host and Transcript belong to a Session.
+	Host       manifest.Host `json:"host,omitempty"`
+	Transcript string        `json:"transcript,omitempty"`
+}
+
+// stream is one of the journal's files.
+type stream string
+
+const (
+	passes    stream = "passes.jsonl"
+	decisions stream = "decisions.jsonl"
+	sessions  stream = "sessions.jsonl"
+
+	// older ends the name of a file that was set aside.
+	older = ".1"
+	// files counts the streams' files, those set aside included.
+	files = 6
+	// passWidth is the length of every pass, so that a file's size counts them.
+	passWidth = 96
+)
+
+// Journal is one project's records.
+type Journal struct{ folder state.Folder }
+
+// Of returns the journal in a project's state.
+func Of(store state.Folder) Journal { return Journal{store.Sub("journal")} }
+
+// Append stores a record, with its detail redacted and cut to one short line.
+func (j Journal) Append(r Record) error {
+	r.Time = r.Time.UTC().Truncate(time.Millisecond)
+	switch r.Kind {
+	case Pass:
+		// Nearly every call writes one, so it is spared the encoder's start.
+		line := fmt.Sprintf(`{"time":"%s","kind":"%s","micros":%d}`, r.Time.Format(time.RFC3339Nano), Pass, r.Micros)
+		return j.append(passes, fmt.Appendf(nil, "%-*s", passWidth-1, line))
+	case Session:
+		return j.append(sessions, jsonedit.Marshal(r))
+	default:
+		r.Detail, r.Agent = Redact(r.Detail), Redact(r.Agent)
+		return j.append(decisions, jsonedit.Marshal(r))
+	}
+}
+
+func (j Journal) append(s stream, line []byte) error {
+	if err := j.folder.Create(); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(j.folder.Path(string(s)), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	// A line that a full disk cut short must not take this one with it. The end of
+	// a line that another process is writing looks the same, so passes keep their width.
+	last := []byte{'\n'}
+	if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' && s != passes {
+		line = append([]byte{'\n'}, line...)
+	}
+	_, err = file.Write(append(line, '\n'))
+	if err = errors.Join(err, file.Close()); err != nil || info.Size()+int64(2*len(line)) < options.JournalLimit()/files {
+		return err
+	}
+	return j.setAside(s, info)
+}
+
+// setAside renames a full file, unless another process has just done so.
+func (j Journal) setAside(s stream, full os.FileInfo) error {
+	unlock, err := j.folder.Lock("journal", time.Second)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	path := j.folder.Path(string(s))
+	if now, err := os.Stat(path); err == nil && os.SameFile(now, full) {
+		return os.Rename(path, path+older)
+	}
+	return nil
+}

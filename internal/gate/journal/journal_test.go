@@ -1,0 +1,143 @@
+package journal_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/state"
+)
+
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
+
+func add(t *testing.T, log journal.Journal, kind journal.Kind, detail string) {
+	t.Helper()
+	if err := log.Append(journal.Record{Time: time.Now(), Kind: kind, Detail: detail}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestParallelWritersLoseNothing(t *testing.T) {
+	log := journal.Of(state.Folder(t.TempDir()))
+	var writers sync.WaitGroup
+	for i := range 200 {
+		writers.Go(func() {
+			add(t, log, journal.Decision, fmt.Sprint(i))
+			add(t, log, journal.Pass, "")
+		})
+	}
+	writers.Wait()
+	details := map[string]bool{}
+	for record := range log.Decisions() {
+		details[record.Detail] = true
+	}
+	if len(details) != 200 || log.Passed() != 200 {
+		t.Errorf("%d decisions and %d passes", len(details), log.Passed())
+	}
+}
+
+func TestTheJournalIsBoundedAndPassesPushOutNoDecision(t *testing.T) {
+	t.Setenv("HARNESS_JOURNAL_LIMIT", "16384")
+	p := scratch.New(t)
+	log := journal.Of(state.Folder(p.Root))
+	for i := range 500 {
+		add(t, log, journal.Decision, fmt.Sprint(i))
+	}
+	for range 500 {
+		add(t, log, journal.Pass, "")
+	}
+	size := 0
+	for _, content := range p.Tree(false) {
+		size += len(content)
+	}
+	if kept := slices.Collect(log.Decisions()); size > 16384 || len(kept) < 10 || kept[0].Detail != "499" || !log.Trimmed() {
+		t.Errorf("%d bytes, with %v", size, kept)
+	}
+}
+
+func TestATornLineCostsOnlyItself(t *testing.T) {
+	p := scratch.New(t)
+	log := journal.Of(state.Folder(p.Root))
+	add(t, log, journal.Decision, "first")
+	p.Sh(`printf '{"time":"20' >>journal/decisions.jsonl`)
+	add(t, log, journal.Decision, "second")
+	if kept := slices.Collect(log.Decisions()); len(kept) != 2 {
+		t.Errorf("got %v", kept)
+	}
+}
+
+func TestCredentialsAreMasked(t *testing.T) {
+	for _, line := range []string{
+		"API_TOKEN=hunter2 make", "export DB_PASSWORD='a hunter2'", "git push https://me:hunter2@example.invalid/r", "curl -u me:hunter2 x",
+		`curl -H "Authorization: Bearer hunter2" x`, `curl -d '{"password":"hunter2"}' x`, "mysql -uroot -phunter2", "tool --api-key hunter2",
+		"echo hunter2 | docker login --password-stdin", "cat >.env <<E\nhunter2\nE", "echo ghp_" + "hunter2hunter2hunter2", "curl 'x?access_token=hunter2&a=b'",
+		"curl -fsSLu hunter2: x", "curl -b session=hunter2 x", "login <<< hunter2", "echo hunter2 | gh secret set A", `psql -c "ALTER USER a PASSWORD 'hunter2'"`,
+		"DB_PW=hunter2 make", "git push https://me:a/hunter2@example.invalid",
+	} {
+		if got := journal.Redact(line); strings.Contains(got, "hunter2") {
+			t.Errorf("%q became %q", line, got)
+		}
+	}
+	if got := journal.Redact(`curl -H "Authorization: hunter2" url && ls`); !strings.HasSuffix(got, `" url && ls`) {
+		t.Errorf("the mask took more than the value: %s", got)
+	}
+	for _, line := range []string{"git reset --hard 4b825dc642cb6eb9a060e54bf8d69288fbee4904", "git push -u origin main", "mkdir -p src/keys", "cat tokenizer.go", "git commit -m 'Add basic validation'"} {
+		if got := journal.Redact(line); got != line {
+			t.Errorf("%q became %q", line, got)
+		}
+	}
+}
+
+// TestEveryKindIsWrittenAndRead looks at the product's other packages. A kind is
+// written where it is a Kind key's value, and read where it is compared.
+func TestEveryKindIsWrittenAndRead(t *testing.T) {
+	var kinds []string
+	written, read := map[string]bool{}, map[string]bool{}
+	note := func(uses map[string]bool, values ...ast.Expr) {
+		for _, value := range values {
+			if selector, ok := value.(*ast.SelectorExpr); ok && fmt.Sprint(selector.X) == "journal" {
+				uses[selector.Sel.Name] = true
+			}
+		}
+	}
+	err := filepath.WalkDir(filepath.Join(scratch.Module(), "internal"), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.ValueSpec:
+				if file.Name.Name == "journal" && fmt.Sprint(node.Type) == "Kind" {
+					kinds = append(kinds, node.Names[0].Name)
+				}
+			case *ast.KeyValueExpr:
+				note(written, node.Value)
+			case *ast.BinaryExpr:
+				note(read, node.Y)
+			case *ast.CaseClause:
+				note(read, node.List...)
+			}
+		}
+		return err
+	})
+	if err != nil || len(kinds) == 0 {
+		t.Fatalf("%d kinds, %v", len(kinds), err)
+	}
+	for _, kind := range kinds {
+		if !written[kind] || !read[kind] {
+			t.Errorf("%s: written %t, read %t", kind, written[kind], read[kind])
+		}
+	}
+}

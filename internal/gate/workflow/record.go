@@ -1,0 +1,66 @@
+package workflow
+
+import (
+	"github.com/harness/harness/internal/gate/proof"
+	"github.com/harness/harness/internal/lib/content"
+)
+
+// Run is an observed attempt at a step that has just ended.
+type Run struct {
+	// Start is the content when it began, if that was seen.
+	Start *content.Content
+	// Failure says how it failed. It is empty for a success.
+	Failure string
+}
+
+// Record stores the proof that a run gives or withdraws. Where a success proves
+// nothing, it returns why.
+func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
+	record := proof.Record{Time: t.Time, Session: t.Session.ID, Failure: run.Failure}
+	if !s.Tied() {
+		return "", t.logOf(s).Add(record)
+	}
+	if record.Content, err = t.Now(); err != nil {
+		return "", err
+	}
+	switch {
+	case run.Failure != "" && run.Start != nil && !run.Start.Identical(record.Content):
+		began := record
+		began.Content = *run.Start
+		if err := t.logOf(s).Add(began); err != nil {
+			return "", err
+		}
+	case run.Failure != "" || s.Edits:
+	case run.Start == nil:
+		return "its start wasn't seen", nil
+	default:
+		if files, err := t.Differing(s, *run.Start, record.Content); err != nil || len(files) > 0 {
+			return Named(files) + " changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
+		}
+	}
+	return "", t.logOf(s).Add(record)
+}
+
+// Progress is a step with where it stands.
+type Progress struct {
+	*Step
+	Standing
+}
+
+// Progress returns where each step of a workflow stands in the work tree.
+func (t *Tracker) Progress(w *Workflow) ([]Progress, error) {
+	var all []Progress
+	for _, s := range w.Steps {
+		standing, err := t.Standing(s, Target{})
+		if err == nil && standing.Open() && s.IsGoal() {
+			if standing, err = t.standingOfNeeds(s, Target{}); !standing.Open() {
+				standing.State = Ready
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, Progress{s, standing})
+	}
+	return all, nil
+}

@@ -1,0 +1,163 @@
+// Package content says what a project's tracked and unignored files hold, and how
+// two such states differ. It writes nothing into the repository, nor to its index.
+//
+// A state is a commit's tree and the files that differ from it. So reading one
+// costs one git status, and comparing two costs no more than they differ.
+package content
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/git"
+)
+
+// ErrNoRepository is the error for a project outside git.
+var ErrNoRepository = errors.New("the project is not in a git repository, so changes to its files can't be followed")
+
+// Entry is a file's mode and object id, as git would store them. It is empty where there is no file.
+type Entry string
+
+func entryOf(mode, id string) Entry {
+	if strings.Trim(mode, "0") == "" {
+		return ""
+	}
+	return Entry(mode + " " + id)
+}
+
+// IsFile reports whether the entry is a regular file.
+func (e Entry) IsFile() bool { return strings.HasPrefix(string(e), "100") }
+
+// ID returns the object id.
+func (e Entry) ID() string {
+	_, id, _ := strings.Cut(string(e), " ")
+	return id
+}
+
+// Path is a file's name from the project's root.
+type Path string
+
+// MarshalText escapes the name, since JSON can't hold one that isn't UTF-8.
+func (p Path) MarshalText() ([]byte, error) {
+	quoted := strconv.Quote(string(p))
+	return []byte(quoted[1 : len(quoted)-1]), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (p *Path) UnmarshalText(text []byte) error {
+	name, err := strconv.Unquote(`"` + string(text) + `"`)
+	*p = Path(name)
+	return err
+}
+
+// Change is a file that differs between two states.
+type Change struct {
+	Path Path  `json:"path"`
+	From Entry `json:"from,omitempty"`
+	To   Entry `json:"to,omitempty"`
+}
+
+// Paths returns the names of the changed files.
+func Paths(changes []Change) []Path {
+	paths := make([]Path, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
+// Content is one state of a project's files.
+type Content struct {
+	// Commit is the one that Tree is from. It is empty before the first commit.
+	Commit string `json:"commit,omitempty"`
+	Tree   string `json:"tree"`
+	// Changes lead from Tree to the state, and are sorted by path.
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Identical reports whether two states are written alike. Others may be the same too.
+func (c Content) Identical(other Content) bool {
+	return c.Tree == other.Tree && slices.Equal(c.Changes, other.Changes)
+}
+
+// changeSet collects changes by path.
+type changeSet map[Path]Change
+
+// sorted leaves out what came to no change.
+func (s changeSet) sorted() []Change {
+	changes := slices.SortedFunc(maps.Values(s), func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.From == c.To })
+}
+
+// then adds changes that follow those in the set.
+func (s changeSet) then(changes ...Change) {
+	for _, change := range changes {
+		if earlier, ok := s[change.Path]; ok {
+			change.From = earlier.From
+		}
+		s[change.Path] = change
+	}
+}
+
+// Worktree is a project in one of a repository's work trees. It remembers its
+// answers, so it serves one moment.
+type Worktree struct {
+	// Root is the project's root.
+	Root string
+
+	repo git.Repo
+	// prefix leads from the top of the work tree to Root, with a final slash.
+	prefix string
+	status *status
+	diffs  map[[2]string][]Change
+}
+
+// Open returns the work tree of the project at root.
+func Open(root string) (*Worktree, error) {
+	top, ok := git.TopLevel(root)
+	if !ok {
+		return nil, ErrNoRepository
+	}
+	w := &Worktree{Root: root, repo: git.Repo{Dir: top}, diffs: map[[2]string][]Change{}}
+	if top != root {
+		w.prefix = filepath.ToSlash(strings.TrimLeft(root[len(top):], `/\`)) + "/"
+	}
+	return w, nil
+}
+
+// Project names the project alike in all work trees of its repository.
+func (w *Worktree) Project() string { return git.CommonDir(w.repo.Dir) + "\x00" + w.prefix }
+
+// scope returns the arguments that limit a git command to the project.
+func (w *Worktree) scope() []string {
+	if w.prefix == "" {
+		return nil
+	}
+	return []string{"--", ":(literal)" + w.prefix}
+}
+
+func (w *Worktree) path(fromTop string) Path { return Path(strings.TrimPrefix(fromTop, w.prefix)) }
+
+// At returns the content of the commit that a revision names.
+func (w *Worktree) At(revision string) (Content, bool) {
+	if w.status != nil && revision == "HEAD" {
+		return Content{Commit: w.status.now.Commit, Tree: w.status.now.Tree}, w.status.now.Commit != ""
+	}
+	if strings.HasPrefix(revision, "-") {
+		return Content{}, false
+	}
+	out, err := w.repo.Text("rev-parse", revision+"^{commit}", revision+"^{tree}")
+	commit, tree, _ := strings.Cut(out, "\n")
+	return Content{Commit: commit, Tree: tree}, err == nil
+}
+
+// Ignores reports whether git leaves a file out of the content.
+func (w *Worktree) Ignores(name Path) bool {
+	_, err := w.repo.Run(nil, "check-ignore", "--quiet", "--", "./"+w.prefix+string(name))
+	return err == nil || strings.HasPrefix(string(name), ".git/")
+}

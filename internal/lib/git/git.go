@@ -1,0 +1,167 @@
+// Package git asks the git program about a repository. Nothing here writes to one.
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// queryTimeout keeps a slow repository well inside a gate entry's 60 seconds.
+const queryTimeout = 20 * time.Second
+
+// Repo is the repository that git finds from a directory.
+type Repo struct {
+	Dir string
+	// Env holds extra variables as NAME=value, such as GIT_DIR.
+	Env []string
+	// Patience, if set, replaces the time limit of a query.
+	Patience time.Duration
+}
+
+// ExitError is git's own failure, as opposed to a failure to run it.
+type ExitError struct {
+	Status int
+	Stderr string
+}
+
+func (e *ExitError) Error() string {
+	return fmt.Sprintf("git exited with status %d: %s", e.Status, e.Stderr)
+}
+
+// Run returns the output of a git command that is given input.
+func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(r.Patience, queryTimeout))
+	defer cancel()
+	// A file system monitor is a program named by the repository's configuration.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = r.Dir, bytes.NewReader(input), &stderr, time.Second
+	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1"}, r.Env)
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return nil, &ExitError{exit.ExitCode(), strings.TrimSpace(stderr.String())}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("running git: %w", err)
+	}
+	return out, nil
+}
+
+// Text returns the output of a git command without its final newline.
+func (r Repo) Text(args ...string) (string, error) {
+	out, err := r.Run(nil, args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Commit returns the id of the commit that a revision names, or "".
+func (r Repo) Commit(revision string) string {
+	id, _ := r.Text("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	return id
+}
+
+// Branch returns the current branch's short name, or "" on a detached HEAD.
+func (r Repo) Branch() string {
+	name, _ := r.Text("symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(name, "refs/heads/")
+}
+
+// Config returns a configuration value.
+func (r Repo) Config(key string) (string, bool) {
+	value, err := r.Text("config", "--get", "--", key)
+	return value, err == nil
+}
+
+// Blob returns the file that a name such as HEAD:./README stands for, if it has
+// at most limit bytes. Where there is none, the error is [fs.ErrNotExist].
+func (r Repo) Blob(name string, limit int) ([]byte, error) {
+	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks", "--batch-check=%(objecttype) %(objectsize) %(objectname)")
+	var size int
+	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &name); err != nil || scanErr != nil {
+		return nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	if size > limit {
+		return nil, fmt.Errorf("it is %w: the limit is %d MiB", disk.ErrTooLarge, limit>>20)
+	}
+	return r.Run(nil, "cat-file", "blob", name)
+}
+
+// Ignored returns those of the files that git would leave out of a commit.
+func (r Repo) Ignored(files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	out, _ := r.Run([]byte("./"+strings.Join(files, "\x00./")), "check-ignore", "-z", "--stdin") // it fails if there are none
+	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(r rune) bool { return r == 0 })
+}
+
+// Unrunnable returns those of the files that the index has without a run bit.
+func (r Repo) Unrunnable(files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	out, _ := r.Run(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "--stage", "--"}, files...)...) // outside git there are none
+	var found []string
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "100644") {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// TopLevel returns the root of the work tree that holds dir, without running git.
+func TopLevel(dir string) (string, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
+// MainWorktree returns the main checkout of a linked work tree, and any other
+// directory as it is.
+func MainWorktree(root string) string {
+	if info, err := os.Lstat(filepath.Join(root, ".git")); err != nil || info.IsDir() {
+		return root
+	}
+	common := CommonDir(root)
+	if filepath.Base(common) != ".git" {
+		return root
+	}
+	return filepath.Dir(common)
+}
+
+// CommonDir returns the folder that all work trees of a repository share, given
+// the top of one of them, without running git.
+func CommonDir(top string) string {
+	dir := filepath.Join(top, ".git")
+	for _, file := range []string{"", "commondir"} {
+		content, err := disk.Read(filepath.Join(dir, file), 1<<20)
+		if err != nil {
+			break
+		}
+		target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+		if file == "" {
+			dir = top
+		}
+		if dir = filepath.Join(dir, target); filepath.IsAbs(target) {
+			dir = target
+		}
+	}
+	return disk.Resolve(dir)
+}

@@ -1,0 +1,59 @@
+package shell_test
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/harness/harness/internal/apply/hookline"
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+func TestNoLineExpandsWithoutBound(t *testing.T) {
+	for name, line := range map[string]string{
+		"open braces":    "echo " + strings.Repeat("{", 20_000),
+		"nested braces":  "echo " + strings.Repeat("{a,", 200_000) + strings.Repeat("}", 200_000),
+		"brace products": "echo " + strings.Repeat("{1..9}", 30),
+		"long prefix":    "echo '" + strings.Repeat("x", 500_000) + "'{1..16000}",
+		"doubling":       "a=xxxxxxxx; " + strings.Repeat("a=$a$a; ", 60) + "echo $a",
+		"subshells":      strings.Repeat("( ", 200_000),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		read, err := shell.Read(line, shell.Context{Dir: t.TempDir()})
+		runtime.ReadMemStats(&after)
+		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; allocated > 512 {
+			t.Errorf("%s: allocated %d MiB for %d commands (%v)", name, allocated, len(read.Commands), err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"cd a && x=1 git -C .. reset --hard | tee -a $(echo f) || exit 1", "sh -c 'eval \"$1\"' _ ls <<E\n${a:-b} `c`\nE",
+		"f() { \"$@\"; }; for i in a {1..3}; do f sudo -u x env -S 'a b' $i; done", "echo a | xargs -I{} find . -exec rm {} + &",
+		"a=(b c); case ${a[1]} in c) printf '%s\\n' \"${a[@]}\" | while read x; do $x; done;; esac; [[ -f $((1+2)) ]]",
+	} {
+		f.Add(seed)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		// A wildcard below the root would list this machine's files.
+		if strings.Contains(text, "/") && strings.ContainsAny(text, "*?[") {
+			return
+		}
+		line, _ := shell.Read(text, shell.Context{Dir: dir})
+		for _, command := range append(line.Commands, line.Proven...) {
+			if len(command.Args) == 0 || !slices.Contains(line.Commands, command) {
+				t.Errorf("%q gives %+v", text, command)
+			}
+		}
+		access.Of(line)
+		gitcmd.Calls(line)
+		hookline.Read(text)
+	})
+}

@@ -1,0 +1,97 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/manifest"
+)
+
+// Load reads the site's manifest, as [manifest.Load] does.
+func (s Site) Load(fetch Fetch) (*manifest.Manifest, error) {
+	content, err := s.manifestText()
+	if err != nil {
+		return nil, err
+	}
+	return s.Parse(content, fetch)
+}
+
+// Parse reads content as the site's manifest.
+func (s Site) Parse(content []byte, fetch Fetch) (*manifest.Manifest, error) {
+	return manifest.Load(s.Manifest(), content, s.bases(s.ReadInside, fetch))
+}
+
+func (s Site) manifestText() ([]byte, error) {
+	content, err := disk.Read(s.Path(s.Manifest()), manifest.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		fix := "run `harness init" + s.Scope.Flag() + "`"
+		if other := strings.TrimSuffix(s.Manifest(), "aml") + "ml"; s.Has(other) {
+			fix = "rename " + other + " to " + s.Manifest()
+		} else if s.Has(s.Snapshot()) {
+			fix = "restore it, or run `harness uninstall" + s.Scope.Flag() + "`: its last apply is still in force"
+		}
+		return nil, finding.NoManifest.In("", "there is no "+s.Manifest()+" in "+s.Root, fix)
+	}
+	if err != nil {
+		return nil, Unreadable(s.Manifest(), err)
+	}
+	return content, nil
+}
+
+// A Reader returns one of a site's files, as it is now or was in a commit.
+type Reader func(name string) ([]byte, error)
+
+// maxText bounds the files that a manifest names.
+const maxText = 16 << 20
+
+// ReadInside reads a file that a manifest names. A clone chooses its links, and
+// what is read may end up in a committed file, so none may lead out of a project.
+func (s Site) ReadInside(name string) ([]byte, error) {
+	path := disk.Resolve(s.Path(name))
+	if target, inside := disk.Within(s.Root, path); s.Scope != User && (!inside || InGit(target)) {
+		return nil, fmt.Errorf("a link leads out of the project, to %s", path)
+	}
+	return disk.Read(path, maxText)
+}
+
+// LoadAt reads the manifest that another version of the site's files holds, with
+// the bases that its snapshot pins. Messages cite it by label.
+func (s Site) LoadAt(label string, read Reader) (*manifest.Manifest, error) {
+	content, err := read(s.Manifest())
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Load(label+":"+s.Manifest(), content, s.bases(read, Pinned))
+}
+
+// Edit is a change to a manifest that is not written yet.
+type Edit struct {
+	// Before is nil if there is no manifest.
+	Before, After []byte
+	// Manifest is what After says.
+	Manifest *manifest.Manifest
+}
+
+// Edit returns what change makes of the site's manifest. Where there is none, it
+// starts from blank, unless that is nil.
+func (s Site) Edit(blank []byte, fetch Fetch, change func(*manifest.Manifest) ([]byte, error)) (edit Edit, err error) {
+	content := blank
+	if blank == nil || s.Has(s.Manifest()) {
+		edit.Before, err = s.manifestText()
+		content = edit.Before
+	}
+	if err == nil {
+		edit.Manifest, err = s.Parse(content, fetch)
+	}
+	if err == nil {
+		edit.After, err = change(edit.Manifest)
+	}
+	if err == nil {
+		edit.Manifest, err = s.Parse(edit.After, fetch)
+	}
+	return edit, err
+}

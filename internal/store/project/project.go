@@ -1,0 +1,140 @@
+// Package project finds a project's root, names harness's files in each scope,
+// and reads a scope's manifest with its bases.
+package project
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Folder holds the files that apply writes. Another product also uses it, so
+// nothing else in it is touched.
+const Folder = ".harness"
+
+// Scope says whom a manifest is for. Scopes add up.
+type Scope string
+
+// The scopes: everyone in a project, one person in it, and one person everywhere.
+const (
+	Shared Scope = ""
+	Local  Scope = "local"
+	User   Scope = "user"
+)
+
+// Flag returns what a command needs after it to mean the scope.
+func (s Scope) Flag() string {
+	if s == Shared {
+		return ""
+	}
+	return " --" + string(s)
+}
+
+// Site is where one scope keeps its manifest and its snapshot.
+type Site struct {
+	// Root is absolute, with links resolved.
+	Root  string
+	Scope Scope
+}
+
+// At returns a scope's site for the project at root. All work trees of a
+// repository have one local site.
+func (s Scope) At(root string) Site {
+	switch s {
+	case Local:
+		root = git.MainWorktree(root)
+	case User:
+		root = disk.Resolve(state.ConfigDir())
+	case Shared:
+	}
+	return Site{root, s}
+}
+
+// Applied returns the sites that are in force in the project at root, its own first.
+func Applied(root string) []Site {
+	return slices.DeleteFunc([]Site{Shared.At(root), Local.At(root), User.At(root)}, func(s Site) bool {
+		return !filepath.IsAbs(s.Root) || !s.Has(s.Snapshot()) && !s.Has(s.Launcher())
+	})
+}
+
+// Manifest names the site's manifest. Like the names below, it is from the site's root.
+func (s Site) Manifest() string {
+	if s.Scope == Local {
+		return "harness.local.yaml"
+	}
+	return manifest.FileName
+}
+
+// Folder names the folder of the files below.
+func (s Site) Folder() string {
+	if s.Scope == Local {
+		return Folder + "/local"
+	}
+	return Folder
+}
+
+// Snapshot names the record of the last apply.
+func (s Site) Snapshot() string { return s.Folder() + "/last-apply.json" }
+
+// Launcher names the script that starts the gate.
+func (s Site) Launcher() string { return s.Folder() + "/gate" }
+
+// Attributes names the file that keeps the line ends of those two.
+func (s Site) Attributes() string { return s.Folder() + "/.gitattributes" }
+
+// Path returns where a file is, given its name from the root or its absolute path.
+func (s Site) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.Root, name)
+}
+
+// Has reports whether a file is there.
+func (s Site) Has(name string) bool { return disk.Exists(s.Path(name)) }
+
+// Store returns the state of the site's applies.
+func (s Site) Store() state.Folder { return state.Project(s.Root).Sub(string(s.Scope)) }
+
+// Find returns the nearest directory, from dir upwards, that has a project's
+// manifest or has been applied.
+func Find(dir string) (string, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if s := Shared.At(dir); s.Has(s.Manifest()) || s.Has(s.Snapshot()) {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
+// Around returns the root of the project that dir is in, whether or not it has a manifest.
+func Around(dir string) string {
+	if root, found := Find(dir); found {
+		return root
+	}
+	if top, found := git.TopLevel(dir); found {
+		return top
+	}
+	return dir
+}
+
+// Unreadable returns the finding for a project's file that disk.Read failed on.
+func Unreadable(name string, err error) finding.Finding {
+	switch {
+	case errors.Is(err, disk.ErrTooLarge):
+		return finding.TooLarge.In(name, err.Error(), "make it smaller")
+	case errors.Is(err, syscall.ENOTDIR):
+		return finding.Unreadable.In(name, path.Dir(name)+" is a file, and a folder is needed there", "move it away")
+	}
+	return finding.Unreadable.In(name, err.Error(), "make it a regular file that you can read")
+}

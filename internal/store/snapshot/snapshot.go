@@ -1,0 +1,258 @@
+// Package snapshot is the format of .harness/last-apply.json: the policy that
+// the gate enforces, and what harness owns in each host's file.
+//
+// A project's is committed, so it holds no time, no path of a machine and no release
+// number. A clone may have written it, so a path in it that leaves the project
+// makes it unreadable.
+package snapshot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
+)
+
+const (
+	// Version is the format that this release writes.
+	Version = 1
+	// MaxSize is the largest snapshot that is read, in bytes.
+	MaxSize = 16 << 20
+)
+
+// ErrNewer is the error for a snapshot in a later format.
+var ErrNewer = errors.New("a newer harness wrote it")
+
+// Snapshot is the record of one apply.
+type Snapshot struct {
+	Version int `json:"version"`
+	// Policy is the manifest's [manifest.Manifest.Policy].
+	Policy json.RawMessage `json:"policy"`
+	// Launcher is the fingerprint of the launcher, if there is one.
+	Launcher Fingerprint              `json:"launcher,omitempty"`
+	Hosts    map[host.TargetName]File `json:"hosts,omitempty"`
+	// Texts are the files that hold sections or a role's keys.
+	Texts map[manifest.Path]Text `json:"texts,omitempty"`
+}
+
+// Text is what harness owns in a text file.
+type Text struct {
+	// Sections are held by name, each with the fingerprint of its text. Matter is held by key.
+	Sections []Held `json:"sections,omitempty"`
+	Matter   []Held `json:"front_matter,omitempty"`
+	// Role names the role that holds Matter.
+	Role manifest.Name `json:"role,omitempty"`
+	// Created says that harness made the file.
+	Created bool `json:"created,omitempty"`
+}
+
+// Held is one value that harness manages.
+type Held struct {
+	// At is its name or, for a setting, a JSON pointer that ends in /- for an item of a list.
+	At    string `json:"at"`
+	Value string `json:"value"`
+	// Replaced is what stood there before, as it was written. Without it, nothing did.
+	Replaced *string `json:"replaced,omitempty"`
+}
+
+// File is what harness owns in one host's settings.
+type File struct {
+	Entries    []Entry     `json:"entries,omitempty"`
+	Settings   []Held      `json:"settings,omitempty"`
+	Containers []Container `json:"containers,omitempty"`
+	// Displaced are found entries that apply took out, since the manifest moved their
+	// hook to another event or host. Uninstall puts them back.
+	Displaced []Entry `json:"displaced,omitempty"`
+	// FolderWasEmpty keeps uninstall from removing a folder that harness didn't make.
+	FolderWasEmpty bool `json:"folder_was_empty,omitempty"`
+	// Order lists all handlers of each event that has an entry, anyone's included.
+	// It places an entry among its neighbours, so that an edit can be told from a removal.
+	Order map[string][]Fingerprint `json:"order,omitempty"`
+}
+
+// Entry is a handler that harness manages.
+type Entry struct {
+	// Hook is the name in the manifest. The gate's entries have none.
+	Hook manifest.Name `json:"hook,omitempty"`
+	host.Entry
+	// Found says that it was there before harness, so that uninstall leaves it.
+	Found bool `json:"found,omitempty"`
+	// Replaced is a found entry as it was written, once apply has changed it.
+	Replaced *Original `json:"replaced,omitempty"`
+}
+
+// AsFound returns a found entry as its author wrote it.
+func (e Entry) AsFound() host.Entry {
+	if e.Replaced == nil {
+		return e.Entry
+	}
+	return host.Entry{Event: e.Event, Matcher: e.Replaced.Matcher, Handler: json.RawMessage(e.Replaced.Text)}
+}
+
+// Original is an entry as its author wrote it.
+type Original struct {
+	Matcher string `json:"matcher,omitempty"`
+	Text    string `json:"text"`
+}
+
+// Container is an object or a list that harness created, or filled when it was empty.
+type Container struct {
+	// At is "/" for the file, and else a JSON pointer such as /hooks/Stop.
+	At string `json:"at"`
+	// Replaced is the empty value that stood there. Without it, nothing did.
+	Replaced *string `json:"replaced,omitempty"`
+}
+
+// Fingerprint is a short hash of some text.
+type Fingerprint string
+
+// FingerprintOf returns the fingerprint of text.
+func FingerprintOf(text string) Fingerprint {
+	sum := sha256.Sum256([]byte(text))
+	return Fingerprint(hex.EncodeToString(sum[:8]))
+}
+
+// Own records a container. An earlier record stands, since it knows the original.
+func (f *File) Own(container Container) {
+	if !slices.ContainsFunc(f.Containers, func(c Container) bool { return c.At == container.At }) {
+		f.Containers = append(f.Containers, container)
+	}
+}
+
+// Parse reads a snapshot.
+func Parse(content []byte) (*Snapshot, error) {
+	if _, err := Policy(content); err != nil {
+		return nil, err
+	}
+	var s Snapshot
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &s); err != nil {
+		return nil, fmt.Errorf("it is malformed: %w", err)
+	}
+	sound := true
+	for name, file := range s.Hosts {
+		dir, below := name.Below()
+		sound = sound && file.wellFormed() && (!below || isInside(dir))
+	}
+	for name := range s.Texts {
+		sound = sound && isInside(string(name))
+	}
+	if !sound {
+		return nil, errors.New("it records values that harness can't have written")
+	}
+	return &s, nil
+}
+
+func isInside(name string) bool {
+	return filepath.IsLocal(name) && path.Clean(name) == name && name != "." && !project.InGit(name) && !project.IsOwn(name)
+}
+
+// Empty reports whether harness owns nothing in the file.
+func (f File) Empty() bool { return len(f.Entries)+len(f.Settings)+len(f.Displaced) == 0 }
+
+// wellFormed checks the text that uninstall would put back into a settings file.
+func (f File) wellFormed() bool {
+	for _, c := range f.Containers {
+		if c.Replaced == nil {
+			continue
+		}
+		doc, err := jsonedit.ParseCommented([]byte(*c.Replaced))
+		if err != nil || doc.Root.Len() > 0 || c.At != "/" && !isValue(*c.Replaced) {
+			return false
+		}
+	}
+	for _, h := range f.Settings {
+		if !strings.HasPrefix(h.At, "/") || h.At == "/" || h.At == "/-" || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
+			h.Replaced != nil && !isValue(*h.Replaced) {
+			return false
+		}
+	}
+	for _, e := range slices.Concat(f.Entries, f.Displaced) {
+		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isValue reports whether text is one JSON value, with nothing around it.
+func isValue(text string) bool {
+	plain := jsonedit.Uncommented(text)
+	return json.Valid([]byte(plain)) && strings.TrimSpace(plain) == plain
+}
+
+// Policy returns only a snapshot's policy, which is all that the gate needs.
+func Policy(content []byte) (gjson.Result, error) {
+	fields, err := jsonedit.Fields(content)
+	switch version := fields["version"].Int(); {
+	case err != nil && bytes.Contains(content, []byte("\n=======")):
+		return gjson.Result{}, errors.New("it has merge conflict markers")
+	case err != nil:
+		return gjson.Result{}, err
+	case version > Version:
+		return gjson.Result{}, ErrNewer
+	case version != Version || !fields["policy"].IsObject():
+		return gjson.Result{}, errors.New("it has no version or no policy")
+	}
+	return fields["policy"], nil
+}
+
+// Sides returns the snapshots on the two sides of a merge conflict, as far as
+// they can be read.
+func Sides(content []byte) []*Snapshot {
+	var ours, theirs []byte
+	inOurs, inTheirs := true, true
+	for line := range bytes.Lines(content) {
+		switch marker := string(line[:min(len(line), 7)]); marker {
+		case "<<<<<<<", "|||||||", "=======", ">>>>>>>":
+			inOurs, inTheirs = marker == "<<<<<<<" || marker == ">>>>>>>", marker == "=======" || marker == ">>>>>>>"
+		default:
+			if inOurs {
+				ours = append(ours, line...)
+			}
+			if inTheirs {
+				theirs = append(theirs, line...)
+			}
+		}
+	}
+	var sides []*Snapshot
+	for _, side := range [][]byte{ours, theirs} {
+		if s, err := Parse(side); err == nil {
+			sides = append(sides, s)
+		}
+	}
+	return sides
+}
+
+// Bytes returns the snapshot as it is stored.
+func (s *Snapshot) Bytes() []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonedit.Marshal(s), "", "  ") // the input is JSON
+	return append(out.Bytes(), '\n')
+}
+
+// SameClaims reports whether two snapshots differ at most in the neighbours of
+// their entries. Someone else's new hook is no reason to change a committed file.
+func (s *Snapshot) SameClaims(other *Snapshot) bool { return s.claims() == other.claims() }
+
+func (s *Snapshot) claims() string {
+	bare := *s
+	bare.Hosts = map[host.TargetName]File{}
+	for name, file := range s.Hosts {
+		file.Order = nil
+		bare.Hosts[name] = file
+	}
+	return jsonedit.Canonical(jsonedit.Marshal(bare))
+}

@@ -1,0 +1,49 @@
+package state
+
+import (
+	"encoding/json"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+)
+
+const pausesFile = "pauses.json"
+
+// AllRules stands for every rule in [Pauses].
+const AllRules event.Rule = "*"
+
+// Pauses holds when each paused rule comes back.
+type Pauses map[event.Rule]time.Time
+
+// Pauses returns those of a project's pauses that still last.
+func (f Folder) Pauses(now time.Time) Pauses {
+	pauses := Pauses{}
+	if content := f.Read(pausesFile); content != nil && (json.Unmarshal(content, &pauses) != nil || pauses == nil) {
+		return Pauses{}
+	}
+	maps.DeleteFunc(pauses, func(_ event.Rule, until time.Time) bool { return !until.After(now) })
+	return pauses
+}
+
+// ChangePauses lets change edit the project's pauses, and stores them.
+func (f Folder) ChangePauses(now time.Time, change func(Pauses)) error {
+	unlock, err := f.Lock("pauses", 5*time.Second)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	pauses := f.Pauses(now)
+	if change(pauses); len(pauses) == 0 {
+		return f.Remove(pausesFile)
+	}
+	return f.Save(pausesFile, jsonedit.Marshal(pauses))
+}
+
+// Cover reports whether a rule is paused: itself, as part of its gate, or with all.
+func (p Pauses) Cover(rule event.Rule) bool {
+	whole, _, _ := strings.Cut(string(rule), "/")
+	return !p[rule].IsZero() || !p[event.Rule(whole)].IsZero() || !p[AllRules].IsZero()
+}

@@ -1,0 +1,187 @@
+// Package state keeps what belongs to one person on one machine: backups, locks
+// and what the gate remembers. All of it is private to the user.
+package state
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// maxFile bounds every state file that is read whole.
+const maxFile = 16 << 20
+
+// ErrNoHome is the error where neither XDG's variables nor HOME name a folder.
+var ErrNoHome = errors.New("HOME is not set")
+
+// xdg returns harness's folder under an XDG base directory, or "" without a home.
+// A relative value is ignored, as the specification says and the launcher does.
+func xdg(variable, fallback string) string {
+	if base := os.Getenv(variable); filepath.IsAbs(base) {
+		return filepath.Join(base, "harness")
+	}
+	if home, _ := os.UserHomeDir(); filepath.IsAbs(home) {
+		return filepath.Join(home, fallback, "harness")
+	}
+	return ""
+}
+
+// Dir returns the folder that holds the state of all projects.
+func Dir() string { return xdg("XDG_STATE_HOME", ".local/state") }
+
+// ConfigDir returns the folder of the person's own configuration.
+func ConfigDir() string { return xdg("XDG_CONFIG_HOME", ".config") }
+
+// GateBinary returns where the launcher looks for the gate.
+func GateBinary() string {
+	if dir := xdg("XDG_DATA_HOME", ".local/share"); dir != "" {
+		return filepath.Join(dir, "harness-gate")
+	}
+	return ""
+}
+
+// Folder is a folder of state. It is created by the first write into it.
+type Folder string
+
+// Project returns the state of the project whose root, with links resolved, is given.
+func Project(root string) Folder {
+	if Dir() == "" {
+		return ""
+	}
+	return Folder(filepath.Join(Dir(), "projects", Key(root)))
+}
+
+// Key returns a file name for any text.
+func Key(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Applied is the file in a project's state with the snapshot as apply last left it.
+const Applied = "applied.json"
+
+// Path returns the path of a file in the folder.
+func (f Folder) Path(name string) string { return filepath.Join(string(f), name) }
+
+// Sub returns a folder within f.
+func (f Folder) Sub(name string) Folder {
+	if f == "" {
+		return ""
+	}
+	return Folder(f.Path(name))
+}
+
+// Read returns a file's content, or nil if it can't be read.
+func (f Folder) Read(name string) []byte {
+	if f == "" {
+		return nil
+	}
+	content, _ := disk.Read(f.Path(name), maxFile)
+	return content
+}
+
+// Create makes the folder.
+func (f Folder) Create() error {
+	if f == "" {
+		return ErrNoHome
+	}
+	return os.MkdirAll(string(f), 0o700)
+}
+
+// Save replaces a file atomically, unless it has that content already.
+func (f Folder) Save(name string, content []byte) error {
+	if old := f.Read(name); old != nil && bytes.Equal(old, content) {
+		return nil
+	}
+	if err := f.Create(); err != nil {
+		return err
+	}
+	return disk.Swap(f.Path(name), content)
+}
+
+// Remove deletes a file or a folder, if it is there.
+func (f Folder) Remove(name string) error {
+	if f == "" {
+		return nil
+	}
+	return os.RemoveAll(f.Path(name))
+}
+
+// Claim reports true to the first caller that gives it this name.
+func (f Folder) Claim(name string) (bool, error) {
+	if err := f.Create(); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(f.Path(name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, file.Close()
+}
+
+// Lock waits for the named lock, and returns the function that releases it. The
+// system releases it too when the process ends.
+func (f Folder) Lock(name string, patience time.Duration) (func(), error) {
+	if err := f.Create(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	lock := flock.New(f.Path(name + ".lock"))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Has reports whether the folder holds a file.
+func (f Folder) Has(name string) bool { return f != "" && disk.Exists(f.Path(name)) }
+
+// Writable returns why nothing can be stored in the folder.
+func (f Folder) Writable() error {
+	if err := f.Create(); err != nil {
+		return err
+	}
+	return disk.Swap(f.Path("writable"), nil)
+}
+
+// Usable is Writable for a caller that may write nothing: it goes by permissions.
+func (f Folder) Usable() error {
+	if f == "" {
+		return ErrNoHome
+	}
+	dir := string(f)
+	for !disk.Exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !disk.MayWrite(dir) {
+		return fmt.Errorf("%s is not a folder that you can write to", dir)
+	}
+	return nil
+}
+
+// Names returns what the folder holds, sorted, without files that are still being written.
+func (f Folder) Names() []string {
+	entries, _ := os.ReadDir(string(f)) // one that can't be read holds nothing
+	var names []string
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
