@@ -133,12 +133,12 @@ func Open(root string) (*Worktree, error) {
 // Project names the project alike in all work trees of its repository.
 func (w *Worktree) Project() string { return git.CommonDir(w.repo.Dir) + "\x00" + w.prefix }
 
-// scope returns the arguments that limit a git command to the project.
-func (w *Worktree) scope() []string {
+// pathspecs returns what limits a git command to the project.
+func (w *Worktree) pathspecs() []string {
 	if w.prefix == "" {
 		return nil
 	}
-	return []string{"--", ":(literal)" + w.prefix}
+	return []string{":(literal)" + w.prefix}
 }
 
 func (w *Worktree) path(fromTop string) Path { return Path(strings.TrimPrefix(fromTop, w.prefix)) }

@@ -51,8 +51,8 @@ func (w *Worktree) diffTrees(pairs [][2]string) error {
 	// Trees need no index, and reading a large one would take most of the time.
 	repo := w.repo
 	repo.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "harness-no-index", "none")}
-	out, err := repo.Run([]byte(strings.Join(slices.Compact(lines), "")),
-		append([]string{"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none"}, w.scope()...)...)
+	command := []string{"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--"}
+	out, err := repo.Run([]byte(strings.Join(slices.Compact(lines), "")), append(command, w.pathspecs()...)...)
 	// Each pair that git has is repeated on a line, and followed by its changes.
 	var pair [2]string
 	for rest := string(out); rest != ""; {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
@@ -38,42 +39,45 @@ func (w *Worktree) Now() (Content, error) {
 	var head Content
 	var lookUp sync.WaitGroup
 	lookUp.Go(func() { head, _ = w.At("HEAD") })
-	out, err := w.repo.Run(nil, append([]string{
-		"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none",
-	}, w.scope()...)...)
-	if lookUp.Wait(); err == nil && head.Commit == "" {
+	changes, err := w.repo.StatusWithSubmodules(w.pathspecs()...)
+	lookUp.Wait()
+	if err == nil && head.Commit == "" {
 		head.Tree, err = w.repo.Text("hash-object", "-t", "tree", "--stdin")
 	}
 	if err != nil {
 		return Content{}, err
 	}
 	s := &status{now: head, files: changeSet{}, index: changeSet{}, untracked: map[Path]bool{}}
-	if err := w.hash(s, w.parse(s, string(out))); err != nil {
+	if err := w.hash(s, w.fill(s, changes)); err != nil {
 		return Content{}, err
 	}
 	s.now.Changes, w.status = s.files.sorted(), s
 	return s.now, nil
 }
 
-// parse fills in what git's output tells, and returns the files that are left to
-// hash, each with its mode where git knows that.
-func (w *Worktree) parse(s *status, out string) map[Path]string {
+// fill takes in what git status tells. It returns the files that are left to hash, each with its mode where git knows that.
+func (w *Worktree) fill(s *status, changes []git.Change) map[Path]string {
 	unhashed := map[Path]string{}
-	for record := range strings.SplitSeq(out, "\x00") {
-		switch kind, rest, _ := strings.Cut(record, " "); {
-		case kind == "1":
-			f := strings.SplitN(rest, " ", 8)
-			letters, modeNow, change := f[0], f[4], Change{w.path(f[7]), entryOf(f[2], f[5]), entryOf(f[3], f[6])}
-			if s.files[change.Path], s.index[change.Path] = change, change; letters[1] != '.' {
-				unhashed[change.Path] = modeNow
-			}
-		case kind == "u":
-			f := strings.SplitN(rest, " ", 10)
-			ours := Change{Path: w.path(f[9]), From: entryOf(f[3], f[7])}
-			s.files[ours.Path], unhashed[ours.Path] = ours, f[5]
-		// A name with a final slash is another repository, such as a work tree kept inside this one.
-		case kind == "?" && !strings.HasSuffix(rest, "/"):
-			unhashed[w.path(rest)], s.untracked[w.path(rest)] = "", true
+	for _, reported := range changes {
+		change := Change{
+			Path: w.path(reported.Path),
+			From: entryOf(reported.InHead.Mode, reported.InHead.ID),
+			To:   entryOf(reported.InIndex.Mode, reported.InIndex.ID),
+		}
+		switch {
+		case reported.Untracked() && strings.HasSuffix(reported.Path, "/"):
+			// It is another repository, such as a work tree kept inside this one.
+			continue
+		case reported.Untracked():
+			s.untracked[change.Path] = true
+		case reported.Conflicted():
+			s.files[change.Path] = change
+		default:
+			s.files[change.Path] = change
+			s.index[change.Path] = change
+		}
+		if reported.Worktree != ' ' {
+			unhashed[change.Path] = reported.WorktreeMode
 		}
 	}
 	return unhashed

@@ -8,18 +8,28 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 )
 
-// Change is a path that differs from HEAD, with the two letters of git status.
+// Change is a path that differs from HEAD, as git status reports it.
 type Change struct {
-	Path            string
+	// Path is from the top of the work tree. With a final slash it is another repository.
+	Path string
+	// Index and Worktree are the two letters of git status --short.
 	Index, Worktree byte
+	// InHead is the committed version, which in a conflict is our side. InIndex is the staged one.
+	InHead, InIndex Object
+	// WorktreeMode is the mode of a tracked file as it is now.
+	WorktreeMode string
 }
+
+// Object is a file as git stores it. The mode is all zeros, or empty, where there is no such file.
+type Object struct{ Mode, ID string }
 
 // Untracked reports whether git doesn't know the path.
 func (c Change) Untracked() bool { return c.Index == '?' }
 
 // Conflicted reports whether the path is unmerged.
 func (c Change) Conflicted() bool {
-	return c.Index == 'U' || c.Worktree == 'U' || c.Index == c.Worktree && (c.Index == 'A' || c.Index == 'D')
+	addedOrDeletedByBoth := c.Index == c.Worktree && (c.Index == 'A' || c.Index == 'D')
+	return c.Index == 'U' || c.Worktree == 'U' || addedOrDeletedByBoth
 }
 
 // Unstaged reports whether the file holds content that the index lacks.
@@ -28,14 +38,37 @@ func (c Change) Unstaged() bool { return !c.Conflicted() && strings.IndexByte("M
 // Staged reports whether the index holds content that HEAD lacks.
 func (c Change) Staged() bool { return !c.Conflicted() && strings.IndexByte("MTA", c.Index) >= 0 }
 
-// Status returns the changes under the pathspecs, or all of them. Paths are
-// from the top of the work tree.
-func (r Repo) Status(pathspecs ...string) ([]Change, error) {
-	out, err := r.Run(nil, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, pathspecs...)...)
+// Status returns the changes under the pathspecs, or all of them.
+func (r Repo) Status(pathspecs ...string) ([]Change, error) { return r.status(nil, pathspecs) }
+
+// StatusWithSubmodules is [Repo.Status] with the changes in submodules that the configuration would hide.
+func (r Repo) StatusWithSubmodules(pathspecs ...string) ([]Change, error) {
+	return r.status([]string{"--ignore-submodules=none"}, pathspecs)
+}
+
+func (r Repo) status(options, pathspecs []string) ([]Change, error) {
+	command := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"}
+	out, err := r.Run(nil, slices.Concat(command, options, []string{"--"}, pathspecs)...)
 	var changes []Change
-	for entry := range strings.SplitSeq(string(out), "\x00") {
-		if len(entry) > len("XY ") {
-			changes = append(changes, Change{Path: entry[len("XY "):], Index: entry[0], Worktree: entry[1]})
+	for record := range strings.SplitSeq(string(out), "\x00") {
+		kind, rest, _ := strings.Cut(record, " ")
+		switch kind {
+		case "1":
+			// XY, submodule, three modes (HEAD, index, work tree), two ids (HEAD, index), path
+			f := strings.SplitN(rest, " ", 8)
+			letters := strings.ReplaceAll(f[0], ".", " ")
+			changes = append(changes, Change{
+				Path: f[7], Index: letters[0], Worktree: letters[1],
+				InHead: Object{f[2], f[5]}, InIndex: Object{f[3], f[6]}, WorktreeMode: f[4],
+			})
+		case "u":
+			// XY, submodule, four modes (base, ours, theirs, work tree), three ids (base, ours, theirs), path
+			f := strings.SplitN(rest, " ", 10)
+			changes = append(changes, Change{
+				Path: f[9], Index: f[0][0], Worktree: f[0][1], InHead: Object{f[3], f[7]}, WorktreeMode: f[5],
+			})
+		case "?":
+			changes = append(changes, Change{Path: rest, Index: '?', Worktree: '?'})
 		}
 	}
 	return changes, err
