@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strings"
-
-	"github.com/goccy/go-yaml"
 
 	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/frontmatter"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -23,32 +21,24 @@ func matterOf(tuning manifest.Tuning) (held []snapshot.Held) {
 	return held
 }
 
-// findKey returns the lines of a key in the front matter. For one that is absent,
-// that is the empty stretch before the closing line.
-func (t *text) findKey(key string) (span, error) {
-	var found *span
-	for at, line := range t.lines {
-		fence := strings.TrimSpace(line) == "---"
-		name, _, _ := strings.Cut(line, ":")
-		switch {
-		case at.start == 0 && fence:
-		case at.start == 0:
-			return span{}, finding.InvalidValue.At(t.placeOf(0), "the file doesn't start with front matter, so a role can't set its "+key, "make --- its first line")
-		case fence && found != nil:
-			return *found, nil
-		case fence:
-			return span{at.start, at.start}, nil
-		case strings.TrimRight(name, " ") != key && strings.Trim(name, `"'`) != key:
-			if found != nil && found.end == at.start && line[0] == ' ' && strings.Trim(line, " \r\n") != "" && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-				found.end = at.end
-			}
-		case found != nil:
-			return span{}, finding.DuplicateKey.At(t.placeOf(at.start), fmt.Sprintf("%q is in the front matter twice", key), "keep one of them")
-		default:
-			found = &at
-		}
+// findKey returns the lines of a key in the front matter. For one that is absent, that is the empty stretch before the
+// closing line.
+func (t *text) findKey(name string) (span, error) {
+	matter := frontmatter.Read(t.body)
+	keys := matter.Find(name)
+	switch {
+	case !matter.AtTop:
+		return span{}, finding.InvalidValue.At(t.placeOf(0),
+			"the file doesn't start with front matter, so a role can't set its "+name, "make --- its first line")
+	case len(keys) > 1:
+		return span{}, finding.DuplicateKey.At(t.placeOf(keys[1].Start),
+			fmt.Sprintf("%q is in the front matter twice", name), "keep one of them")
+	case !matter.Closed:
+		return span{}, finding.InvalidValue.At(t.placeOf(0), "the front matter never ends", "end it with a line of ---")
+	case len(keys) == 0:
+		return span{matter.End, matter.End}, nil
 	}
-	return span{}, finding.InvalidValue.At(t.placeOf(0), "the front matter never ends", "end it with a line of ---")
+	return span{keys[0].Start, keys[0].End}, nil
 }
 
 // key finds the place of a key in an agent's front matter, which a role takes over.
@@ -62,9 +52,8 @@ func (t *text) key(held snapshot.Held) spot {
 		restore: func(text string) { t.replace(at, text) },
 		remove:  func() { t.replace(at, "") },
 	}
-	var written map[string]string
-	if _ = yaml.Unmarshal([]byte(s.text), &written); s.text != "" {
-		s.now = cmp.Or(strings.TrimSpace(written[held.At]), s.text)
+	if s.text != "" {
+		s.now = cmp.Or(frontmatter.Read(t.body).Value(held.At), s.text)
 	}
 	s.put = func(value string) {
 		if !regexp.MustCompile(`^\w[\w.\[\]/@-]*$`).MatchString(value) {

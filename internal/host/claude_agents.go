@@ -7,23 +7,24 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/frontmatter"
 	"github.com/harness/harness/manifest"
 )
 
-// Agents knows a definition by the name in its front matter, as the host does.
+// Agents knows a definition by the name in its front matter, as the host does. The project's replace the person's.
 func (c claude) Agents(root string) map[manifest.Agent]string {
-	agents, layout := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}, c.Layout()
-	for _, folder := range []string{filepath.Join(filepath.Dir(layout.User), "agents"), filepath.Join(root, layout.Agents)} {
+	agents := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}
+	layout := c.Layout()
+	for _, folder := range []string{filepath.Join(layout.Home(), "agents"), filepath.Join(root, layout.Agents)} {
+		// What can't be read defines nothing.
 		_ = fs.WalkDir(os.DirFS(folder), ".", func(file string, _ fs.DirEntry, _ error) error {
-			if filepath.Ext(file) == ".md" {
-				text, _ := disk.Read(filepath.Join(folder, file), manifest.MaxSize) // what can't be read defines nothing
-				_, matter, _ := strings.Cut(string(text), "---")
-				matter, _, _ = strings.Cut(matter, "\n---")
-				if _, rest, ok := strings.Cut(matter, "\nname:"); ok {
-					name, _, _ := strings.Cut(rest, "\n")
-					name, _, _ = strings.Cut(name, " #")
-					agents[manifest.Agent(strings.Trim(name, " \t\r\"'"))], _ = disk.Within(root, filepath.Join(folder, file))
-				}
+			if filepath.Ext(file) != ".md" {
+				return nil
+			}
+			path := filepath.Join(folder, file)
+			text, _ := disk.Read(path, manifest.MaxSize)
+			if name := frontmatter.Read(strings.TrimPrefix(string(text), "\uFEFF")).Value("name"); name != "" {
+				agents[manifest.Agent(name)], _ = disk.Within(root, path)
 			}
 			return nil
 		})
