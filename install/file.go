@@ -5,16 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
-	"github.com/harness/harness/internal/store/state"
 )
 
 // File is one file that a plan writes.
@@ -97,23 +93,4 @@ func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
 		return finding.WriteFailed.In(f.Name, "the file is read-only", "make it writable with chmod u+w"), true
 	}
 	return finding.Finding{}, false
-}
-
-// CheckRoot refuses a project whose settings file is the person's own, where
-// its hooks would run in every other project.
-func CheckRoot(site Site) error {
-	if !filepath.IsAbs(site.Root) {
-		return state.ErrNoHome
-	}
-	home, _ := os.UserHomeDir()
-	isHome := home != "" && disk.Resolve(home) == site.Root
-	for _, h := range host.All() {
-		layout := h.Layout()
-		isHome = isHome || site.Path(path.Dir(layout.Project)) == disk.Resolve(filepath.Dir(layout.User))
-	}
-	if !isHome || site.Scope == project.User {
-		return nil
-	}
-	return finding.Refusal{finding.HomeDirectory.In("", site.Root+" holds your own settings, so a project's hooks here would run in every project",
-		"run it in a project's folder, or add --user for hooks in all of your projects")}
 }

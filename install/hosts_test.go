@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -16,7 +17,7 @@ import (
 func wiring(h host.Host) string { return sample + "hosts: [" + string(h.Name()) + "]\n" }
 
 func TestPublicFilesOfEveryHost(t *testing.T) {
-	for _, h := range host.All()[1:] {
+	for _, h := range hosts.All()[1:] {
 		dir := filepath.Join(scratch.Shared(t, "settings-files"), string(h.Name()))
 		files, _ := filepath.Glob(dir + "/*.json")
 		for _, file := range files {
@@ -36,7 +37,7 @@ func TestPublicFilesOfEveryHost(t *testing.T) {
 }
 
 func TestCommentsStayWhereTheyAre(t *testing.T) {
-	h, _ := host.Named(manifest.Gemini)
+	h, _ := hosts.Named(manifest.Gemini)
 	seeded(t, func(t *rapid.T, p scratch.Project) {
 		var text strings.Builder
 		plain := strings.NewReplacer("\uFEFF", "", "PreToolUse", "BeforeTool", "Stop", "AfterAgent").Replace(drawSettings(t))

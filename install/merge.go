@@ -126,7 +126,8 @@ func (m *merge) withdraw(c *claim) {
 		m.update(c.slot, original, true)
 	default:
 		m.report(c, Remove)
-		if m.remove(c.slot); c.last.Found && m.hooks[c.last.Hook] {
+		c.slot.Remove()
+		if c.last.Found && m.hooks[c.last.Hook] {
 			m.owned.Displaced = append(m.owned.Displaced, *c.last)
 		}
 	}
@@ -147,10 +148,10 @@ func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, 
 func (m *merge) change(c *claim, action Action) Change {
 	change := Change{Action: action, Place: finding.Place{File: m.file.Name}, Event: c.entry().Event, Hook: c.entry().Hook}
 	if c.slot != nil {
-		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.Node), shown(c.slot.Entry)
+		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.Node), c.slot.Shown()
 	}
 	if c.want != nil {
-		change.After = shown(c.want.Entry)
+		change.After = c.want.Shown()
 	}
 	switch {
 	case !m.sure:

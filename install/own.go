@@ -5,8 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/harness/harness/internal/host"
-
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
@@ -67,7 +66,7 @@ var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf"
 // excludeLines returns those that keep the local scope's files out of git.
 func excludeLines(site Site) []string {
 	lines := []string{"# Added by `harness apply --local`.", "**/" + site.Manifest(), "**/" + site.Folder() + "/"}
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		// The wildcard keeps the line apart from one that the person wrote, which must stay.
 		if name := h.Layout().Local; name != "" {
 			lines = append(lines, "**/"+name+"*")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/internal/store/snapshot"
@@ -73,7 +74,7 @@ func Survey(site Site, m *manifest.Manifest) (*Plan, error) {
 }
 
 func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Plan, error) {
-	if err := CheckRoot(site); err != nil {
+	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
 	}
 	p, tree := newPlan(site, options), &project.Tree{Site: site}

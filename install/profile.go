@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 )
 
@@ -16,7 +17,7 @@ type profiles []host.Target
 func profilesOf(site Site, last *record) (wired profiles) {
 	for _, known := range last.known() {
 		for _, name := range slices.Sorted(maps.Keys(known.Hosts)) {
-			t, ok := name.In(site)
+			t, ok := hosts.TargetNamed(name, site)
 			if t.Sibling = ""; ok && t.Profile != "" && disk.Exists(t.Profile) && !wired.reaches(t) {
 				wired = append(wired, t)
 			}

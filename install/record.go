@@ -6,9 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/sjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
@@ -68,14 +71,15 @@ func (r *record) policy() json.RawMessage {
 	return r.snapshot.Policy
 }
 
-func (r *record) policyWithoutGates() json.RawMessage {
-	var policy map[string]json.RawMessage
-	if json.Unmarshal(r.policy(), &policy) != nil {
-		return jsonedit.ObjectOf()
+func (r *record) policyWithoutGates() (json.RawMessage, error) {
+	if r.snapshot == nil {
+		return json.RawMessage("{}"), nil
 	}
-	delete(policy, "gates")
-	delete(policy, "workflows")
-	return jsonedit.Marshal(policy)
+	policy, err := sjson.DeleteBytes(r.policy(), "gates")
+	if err != nil {
+		return nil, err
+	}
+	return sjson.DeleteBytes(policy, "workflows")
 }
 
 // recall returns what harness owns in the merge's file. Without a snapshot it
@@ -127,7 +131,7 @@ func (m *merge) recall(last *record) snapshot.File {
 func (m *merge) recallMoved(last *snapshot.Snapshot) snapshot.File {
 	own, known := last.Hosts[m.target.Key()]
 	for _, name := range slices.Sorted(maps.Keys(last.Hosts)) {
-		was, _ := name.In(m.target.Site)
+		was, _ := hosts.TargetNamed(name, m.target.Site)
 		if !known && m.target.Dir != "" && was.Dir != "" && !was.Site.Has(was.Dir) &&
 			!slices.ContainsFunc(last.Hosts[name].Entries, func(e snapshot.Entry) bool { return !m.holds(e) }) {
 			return last.Hosts[name]
@@ -143,21 +147,27 @@ func (m *merge) holds(entry snapshot.Entry) bool {
 
 // inferContainers takes every container that holds only harness's entries for one that it made.
 func (m *merge) inferContainers() {
-	hooks := m.doc.Root.Get("hooks")
+	events := host.Events(m.doc)
 	ours := 0
-	for _, event := range hooks.Members() {
-		slots := m.slotsOf(event.Key())
+	for _, event := range events {
+		slots := m.slotsOf(event)
 		if len(slots) > 0 && !slices.ContainsFunc(slots, func(s *slot) bool { return !s.taken }) {
-			m.owned.Own(snapshot.Container{At: eventPath(event.Key())})
+			m.owned.Own(snapshot.Container{At: pointerTo(host.ListKeys(event)...)})
 			ours++
 		}
 	}
-	if ours > 0 && ours == hooks.Len() {
-		if m.owned.Own(snapshot.Container{At: hooksPath}); m.target.Layout().Flat && m.doc.Root.Len() == 2 && m.doc.Root.Get("version") != nil {
-			m.owned.Own(snapshot.Container{At: versionPath})
-			m.owned.Own(snapshot.Container{At: rootPath})
-		} else if m.doc.Root.Len() == 1 {
-			m.owned.Own(snapshot.Container{At: rootPath})
+	if ours == 0 || ours < len(events) {
+		return
+	}
+	m.owned.Own(snapshot.Container{At: pointerTo(host.HooksKey)})
+	members := m.doc.Root.Members()
+	for _, member := range members {
+		if member.Key() != host.HooksKey && !m.isHeader(pointerTo(member.Key())) {
+			return
 		}
 	}
+	for _, member := range members {
+		m.owned.Own(snapshot.Container{At: pointerTo(member.Key())})
+	}
+	m.owned.Own(snapshot.Container{At: rootPointer})
 }

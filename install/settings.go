@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -14,29 +13,6 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/snapshot"
 )
-
-// itemMark ends the JSON pointer of an item of a list.
-const itemMark = "/-"
-
-// below returns the JSON pointer of a member.
-func below(at, key string) string {
-	// Two keys would read as a list's item and as the file, so they get escapes of their own.
-	return at + "/" + cmp.Or(map[string]string{"-": "~2", "": "~3"}[key], strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
-}
-
-// keysOf returns the keys on the way to a value, or to the list that holds it.
-func keysOf(at string) []string {
-	if at == rootPath {
-		return nil
-	}
-	keys := strings.Split(strings.TrimSuffix(at, itemMark), "/")[1:]
-	for i := range keys {
-		if strings.Contains(keys[i], "~") {
-			keys[i] = strings.NewReplacer("~1", "/", "~0", "~", "~2", "-", "~3", "").Replace(keys[i])
-		}
-	}
-	return keys
-}
 
 // canonical gives a value one spelling, in which a whole number keeps every digit.
 func canonical(text string) string {
@@ -106,10 +82,7 @@ func (m *merge) seek(wanted []snapshot.Held, last *record) {
 // setting finds the place of a setting, or of one item of its list.
 func (m *merge) setting(held snapshot.Held) spot {
 	keys, isItem := keysOf(held.At), strings.HasSuffix(held.At, itemMark)
-	node := m.doc.Root
-	for _, key := range keys {
-		node = node.Get(key)
-	}
+	node := valueAt(m.doc, keys)
 	if isItem {
 		if m.items[node] == nil {
 			m.items[node] = map[string]*jsonedit.Node{}
@@ -136,14 +109,11 @@ func (m *merge) setting(held snapshot.Held) spot {
 }
 
 func (m *merge) addSetting(keys []string, isItem bool, value json.RawMessage) {
-	parent, at, last := m.root(false), "", keys[len(keys)-1]
-	for _, key := range keys[:len(keys)-1] {
-		at = below(at, key)
-		parent = m.container(parent, key, at, "{}")
-	}
+	root := m.ownRoot(false)
 	if isItem {
-		m.container(parent, last, below(at, last), "[]").Append(value)
-	} else {
-		parent.Add(last, value)
+		m.makeList(root, keys).Append(value)
+		return
 	}
+	last := len(keys) - 1
+	m.makeObject(root, keys[:last]).Add(keys[last], value)
 }

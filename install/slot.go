@@ -1,14 +1,10 @@
 package install
 
 import (
-	"encoding/json"
 	"slices"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/snapshot"
 )
 
@@ -36,27 +32,13 @@ func sameEntry(a, b snapshot.Entry) bool {
 
 // runs reports whether the slot has an entry's command.
 func (s *slot) runs(e host.Entry) bool {
-	return s.command != "" && s.command == e.Command() &&
-		gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw == gjson.GetBytes(s.Handler, "args").Get("@ugly").Raw
-}
-
-// shown returns an entry as one object, for a diff.
-func shown(e host.Entry) json.RawMessage {
-	var members []jsonedit.Member
-	if e.Matcher != "" && !gjson.GetBytes(e.Handler, "matcher").Exists() {
-		members = append(members, jsonedit.Member{Key: "matcher", Value: jsonedit.Marshal(e.Matcher)})
-	}
-	gjson.ParseBytes(e.Handler).ForEach(func(key, value gjson.Result) bool {
-		members = append(members, jsonedit.Member{Key: key.Str, Value: json.RawMessage(value.Raw)})
-		return true
-	})
-	return jsonedit.Marshal(jsonedit.ObjectOf(members...))
+	return s.command != "" && s.command == e.Command() && s.Args() == e.Args()
 }
 
 // scan returns an event's handlers in the order in which they stand.
 func (m *merge) scan(event string) []*slot {
 	var slots []*slot
-	for i, wired := range host.Scan(m.target.Host, m.doc, event) {
+	for i, wired := range m.target.Scan(m.doc, event) {
 		slots = append(slots, &slot{Wired: wired, print: printOf(wired.Entry), command: wired.Command(), index: i})
 	}
 	return slots

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
-
-	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -41,21 +41,21 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 // or that harness may have wired before.
 func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
 	goals, wired := map[host.TargetName]goal{}, profilesOf(p.site, last)
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		for _, t := range wired.with(host.Target{Host: h, Site: p.site}) {
 			goals[t.Key()] = goal{}
 		}
 	}
 	for _, known := range last.known() {
 		for name := range known.Hosts {
-			if t, ok := name.In(p.site); ok && (t.Profile == "" || wired.has(t)) {
+			if t, ok := hosts.TargetNamed(name, p.site); ok && (t.Profile == "" || wired.has(t)) {
 				goals[name] = goal{}
 			}
 		}
 	}
 	var targets []host.Target
 	if m != nil {
-		for _, t := range host.Targets(tree, m) {
+		for _, t := range hosts.Targets(tree, m) {
 			targets = append(targets, wired.with(t)...)
 		}
 		for _, hook := range m.Hooks {
@@ -74,7 +74,7 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 	}
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(goals)) {
-		if t, ok := name.In(p.site); ok && t.File() != "" {
+		if t, ok := hosts.TargetNamed(name, p.site); ok && t.File() != "" {
 			err = cmp.Or(err, p.planHost(t, last, goals[name], next))
 		}
 	}
@@ -94,7 +94,7 @@ func (g *goal) cede(own, sibling host.Target, last *record) goal {
 	ceded := goal{surveyed: g.surveyed && doc != nil}
 	g.wanted = slices.DeleteFunc(slices.Clone(g.wanted), func(e snapshot.Entry) bool {
 		moves := e.Hook != "" && (recorded(sibling, e.Hook) || doc != nil && !recorded(own, e.Hook) &&
-			slices.ContainsFunc(host.Scan(sibling, doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() }))
+			slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() }))
 		if moves {
 			ceded.wanted = append(ceded.wanted, e)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
@@ -58,7 +59,7 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 			}
 		}
 	}
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		if len(m.Roles) == 0 {
 			break
 		}

@@ -17,7 +17,11 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 	if err != nil {
 		return nil, err
 	}
-	next.Policy = last.policyWithoutGates()
+	remaining, err := last.policyWithoutGates()
+	if err != nil {
+		return nil, err
+	}
+	next.Policy = remaining
 	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next), p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
 	if len(next.Hosts)+len(next.Texts) == 0 {
 		next = nil
@@ -26,6 +30,6 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 		return nil, err
 	}
 	p.planSnapshot(last, next)
-	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), last.policyWithoutGates()), func(c manifest.Change) bool { return c.Action != manifest.Removed })
+	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), remaining), func(c manifest.Change) bool { return c.Action != manifest.Removed })
 	return p, nil
 }

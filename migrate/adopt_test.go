@@ -8,13 +8,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/scratch"
 )
 
 func TestMain(m *testing.M) { os.Exit(scratch.Main(m, "./cmd/harness")) }
 
 func TestAdoptThenApplyChangesNoPublicFile(t *testing.T) {
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		files, _ := filepath.Glob(filepath.Join(scratch.Shared(t, "settings-files"), string(h.Name()), "*.json"))
 		for _, file := range files {
 			t.Run(string(h.Name())+"/"+filepath.Base(file), func(t *testing.T) {
@@ -28,7 +29,7 @@ func TestAdoptThenApplyChangesNoPublicFile(t *testing.T) {
 				}
 				handlers := 0
 				for _, event := range host.Events(doc) {
-					handlers += len(host.Scan(h, doc, event))
+					handlers += len(h.Scan(doc, event))
 				}
 				if seen := gjson.Get(out, "changes.#").Int() + gjson.Get(out, "findings.#").Int(); status != 0 || int(seen) != handlers {
 					t.Fatalf("%d hooks, but status %d and:\n%s", handlers, status, out)

@@ -8,15 +8,13 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/harness/harness/internal/host"
-
-	"github.com/harness/harness/internal/store/project"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -40,7 +38,7 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 		text, _ := starters.ReadFile(file) // it is embedded
 		return string(text)
 	}
-	s, added := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: host.InUse(site, true)}, ""
+	s, added := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: hosts.InUse(site, true)}, ""
 	if site.Scope != project.Shared {
 		if name != "starter" {
 			return s, finding.Usage.In("", "templates are for a project's own manifest", "leave out --template or"+site.Scope.Flag())
@@ -123,10 +121,10 @@ const usualGates = `# To refuse git commands that lose work, and keep the agent 
 `
 
 // Blank returns a manifest that wires nothing yet.
-func Blank(hosts []manifest.Host) []byte {
+func Blank(names []manifest.Host) []byte {
 	text, _ := starters.ReadFile("starter.yaml") // it is embedded
 	modeline, _, _ := strings.Cut(string(text), "\n")
-	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n\n%s", modeline, flow(hosts), usualGates)
+	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n\n%s", modeline, flow(names), usualGates)
 }
 
-func flow(hosts []manifest.Host) string { return strings.ReplaceAll(fmt.Sprint(hosts), " ", ", ") }
+func flow(names []manifest.Host) string { return strings.ReplaceAll(fmt.Sprint(names), " ", ", ") }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
@@ -33,7 +33,7 @@ func Launcher(m *manifest.Manifest, flags string) []byte {
 		"this project needs its gates, and the gate binary is not on this machine.", "Ask the user to install harness and run `harness apply"+flags+"`.")}
 
 	var answers strings.Builder
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		answer := func(modes string, kind event.Kind, answer event.Answer) {
 			if output := strings.TrimSpace(string(h.Encode(kind, answer))); output != "" {
 				fmt.Fprintf(&answers, "%s' %s %s')\n\tprintf '%%s\\n' %s ;;\n", modes, h.Name(), h.EventName(kind), shell.Quote([]string{output}))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
@@ -35,7 +36,7 @@ func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 		for i := range w.Steps {
 			// A name with a colon is a plugin's.
 			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
-				for _, h := range host.Listed(m) {
+				for _, h := range hosts.Listed(m) {
 					if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
 						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
 							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
@@ -55,7 +56,7 @@ func checkAudiences(agents definitions, m *manifest.Manifest) (findings finding.
 		return nil
 	}
 	known, meant := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		maps.Copy(known, agents.of(h))
 	}
 	for _, agent := range slices.Sorted(maps.Keys(known)) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -29,7 +30,7 @@ func (h wiredHook) warn(id finding.ID, message, fix string) finding.List {
 
 // anchor is how a path starts at the project's root on the hook's host.
 func (h wiredHook) anchor() string {
-	if variable := h.host.Layout().Variable; variable != "" {
+	if variable := h.host.Runtime().RootVariable; variable != "" {
 		return `"${` + variable + `}/`
 	}
 	return `"$(git rev-parse --show-toplevel)/`
@@ -38,8 +39,7 @@ func (h wiredHook) anchor() string {
 // locate returns where a script is on this machine, or "" if that can't be told.
 func (h wiredHook) locate(s hookline.Script) string {
 	home, _ := os.UserHomeDir()
-	layout := h.host.Layout()
-	if name, ok := s.InProject(append(layout.Sets, layout.Variable)...); ok {
+	if name, ok := s.InProject(h.host.Runtime().Variables()...); ok {
 		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
 	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), home+"/")
@@ -51,12 +51,12 @@ func (h wiredHook) locate(s hookline.Script) string {
 
 func (h wiredHook) scripts() (findings finding.List) {
 	for _, s := range h.Scripts {
-		if s.Path.Relative() && h.host.Layout().Wanders && len(h.Eaten) == 0 {
+		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
 			findings = append(findings, h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
 				fmt.Sprintf(`write %s%s"`, h.anchor(), filepath.Clean(string(s.Path))))...)
 		}
 		path := h.locate(s)
-		name, inProject := s.InProject(h.host.Layout().Variable)
+		name, inProject := s.InProject(h.host.Runtime().RootVariable)
 		// A person's own hook may be for scripts that only some of their projects have.
 		if path == "" || h.Guarded || inProject && h.scope == project.User {
 			continue
@@ -90,7 +90,7 @@ func (h wiredHook) quoting() finding.List {
 			return h.warn(finding.UnquotedPath, "single quotes keep the shell from expanding "+variable, "use double quotes")
 		}
 	}
-	pastes := h.host.Layout().PastesVariable
+	pastes := h.host.Runtime().PastesVariable
 	if found := regexp.MustCompile(`"\$(\w+_PROJECT_DIR)`).FindStringSubmatch(h.Command()); pastes && found != nil {
 		return h.warn(finding.UnquotedPath, h.host.Title()+" puts quotes of its own around $"+found[1]+", so the hook fails in a path with a space", `write "${`+found[1]+`}/..."`)
 	}
@@ -119,13 +119,12 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 }
 
 func (h wiredHook) isSet(name string) bool {
-	layout := h.host.Layout()
-	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(append(layout.Sets, layout.Variable), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
+	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(h.host.Runtime().Variables(), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
 }
 
 // fromHost matches the variables that a hook's author expects a host to set.
 var fromHost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join(host.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
+	return regexp.MustCompile(`^(` + strings.Join(hosts.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
 })
 
 func (h wiredHook) variables() finding.List {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/store/snapshot"
-
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
 
@@ -30,9 +30,9 @@ func Doctor(site install.Site, root, dir string) finding.List {
 			}
 		}
 	}
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
-		if m != nil && m.Lists(h.Name()) || m == nil && h.Name() == manifest.Claude || slices.ContainsFunc(t.Loaded(), disk.Exists) {
+		if m != nil && m.Lists(h.Name()) || m == nil && h.Name() == hosts.Default().Name() || slices.ContainsFunc(t.Loaded(), disk.Exists) {
 			findings = slices.Concat(findings, checkAllHooks(h, root), h.Obstacles(root), checkStart(t, dir))
 		}
 	}

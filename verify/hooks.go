@@ -8,16 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/manifest"
-
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/manifest"
 )
 
 // wiredHook is anyone's command hook, as it stands in a file.
@@ -79,18 +77,24 @@ func checkAllHooks(h host.Host, root string) finding.List {
 	return append(findings, duplicates(append(borrowed(h, root), hooks...), h)...)
 }
 
-// borrowed returns those of Claude Code's project hooks that another host runs too, in that host's words.
-func borrowed(h host.Host, root string) (hooks []wiredHook) {
-	claude, _ := host.Named(manifest.Claude)
-	name := claude.Layout().Project
-	doc, _ := loadSettings(claude, name, filepath.Join(root, name))
+// borrowed returns those of another host's project hooks that h runs too, in h's words.
+func borrowed(h host.Host, root string) []wiredHook {
+	borrows := h.Runtime().Borrows
+	lender, ok := hosts.Named(borrows.From)
+	if !ok {
+		return nil
+	}
+	name := lender.Layout().Project
+	doc, _ := loadSettings(lender, name, filepath.Join(root, name)) // its faults are reported for the lender
 	if doc == nil {
 		return nil
 	}
-	for _, hook := range hooksIn(doc, wiredHook{host: claude, place: finding.Place{File: name}, root: root}) {
-		if slices.Contains(h.Layout().Borrows, hook.Event) {
+	var hooks []wiredHook
+	for _, hook := range hooksIn(doc, wiredHook{host: lender, place: finding.Place{File: name}, root: root}) {
+		if slices.Contains(borrows.Events, hook.Event) {
 			spelled := h.Entry(manifest.Hook{Event: manifest.EventName(hook.Event), Matcher: hook.Matcher})
-			hook.Event, hook.Matcher = spelled.Event, spelled.Matcher
+			hook.Event = spelled.Event
+			hook.Matcher = spelled.Matcher
 			hooks = append(hooks, hook)
 		}
 	}
@@ -111,14 +115,14 @@ func loadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.L
 
 func hooksIn(doc *jsonedit.Document, like wiredHook) (hooks []wiredHook) {
 	for _, event := range host.Events(doc) {
-		for _, wired := range host.Scan(like.host, doc, event) {
+		for _, wired := range like.host.Scan(doc, event) {
 			if wired.Command() == "" || wired.IsGate() {
 				continue
 			}
 			hook := like
 			hook.Wired, hook.place = wired, host.PlaceOf(like.place.File, wired.CommandNode())
 			if hook.Reading = new(hookline.Reading); !hook.forPowerShell() {
-				hook.Reading = hookline.ReadHook(wired.Command(), []byte(gjson.GetBytes(wired.Handler, "args").Raw))
+				hook.Reading = hookline.ReadHook(wired.Command(), []byte(wired.Args()))
 			}
 			hooks = append(hooks, hook)
 		}
@@ -137,7 +141,7 @@ func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 			key += strings.Join(strings.Fields(h.Command()+describeArgs(h.Node)), " ")
 		}
 		if at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
-			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Layout().RunsTwins)
+			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Runtime().RunsDuplicates)
 		}); at >= 0 && h.host.Name() == runner.Name() {
 			findings = append(findings, h.warn(finding.DuplicateHook, "the hook at "+earlier[key][at].place.String()+" runs the same thing, so it runs twice", "remove one of them")...)
 		} else if !slices.ContainsFunc(earlier[key], func(other wiredHook) bool { return other.Matcher == h.Matcher }) {

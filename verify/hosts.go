@@ -7,16 +7,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/lib/jsonedit"
-
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 
 // checkHostLimits says where a listed host can't do what the manifest asks.
 func checkHostLimits(m *manifest.Manifest) (findings finding.List) {
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		can := h.Abilities()
 		limit := func(place finding.Place, severity finding.Severity, message, fix string) {
 			findings = append(findings, finding.HostLimit.At(place, h.Title()+" "+message, fix).With(severity))
@@ -36,8 +35,8 @@ func checkHostLimits(m *manifest.Manifest) (findings finding.List) {
 		for _, g := range m.Gates {
 			common := g.Common()
 			rule("gate "+string(common.Name), &common.Mode, common.Mode, &common.Agents)
-			if retries := gjson.GetBytes(jsonedit.Marshal(g), "max_retries").Int(); h.Layout().MostRetries > 0 && retries > int64(h.Layout().MostRetries) {
-				limit(manifest.Locate(m, &common.Name), finding.Warning, fmt.Sprintf("ends a turn after %d refusals, before gate %s gives up and says so", h.Layout().MostRetries, common.Name), "lower max_retries")
+			if retries := gjson.GetBytes(jsonedit.Marshal(g), "max_retries").Int(); h.Runtime().MostRetries > 0 && retries > int64(h.Runtime().MostRetries) {
+				limit(manifest.Locate(m, &common.Name), finding.Warning, fmt.Sprintf("ends a turn after %d refusals, before gate %s gives up and says so", h.Runtime().MostRetries, common.Name), "lower max_retries")
 			}
 			if common.Mode == manifest.Off || !can.HidesSubagents {
 				continue
@@ -63,12 +62,12 @@ func checkHostLimits(m *manifest.Manifest) (findings finding.List) {
 func checkHookHosts(m *manifest.Manifest) (findings finding.List) {
 	for i := range m.Hooks {
 		hook := &m.Hooks[i]
-		switch hosts := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool { return !hook.RunsOn(h) }); {
-		case len(hosts) > 1:
+		switch runsOn := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool { return !hook.RunsOn(h) }); {
+		case len(runsOn) > 1:
 			findings = append(findings, finding.NativeInput.At(manifest.Locate(m, &hook.Name),
-				fmt.Sprintf("hook %s runs on %d hosts, and gets each one's own input, with other keys and tool names", hook.Name, len(hosts)),
+				fmt.Sprintf("hook %s runs on %d hosts, and gets each one's own input, with other keys and tool names", hook.Name, len(runsOn)),
 				"have it read all of them, or give it hosts").With(finding.Info))
-		case len(hosts) == 0:
+		case len(runsOn) == 0:
 			findings = append(findings, finding.InvalidValue.At(manifest.Locate(m, &hook.Hosts),
 				fmt.Sprintf("hook %s is for none of the manifest's hosts, so it isn't wired", hook.Name), "add its host to hosts").With(finding.Warning))
 		}

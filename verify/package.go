@@ -12,13 +12,12 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/harness/harness/internal/apply/hookline"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/apply/hookline"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
@@ -75,7 +74,7 @@ func commandScripts(site install.Site, m *manifest.Manifest) (findings finding.L
 	for i, hook := range m.Hooks {
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
-			name, ok := script.InProject(host.Variables()...)
+			name, ok := script.InProject(hosts.RootVariables()...)
 			if !ok || reading.Guarded || site.Scope == project.User {
 				continue
 			}
@@ -93,7 +92,7 @@ func commandScripts(site install.Site, m *manifest.Manifest) (findings finding.L
 
 // disabled returns the switches in the project's own files that turn hooks off for everyone.
 func disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		for _, f := range h.Obstacles(site.Root) {
 			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(ignored(site, []string{f.File})) == 0 {
 				findings = append(findings, f)
@@ -196,7 +195,7 @@ func Committable(site install.Site, m *manifest.Manifest) finding.List {
 		return nil
 	}
 	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
-	for _, t := range host.Targets(&project.Tree{Site: site}, m) {
+	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
 		names = append(names, t.File())
 	}
 	return ignored(site, slices.DeleteFunc(names, func(name string) bool { return !site.Has(name) }))

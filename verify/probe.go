@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/process"
@@ -21,10 +22,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// runEntry runs an entry as its host would, on a sample event with more members.
-func runEntry(t host.Target, entry host.Entry, root string, timeout time.Duration, more ...jsonedit.Member) (process.Result, error) {
-	job := process.Job{Line: entry.Command(), Dir: root, Timeout: timeout, Input: jsonedit.ObjectOf(append(t.Sample(entry, root), more...)...)}
-	variable := t.Layout().Variable
+// runEntry runs an entry as its host would, with some input.
+func runEntry(t host.Target, entry host.Entry, root string, timeout time.Duration, input []byte) (process.Result, error) {
+	job := process.Job{Line: entry.Command(), Dir: root, Timeout: timeout, Input: input}
+	variable := t.Runtime().RootVariable
 	if variable != "" {
 		job.Env = []string{variable + "=" + root}
 	}
@@ -60,7 +61,8 @@ func (c checkup) probe() finding.List {
 }
 
 func (c checkup) probeEntry(t host.Target, entry host.Entry) []string {
-	result, err := runEntry(t, entry, c.site.Root, askTimeout, host.Member(host.ProbeKey, true))
+	input := jsonedit.Set(t.Sample(entry, c.site.Root), host.ProbeKey, true)
+	result, err := runEntry(t, entry, c.site.Root, askTimeout, input)
 	var health event.Health
 	if err == nil && result.Failure == "" && json.Unmarshal(result.Answer, &health) == nil && health.Version != "" {
 		return health.Faults
@@ -76,7 +78,7 @@ func printed(result process.Result) string {
 // root. It is the one check that runs a project's code.
 func RunHooks(site install.Site, root string, m *manifest.Manifest) finding.List {
 	var findings finding.List
-	for _, t := range host.Targets(&project.Tree{Site: site}, m) {
+	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
 		for i, hook := range m.Hooks {
 			if entry := t.HookEntry(hook); t.Dir == "" && t.Wires(m, hook) && entry.Command() != "" {
 				found := runHook(t, entry, root, hook)
@@ -90,7 +92,7 @@ func RunHooks(site install.Site, root string, m *manifest.Manifest) finding.List
 
 func runHook(t host.Target, entry host.Entry, root string, hook manifest.Hook) finding.Finding {
 	start := time.Now()
-	result, err := runEntry(t, entry, root, cmp.Or(time.Duration(hook.Timeout), time.Minute))
+	result, err := runEntry(t, entry, root, cmp.Or(time.Duration(hook.Timeout), time.Minute), t.Sample(entry, root))
 	ran := fmt.Sprintf("on a sample %s, hook %s exited with status %d after %d ms", entry.Event, hook.Name, result.Status, time.Since(start).Milliseconds())
 	const rerun = "run it by hand, with the event's JSON on its standard input"
 	switch misread := t.Misread(entry.Event, result.Answer); {

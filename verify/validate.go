@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/harness/harness/install"
-
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
@@ -46,7 +46,7 @@ func checkParts(site install.Site, m *manifest.Manifest, agents definitions) fin
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
 	}
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		findings = append(findings, checkHooks(h, m)...)
 		if name := (host.Target{Host: h, Site: site}).File(); name != "" {
 			_, ignored := loadSettings(h, name, site.Path(name))
@@ -66,7 +66,7 @@ func checkScope(site install.Site, m *manifest.Manifest) (findings finding.List)
 	refuse(len(m.StartDirs) > 0, manifest.Locate(m, &m.StartDirs), "start_dirs")
 	refuse(len(m.Sections) > 0, manifest.Locate(m, &m.Sections), "sections")
 	refuse(len(m.Roles) > 0, manifest.Locate(m, &m.Roles), "roles")
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		refuse(host.Target{Host: h, Site: site}.File() == "", manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
 	}
 	return findings
@@ -92,7 +92,7 @@ func checkTargets(site install.Site, m *manifest.Manifest, agents definitions) (
 		}
 	}
 	for i, role := range m.Roles {
-		if !slices.ContainsFunc(host.Listed(m), func(h host.Host) bool { return agents.of(h)[manifest.Agent(role.Name)] != "" }) {
+		if !slices.ContainsFunc(hosts.Listed(m), func(h host.Host) bool { return agents.of(h)[manifest.Agent(role.Name)] != "" }) {
 			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name), fmt.Sprintf("no agent file of the project defines %q", role.Name),
 				fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
 		}
@@ -116,7 +116,7 @@ func checkHooks(h host.Host, m *manifest.Manifest) finding.List {
 		if !hook.RunsOn(h.Name()) {
 			continue
 		}
-		findings = append(findings, h.CheckHook(m, hook)...)
+		findings = append(findings, hosts.CheckHook(h, m, hook)...)
 		entry := string(jsonedit.Marshal(host.Target{Host: h}.HookEntry(*hook)))
 		if twin := first[entry]; twin != nil && twin.Name != hook.Name {
 			findings = append(findings, finding.DuplicateHook.At(manifest.Locate(m, &hook.Name),

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/apply/gatebin"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/project"
@@ -50,7 +51,7 @@ func Inert(site install.Site, root string, m *manifest.Manifest) finding.List {
 	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
 		return f.File != site.Launcher() && !slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
 	})
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		findings = append(findings, h.Obstacles(root)...)
 	}
 	return findings.Only(finding.Error)
@@ -81,7 +82,7 @@ func wiring(site install.Site, root string, m *manifest.Manifest, checks ...wiri
 func (c checkup) runApply() string { return "run `harness apply" + c.site.Scope.Flag() + "`" }
 
 func (c checkup) targets() []host.Target {
-	return host.Targets(&project.Tree{Site: c.site}, c.manifest)
+	return hosts.Targets(&project.Tree{Site: c.site}, c.manifest)
 }
 
 // otherFiles reports a file that would change for no reason that pending or launcher gives.

@@ -56,7 +56,7 @@ func (c *call) attempts(s *workflow.Step) ([]attempt, error) {
 
 func (c *call) isCallOf(s *workflow.Step) bool {
 	return s.Subagent != "" && c.Call.Action == event.Launch && manifest.Agent(c.Call.AgentType) == s.Subagent ||
-		s.Tool != "" && c.Call.Tool != "" && shell.Word(s.Tool).Matches(shell.Word(c.Call.Tool))
+		s.Tool != "" && c.Call.Tool != "" && (shell.Word(s.Tool).Matches(shell.Word(c.Call.Tool)) || shell.Word(s.Tool).Matches(shell.Word(c.Call.HostTool)))
 }
 
 // belongsToOther reports whether an attempt at s is really another step of its

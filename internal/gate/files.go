@@ -159,7 +159,7 @@ func (c *call) actor(a access.Access) string {
 	case c.Call.Action == event.Run:
 		return "a redirect"
 	}
-	return c.Call.Tool
+	return c.Call.HostTool
 }
 
 // narrowing is the advice for an access that only passes a guarded file on its way.

@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/release"
@@ -28,11 +29,11 @@ const (
 // the project at root, and returns the output for that host. A host or an event
 // that this release doesn't know gets silence.
 func Answer(root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader) []byte {
-	wired, ok := host.Named(hostName)
+	wired, ok := hosts.Named(hostName)
 	if !ok {
 		return nil
 	}
-	kind, ok := host.KindOf(wired, eventName)
+	kind, ok := wired.KindOf(eventName)
 	if !ok {
 		return nil
 	}
@@ -90,9 +91,9 @@ func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, ev
 	if err == nil {
 		fields, err = jsonedit.Fields(text)
 	}
-	h := fields.Sender(wired)
+	h := hosts.Sender(wired, fields)
 	if err == nil {
-		ev, err = h.Decode(kind, fields)
+		ev, err = h.Read(kind, fields)
 	}
 	if ev.Host, ev.Probe = h.Abilities(), fields[host.ProbeKey].Bool(); err != nil {
 		err = fmt.Errorf("the host's input can't be read: %w", err)
@@ -151,9 +152,9 @@ func (c *call) subject(decision event.Decision) string {
 	case c.Call.Action == event.Run:
 		return c.Call.Command
 	case c.Call.Action == event.Launch:
-		return c.Call.Tool + " " + c.Call.AgentType + " " + c.Call.Model
+		return c.Call.HostTool + " " + c.Call.AgentType + " " + c.Call.Model
 	case len(c.Call.Paths) > 0:
-		return c.Call.Tool + " " + c.shown(c.Call.Paths[0])
+		return c.Call.HostTool + " " + c.shown(c.Call.Paths[0])
 	}
 	return c.Call.Tool
 }

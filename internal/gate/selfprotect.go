@@ -10,8 +10,8 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/store/project"
@@ -93,11 +93,11 @@ func (c *call) isManifest(path string) bool {
 func (c *call) ownFiles() []string {
 	shared, local := project.Site{}, project.Site{Scope: project.Local}
 	names := []string{shared.Snapshot(), shared.Launcher(), shared.Attributes(), local.Snapshot(), local.Launcher()}
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		names = append(names, h.Layout().Files()...)
 	}
 	for _, dir := range c.resolved.Get("start_dirs").Array() {
-		for _, h := range host.All() {
+		for _, h := range hosts.All() {
 			if layout := h.Layout(); layout.RootOnly {
 				for _, name := range layout.Files() {
 					names = append(names, dir.Str+"/"+name)
@@ -114,7 +114,7 @@ func (c *call) ownFile(a access.Access) (string, bool) {
 	if user := project.User.At(c.root); filepath.IsAbs(user.Root) {
 		elsewhere = append(elsewhere, user.Path(user.Folder()))
 	}
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		elsewhere = append(elsewhere, h.Layout().User)
 	}
 	var own fileSet

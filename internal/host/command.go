@@ -14,7 +14,7 @@ import (
 
 // root spells the project's root for a hook, without quotes.
 func (t Target) root() string {
-	text := "${" + t.Layout().Variable + "}"
+	text := "${" + t.Runtime().RootVariable + "}"
 	if t.Dir != "" {
 		text += strings.Repeat("/..", strings.Count(t.Dir, "/")+1)
 	}
@@ -23,7 +23,7 @@ func (t Target) root() string {
 
 // enter spells the way to the project's root, and ends the hook if a file isn't there.
 func (t Target) enter(file string) string {
-	if t.Layout().Variable == "" {
+	if t.Runtime().RootVariable == "" {
 		return fmt.Sprintf(`until [ -f %s ]; do [ "$PWD" != / ] && cd .. || exit 0; done; `, file)
 	}
 	return fmt.Sprintf(`cd "%s" && [ -f %s ] || exit 0; `, t.root(), file)
@@ -47,7 +47,8 @@ func (t Target) GateEntry(kind event.Kind) Entry {
 	switch t.Site.Scope {
 	case project.User:
 		launcher, args = t.home(launcher), args+" user "+t.home(".")
-		if enter = t.enter(launcher); t.Layout().Variable == "" {
+		enter = t.enter(launcher)
+		if t.Runtime().RootVariable == "" {
 			enter = "[ -f " + launcher + " ] || exit 0; "
 		}
 	case project.Local:
@@ -78,13 +79,13 @@ func (t Target) HookEntry(hook manifest.Hook) Entry {
 		hook.Command = t.root() + "/" + string(hook.Script)
 	case t.Dir != "":
 		hook.Command = "./" + script
-	case t.Layout().Variable == "":
+	case t.Runtime().RootVariable == "":
 		hook.Command = t.enter(t.Site.Snapshot()) + "./" + script
 	default:
 		hook.Command = `"` + t.root() + `"/` + script
 	}
 	if t.Dir != "" && hook.Command != "" && !direct {
-		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`, t.enter(t.Site.Snapshot()), t.Layout().Variable, hook.Command)
+		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`, t.enter(t.Site.Snapshot()), t.Runtime().RootVariable, hook.Command)
 	}
 	return t.Entry(hook)
 }

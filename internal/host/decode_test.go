@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -21,9 +21,9 @@ func decode(t *testing.T, file string, wired manifest.Host, kind event.Kind) (ma
 	if err != nil {
 		t.Fatal(err)
 	}
-	entry, _ := host.Named(wired)
-	sender := host.Input(fields).Sender(entry)
-	ev, err := sender.Decode(kind, fields)
+	entry, _ := hosts.Named(wired)
+	sender := hosts.Sender(entry, fields)
+	ev, err := sender.Read(kind, fields)
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
 	}
@@ -92,9 +92,9 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		fields, _ := jsonedit.Fields(input)
-		for _, h := range host.All() {
+		for _, h := range hosts.All() {
 			for _, kind := range event.Kinds {
-				ev, err := host.Input(fields).Sender(h).Decode(kind, fields)
+				ev, err := hosts.Sender(h, fields).Read(kind, fields)
 				if needsFile := ev.Call.Action == event.Read || ev.Call.Action == event.Write; err == nil && (needsFile && len(ev.Call.Paths) == 0 || ev.Result.Succeeded && ev.Result.Unseen) {
 					t.Errorf("%s %s: %+v", h.Name(), kind, ev)
 				}

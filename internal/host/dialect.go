@@ -3,163 +3,178 @@ package host
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 
-// dialect is how a host's settings spell hooks. An adapter embeds one, and adds
-// what the host does with a file and with a call.
-type dialect struct {
-	name  manifest.Host
-	title string
-	// events pairs Claude Code's names with the host's, and native lists those that only it has.
-	events []alias
-	native []string
-	// tools pairs Claude Code's names with those that a matcher needs on the host.
-	tools []alias
-	// mcp joins the parts of an MCP tool's name, where Claude Code has two underscores. It is empty if they differ more.
-	mcp string
-	// flat is [Layout.Flat], and untyped says that a handler needs no type.
-	flat, untyped bool
-	// command and timeout are the keys of a handler, whose timeout counts unit.
-	command, timeout string
-	unit             time.Duration
-	// handlers returns the fields of each type of handler.
-	handlers func() map[string]fields
+// Dialect is how a host's settings spell hooks.
+type Dialect struct {
+	HostName manifest.Host
+	// Product is the name that messages use.
+	Product string
+
+	// EventAliases are the events that it has under another name, and OwnEvents are all its others.
+	EventAliases []Alias
+	OwnEvents    []string
+	// UnusableEvents are those that it has, and that the gate can make nothing of.
+	UnusableEvents []event.Kind
+	// UnknownEventRisk, if set, is what more an unknown event costs than its own hooks, as the end of a sentence.
+	UnknownEventRisk string
+
+	// ToolAliases give what a matcher needs on the host for each canonical tool.
+	ToolAliases []Alias
+	// MCPSeparator joins the parts of an MCP tool's name, where the canonical one has two underscores. It is empty if
+	// the names differ more.
+	MCPSeparator string
+	// MatcherCheck, if set, says why a matcher never matches on a host that doesn't read it as a plain regular
+	// expression. Such a host gets a list of names as it was written.
+	MatcherCheck func(matcher string) (finding.Finding, bool)
+
+	// Flat says that an event lists handlers, each with its matcher, and not groups of them.
+	Flat bool
+	// Header holds the top-level members that a file needs while it has hooks.
+	Header []Member
+	// Untyped says that a handler needs no type.
+	Untyped bool
+	// CommandKey and TimeoutKey are keys of a handler, whose timeout counts TimeoutUnit.
+	CommandKey, TimeoutKey string
+	TimeoutUnit            time.Duration
+	// Handlers returns the fields of each type of handler.
+	Handlers func() map[string]shape.Fields
 }
 
-var dialects = []*dialect{&claudeDialect, &codexDialect, &geminiDialect, &copilotDialect, &cursorDialect}
+// Alias is one thing under its canonical name and under a host's.
+type Alias struct{ Canonical, Own string }
 
-// alias is one thing under Claude Code's name and under a host's.
-type alias struct{ claude, own string }
+// Member is a key of a JSON object, and its value as JSON.
+type Member struct{ Key, Value string }
 
-func (d *dialect) Name() manifest.Host { return d.name }
-func (d *dialect) Title() string       { return d.title }
+// Name returns what a manifest calls the host.
+func (d *Dialect) Name() manifest.Host { return d.HostName }
 
-func (d *dialect) Agents(string) map[manifest.Agent]string { return nil }
+// Title returns the product's name, for messages.
+func (d *Dialect) Title() string { return d.Product }
 
-func (d *dialect) Usage(string, time.Time, map[string]event.Tokens) error {
-	return errors.ErrUnsupported
-}
-
-// eventFor returns the host's name for a manifest's event, or "".
-func (d *dialect) eventFor(name string) string {
-	for _, a := range d.events {
-		if a.claude == name || a.own == name {
-			return a.own
+// OwnEvent returns the host's name for a manifest's event, or "" if it has no such event.
+func (d *Dialect) OwnEvent(name string) string {
+	for _, alias := range d.EventAliases {
+		if alias.Canonical == name || alias.Own == name {
+			return alias.Own
 		}
 	}
-	if slices.Contains(d.native, name) {
+	if slices.Contains(d.OwnEvents, name) {
 		return name
 	}
 	return ""
 }
 
-// claudeName returns the manifest's name for one of the host's events.
-func (d *dialect) claudeName(own string) string {
-	if at := slices.IndexFunc(d.events, func(a alias) bool { return a.own == own }); at >= 0 {
-		return d.events[at].claude
+func canonicalName(aliases []Alias, own string) string {
+	for _, alias := range aliases {
+		if alias.Own == own {
+			return alias.Canonical
+		}
 	}
 	return own
 }
 
-func (d *dialect) knownEvents() []string {
-	names := slices.Clone(d.native)
-	for _, a := range d.events {
-		names = append(names, a.own)
+// CanonicalTool returns the canonical name of a tool that is in the dialect's table, and any other name as it is.
+func (d *Dialect) CanonicalTool(own string) string { return canonicalName(d.ToolAliases, own) }
+
+// KnownEvents returns the host's names for all of its events.
+func (d *Dialect) KnownEvents() []string {
+	names := slices.Clone(d.OwnEvents)
+	for _, alias := range d.EventAliases {
+		names = append(names, alias.Own)
 	}
 	return names
 }
 
-func (d *dialect) onTools(own string) bool {
-	return slices.Contains(claudeToolEvents, d.claudeName(own))
+// OnTools reports whether one of the host's events is about a tool call.
+func (d *Dialect) OnTools(own string) bool {
+	return slices.Contains(ToolEvents, canonicalName(d.EventAliases, own))
 }
 
-func (d *dialect) EventName(kind event.Kind) string {
-	name := [...]string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStart", "SubagentStop", "Stop"}
-	if at := slices.Index(event.Kinds, kind); at >= 0 {
-		return d.eventFor(name[at])
+// EventName returns the event that the gate is wired to on the host, or "" if there is none.
+func (d *Dialect) EventName(kind event.Kind) string {
+	for _, known := range gateEvents {
+		if known.kind == kind && !slices.Contains(d.UnusableEvents, kind) {
+			return d.OwnEvent(known.name)
+		}
 	}
 	return ""
 }
 
-// matcherFor puts the host's tool names for Claude Code's. A name that is the host's own stays.
-func (d *dialect) matcherFor(matcher string) string {
-	if d.name != manifest.Claude && !strings.ContainsAny(matcher, patternMarks) {
-		matcher = strings.Join(namesIn(matcher), "|")
+// KindOf is the inverse of [Dialect.EventName].
+func (d *Dialect) KindOf(name string) (event.Kind, bool) {
+	for _, kind := range event.Kinds {
+		if name != "" && d.EventName(kind) == name {
+			return kind, true
+		}
 	}
-	written := namesIn(matcher)
-	return regexp.MustCompile(`\w+`).ReplaceAllStringFunc(matcher, func(name string) string {
-		if at := slices.IndexFunc(d.tools, func(a alias) bool { return a.claude == name }); at >= 0 && !slices.Contains(written, d.tools[at].own) {
-			return d.tools[at].own
-		}
-		if d.mcp != "" && strings.HasPrefix(name, "mcp__") {
-			return strings.ReplaceAll(name, "__", d.mcp)
-		}
-		return name
-	})
+	return "", false
 }
 
-// namesIn splits a matcher that is a list of names.
-func namesIn(matcher string) []string {
-	names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
-	for i := range names {
-		names[i] = strings.TrimSpace(names[i])
+// Entry spells a hook that has no script.
+func (d *Dialect) Entry(hook manifest.Hook) Entry {
+	entry := Entry{Event: cmp.Or(d.OwnEvent(string(hook.Event)), string(hook.Event)), Matcher: hook.Matcher}
+	if entry.Matcher != "" && d.OnTools(entry.Event) {
+		entry.Matcher = d.ownMatcher(hook.Matcher)
 	}
-	return names
-}
-
-func (d *dialect) Entry(hook manifest.Hook) Entry {
-	entry := Entry{Event: cmp.Or(d.eventFor(string(hook.Event)), string(hook.Event)), Matcher: hook.Matcher}
-	if entry.Matcher != "" && d.onTools(entry.Event) {
-		entry.Matcher = d.matcherFor(hook.Matcher)
-	}
-	var members []jsonedit.Member
+	handler := json.RawMessage("{}")
 	if kind, ok := hook.HostOptions["type"]; ok {
-		members = append(members, Member("type", kind))
-	} else if !d.untyped {
-		members = append(members, Member("type", "command"))
+		handler = jsonedit.Set(handler, "type", kind)
+	} else if !d.Untyped {
+		handler = jsonedit.Set(handler, "type", "command")
 	}
 	if hook.Command != "" {
-		members = append(members, Member(d.command, hook.Command))
+		handler = jsonedit.Set(handler, d.CommandKey, hook.Command)
 	}
-	if d.flat && entry.Matcher != "" {
-		members = append(members, Member("matcher", entry.Matcher))
+	if d.Flat && entry.Matcher != "" {
+		handler = jsonedit.Set(handler, "matcher", entry.Matcher)
 	}
-	if count := float64(hook.Timeout) / float64(d.unit); count > 0 && d.handlers()["command"][d.timeout].whole {
-		members = append(members, Member(d.timeout, math.Ceil(count)))
-	} else if count > 0 {
-		members = append(members, Member(d.timeout, count))
+	if hook.Timeout > 0 {
+		handler = jsonedit.Set(handler, d.TimeoutKey, d.timeoutCount(hook.Timeout))
 	}
 	for _, key := range slices.Sorted(maps.Keys(hook.HostOptions)) {
-		if key != "type" {
-			members = append(members, jsonedit.Member{Key: key, Value: hook.HostOptions[key]})
-		}
+		handler = jsonedit.Set(handler, jsonedit.Key(key), hook.HostOptions[key])
 	}
-	entry.Handler = jsonedit.ObjectOf(members...)
+	entry.Handler = handler
 	return entry
 }
 
-func (d *dialect) Hook(entry Entry) manifest.Hook {
-	hook := manifest.Hook{Event: manifest.EventName(d.claudeName(entry.Event)), Matcher: entry.Matcher, HostOptions: map[string]json.RawMessage{}}
+func (d *Dialect) timeoutCount(timeout manifest.Duration) float64 {
+	count := float64(timeout) / float64(d.TimeoutUnit)
+	if d.Handlers()["command"][d.TimeoutKey].Whole {
+		return math.Ceil(count)
+	}
+	return count
+}
+
+// Hook reads an entry back, as a hook without a name.
+func (d *Dialect) Hook(entry Entry) manifest.Hook {
+	hook := manifest.Hook{
+		Event:       manifest.EventName(canonicalName(d.EventAliases, entry.Event)),
+		Matcher:     entry.Matcher,
+		HostOptions: map[string]json.RawMessage{},
+	}
 	for key, value := range gjson.ParseBytes(entry.Handler).ForEach {
 		switch {
-		case key.Str == d.command, key.Str == "command":
+		case key.Str == d.CommandKey, key.Str == "command":
 			hook.Command = value.Str
-		case key.Str == d.timeout:
-			hook.Timeout = manifest.Duration(math.Round(value.Num * float64(d.unit)))
-		case key.Str == "matcher" && d.flat, key.Str == "type" && value.Str == "command" && !d.untyped:
+		case key.Str == d.TimeoutKey:
+			hook.Timeout = manifest.Duration(math.Round(value.Num * float64(d.TimeoutUnit)))
+		case key.Str == "matcher" && d.Flat:
+		case key.Str == "type" && value.Str == "command" && !d.Untyped:
 		default:
 			hook.HostOptions[key.Str] = json.RawMessage(value.Raw)
 		}

@@ -1,10 +1,15 @@
-// Package host holds everything that is particular to a coding agent: where its
-// settings are, how it spells hooks, what it sends and which answers it obeys.
+// Package host is what harness needs to know of a coding agent. Each agent has a package below this one that returns a
+// [Host], and package hosts lists them. Code outside those packages never tests a host's name.
+//
+// A host implements [Wiring] for apply and doctor, and [Protocol] for the gate. What only some hosts have is in the
+// optional interfaces of extras.go. Where hosts spell a thing differently, Claude Code's spelling is the canonical one.
 package host
 
 import (
-	"encoding/json"
+	"cmp"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +22,7 @@ import (
 // MaxSettings is the largest settings file that harness reads, in bytes.
 const MaxSettings = 16 << 20
 
-// GateTimeout returns how long a host waits for the gate. It is fixed, so that a
-// change of policy doesn't change an entry.
+// GateTimeout returns how long a host waits for the gate. It is fixed, so that a change of policy doesn't change an entry.
 func GateTimeout(kind event.Kind) time.Duration {
 	if kind == event.Stop || kind == event.AgentStop {
 		return 900 * time.Second
@@ -26,66 +30,43 @@ func GateTimeout(kind event.Kind) time.Duration {
 	return 60 * time.Second
 }
 
-// Host is the adapter for one coding agent.
-type Host interface {
-	Name() manifest.Host
-	// Title is the product's name, for messages.
-	Title() string
-	Settings
+// Host is one coding agent.
+type Host struct {
+	*Dialect
+	Wiring
 	Protocol
 }
 
-// Settings is a host as apply and doctor see it.
-type Settings interface {
+// Wiring is a host as apply and doctor see it. Its [Dialect] spells the entries of these files.
+type Wiring interface {
 	Layout() Layout
-	// Load reads a settings file as the host would. If the host would ignore the
-	// file it says why, and returns no document unless those are only warnings.
+	Runtime() Runtime
+	// Load reads a settings file as the host would. If the host would ignore the file it says why, and returns no
+	// document unless those are only warnings.
 	Load(file string, content []byte) (*jsonedit.Document, finding.List)
-	// Inspect returns why the host would skip or misread entries of a file that it loads.
-	Inspect(file string, doc *jsonedit.Document) finding.List
-	// Obstacles returns what keeps all hooks from running in the project at root,
-	// apart from a file not loading.
-	Obstacles(root string) finding.List
-	// Entry spells a hook that has no script, and Hook reads it back, without a name.
-	Entry(hook manifest.Hook) Entry
-	Hook(entry Entry) manifest.Hook
-	// Agents returns the types of subagent that can be launched in a project, each
-	// with the project's file that defines it, if one does.
-	Agents(root string) map[manifest.Agent]string
-	// CheckHook returns why a hook of the manifest wouldn't fire.
-	CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.List
 }
 
-// Layout is where a host keeps its hooks, and how it runs them.
+// Protocol is a host as the gate sees it.
+type Protocol interface {
+	Abilities() event.Abilities
+	// Decode reads a hook's input. It returns an event without a kind for one that concerns no gate.
+	Decode(kind event.Kind, input Input) event.Event
+	// Encode returns the output that the host obeys, which is empty for silence.
+	Encode(kind event.Kind, answer event.Answer) []byte
+}
+
+// Layout is where a host keeps its hooks.
 type Layout struct {
 	// Project and Local are settings files from a project's root, and User is an absolute path.
 	Project, Local, User string
 	// Agents is the folder in which a project defines its subagents.
 	Agents string
-	// Variable tells a hook the project's root.
-	Variable string
-	// Sets lists the other variables of any host's that its hooks get. * is a wildcard.
-	Sets []string
-	// PastesVariable says that it writes the variable's value, quoted, into a command that has it without braces.
-	PastesVariable bool
-	// RunsTwins says that it runs a command that is wired twice both times.
-	RunsTwins bool
-	// Wanders says that a hook may start in another folder than the project's root.
-	Wanders bool
-	// RootOnly says that it loads a project's file only from the folder in which it is started.
-	RootOnly bool
-	// MostRetries, if set, is how often in a row it lets a stop be refused.
-	MostRetries int
-	// Flat says that an event lists handlers and not groups, in a file with a version.
-	Flat bool
-	// WholeFolder says that it loads every JSON file beside Project and User.
-	WholeFolder bool
-	// Borrows lists the events for which it also runs Claude Code's project entries,
-	// and BorrowsUser says that it runs the user's too.
-	Borrows     []string
-	BorrowsUser bool
 	// Switches are more files of a project that can turn hooks off, and Signs show that a project uses the host.
 	Switches, Signs []string
+	// RootOnly says that it loads a project's file only from the folder in which it is started.
+	RootOnly bool
+	// WholeFolder says that it loads every JSON file beside Project and User.
+	WholeFolder bool
 }
 
 // Files returns all of a project's files that can wire hooks or turn them off.
@@ -102,80 +83,36 @@ func (l Layout) Home() string {
 	return strings.TrimSuffix(filepath.Dir(l.User), string(filepath.Separator)+"hooks")
 }
 
-// Protocol is a host as the gate sees it.
-type Protocol interface {
-	// EventName returns the host's name for an event, which is empty if it has none.
-	EventName(kind event.Kind) string
-	// Decode reads a hook's input.
-	Decode(kind event.Kind, input Input) (event.Event, error)
-	Abilities() event.Abilities
-	// Encode returns the output that the host obeys, which is empty for silence.
-	Encode(kind event.Kind, answer event.Answer) []byte
-	// Sample returns input such as the host sends on an event, with a tool that the matcher takes.
-	Sample(entry Entry, root string) []jsonedit.Member
-	// Misread says how the host would misread what a hook printed on an event, or returns "".
-	Misread(event string, output []byte) string
-	// Usage adds what each of a session's messages cost, by message id.
-	Usage(transcript string, since time.Time, messages map[string]event.Tokens) error
+// UserFolder returns a host's folder in the person's home, unless a variable names another.
+func UserFolder(variable, name string) string {
+	home, _ := os.UserHomeDir() // without a home the path is relative, which the user scope refuses
+	return cmp.Or(os.Getenv(variable), filepath.Join(home, name))
 }
 
-// Entry is one handler of an event.
-type Entry struct {
-	Event   string          `json:"event"`
-	Matcher string          `json:"matcher,omitempty"`
-	Handler json.RawMessage `json:"handler"`
+// Runtime is how a host runs a hook.
+type Runtime struct {
+	// RootVariable tells a hook the project's root.
+	RootVariable string
+	// OtherVariables lists the other variables of any host's that its hooks get. * is a wildcard.
+	OtherVariables []string
+	// PastesVariable says that it writes RootVariable's value, quoted, into a command that has it without braces.
+	PastesVariable bool
+	// RunsDuplicates says that it runs a command that is wired twice both times.
+	RunsDuplicates bool
+	// StartsAnywhere says that a hook may start in another folder than the project's root.
+	StartsAnywhere bool
+	// MostRetries, if set, is how often in a row it lets a stop be refused.
+	MostRetries int
+	Borrows     Borrowing
 }
 
-// All returns every adapter.
-func All() []Host {
-	return []Host{claude{&claudeDialect}, codex{&codexDialect}, gemini{&geminiDialect}, copilot{&copilotDialect}, cursor{&cursorDialect}}
-}
+// Variables returns all that a hook gets.
+func (r Runtime) Variables() []string { return append(slices.Clip(r.OtherVariables), r.RootVariable) }
 
-// Variables returns the names by which hosts tell a hook the project's root.
-func Variables() (names []string) {
-	for _, h := range All() {
-		if name := h.Layout().Variable; name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// VariablePrefixes returns how the names of the hosts' own variables start.
-func VariablePrefixes() (prefixes []string) {
-	for _, h := range All() {
-		prefixes = append(prefixes, strings.ToUpper(string(h.Name()))+"_")
-	}
-	return prefixes
-}
-
-// Named returns the adapter with that name.
-func Named(name manifest.Host) (Host, bool) {
-	for _, h := range All() {
-		if h.Name() == name {
-			return h, true
-		}
-	}
-	return nil, false
-}
-
-// Listed returns the adapters of a manifest's hosts.
-func Listed(m *manifest.Manifest) []Host {
-	var hosts []Host
-	for _, name := range m.Hosts {
-		if h, ok := Named(name); ok {
-			hosts = append(hosts, h)
-		}
-	}
-	return hosts
-}
-
-// KindOf returns the event that a host means by a name.
-func KindOf(h Host, name string) (event.Kind, bool) {
-	for _, kind := range event.Kinds {
-		if h.EventName(kind) == name && name != "" {
-			return kind, true
-		}
-	}
-	return "", false
+// Borrowing says which of another host's entries a host runs too. The zero value is none.
+type Borrowing struct {
+	From manifest.Host
+	// Events are canonical names. User says that it runs the entries in the person's file as well as the project's.
+	Events []string
+	User   bool
 }

@@ -1,99 +1,99 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/lib/suggest"
-	"github.com/harness/harness/manifest"
 )
 
-// patternMarks make a matcher a regular expression.
-const patternMarks = `\^$.*+?()[]{}`
+// IsPattern reports whether a matcher is a regular expression, and not a list of names.
+func IsPattern(matcher string) bool { return strings.ContainsAny(matcher, `\^$.*+?()[]{}`) }
 
-// claudeMatcher says why a matcher, or a part of it, never matches. The host
-// reads words joined by | or a comma as exact names, and anything else as a
-// JavaScript regular expression.
-func claudeMatcher(matcher string) (finding.Finding, bool) {
-	dead := func(message, fix string) (finding.Finding, bool) {
-		return finding.DeadMatcher.In("", message, fix), true
+// NamesIn splits a matcher that is a list of names.
+func NamesIn(matcher string) []string {
+	names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
+	for i := range names {
+		names[i] = strings.TrimSpace(names[i])
 	}
-	if tool, _, found := strings.Cut(matcher, "("); found && slices.Contains(claudeTools, tool) && !strings.HasPrefix(matcher, tool+"(?") && strings.ContainsAny(matcher, " :*/") {
-		return dead(fmt.Sprintf("%q is a permission rule, but a matcher sees only the tool's name", matcher),
-			fmt.Sprintf("write matcher: %s, and host_options: {if: %q}", tool, matcher))
-	}
-	if strings.ContainsAny(matcher, patternMarks) {
-		_, err := syntax.Parse(matcher, syntax.Perl)
-		broken, failed := errors.AsType[*syntax.Error](err)
-		// Lookaround and backreferences are JavaScript that Go doesn't read.
-		if failed && broken.Code != syntax.ErrInvalidPerlOp && broken.Code != syntax.ErrInvalidEscape && broken.Code != syntax.ErrInvalidNamedCapture ||
-			strings.HasPrefix(matcher, "(?i)") {
-			return dead(fmt.Sprintf("%q is not a regular expression that the host can read", matcher), "list the tools, as in Edit|Write")
-		}
-		return finding.Finding{}, false
-	}
-	for _, name := range namesIn(matcher) {
-		if slices.Contains(claudeTools, name) || strings.HasPrefix(name, "mcp__") {
-			continue
-		}
-		if strings.Contains(name, " ") {
-			return dead(fmt.Sprintf("no tool is named %q", name), "put | between the names")
-		}
-		f, _ := dead(fmt.Sprintf("no built-in tool is named %q", name), suggest.Fix(name, claudeTools))
-		// Hosts add tools, so only a difference of case is certainly a mistake.
-		if nearest, _ := suggest.Nearest(name, claudeTools); !strings.EqualFold(nearest, name) {
-			f = f.With(finding.Warning)
-		}
-		return f, true
-	}
-	return finding.Finding{}, false
+	return names
 }
 
-// deadMatcher says why a matcher in the host's own spelling never matches.
-func (d *dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
-	if PlainMatcher(matcher) == "" || !d.onTools(event) {
-		return finding.Finding{}, false
+// PlainMatcher gives the ways of matching everything one spelling.
+func PlainMatcher(matcher string) string {
+	if matcher == "*" {
+		return ""
 	}
-	if d.name == manifest.Claude {
-		return claudeMatcher(matcher)
-	}
-	if _, err := regexp.Compile(matcher); err != nil && !strings.Contains(matcher, "(?") {
-		return finding.DeadMatcher.In("", fmt.Sprintf("%q is not a regular expression that the host can read", matcher), "list the tools, with | between them"), true
-	}
-	if d.mcp == "" && strings.Contains(matcher, "mcp__") {
-		return finding.DeadMatcher.In("", d.title+" doesn't name MCP tools as Claude Code does", "match the end of the name, as in .*create_issue").With(finding.Warning), true
-	}
-	// Hosts add tools, so only a matcher that has nothing but Claude Code's is surely a mistake.
-	var own []string
-	for _, a := range d.tools {
-		own = append(own, namesIn(a.own)...)
-	}
-	if slices.ContainsFunc(namesIn(matcher), func(name string) bool {
-		tool, _, _ := strings.Cut(name, "(")
-		return slices.Contains(own, name) || !slices.Contains(claudeTools, tool)
-	}) {
-		return finding.Finding{}, false
-	}
-	return finding.DeadMatcher.In("", fmt.Sprintf("%s has no tool that %q matches", d.title, matcher),
-		"name one of "+strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", ")+", or leave this host out").With(finding.Warning), true
+	return matcher
 }
 
 // Matches reports whether a matcher takes in a tool, as far as Go can read it.
 func Matches(matcher, tool string) bool {
-	if matcher != "" && !strings.ContainsAny(matcher, patternMarks) {
-		return slices.Contains(namesIn(matcher), tool)
+	if matcher != "" && !IsPattern(matcher) {
+		return slices.Contains(NamesIn(matcher), tool)
 	}
-	matched, _ := regexp.MatchString(PlainMatcher(matcher), tool)
-	return matched
+	matched, err := regexp.MatchString(PlainMatcher(matcher), tool)
+	return err == nil && matched
 }
 
 // Overlap reports whether some call would run the hooks of both matchers.
 func Overlap(a, b string) bool {
-	return PlainMatcher(a) == "" || PlainMatcher(b) == "" || a == b ||
-		slices.ContainsFunc(slices.Concat(claudeTools, namesIn(a), namesIn(b)), func(tool string) bool { return Matches(a, tool) && Matches(b, tool) })
+	if PlainMatcher(a) == "" || PlainMatcher(b) == "" || a == b {
+		return true
+	}
+	tools := slices.Concat(CanonicalTools, NamesIn(a), NamesIn(b))
+	return slices.ContainsFunc(tools, func(tool string) bool { return Matches(a, tool) && Matches(b, tool) })
+}
+
+// ownMatcher puts the host's tool names for the canonical ones. A name that is the host's own stays.
+func (d *Dialect) ownMatcher(matcher string) string {
+	written := NamesIn(matcher)
+	if d.MatcherCheck == nil && !IsPattern(matcher) {
+		matcher = strings.Join(written, "|")
+	}
+	return regexp.MustCompile(`\w+`).ReplaceAllStringFunc(matcher, func(name string) string {
+		for _, alias := range d.ToolAliases {
+			if alias.Canonical == name && !slices.Contains(written, alias.Own) {
+				return alias.Own
+			}
+		}
+		if d.MCPSeparator != "" && strings.HasPrefix(name, "mcp__") {
+			return strings.ReplaceAll(name, "__", d.MCPSeparator)
+		}
+		return name
+	})
+}
+
+// deadMatcher says why a matcher in the host's own spelling never matches.
+func (d *Dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
+	if PlainMatcher(matcher) == "" || !d.OnTools(event) {
+		return finding.Finding{}, false
+	}
+	if d.MatcherCheck != nil {
+		return d.MatcherCheck(matcher)
+	}
+	if _, err := regexp.Compile(matcher); err != nil && !strings.Contains(matcher, "(?") {
+		return finding.DeadMatcher.In("", fmt.Sprintf("%q is not a regular expression that the host can read", matcher),
+			"list the tools, with | between them"), true
+	}
+	if d.MCPSeparator == "" && strings.Contains(matcher, "mcp__") {
+		return finding.DeadMatcher.In("", d.Product+" doesn't name MCP tools as Claude Code does",
+			"match the end of the name, as in .*create_issue").With(finding.Warning), true
+	}
+	var own []string
+	for _, alias := range d.ToolAliases {
+		own = append(own, NamesIn(alias.Own)...)
+	}
+	// Hosts add tools, so only a matcher that has nothing but Claude Code's is surely a mistake.
+	for _, name := range NamesIn(matcher) {
+		tool, _, _ := strings.Cut(name, "(")
+		if slices.Contains(own, name) || !slices.Contains(CanonicalTools, tool) {
+			return finding.Finding{}, false
+		}
+	}
+	slices.Sort(own)
+	return finding.DeadMatcher.In("", fmt.Sprintf("%s has no tool that %q matches", d.Product, matcher),
+		"name one of "+strings.Join(slices.Compact(own), ", ")+", or leave this host out").With(finding.Warning), true
 }

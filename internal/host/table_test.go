@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -22,7 +23,7 @@ func table() string {
 	var text strings.Builder
 	row := func(label string, cell func(host.Host) string) {
 		text.WriteString("| " + label)
-		for _, h := range host.All() {
+		for _, h := range hosts.All() {
 			text.WriteString(" | " + cell(h))
 		}
 		text.WriteString(" |\n")
@@ -34,7 +35,7 @@ func table() string {
 	row("User file", func(h host.Host) string { return code("~" + strings.TrimPrefix(h.Layout().User, os.Getenv("HOME"))) })
 	row("`--local`", func(h host.Host) string { return either(h.Layout().Local != "", "yes", "no") })
 	row("Needs `start_dirs`", func(h host.Host) string { return either(h.Layout().RootOnly, "yes", "no") })
-	row("Runs Claude Code's entries too", func(h host.Host) string { return either(len(h.Layout().Borrows) > 0, "yes", "no") })
+	row("Runs Claude Code's entries too", func(h host.Host) string { return either(len(h.Runtime().Borrows.Events) > 0, "yes", "no") })
 	row("`mode: ask`", func(h host.Host) string { return either(h.Abilities().CannotAsk, "refuses", "asks") })
 	row("`mode: warn`", func(h host.Host) string { return either(h.Abilities().CannotWarn, "journal only", "tells you") })
 	row("`agents`", func(h host.Host) string { return either(h.Abilities().HidesSubagents, "all are the main agent", "yes") })

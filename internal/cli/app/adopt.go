@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
@@ -27,12 +27,12 @@ type Adopted struct {
 
 // Adopt takes hand-written hooks and hand edits into the manifest. It changes no other file.
 func (a App) Adopt(dryRun bool) (Adopted, error) {
-	if err := install.CheckRoot(a.site); err != nil {
+	if err := hosts.CheckRoot(a.site); err != nil {
 		return Adopted{}, err
 	}
 	var adoption migrate.Adoption
 	var before json.RawMessage
-	edit, err := a.site.Edit(templates.Blank(host.InUse(a.site, false)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
+	edit, err := a.site.Edit(templates.Blank(hosts.InUse(a.site, false)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
 		if adoption, err = migrate.Adopt(a.site, m); err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
@@ -43,7 +43,7 @@ func New(dir string, scope project.Scope) (App, error) {
 // likelyRoot returns where a manifest belongs: in a folder with a host's
 // settings of its own, else at the top of the repository.
 func (a App) likelyRoot() string {
-	for _, h := range host.All() {
+	for _, h := range hosts.All() {
 		if disk.Exists(filepath.Join(a.dir, h.Layout().Project)) {
 			return a.dir
 		}

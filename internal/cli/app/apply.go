@@ -8,7 +8,7 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/gatebin"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/project"
@@ -102,7 +102,7 @@ func (a App) Apply(request Request) (Outcome, error) {
 
 // apply lets extend add to the plan before it is written.
 func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.Options, extend func(*install.Plan) error) (Outcome, error) {
-	if err := install.CheckRoot(a.site); err != nil {
+	if err := hosts.CheckRoot(a.site); err != nil {
 		return Outcome{}, err
 	}
 	for _, unmet := range verify.Requires(a.site.Root, m) {
@@ -142,7 +142,7 @@ func (a App) apply(m *manifest.Manifest, warnings finding.List, options install.
 	if outcome.Written && len(outcome.Files) > 0 {
 		obstacles = verify.Committable(a.site, m)
 	}
-	for _, h := range host.Listed(m) {
+	for _, h := range hosts.Listed(m) {
 		obstacles = append(obstacles, h.Obstacles(a.root)...)
 	}
 	for _, obstacle := range obstacles {

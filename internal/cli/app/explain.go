@@ -8,7 +8,6 @@ import (
 
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -98,11 +97,12 @@ func verdictBy(verdict, rule string) string { return strings.TrimSuffix(verdict+
 func callOf(test *manifest.Test) (event.Call, error) {
 	switch {
 	case test.Run != "":
-		return event.Call{Tool: "Bash", Action: event.Run, Command: test.Run}, nil
+		return event.CallWith("Bash", "command", test.Run), nil
 	case test.Read != "":
-		return event.Call{Tool: "Read", Action: event.Read, Paths: []string{test.Read}}, nil
+		return event.CallWith("Read", "file_path", test.Read), nil
 	case test.Write != "":
-		return event.Call{Tool: "Write", Action: event.Write, Paths: []string{test.Write}}, nil
+		return event.CallWith("Write", "file_path", test.Write), nil
 	}
-	return host.CallOf(test.Tool, gjson.ParseBytes(jsonedit.Marshal(test.Input)))
+	call := event.CallOf(test.Tool, event.InputOf(gjson.ParseBytes(jsonedit.Marshal(test.Input))))
+	return call, call.Check()
 }

@@ -7,12 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/harness/harness/internal/store/project"
-
-	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )
@@ -38,7 +36,7 @@ func (a App) Init(template string) (Started, error) {
 		site.Root = a.likelyRoot()
 	}
 	root := site.Root
-	if err := install.CheckRoot(site); err != nil {
+	if err := hosts.CheckRoot(site); err != nil {
 		return Started{}, err
 	}
 	path := site.Path(site.Manifest())
@@ -57,7 +55,7 @@ func (a App) Init(template string) (Started, error) {
 		return Started{}, err
 	}
 	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Flag: site.Scope.Flag()}
-	h, _ := host.Named(manifest.Claude)
+	h := hosts.Default()
 	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
 	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
 		file := filepath.Join(folder, string(agent)+".md")

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/journal"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/hosts"
 )
 
 // Report is the totals of a period. What couldn't be measured is nil.
@@ -114,7 +114,7 @@ func gateTime(micros []int64) *GateTime {
 func (r *Report) countTokens(log journal.Journal) {
 	messages, read := map[string]event.Tokens{}, map[string]bool{}
 	for record := range log.Sessions() {
-		h, ok := host.Named(record.Host)
+		h, ok := hosts.Named(record.Host)
 		if record.Kind != journal.Session || read[record.Transcript] {
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -73,7 +74,7 @@ type use struct{ item, file string }
 func usesOf(m *manifest.Manifest) (uses []use) {
 	inLine := func(item string, dir manifest.Path, line string, args []byte) {
 		for _, script := range hookline.ReadHook(line, args).Scripts {
-			if name, ok := script.InProject(host.Variables()...); ok && filepath.IsLocal(path.Join(string(dir), name)) {
+			if name, ok := script.InProject(hosts.RootVariables()...); ok && filepath.IsLocal(path.Join(string(dir), name)) {
 				uses = append(uses, use{item, path.Join(string(dir), name)})
 			}
 		}
@@ -146,7 +147,7 @@ func (a App) unwiredFolders(readThen project.Reader) (changes []manifest.Change)
 	now, _ := a.site.ReadInside(a.site.Snapshot())
 	wired := gjson.GetBytes(now, "hosts").Map()
 	for name := range gjson.GetBytes(then, "hosts").ForEach {
-		if t, ok := host.TargetName(name.Str).In(a.site); ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
+		if t, ok := hosts.TargetNamed(host.TargetName(name.Str), a.site); ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
 			changes = append(changes, manifest.Change{Action: manifest.Removed, Effect: manifest.Loosens, Path: "start_dirs." + t.Dir, Before: jsonedit.Marshal(t.File())})
 		}
 	}

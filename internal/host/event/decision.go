@@ -18,6 +18,9 @@ const (
 
 func (v Verdict) rank() int { return slices.Index([]Verdict{Allow, Warn, Ask, Block}, v) }
 
+// Stops reports whether the verdict keeps a call or a turn from going on by itself.
+func (v Verdict) Stops() bool { return v == Ask || v == Block }
+
 // AtMost returns the milder of v and limit, which may be empty for none.
 func (v Verdict) AtMost(limit Verdict) Verdict {
 	if limit != "" && limit.rank() < v.rank() {

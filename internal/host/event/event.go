@@ -20,6 +20,9 @@ const (
 // Kinds lists every kind, in the order in which they are wired.
 var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, AgentStart, AgentStop, Stop}
 
+// IsOfCall reports whether an event of this kind has a tool call.
+func (k Kind) IsOfCall() bool { return k == BeforeTool || k == AfterTool || k == ToolFailed }
+
 // Abilities are what not every host can do. The zero value is a host that can do all.
 type Abilities struct {
 	// CannotAsk and CannotWarn say that a hook has no way to ask, or to tell, the user.
@@ -65,48 +68,6 @@ type Agent struct {
 // Main reports whether the main agent acts. Only an id marks a subagent: a main
 // agent that was started under a definition has a type too.
 func (a Agent) Main() bool { return a.ID == "" }
-
-// Action is what a tool call does.
-type Action string
-
-// The actions that gates tell apart. Any other call has the zero value.
-const (
-	Run    Action = "run"
-	Read   Action = "read"
-	Write  Action = "write"
-	Search Action = "search"
-	Launch Action = "launch"
-	// Halt ends a subagent, with no event of that one's own.
-	Halt Action = "halt"
-)
-
-// Call is a tool call.
-type Call struct {
-	// ID joins the events before and after it.
-	ID string
-	// Tool is the tool's name on the host.
-	Tool   string
-	Action Action
-	// Command is the shell line of a Run.
-	Command string
-	// Paths are the files of a Read or a Write, or where a Search looks.
-	Paths []string
-	// Partial says that a Read asks for a range, or that a Search prints no file's text.
-	Partial bool
-	// Filter holds the globs that limit a Search.
-	Filter []string
-	// AgentType and Model are what a Launch asks for. Model may be empty.
-	AgentType, Model string
-}
-
-// Result is how a call ended.
-type Result struct {
-	// Succeeded says that it ran to its end without failure. Detached says that it still runs.
-	// Unseen says that the host doesn't show which.
-	Succeeded, Detached, Unseen bool
-	// Agent is the id of the subagent that a Launch started.
-	Agent string
-}
 
 // Tokens is what one reply of a model cost.
 type Tokens struct {

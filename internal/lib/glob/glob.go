@@ -96,3 +96,15 @@ func fixedEnds(pattern string) (start, end string) {
 	}
 	return start, end
 }
+
+// OfType returns a glob for one of ripgrep's file types.
+func OfType(name string) string {
+	extensions := map[string]string{
+		"rust": "rs", "ruby": "rb", "python": "py", "markdown": "md", "csharp": "cs", "kotlin": "kt", "typescript": "ts",
+		"ts": "{ts,tsx}", "js": "{js,jsx,mjs,cjs}", "yaml": "{yaml,yml}",
+	}
+	if extension, ok := extensions[name]; ok {
+		return "*." + extension
+	}
+	return "*." + name
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 )
 
 // Marshal encodes a value that is known to be encodable. Unlike json.Marshal it
@@ -35,23 +36,18 @@ func Canonical(text []byte) string {
 	return string(Marshal(value))
 }
 
-// Member is a key and its value.
-type Member struct {
-	Key   string
-	Value json.RawMessage
+// Set returns a JSON object of harness's own with a value at a dotted path. A nil object is an empty one. Members keep
+// the order in which they were first set. For a file that a person wrote, use a [Document].
+func Set[T any](object json.RawMessage, path string, value T) json.RawMessage {
+	edited, err := sjson.SetRawBytes(object, path, Marshal(value))
+	if err != nil {
+		panic("jsonedit: " + err.Error())
+	}
+	return edited
 }
 
-// ObjectOf returns an object with the members in the order given.
-func ObjectOf(members ...Member) json.RawMessage {
-	out := []byte{'{'}
-	for i, member := range members {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, Marshal(member.Key)...), ':'), member.Value...)
-	}
-	return append(out, '}')
-}
+// Key returns the path, for [Set], of a top-level key that may hold any characters.
+func Key(name string) string { return ":" + gjson.Escape(name) }
 
 // Fields returns the members of a JSON object. It is for reading a hook's input,
 // where encoding/json's reflection would cost more than the rest of the call.

@@ -260,23 +260,6 @@ func TestPatchesInALine(t *testing.T) {
 	})
 }
 
-func TestPatched(t *testing.T) {
-	t.Parallel()
-	for patch, want := range map[string][]string{
-		unifiedDiff:                         {"src/x"},
-		"rename from old\nrename to a b\n":  {"a b", "old"},
-		"no patch, though it says --- a/x ": nil,
-
-		"*** Begin Patch\n*** Update File: a\n*** Move to: b\n*** Delete File: c\n": {"a", "b", "c"},
-		"*** Begin Patch\n*** Update File: a\n--- a removed SQL comment\n":          {"a"},
-	} {
-		got := slices.Compact(slices.Sorted(slices.Values(access.Patched(patch))))
-		if !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, want %q", patch, got, want)
-		}
-	}
-}
-
 func TestAnAccessNamesItsCommand(t *testing.T) {
 	t.Parallel()
 	var got []string

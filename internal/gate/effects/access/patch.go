@@ -1,31 +1,10 @@
 package access
 
 import (
-	"strings"
-
 	"github.com/harness/harness/internal/lib/disk"
-
+	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/shell"
 )
-
-// Patched returns the files that a patch names, in apply_patch's form or as a unified diff.
-func Patched(patch string) (files []string) {
-	unified := !strings.Contains(patch, "*** Begin Patch")
-	for line := range strings.Lines(patch) {
-		for _, lead := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if name, ok := strings.CutPrefix(strings.TrimSpace(line), lead); ok {
-				files = append(files, strings.TrimSpace(name))
-			}
-		}
-		for _, lead := range []string{"--- ", "+++ ", "rename from ", "rename to "} {
-			if name, ok := strings.CutPrefix(line, lead); ok && unified {
-				name, _, _ = strings.Cut(strings.TrimSpace(name), "\t")
-				files = append(files, strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/"))
-			}
-		}
-	}
-	return files
-}
 
 // patch adds the files of a patch that the line holds, or that is in a file which it names.
 func (u *use) patch(redirects []shell.Redirect) {
@@ -55,7 +34,7 @@ func (u *use) patch(redirects []shell.Redirect) {
 		texts = append(texts, shell.Word(content))
 	}
 	for _, text := range texts {
-		for _, file := range Patched(string(text)) {
+		for _, file := range patch.Paths(string(text)) {
 			u.add(Write, nil, shell.Word(file).In(dir))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/shell"
 )
 
@@ -150,7 +151,7 @@ func (u *use) search(program shell.Word, args []shell.Word) {
 	tree.Exclude = shell.Strings(parsed.Values("exclude", "exclude-dir"))
 	tree.Filter(shell.Strings(parsed.Values("include", "glob", "iglob")))
 	for _, name := range parsed.Values("type") {
-		tree.Include = append(tree.Include, OfType(string(name)))
+		tree.Include = append(tree.Include, glob.OfType(string(name)))
 	}
 	if lifted := len(parsed.Values("unrestricted")); walks {
 		// A glob that names a file brings it in, even if it is hidden or ignored.

@@ -60,18 +60,6 @@ func (t *Tree) Whole() bool {
 	return len(t.Include)+len(t.Exclude)+len(t.tests) == 0 && !t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
-// OfType returns a glob for one of ripgrep's file types.
-func OfType(name string) string {
-	extensions := map[string]string{
-		"rust": "rs", "ruby": "rb", "python": "py", "markdown": "md", "csharp": "cs", "kotlin": "kt", "typescript": "ts",
-		"ts": "{ts,tsx}", "js": "{js,jsx,mjs,cjs}", "yaml": "{yaml,yml}",
-	}
-	if extension, ok := extensions[name]; ok {
-		return "*." + extension
-	}
-	return "*." + name
-}
-
 // Files yields the paths that are reached below dir, from dir.
 func (t *Tree) Files(dir string) iter.Seq[string] {
 	if t.Mirrors != "" {

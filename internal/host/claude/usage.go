@@ -1,4 +1,4 @@
-package host
+package claude
 
 import (
 	"bufio"
@@ -16,19 +16,19 @@ import (
 
 // Usage reads the session's transcript and those of its subagents. The host
 // writes a message once for each of its blocks, with growing counts.
-func (claude) Usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
-	err := claudeUsage(transcript, since, messages)
+func (protocol) Usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
+	err := addUsage(transcript, since, messages)
 	subagents := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
 	_ = filepath.WalkDir(subagents, func(path string, _ fs.DirEntry, _ error) error {
 		if strings.HasSuffix(path, ".jsonl") {
-			err = errors.Join(err, claudeUsage(path, since, messages))
+			err = errors.Join(err, addUsage(path, since, messages))
 		}
 		return nil
 	})
 	return err
 }
 
-func claudeUsage(path string, since time.Time, messages map[string]event.Tokens) error {
+func addUsage(path string, since time.Time, messages map[string]event.Tokens) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return errors.Join(err, fs.ErrInvalid)
 	}

@@ -1,4 +1,4 @@
-package host
+package claude
 
 import (
 	"io/fs"
@@ -12,9 +12,9 @@ import (
 )
 
 // Agents knows a definition by the name in its front matter, as the host does. The project's replace the person's.
-func (c claude) Agents(root string) map[manifest.Agent]string {
+func (w wiring) Agents(root string) map[manifest.Agent]string {
 	agents := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}
-	layout := c.Layout()
+	layout := w.Layout()
 	for _, folder := range []string{filepath.Join(layout.Home(), "agents"), filepath.Join(root, layout.Agents)} {
 		// What can't be read defines nothing.
 		_ = fs.WalkDir(os.DirFS(folder), ".", func(file string, _ fs.DirEntry, _ error) error {

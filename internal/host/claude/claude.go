@@ -1,0 +1,48 @@
+// Package claude is the adapter for Claude Code. Its facts were measured on 2.1.358.
+package claude
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/manifest"
+)
+
+// ProjectFile is the settings file that a team commits.
+const ProjectFile = ".claude/settings.json"
+
+// Host returns the adapter.
+func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+
+var dialect = host.Dialect{
+	HostName:     manifest.Claude,
+	Product:      "Claude Code",
+	OwnEvents:    events,
+	MatcherCheck: deadMatcher,
+	CommandKey:   "command",
+	TimeoutKey:   "timeout",
+	TimeoutUnit:  time.Second,
+	Handlers:     handlers,
+}
+
+type wiring struct{}
+
+func (wiring) Layout() host.Layout {
+	return host.Layout{
+		Project:  ProjectFile,
+		Local:    ".claude/settings.local.json",
+		User:     filepath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		Agents:   ".claude/agents",
+		Signs:    []string{".claude", "CLAUDE.md"},
+		RootOnly: true,
+	}
+}
+
+func (wiring) Runtime() host.Runtime {
+	return host.Runtime{
+		RootVariable:   "CLAUDE_PROJECT_DIR",
+		OtherVariables: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
+		StartsAnywhere: true,
+	}
+}

@@ -1,0 +1,61 @@
+package claude
+
+import (
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/suggest"
+)
+
+// deadMatcher says why a matcher, or a part of it, never matches. The host reads words joined by | or a comma as exact
+// names, and anything else as a JavaScript regular expression.
+func deadMatcher(matcher string) (finding.Finding, bool) {
+	dead := func(message, fix string) finding.Finding { return finding.DeadMatcher.In("", message, fix) }
+	if tool, ok := permissionRuleFor(matcher); ok {
+		return dead(fmt.Sprintf("%q is a permission rule, but a matcher sees only the tool's name", matcher),
+			fmt.Sprintf("write matcher: %s, and host_options: {if: %q}", tool, matcher)), true
+	}
+	if host.IsPattern(matcher) {
+		return dead(fmt.Sprintf("%q is not a regular expression that the host can read", matcher),
+			"list the tools, as in Edit|Write"), !mayBeJavaScript(matcher)
+	}
+	for _, name := range host.NamesIn(matcher) {
+		if slices.Contains(host.CanonicalTools, name) || strings.HasPrefix(name, "mcp__") {
+			continue
+		}
+		if strings.Contains(name, " ") {
+			return dead(fmt.Sprintf("no tool is named %q", name), "put | between the names"), true
+		}
+		found := dead(fmt.Sprintf("no built-in tool is named %q", name), suggest.Fix(name, host.CanonicalTools))
+		// Hosts add tools, so only a difference of case is certainly a mistake.
+		if nearest, _ := suggest.Nearest(name, host.CanonicalTools); !strings.EqualFold(nearest, name) {
+			found.Severity = finding.Warning
+		}
+		return found, true
+	}
+	return finding.Finding{}, false
+}
+
+// permissionRuleFor returns the tool of a matcher that is written like Bash(git push:*).
+func permissionRuleFor(matcher string) (string, bool) {
+	tool, rest, hasBracket := strings.Cut(matcher, "(")
+	isRule := hasBracket && !strings.HasPrefix(rest, "?") && strings.ContainsAny(matcher, " :*/")
+	return tool, isRule && slices.Contains(host.CanonicalTools, tool)
+}
+
+// mayBeJavaScript reports whether a pattern may be a regular expression of JavaScript's. That has lookaround and
+// backreferences, which Go doesn't read, and has no (?i).
+func mayBeJavaScript(pattern string) bool {
+	if strings.HasPrefix(pattern, "(?i)") {
+		return false
+	}
+	_, err := syntax.Parse(pattern, syntax.Perl)
+	broken, failed := errors.AsType[*syntax.Error](err)
+	onlyInGo := []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidEscape, syntax.ErrInvalidNamedCapture}
+	return !failed || slices.Contains(onlyInGo, broken.Code)
+}

@@ -1,0 +1,109 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
+)
+
+type protocol struct{}
+
+func (protocol) Abilities() event.Abilities { return event.Abilities{} }
+
+func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+	ev := in.Event(kind)
+	ev.Text = cmp.Or(in["prompt"].Str, in["last_assistant_message"].Str)
+	if kind == event.Prompt {
+		ev.Automatic = strings.HasPrefix(ev.Text, "<task-notification>") || strings.HasPrefix(ev.Text, "Stop hook feedback:")
+	}
+	for _, id := range in["background_tasks"].Get(`#(type=="subagent")#.id`).Array() {
+		ev.Working = append(ev.Working, id.Str)
+	}
+	if kind.IsOfCall() {
+		ev.Call = event.CallOf(in["tool_name"].Str, event.InputOf(in["tool_input"]))
+		ev.Call.ID = in["tool_use_id"].Str
+	}
+	if kind == event.AfterTool {
+		ev.Result = resultOf(in["tool_response"])
+	}
+	return ev
+}
+
+// resultOf reads a tool's response. The host also reports a command that it moved to the background, and exit status 1
+// of grep and its like, as no failure.
+func resultOf(response gjson.Result) event.Result {
+	has := func(key string) bool { return response.Get(key).Str != "" }
+	detached := has("backgroundTaskId") || has("taskId") || response.Get("status").Str == "async_launched"
+	failed := response.Get("interrupted").Bool() || has("returnCodeInterpretation") || has("exitMeaning")
+	return event.Result{Succeeded: !detached && !failed, Detached: detached, Agent: response.Get("agentId").Str}
+}
+
+func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+	return Encode(&dialect, kind, answer)
+}
+
+// Encode answers in Claude Code's form, which some other hosts read too, with the event's name in their dialect.
+// It never answers "allow", which would skip the host's own permission check.
+func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) []byte {
+	verdict := answer.Decision.Verdict()
+	notices := answer.ToUser
+	if verdict == event.Warn {
+		notices = append(slices.Clip(notices), answer.Reason())
+	}
+	out := host.Output(nil).With("systemMessage", strings.Join(notices, "\n"))
+	if verdict.Stops() && kind != event.BeforeTool {
+		out = out.With("decision", "block").With("reason", answer.Reason())
+	}
+	context := strings.Join(answer.ToModel, "\n")
+	decidesCall := verdict.Stops() && kind == event.BeforeTool
+	if decidesCall || context != "" {
+		out = out.With("hookSpecificOutput.hookEventName", d.EventName(kind))
+	}
+	if decidesCall {
+		out = out.With("hookSpecificOutput.permissionDecision", PermissionDecision(verdict))
+		out = out.With("hookSpecificOutput.permissionDecisionReason", answer.Reason())
+	}
+	return out.With("hookSpecificOutput.additionalContext", context).Line()
+}
+
+// PermissionDecision spells a verdict that stops a tool call.
+func PermissionDecision(verdict event.Verdict) string {
+	if verdict == event.Ask {
+		return "ask"
+	}
+	return "deny"
+}
+
+func (protocol) Misread(event string, output []byte) string { return Misread(event, output) }
+
+// Misread is [host.OutputChecker.Misread] for every host that reads Claude Code's form of an answer.
+func Misread(event string, output []byte) string {
+	if !json.Valid(output) {
+		return host.MisreadText(output)
+	}
+	const dropped = ", so the answer is dropped"
+	answer := gjson.ParseBytes(output)
+	decision := answer.Get("decision")
+	specific := answer.Get("hookSpecificOutput")
+	permission := specific.Get("permissionDecision")
+	switch {
+	case specific.Exists() && specific.Get("hookEventName").Str != event:
+		return fmt.Sprintf("hookSpecificOutput lacks hookEventName: %q", event) + dropped
+	case decision.Exists() && decision.Str != "approve" && decision.Str != "block":
+		return fmt.Sprintf("decision is %s, and only approve and block are read", decision.Raw) + dropped
+	case permission.Exists() && !slices.Contains([]string{"allow", "deny", "ask", "defer"}, permission.Str):
+		return fmt.Sprintf("permissionDecision is %s, which is not allow, deny or ask", permission.Raw) + dropped
+	case specific.Get("updatedInput").Exists() && !specific.Get("updatedInput").IsObject():
+		return "updatedInput is not an object" + dropped
+	case answer.Get("permissionDecision").Exists(), answer.Get("additionalContext").Exists():
+		return "permissionDecision and additionalContext are read only within hookSpecificOutput"
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+// Package codex is the adapter for Codex CLI. Its facts were measured on 0.177.3.
+package codex
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+// Host returns the adapter.
+func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+
+var dialect = host.Dialect{
+	HostName: manifest.Codex,
+	Product:  "Codex",
+	OwnEvents: []string{
+		"Interrupt", "PermissionRequest", "PostCompact", "PostToolUse", "PreCompact", "PreToolUse",
+		"SessionEnd", "SessionStart", "Stop", "SubagentStart", "SubagentStop", "UserPromptSubmit",
+	},
+	// Its matchers take Edit and Write for apply_patch.
+	ToolAliases: []host.Alias{
+		{Canonical: "Bash", Own: "Bash"},
+		{Canonical: "Edit", Own: "Edit"},
+		{Canonical: "Write", Own: "Write"},
+		{Canonical: "Agent", Own: ".*spawn_agent"},
+		{Canonical: "Task", Own: ".*spawn_agent"},
+	},
+	MCPSeparator: "__",
+	CommandKey:   "command",
+	TimeoutKey:   "timeout",
+	TimeoutUnit:  time.Second,
+	Handlers:     handlers,
+}
+
+func handlers() map[string]shape.Fields {
+	return map[string]shape.Fields{
+		"mcp_tool": {},
+		"command": {
+			"command":        {Kind: jsonedit.String, Required: true},
+			"commandWindows": {Kind: jsonedit.String},
+			"statusMessage":  {Kind: jsonedit.String},
+			"async":          {Kind: jsonedit.Bool},
+			"timeout":        {Kind: jsonedit.Number, Whole: true},
+			"onFailure":      {Choices: []string{"continue", "block"}},
+		},
+	}
+}
+
+const projectConfig = ".codex/config.toml"
+
+type wiring struct{}
+
+func (wiring) Layout() host.Layout {
+	return host.Layout{
+		Project:  ".codex/hooks.json",
+		User:     filepath.Join(host.UserFolder("CODEX_HOME", ".codex"), "hooks.json"),
+		Switches: []string{projectConfig},
+		Signs:    []string{".codex"},
+	}
+}
+
+func (wiring) Runtime() host.Runtime {
+	return host.Runtime{OtherVariables: []string{"CODEX_HOME"}, StartsAnywhere: true, RunsDuplicates: true}
+}
+
+func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
+	return dialect.LoadWith(host.Strictness{FatalFaults: fatalFaults}, file, content)
+}
+
+func fatalFaults(root *jsonedit.Node) []shape.Fault {
+	faults := shape.Check(root, shape.Fields{"hooks": {Kind: jsonedit.Object}}, "")
+	for _, member := range root.Members() {
+		if key := member.Key(); key != "hooks" && key != "description" {
+			faults = append(faults, shape.FaultAt(member,
+				fmt.Sprintf(`%q is a top-level key, and only "hooks" and "description" may be`, key),
+				`remove it, or move it into "hooks"`))
+		}
+	}
+	hooks := root.Get("hooks")
+	for _, first := range shape.Shadowed(hooks) {
+		faults = append(faults, shape.FaultAt(first, fmt.Sprintf("%q is written twice", first.Key()), "merge the two into one"))
+	}
+	for _, event := range shape.Effective(hooks) {
+		if !slices.Contains(dialect.OwnEvents, event.Key()) {
+			continue
+		}
+		faults = append(faults, shape.Check(hooks, shape.Fields{event.Key(): {Kind: jsonedit.Array}}, "")...)
+		for _, fault := range dialect.EventFaults(event) {
+			if !isPassedOver(fault.Node, event) {
+				faults = append(faults, fault)
+			}
+		}
+	}
+	return faults
+}
+
+// isPassedOver reports whether the host loads a file despite a faulty value under an event. It does for a group without
+// handlers, a null for a value, and the types of handler that it can't run yet.
+func isPassedOver(node, event *jsonedit.Node) bool {
+	kind := node.Get("type").Str()
+	return node == event || node.Parent() == event || node.Kind() == jsonedit.Null || kind == "prompt" || kind == "agent"
+}

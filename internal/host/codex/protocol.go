@@ -1,0 +1,100 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/claude"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/patch"
+)
+
+type protocol struct{}
+
+func (protocol) Abilities() event.Abilities {
+	return event.Abilities{CannotAsk: true, ReadsByShell: true}
+}
+
+var inputKeys = []event.KeyAlias{
+	{Canonical: "file_path", Own: "path"},
+	{Canonical: "subagent_type", Own: "agent_type"},
+	{Canonical: "prompt", Own: "message"},
+}
+
+func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+	ev := in.Event(kind)
+	ev.Text = in.First("prompt", "last_assistant_message").Str
+	if !kind.IsOfCall() {
+		return ev
+	}
+	tool, input := in["tool_name"].Str, in["tool_input"]
+	ev.Call = callOf(tool, input)
+	ev.Call.ID = in["tool_use_id"].Str
+	ev.Call.HostTool = tool
+	ev.Call.Input = event.InputOf(input, inputKeys...)
+	switch {
+	case ev.Call.Action == event.Launch:
+		ev.Result.Detached = true
+	case kind != event.AfterTool:
+	case ev.Call.Action == event.Run:
+		ev.Result = shellResult(ev.Transcript, ev.Call.ID)
+	default:
+		ev.Result.Succeeded = !in["tool_response"].Get("isError").Bool()
+	}
+	return ev
+}
+
+func callOf(tool string, input gjson.Result) event.Call {
+	text := func(key string) string { return input.Get(key).Str }
+	switch {
+	case tool == "Bash":
+		return event.Call{Tool: "Bash", Action: event.Run, Command: text("command")}
+	case tool == "apply_patch":
+		edits := text("command")
+		return event.Call{Tool: "Edit", Action: event.Write, Paths: patch.Paths(edits), Patch: edits}
+	case tool == "view_image":
+		return event.Call{Tool: "Read", Action: event.Read, Paths: []string{text("path")}, Partial: true}
+	case strings.HasSuffix(tool, "spawn_agent"):
+		agentType := cmp.Or(text("agent_type"), "default")
+		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: agentType, Model: text("model")}
+	case strings.HasSuffix(tool, "interrupt_agent"):
+		return event.Call{Tool: "TaskStop", Action: event.Halt}
+	}
+	return event.Call{Tool: dialect.CanonicalTool(tool)}
+}
+
+// shellResult reads a command's exit code from the end of the transcript, since the event lacks it.
+func shellResult(transcript, call string) event.Result {
+	// The record holds the command's output, so it may be long.
+	for _, length := range []int64{32 << 10, 8 << 20} {
+		lines := bytes.Split(disk.Tail(transcript, length), []byte{'\n'})
+		for _, line := range slices.Backward(lines) {
+			if call == "" || !bytes.Contains(line, []byte(`"item_completed"`)) || !gjson.ValidBytes(line) {
+				continue
+			}
+			item := gjson.GetBytes(line, "payload.item")
+			if item.Get("id").Str == call && item.Get("exit_code").Type == gjson.Number {
+				return event.Result{Succeeded: item.Get("exit_code").Int() == 0}
+			}
+		}
+	}
+	return event.Result{Unseen: true}
+}
+
+func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+	return claude.Encode(&dialect, kind, answer)
+}
+
+func (protocol) Misread(event string, output []byte) string {
+	if json.Valid(output) && gjson.GetBytes(output, "hookSpecificOutput.permissionDecision").Str == "ask" {
+		return "ask is an error there, and the tool runs"
+	}
+	return claude.Misread(event, output)
+}

@@ -1,0 +1,131 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+)
+
+// config is the part of config.toml that decides whether hooks run.
+type config struct {
+	Features struct{ Hooks *bool }
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	}
+	Hooks struct{ State map[string]approval }
+}
+
+// approval is what a person has said of one handler.
+type approval struct {
+	Hash    string `toml:"trusted_hash"`
+	Enabled *bool
+}
+
+// readConfig returns an empty config, which trusts nothing, for a file that can't be read.
+func readConfig(path string) config {
+	var read config
+	content, _ := disk.Read(path, host.MaxSettings)
+	_ = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &read)
+	return read
+}
+
+func isFalse(flag *bool) bool { return flag != nil && !*flag }
+
+// Obstacles reads the trust that a person has given. harness never gives it for them.
+func (w wiring) Obstacles(root string) finding.List {
+	layout := w.Layout()
+	// In a linked work tree, the host runs the main checkout's hooks.
+	site := project.Shared.At(git.MainWorktree(root))
+	userConfig := filepath.Join(layout.Home(), "config.toml")
+	var findings finding.List
+	for _, name := range []string{userConfig, projectConfig} {
+		if isFalse(readConfig(site.Path(name)).Features.Hooks) {
+			findings = append(findings, finding.HooksDisabled.In(name,
+				"features.hooks is false, so Codex runs no hook and no gate", "remove that key"))
+		}
+	}
+	user := readConfig(site.Path(userConfig))
+	top, _ := git.TopLevel(site.Root)
+	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[top].Trust)
+	if trust != "trusted" && site.Has(layout.Project) {
+		findings = append(findings, finding.FolderUntrusted.In(layout.Project,
+			"you haven't trusted this project in Codex, so it skips these hooks",
+			"start codex here, and trust the project").With(layout.TrustSeverity()))
+	}
+	for _, name := range []string{layout.User, layout.Project} {
+		findings = append(findings, w.unapproved(user, name, site.Path(name))...)
+	}
+	return findings
+}
+
+func (w wiring) unapproved(user config, name, path string) finding.List {
+	content, _ := disk.Read(path, host.MaxSettings) // what can't be read has no hooks
+	doc, _ := w.Load(name, content)
+	if doc == nil {
+		return nil
+	}
+	var events []string
+	var first finding.Place
+	for _, event := range host.Events(doc) {
+		if !slices.Contains(dialect.OwnEvents, event) {
+			continue
+		}
+		snakeCase := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(event, "_$0"))
+		for _, entry := range dialect.Scan(doc, event) {
+			given := user.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node))]
+			if entry.Command() != "" && (!given.covers(snakeCase, entry) || isFalse(given.Enabled)) {
+				events = append(events, event)
+				first = cmp.Or(first, host.PlaceOf(name, entry.Node))
+			}
+		}
+	}
+	if len(events) == 0 {
+		return nil
+	}
+	const skipped = "Codex skips hooks in silence until you approve them, and these are new, changed, moved or turned off: "
+	return finding.List{finding.HookUnapproved.At(first, skipped+strings.Join(slices.Compact(events), ", "),
+		"start codex here, type /hooks, and approve them").With(w.Layout().TrustSeverity())}
+}
+
+func indexOf(item *jsonedit.Node) int { return slices.Index(item.Parent().Items(), item) }
+
+// covers reports whether the approved hash is that of an entry, as the host normalises it. With a key whose part in the
+// hash isn't known, any approval counts.
+func (a approval) covers(event string, entry host.Wired) bool {
+	handler := json.RawMessage(`{"async": false, "timeout": 600}`)
+	isBrief := event == "session_end" || event == "interrupt"
+	if isBrief {
+		handler = jsonedit.Set(handler, "timeout", 1)
+	}
+	for _, member := range entry.Node.Members() {
+		key := member.Key()
+		switch {
+		case key == "onFailure", key == "commandWindows", key == "timeout" && (isBrief || member.Num() < 1):
+			return a.Hash != ""
+		case slices.Contains([]string{"type", "command", "timeout", "async", "statusMessage"}, key):
+			handler = jsonedit.Set(handler, key, json.RawMessage(member.Text()))
+		}
+	}
+	identity := jsonedit.Set(nil, "event_name", event)
+	identity = jsonedit.Set(identity, "hooks", []json.RawMessage{handler})
+	takesMatcher := !slices.Contains([]string{"user_prompt_submit", "stop", "interrupt"}, event)
+	if takesMatcher && entry.MatcherNode().Kind() == jsonedit.String {
+		identity = jsonedit.Set(identity, "matcher", entry.Matcher)
+	}
+	return a.Hash == fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(jsonedit.Canonical(identity))))
+}

@@ -1,0 +1,119 @@
+// Package copilot is the adapter for GitHub Copilot CLI. Its facts were measured on 1.0.102.
+//
+// The case of an event's name picks the spelling of its input. harness wires camelCase, and reads both, since the host
+// also runs Claude Code's entries, and those get PascalCase.
+package copilot
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+// Host returns the adapter.
+func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+
+var dialect = host.Dialect{
+	HostName: manifest.Copilot,
+	Product:  "Copilot CLI",
+	EventAliases: []host.Alias{
+		{Canonical: "PreToolUse", Own: "preToolUse"},
+		{Canonical: "PostToolUse", Own: "postToolUse"},
+		{Canonical: "PostToolUseFailure", Own: "postToolUseFailure"},
+		{Canonical: "UserPromptSubmit", Own: "userPromptSubmitted"},
+		{Canonical: "Stop", Own: "agentStop"},
+		{Canonical: "SessionStart", Own: "sessionStart"},
+		{Canonical: "SessionEnd", Own: "sessionEnd"},
+		{Canonical: "SubagentStart", Own: "subagentStart"},
+		{Canonical: "SubagentStop", Own: "subagentStop"},
+		{Canonical: "PreCompact", Own: "preCompact"},
+		{Canonical: "PermissionRequest", Own: "permissionRequest"},
+		{Canonical: "Notification", Own: "notification"},
+	},
+	OwnEvents: []string{"errorOccurred"},
+	ToolAliases: []host.Alias{
+		{Canonical: "Bash", Own: "bash"},
+		{Canonical: "Read", Own: "view"},
+		{Canonical: "Edit", Own: "edit|apply_patch"},
+		{Canonical: "Write", Own: "create|apply_patch"},
+		{Canonical: "Grep", Own: "grep"},
+		{Canonical: "Glob", Own: "glob"},
+		{Canonical: "Agent", Own: "task"},
+		{Canonical: "Task", Own: "task"},
+		{Canonical: "WebFetch", Own: "web_fetch"},
+	},
+	Flat:        true,
+	Header:      []host.Member{{Key: "version", Value: "1"}},
+	CommandKey:  "bash",
+	TimeoutKey:  "timeoutSec",
+	TimeoutUnit: time.Second,
+	Handlers:    handlers,
+}
+
+func handlers() map[string]shape.Fields {
+	text := shape.Field{Kind: jsonedit.String}
+	needed := shape.Field{Kind: jsonedit.String, Required: true}
+	return map[string]shape.Fields{
+		"command": {
+			"bash": text, "powershell": text, "command": text, "cwd": text,
+			"env": {Kind: jsonedit.Object}, "timeoutSec": {Kind: jsonedit.Number}, "comment": {},
+		},
+		"prompt": {"prompt": needed},
+		"http":   {"url": needed, "headers": {}, "allowedEnvVars": {}},
+	}
+}
+
+type wiring struct{}
+
+func (wiring) Layout() host.Layout {
+	return host.Layout{
+		Project:     ".github/hooks/harness.json",
+		User:        filepath.Join(host.UserFolder("COPILOT_HOME", ".copilot"), "hooks", "harness.json"),
+		Switches:    []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+		Signs:       []string{".github/copilot-instructions.md", ".github/copilot"},
+		WholeFolder: true,
+	}
+}
+
+func (wiring) Runtime() host.Runtime {
+	borrows := host.Borrowing{From: manifest.Claude}
+	for _, alias := range dialect.EventAliases {
+		borrows.Events = append(borrows.Events, alias.Canonical)
+	}
+	return host.Runtime{
+		RootVariable:   "COPILOT_PROJECT_DIR",
+		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"},
+		RunsDuplicates: true,
+		MostRetries:    8,
+		Borrows:        borrows,
+	}
+}
+
+func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
+	return dialect.LoadWith(host.Strictness{FatalFaults: fatalFaults}, file, content)
+}
+
+func fatalFaults(root *jsonedit.Node) []shape.Fault {
+	lists := shape.Fields{}
+	for _, name := range dialect.KnownEvents() {
+		lists[name] = shape.Field{Kind: jsonedit.Array}
+	}
+	return shape.Check(root.Get("hooks"), lists, "")
+}
+
+// Inspect passes over the PascalCase events, which the host knows too, and whose matchers have the canonical tools.
+func (w wiring) Inspect(file string, doc *jsonedit.Document) finding.List {
+	both := dialect
+	both.OwnEvents = slices.Concat(dialect.OwnEvents, w.Runtime().Borrows.Events, []string{"ErrorOccurred"})
+	findings := both.Inspect(file, doc)
+	if slices.ContainsFunc(host.Events(doc), func(name string) bool { return slices.Contains(host.ToolEvents, name) }) {
+		return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.DeadMatcher })
+	}
+	return findings
+}

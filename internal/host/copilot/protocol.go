@@ -1,0 +1,142 @@
+package copilot
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/claude"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/patch"
+)
+
+type protocol struct{}
+
+func (protocol) Abilities() event.Abilities { return event.Abilities{CannotWarn: true} }
+
+// Sent tells the host's PascalCase input from Claude Code's own.
+func (protocol) Sent(in host.Input) bool {
+	has := func(key string) bool { return in[key].Exists() }
+	return has("timestamp") && !has("permission_mode") && (!has("transcript_path") || has("stop_reason"))
+}
+
+var inputKeys = []event.KeyAlias{
+	{Canonical: "file_path", Own: "path"},
+	{Canonical: "content", Own: "file_text"},
+	{Canonical: "old_string", Own: "old_str"},
+	{Canonical: "new_string", Own: "new_str"},
+	{Canonical: "subagent_type", Own: "agent_type"},
+}
+
+func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+	ev := event.Event{
+		Kind:       kind,
+		Dir:        in["cwd"].Str,
+		Resumed:    in["source"].Str == "resume",
+		Transcript: in.First("transcriptPath", "transcript_path").Str,
+		// A subagent has a session of its own, but counts towards its parent's.
+		Session: in.First("parentAgentId", "parent_agent_id", "sessionId", "session_id").Str,
+		Agent:   event.Agent{ID: in.First("agentId", "agent_id").Str, Type: in.First("agentType", "agent_type").Str},
+		Text:    in.First("prompt", "response", "last_assistant_message").Str,
+	}
+	ev.Automatic = kind == event.Prompt && strings.HasPrefix(strings.TrimSpace(ev.Text), "<system_notification>")
+	// A subagent's prompt and stop come on top of its own start and end.
+	if !ev.Agent.Main() && (kind == event.Prompt || kind == event.Stop) {
+		return event.Event{}
+	}
+	if !kind.IsOfCall() {
+		return ev
+	}
+	tool, input := in.First("toolName", "tool_name").Str, in.First("toolArgs", "tool_input")
+	if inner := gjson.Parse(input.Str); inner.IsObject() {
+		input = inner
+	}
+	ev.Call = callOf(tool, input)
+	ev.Call.HostTool = tool
+	ev.Call.Input = event.InputOf(input, inputKeys...)
+	result := host.Input(in.First("toolResult", "tool_result").Map())
+	ev.Result.Succeeded = result.First("resultType", "result_type").Str == "success"
+	switch {
+	case ev.Call.Action == event.Run && ev.Result.Succeeded:
+		ev.Result = shellResult(result.First("textResultForLlm", "text_result_for_llm").Str)
+	case ev.Call.Action == event.Launch:
+		ev.Result.Detached = input.Get("mode").Str == "background"
+	}
+	return ev
+}
+
+func callOf(tool string, input gjson.Result) event.Call {
+	text := func(key string) string { return input.Get(key).Str }
+	switch tool {
+	case "bash", "Bash":
+		return event.Call{Tool: "Bash", Action: event.Run, Command: text("command")}
+	case "view", "Read":
+		partial := len(input.Get("view_range").Array()) > 0
+		return event.Call{Tool: "Read", Action: event.Read, Paths: []string{text("path")}, Partial: partial}
+	case "create", "Write":
+		return writeCall("Write", input)
+	case "edit", "apply_patch", "Edit":
+		return writeCall("Edit", input)
+	case "grep", "rg", "Grep":
+		call := event.CallOf("Grep", event.InputOf(input))
+		for i, path := range input.Get("paths").Array() {
+			call.Paths = append(call.Paths[:i], cmp.Or(path.Str, "."))
+		}
+		return call
+	case "task", "Agent":
+		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: text("agent_type"), Model: text("model")}
+	}
+	return event.Call{Tool: dialect.CanonicalTool(tool)}
+}
+
+// writeCall reads a write of one file or, from a GPT model, a patch, which may be the whole input as a bare string.
+func writeCall(tool string, input gjson.Result) event.Call {
+	call := event.Call{Tool: tool, Action: event.Write}
+	call.Patch = cmp.Or(input.Str, input.Get("input").Str, input.Get("patch").Str)
+	call.Paths = patch.Paths(call.Patch)
+	if path := input.Get("path").Str; path != "" {
+		call.Paths = append(call.Paths, path)
+	}
+	return call
+}
+
+// shellResult reads the line that the host puts after a command's output.
+func shellResult(text string) event.Result {
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	if _, code, found := strings.Cut(last, " with exit code "); found && last[0] == '<' {
+		return event.Result{Succeeded: code == "0>"}
+	}
+	detached := strings.Contains(last, "background") || strings.Contains(last, "still running")
+	return event.Result{Detached: detached, Unseen: !detached}
+}
+
+// Encode answers with flat keys, which both spellings obey.
+func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+	out := host.Output(nil).With("additionalContext", host.Relayed(answer))
+	verdict := answer.Decision.Verdict()
+	switch {
+	case !verdict.Stops():
+	case kind == event.BeforeTool:
+		out = out.With("permissionDecision", claude.PermissionDecision(verdict))
+		out = out.With("permissionDecisionReason", answer.Reason())
+	default:
+		out = out.With("decision", "block").With("reason", answer.Reason())
+	}
+	return out.Line()
+}
+
+func (protocol) Sample(entry host.Entry, root string) json.RawMessage {
+	input := jsonedit.Set(nil, "sessionId", host.SampleSession)
+	input = jsonedit.Set(input, "timestamp", 0)
+	input = jsonedit.Set(input, "cwd", root)
+	if !dialect.OnTools(entry.Event) {
+		return jsonedit.Set(input, "prompt", "Say hello.")
+	}
+	tool, arguments := dialect.SampleCall(entry, root, "path")
+	input = jsonedit.Set(input, "toolName", tool)
+	return jsonedit.Set(input, "toolArgs", arguments)
+}

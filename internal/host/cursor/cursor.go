@@ -1,0 +1,110 @@
+// Package cursor is the adapter for Cursor. It is built from the vendor's documentation, and untested on the real client.
+package cursor
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+// Host returns the adapter.
+func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+
+var dialect = host.Dialect{
+	HostName: manifest.Cursor,
+	Product:  "Cursor",
+	EventAliases: []host.Alias{
+		{Canonical: "PreToolUse", Own: "preToolUse"},
+		{Canonical: "PostToolUse", Own: "postToolUse"},
+		{Canonical: "PostToolUseFailure", Own: "postToolUseFailure"},
+		{Canonical: "UserPromptSubmit", Own: "beforeSubmitPrompt"},
+		{Canonical: "Stop", Own: "stop"},
+		{Canonical: "SessionStart", Own: "sessionStart"},
+		{Canonical: "SessionEnd", Own: "sessionEnd"},
+		{Canonical: "SubagentStart", Own: "subagentStart"},
+		{Canonical: "SubagentStop", Own: "subagentStop"},
+		{Canonical: "PreCompact", Own: "preCompact"},
+	},
+	OwnEvents: []string{
+		"afterAgentResponse", "afterAgentThought", "afterFileEdit", "afterMCPExecution", "afterShellExecution",
+		"afterTabFileEdit", "beforeMCPExecution", "beforeReadFile", "beforeShellExecution", "beforeTabFileRead",
+		"workspaceOpen",
+	},
+	// A subagent's own events can't be joined to its calls.
+	UnusableEvents:   []event.Kind{event.AgentStart, event.AgentStop},
+	UnknownEventRisk: ", and is reported to drop a file that has an unknown one",
+	ToolAliases: []host.Alias{
+		{Canonical: "Bash", Own: "Shell"},
+		{Canonical: "Read", Own: "Read"},
+		{Canonical: "Write", Own: "Write"},
+		{Canonical: "Edit", Own: "Write"},
+		{Canonical: "Grep", Own: "Grep"},
+		{Canonical: "Task", Own: "Task"},
+		{Canonical: "Agent", Own: "Task"},
+	},
+	Flat:        true,
+	Header:      []host.Member{{Key: "version", Value: "1"}},
+	Untyped:     true,
+	CommandKey:  "command",
+	TimeoutKey:  "timeout",
+	TimeoutUnit: time.Second,
+	Handlers:    handlers,
+}
+
+func handlers() map[string]shape.Fields {
+	needed := shape.Field{Kind: jsonedit.String, Required: true}
+	number := shape.Field{Kind: jsonedit.Number}
+	return map[string]shape.Fields{
+		"command": {"command": needed, "timeout": number, "failClosed": {Kind: jsonedit.Bool}, "loop_limit": {}},
+		"prompt":  {"prompt": needed, "model": {}, "timeout": number, "failClosed": {}, "loop_limit": {}},
+	}
+}
+
+type wiring struct{}
+
+func (wiring) Layout() host.Layout {
+	return host.Layout{
+		Project: ".cursor/hooks.json",
+		User:    filepath.Join(host.UserFolder("", ".cursor"), "hooks.json"),
+		Signs:   []string{".cursor", ".cursorrules"},
+	}
+}
+
+func (wiring) Runtime() host.Runtime {
+	return host.Runtime{
+		RootVariable:   "CURSOR_PROJECT_DIR",
+		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
+		MostRetries:    5,
+		Borrows: host.Borrowing{From: manifest.Claude, User: true, Events: []string{
+			"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact",
+		}},
+	}
+}
+
+func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
+	return dialect.LoadWith(host.Strictness{Comments: true, BOM: true, FatalFaults: fatalFaults}, file, content)
+}
+
+func fatalFaults(root *jsonedit.Node) []shape.Fault {
+	version := shape.Field{Kind: jsonedit.Number, Required: root.Get("hooks").Len() > 0}
+	return shape.Check(root, shape.Fields{"version": version}, "")
+}
+
+// Obstacles finds unknown events. It can't tell whether a workspace is trusted: the editor keeps that in its own database.
+func (w wiring) Obstacles(root string) finding.List {
+	name := w.Layout().Project
+	content, _ := disk.Read(filepath.Join(root, name), host.MaxSettings) // what can't be read has no events
+	doc, _ := w.Load(name, content)
+	if doc == nil {
+		return nil
+	}
+	return slices.DeleteFunc(dialect.Inspect(name, doc), func(f finding.Finding) bool { return f.ID != finding.UnknownEvent })
+}

@@ -1,0 +1,125 @@
+package cursor
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+)
+
+type protocol struct{}
+
+// Abilities has HidesSubagents since how their calls are marked isn't documented.
+func (protocol) Abilities() event.Abilities {
+	return event.Abilities{CannotAsk: true, CannotWarn: true, HidesSubagents: true}
+}
+
+// Sent goes by keys that only this host has.
+func (protocol) Sent(in host.Input) bool {
+	return in["cursor_version"].Exists() || (in["conversation_id"].Exists() && in["workspace_roots"].Exists())
+}
+
+var inputKeys = []event.KeyAlias{
+	{Canonical: "file_path", Own: "file_path"},
+	{Canonical: "file_path", Own: "path"},
+	{Canonical: "file_path", Own: "target_file"},
+	{Canonical: "file_path", Own: "target_notebook"},
+}
+
+func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+	status := in["status"].Str
+	aborted := kind == event.Stop && status != "" && status != "completed"
+	if aborted || dialect.EventName(kind) == "" {
+		return event.Event{}
+	}
+	ev := event.Event{
+		Kind:       kind,
+		Session:    in.First("conversation_id", "session_id").Str,
+		Transcript: in["transcript_path"].Str,
+		Dir:        cmp.Or(in["cwd"].Str, in["workspace_roots"].Get("0").Str),
+		Text:       in["prompt"].Str,
+	}
+	if !kind.IsOfCall() {
+		return ev
+	}
+	tool, input := in["tool_name"].Str, in["tool_input"]
+	ev.Call = callOf(tool, input)
+	ev.Call.ID = in["tool_use_id"].Str
+	ev.Call.HostTool = tool
+	ev.Call.Input = event.InputOf(input, inputKeys...)
+	ev.Result.Succeeded = kind == event.AfterTool
+	switch ev.Call.Action {
+	case event.Run:
+		ev.Dir = host.PathFrom(ev.Dir, cmp.Or(input.Get("working_directory").Str, input.Get("cwd").Str))
+		if kind == event.AfterTool {
+			code := gjson.Get(in["tool_output"].String(), "exitCode")
+			ev.Result = event.Result{Succeeded: code.Raw == "0", Unseen: code.Type != gjson.Number}
+		}
+	case event.Launch:
+		ev.Text = in["tool_output"].Str
+	default:
+	}
+	return ev
+}
+
+func callOf(tool string, input gjson.Result) event.Call {
+	file, _ := event.InputOf(input, inputKeys...).Text("file_path") // a call without one is refused as unreadable
+	paths := []string{file}
+	switch tool {
+	case "Shell":
+		return event.Call{Tool: "Bash", Action: event.Run, Command: input.Get("command").Str}
+	case "Read":
+		partial := input.Get("offset").Exists() || input.Get("limit").Exists()
+		return event.Call{Tool: "Read", Action: event.Read, Paths: paths, Partial: partial}
+	case "Write":
+		return event.Call{Tool: "Write", Action: event.Write, Paths: paths}
+	case "Edit", "StrReplace":
+		return event.Call{Tool: "Edit", Action: event.Write, Paths: paths}
+	case "EditNotebook":
+		return event.Call{Tool: "NotebookEdit", Action: event.Write, Paths: paths}
+	case "Delete":
+		return event.Call{Tool: "Delete", Action: event.Write, Paths: paths, Deletes: true}
+	case "Grep":
+		filter := strings.Fields(input.Get("glob").Str)
+		return event.Call{Tool: "Grep", Action: event.Search, Paths: []string{cmp.Or(file, ".")}, Filter: filter}
+	case "Task":
+		return event.CallOf(tool, event.InputOf(input))
+	}
+	return event.Call{Tool: dialect.CanonicalTool(tool)}
+}
+
+// Encode says "allow" where the other hosts get silence. Some releases are reported to take silence for a refusal, and
+// allow doesn't skip Cursor's own approval.
+func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+	var out host.Output
+	verdict := answer.Decision.Verdict()
+	switch {
+	case kind == event.BeforeTool && verdict.Stops():
+		out = out.With("agent_message", answer.Reason()).With("permission", "deny").With("user_message", answer.Reason())
+	case kind == event.BeforeTool:
+		out = out.With("permission", "allow")
+	case kind == event.Stop && verdict == event.Block:
+		out = out.With("followup_message", answer.Reason())
+	case kind == event.SessionStart || kind == event.AfterTool:
+		out = out.With("additional_context", host.Relayed(answer))
+	}
+	return out.Line()
+}
+
+func (protocol) Sample(entry host.Entry, root string) json.RawMessage {
+	input := jsonedit.Set(dialect.Sample(entry, root), "conversation_id", host.SampleSession)
+	return jsonedit.Set(input, "workspace_roots", []string{root})
+}
+
+func (protocol) Misread(_ string, output []byte) string {
+	if len(bytes.TrimSpace(output)) > 0 && !json.Valid(output) {
+		return "it isn't JSON, which counts as a refusal"
+	}
+	return host.MisreadOutput(output)
+}

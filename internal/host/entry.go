@@ -1,0 +1,64 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+)
+
+// Entry is one handler of an event.
+type Entry struct {
+	Event   string          `json:"event"`
+	Matcher string          `json:"matcher,omitempty"`
+	Handler json.RawMessage `json:"handler"`
+}
+
+// Command returns the entry's shell line or program.
+func (e Entry) Command() string {
+	return cmp.Or(gjson.GetBytes(e.Handler, "bash").Str, gjson.GetBytes(e.Handler, "command").Str)
+}
+
+// Args returns, as compact JSON, the arguments of a program that the host starts without a shell. Others have none.
+func (e Entry) Args() string { return gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw }
+
+// IsGate reports whether the entry runs a launcher of harness's, in any scope.
+func (e Entry) IsGate() bool {
+	command := e.Command()
+	return strings.Contains(command, "|| exit 0; ") &&
+		strings.Contains(command, "set -- ") &&
+		strings.Contains(command, project.Folder+"/") &&
+		strings.HasSuffix(strings.TrimSuffix(command, "'"), "/gate")
+}
+
+// Meaning is the same for two entries of an event that mean the same to a host. Snapshots hold its fingerprint, so
+// it is part of the stored format.
+func (e Entry) Meaning() string {
+	handler := jsonedit.Canonical(e.Handler)
+	// A host that reads "bash" also reads "command".
+	if rest, ok := strings.CutPrefix(handler, `{"bash":`); ok {
+		handler = `{"command":` + rest
+	}
+	return PlainMatcher(e.Matcher) + "\x00" + handler
+}
+
+// Shown returns the matcher and the handler as one object, for a diff.
+func (e Entry) Shown() json.RawMessage {
+	shown := json.RawMessage("{}")
+	if e.Matcher != "" && !gjson.GetBytes(e.Handler, "matcher").Exists() {
+		shown = jsonedit.Set(shown, "matcher", e.Matcher)
+	}
+	for key, value := range gjson.ParseBytes(e.Handler).ForEach {
+		shown = jsonedit.Set(shown, jsonedit.Key(key.Str), json.RawMessage(value.Raw))
+	}
+	return shown
+}
+
+// OnEveryCall reports whether an event of any host's comes with each tool call.
+func OnEveryCall(event string) bool {
+	return strings.Contains(event, "Tool") || strings.HasSuffix(event, "Execution")
+}

@@ -1,0 +1,80 @@
+// Package gemini is the adapter for Gemini CLI. Its facts were measured on 0.72.0.
+package gemini
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+// Host returns the adapter.
+func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+
+var dialect = host.Dialect{
+	HostName: manifest.Gemini,
+	Product:  "Gemini CLI",
+	EventAliases: []host.Alias{
+		{Canonical: "PreToolUse", Own: "BeforeTool"},
+		{Canonical: "PostToolUse", Own: "AfterTool"},
+		{Canonical: "UserPromptSubmit", Own: "BeforeAgent"},
+		{Canonical: "Stop", Own: "AfterAgent"},
+		{Canonical: "PreCompact", Own: "PreCompress"},
+	},
+	OwnEvents: []string{"AfterModel", "BeforeModel", "BeforeToolSelection", "Notification", "SessionEnd", "SessionStart"},
+	ToolAliases: []host.Alias{
+		{Canonical: "Bash", Own: "run_shell_command"},
+		{Canonical: "Read", Own: "read_file"},
+		{Canonical: "Edit", Own: "replace"},
+		{Canonical: "Write", Own: "write_file"},
+		{Canonical: "Grep", Own: "grep_search"},
+		{Canonical: "Glob", Own: "glob"},
+		{Canonical: "Agent", Own: "invoke_agent"},
+		{Canonical: "Task", Own: "invoke_agent"},
+		{Canonical: "WebFetch", Own: "web_fetch"},
+		{Canonical: "WebSearch", Own: "google_web_search"},
+		{Canonical: "TodoWrite", Own: "write_todos"},
+	},
+	MCPSeparator: "_",
+	CommandKey:   "command",
+	TimeoutKey:   "timeout",
+	TimeoutUnit:  time.Millisecond,
+	Handlers:     handlers,
+}
+
+func handlers() map[string]shape.Fields {
+	return map[string]shape.Fields{"command": {
+		"command":     {Kind: jsonedit.String, Required: true},
+		"timeout":     {Kind: jsonedit.Number},
+		"name":        {},
+		"description": {},
+		"env":         {},
+	}}
+}
+
+type wiring struct{}
+
+func (wiring) Layout() host.Layout {
+	return host.Layout{
+		Project:  ".gemini/settings.json",
+		User:     filepath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
+		Signs:    []string{".gemini", "GEMINI.md"},
+		RootOnly: true,
+	}
+}
+
+func (wiring) Runtime() host.Runtime {
+	return host.Runtime{
+		RootVariable:   "GEMINI_PROJECT_DIR",
+		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "GEMINI_CWD", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"},
+		PastesVariable: true,
+	}
+}
+
+func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
+	return dialect.LoadWith(host.Strictness{Comments: true, Outcome: "doesn't start with this file"}, file, content)
+}

@@ -1,0 +1,57 @@
+package gemini
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/project"
+)
+
+// Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
+func (w wiring) Obstacles(root string) finding.List {
+	layout, site := w.Layout(), project.Shared.At(root)
+	var findings finding.List
+	for _, name := range []string{layout.Project, layout.User} {
+		enabled := host.Peek(site.Path(name)).Get("hooksConfig").Get("enabled")
+		if enabled.True() {
+			break
+		}
+		if enabled.Kind() == jsonedit.Bool {
+			findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(name, enabled),
+				"hooksConfig.enabled is false, so Gemini CLI runs no hook and no gate", "remove that key"))
+		}
+	}
+	if host.Peek(site.Path(layout.Project)).Get("hooks").Len() > 0 && !trusts(layout, root) {
+		findings = append(findings, finding.FolderUntrusted.In(layout.Project,
+			"you haven't trusted this folder in Gemini CLI, so it skips these hooks",
+			"start gemini here, and trust the folder").With(layout.TrustSeverity()))
+	}
+	return findings
+}
+
+// trusts goes by the rule for the nearest folder above root.
+func trusts(layout host.Layout, root string) bool {
+	asks := host.Peek(layout.User).Get("security").Get("folderTrust").Get("enabled")
+	neverAsks := asks.Kind() == jsonedit.Bool && !asks.True()
+	if neverAsks || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+		return true
+	}
+	rules := cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(layout.Home(), "trustedFolders.json"))
+	trusted, nearest := false, ""
+	for _, rule := range host.Peek(rules).Members() {
+		dir := disk.Resolve(rule.Key())
+		if rule.Str() == "TRUST_PARENT" {
+			dir = filepath.Dir(dir)
+		}
+		if _, above := disk.Within(dir, root); above && len(dir) > len(nearest) {
+			trusted = rule.Str() != "DO_NOT_TRUST"
+			nearest = dir
+		}
+	}
+	return trusted
+}

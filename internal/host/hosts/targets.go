@@ -1,0 +1,97 @@
+package hosts
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Targets returns the files that a manifest wires. A start folder with a manifest of its own is another project.
+func Targets(tree *project.Tree, m *manifest.Manifest) []host.Target {
+	var targets []host.Target
+	for _, h := range Listed(m) {
+		targets = append(targets, host.Target{Host: h, Site: tree.Site})
+		for _, dir := range tree.Folders(m.StartDirs...) {
+			if h.Layout().RootOnly && !tree.Has(path.Join(dir, manifest.FileName)) {
+				targets = append(targets, host.Target{Host: h, Site: tree.Site, Dir: dir})
+			}
+		}
+	}
+	return slices.DeleteFunc(targets, func(t host.Target) bool { return t.File() == "" })
+}
+
+// InUse returns the hosts that have a settings file in a site or, with signs, show in any other way that they are used
+// there. Without any, it returns the default.
+func InUse(site project.Site, signs bool) []manifest.Host {
+	var names []manifest.Host
+	for _, h := range All() {
+		paths := host.Target{Host: h, Site: site}.Loaded()
+		if signs && site.Scope == project.User {
+			paths = append(paths, h.Layout().Home())
+		} else if signs && site.Scope == project.Shared {
+			paths = append(paths, h.Layout().Signs...)
+		}
+		if slices.ContainsFunc(paths, site.Has) {
+			names = append(names, h.Name())
+		}
+	}
+	if len(names) == 0 {
+		return []manifest.Host{Default().Name()}
+	}
+	return names
+}
+
+// TargetNamed is the inverse of [host.Target.Key].
+func TargetNamed(key host.TargetName, site project.Site) (host.Target, bool) {
+	if site.Scope == project.User {
+		return userTarget(key, site)
+	}
+	name, below, _ := strings.Cut(string(key), ":")
+	h, ok := Named(manifest.Host(name))
+	if ok && h.Layout().WholeFolder {
+		return host.Target{Host: h, Site: site, Sibling: below}, !strings.Contains(below, "/")
+	}
+	return host.Target{Host: h, Site: site, Dir: below}, ok
+}
+
+func userTarget(key host.TargetName, site project.Site) (host.Target, bool) {
+	name, file, _ := strings.Cut(string(key), "@")
+	h, ok := Named(manifest.Host(name))
+	if short, inHome := strings.CutPrefix(file, "~/"); inHome {
+		home, _ := os.UserHomeDir() // without one, the path stays relative
+		file = filepath.Join(home, short)
+	}
+	target := host.Target{Host: h, Site: site, Profile: filepath.Dir(file)}
+	if ok && filepath.Base(file) != filepath.Base(h.Layout().User) {
+		target.Sibling = filepath.Base(file)
+	}
+	return target, ok && filepath.IsAbs(file)
+}
+
+// CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other project.
+func CheckRoot(site project.Site) error {
+	if !filepath.IsAbs(site.Root) {
+		return state.ErrNoHome
+	}
+	home, _ := os.UserHomeDir() // without one, only the hosts' variables can name the root
+	isHome := home != "" && disk.Resolve(home) == site.Root
+	for _, h := range All() {
+		layout := h.Layout()
+		isHome = isHome || site.Path(path.Dir(layout.Project)) == disk.Resolve(filepath.Dir(layout.User))
+	}
+	if !isHome || site.Scope == project.User {
+		return nil
+	}
+	return finding.Refusal{finding.HomeDirectory.In("",
+		site.Root+" holds your own settings, so a project's hooks here would run in every project",
+		"run it in a project's folder, or add --user for hooks in all of your projects")}
+}

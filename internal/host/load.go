@@ -1,0 +1,122 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+)
+
+// PlaceOf returns where a value stands in a file.
+func PlaceOf(file string, node *jsonedit.Node) finding.Place {
+	line, column := node.Position()
+	return finding.Place{File: file, Line: line, Column: column}
+}
+
+// Strictness is how a host reads its settings file.
+type Strictness struct {
+	// Comments and BOM say that it accepts those.
+	Comments, BOM bool
+	// Outcome, if set, is what it does with a faulty file in place of ignoring it, as the end of a sentence.
+	Outcome string
+	// FatalFaults, if set, finds what makes an object a faulty file.
+	FatalFaults func(root *jsonedit.Node) []shape.Fault
+}
+
+// LoadWith is [Wiring.Load] for a host of that strictness.
+func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit.Document, finding.List) {
+	lead := d.Product + " " + cmp.Or(s.Outcome, "ignores this whole file") + ": "
+	parse, form := jsonedit.Parse, "strict JSON"
+	if s.Comments {
+		parse, form = jsonedit.ParseCommented, "JSON, comments aside"
+	}
+	doc, err := parse(content)
+	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
+		place := finding.Place{File: file, Line: syntax.Line, Column: syntax.Column}
+		if syntax.TooDeep {
+			return nil, finding.List{finding.TooLarge.At(place, syntax.Cause, "flatten them")}
+		}
+		return nil, finding.List{finding.SettingsIgnored.At(place, lead+syntax.Cause, "correct the file so that it is "+form)}
+	}
+	const most = 20
+	faults := s.faults(doc.Root, content)
+	var findings finding.List
+	for _, fault := range faults[:min(len(faults), most)] {
+		found := finding.SettingsIgnored.At(PlaceOf(file, fault.Node), lead+fault.Message, fault.Fix)
+		// A setting that is only unfinished leaves the file's meaning clear. Like disableAllHooks, it keeps hooks from
+		// running but not from being wired.
+		if fault.Incomplete && (fault.Node == doc.Root || fault.Node.Parent() == doc.Root) {
+			found.Severity = finding.Warning
+		}
+		findings = append(findings, found)
+	}
+	if findings.Has(finding.Error) {
+		doc = nil
+	}
+	return doc, findings.Sorted()
+}
+
+func (s Strictness) faults(root *jsonedit.Node, content []byte) []shape.Fault {
+	switch {
+	case !s.BOM && bytes.HasPrefix(content, []byte("\uFEFF")):
+		return []shape.Fault{shape.FaultAt(root, "it starts with a byte order mark", "save it as UTF-8 without one")}
+	case root.Kind() != jsonedit.Object:
+		message := "it holds " + string(root.Kind()) + ", not an object"
+		return []shape.Fault{shape.FaultAt(root, message, "start the file with { and end it with }")}
+	case s.FatalFaults != nil:
+		return s.FatalFaults(root)
+	}
+	return nil
+}
+
+// EventFaults returns the malformed parts of an event's value.
+func (d *Dialect) EventFaults(event *jsonedit.Node) []shape.Fault {
+	name := event.Key()
+	if kind := event.Kind(); kind != jsonedit.Array && kind != jsonedit.Null {
+		message := fmt.Sprintf("%s must be a list, but is %s", name, kind)
+		return []shape.Fault{shape.FaultAt(event, message, "put [ and ] around its entries")}
+	}
+	var faults []shape.Fault
+	for _, item := range event.Items() {
+		switch {
+		case d.Flat:
+			faults = append(faults, d.handlerFaults(item, name+": ")...)
+		case item.Get("hooks").Kind() != jsonedit.Array:
+			faults = append(faults, shape.FaultAt(item,
+				fmt.Sprintf(`an entry of %s is not a group with a "hooks" list`, name),
+				`write {"hooks": [{"type": "command", "command": "..."}]}`))
+		default:
+			faults = append(faults, shape.Check(item, shape.Fields{"matcher": {Kind: jsonedit.String}}, name+": ")...)
+			for _, handler := range item.Get("hooks").Items() {
+				faults = append(faults, d.handlerFaults(handler, name+": ")...)
+			}
+		}
+	}
+	return faults
+}
+
+func (d *Dialect) handlerFaults(handler *jsonedit.Node, prefix string) []shape.Fault {
+	kind := handler.Get("type").Str()
+	if kind == "" && d.Flat && handler.Kind() == jsonedit.Object {
+		kind = "command"
+	}
+	runs := cmp.Or(handler.Get(d.CommandKey), handler.Get("command"), handler.Get("powershell"))
+	if kind == "command" && d.Flat && runs == nil {
+		message := fmt.Sprintf("%s%q is missing", prefix, d.CommandKey)
+		return []shape.Fault{shape.FaultAt(handler, message, "add it, or remove the entry")}
+	}
+	types := d.Handlers()
+	fields, known := types[kind]
+	if !known {
+		fix := `set "type" to one of ` + strings.Join(slices.Sorted(maps.Keys(types)), ", ")
+		return []shape.Fault{shape.FaultAt(handler, prefix+"a hook has no type that the host knows", fix)}
+	}
+	return shape.Check(handler, fields, prefix)
+}
