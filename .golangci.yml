@@ -44,7 +44,7 @@ linters:
           deny:
             - pkg: github.com/harness/harness/
           allow:
-            - github.com/harness/harness/internal/lib/finding
+            - github.com/harness/harness/internal/finding
             - github.com/harness/harness/internal/lib/glob
             - github.com/harness/harness/internal/lib/jsonedit
             - github.com/harness/harness/internal/lib/shell

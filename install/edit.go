@@ -3,8 +3,8 @@ package install
 import (
 	"fmt"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 )
 
 // File is one file that a plan writes.

@@ -3,10 +3,10 @@ package install
 import (
 	"testing"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
-	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

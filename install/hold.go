@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )

@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"

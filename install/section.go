@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/store/project"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/comments"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )

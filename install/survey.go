@@ -1,8 +1,8 @@
 package install
 
 import (
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/manifest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
 )

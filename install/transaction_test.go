@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

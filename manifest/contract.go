@@ -3,7 +3,7 @@ package manifest
 import (
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // Contract is a rule about files that repeat one thing.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 )
 

@@ -70,7 +70,7 @@ func TestEveryKeyAndFindingIsDescribed(t *testing.T) {
 	for _, properties := range gjson.GetBytes(manifest.Schema(), "@dig:properties").Array() {
 		names = slices.AppendSeq(names, maps.Keys(properties.Map()))
 	}
-	for _, id := range regexp.MustCompile(`ID = "(.*)"`).FindAllStringSubmatch(scratch.In(t, scratch.Module()).Read("internal/lib/finding/id.go"), -1) {
+	for _, id := range regexp.MustCompile(`ID = "(.*)"`).FindAllStringSubmatch(scratch.In(t, scratch.Module()).Read("internal/finding/id.go"), -1) {
 		names = append(names, id[1])
 	}
 	for _, name := range names {

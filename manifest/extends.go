@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 const (

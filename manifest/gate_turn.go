@@ -1,6 +1,6 @@
 package manifest
 
-import "github.com/harness/harness/internal/lib/finding"
+import "github.com/harness/harness/internal/finding"
 
 const cannotAsk = "nobody can be asked at the end of a turn"
 

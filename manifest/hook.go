@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // Hook is a program of the user's that a host runs on an event.

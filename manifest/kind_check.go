@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/shell"
 )
 

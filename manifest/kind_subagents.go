@@ -1,6 +1,6 @@
 package manifest
 
-import "github.com/harness/harness/internal/lib/finding"
+import "github.com/harness/harness/internal/finding"
 
 func init() { registerKind[SubagentsGate]("subagents") }
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 

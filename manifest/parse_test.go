@@ -8,13 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/store/project"
-
 	"github.com/goccy/go-yaml"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
 )

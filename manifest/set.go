@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 

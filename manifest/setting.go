@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/suggest"
 )

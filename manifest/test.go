@@ -3,7 +3,7 @@ package manifest
 import (
 	"encoding/json"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // Test is a tool call, and what the gates should make of it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/lib/suggest"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/hookline"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
 )
 

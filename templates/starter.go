@@ -10,11 +10,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

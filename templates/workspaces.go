@@ -12,7 +12,7 @@ import (
 
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

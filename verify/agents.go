@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
 )

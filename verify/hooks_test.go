@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
-	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/verify"
 )
 

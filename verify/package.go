@@ -17,12 +17,12 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/hookline"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

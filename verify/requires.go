@@ -14,8 +14,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/manifest"
 )

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/store/state"
 )
 

@@ -6,18 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/store/project"
-
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/ui"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 func configVerb(c *cli) *cobra.Command {

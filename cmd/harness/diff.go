@@ -8,7 +8,7 @@ import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/options"
 	"github.com/harness/harness/internal/cli/ui"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

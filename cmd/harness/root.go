@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/store/project"
-
 	"github.com/spf13/cobra"
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/options"
 	"github.com/harness/harness/internal/cli/ui"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 )
 

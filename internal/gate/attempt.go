@@ -10,7 +10,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
-	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/manifest"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"

@@ -14,8 +14,8 @@ import (
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/store/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/shape"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"

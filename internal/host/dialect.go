@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/shape"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )

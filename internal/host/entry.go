@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 )
 
 // Entry is one handler of an event.

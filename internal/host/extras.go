@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )

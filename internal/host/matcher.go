@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // IsPattern reports whether a matcher is a regular expression, and not a list of names.

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 
 	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/migrate"
 	"github.com/harness/harness/templates"

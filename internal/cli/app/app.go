@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 )
 
 // App runs verbs for a person who stands in a directory.

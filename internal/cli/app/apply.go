@@ -7,11 +7,11 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/gatebin"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify"

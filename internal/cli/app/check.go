@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify"
 )

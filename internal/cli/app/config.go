@@ -3,10 +3,9 @@ package app
 import (
 	"encoding/json"
 
-	"github.com/harness/harness/manifest"
-
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

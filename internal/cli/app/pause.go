@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/store/state"
 )

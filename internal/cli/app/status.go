@@ -8,10 +8,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/lib/finding"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify"

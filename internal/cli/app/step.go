@@ -7,11 +7,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"

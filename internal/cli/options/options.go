@@ -16,8 +16,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/store/state"
 )

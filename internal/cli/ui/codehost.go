@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/manifest"

@@ -3,7 +3,7 @@ package ui
 import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/options"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // Findings prints each finding with its fix.

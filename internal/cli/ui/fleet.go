@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cli/app"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/finding"
 )
 
 // Fleet prints a row for each repository, with its first error.

@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/store/project"
-
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 

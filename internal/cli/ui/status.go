@@ -11,7 +11,7 @@ import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/store/state"

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 )
 

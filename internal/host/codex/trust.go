@@ -13,12 +13,12 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 )
 
 // config is the part of config.toml that decides whether hooks run.

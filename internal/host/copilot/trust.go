@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/store/project"
+	"github.com/harness/harness/internal/project"
 )
 
 // Obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/shape"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/host/codex"
 	"github.com/harness/harness/internal/host/copilot"
 	"github.com/harness/harness/internal/host/cursor"
 	"github.com/harness/harness/internal/host/gemini"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/manifest"
 )
 

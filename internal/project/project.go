@@ -9,8 +9,8 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/finding"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
