@@ -6,9 +6,18 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// redirects records the files that a statement opens. It returns the
-// statement's input, whether its output goes elsewhere, and the file that this overwrites.
-func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (_ stream, diverted bool, replaced Word) {
+// diversion is where a statement's redirects send its output.
+type diversion struct {
+	// elsewhere says that it doesn't go where it would without them.
+	elsewhere bool
+	// files are indexes in [Line.Redirects], and replaced is the file that it overwrites.
+	files    []int
+	replaced Word
+}
+
+// redirects records the files that a statement opens. It returns the statement's input, and where its output goes.
+func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, diversion) {
+	var out diversion
 	for _, redirect := range redirects {
 		standard := redirect.N == nil || redirect.N.Value == "0" || redirect.N.Value == "1"
 		for _, v := range r.views(in, redirect) {
@@ -26,18 +35,22 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (_ stream, d
 				if reads {
 					in = stream{r.content(target, in), r.pipes[target].from}
 				}
-				diverted = diverted || standard && !reads
+				takesOutput := standard && !reads
+				out.elsewhere = out.elsewhere || takesOutput
 				if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && strings.Trim(string(target), "0123456789-") == "" {
 					continue
 				}
+				if takesOutput {
+					out.files = append(out.files, len(r.line.Redirects))
+				}
 				r.line.Redirects = append(r.line.Redirects, Redirect{Path: target.In(v.dir()), Write: !reads, Position: len(r.line.Commands)})
 				if standard && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.RdrClob) {
-					replaced = target.In(v.dir())
+					out.replaced = target.In(v.dir())
 				}
 			}
 		}
 	}
-	return in, diverted, replaced
+	return in, out
 }
 
 // content returns what reading a file gives, where the line itself supplies it.

@@ -140,6 +140,8 @@ type Redirect struct {
 	// Path is absolute, unless it starts with an unknown part.
 	Path  Word
 	Write bool
+	// Text is the output that goes into the file, as far as the line itself supplies that.
+	Text Word
 	// Position is the number of commands that start before it is opened.
 	Position int
 }

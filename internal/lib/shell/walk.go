@@ -174,7 +174,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if !r.spend(wordCost) {
 		return result{}
 	}
-	in, diverted, replaced := r.redirects(stmt.Redirs, in)
+	in, diverted := r.redirects(stmt.Redirs, in)
 	var out result
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
 		out.out = r.subshell(func() result { return r.command(stmt.Cmd, in) }).out
@@ -184,11 +184,14 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if stmt.Negated {
 		out.implied = nil
 	}
-	if diverted {
+	for _, file := range diverted.files {
+		r.line.Redirects[file].Text = out.out.text
+	}
+	if diverted.elsewhere {
 		out.out.text = ""
 	}
-	if replaced != "" && out.out.from != nil {
-		out.out.from.Replaces = replaced
+	if diverted.replaced != "" && out.out.from != nil {
+		out.out.from.Replaces = diverted.replaced
 	}
 	return out
 }

@@ -1,0 +1,84 @@
+// Package policy is what the gate enforces, as one typed value. It comes from a manifest, or is decoded once from a
+// snapshot.
+package policy
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/harness/harness/manifest"
+)
+
+// Policy is the gates and workflows that aren't off, and what they need to know of the rest of a manifest.
+type Policy struct {
+	// Gates and Workflows are each sorted by name.
+	Gates     []Gate
+	Workflows []Workflow
+	// RoleModels holds the model that the preset in use gives each role.
+	RoleModels map[manifest.Agent]manifest.Model
+	StartDirs  []manifest.PathPattern
+	Bases      []manifest.Pin
+	// Faults say what isn't enforced as written.
+	Faults []string
+
+	// stored is the JSON that it was decoded from, and snapshot the file beside the launcher if that held it.
+	stored   string
+	snapshot []byte
+}
+
+// Gate is a gate of a policy.
+type Gate struct {
+	manifest.Gate
+	// Err is why this release can't read it. Then it has the common keys alone.
+	Err error
+}
+
+// Workflow is a workflow of a policy.
+type Workflow struct {
+	*manifest.Workflow
+	// Err is why this release can't read it.
+	Err error
+}
+
+// Of returns the policy that applying a sound manifest would put in force.
+func Of(m *manifest.Manifest) *Policy {
+	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}, StartDirs: m.StartDirs, Bases: m.Bases()}
+	for _, g := range m.Gates {
+		if g.Common().Mode != manifest.Off {
+			p.Gates = append(p.Gates, Gate{Gate: g})
+		}
+	}
+	for _, w := range m.Workflows {
+		if w.Mode != manifest.Off {
+			p.Workflows = append(p.Workflows, Workflow{Workflow: &w})
+		}
+	}
+	for _, role := range m.Roles {
+		p.RoleModels[manifest.Agent(role.Name)] = role.Presets[m.Preset].Model
+	}
+	slices.SortFunc(p.Gates, func(a, b Gate) int { return cmp.Compare(a.Common().Name, b.Common().Name) })
+	slices.SortFunc(p.Workflows, func(a, b Workflow) int { return cmp.Compare(a.Name, b.Name) })
+	return p
+}
+
+// Join returns the gates and workflows of several scopes together, with the rest of the first. Without any, it is nil.
+func Join(policies ...*Policy) *Policy {
+	if len(policies) == 0 {
+		return nil
+	}
+	joined := *policies[0]
+	for _, p := range policies[1:] {
+		joined.Gates = slices.Concat(joined.Gates, p.Gates)
+		joined.Workflows = slices.Concat(joined.Workflows, p.Workflows)
+	}
+	return &joined
+}
+
+// Exists reports whether the policy was read from a snapshot.
+func (p *Policy) Exists() bool { return p.stored != "" }
+
+// ChangesTo returns how a manifest differs from a policy that was read from a snapshot.
+func (p *Policy) ChangesTo(m *manifest.Manifest) []manifest.Change {
+	return manifest.Diff(json.RawMessage(p.stored), m.Policy())
+}

@@ -1,0 +1,59 @@
+// Package phrase puts an agent's or a user's text into a message, so that it stays short and can't drive a terminal.
+package phrase
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Quoted returns text on one line, short, and in backquotes.
+func Quoted(text string) string { return "`" + Printable(text, 160) + "`" }
+
+// Printable returns text on one line, cut after that many characters.
+func Printable(text string, longest int) string {
+	line := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*longest)]), " "))
+	if len(line) > longest {
+		line = append(line[:longest], '…')
+	}
+	for i, char := range line {
+		if drivesTerminal(char) {
+			line[i] = unicode.ReplacementChar
+		}
+	}
+	return string(line)
+}
+
+func drivesTerminal(char rune) bool {
+	return unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char)
+}
+
+// List joins names with commas.
+func List[S ~string](names []S) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// LastLines returns the end of a program's output as plain text.
+func LastLines(output []byte) string {
+	const mostLines, mostRunes = 40, 4000
+	escapes := regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)?|[ -/]*[0-~])`)
+	lines := strings.Split(strings.TrimSpace(escapes.ReplaceAllString(string(output), "")), "\n")
+	lines = lines[max(0, len(lines)-mostLines):]
+	for i, line := range lines {
+		// A progress bar writes over its line.
+		line = strings.TrimRight(line, "\r")
+		line = line[strings.LastIndexByte(line, '\r')+1:]
+		lines[i] = strings.Map(func(char rune) rune {
+			if char != '\t' && drivesTerminal(char) {
+				return -1
+			}
+			return char
+		}, line)
+	}
+	text := []rune(strings.Join(lines, "\n"))
+	return string(text[max(0, len(text)-mostRunes):])
+}
