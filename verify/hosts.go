@@ -5,58 +5,92 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 
 // checkHostLimits says where a listed host can't do what the manifest asks.
-func checkHostLimits(m *manifest.Manifest) (findings finding.List) {
+func checkHostLimits(m *manifest.Manifest) finding.List {
+	var findings finding.List
 	for _, h := range hosts.Listed(m) {
-		can := h.Abilities()
-		limit := func(place finding.Place, severity finding.Severity, message, fix string) {
-			findings = append(findings, finding.HostLimit.At(place, h.Title()+" "+message, fix).With(severity))
-		}
-		rule := func(name string, mode *manifest.Mode, inForce manifest.Mode, agents *[]manifest.Agent) {
-			if inForce == manifest.Ask && can.CannotAsk {
-				limit(manifest.Locate(m, mode), finding.Info, fmt.Sprintf("can't ask the user, so %s refuses there", name), "nothing to do, unless you prefer mode: warn")
-			}
-			if inForce == manifest.Warn && can.CannotWarn {
-				limit(manifest.Locate(m, mode), finding.Info, fmt.Sprintf("shows no warning, so those of %s reach only `harness why`", name), "nothing to do")
-			}
-			if inForce != manifest.Off && len(*agents) > 0 && can.HidesSubagents {
-				limit(manifest.Locate(m, agents), finding.Warning, fmt.Sprintf("doesn't mark a subagent's calls, so %s can't tell agents apart there: every call counts as the main agent's", name),
-					"remove agents, or don't rely on this rule there")
-			}
-		}
+		limits := hostLimits{h, m}
 		for _, g := range m.Gates {
-			common := g.Common()
-			rule("gate "+string(common.Name), &common.Mode, common.Mode, &common.Agents)
-			if retries := gjson.GetBytes(jsonedit.Marshal(g), "max_retries").Int(); h.Runtime().MostRetries > 0 && retries > int64(h.Runtime().MostRetries) {
-				limit(manifest.Locate(m, &common.Name), finding.Warning, fmt.Sprintf("ends a turn after %d refusals, before gate %s gives up and says so", h.Runtime().MostRetries, common.Name), "lower max_retries")
-			}
-			if common.Mode == manifest.Off || !can.HidesSubagents {
-				continue
-			}
-			if _, ok := g.(*manifest.ReadSizeGate); ok {
-				limit(manifest.Locate(m, &common.Name), finding.Warning, fmt.Sprintf("doesn't mark a subagent's calls, so gate %s judges their reads too", common.Name), "have subagents read by ranges there")
-			}
-			if crew, ok := g.(*manifest.SubagentsGate); ok && crew.MaxConcurrent != nil {
-				limit(manifest.Locate(m, &crew.MaxConcurrent), finding.Warning, fmt.Sprintf("doesn't mark a subagent's start, so gate %s counts one as running for its first minute only", common.Name), "rely on max_total there")
-			}
+			findings = append(findings, limits.ofGate(g)...)
 		}
 		for _, w := range m.Workflows {
+			if w.Mode == manifest.Off {
+				continue
+			}
 			for i := range w.Steps {
-				if s := &w.Steps[i]; w.Mode != manifest.Off {
-					rule(fmt.Sprintf("step %s/%s", w.Name, s.Name), &s.Mode, cmp.Or(s.Mode, w.Mode), &s.Agents)
-				}
+				s := &w.Steps[i]
+				name := fmt.Sprintf("step %s/%s", w.Name, s.Name)
+				findings = append(findings, limits.ofRule(name, &s.Mode, cmp.Or(s.Mode, w.Mode), &s.Agents)...)
 			}
 		}
 	}
 	return append(findings, checkHookHosts(m)...)
+}
+
+// hostLimits finds what one host can't do of a manifest.
+type hostLimits struct {
+	host     host.Host
+	manifest *manifest.Manifest
+}
+
+// at returns a finding whose message is the end of a sentence about the host.
+func (l hostLimits) at(place finding.Place, severity finding.Severity, message, fix string) finding.Finding {
+	return finding.HostLimit.At(place, l.host.Title()+" "+message, fix).With(severity)
+}
+
+// ofRule checks the keys that gates and steps share. The mode that is in force may be inherited, and not the one written.
+func (l hostLimits) ofRule(name string, written *manifest.Mode, mode manifest.Mode, agents *[]manifest.Agent) finding.List {
+	can := l.host.Abilities()
+	var findings finding.List
+	if mode == manifest.Ask && can.CannotAsk {
+		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
+			fmt.Sprintf("can't ask the user, so %s refuses there", name), "nothing to do, unless you prefer mode: warn"))
+	}
+	if mode == manifest.Warn && can.CannotWarn {
+		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
+			fmt.Sprintf("shows no warning, so those of %s reach only `harness why`", name), "nothing to do"))
+	}
+	if mode != manifest.Off && len(*agents) > 0 && can.HidesSubagents {
+		findings = append(findings, l.at(manifest.Locate(l.manifest, agents), finding.Warning,
+			"doesn't mark a subagent's calls, so "+name+" can't tell agents apart there: every call counts as the main agent's",
+			"remove agents, or don't rely on this rule there"))
+	}
+	return findings
+}
+
+func (l hostLimits) ofGate(g manifest.Gate) finding.List {
+	common := g.Common()
+	name := "gate " + string(common.Name)
+	findings := l.ofRule(name, &common.Mode, common.Mode, &common.Agents)
+	most := l.host.Runtime().MostRetries
+	if end, ok := rules.For(g).(engine.TurnEnd); ok && most > 0 && end.Keys.MaxRetries > most {
+		findings = append(findings, l.at(manifest.Locate(l.manifest, &common.Name), finding.Warning,
+			fmt.Sprintf("ends a turn after %d refusals, before %s gives up and says so", most, name), "lower max_retries"))
+	}
+	for _, need := range l.manifest.HostNeeds(g) {
+		if common.Mode != manifest.Off && !l.has(need.Feature) {
+			findings = append(findings, l.at(need.Place, finding.Warning,
+				fmt.Sprintf("doesn't %s, so %s %s", need.Feature, name, need.Otherwise), need.Fix))
+		}
+	}
+	return findings
+}
+
+// has reports false for a feature that isn't listed here, so that a new one is never passed over in silence.
+func (l hostLimits) has(feature manifest.HostFeature) bool {
+	switch feature {
+	case manifest.MarksSubagentCalls, manifest.MarksSubagentStarts:
+		return !l.host.Abilities().HidesSubagents
+	}
+	return false
 }
 
 func checkHookHosts(m *manifest.Manifest) (findings finding.List) {

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/apply/gatebin"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
@@ -59,7 +60,7 @@ func Inert(site install.Site, root string, m *manifest.Manifest) finding.List {
 
 func wiring(site install.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
 	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
-	c := checkup{site, m, plan, gate.Armed(gate.InForce(site)), state.Project(root)}
+	c := checkup{site, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
 	switch {
 	case err != nil:
 		return finding.From(err)

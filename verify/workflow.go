@@ -2,15 +2,16 @@ package verify
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
@@ -27,7 +28,7 @@ func checkWorkflows(site install.Site, m *manifest.Manifest) finding.List {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
 	}
-	if _, err := content.Open(site.Root); err != nil && site.Scope != project.User && slices.ContainsFunc(gate.Armed(m.Policy()), gate.Summary.FollowsFiles) {
+	if _, err := content.Open(site.Root); err != nil && site.Scope != project.User && slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
 		findings = append(findings, finding.NoRepository.In(site.Manifest(),
 			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`").With(finding.Warning))
 	}
@@ -50,15 +51,20 @@ func checkBareGit(m *manifest.Manifest) finding.List {
 	return findings
 }
 
+// checkTimeouts finds gates whose commands may together take longer than a host waits.
 func checkTimeouts(m *manifest.Manifest) finding.List {
+	patience := host.GateTimeout(event.Stop)
 	var sum time.Duration
 	for _, g := range m.Gates {
-		if check, ok := g.(*manifest.CheckGate); ok && check.Mode != manifest.Off {
-			if sum += time.Duration(check.Timeout); sum > host.GateTimeout(event.Stop) {
-				return finding.List{finding.TimeoutTooLong.At(manifest.Locate(m, &check.Timeout),
-					fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn", sum, host.GateTimeout(event.Stop)),
-					"shorten their timeouts, or make the slow one a workflow's step")}
-			}
+		job, runs := rules.JobOf(g)
+		if !runs || g.Common().Mode == manifest.Off {
+			continue
+		}
+		sum += time.Duration(*job.Timeout)
+		if sum > patience {
+			return finding.List{finding.TimeoutTooLong.At(manifest.Locate(m, job.Timeout),
+				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn", sum, patience),
+				"shorten their timeouts, or make the slow one a workflow's step")}
 		}
 	}
 	return nil
@@ -67,7 +73,7 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 // checkRefusals plays the workflows through against the real gates: it takes every
 // step that someone may take, until none is left or all that are left are refused.
 func checkRefusals(root string, m *manifest.Manifest) finding.List {
-	left, done := workflow.Of(gjson.ParseBytes(m.Policy())).Steps(), map[event.Rule]bool{}
+	left, done := workflow.Of(policy.Of(m)).Steps(), map[event.Rule]bool{}
 	refusals := map[*workflow.Step]event.Rule{}
 	for count := -1; count != len(left); {
 		count = len(left)
@@ -95,10 +101,10 @@ func checkRefusals(root string, m *manifest.Manifest) finding.List {
 func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[event.Rule]bool) (rule event.Rule) {
 	var calls []event.Call
 	for _, command := range s.Run {
-		calls = append(calls, event.Call{Tool: "Bash", Action: event.Run, Command: strings.TrimSuffix(string(command), " *")})
+		calls = append(calls, event.CallWith("Bash", "command", strings.TrimSuffix(string(command), " *")))
 	}
 	if s.Subagent != "" {
-		calls = append(calls, event.Call{Tool: "Agent", Action: event.Launch, AgentType: string(s.Subagent)})
+		calls = append(calls, event.CallWith("Agent", "subagent_type", string(s.Subagent)))
 	} else if s.Tool != "" {
 		calls = append(calls, event.Call{Tool: string(s.Tool)})
 	}
@@ -106,11 +112,12 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 	if len(takers) == 0 {
 		takers = []manifest.Agent{manifest.MainAgent, manifest.AnySubagents}
 	}
-	policy := unconditional(*m, s).Policy()
+	p := policy.Of(unconditional(*m, s))
 	for _, call := range calls {
 		for _, taker := range takers {
-			explained := gate.Trial{Root: root, Policy: policy, Dir: s.Folder(root), Agent: taker, Call: call, Done: done}.Explain()
-			if rule = explained.Rule; explained.Verdict != event.Block {
+			explained := gate.Trial{Root: root, Policy: p, Dir: s.Folder(root), Agent: taker, Call: call, Done: done}.Explain()
+			rule = explained.Rule
+			if explained.Verdict != event.Block {
 				return ""
 			}
 		}
@@ -118,27 +125,22 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 	return rule
 }
 
-// unconditional returns the manifest as it holds on every branch that a step is
-// for: a rule for some branches is either for all of those, or left out.
+// unconditional returns the manifest as it holds on every branch that a step is for: a rule for some branches is either
+// for all of those, or off.
 func unconditional(m manifest.Manifest, s *workflow.Step) *manifest.Manifest {
-	covers := func(patterns []manifest.Branch) bool {
-		return len(patterns) == 0 || len(s.Branches) > 0 && !slices.ContainsFunc(s.Branches, func(own manifest.Branch) bool {
-			return !slices.ContainsFunc(patterns, func(pattern manifest.Branch) bool { return shell.Word(pattern).Matches(shell.Word(own)) })
-		})
-	}
-	m.Gates, m.Workflows = slices.Clone(m.Gates), slices.Clone(m.Workflows)
+	m.Gates = slices.Clone(m.Gates)
 	for i, g := range m.Gates {
-		if command, ok := g.(*manifest.CommandGate); ok {
-			always := *command
-			if always.Branches, m.Gates[i] = nil, &always; !covers(command.Branches) {
-				always.Mode = manifest.Off
-			}
+		var branches []manifest.Branch
+		m.Gates[i], branches = withoutBranches(g)
+		if !coversBranches(branches, s.Branches) {
+			m.Gates[i].Common().Mode = manifest.Off
 		}
 	}
+	m.Workflows = slices.Clone(m.Workflows)
 	for i := range m.Workflows {
 		steps := slices.Clone(m.Workflows[i].Steps)
 		for j := range steps {
-			if !covers(steps[j].Branches) {
+			if !coversBranches(steps[j].Branches, s.Branches) {
 				steps[j].Mode = manifest.Off
 			}
 			steps[j].Branches = nil
@@ -146,4 +148,31 @@ func unconditional(m manifest.Manifest, s *workflow.Step) *manifest.Manifest {
 		m.Workflows[i].Steps = steps
 	}
 	return &m
+}
+
+// withoutBranches returns a copy of a gate of any kind that has no branches, and those that the gate had.
+func withoutBranches(g manifest.Gate) (manifest.Gate, []manifest.Branch) {
+	original := reflect.ValueOf(g).Elem()
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
+	var branches []manifest.Branch
+	if field := copied.Elem().FieldByName("Branches"); field.IsValid() {
+		branches = field.Interface().([]manifest.Branch)
+		field.SetZero()
+	}
+	return copied.Interface().(manifest.Gate), branches
+}
+
+// coversBranches reports whether patterns take in all of some branches. In both, none stands for all.
+func coversBranches(patterns, branches []manifest.Branch) bool {
+	if len(patterns) == 0 {
+		return true
+	}
+	for _, branch := range branches {
+		matches := func(pattern manifest.Branch) bool { return shell.Word(pattern).Matches(shell.Word(branch)) }
+		if !slices.ContainsFunc(patterns, matches) {
+			return false
+		}
+	}
+	return len(branches) > 0
 }

@@ -76,7 +76,7 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	if before, _, found := strings.Cut(url, ":"); (!found || strings.Contains(before, "/")) && !filepath.IsAbs(url) {
 		url = filepath.Join(git.MainWorktree(s.Root), url)
 	}
-	folder := state.Folder(state.Dir()).Sub("bases").Sub(state.Key(url))
+	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
 	return cache{git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience}, url, folder}

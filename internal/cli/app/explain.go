@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -34,10 +35,16 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if err != nil {
 		return Explained{}, err
 	}
-	trial := gate.Trial{Root: a.root, Policy: a.policy(), Dir: a.dir, Agent: agent, Paused: true}
-	if trial.Call = (event.Call{Tool: "Bash", Action: event.Run, Command: words[0]}); len(words) > 1 {
-		trial.Call.Command = string(shell.Quote(words))
+	p, err := a.policy()
+	if err != nil {
+		return Explained{}, err
 	}
+	line := words[0]
+	if len(words) > 1 {
+		line = string(shell.Quote(words))
+	}
+	call := event.CallWith("Bash", "command", line)
+	trial := gate.Trial{Root: a.root, Policy: p, Dir: a.dir, Agent: agent, Call: call, Paused: true}
 	explained := Explained{Explanation: trial.Explain(), Applied: status.Applied, Pending: status.Pending}
 	for _, g := range status.Gates {
 		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {
@@ -67,7 +74,8 @@ func (a App) Test() (Tested, error) {
 	if err != nil {
 		return Tested{}, err
 	}
-	tested, policy := Tested{Tests: []TestResult{}, Check: check(nil)}, m.Policy()
+	tested := Tested{Tests: []TestResult{}, Check: check(nil)}
+	p := policy.Of(m)
 	for i := range m.Tests {
 		test := &m.Tests[i]
 		place := manifest.Locate(m, &test.Name)
@@ -79,7 +87,7 @@ func (a App) Test() (Tested, error) {
 		if len(unknown) > 0 {
 			return Tested{}, unknown
 		}
-		explained := gate.Trial{Root: a.root, Policy: policy, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
+		explained := gate.Trial{Root: a.root, Policy: p, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.
 		passed := explained.Verdict == event.Verdict(test.Expect) && (test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
 			return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")

@@ -1,14 +1,11 @@
 package app
 
 import (
-	"encoding/json"
 	"runtime"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -64,8 +61,10 @@ func (a App) member(dir string) Member {
 	one.dir = one.root
 	member.Check, member.Applied = one.Doctor(false), one.site.Has(one.site.Snapshot())
 	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
-	var pins []manifest.Pin
-	_ = json.Unmarshal([]byte(gjson.GetBytes(gate.InForce(one.site), "extends").Raw), &pins) // there may be none
-	member.Baselines = append(member.Baselines, slices.DeleteFunc(pins, func(pin manifest.Pin) bool { return pin.Commit == "" })...)
+	for _, pin := range policy.Load(one.site).Bases {
+		if pin.Commit != "" {
+			member.Baselines = append(member.Baselines, pin)
+		}
+	}
 	return member
 }

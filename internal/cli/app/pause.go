@@ -67,7 +67,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 // checkRule refuses a rule that isn't in force.
 func (a App) checkRule(rule event.Rule) error {
 	var rules []string
-	for _, g := range a.armed() {
+	for _, g := range armedIn(a.inForce()) {
 		for _, own := range g.Rules {
 			rules = append(rules, string(own))
 		}

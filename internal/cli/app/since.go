@@ -15,6 +15,7 @@ import (
 
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/git"
@@ -85,8 +86,8 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 		}
 	}
 	for _, g := range m.Gates {
-		if check, ok := g.(*manifest.CheckGate); ok {
-			inLine("gates."+string(check.Name), check.Dir, check.Run, nil)
+		if job, runs := rules.JobOf(g); runs {
+			inLine("gates."+string(g.Common().Name), job.Dir, job.Line, nil)
 		}
 	}
 	for _, w := range m.Workflows {

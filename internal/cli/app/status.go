@@ -2,14 +2,13 @@ package app
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
@@ -58,25 +57,44 @@ func (a App) sites() []project.Site {
 	return slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })
 }
 
-// inForce returns the policy that the gate enforces for those together, or nil if there is none.
-func (a App) inForce() json.RawMessage { return gate.InForce(a.sites()...) }
-
-// policy returns the policy in force or, before the first apply, the manifest's.
-func (a App) policy() json.RawMessage {
-	if policy := a.inForce(); policy != nil {
-		return policy
-	}
-	if m, err := a.site.Load(project.Pinned); err == nil {
-		return m.Policy()
-	}
-	return nil
+// scopePolicy is the policy in force in one scope.
+type scopePolicy struct {
+	site project.Site
+	*policy.Policy
 }
 
-func (a App) armed() []ArmedGate {
-	armed := []ArmedGate{}
+// inForce returns what the gate enforces in each of the sites.
+func (a App) inForce() []scopePolicy {
+	var scopes []scopePolicy
 	for _, site := range a.sites() {
-		for _, g := range gate.Armed(gate.InForce(site)) {
-			armed = append(armed, ArmedGate{g, site.Scope})
+		if p := policy.Load(site); p.Exists() {
+			scopes = append(scopes, scopePolicy{site, p})
+		}
+	}
+	return scopes
+}
+
+// policy returns the policy in force in all scopes together or, before the first apply, the manifest's.
+func (a App) policy() (*policy.Policy, error) {
+	var policies []*policy.Policy
+	for _, scope := range a.inForce() {
+		policies = append(policies, scope.Policy)
+	}
+	if len(policies) > 0 {
+		return policy.Join(policies...), nil
+	}
+	m, err := a.site.Load(project.Pinned)
+	if err != nil {
+		return nil, err
+	}
+	return policy.Of(m), nil
+}
+
+func armedIn(scopes []scopePolicy) []ArmedGate {
+	armed := []ArmedGate{}
+	for _, scope := range scopes {
+		for _, g := range gate.Armed(scope.Policy) {
+			armed = append(armed, ArmedGate{g, scope.site.Scope})
 		}
 	}
 	return armed
@@ -84,17 +102,20 @@ func (a App) armed() []ArmedGate {
 
 // Status returns what is armed. It needs a manifest or a snapshot.
 func (a App) Status() (Status, error) {
-	policy := a.inForce()
+	scopes := a.inForce()
 	m, err := a.site.Load(project.Pinned)
-	if policy == nil && err != nil {
+	if len(scopes) == 0 && err != nil {
 		return Status{}, err
 	}
 	status := Status{
-		Applied: policy != nil, Pending: a.site.Has(a.site.Manifest()),
-		Gates: a.armed(), Paused: state.Project(a.root).Pauses(time.Now()), LastRun: a.journal().LastRun(),
+		Applied: len(scopes) > 0,
+		Pending: a.site.Has(a.site.Manifest()),
+		Gates:   armedIn(scopes),
+		Paused:  state.Project(a.root).Pauses(time.Now()),
+		LastRun: a.journal().LastRun(),
 	}
-	if m != nil && len(finding.From(err)) == 0 {
-		status.Pending = len(manifest.Diff(gate.InForce(a.site), m.Policy())) > 0
+	if err == nil {
+		status.Pending = len(policy.Load(a.site).ChangesTo(m)) > 0
 	}
 	return status, nil
 }
@@ -106,9 +127,15 @@ func (a App) Progress() (Status, error) {
 		return status, err
 	}
 	status.Findings = a.inert()
-	tracker, policy := a.tracker(gate.LatestSession(a.root)), a.policy()
-	status.Workflows, status.Failing = []WorkflowStatus{}, gate.Failing(policy, tracker)
-	for _, w := range workflow.Of(gjson.ParseBytes(policy)) {
+	p, err := a.policy()
+	if err != nil {
+		return status, err
+	}
+	world := engine.Live(a.root)
+	tracker := workflow.NewTracker(world, workflow.LatestSession(world))
+	status.Failing = gate.Failing(p, world)
+	status.Workflows = []WorkflowStatus{}
+	for _, w := range workflow.Of(p) {
 		progress, err := tracker.Progress(w)
 		each := WorkflowStatus{Name: w.Name, Steps: []StepStatus{}}
 		if err = cmp.Or(w.Err, err); err != nil {
@@ -127,7 +154,7 @@ func (a App) inert() finding.List {
 	for _, site := range a.sites() {
 		if m, err := site.Load(project.Pinned); m == nil {
 			findings = append(findings, finding.From(err)...)
-		} else if len(gate.Armed(gate.InForce(site))) > 0 {
+		} else if len(gate.Armed(policy.Load(site))) > 0 {
 			findings = append(findings, verify.Inert(site, a.root, m)...)
 		}
 	}

@@ -3,12 +3,10 @@ package app
 import (
 	"fmt"
 	"os"
-	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
@@ -29,21 +27,23 @@ func derivedFrom(s *workflow.Step) Derived { return Derived{s.Name, s.Rule(), s.
 
 func derived(m *manifest.Manifest) []Derived {
 	var all []Derived
-	for _, s := range workflow.Of(gjson.ParseBytes(m.Policy())).Steps() {
+	for _, s := range workflow.Of(policy.Of(m)).Steps() {
 		all = append(all, derivedFrom(s))
 	}
 	return all
 }
 
-func (a App) tracker(session workflow.Session) *workflow.Tracker {
-	return &workflow.Tracker{Root: a.root, Session: session, Time: time.Now()}
+// ownTracker returns a tracker for this moment, whose records belong to no host's session.
+func (a App) ownTracker() *workflow.Tracker {
+	return workflow.NewTracker(engine.Live(a.root), workflow.Session{})
 }
 
 func (a App) step(name string) (*workflow.Step, error) {
-	if _, err := a.Status(); err != nil {
+	p, err := a.policy()
+	if err != nil {
 		return nil, err
 	}
-	return workflow.Of(gjson.ParseBytes(a.policy())).Find(name)
+	return workflow.Of(p).Find(name)
 }
 
 // Taken is the result of run.
@@ -73,7 +73,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 		return Taken{}, finding.InvalidValue.In(manifest.FileName, fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
 	}
 	var run workflow.Run
-	if start, err := a.tracker(workflow.Session{}).Now(); err == nil {
+	if start, err := a.ownTracker().Now(); err == nil {
 		run.Start = &start
 	}
 	taken := Taken{Rule: step.Rule()}
@@ -83,7 +83,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	if taken.Status != 0 {
 		run.Failure, taken.Reason = "its last run failed", fmt.Sprint("it exited with status ", taken.Status)
 	}
-	void, err := a.tracker(workflow.Session{}).Record(step, run)
+	void, err := a.ownTracker().Record(step, run)
 	if err != nil {
 		void = err.Error()
 	}
@@ -114,13 +114,14 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	case !atTerminal:
 		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal", "run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
 	}
-	seen := a.tracker(gate.LatestSession(a.root))
+	world := engine.Live(a.root)
+	seen := workflow.NewTracker(world, workflow.LatestSession(world))
 	for _, need := range step.Requires {
 		if standing, _ := seen.Standing(need, workflow.Target{}); standing.Open() && step.GateMode() == manifest.Block {
 			return Approval{}, finding.Refusal{finding.StepOwed.In("", fmt.Sprintf("step %s comes first, and is %s", need.Rule(), standing), "see `harness status`")}
 		}
 	}
-	tracker := a.tracker(workflow.Session{})
+	tracker := a.ownTracker()
 	now, _ := tracker.Now() // Record fails too, if it needs the content
 	_, err = tracker.Record(step, workflow.Run{Start: &now})
 	return Approval{step.Rule(), a.root, now.Commit, content.Paths(now.Changes), step.ValidFor}, err

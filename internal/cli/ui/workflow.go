@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/manifest"
 )
 
@@ -45,7 +46,7 @@ func Approved(p Printer, a app.Approval) {
 		base = "commit " + a.Commit[:12]
 	}
 	if len(a.Uncommitted) > 0 {
-		base += ", with uncommitted changes to " + workflow.Named(a.Uncommitted)
+		base += ", with uncommitted changes to " + content.Named(a.Uncommitted)
 	}
 	switch p.say("The content: %s.", base); a.ValidFor {
 	case "":

@@ -36,10 +36,10 @@ type Log struct {
 	name   string
 }
 
-// Of returns a log of a project, as [content.Worktree.Project] names it. The
-// definition says what is proved, so that a changed step starts afresh.
-func Of(project string, definition ...string) Log {
-	return Log{state.Folder(state.Dir()).Sub("proof").Sub(state.Key(project)), state.Key(string(jsonedit.Marshal(definition))) + ".json"}
+// Of returns a log in a person's state, for a project as [content.Worktree.Project] names it. The definition says what
+// is proved, so that a changed step starts afresh.
+func Of(home state.Folder, project string, definition ...string) Log {
+	return Log{home.Sub("proof").Sub(state.Key(project)), state.Key(string(jsonedit.Marshal(definition))) + ".json"}
 }
 
 // Records returns the records, newest first. A damaged log has none.
@@ -69,4 +69,34 @@ func (l Log) Add(r Record) error {
 			return l.folder.Save(l.name, encoded)
 		}
 	}
+}
+
+// Latest returns the newest of some records that is on a work tree's content, as far as the files that count go.
+func Latest(tree *content.Worktree, records []Record, counts func(content.Path) bool) (Record, bool, error) {
+	if len(records) == 0 {
+		return Record{}, false, nil
+	}
+	now, err := tree.Now()
+	if err != nil {
+		return Record{}, false, err
+	}
+	if err := tree.Prepare(now, Contents(records)...); err != nil {
+		return Record{}, false, err
+	}
+	for _, r := range records {
+		changes, gone := tree.Diff(r.Content, now)
+		if gone == nil && !slices.ContainsFunc(content.Paths(changes), counts) {
+			return r, true, nil
+		}
+	}
+	return Record{}, false, nil
+}
+
+// Contents returns what each record ran on.
+func Contents(records []Record) []content.Content {
+	contents := make([]content.Content, len(records))
+	for i, r := range records {
+		contents[i] = r.Content
+	}
+	return contents
 }

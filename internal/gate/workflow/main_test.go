@@ -5,8 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -21,7 +20,7 @@ func workflows(t *testing.T, items ...string) workflow.Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return workflow.Of(gjson.ParseBytes(m.Policy()))
+	return workflow.Of(policy.Of(m))
 }
 
 // ship returns a workflow of that name with some steps.

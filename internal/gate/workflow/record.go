@@ -35,7 +35,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 		return "its start wasn't seen", nil
 	default:
 		if files, err := t.Differing(s, *run.Start, record.Content); err != nil || len(files) > 0 {
-			return Named(files) + " changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
+			return content.Named(files) + " changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
 		}
 	}
 	return "", t.logOf(s).Add(record)

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/content"
@@ -34,24 +33,10 @@ func (s Standing) Open() bool { return s.State == Owed || s.State == Stale }
 // Grounds says why the step stands as it does, where the state alone doesn't tell.
 func (s Standing) Grounds() string {
 	if len(s.Files) > 0 {
-		return Named(s.Files) + " changed"
+		return content.Named(s.Files) + " changed"
 	}
 	return s.Reason
 }
 
 // String returns the standing for a message.
 func (s Standing) String() string { return strings.TrimSuffix(string(s.State)+": "+s.Grounds(), ": ") }
-
-// Named lists the first few of some files.
-func Named(files []content.Path) string {
-	const most = 5
-	var names []string
-	for _, file := range files[:min(len(files), most)] {
-		name, _ := file.MarshalText()
-		names = append(names, string(name))
-	}
-	if len(files) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-most)
-	}
-	return strings.Join(names, ", ")
-}

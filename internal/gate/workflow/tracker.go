@@ -6,39 +6,35 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/proof"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
-	"github.com/harness/harness/manifest"
 )
 
-// Session is an agent's session. Proof from harness's own verbs, which no host
-// reports, belongs to every session that had started by then.
-type Session struct {
-	ID      string
-	Started time.Time
-}
-
-// Tracker reads and records the proof of a project in one work tree, at one moment.
+// Tracker reads and records the proof of a project in one work tree, at the one moment that its repository serves.
 type Tracker struct {
+	World engine.World
+	// Root is the project's root in that work tree.
 	Root    string
 	Session Session
 	Time    time.Time
+	// Assumed, unless it is nil, holds the steps that are done, in place of all proof.
+	Assumed map[event.Rule]bool
+}
 
-	tree  *content.Worktree
-	bases map[string]*content.Content
+// NewTracker returns the tracker of a world's own work tree, for a session.
+func NewTracker(world engine.World, session Session) *Tracker {
+	return &Tracker{World: world, Root: world.Repository.Root, Session: session, Time: world.Clock()}
 }
 
 // Worktree returns the project's files.
-func (t *Tracker) Worktree() (_ *content.Worktree, err error) {
-	if t.tree == nil {
-		t.tree, err = content.Open(t.Root)
-	}
-	return t.tree, err
-}
+func (t *Tracker) Worktree() (*content.Worktree, error) { return t.World.Repository.Worktree(t.Root) }
 
 // Now returns what the project's files hold.
 func (t *Tracker) Now() (content.Content, error) {
@@ -49,17 +45,14 @@ func (t *Tracker) Now() (content.Content, error) {
 	return tree.Now()
 }
 
-// Log returns the project's proof of something.
-func (t *Tracker) Log(definition ...string) proof.Log {
-	if tree, err := t.Worktree(); err == nil {
-		return proof.Of(tree.Project(), definition...)
-	}
-	return proof.Of(t.Root, definition...)
-}
-
 // logOf is part of the stored format: another definition would lose all proof.
 func (t *Tracker) logOf(s *Step) proof.Log {
-	return t.Log("step", string(s.Rule()), string(jsonedit.Marshal(s.Run)), string(s.Dir), string(s.Subagent), s.Says, string(s.Tool), string(s.ValidFor), string(jsonedit.Marshal(s.Paths)))
+	project := t.Root
+	if tree, err := t.Worktree(); err == nil {
+		project = tree.Project()
+	}
+	return proof.Of(t.World.State, project, "step", string(s.Rule()), string(jsonedit.Marshal(s.Run)), string(s.Dir),
+		string(s.Subagent), s.Says, string(s.Tool), string(s.ValidFor), string(jsonedit.Marshal(s.Paths)))
 }
 
 // Target is what a step is asked of. The zero value is the work tree, on its current branch.
@@ -79,13 +72,15 @@ func (t *Tracker) IsFor(s *Step, target Target) bool {
 	if target.Branches == nil && !target.Pushed {
 		target.Branches = []shell.Word{shell.Word(git.Repo{Dir: t.Root}.Branch())}
 	}
-	return slices.ContainsFunc(target.Branches, func(branch shell.Word) bool {
-		return branch != "" && slices.ContainsFunc(s.Branches, func(pattern manifest.Branch) bool { return branch.MayMatch(shell.Word(pattern)) })
-	})
+	_, matches := effects.MatchBranch(s.Branches, target.Branches)
+	return matches
 }
 
 // Standing returns where a step stands.
 func (t *Tracker) Standing(s *Step, target Target) (standing Standing, err error) {
+	if t.Assumed != nil {
+		return t.assumedStanding(s), nil
+	}
 	if !t.IsFor(s, target) {
 		return Standing{State: Unneeded, Reason: "it is for other branches"}, nil
 	}
@@ -107,6 +102,15 @@ func (t *Tracker) Standing(s *Step, target Target) (standing Standing, err error
 	return standing, t.logOf(s).Usable()
 }
 
+// assumedStanding takes the end of a turn for done once the steps that it needs are.
+func (t *Tracker) assumedStanding(s *Step) Standing {
+	waits := slices.ContainsFunc(s.Requires, func(need *Step) bool { return !t.Assumed[need.Rule()] })
+	if t.Assumed[s.Rule()] || (s.TurnEnd && !waits) {
+		return Standing{State: Done}
+	}
+	return Standing{State: Owed}
+}
+
 // standingOfNeeds is Done once the steps that s needs are.
 func (t *Tracker) standingOfNeeds(s *Step, target Target) (Standing, error) {
 	for _, need := range s.Requires {
@@ -117,19 +121,25 @@ func (t *Tracker) standingOfNeeds(s *Step, target Target) (Standing, error) {
 	return Standing{State: Done}, nil
 }
 
+// standingInTime goes by the latest run within the step's valid_for.
 func (t *Tracker) standingInTime(s *Step) Standing {
-	records, reason := t.logOf(s).Records(), "it was done in another session"
-	for _, r := range records {
-		counts := r.Session != "" && r.Session == t.Session.ID || r.Session == "" && !r.Time.Before(t.Session.Started)
-		if length, err := time.ParseDuration(string(s.ValidFor)); err == nil {
-			counts, reason = t.Time.Sub(r.Time) < length, fmt.Sprintf("it was done more than %s ago", length)
+	isValid := func(r proof.Record) bool {
+		if r.Session == "" {
+			return !r.Time.Before(t.Session.Started)
 		}
-		if counts {
-			return standingOf(r)
-		}
+		return r.Session == t.Session.ID
+	}
+	whyStale := "it was done in another session"
+	if length, err := time.ParseDuration(string(s.ValidFor)); err == nil {
+		isValid = func(r proof.Record) bool { return t.Time.Sub(r.Time) < length }
+		whyStale = fmt.Sprintf("it was done more than %s ago", length)
+	}
+	records := t.logOf(s).Records()
+	if at := slices.IndexFunc(records, isValid); at >= 0 {
+		return standingOf(records[at])
 	}
 	if len(records) > 0 && records[0].Failure == "" {
-		return Standing{State: Stale, Reason: reason}
+		return Standing{State: Stale, Reason: whyStale}
 	}
 	return Standing{State: Owed}
 }
@@ -151,14 +161,19 @@ func (t *Tracker) contentOf(target Target) (content.Content, error) {
 // standingOnContent goes by the latest run on the same content. Without one, it
 // names what differs from the nearest content that was proved.
 func (t *Tracker) standingOnContent(s *Step, target Target) (Standing, error) {
+	tree, err := t.Worktree()
+	if err != nil {
+		return Standing{}, err
+	}
 	at, err := t.contentOf(target)
 	if err != nil {
 		return Standing{}, err
 	}
 	records, standing := t.logOf(s).Records(), Standing{State: Owed}
 	for i, r := range records {
+		// The newest record usually settles it. If not, one run of git compares all the others.
 		if i == 1 {
-			if err := t.tree.Prepare(at, contentsOf(records)...); err != nil {
+			if err := tree.Prepare(at, proof.Contents(records)...); err != nil {
 				return standing, err
 			}
 		}
@@ -171,35 +186,6 @@ func (t *Tracker) standingOnContent(s *Step, target Target) (Standing, error) {
 		}
 	}
 	return standing, nil
-}
-
-// Latest returns the newest of some records that is on the work tree's content, as
-// far as the files that count go.
-func (t *Tracker) Latest(records []proof.Record, counts func(content.Path) bool) (proof.Record, bool, error) {
-	if len(records) == 0 {
-		return proof.Record{}, false, nil
-	}
-	now, err := t.Now()
-	if err == nil {
-		err = t.tree.Prepare(now, contentsOf(records)...)
-	}
-	if err != nil {
-		return proof.Record{}, false, err
-	}
-	for _, r := range records {
-		if changes, gone := t.tree.Diff(r.Content, now); gone == nil && !slices.ContainsFunc(content.Paths(changes), counts) {
-			return r, true, nil
-		}
-	}
-	return proof.Record{}, false, nil
-}
-
-func contentsOf(records []proof.Record) []content.Content {
-	contents := make([]content.Content, len(records))
-	for i, r := range records {
-		contents[i] = r.Content
-	}
-	return contents
 }
 
 // Counts reports whether a file counts for the step.
@@ -226,19 +212,14 @@ func (t *Tracker) untouched(s *Step, target Target) bool {
 	if err != nil {
 		return false
 	}
-	key := fmt.Sprint(at.Commit, target.Pushed)
-	if _, known := t.bases[key]; !known {
-		if t.bases == nil {
-			t.bases = map[string]*content.Content{}
-		}
-		t.bases[key] = nil
-		if base, ok := t.tree.MergeBase(at, target.Pushed); ok {
-			t.bases[key] = &base
-		}
-	}
-	if t.bases[key] == nil {
+	tree, err := t.Worktree()
+	if err != nil {
 		return false
 	}
-	files, err := t.Differing(s, *t.bases[key], at)
+	base, ok := tree.MergeBase(at, target.Pushed)
+	if !ok {
+		return false
+	}
+	files, err := t.Differing(s, base, at)
 	return err == nil && len(files) == 0
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/shell"
@@ -38,7 +39,7 @@ func onTopic(t *testing.T) *project {
 
 // tracker returns one for this moment.
 func (p *project) tracker() *workflow.Tracker {
-	return &workflow.Tracker{Root: p.Root, Session: p.session, Time: p.time}
+	return &workflow.Tracker{World: engine.Live(p.Root), Root: p.Root, Session: p.session, Time: p.time}
 }
 
 // record stores a run of a step during which a script ran. It returns why the run proves nothing.

@@ -1,21 +1,20 @@
-// Package workflow knows the steps of a policy: which commands take them, which
-// prove them, and where each stands on some content.
+// Package workflow turns a policy's steps into gates that accept only observed proof.
+//
+// [Of] links the steps, and [Set.Gates] returns their gates. A step's gate finds the attempts at it in a call, and
+// refuses one whose needs are open. The workflow's own gate records each run that could prove a step. A [Tracker] reads
+// those records, and says where a step stands on some content.
 package workflow
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/lib/suggest"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -41,15 +40,12 @@ type Step struct {
 // Set is the workflows of a policy.
 type Set []*Workflow
 
-// Of returns the workflows of a [manifest.Manifest.Policy].
-func Of(policy gjson.Result) Set {
+// Of returns the workflows of a policy.
+func Of(p *policy.Policy) Set {
 	var set Set
-	for _, stored := range policy.Get("workflows").Array() {
-		if stored.Get("mode").Str == string(manifest.Off) {
-			continue
-		}
-		w := &Workflow{}
-		if w.Workflow, w.Err = manifest.DecodeWorkflow(json.RawMessage(stored.Raw)); w.Err == nil {
+	for _, declared := range p.Workflows {
+		w := &Workflow{Workflow: declared.Workflow, Err: declared.Err}
+		if w.Err == nil {
 			w.link()
 		}
 		set = append(set, w)
@@ -65,7 +61,8 @@ func (w *Workflow) link() {
 	for _, step := range w.Steps {
 		for _, other := range w.Steps {
 			if slices.Contains(step.Needs, other.Name) {
-				step.Requires, other.needed = append(step.Requires, other), true
+				step.Requires = append(step.Requires, other)
+				other.needed = true
 			}
 		}
 	}
@@ -82,23 +79,28 @@ func (set Set) Steps() []*Step {
 
 // Find returns the step that is written as STEP or WORKFLOW/STEP.
 func (set Set) Find(name string) (*Step, error) {
-	var found, names []string
 	var step *Step
+	var matching, known []string
 	for _, each := range set.Steps() {
-		if names = append(names, string(each.Name)); string(each.Name) == name || string(each.Rule()) == name {
-			step, found = each, append(found, string(each.Rule()))
-		}
+		spelling := string(each.Name)
 		if strings.Contains(name, "/") {
-			names[len(names)-1] = string(each.Rule())
+			spelling = string(each.Rule())
+		}
+		known = append(known, spelling)
+		if spelling == name {
+			step = each
+			matching = append(matching, string(each.Rule()))
 		}
 	}
 	switch {
-	case len(names) == 0:
-		return nil, finding.UnknownStep.In("", fmt.Sprintf("there is no step %q, since no workflow is in force", name), "add one under workflows in "+manifest.FileName+", and apply it")
-	case len(found) == 0:
-		return nil, finding.UnknownStep.In("", fmt.Sprintf("there is no step %q", name), suggest.Fix(name, names))
-	case len(found) > 1:
-		return nil, finding.UnknownStep.In("", fmt.Sprintf("several workflows have a step %q", name), "write "+strings.Join(found, " or "))
+	case len(known) == 0:
+		return nil, finding.UnknownStep.In("", fmt.Sprintf("there is no step %q, since no workflow is in force", name),
+			"add one under workflows in "+manifest.FileName+", and apply it")
+	case len(matching) == 0:
+		return nil, finding.UnknownStep.In("", fmt.Sprintf("there is no step %q", name), suggest.Fix(name, known))
+	case len(matching) > 1:
+		return nil, finding.UnknownStep.In("", fmt.Sprintf("several workflows have a step %q", name),
+			"write "+strings.Join(matching, " or "))
 	}
 	return step, nil
 }
@@ -115,8 +117,11 @@ func (s *Step) Tied() bool { return s.ValidFor == "" }
 // IsGoal reports whether the step is an action that others lead up to and none
 // needs, such as a final push. It is allowed, and never owed.
 func (s *Step) IsGoal() bool {
-	return !s.needed && len(s.Requires) > 0 && (len(s.Run) > 0 || s.Tool != "")
+	return !s.needed && len(s.Requires) > 0 && s.isCall()
 }
+
+// isCall reports whether the step is a command or a tool.
+func (s *Step) isCall() bool { return len(s.Run) > 0 || s.Tool != "" }
 
 // Before returns the steps that it needs, directly or through others, in the workflow's order.
 func (s *Step) Before() []*Step {
@@ -134,55 +139,6 @@ func (s *Step) Before() []*Step {
 	return slices.DeleteFunc(slices.Clone(s.Workflow.Steps), func(step *Step) bool { return !reached[step] })
 }
 
-// Summary says what the step is, in a few words.
-func (s *Step) Summary() string {
-	switch {
-	case len(s.Run) > 0 && s.Dir != "" && s.Dir != ".":
-		return fmt.Sprintf("`%s` in %s", s.Run[0], s.Dir)
-	case len(s.Run) > 0:
-		return fmt.Sprintf("`%s`", s.Run[0])
-	case s.Says != "":
-		return fmt.Sprintf("a %s subagent whose last line is %s", s.Subagent, s.Says)
-	case s.Subagent != "":
-		return fmt.Sprintf("a %s subagent", s.Subagent)
-	case s.Tool != "":
-		return "the tool " + string(s.Tool)
-	case s.Approve:
-		return "a person's approval"
-	}
-	return "the end of a turn that changed files"
-}
-
-// Invocation returns harness's own command for the step, in a form that works off PATH.
-func (s *Step) Invocation() string {
-	verb := "run"
-	if s.Approve {
-		verb = "approve"
-	}
-	return string(shell.Quote([]string{cmp.Or(state.GateBinary(), "harness"), verb, string(s.Rule())}))
-}
-
-// Terms is [Step.Summary] with what the step needs, and whom and what it is for.
-func (s *Step) Terms() string {
-	var needs []manifest.Name
-	for _, need := range s.Requires {
-		needs = append(needs, need.Name)
-	}
-	return s.Summary() + clause("after", needs) + clause("by", s.Agents) + clause("for", s.Paths) + clause("on", s.Branches)
-}
-
-func clause[S ~string](lead string, names []S) string {
-	var text strings.Builder
-	for i, name := range names {
-		if i == 0 {
-			text.WriteString("; " + lead + " " + string(name))
-		} else {
-			text.WriteString(", " + string(name))
-		}
-	}
-	return text.String()
-}
-
 // Retries returns how often a turn_end step sends the agent back in one turn.
 func (s *Step) Retries() int {
 	if s.MaxRetries == nil {
@@ -191,23 +147,25 @@ func (s *Step) Retries() int {
 	return *s.MaxRetries
 }
 
-// Assumed returns the steps that a test of the manifest takes as done, and the names that are no step's.
-func Assumed(m *manifest.Manifest, test *manifest.Test) (done map[event.Rule]bool, unknown finding.List) {
-	done = map[event.Rule]bool{}
+// Assumed returns the steps that a test of the manifest takes as done, and a finding for each name that is no step's.
+// A test may also name the steps of a workflow that is off.
+func Assumed(m *manifest.Manifest, test *manifest.Test) (map[event.Rule]bool, finding.List) {
+	var all Set
+	for _, w := range m.Workflows {
+		linked := &Workflow{Workflow: &w}
+		linked.link()
+		all = append(all, linked)
+	}
+	done := map[event.Rule]bool{}
+	var unknown finding.List
 	for i, name := range test.Done {
-		var all Set
-		for _, w := range m.Workflows {
-			linked := &Workflow{Workflow: &w}
-			linked.link()
-			all = append(all, linked)
-		}
 		step, err := all.Find(name)
+		if err == nil {
+			done[step.Rule()] = true
+		}
 		for _, f := range finding.From(err) {
 			f.Place = manifest.Locate(m, &test.Done[i])
 			unknown = append(unknown, f)
-		}
-		if step != nil {
-			done[step.Rule()] = true
 		}
 	}
 	return done, unknown

@@ -205,7 +205,7 @@ func TestNamed(t *testing.T) {
 		"a, b, c, d, e":            {"a", "b", "c", "d", "e"},
 		"a, b, c, d, e and 2 more": {"a", "b", "c", "d", "e", "f", "g"},
 	} {
-		if got := workflow.Named(files); got != want {
+		if got := content.Named(files); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -2,6 +2,8 @@
 // belong to no host: an [Event] in, an [Answer] out.
 package event
 
+import "time"
+
 // Kind is a point in a session at which hosts run hooks. The journal stores it.
 type Kind string
 
@@ -23,6 +25,9 @@ var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, Agen
 // IsOfCall reports whether an event of this kind has a tool call.
 func (k Kind) IsOfCall() bool { return k == BeforeTool || k == AfterTool || k == ToolFailed }
 
+// IsEnd reports whether an event of this kind ends a tool call or a subagent.
+func (k Kind) IsEnd() bool { return k == AfterTool || k == ToolFailed || k == AgentStop }
+
 // Abilities are what not every host can do. The zero value is a host that can do all.
 type Abilities struct {
 	// CannotAsk and CannotWarn say that a hook has no way to ask, or to tell, the user.
@@ -37,9 +42,15 @@ type Abilities struct {
 // Event is one run of the gate.
 type Event struct {
 	// Kind is empty for an event that concerns no gate.
-	Kind    Kind
-	Host    Abilities
-	Session string
+	Kind Kind
+	// Time is when it arrived.
+	Time time.Time
+	// HostName is the host that sent it, and Host what that can do.
+	HostName string
+	Host     Abilities
+	// Unreadable, if set, is why the host's input couldn't be read. Every gate then fails.
+	Unreadable error
+	Session    string
 	// Transcript is the file in which the host keeps the session.
 	Transcript string
 	// Dir is the agent's working directory.

@@ -8,6 +8,7 @@ package content
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -115,6 +116,8 @@ type Worktree struct {
 	prefix string
 	status *status
 	diffs  map[[2]string][]Change
+	// mergeBases has nil for a commit without one.
+	mergeBases map[mergeBaseQuery]*Content
 }
 
 // Open returns the work tree of the project at root.
@@ -123,7 +126,7 @@ func Open(root string) (*Worktree, error) {
 	if !ok {
 		return nil, ErrNoRepository
 	}
-	w := &Worktree{Root: root, repo: git.Repo{Dir: top}, diffs: map[[2]string][]Change{}}
+	w := &Worktree{Root: root, repo: git.Repo{Dir: top}, diffs: map[[2]string][]Change{}, mergeBases: map[mergeBaseQuery]*Content{}}
 	if top != root {
 		w.prefix = filepath.ToSlash(strings.TrimLeft(root[len(top):], `/\`)) + "/"
 	}
@@ -160,4 +163,18 @@ func (w *Worktree) At(revision string) (Content, bool) {
 func (w *Worktree) Ignores(name Path) bool {
 	_, err := w.repo.Run(nil, "check-ignore", "--quiet", "--", "./"+w.prefix+string(name))
 	return err == nil || strings.HasPrefix(string(name), ".git/")
+}
+
+// Named lists the first few of some files.
+func Named(files []Path) string {
+	const most = 5
+	var names []string
+	for _, file := range files[:min(len(files), most)] {
+		name, _ := file.MarshalText()
+		names = append(names, string(name))
+	}
+	if len(files) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -74,6 +74,25 @@ func (w *Worktree) diffTrees(pairs [][2]string) error {
 // MergeBase returns the content where a state's commit left the default branch.
 // With published, only a remote's copy of that branch will do for a commit that is on it.
 func (w *Worktree) MergeBase(c Content, published bool) (Content, bool) {
+	query := mergeBaseQuery{c.Commit, published}
+	if _, asked := w.mergeBases[query]; !asked {
+		w.mergeBases[query] = nil
+		if base, ok := w.findMergeBase(c, published); ok {
+			w.mergeBases[query] = &base
+		}
+	}
+	if base := w.mergeBases[query]; base != nil {
+		return *base, true
+	}
+	return Content{}, false
+}
+
+type mergeBaseQuery struct {
+	commit    string
+	published bool
+}
+
+func (w *Worktree) findMergeBase(c Content, published bool) (Content, bool) {
 	trunk := w.repo.Trunk()
 	if trunk == "" || c.Commit == "" {
 		return Content{}, false

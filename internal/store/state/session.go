@@ -37,3 +37,25 @@ func (f Folder) PruneSessions(now time.Time) {
 
 // Sessions returns the ids of the project's sessions.
 func (f Folder) Sessions() []string { return f.Sub(sessions).Names() }
+
+// startMark is the file in a session's state that dates its first event.
+const startMark = "seen"
+
+// StartSession notes that a session has begun, and reports true the first time that it can.
+func (f Folder) StartSession(id string) bool {
+	first, err := f.Session(id).Claim(startMark)
+	return err == nil && first
+}
+
+// SessionStart returns when [Folder.StartSession] first saw a session.
+func (f Folder) SessionStart(id string) (time.Time, bool) {
+	session := f.Session(id)
+	if session == "" {
+		return time.Time{}, false
+	}
+	info, err := os.Stat(session.Path(startMark))
+	if err != nil {
+		return time.Time{}, false
+	}
+	return info.ModTime(), true
+}

@@ -54,13 +54,14 @@ func GateBinary() string {
 // Folder is a folder of state. It is created by the first write into it.
 type Folder string
 
-// Project returns the state of the project whose root, with links resolved, is given.
-func Project(root string) Folder {
-	if Dir() == "" {
-		return ""
-	}
-	return Folder(filepath.Join(Dir(), "projects", Key(root)))
-}
+// Home returns [Dir] as a folder. Without a home it is the empty folder, which reads as empty and refuses writes.
+func Home() Folder { return Folder(Dir()) }
+
+// Project returns, from a home folder, the state of the project whose root, with links resolved, is given.
+func (f Folder) Project(root string) Folder { return f.Sub("projects").Sub(Key(root)) }
+
+// Project is [Folder.Project] in the person's own state.
+func Project(root string) Folder { return Home().Project(root) }
 
 // Key returns a file name for any text.
 func Key(text string) string {
@@ -131,6 +132,12 @@ func (f Folder) Claim(name string) (bool, error) {
 		return false, err
 	}
 	return true, file.Close()
+}
+
+// Mark makes an empty file, unless it is there.
+func (f Folder) Mark(name string) error {
+	_, err := f.Claim(name)
+	return err
 }
 
 // Lock waits for the named lock, and returns the function that releases it. The

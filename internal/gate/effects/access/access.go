@@ -14,11 +14,12 @@ import (
 // Kind is what is done with a file.
 type Kind int
 
-// The kinds. Show prints a file's text, and Copy takes it in any other way.
+// The kinds. Show prints a file's text, and Copy takes it in any other way. Delete comes with a Write that removes it.
 const (
 	Show Kind = 1 << iota
 	Copy
 	Write
+	Delete
 )
 
 // Access is one use of a path.
@@ -26,6 +27,8 @@ type Access struct {
 	// Path is absolute, unless it starts with an unknown part.
 	Path shell.Word
 	Kind Kind
+	// Text is what a Write puts into the file, as far as the line shows it.
+	Text shell.Word
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
 	// By is the command, or nil for a redirect and for a host's own tool.
@@ -42,7 +45,7 @@ func Of(line *shell.Line) []Access {
 		if redirect.Write {
 			kind = Write
 		}
-		all = append(all, Access{Path: redirect.Path, Kind: kind, Position: redirect.Position})
+		all = append(all, Access{Path: redirect.Path, Kind: kind, Text: redirect.Text, Position: redirect.Position})
 	}
 	var lister *shell.Command
 	for position, command := range line.Commands {
@@ -82,16 +85,27 @@ type use struct {
 }
 
 func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
+	u.addLike(Access{Kind: kind, Tree: tree}, paths...)
+}
+
+// addLike adds an access for each of the command's paths.
+func (u *use) addLike(like Access, paths ...shell.Word) {
+	like.By = u.command
+	like.Position = u.position
 	for _, path := range paths {
+		a := like
 		switch {
 		case path == "" || path == "-":
 		case path.ListsFiles() && u.lister != nil:
 			roots, listed := listing(u.lister)
+			a.Tree = listed
 			for _, root := range roots {
-				u.accesses = append(u.accesses, Access{root.In(u.lister.Dir), kind, listed, u.command, u.position})
+				a.Path = root.In(u.lister.Dir)
+				u.accesses = append(u.accesses, a)
 			}
 		default:
-			u.accesses = append(u.accesses, Access{path.In(u.dir), kind, tree, u.command, u.position})
+			a.Path = path.In(u.dir)
+			u.accesses = append(u.accesses, a)
 		}
 	}
 }

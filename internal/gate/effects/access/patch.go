@@ -1,6 +1,8 @@
 package access
 
 import (
+	"strings"
+
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/shell"
@@ -34,8 +36,17 @@ func (u *use) patch(redirects []shell.Redirect) {
 		texts = append(texts, shell.Word(content))
 	}
 	for _, text := range texts {
-		for _, file := range patch.Paths(string(text)) {
-			u.add(Write, nil, shell.Word(file).In(dir))
+		for _, file := range patch.Files(string(text)) {
+			kind, added := OfPatch(file)
+			u.addLike(Access{Kind: kind, Text: added}, shell.Word(file.Path).In(dir))
 		}
 	}
+}
+
+// OfPatch returns what a patch does to one of its files, and the lines that it adds.
+func OfPatch(file patch.File) (Kind, shell.Word) {
+	if file.Deleted {
+		return Write | Delete, ""
+	}
+	return Write, shell.Word(strings.Join(file.Added, "\n"))
 }

@@ -19,6 +19,8 @@ type tool struct {
 	grammar shell.Grammar
 	// leads says that the first operand is a script or a mode, and not a file.
 	leads bool
+	// writesInput says that the files get what the program is fed.
+	writesInput bool
 }
 
 var tools = []tool{
@@ -33,12 +35,13 @@ var tools = []tool{
 	{programs: "source .", kind: Copy},
 	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
 	{programs: "vi vim nvim view nano ed ex emacs", kind: Show | Write, grammar: "c= u="},
-	{programs: "tee sponge unlink rmdir dos2unix unix2dos", kind: Write},
+	{programs: "tee sponge", kind: Write, writesInput: true},
+	{programs: "dos2unix unix2dos", kind: Write},
 	{programs: "mkdir", kind: Write, grammar: "m|mode="},
 	{programs: "touch", kind: Write, grammar: "d|date= r|reference= t="},
 	{programs: "truncate shred", kind: Write, grammar: "s|size= r|reference= n="},
-	{programs: "rm", kind: Write, grammar: "r|recursive R|recursive"},
-	{programs: "trash trash-put", kind: Write},
+	{programs: "rm", kind: Write | Delete, grammar: "r|recursive R|recursive"},
+	{programs: "unlink rmdir trash trash-put", kind: Write | Delete},
 	{programs: "chown chgrp chattr", kind: Write, leads: true, grammar: "R|recursive"},
 	// A mode such as -x looks like an option, so every operand counts as a file.
 	{programs: "chmod", kind: Write, grammar: "R|recursive"},
@@ -59,7 +62,7 @@ func (u *use) read() {
 		}
 		u.transfer(parsed, Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))})
 	case "mv":
-		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args), Copy|Write, &Tree{})
+		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args), Copy|Write|Delete, &Tree{})
 	case "ln":
 		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory n|no-target-directory").Parse(args), Copy, nil)
 	case "perl", "ruby":
@@ -84,7 +87,7 @@ func (u *use) read() {
 		u.zip(args)
 	case "find":
 		if roots, tree := found(args); slices.Contains(args, "-delete") {
-			u.add(Write, tree, roots...)
+			u.add(Write|Delete, tree, roots...)
 		}
 	default:
 		if call, ok := gitcmd.Parse(u.command); ok {
@@ -109,8 +112,12 @@ func (u *use) tool(t tool, args []shell.Word) {
 	if parsed.Has("recursive") {
 		tree = &Tree{Exclude: shell.Strings(parsed.Values("exclude"))}
 	}
+	like := Access{Kind: t.kind, Tree: tree}
+	if t.writesInput {
+		like.Text = u.command.Input
+	}
 	if t.kind != 0 {
-		u.add(t.kind, tree, files...)
+		u.addLike(like, files...)
 	}
 	u.add(Copy, nil, parsed.Values("input", "script-file", "post-file")...)
 	u.add(Write, nil, parsed.Values("output", "output-document")...)
@@ -260,7 +267,16 @@ func (u *use) git(call *gitcmd.Call) {
 		if call.Subcommand == "checkout" {
 			_, operands = call.CheckoutPaths(u.dir)
 		}
-		u.add(Write, &Tree{}, slices.DeleteFunc(slices.Clone(operands), func(path shell.Word) bool { return path == "." })...)
+		for i, path := range operands {
+			kind := Write
+			isMoved := call.Subcommand == "mv" && i < len(operands)-1
+			if isMoved || call.Subcommand == "rm" || call.Subcommand == "clean" {
+				kind |= Delete
+			}
+			if path != "." {
+				u.add(kind, &Tree{}, path)
+			}
+		}
 	}
 }
 

@@ -1,0 +1,70 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/manifest"
+)
+
+// Summary describes an armed gate.
+type Summary struct {
+	Name   manifest.Name    `json:"name"`
+	Kind   manifest.Kind    `json:"kind"`
+	Mode   manifest.Mode    `json:"mode"`
+	Agents []manifest.Agent `json:"agents,omitempty"`
+	// Rules are all that its refusals can cite, and Events those that it needs.
+	Rules  []event.Rule `json:"-"`
+	Events []event.Kind `json:"-"`
+}
+
+// Armed returns the gates of a policy, those of its workflows included.
+func Armed(p *policy.Policy) []Summary {
+	summaries := []Summary{}
+	for _, g := range rules.Arm(p, nil) {
+		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events()})
+	}
+	return summaries
+}
+
+// IsDerived reports whether the gate comes from a workflow.
+func (s Summary) IsDerived() bool {
+	return s.Kind == workflow.KindWorkflow || s.Kind == workflow.KindStep
+}
+
+// FollowsFiles reports whether the gate needs git to tell what has changed.
+func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Prompt) }
+
+// Events returns the events to wire for a manifest's gates.
+func Events(m *manifest.Manifest) []event.Kind {
+	needed := map[event.Kind]bool{}
+	for _, g := range rules.Arm(policy.Of(m), nil) {
+		// At the start of a session, the launcher says if the gate binary is missing. Before a tool, it may refuse.
+		needed[event.SessionStart] = true
+		if m.WhenGateMissing == manifest.MissingBlock {
+			needed[event.BeforeTool] = true
+		}
+		for _, kind := range g.Events() {
+			needed[kind] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(event.Kinds), func(kind event.Kind) bool { return !needed[kind] })
+}
+
+// Failing returns the gates of a policy whose command's latest run failed, on what the project's files hold now.
+func Failing(p *policy.Policy, world engine.World) []manifest.Name {
+	names := []manifest.Name{}
+	for _, g := range rules.Arm(p, nil) {
+		if runner, ok := engine.As[rules.Runner](g.Rule); ok {
+			// Where the files can't be read, no run is known to be on them.
+			if failing, err := runner.IsFailing(world); err == nil && failing {
+				names = append(names, g.Name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,140 @@
+// Package effects works out what a tool call would do: the commands that it runs, and the files that it reads, creates,
+// changes and deletes. The answers are alike for a file tool, a patch and a shell line, and on every host.
+//
+// Rules ask an [Effects], and parse nothing themselves. Each answer is worked out when it is first asked for, and once.
+package effects
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// Setting is where a call is made.
+type Setting struct {
+	// Dir is the agent's working directory, which is absolute.
+	Dir        string
+	Repository *content.Repository
+	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
+	ReadsByShell bool
+	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
+	Expand func(*shell.Command) (shell.Expansion, bool)
+}
+
+// Effects is what one call would do.
+type Effects struct {
+	call    event.Call
+	setting Setting
+
+	line      *shell.Line
+	lineErr   error
+	files     []File
+	losses    map[*shell.Command]*gitcmd.Loss
+	locations map[shell.Word]location
+}
+
+// Of returns the effects of a call. The zero call has none.
+func Of(call event.Call, setting Setting) *Effects { return &Effects{call: call, setting: setting} }
+
+// Tool returns the tool's canonical name, which is Claude Code's on every host.
+func (e *Effects) Tool() string { return e.call.Tool }
+
+// Input returns the tool's input, under its canonical keys.
+func (e *Effects) Input() event.Input { return e.call.Input }
+
+// Commands returns what a shell line would run, in order, with each wrapper before what it starts. Other calls run
+// nothing. With an error, the list ends where the line could not be read further.
+func (e *Effects) Commands() ([]*shell.Command, error) { return e.Line().Commands, e.lineErr }
+
+// Line returns the structure of the shell line, as far as it could be read. [Effects.Commands] has the error.
+func (e *Effects) Line() *shell.Line {
+	if e.line != nil {
+		return e.line
+	}
+	e.line = &shell.Line{}
+	if e.call.Action == event.Run {
+		context := shell.Context{Dir: e.setting.Dir, Env: placeVariables(), Expand: e.expander()}
+		e.line, e.lineErr = shell.Read(e.call.Command, context)
+	}
+	return e.line
+}
+
+// placeVariables returns the variables that name places. Others may differ in the agent's shell, or hold secrets that a
+// refusal would repeat.
+func placeVariables() map[string]string {
+	env := map[string]string{}
+	for _, name := range []string{"HOME", "TMPDIR", "SHELL", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+func (e *Effects) expander() func(*shell.Command) shell.Expansion {
+	expandGit := gitcmd.Expander(e.setting.Dir)
+	return func(command *shell.Command) shell.Expansion {
+		if e.setting.Expand != nil {
+			if expansion, ok := e.setting.Expand(command); ok {
+				return expansion
+			}
+		}
+		return expandGit(command)
+	}
+}
+
+// CheckReadable fails if the line mentions a program in a part that can't be read, so that it may run it unseen.
+func (e *Effects) CheckReadable(program shell.Word) error {
+	if e.Line().UnreadMentions(string(program)) {
+		return fmt.Errorf("the line runs %s in a way that can't be read beforehand", string(program))
+	}
+	return nil
+}
+
+// IsOpaque reports whether a command may change files in ways that [Effects.Files] doesn't list, as a script does.
+func IsOpaque(command *shell.Command) bool {
+	if command.Wraps {
+		return false
+	}
+	if run, isGit := gitcmd.Parse(command); isGit {
+		return run.Effect() != gitcmd.Inspects
+	}
+	return !access.Knows(command.Program())
+}
+
+// Opaque reports whether the call runs something whose effects can't be read: an opaque command, a part of the line
+// that can't be parsed, or an MCP tool.
+func (e *Effects) Opaque() bool {
+	commands, err := e.Commands()
+	if err != nil || len(e.line.Unread) > 0 || strings.HasPrefix(e.call.Tool, "mcp__") {
+		return true
+	}
+	return slices.ContainsFunc(commands, IsOpaque)
+}
+
+// OtherRoots returns the project's root in each other work tree that the call visibly reaches.
+func (e *Effects) OtherRoots() []string {
+	places := []string{e.setting.Dir}
+	for _, file := range e.knownFiles() {
+		places = append(places, string(file.Path))
+	}
+	for _, command := range e.Line().Commands {
+		places = append(places, string(command.Dir))
+	}
+	slices.Sort(places)
+	repository := e.setting.Repository
+	var roots []string
+	for _, place := range slices.Compact(places) {
+		if root := repository.RootFor(place); root != repository.Root && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}

@@ -1,0 +1,203 @@
+package effects
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/patch"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// File is one use of a path by a call. With a Tree, it also stands for files below that path.
+type File struct {
+	access.Access
+
+	effects *Effects
+}
+
+// Files returns the files that the call reads and writes, inside the project or not. With an error, the list ends where
+// a shell line could not be read further.
+func (e *Effects) Files() ([]File, error) { return e.knownFiles(), e.lineErr }
+
+func (e *Effects) knownFiles() []File {
+	if e.files == nil {
+		e.files = []File{}
+		for _, a := range append(access.Of(e.Line()), e.toolAccesses()...) {
+			e.files = append(e.files, File{a, e})
+		}
+	}
+	return e.files
+}
+
+// toolAccesses returns what one of the host's own file tools does.
+func (e *Effects) toolAccesses() []access.Access {
+	var accesses []access.Access
+	for _, path := range e.call.Paths {
+		a := access.Access{Path: e.absolute(path), Kind: access.Show}
+		switch {
+		case e.call.Deletes:
+			a.Kind = access.Write | access.Delete
+		case e.call.Action == event.Write:
+			a.Kind = access.Write
+		case e.call.Action == event.Search && !e.call.Partial:
+			a.Tree = &access.Tree{}
+			a.Tree.Filter(e.call.Filter)
+			// A glob that names a file brings it in, even if git ignores it.
+			a.Tree.SkipsIgnored = len(a.Tree.Include) == 0
+		}
+		accesses = append(accesses, a)
+	}
+	// The paths of a patch come first, in its order.
+	for i, file := range patch.Files(e.call.Patch) {
+		accesses[i].Kind, accesses[i].Text = access.OfPatch(file)
+	}
+	return accesses
+}
+
+// absolute returns a tool's path from the root of the file system, uncleaned.
+func (e *Effects) absolute(path string) shell.Word {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return shell.Word(os.Getenv("HOME") + "/" + rest)
+	}
+	return shell.Word(path).In(shell.Word(e.setting.Dir))
+}
+
+// Reads reports whether the file's content is taken, in any way.
+func (f File) Reads() bool { return f.Kind&(access.Show|access.Copy) != 0 }
+
+// Shows reports whether the file's text is printed.
+func (f File) Shows() bool { return f.Kind&access.Show != 0 }
+
+// Writes reports whether the file is created, changed or deleted.
+func (f File) Writes() bool { return f.Kind&access.Write != 0 }
+
+// Fate is what becomes of a file.
+type Fate string
+
+// The fates. A file that is moved is deleted at its old path.
+const (
+	Kept    Fate = "kept"
+	Created Fate = "created"
+	Changed Fate = "changed"
+	Deleted Fate = "deleted"
+)
+
+// Fate returns what becomes of the file, measured from how it is before the call. One whose path can't be known is
+// taken to be there.
+func (f File) Fate() Fate {
+	switch {
+	case !f.Writes():
+		return Kept
+	case f.Kind&access.Delete != 0:
+		return Deleted
+	case f.Path.Known() && !f.effects.locate(f.Path).exists:
+		return Created
+	}
+	return Changed
+}
+
+// WrittenText returns the text that goes into the file, as far as the call shows it: all of a new file, the new side of
+// an edit, or what a line prints into it. An ellipsis stands for a part that only running the line would tell.
+func (f File) WrittenText() string {
+	call := f.effects.call
+	if call.Action != event.Write || call.Patch != "" {
+		return f.Text.String()
+	}
+	var texts []string
+	for _, input := range append(call.Input.Items("edits"), call.Input) {
+		for _, key := range []string{"content", "new_string", "new_source"} {
+			if text, ok := input.Text(key); ok {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Resolved returns the absolute path with every link followed, unless a part of it can't be known.
+func (f File) Resolved() (string, bool) {
+	if !f.Path.Known() {
+		return "", false
+	}
+	return disk.Resolve(string(f.Path)), true
+}
+
+// Names returns what the file is called from the project's root: as it is written, and where its links lead. A file
+// outside the project's work trees has no name. An unknown start is taken for the root.
+func (f File) Names() []string { return f.effects.locate(f.Path).names }
+
+// location is what the file system says of a path.
+type location struct {
+	names         []string
+	exists, isDir bool
+}
+
+func (e *Effects) locate(path shell.Word) location {
+	found, known := e.locations[path]
+	if known {
+		return found
+	}
+	info, err := os.Stat(string(path))
+	found = location{names: e.namesOf(path.String()), exists: err == nil, isDir: err == nil && info.IsDir()}
+	if e.locations == nil {
+		e.locations = map[shell.Word]location{}
+	}
+	e.locations[path] = found
+	return found
+}
+
+func (e *Effects) namesOf(path string) []string {
+	if !filepath.IsAbs(path) {
+		return []string{filepath.Clean(strings.TrimPrefix(path, "…/"))}
+	}
+	dir, base := filepath.Split(path)
+	spellings := []string{filepath.Clean(path), filepath.Join(disk.Resolve(dir), base), disk.Resolve(path)}
+	var names []string
+	for _, spelling := range slices.Compact(spellings) {
+		if name, ok := disk.Within(e.setting.Repository.RootFor(spelling), spelling); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// ByReadTool reports whether the host's read tool shows the file or, on a host without one, a program that stands for it.
+func (f File) ByReadTool() bool {
+	if f.effects.call.Action == event.Read {
+		return true
+	}
+	if !f.effects.setting.ReadsByShell || f.By == nil || f.Kind != access.Show || f.Tree != nil {
+		return false
+	}
+	return slices.Contains([]shell.Word{"cat", "nl", "bat", "less", "more", "sed", "head", "tail"}, f.By.Program())
+}
+
+// ShownWhole reports whether the read tool, or what stands for it, brings all of the file before the agent.
+func (f File) ShownWhole() bool {
+	if !f.ByReadTool() || f.effects.call.Partial {
+		return false
+	}
+	if f.By == nil {
+		return true
+	}
+	showsPart := slices.Contains([]shell.Word{"sed", "head", "tail"}, f.By.Program())
+	isPiped := slices.ContainsFunc(f.effects.Line().Commands, func(c *shell.Command) bool { return c.PipedFrom == f.By })
+	return !showsPart && !isPiped && f.By.Replaces == ""
+}
+
+// Actor names what uses the file, to start a sentence.
+func (f File) Actor() string {
+	switch {
+	case f.By != nil:
+		return phrase.Quoted(string(f.By.Program()))
+	case f.effects.call.Action == event.Run:
+		return "a redirect"
+	}
+	return f.effects.call.HostTool
+}

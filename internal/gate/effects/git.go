@@ -1,0 +1,40 @@
+package effects
+
+import (
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// GitCalls returns the runs of git in the line, with aliases resolved.
+func (e *Effects) GitCalls() ([]*gitcmd.Call, error) { return gitcmd.Calls(e.Line()), e.lineErr }
+
+// Loss returns the work that a command of the line would destroy through git, or nil.
+func (e *Effects) Loss(command *shell.Command) *gitcmd.Loss {
+	if e.losses == nil {
+		e.losses = map[*shell.Command]*gitcmd.Loss{}
+		judge := gitcmd.Judge{Line: e.Line()}
+		for _, run := range gitcmd.Calls(e.Line()) {
+			e.losses[run.Command] = judge.Loss(run)
+		}
+	}
+	return e.losses[command]
+}
+
+// Branches returns the branches that a command of the line may concern: where a push goes, else the one that is checked
+// out. A word that isn't known may be any.
+func (e *Effects) Branches(command *shell.Command) []shell.Word {
+	return gitcmd.Branches(e.Line(), command)
+}
+
+// MatchBranch returns the first of the branches that one of the patterns matches, or may match.
+func MatchBranch(patterns []manifest.Branch, branches []shell.Word) (shell.Word, bool) {
+	for _, branch := range branches {
+		for _, pattern := range patterns {
+			if branch != "" && branch.MayMatch(shell.Word(pattern)) {
+				return branch, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,65 @@
+package effects
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/project"
+)
+
+// HarnessRun is one run of harness itself.
+type HarnessRun struct {
+	Command *shell.Command
+	// Verb is empty if there is none, and Operands follow it.
+	Verb     shell.Word
+	Operands []shell.Word
+	// Dir is where it runs, after any -C.
+	Dir shell.Word
+
+	args shell.Args
+}
+
+const harnessOptions shell.Grammar = "C|directory= format= color= for= agent= template= since= fail-on= h|help"
+
+// AsHarnessRun reads a command as a run of harness that does more than print help.
+func AsHarnessRun(command *shell.Command) (HarnessRun, bool) {
+	run := HarnessRun{Command: command}
+	if script := command.Script(); script != nil {
+		command = script
+	}
+	if strings.HasSuffix(string(command.Args[0].In(command.Dir)), "/"+project.Site{}.Launcher()) {
+		run.Verb = "gate"
+		return run, true
+	}
+	if program := command.Program(); program != "harness" && program != "harness-gate" {
+		return HarnessRun{}, false
+	}
+	run.args = harnessOptions.Parse(command.Args[1:])
+	if operands := run.args.Operands; len(operands) > 0 {
+		run.Verb = operands[0]
+		run.Operands = operands[1:]
+	}
+	run.Dir = command.Dir
+	if dir, ok := run.args.Value("directory"); ok {
+		run.Dir = dir.In(run.Dir)
+	}
+	return run, !run.IsOn("help")
+}
+
+// IsOn reports whether a switch is given, and not as --name=false.
+func (r HarnessRun) IsOn(name string) bool {
+	value, given := r.args.Value(name)
+	return given && (value == "" || value == "true")
+}
+
+// HarnessRuns returns the runs of harness in the line.
+func (e *Effects) HarnessRuns() ([]HarnessRun, error) {
+	commands, err := e.Commands()
+	var runs []HarnessRun
+	for _, command := range commands {
+		if run, ok := AsHarnessRun(command); ok {
+			runs = append(runs, run)
+		}
+	}
+	return runs, err
+}

@@ -1,0 +1,135 @@
+package engine_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
+
+// ruleFunc is a rule that the engine has never heard of.
+type ruleFunc func(*engine.Facts) (*engine.Objection, error)
+
+func (r ruleFunc) Judge(f *engine.Facts) (*engine.Objection, error) { return r(f) }
+
+var (
+	objects ruleFunc = func(*engine.Facts) (*engine.Objection, error) { return &engine.Objection{What: "no."}, nil }
+	passes  ruleFunc = func(*engine.Facts) (*engine.Objection, error) { return nil, nil }
+	fails   ruleFunc = func(*engine.Facts) (*engine.Objection, error) { return nil, errors.New("broken") }
+	panics  ruleFunc = func(*engine.Facts) (*engine.Objection, error) { panic("bug") }
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+// newEngine has a state folder of its own, and a clock that stands still.
+func newEngine(t *testing.T, gates ...engine.Gate) *engine.Engine {
+	t.Helper()
+	world := engine.World{
+		Clock:      func() time.Time { return noon },
+		State:      state.Folder(t.TempDir()),
+		Repository: content.RepositoryOf(t.TempDir()),
+	}
+	return &engine.Engine{World: world, Policy: &policy.Policy{}, Gates: gates, Journal: journal.Of(world.Project())}
+}
+
+func gate(keys manifest.GateCommon, rule engine.Rule) engine.Gate {
+	keys.Name = cmp.Or(keys.Name, "a")
+	return engine.Gate{GateCommon: &keys, Rule: rule}
+}
+
+func call() event.Event {
+	return event.Event{Kind: event.BeforeTool, Time: noon, Session: "one", Call: event.CallWith("Bash", "command", "ls")}
+}
+
+func journaled(e *engine.Engine) string {
+	var records []string
+	for r := range e.Journal.Decisions() {
+		records = append(records, fmt.Sprintf("%s %s: %s", r.Kind, r.Rule, r.Detail))
+	}
+	return strings.Join(records, "; ")
+}
+
+func TestWhatIsTheSameForAllRules(t *testing.T) {
+	type keys = manifest.GateCommon
+	for _, c := range []struct {
+		name    string
+		gate    engine.Gate
+		verdict event.Verdict
+		journal string
+	}{
+		{"no objection", gate(keys{}, passes), event.Allow, ""},
+		{"block", gate(keys{Mode: manifest.Block}, objects), event.Block, "decision a: ls"},
+		{"ask", gate(keys{Mode: manifest.Ask}, objects), event.Ask, "decision a: ls"},
+		{"warn", gate(keys{Mode: manifest.Warn}, objects), event.Warn, "decision a: ls"},
+		{"other agents", gate(keys{Agents: []manifest.Agent{"qa"}}, objects), event.Allow, ""},
+		{"paused", gate(keys{Name: "paused"}, objects), event.Allow, ""},
+		{"failure", gate(keys{}, fails), event.Allow, "fault a: broken"},
+		{"panic", gate(keys{}, panics), event.Allow, "fault a: internal error: bug"},
+		{"on_error", gate(keys{Mode: manifest.Warn, OnError: manifest.FailClosed}, fails), event.Block, "decision a: ls"},
+	} {
+		e := newEngine(t, c.gate)
+		e.Pauses = state.Pauses{"paused": noon.Add(time.Hour)}
+		if got := e.Decide(call()).Answer.Decision.Verdict(); got != c.verdict || journaled(e) != c.journal {
+			t.Errorf("%s: got %s, and journaled %q", c.name, got, journaled(e))
+		}
+	}
+}
+
+func TestPastTheDeadlineTheDecisionSoFarStands(t *testing.T) {
+	now := noon
+	var slow ruleFunc = func(f *engine.Facts) (*engine.Objection, error) {
+		now = now.Add(time.Minute)
+		return objects(f)
+	}
+	e := newEngine(t, gate(manifest.GateCommon{Mode: manifest.Ask}, slow), gate(manifest.GateCommon{Name: "late"}, objects))
+	e.Clock = func() time.Time { return now }
+	e.Deadline = noon.Add(time.Second)
+	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Ask || !strings.Contains(journaled(e), "fault late: the event's time ran out") {
+		t.Errorf("got %s, and journaled %q", got, journaled(e))
+	}
+}
+
+// witness is an observer that keeps the verdicts which it is shown.
+type witness struct {
+	ruleFunc
+	seen []event.Verdict
+}
+
+func (*witness) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
+
+func (w *witness) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	w.seen = append(w.seen, outcome.Verdict)
+	return f.Memory.Mark("seen-by-witness")
+}
+
+func TestOnlyALiveEventIsObservedOrRemembered(t *testing.T) {
+	observer := &witness{ruleFunc: passes}
+	e := newEngine(t, gate(manifest.GateCommon{}, observer), gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
+	e.DryRun = true
+	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(e.State.Names()) > 0 || observer.seen != nil {
+		t.Errorf("a dry run gave %s, stored %q and showed %q", got, e.State.Names(), observer.seen)
+	}
+	e.DryRun = false
+	e.Decide(call())
+	if !slices.Equal(observer.seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
+		t.Errorf("the observer saw %q", observer.seen)
+	}
+	if names := state.Home().Names(); len(names) > 0 {
+		t.Errorf("the engine reached past the state that it was handed: %q", names)
+	}
+}

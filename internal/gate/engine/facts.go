@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// World is all that lies outside an event and its policy. The engine and the rules take it from here.
+type World struct {
+	Clock func() time.Time
+	// State is the person's state folder. With the empty one, nothing is remembered.
+	State      state.Folder
+	Repository *content.Repository
+}
+
+// Live returns the world as it is now, for the project at root.
+func Live(root string) World {
+	return World{Clock: time.Now, State: state.Home(), Repository: content.RepositoryOf(root)}
+}
+
+// Project returns the project's state.
+func (w World) Project() state.Folder { return w.State.Project(w.Repository.Root) }
+
+// Facts are what a rule is given of one event. Rules read them, and change none.
+type Facts struct {
+	// Event has an absolute Dir. At the end of a call, that is where the call started.
+	event.Event
+	World
+	// Effects are what the event's tool call would do, and Turn is what the agent has done since the prompt.
+	Effects *effects.Effects
+	Turn    *turn.Turn
+	// Policy and Gates are all that is in force in this scope.
+	Policy *policy.Policy
+	Gates  []Gate
+	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder in a dry run, and for an
+	// event without a usable session id.
+	Memory state.Folder
+	// DryRun says that the call is only being tried, so that no state may change.
+	DryRun bool
+	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
+	Start *Start
+
+	pauses  state.Pauses
+	journal journal.Journal
+}
+
+// IsPaused reports whether a person has paused a rule.
+func (f *Facts) IsPaused(rule event.Rule) bool { return f.pauses.Cover(rule) }
+
+// Notice tells the journal of something that a gate didn't enforce as written.
+func (f *Facts) Notice(rule event.Rule, detail string) {
+	f.record(journal.Record{Kind: journal.Notice, Event: f.Kind, Rule: rule, Detail: detail})
+}
+
+// record adds to the journal. One that can't be written stops nothing, and doctor reports it.
+func (f *Facts) record(r journal.Record) {
+	r.Time = f.Time
+	_ = f.journal.Append(r)
+}

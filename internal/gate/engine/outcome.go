@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// Outcome is how an event was decided. Through it, an [Observer] has things kept and told.
+type Outcome struct {
+	// Verdict is the strictest of all gates.
+	Verdict event.Verdict
+	// Passed says that the observer's own gate judged the event, and had no objection.
+	Passed bool
+
+	facts   *Facts
+	start   *Start
+	toModel []string
+}
+
+// Start is what observers need to know, at the end of a call or a subagent, of its start.
+type Start struct {
+	// Dir is where it started. The event after a call has where that ended.
+	Dir string `json:"dir"`
+	// Contents holds what work trees held, by the key of their roots.
+	Contents map[string]content.Content `json:"starts,omitempty"`
+}
+
+// ContentOf returns what a work tree held at the start, or nil if that wasn't kept. The start may be nil.
+func (s *Start) ContentOf(root string) *content.Content {
+	if s == nil {
+		return nil
+	}
+	if kept, ok := s.Contents[state.Key(root)]; ok {
+		return &kept
+	}
+	return nil
+}
+
+// KeepStart has the event at the end of this call or subagent given a [Facts.Start].
+func (o *Outcome) KeepStart() {
+	if o.start == nil {
+		o.start = &Start{Dir: o.facts.Dir, Contents: map[string]content.Content{}}
+	}
+}
+
+// KeepContent is [Outcome.KeepStart] with what a work tree holds.
+func (o *Outcome) KeepContent(root string, now content.Content) {
+	o.KeepStart()
+	o.start.Contents[state.Key(root)] = now
+}
+
+// startFile names the file in a session's state that joins the start of a call or a subagent to its end.
+func startFile(ev event.Event) string {
+	if ev.Call.Tool == "" {
+		return "agent-" + state.Key(ev.Agent.ID)
+	}
+	return "call-" + state.Key(cmp.Or(ev.Call.ID, ev.Call.Command, ev.Call.HostTool+ev.Call.AgentType))
+}
+
+// recallStart returns what was kept for an event that ends a call or a subagent, or nil.
+func recallStart(ev event.Event, memory state.Folder) *Start {
+	if !ev.Kind.IsEnd() {
+		return nil
+	}
+	var start *Start
+	if stored := memory.Read(startFile(ev)); stored == nil || json.Unmarshal(stored, &start) != nil {
+		return nil
+	}
+	return start
+}
+
+// storeStart keeps the start of what is going to run, and drops that of what has ended. Observers cope without a start,
+// and one that stays goes with its session.
+func (o *Outcome) storeStart() {
+	f := o.facts
+	switch {
+	case o.Verdict == event.Block:
+	case f.Start != nil:
+		_ = f.Memory.Remove(startFile(f.Event))
+	case o.start != nil && !f.Kind.IsEnd():
+		_ = f.Memory.Save(startFile(f.Event), jsonedit.Marshal(o.start))
+	}
+}
+
+// TellModel gives the agent text with the answer to this event.
+func (o *Outcome) TellModel(text string) { o.toModel = append(o.toModel, text) }
+
+// untoldFolder, in a session's state, holds what the main agent is yet to hear.
+const untoldFolder = "untold"
+
+// TellMainAgent keeps text for the main agent's next event that can carry it.
+func (o *Outcome) TellMainAgent(text string) error {
+	return o.facts.Memory.Sub(untoldFolder).Save(state.Key(text), []byte(text))
+}
+
+// passOnUntold tells the model what TellMainAgent kept.
+func (o *Outcome) passOnUntold() {
+	f := o.facts
+	if !f.Agent.Main() || (f.Kind != event.AfterTool && f.Kind != event.Prompt) {
+		return
+	}
+	untold := f.Memory.Sub(untoldFolder)
+	for _, name := range untold.Names() {
+		if text := untold.Read(name); text != nil && untold.Remove(name) == nil {
+			o.TellModel(string(text))
+		}
+	}
+}

@@ -1,0 +1,119 @@
+// Package engine decides an event by a policy's gates. A gate's [Rule] only says what it objects to. The engine owns
+// what is the same for all of them: whom a gate applies to, modes, pauses, hints, the deadline, failures and the
+// journal. It knows no kind of gate by name.
+//
+// Start with [Engine.Decide]. The live gate, explain and test all go through it, each with a [World] of its own.
+package engine
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// Gate is a gate of the policy, with its behaviour.
+type Gate struct {
+	*manifest.GateCommon
+	Rule Rule
+}
+
+// Rule is the behaviour of one kind of gate. It judges tool calls, unless it is an [EventJudge].
+type Rule interface {
+	// Judge returns its objection to an event, or nil. An error without an objection is the gate's failure, which the
+	// engine journals and handles by on_error.
+	Judge(f *Facts) (*Objection, error)
+}
+
+// Objection is what a rule has against an event.
+type Objection struct {
+	// What is a sentence that starts in lower case, and Instead is the way forward, in whole sentences.
+	What, Instead string
+	// Part names one of the rule's [Divided.Parts].
+	Part string
+	// AtMost, if set, is the strictest verdict that it calls for.
+	AtMost event.Verdict
+	// About is the command that the journal names in place of the whole call. Without one, Detail may say what to name.
+	About  *shell.Command
+	Detail string
+}
+
+// An EventJudge is a [Rule] that judges other events than the one before a tool call.
+type EventJudge interface {
+	Judges() []event.Kind
+}
+
+// An Observer is a [Rule] that acts once an event is decided, as by remembering it. It sees every agent's events, also
+// while it is paused, but none of a dry run.
+type Observer interface {
+	Observes() []event.Kind
+	Observe(f *Facts, outcome *Outcome) error
+}
+
+// A Divided is a [Rule] whose parts can be cited and paused one by one, as in crew/max-total.
+type Divided interface {
+	Parts() []string
+}
+
+// An Expander is a [Rule] that knows what a command stands for. Every rule then sees that in the call's effects.
+type Expander interface {
+	Expand(f *Facts, command *shell.Command) (shell.Expansion, bool)
+}
+
+// As returns a rule as one of the optional interfaces, looking into a [TurnEnd].
+func As[T any](rule Rule) (T, bool) {
+	if end, ok := rule.(TurnEnd); ok {
+		if inner, ok := end.Rule.(T); ok {
+			return inner, true
+		}
+	}
+	found, ok := rule.(T)
+	return found, ok
+}
+
+var toolCalls = []event.Kind{event.BeforeTool}
+
+func (g Gate) judges() []event.Kind {
+	if judge, ok := g.Rule.(EventJudge); ok {
+		return judge.Judges()
+	}
+	return toolCalls
+}
+
+// Events returns the events that the gate needs.
+func (g Gate) Events() []event.Kind {
+	if observer, ok := g.Rule.(Observer); ok {
+		return slices.Concat(g.judges(), observer.Observes())
+	}
+	return g.judges()
+}
+
+// Rules returns all that the gate's refusals can cite.
+func (g Gate) Rules() []event.Rule {
+	whole := event.Rule(g.Name)
+	rules := []event.Rule{whole}
+	if divided, ok := As[Divided](g.Rule); ok {
+		for _, part := range divided.Parts() {
+			rules = append(rules, whole.Part(part))
+		}
+	}
+	return rules
+}
+
+// Unreadable is the rule of a gate that this release can't enforce. It fails on every tool call.
+type Unreadable struct{ Err error }
+
+// Judge returns the error.
+func (u Unreadable) Judge(*Facts) (*Objection, error) { return nil, u.Err }
+
+// AppliesTo reports whether an agents list, in which empty means all, has the agent.
+func AppliesTo(agents []manifest.Agent, agent event.Agent) bool {
+	switch {
+	case len(agents) == 0:
+		return true
+	case agent.Main():
+		return slices.Contains(agents, manifest.MainAgent)
+	}
+	return slices.Contains(agents, manifest.AnySubagents) || slices.Contains(agents, manifest.Agent(agent.Type))
+}

@@ -1,0 +1,166 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/proof"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.CheckGate) engine.Rule { return engine.TurnEnd{Rule: checkRule{g}, Keys: &g.TurnGate} })
+}
+
+// checkRule runs a command when a turn has changed files, and objects if that fails.
+type checkRule struct{ *manifest.CheckGate }
+
+func (r checkRule) Job() Job { return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout} }
+
+func (r checkRule) files() effects.FileSet {
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}.OrAll()
+}
+
+// log is part of the stored format: another definition would lose the record of all runs.
+func (r checkRule) log(world engine.World, tree *content.Worktree) proof.Log {
+	return proof.Of(world.State, tree.Project(), "check", string(r.Name), r.Run, string(r.Dir))
+}
+
+func (r checkRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+	for _, w := range work {
+		job, isDue := r.jobFor(w)
+		if !isDue {
+			continue
+		}
+		if objection, err := r.run(f, w.Tree, job); objection != nil || err != nil {
+			return objection, err
+		}
+	}
+	return nil, nil
+}
+
+// jobFor returns the command for a turn's work, and whether that work calls for it.
+func (r checkRule) jobFor(w turn.Work) (process.Job, bool) {
+	line, takesFiles := shell.WithFiles(r.Run)
+	job := process.Job{Line: line, Dir: filepath.Join(w.Tree.Root, string(r.Dir)), Timeout: time.Duration(r.Timeout)}
+	for _, change := range w.Changes {
+		if !r.files().Has(change.Path) {
+			continue
+		}
+		if !takesFiles {
+			return job, true
+		}
+		if change.To == "" {
+			continue
+		}
+		name, _ := filepath.Rel(string(r.Dir), string(change.Path)) // both are from the root
+		// Programs take such a name for an option, or for a file of arguments.
+		if strings.ContainsAny(name[:1], "-+@") {
+			name = "./" + name
+		}
+		job.Args = append(job.Args, name)
+	}
+	return job, len(job.Args) > 0
+}
+
+// run runs a job and records how it ended, unless it has passed on this content with these files.
+func (r checkRule) run(f *engine.Facts, tree *content.Worktree, job process.Job) (*engine.Objection, error) {
+	log := r.log(f.World, tree)
+	input := state.Key(strings.Join(job.Args, "\x00"))
+	sameInput := slices.DeleteFunc(log.Records(), func(record proof.Record) bool { return record.Input != input })
+	last, found, err := proof.Latest(tree, sameInput, func(content.Path) bool { return true })
+	if err != nil || (found && last.Failure == "") {
+		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
+	}
+	before, err := tree.Now()
+	if err != nil {
+		return nil, err
+	}
+	result, err := job.Run()
+	if err != nil {
+		return nil, err
+	}
+	err = log.Add(proof.Record{Time: f.Time, Session: f.Session, Content: before, Input: input, Failure: result.Failure})
+	if result.Failure == "" {
+		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
+	}
+	return r.objectionTo(f, result), nil
+}
+
+// failuresFile, in a session's state, counts the failures in a row.
+func (r checkRule) failuresFile() string { return "failures-" + state.Key(string(r.Name)) }
+
+func (r checkRule) objectionTo(f *engine.Facts, result process.Result) *engine.Objection {
+	// The count only brings on the advice below, so it may be lost.
+	earlier, _ := strconv.Atoi(string(f.Memory.Read(r.failuresFile())))
+	_ = f.Memory.Save(r.failuresFile(), []byte(strconv.Itoa(earlier+1)))
+
+	failure := phrase.Quoted(r.Run) + " " + result.Failure + "."
+	objection := &engine.Objection{What: failure, Instead: "Fix that before you end the turn.", Detail: failure}
+	if output := phrase.LastLines(result.Output); output != "" {
+		objection.What += " The end of its output:\n" + output + "\n"
+	}
+	variables := phrase.List(scopingVariables())
+	if variables != "" {
+		objection.Detail += " It ran under " + variables + "."
+	}
+	if variables != "" && earlier > 0 {
+		objection.Instead += " If it passes in your shell, rule out these variables, " +
+			"which were set for it and can point a tool at another project: " + variables + "."
+	}
+	return objection
+}
+
+// scopingVariables returns the names of the variables that are set and tie a tool to one project.
+func scopingVariables() []string {
+	known := strings.Fields(`BUNDLE_GEMFILE CARGO_TARGET_DIR CONDA_PREFIX GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GOFLAGS GOWORK
+		NODE_PATH PIPENV_PIPFILE PYTHONPATH UV_PROJECT UV_PROJECT_ENVIRONMENT VIRTUAL_ENV`)
+	endings := []string{"PROJECT_DIR", "PROJECT_ROOT", "REPO_ROOT", "WORKSPACE_ROOT"}
+	var names []string
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		hasEnding := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+		if value != "" && (hasEnding || slices.Contains(known, name)) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// latestRun returns the latest run on the present content of the gate's files, or the zero record.
+func (r checkRule) latestRun(world engine.World, tree *content.Worktree) (proof.Record, error) {
+	last, _, err := proof.Latest(tree, r.log(world, tree).Records(), r.files().Has)
+	return last, err
+}
+
+func (r checkRule) IsFailing(world engine.World) (bool, error) {
+	tree, err := world.Repository.Worktree(world.Repository.Root)
+	if err != nil {
+		return false, err
+	}
+	last, err := r.latestRun(world, tree)
+	return last.Failure != "", err
+}
+
+func (r checkRule) OpenWork(f *engine.Facts, tree *content.Worktree) (string, error) {
+	last, err := r.latestRun(f.World, tree)
+	if last.Failure == "" || last.Session != f.Session {
+		return "", err
+	}
+	return fmt.Sprintf("\n- %s: %s %s.\n", r.Name, phrase.Quoted(r.Run), last.Failure), nil
+}

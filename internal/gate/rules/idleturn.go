@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.IdleTurnGate) engine.Rule {
+		return engine.TurnEnd{Rule: idleTurnRule{}, Keys: &g.TurnGate}
+	})
+}
+
+// idleTurnRule objects to a turn that used no tool while work is open. It only reads what other gates have stored, so
+// it can't set itself off.
+type idleTurnRule struct{}
+
+func (idleTurnRule) askLast() {}
+
+func (idleTurnRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+	if f.Turn.UsedTool() {
+		return nil, nil
+	}
+	var all string
+	for _, g := range f.Gates {
+		lister, ok := engine.As[engine.OpenWorkLister](g.Rule)
+		if !ok || f.IsPaused(event.Rule(g.Name)) {
+			continue
+		}
+		for _, w := range work {
+			open, err := lister.OpenWork(f, w.Tree)
+			if err != nil {
+				return nil, err
+			}
+			all += open
+		}
+	}
+	if all == "" {
+		return nil, nil
+	}
+	return &engine.Objection{
+		What:    "no tool was used in this turn, and work is open:" + all,
+		Instead: "Go on with that work now.",
+	}, nil
+}

@@ -1,0 +1,94 @@
+// Package rules holds the behaviour of each kind of gate, one file for each. A rule reads [engine.Facts], and returns an
+// objection. Other packages learn what is particular to a kind through the optional interfaces here and in engine.
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/manifest"
+)
+
+// constructors make the rule of a gate, by the gate's type in package manifest.
+var constructors = map[reflect.Type]func(manifest.Gate) engine.Rule{}
+
+// register gives a kind of gate its rule. Each kind's file calls it from init.
+func register[G manifest.Gate](construct func(G) engine.Rule) {
+	constructors[reflect.TypeFor[G]()] = func(g manifest.Gate) engine.Rule { return construct(g.(G)) }
+}
+
+// For returns the rule of a gate. For a kind without one, that fails on every call, and so is never silent.
+func For(g manifest.Gate) engine.Rule {
+	construct := constructors[reflect.TypeOf(g)]
+	if construct == nil {
+		return engine.Unreadable{Err: fmt.Errorf("the kind %q has no rule", g.Common().Kind)}
+	}
+	return construct(g)
+}
+
+// Arm returns the gates of a policy, those of its workflows included, in the order in which they are asked. Unless it is
+// nil, assumed holds the steps that are done, in place of all proof.
+func Arm(p *policy.Policy, assumed map[event.Rule]bool) []engine.Gate {
+	gates := make([]engine.Gate, 0, len(p.Gates))
+	var last []engine.Gate
+	for _, g := range p.Gates {
+		armed := engine.Gate{GateCommon: g.Common(), Rule: ruleOf(g)}
+		if _, ok := engine.As[askedLast](armed.Rule); ok {
+			last = append(last, armed)
+		} else {
+			gates = append(gates, armed)
+		}
+	}
+	gates = append(gates, workflow.Of(p).Gates(assumed)...)
+	return append(gates, last...)
+}
+
+func ruleOf(g policy.Gate) engine.Rule {
+	if g.Err != nil {
+		return engine.Unreadable{Err: g.Err}
+	}
+	return For(g.Gate)
+}
+
+// An askedLast rule reads what the other gates store while they judge the same event.
+type askedLast interface{ askLast() }
+
+// A policyGuard rule keeps the agent from changing the policy.
+type policyGuard interface{ guardsPolicy() }
+
+// GuardsItself reports whether a session under the policy must keep it when its snapshot is tampered with.
+func GuardsItself(p *policy.Policy) bool {
+	return slices.ContainsFunc(p.Gates, func(g policy.Gate) bool {
+		_, guards := engine.As[policyGuard](ruleOf(g))
+		return guards
+	})
+}
+
+// A Runner is a rule that runs a shell line of the project's.
+type Runner interface {
+	Job() Job
+	// IsFailing reports whether the line's latest run failed, on what the project's files hold now.
+	IsFailing(world engine.World) (bool, error)
+}
+
+// Job is what a [Runner] runs.
+type Job struct {
+	Line string
+	Dir  manifest.Path
+	// Timeout is the gate's own field, which [manifest.Locate] can place.
+	Timeout *manifest.Duration
+}
+
+// JobOf returns what a gate runs, if its rule is a [Runner].
+func JobOf(g manifest.Gate) (Job, bool) {
+	runner, ok := engine.As[Runner](For(g))
+	if !ok {
+		return Job{}, false
+	}
+	return runner.Job(), true
+}

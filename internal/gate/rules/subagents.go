@@ -1,0 +1,174 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/ledger"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.SubagentsGate) engine.Rule { return subagentsRule{g} })
+}
+
+// subagentsRule limits which subagents start, and how many.
+type subagentsRule struct{ *manifest.SubagentsGate }
+
+const (
+	partTypes         = "types"
+	partModels        = "models"
+	partRole          = "role"
+	partMaxTotal      = "max-total"
+	partMaxConcurrent = "max-concurrent"
+)
+
+func (subagentsRule) Parts() []string {
+	return []string{partTypes, partModels, partRole, partMaxTotal, partMaxConcurrent}
+}
+
+func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
+	return !f.IsPaused(event.Rule(r.Name).Part(part))
+}
+
+func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
+
+func (r subagentsRule) changeLedger(f *engine.Facts, change func(*ledger.Ledger)) error {
+	return ledger.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Event, change)
+}
+
+func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	if f.Call.Action != event.Launch {
+		return nil, nil
+	}
+	objection := r.judgeChoice(f)
+	switch {
+	case objection != nil || !r.counts():
+		return objection, nil
+	case f.DryRun:
+		return r.judgeCounts(f, &ledger.Ledger{}), nil
+	case f.Memory == "":
+		return nil, errors.New("the event has no usable session id, so subagents can't be counted")
+	}
+	// The slot is taken under the same lock as the count, so parallel requests can't share it.
+	err := r.changeLedger(f, func(l *ledger.Ledger) {
+		objection = r.judgeCounts(f, l)
+		if objection == nil {
+			l.Reserve()
+		}
+	})
+	return objection, err
+}
+
+// judgeChoice judges the type and the model that a launch asks for.
+func (r subagentsRule) judgeChoice(f *engine.Facts) *engine.Objection {
+	agentType := manifest.Agent(f.Call.AgentType)
+	if len(r.Types) > 0 && !slices.Contains(r.Types, agentType) && r.isInForce(f, partTypes) {
+		return &engine.Objection{
+			Part:    partTypes,
+			What:    phrase.Quoted(f.Call.AgentType) + " is not a type of subagent that may start here.",
+			Instead: "Use one of: " + phrase.List(r.Types) + ".",
+		}
+	}
+	if f.Call.Model == "" {
+		return nil
+	}
+	isAskedFor := func(family manifest.Model) bool {
+		return strings.Contains(strings.ToLower(f.Call.Model), strings.ToLower(string(family)))
+	}
+	if own := f.Policy.RoleModels[agentType]; own != "" && !isAskedFor(own) && r.isInForce(f, partRole) {
+		return &engine.Objection{
+			Part: partRole,
+			What: fmt.Sprintf("the role %s runs on %s, and this call asks for %s.",
+				phrase.Quoted(f.Call.AgentType), phrase.Quoted(string(own)), phrase.Quoted(f.Call.Model)),
+			Instead: "Launch it without a model.",
+		}
+	}
+	if len(r.Models) > 0 && !slices.ContainsFunc(r.Models, isAskedFor) && r.isInForce(f, partModels) {
+		return &engine.Objection{
+			Part:    partModels,
+			What:    phrase.Quoted(f.Call.Model) + " is not a model that a subagent may use here.",
+			Instead: "Use one of: " + phrase.List(r.Models) + ".",
+		}
+	}
+	return nil
+}
+
+func (r subagentsRule) judgeCounts(f *engine.Facts, l *ledger.Ledger) *engine.Objection {
+	switch {
+	case r.MaxTotal != nil && l.Total() >= *r.MaxTotal && r.isInForce(f, partMaxTotal):
+		return &engine.Objection{
+			Part:    partMaxTotal,
+			What:    fmt.Sprintf("this session has started as many subagents as it may (%d).", *r.MaxTotal),
+			Instead: "Do the work yourself, or ask the user to start a new session.",
+		}
+	case r.MaxConcurrent != nil && l.Concurrent() >= *r.MaxConcurrent && r.isInForce(f, partMaxConcurrent):
+		return &engine.Objection{
+			Part:    partMaxConcurrent,
+			What:    fmt.Sprintf("as many subagents are running as may at once (%d).", *r.MaxConcurrent),
+			Instead: "Wait for one to finish, and then launch this one.",
+		}
+	}
+	return nil
+}
+
+func (r subagentsRule) Observes() []event.Kind {
+	if !r.counts() {
+		return nil
+	}
+	return []event.Kind{
+		event.SessionStart, event.BeforeTool, event.AfterTool, event.ToolFailed, event.AgentStart, event.AgentStop, event.Stop,
+	}
+}
+
+// Observe keeps the ledger up to date.
+func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	if f.Memory == "" {
+		return nil
+	}
+	if f.Kind.IsOfCall() {
+		return r.observeCall(f, outcome)
+	}
+	refused := outcome.Verdict == event.Block
+	return r.changeLedger(f, func(l *ledger.Ledger) {
+		switch {
+		case f.Kind == event.AgentStart:
+			// Without a request, only a gate for all agents can tell that the start is its own.
+			l.Start(len(r.Agents) == 0)
+		case f.Kind == event.AgentStop && !refused:
+			l.Stop()
+		// Not every host lists the agents that run, so none is forgotten while the turn goes on.
+		case f.Kind == event.Stop && (!refused || len(f.Working) > 0):
+			l.KeepRunning(f.Working)
+		case f.Kind == event.SessionStart && f.Resumed:
+			l.Resume()
+		}
+	})
+}
+
+func (r subagentsRule) observeCall(f *engine.Facts, outcome *engine.Outcome) error {
+	if f.Call.Action == event.Halt && f.Kind == event.AfterTool {
+		return r.changeLedger(f, (*ledger.Ledger).Halt)
+	}
+	if f.Call.Action != event.Launch || !engine.AppliesTo(r.Agents, f.Agent) {
+		return nil
+	}
+	hasSlot := outcome.Passed
+	goesAhead := outcome.Verdict != event.Block
+	switch {
+	case f.Kind == event.AfterTool:
+		return r.changeLedger(f, (*ledger.Ledger).Launched)
+	case f.Kind == event.ToolFailed, hasSlot && !goesAhead:
+		return r.changeLedger(f, (*ledger.Ledger).Release)
+	case goesAhead && !hasSlot:
+		// The launch goes past a warning, a question or a pause.
+		return r.changeLedger(f, (*ledger.Ledger).Reserve)
+	}
+	return nil
+}

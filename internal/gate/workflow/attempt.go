@@ -1,0 +1,122 @@
+package workflow
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
+)
+
+// attempt is a part of a call that would take a step.
+type attempt struct {
+	// command is nil for a tool or a subagent.
+	command *shell.Command
+	// root is the project's root in the work tree that it concerns.
+	root string
+	// exact says that it is the step as declared, so that it can prove it.
+	exact bool
+}
+
+// attempts returns where a call takes the step, or comes close enough to be gated.
+func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
+	if s.Subagent != "" || s.Tool != "" {
+		if !s.isTakenBy(f.Call) {
+			return nil, nil
+		}
+		return []attempt{{root: f.Repository.RootAt(f.Dir), exact: true}}, nil
+	}
+	commands, err := f.Effects.Commands()
+	var found []attempt
+	for _, command := range commands {
+		if !s.resembles(command) {
+			continue
+		}
+		dir := command.Dir
+		run, isGit := gitcmd.Parse(command)
+		if isGit {
+			dir = run.WorkDir()
+		}
+		if !dir.Known() {
+			dir = ""
+		}
+		root := f.Repository.RootAt(cmp.Or(string(dir), f.Dir))
+		switch {
+		case s.Is(command, root):
+			found = append(found, attempt{command, root, true})
+		case isGit && run.DryRun():
+		case dir != "" && f.Repository.IsElsewhere(string(dir)):
+		default:
+			found = append(found, attempt{command, root, false})
+		}
+	}
+	return found, err
+}
+
+func (s *Step) resembles(command *shell.Command) bool {
+	triggers := func(pattern shell.Pattern) bool { return effects.Matches(pattern, command) }
+	return slices.ContainsFunc(s.Triggers(), triggers) || s.MayBe(command)
+}
+
+// isTakenBy reports whether a call launches the step's subagent, or is of its tool by either of the tool's names.
+func (s *Step) isTakenBy(call event.Call) bool {
+	if s.Subagent != "" {
+		return call.Action == event.Launch && manifest.Agent(call.AgentType) == s.Subagent
+	}
+	names := func(tool string) bool { return tool != "" && shell.Word(s.Tool).Matches(shell.Word(tool)) }
+	return s.Tool != "" && (names(call.Tool) || names(call.HostTool))
+}
+
+// leavesToOther reports whether an attempt at the step is really another step of its workflow. Gating it would keep
+// that step from ever being taken.
+func (s *Step) leavesToOther(f *engine.Facts, a attempt) bool {
+	others := s.Workflow.Steps
+	if a.exact {
+		others = s.Before()
+	}
+	return slices.ContainsFunc(others, func(other *Step) bool {
+		if a.command == nil {
+			return other.isTakenBy(f.Call)
+		}
+		return other.Is(a.command, a.root)
+	})
+}
+
+// Expand reads harness run STEP as the command that it stands for.
+func (r proofRule) Expand(f *engine.Facts, command *shell.Command) (shell.Expansion, bool) {
+	run, ok := effects.AsHarnessRun(command)
+	if !ok || run.Verb != "run" || len(run.Operands) == 0 {
+		return shell.Expansion{}, false
+	}
+	root := f.Repository.RootAt(f.Dir)
+	if run.Dir.Known() {
+		if found, ok := project.Find(filepath.Clean(string(run.Dir))); ok && f.Repository.IsElsewhere(found) {
+			return shell.Expansion{}, false
+		}
+		root = f.Repository.RootAt(string(run.Dir))
+	}
+	name := run.Operands[0]
+	expansion := shell.Expansion{Params: run.Operands[1:], Dir: command.Dir, Replaces: name.Known()}
+	// A name that can't be known may be any step's.
+	steps := r.set.Steps()
+	if name.Known() {
+		step, err := r.set.Find(string(name))
+		if err != nil {
+			return shell.Expansion{}, false
+		}
+		steps = []*Step{step}
+	}
+	for _, step := range steps {
+		if line, _ := step.Line(); line != "" {
+			script := "cd " + shell.Quote([]string{step.Folder(root)}) + " && " + shell.Word(line) + ` "$@"`
+			expansion.Scripts = append(expansion.Scripts, script)
+		}
+	}
+	return expansion, true
+}

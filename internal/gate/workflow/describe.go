@@ -1,0 +1,83 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Summary says what the step is, in a few words.
+func (s *Step) Summary() string {
+	switch {
+	case len(s.Run) > 0 && s.Dir != "" && s.Dir != ".":
+		return fmt.Sprintf("`%s` in %s", s.Run[0], s.Dir)
+	case len(s.Run) > 0:
+		return fmt.Sprintf("`%s`", s.Run[0])
+	case s.Says != "":
+		return fmt.Sprintf("a %s subagent whose last line is %s", s.Subagent, s.Says)
+	case s.Subagent != "":
+		return fmt.Sprintf("a %s subagent", s.Subagent)
+	case s.Tool != "":
+		return "the tool " + string(s.Tool)
+	case s.Approve:
+		return "a person's approval"
+	}
+	return "the end of a turn that changed files"
+}
+
+// Invocation returns harness's own command for the step, in a form that works off PATH.
+func (s *Step) Invocation() string {
+	verb := "run"
+	if s.Approve {
+		verb = "approve"
+	}
+	return string(shell.Quote([]string{cmp.Or(state.GateBinary(), "harness"), verb, string(s.Rule())}))
+}
+
+// Terms is [Step.Summary] with what the step needs, and whom and what it is for.
+func (s *Step) Terms() string {
+	var needs []manifest.Name
+	for _, need := range s.Requires {
+		needs = append(needs, need.Name)
+	}
+	return s.Summary() + clause("after", needs) + clause("by", s.Agents) + clause("for", s.Paths) + clause("on", s.Branches)
+}
+
+func clause[S ~string](lead string, names []S) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "; " + lead + " " + phrase.List(names)
+}
+
+// howTo says how to take the step, as a clause.
+func (s *Step) howTo() string {
+	var how string
+	switch {
+	case s.Approve:
+		return "ask the user to run `" + s.Invocation() + "` in a terminal"
+	case s.Subagent != "":
+		how = "launch " + s.Summary() + ", and wait for it"
+	case s.Tool != "":
+		how = "call " + s.Summary()
+	default:
+		how = "run " + s.Summary() + ", or `" + s.Invocation() + "`"
+	}
+	if len(s.Agents) > 0 {
+		how += " (for " + phrase.List(s.Agents) + " only)"
+	}
+	return how
+}
+
+// didNotCount tells the agent that a run proved nothing.
+func (s *Step) didNotCount(why string) string {
+	text := fmt.Sprintf("harness: this didn't count for step %s, since %s. To take the step, %s.", s.Rule(), why, s.howTo())
+	if len(s.Run) > 0 {
+		text += " The second form counts on any host, in a pipe and in the background."
+	}
+	return text
+}

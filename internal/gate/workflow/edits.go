@@ -1,0 +1,60 @@
+package workflow
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
+)
+
+// edit is something in a line that changes files, or may.
+type edit struct {
+	// position is the index of its command in the line, and by names it for a message.
+	position int
+	by       string
+	certain  bool
+}
+
+// edits returns what in a call may change the files that count for a step, in the project at root.
+func (set Set) edits(f *engine.Facts, root string, s *Step) []edit {
+	var edits []edit
+	files, _ := f.Effects.Files() // what was read is all that there is to go by
+	for _, file := range files {
+		makesFolder := file.By != nil && file.By.Program() == "mkdir"
+		if file.Writes() && !makesFolder && s.isChangedThrough(f, root, file) {
+			edits = append(edits, edit{file.Position, file.Actor(), true})
+		}
+	}
+	for position, command := range f.Effects.Line().Commands {
+		name := phrase.Quoted(command.String())
+		run, isGit := gitcmd.Parse(command)
+		taken := slices.DeleteFunc(set.Steps(), func(step *Step) bool { return !step.Is(command, root) })
+		switch {
+		case slices.ContainsFunc(taken, func(step *Step) bool { return step.Edits }):
+			edits = append(edits, edit{position, name, true})
+		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(string(run.WorkDir())):
+			edits = append(edits, edit{position, name, true})
+		case !isGit && len(taken) == 0 && effects.IsOpaque(command):
+			edits = append(edits, edit{position, name, false})
+		}
+	}
+	return edits
+}
+
+// isChangedThrough reports whether a write may reach content that counts for the step.
+func (s *Step) isChangedThrough(f *engine.Facts, root string, file effects.File) bool {
+	path, known := file.Resolved()
+	if !known {
+		return true
+	}
+	name, inside := disk.Within(root, path)
+	if !inside || (file.Tree == nil && !s.Counts(content.Path(name))) {
+		return false
+	}
+	tree, err := f.Repository.Worktree(root)
+	return err != nil || !tree.Ignores(content.Path(name))
+}

@@ -1,0 +1,86 @@
+package workflow
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/manifest"
+)
+
+// The kinds of gate that are derived from a workflow, and not written in a manifest.
+const (
+	// KindWorkflow records proof, and objects to nothing.
+	KindWorkflow manifest.Kind = "workflow"
+	// KindStep refuses a step until those that it needs are done.
+	KindStep manifest.Kind = "step"
+)
+
+// Gates returns, for each workflow, a gate that observes proof, and one for each step that isn't off. Unless it is nil,
+// assumed holds the steps that are done, in place of all proof.
+func (set Set) Gates(assumed map[event.Rule]bool) []engine.Gate {
+	var gates []engine.Gate
+	for _, w := range set {
+		var observer engine.Rule = proofRule{w, set}
+		if w.Err != nil {
+			observer = engine.Unreadable{Err: w.Err}
+		}
+		common := &manifest.GateCommon{Name: w.Name, Kind: KindWorkflow, Mode: w.Mode}
+		gates = append(gates, engine.Gate{GateCommon: common, Rule: observer})
+		for _, s := range w.Steps {
+			if s.GateMode() != manifest.Off {
+				gates = append(gates, s.gate(set, assumed))
+			}
+		}
+	}
+	return gates
+}
+
+func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
+	common := &manifest.GateCommon{
+		Name: manifest.Name(s.Rule()),
+		Kind: KindStep,
+		Mode: s.GateMode(),
+		Hint: strings.TrimSpace(s.Hint + " " + s.Workflow.Hint),
+	}
+	switch {
+	case s.Approve:
+		return engine.Gate{GateCommon: common, Rule: approvalRule{s, set}}
+	case s.TurnEnd:
+		common.Agents = s.Agents
+		keys := &manifest.TurnGate{GateCommon: *common, MaxRetries: s.Retries()}
+		return engine.Gate{GateCommon: common, Rule: engine.TurnEnd{Rule: turnEndRule{s}, Keys: keys}}
+	}
+	return engine.Gate{GateCommon: common, Rule: stepRule{s, set, assumed}}
+}
+
+// trackerAt returns the proof of the project in one of its work trees, as an event's session sees it.
+func trackerAt(f *engine.Facts, root string) *Tracker {
+	return &Tracker{World: f.World, Root: root, Session: sessionOf(f.World, f.Session, f.Time), Time: f.Time}
+}
+
+// approvalRule keeps an agent from giving a person's approval.
+type approvalRule struct {
+	*Step
+	set Set
+}
+
+func (r approvalRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	runs, err := f.Effects.HarnessRuns()
+	for _, run := range runs {
+		if run.Verb != "approve" || len(run.Operands) == 0 {
+			continue
+		}
+		// A name that is no step's approves nothing, and one that can't be known may be this step's.
+		named, _ := r.set.Find(string(run.Operands[0]))
+		if named == r.Step || !run.Operands[0].Known() {
+			return &engine.Objection{
+				What:    "only a person can approve.",
+				Instead: "Ask the user to run " + phrase.Quoted(r.Invocation()) + " in a terminal.",
+				About:   run.Command,
+			}, nil
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,58 @@
+package workflow
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// turnEndRule refuses to end a turn that changed files until the steps that it needs are done.
+type turnEndRule struct{ *Step }
+
+// owedMark names the file in a session's state which says that a turn has come to owe the step.
+func (r turnEndRule) owedMark(root string) string {
+	return "owed-" + state.Key(string(r.Rule())+"\x00"+root)
+}
+
+func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+	for _, w := range work {
+		if !slices.ContainsFunc(content.Paths(w.Changes), r.Counts) {
+			continue
+		}
+		list, err := r.listMissing(f, w.Tree.Root)
+		if err != nil {
+			return nil, err
+		}
+		// Only OpenWork reads the mark, so a failure to keep it decides nothing here.
+		if list != "" {
+			_ = f.Memory.Mark(r.owedMark(w.Tree.Root))
+			return &engine.Objection{What: "this turn changed files, so these steps come before its end:" + list}, nil
+		}
+		_ = f.Memory.Remove(r.owedMark(w.Tree.Root))
+	}
+	return nil, nil
+}
+
+func (r turnEndRule) OpenWork(f *engine.Facts, tree *content.Worktree) (string, error) {
+	if !f.Memory.Has(r.owedMark(tree.Root)) {
+		return "", nil
+	}
+	return r.listMissing(f, tree.Root)
+}
+
+// listMissing lists the needs that are open in a work tree, or returns "".
+func (r turnEndRule) listMissing(f *engine.Facts, root string) (string, error) {
+	missing := missingSteps{tracker: trackerAt(f, root)}
+	if !missing.tracker.IsFor(r.Step, Target{}) {
+		return "", nil
+	}
+	for _, need := range r.Requires {
+		if err := missing.check(need, workTreeOnly, false); err != nil {
+			return "", err
+		}
+	}
+	return missing.list(), nil
+}
