@@ -7,7 +7,7 @@ RELEASE := beb9acc
 DIST := dist
 FUZZTIME := 1m
 
-# A dynamically linked binary starts more slowly, and the gate starts on every tool call.
+# As scripts/build.sh has it, so that the tests share its build cache.
 export CGO_ENABLED := 0
 
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
@@ -16,7 +16,7 @@ apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 .PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients
 
 build:
-	go build -trimpath -o bin/harness ./cmd/harness
+	sh scripts/build.sh bin/harness -trimpath
 
 demo: build
 	sh scripts/demo.sh "$(CURDIR)/bin"

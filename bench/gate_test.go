@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(scratch.Main(m, "./cmd/harness", "./bench/testdata/floor", "./bench/testdata/peak"))
+	os.Exit(scratch.Main(m, scratch.Harness, scratch.PlainHarness, `go build -o "$1/" ./bench/testdata/floor ./bench/testdata/peak`))
 }
 
 // job is a shell line that must succeed without output, and its input.
@@ -96,13 +96,21 @@ gates:
 `
 
 func BenchmarkRolesTemplate(b *testing.B) {
-	p := scratch.New(b)
-	p.Sh("git init -q && harness init --template roles && harness apply")
-	call := wired(p, "go test ./... 2>&1 | tail -20")
-	compare(b, p, call, floor(p, call), 2)
-	mb := call.peak(b, p)
-	if b.ReportMetric(mb, "MB"); mb >= 15 {
-		b.Errorf("%.1f MB, and the limit is 15", mb)
+	for _, build := range []struct {
+		name, program string
+		most          float64
+	}{{"embedded", "harness", 1.3}, {"go-install", "plain-harness", 2}} {
+		b.Run(build.name, func(b *testing.B) {
+			p := scratch.New(b)
+			p.Sh("git init -q && harness init --template roles && " + build.program + " apply")
+			call := wired(p, "go test ./... 2>&1 | tail -20")
+			compare(b, p, call, floor(p, call), build.most)
+			mb := call.peak(b, p)
+			b.ReportMetric(mb, "MB")
+			if mb >= 15 {
+				b.Errorf("%.1f MB, and the limit is 15", mb)
+			}
+		})
 	}
 }
 
@@ -126,7 +134,7 @@ func BenchmarkManyGates(b *testing.B) {
 	p.Write("harness.yaml", text)
 	p.Sh("git init -q && harness apply")
 	call := wired(p, "cat README.md | tail -20")
-	compare(b, p, call, floor(p, call), 3)
+	compare(b, p, call, floor(p, call), 1.7)
 }
 
 func BenchmarkAllowedCall(b *testing.B) {

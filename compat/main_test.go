@@ -44,7 +44,7 @@ func run(m *testing.M) int {
 		fmt.Fprintf(os.Stderr, "building the release %q: %v\n", *releaseCommit, err)
 		return 1
 	}
-	return scratch.Main(m, "./cmd/harness")
+	return scratch.Main(m, scratch.Harness)
 }
 
 // withToolchain runs a shell script with arguments in dir, and returns its standard output.

@@ -25,7 +25,7 @@ const asRoot = "HARNESS_E2E_USER_NAMESPACE"
 
 func TestMain(m *testing.M) {
 	if os.Geteuid() == 0 || os.Getenv(asRoot) != "" {
-		os.Exit(scratch.Main(m, "./cmd/harness"))
+		os.Exit(scratch.Main(m, scratch.Harness))
 	}
 	// Only root may make a network namespace, and a user namespace makes anyone that.
 	again := exec.CommandContext(context.Background(), "/proc/self/exe", os.Args[1:]...)

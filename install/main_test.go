@@ -15,7 +15,7 @@ func TestMain(m *testing.M) {
 	if step := os.Getenv(dieAt); step != "" {
 		log.Fatal(applyUntil(step))
 	}
-	os.Exit(scratch.Main(m))
+	os.Exit(scratch.Main(m, scratch.Harness))
 }
 
 const (

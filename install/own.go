@@ -5,13 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/apply/launcher"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
-	"github.com/harness/harness/templates"
 )
 
 const (
@@ -31,13 +31,13 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 	text = append(bytes.TrimSpace(text), '\n')
 	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
 	intact := len(text) == 1 || bytes.Equal(text, wanted) ||
-		recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher || !recorded && templates.IsLauncher(text)
+		recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher || !recorded && launcher.Is(text)
 	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
 	if wanted == nil {
 		change.Action = Remove
 	}
 	switch {
-	case wanted == nil && !recorded && !templates.IsLauncher(text):
+	case wanted == nil && !recorded && !launcher.Is(text):
 		return nil
 	case intact:
 	case !recorded && !p.options.Force:

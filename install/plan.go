@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/harness/harness/internal/apply/launcher"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
-	"github.com/harness/harness/templates"
 )
 
 // Site is where one scope keeps its manifest. Site{Root: dir} is the project in
@@ -68,11 +67,6 @@ func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) 
 	return planApply(site, m, options, stance{})
 }
 
-// Survey is [PlanApply] for its [Plan.Sightings].
-func Survey(site Site, m *manifest.Manifest) (*Plan, error) {
-	return planApply(site, m, Options{FollowLinks: true}, stance{surveys: true})
-}
-
 func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Plan, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
@@ -88,14 +82,14 @@ func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Pla
 	}
 	next.Policy = m.Policy()
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
-	var launcher []byte
+	var script []byte
 	if len(gate.Events(m)) > 0 {
-		launcher = templates.Launcher(m, site.Scope.Flag())
-		next.Launcher = snapshot.FingerprintOf(string(launcher))
+		script = launcher.For(m, site.Scope.Flag())
+		next.Launcher = snapshot.FingerprintOf(string(script))
 	}
 	goals, err := textGoals(tree, m)
 	if err == nil {
-		err = cmp.Or(p.planForGit(true), p.planLauncher(last, launcher, false), p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
+		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script, false), p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
 	}
 	if err != nil {
 		return nil, err
@@ -109,16 +103,9 @@ func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Pla
 	return p, nil
 }
 
-// PlanEdit plans to change only the manifest.
-func PlanEdit(site Site, before, after []byte) (*Plan, error) {
-	p := newPlan(site, Options{})
-	p.applied, _ = snapshot.Parse(site.Store().Read(state.Applied)) // it stays as it is, or absent
-	return p, p.EditManifest(before, after)
-}
-
-// EditManifest adds a change of the manifest itself to the plan, so that it is
+// editManifest adds a change of the manifest itself to the plan, so that it is
 // written, and undone, together with what follows from it.
-func (p *Plan) EditManifest(before, after []byte) error {
+func (p *Plan) editManifest(before, after []byte) error {
 	file, err := readFile(p.site, p.site.Manifest(), manifest.MaxSize)
 	if err != nil {
 		return err

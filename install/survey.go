@@ -1,25 +1,6 @@
 package install
 
-import (
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/manifest"
-)
-
-// Sighting is a hook that the manifest doesn't account for: someone else's, or
-// one of its own that has drifted.
-type Sighting struct {
-	Target host.Target
-	// Entry is as it stands in the file. A removed hook has none.
-	Entry host.Wired
-	Place finding.Place
-	// Hook and Drift are set for one of the manifest's own.
-	Hook  manifest.Name
-	Drift Drift
-}
-
-// Sightings returns those in the files that the plan has read.
-func (p *Plan) Sightings() []Sighting { return p.sightings }
+import "github.com/harness/harness/internal/host"
 
 func (m *merge) survey(claims []*claim) {
 	if !m.goal.surveyed {

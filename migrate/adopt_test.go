@@ -12,7 +12,7 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m, "./cmd/harness")) }
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m, scratch.Harness)) }
 
 func TestAdoptThenApplyChangesNoPublicFile(t *testing.T) {
 	for _, h := range hosts.All() {

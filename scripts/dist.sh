@@ -8,7 +8,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 cp LICENSE README.md "$stage"
 for system in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64; do
-	CGO_ENABLED=0 GOOS=${system%_*} GOARCH=${system#*_} go build -trimpath -ldflags=-s -o "$stage/harness" ./cmd/harness
+	GOOS=${system%_*} GOARCH=${system#*_} sh scripts/build.sh "$stage/harness" -trimpath -ldflags=-s
 	tar -czf "$out/harness_${version}_$system.tar.gz" -C "$stage" harness LICENSE README.md
 done
 cd "$out"

@@ -1,3 +1,4 @@
+// Package templates holds the manifests that a project can start from. [StarterNamed] fills one in.
 package templates
 
 import (

@@ -5,15 +5,15 @@ package main
 
 import (
 	"os"
-	"slices"
-	"strings"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/release"
 )
 
 func main() {
-	// The gate runs before every tool call, so it doesn't wait for the verbs to be set up.
-	if args := os.Args[1:]; len(args) >= 3 && args[0] == "gate" && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		runGate(args[1], args[2], args[3:])
-		return
+	release.IsHarness = true
+	// Where this program is the gate binary, a tool call doesn't wait for the verbs to be set up.
+	if !gate.Serve(os.Args[1:]) {
+		os.Exit(execute(os.Args[1:]))
 	}
-	os.Exit(execute(os.Args[1:]))
 }

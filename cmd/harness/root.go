@@ -82,6 +82,7 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 		}
 	}
 	root.AddCommand(schemaVerb(c), versionVerb(c), completionVerb(root), gateVerb(c))
+	root.AddCommand(hiddenVerbs(c)...)
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Args = func(_ *cobra.Command, topic []string) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m, "./cmd/harness")) }
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m, scratch.Harness, scratch.PlainHarness)) }
 
 // TestScripts runs the real binary. Each script starts in $WORK, a scratch
 // project that is a git repository, with a scratch home outside it.

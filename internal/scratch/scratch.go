@@ -27,13 +27,22 @@ func Env(home string) []string {
 	}
 }
 
-// Main runs a package's tests in a scratch home, after building the packages
-// named into a folder at the front of PATH. It returns the exit status.
-func Main(m *testing.M, packages ...string) int {
+// Program is a shell line that builds a program into the folder $1.
+type Program string
+
+// The two builds of harness: as it is released, and as go install makes it.
+const (
+	Harness      Program = `sh scripts/build.sh "$1/harness"`
+	PlainHarness Program = `go build -o "$1/plain-harness" ./cmd/harness`
+)
+
+// Main runs a package's tests in a scratch home, after building the programs
+// given into a folder at the front of PATH. It returns the exit status.
+func Main(m *testing.M, programs ...Program) int {
 	dir, err := os.MkdirTemp(tempDir(), "harness-test-")
 	if err == nil {
 		defer os.RemoveAll(dir)
-		err = isolate(dir, packages)
+		err = isolate(dir, programs)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -52,12 +61,13 @@ func tempDir() string {
 	return os.TempDir()
 }
 
-func isolate(dir string, packages []string) error {
-	if len(packages) > 0 {
-		build := exec.CommandContext(context.Background(), "go", append([]string{"build", "-buildvcs=false", "-o", dir + "/bin/"}, packages...)...)
-		build.Dir, build.Env = Module(), append(os.Environ(), "CGO_ENABLED=0")
+func isolate(dir string, programs []Program) error {
+	for _, program := range programs {
+		build := exec.CommandContext(context.Background(), "sh", "-ec", string(program), "sh", dir+"/bin")
+		build.Dir = Module()
+		build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS="+os.Getenv("GOFLAGS")+" -buildvcs=false")
 		if out, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("building %s: %w\n%s", packages, err, out)
+			return fmt.Errorf("%s: %w\n%s", program, err, out)
 		}
 	}
 	path, temp := dir+"/bin"+string(filepath.ListSeparator)+os.Getenv("PATH"), tempDir()

@@ -1,26 +1,36 @@
-// Package gatebin lays the running executable down as the gate binary. One copy
-// serves every project of a user, and outlives the harness that put it there.
+// Package gatebin lays down the gate binary. One copy serves every project of a user, and outlives the harness that put
+// it there.
+//
+// A harness with an embedded gate lays down that, and a copy of itself beside it. One without lays down itself as the
+// gate binary. Any other program asks a harness to do it.
 package gatebin
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/go-version"
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 )
 
-const maxSize = 256 << 20
+const (
+	maxSize = 256 << 20
+	// LayVerb is the hidden verb of harness that calls [Lay].
+	LayVerb = "lay-gate"
+)
 
-// Condition is how the gate binary compares with the running executable.
+// Condition is how the gate binary compares with what the running program would lay down.
 type Condition string
 
 // The conditions of the gate binary.
@@ -29,73 +39,100 @@ const (
 	Missing Condition = "missing"
 	// Broken is a file that is empty, has no run bit, or doesn't answer as harness.
 	Broken Condition = "broken"
+	// Incomplete is the right gate binary, without the right harness beside it.
+	Incomplete Condition = "incomplete"
 	// Different is an older release, or another build of this one.
 	Different Condition = "different"
 	Newer     Condition = "newer"
 )
 
-// Inspect returns the gate binary's condition and, if it is another build, its
-// version. Unless thorough, it takes the same size and time for the same bytes.
+// Inspect returns the gate binary's condition and, if it is another build, its version. Unless thorough, it takes the
+// same size and time for the same bytes.
 func Inspect(thorough bool) (Condition, string) {
 	path := state.GateBinary()
 	laid, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return Missing, ""
-	case !laid.Mode().IsRegular() || laid.Size() == 0 || laid.Mode()&0o100 == 0:
+	case !isProgram(laid):
 		return Broken, ""
 	}
-	self, _ := os.Executable()
-	if own, err := os.Stat(self); err == nil && own.Size() == laid.Size() {
-		if !thorough && own.ModTime().Equal(laid.ModTime()) || sameBytes(self, path) {
-			return Current, ""
+	if files, err := ownFiles(); err == nil && files[0].isLaid(thorough) {
+		if len(files) > 1 && !files[1].isLaid(thorough) {
+			return Incomplete, ""
 		}
+		return Current, ""
 	}
+	theirs, order, err := askVersion(path)
+	switch {
+	case err != nil:
+		return Broken, ""
+	case order > 0:
+		return Newer, theirs
+	case order == 0 && !release.IsHarness:
+		// A program that isn't harness has no bytes to compare with.
+		return Current, ""
+	}
+	return Different, theirs
+}
+
+func isProgram(info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && info.Size() > 0 && info.Mode()&0o100 != 0
+}
+
+// askVersion returns the version of a harness or a gate binary, and how it compares with this release.
+func askVersion(path string) (theirs string, order int, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	ask := exec.CommandContext(ctx, path, "version", "--json")
 	ask.WaitDelay = time.Second
-	out, _ := ask.Output()
-	theirs, err := version.NewVersion(gjson.GetBytes(out, "version").Str)
+	out, runErr := ask.Output()
+	theirs = gjson.GetBytes(out, "version").Str
+	parsed, err := version.NewVersion(theirs)
 	if err != nil {
-		return Broken, ""
+		return "", 0, fmt.Errorf("%s tells no version: %w", path, cmp.Or(runErr, err))
 	}
-	if ours, err := version.NewVersion(release.Version); err == nil && theirs.GreaterThan(ours) {
-		return Newer, theirs.Original()
+	// A packager may have given this build a version that can't be compared.
+	if ours, err := version.NewVersion(release.Version); err == nil {
+		order = parsed.Compare(ours)
 	}
-	return Different, theirs.Original()
+	return theirs, order, nil
 }
 
-func sameBytes(a, b string) bool {
-	first, errA := disk.Read(a, maxSize)
-	second, errB := disk.Read(b, maxSize)
-	return errA == nil && errB == nil && bytes.Equal(first, second)
+// NewerFinding returns the finding for a gate binary from a later release.
+func NewerFinding(theirs string) finding.Finding {
+	return finding.GateNewer.In(state.GateBinary(),
+		fmt.Sprintf("the gate binary (%s) is newer than this harness (%s), and stays", theirs, release.Version),
+		"upgrade harness, or replace the gate binary with `harness apply --force`").With(finding.Info)
 }
 
-// Lay replaces the gate binary atomically, so that a hook which starts meanwhile
+// Lay lays down the running harness's gate binary. Each file is replaced atomically, so a hook that starts meanwhile
 // runs the old one or the new one.
 func Lay() error {
-	path := state.GateBinary()
-	if path == "" {
-		return state.ErrNoHome
-	}
-	self, err := os.Executable()
+	files, err := ownFiles()
 	if err != nil {
 		return err
 	}
-	own, err := os.Stat(self)
+	// The gate binary comes last, so that it always finds its harness.
+	for _, f := range slices.Backward(files) {
+		if err := f.lay(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// LayFrom has a harness lay down its gate binary. One from an earlier release can't enforce all that this one reads.
+func LayFrom(harness string) error {
+	theirs, order, err := askVersion(harness)
 	if err != nil {
 		return err
 	}
-	content, err := disk.Read(self, maxSize)
-	if err != nil {
-		return err
+	if order < 0 {
+		return fmt.Errorf("%s is harness %s", harness, theirs)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+	if out, err := exec.CommandContext(context.Background(), harness, LayVerb).CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", harness, err, bytes.TrimSpace(out))
 	}
-	if err := disk.Write(path, content, 0o755); err != nil {
-		return err
-	}
-	return os.Chtimes(path, time.Time{}, own.ModTime())
+	return nil
 }

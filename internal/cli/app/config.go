@@ -6,7 +6,6 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
-	"github.com/harness/harness/verify"
 )
 
 // Setting is one key of the manifest.
@@ -27,13 +26,5 @@ func (a App) Get(key string) (Setting, error) {
 
 // Set edits the manifest and applies it, in one transaction.
 func (a App) Set(key, value string) (Outcome, error) {
-	edit, err := a.site.Edit(nil, project.Pinned, func(m *manifest.Manifest) ([]byte, error) { return m.Set(key, value) })
-	if err != nil {
-		return Outcome{}, err
-	}
-	_, findings, err := a.applicable(edit.Manifest, verify.Check(a.site, edit.Manifest))
-	if err != nil {
-		return Outcome{}, err
-	}
-	return a.apply(edit.Manifest, findings, install.Options{}, func(plan *install.Plan) error { return plan.EditManifest(edit.Before, edit.After) })
+	return a.apply(install.ApplyOptions{Edit: func(m *manifest.Manifest) ([]byte, error) { return m.Set(key, value) }})
 }

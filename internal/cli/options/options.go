@@ -1,25 +1,24 @@
-// Package options reads a person's preferences: from a flag, else from a
-// HARNESS_ variable, else from options.yaml in their configuration folder.
+// Package options is the one reader of a person's preferences: from a flag,
+// else from a HARNESS_ variable, else from options.yaml in their configuration folder.
 package options
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"github.com/spf13/viper"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/suggest"
-	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/internal/store/limits"
 )
 
 // Color says when output is coloured.
@@ -50,83 +49,117 @@ type Options struct {
 	Format Format
 }
 
-// Load fills in what the flags leave empty. With an error, the options that
-// could be read are still good for printing it.
+// keys are the options' names in the file. A flag has the same name, and a variable has it in capitals.
+var keys = []string{"color", "format", "journal_limit"}
+
+const variablePrefix = "HARNESS"
+
+// Load fills in what the flags leave empty. With an error, the options that could be read are still good for printing it.
 func Load(flags Options) (Options, error) {
-	file, fileErr := readFile()
-	color, colorErr := choose("color", flags.Color, file, Auto, Always, Never)
-	format, formatErr := choose("format", flags.Format, file, Text, JSON, GitHub, SARIF, Markdown)
-	_, limitErr := journalLimit(file)
+	r, fileErr := newReader(flags)
+	color, colorErr := choose(r, "color", Auto, Always, Never)
+	format, formatErr := choose(r, "format", Text, JSON, GitHub, SARIF, Markdown)
+	_, limitErr := r.journalLimit()
 	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr, limitErr)
 }
 
-// JournalLimit returns the most bytes that a project's journal may take. The gate
-// has nobody to tell of a faulty value, so that gives the default.
-func JournalLimit() int64 {
-	file, _ := readFile()
-	limit, _ := journalLimit(file)
-	return limit
+// StoreLimits stores the limits for the gate. A faulty option gives its default: every other verb reports the fault.
+func StoreLimits() error {
+	return limits.Store(func() limits.Limits {
+		r, _ := newReader(Options{})
+		journal, _ := r.journalLimit()
+		return limits.Limits{Journal: journal}
+	})
 }
 
-func journalLimit(file map[string]string) (int64, error) {
-	const fallback, least = 24 << 20, 16 << 10
-	value, source := lookUp("journal_limit", "", file)
-	if value == "" {
-		return fallback, nil
-	}
-	unit := strings.TrimLeft(value, "0123456789")
-	number, err := strconv.ParseInt(strings.TrimSuffix(value, unit), 10, 32)
-	scale := map[string]int64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}[strings.TrimRight(strings.ToLower(strings.TrimSpace(unit)), "ib")]
-	if err != nil || number*scale < least {
-		return fallback, finding.Usage.In("", fmt.Sprintf("%s can't be %q", source, value), "give a size of at least 16KiB, such as 24MiB")
-	}
-	return number * scale, nil
+// reader has the options from all three places.
+type reader struct {
+	values *viper.Viper
+	flags  map[string]string
 }
 
-func path() string { return filepath.Join(state.ConfigDir(), "options.yaml") }
-
-func readFile() (map[string]string, error) {
-	var file map[string]string
-	content, err := disk.Read(path(), 1<<20)
-	if state.ConfigDir() == "" || errors.Is(err, fs.ErrNotExist) {
-		return file, nil
-	}
-	if err == nil {
-		err = yaml.Unmarshal([]byte(strings.TrimPrefix(string(content), "\uFEFF")), &file)
-	}
-	if err != nil {
-		return nil, finding.Unreadable.In(path(), yaml.FormatError(err, false, false), "write one key: value on each line")
-	}
-	keys := []string{"color", "format", "journal_limit"}
-	for _, key := range slices.Sorted(maps.Keys(file)) {
-		if !slices.Contains(keys, key) {
-			return file, finding.UnknownKey.In(path(), fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys))
+// newReader returns a reader also with an error, which is about the file.
+func newReader(flags Options) (reader, error) {
+	r := reader{viper.New(), map[string]string{"color": string(flags.Color), "format": string(flags.Format)}}
+	fileErr := r.readFile()
+	r.values.SetEnvPrefix(variablePrefix)
+	r.values.AutomaticEnv()
+	for key, value := range r.flags {
+		if value != "" {
+			r.values.Set(key, value)
 		}
 	}
-	return file, nil
+	return r, fileErr
 }
 
-// lookUp returns an option's value, and where it was set.
-func lookUp(key, flag string, file map[string]string) (value, source string) {
-	variable := "HARNESS_" + strings.ToUpper(key)
-	switch {
-	case flag != "":
-		return flag, "--" + key
-	case os.Getenv(variable) != "":
-		return os.Getenv(variable), variable
+func (r reader) readFile() error {
+	path := limits.OptionsFile()
+	content, err := disk.Read(path, limits.MaxOptionsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return file[key], key + " in " + path()
+	if err == nil {
+		r.values.SetConfigType("yaml")
+		err = r.values.ReadConfig(bytes.NewReader(content))
+	}
+	if err != nil {
+		message := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "While parsing config: yaml: ")), " ")
+		return finding.Unreadable.In(path, message, "write one key: value on each line")
+	}
+	for _, key := range slices.Sorted(slices.Values(r.values.AllKeys())) {
+		if !slices.Contains(keys, key) {
+			return finding.UnknownKey.In(path, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys))
+		}
+	}
+	return nil
+}
+
+// text returns an option's value, or "" if it isn't set. A list keeps its brackets, so that no option takes it.
+func (r reader) text(key string) string {
+	if !r.values.IsSet(key) {
+		return ""
+	}
+	return fmt.Sprint(r.values.Get(key))
+}
+
+// invalid returns the error for an option's value, which says where that was set.
+func (r reader) invalid(key, fix string) error {
+	source := key + " in " + limits.OptionsFile()
+	if variable := variablePrefix + "_" + strings.ToUpper(key); os.Getenv(variable) != "" {
+		source = variable
+	}
+	if r.flags[key] != "" {
+		source = "--" + key
+	}
+	return finding.Usage.In("", fmt.Sprintf("%s can't be %q", source, r.text(key)), fix)
 }
 
 // choose returns an option that is one of choices, of which the first is the default.
-func choose[T ~string](key string, flag T, file map[string]string, choices ...T) (T, error) {
-	value, source := lookUp(key, string(flag), file)
-	if value == "" || slices.Contains(choices, T(value)) {
-		return cmp.Or(T(value), choices[0]), nil
+func choose[T ~string](r reader, key string, choices ...T) (T, error) {
+	value := T(r.text(key))
+	if value == "" || slices.Contains(choices, value) {
+		return cmp.Or(value, choices[0]), nil
 	}
 	names := make([]string, len(choices))
 	for i, choice := range choices {
 		names[i] = string(choice)
 	}
-	return choices[0], finding.Usage.In("", fmt.Sprintf("%s can't be %q", source, value), suggest.Fix(value, names))
+	return choices[0], r.invalid(key, suggest.Fix(string(value), names))
+}
+
+// journalLimit reads a size such as 24MiB, which viper's own sizes don't take.
+func (r reader) journalLimit() (int64, error) {
+	const key, least = "journal_limit", 16 << 10
+	value := r.text(key)
+	if value == "" {
+		return limits.Default.Journal, nil
+	}
+	unit := strings.TrimLeft(value, "0123456789")
+	number, err := strconv.ParseInt(strings.TrimSuffix(value, unit), 10, 32)
+	prefix := strings.TrimRight(strings.ToLower(strings.TrimSpace(unit)), "ib")
+	size := number * map[string]int64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}[prefix]
+	if err != nil || size < least {
+		return limits.Default.Journal, r.invalid(key, "give a size of at least 16KiB, such as 24MiB")
+	}
+	return size, nil
 }

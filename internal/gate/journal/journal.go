@@ -12,9 +12,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/harness/harness/internal/cli/options"
+	"github.com/tidwall/sjson"
+
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -83,15 +85,27 @@ func (j Journal) Append(r Record) error {
 	r.Time = r.Time.UTC().Truncate(time.Millisecond)
 	switch r.Kind {
 	case Pass:
-		// Nearly every call writes one, so it is spared the encoder's start.
-		line := fmt.Sprintf(`{"time":"%s","kind":"%s","micros":%d}`, r.Time.Format(time.RFC3339Nano), Pass, r.Micros)
-		return j.append(passes, fmt.Appendf(nil, "%-*s", passWidth-1, line))
+		line, err := passLine(r)
+		if err != nil {
+			return err
+		}
+		return j.append(passes, line)
 	case Session:
 		return j.append(sessions, jsonedit.Marshal(r))
 	default:
 		r.Detail, r.Agent = Redact(r.Detail), Redact(r.Agent)
 		return j.append(decisions, jsonedit.Marshal(r))
 	}
+}
+
+// passLine spells a pass. Nearly every call writes one, so it is spared the start of encoding/json.
+func passLine(r Record) ([]byte, error) {
+	line, err := sjson.Set(`{"time":"","kind":"pass"}`, "time", r.Time.Format(time.RFC3339Nano))
+	if err != nil {
+		return nil, err
+	}
+	line, err = sjson.Set(line, "micros", r.Micros)
+	return fmt.Appendf(nil, "%-*s", passWidth-1, line), err
 }
 
 func (j Journal) append(s stream, line []byte) error {
@@ -109,12 +123,18 @@ func (j Journal) append(s stream, line []byte) error {
 	// A line that a full disk cut short must not take this one with it. The end of
 	// a line that another process is writing looks the same, so passes keep their width.
 	last := []byte{'\n'}
-	if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' && s != passes {
+	_, _ = file.ReadAt(last, info.Size()-1) // an empty file has no line to end
+	if last[0] != '\n' && s != passes {
 		line = append([]byte{'\n'}, line...)
 	}
 	_, err = file.Write(append(line, '\n'))
-	if err = errors.Join(err, file.Close()); err != nil || info.Size()+int64(2*len(line)) < options.JournalLimit()/files {
+	if err = errors.Join(err, file.Close()); err != nil {
 		return err
+	}
+	// The record is stored, so the default will do where the person's own limit can't be told.
+	limit, _ := limits.Current()
+	if info.Size()+int64(2*len(line)) < limit.Journal/files {
+		return nil
 	}
 	return j.setAside(s, info)
 }

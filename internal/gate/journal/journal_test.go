@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/harness/harness/internal/cli/options"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
@@ -49,6 +50,9 @@ func TestParallelWritersLoseNothing(t *testing.T) {
 
 func TestTheJournalIsBoundedAndPassesPushOutNoDecision(t *testing.T) {
 	t.Setenv("HARNESS_JOURNAL_LIMIT", "16384")
+	if err := options.StoreLimits(); err != nil {
+		t.Fatal(err)
+	}
 	p := scratch.New(t)
 	log := journal.Of(state.Folder(p.Root))
 	for i := range 500 {

@@ -31,7 +31,7 @@ func (selfProtectRule) guardsPolicy() {}
 const changesOwnFile = "%s would change %s, which keeps this project's gates in force."
 
 // personalVerbs are those of harness that only a person may run.
-var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate"}
+var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate", "lay-gate"}
 
 func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
@@ -190,7 +190,7 @@ func (selfProtectRule) projectFiles(f *engine.Facts) []string {
 
 // personalPaths returns the files and folders outside the project that keep its gates in force.
 func (selfProtectRule) personalPaths(f *engine.Facts) []string {
-	paths := []string{state.GateBinary(), state.Dir()}
+	paths := []string{state.GateBinary(), state.HarnessBinary(), state.Dir()}
 	if user := project.User.At(f.Repository.Root); filepath.IsAbs(user.Root) {
 		paths = append(paths, user.Path(user.Folder()))
 	}

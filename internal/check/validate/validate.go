@@ -1,29 +1,31 @@
-// Package verify holds the checks that return findings. [Validate] asks whether
-// the manifest is right, [Contracts] and [Package] whether the project's files
-// keep to it, and [Doctor] whether hooks will fire on this machine. None writes
-// to the project, and only [RunHooks] runs its code.
-package verify
+// Package validate checks a manifest against its hosts, the project's files and this machine. These are the checks that
+// come before an apply.
+package validate
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
-// Validate checks a site's manifest against its hosts and its files. It returns
+// Site checks a site's manifest against its hosts and its files. It returns
 // the manifest unless that can't be read whole.
-func Validate(site install.Site) (*manifest.Manifest, finding.List) {
-	m, err := site.Load(project.Pinned)
+func Site(site project.Site) (*manifest.Manifest, finding.List) { return load(site, project.Pinned) }
+
+func load(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.List) {
+	m, err := site.Load(fetch)
 	findings := finding.From(err)
 	if m == nil {
 		return nil, findings
@@ -31,17 +33,17 @@ func Validate(site install.Site) (*manifest.Manifest, finding.List) {
 	if err != nil {
 		return nil, append(findings, checkParts(site, m, definitionsIn(site.Root))...).Sorted()
 	}
-	return m, Check(site, m)
+	return m, Manifest(site, m)
 }
 
-// Check is [Validate] for a manifest that is already read whole.
-func Check(site install.Site, m *manifest.Manifest) finding.List {
+// Manifest is [Site] for a manifest that is already read whole.
+func Manifest(site project.Site, m *manifest.Manifest) finding.List {
 	agents := definitionsIn(site.Root)
 	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.
-func checkParts(site install.Site, m *manifest.Manifest, agents definitions) finding.List {
+func checkParts(site project.Site, m *manifest.Manifest, agents definitions) finding.List {
 	findings := slices.Concat(checkTimeouts(m), checkSubagents(agents, m), checkAudiences(agents, m))
 	for i := range m.Hooks {
 		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
@@ -49,7 +51,7 @@ func checkParts(site install.Site, m *manifest.Manifest, agents definitions) fin
 	for _, h := range hosts.Listed(m) {
 		findings = append(findings, checkHooks(h, m)...)
 		if name := (host.Target{Host: h, Site: site}).File(); name != "" {
-			_, ignored := loadSettings(h, name, site.Path(name))
+			_, ignored := LoadSettings(h, name, site.Path(name))
 			findings = append(findings, ignored...)
 		}
 	}
@@ -57,7 +59,7 @@ func checkParts(site install.Site, m *manifest.Manifest, agents definitions) fin
 }
 
 // checkScope refuses what one person's manifest can't do: change files that everyone gets.
-func checkScope(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	refuse := func(given bool, place finding.Place, what string) {
 		if given && site.Scope != project.Shared {
 			findings = append(findings, finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, site.Scope.Flag()), "move it to the project's "+manifest.FileName))
@@ -73,7 +75,7 @@ func checkScope(site install.Site, m *manifest.Manifest) (findings finding.List)
 }
 
 // checkTargets finds start folders, sections and roles that have no file to go into.
-func checkTargets(site install.Site, m *manifest.Manifest, agents definitions) (findings finding.List) {
+func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (findings finding.List) {
 	tree := &project.Tree{Site: site}
 	nothing := func(pattern *manifest.PathPattern, kind string) {
 		findings = append(findings, finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
@@ -100,7 +102,7 @@ func checkTargets(site install.Site, m *manifest.Manifest, agents definitions) (
 	return append(findings, checkSources(site, m)...)
 }
 
-func checkSources(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func checkSources(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	for i := range m.Sections {
 		_, missing := readNamed(site, m, &m.Sections[i].From)
 		findings = append(findings, missing...)
@@ -141,4 +143,48 @@ func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding
 			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script})))}
 	}
 	return nil
+}
+
+// LoadSettings returns a settings file, or why a host would ignore it.
+func LoadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.List) {
+	content, err := disk.Read(path, host.MaxSettings)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, finding.List{project.Unreadable(name, err)}
+	}
+	return h.Load(name, content)
+}
+
+// ForApply reads the manifest that an apply is to put in force, and returns it with its warnings. With update, it takes
+// the latest of each base, and edit, if set, changes it first. Any fault of severity error is an error.
+func ForApply(site project.Site, update bool, edit func(*manifest.Manifest) ([]byte, error)) (project.Edit, finding.List, error) {
+	fetch := project.Pinned
+	if update {
+		fetch = project.Latest
+	}
+	var edited project.Edit
+	var findings finding.List
+	if edit == nil {
+		edited.Manifest, findings = load(site, fetch)
+	} else {
+		var err error
+		edited, err = site.Edit(nil, fetch, edit)
+		if err != nil {
+			return project.Edit{}, nil, err
+		}
+		findings = Manifest(site, edited.Manifest)
+	}
+	if findings.Has(finding.Error) {
+		return project.Edit{}, nil, findings
+	}
+	for _, f := range Package(site, edited.Manifest) {
+		// The run bit is there by now, and git learns of it with the next commit.
+		if f.ID == finding.NotExecutable {
+			f.Severity = finding.Warning
+		}
+		findings = append(findings, f)
+	}
+	return edited, findings, nil
 }

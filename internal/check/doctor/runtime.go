@@ -1,4 +1,4 @@
-package verify
+package doctor
 
 import (
 	"fmt"
@@ -58,8 +58,8 @@ func (c checkup) failures() finding.List {
 	return findings
 }
 
-// amnesia reports a state folder in which gates can record nothing, their own failures included.
-func (c checkup) amnesia() finding.List {
+// unwritableState reports a state folder in which gates can record nothing, their own failures included.
+func (c checkup) unwritableState() finding.List {
 	if err := c.store.Usable(); err != nil && len(c.armed) > 0 {
 		return finding.List{finding.StateUnwritable.In(state.Dir(), "gates can't keep their journal or their counts: "+err.Error(),
 			"make the folder writable, or point XDG_STATE_HOME at one that is").With(finding.Warning)}

@@ -1,4 +1,4 @@
-package verify
+package validate
 
 import (
 	"bytes"
@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
@@ -27,19 +26,20 @@ import (
 )
 
 // Package returns what is wrong with the files that the wiring depends on, and
-// which of them wouldn't reach a clone. [Installed] covers this machine.
-func Package(site install.Site, m *manifest.Manifest) finding.List {
-	return append(namedFiles(site, m), commandScripts(site, m)...)
+// which of them wouldn't reach a clone.
+func Package(site project.Site, m *manifest.Manifest) finding.List {
+	return append(NamedFiles(site, m), commandScripts(site, m)...)
 }
 
-func namedFiles(site install.Site, m *manifest.Manifest) finding.List {
+// NamedFiles is [Package] for the files that the manifest names by a key of their own.
+func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 	var findings finding.List
 	var names, scripts []string
 	check := func(name *manifest.Path, isScript bool) {
 		content, missing := readNamed(site, m, name)
 		if names = append(names, string(*name)); len(missing) == 0 {
 			if findings = append(findings, checkContent(string(*name), content)...); isScript {
-				findings = append(findings, checkShebang(string(*name), content)...)
+				findings = append(findings, Shebang(string(*name), content)...)
 			}
 			if target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name)))); inside && target != string(*name) {
 				names = append(names, target)
@@ -70,7 +70,7 @@ func namedFiles(site install.Site, m *manifest.Manifest) finding.List {
 
 // commandScripts warns of scripts that the hooks' shell lines start, and that a
 // clone couldn't. One that git ignores is taken to be installed or built.
-func commandScripts(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	for i, hook := range m.Hooks {
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
@@ -90,8 +90,8 @@ func commandScripts(site install.Site, m *manifest.Manifest) (findings finding.L
 	return findings
 }
 
-// disabled returns the switches in the project's own files that turn hooks off for everyone.
-func disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
+// Disabled returns the switches in the project's own files that turn hooks off for everyone.
+func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	for _, h := range hosts.Listed(m) {
 		for _, f := range h.Obstacles(site.Root) {
 			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(ignored(site, []string{f.File})) == 0 {
@@ -103,7 +103,7 @@ func disabled(site install.Site, m *manifest.Manifest) (findings finding.List) {
 }
 
 // readNamed reads a file that the manifest names, or says where it does so in vain.
-func readNamed(site install.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
+func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
 	content, err := site.ReadInside(string(*name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name), fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
@@ -118,14 +118,15 @@ func readNamed(site install.Site, m *manifest.Manifest, name *manifest.Path) ([]
 	return content, nil
 }
 
-// decoded returns a file's text as UTF-8, without a byte order mark.
-func decoded(content []byte) []byte {
+// Decoded returns a file's text as UTF-8, without a byte order mark.
+func Decoded(content []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it can't read
 	return text
 }
 
-func checkShebang(name string, content []byte) finding.List {
-	first, _, _ := bytes.Cut(decoded(content), []byte{'\n'})
+// Shebang returns what keeps the system from reading a script's #! line.
+func Shebang(name string, content []byte) finding.List {
+	first, _, _ := bytes.Cut(Decoded(content), []byte{'\n'})
 	switch start := (finding.Place{File: name, Line: 1, Column: 1}); {
 	case !bytes.HasPrefix(first, []byte("#!")):
 	case bytes.HasSuffix(first, []byte{'\r'}):
@@ -137,7 +138,7 @@ func checkShebang(name string, content []byte) finding.List {
 }
 
 func checkContent(name string, content []byte) finding.List {
-	text := decoded(content)
+	text := Decoded(content)
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		return finding.List{finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout")}
@@ -146,17 +147,18 @@ func checkContent(name string, content []byte) finding.List {
 	}
 	// Two question marks are an operator in several languages.
 	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {
-		return finding.List{finding.MangledText.At(placeIn(name, text, max(at[0], at[2])), "characters were lost here, as when a file is saved in the wrong encoding", "restore the text, and save it as UTF-8")}
+		return finding.List{finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])), "characters were lost here, as when a file is saved in the wrong encoding", "restore the text, and save it as UTF-8")}
 	}
 	return nil
 }
 
-func placeIn(name string, text []byte, offset int) finding.Place {
+// PlaceIn returns the line and column of an offset in a file's text.
+func PlaceIn(name string, text []byte, offset int) finding.Place {
 	before := text[:offset]
 	return finding.Place{File: name, Line: bytes.Count(before, []byte{'\n'}) + 1, Column: utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1}
 }
 
-func checkFloors(site install.Site, m *manifest.Manifest) (findings finding.List) {
+func checkFloors(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	tree := &project.Tree{Site: site}
 	for _, pattern := range slices.Sorted(maps.Keys(m.Package.AtLeast)) {
 		files := slices.DeleteFunc(tree.Files(pattern), func(name string) bool { return !site.Has(name) })
@@ -168,7 +170,7 @@ func checkFloors(site install.Site, m *manifest.Manifest) (findings finding.List
 	return findings
 }
 
-func checkInGit(site install.Site, names, scripts []string) (findings finding.List) {
+func checkInGit(site project.Site, names, scripts []string) (findings finding.List) {
 	if site.Scope != project.Shared {
 		return nil
 	}
@@ -181,7 +183,7 @@ func checkInGit(site install.Site, names, scripts []string) (findings finding.Li
 	return findings
 }
 
-func ignored(site install.Site, names []string) (findings finding.List) {
+func ignored(site project.Site, names []string) (findings finding.List) {
 	for _, name := range (git.Repo{Dir: site.Root}).Ignored(names) {
 		findings = append(findings, finding.IgnoredFile.In(name, "git ignores this file, so no clone gets it",
 			"take it out of .gitignore, or run git add --force -- "+string(shell.Quote([]string{name}))))
@@ -190,7 +192,7 @@ func ignored(site install.Site, names []string) (findings finding.List) {
 }
 
 // Committable returns the files of the wiring itself that git ignores.
-func Committable(site install.Site, m *manifest.Manifest) finding.List {
+func Committable(site project.Site, m *manifest.Manifest) finding.List {
 	if site.Scope != project.Shared {
 		return nil
 	}

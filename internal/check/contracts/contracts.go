@@ -1,4 +1,5 @@
-package verify
+// Package contracts checks the files that repeat one thing: a token, a budget of lines, or a section.
+package contracts
 
 import (
 	"bytes"
@@ -11,15 +12,16 @@ import (
 	"sync"
 
 	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
-// Contracts returns where files break the manifest's contracts, and the sections
+// Check returns where files break the manifest's contracts, and the sections
 // that differ from their sources. Each file is read once.
-func Contracts(site install.Site, m *manifest.Manifest) finding.List {
+func Check(site project.Site, m *manifest.Manifest) finding.List {
 	tree := &project.Tree{Site: site}
 	names, findings := contractFiles(tree, m)
 	var tokens []string
@@ -81,7 +83,7 @@ type scanned struct {
 	tokens map[string]finding.Place
 }
 
-func scanAll(site install.Site, names map[string]bool, set *tokenSet) map[string]*scanned {
+func scanAll(site project.Site, names map[string]bool, set *tokenSet) map[string]*scanned {
 	files, queue := map[string]*scanned{}, make(chan string, len(names))
 	for name := range names {
 		files[name] = &scanned{tokens: map[string]finding.Place{}}
@@ -100,13 +102,13 @@ func scanAll(site install.Site, names map[string]bool, set *tokenSet) map[string
 	return files
 }
 
-func (f *scanned) scan(site install.Site, name string, named bool, set *tokenSet) {
+func (f *scanned) scan(site project.Site, name string, named bool, set *tokenSet) {
 	// A link that no contract names is only another name for a file.
 	if info, err := os.Lstat(site.Path(name)); !named && (err != nil || !info.Mode().IsRegular()) {
 		return
 	}
 	content, err := site.ReadInside(name)
-	text := decoded(content)
+	text := validate.Decoded(content)
 	if f.err = err; !named && bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
 		return
 	}
@@ -114,7 +116,7 @@ func (f *scanned) scan(site install.Site, name string, named bool, set *tokenSet
 		f.lines++
 	}
 	for token, offset := range set.find(text) {
-		f.tokens[token] = placeIn(name, text, offset)
+		f.tokens[token] = validate.PlaceIn(name, text, offset)
 	}
 }
 

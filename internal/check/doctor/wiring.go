@@ -1,4 +1,4 @@
-package verify
+package doctor
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/gatebin"
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
@@ -20,7 +21,7 @@ import (
 
 // checkup is what the checks of the wiring look at.
 type checkup struct {
-	site     install.Site
+	site     project.Site
 	manifest *manifest.Manifest
 	// plan is what an apply would do.
 	plan *install.Plan
@@ -33,12 +34,12 @@ type wiringCheck func(checkup) finding.List
 
 // Committed returns what keeps a clone's files from enforcing the manifest: what
 // an apply would change, drift, and switches that turn hooks off.
-func Committed(site install.Site, m *manifest.Manifest) finding.List {
-	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles), disabled(site, m)...)
+func Committed(site project.Site, m *manifest.Manifest) finding.List {
+	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles), validate.Disabled(site, m)...)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
-func Installed(site install.Site, m *manifest.Manifest) finding.List {
+func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	if !site.Has(site.Snapshot()) {
 		return nil
 	}
@@ -47,8 +48,8 @@ func Installed(site install.Site, m *manifest.Manifest) finding.List {
 	})
 }
 
-// Inert returns what keeps the gates in force from running at all. Unlike [Doctor], it runs no probe.
-func Inert(site install.Site, root string, m *manifest.Manifest) finding.List {
+// Inert returns what keeps the gates in force from running at all. Unlike [Check], it runs no probe.
+func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
 		return f.File != site.Launcher() && !slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
 	})
@@ -58,7 +59,7 @@ func Inert(site install.Site, root string, m *manifest.Manifest) finding.List {
 	return findings.Only(finding.Error)
 }
 
-func wiring(site install.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
+func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
 	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
 	c := checkup{site, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
 	switch {
@@ -162,11 +163,15 @@ func (c checkup) gateBinary() finding.List {
 		return finding.List{finding.GateMissing.In(path, "the gate binary is not on this machine, so no gate runs", c.runApply())}
 	case gatebin.Broken:
 		return finding.List{finding.GateMissing.In(path, "the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
+	case gatebin.Incomplete:
+		findings = append(findings, finding.GateOutdated.In(path,
+			"the harness beside the gate binary is missing or another build, and `harness-gate run` needs it",
+			c.runApply()).With(finding.Warning))
 	case gatebin.Different:
 		findings = append(findings, finding.GateOutdated.In(path,
-			fmt.Sprintf("the gate binary (%s) is not a copy of this harness (%s)", theirs, release.Version), c.runApply()).With(finding.Warning))
+			fmt.Sprintf("the gate binary (%s) is not the one that this harness (%s) lays down", theirs, release.Version), c.runApply()).With(finding.Warning))
 	case gatebin.Newer:
-		findings = append(findings, NewerGate(theirs))
+		findings = append(findings, gatebin.NewerFinding(theirs))
 	case gatebin.Current:
 	}
 	return findings
@@ -175,10 +180,4 @@ func (c checkup) gateBinary() finding.List {
 func (c checkup) gateRuns() bool {
 	condition, _ := gatebin.Inspect(false)
 	return condition != gatebin.Missing && condition != gatebin.Broken
-}
-
-// NewerGate returns the finding for a gate binary from a later release.
-func NewerGate(theirs string) finding.Finding {
-	return finding.GateNewer.In(state.GateBinary(), fmt.Sprintf("the gate binary (%s) is newer than this harness (%s), and stays", theirs, release.Version),
-		"upgrade harness, or replace the gate binary with `harness apply --force`").With(finding.Info)
 }

@@ -1,4 +1,4 @@
-package verify
+package validate
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
@@ -22,7 +21,7 @@ import (
 )
 
 // checkWorkflows returns what would keep a workflow from being finished, or a turn from being checked.
-func checkWorkflows(site install.Site, m *manifest.Manifest) finding.List {
+func checkWorkflows(site project.Site, m *manifest.Manifest) finding.List {
 	findings := append(checkRefusals(site.Root, m), checkBareGit(m)...)
 	for i := range m.Tests {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])

@@ -1,4 +1,4 @@
-package verify
+package doctor
 
 import (
 	"cmp"
@@ -21,6 +21,8 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
+
+const probeTimeout = 10 * time.Second
 
 // runEntry runs an entry as its host would, with some input.
 func runEntry(t host.Target, entry host.Entry, root string, timeout time.Duration, input []byte) (process.Result, error) {
@@ -62,7 +64,7 @@ func (c checkup) probe() finding.List {
 
 func (c checkup) probeEntry(t host.Target, entry host.Entry) []string {
 	input := jsonedit.Set(t.Sample(entry, c.site.Root), host.ProbeKey, true)
-	result, err := runEntry(t, entry, c.site.Root, askTimeout, input)
+	result, err := runEntry(t, entry, c.site.Root, probeTimeout, input)
 	var health event.Health
 	if err == nil && result.Failure == "" && json.Unmarshal(result.Answer, &health) == nil && health.Version != "" {
 		return health.Faults
@@ -76,7 +78,7 @@ func printed(result process.Result) string {
 
 // RunHooks runs the manifest's own hooks on a sample event, in the project at
 // root. It is the one check that runs a project's code.
-func RunHooks(site install.Site, root string, m *manifest.Manifest) finding.List {
+func RunHooks(site project.Site, root string, m *manifest.Manifest) finding.List {
 	var findings finding.List
 	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
 		for i, hook := range m.Hooks {

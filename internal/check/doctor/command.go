@@ -1,4 +1,4 @@
-package verify
+package doctor
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/apply/hookline"
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -72,7 +73,7 @@ func (h wiredHook) scripts() (findings finding.List) {
 				"run chmod +x "+string(shell.Quote([]string{name}))+", or name its interpreter"))
 		case s.Direct:
 			content, _ := disk.Read(path, manifest.MaxSize) // a larger one is no script
-			findings = append(findings, checkShebang(name, content)...)
+			findings = append(findings, validate.Shebang(name, content)...)
 		}
 	}
 	if program := h.Command(); h.direct() && strings.Contains(program, " ") && !strings.Contains(program, "/") {

@@ -1,10 +1,12 @@
-package verify
+// Package doctor checks whether hooks will fire: anyone's in the hosts' files, and the gate as it is wired on this machine.
+package doctor
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/check/contracts"
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -14,10 +16,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// Doctor returns what would keep anyone's hooks, and the site's gates, from firing
+// Check returns what would keep anyone's hooks, and the site's gates, from firing
 // for an agent that is started in dir, in the project at root. It needs no manifest.
 // For a project's own site, it also checks the person's other scopes.
-func Doctor(site install.Site, root, dir string) finding.List {
+func Check(site project.Site, root, dir string) finding.List {
 	m, findings := checkSite(site, root)
 	for _, other := range project.Applied(root) {
 		if site.Scope == project.Shared && other != site {
@@ -40,8 +42,8 @@ func Doctor(site install.Site, root, dir string) finding.List {
 }
 
 // checkSite checks a site's manifest and its wiring, apart from the hosts' files, which are checked in every scope.
-func checkSite(site install.Site, root string) (*manifest.Manifest, finding.List) {
-	m, findings := Validate(site)
+func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List) {
+	m, findings := validate.Site(site)
 	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
@@ -49,8 +51,8 @@ func checkSite(site install.Site, root string) (*manifest.Manifest, finding.List
 	if m == nil {
 		return nil, findings
 	}
-	return m, slices.Concat(findings, Requires(site.Root, m), Contracts(site, m), namedFiles(site, m), Committable(site, m), wiring(site, root, m,
-		checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.amnesia, checkup.paused))
+	return m, slices.Concat(findings, validate.Requires(site.Root, m), contracts.Check(site, m), validate.NamedFiles(site, m), validate.Committable(site, m), wiring(site, root, m,
+		checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.unwritableState, checkup.paused))
 }
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.

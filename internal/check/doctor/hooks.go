@@ -1,14 +1,13 @@
-package verify
+package doctor
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/apply/hookline"
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -51,7 +50,7 @@ func checkAllHooks(h host.Host, root string) finding.List {
 			if !inside {
 				name = path
 			}
-			doc, faults := loadSettings(h, name, path)
+			doc, faults := validate.LoadSettings(h, name, path)
 			for i := range faults {
 				faults[i].Severity = finding.Error
 			}
@@ -85,7 +84,7 @@ func borrowed(h host.Host, root string) []wiredHook {
 		return nil
 	}
 	name := lender.Layout().Project
-	doc, _ := loadSettings(lender, name, filepath.Join(root, name)) // its faults are reported for the lender
+	doc, _ := validate.LoadSettings(lender, name, filepath.Join(root, name)) // its faults are reported for the lender
 	if doc == nil {
 		return nil
 	}
@@ -99,18 +98,6 @@ func borrowed(h host.Host, root string) []wiredHook {
 		}
 	}
 	return hooks
-}
-
-// loadSettings returns a settings file, or why a host would ignore it.
-func loadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.List) {
-	content, err := disk.Read(path, host.MaxSettings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, finding.List{project.Unreadable(name, err)}
-	}
-	return h.Load(name, content)
 }
 
 func hooksIn(doc *jsonedit.Document, like wiredHook) (hooks []wiredHook) {

@@ -1,0 +1,26 @@
+// Command harness-gate answers a host's events. A host starts it before every tool call, so it links only what that
+// needs. It hands every other verb to the harness beside it.
+//
+// Nobody installs it by itself: harness embeds it, and harness apply lays it down.
+package main
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/release"
+)
+
+func main() {
+	if gate.Serve(os.Args[1:]) {
+		return
+	}
+	harness, err := release.Harness()
+	if err == nil {
+		err = syscall.Exec(harness, append([]string{harness}, os.Args[1:]...), os.Environ())
+	}
+	fmt.Fprintf(os.Stderr, "error: the gate binary needs %s for this command: %v\n  fix: run `harness apply`\n", harness, err)
+	os.Exit(2)
+}

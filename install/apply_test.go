@@ -1,0 +1,72 @@
+package install
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// These tests are a program other than harness, as one that uses this package is.
+
+// onNewMachine returns a project with a gate, on a machine where nothing was ever applied.
+func onNewMachine(t *testing.T) scratch.Project {
+	t.Helper()
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	p := scratch.New(t)
+	p.Write(manifest.FileName, "version: 1\ngates: [{name: keep-work, kind: git}]\n")
+	p.Sh("git init -q")
+	return p
+}
+
+func TestApplyLeavesAWorkingGate(t *testing.T) {
+	p := onNewMachine(t)
+	p.Sh("ln -s . link")
+	applied, err := Apply(Site{Root: p.Path("link")}, ApplyOptions{})
+	must(t, err)
+	if applied.GateBinary != state.GateBinary() {
+		t.Errorf("the gate binary is %q", applied.GateBinary)
+	}
+	p.Sh(`harness doctor --strict
+		echo '{"tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}' |
+			sh -c 'set -- claude PreToolUse; . .harness/gate' | grep rule=keep-work`)
+
+	// Once the gate binary is there, no harness is needed.
+	again, err := Apply(Site{Root: p.Root}, ApplyOptions{Harness: p.Path("none")})
+	must(t, err)
+	if again.GateBinary != "" || len(again.Files) > 0 || len(again.Findings) > 0 {
+		t.Errorf("a second apply did %+v", again.Plan)
+	}
+}
+
+func TestApplyWiresNothingWithoutAGateBinary(t *testing.T) {
+	p := onNewMachine(t)
+	p.Sh(`printf '#!/bin/sh\necho %s' "'"'{"version": "0.1.0"}'"'" >old; chmod +x old`)
+	before := p.Tree(false)
+	for harness, want := range map[string]string{"none": "no such file", "old": "is harness 0.1.0"} {
+		_, err := Apply(Site{Root: p.Root}, ApplyOptions{Harness: p.Path(harness)})
+		if err == nil || finding.From(err)[0].ID != finding.GateMissing || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", harness, err)
+		}
+		sameTree(t, harness, p.Tree(false), before)
+	}
+}
+
+func TestApplyFailsOnDriftAndOnAFaultyManifest(t *testing.T) {
+	p := onNewMachine(t)
+	_, err := Apply(Site{Root: p.Root}, ApplyOptions{})
+	must(t, err)
+	p.Write(settings, "{}")
+	applied, err := Apply(Site{Root: p.Root}, ApplyOptions{})
+	if err == nil || finding.From(err)[0].ID != finding.Drift || len(applied.Changes) == 0 || p.Read(settings) != "{}" {
+		t.Errorf("drift gave %v", err)
+	}
+	p.Write(manifest.FileName, "version: 1\nhooks: [{name: a, event: Stop, script: gone.sh}]\n")
+	applied, err = Apply(Site{Root: p.Root}, ApplyOptions{Options: Options{Force: true}})
+	if applied != nil || finding.From(err)[0].ID != finding.MissingScript {
+		t.Errorf("a missing script gave %v", err)
+	}
+}

@@ -1,0 +1,38 @@
+package gate
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
+)
+
+// Serve answers one event, if a program's arguments are those that a launcher gives: gate HOST EVENT and, from a
+// person's own launcher, its scope and its site's root. It reports whether they were.
+func Serve(args []string) bool {
+	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
+	if len(args) < 3 || args[0] != "gate" || slices.ContainsFunc(args, isFlag) {
+		return false
+	}
+	serve(manifest.Host(args[1]), args[2], args[3:])
+	return true
+}
+
+// serve never fails: a panic's exit status 2 would be a refusal to the host.
+func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
+	defer func() { _ = recover() }()
+	dir, _ := os.Getwd() // without one no snapshot is found, which the user is told
+	root := disk.Resolve(dir)
+	// The project's own entry starts the gate in the root. Any other may start it below.
+	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
+		root = project.Around(root)
+	}
+	site := project.Shared.At(root)
+	if len(scopeAndRoot) > 1 {
+		site = project.Site{Scope: project.Scope(scopeAndRoot[0]), Root: disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1]))}
+	}
+	_, _ = os.Stdout.Write(Answer(root, site, hostName, eventName, os.Stdin)) // a host that has stopped reading needs no answer
+}

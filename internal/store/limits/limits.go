@@ -1,0 +1,98 @@
+// Package limits gives the gate the limits among a person's options. Only harness can read options, so it stores what
+// they come to. The gate uses that, and asks harness again when the options file or a variable has changed.
+package limits
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// Limits are sizes in bytes.
+type Limits struct {
+	// Journal is the most that a project's journal may take.
+	Journal int64
+}
+
+// Default is what holds without options.
+var Default = Limits{Journal: 24 << 20}
+
+const (
+	// StoreVerb is the hidden verb of harness that calls [Store].
+	StoreVerb = "store-limits"
+	// MaxOptionsFile is the largest options file that is read, in bytes.
+	MaxOptionsFile = 1 << 20
+)
+
+// OptionsFile returns the path of the person's options, or "" without a home.
+func OptionsFile() string {
+	if state.ConfigDir() == "" {
+		return ""
+	}
+	return filepath.Join(state.ConfigDir(), "options.yaml")
+}
+
+func folder() state.Folder { return state.Home().Sub("limits") }
+
+// storedName names the file for the options as they are now. It is empty if there are none.
+func storedName() string {
+	text, _ := disk.Read(OptionsFile(), MaxOptionsFile) // a file that can't be read sets nothing
+	variable := os.Getenv("HARNESS_JOURNAL_LIMIT")
+	if len(text) == 0 && variable == "" {
+		return ""
+	}
+	return state.Key(release.Version+"\x00"+variable+"\x00"+string(text)) + ".json"
+}
+
+// Store keeps what resolve makes of the present options.
+func Store(resolve func() Limits) error {
+	name := storedName()
+	if name == "" {
+		return nil
+	}
+	return folder().Save(name, jsonedit.Set(nil, "journal_limit", resolve().Journal))
+}
+
+// Current returns the limits in force. With an error, which says why harness couldn't be asked, they are the default.
+func Current() (Limits, error) {
+	name := storedName()
+	if name == "" {
+		return Default, nil
+	}
+	if stored, ok := read(name); ok {
+		return stored, nil
+	}
+	if err := askHarness(); err != nil {
+		return Default, fmt.Errorf("asking harness for the limits: %w", err)
+	}
+	if stored, ok := read(name); ok {
+		return stored, nil
+	}
+	return Default, errors.New("the options changed while harness read them")
+}
+
+func read(name string) (Limits, bool) {
+	journal := gjson.GetBytes(folder().Read(name), "journal_limit").Int()
+	return Limits{Journal: journal}, journal > 0
+}
+
+func askHarness() error {
+	harness, err := release.Harness()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	return exec.CommandContext(ctx, harness, StoreVerb).Run()
+}

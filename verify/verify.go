@@ -1,0 +1,59 @@
+// Package verify checks a project, and returns what it finds.
+//
+// Start with [Validate], which asks whether the manifest is right. [Contracts] and [Package] ask whether the project's
+// files keep to it, and [Doctor] whether hooks will fire on this machine. None writes to the project, and only
+// [RunHooks] runs its code.
+package verify
+
+import (
+	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/check/contracts"
+	"github.com/harness/harness/internal/check/doctor"
+	"github.com/harness/harness/internal/check/validate"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/manifest"
+)
+
+// Finding is one fault. Its fields are ID, Severity, Message and Fix, and those of its [Place]. It is also an error.
+type Finding = finding.Finding
+
+// Findings is a list of them. Its method Has reports whether any is of a severity, and Only returns those.
+type Findings = finding.List
+
+// ID names a kind of finding, such as "drift". A spelling never changes.
+type ID = finding.ID
+
+// Place is a File, with a Line and a Column that count from 1, or are 0 for the whole file.
+type Place = finding.Place
+
+// Severity says whether a finding fails a check.
+type Severity = finding.Severity
+
+// An error fails a check, a warning fails only a strict one, and info never does.
+const (
+	Error   Severity = finding.Error
+	Warning Severity = finding.Warning
+	Info    Severity = finding.Info
+)
+
+// FindingsOf returns the findings that an error from any of harness's packages carries, or one that stands for it.
+func FindingsOf(err error) Findings { return finding.From(err) }
+
+// Validate checks a site's manifest against its hosts and its files. It returns the manifest unless that can't be read
+// whole.
+func Validate(site install.Site) (*manifest.Manifest, Findings) { return validate.Site(site) }
+
+// Contracts returns where files break the manifest's contracts, and the sections that differ from their sources.
+func Contracts(site install.Site, m *manifest.Manifest) Findings { return contracts.Check(site, m) }
+
+// Package returns what is wrong with the files that the wiring depends on, and which of them wouldn't reach a clone.
+func Package(site install.Site, m *manifest.Manifest) Findings { return validate.Package(site, m) }
+
+// Doctor returns what would keep anyone's hooks, and the site's gates, from firing for an agent that is started in dir,
+// in the project at root. It needs no manifest. For a project's own site, it also checks the person's other scopes.
+func Doctor(site install.Site, root, dir string) Findings { return doctor.Check(site, root, dir) }
+
+// RunHooks runs the manifest's own hooks on a sample event, in the project at root.
+func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
+	return doctor.RunHooks(site, root, m)
+}
