@@ -18,7 +18,7 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 	gate, known := newGate(kind)
 	var err error
 	if known {
-		err = decodeStored(stored, reflect.ValueOf(gate).Elem())
+		err = decodeStored(stored, reflect.ValueOf(gate).Elem(), nil)
 	} else {
 		err = fmt.Errorf("unknown kind %q", kind)
 	}
@@ -26,7 +26,7 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 		return gate, nil
 	}
 	var common GateCommon
-	_ = json.Unmarshal(policy, &common) // what can't be read stays empty
+	_ = json.Unmarshal([]byte(stored.Raw), &common) // what can't be read stays empty
 	return &common, err
 }
 
@@ -36,7 +36,7 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 // Deprecated: This is how harness reads its own snapshot. Other programs get workflows from [Load].
 func DecodeWorkflow(policy json.RawMessage) (*Workflow, error) {
 	var w Workflow
-	err := decodeStored(gjson.ParseBytes(policy), reflect.ValueOf(&w).Elem())
+	err := decodeStored(gjson.ParseBytes(policy), reflect.ValueOf(&w).Elem(), nil)
 	if err == nil && (len(w.Steps) > maxSteps || w.cycle() != nil) {
 		err = fmt.Errorf("its steps wait for each other, or are more than %d", maxSteps)
 	}

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"reflect"
 	"slices"
 	"time"
 
@@ -51,11 +50,7 @@ func (c valueChange) effect() Effect {
 }
 
 func (c valueChange) rank(value gjson.Result) int {
-	choices, isEnum := reflect.New(c.field.typ).Interface().(enum)
-	if !isEnum {
-		return 0
-	}
-	return max(0, slices.Index(choices.values(), value.Str))
+	return max(0, slices.Index(choicesOf(c.field.typ), value.Str))
 }
 
 func (c valueChange) shortens() bool {

@@ -5,41 +5,65 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
-// decodeStored reads part of a policy into target, and fails on a key or a choice
-// that this release doesn't know. It runs before every tool call, where
-// encoding/json spent longer on preparing for these types than the gates on judging.
-func decodeStored(stored gjson.Result, target reflect.Value) (err error) {
-	typed := target.Addr().Interface()
-	own, readsItself := typed.(json.Unmarshaler)
+// storedKey is what decodeStored needs to know of a key. It is less than a [field], since it is worked out before
+// every tool call.
+type storedKey struct {
+	name  string
+	index []int
+	// choices are the values that the key, or each of its items, may have. Without any, it may have all.
+	choices []string
+}
+
+var knownStoredKeys sync.Map
+
+func storedKeysOf(t reflect.Type) []storedKey {
+	if cached, known := knownStoredKeys.Load(t); known {
+		return cached.([]storedKey)
+	}
+	keys := make([]storedKey, 0, t.NumField())
+	for i := range t.NumField() {
+		f := t.Field(i)
+		if f.Anonymous {
+			for _, inner := range storedKeysOf(f.Type) {
+				inner.index = append([]int{i}, inner.index...)
+				keys = append(keys, inner)
+			}
+			continue
+		}
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		keys = append(keys, storedKey{name, f.Index, choicesOf(f.Type)})
+	}
+	knownStoredKeys.Store(t, keys)
+	return keys
+}
+
+// choicesOf returns the values of an enum, or of the items of a list of them.
+func choicesOf(t reflect.Type) []string {
+	if t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.String {
+		return nil
+	}
+	if choice, ok := reflect.Zero(t).Interface().(enum); ok {
+		return choice.values()
+	}
+	return nil
+}
+
+// decodeStored reads part of a policy into target, and fails on a key or a choice that this release doesn't know. It
+// runs before every tool call, where encoding/json takes longer to prepare for these types than the gates take to judge.
+func decodeStored(stored gjson.Result, target reflect.Value, choices []string) error {
 	switch kind := target.Kind(); {
 	case stored.Type == gjson.Null:
-	case readsItself:
-		return own.UnmarshalJSON([]byte(stored.Raw))
-	case kind == reflect.Pointer:
-		target.Set(reflect.New(target.Type().Elem()))
-		return decodeStored(stored, target.Elem())
-	case kind == reflect.Struct && stored.IsObject():
-		fields := fieldsOf(target.Type())
-		stored.ForEach(func(key, value gjson.Result) bool {
-			if at := slices.IndexFunc(fields, func(f field) bool { return f.key == key.Str }); at >= 0 {
-				err = decodeStored(value, target.FieldByIndex(fields[at].index))
-			} else {
-				err = fmt.Errorf("unknown key %q", key.Str)
-			}
-			return err == nil
-		})
-	case kind == reflect.Slice && stored.IsArray():
-		items := stored.Array()
-		target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
-		for i := 0; i < len(items) && err == nil; i++ {
-			err = decodeStored(items[i], target.Index(i))
-		}
 	case kind == reflect.String && stored.Type == gjson.String:
-		if choice, ok := typed.(enum); ok && stored.Str != "" && !slices.Contains(choice.values(), stored.Str) {
+		if choices != nil && stored.Str != "" && !slices.Contains(choices, stored.Str) {
 			return fmt.Errorf("unknown choice %q", stored.Str)
 		}
 		target.SetString(stored.Str)
@@ -47,8 +71,46 @@ func decodeStored(stored gjson.Result, target reflect.Value) (err error) {
 		target.SetInt(stored.Int())
 	case kind == reflect.Bool && stored.IsBool():
 		target.SetBool(stored.Bool())
+	case kind == reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return decodeStored(stored, target.Elem(), choices)
+	case kind == reflect.Struct && stored.IsObject():
+		return decodeStoredObject(stored, target)
+	case kind == reflect.Slice && stored.IsArray():
+		return decodeStoredList(stored, target, choices)
 	default:
+		if own, ok := target.Addr().Interface().(json.Unmarshaler); ok {
+			return own.UnmarshalJSON([]byte(stored.Raw))
+		}
 		return fmt.Errorf("unexpected value %.40s", stored.Raw)
 	}
-	return err
+	return nil
+}
+
+func decodeStoredObject(stored gjson.Result, target reflect.Value) error {
+	keys := storedKeysOf(target.Type())
+	for name, value := range stored.ForEach {
+		at := slices.IndexFunc(keys, func(key storedKey) bool { return key.name == name.Str })
+		if at < 0 {
+			return fmt.Errorf("unknown key %q", name.Str)
+		}
+		if err := decodeStored(value, target.FieldByIndex(keys[at].index), keys[at].choices); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeStoredList(stored gjson.Result, target reflect.Value, choices []string) error {
+	// An empty list differs from none, as a step's needs show.
+	target.Set(reflect.MakeSlice(target.Type(), 0, 1))
+	for _, item := range stored.ForEach {
+		last := target.Len()
+		target.Grow(1)
+		target.SetLen(last + 1)
+		if err := decodeStored(item, target.Index(last), choices); err != nil {
+			return err
+		}
+	}
+	return nil
 }

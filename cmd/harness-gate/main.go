@@ -9,6 +9,7 @@ import (
 	"os"
 	"syscall"
 
+	_ "github.com/harness/harness/cmd/harness-gate/internal/stack" // for its init
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/release"
 )

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
@@ -24,8 +25,10 @@ func Serve(args []string) bool {
 // serve never fails: a panic's exit status 2 would be a refusal to the host.
 func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	defer func() { _ = recover() }()
-	dir, _ := os.Getwd() // without one no snapshot is found, which the user is told
-	root := disk.Resolve(dir)
+	// Unlike os.Getwd, the system gives the folder with its links resolved. Without one no snapshot is found, which the
+	// user is told.
+	dir, _ := syscall.Getwd()
+	root := dir
 	// The project's own entry starts the gate in the root. Any other may start it below.
 	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
 		root = project.Around(root)
@@ -34,5 +37,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	if len(scopeAndRoot) > 1 {
 		site = project.Site{Scope: project.Scope(scopeAndRoot[0]), Root: disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1]))}
 	}
-	_, _ = os.Stdout.Write(Answer(root, site, hostName, eventName, os.Stdin)) // a host that has stopped reading needs no answer
+	if output := Answer(root, site, hostName, eventName, os.Stdin); len(output) > 0 {
+		_, _ = os.Stdout.Write(output) // a host that has stopped reading needs no answer
+	}
 }

@@ -109,10 +109,7 @@ func passLine(r Record) ([]byte, error) {
 }
 
 func (j Journal) append(s stream, line []byte) error {
-	if err := j.folder.Create(); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(j.folder.Path(string(s)), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := j.folder.Open(string(s), os.O_RDWR|os.O_APPEND)
 	if err != nil {
 		return err
 	}

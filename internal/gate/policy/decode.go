@@ -48,12 +48,10 @@ func Decode(content []byte) (*Policy, error) {
 	return p, nil
 }
 
-func isOn(rule gjson.Result) bool { return rule.Get("mode").Str != string(manifest.Off) }
-
 func (p *Policy) decodeGates(list gjson.Result) {
 	for _, stored := range list.ForEach {
-		if isOn(stored) {
-			g, err := manifest.DecodeGate(json.RawMessage(stored.Raw))
+		g, err := manifest.DecodeGate(json.RawMessage(stored.Raw))
+		if g.Common().Mode != manifest.Off {
 			p.Gates = append(p.Gates, Gate{g, err})
 			p.noteUnreadable("gate", g.Common().Name, err)
 		}
@@ -62,7 +60,7 @@ func (p *Policy) decodeGates(list gjson.Result) {
 
 func (p *Policy) decodeWorkflows(list gjson.Result) {
 	for _, stored := range list.Array() {
-		if isOn(stored) {
+		if stored.Get("mode").Str != string(manifest.Off) {
 			w, err := manifest.DecodeWorkflow(json.RawMessage(stored.Raw))
 			p.Workflows = append(p.Workflows, Workflow{w, err})
 			p.noteUnreadable("workflow", w.Name, err)

@@ -4,7 +4,6 @@ package rules
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/engine"
@@ -14,21 +13,27 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// constructors make the rule of a gate, by the gate's type in package manifest.
-var constructors = map[reflect.Type]func(manifest.Gate) engine.Rule{}
+// constructors each make the rule for one type of gate, and return nil for any other.
+var constructors []func(manifest.Gate) engine.Rule
 
 // register gives a kind of gate its rule. Each kind's file calls it from init.
 func register[G manifest.Gate](construct func(G) engine.Rule) {
-	constructors[reflect.TypeFor[G]()] = func(g manifest.Gate) engine.Rule { return construct(g.(G)) }
+	constructors = append(constructors, func(g manifest.Gate) engine.Rule {
+		if own, ok := g.(G); ok {
+			return construct(own)
+		}
+		return nil
+	})
 }
 
 // For returns the rule of a gate. For a kind without one, that fails on every call, and so is never silent.
 func For(g manifest.Gate) engine.Rule {
-	construct := constructors[reflect.TypeOf(g)]
-	if construct == nil {
-		return engine.Unreadable{Err: fmt.Errorf("the kind %q has no rule", g.Common().Kind)}
+	for _, construct := range constructors {
+		if rule := construct(g); rule != nil {
+			return rule
+		}
 	}
-	return construct(g)
+	return engine.Unreadable{Err: fmt.Errorf("the kind %q has no rule", g.Common().Kind)}
 }
 
 // Arm returns the gates of a policy, those of its workflows included, in the order in which they are asked. Unless it is

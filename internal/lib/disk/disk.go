@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // ErrTooLarge is wrapped by Read's error for a file past its limit.
@@ -18,8 +17,7 @@ var ErrTooLarge = errors.New("too large")
 
 // Read returns a regular file's content, if it has at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) {
-	// Without O_NONBLOCK, opening a named pipe waits for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := Open(path, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +41,7 @@ func Read(path string, limit int64) ([]byte, error) {
 
 // Tail returns the last bytes of a regular file, or nothing.
 func Tail(path string, length int64) []byte {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := Open(path, os.O_RDONLY)
 	if err != nil {
 		return nil
 	}

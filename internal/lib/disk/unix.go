@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -25,4 +26,19 @@ func HardLinked(path string) bool {
 func MayWrite(path string) bool {
 	const writeOK = 2
 	return syscall.Access(path, writeOK) == nil
+}
+
+// Open is [os.OpenFile] for a file that is private if it is created. It doesn't wait for a named pipe's other end. It also
+// doesn't start Go's poller, which regular files can't use and which a tool call would wait for.
+func Open(path string, flag int) (*os.File, error) {
+	fd, err := syscall.Open(path, flag|syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0o600)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	err = syscall.SetNonblock(fd, false)
+	file := os.NewFile(uintptr(fd), path)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }

@@ -120,13 +120,16 @@ func tooDeep(text []byte) int {
 	depth, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch char := text[i]; {
+		case char == ' ':
+			// Most of an indented file is blanks.
 		case quoted && char == '\\':
 			i++
 		case char == '"':
 			quoted = !quoted
 		case quoted:
 		case char == '{' || char == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return i
 			}
 		case char == '}' || char == ']':

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -51,12 +52,13 @@ func Key(name string) string { return ":" + gjson.Escape(name) }
 
 // Fields returns the members of a JSON object. It is for reading a hook's input,
 // where encoding/json's reflection would cost more than the rest of the call.
+// A copy would cost too, so the members share text, which must not change afterwards.
 func Fields(text []byte) (map[string]gjson.Result, error) {
 	text = bytes.TrimPrefix(text, []byte(bom))
 	if tooDeep(text) >= 0 {
 		return nil, fmt.Errorf("it nests more than %d deep", maxDepth)
 	}
-	if object := gjson.ParseBytes(text); object.IsObject() && gjson.ValidBytes(text) {
+	if object := gjson.Parse(unsafe.String(unsafe.SliceData(text), len(text))); object.IsObject() && gjson.ValidBytes(text) {
 		return object.Map(), nil
 	}
 	return nil, errors.New("it is not a JSON object")

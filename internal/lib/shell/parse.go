@@ -2,7 +2,6 @@ package shell
 
 import (
 	"errors"
-	"io"
 	"runtime"
 	"strings"
 
@@ -41,14 +40,16 @@ func parseAs(text string, dialect syntax.LangVariant) (stmts []*syntax.Stmt, err
 // has no limit of its own, and a stack overflow can't be recovered from: it
 // exits with status 2, which hosts take for a refusal.
 type shallowReader struct {
-	text    io.Reader
+	text    *strings.Reader
 	tooDeep bool
 }
 
 func (s *shallowReader) Read(p []byte) (int, error) {
 	const maxFrames = 4096
+	// Counting frames is slow, and most lines are too short to need so many.
+	const surelyShallow = 128
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
+	if s.text.Size() > surelyShallow && runtime.Callers(maxFrames, frame[:]) > 0 {
 		s.tooDeep = true
 		return 0, ErrTooComplex
 	}

@@ -124,12 +124,24 @@ func (f Folder) Remove(name string) error {
 	return os.RemoveAll(f.Path(name))
 }
 
+// Open opens a file with the flags of [os.OpenFile]. It creates the file, and the folder if need be.
+func (f Folder) Open(name string, flag int) (*os.File, error) {
+	if f == "" {
+		return nil, ErrNoHome
+	}
+	file, err := disk.Open(f.Path(name), flag|os.O_CREATE)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := f.Create(); err != nil {
+		return nil, err
+	}
+	return disk.Open(f.Path(name), flag|os.O_CREATE)
+}
+
 // Claim reports true to the first caller that gives it this name.
 func (f Folder) Claim(name string) (bool, error) {
-	if err := f.Create(); err != nil {
-		return false, err
-	}
-	file, err := os.OpenFile(f.Path(name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	file, err := f.Open(name, os.O_EXCL|os.O_WRONLY)
 	if errors.Is(err, fs.ErrExist) {
 		return false, nil
 	}
