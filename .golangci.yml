@@ -27,17 +27,18 @@ linters:
       ignore-types: shell\.Word$
     depguard:
       rules:
-        only-verbs-print:
-          files: ["!**/cmd/**", "!**/internal/cli/ui/**"]
+        only-verbs-print-and-read-options:
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!$test"]
           deny:
-            - pkg: github.com/harness/harness/internal/cli/ui
-            - pkg: github.com/harness/harness/internal/cli/app
-            - pkg: github.com/spf13/cobra
-        install-is-below-its-users:
-          files: ["**/install/**"]
+            - pkg: github.com/harness/harness/internal/cli
+            - pkg: github.com/spf13/
+        lib-knows-neither-flow:
+          files: ["**/internal/lib/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: github.com/harness/harness/verify
-            - pkg: github.com/harness/harness/migrate
+            - pkg: github.com/harness/harness/
+          allow:
+            - github.com/harness/harness/internal/lib/
         manifest-knows-no-host-and-no-project:
           files: ["**/manifest/**", "!$test"]
           list-mode: lax
@@ -45,34 +46,43 @@ linters:
             - pkg: github.com/harness/harness/
           allow:
             - github.com/harness/harness/internal/finding
-            - github.com/harness/harness/internal/lib/glob
-            - github.com/harness/harness/internal/lib/jsonedit
-            - github.com/harness/harness/internal/lib/shell
-            - github.com/harness/harness/internal/lib/suggest
-        adapters-decide-nothing:
+            - github.com/harness/harness/internal/lib/
+        hosts-decide-nothing:
           files: ["**/internal/host/**"]
           deny:
             - pkg: github.com/harness/harness/internal/gate
-            - pkg: github.com/harness/harness/internal/gate/journal
             - pkg: github.com/harness/harness/internal/store/snapshot
-            - pkg: github.com/harness/harness/internal/gate/workflow
-        internals-neither-plan-nor-check:
-          files: ["**/internal/**", "!**/internal/cli/app/**", "!**/internal/cli/ui/**", "!$test"]
+        the-gate-neither-plans-nor-checks:
+          files: ["**/internal/gate/**", "**/internal/host/**", "**/internal/project/**", "**/internal/store/**", "!$test"]
           deny:
             - pkg: github.com/harness/harness/install
             - pkg: github.com/harness/harness/migrate
             - pkg: github.com/harness/harness/templates
             - pkg: github.com/harness/harness/verify
-        evaluators-know-no-host:
-          files: ["**/internal/gate/*.go", "**/internal/gate/workflow/**", "!**/internal/gate/run.go", "!**/internal/gate/selfprotect.go"]
+            - pkg: github.com/harness/harness/internal/apply
+            - pkg: github.com/harness/harness/internal/check
+        effects-are-below-the-engine:
+          files: ["**/internal/gate/effects/**", "**/internal/gate/policy/**", "**/internal/gate/turn/**"]
           deny:
-            - pkg: github.com/harness/harness/internal/host
+            - pkg: github.com/harness/harness/internal/gate/engine
+        the-engine-knows-no-rule:
+          files: ["**/internal/gate/engine/**"]
+          deny:
+            - pkg: github.com/harness/harness/internal/gate/rules
+            - pkg: github.com/harness/harness/internal/gate/workflow
+        install-is-below-its-users:
+          files: ["**/install/**"]
+          deny:
+            - pkg: github.com/harness/harness/verify
+            - pkg: github.com/harness/harness/migrate
+            - pkg: github.com/harness/harness/internal/check/doctor
   exclusions:
     presets: [std-error-handling]
     rules:
       # These names are deprecated for other programs. They are how harness's own packages reach each other.
       - linters: [staticcheck]
-        text: 'SA1019: (manifest\.Decode(Gate|Workflow)|install\.(PlanEdit|Sighting|StaleSections|Survey)|plan\.Sightings) '
+        path: (^|/)(migrate/adopt|app/adopt|contracts/contracts|policy/decode)\.go$
+        text: SA1019
 
 formatters:
   enable: [gofumpt]

@@ -34,7 +34,8 @@ type ApplyOptions struct {
 
 // Applied is the result of [Apply].
 type Applied struct {
-	// Plan is what was written. Its findings also hold the warnings about the manifest, and what the hosts have yet to trust.
+	// Plan is what was written. Its findings also hold the warnings about the manifest, and what the hosts have yet to
+	// trust.
 	*Plan
 	Manifest *manifest.Manifest
 	// GateBinary is its path, if it was laid down.
@@ -87,7 +88,8 @@ func Apply(site Site, options ApplyOptions) (*Applied, error) {
 	}
 	for i, f := range applied.Findings {
 		if f.ID == finding.SnapshotUnreadable {
-			applied.Findings[i] = f.ID.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
+			applied.Findings[i] = f.ID.In(f.File,
+				"the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
 		}
 	}
 	if len(applied.Files) > 0 {
@@ -141,7 +143,8 @@ func (p *Plan) layGate(harness string) (string, error) {
 				"free some space, or point XDG_DATA_HOME at a folder that you can write to")
 		}
 	} else if err := gatebin.LayFrom(cmp.Or(harness, "harness")); err != nil {
-		return "", finding.GateMissing.In(path, "no harness could supply the gate binary, so nothing was changed: "+err.Error(),
+		return "", finding.GateMissing.In(path,
+			"no harness could supply the gate binary, so nothing was changed: "+err.Error(),
 			"put harness "+release.Version+" or later on PATH, or name it in ApplyOptions.Harness")
 	}
 	return path, nil

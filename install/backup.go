@@ -69,7 +69,14 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 	b := &backup{Final: p.final, store: store, folder: store.Sub(pendingFolder)}
 	err := errors.Join(checkpoint("back up"), b.folder.Create())
 	for i, f := range p.Files {
-		saved := savedFile{Name: f.Name, Path: f.path, Mode: f.mode, Was: markOf(f.Before), Written: markOf(f.After), HadFolder: disk.Exists(filepath.Dir(f.path))}
+		saved := savedFile{
+			Name:      f.Name,
+			Path:      f.path,
+			Mode:      f.mode,
+			Was:       markOf(f.Before),
+			Written:   markOf(f.After),
+			HadFolder: disk.Exists(filepath.Dir(f.path)),
+		}
 		if f.Before != nil {
 			saved.Copy = fmt.Sprintf("%d-%s", i+1, filepath.Base(f.Name))
 			err = errors.Join(err, disk.Write(b.folder.Path(saved.Copy), f.Before, 0o600))
@@ -176,16 +183,22 @@ func PlanUndo(site Site) (*Plan, error) {
 			return nil, err
 		}
 		if f.path != saved.Path || markOf(f.Before) != saved.Written {
-			p.Findings = append(p.Findings, finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
-				fmt.Sprintf("run `harness uninstall`, which keeps other changes, or take what you need from %s", b.folder)))
+			p.Findings = append(p.Findings,
+				finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
+					fmt.Sprintf("run `harness uninstall`, which keeps other changes, or take what you need from %s", b.folder)))
 		}
-		if f.After, err = b.original(saved); err != nil {
-			return nil, finding.Unreadable.In(f.Name, "its backup can't be read: "+err.Error(), "run `harness uninstall` instead")
+		f.After, err = b.original(saved)
+		if err != nil {
+			return nil, finding.Unreadable.In(f.Name,
+				"its backup can't be read: "+err.Error(), "run `harness uninstall` instead")
 		}
-		if f.keepFolder, f.inGit = saved.HadFolder, true; f.Before == nil {
+		f.keepFolder = saved.HadFolder
+		f.inGit = true
+		if f.Before == nil {
 			f.mode = saved.Mode
 		}
-		if p.write(f); f.Name == site.Snapshot() {
+		p.write(f)
+		if f.Name == site.Snapshot() {
 			kept = f.After
 		}
 	}

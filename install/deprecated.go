@@ -9,7 +9,8 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other project.
+// CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other
+// project.
 //
 // Deprecated: [Apply] and [PlanApply] make this check itself.
 func CheckRoot(site Site) error { return hosts.CheckRoot(site) }
@@ -32,7 +33,7 @@ func (p *Plan) EditManifest(before, after []byte) error { return p.editManifest(
 //
 // Deprecated: This is how package migrate finds hooks. Use migrate.Adopt.
 func Survey(site Site, m *manifest.Manifest) (*Plan, error) {
-	return planApply(site, m, Options{FollowLinks: true}, stance{surveys: true})
+	return planApply(site, m, Options{FollowLinks: true}, planMode{surveys: true})
 }
 
 // Sightings returns those in the files that the plan has read.

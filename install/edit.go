@@ -42,7 +42,7 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 // leavesAlone reports whether a claim is for a hook that was found in the file, and needs no edit.
 func (m *merge) leavesAlone(c *claim) bool {
 	if c.want != nil {
-		return c.want.Hook != "" && c.slot != nil && c.slot.print == printOf(c.want.Entry)
+		return c.want.Hook != "" && c.slot != nil && c.slot.fingerprint == fingerprintOf(c.want.Entry)
 	}
 	return m.uninstall && c.last.Found && c.last.Replaced == nil
 }
@@ -51,7 +51,8 @@ func (m *merge) duplicate(first, node *jsonedit.Node) finding.Finding {
 	firstLine, _ := first.Position()
 	place := host.PlaceOf(m.file.Name, node)
 	return finding.DuplicateKey.At(place,
-		fmt.Sprintf("%q is on line %d and again on line %d, and %s reads only the last", node.Key(), firstLine, place.Line, m.target.Title()),
+		fmt.Sprintf("%q is on line %d and again on line %d, and %s reads only the last",
+			node.Key(), firstLine, place.Line, m.target.Title()),
 		"merge the two into one")
 }
 

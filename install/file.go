@@ -41,7 +41,8 @@ func readFile(site Site, name string, limit int64) (*File, error) {
 	if info, err := os.Stat(f.path); err == nil {
 		f.mode = info.Mode().Perm()
 	}
-	f.Before, f.After = content, content
+	f.Before = content
+	f.After = content
 	return f, nil
 }
 
@@ -84,11 +85,13 @@ func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
 	follows := p.options.FollowLinks || p.site.Scope == project.User || f.inGit
 	switch {
 	case slices.ContainsFunc(p.Files, func(other File) bool { return other.path == f.path }):
-		return finding.UnsafePath.In(f.Name, "a link makes this the same file as another that harness writes", "replace the link with a file"), true
+		return finding.UnsafePath.In(f.Name, "a link makes this the same file as another that harness writes",
+			"replace the link with a file"), true
 	case project.InGit(f.Name) && !f.inGit && p.site.Scope != project.User:
 		return finding.UnsafePath.In(f.Name, "this is one of git's own files", "name a file of the project"), true
 	case target != f.Name && (!inside || project.InGit(target) || own) && !follows:
-		return finding.UnsafePath.In(f.Name, "a link leads to "+f.path, "if that is the file to change, add --follow-links"), true
+		return finding.UnsafePath.In(f.Name, "a link leads to "+f.path,
+			"if that is the file to change, add --follow-links"), true
 	case f.Before != nil && f.mode&0o200 == 0:
 		return finding.WriteFailed.In(f.Name, "the file is read-only", "make it writable with chmod u+w"), true
 	}

@@ -12,10 +12,15 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// stance is how a plan treats what it finds.
-type stance struct {
-	// sure says that what harness owns is known from the snapshot, so that a difference is drift.
-	sure, force bool
+// This file reconciles values that have an address: a setting's pointer, a section's name, a role's key. Whatever
+// stands at the address is that value, so each is settled alone. merge.go reconciles hook entries, which have none.
+
+// planMode is how a plan treats what it finds.
+type planMode struct {
+	// hasSnapshot says that what harness owns is known for sure, so that a difference is drift.
+	hasSnapshot bool
+	// force overwrites or removes what has drifted.
+	force bool
 	// uninstall gives back what was found, and gatesOnly limits that to the gate's entries.
 	uninstall, gatesOnly bool
 	// surveys has every listed host's file read for [Plan.Sightings].
@@ -24,15 +29,15 @@ type stance struct {
 	hooks map[manifest.Name]bool
 }
 
-// tally collects what a plan does to one file.
-type tally struct {
-	stance
+// changeLog collects what a plan does to one file.
+type changeLog struct {
+	planMode
 	changes []Change
 	notes   finding.List
 }
 
-// spot is the place in a file of one value: a setting, a section or a role's key.
-type spot struct {
+// valuePlace is the place in a file of one value: a setting, a section or a role's key.
+type valuePlace struct {
 	// about says which value it is, and where.
 	about Change
 	// now is the value that stands there, spelled as a snapshot holds it, and text is
@@ -48,10 +53,10 @@ type spot struct {
 	remove  func()
 }
 
-// holding is a value as last applied and as wanted. One of the two may be nil.
-type holding struct{ last, want *snapshot.Held }
+// heldPair is a value as last applied and as wanted. One of the two may be nil.
+type heldPair struct{ last, want *snapshot.Held }
 
-func (h holding) either() snapshot.Held { return *cmp.Or(h.want, h.last) }
+func (h heldPair) either() snapshot.Held { return *cmp.Or(h.want, h.last) }
 
 // keyOf identifies a value. An item of a list has no place but its value.
 func keyOf(h snapshot.Held) string {
@@ -62,26 +67,27 @@ func keyOf(h snapshot.Held) string {
 }
 
 // pairHeld puts what is withdrawn first, so that its place is free for what is wanted.
-func pairHeld(last, wanted []snapshot.Held) []holding {
-	var withdrawn, pairs []holding
+func pairHeld(last, wanted []snapshot.Held) []heldPair {
+	var withdrawn, pairs []heldPair
 	index := map[string]int{}
 	for i := range wanted {
 		if _, again := index[keyOf(wanted[i])]; !again {
-			index[keyOf(wanted[i])], pairs = len(pairs), append(pairs, holding{want: &wanted[i]})
+			index[keyOf(wanted[i])] = len(pairs)
+			pairs = append(pairs, heldPair{want: &wanted[i]})
 		}
 	}
 	for i := range slices.Backward(last) {
 		if at, ok := index[keyOf(last[i])]; ok {
 			pairs[at].last = &last[i]
 		} else {
-			withdrawn = append(withdrawn, holding{last: &last[i]})
+			withdrawn = append(withdrawn, heldPair{last: &last[i]})
 		}
 	}
 	return append(withdrawn, pairs...)
 }
 
-// holdAll settles each value at the spot that find returns, and returns those that harness then holds.
-func (t *tally) holdAll(pairs []holding, find func(snapshot.Held) spot) []snapshot.Held {
+// holdAll settles each value at the valuePlace that find returns, and returns those that harness then holds.
+func (t *changeLog) holdAll(pairs []heldPair, find func(snapshot.Held) valuePlace) []snapshot.Held {
 	var held []snapshot.Held
 	for _, h := range pairs {
 		switch {
@@ -97,7 +103,7 @@ func (t *tally) holdAll(pairs []holding, find func(snapshot.Held) spot) []snapsh
 	return held
 }
 
-func (t *tally) hold(s spot, last *snapshot.Held, want snapshot.Held) snapshot.Held {
+func (t *changeLog) hold(s valuePlace, last *snapshot.Held, want snapshot.Held) snapshot.Held {
 	if last != nil {
 		want.Replaced = last.Replaced
 	} else if s.now != "" {
@@ -107,15 +113,18 @@ func (t *tally) hold(s spot, last *snapshot.Held, want snapshot.Held) snapshot.H
 		return want
 	}
 	change := s.about
-	change.Action, change.After = Add, s.show(want.Value)
+	change.Action = Add
+	change.After = s.show(want.Value)
 	if s.now != "" {
-		change.Action, change.Before = Update, s.show(s.now)
+		change.Action = Update
+		change.Before = s.show(s.now)
 	}
 	switch {
 	case last == nil && s.now != "" && !s.free && !t.force:
-		t.notes = append(t.notes, finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
-			"make the two agree, or take it over with `harness apply --force`; uninstall then gives theirs back"))
-	case last == nil || !t.sure:
+		t.notes = append(t.notes,
+			finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
+				"make the two agree, or take it over with `harness apply --force`; uninstall then gives theirs back"))
+	case last == nil || !t.hasSnapshot:
 	case s.now == "":
 		change.Drift = Removed
 	case s.now != last.Value:
@@ -127,12 +136,14 @@ func (t *tally) hold(s spot, last *snapshot.Held, want snapshot.Held) snapshot.H
 }
 
 // release gives a place back as it was found.
-func (t *tally) release(s spot, last snapshot.Held) {
-	if s.now == "" || last.Replaced != nil && *last.Replaced == s.text {
+func (t *changeLog) release(s valuePlace, last snapshot.Held) {
+	if s.now == "" || (last.Replaced != nil && *last.Replaced == s.text) {
 		return
 	}
 	change := s.about
-	if change.Action, change.Before = Remove, s.show(s.now); s.now != last.Value {
+	change.Action = Remove
+	change.Before = s.show(s.now)
+	if s.now != last.Value {
 		change.Drift = Edited
 	}
 	switch {

@@ -27,7 +27,9 @@ func (c *claim) entry() *snapshot.Entry {
 
 func (c *claim) take(s *slot, edited bool) {
 	if s != nil {
-		c.slot, c.edited, s.taken = s, edited, true
+		c.slot = s
+		c.edited = edited
+		s.taken = true
 	}
 }
 
@@ -35,9 +37,9 @@ func (c *claim) take(s *slot, edited bool) {
 // before the name, so that renaming a hook changes nothing in a host's file.
 func pair(last, wanted []snapshot.Entry) []*claim {
 	type key struct {
-		event string
-		hook  manifest.Name
-		print fingerprint
+		event       string
+		hook        manifest.Name
+		fingerprint fingerprint
 	}
 	claims := make([]*claim, len(wanted))
 	for i := range wanted {
@@ -45,8 +47,8 @@ func pair(last, wanted []snapshot.Entry) []*claim {
 	}
 	paired := map[*snapshot.Entry]bool{}
 	for _, keyOf := range []func(*snapshot.Entry) key{
-		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, printOf(e.Entry)} },
-		func(e *snapshot.Entry) key { return key{e.Event, "", printOf(e.Entry)} },
+		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, fingerprintOf(e.Entry)} },
+		func(e *snapshot.Entry) key { return key{e.Event, "", fingerprintOf(e.Entry)} },
 		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, ""} },
 	} {
 		free := map[key]*snapshot.Entry{}
@@ -60,7 +62,8 @@ func pair(last, wanted []snapshot.Entry) []*claim {
 				continue
 			}
 			if found := free[keyOf(c.want)]; found != nil && !paired[found] {
-				c.last, paired[found] = found, true
+				c.last = found
+				paired[found] = true
 			}
 		}
 	}
@@ -95,44 +98,45 @@ func (m *merge) locate(claims []*claim) {
 		if c.last != nil {
 			wanted := c.entry().Entry
 			wanted.Event = c.last.Event
-			c.take(cmp.Or(m.running(c.last.Entry, true), m.running(wanted, true)), true)
+			c.take(cmp.Or(m.withCommand(c.last.Entry, true), m.withCommand(wanted, true)), true)
 		} else if c.want.Hook == "" {
-			c.take(m.running(c.want.Entry, false), false)
+			c.take(m.withCommand(c.want.Entry, false), false)
 		}
 	})
-	standings := map[string]map[fingerprint]int{}
+	positionsByEvent := map[string]map[fingerprint]int{}
 	unplaced(func(c *claim) {
 		if c.last == nil {
 			return
 		}
-		if standings[c.last.Event] == nil {
-			standings[c.last.Event] = m.standing(c.last.Event, claims)
+		if positionsByEvent[c.last.Event] == nil {
+			positionsByEvent[c.last.Event] = m.positions(c.last.Event, claims)
 		}
-		if c.take(m.newcomer(c, standings[c.last.Event]), true); c.slot != nil {
-			standings[c.last.Event][printOf(c.last.Entry)] = c.slot.index
+		c.take(m.replacementOf(c, positionsByEvent[c.last.Event]), true)
+		if c.slot != nil {
+			positionsByEvent[c.last.Event][fingerprintOf(c.last.Entry)] = c.slot.index
 		}
 	})
 }
 
-// standing returns where each handler of an event is now, one of harness's under its last fingerprint too.
-func (m *merge) standing(event string, claims []*claim) map[fingerprint]int {
+// positions returns where each handler of an event is now, one of harness's under its last fingerprint too.
+func (m *merge) positions(event string, claims []*claim) map[fingerprint]int {
 	places := map[fingerprint]int{}
 	for _, s := range m.slotsOf(event) {
-		places[s.print] = s.index
+		places[s.fingerprint] = s.index
 	}
 	for _, c := range claims {
 		if c.last != nil && c.slot != nil && c.last.Event == event {
-			places[printOf(c.last.Entry)] = c.slot.index
+			places[fingerprintOf(c.last.Entry)] = c.slot.index
 		}
 	}
 	return places
 }
 
 // foreign reports whether an apply has seen the slot as someone else's.
-func (m *merge) foreign(s *slot) bool { return m.strangers[s.Event][s.print] }
+func (m *merge) foreign(s *slot) bool { return m.foreignEntries[s.Event][s.fingerprint] }
 
-// noteStrangers remembers the handlers that a snapshot lists and doesn't own.
-func (m *merge) noteStrangers(file snapshot.File) {
+// noteForeignEntries remembers the handlers that a snapshot lists and doesn't own.
+func (m *merge) noteForeignEntries(file snapshot.File) {
 	for event, order := range file.Order {
 		count := map[fingerprint]int{}
 		for _, handler := range order {
@@ -140,31 +144,31 @@ func (m *merge) noteStrangers(file snapshot.File) {
 		}
 		for _, entry := range file.Entries {
 			if entry.Event == event {
-				count[printOf(entry.Entry)]--
+				count[fingerprintOf(entry.Entry)]--
 			}
 		}
-		if m.strangers[event] == nil {
-			m.strangers[event] = map[fingerprint]bool{}
+		if m.foreignEntries[event] == nil {
+			m.foreignEntries[event] = map[fingerprint]bool{}
 		}
 		for handler, others := range count {
-			m.strangers[event][handler] = m.strangers[event][handler] || others > 0
+			m.foreignEntries[event][handler] = m.foreignEntries[event][handler] || others > 0
 		}
 	}
 }
 
-// newcomer returns the handler that has taken a vanished entry's place, or nil.
+// replacementOf returns the handler that has taken a vanished entry's place, or nil.
 // The place is the gap between the neighbours that are still there, under the
-// same matcher. Only as many newcomers as vanished from it can be paired.
-func (m *merge) newcomer(c *claim, standing map[fingerprint]int) *slot {
+// same matcher. Entries are paired only where as many came into the gap as vanished from it.
+func (m *merge) replacementOf(c *claim, positions map[fingerprint]int) *slot {
 	order, slots := m.owned.Order[c.last.Event], m.slotsOf(c.last.Event)
-	at := slices.Index(order, snapshot.Fingerprint(printOf(c.last.Entry)))
+	at := slices.Index(order, snapshot.Fingerprint(fingerprintOf(c.last.Entry)))
 	if at < 0 {
 		return nil
 	}
 	// bound walks from the entry to the first neighbour that still stands.
 	bound := func(step, beyond int) (recorded, now int) {
 		for recorded = at + step; recorded >= 0 && recorded < len(order); recorded += step {
-			if now, ok := standing[fingerprint(order[recorded])]; ok {
+			if now, ok := positions[fingerprint(order[recorded])]; ok {
 				return recorded, now
 			}
 		}
@@ -175,9 +179,10 @@ func (m *merge) newcomer(c *claim, standing map[fingerprint]int) *slot {
 	if from >= to {
 		return nil
 	}
-	newcomers := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
-	if len(newcomers) != after-before-1 || host.PlainMatcher(newcomers[at-before-1].Matcher) != host.PlainMatcher(c.last.Matcher) {
+	candidates := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
+	if len(candidates) != after-before-1 ||
+		host.PlainMatcher(candidates[at-before-1].Matcher) != host.PlainMatcher(c.last.Matcher) {
 		return nil
 	}
-	return newcomers[at-before-1]
+	return candidates[at-before-1]
 }

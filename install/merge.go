@@ -11,6 +11,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
+// This file reconciles hook entries. An entry has no address, so locate.go first finds it among anyone's, by its
+// content and its neighbours. It may also be adopted from a person, and move between groups. hold.go reconciles the
+// values that do have an address.
+
 // goal is what a merge is to leave in a host's file.
 type goal struct {
 	wanted []snapshot.Entry
@@ -27,16 +31,16 @@ type merge struct {
 	file   *File
 	doc    *jsonedit.Document
 	goal   goal
-	tally
+	changeLog
 
 	// owned starts as what the last apply left, and ends as what this one leaves.
 	owned           snapshot.File
 	guessContainers bool
 	slots           map[slotKey][]*slot
 	// items holds, for each list of settings that was looked into, the items whose values are sought.
-	items     map[*jsonedit.Node]map[string]*jsonedit.Node
-	sought    map[string]bool
-	strangers map[string]map[fingerprint]bool
+	items          map[*jsonedit.Node]map[string]*jsonedit.Node
+	sought         map[string]bool
+	foreignEntries map[string]map[fingerprint]bool
 	// seen holds what adopt could take in.
 	seen []Sighting
 }
@@ -45,12 +49,13 @@ type merge struct {
 func (m *merge) run(last *record) (snapshot.File, error) {
 	leaves := leavesOf("", jsonedit.Marshal(m.goal.settings))
 	m.seek(leaves, last)
-	m.slots, m.strangers = map[slotKey][]*slot{}, map[string]map[fingerprint]bool{}
+	m.slots = map[slotKey][]*slot{}
+	m.foreignEntries = map[string]map[fingerprint]bool{}
 	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
-	m.noteStrangers(m.owned)
+	m.noteForeignEntries(m.owned)
 	for _, hint := range last.hints {
-		m.noteStrangers(hint.Hosts[m.target.Key()])
+		m.noteForeignEntries(hint.Hosts[m.target.Key()])
 	}
 	claims := pair(m.owned.Entries, m.goal.wanted)
 	m.locate(claims)
@@ -73,7 +78,9 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		m.append(c.want.Entry, true)
 	}
 	m.owned.Entries = nil
-	m.owned.Displaced = slices.DeleteFunc(slices.Clone(m.owned.Displaced), func(e snapshot.Entry) bool { return !m.gatesOnly && (m.uninstall || !m.hooks[e.Hook]) })
+	m.owned.Displaced = slices.DeleteFunc(slices.Clone(m.owned.Displaced), func(e snapshot.Entry) bool {
+		return !m.gatesOnly && (m.uninstall || !m.hooks[e.Hook])
+	})
 	for _, c := range claims {
 		if c.want != nil {
 			m.place(c)
@@ -90,16 +97,18 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 func (m *merge) place(c *claim) {
 	entry := *c.want
 	if c.last != nil {
-		entry.Found, entry.Replaced = c.last.Found, c.last.Replaced
+		entry.Found = c.last.Found
+		entry.Replaced = c.last.Replaced
 	}
 	switch {
 	case c.slot == nil:
 		m.report(c, Add)
 		m.append(entry.Entry, c.last != nil)
-	case c.slot.print == printOf(entry.Entry):
-		asLast := c.last != nil && c.slot.print == printOf(c.last.Entry)
+	case c.slot.fingerprint == fingerprintOf(entry.Entry):
+		asLast := c.last != nil && c.slot.fingerprint == fingerprintOf(c.last.Entry)
 		if entry.Hook != "" && !asLast && (c.last == nil || m.foreign(c.slot)) {
-			entry.Found, entry.Replaced = true, nil
+			entry.Found = true
+			entry.Replaced = nil
 		}
 	default:
 		m.report(c, Update)
@@ -136,7 +145,7 @@ func (m *merge) withdraw(c *claim) {
 // returning returns the displaced entries that an uninstall puts back.
 func (m *merge) returning() (claims []*claim) {
 	for _, entry := range m.owned.Displaced {
-		if m.uninstall && !m.gatesOnly && m.running(entry.AsFound(), false) == nil {
+		if m.uninstall && !m.gatesOnly && m.withCommand(entry.AsFound(), false) == nil {
 			claims = append(claims, &claim{want: &snapshot.Entry{Hook: entry.Hook, Entry: entry.AsFound()}})
 		}
 	}
@@ -148,13 +157,14 @@ func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, 
 func (m *merge) change(c *claim, action Action) Change {
 	change := Change{Action: action, Place: finding.Place{File: m.file.Name}, Event: c.entry().Event, Hook: c.entry().Hook}
 	if c.slot != nil {
-		change.Place, change.Before = host.PlaceOf(m.file.Name, c.slot.Node), c.slot.Shown()
+		change.Place = host.PlaceOf(m.file.Name, c.slot.Node)
+		change.Before = c.slot.Shown()
 	}
 	if c.want != nil {
 		change.After = c.want.Shown()
 	}
 	switch {
-	case !m.sure:
+	case !m.hasSnapshot:
 	case c.edited:
 		change.Drift = Edited
 	case c.last != nil && c.slot == nil:
@@ -166,7 +176,8 @@ func (m *merge) change(c *claim, action Action) Change {
 // finish gives back emptied containers, and puts what is owned in an order that
 // doesn't depend on the manifest's.
 func (m *merge) finish() {
-	m.file.After, m.file.keepFolder = m.doc.Bytes(), m.owned.FolderWasEmpty
+	m.file.After = m.doc.Bytes()
+	m.file.keepFolder = m.owned.FolderWasEmpty
 	if len(m.changes) == 0 {
 		m.file.After = m.file.Before
 	}
@@ -181,7 +192,7 @@ func (m *merge) finish() {
 			continue
 		}
 		for _, s := range m.scan(entry.Event) {
-			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], snapshot.Fingerprint(s.print))
+			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], snapshot.Fingerprint(s.fingerprint))
 		}
 	}
 }

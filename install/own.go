@@ -31,7 +31,7 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 	text = append(bytes.TrimSpace(text), '\n')
 	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
 	intact := len(text) == 1 || bytes.Equal(text, wanted) ||
-		recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher || !recorded && launcher.Is(text)
+		(recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher) || (!recorded && launcher.Is(text))
 	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
 	if wanted == nil {
 		change.Action = Remove
@@ -41,8 +41,9 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 		return nil
 	case intact:
 	case !recorded && !p.options.Force:
-		p.Findings = append(p.Findings, finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
-			"move it away, or replace it with `harness apply --force`"))
+		p.Findings = append(p.Findings,
+			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
+				"move it away, or replace it with `harness apply --force`"))
 	case uninstall && !p.options.Force:
 		p.Findings = append(p.Findings, keptEdit(change))
 		return nil
@@ -103,7 +104,8 @@ func (p *Plan) planLines(name string, lines []string, wanted bool) error {
 	var others, after []byte
 	for line := range bytes.Lines(body) {
 		text := string(bytes.TrimSpace(line))
-		if missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text }); !slices.Contains(lines, text) {
+		missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text })
+		if !slices.Contains(lines, text) {
 			others = append(others, line...)
 		}
 	}

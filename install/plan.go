@@ -39,7 +39,7 @@ type Plan struct {
 
 	site      Site
 	options   Options
-	stance    stance
+	mode      planMode
 	sightings []Sighting
 	// applied is the snapshot that stands once the plan is written, with today's neighbours.
 	applied *snapshot.Snapshot
@@ -48,26 +48,39 @@ type Plan struct {
 }
 
 func newPlan(site Site, options Options) *Plan {
-	return &Plan{Policy: []manifest.Change{}, Changes: []Change{}, Files: []File{}, Findings: finding.List{}, site: site, options: options}
+	return &Plan{
+		Policy:   []manifest.Change{},
+		Changes:  []Change{},
+		Files:    []File{},
+		Findings: finding.List{},
+		site:     site,
+		options:  options,
+	}
 }
 
 // begin reads the record of the last apply, and returns an empty snapshot for the next.
-func (p *Plan) begin(s stance) (*record, *snapshot.Snapshot, error) {
+func (p *Plan) begin(s planMode) (*record, *snapshot.Snapshot, error) {
 	last, err := readRecord(p.site)
 	if err != nil {
 		return nil, nil, err
 	}
-	s.sure, s.force, s.hooks = last.snapshot != nil, p.options.Force, map[manifest.Name]bool{}
-	p.stance = s
-	return last, &snapshot.Snapshot{Version: snapshot.Version, Hosts: map[host.TargetName]snapshot.File{}, Texts: map[manifest.Path]snapshot.Text{}}, nil
+	s.hasSnapshot = last.snapshot != nil
+	s.force = p.options.Force
+	s.hooks = map[manifest.Name]bool{}
+	p.mode = s
+	return last, &snapshot.Snapshot{
+		Version: snapshot.Version,
+		Hosts:   map[host.TargetName]snapshot.File{},
+		Texts:   map[manifest.Path]snapshot.Text{},
+	}, nil
 }
 
 // PlanApply plans to make a site agree with a manifest that has no faults.
 func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) {
-	return planApply(site, m, options, stance{})
+	return planApply(site, m, options, planMode{})
 }
 
-func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Plan, error) {
+func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*Plan, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
 	}
@@ -89,7 +102,8 @@ func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Pla
 	}
 	goals, err := textGoals(tree, m)
 	if err == nil {
-		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script, false), p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
+		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script, false),
+			p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +111,8 @@ func planApply(site Site, m *manifest.Manifest, options Options, s stance) (*Pla
 	p.planSnapshot(last, next)
 	for _, c := range p.Changes {
 		if c.Drift != "" && !options.Force {
-			p.Findings = append(p.Findings, finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c)))
+			p.Findings = append(p.Findings,
+				finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c)))
 		}
 	}
 	return p, nil
@@ -130,7 +145,8 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 	}
 	if last.damage != nil && next != nil {
 		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(file.Name,
-			fmt.Sprintf("the snapshot can't be read, since %v", last.damage), "`harness apply` rebuilds it").With(finding.Warning))
+			fmt.Sprintf("the snapshot can't be read, since %v", last.damage),
+			"`harness apply` rebuilds it").With(finding.Warning))
 	}
 	p.write(file)
 }

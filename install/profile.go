@@ -18,7 +18,8 @@ func profilesOf(site Site, last *record) (wired profiles) {
 	for _, known := range last.known() {
 		for _, name := range slices.Sorted(maps.Keys(known.Hosts)) {
 			t, ok := hosts.TargetNamed(name, site)
-			if t.Sibling = ""; ok && t.Profile != "" && disk.Exists(t.Profile) && !wired.reaches(t) {
+			t.Sibling = ""
+			if ok && t.Profile != "" && disk.Exists(t.Profile) && !wired.reaches(t) {
 				wired = append(wired, t)
 			}
 		}
@@ -31,7 +32,9 @@ func (wired profiles) has(t host.Target) bool {
 }
 
 func (wired profiles) reaches(t host.Target) bool {
-	return slices.ContainsFunc(wired, func(other host.Target) bool { return disk.Resolve(other.File()) == disk.Resolve(t.Site.Path(t.File())) })
+	return slices.ContainsFunc(wired, func(other host.Target) bool {
+		return disk.Resolve(other.File()) == disk.Resolve(t.Site.Path(t.File()))
+	})
 }
 
 // with returns the target, and its like in the host's other profiles.

@@ -35,7 +35,8 @@ func readRecord(site Site) (*record, error) {
 	}
 	r := &record{file: file}
 	if r.exists() {
-		if r.snapshot, r.damage = snapshot.Parse(file.Before); errors.Is(r.damage, snapshot.ErrNewer) {
+		r.snapshot, r.damage = snapshot.Parse(file.Before)
+		if errors.Is(r.damage, snapshot.ErrNewer) {
 			return nil, finding.SnapshotVersion.In(file.Name, "a newer harness wrote the snapshot", "upgrade harness")
 		} else if r.damage != nil {
 			r.hints = snapshot.Sides(file.Before)
@@ -46,7 +47,8 @@ func readRecord(site Site) (*record, error) {
 	}
 	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
 	if r.snapshot == nil && site.Scope == project.Shared && (r.exists() || site.Has(site.Attributes())) {
-		content, _ := git.Repo{Dir: site.Root}.Blob("HEAD:./"+file.Name, snapshot.MaxSize) // without one, there is no such hint
+		// Without one, there is no such hint.
+		content, _ := git.Repo{Dir: site.Root}.Blob("HEAD:./"+file.Name, snapshot.MaxSize)
 		if committed, err := snapshot.Parse(content); err == nil {
 			r.hints = append(r.hints, committed)
 		}
@@ -94,11 +96,13 @@ func (m *merge) recall(last *record) snapshot.File {
 		file := hint.Hosts[m.target.Key()]
 		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return !m.holds(e) })
 		for _, held := range file.Settings {
-			if m.setting(held).now == held.Value && !slices.ContainsFunc(owned.Settings, func(h snapshot.Held) bool { return keyOf(h) == keyOf(held) }) {
+			if m.setting(held).now == held.Value &&
+				!slices.ContainsFunc(owned.Settings, func(h snapshot.Held) bool { return keyOf(h) == keyOf(held) }) {
 				owned.Settings = append(owned.Settings, held)
 			}
 		}
-		if !last.exists() && len(owned.Settings) == 0 && !slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
+		if !last.exists() && len(owned.Settings) == 0 &&
+			!slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
 			continue
 		}
 		for _, entry := range present {
@@ -109,11 +113,12 @@ func (m *merge) recall(last *record) snapshot.File {
 		for _, container := range file.Containers {
 			owned.Own(container)
 		}
-		if owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty; owned.Displaced == nil {
+		owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty
+		if owned.Displaced == nil {
 			owned.Displaced = file.Displaced
 		}
 	}
-	if len(owned.Entries) > 0 || !last.exists() && len(m.gateSlots()) == 0 {
+	if len(owned.Entries) > 0 || (!last.exists() && len(m.gateSlots()) == 0) {
 		return owned
 	}
 	// The manifest still holds these entries, so taking them for ours can lose nothing.
@@ -142,7 +147,7 @@ func (m *merge) recallMoved(last *snapshot.Snapshot) snapshot.File {
 
 // holds reports whether the file has the entry, as it is or with the same command.
 func (m *merge) holds(entry snapshot.Entry) bool {
-	return m.equal(entry.Entry) != nil || m.running(entry.Entry, false) != nil
+	return m.equal(entry.Entry) != nil || m.withCommand(entry.Entry, false) != nil
 }
 
 // inferContainers takes every container that holds only harness's entries for one that it made.

@@ -13,7 +13,10 @@ import (
 )
 
 func matterOf(tuning manifest.Tuning) (held []snapshot.Held) {
-	for _, h := range []snapshot.Held{{At: "model", Value: string(tuning.Model)}, {At: "effort", Value: string(tuning.Effort)}} {
+	for _, h := range []snapshot.Held{
+		{At: "model", Value: string(tuning.Model)},
+		{At: "effort", Value: string(tuning.Effort)},
+	} {
 		if h.Value != "" {
 			held = append(held, h)
 		}
@@ -42,9 +45,9 @@ func (t *text) findKey(name string) (span, error) {
 }
 
 // key finds the place of a key in an agent's front matter, which a role takes over.
-func (t *text) key(held snapshot.Held) spot {
+func (t *text) key(held snapshot.Held) valuePlace {
 	at, _ := t.findKey(held.At) // without front matter, the key is absent
-	s := spot{
+	s := valuePlace{
 		about:   Change{Place: t.placeOf(at.start), Role: t.role, Setting: held.At},
 		text:    t.body[at.start:at.end],
 		free:    true,

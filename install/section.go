@@ -25,14 +25,16 @@ const (
 func sectionText(site Site, section manifest.Section) (string, error) {
 	content, err := site.ReadInside(string(section.From))
 	if err != nil {
-		return "", finding.MissingFile.In(string(section.From), fmt.Sprintf("the source of section %s can't be read: %v", section.Name, err), "add the file, or correct from")
+		return "", finding.MissingFile.In(string(section.From),
+			fmt.Sprintf("the source of section %s can't be read: %v", section.Name, err), "add the file, or correct from")
 	}
 	// The decoder can't fail: it replaces what it can't read, which the package check reports.
 	body, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
 	body = strings.TrimRight(strings.ReplaceAll(body, "\r\n", "\n"), "\n") + "\n"
 	for line := range strings.Lines(body) {
 		if word, _ := markerIn(line); word != "" {
-			return "", finding.SectionMarkers.In(string(section.From), "a section's source holds a marker, and sections can't nest", "remove the line with "+word)
+			return "", finding.SectionMarkers.In(string(section.From),
+				"a section's source holds a marker, and sections can't nest", "remove the line with "+word)
 		}
 	}
 	return body, nil
@@ -47,7 +49,9 @@ func markerIn(line string) (word, name string) {
 	for _, word := range []string{beginWord, endWord} {
 		before, after, found := strings.Cut(line, word+" ")
 		before = strings.TrimSpace(before)
-		if words := strings.Fields(strings.Replace(after, "-->", " ", 1)); found && before != "" && len(words) > 0 && len(words) <= 2 &&
+		words := strings.Fields(strings.Replace(after, "-->", " ", 1))
+		if found &&
+			before != "" && len(words) > 0 && len(words) <= 2 &&
 			(before == "rem" || strings.Trim(before, `<!-/*#;%'"(:`) == "") {
 			return word, words[0]
 		}
@@ -58,15 +62,19 @@ func markerIn(line string) (word, name string) {
 // marked is a section in a file: the lines of its markers.
 type marked struct{ begin, end span }
 
-// findSection returns a section's markers, or nil. It fails unless they are one pair, with no other marker between them.
+// findSection returns a section's markers, or nil. It fails unless they are one pair, with no other marker between
+// them.
 func (t *text) findSection(name string) (*marked, error) {
 	var found *marked
 	damaged := func(at span, how string) error {
-		return finding.SectionMarkers.At(t.placeOf(at.start), fmt.Sprintf("the markers of section %s are damaged: %s", name, how),
-			fmt.Sprintf("leave one line with %s %s and a later one with %s %[2]s, or remove both and the text between them", beginWord, name, endWord))
+		return finding.SectionMarkers.At(t.placeOf(at.start),
+			fmt.Sprintf("the markers of section %s are damaged: %s", name, how),
+			fmt.Sprintf("leave one line with %s %s and a later one with %s %[2]s, or remove both and the text between them",
+				beginWord, name, endWord))
 	}
 	if start, _ := comments.Marks(t.name); start == "" {
-		return nil, finding.SectionMarkers.In(t.name, "JSON has no comments, so it can't hold a section's markers", "take the file out of into")
+		return nil, finding.SectionMarkers.In(t.name,
+			"JSON has no comments, so it can't hold a section's markers", "take the file out of into")
 	}
 	// In Markdown, markers within a code fence are an example, unless a fence is never closed.
 	fenced, hasFences := false, strings.Count("\n"+t.body, "\n```")%2 == 0
@@ -74,7 +82,7 @@ func (t *text) findSection(name string) (*marked, error) {
 		open := found != nil && found.end == span{}
 		fenced = fenced != (hasFences && !open && strings.HasPrefix(line, "```"))
 		switch word, named := markerIn(line); {
-		case word == "" || fenced || named != name && !open:
+		case word == "" || fenced || (named != name && !open):
 		case named != name:
 			return nil, damaged(at, "another section's marker stands within it")
 		case word == beginWord && found != nil:
@@ -94,17 +102,19 @@ func (t *text) findSection(name string) (*marked, error) {
 }
 
 // section finds the place of a section. Empty markers choose where it goes.
-func (t *text) section(held snapshot.Held) spot {
+func (t *text) section(held snapshot.Held) valuePlace {
 	written := func(mark string) string { return strings.ReplaceAll(t.bodies[mark], "\n", t.newline) }
-	s := spot{
+	s := valuePlace{
 		about: Change{Place: finding.Place{File: t.name}, Section: manifest.Name(held.At)},
 		show:  func(string) json.RawMessage { return nil },
 		put:   func(mark string) { t.appendSection(held.At, written(mark)) },
 	}
 	if found, _ := t.findSection(held.At); found != nil {
 		inner := span{found.begin.end, found.end.start}
-		s.about.Place, s.text = t.placeOf(found.begin.start), t.body[inner.start:inner.end]
-		s.now, s.free = markOfBody(s.text), strings.TrimSpace(s.text) == ""
+		s.about.Place = t.placeOf(found.begin.start)
+		s.text = t.body[inner.start:inner.end]
+		s.now = markOfBody(s.text)
+		s.free = strings.TrimSpace(s.text) == ""
 		s.put = func(mark string) { t.replace(inner, written(mark)) }
 		s.restore = func(text string) { t.replace(inner, text) }
 		s.remove = func() { t.removeSection(*found) }
@@ -145,7 +155,8 @@ func (t *text) removeSection(m marked) {
 func staleSections(site Site, m *manifest.Manifest) finding.List {
 	goals, err := textGoals(&project.Tree{Site: site}, &manifest.Manifest{Sections: m.Sections})
 	p := newPlan(site, Options{Force: true, FollowLinks: true})
-	if p.stance.force = true; err == nil {
+	p.mode.force = true
+	if err == nil {
 		err = p.planTexts(&record{}, goals, &snapshot.Snapshot{Texts: map[manifest.Path]snapshot.Text{}})
 	}
 	findings := finding.From(err)
@@ -154,7 +165,9 @@ func staleSections(site Site, m *manifest.Manifest) finding.List {
 		if c.Action == Add {
 			how = "is not in this file"
 		}
-		findings = append(findings, finding.SectionStale.At(c.Place, c.String()+" "+how, "put the right text in its source, and run `harness apply`; over a hand edit, add --force"))
+		findings = append(findings,
+			finding.SectionStale.At(c.Place, c.String()+" "+how,
+				"put the right text in its source, and run `harness apply`; over a hand edit, add --force"))
 	}
 	return findings
 }

@@ -41,13 +41,14 @@ func leavesOf(at string, value json.RawMessage) (leaves []snapshot.Held) {
 }
 
 // obstructedSettings returns what makes the way to the settings ambiguous, or leaves no room for them.
-func (m *merge) obstructedSettings(pairs []holding) finding.List {
+func (m *merge) obstructedSettings(pairs []heldPair) finding.List {
 	var faults finding.List
 	for _, h := range pairs {
 		at, node, way := h.either().At, m.doc.Root, ""
 		keys := keysOf(at)
 		for i, key := range keys {
-			node, way = node.Get(key), below(way, key)
+			node = node.Get(key)
+			way = below(way, key)
 			want := jsonedit.Object
 			if i == len(keys)-1 {
 				want = jsonedit.Array
@@ -55,11 +56,12 @@ func (m *merge) obstructedSettings(pairs []holding) finding.List {
 			if first := node.Shadowed(); first != nil {
 				faults = append(faults, m.duplicate(first, node))
 			} else if h.want != nil && node != nil && way != at && node.Kind() != want && !vacant(node) &&
-				!slices.ContainsFunc(pairs, func(other holding) bool {
+				!slices.ContainsFunc(pairs, func(other heldPair) bool {
 					return other.want == nil && other.last.At == way && other.last.Replaced == nil
 				}) {
 				faults = append(faults, finding.Conflict.At(host.PlaceOf(m.file.Name, node),
-					fmt.Sprintf("the manifest's settings need %q to be %s, but it is %s", key, want, node.Kind()), "make the two agree"))
+					fmt.Sprintf("the manifest's settings need %q to be %s, but it is %s", key, want, node.Kind()),
+					"make the two agree"))
 			}
 		}
 	}
@@ -68,7 +70,8 @@ func (m *merge) obstructedSettings(pairs []holding) finding.List {
 
 // seek notes the values that are wanted or on record. A list may hold far more of other people's.
 func (m *merge) seek(wanted []snapshot.Held, last *record) {
-	m.items, m.sought = map[*jsonedit.Node]map[string]*jsonedit.Node{}, map[string]bool{}
+	m.items = map[*jsonedit.Node]map[string]*jsonedit.Node{}
+	m.sought = map[string]bool{}
 	for _, known := range last.known() {
 		for _, file := range known.Hosts {
 			wanted = slices.Concat(wanted, file.Settings)
@@ -80,7 +83,7 @@ func (m *merge) seek(wanted []snapshot.Held, last *record) {
 }
 
 // setting finds the place of a setting, or of one item of its list.
-func (m *merge) setting(held snapshot.Held) spot {
+func (m *merge) setting(held snapshot.Held) valuePlace {
 	keys, isItem := keysOf(held.At), strings.HasSuffix(held.At, itemMark)
 	node := valueAt(m.doc, keys)
 	if isItem {
@@ -94,7 +97,7 @@ func (m *merge) setting(held snapshot.Held) spot {
 		}
 		node = m.items[node][held.Value]
 	}
-	s := spot{
+	s := valuePlace{
 		about:   Change{Place: finding.Place{File: m.file.Name}, Setting: strings.Join(keys, ".")},
 		show:    func(value string) json.RawMessage { return json.RawMessage(value) },
 		put:     func(value string) { m.addSetting(keys, isItem, json.RawMessage(value)) },
@@ -102,8 +105,11 @@ func (m *merge) setting(held snapshot.Held) spot {
 		remove:  func() { node.Remove() },
 	}
 	if node != nil {
-		s.about.Place, s.text, s.now = host.PlaceOf(m.file.Name, node), node.Text(), canonical(node.JSON())
-		s.put, s.free = func(value string) { node.Replace(json.RawMessage(value)) }, vacant(node) && node.Kind() != jsonedit.Null
+		s.about.Place = host.PlaceOf(m.file.Name, node)
+		s.text = node.Text()
+		s.now = canonical(node.JSON())
+		s.put = func(value string) { node.Replace(json.RawMessage(value)) }
+		s.free = vacant(node) && node.Kind() != jsonedit.Null
 	}
 	return s
 }

@@ -11,7 +11,7 @@ import (
 // slot is one handler in a settings file, whoever owns it.
 type slot struct {
 	host.Wired
-	print fingerprint
+	fingerprint fingerprint
 	// command is its entry's, and index its place among the event's slots.
 	command string
 	index   int
@@ -22,12 +22,12 @@ type slot struct {
 // fingerprint is the same for two entries that mean the same to a host.
 type fingerprint snapshot.Fingerprint
 
-func printOf(e host.Entry) fingerprint {
+func fingerprintOf(e host.Entry) fingerprint {
 	return fingerprint(snapshot.FingerprintOf(e.Meaning()))
 }
 
 func sameEntry(a, b snapshot.Entry) bool {
-	return a.Event == b.Event && printOf(a.Entry) == printOf(b.Entry)
+	return a.Event == b.Event && fingerprintOf(a.Entry) == fingerprintOf(b.Entry)
 }
 
 // runs reports whether the slot has an entry's command.
@@ -39,7 +39,8 @@ func (s *slot) runs(e host.Entry) bool {
 func (m *merge) scan(event string) []*slot {
 	var slots []*slot
 	for i, wired := range m.target.Scan(m.doc, event) {
-		slots = append(slots, &slot{Wired: wired, print: printOf(wired.Entry), command: wired.Command(), index: i})
+		slots = append(slots,
+			&slot{Wired: wired, fingerprint: fingerprintOf(wired.Entry), command: wired.Command(), index: i})
 	}
 	return slots
 }
@@ -51,7 +52,7 @@ func (m *merge) slotsOf(event string) []*slot {
 		slots = m.scan(event)
 		m.slots[slotKey{event: event}] = slots
 		for _, s := range slots {
-			for _, key := range []slotKey{{event: event, print: s.print}, {event: event, command: s.command + " "}} {
+			for _, key := range []slotKey{{event: event, fingerprint: s.fingerprint}, {event: event, command: s.command + " "}} {
 				m.slots[key] = append(m.slots[key], s)
 			}
 		}
@@ -62,18 +63,19 @@ func (m *merge) slotsOf(event string) []*slot {
 // slotKey stands for the slots of an event: all, or those with a fingerprint or a command.
 type slotKey struct {
 	event, command string
-	print          fingerprint
+	fingerprint    fingerprint
 }
 
 // equal returns the last free slot that means the same as an entry, or nil.
 func (m *merge) equal(e host.Entry) *slot {
-	return m.find(slotKey{event: e.Event, print: printOf(e)}, func(*slot) bool { return true })
+	return m.find(slotKey{event: e.Event, fingerprint: fingerprintOf(e)}, func(*slot) bool { return true })
 }
 
-// running returns the last free slot with an entry's command, or nil. With ours,
-// that is none which an apply has seen as someone else's.
-func (m *merge) running(e host.Entry, ours bool) *slot {
-	return m.find(slotKey{event: e.Event, command: e.Command() + " "}, func(s *slot) bool { return s.runs(e) && (!ours || !m.foreign(s)) })
+// withCommand returns the last free slot that runs an entry's command, or nil. With skipForeign, it passes over the
+// slots that an earlier apply recorded as someone else's.
+func (m *merge) withCommand(e host.Entry, skipForeign bool) *slot {
+	fits := func(s *slot) bool { return s.runs(e) && (!skipForeign || !m.foreign(s)) }
+	return m.find(slotKey{event: e.Event, command: e.Command() + " "}, fits)
 }
 
 // find takes the last, since harness appends: of two equal handlers the later is its own.

@@ -31,7 +31,8 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 			g.wanted = append(g.wanted, snapshot.Entry{Hook: hook.Name, Entry: t.HookEntry(hook)})
 		}
 	}
-	if g.declared = g.wanted; t.Dir == "" {
+	g.declared = g.wanted
+	if t.Dir == "" {
 		g.settings = m.Settings[t.Name()]
 	}
 	return g
@@ -59,16 +60,17 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 			targets = append(targets, wired.with(t)...)
 		}
 		for _, hook := range m.Hooks {
-			p.stance.hooks[hook.Name] = true
+			p.mode.hooks[hook.Name] = true
 		}
 	}
 	for _, t := range targets {
 		g := goalOf(t, m)
-		if g.surveyed = p.stance.surveys; p.stance.uninstall {
+		g.surveyed = p.mode.surveys
+		if p.mode.uninstall {
 			g = goal{declared: g.declared}
 		}
 		for _, sibling := range t.Siblings() {
-			goals[sibling.Key()] = g.cede(t, sibling, last)
+			goals[sibling.Key()] = g.moveToSibling(t, sibling, last)
 		}
 		goals[t.Key()] = g
 	}
@@ -81,9 +83,9 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 	return err
 }
 
-// cede moves to another file that the host loads the hooks that belong there:
+// moveToSibling takes out of a goal, and returns, the hooks that belong in another file which the host loads:
 // those that an apply has seen in it, and those that stand in it as they are wanted.
-func (g *goal) cede(own, sibling host.Target, last *record) goal {
+func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 	content, _ := disk.Read(sibling.Site.Path(sibling.File()), host.MaxSettings)
 	doc, _ := sibling.Load(sibling.File(), content)
 	recorded := func(t host.Target, hook manifest.Name) bool {
@@ -91,16 +93,16 @@ func (g *goal) cede(own, sibling host.Target, last *record) goal {
 			return slices.ContainsFunc(s.Hosts[t.Key()].Entries, func(e snapshot.Entry) bool { return e.Hook == hook })
 		})
 	}
-	ceded := goal{surveyed: g.surveyed && doc != nil}
+	moved := goal{surveyed: g.surveyed && doc != nil}
 	g.wanted = slices.DeleteFunc(slices.Clone(g.wanted), func(e snapshot.Entry) bool {
-		moves := e.Hook != "" && (recorded(sibling, e.Hook) || doc != nil && !recorded(own, e.Hook) &&
-			slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() }))
+		moves := e.Hook != "" && (recorded(sibling, e.Hook) || (doc != nil && !recorded(own, e.Hook) &&
+			slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() })))
 		if moves {
-			ceded.wanted = append(ceded.wanted, e)
+			moved.wanted = append(moved.wanted, e)
 		}
 		return moves
 	})
-	return ceded
+	return moved
 }
 
 // planHost plans one settings file, and records in next what harness then owns in it.
@@ -126,7 +128,7 @@ func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snap
 		}
 		return faults
 	}
-	m := &merge{target: t, file: file, doc: doc, goal: g, tally: tally{stance: p.stance}}
+	m := &merge{target: t, file: file, doc: doc, goal: g, changeLog: changeLog{planMode: p.mode}}
 	owned, err := m.run(last)
 	if err != nil {
 		return err
@@ -142,7 +144,9 @@ func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snap
 			return faults
 		}
 	}
-	p.Changes, p.Findings, p.sightings = append(p.Changes, m.changes...), append(p.Findings, m.notes...), append(p.sightings, m.seen...)
+	p.Changes = append(p.Changes, m.changes...)
+	p.Findings = append(p.Findings, m.notes...)
+	p.sightings = append(p.sightings, m.seen...)
 	p.write(file)
 	return nil
 }

@@ -22,7 +22,7 @@ type text struct {
 	// body is the content without its byte order mark, and newline its line end.
 	body, newline string
 	textGoal
-	tally
+	changeLog
 }
 
 // textGoal is what the manifest wants in a text file.
@@ -43,7 +43,8 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 		}
 		return goals[own]
 	}
-	for _, section := range slices.SortedFunc(slices.Values(m.Sections), func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }) {
+	byName := func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }
+	for _, section := range slices.SortedFunc(slices.Values(m.Sections), byName) {
 		body, err := sectionText(tree.Site, section)
 		if err != nil {
 			return nil, err
@@ -51,11 +52,13 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 		bodies[markOfBody(body)] = body
 		for _, name := range tree.Files(section.Into...) {
 			if project.IsOwn(name) {
-				return nil, finding.UnsafePath.In(name, fmt.Sprintf("section %s can't go into one of harness's own files", section.Name), "take it out of into")
+				return nil, finding.UnsafePath.In(name,
+					fmt.Sprintf("section %s can't go into one of harness's own files", section.Name), "take it out of into")
 			}
 			if disk.Resolve(tree.Path(name)) != disk.Resolve(tree.Path(string(section.From))) {
 				goal := goalOf(name)
-				goal.wanted.Sections = append(goal.wanted.Sections, snapshot.Held{At: string(section.Name), Value: markOfBody(body)})
+				goal.wanted.Sections = append(goal.wanted.Sections,
+					snapshot.Held{At: string(section.Name), Value: markOfBody(body)})
 			}
 		}
 	}
@@ -67,7 +70,8 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 		for _, role := range m.Roles {
 			if name := files[manifest.Agent(role.Name)]; name != "" {
 				goal := goalOf(name)
-				goal.role, goal.wanted.Matter = role.Name, matterOf(role.Presets[m.Preset])
+				goal.role = role.Name
+				goal.wanted.Matter = matterOf(role.Presets[m.Preset])
 			}
 		}
 	}
@@ -87,10 +91,11 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 			return err
 		}
 		if bytes.IndexByte(file.Before, 0) >= 0 {
-			return finding.Unreadable.In(file.Name, "the file is binary or UTF-16, so harness can't keep text in it", "save it as UTF-8")
+			return finding.Unreadable.In(file.Name,
+				"the file is binary or UTF-16, so harness can't keep text in it", "save it as UTF-8")
 		}
 		body, hasBOM := strings.CutPrefix(string(file.Before), bom)
-		t := &text{name: file.Name, body: body, newline: "\n", tally: tally{stance: p.stance}}
+		t := &text{name: file.Name, body: body, newline: "\n", changeLog: changeLog{planMode: p.mode}}
 		if first, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(first, "\r") {
 			t.newline = "\r\n"
 		}
@@ -101,7 +106,8 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 		if err != nil {
 			return err
 		}
-		if owned.Created = owned.Created || file.Before == nil; len(owned.Sections)+len(owned.Matter) > 0 {
+		owned.Created = owned.Created || file.Before == nil
+		if len(owned.Sections)+len(owned.Matter) > 0 {
 			next.Texts[name] = owned
 		}
 		switch {
@@ -112,7 +118,8 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 		default:
 			file.After = []byte(t.body)
 		}
-		p.Changes, p.Findings = append(p.Changes, t.changes...), append(p.Findings, t.notes...)
+		p.Changes = append(p.Changes, t.changes...)
+		p.Findings = append(p.Findings, t.notes...)
 		p.write(file)
 	}
 	return nil
@@ -137,7 +144,8 @@ func (t *text) run(records []textRecord, site Site) (snapshot.Text, error) {
 			return owned, err
 		}
 	}
-	owned.Sections, owned.Matter = t.holdAll(sections, t.section), t.holdAll(matter, t.key)
+	owned.Sections = t.holdAll(sections, t.section)
+	owned.Matter = t.holdAll(matter, t.key)
 	return owned, nil
 }
 

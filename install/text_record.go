@@ -13,7 +13,8 @@ import (
 // ownName returns the name of the project's file that a name leads to, as a
 // CLAUDE.md that links to AGENTS.md does.
 func ownName(site Site, name manifest.Path) manifest.Path {
-	if target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(name)))); inside && !project.InGit(target) && !project.IsOwn(target) {
+	target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(name))))
+	if inside && !project.InGit(target) && !project.IsOwn(target) {
 		return manifest.Path(target)
 	}
 	return name
@@ -41,12 +42,16 @@ func textRecords(site Site, last *record) (records []textRecord) {
 // been renamed, and then takes that of a file which is gone, as far as it fits.
 func (t *text) recall(records []textRecord, site Site) (owned snapshot.Text) {
 	fitting := func(was snapshot.Text) snapshot.Text {
-		was.Sections = slices.DeleteFunc(slices.Clone(was.Sections), func(h snapshot.Held) bool { return t.section(h).now != h.Value })
-		was.Matter = slices.DeleteFunc(slices.Clone(was.Matter), func(h snapshot.Held) bool { return t.key(h).now != h.Value })
+		was.Sections = slices.DeleteFunc(slices.Clone(was.Sections), func(h snapshot.Held) bool {
+			return t.section(h).now != h.Value
+		})
+		was.Matter = slices.DeleteFunc(slices.Clone(was.Matter), func(h snapshot.Held) bool {
+			return t.key(h).now != h.Value
+		})
 		return was
 	}
 	for _, texts := range records {
-		if was, ok := texts[manifest.Path(t.name)]; ok && t.sure {
+		if was, ok := texts[manifest.Path(t.name)]; ok && t.hasSnapshot {
 			return was
 		} else if ok {
 			return fitting(was)
@@ -70,7 +75,10 @@ func (t *text) copied(records []textRecord, want snapshot.Held) *snapshot.Held {
 	}
 	for _, texts := range records {
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
-			if at := slices.IndexFunc(texts[name].Sections, func(h snapshot.Held) bool { return h.At == want.At && h.Value == now }); at >= 0 {
+			at := slices.IndexFunc(texts[name].Sections, func(h snapshot.Held) bool {
+				return h.At == want.At && h.Value == now
+			})
+			if at >= 0 {
 				return &texts[name].Sections[at]
 			}
 		}

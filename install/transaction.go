@@ -55,20 +55,24 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 func (p *Plan) commit(store state.Folder) error {
 	backup, err := backUp(store, p)
 	if err != nil {
-		return finding.WriteFailed.In("", "the backups can't be written, so nothing was changed: "+err.Error(), "free some space, or check the folder's permissions")
+		return finding.WriteFailed.In("", "the backups can't be written, so nothing was changed: "+err.Error(),
+			"free some space, or check the folder's permissions")
 	}
 	cause := writeAll(p.Files)
 	if cause == nil {
 		return backup.close()
 	}
 	if err := backup.rollBack(); err != nil {
-		return finding.List{finding.WriteFailed.In("", fmt.Sprintf("%v; taking back the other files failed too: %v", cause, err),
-			fmt.Sprintf("the originals are in %s; remove the cause and run `harness apply`, which restores them first", backup.folder))}
+		return finding.List{finding.WriteFailed.In("",
+			fmt.Sprintf("%v; taking back the other files failed too: %v", cause, err),
+			fmt.Sprintf("the originals are in %s; remove the cause and run `harness apply`, which restores them first",
+				backup.folder))}
 	}
 	if _, refused := errors.AsType[finding.Refusal](cause); refused {
 		return cause
 	}
-	return finding.WriteFailed.In("", cause.Error()+"; nothing was changed", "free some space, or check the folder's permissions")
+	return finding.WriteFailed.In("", cause.Error()+"; nothing was changed",
+		"free some space, or check the folder's permissions")
 }
 
 // writeAll stages every file before it puts any in its place, so that most
@@ -100,7 +104,8 @@ func writeAll(files []File) error {
 }
 
 func changedMeanwhile(name string) error {
-	return finding.Refusal{finding.FileChanged.In(name, "another program saved this file while harness worked, so harness changed nothing", "run the command again")}
+	return finding.Refusal{finding.FileChanged.In(name,
+		"another program saved this file while harness worked, so harness changed nothing", "run the command again")}
 }
 
 // stage prepares a file's next content, nil for none, and returns the step that

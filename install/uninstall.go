@@ -13,7 +13,7 @@ import (
 // entries when the snapshot is lost.
 func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
 	p := newPlan(site, options)
-	last, next, err := p.begin(stance{uninstall: true, gatesOnly: gatesOnly})
+	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly})
 	if err != nil {
 		return nil, err
 	}
@@ -22,7 +22,8 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 		return nil, err
 	}
 	next.Policy = remaining
-	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next), p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
+	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next),
+		p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
 	if len(next.Hosts)+len(next.Texts) == 0 {
 		next = nil
 	}
@@ -30,6 +31,8 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 		return nil, err
 	}
 	p.planSnapshot(last, next)
-	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), remaining), func(c manifest.Change) bool { return c.Action != manifest.Removed })
+	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), remaining), func(c manifest.Change) bool {
+		return c.Action != manifest.Removed
+	})
 	return p, nil
 }

@@ -22,7 +22,8 @@ func (c *Contract) check(d *decoder) {
 	case c.Token == "" && !budget:
 		d.failAt(&c.Name, finding.MissingKey, "the contract checks nothing", "add token or max_lines")
 	case strings.ContainsAny(c.Token, "\r\n"):
-		d.failAt(&c.Token, finding.InvalidValue, "the token has a line end", "keep it to one line; for a whole text, use a section")
+		d.failAt(&c.Token, finding.InvalidValue, "the token has a line end",
+			"keep it to one line; for a whole text, use a section")
 	case budget && (c.MaxLines == 0 || len(c.Files) == 0):
 		d.failAt(&c.MaxLines, finding.InvalidValue, "max_lines needs a number above 0, and files", "give it both")
 	case c.Token == "" && len(c.Within)+len(c.Mirrors) > 0:

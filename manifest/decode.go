@@ -132,7 +132,8 @@ func (d *decoder) list(name string, n *node, target reflect.Value) {
 	}
 	items := n.items
 	// A list of text is a set, unless its first item leads or a glob in it takes back those before it.
-	if element.Kind() == reflect.String && target.Type() != reflect.TypeFor[Spellings]() && !slices.ContainsFunc(items, func(item *node) bool { return strings.HasPrefix(item.text, "!") }) {
+	if element.Kind() == reflect.String && target.Type() != reflect.TypeFor[Spellings]() &&
+		!slices.ContainsFunc(items, func(item *node) bool { return strings.HasPrefix(item.text, "!") }) {
 		items = slices.SortedStableFunc(slices.Values(items), func(a, b *node) int { return cmp.Compare(a.text, b.text) })
 		items = slices.CompactFunc(items, func(a, b *node) bool { return a.isScalar() && a.text == b.text })
 	}
@@ -171,7 +172,8 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 		value := target.FieldByIndex(f.index)
 		if written := n.get(f.key); written != nil {
 			d.decode(f.key, written, value)
-			if address := value.Addr().Interface(); f.required && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
+			address := value.Addr().Interface()
+			if f.required && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
 				d.failAt(address, finding.InvalidValue, f.key+" is empty", "list "+lowerFirst(f.doc))
 			}
 			continue
@@ -180,7 +182,9 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 			d.decode(f.key, f.defaultNode(), value)
 		}
 		if f.required && !misspelled[f.key] {
-			d.faults = append(d.faults, finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key), fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))))
+			d.faults = append(d.faults,
+				finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key),
+					fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))))
 		}
 		d.places[value.Addr().Interface()] = source{Place: n.place, faulty: f.required || misspelled[f.key]}
 	}
@@ -199,14 +203,15 @@ func (d *decoder) unknownKeys(n *node, fields []field, owner reflect.Type) map[s
 	meant := map[string]bool{}
 	for _, p := range n.pairs {
 		key := p.key.text
-		if slices.Contains(keys, key) || owner == reflect.TypeFor[Manifest]() && strings.HasPrefix(key, anchorPrefix) {
+		if slices.Contains(keys, key) || (owner == reflect.TypeFor[Manifest]() && strings.HasPrefix(key, anchorPrefix)) {
 			continue
 		}
 		nearest, _ := suggest.Nearest(key, keys)
 		meant[nearest] = true
 		// Without a kind, any kind's key may be the right one.
 		if owner != reflect.TypeFor[GateCommon]() || nearest == "kind" || !isGateKey(key) {
-			d.faults = append(d.faults, finding.UnknownKey.At(p.key.place, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys)))
+			d.faults = append(d.faults,
+				finding.UnknownKey.At(p.key.place, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys)))
 		}
 	}
 	return meant

@@ -50,14 +50,14 @@ func Diff(before, after json.RawMessage) []Change {
 	var compare func(s difference)
 	compare = func(s difference) {
 		a, b := s.at(0)
-		if a.Raw == b.Raw || len(s.path) == 1 && s.path[0] == "version" {
+		if a.Raw == b.Raw || (len(s.path) == 1 && s.path[0] == "version") {
 			return
 		}
 		left, leftOK := parts(a)
 		right, rightOK := parts(b)
 		// A section is compared item by item also where one side lacks it.
 		divided := len(s.path) <= 1 || s.path[0] == "settings" || s.path[0] == "package"
-		if leftOK && rightOK || divided && (leftOK && !b.Exists() || rightOK && !a.Exists()) {
+		if (leftOK && rightOK) || (divided && ((leftOK && !b.Exists()) || (rightOK && !a.Exists()))) {
 			keys := slices.AppendSeq(slices.Collect(maps.Keys(left)), maps.Keys(right))
 			slices.Sort(keys)
 			for _, key := range slices.Compact(keys) {

@@ -53,13 +53,14 @@ func (s difference) effect() Effect {
 	case "contracts", "package":
 		return s.checkEffect(key)
 	case "sections":
-		return tightensIf(!a.Exists() || key == "into" && covers(b, a))
+		return tightensIf(!a.Exists() || (key == "into" && covers(b, a)))
 	case "roles":
 		if b.Exists() {
 			return Neutral
 		}
 	case "settings":
-		return tightensIf((key == "deny" || key == "ask") && b.IsArray() && covers(b, a) || key == "allow" && a.IsArray() && covers(a, b))
+		return tightensIf(((key == "deny" || key == "ask") && b.IsArray() && covers(b, a)) ||
+			(key == "allow" && a.IsArray() && covers(a, b)))
 	}
 	// A hook is a program, and can do anything.
 	return Loosens
@@ -183,7 +184,8 @@ func shadows(step, steps gjson.Result) bool {
 	}
 	return slices.ContainsFunc(steps.Array(), func(other gjson.Result) bool {
 		gated := len(other.Get("needs").Array())+len(other.Get("agents").Array()) > 0
-		return gated && slices.ContainsFunc(triggers(other), func(start string) bool { return slices.Contains(triggers(step), start) })
+		return gated &&
+			slices.ContainsFunc(triggers(other), func(start string) bool { return slices.Contains(triggers(step), start) })
 	})
 }
 
@@ -215,10 +217,12 @@ func covers(whole, part gjson.Result) bool {
 	}
 	negates := func(item gjson.Result) bool { return strings.HasPrefix(item.Str, "!") }
 	return !slices.ContainsFunc(whole.Array(), negates) &&
-		!slices.ContainsFunc(part.Array(), func(item gjson.Result) bool { return negates(item) || !has[jsonedit.Canonical([]byte(item.Raw))] })
+		!slices.ContainsFunc(part.Array(), func(item gjson.Result) bool {
+			return negates(item) || !has[jsonedit.Canonical([]byte(item.Raw))]
+		})
 }
 
 // coversOrAll is covers for lists in which nothing stands for everything.
 func coversOrAll(whole, part gjson.Result) bool {
-	return !whole.Exists() || part.Exists() && covers(whole, part)
+	return !whole.Exists() || (part.Exists() && covers(whole, part))
 }

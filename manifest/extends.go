@@ -24,7 +24,8 @@ type Base struct {
 
 func (b *Base) check(d *decoder) {
 	if b.Ref != "" && b.Git == "" && d.sound(&b.Git) {
-		d.failAt(&b.Ref, finding.InvalidValue, "ref is for a base in another repository", "add git: with its URL, or remove ref")
+		d.failAt(&b.Ref, finding.InvalidValue,
+			"ref is for a base in another repository", "add git: with its URL, or remove ref")
 	}
 }
 
@@ -40,7 +41,8 @@ func (b Base) String() string {
 type Remote string
 
 func (r *Remote) parse(text string) *fault {
-	if helper, _, named := strings.Cut(text, "::"); text == "" || text[0] == '-' || named && isWord(helper, "+.-") || strings.ContainsFunc(text, unicode.IsControl) {
+	helper, _, named := strings.Cut(text, "::")
+	if text == "" || text[0] == '-' || (named && isWord(helper, "+.-")) || strings.ContainsFunc(text, unicode.IsControl) {
 		return &fault{fmt.Sprintf("%q is not a git URL", text), "write an https or ssh URL, or the path of a repository"}
 	}
 	*r = Remote(text)
@@ -80,7 +82,8 @@ type resolver struct {
 // chain holds the manifests that led to it, itself last.
 func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
 	root, faults := readYAML(file, content)
-	if r.faults = append(r.faults, faults...); root == nil {
+	r.faults = append(r.faults, faults...)
+	if root == nil {
 		return nil
 	}
 	if fault, newer := tooNew(root); newer {
@@ -117,19 +120,23 @@ func (r *resolver) base(base Base, place finding.Place, chain []Base) *node {
 		return nil
 	}
 	if parent := chain[len(chain)-1]; base.Git == "" {
-		base.Git, base.Ref = parent.Git, parent.Ref
+		base.Git = parent.Git
+		base.Ref = parent.Ref
 	}
 	switch {
 	case slices.Contains(chain, base):
 		return fail(finding.ExtendsCycle, fmt.Sprintf("%s ends up extending itself", base), "remove this from extends")
 	case len(chain) > maxExtendsDepth || len(r.pins) >= maxBases:
-		return fail(finding.TooLarge, fmt.Sprintf("extends goes more than %d deep, or takes in more than %d files", maxExtendsDepth, maxBases), "merge some of them")
+		return fail(finding.TooLarge,
+			fmt.Sprintf("extends goes more than %d deep, or takes in more than %d files", maxExtendsDepth, maxBases),
+			"merge some of them")
 	case r.read == nil:
 		return fail(finding.BaseUnreadable, "no base can be read here", "load the manifest with a reader for its bases")
 	}
 	content, commit, err := r.read(base)
 	if err != nil {
-		return fail(finding.BaseUnreadable, fmt.Sprintf("%s can't be read: %v", base, err), "check its path and its ref, and that git can reach it")
+		return fail(finding.BaseUnreadable, fmt.Sprintf("%s can't be read: %v", base, err),
+			"check its path and its ref, and that git can reach it")
 	}
 	r.pins = append(r.pins, Pin{base, commit})
 	tree := r.resolve(base.String(), content, append(slices.Clip(chain), base))
@@ -158,7 +165,9 @@ func (n *node) over(base *node, path string) *node {
 		for _, item := range n.items {
 			own[item.name()] = true
 		}
-		kept := slices.DeleteFunc(slices.Clone(base.items), func(item *node) bool { return item.name() != "" && own[item.name()] })
+		kept := slices.DeleteFunc(slices.Clone(base.items), func(item *node) bool {
+			return item.name() != "" && own[item.name()]
+		})
 		merged.items = slices.Concat(kept, n.items)
 	}
 	return &merged
@@ -167,7 +176,8 @@ func (n *node) over(base *node, path string) *node {
 // isNamedList reports whether a path such as .gates leads to items that have names.
 func isNamedList(path string) bool {
 	return strings.Count(path, ".") == 1 && slices.ContainsFunc(fieldsOf(reflect.TypeFor[Manifest]()), func(f field) bool {
-		return f.key == path[1:] && f.typ.Kind() == reflect.Slice && f.typ.Elem().Kind() != reflect.String && f.typ.Elem() != reflect.TypeFor[Base]()
+		return f.key == path[1:] && f.typ.Kind() == reflect.Slice &&
+			f.typ.Elem().Kind() != reflect.String && f.typ.Elem() != reflect.TypeFor[Base]()
 	})
 }
 

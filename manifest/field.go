@@ -29,8 +29,13 @@ func fieldsOf(t reflect.Type) []field {
 		}
 		fallback := f.Tag.Get("default")
 		fields = append(fields, field{
-			key: key, doc: f.Tag.Get("doc"), fallback: fallback, stricter: direction(f.Tag.Get("stricter")),
-			required: options == "" && fallback == "", index: f.Index, typ: f.Type,
+			key:      key,
+			doc:      f.Tag.Get("doc"),
+			fallback: fallback,
+			stricter: direction(f.Tag.Get("stricter")),
+			required: options == "" && fallback == "",
+			index:    f.Index,
+			typ:      f.Type,
 		})
 	}
 	knownFields.Store(t, fields)

@@ -32,9 +32,11 @@ func (h *Hook) check(d *decoder) {
 		d.failAt(&h.Command, finding.InvalidValue, "a hook has a script or a command, not both",
 			"keep script for a file in the project, or command for a shell line")
 	case !runsProgram && (script || command):
-		d.failAt(&h.HostOptions, finding.InvalidValue, fmt.Sprintf("a hook of type %s runs no script or command", kind), "remove one of them")
+		d.failAt(&h.HostOptions, finding.InvalidValue,
+			fmt.Sprintf("a hook of type %s runs no script or command", kind), "remove one of them")
 	case runsProgram && !script && !command && d.sound(&h.Script) && d.sound(&h.Command):
-		d.failAt(&h.Command, finding.MissingKey, "the hook has nothing to run", "add script: (a file in the project) or command: (a shell line)")
+		d.failAt(&h.Command, finding.MissingKey, "the hook has nothing to run",
+			"add script: (a file in the project) or command: (a shell line)")
 	case command && h.Command == "" && d.sound(&h.Command):
 		d.failAt(&h.Command, finding.InvalidValue, "command is empty", "write the shell line to run")
 	}

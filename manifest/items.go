@@ -35,10 +35,17 @@ func (m *Manifest) WithHooks(put []Hook, drop []Name) ([]byte, error) {
 }
 
 func nodeOf(value gjson.Result) *node {
-	n := &node{text: value.Raw, shape: map[gjson.Type]shape{gjson.Null: shapeNull, gjson.Number: shapeNumber, gjson.True: shapeBool, gjson.False: shapeBool}[value.Type]}
+	n := &node{
+		text: value.Raw,
+		shape: map[gjson.Type]shape{
+			gjson.Null: shapeNull, gjson.Number: shapeNumber,
+			gjson.True: shapeBool, gjson.False: shapeBool,
+		}[value.Type],
+	}
 	switch {
 	case value.Type == gjson.String:
-		n.shape, n.text = shapeText, value.Str
+		n.shape = shapeText
+		n.text = value.Str
 	case value.IsArray():
 		n.shape = shapeList
 		for _, item := range value.Array() {
@@ -62,7 +69,9 @@ func (d *draft) revise(list string, old, item *node) bool {
 		return d.splice(list, old, item)
 	}
 	for _, p := range item.pairs {
-		if was := old.get(p.key.text); was != nil && (bytes.Equal(was.json(), p.value.json()) || p.key.text == "timeout" && sameDuration(was.text, p.value.text)) {
+		was := old.get(p.key.text)
+		if was != nil &&
+			(bytes.Equal(was.json(), p.value.json()) || (p.key.text == "timeout" && sameDuration(was.text, p.value.text))) {
 			continue
 		}
 		if !d.set([]string{list, item.name(), p.key.text}, p.value.flow(), p.value) {
@@ -92,7 +101,8 @@ func (d *draft) splice(list string, old *node, items ...*node) bool {
 	if len(next.items) == 0 {
 		wanted = &node{shape: shapeNull}
 	}
-	return d.accept(d.inBlocks(list, old, items), d.root.with([]string{list}, wanted)) || d.set([]string{list}, next.flow(), next)
+	return d.accept(d.inBlocks(list, old, items), d.root.with([]string{list}, wanted)) ||
+		d.set([]string{list}, next.flow(), next)
 }
 
 // inBlocks returns the text of a splice, if the list is written with dashes or not at all.
@@ -103,11 +113,13 @@ func (d *draft) inBlocks(list string, old *node, items []*node) string {
 	switch {
 	case was == nil:
 		if lines[start-1] == "" {
-			start, end = start-1, end-1
+			start--
+			end--
 		}
 		written = []string{"", indent[2:] + list + ":"}
 	case len(was.items) == 0:
-		start, end = was.place.Line, was.place.Line
+		start = was.place.Line
+		end = was.place.Line
 		lines[start-1] = strings.Replace(lines[start-1], " []", "", 1)
 	case old == nil:
 		indent, _, end = itemLines(lines, was.items[len(was.items)-1])
@@ -121,7 +133,8 @@ func (d *draft) inBlocks(list string, old *node, items []*node) string {
 	for _, item := range items {
 		lead := "- "
 		for _, p := range item.pairs {
-			written, lead = append(written, indent+lead+p.key.flow()+": "+p.value.block()), "  "
+			written = append(written, indent+lead+p.key.flow()+": "+p.value.block())
+			lead = "  "
 		}
 	}
 	return strings.Join(slices.Replace(lines, start, end, written...), d.newline)
@@ -133,7 +146,8 @@ func itemLines(lines []string, item *node) (indent string, start, end int) {
 	for start > 0 && !strings.HasPrefix(strings.TrimSpace(lines[start]), "-") {
 		start--
 	}
-	indent, end = lines[start][:len(lines[start])-len(strings.TrimLeft(lines[start], " "))], start+1
+	indent = lines[start][:len(lines[start])-len(strings.TrimLeft(lines[start], " "))]
+	end = start + 1
 	for i := end; i < len(lines); i++ {
 		if text := strings.TrimSpace(lines[i]); text != "" && strings.HasPrefix(lines[i], indent+" ") {
 			end = i + 1
@@ -180,5 +194,6 @@ func (n *node) flow() string {
 
 func (n *node) readsFrom(spelling string) bool {
 	parsed := readValue(spelling)
-	return parsed != nil && parsed.shape == shapeText && parsed.text == n.text && !strings.ContainsFunc(spelling, unicode.IsControl)
+	return parsed != nil && parsed.shape == shapeText &&
+		parsed.text == n.text && !strings.ContainsFunc(spelling, unicode.IsControl)
 }

@@ -39,8 +39,9 @@ func suits(d direction, typ reflect.Type) bool {
 		return typ.Implements(reflect.TypeFor[enum]())
 	case "shorter":
 		return typ == reflect.TypeFor[Duration]() || typ == reflect.TypeFor[Validity]()
+	default:
+		return true
 	}
-	return true
 }
 
 func TestEveryTypeOfGateIsRegistered(t *testing.T) {

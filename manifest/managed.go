@@ -41,7 +41,8 @@ func (m *Manifest) checkSettings(d *decoder) {
 			d.failAt(&m.Settings, finding.InvalidValue, "settings can't hold hooks", "move them to the manifest's own hooks")
 		}
 		if !m.Lists(host) && d.sound(&m.Hosts) {
-			d.failAt(&m.Settings, finding.InvalidValue, fmt.Sprintf("there are settings for %s, which is not among the hosts", host), "add it to hosts, or remove them")
+			d.failAt(&m.Settings, finding.InvalidValue,
+				fmt.Sprintf("there are settings for %s, which is not among the hosts", host), "add it to hosts, or remove them")
 		}
 	}
 }
@@ -55,10 +56,12 @@ func (m *Manifest) checkRoles(d *decoder) {
 		case len(presets) == 0:
 			d.failAt(&role.Presets, finding.InvalidValue, "presets is empty", "write one, as in {balanced: {model: sonnet}}")
 		case m.Preset == "":
-			d.failAt(&role.Presets, finding.MissingKey, "the manifest has roles, and doesn't say which preset is in use", "add preset: "+presets[0])
+			d.failAt(&role.Presets, finding.MissingKey,
+				"the manifest has roles, and doesn't say which preset is in use", "add preset: "+presets[0])
 			return
 		default:
-			d.failAt(&role.Presets, finding.InvalidValue, fmt.Sprintf("role %s has no preset %q", role.Name, m.Preset), suggest.Fix(string(m.Preset), presets))
+			d.failAt(&role.Presets, finding.InvalidValue,
+				fmt.Sprintf("role %s has no preset %q", role.Name, m.Preset), suggest.Fix(string(m.Preset), presets))
 		}
 	}
 }

@@ -48,7 +48,8 @@ type Manifest struct {
 
 func (m *Manifest) check(d *decoder) {
 	if d.given(&m.Hosts) && len(m.Hosts) == 0 && d.sound(&m.Hosts) {
-		d.failAt(&m.Hosts, finding.InvalidValue, "hosts is empty, so nothing would be wired", "list a host, or leave the key out for [claude]")
+		d.failAt(&m.Hosts, finding.InvalidValue, "hosts is empty, so nothing would be wired",
+			"list a host, or leave the key out for [claude]")
 	}
 	hooks, gates := nameSet{}, nameSet{}
 	for i := range m.Hooks {
@@ -88,7 +89,8 @@ func (m *Manifest) Lists(host Host) bool { return slices.Contains(m.Hosts, host)
 // same give the same bytes. Tests, contracts and the package are left out.
 func (m *Manifest) Policy() json.RawMessage {
 	applied := *m
-	applied.Contracts, applied.Package = nil, Package{}
+	applied.Contracts = nil
+	applied.Package = Package{}
 	return applied.Rules()
 }
 
@@ -133,5 +135,6 @@ func (s nameSet) claim(d *decoder, what string, name *Name) {
 		return
 	}
 	d.failAt(name, finding.DuplicateName,
-		fmt.Sprintf("the %s on line %d is already named %q", what, d.places[first].Line, *name), "give each "+what+" its own name")
+		fmt.Sprintf("the %s on line %d is already named %q", what, d.places[first].Line, *name),
+		"give each "+what+" its own name")
 }

@@ -97,7 +97,8 @@ type paddedLine struct {
 // stop records the fault that ends reading.
 func (r *reader) stop(fault finding.Finding) {
 	if !r.fatal {
-		r.faults, r.fatal = append(r.faults, fault), true
+		r.faults = append(r.faults, fault)
+		r.fatal = true
 	}
 }
 
@@ -128,7 +129,8 @@ func (r *reader) convert(source ast.Node) *node {
 		if target, ok := r.anchors[name]; ok {
 			return target
 		}
-		r.stop(finding.ManifestSyntax.At(n.place, fmt.Sprintf("*%s is read as an alias, and no anchor above has that name", name),
+		r.stop(finding.ManifestSyntax.At(n.place,
+			fmt.Sprintf("*%s is read as an alias, and no anchor above has that name", name),
 			"if it is text, such as a glob, put it in quotes"))
 	case *ast.TagNode:
 		return r.tagged(source)
@@ -153,9 +155,11 @@ func (r *reader) convert(source ast.Node) *node {
 	case *ast.StringNode:
 		n.text = source.Value
 	case *ast.BoolNode:
-		n.shape, n.text = shapeBool, source.Token.Value
+		n.shape = shapeBool
+		n.text = source.Token.Value
 	case *ast.IntegerNode, *ast.FloatNode:
-		n.shape, n.text = shapeNumber, source.GetToken().Value
+		n.shape = shapeNumber
+		n.text = source.GetToken().Value
 	default:
 		n.text = source.GetToken().Value
 	}
@@ -167,7 +171,8 @@ func (r *reader) tagged(source *ast.TagNode) *node {
 	n := *r.convert(source.Value)
 	switch tag := source.Start.Value; {
 	case !strings.HasPrefix(tag, "!!"):
-		r.stop(finding.ManifestSyntax.At(r.place(source.Start), tag+" is read as a YAML tag", "put quotes around a value that starts with !"))
+		r.stop(finding.ManifestSyntax.At(r.place(source.Start),
+			tag+" is read as a YAML tag", "put quotes around a value that starts with !"))
 	case tag == "!!str" && n.isScalar():
 		n.shape = shapeText
 	}
@@ -179,7 +184,8 @@ func (r *reader) adopt(parent, child *node) *node {
 	parent.size += child.size
 	parent.depth = max(parent.depth, child.depth+1)
 	if parent.size > MaxSize {
-		r.stop(finding.TooLarge.At(parent.place, "with its aliases expanded, the manifest is larger than 1 MiB", "use fewer aliases"))
+		r.stop(finding.TooLarge.At(parent.place,
+			"with its aliases expanded, the manifest is larger than 1 MiB", "use fewer aliases"))
 	}
 	if parent.depth > maxDepth {
 		r.stop(tooDeep(parent.place))
@@ -228,7 +234,8 @@ func (r *reader) merged(value *node) []pair {
 	var pairs []pair
 	for _, m := range maps {
 		if m.shape != shapeMap {
-			r.stop(finding.ManifestSyntax.At(m.place, "<< merges maps, and this is "+string(m.shape), "point it at the anchor of a map"))
+			r.stop(finding.ManifestSyntax.At(m.place,
+				"<< merges maps, and this is "+string(m.shape), "point it at the anchor of a map"))
 		}
 		pairs = slices.Concat(pairs, m.pairs)
 	}

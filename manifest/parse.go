@@ -36,7 +36,8 @@ func tooNew(root *node) (finding.Finding, bool) {
 	if written := root.get("version"); written != nil {
 		if number, err := strconv.Atoi(written.text); err == nil && number > formatVersion {
 			return finding.ManifestVersion.At(written.place,
-				fmt.Sprintf("the manifest has version %d, and this harness reads version %d", number, formatVersion), "upgrade harness"), true
+				fmt.Sprintf("the manifest has version %d, and this harness reads version %d", number, formatVersion),
+				"upgrade harness"), true
 		}
 	}
 	return finding.Finding{}, false

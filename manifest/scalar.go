@@ -100,7 +100,10 @@ type Name string
 func (n *Name) parse(text string) *fault {
 	const longest = 64
 	if len(text) > longest || !isWord(text, "._-") {
-		return &fault{fmt.Sprintf("%.80q can't be a name", text), "use up to 64 letters, digits, dots, dashes and underscores, as in keep-work"}
+		return &fault{
+			fmt.Sprintf("%.80q can't be a name", text),
+			"use up to 64 letters, digits, dots, dashes and underscores, as in keep-work",
+		}
 	}
 	*n = Name(text)
 	return nil
@@ -111,7 +114,10 @@ type Program string
 
 func (p *Program) parse(text string) *fault {
 	if !isWord(text, "._+-") {
-		return &fault{fmt.Sprintf("%q is not a bare program name", text), "name the program alone, without a path or arguments; it is looked up on PATH"}
+		return &fault{
+			fmt.Sprintf("%q is not a bare program name", text),
+			"name the program alone, without a path or arguments; it is looked up on PATH",
+		}
 	}
 	*p = Program(text)
 	return nil
@@ -132,7 +138,10 @@ type Constraint string
 
 func (c *Constraint) parse(text string) *fault {
 	if _, err := version.NewConstraint(text); err != nil {
-		return &fault{fmt.Sprintf("%q is not a version constraint", text), `write it in quotes, as in ">= 1.6", ">= 1.6, < 2" or "~> 1.6"`}
+		return &fault{
+			fmt.Sprintf("%q is not a version constraint", text),
+			`write it in quotes, as in ">= 1.6", ">= 1.6, < 2" or "~> 1.6"`,
+		}
 	}
 	*c = Constraint(text)
 	return nil
@@ -143,7 +152,10 @@ type Path string
 
 func (p *Path) parse(text string) *fault {
 	if !filepath.IsLocal(text) || strings.ContainsAny(text[:1], "~$") || strings.ContainsFunc(text, unicode.IsControl) {
-		return &fault{fmt.Sprintf("%q is not a path inside the project", text), "write it from the project's root, as in scripts/format.sh"}
+		return &fault{
+			fmt.Sprintf("%q is not a path inside the project", text),
+			"write it from the project's root, as in scripts/format.sh",
+		}
 	}
 	*p = Path(path.Clean(text))
 	return nil
@@ -157,8 +169,12 @@ func (p *PathPattern) parse(text string) *fault {
 	if fault := clean.parse(text); fault != nil {
 		return fault
 	}
-	if err := glob.Check(string(clean)); err != nil || clean[0] == '!' || slices.Contains(strings.Split(strings.ToLower(text), "/"), ".git") {
-		return &fault{fmt.Sprintf("%q can't name files of the project", text), `write a path from the project's root, as in "docs/*.md", with no ! and outside .git`}
+	err := glob.Check(string(clean))
+	if err != nil || clean[0] == '!' || slices.Contains(strings.Split(strings.ToLower(text), "/"), ".git") {
+		return &fault{
+			fmt.Sprintf("%q can't name files of the project", text),
+			`write a path from the project's root, as in "docs/*.md", with no ! and outside .git`,
+		}
 	}
 	*p = PathPattern(clean)
 	return nil
@@ -169,10 +185,16 @@ type Glob string
 
 func (g *Glob) parse(text string) *fault {
 	if strings.Contains(strings.ReplaceAll(text, `\,`, ""), ", ") {
-		return &fault{fmt.Sprintf("%q is one glob, and looks like several", text), `make each an item of the list; a comma in a file's name is written \,`}
+		return &fault{
+			fmt.Sprintf("%q is one glob, and looks like several", text),
+			`make each an item of the list; a comma in a file's name is written \,`,
+		}
 	}
 	if err := glob.Check(text); err != nil {
-		return &fault{fmt.Sprintf("%q can't match a file: %v", text, err), `write it as in .gitignore, from the project's root, as in "src/**/*.py"`}
+		return &fault{
+			fmt.Sprintf("%q can't match a file: %v", text, err),
+			`write it as in .gitignore, from the project's root, as in "src/**/*.py"`,
+		}
 	}
 	*g = Glob(text)
 	return nil
@@ -183,7 +205,10 @@ type CommandPattern string
 
 func (p *CommandPattern) parse(text string) *fault {
 	if _, err := shell.ParsePattern(text); err != nil {
-		return &fault{fmt.Sprintf("%q is not a command pattern: %v", text, err), `write a program and its words, as in "terraform destroy"; * is a wildcard`}
+		return &fault{
+			fmt.Sprintf("%q is not a command pattern: %v", text, err),
+			`write a program and its words, as in "terraform destroy"; * is a wildcard`,
+		}
 	}
 	*p = CommandPattern(strings.TrimSpace(text))
 	return nil
@@ -195,10 +220,14 @@ type Duration time.Duration
 func (d *Duration) parse(text string) *fault {
 	value, err := time.ParseDuration(text)
 	if seconds, notNumber := strconv.ParseFloat(text, 64); notNumber == nil && math.Abs(seconds) < 1e9 {
-		value, err = time.Duration(seconds*float64(time.Second)), nil
+		value = time.Duration(seconds * float64(time.Second))
+		err = nil
 	}
 	if err != nil || value <= 0 {
-		return &fault{fmt.Sprintf("%q is not a length of time", text), "write 30s, 2m or 1h; a bare number is seconds, and must be above 0"}
+		return &fault{
+			fmt.Sprintf("%q is not a length of time", text),
+			"write 30s, 2m or 1h; a bare number is seconds, and must be above 0",
+		}
 	}
 	*d = Duration(value)
 	return nil

@@ -32,7 +32,8 @@ type schema struct {
 // Schema returns a JSON Schema of the manifest, generated from its types.
 func Schema() []byte {
 	root := schemaOf(reflect.TypeFor[Manifest]())
-	root.Dialect, root.Title = "http://json-schema.org/draft-07/schema#", FileName
+	root.Dialect = "http://json-schema.org/draft-07/schema#"
+	root.Title = FileName
 	root.Properties["version"].Const = jsonedit.Marshal(formatVersion)
 	root.PatternProperties = map[string]*schema{"^" + anchorPrefix: {Description: "Ignored: a place for YAML anchors."}}
 	var out bytes.Buffer
@@ -92,14 +93,16 @@ func schemaOf(t reflect.Type) *schema {
 
 func objectSchema(t reflect.Type) *schema {
 	s := typed("object")
-	s.Properties, s.AdditionalProperties = map[string]*schema{}, jsonedit.Marshal(false)
+	s.Properties = map[string]*schema{}
+	s.AdditionalProperties = jsonedit.Marshal(false)
 	for _, f := range fieldsOf(t) {
 		property := schemaOf(f.typ)
 		property.Description = f.doc
 		if f.fallback != "" {
 			property.Default = f.defaultNode().json()
 		}
-		if s.Properties[f.key] = property; f.required {
+		s.Properties[f.key] = property
+		if f.required {
 			s.Required = append(s.Required, f.key)
 		}
 	}

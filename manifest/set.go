@@ -63,9 +63,11 @@ func (m *Manifest) edit(failure string, change func(*draft) bool) ([]byte, error
 	d := &draft{newline: "\n"}
 	d.text, _ = codec.NewDecoder().String(string(m.content)) // Load has read it
 	if strings.Count(d.text, "\r") > strings.Count(d.text, "\r\n") {
-		return nil, finding.InvalidValue.In(m.file, "a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
+		return nil, finding.InvalidValue.In(m.file,
+			"a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
 	}
-	if d.root, _ = readYAML(m.file, m.content); strings.Contains(d.text, "\r\n") {
+	d.root, _ = readYAML(m.file, m.content)
+	if strings.Contains(d.text, "\r\n") {
 		d.newline = "\r\n"
 	}
 	if !change(d) {
@@ -81,7 +83,8 @@ func (d *draft) accept(text string, wanted *node) bool {
 	if got == nil || len(faults) > 0 || !bytes.Equal(got.json(), wanted.json()) {
 		return false
 	}
-	d.text, d.root = text, got
+	d.text = text
+	d.root = got
 	return true
 }
 
@@ -125,7 +128,8 @@ func spellings(value string, t reflect.Type) []string {
 		return []string{quoted}
 	case kind == reflect.Slice && t != reflect.TypeFor[json.RawMessage]() && !strings.HasPrefix(value, "["):
 		return []string{"[" + value + "]", "[" + quoted + "]"}
-	case kind == reflect.String && (strings.ContainsAny(value, "[]{},#") || slices.Contains([]string{"", "~", "null"}, strings.ToLower(value))):
+	case kind == reflect.String &&
+		(strings.ContainsAny(value, "[]{},#") || slices.Contains([]string{"", "~", "null"}, strings.ToLower(value))):
 		return []string{quoted}
 	}
 	return []string{value, quoted}
@@ -167,7 +171,8 @@ func (n *node) with(path []string, value *node) *node {
 func (d *draft) edits(path []string, value string) iter.Seq[string] {
 	text, newline, owner := d.text, d.newline, d.root
 	for len(path) > 1 && owner.child(path[0]) != nil && owner.child(path[0]).shape != shapeNull {
-		owner, path = owner.child(path[0]), path[1:]
+		owner = owner.child(path[0])
+		path = path[1:]
 	}
 	for _, key := range slices.Backward(path[1:]) {
 		value = "{" + key + ": " + value + "}"
@@ -225,9 +230,12 @@ func ends(text string, start int) iter.Seq[int] {
 		for end, count := start, 0; end <= len(text) && count < most; end++ {
 			rest := strings.TrimLeft(text[end:], " \t")
 			afterText := end == start || !strings.ContainsRune(" \t\r\n", rune(text[end-1]))
-			atLineEnd := end == len(text) || text[end] == '\r' || text[end] == '\n' && text[end-1] != '\r'
-			if atLineEnd || afterText && (rest == "" || strings.ContainsRune(",}\r\n", rune(rest[0])) || rest[0] == '#' && text[end] != '#') {
-				if count++; !yield(end) {
+			atLineEnd := end == len(text) || text[end] == '\r' || (text[end] == '\n' && text[end-1] != '\r')
+			if atLineEnd ||
+				(afterText &&
+					(rest == "" || strings.ContainsRune(",}\r\n", rune(rest[0])) || (rest[0] == '#' && text[end] != '#'))) {
+				count++
+				if !yield(end) {
 					return
 				}
 			}
@@ -238,7 +246,8 @@ func ends(text string, start int) iter.Seq[int] {
 func offsetOf(text string, place finding.Place) int {
 	offset, number := 0, 1
 	for line := range strings.Lines(text) {
-		if number++; number > place.Line {
+		number++
+		if number > place.Line {
 			chars := []rune(line)
 			return offset + len(string(chars[:min(len(chars), max(place.Column-1, 0))]))
 		}

@@ -45,17 +45,23 @@ func (m *Manifest) setting(key string) (path []string, value reflect.Value, err 
 			value = children[name]
 		case rest != "" && (value.Type() == reflect.TypeFor[Settings]() || isOpen(value)):
 			// A host's settings nest, so a key that isn't there yet is divided at its dots.
-			name, value = first, reflect.Zero(reflect.TypeFor[json.RawMessage]())
+			name = first
+			value = reflect.Zero(reflect.TypeFor[json.RawMessage]())
 		case value.Kind() == reflect.Map && value.Type().Elem() == reflect.TypeFor[Settings]() && rest != "":
-			name, value = first, reflect.Zero(value.Type().Elem())
+			name = first
+			value = reflect.Zero(value.Type().Elem())
 		case value.Kind() == reflect.Map && rest != "":
-			name, value = rest, reflect.Zero(value.Type().Elem())
+			name = rest
+			value = reflect.Zero(value.Type().Elem())
 		case len(names) == 0:
-			return nil, value, finding.UnknownKey.In("", fmt.Sprintf("%s has no %q", strings.Join(path, "."), first), "add it in "+FileName)
+			return nil, value, finding.UnknownKey.In("",
+				fmt.Sprintf("%s has no %q", strings.Join(path, "."), first), "add it in "+FileName)
 		default:
-			return nil, value, finding.UnknownKey.In("", fmt.Sprintf("the manifest has no %q", strings.Join(append(path, first), ".")), suggest.Fix(first, names))
+			return nil, value, finding.UnknownKey.In("",
+				fmt.Sprintf("the manifest has no %q", strings.Join(append(path, first), ".")), suggest.Fix(first, names))
 		}
-		if path = append(path, name); rest == name {
+		path = append(path, name)
+		if rest == name {
 			return path, value, nil
 		}
 		rest = rest[len(name)+1:]
@@ -65,7 +71,10 @@ func (m *Manifest) setting(key string) (path []string, value reflect.Value, err 
 // childrenOf returns a value's fields, named items or entries.
 func childrenOf(value reflect.Value) (names []string, children map[string]reflect.Value) {
 	children = map[string]reflect.Value{}
-	add := func(name string, child reflect.Value) { names, children[name] = append(names, name), child }
+	add := func(name string, child reflect.Value) {
+		names = append(names, name)
+		children[name] = child
+	}
 	switch value = concrete(value); value.Kind() {
 	case reflect.Struct:
 		for _, f := range fieldsOf(value.Type()) {
@@ -114,7 +123,8 @@ func concrete(value reflect.Value) reflect.Value {
 func (m *Manifest) Place(path string) finding.Place {
 	place, n := finding.Place{File: m.file, Line: 1, Column: 1}, m.tree
 	for key := range strings.SplitSeq(path, ".") {
-		if n = n.child(key); n != nil && n.place.File == m.file {
+		n = n.child(key)
+		if n != nil && n.place.File == m.file {
 			place = n.place
 		}
 	}

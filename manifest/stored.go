@@ -58,7 +58,8 @@ func choicesOf(t reflect.Type) []string {
 }
 
 // decodeStored reads part of a policy into target, and fails on a key or a choice that this release doesn't know. It
-// runs before every tool call, where encoding/json takes longer to prepare for these types than the gates take to judge.
+// runs before every tool call, where encoding/json takes longer to prepare for these types than the gates take to
+// judge.
 func decodeStored(stored gjson.Result, target reflect.Value, choices []string) error {
 	switch kind := target.Kind(); {
 	case stored.Type == gjson.Null:

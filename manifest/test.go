@@ -33,7 +33,8 @@ func (t *Test) check(d *decoder) {
 	case d.given(&t.Input) && t.Tool == "":
 		d.failAt(&t.Input, finding.InvalidValue, "input belongs to a tool", "name the tool, or remove input")
 	case t.Rule != "" && t.Expect == "allow":
-		d.failAt(&t.Rule, finding.InvalidValue, "no rule is cited when a call is allowed", "remove rule, or expect another verdict")
+		d.failAt(&t.Rule, finding.InvalidValue, "no rule is cited when a call is allowed",
+			"remove rule, or expect another verdict")
 	}
 }
 

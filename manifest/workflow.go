@@ -55,7 +55,10 @@ type Command string
 
 func (c *Command) parse(text string) *fault {
 	if _, _, err := shell.SplitCommand(text); err != nil {
-		return &fault{fmt.Sprintf("%q can't be a step's command: %v", text, err), "write one command in plain words; use dir for a folder, and a step each or a script for several"}
+		return &fault{
+			fmt.Sprintf("%q can't be a step's command: %v", text, err),
+			"write one command in plain words; use dir for a folder, and a step each or a script for several",
+		}
 	}
 	*c = Command(strings.TrimSpace(text))
 	return nil
@@ -69,7 +72,8 @@ const ForSession Validity = "session"
 
 func (v *Validity) parse(text string) *fault {
 	var length Duration
-	if *v = Validity(text); *v == ForSession {
+	*v = Validity(text)
+	if *v == ForSession {
 		return nil
 	}
 	if length.parse(text) != nil {
@@ -81,13 +85,17 @@ func (v *Validity) parse(text string) *fault {
 
 func (s *Step) check(d *decoder) {
 	kinds := 0
-	for _, set := range []bool{len(s.Run) > 0 || !d.sound(&s.Run), s.Subagent != "" || !d.sound(&s.Subagent), s.Tool != "" || !d.sound(&s.Tool), s.Approve || !d.sound(&s.Approve), s.TurnEnd || !d.sound(&s.TurnEnd)} {
+	for _, set := range []bool{
+		len(s.Run) > 0 || !d.sound(&s.Run), s.Subagent != "" || !d.sound(&s.Subagent),
+		s.Tool != "" || !d.sound(&s.Tool), s.Approve || !d.sound(&s.Approve), s.TurnEnd || !d.sound(&s.TurnEnd),
+	} {
 		if set {
 			kinds++
 		}
 	}
 	if kinds != 1 {
-		d.failAt(&s.Name, finding.InvalidValue, "a step is exactly one thing", "give it one of run, subagent, tool, approve: true and turn_end: true")
+		d.failAt(&s.Name, finding.InvalidValue, "a step is exactly one thing",
+			"give it one of run, subagent, tool, approve: true and turn_end: true")
 		return
 	}
 	only := func(field any, key string, fits bool, kinds string) {
@@ -101,7 +109,8 @@ func (s *Step) check(d *decoder) {
 	only(&s.Agents, "agents", !s.Approve, "a step that an agent takes")
 	only(&s.Edits, "edits", !s.Approve && !s.TurnEnd, "a run, subagent or tool step")
 	only(&s.ValidFor, "valid_for", !s.TurnEnd, "a step that leaves proof")
-	if s.Says = strings.TrimSpace(s.Says); strings.Contains(s.Says, "\n") {
+	s.Says = strings.TrimSpace(s.Says)
+	if strings.Contains(s.Says, "\n") {
 		d.failAt(&s.Says, finding.InvalidValue, "says has several lines, and is compared with one", "keep the last line")
 	}
 }
@@ -116,10 +125,12 @@ func (w *Workflow) check(d *decoder) {
 	taken := nameSet{}
 	for i := range w.Steps {
 		s := &w.Steps[i]
-		if taken.claim(d, "step", &s.Name); s.Needs == nil {
+		taken.claim(d, "step", &s.Name)
+		if s.Needs == nil {
 			s.Needs = append([]Name{}, slices.Sorted(slices.Values(names))...)
 		}
-		if names = append(names, s.Name); s.TurnEnd && (s.Mode == Ask || s.Mode == "" && w.Mode == Ask) {
+		names = append(names, s.Name)
+		if s.TurnEnd && (s.Mode == Ask || (s.Mode == "" && w.Mode == Ask)) {
 			d.failAt(&s.Mode, finding.InvalidValue, cannotAsk, "give the step mode: warn or mode: block")
 		}
 	}
@@ -127,7 +138,8 @@ func (w *Workflow) check(d *decoder) {
 		w.checkNeeds(d, &w.Steps[i], names)
 	}
 	if cycle := w.cycle(); cycle != nil && len(taken) == len(w.Steps) {
-		d.failAt(&w.step(cycle[0]).Needs, finding.WorkflowCycle, "the steps wait for each other: "+strings.Join(texts(cycle), " needs "),
+		d.failAt(&w.step(cycle[0]).Needs, finding.WorkflowCycle,
+			"the steps wait for each other: "+strings.Join(texts(cycle), " needs "),
 			"a step needs all before it unless it lists its own needs; reorder them, or list their needs")
 	}
 }
@@ -144,9 +156,11 @@ func (w *Workflow) checkNeeds(d *decoder, s *Step, names []Name) {
 		switch need := w.step(name); {
 		case name == "":
 		case need == nil:
-			d.failAt(&s.Needs[i], finding.UnknownStep, fmt.Sprintf("the workflow has no step %q", name), suggest.Fix(string(name), texts(names)))
+			d.failAt(&s.Needs[i], finding.UnknownStep,
+				fmt.Sprintf("the workflow has no step %q", name), suggest.Fix(string(name), texts(names)))
 		case s.Edits && need != s && need.ValidFor == "" && !glob.Disjoint(s.Paths, need.Paths):
-			d.failAt(&s.Edits, finding.VoidsProof, fmt.Sprintf("step %s changes files, which voids the proof of %s that it needs", s.Name, name),
+			d.failAt(&s.Edits, finding.VoidsProof,
+				fmt.Sprintf("step %s changes files, which voids the proof of %s that it needs", s.Name, name),
 				fmt.Sprintf("put %s first, give %s a valid_for, or give the two different paths", s.Name, name))
 		}
 	}

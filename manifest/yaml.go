@@ -47,11 +47,13 @@ func (r *reader) parse(content []byte) ast.Node {
 	// The decoder can't fail: it replaces what it can't read, which checkText reports.
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if r.checkText(text); r.fatal {
+	r.checkText(text)
+	if r.fatal {
 		return nil
 	}
 	tokens := lexer.Tokenize(text)
-	if r.checkShape(tokens); r.fatal {
+	r.checkShape(tokens)
+	if r.fatal {
 		return nil
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -64,7 +66,8 @@ func (r *reader) parse(content []byte) ast.Node {
 		switch {
 		case doc.Body == nil || doc.Body.Type() == ast.DirectiveType:
 		case body != nil:
-			r.stop(finding.ManifestSyntax.At(r.place(doc.Body.GetToken()), "the file holds a second YAML document", "remove the --- line above it"))
+			r.stop(finding.ManifestSyntax.At(r.place(doc.Body.GetToken()),
+				"the file holds a second YAML document", "remove the --- line above it"))
 			return nil
 		default:
 			body = doc.Body
@@ -85,7 +88,11 @@ func (r *reader) checkText(text string) {
 			r.padded[number] = paddedLine{bare, utf8.RuneCountInString(bare)}
 		}
 		if at := strings.IndexAny(line, "\x00\uFFFD"); at >= 0 {
-			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: utf8.RuneCountInString(line[:at]) + 1},
+			r.stop(finding.ManifestSyntax.At(finding.Place{
+				File:   r.file,
+				Line:   number,
+				Column: utf8.RuneCountInString(line[:at]) + 1,
+			},
 				"this character is not valid in the file's encoding", "save the file as UTF-8"))
 			return
 		}
@@ -95,7 +102,8 @@ func (r *reader) checkText(text string) {
 			return
 		}
 		if strings.HasPrefix(line, "<<<<<<< ") {
-			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1}, "a merge conflict marker", "resolve the conflict"))
+			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1},
+				"a merge conflict marker", "resolve the conflict"))
 			return
 		}
 	}
@@ -118,7 +126,8 @@ func (r *reader) checkShape(tokens token.Tokens) {
 			}
 			column, keys := tk.Position.Column, 0
 			if tk.Type == token.MappingValueType && tk.Prev != nil {
-				column, keys = tk.Prev.Position.Column, 1
+				column = tk.Prev.Position.Column
+				keys = 1
 			}
 			for len(blocks) > 0 && blocks[len(blocks)-1].column > column {
 				blocks = blocks[:len(blocks)-1]
@@ -126,7 +135,8 @@ func (r *reader) checkShape(tokens token.Tokens) {
 			if len(blocks) == 0 || blocks[len(blocks)-1].column < column {
 				blocks = append(blocks, block{column: column})
 			}
-			if blocks[len(blocks)-1].keys += keys; blocks[len(blocks)-1].keys > maxKeys {
+			blocks[len(blocks)-1].keys += keys
+			if blocks[len(blocks)-1].keys > maxKeys {
 				r.stop(finding.TooLarge.At(r.place(tk), fmt.Sprintf("a map has more than %d keys", maxKeys), "shorten it"))
 				return
 			}
@@ -146,14 +156,16 @@ func tooDeep(place finding.Place) finding.Finding {
 func (r *reader) syntaxFault(text string, err error) finding.Finding {
 	place, message := finding.Place{File: r.file, Line: 1, Column: 1}, err.Error()
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		place, message = r.place(syntax.GetToken()), syntax.GetMessage()
+		place = r.place(syntax.GetToken())
+		message = syntax.GetMessage()
 	}
 	lines := strings.Split(text, "\n")
 	line := lines[min(place.Line, len(lines))-1]
 	fix := `check the indentation, and put quotes around a value that holds ": " or " #", or starts with a symbol`
 	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
 	case strings.Contains(indent, "\t") || strings.Contains(message, "\t"):
-		message, fix = "a tab in the indentation, which YAML doesn't allow", "indent with spaces"
+		message = "a tab in the indentation, which YAML doesn't allow"
+		fix = "indent with spaces"
 	case strings.Contains(line, ">="):
 		fix = `put quotes around the version constraint, as in ">= 1.6"`
 	}

@@ -45,7 +45,8 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 	}
 	for _, c := range plan.Changes {
 		if c.Drift != "" && c.Hook == "" {
-			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift), "make the same change where it comes from, or run `harness apply --force`")
+			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift),
+				"make the same change where it comes from, or run `harness apply --force`")
 		}
 	}
 	return a, nil
@@ -70,28 +71,36 @@ func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[ma
 		hook.Name = manifest.Name(fmt.Sprintf("%s-%d", stem, n))
 	}
 	if a.fits(seen, hook) {
-		taken[hook.Name], a.Put = true, append(a.Put, hook)
+		taken[hook.Name] = true
+		a.Put = append(a.Put, hook)
 	}
 }
 
 func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
 	at := slices.IndexFunc(m.Hooks, func(h manifest.Hook) bool { return h.Name == seen.Hook })
 	old := m.Hooks[at]
-	others := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool { return h == seen.Target.Name() || !old.RunsOn(h) })
+	others := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool {
+		return h == seen.Target.Name() || !old.RunsOn(h)
+	})
 	switch inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest(); {
 	case seen.Target.Dir != "" || slices.ContainsFunc(a.Put, func(h manifest.Hook) bool { return h.Name == old.Name }):
-		a.leave(seen.Place, fmt.Sprintf("this copy of hook %s differs from another", old.Name), "run `harness apply --force` to make them the same")
+		a.leave(seen.Place, fmt.Sprintf("this copy of hook %s differs from another", old.Name),
+			"run `harness apply --force` to make them the same")
 	case seen.Drift == install.Removed && len(others) > 0:
 		old.Hosts = others
 		a.Put = append(a.Put, old)
 	case seen.Drift == install.Removed && inherited:
-		a.leave(seen.Place, fmt.Sprintf("hook %s was removed, and comes from a base", old.Name), "remove it there, or run `harness apply --force` to restore it")
+		a.leave(seen.Place, fmt.Sprintf("hook %s was removed, and comes from a base", old.Name),
+			"remove it there, or run `harness apply --force` to restore it")
 	case seen.Drift == install.Removed:
 		a.Drop = append(a.Drop, old.Name)
 	default:
 		hook := seen.Target.Hook(seen.Entry.Entry)
-		if hook.Name, hook.Hosts = old.Name, old.Hosts; seen.Entry.Command() == seen.Target.HookEntry(old).Command() {
-			hook.Script, hook.Command = old.Script, old.Command
+		hook.Name = old.Name
+		hook.Hosts = old.Hosts
+		if seen.Entry.Command() == seen.Target.HookEntry(old).Command() {
+			hook.Script = old.Script
+			hook.Command = old.Command
 		}
 		if a.fits(seen, hook) {
 			a.Put = append(a.Put, hook)
@@ -112,9 +121,11 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 	}
 	switch {
 	case len(faults) > 0:
-		a.leave(seen.Place, "this hook stays as it is, outside the manifest: "+faults[0].Message, "see `harness doctor`; once it is corrected, adopt it again")
+		a.leave(seen.Place, "this hook stays as it is, outside the manifest: "+faults[0].Message,
+			"see `harness doctor`; once it is corrected, adopt it again")
 	case seen.Entry.Malformed() || seen.Target.HookEntry(m.Hooks[0]).Meaning() != seen.Entry.Meaning():
-		a.leave(seen.Place, "this hook stays as it is, outside the manifest, which can't spell it exactly", "see `harness doctor`")
+		a.leave(seen.Place, "this hook stays as it is, outside the manifest, which can't spell it exactly",
+			"see `harness doctor`")
 	default:
 		return true
 	}
@@ -128,7 +139,8 @@ func nameOf(hook manifest.Hook) manifest.Name {
 		word = string(reading.Scripts[len(reading.Scripts)-1].Path)
 	} else if len(reading.Always) > 0 {
 		words := slices.DeleteFunc(reading.Always[len(reading.Always)-1], func(w hookline.Text) bool {
-			return strings.HasPrefix(string(w), "-") || slices.Contains([]hookline.Text{"npx", "bunx", "uvx", "uv", "npm", "pnpm", "run"}, w)
+			return strings.HasPrefix(string(w), "-") ||
+				slices.Contains([]hookline.Text{"npx", "bunx", "uvx", "uv", "npm", "pnpm", "run"}, w)
 		})
 		if len(words) > 0 && !slices.Contains([]hookline.Text{"echo", "printf", "exit", "true", "test", "["}, words[0]) {
 			word = string(words[0])

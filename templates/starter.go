@@ -42,16 +42,19 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 	s, added := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: hosts.InUse(site, true)}, ""
 	if site.Scope != project.Shared {
 		if name != "starter" {
-			return s, finding.Usage.In("", "templates are for a project's own manifest", "leave out --template or"+site.Scope.Flag())
+			return s, finding.Usage.In("", "templates are for a project's own manifest",
+				"leave out --template or"+site.Scope.Flag())
 		}
-		s.Manifest = []byte(strings.NewReplacer("@FLAG@", site.Scope.Flag(), "@HOSTS@", flow(s.Hosts)).Replace(read("personal.yaml")))
+		s.Manifest = []byte(strings.NewReplacer("@FLAG@", site.Scope.Flag(),
+			"@HOSTS@", flow(s.Hosts)).Replace(read("personal.yaml")))
 		return s, nil
 	}
 	switch name {
 	case "starter":
 	case "ship":
 		command, found := testCommand(site.Root)
-		if added = strings.Replace(read("ship.yaml"), "@TEST@", command, 1); !found {
+		added = strings.Replace(read("ship.yaml"), "@TEST@", command, 1)
+		if !found {
 			s.Note = "No test command was found, so the step test runs `make test`: put in your own."
 		}
 	case "roles":
@@ -61,9 +64,11 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 			s.Agents[manifest.Agent(strings.TrimSuffix(filepath.Base(file), ".md"))] = []byte(read(file))
 		}
 	default:
-		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name), suggest.Fix(name, []string{"starter", "ship", "roles"}))
+		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name),
+			suggest.Fix(name, []string{"starter", "ship", "roles"}))
 	}
-	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", startDirs(site), "@HOSTS@", flow(s.Hosts)).Replace(read("starter.yaml")))
+	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n",
+		startDirs(site), "@HOSTS@", flow(s.Hosts)).Replace(read("starter.yaml")))
 	return s, nil
 }
 

@@ -23,14 +23,17 @@ func startDirs(site project.Site) string {
 	for _, pattern := range workspaces(site) {
 		// A final ** would take in every folder of every package.
 		pattern = regexp.MustCompile(`\*\*(/\*)?$`).ReplaceAllLiteralString(path.Clean(pattern), "*")
-		if filepath.IsLocal(pattern) && glob.Check(pattern) == nil && !strings.ContainsAny(pattern[:1], "!~$") && len(tree.Folders(manifest.PathPattern(pattern))) > 0 {
+		if filepath.IsLocal(pattern) && glob.Check(pattern) == nil &&
+			!strings.ContainsAny(pattern[:1], "!~$") && len(tree.Folders(manifest.PathPattern(pattern))) > 0 {
 			patterns = append(patterns, string(jsonedit.Marshal(pattern)))
 		}
 	}
-	if slices.Sort(patterns); len(patterns) == 0 {
+	slices.Sort(patterns)
+	if len(patterns) == 0 {
 		return ""
 	}
-	return "\n# Some hosts load no hooks when they are started in a subfolder, so these are wired too.\nstart_dirs: [" + strings.Join(slices.Compact(patterns), ", ") + "]\n"
+	return "\n# Some hosts load no hooks when they are started in a subfolder, so these are wired too.\nstart_dirs: [" +
+		strings.Join(slices.Compact(patterns), ", ") + "]\n"
 }
 
 // workspaces returns the folders that npm, Yarn, pnpm, Go, Cargo and uv list as a repository's packages.
@@ -52,7 +55,8 @@ func workspaces(site project.Site) (patterns []string) {
 	for _, use := range regexp.MustCompile(`(?m)^\s*(?:use\s+)?"?(\./[^\s"]+)"?\s*(?://.*)?$`).FindAllStringSubmatch(read("go.work"), -1) {
 		patterns = append(patterns, use[1])
 	}
-	for _, members := range regexp.MustCompile(`(?m)^members\s*=\s*\[[^\]]*`).FindAllString(read("Cargo.toml")+"\n"+read("pyproject.toml"), -1) {
+	tomlFiles := read("Cargo.toml") + "\n" + read("pyproject.toml")
+	for _, members := range regexp.MustCompile(`(?m)^members\s*=\s*\[[^\]]*`).FindAllString(tomlFiles, -1) {
 		for _, quoted := range regexp.MustCompile(`["']([^"'\n]+)["']`).FindAllStringSubmatch(members, -1) {
 			patterns = append(patterns, quoted[1])
 		}

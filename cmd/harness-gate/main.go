@@ -22,6 +22,7 @@ func main() {
 	if err == nil {
 		err = syscall.Exec(harness, append([]string{harness}, os.Args[1:]...), os.Environ())
 	}
-	fmt.Fprintf(os.Stderr, "error: the gate binary needs %s for this command: %v\n  fix: run `harness apply`\n", harness, err)
+	fmt.Fprintf(os.Stderr,
+		"error: the gate binary needs %s for this command: %v\n  fix: run `harness apply`\n", harness, err)
 	os.Exit(2)
 }

@@ -27,10 +27,12 @@ field by field, and mark each change: it tightens, loosens or is neutral.`,
 		RunE: func(verb *cobra.Command, _ []string) error {
 			switch {
 			case verb.Flags().Changed("fail-on") && failOn != string(manifest.Loosens):
-				return finding.Usage.In("", fmt.Sprintf("--fail-on can't be %q", failOn), "write --fail-on loosens, or --exit-code for any change")
+				return finding.Usage.In("", fmt.Sprintf("--fail-on can't be %q", failOn),
+					"write --fail-on loosens, or --exit-code for any change")
 			case verb.Flags().Changed("since"):
 				history, err := c.app.Since(since)
-				return finish(c, history, err, ui.History, func(h app.History) bool { return exitCode && len(h.Changes) > 0 || failOn != "" && h.Loosens() })
+				return finish(c, history, err,
+					ui.History, func(h app.History) bool { return (exitCode && len(h.Changes) > 0) || (failOn != "" && h.Loosens()) })
 			case failOn != "" || c.flags.Format == options.Markdown:
 				return finding.Usage.In("", "--fail-on and --format markdown are for the changes since a commit", "add --since REF")
 			}

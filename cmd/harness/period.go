@@ -22,7 +22,8 @@ func (p *period) Set(text string) error {
 	scale := time.Duration(1)
 	for unit, hours := range map[string]time.Duration{"d": 24, "w": 7 * 24} {
 		if number, ok := strings.CutSuffix(text, unit); ok {
-			text, scale = number+"h", hours
+			text = number + "h"
+			scale = hours
 		}
 	}
 	length, err := time.ParseDuration(text)

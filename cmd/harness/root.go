@@ -41,9 +41,18 @@ var chapters = []struct {
 	title string
 	verbs []func(*cli) *cobra.Command
 }{
-	{"Set up:", []func(*cli) *cobra.Command{initVerb, adoptVerb, applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb}},
+	{"Set up:", []func(*cli) *cobra.Command{
+		initVerb, adoptVerb,
+		applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb,
+	}},
 	{"Check:", []func(*cli) *cobra.Command{validateVerb, doctorVerb, verifyVerb, testVerb, ciVerb, fleetVerb}},
-	{"While agents work:", []func(*cli) *cobra.Command{statusVerb, whyVerb, explainVerb, reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb}},
+	{
+		"While agents work:",
+		[]func(*cli) *cobra.Command{
+			statusVerb, whyVerb, explainVerb,
+			reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb,
+		},
+	},
 }
 
 func execute(args []string) int {
@@ -68,7 +77,8 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	flags := root.PersistentFlags()
 	flags.StringVarP(&c.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.BoolVar(&c.json, "json", false, "print JSON; short for --format json")
-	flags.StringVar((*string)(&c.flags.Format), "format", "", "print in this `FORMAT`: text or json; checks also have github and\nsarif, and diff --since has markdown")
+	flags.StringVar((*string)(&c.flags.Format), "format", "",
+		"print in this `FORMAT`: text or json; checks also have github and\nsarif, and diff --since has markdown")
 	flags.BoolVar(&c.user, "user", false, "use your own manifest for all projects")
 	flags.BoolVar(&c.local, "local", false, "use your own manifest for this project, harness.local.yaml")
 	root.MarkFlagsMutuallyExclusive("user", "local")
@@ -109,7 +119,8 @@ func misuse(verb *cobra.Command, err error) finding.Finding {
 	switch meant := strings.Fields(suggestions); {
 	case len(meant) > 0:
 		fix = fmt.Sprintf("did you mean %q?", meant[0])
-	case strings.Contains(message, "arg(s)"), strings.HasPrefix(message, "unknown command") && verb.HasParent() && !verb.HasSubCommands():
+	case strings.Contains(message, "arg(s)"),
+		strings.HasPrefix(message, "unknown command") && verb.HasParent() && !verb.HasSubCommands():
 		message = "the command is written `" + strings.TrimSuffix(verb.UseLine(), " [flags]") + "`"
 	case strings.HasPrefix(message, "unknown") && strings.Contains(message, "flag") && strings.Contains(verb.Use, "-- "):
 		fix = "if it is the command's own, put -- before it: `" + strings.TrimSuffix(verb.UseLine(), " [flags]") + "`"
@@ -138,7 +149,8 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 	// A format from a variable or a file is for the verbs that have it.
 	if !slices.Contains(append(strings.Fields(verb.Annotations[formatsKey]), "text", "json"), string(chosen.Format)) {
 		if c.flags.Format != "" {
-			return finding.Usage.In("", fmt.Sprintf("%s has no format %s", verb.Name(), chosen.Format), "see `"+verb.CommandPath()+" --help`")
+			return finding.Usage.In("", fmt.Sprintf("%s has no format %s", verb.Name(), chosen.Format),
+				"see `"+verb.CommandPath()+" --help`")
 		}
 		chosen.Format = options.Text
 	}
@@ -162,7 +174,8 @@ func (c *cli) checkVerb(verb *cobra.Command, healthy func() string, run func(arg
 	verb.Annotations = map[string]string{formatsKey: "github sarif"}
 	verb.RunE = func(_ *cobra.Command, args []string) error {
 		check, err := run(args)
-		return finish(c, check, err, ui.Verdict(healthy(), c.app.InRepository), func(check app.Check) bool { return check.Fails(*strict) })
+		return finish(c, check, err,
+			ui.Verdict(healthy(), c.app.InRepository), func(check app.Check) bool { return check.Fails(*strict) })
 	}
 	return verb
 }
@@ -186,7 +199,8 @@ func finish[T any](c *cli, result T, err error, text func(ui.Printer, T), fails 
 	if err != nil {
 		return err
 	}
-	if ui.Show(c.out, result, text); fails != nil && fails(result) {
+	ui.Show(c.out, result, text)
+	if fails != nil && fails(result) {
 		c.status = exitFindings
 	}
 	return nil

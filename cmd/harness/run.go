@@ -25,7 +25,8 @@ in * takes more words.`,
 				command, result = result, command
 			}
 			taken, err := c.app.Run(args[0], args[1:], command)
-			c.out, c.status = ui.New(result, chosen), taken.Status
+			c.out = ui.New(result, chosen)
+			c.status = taken.Status
 			return finish(c, taken, err, ui.Taken, nil)
 		},
 	}

@@ -12,5 +12,7 @@ func validateVerb(c *cli) *cobra.Command {
 		Short: "Check the manifest",
 		Long:  "Report every fault in harness.yaml and in the settings that it goes into, each with its place and a fix.",
 		Args:  cobra.NoArgs,
-	}, func() string { return c.app.Manifest() + " is valid." }, func([]string) (app.Check, error) { return c.app.Validate() })
+	}, func() string { return c.app.Manifest() + " is valid." }, func([]string) (app.Check, error) {
+		return c.app.Validate()
+	})
 }

@@ -35,7 +35,10 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	}
 	site := project.Shared.At(root)
 	if len(scopeAndRoot) > 1 {
-		site = project.Site{Scope: project.Scope(scopeAndRoot[0]), Root: disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1]))}
+		site = project.Site{
+			Scope: project.Scope(scopeAndRoot[0]),
+			Root:  disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1])),
+		}
 	}
 	if output := Answer(root, site, hostName, eventName, os.Stdin); len(output) > 0 {
 		_, _ = os.Stdout.Write(output) // a host that has stopped reading needs no answer

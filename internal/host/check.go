@@ -43,9 +43,12 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 }
 
 func (d *Dialect) checkOptions(hook *manifest.Hook, entry Entry, place finding.Place) finding.List {
-	doc, err := jsonedit.Parse(entry.Handler)
-	if err != nil || len(hook.HostOptions) == 0 {
+	if len(hook.HostOptions) == 0 {
 		return nil
+	}
+	doc, err := jsonedit.Parse(entry.Handler)
+	if err != nil {
+		return finding.List{finding.MalformedHook.At(place, "host_options can't be written: "+err.Error(), "flatten them")}
 	}
 	var findings finding.List
 	for _, fault := range d.handlerFaults(doc.Root, "host_options for "+d.Product+": ") {
@@ -118,7 +121,9 @@ func (d *Dialect) inspectEntry(file string, wired Wired) finding.List {
 	count := timeout.Num()
 	unit, meant, wrong := "seconds", count/1000, looksLikeMilliseconds(count)
 	if d.TimeoutUnit == time.Millisecond {
-		unit, meant, wrong = "milliseconds", count*1000, count > 0 && count <= 600
+		unit = "milliseconds"
+		meant = count * 1000
+		wrong = count > 0 && count <= 600
 	}
 	if wrong {
 		findings = append(findings, finding.TimeoutUnit.At(PlaceOf(file, timeout),

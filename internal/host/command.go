@@ -46,19 +46,25 @@ func (t Target) GateEntry(kind event.Kind) Entry {
 	var enter string
 	switch t.Site.Scope {
 	case project.User:
-		launcher, args = t.home(launcher), args+" user "+t.home(".")
+		launcher = t.home(launcher)
+		args += " user " + t.home(".")
 		enter = t.enter(launcher)
 		if t.Runtime().RootVariable == "" {
 			enter = "[ -f " + launcher + " ] || exit 0; "
 		}
 	case project.Local:
 		// The host also loads the main checkout's local file in its subfolders and work trees.
-		enter = fmt.Sprintf(`cd "%s" && h=. && { [ -f %s ] || h=$(git rev-parse --git-common-dir 2>/dev/null)/..; } && [ -f "$h"/%[2]s ] || exit 0; `, t.root(), launcher)
-		launcher, args = `"$h"/`+launcher, args+` local "$h"`
+		enter = fmt.Sprintf(`cd "%s" && h=. && { [ -f %s ] || h=$(git rev-parse --git-common-dir 2>/dev/null)/..; } && [ -f "$h"/%[2]s ] || exit 0; `,
+			t.root(), launcher)
+		launcher = `"$h"/` + launcher
+		args += ` local "$h"`
 	case project.Shared:
 		enter = t.enter(launcher)
 	}
-	entry := t.Entry(manifest.Hook{Command: enter + "set -- " + args + "; . " + launcher, Timeout: manifest.Duration(GateTimeout(kind))})
+	entry := t.Entry(manifest.Hook{
+		Command: enter + "set -- " + args + "; . " + launcher,
+		Timeout: manifest.Duration(GateTimeout(kind)),
+	})
 	entry.Event = t.EventName(kind)
 	return entry
 }
@@ -85,7 +91,8 @@ func (t Target) HookEntry(hook manifest.Hook) Entry {
 		hook.Command = `"` + t.root() + `"/` + script
 	}
 	if t.Dir != "" && hook.Command != "" && !direct {
-		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`, t.enter(t.Site.Snapshot()), t.Runtime().RootVariable, hook.Command)
+		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`,
+			t.enter(t.Site.Snapshot()), t.Runtime().RootVariable, hook.Command)
 	}
 	return t.Entry(hook)
 }

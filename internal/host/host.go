@@ -22,7 +22,8 @@ import (
 // MaxSettings is the largest settings file that harness reads, in bytes.
 const MaxSettings = 16 << 20
 
-// GateTimeout returns how long a host waits for the gate. It is fixed, so that a change of policy doesn't change an entry.
+// GateTimeout returns how long a host waits for the gate. It is fixed, so that a change of policy doesn't change an
+// entry.
 func GateTimeout(kind event.Kind) time.Duration {
 	if kind == event.Stop || kind == event.AgentStop {
 		return 900 * time.Second

@@ -35,7 +35,8 @@ func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit
 	lead := d.Product + " " + cmp.Or(s.Outcome, "ignores this whole file") + ": "
 	parse, form := jsonedit.Parse, "strict JSON"
 	if s.Comments {
-		parse, form = jsonedit.ParseCommented, "JSON, comments aside"
+		parse = jsonedit.ParseCommented
+		form = "JSON, comments aside"
 	}
 	doc, err := parse(content)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {

@@ -57,7 +57,8 @@ func (d *Dialect) Scan(doc *jsonedit.Document, event string) []Wired {
 		}
 		group, handlers := item, item.Get("hooks").Items()
 		if d.Flat {
-			group, handlers = nil, []*jsonedit.Node{item}
+			group = nil
+			handlers = []*jsonedit.Node{item}
 		}
 		for _, handler := range handlers {
 			if handler.Kind() == jsonedit.Object {

@@ -57,7 +57,9 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 func pinOf(snapshot []byte, ref manifest.Base) string {
 	for _, pin := range gjson.GetBytes(snapshot, "policy.extends").Array() {
 		commit := pin.Get("commit").Str
-		if _, err := hex.DecodeString(commit); err == nil && len(commit) >= 40 && pin.Get("git").Str == string(ref.Git) && pin.Get("ref").Str == string(ref.Ref) {
+		_, err := hex.DecodeString(commit)
+		if err == nil && len(commit) >= 40 &&
+			pin.Get("git").Str == string(ref.Git) && pin.Get("ref").Str == string(ref.Ref) {
 			return commit
 		}
 	}
@@ -99,20 +101,23 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 		return "", err
 	}
 	get := func(refspecs ...string) error {
-		_, err := c.Text(append([]string{"-c", "maintenance.auto=false", "fetch", "--quiet", "--no-tags", "--", c.url}, refspecs...)...)
+		_, err := c.Text(append([]string{"-c", "maintenance.auto=false", "fetch", "--quiet", "--no-tags", "--", c.url},
+			refspecs...)...)
 		return err
 	}
 	wanted := "FETCH_HEAD"
 	// Not every server hands out a commit by its id.
 	if err = get(cmp.Or(pinned, string(ref), "HEAD")); err != nil && pinned != "" {
-		wanted, err = pinned, get("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+		wanted = pinned
+		err = get("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 	}
 	if err != nil {
 		return "", err
 	}
 	commit := c.Commit(wanted)
 	if commit == "" {
-		return "", fmt.Errorf("the repository has no commit %s; `harness apply --update` takes the ref's latest", cmp.Or(pinned, string(ref)))
+		return "", fmt.Errorf("the repository has no commit %s; `harness apply --update` takes the ref's latest",
+			cmp.Or(pinned, string(ref)))
 	}
 	_, err = c.Text("update-ref", "refs/pins/"+commit, commit)
 	return commit, err

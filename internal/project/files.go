@@ -90,14 +90,18 @@ func (t *Tree) Folders(patterns ...manifest.PathPattern) []string {
 		seen := map[string]bool{".": true}
 		for _, name := range t.Names() {
 			for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
-				if seen[dir] = true; doublestar.MatchUnvalidated(string(pattern), dir) && strings.Count("/"+dir, "/.") == strings.Count("/"+string(pattern), "/.") {
+				seen[dir] = true
+				if doublestar.MatchUnvalidated(string(pattern), dir) &&
+					strings.Count("/"+dir, "/.") == strings.Count("/"+string(pattern), "/.") {
 					folders = append(folders, dir)
 				}
 			}
 		}
 	}
 	slices.Sort(folders)
-	return slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return dir == "." || !t.isKind(dir, fs.ModeDir) })
+	return slices.DeleteFunc(slices.Compact(folders), func(dir string) bool {
+		return dir == "." || !t.isKind(dir, fs.ModeDir)
+	})
 }
 
 func (t *Tree) isKind(name string, kind fs.FileMode) bool {

@@ -61,7 +61,7 @@ func (s Scope) At(root string) Site {
 // Applied returns the sites that are in force in the project at root, its own first.
 func Applied(root string) []Site {
 	return slices.DeleteFunc([]Site{Shared.At(root), Local.At(root), User.At(root)}, func(s Site) bool {
-		return !filepath.IsAbs(s.Root) || !s.Has(s.Snapshot()) && !s.Has(s.Launcher())
+		return !filepath.IsAbs(s.Root) || (!s.Has(s.Snapshot()) && !s.Has(s.Launcher()))
 	})
 }
 

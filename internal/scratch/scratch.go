@@ -21,7 +21,8 @@ import (
 // Env returns the variables for a process whose home is given.
 func Env(home string) []string {
 	return []string{
-		"HOME=" + home, "XDG_DATA_HOME=" + home + "/data", "XDG_STATE_HOME=" + home + "/state", "XDG_CONFIG_HOME=" + home + "/config",
+		"HOME=" + home, "XDG_DATA_HOME=" + home + "/data",
+		"XDG_STATE_HOME=" + home + "/state", "XDG_CONFIG_HOME=" + home + "/config",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.invalid",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.invalid",
 	}
@@ -136,7 +137,8 @@ func (p Project) Path(name string) string { return filepath.Join(p.Root, name) }
 // Write saves a file.
 func (p Project) Write(name, content string) {
 	p.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(p.Path(name)), 0o755), os.WriteFile(p.Path(name), []byte(content), 0o644)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(p.Path(name)), 0o755), os.WriteFile(p.Path(name), []byte(content), 0o644))
+	if err != nil {
 		p.t.Fatalf("%v", err)
 	}
 }
@@ -167,7 +169,8 @@ func (p Project) Tree(times bool) map[string]string {
 			return nil
 		}
 		info, err := entry.Info()
-		if tree[name] = p.Read(name); times && err == nil {
+		tree[name] = p.Read(name)
+		if times && err == nil {
 			tree[name] += info.ModTime().String()
 		}
 		return err
@@ -181,7 +184,8 @@ func (p Project) Tree(times bool) map[string]string {
 // Try runs a shell script in the project, and returns its output and exit status.
 func (p Project) Try(script string) (string, int) {
 	sh := exec.CommandContext(context.Background(), "sh", "-ec", script)
-	sh.Dir, sh.Env = p.Root, append(os.Environ(), p.Env...)
+	sh.Dir = p.Root
+	sh.Env = append(os.Environ(), p.Env...)
 	out, _ := sh.CombinedOutput() // the status tells
 	return string(out), sh.ProcessState.ExitCode()
 }

@@ -83,7 +83,8 @@ func ReadHook(command string, args []byte) *Reading {
 
 func (r *Reading) read(line string) {
 	const deepest = 8
-	if r.depth++; r.depth > deepest || len(line) > shell.MaxLine {
+	r.depth++
+	if r.depth > deepest || len(line) > shell.MaxLine {
 		return
 	}
 	stmts, err := shell.Parse(line)
@@ -105,7 +106,8 @@ func markLeading(stmt *syntax.Stmt, always map[*syntax.CallExpr]bool) {
 	case *syntax.BinaryCmd:
 		markLeading(command.X, always)
 		first, _ := command.X.Cmd.(*syntax.CallExpr)
-		if command.Op == syntax.Pipe || command.Op == syntax.AndStmt && first != nil && len(first.Args) > 0 && first.Args[0].Lit() == "cd" {
+		if command.Op == syntax.Pipe ||
+			(command.Op == syntax.AndStmt && first != nil && len(first.Args) > 0 && first.Args[0].Lit() == "cd") {
 			markLeading(command.Y, always)
 		}
 	}
@@ -125,7 +127,8 @@ func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool
 		r.Guarded = true
 	case *syntax.ParamExp:
 		if node.Param != nil && r.values[node.Param.Value] == "" {
-			r.Variables = append(r.Variables, Variable{Name: node.Param.Value, HasDefault: node.Exp != nil && node.Exp.Word != nil && isDefault(node.Exp.Op)})
+			r.Variables = append(r.Variables,
+				Variable{Name: node.Param.Value, HasDefault: node.Exp != nil && node.Exp.Word != nil && isDefault(node.Exp.Op)})
 		}
 	case *syntax.CallExpr:
 		var words []Text
@@ -139,7 +142,10 @@ func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool
 }
 
 func isDefault(op syntax.ParExpOperator) bool {
-	return slices.Contains([]syntax.ParExpOperator{syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull}, op)
+	return slices.Contains([]syntax.ParExpOperator{
+		syntax.DefaultUnset,
+		syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
+	}, op)
 }
 
 func (r *Reading) noteUnquoted(word *syntax.Word, printed bool) {
@@ -147,7 +153,8 @@ func (r *Reading) noteUnquoted(word *syntax.Word, printed bool) {
 		switch part := part.(type) {
 		case *syntax.ParamExp:
 			if part.Param != nil && !printed {
-				r.Variables = append(r.Variables, Variable{Name: part.Param.Value, Splits: true, HasDefault: true, Braces: !part.Short})
+				r.Variables = append(r.Variables,
+					Variable{Name: part.Param.Value, Splits: true, HasDefault: true, Braces: !part.Short})
 			}
 		case *syntax.Lit:
 			if !printed && regexp.MustCompile(`^[A-Za-z]:\\\w|\w\\[\w.-]+\\\w|\w\\[\w-]+\.\w+$`).MatchString(part.Value) {
@@ -168,7 +175,7 @@ func (r *Reading) text(parts []syntax.WordPart) (text Text) {
 			text += r.text(part.Parts)
 		case *syntax.ParamExp:
 			switch {
-			case part.Param == nil || part.Exp != nil && !isDefault(part.Exp.Op):
+			case part.Param == nil || (part.Exp != nil && !isDefault(part.Exp.Op)):
 				text += unknown
 			case r.values[part.Param.Value] != "":
 				text += r.values[part.Param.Value]
@@ -177,7 +184,8 @@ func (r *Reading) text(parts []syntax.WordPart) (text Text) {
 			}
 		default:
 			var written strings.Builder
-			if _ = syntax.NewPrinter().Print(&written, part); strings.Contains(written.String(), "git rev-parse --show-toplevel") {
+			_ = syntax.NewPrinter().Print(&written, part)
+			if strings.Contains(written.String(), "git rev-parse --show-toplevel") {
 				text += Top
 			} else {
 				text += unknown
@@ -200,7 +208,9 @@ func (r *Reading) within(name Text) Text {
 }
 
 func (r *Reading) command(words []Text, always bool) {
-	for len(words) > 0 && (slices.Contains([]Text{"exec", "env", "/usr/bin/env", "nohup", "time", "timeout"}, words[0]) || regexp.MustCompile(`^\w+=|^[\d.]+[smh]?$`).MatchString(string(words[0]))) {
+	for len(words) > 0 &&
+		(slices.Contains([]Text{"exec", "env", "/usr/bin/env", "nohup", "time", "timeout"}, words[0]) ||
+			regexp.MustCompile(`^\w+=|^[\d.]+[smh]?$`).MatchString(string(words[0]))) {
 		words = words[1:]
 	}
 	if len(words) == 0 {
@@ -230,8 +240,10 @@ func (r *Reading) command(words []Text, always bool) {
 // interpreted finds the script that an interpreter, or a runner of one, is given.
 func (r *Reading) interpreted(program string, args []Text) {
 	isShell := slices.Contains([]string{"sh", "bash", "dash", "zsh"}, program)
-	plain := isShell || slices.Contains([]string{"", "source", "python", "node", "ruby", "perl", "php", "tsx", "ts-node"}, program)
-	runs := len(args) > 0 && slices.Contains([]Text{"run", "tsx", "ts-node"}, args[0]) && slices.Contains([]string{"uv", "poetry", "pipenv", "go", "deno", "npx", "bunx", "pnpm"}, program)
+	plain := isShell ||
+		slices.Contains([]string{"", "source", "python", "node", "ruby", "perl", "php", "tsx", "ts-node"}, program)
+	runs := len(args) > 0 && slices.Contains([]Text{"run", "tsx", "ts-node"}, args[0]) &&
+		slices.Contains([]string{"uv", "poetry", "pipenv", "go", "deno", "npx", "bunx", "pnpm"}, program)
 	if !plain && !runs && !slices.Contains([]string{"bun", "pwsh", "powershell", "py"}, program) {
 		return
 	}
@@ -241,10 +253,13 @@ func (r *Reading) interpreted(program string, args []Text) {
 		case isShell && isOption && strings.HasSuffix(string(arg), "c") && i+1 < len(args):
 			r.read(string(args[i+1]))
 			return
-		case !isShell && slices.Contains([]string{"-c", "-e", "-m", "-p", "--eval", "-command", "--directory", "--cwd"}, strings.ToLower(string(arg))):
+		case !isShell &&
+			slices.Contains([]string{"-c", "-e", "-m", "-p", "--eval", "-command", "--directory", "--cwd"},
+				strings.ToLower(string(arg))):
 			return
 		case isOption:
-		case regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`).MatchString(string(arg)), plain && i == 0 && strings.Contains(string(arg), "/"):
+		case regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`).MatchString(string(arg)),
+			plain && i == 0 && strings.Contains(string(arg), "/"):
 			r.Scripts = append(r.Scripts, Script{Path: r.within(arg), Args: args[i+1:]})
 			return
 		case runs && i > 0 && args[i-1][:min(len(args[i-1]), 1)] != "-" && !strings.HasPrefix(string(arg), "python"):

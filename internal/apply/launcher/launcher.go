@@ -28,7 +28,8 @@ func For(m *manifest.Manifest, flags string) []byte {
 	const missing = "the gate binary is not on this machine."
 	apply := "harness and run `harness apply" + flags + "`"
 	notice := func(state string) event.Answer {
-		return event.Answer{ToUser: []string{"harness: " + state + ", since " + missing + " Install " + apply + " in this project."}}
+		return event.Answer{ToUser: []string{"harness: " + state +
+			", since " + missing + " Install " + apply + " in this project."}}
 	}
 	refusal := event.Rule("when_gate_missing").Decide(event.Block,
 		"this project needs its gates, and "+missing, "Ask the user to install "+apply+".")

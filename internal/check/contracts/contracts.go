@@ -50,7 +50,9 @@ func contractFiles(tree *project.Tree, m *manifest.Manifest) (names map[string]b
 			for i := range patterns {
 				files := tree.Files(patterns[i])
 				if len(files) == 0 {
-					findings = append(findings, finding.MissingFile.At(manifest.Locate(m, &patterns[i]), fmt.Sprintf("contract %s: no file matches %s", c.Name, patterns[i]), "correct the pattern"))
+					findings = append(findings,
+						finding.MissingFile.At(manifest.Locate(m, &patterns[i]),
+							fmt.Sprintf("contract %s: no file matches %s", c.Name, patterns[i]), "correct the pattern"))
 				}
 				for _, name := range files {
 					names[name] = true
@@ -109,10 +111,12 @@ func (f *scanned) scan(site project.Site, name string, named bool, set *tokenSet
 	}
 	content, err := site.ReadInside(name)
 	text := validate.Decoded(content)
-	if f.err = err; !named && bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
+	f.err = err
+	if !named && bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
 		return
 	}
-	if f.lines = bytes.Count(text, []byte{'\n'}); len(text) > 0 && text[len(text)-1] != '\n' {
+	f.lines = bytes.Count(text, []byte{'\n'})
+	if len(text) > 0 && text[len(text)-1] != '\n' {
 		f.lines++
 	}
 	for token, offset := range set.find(text) {
@@ -127,21 +131,26 @@ func checkContract(tree *project.Tree, m *manifest.Manifest, c *manifest.Contrac
 		file := files[name]
 		switch _, has := file.tokens[c.Token]; {
 		case errors.Is(file.err, fs.ErrNotExist):
-			findings = append(findings, finding.MissingFile.In(name, lead+"there is no such file", "add it, or take it out of the contract"))
+			findings = append(findings,
+				finding.MissingFile.In(name, lead+"there is no such file", "add it, or take it out of the contract"))
 		case file.err != nil:
 			findings = append(findings, project.Unreadable(name, file.err))
 		case c.Token != "" && !has:
-			findings = append(findings, finding.TokenMissing.In(name, fmt.Sprintf("%s%q is not in this file", lead, c.Token), "bring the file up to date, or take it out of the contract"))
+			findings = append(findings,
+				finding.TokenMissing.In(name, fmt.Sprintf("%s%q is not in this file", lead, c.Token),
+					"bring the file up to date, or take it out of the contract"))
 		}
 		if c.MaxLines > 0 && file.lines > c.MaxLines && slices.Contains(own, name) {
 			findings = append(findings, finding.OverBudget.At(finding.Place{File: name, Line: c.MaxLines + 1, Column: 1},
-				fmt.Sprintf("%sthe file has %d lines, and may have %d", lead, file.lines, c.MaxLines), "shorten it, or raise max_lines"))
+				fmt.Sprintf("%sthe file has %d lines, and may have %d", lead, file.lines, c.MaxLines),
+				"shorten it, or raise max_lines"))
 		}
 	}
 	for _, name := range holders {
 		if !slices.Contains(listed, name) && isWithin(m, c, name) {
 			findings = append(findings, finding.TokenUnregistered.At(files[name].tokens[c.Token],
-				fmt.Sprintf("%s%q is here, and the contract doesn't list this file", lead, c.Token), "add the file to the contract's files, or remove the copy"))
+				fmt.Sprintf("%s%q is here, and the contract doesn't list this file", lead, c.Token),
+				"add the file to the contract's files, or remove the copy"))
 		}
 	}
 	return findings

@@ -29,7 +29,9 @@ func newTokenSet(tokens []string) *tokenSet {
 			set.short = append(set.short, token)
 		default:
 			hash := hashOf([]byte(token))
-			if set.tokens[token], set.known[hash] = true, true; !slices.Contains(set.lengths[hash], len(token)) {
+			set.tokens[token] = true
+			set.known[hash] = true
+			if !slices.Contains(set.lengths[hash], len(token)) {
 				set.lengths[hash] = append(set.lengths[hash], len(token))
 			}
 		}

@@ -53,13 +53,14 @@ func (h wiredHook) locate(s hookline.Script) string {
 func (h wiredHook) scripts() (findings finding.List) {
 	for _, s := range h.Scripts {
 		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
-			findings = append(findings, h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
-				fmt.Sprintf(`write %s%s"`, h.anchor(), filepath.Clean(string(s.Path))))...)
+			findings = append(findings,
+				h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
+					fmt.Sprintf(`write %s%s"`, h.anchor(), filepath.Clean(string(s.Path))))...)
 		}
 		path := h.locate(s)
 		name, inProject := s.InProject(h.host.Runtime().RootVariable)
 		// A person's own hook may be for scripts that only some of their projects have.
-		if path == "" || h.Guarded || inProject && h.scope == project.User {
+		if path == "" || h.Guarded || (inProject && h.scope == project.User) {
 			continue
 		}
 		if !inProject {
@@ -67,7 +68,8 @@ func (h wiredHook) scripts() (findings finding.List) {
 		}
 		switch info, err := os.Stat(path); {
 		case err != nil:
-			findings = append(findings, finding.MissingScript.At(h.place, "there is no file "+name, "add it, correct the path, or remove the hook"))
+			findings = append(findings,
+				finding.MissingScript.At(h.place, "there is no file "+name, "add it, correct the path, or remove the hook"))
 		case s.Direct && info.Mode()&0o111 == 0:
 			findings = append(findings, finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",
 				"run chmod +x "+string(shell.Quote([]string{name}))+", or name its interpreter"))
@@ -77,14 +79,17 @@ func (h wiredHook) scripts() (findings finding.List) {
 		}
 	}
 	if program := h.Command(); h.direct() && strings.Contains(program, " ") && !strings.Contains(program, "/") {
-		findings = append(findings, finding.MissingScript.At(h.place, fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
+		findings = append(findings,
+			finding.MissingScript.At(h.place,
+				fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
 	}
 	return findings
 }
 
 func (h wiredHook) quoting() finding.List {
 	if len(h.Eaten) > 0 {
-		return h.warn(finding.UnquotedPath, "the shell drops the backslashes in "+h.Eaten[0], "use forward slashes, or put the path in quotes")
+		return h.warn(finding.UnquotedPath, "the shell drops the backslashes in "+h.Eaten[0],
+			"use forward slashes, or put the path in quotes")
 	}
 	for _, s := range h.Scripts {
 		if variable := regexp.MustCompile(`^\$\w+`).FindString(string(s.Path)); variable != "" && !h.direct() {
@@ -93,19 +98,24 @@ func (h wiredHook) quoting() finding.List {
 	}
 	pastes := h.host.Runtime().PastesVariable
 	if found := regexp.MustCompile(`"\$(\w+_PROJECT_DIR)`).FindStringSubmatch(h.Command()); pastes && found != nil {
-		return h.warn(finding.UnquotedPath, h.host.Title()+" puts quotes of its own around $"+found[1]+", so the hook fails in a path with a space", `write "${`+found[1]+`}/..."`)
+		return h.warn(finding.UnquotedPath,
+			h.host.Title()+" puts quotes of its own around $"+found[1]+", so the hook fails in a path with a space",
+			`write "${`+found[1]+`}/..."`)
 	}
 	for _, v := range h.Variables {
 		if v.Splits && (v.Braces || !pastes) && strings.HasSuffix(v.Name, "_PROJECT_DIR") && h.isSet(v.Name) {
-			return h.warn(finding.UnquotedPath, "$"+v.Name+" has no quotes, so the hook fails in a path with a space", `write "${`+v.Name+`}/..."`)
+			return h.warn(finding.UnquotedPath,
+				"$"+v.Name+" has no quotes, so the hook fails in a path with a space", `write "${`+v.Name+`}/..."`)
 		}
 	}
 	return nil
 }
 
 func (h wiredHook) machinePath() finding.List {
-	found := regexp.MustCompile(`(?:^|[\s"'=])((?:/Users|/home|/mnt/[a-z]/Users)/[^/\s"'$]+|/root/|[A-Za-z]:(?:/|\\+)\w[\w.-]+[/\\])`).FindStringSubmatch(h.Command() + " " + describeArgs(h.Node))
-	if h.scope != project.Shared || found == nil || regexp.MustCompile(`(?i)/(linuxbrew|Shared)$|:[/\\]+Windows`).MatchString(found[1]) {
+	found := regexp.MustCompile(`(?:^|[\s"'=])((?:/Users|/home|/mnt/[a-z]/Users)/[^/\s"'$]+|/root/|[A-Za-z]:(?:/|\\+)\w[\w.-]+[/\\])`).FindStringSubmatch(h.Command() +
+		" " + describeArgs(h.Node))
+	if h.scope != project.Shared || found == nil ||
+		regexp.MustCompile(`(?i)/(linuxbrew|Shared)$|:[/\\]+Windows`).MatchString(found[1]) {
 		return nil
 	}
 	return h.warn(finding.MachinePath, found[1]+" is a path on one person's machine, in a file that everyone gets",
@@ -120,23 +130,29 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 }
 
 func (h wiredHook) isSet(name string) bool {
-	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(h.host.Runtime().Variables(), func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) })
+	return h.env[name] || h.Node.Get("env").Get(name) != nil ||
+		slices.ContainsFunc(h.host.Runtime().Variables(), func(set string) bool {
+			return shell.Word(set).Matches(shell.Word(name))
+		})
 }
 
 // fromHost matches the variables that a hook's author expects a host to set.
 var fromHost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join(hosts.VariablePrefixes(), "|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
+	return regexp.MustCompile(`^(` + strings.Join(hosts.VariablePrefixes(),
+		"|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
 })
 
 func (h wiredHook) variables() finding.List {
 	const fromInput = "read it from the JSON on standard input, as in `jq -r .tool_input.file_path`"
 	for _, v := range h.Variables {
-		if fromHost().MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) && (os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
+		if fromHost().MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) &&
+			(os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
 			fix := fromInput
 			if strings.Contains(v.Name, "_DIR") || strings.HasSuffix(v.Name, "_ROOT") {
 				fix = "for the project's root, write " + h.anchor() + `..."`
 			}
-			return h.warn(finding.UnknownVariable, fmt.Sprintf("%s doesn't set $%s, so it is empty", h.host.Title(), v.Name), fix)
+			return h.warn(finding.UnknownVariable,
+				fmt.Sprintf("%s doesn't set $%s, so it is empty", h.host.Title(), v.Name), fix)
 		}
 	}
 	unexpanded := regexp.MustCompile(`%[A-Z_]{4,}%`)
@@ -146,11 +162,13 @@ func (h wiredHook) variables() finding.List {
 	switch found, dotted := unexpanded.FindString(h.Command()), regexp.MustCompile(`\$\{\w+\.[\w.]+\}`).FindString(h.Command()); {
 	case h.forPowerShell():
 	case found != "" && !regexp.MustCompile(`(?i)^cmd(\.exe)? `).MatchString(h.Command()):
-		return h.warn(finding.UnknownVariable, "nothing expands "+found+" in this hook", "for the project's root, write "+h.anchor()+`..."`)
+		return h.warn(finding.UnknownVariable, "nothing expands "+found+" in this hook",
+			"for the project's root, write "+h.anchor()+`..."`)
 	case h.Err != nil && dotted != "":
 		return h.warn(finding.UnknownVariable, dotted+" is not a variable, and the shell stops at it", fromInput)
 	case h.Err != nil:
-		return h.warn(finding.MalformedHook, "a shell can't read the command: "+h.Err.Error(), "correct it, or move it into a script")
+		return h.warn(finding.MalformedHook, "a shell can't read the command: "+h.Err.Error(),
+			"correct it, or move it into a script")
 	}
 	return nil
 }
@@ -161,8 +179,13 @@ func (h wiredHook) launcher() finding.List {
 		if len(words) > 1 && !slices.Contains([]string{"npx", "bunx", "pnpx", "uvx"}, start) {
 			start += " " + string(words[1])
 		}
-		if host.OnEveryCall(h.Event) && slices.Contains([]string{"npx", "bunx", "pnpx", "uvx", "pnpm dlx", "yarn dlx", "npm exec", "pipx run", "go run", "cargo run", "docker run"}, start) {
-			return h.warn(finding.SlowLauncher, start+" looks for its program anew on every tool call that the hook matches", "install the program, and run it by its path")
+		if host.OnEveryCall(h.Event) &&
+			slices.Contains([]string{
+				"npx", "bunx", "pnpx", "uvx", "pnpm dlx", "yarn dlx",
+				"npm exec", "pipx run", "go run", "cargo run", "docker run",
+			}, start) {
+			return h.warn(finding.SlowLauncher, start+" looks for its program anew on every tool call that the hook matches",
+				"install the program, and run it by its path")
 		}
 	}
 	return nil

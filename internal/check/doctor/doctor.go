@@ -1,4 +1,5 @@
-// Package doctor checks whether hooks will fire: anyone's in the hosts' files, and the gate as it is wired on this machine.
+// Package doctor checks whether hooks will fire: anyone's in the hosts' files, and the gate as it is wired on this
+// machine.
 package doctor
 
 import (
@@ -34,7 +35,8 @@ func Check(site project.Site, root, dir string) finding.List {
 	}
 	for _, h := range hosts.All() {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
-		if m != nil && m.Lists(h.Name()) || m == nil && h.Name() == hosts.Default().Name() || slices.ContainsFunc(t.Loaded(), disk.Exists) {
+		if (m != nil && m.Lists(h.Name())) || (m == nil && h.Name() == hosts.Default().Name()) ||
+			slices.ContainsFunc(t.Loaded(), disk.Exists) {
 			findings = slices.Concat(findings, checkAllHooks(h, root), h.Obstacles(root), checkStart(t, dir))
 		}
 	}
@@ -51,8 +53,10 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	if m == nil {
 		return nil, findings
 	}
-	return m, slices.Concat(findings, validate.Requires(site.Root, m), contracts.Check(site, m), validate.NamedFiles(site, m), validate.Committable(site, m), wiring(site, root, m,
-		checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe, checkup.unwired, checkup.failures, checkup.unwritableState, checkup.paused))
+	return m, slices.Concat(findings, validate.Requires(site.Root, m), contracts.Check(site, m),
+		validate.NamedFiles(site, m), validate.Committable(site, m), wiring(site, root, m,
+			checkup.pending, checkup.launcher, checkup.gateBinary, checkup.probe,
+			checkup.unwired, checkup.failures, checkup.unwritableState, checkup.paused))
 }
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.
@@ -60,10 +64,11 @@ func checkStart(t host.Target, dir string) finding.List {
 	t.Dir, _ = disk.Within(t.Site.Root, dir)
 	content, _ := disk.Read(t.Site.Path(t.Site.Snapshot()), snapshot.MaxSize)
 	last, err := snapshot.Parse(content)
-	if t.Dir == "." || !t.Layout().RootOnly || err == nil && !last.Hosts[t.Key()].Empty() {
+	if t.Dir == "." || !t.Layout().RootOnly || (err == nil && !last.Hosts[t.Key()].Empty()) {
 		return nil
 	}
 	return finding.List{finding.BelowRoot.In("",
-		fmt.Sprintf("%s loads none of the project's hooks when it is started in %s, below the project's root", t.Title(), dir),
+		fmt.Sprintf("%s loads none of the project's hooks when it is started in %s, below the project's root",
+			t.Title(), dir),
 		"start it in "+t.Site.Root+", or list this folder in start_dirs").With(finding.Warning)}
 }

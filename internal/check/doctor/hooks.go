@@ -54,18 +54,21 @@ func checkAllHooks(h host.Host, root string) finding.List {
 			for i := range faults {
 				faults[i].Severity = finding.Error
 			}
-			if findings = append(findings, faults...); doc == nil {
+			findings = append(findings, faults...)
+			if doc == nil {
 				continue
 			}
 			if doc.Blank() {
 				findings = append(findings, finding.SettingsIgnored.At(finding.Place{File: name, Line: 1, Column: 1},
-					"the file is empty, so "+h.Title()+" gets no setting and no hook from it", "restore what it held, or write {} in it").With(finding.Warning))
+					"the file is empty, so "+h.Title()+" gets no setting and no hook from it",
+					"restore what it held, or write {} in it").With(finding.Warning))
 			}
 			findings = append(findings, h.Inspect(name, doc)...)
 			for _, variable := range doc.Root.Get("env").Members() {
 				env[variable.Key()] = true
 			}
-			hooks = append(hooks, hooksIn(doc, wiredHook{host: h, place: finding.Place{File: name}, scope: scope, root: root, env: env})...)
+			hooks = append(hooks,
+				hooksIn(doc, wiredHook{host: h, place: finding.Place{File: name}, scope: scope, root: root, env: env})...)
 		}
 	}
 	for _, hook := range hooks {
@@ -107,8 +110,10 @@ func hooksIn(doc *jsonedit.Document, like wiredHook) (hooks []wiredHook) {
 				continue
 			}
 			hook := like
-			hook.Wired, hook.place = wired, host.PlaceOf(like.place.File, wired.CommandNode())
-			if hook.Reading = new(hookline.Reading); !hook.forPowerShell() {
+			hook.Wired = wired
+			hook.place = host.PlaceOf(like.place.File, wired.CommandNode())
+			hook.Reading = new(hookline.Reading)
+			if !hook.forPowerShell() {
 				hook.Reading = hookline.ReadHook(wired.Command(), []byte(wired.Args()))
 			}
 			hooks = append(hooks, hook)
@@ -127,10 +132,13 @@ func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 		} else {
 			key += strings.Join(strings.Fields(h.Command()+describeArgs(h.Node)), " ")
 		}
-		if at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
+		at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
 			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Runtime().RunsDuplicates)
-		}); at >= 0 && h.host.Name() == runner.Name() {
-			findings = append(findings, h.warn(finding.DuplicateHook, "the hook at "+earlier[key][at].place.String()+" runs the same thing, so it runs twice", "remove one of them")...)
+		})
+		if at >= 0 && h.host.Name() == runner.Name() {
+			findings = append(findings,
+				h.warn(finding.DuplicateHook,
+					"the hook at "+earlier[key][at].place.String()+" runs the same thing, so it runs twice", "remove one of them")...)
 		} else if !slices.ContainsFunc(earlier[key], func(other wiredHook) bool { return other.Matcher == h.Matcher }) {
 			earlier[key] = append(earlier[key], h)
 		}

@@ -55,7 +55,8 @@ func (c checkup) probe() finding.List {
 				continue
 			}
 			if faults := c.probeEntry(t, entry); len(faults) > 0 {
-				return finding.List{finding.GateProbeFailed.In(t.File(), strings.Join(faults, "; "), c.runApply()+" with the latest release")}
+				return finding.List{finding.GateProbeFailed.In(t.File(),
+					strings.Join(faults, "; "), c.runApply()+" with the latest release")}
 			}
 		}
 	}
@@ -69,11 +70,13 @@ func (c checkup) probeEntry(t host.Target, entry host.Entry) []string {
 	if err == nil && result.Failure == "" && json.Unmarshal(result.Answer, &health) == nil && health.Version != "" {
 		return health.Faults
 	}
-	return []string{fmt.Sprintf("the gate didn't answer a %s probe: it exited with status %d and printed %s", entry.Event, result.Status, printed(result))}
+	return []string{fmt.Sprintf("the gate didn't answer a %s probe: it exited with status %d and printed %s",
+		entry.Event, result.Status, printed(result))}
 }
 
 func printed(result process.Result) string {
-	return fmt.Sprintf("%.200s", cmp.Or(strings.TrimSpace(string(result.Output)), strings.TrimSpace(string(result.Answer)), "nothing"))
+	return fmt.Sprintf("%.200s",
+		cmp.Or(strings.TrimSpace(string(result.Output)), strings.TrimSpace(string(result.Answer)), "nothing"))
 }
 
 // RunHooks runs the manifest's own hooks on a sample event, in the project at
@@ -95,7 +98,8 @@ func RunHooks(site project.Site, root string, m *manifest.Manifest) finding.List
 func runHook(t host.Target, entry host.Entry, root string, hook manifest.Hook) finding.Finding {
 	start := time.Now()
 	result, err := runEntry(t, entry, root, cmp.Or(time.Duration(hook.Timeout), time.Minute), t.Sample(entry, root))
-	ran := fmt.Sprintf("on a sample %s, hook %s exited with status %d after %d ms", entry.Event, hook.Name, result.Status, time.Since(start).Milliseconds())
+	ran := fmt.Sprintf("on a sample %s, hook %s exited with status %d after %d ms",
+		entry.Event, hook.Name, result.Status, time.Since(start).Milliseconds())
 	const rerun = "run it by hand, with the event's JSON on its standard input"
 	switch misread := t.Misread(entry.Event, result.Answer); {
 	case err != nil:
@@ -103,11 +107,13 @@ func runHook(t host.Target, entry host.Entry, root string, hook manifest.Hook) f
 	case result.Status < 0:
 		return finding.HookFailed.In("", fmt.Sprintf("hook %s %s", hook.Name, result.Failure), rerun)
 	case result.Status == 2:
-		return finding.HookFailed.In("", ran+", which is a refusal, and printed "+printed(result), "if it wasn't meant to refuse that, "+rerun).With(finding.Warning)
+		return finding.HookFailed.In("", ran+", which is a refusal, and printed "+printed(result),
+			"if it wasn't meant to refuse that, "+rerun).With(finding.Warning)
 	case result.Status != 0:
 		return finding.HookFailed.In("", ran+", and printed "+printed(result), "only status 2 refuses; "+rerun)
 	case misread != "":
-		return finding.HookOutput.In("", fmt.Sprintf("%s, but %s would misread its output: %s", ran, t.Title(), misread), "print one JSON answer or none, and all else on standard error")
+		return finding.HookOutput.In("", fmt.Sprintf("%s, but %s would misread its output: %s", ran, t.Title(), misread),
+			"print one JSON answer or none, and all else on standard error")
 	}
 	return finding.HookRan.In("", ran, "nothing to do").With(finding.Info)
 }

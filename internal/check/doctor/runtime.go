@@ -23,14 +23,16 @@ func (c checkup) unwired() finding.List {
 			var missing []string
 			for _, kind := range event.Kinds {
 				if slices.Contains(g.Events, kind) && slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
-					return change.Action == install.Add && change.Hook == "" && change.File == h.File() && change.Event == h.EventName(kind)
+					return change.Action == install.Add && change.Hook == "" &&
+						change.File == h.File() && change.Event == h.EventName(kind)
 				}) {
 					missing = append(missing, h.EventName(kind))
 				}
 			}
 			if len(missing) > 0 {
 				findings = append(findings, finding.GateUnwired.In(h.File(),
-					fmt.Sprintf("gate %s is armed, but no entry runs it on %s", g.Name, strings.Join(missing, ", ")), "run `harness apply --force`"))
+					fmt.Sprintf("gate %s is armed, but no entry runs it on %s", g.Name, strings.Join(missing, ", ")),
+					"run `harness apply --force`"))
 			}
 		}
 	}
@@ -42,7 +44,8 @@ func (c checkup) failures() finding.List {
 	counts, latest := map[event.Rule]int{}, map[event.Rule]journal.Record{}
 	for record := range journal.Of(c.store).Decisions() {
 		if record.Kind == journal.Fault && time.Since(record.Time) < 24*time.Hour {
-			if counts[record.Rule]++; counts[record.Rule] == 1 {
+			counts[record.Rule]++
+			if counts[record.Rule] == 1 {
 				latest[record.Rule] = record
 			}
 		}
@@ -51,7 +54,8 @@ func (c checkup) failures() finding.List {
 	for _, g := range c.armed {
 		if rule := event.Rule(g.Name); counts[rule] > 0 {
 			findings = append(findings, finding.GateFailed.In("",
-				fmt.Sprintf("gate %s failed open in the last day (%d×), last because %s", g.Name, counts[rule], latest[rule].Detail),
+				fmt.Sprintf("gate %s failed open in the last day (%d×), last because %s",
+					g.Name, counts[rule], latest[rule].Detail),
 				"see `harness why`; to have such calls refused, give the gate on_error: block").With(finding.Warning))
 		}
 	}
@@ -61,7 +65,8 @@ func (c checkup) failures() finding.List {
 // unwritableState reports a state folder in which gates can record nothing, their own failures included.
 func (c checkup) unwritableState() finding.List {
 	if err := c.store.Usable(); err != nil && len(c.armed) > 0 {
-		return finding.List{finding.StateUnwritable.In(state.Dir(), "gates can't keep their journal or their counts: "+err.Error(),
+		return finding.List{finding.StateUnwritable.In(state.Dir(),
+			"gates can't keep their journal or their counts: "+err.Error(),
 			"make the folder writable, or point XDG_STATE_HOME at one that is").With(finding.Warning)}
 	}
 	return nil
@@ -77,7 +82,9 @@ func (c checkup) paused() finding.List {
 		} else if !slices.ContainsFunc(c.armed, func(g gate.Summary) bool { return slices.Contains(g.Rules, rule) }) {
 			continue
 		}
-		findings = append(findings, finding.Paused.In("", name+" is paused until "+pauses[rule].Local().Format(time.DateTime), "run `harness resume`").With(finding.Warning))
+		findings = append(findings,
+			finding.Paused.In("", name+" is paused until "+pauses[rule].Local().Format(time.DateTime),
+				"run `harness resume`").With(finding.Warning))
 	}
 	return findings
 }

@@ -35,7 +35,8 @@ type wiringCheck func(checkup) finding.List
 // Committed returns what keeps a clone's files from enforcing the manifest: what
 // an apply would change, drift, and switches that turn hooks off.
 func Committed(site project.Site, m *manifest.Manifest) finding.List {
-	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles), validate.Disabled(site, m)...)
+	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles),
+		validate.Disabled(site, m)...)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
@@ -43,15 +44,18 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	if !site.Has(site.Snapshot()) {
 		return nil
 	}
-	return slices.DeleteFunc(wiring(site, site.Root, m, checkup.launcher, checkup.gateBinary), func(f finding.Finding) bool {
+	return slices.DeleteFunc(wiring(site, site.Root, m,
+		checkup.launcher, checkup.gateBinary), func(f finding.Finding) bool {
 		return f.File != site.Launcher() && f.File != state.GateBinary()
 	})
 }
 
 // Inert returns what keeps the gates in force from running at all. Unlike [Check], it runs no probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
-	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
-		return f.File != site.Launcher() && !slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
+	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher,
+		checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
+		return f.File != site.Launcher() &&
+			!slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
 	})
 	for _, h := range hosts.Listed(m) {
 		findings = append(findings, h.Obstacles(root)...)
@@ -122,7 +126,8 @@ func (c checkup) pending() finding.List {
 	var findings finding.List
 	for _, change := range c.plan.Changes {
 		if change.Drift == "" {
-			findings = append(findings, finding.ManifestNotApplied.At(change.Place, fmt.Sprintf("apply would %s %s", change.Action, change), c.runApply()))
+			findings = append(findings,
+				finding.ManifestNotApplied.At(change.Place, fmt.Sprintf("apply would %s %s", change.Action, change), c.runApply()))
 		}
 	}
 	if c.planned(c.site.Attributes()) != nil {
@@ -160,16 +165,19 @@ func (c checkup) gateBinary() finding.List {
 	path := state.GateBinary()
 	switch condition, theirs := gatebin.Inspect(true); condition {
 	case gatebin.Missing:
-		return finding.List{finding.GateMissing.In(path, "the gate binary is not on this machine, so no gate runs", c.runApply())}
+		return finding.List{finding.GateMissing.In(path,
+			"the gate binary is not on this machine, so no gate runs", c.runApply())}
 	case gatebin.Broken:
-		return finding.List{finding.GateMissing.In(path, "the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
+		return finding.List{finding.GateMissing.In(path,
+			"the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
 	case gatebin.Incomplete:
 		findings = append(findings, finding.GateOutdated.In(path,
 			"the harness beside the gate binary is missing or another build, and `harness-gate run` needs it",
 			c.runApply()).With(finding.Warning))
 	case gatebin.Different:
 		findings = append(findings, finding.GateOutdated.In(path,
-			fmt.Sprintf("the gate binary (%s) is not the one that this harness (%s) lays down", theirs, release.Version), c.runApply()).With(finding.Warning))
+			fmt.Sprintf("the gate binary (%s) is not the one that this harness (%s) lays down", theirs, release.Version),
+			c.runApply()).With(finding.Warning))
 	case gatebin.Newer:
 		findings = append(findings, gatebin.NewerFinding(theirs))
 	case gatebin.Current:

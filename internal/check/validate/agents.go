@@ -38,8 +38,10 @@ func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
 				for _, h := range hosts.Listed(m) {
 					if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
-						findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
-							fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)).With(finding.Warning))
+						findings = append(findings,
+							finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
+								fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter",
+									h.Layout().Agents, *kind)).With(finding.Warning))
 					}
 				}
 			}
@@ -55,7 +57,10 @@ func checkAudiences(agents definitions, m *manifest.Manifest) (findings finding.
 	if len(named) == 0 {
 		return nil
 	}
-	known, meant := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
+	known, meant := map[manifest.Agent]string{
+		manifest.MainAgent:    "",
+		manifest.AnySubagents: "",
+	}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
 	for _, h := range hosts.Listed(m) {
 		maps.Copy(known, agents.of(h))
 	}
@@ -77,7 +82,9 @@ func checkAudiences(agents definitions, m *manifest.Manifest) (findings finding.
 			fix = fmt.Sprintf("did you mean %q?", nearest)
 		}
 		if fix != "" {
-			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, agent), fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
+			findings = append(findings,
+				finding.UndefinedAgent.At(manifest.Locate(m, agent),
+					fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
 		}
 	}
 	return findings

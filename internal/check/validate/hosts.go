@@ -46,7 +46,8 @@ func (l hostLimits) at(place finding.Place, severity finding.Severity, message, 
 	return finding.HostLimit.At(place, l.host.Title()+" "+message, fix).With(severity)
 }
 
-// ofRule checks the keys that gates and steps share. The mode that is in force may be inherited, and not the one written.
+// ofRule checks the keys that gates and steps share. The mode that is in force may be inherited, and not the one
+// written.
 func (l hostLimits) ofRule(name string, written *manifest.Mode, mode manifest.Mode, agents *[]manifest.Agent) finding.List {
 	can := l.host.Abilities()
 	var findings finding.List
@@ -99,11 +100,13 @@ func checkHookHosts(m *manifest.Manifest) (findings finding.List) {
 		switch runsOn := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool { return !hook.RunsOn(h) }); {
 		case len(runsOn) > 1:
 			findings = append(findings, finding.NativeInput.At(manifest.Locate(m, &hook.Name),
-				fmt.Sprintf("hook %s runs on %d hosts, and gets each one's own input, with other keys and tool names", hook.Name, len(runsOn)),
+				fmt.Sprintf("hook %s runs on %d hosts, and gets each one's own input, with other keys and tool names",
+					hook.Name, len(runsOn)),
 				"have it read all of them, or give it hosts").With(finding.Info))
 		case len(runsOn) == 0:
 			findings = append(findings, finding.InvalidValue.At(manifest.Locate(m, &hook.Hosts),
-				fmt.Sprintf("hook %s is for none of the manifest's hosts, so it isn't wired", hook.Name), "add its host to hosts").With(finding.Warning))
+				fmt.Sprintf("hook %s is for none of the manifest's hosts, so it isn't wired", hook.Name),
+				"add its host to hosts").With(finding.Warning))
 		}
 	}
 	return findings

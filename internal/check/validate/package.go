@@ -37,11 +37,14 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 	var names, scripts []string
 	check := func(name *manifest.Path, isScript bool) {
 		content, missing := readNamed(site, m, name)
-		if names = append(names, string(*name)); len(missing) == 0 {
-			if findings = append(findings, checkContent(string(*name), content)...); isScript {
+		names = append(names, string(*name))
+		if len(missing) == 0 {
+			findings = append(findings, checkContent(string(*name), content)...)
+			if isScript {
 				findings = append(findings, Shebang(string(*name), content)...)
 			}
-			if target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name)))); inside && target != string(*name) {
+			target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name))))
+			if inside && target != string(*name) {
 				names = append(names, target)
 			}
 		} else if !isScript || site.Has(string(*name)) {
@@ -50,7 +53,8 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 	}
 	for i := range m.Hooks {
 		if hook := &m.Hooks[i]; hook.Script != "" {
-			findings, scripts = append(findings, checkScript(site.Root, m, hook)...), append(scripts, string(hook.Script))
+			findings = append(findings, checkScript(site.Root, m, hook)...)
+			scripts = append(scripts, string(hook.Script))
 			check(&hook.Script, true)
 		}
 	}
@@ -81,9 +85,13 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 			info, err := os.Stat(site.Path(name))
 			switch place := manifest.Locate(m, &m.Hooks[i].Command); {
 			case err != nil && len(ignored(site, []string{name})) == 0:
-				findings = append(findings, finding.MissingScript.At(place, "there is no file "+name, "add it, correct the path, or remove the hook").With(finding.Warning))
+				findings = append(findings,
+					finding.MissingScript.At(place, "there is no file "+name,
+						"add it, correct the path, or remove the hook").With(finding.Warning))
 			case err == nil && script.Direct && info.Mode()&0o111 == 0:
-				findings = append(findings, finding.NotExecutable.At(place, name+" has no run bit", "run chmod +x "+string(shell.Quote([]string{name}))).With(finding.Warning))
+				findings = append(findings,
+					finding.NotExecutable.At(place, name+" has no run bit",
+						"run chmod +x "+string(shell.Quote([]string{name}))).With(finding.Warning))
 			}
 		}
 	}
@@ -106,7 +114,8 @@ func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
 func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
 	content, err := site.ReadInside(string(*name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name), fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
+		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name),
+			fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
 	}
 	if err != nil && !errors.Is(err, disk.ErrTooLarge) {
 		return nil, finding.List{project.Unreadable(string(*name), err)}
@@ -130,9 +139,12 @@ func Shebang(name string, content []byte) finding.List {
 	switch start := (finding.Place{File: name, Line: 1, Column: 1}); {
 	case !bytes.HasPrefix(first, []byte("#!")):
 	case bytes.HasSuffix(first, []byte{'\r'}):
-		return finding.List{finding.BrokenShebang.At(start, "the #! line ends in CRLF, so the system looks for an interpreter that isn't there", "save it with LF line ends, and give it eol=lf in .gitattributes")}
+		return finding.List{finding.BrokenShebang.At(start,
+			"the #! line ends in CRLF, so the system looks for an interpreter that isn't there",
+			"save it with LF line ends, and give it eol=lf in .gitattributes")}
 	case content[0] != '#':
-		return finding.List{finding.BrokenShebang.At(start, "a byte order mark hides the #! line from the system", "save it as UTF-8 without one")}
+		return finding.List{finding.BrokenShebang.At(start,
+			"a byte order mark hides the #! line from the system", "save it as UTF-8 without one")}
 	}
 	return nil
 }
@@ -147,7 +159,9 @@ func checkContent(name string, content []byte) finding.List {
 	}
 	// Two question marks are an operator in several languages.
 	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {
-		return finding.List{finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])), "characters were lost here, as when a file is saved in the wrong encoding", "restore the text, and save it as UTF-8")}
+		return finding.List{finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])),
+			"characters were lost here, as when a file is saved in the wrong encoding",
+			"restore the text, and save it as UTF-8")}
 	}
 	return nil
 }
@@ -155,7 +169,11 @@ func checkContent(name string, content []byte) finding.List {
 // PlaceIn returns the line and column of an offset in a file's text.
 func PlaceIn(name string, text []byte, offset int) finding.Place {
 	before := text[:offset]
-	return finding.Place{File: name, Line: bytes.Count(before, []byte{'\n'}) + 1, Column: utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1}
+	return finding.Place{
+		File:   name,
+		Line:   bytes.Count(before, []byte{'\n'}) + 1,
+		Column: utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1,
+	}
 }
 
 func checkFloors(site project.Site, m *manifest.Manifest) (findings finding.List) {
@@ -164,7 +182,8 @@ func checkFloors(site project.Site, m *manifest.Manifest) (findings finding.List
 		files := slices.DeleteFunc(tree.Files(pattern), func(name string) bool { return !site.Has(name) })
 		if least := m.Package.AtLeast[pattern]; len(files) < least {
 			findings = append(findings, finding.TooFewFiles.At(manifest.Locate(m, &m.Package.AtLeast),
-				fmt.Sprintf("%s matches %d, and must match at least %d", pattern, len(files), least), "restore the missing files, and see that git doesn't ignore them"))
+				fmt.Sprintf("%s matches %d, and must match at least %d", pattern, len(files), least),
+				"restore the missing files, and see that git doesn't ignore them"))
 		}
 	}
 	return findings
@@ -177,8 +196,9 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 	repo := git.Repo{Dir: site.Root}
 	findings = ignored(site, names)
 	for _, name := range repo.Unrunnable(scripts) {
-		findings = append(findings, finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
-			"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
+		findings = append(findings,
+			finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
+				"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
 	}
 	return findings
 }

@@ -82,7 +82,8 @@ func askVersion(path string, dirs []string) string {
 		question = "version"
 	}
 	ask := exec.CommandContext(ctx, path, question)
-	ask.Dir, ask.WaitDelay = string(filepath.Separator), time.Second
+	ask.Dir = string(filepath.Separator)
+	ask.WaitDelay = time.Second
 	ask.Env = append(ask.Environ(), "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
 	out, _ := ask.CombinedOutput() // some programs print their version and then fail
 	return string(out)

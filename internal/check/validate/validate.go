@@ -39,7 +39,8 @@ func load(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.L
 // Manifest is [Site] for a manifest that is already read whole.
 func Manifest(site project.Site, m *manifest.Manifest) finding.List {
 	agents := definitionsIn(site.Root)
-	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m), checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m)).Sorted()
+	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m),
+		checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.
@@ -62,14 +63,17 @@ func checkParts(site project.Site, m *manifest.Manifest, agents definitions) fin
 func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	refuse := func(given bool, place finding.Place, what string) {
 		if given && site.Scope != project.Shared {
-			findings = append(findings, finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, site.Scope.Flag()), "move it to the project's "+manifest.FileName))
+			findings = append(findings,
+				finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, site.Scope.Flag()),
+					"move it to the project's "+manifest.FileName))
 		}
 	}
 	refuse(len(m.StartDirs) > 0, manifest.Locate(m, &m.StartDirs), "start_dirs")
 	refuse(len(m.Sections) > 0, manifest.Locate(m, &m.Sections), "sections")
 	refuse(len(m.Roles) > 0, manifest.Locate(m, &m.Roles), "roles")
 	for _, h := range hosts.Listed(m) {
-		refuse(host.Target{Host: h, Site: site}.File() == "", manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
+		refuse(host.Target{Host: h, Site: site}.File() == "",
+			manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
 	}
 	return findings
 }
@@ -78,8 +82,9 @@ func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List)
 func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (findings finding.List) {
 	tree := &project.Tree{Site: site}
 	nothing := func(pattern *manifest.PathPattern, kind string) {
-		findings = append(findings, finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
-			"correct it; a wildcard passes over what git ignores").With(finding.Warning))
+		findings = append(findings,
+			finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
+				"correct it; a wildcard passes over what git ignores").With(finding.Warning))
 	}
 	for i := range m.StartDirs {
 		if len(tree.Folders(m.StartDirs[i])) == 0 {
@@ -94,9 +99,13 @@ func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (
 		}
 	}
 	for i, role := range m.Roles {
-		if !slices.ContainsFunc(hosts.Listed(m), func(h host.Host) bool { return agents.of(h)[manifest.Agent(role.Name)] != "" }) {
-			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name), fmt.Sprintf("no agent file of the project defines %q", role.Name),
-				fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
+		if !slices.ContainsFunc(hosts.Listed(m), func(h host.Host) bool {
+			return agents.of(h)[manifest.Agent(role.Name)] != ""
+		}) {
+			findings = append(findings,
+				finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name),
+					fmt.Sprintf("no agent file of the project defines %q", role.Name),
+					fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
 		}
 	}
 	return append(findings, checkSources(site, m)...)
@@ -139,7 +148,8 @@ func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding
 		return finding.List{finding.MissingScript.At(place, fmt.Sprintf("the project has no file %q", hook.Script),
 			"give the path from the project's root, without arguments; for a shell line, use command")}
 	case info.Mode()&0o100 == 0:
-		return finding.List{finding.NotExecutable.At(place, fmt.Sprintf("%q has no run bit, so the host can't start it", hook.Script),
+		return finding.List{finding.NotExecutable.At(place,
+			fmt.Sprintf("%q has no run bit, so the host can't start it", hook.Script),
 			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script})))}
 	}
 	return nil

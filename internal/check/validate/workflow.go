@@ -27,7 +27,9 @@ func checkWorkflows(site project.Site, m *manifest.Manifest) finding.List {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
 	}
-	if _, err := content.Open(site.Root); err != nil && site.Scope != project.User && slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
+	_, err := content.Open(site.Root)
+	if err != nil && site.Scope != project.User &&
+		slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
 		findings = append(findings, finding.NoRepository.In(site.Manifest(),
 			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`").With(finding.Warning))
 	}
@@ -40,10 +42,14 @@ func checkBareGit(m *manifest.Manifest) finding.List {
 	for _, w := range m.Workflows {
 		for i := range w.Steps {
 			s := &w.Steps[i]
-			needed := slices.ContainsFunc(w.Steps, func(other manifest.Step) bool { return slices.Contains(other.Needs, s.Name) })
-			if needed && len(s.Run) == 1 && slices.Contains([]manifest.Command{"git add", "git commit", "git merge", "git push", "git tag"}, s.Run[0]) {
+			needed := slices.ContainsFunc(w.Steps, func(other manifest.Step) bool {
+				return slices.Contains(other.Needs, s.Name)
+			})
+			if needed && len(s.Run) == 1 &&
+				slices.Contains([]manifest.Command{"git add", "git commit", "git merge", "git push", "git tag"}, s.Run[0]) {
 				findings = append(findings, finding.StepTooExact.At(manifest.Locate(m, &s.Run),
-					fmt.Sprintf("other steps need %s, and only %q with no further word proves it", s.Name, s.Run[0]), fmt.Sprintf("write run: %s *", s.Run[0])).With(finding.Warning))
+					fmt.Sprintf("other steps need %s, and only %q with no further word proves it", s.Name, s.Run[0]),
+					fmt.Sprintf("write run: %s *", s.Run[0])).With(finding.Warning))
 			}
 		}
 	}
@@ -62,7 +68,8 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 		sum += time.Duration(*job.Timeout)
 		if sum > patience {
 			return finding.List{finding.TimeoutTooLong.At(manifest.Locate(m, job.Timeout),
-				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn", sum, patience),
+				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn",
+					sum, patience),
 				"shorten their timeouts, or make the slow one a workflow's step")}
 		}
 	}
@@ -88,9 +95,10 @@ func checkRefusals(root string, m *manifest.Manifest) finding.List {
 	for _, s := range left {
 		if refusals[s] != "" {
 			w := m.Workflows[slices.IndexFunc(m.Workflows, func(w manifest.Workflow) bool { return w.Name == s.Workflow.Name })]
-			findings = append(findings, finding.StepRefused.At(manifest.Locate(m, &w.Steps[slices.Index(s.Workflow.Steps, s)].Name),
-				fmt.Sprintf("step %s can never be taken: rule %s refuses it to everyone who may take it", s.Rule(), refusals[s]),
-				"give that rule an exception or other agents, or change the step"))
+			findings = append(findings,
+				finding.StepRefused.At(manifest.Locate(m, &w.Steps[slices.Index(s.Workflow.Steps, s)].Name),
+					fmt.Sprintf("step %s can never be taken: rule %s refuses it to everyone who may take it", s.Rule(), refusals[s]),
+					"give that rule an exception or other agents, or change the step"))
 		}
 	}
 	return findings

@@ -32,24 +32,34 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 	}
 	var adoption migrate.Adoption
 	var before json.RawMessage
-	edit, err := a.site.Edit(templates.Blank(hosts.InUse(a.site, false)), project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
-		if adoption, err = migrate.Adopt(a.site, m); err != nil {
-			return nil, err
-		}
-		before = m.Policy()
-		return m.WithHooks(adoption.Put, adoption.Drop)
-	})
+	edit, err := a.site.Edit(templates.Blank(hosts.InUse(a.site, false)),
+		project.Pinned, func(m *manifest.Manifest) (_ []byte, err error) {
+			adoption, err = migrate.Adopt(a.site, m)
+			if err != nil {
+				return nil, err
+			}
+			before = m.Policy()
+			return m.WithHooks(adoption.Put, adoption.Drop)
+		})
 	if err != nil {
 		return Adopted{}, err
 	}
-	adopted := Adopted{File: a.site.Manifest(), Changes: manifest.Diff(before, edit.Manifest.Policy()), Check: check(adoption.Left), Flag: a.site.Scope.Flag()}
-	if dryRun || len(adopted.Changes) == 0 && edit.Before != nil {
+	adopted := Adopted{
+		File:    a.site.Manifest(),
+		Changes: manifest.Diff(before, edit.Manifest.Policy()),
+		Check:   check(adoption.Left),
+		Flag:    a.site.Scope.Flag(),
+	}
+	if dryRun || (len(adopted.Changes) == 0 && edit.Before != nil) {
 		return adopted, nil
 	}
-	plan, err := install.Run(a.site, func() (*install.Plan, error) { return install.PlanEdit(a.site, edit.Before, edit.After) })
+	plan, err := install.Run(a.site, func() (*install.Plan, error) {
+		return install.PlanEdit(a.site, edit.Before, edit.After)
+	})
 	if err == nil && plan.Findings.Has(finding.Error) {
 		err = finding.Refusal(plan.Findings)
 	}
-	adopted.Created, adopted.Written = edit.Before == nil, true
+	adopted.Created = edit.Before == nil
+	adopted.Written = true
 	return adopted, err
 }

@@ -33,7 +33,8 @@ func New(dir string, scope project.Scope) (App, error) {
 	}
 	a := App{dir: disk.Resolve(dir)}
 	var found bool
-	if a.root, found = project.Find(a.dir); !found {
+	a.root, found = project.Find(a.dir)
+	if !found {
 		a.root = a.likelyRoot()
 	}
 	a.site = scope.At(a.root)

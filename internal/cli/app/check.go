@@ -21,7 +21,7 @@ type Check struct {
 
 // Fails reports whether the verb exits with status 1.
 func (c Check) Fails(strict bool) bool {
-	return c.Findings.Has(finding.Error) || strict && c.Findings.Has(finding.Warning)
+	return c.Findings.Has(finding.Error) || (strict && c.Findings.Has(finding.Warning))
 }
 
 func check(findings finding.List) Check { return Check{append(finding.List{}, findings.Sorted()...)} }
@@ -71,7 +71,8 @@ func (a App) Verify(subject Subject) (Check, error) {
 		findings = contracts.Check(a.site, m)
 	}
 	if subject != Contracts {
-		findings = slices.Concat(findings, validate.Package(a.site, m), validate.Committable(a.site, m), doctor.Installed(a.site, m))
+		findings = slices.Concat(findings, validate.Package(a.site, m),
+			validate.Committable(a.site, m), doctor.Installed(a.site, m))
 	}
 	return check(findings), nil
 }
@@ -87,19 +88,23 @@ func (a App) CI(since *string) (Check, error) {
 		findings = append(findings, doctor.Committed(a.site, m)...)
 	}
 	tested, err := a.Test()
-	findings = slices.Concat(findings, contracts.Check(a.site, m), validate.Package(a.site, m), validate.Committable(a.site, m), tested.Findings, finding.From(err))
+	findings = slices.Concat(findings, contracts.Check(a.site, m), validate.Package(a.site, m),
+		validate.Committable(a.site, m), tested.Findings, finding.From(err))
 	if since == nil {
 		return check(findings), nil
 	}
 	history, err := a.since(*since, git.Repo.ForkPoint)
 	if faults, ok := errors.AsType[finding.List](err); ok {
-		return check(append(findings, finding.Loosened.In(a.site.Manifest(), "the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
-			"have someone review the whole manifest, and approve the change despite this check"))), nil
+		return check(append(findings,
+			finding.Loosened.In(a.site.Manifest(),
+				"the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
+				"have someone review the whole manifest, and approve the change despite this check"))), nil
 	}
 	for _, c := range history.Changes {
 		if c.Effect == manifest.Loosens {
-			findings = append(findings, finding.Loosened.At(m.Place(c.Path), fmt.Sprintf("this loosens the policy of %s: %s", *since, c),
-				"take it back or, if it is meant, have someone approve the change despite this check"))
+			findings = append(findings,
+				finding.Loosened.At(m.Place(c.Path), fmt.Sprintf("this loosens the policy of %s: %s", *since, c),
+					"take it back or, if it is meant, have someone approve the change despite this check"))
 		}
 	}
 	return check(findings), err

@@ -81,7 +81,8 @@ func (a App) Test() (Tested, error) {
 		place := manifest.Locate(m, &test.Name)
 		call, err := callOf(test)
 		if err != nil {
-			return Tested{}, finding.InvalidValue.At(place, "the test's call can't be read: "+err.Error(), "give input the keys that the tool takes")
+			return Tested{}, finding.InvalidValue.At(place,
+				"the test's call can't be read: "+err.Error(), "give input the keys that the tool takes")
 		}
 		done, unknown := workflow.Assumed(m, test)
 		if len(unknown) > 0 {
@@ -89,12 +90,16 @@ func (a App) Test() (Tested, error) {
 		}
 		explained := gate.Trial{Root: a.root, Policy: p, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.
-		passed := explained.Verdict == event.Verdict(test.Expect) && (test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
-			return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")
-		}))
-		if tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion}); !passed {
-			message := test.Name + ": expected " + verdictBy(string(test.Expect), test.Rule) + ", got " + verdictBy(string(explained.Verdict), string(explained.Rule))
-			tested.Findings = append(tested.Findings, finding.TestFailed.At(place, message, "change the gate or the test; `harness explain` shows how each gate rules"))
+		passed := explained.Verdict == event.Verdict(test.Expect) &&
+			(test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
+				return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")
+			}))
+		tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion})
+		if !passed {
+			message := test.Name + ": expected " + verdictBy(string(test.Expect),
+				test.Rule) + ", got " + verdictBy(string(explained.Verdict), string(explained.Rule))
+			tested.Findings = append(tested.Findings,
+				finding.TestFailed.At(place, message, "change the gate or the test; `harness explain` shows how each gate rules"))
 		}
 	}
 	return tested, nil

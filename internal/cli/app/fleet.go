@@ -59,7 +59,8 @@ func (a App) member(dir string) Member {
 		return member
 	}
 	one.dir = one.root
-	member.Check, member.Applied = one.Doctor(false), one.site.Has(one.site.Snapshot())
+	member.Check = one.Doctor(false)
+	member.Applied = one.site.Has(one.site.Snapshot())
 	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
 	for _, pin := range policy.Load(one.site).Bases {
 		if pin.Commit != "" {

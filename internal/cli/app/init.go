@@ -48,7 +48,8 @@ func (a App) Init(template string) (Started, error) {
 		name = path
 	}
 	if disk.Exists(path) {
-		return Started{}, finding.Refusal{finding.ManifestExists.In(name, "there is a manifest already", "edit it, and run `harness apply"+site.Scope.Flag()+"`")}
+		return Started{}, finding.Refusal{finding.ManifestExists.In(name,
+			"there is a manifest already", "edit it, and run `harness apply"+site.Scope.Flag()+"`")}
 	}
 	starter, err := templates.StarterNamed(template, site)
 	if err != nil {

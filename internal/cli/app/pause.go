@@ -34,7 +34,12 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 	if err != nil {
 		return result, err
 	}
-	return result, a.journal().Append(journal.Record{Time: now, Kind: journal.Pause, Rule: rule, Detail: "until " + now.Add(length).Format(time.DateTime)})
+	return result, a.journal().Append(journal.Record{
+		Time:   now,
+		Kind:   journal.Pause,
+		Rule:   rule,
+		Detail: "until " + now.Add(length).Format(time.DateTime),
+	})
 }
 
 // Resume ends a rule's pause, or every pause if it is empty.
@@ -51,7 +56,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 	}
 	err := store.ChangePauses(now, func(pauses state.Pauses) {
 		for _, paused := range slices.Sorted(maps.Keys(pauses)) {
-			if rule == "" || rule != state.AllRules && (state.Pauses{rule: now}).Cover(paused) {
+			if rule == "" || (rule != state.AllRules && (state.Pauses{rule: now}).Cover(paused)) {
 				delete(pauses, paused)
 				result.Resumed = append(result.Resumed, paused)
 			}

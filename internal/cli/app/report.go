@@ -55,7 +55,8 @@ func (a App) Report(since time.Time) Report {
 		if record.Time.Before(since) {
 			reachesBack = true
 		} else if record.Kind == journal.Pass {
-			report.Passed, micros = report.Passed+1, append(micros, record.Micros)
+			report.Passed++
+			micros = append(micros, record.Micros)
 		}
 	}
 	for record := range log.Decisions() {
@@ -72,7 +73,8 @@ func (a App) Report(since time.Time) Report {
 		}
 	}
 	slices.SortFunc(report.Rules, func(a, b RuleTotal) int { return cmp.Compare(a.Rule, b.Rule) })
-	report.Trimmed, report.Time = log.Trimmed() && !reachesBack, gateTime(micros)
+	report.Trimmed = log.Trimmed() && !reachesBack
+	report.Time = gateTime(micros)
 	report.countTokens(log)
 	return report
 }
@@ -80,7 +82,8 @@ func (a App) Report(since time.Time) Report {
 func (r *Report) total(rule event.Rule) *RuleTotal {
 	at := slices.IndexFunc(r.Rules, func(t RuleTotal) bool { return t.Rule == rule })
 	if at < 0 {
-		at, r.Rules = len(r.Rules), append(r.Rules, RuleTotal{Rule: rule})
+		at = len(r.Rules)
+		r.Rules = append(r.Rules, RuleTotal{Rule: rule})
 	}
 	return &r.Rules[at]
 }

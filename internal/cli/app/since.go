@@ -49,9 +49,12 @@ func (a App) since(revision string, resolve func(git.Repo, string) string) (Hist
 	repo := git.Repo{Dir: a.site.Root}
 	commit := resolve(repo, revision)
 	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
-		return History{}, finding.UnknownRef.In("", "--since compares with a commit, and the project is not in a git repository", "leave out --since to compare with the last apply")
+		return History{}, finding.UnknownRef.In("",
+			"--since compares with a commit, and the project is not in a git repository",
+			"leave out --since to compare with the last apply")
 	} else if commit == "" {
-		return History{}, finding.UnknownRef.In("", fmt.Sprintf("%q names no commit here", revision), "check the name; in a shallow clone, fetch it first")
+		return History{}, finding.UnknownRef.In("", fmt.Sprintf("%q names no commit here", revision),
+			"check the name; in a shallow clone, fetch it first")
 	}
 	readThen := func(name string) ([]byte, error) { return repo.Blob(commit+":./"+name, snapshot.MaxSize) }
 	then, err := a.site.LoadAt(revision, readThen)
@@ -81,7 +84,8 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 		}
 	}
 	for _, hook := range m.Hooks {
-		if inLine("hooks."+string(hook.Name), "", hook.Command, hook.HostOptions["args"]); hook.Script != "" {
+		inLine("hooks."+string(hook.Name), "", hook.Command, hook.HostOptions["args"])
+		if hook.Script != "" {
 			uses = append(uses, use{"hooks." + string(hook.Name), string(hook.Script)})
 		}
 	}
@@ -113,10 +117,18 @@ func (a App) contentChanges(then, now *manifest.Manifest, readThen project.Reade
 			if err != nil {
 				return jsonedit.Marshal(u.file + ", absent")
 			}
-			return jsonedit.Marshal(fmt.Sprintf("%s, content %.8s", u.file, snapshot.FingerprintOf(strings.ReplaceAll(string(content), "\r\n", "\n"))))
+			return jsonedit.Marshal(fmt.Sprintf("%s, content %.8s", u.file,
+				snapshot.FingerprintOf(strings.ReplaceAll(string(content), "\r\n", "\n"))))
 		}
 		if was, is := version(readThen), version(a.site.ReadInside); slices.Contains(before, u) && !bytes.Equal(was, is) {
-			changes = append(changes, manifest.Change{Action: manifest.Changed, Effect: manifest.Loosens, Path: u.item + ".content", Before: was, After: is})
+			changes = append(changes,
+				manifest.Change{
+					Action: manifest.Changed,
+					Effect: manifest.Loosens,
+					Path:   u.item + ".content",
+					Before: was,
+					After:  is,
+				})
 		}
 	}
 	return changes
@@ -135,7 +147,8 @@ func (a App) snapshotShortfall(m *manifest.Manifest, readThen project.Reader) (c
 		return nil
 	}
 	for _, c := range manifest.Diff(m.Policy(), policy) {
-		if c.Path = "snapshot." + c.Path; c.Effect == manifest.Loosens {
+		c.Path = "snapshot." + c.Path
+		if c.Effect == manifest.Loosens {
 			changes = append(changes, c)
 		}
 	}
@@ -148,8 +161,15 @@ func (a App) unwiredFolders(readThen project.Reader) (changes []manifest.Change)
 	now, _ := a.site.ReadInside(a.site.Snapshot())
 	wired := gjson.GetBytes(now, "hosts").Map()
 	for name := range gjson.GetBytes(then, "hosts").ForEach {
-		if t, ok := hosts.TargetNamed(host.TargetName(name.Str), a.site); ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
-			changes = append(changes, manifest.Change{Action: manifest.Removed, Effect: manifest.Loosens, Path: "start_dirs." + t.Dir, Before: jsonedit.Marshal(t.File())})
+		t, ok := hosts.TargetNamed(host.TargetName(name.Str), a.site)
+		if ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
+			changes = append(changes,
+				manifest.Change{
+					Action: manifest.Removed,
+					Effect: manifest.Loosens,
+					Path:   "start_dirs." + t.Dir,
+					Before: jsonedit.Marshal(t.File()),
+				})
 		}
 	}
 	return changes

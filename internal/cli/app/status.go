@@ -54,7 +54,9 @@ type StepStatus struct {
 
 // sites returns every scope that has been applied, unless the person named one.
 func (a App) sites() []project.Site {
-	return slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool { return a.site.Scope != project.Shared && s != a.site })
+	return slices.DeleteFunc(project.Applied(a.root), func(s project.Site) bool {
+		return a.site.Scope != project.Shared && s != a.site
+	})
 }
 
 // scopePolicy is the policy in force in one scope.

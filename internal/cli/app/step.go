@@ -64,31 +64,38 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	}
 	line, open := step.Line()
 	if line == "" {
-		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and has no command", step.Rule(), step.Summary()), "see `harness status`; a person approves with `harness approve`")
+		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and has no command", step.Rule(), step.Summary()),
+			"see `harness status`; a person approves with `harness approve`")
 	}
 	if len(words) > 0 && !open {
-		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and takes no more words", step.Rule(), step.Summary()), "to allow them, end its run with *")
+		return Taken{}, finding.Usage.In("",
+			fmt.Sprintf("step %s is %s, and takes no more words", step.Rule(), step.Summary()),
+			"to allow them, end its run with *")
 	}
 	if info, err := os.Stat(step.Folder(a.root)); err != nil || !info.IsDir() {
-		return Taken{}, finding.InvalidValue.In(manifest.FileName, fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
+		return Taken{}, finding.InvalidValue.In(manifest.FileName,
+			fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
 	}
 	var run workflow.Run
 	if start, err := a.ownTracker().Now(); err == nil {
 		run.Start = &start
 	}
 	taken := Taken{Rule: step.Rule()}
-	if taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), step.Folder(a.root), stdout); err != nil {
+	taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), step.Folder(a.root), stdout)
+	if err != nil {
 		return taken, err
 	}
 	if taken.Status != 0 {
-		run.Failure, taken.Reason = "its last run failed", fmt.Sprint("it exited with status ", taken.Status)
+		run.Failure = "its last run failed"
+		taken.Reason = fmt.Sprint("it exited with status ", taken.Status)
 	}
 	void, err := a.ownTracker().Record(step, run)
 	if err != nil {
 		void = err.Error()
 	}
 	if taken.Status == 0 {
-		taken.Proved, taken.Reason = void == "", void
+		taken.Proved = void == ""
+		taken.Reason = void
 	}
 	return taken, nil
 }
@@ -110,15 +117,19 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	case err != nil:
 		return Approval{}, err
 	case !step.Approve:
-		return Approval{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and not an approval", step.Rule(), step.Summary()), "only a step with approve: true can be approved")
+		return Approval{}, finding.Usage.In("",
+			fmt.Sprintf("step %s is %s, and not an approval", step.Rule(), step.Summary()),
+			"only a step with approve: true can be approved")
 	case !atTerminal:
-		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal", "run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
+		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal",
+			"run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
 	}
 	world := engine.Live(a.root)
 	seen := workflow.NewTracker(world, workflow.LatestSession(world))
 	for _, need := range step.Requires {
 		if standing, _ := seen.Standing(need, workflow.Target{}); standing.Open() && step.GateMode() == manifest.Block {
-			return Approval{}, finding.Refusal{finding.StepOwed.In("", fmt.Sprintf("step %s comes first, and is %s", need.Rule(), standing), "see `harness status`")}
+			return Approval{}, finding.Refusal{finding.StepOwed.In("",
+				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), standing), "see `harness status`")}
 		}
 	}
 	tracker := a.ownTracker()

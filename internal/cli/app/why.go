@@ -23,7 +23,12 @@ func (a App) journal() journal.Journal { return journal.Of(state.Project(a.root)
 // Why returns the last decisions.
 func (a App) Why(count int) Account {
 	log := a.journal()
-	account := Account{Decisions: []journal.Record{}, Passed: log.Passed(), LastRun: log.LastRun(), Armed: len(armedIn(a.inForce()))}
+	account := Account{
+		Decisions: []journal.Record{},
+		Passed:    log.Passed(),
+		LastRun:   log.LastRun(),
+		Armed:     len(armedIn(a.inForce())),
+	}
 	for record := range log.Decisions() {
 		if len(account.Decisions) == count {
 			break

@@ -54,7 +54,8 @@ var keys = []string{"color", "format", "journal_limit"}
 
 const variablePrefix = "HARNESS"
 
-// Load fills in what the flags leave empty. With an error, the options that could be read are still good for printing it.
+// Load fills in what the flags leave empty. With an error, the options that could be read are still good for printing
+// it.
 func Load(flags Options) (Options, error) {
 	r, fileErr := newReader(flags)
 	color, colorErr := choose(r, "color", Auto, Always, Never)

@@ -76,7 +76,9 @@ type (
 func (p Printer) sarif(findings finding.List, locate func(string) string) {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver := &run.Tool.Driver
-	driver.Name, driver.Version, driver.Rules = "harness", release.Version, []sarifRule{}
+	driver.Name = "harness"
+	driver.Version = release.Version
+	driver.Rules = []sarifRule{}
 	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
 	// In a message, brackets would make a link and braces a placeholder.
 	text := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
@@ -84,13 +86,18 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 		if !slices.Contains(driver.Rules, sarifRule{f.ID}) {
 			driver.Rules = append(driver.Rules, sarifRule{f.ID})
 		}
-		result, uri := sarifResult{Rule: f.ID, Level: levels[f.Severity]}, url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
+		result, uri := sarifResult{
+			Rule:  f.ID,
+			Level: levels[f.Severity],
+		}, url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
 		if filepath.IsAbs(uri.Path) {
 			uri.Scheme = "file"
 		}
 		place := &result.Locations[0].Physical
 		result.Message.Text = text.Replace(f.Message + "\nfix: " + f.Fix)
-		place.Artifact.URI, place.Region.Line, place.Region.Column = uri.String(), max(f.Line, 1), max(f.Column, 1)
+		place.Artifact.URI = uri.String()
+		place.Region.Line = max(f.Line, 1)
+		place.Region.Column = max(f.Column, 1)
 		run.Results = append(run.Results, result)
 	}
 	p.json(jsonedit.Marshal(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}))

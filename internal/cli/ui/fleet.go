@@ -25,9 +25,17 @@ func Fleet(p Printer, fleet app.Fleet) {
 		} else if findings.text == "" {
 			findings = span{green, "none"}
 		}
-		rows = append(rows, []span{{plain, m.Dir}, {plain, answer[m.Applied]}, {plain, answer[m.Drifted]}, {plain, cmp.Or(strings.Join(slices.Compact(commits), " "), "-")}, findings})
+		rows = append(rows,
+			[]span{
+				{plain, m.Dir},
+				{plain, answer[m.Applied]},
+				{plain, answer[m.Drifted]},
+				{plain, cmp.Or(strings.Join(slices.Compact(commits), " "), "-")},
+				findings,
+			})
 	}
-	if p.table(rows); fleet.Fails() {
+	p.table(rows)
+	if fleet.Fails() {
 		p.say("For one repository's findings, run `harness doctor -C DIR`.")
 	}
 }

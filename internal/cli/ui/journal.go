@@ -37,7 +37,8 @@ func Account(p Printer, account app.Account) {
 		if r.Agent != "" {
 			r.Detail += " (" + r.Agent + ")"
 		}
-		rows = append(rows, []span{{faint, moment(r.Time)}, {plain, string(r.Event)}, what, {bold, ruleName(r.Rule)}, {plain, r.Detail}})
+		rows = append(rows,
+			[]span{{faint, moment(r.Time)}, {plain, string(r.Event)}, what, {bold, ruleName(r.Rule)}, {plain, r.Detail}})
 	}
 	p.table(rows)
 	passed := count(account.Passed, "call") + " passed"
@@ -63,17 +64,24 @@ func Report(p Printer, report app.Report) {
 	}
 	rows := [][]span{{{bold, "rule"}, {bold, "block"}, {bold, "ask"}, {bold, "warn"}, {bold, "failed open"}}}
 	for _, t := range report.Rules {
-		rows = append(rows, []span{{plain, string(t.Rule)}, plain.of("%d", t.Block), plain.of("%d", t.Ask), plain.of("%d", t.Warn), plain.of("%d", t.Failed)})
+		rows = append(rows,
+			[]span{
+				{plain, string(t.Rule)},
+				plain.of("%d", t.Block),
+				plain.of("%d", t.Ask), plain.of("%d", t.Warn), plain.of("%d", t.Failed),
+			})
 	}
 	if len(rows) > 1 {
 		p.table(rows)
 	}
 	spent, tokens := notMeasured, notMeasured
 	if t := report.Time; t != nil {
-		spent = fmt.Sprintf("median %.2f ms, slowest %.2f ms, %.0f ms in all, without starting the process", t.Median, t.Slowest, t.Total)
+		spent = fmt.Sprintf("median %.2f ms, slowest %.2f ms, %.0f ms in all, without starting the process",
+			t.Median, t.Slowest, t.Total)
 	}
 	if t := report.Tokens; t != nil {
-		tokens = fmt.Sprintf("%d input, %d output, %d cache read, %d cache write, in %s", t.Input, t.Output, t.CacheRead, t.CacheWrite, count(t.Messages, "message"))
+		tokens = fmt.Sprintf("%d input, %d output, %d cache read, %d cache write, in %s",
+			t.Input, t.Output, t.CacheRead, t.CacheWrite, count(t.Messages, "message"))
 		if report.Unmeasured > 0 {
 			tokens += fmt.Sprintf("; %s %s", count(report.Unmeasured, "session"), notMeasured)
 		}

@@ -24,14 +24,16 @@ func Started(p Printer, started app.Started) {
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})
 	}
-	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File, strings.ReplaceAll(strings.Trim(fmt.Sprint(started.Hosts), "[]"), " ", ", "), started.Flag)
+	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File,
+		strings.ReplaceAll(strings.Trim(fmt.Sprint(started.Hosts), "[]"), " ", ", "), started.Flag)
 }
 
 // Applied prints the result of apply.
 func Applied(p Printer, o app.Outcome) {
 	p.outcome(o, "Nothing to do: the project agrees with "+o.Site.Manifest()+".")
 	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool {
-		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled || f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
+		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled ||
+			f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
 	})
 	switch {
 	case o.Written && blocked:
@@ -47,7 +49,8 @@ func Applied(p Printer, o app.Outcome) {
 // Adopted prints the result of adopt.
 func Adopted(p Printer, a app.Adopted) {
 	p.policy(a.Changes)
-	if Findings(p, a.Check); a.Created {
+	Findings(p, a.Check)
+	if a.Created {
 		p.say("Created %s, with no gates. Its comment shows the usual ones.", a.File)
 	}
 	switch {
@@ -117,7 +120,8 @@ func DryRun(p Printer, o app.Outcome) {
 }
 
 func (p Printer) conclude(o app.Outcome) {
-	if Findings(p, app.Check{Findings: o.Findings}); !o.Pending() {
+	Findings(p, app.Check{Findings: o.Findings})
+	if !o.Pending() {
 		p.say("No changes: the project agrees with %s.", o.Site.Manifest())
 	}
 }
@@ -129,14 +133,16 @@ func (p Printer) changes(plan app.Outcome) {
 	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
 	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
-		return (strings.HasPrefix(c.Path, "hooks.") || strings.HasPrefix(c.Path, "settings.")) && len(plan.Changes) > 0 || c.Action == manifest.Added && !strings.Contains(c.Path, ".") ||
-			c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0
+		return ((strings.HasPrefix(c.Path, "hooks.") || strings.HasPrefix(c.Path, "settings.")) && len(plan.Changes) > 0) ||
+			(c.Action == manifest.Added && !strings.Contains(c.Path, ".")) ||
+			(c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0)
 	}))
 	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
 		p.say("The gates derived from workflows:")
 		var rows [][]span
 		for _, d := range plan.Derived {
-			rows = append(rows, []span{bold.of("  %s", d.Rule), {verdictStyle(event.Verdict(d.Mode)), string(d.Mode)}, {plain, d.Terms}})
+			rows = append(rows,
+				[]span{bold.of("  %s", d.Rule), {verdictStyle(event.Verdict(d.Mode)), string(d.Mode)}, {plain, d.Terms}})
 		}
 		p.table(rows)
 	}
@@ -152,7 +158,10 @@ func (p Printer) policy(changes []manifest.Change) {
 }
 
 func (p Printer) entries(changes []install.Change) {
-	marks := map[install.Action]span{install.Add: {green, "+ "}, install.Update: {yellow, "~ "}, install.Remove: {red, "- "}}
+	marks := map[install.Action]span{
+		install.Add:    {green, "+ "},
+		install.Update: {yellow, "~ "}, install.Remove: {red, "- "},
+	}
 	for _, c := range changes {
 		if c.Drift != "" {
 			p.line(red.of("! "), plain.of("%s: %s was %s", c.Place, c, c.Drift))

@@ -78,7 +78,8 @@ func Paused(p Printer, result app.Paused) {
 	for _, rule := range result.Resumed {
 		p.say("Resumed %s.", ruleName(rule))
 	}
-	if p.pauses(result.Paused); len(result.Resumed)+len(result.Paused) == 0 {
+	p.pauses(result.Paused)
+	if len(result.Resumed)+len(result.Paused) == 0 {
 		p.say("Nothing is paused.")
 	}
 }
@@ -129,7 +130,8 @@ func Tested(p Printer, tested app.Tested) {
 			p.line(red.of("FAIL  "), span{plain, test.Name})
 		}
 	}
-	if Findings(p, tested.Check); len(tested.Tests) == 0 {
+	Findings(p, tested.Check)
+	if len(tested.Tests) == 0 {
 		p.say("%s has no tests.", manifest.FileName)
 	} else {
 		p.say("%d passed, %d failed", len(tested.Tests)-len(tested.Findings), len(tested.Findings))

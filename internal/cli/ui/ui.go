@@ -34,7 +34,12 @@ type Printer struct {
 func New(out *os.File, o options.Options) Printer {
 	terminal := os.Getenv("TERM") != "dumb" && term.IsTerminal(int(out.Fd()))
 	auto := os.Getenv("NO_COLOR") == "" && terminal
-	return Printer{out: out, color: o.Color == options.Always || o.Color == options.Auto && auto, terminal: terminal, format: o.Format}
+	return Printer{
+		out:      out,
+		color:    o.Color == options.Always || (o.Color == options.Auto && auto),
+		terminal: terminal,
+		format:   o.Format,
+	}
 }
 
 // Show prints a result as JSON, or for people with text.

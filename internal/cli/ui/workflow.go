@@ -9,7 +9,10 @@ import (
 
 // workflows draws each workflow's steps in order, with where they stand.
 func (p Printer) workflows(status app.Status) {
-	styles := map[workflow.State]style{workflow.Done: green, workflow.Ready: cyan, workflow.Owed: red, workflow.Stale: yellow, workflow.Unneeded: faint}
+	styles := map[workflow.State]style{
+		workflow.Done: green, workflow.Ready: cyan,
+		workflow.Owed: red, workflow.Stale: yellow, workflow.Unneeded: faint,
+	}
 	for _, w := range status.Workflows {
 		p.line(plain.of("workflow "), span{bold, string(w.Name)})
 		if w.Fault != "" {
@@ -21,7 +24,8 @@ func (p Printer) workflows(status app.Status) {
 			if s.Mode != manifest.Block {
 				row[2].text += "; mode " + string(s.Mode)
 			}
-			if rows = append(rows, row); s.Grounds() != "" {
+			rows = append(rows, row)
+			if s.Grounds() != "" {
 				rows = append(rows, []span{{}, {}, {styles[s.State], s.Grounds()}})
 			}
 		}

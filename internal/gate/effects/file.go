@@ -167,7 +167,8 @@ func (e *Effects) namesOf(path string) []string {
 	return names
 }
 
-// ByReadTool reports whether the host's read tool shows the file or, on a host without one, a program that stands for it.
+// ByReadTool reports whether the host's read tool shows the file or, on a host without one, a program that stands for
+// it.
 func (f File) ByReadTool() bool {
 	if f.effects.call.Action == event.Read {
 		return true

@@ -60,8 +60,13 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 			continue
 		}
 		f.record(journal.Record{
-			Kind: journal.Decision, Event: f.Kind, Verdict: r.Decision.Verdict(), Rule: r.Decision.Rule(),
-			Agent: f.Agent.Type, Detail: subjectOf(f, r), Micros: micros,
+			Kind:    journal.Decision,
+			Event:   f.Kind,
+			Verdict: r.Decision.Verdict(),
+			Rule:    r.Decision.Rule(),
+			Agent:   f.Agent.Type,
+			Detail:  subjectOf(f, r),
+			Micros:  micros,
 		})
 		// Of several decisions on one event, the first has the time.
 		micros = 0

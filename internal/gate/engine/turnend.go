@@ -66,7 +66,8 @@ func (t TurnEnd) Judge(f *Facts) (*Objection, error) {
 	tries := f.Turn.TimesSentBack()
 	if objection != nil && t.Keys.Mode == manifest.Block && tries >= t.Keys.MaxRetries {
 		objection.AtMost = event.Warn
-		objection.What = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s", tries, objection.What)
+		objection.What = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s",
+			tries, objection.What)
 		objection.Instead = ""
 	}
 	return objection, err

@@ -93,7 +93,8 @@ func (j Journal) Append(r Record) error {
 	case Session:
 		return j.append(sessions, jsonedit.Marshal(r))
 	default:
-		r.Detail, r.Agent = Redact(r.Detail), Redact(r.Agent)
+		r.Detail = Redact(r.Detail)
+		r.Agent = Redact(r.Agent)
 		return j.append(decisions, jsonedit.Marshal(r))
 	}
 }

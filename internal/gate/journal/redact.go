@@ -69,7 +69,8 @@ func Redact(text string) string {
 		text = secret.ReplaceAllString(text, "${1}"+mask)
 	}
 	text = longWord().ReplaceAllStringFunc(text, func(word string) string {
-		if strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && strings.ContainsFunc(word, unicode.IsDigit) {
+		if strings.ContainsFunc(word, unicode.IsUpper) &&
+			strings.ContainsFunc(word, unicode.IsLower) && strings.ContainsFunc(word, unicode.IsDigit) {
 			return mask
 		}
 		return word

@@ -135,8 +135,8 @@ func (l *Ledger) Launched() {
 	}
 }
 
-// takeOwnOrLike removes the launch's reservation. That may have run out, and the call may have no id, so one of the same
-// type will do.
+// takeOwnOrLike removes the launch's reservation. That may have run out, and the call may have no id, so one of the
+// same type will do.
 func (l *Ledger) takeOwnOrLike() {
 	if _, ok := l.take(l.isOfCall); !ok {
 		l.take(func(r reservation) bool { return r.Type == l.event.Call.AgentType })

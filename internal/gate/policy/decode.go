@@ -70,7 +70,8 @@ func (p *Policy) decodeWorkflows(list gjson.Result) {
 
 func (p *Policy) noteUnreadable(what string, name manifest.Name, err error) {
 	if err != nil {
-		p.Faults = append(p.Faults, fmt.Sprintf("%s %s is not enforced, since this release can't read it (%v)", what, name, err))
+		p.Faults = append(p.Faults,
+			fmt.Sprintf("%s %s is not enforced, since this release can't read it (%v)", what, name, err))
 	}
 }
 

@@ -20,8 +20,8 @@ const (
 	pinFile = "policy.json"
 )
 
-// Load returns the policy that a new session would get from a site: that of its snapshot or, failing that, the last good
-// one. Without either, the policy is empty, and its faults say so.
+// Load returns the policy that a new session would get from a site: that of its snapshot or, failing that, the last
+// good one. Without either, the policy is empty, and its faults say so.
 func Load(site project.Site) *Policy {
 	p, err := readSnapshot(site)
 	if err == nil {

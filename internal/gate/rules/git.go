@@ -50,7 +50,10 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 	name := phrase.Quoted(run.String())
 	switch {
 	case mustInspect && effect == gitcmd.Unresolved:
-		return &engine.Objection{What: name + " is not known to be a git command that only inspects.", Instead: spellOutInstead}
+		return &engine.Objection{
+			What:    name + " is not known to be a git command that only inspects.",
+			Instead: spellOutInstead,
+		}
 	case mustInspect && effect == gitcmd.Writes:
 		return &engine.Objection{
 			What:    name + " changes the repository, and only inspection is allowed here.",

@@ -21,7 +21,8 @@ func init() {
 	register(func(g *manifest.ReadAfterGate) engine.Rule { return readAfterRule{g} })
 }
 
-// readAfterRule keeps files closed to the read tool until the session has run a command on them, and always to text tools.
+// readAfterRule keeps files closed to the read tool until the session has run a command on them, and always to text
+// tools.
 type readAfterRule struct{ *manifest.ReadAfterGate }
 
 func (r readAfterRule) Judge(f *engine.Facts) (*engine.Objection, error) {
@@ -47,7 +48,8 @@ func (r readAfterRule) objectionTo(f *engine.Facts, file effects.File, name stri
 			About:   file.By,
 		}, nil
 	}
-	// Where nothing can be remembered, the refusal could never be lifted. An event that only lacks a session id is refused.
+	// Where nothing can be remembered, the refusal could never be lifted. An event that only lacks a session id is
+	// refused.
 	lacksSession := f.Memory == "" && f.State != ""
 	if !f.DryRun && !lacksSession {
 		if err := f.Memory.Writable(); err != nil {
@@ -125,8 +127,8 @@ func (r readAfterRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 	return nil
 }
 
-// marksOf returns what an argument opens: the file at that path or, if there is none, the files whose stem is one of its
-// dotted segments.
+// marksOf returns what an argument opens: the file at that path or, if there is none, the files whose stem is one of
+// its dotted segments.
 func (r readAfterRule) marksOf(arg, dir shell.Word) []string {
 	text := string(arg)
 	if strings.HasPrefix(text, "-") {

@@ -1,5 +1,5 @@
-// Package rules holds the behaviour of each kind of gate, one file for each. A rule reads [engine.Facts], and returns an
-// objection. Other packages learn what is particular to a kind through the optional interfaces here and in engine.
+// Package rules holds the behaviour of each kind of gate, one file for each. A rule reads [engine.Facts], and returns
+// an objection. Other packages learn what is particular to a kind through the optional interfaces here and in engine.
 package rules
 
 import (
@@ -36,8 +36,8 @@ func For(g manifest.Gate) engine.Rule {
 	return engine.Unreadable{Err: fmt.Errorf("the kind %q has no rule", g.Common().Kind)}
 }
 
-// Arm returns the gates of a policy, those of its workflows included, in the order in which they are asked. Unless it is
-// nil, assumed holds the steps that are done, in place of all proof.
+// Arm returns the gates of a policy, those of its workflows included, in the order in which they are asked. Unless it
+// is nil, assumed holds the steps that are done, in place of all proof.
 func Arm(p *policy.Policy, assumed map[event.Rule]bool) []engine.Gate {
 	gates := make([]engine.Gate, 0, len(p.Gates))
 	var last []engine.Gate

@@ -118,7 +118,8 @@ func (r selfProtectRule) questionAbout(run effects.HarnessRun) *engine.Objection
 	return &engine.Objection{What: what, Instead: r.pendingChanges(run), AtMost: event.Ask, About: run.Command}
 }
 
-// pendingChanges says what a run would change. This is the one time that the gate reads a manifest, and only to show it.
+// pendingChanges says what a run would change. This is the one time that the gate reads a manifest, and only to show
+// it.
 func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 	if !run.Dir.Known() {
 		return "Its manifest can't be found from here."

@@ -123,7 +123,8 @@ func (r subagentsRule) Observes() []event.Kind {
 		return nil
 	}
 	return []event.Kind{
-		event.SessionStart, event.BeforeTool, event.AfterTool, event.ToolFailed, event.AgentStart, event.AgentStop, event.Stop,
+		event.SessionStart, event.BeforeTool, event.AfterTool,
+		event.ToolFailed, event.AgentStart, event.AgentStop, event.Stop,
 	}
 }
 

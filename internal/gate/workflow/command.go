@@ -13,7 +13,10 @@ import (
 )
 
 // cosmetic are the variables that a line may set without changing what a command checks.
-var cosmetic = []string{"CI", "CLICOLOR", "COLUMNS", "FORCE_COLOR", "GIT_PAGER", "LANG", "LC_ALL", "NO_COLOR", "PAGER", "PYTHONUNBUFFERED", "TERM"}
+var cosmetic = []string{
+	"CI", "CLICOLOR", "COLUMNS", "FORCE_COLOR",
+	"GIT_PAGER", "LANG", "LC_ALL", "NO_COLOR", "PAGER", "PYTHONUNBUFFERED", "TERM",
+}
 
 // spelling is one way to write a step's command.
 type spelling struct {
@@ -29,7 +32,8 @@ func spellingsOf(commands manifest.Spellings) []spelling {
 	for _, command := range commands {
 		var s spelling
 		s.text, s.open = strings.CutSuffix(string(command), " *")
-		if s.env, s.words, _ = shell.SplitCommand(s.text); len(s.words) > 0 {
+		s.env, s.words, _ = shell.SplitCommand(s.text)
+		if len(s.words) > 0 {
 			spellings = append(spellings, s)
 		}
 	}
@@ -51,7 +55,8 @@ func (s *Step) Folder(root string) string { return filepath.Join(root, string(s.
 func (s *Step) Triggers() []shell.Pattern {
 	var patterns []shell.Pattern
 	for _, spelling := range s.spellings {
-		patterns = append(patterns, append(shell.Pattern{shell.Word(path.Base(string(spelling.words[0])))}, spelling.words[1:]...))
+		patterns = append(patterns,
+			append(shell.Pattern{shell.Word(path.Base(string(spelling.words[0])))}, spelling.words[1:]...))
 	}
 	return patterns
 }
@@ -82,7 +87,8 @@ func (s spelling) is(command *shell.Command) bool {
 	}
 	want, got := s.words[1:], command.Args[1:]
 	last := len(want) - 1
-	if last >= 0 && len(got) == len(want) && strings.HasSuffix(s.text, "*") && slices.Equal(want[:last], got[:last]) && want[last].Matches(got[last]) && !s.expands(command) {
+	if last >= 0 && len(got) == len(want) && strings.HasSuffix(s.text, "*") &&
+		slices.Equal(want[:last], got[:last]) && want[last].Matches(got[last]) && !s.expands(command) {
 		return true
 	}
 	if strings.ContainsAny(s.text, "*?[{") {

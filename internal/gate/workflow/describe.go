@@ -44,7 +44,8 @@ func (s *Step) Terms() string {
 	for _, need := range s.Requires {
 		needs = append(needs, need.Name)
 	}
-	return s.Summary() + clause("after", needs) + clause("by", s.Agents) + clause("for", s.Paths) + clause("on", s.Branches)
+	return s.Summary() + clause("after", needs) + clause("by",
+		s.Agents) + clause("for", s.Paths) + clause("on", s.Branches)
 }
 
 func clause[S ~string](lead string, names []S) string {
@@ -75,7 +76,8 @@ func (s *Step) howTo() string {
 
 // didNotCount tells the agent that a run proved nothing.
 func (s *Step) didNotCount(why string) string {
-	text := fmt.Sprintf("harness: this didn't count for step %s, since %s. To take the step, %s.", s.Rule(), why, s.howTo())
+	text := fmt.Sprintf("harness: this didn't count for step %s, since %s. To take the step, %s.",
+		s.Rule(), why, s.howTo())
 	if len(s.Run) > 0 {
 		text += " The second form counts on any host, in a pipe and in the background."
 	}

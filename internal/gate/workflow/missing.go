@@ -61,7 +61,8 @@ func (m *missingSteps) addIfOpen(need *Step, target Target, uncommitted []conten
 	return standing.Open(), err
 }
 
-// list returns a line for each missing step, and for the open steps that those need in turn. Without any, it returns "".
+// list returns a line for each missing step, and for the open steps that those need in turn. Without any, it returns
+// "".
 func (m *missingSteps) list() string {
 	if len(m.steps) == 0 {
 		return ""

@@ -105,7 +105,9 @@ func (r proofRule) bestAttempt(f *engine.Facts, s *Step) (best attempt, flaw str
 			return a, "", true
 		}
 		if !found {
-			best, flaw, found = a, why, true
+			best = a
+			flaw = why
+			found = true
 		}
 	}
 	return best, flaw, found
@@ -181,7 +183,8 @@ func keepStart(outcome *engine.Outcome, tracker *Tracker, withContent bool) erro
 	return nil
 }
 
-// observeSubagent is observeCall for a subagent. Where the host hides subagents, the call that launches one stands for it.
+// observeSubagent is observeCall for a subagent. Where the host hides subagents, the call that launches one stands for
+// it.
 func observeSubagent(f *engine.Facts, outcome *engine.Outcome, s *Step) error {
 	isOwnEvent := !f.Kind.IsOfCall() && manifest.Agent(f.Agent.Type) == s.Subagent
 	isLaunch := f.Host.HidesSubagents && s.isTakenBy(f.Call)

@@ -20,7 +20,8 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 	if !s.Tied() {
 		return "", t.logOf(s).Add(record)
 	}
-	if record.Content, err = t.Now(); err != nil {
+	record.Content, err = t.Now()
+	if err != nil {
 		return "", err
 	}
 	switch {
@@ -35,7 +36,8 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 		return "its start wasn't seen", nil
 	default:
 		if files, err := t.Differing(s, *run.Start, record.Content); err != nil || len(files) > 0 {
-			return content.Named(files) + " changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
+			return content.Named(files) +
+				" changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
 		}
 	}
 	return "", t.logOf(s).Add(record)
@@ -53,7 +55,8 @@ func (t *Tracker) Progress(w *Workflow) ([]Progress, error) {
 	for _, s := range w.Steps {
 		standing, err := t.Standing(s, Target{})
 		if err == nil && standing.Open() && s.IsGoal() {
-			if standing, err = t.standingOfNeeds(s, Target{}); !standing.Open() {
+			standing, err = t.standingOfNeeds(s, Target{})
+			if !standing.Open() {
 				standing.State = Ready
 			}
 		}

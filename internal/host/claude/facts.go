@@ -37,21 +37,36 @@ func settings() shape.Fields {
 	list := shape.Field{Kind: jsonedit.Array}
 	disable := shape.Field{Choices: []string{"disable"}}
 	known := shape.Fields{
-		"permissions": {Kind: jsonedit.Object, Fields: shape.Fields{
-			"allow": list, "ask": list, "deny": list, "additionalDirectories": texts,
-			"defaultMode":     {Choices: []string{"default", "acceptEdits", "plan", "auto", "manual", "dontAsk", "bypassPermissions"}},
-			"disableAutoMode": disable, "disableBypassPermissionsMode": disable,
-		}},
-		"statusLine": {Kind: jsonedit.Object, Fields: shape.Fields{
-			"type":    {Choices: []string{"command"}, Required: true},
-			"command": {Kind: jsonedit.String, Required: true}, "padding": {Kind: jsonedit.Number},
-		}},
-		"fileSuggestion": {Kind: jsonedit.Object, Fields: shape.Fields{
-			"type": {Choices: []string{"command"}, Required: true}, "command": {Kind: jsonedit.String, Required: true},
-		}},
-		"sandbox": {Kind: jsonedit.Object, Fields: shape.Fields{
-			"enabled": flag, "network": {Kind: jsonedit.Object, Fields: shape.Fields{"allowedDomains": list}},
-		}},
+		"permissions": {
+			Kind: jsonedit.Object,
+			Fields: shape.Fields{
+				"allow": list, "ask": list, "deny": list, "additionalDirectories": texts,
+				"defaultMode": {Choices: []string{
+					"default", "acceptEdits",
+					"plan", "auto", "manual", "dontAsk", "bypassPermissions",
+				}},
+				"disableAutoMode": disable, "disableBypassPermissionsMode": disable,
+			},
+		},
+		"statusLine": {
+			Kind: jsonedit.Object,
+			Fields: shape.Fields{
+				"type":    {Choices: []string{"command"}, Required: true},
+				"command": {Kind: jsonedit.String, Required: true}, "padding": {Kind: jsonedit.Number},
+			},
+		},
+		"fileSuggestion": {
+			Kind: jsonedit.Object,
+			Fields: shape.Fields{
+				"type": {Choices: []string{"command"}, Required: true}, "command": {Kind: jsonedit.String, Required: true},
+			},
+		},
+		"sandbox": {
+			Kind: jsonedit.Object,
+			Fields: shape.Fields{
+				"enabled": flag, "network": {Kind: jsonedit.Object, Fields: shape.Fields{"allowedDomains": list}},
+			},
+		},
 		"attribution":           {Fields: shape.Fields{"commit": text}},
 		"cleanupPeriodDays":     {Kind: jsonedit.Number, Positive: true, Whole: true},
 		"companyAnnouncements":  texts,

@@ -43,7 +43,7 @@ func addUsage(path string, since time.Time, messages map[string]event.Tokens) er
 	for lines.Scan() {
 		fields := gjson.GetManyBytes(lines.Bytes(), "message.id", "message.usage", "timestamp")
 		id, usage, at := fields[0].Str, fields[1], fields[2].Time()
-		if id == "" || !usage.IsObject() || !at.IsZero() && at.Before(since) {
+		if id == "" || !usage.IsObject() || (!at.IsZero() && at.Before(since)) {
 			continue
 		}
 		seen := messages[id]

@@ -1,4 +1,5 @@
-// Package cursor is the adapter for Cursor. It is built from the vendor's documentation, and untested on the real client.
+// Package cursor is the adapter for Cursor. It is built from the vendor's documentation, and untested on the real
+// client.
 package cursor
 
 import (
@@ -83,9 +84,13 @@ func (wiring) Runtime() host.Runtime {
 		RootVariable:   "CURSOR_PROJECT_DIR",
 		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
 		MostRetries:    5,
-		Borrows: host.Borrowing{From: manifest.Claude, User: true, Events: []string{
-			"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact",
-		}},
+		Borrows: host.Borrowing{
+			From: manifest.Claude,
+			User: true,
+			Events: []string{
+				"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact",
+			},
+		},
 	}
 }
 
@@ -98,7 +103,8 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 	return shape.Check(root, shape.Fields{"version": version}, "")
 }
 
-// Obstacles finds unknown events. It can't tell whether a workspace is trusted: the editor keeps that in its own database.
+// Obstacles finds unknown events. It can't tell whether a workspace is trusted: the editor keeps that in its own
+// database.
 func (w wiring) Obstacles(root string) finding.List {
 	name := w.Layout().Project
 	content, _ := disk.Read(filepath.Join(root, name), host.MaxSettings) // what can't be read has no events
@@ -106,5 +112,7 @@ func (w wiring) Obstacles(root string) finding.List {
 	if doc == nil {
 		return nil
 	}
-	return slices.DeleteFunc(dialect.Inspect(name, doc), func(f finding.Finding) bool { return f.ID != finding.UnknownEvent })
+	return slices.DeleteFunc(dialect.Inspect(name, doc), func(f finding.Finding) bool {
+		return f.ID != finding.UnknownEvent
+	})
 }

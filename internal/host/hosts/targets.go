@@ -77,7 +77,8 @@ func userTarget(key host.TargetName, site project.Site) (host.Target, bool) {
 	return target, ok && filepath.IsAbs(file)
 }
 
-// CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other project.
+// CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other
+// project.
 func CheckRoot(site project.Site) error {
 	if !filepath.IsAbs(site.Root) {
 		return state.ErrNoHome

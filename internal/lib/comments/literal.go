@@ -30,7 +30,8 @@ func (r *scanner) literal() bool {
 		return r.skipForm(characters)
 	case char == '/' && r.has(patterns):
 		head := strings.TrimRight(r.text[:r.at], " ")
-		return (strings.IndexByte("(,=:[!&|?{;~\n", r.previous()) >= 0 || strings.HasSuffix(head, "return") || strings.HasSuffix(head, "=>")) && r.skipForm(patterns)
+		return (strings.IndexByte("(,=:[!&|?{;~\n", r.previous()) >= 0 ||
+			strings.HasSuffix(head, "return") || strings.HasSuffix(head, "=>")) && r.skipForm(patterns)
 	case char == '<' && r.has(documents):
 		return r.document()
 	case (char == '|' || char == '>') && r.has(indented):
@@ -68,18 +69,21 @@ func (r *scanner) quoted(q quote) bool {
 			r.at += len(q.shut)
 			return true
 		case q.code != "" && strings.HasPrefix(r.rest(), q.code[:2]) && r.depth < deepest:
-			r.at, r.depth = r.at+2, r.depth+1
+			r.at += 2
+			r.depth++
 			r.code(q.code[1:])
 			r.depth--
 		}
 	}
-	if r.at = min(r.at, len(r.text)); q.code != "" {
+	r.at = min(r.at, len(r.text))
+	if q.code != "" {
 		return true
 	}
 	if r.unclosed == nil {
 		r.unclosed = map[string]int{}
 	}
-	r.unclosed[q.open], r.at = r.at, start
+	r.unclosed[q.open] = r.at
+	r.at = start
 	return false
 }
 
@@ -103,11 +107,13 @@ func (r *scanner) document() bool {
 	start := forms()[documents].FindString(r.window())
 	word := strings.TrimLeft(start, `<~- "'\`)
 	// A shift or an append looks the same, but its word is a number or in lower case.
-	if word == "" || word[0] <= '9' || word != strings.ToUpper(word) && !strings.ContainsAny(start, `~-"'\`) || strings.HasPrefix(start, "<<<") && !r.has(attributes) {
+	if word == "" || word[0] <= '9' || (word != strings.ToUpper(word) && !strings.ContainsAny(start, `~-"'\`)) ||
+		(strings.HasPrefix(start, "<<<") && !r.has(attributes)) {
 		r.at += len(r.window()) - len(strings.TrimLeft(r.window(), "<"))
 		return true
 	}
-	if r.at += len(start); strings.ContainsAny(start, `"'`) {
+	r.at += len(start)
+	if strings.ContainsAny(start, `"'`) {
 		r.at = min(r.at+1, len(r.text))
 	}
 	r.documents = append(r.documents, word)
@@ -122,10 +128,12 @@ func (r *scanner) skipDocuments() {
 		}
 		for !ended && r.at < len(r.text) {
 			after, starts := strings.CutPrefix(strings.TrimSpace(r.text[r.at:r.lineEnd()]), word)
-			ended, r.at = starts && strings.Trim(after, ";,)") == "", min(r.lineEnd()+1, len(r.text))
+			ended = starts && strings.Trim(after, ";,)") == ""
+			r.at = min(r.lineEnd()+1, len(r.text))
 		}
 		if !ended {
-			r.unclosed, r.at = map[string]int{"<<": r.at}, start
+			r.unclosed = map[string]int{"<<": r.at}
+			r.at = start
 		}
 	}
 	r.documents = nil

@@ -106,8 +106,10 @@ func (r *scanner) lineComment() bool {
 		case r.has(spaced) && !strings.ContainsRune(" \t\n;", rune(before)):
 		case r.has(leading) && r.previous() != '\n':
 		// Outside quotes, this is a URL in markup or in a style sheet.
-		case marker == "//" && (before == ':' && r.at > 1 && isWord(r.text[r.at-2]) && !strings.HasPrefix(r.rest(), "// ") || strings.HasSuffix(r.text[:r.at], "url(")):
-		case marker == "#" && (before == '$' || r.has(attributes) && strings.HasPrefix(r.rest(), "#[")):
+		case marker == "//" &&
+			((before == ':' && r.at > 1 && isWord(r.text[r.at-2]) && !strings.HasPrefix(r.rest(), "// ")) ||
+				strings.HasSuffix(r.text[:r.at], "url(")):
+		case marker == "#" && (before == '$' || (r.has(attributes) && strings.HasPrefix(r.rest(), "#["))):
 		default:
 			r.add(r.lineEnd(), marker, "")
 			return true
@@ -119,16 +121,19 @@ func (r *scanner) lineComment() bool {
 func (r *scanner) blockComment() bool {
 	for i := 0; i < len(r.blocks); i += 2 {
 		open, shut := r.blocks[i], r.blocks[i+1]
-		if !strings.HasPrefix(r.rest(), open) || open[0] == '=' && r.before() != '\n' || open == "(*" && strings.HasPrefix(r.rest(), "(*)") {
+		if !strings.HasPrefix(r.rest(), open) || (open[0] == '=' && r.before() != '\n') ||
+			(open == "(*" && strings.HasPrefix(r.rest(), "(*)")) {
 			continue
 		}
 		end := r.at + len(open)
 		for depth := 1; depth > 0 && end < len(r.text); {
 			switch {
 			case strings.HasPrefix(r.text[end:], shut):
-				depth, end = depth-1, end+len(shut)
+				depth--
+				end += len(shut)
 			case r.has(nested) && strings.HasPrefix(r.text[end:], open):
-				depth, end = depth+1, end+len(open)
+				depth++
+				end += len(open)
 			default:
 				end++
 			}
@@ -141,9 +146,11 @@ func (r *scanner) blockComment() bool {
 
 // add takes the text up to end as a comment.
 func (r *scanner) add(end int, open, shut string) {
-	r.line, r.counted = r.line+strings.Count(r.text[r.counted:r.at], "\n"), r.at
+	r.line += strings.Count(r.text[r.counted:r.at], "\n")
+	r.counted = r.at
 	comment := r.text[r.at:end]
-	if r.at = end; directive().MatchString(comment) {
+	r.at = end
+	if directive().MatchString(comment) {
 		return
 	}
 	for i, text := range strings.Split(comment, "\n") {
@@ -152,7 +159,8 @@ func (r *scanner) add(end int, open, shut string) {
 		if i == 0 {
 			body = body[min(len(open), len(body)):]
 		}
-		if body = strings.TrimSpace(strings.TrimLeft(body, "*!"+open[len(open)-1:])); body != "" {
+		body = strings.TrimSpace(strings.TrimLeft(body, "*!"+open[len(open)-1:]))
+		if body != "" {
 			r.found = append(r.found, Line{r.line + i, text, body})
 		}
 	}

@@ -126,7 +126,12 @@ func Open(root string) (*Worktree, error) {
 	if !ok {
 		return nil, ErrNoRepository
 	}
-	w := &Worktree{Root: root, repo: git.Repo{Dir: top}, diffs: map[[2]string][]Change{}, mergeBases: map[mergeBaseQuery]*Content{}}
+	w := &Worktree{
+		Root:       root,
+		repo:       git.Repo{Dir: top},
+		diffs:      map[[2]string][]Change{},
+		mergeBases: map[mergeBaseQuery]*Content{},
+	}
 	if top != root {
 		w.prefix = filepath.ToSlash(strings.TrimLeft(root[len(top):], `/\`)) + "/"
 	}

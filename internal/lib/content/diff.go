@@ -45,13 +45,17 @@ func (w *Worktree) diffTrees(pairs [][2]string) error {
 			lines = append(lines, pair[0]+" "+pair[1]+"\n")
 		}
 	}
-	if slices.Sort(lines); len(lines) == 0 {
+	slices.Sort(lines)
+	if len(lines) == 0 {
 		return nil
 	}
 	// Trees need no index, and reading a large one would take most of the time.
 	repo := w.repo
 	repo.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "harness-no-index", "none")}
-	command := []string{"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--"}
+	command := []string{
+		"diff-tree", "--stdin", "-r", "-z",
+		"--no-renames", "--no-abbrev", "--ignore-submodules=none", "--",
+	}
 	out, err := repo.Run([]byte(strings.Join(slices.Compact(lines), "")), append(command, w.pathspecs()...)...)
 	// Each pair that git has is repeated on a line, and followed by its changes.
 	var pair [2]string
@@ -98,7 +102,7 @@ func (w *Worktree) findMergeBase(c Content, published bool) (Content, bool) {
 		return Content{}, false
 	}
 	base, err := w.repo.Text("merge-base", trunk, c.Commit)
-	if err != nil || published && strings.HasPrefix(trunk, "refs/heads/") && trunk == "refs/heads/"+w.repo.Branch() {
+	if err != nil || (published && strings.HasPrefix(trunk, "refs/heads/") && trunk == "refs/heads/"+w.repo.Branch()) {
 		return Content{}, false
 	}
 	if base == c.Commit {

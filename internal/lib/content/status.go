@@ -51,11 +51,13 @@ func (w *Worktree) Now() (Content, error) {
 	if err := w.hash(s, w.fill(s, changes)); err != nil {
 		return Content{}, err
 	}
-	s.now.Changes, w.status = s.files.sorted(), s
+	s.now.Changes = s.files.sorted()
+	w.status = s
 	return s.now, nil
 }
 
-// fill takes in what git status tells. It returns the files that are left to hash, each with its mode where git knows that.
+// fill takes in what git status tells. It returns the files that are left to hash, each with its mode where git knows
+// that.
 func (w *Worktree) fill(s *status, changes []git.Change) map[Path]string {
 	unhashed := map[Path]string{}
 	for _, reported := range changes {
@@ -94,7 +96,7 @@ func (w *Worktree) hash(s *status, unhashed map[Path]string) error {
 	for name, mode := range unhashed {
 		change, path := Change{Path: name}, filepath.Join(w.Root, string(name))
 		switch info, err := os.Lstat(path); {
-		case err != nil || mode != "" && entryOf(mode, "") == "":
+		case err != nil || (mode != "" && entryOf(mode, "") == ""):
 		case mode == submodule:
 			change.To = submoduleEntry(path)
 		case info.Mode()&fs.ModeSymlink != 0:

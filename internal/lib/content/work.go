@@ -50,7 +50,8 @@ func (w *Worktree) Since(mark Mark) (Work, error) {
 	if moves <= 0 {
 		return Work{changes, changes}, nil
 	}
-	log, err := w.repo.Text("log", "--walk-reflogs", "--no-show-signature", "--format=%T %gs", "--max-count="+strconv.Itoa(moves), "HEAD", "--")
+	log, err := w.repo.Text("log", "--walk-reflogs", "--no-show-signature",
+		"--format=%T %gs", "--max-count="+strconv.Itoa(moves), "HEAD", "--")
 	if err != nil {
 		return Work{}, err
 	}
@@ -58,7 +59,8 @@ func (w *Worktree) Since(mark Mark) (Work, error) {
 	previous := mark.Tree
 	for _, move := range slices.Backward(strings.Split(log, "\n")) {
 		tree, how, _ := strings.Cut(move, " ")
-		if strings.HasPrefix(how, "commit") && !strings.HasPrefix(how, "commit (merge)") && !strings.HasPrefix(how, "commit (cherry-pick)") {
+		if strings.HasPrefix(how, "commit") && !strings.HasPrefix(how, "commit (merge)") &&
+			!strings.HasPrefix(how, "commit (cherry-pick)") {
 			commits = append(commits, [2]string{previous, tree})
 		}
 		previous = tree
@@ -101,7 +103,8 @@ func (w *Worktree) Stored(entries []Entry, most int) (map[Entry][]byte, error) {
 	for _, entry := range entries {
 		line, rest, _ := bytes.Cut(out, []byte{'\n'})
 		if size, err := strconv.Atoi(string(line)); err == nil && size < len(rest) {
-			texts[entry], rest = rest[:size], rest[size+1:]
+			texts[entry] = rest[:size]
+			rest = rest[size+1:]
 		}
 		out = rest
 	}

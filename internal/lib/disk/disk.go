@@ -169,13 +169,15 @@ func Resolve(path string) string {
 			break
 		}
 		if target, err := os.Readlink(path); err == nil {
-			if path = target; !filepath.IsAbs(target) {
+			path = target
+			if !filepath.IsAbs(target) {
 				path = dir + target
 			}
 			links++
 			continue
 		}
-		path, rest = dir, append([]string{name}, rest...)
+		path = dir
+		rest = append([]string{name}, rest...)
 	}
 	return filepath.Join(append([]string{path}, rest...)...)
 }

@@ -28,8 +28,8 @@ func MayWrite(path string) bool {
 	return syscall.Access(path, writeOK) == nil
 }
 
-// Open is [os.OpenFile] for a file that is private if it is created. It doesn't wait for a named pipe's other end. It also
-// doesn't start Go's poller, which regular files can't use and which a tool call would wait for.
+// Open is [os.OpenFile] for a file that is private if it is created. It doesn't wait for a named pipe's other end. It
+// also doesn't start Go's poller, which regular files can't use and which a tool call would wait for.
 func Open(path string, flag int) (*os.File, error) {
 	fd, err := syscall.Open(path, flag|syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0o600)
 	if err != nil {

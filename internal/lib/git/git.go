@@ -47,8 +47,12 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 	// A file system monitor is a program named by the repository's configuration.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = r.Dir, bytes.NewReader(input), &stderr, time.Second
-	cmd.Env = slices.Concat(os.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1"}, r.Env)
+	cmd.Dir = r.Dir
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
+	cmd.Env = slices.Concat(os.Environ(),
+		[]string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1"}, r.Env)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		return nil, &ExitError{exit.ExitCode(), strings.TrimSpace(stderr.String())}
@@ -86,7 +90,8 @@ func (r Repo) Config(key string) (string, bool) {
 // Blob returns the file that a name such as HEAD:./README stands for, if it has
 // at most limit bytes. Where there is none, the error is [fs.ErrNotExist].
 func (r Repo) Blob(name string, limit int) ([]byte, error) {
-	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks", "--batch-check=%(objecttype) %(objectsize) %(objectname)")
+	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks",
+		"--batch-check=%(objecttype) %(objectsize) %(objectname)")
 	var size int
 	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &name); err != nil || scanErr != nil {
 		return nil, cmp.Or(err, fs.ErrNotExist)
@@ -102,8 +107,11 @@ func (r Repo) Ignored(files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	out, _ := r.Run([]byte("./"+strings.Join(files, "\x00./")), "check-ignore", "-z", "--stdin") // it fails if there are none
-	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(r rune) bool { return r == 0 })
+	// It fails if there are none.
+	out, _ := r.Run([]byte("./"+strings.Join(files, "\x00./")), "check-ignore", "-z", "--stdin")
+	return strings.FieldsFunc(strings.ReplaceAll("\x00"+string(out), "\x00./", "\x00"), func(r rune) bool {
+		return r == 0
+	})
 }
 
 // Unrunnable returns those of the files that the index has without a run bit.
@@ -111,7 +119,8 @@ func (r Repo) Unrunnable(files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	out, _ := r.Run(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "--stage", "--"}, files...)...) // outside git there are none
+	// Outside git there are none.
+	out, _ := r.Run(nil, append([]string{"--literal-pathspecs", "ls-files", "-z", "--stage", "--"}, files...)...)
 	var found []string
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "100644") {
@@ -159,7 +168,8 @@ func CommonDir(top string) string {
 		if file == "" {
 			dir = top
 		}
-		if dir = filepath.Join(dir, target); filepath.IsAbs(target) {
+		dir = filepath.Join(dir, target)
+		if filepath.IsAbs(target) {
 			dir = target
 		}
 	}

@@ -11,7 +11,8 @@ type Refs map[string]string
 // Refs returns the branches, remote-tracking branches and tags, without those
 // that only point to another ref.
 func (r Repo) Refs() (Refs, error) {
-	out, err := r.Text("for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/heads", "refs/remotes", "refs/tags")
+	out, err := r.Text("for-each-ref", "--format=%(refname) %(objectname) %(symref)",
+		"refs/heads", "refs/remotes", "refs/tags")
 	refs := Refs{}
 	for line := range strings.Lines(out) {
 		if fields := strings.Fields(line); len(fields) == 2 {
@@ -70,7 +71,11 @@ func (r Repo) Absorbed(commit, target string) bool {
 	if err != nil || differErr != nil || len(changed) == 0 {
 		return false
 	}
-	if !slices.ContainsFunc(changed, func(path string) bool { _, found := slices.BinarySearch(differing, path); return found }) {
+	if !slices.ContainsFunc(changed, func(path string) bool {
+		_, found := slices.BinarySearch(differing,
+			path)
+		return found
+	}) {
 		return true
 	}
 	// The target has gone on to change those files, so look for the patches in its history.
@@ -98,7 +103,9 @@ func (r Repo) changedPaths(from, to string) ([]string, error) {
 }
 
 func (r Repo) patchIDs(command []string) []string {
-	patches, err := r.Run(nil, slices.Insert(command, 1, "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative")...)
+	patches, err := r.Run(nil,
+		slices.Insert(command, 1, "--patch", "--no-color", "--no-ext-diff",
+			"--no-textconv", "--no-renames", "--no-relative")...)
 	if err != nil {
 		return nil
 	}

@@ -58,8 +58,12 @@ func (r Repo) status(options, pathspecs []string) ([]Change, error) {
 			f := strings.SplitN(rest, " ", 8)
 			letters := strings.ReplaceAll(f[0], ".", " ")
 			changes = append(changes, Change{
-				Path: f[7], Index: letters[0], Worktree: letters[1],
-				InHead: Object{f[2], f[5]}, InIndex: Object{f[3], f[6]}, WorktreeMode: f[4],
+				Path:         f[7],
+				Index:        letters[0],
+				Worktree:     letters[1],
+				InHead:       Object{f[2], f[5]},
+				InIndex:      Object{f[3], f[6]},
+				WorktreeMode: f[4],
 			})
 		case "u":
 			// XY, submodule, four modes (base, ours, theirs, work tree), three ids (base, ours, theirs), path
@@ -78,9 +82,13 @@ func (r Repo) status(options, pathspecs []string) ([]Change, error) {
 func (r Repo) Unfinished() bool {
 	// REBASE_HEAD can outlast its rebase, so the folders tell.
 	out, err := r.Text("rev-parse", "--absolute-git-dir")
-	return err == nil && slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}, func(name string) bool {
-		return disk.Exists(filepath.Join(out, name))
-	})
+	return err == nil &&
+		slices.ContainsFunc([]string{
+			"MERGE_HEAD", "CHERRY_PICK_HEAD",
+			"REVERT_HEAD", "rebase-merge", "rebase-apply",
+		}, func(name string) bool {
+			return disk.Exists(filepath.Join(out, name))
+		})
 }
 
 // Worktrees returns the paths of all work trees of the repository.

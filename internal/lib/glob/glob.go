@@ -18,7 +18,8 @@ func Check(pattern string) error {
 	switch {
 	case strings.Trim(body, "/ ") == "":
 		return errors.New("it is empty")
-	case strings.HasPrefix(body, "~/") || strings.HasPrefix(body, "$HOME") || slices.Contains(strings.Split(body, "/"), ".."):
+	case strings.HasPrefix(body, "~/") || strings.HasPrefix(body, "$HOME") ||
+		slices.Contains(strings.Split(body, "/"), ".."):
 		return errors.New("it points out of the project")
 	case strings.Count(body, "{") > 8:
 		return errors.New("it has more than 8 choices in braces")
@@ -33,7 +34,8 @@ func Check(pattern string) error {
 // taken in brings all that it holds.
 func Match[S ~string](patterns []S, path string, isDir bool) bool {
 	for end := range len(path) + 1 {
-		if end == len(path) && decide(patterns, path, isDir) || end < len(path) && path[end] == '/' && decide(patterns, path[:end], true) {
+		if (end == len(path) && decide(patterns, path, isDir)) ||
+			(end < len(path) && path[end] == '/' && decide(patterns, path[:end], true)) {
 			return true
 		}
 	}
@@ -51,7 +53,7 @@ func decide[S ~string](patterns []S, path string, isDir bool) bool {
 
 func matches(pattern, path string, isDir bool) bool {
 	pattern, dirOnly := strings.CutSuffix(pattern, "/")
-	if dirOnly && !isDir || path == "." {
+	if (dirOnly && !isDir) || path == "." {
 		return false
 	}
 	if !strings.Contains(pattern, "/") {
@@ -64,7 +66,8 @@ func matches(pattern, path string, isDir bool) bool {
 	}
 	// There, the usual file system opens .ENV as .env.
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		pattern, path = strings.ToLower(pattern), strings.ToLower(path)
+		pattern = strings.ToLower(pattern)
+		path = strings.ToLower(path)
 	}
 	return doublestar.MatchUnvalidated(pattern, path)
 }
@@ -76,7 +79,8 @@ func Disjoint[S ~string](a, b []S) bool {
 		for _, other := range b {
 			start, end := fixedEnds(string(one))
 			otherStart, otherEnd := fixedEnds(string(other))
-			if (strings.HasPrefix(start, otherStart) || strings.HasPrefix(otherStart, start)) && (strings.HasSuffix(end, otherEnd) || strings.HasSuffix(otherEnd, end)) {
+			if (strings.HasPrefix(start, otherStart) || strings.HasPrefix(otherStart, start)) &&
+				(strings.HasSuffix(end, otherEnd) || strings.HasSuffix(otherEnd, end)) {
 				return false
 			}
 		}
@@ -91,7 +95,8 @@ func fixedEnds(pattern string) (start, end string) {
 		start = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
 		start = start[:strings.IndexAny(start+"*", wild)]
 	}
-	if end = path.Ext(pattern); strings.ContainsAny(end, wild) {
+	end = path.Ext(pattern)
+	if strings.ContainsAny(end, wild) {
 		end = ""
 	}
 	return start, end

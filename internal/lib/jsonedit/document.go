@@ -57,8 +57,10 @@ func parse(content []byte, comments bool) (*Document, error) {
 	start := len(d.source) - len(strings.TrimLeft(body, whitespace))
 	text := strings.Trim(body, whitespace)
 	if text == "" {
-		d.blank, text = true, "{}"
-		d.head, d.tail = commentsOf(d.source), lineEnd(d.source)
+		d.blank = true
+		text = "{}"
+		d.head = commentsOf(d.source)
+		d.tail = lineEnd(d.source)
 		if len(d.head) > len(d.source)-len(body) {
 			d.head += d.tail
 		}

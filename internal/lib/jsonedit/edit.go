@@ -16,28 +16,33 @@ func (n *Node) Add(key string, value json.RawMessage) *Node {
 
 func (n *Node) add(child *Node, value json.RawMessage) *Node {
 	style := n.doc.style
-	child.doc, child.parent = n.doc, n
+	child.doc = n.doc
+	child.parent = n
 	siblings := n.Children()
 	spread, comments := true, commentsOf(n.closing)
 	switch {
 	case len(siblings) > 0:
 		last := siblings[len(siblings)-1]
-		child.before, spread = style.comma, last.spread()
+		child.before = style.comma
+		spread = last.spread()
 		if indent, ok := lastIndent(last.before); ok {
 			child.before = lineEnd(last.before) + indent
 		}
 	case comments != "":
 		child.before = style.newline + n.indent() + style.unit
 	case style.oneLine:
-		n.closing, spread = "", false
+		n.closing = ""
+		spread = false
 	default:
 		n.closing = style.newline + n.indent()
 		child.before = n.closing + style.unit
 	}
 	// A comment at the end stays with the value that it follows.
-	child.before, n.closing = n.doc.joinGaps(comments, child.before), n.closing[len(comments):]
+	child.before = n.doc.joinGaps(comments, child.before)
+	n.closing = n.closing[len(comments):]
 	child.text = style.render(value, child.indent(), spread)
-	if n.children = append(n.children, child); n.byKey != nil {
+	n.children = append(n.children, child)
+	if n.byKey != nil {
 		n.byKey[child.key] = child
 	}
 	return child
@@ -50,7 +55,11 @@ func (n *Node) Replace(value json.RawMessage) {
 
 // ReplaceText puts text, which must be one JSON value, in n's place as it is.
 func (n *Node) ReplaceText(text string) {
-	n.text, n.split, n.children, n.byKey, n.closing = text, false, nil, nil, ""
+	n.text = text
+	n.split = false
+	n.children = nil
+	n.byKey = nil
+	n.closing = ""
 }
 
 // Remove takes n out of its container, with the comma and the space that it needed.
@@ -58,7 +67,8 @@ func (n *Node) ReplaceText(text string) {
 func (n *Node) Remove() {
 	parent := n.parent
 	at := slices.Index(parent.children, n)
-	parent.children, parent.byKey = slices.Delete(parent.children, at, at+1), nil
+	parent.children = slices.Delete(parent.children, at, at+1)
+	parent.byKey = nil
 	comments := commentsOf(n.before)
 	if after := commentsOf(n.after); after != "" {
 		comments = n.doc.joinGaps(comments, after)

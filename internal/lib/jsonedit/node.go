@@ -188,7 +188,8 @@ func (n *Node) splitChildren() {
 		}
 		child.before = skip(whitespace)
 		if n.Kind() == Object {
-			child.key, child.rawKey = key.Str, take(len(key.Raw))
+			child.key = key.Str
+			child.rawKey = take(len(key.Raw))
 			child.colon = skip(whitespace + ":")
 		}
 		child.offset = n.offset + len(n.text) - 1 - len(rest)

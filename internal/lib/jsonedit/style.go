@@ -20,7 +20,8 @@ func detectStyle(d *Document) style {
 	}
 	s.oneLine = !strings.Contains(d.Root.text, "\n")
 	if members[0].colon == ":" {
-		s.colon, s.comma = ":", ""
+		s.colon = ":"
+		s.comma = ""
 	}
 	for _, member := range members {
 		if strings.Contains(member.before, "\n") {

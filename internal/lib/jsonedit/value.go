@@ -27,7 +27,8 @@ func Marshal[T any](value T) json.RawMessage {
 // host, whatever their key order, spacing, escapes and number forms.
 func Canonical(text []byte) string {
 	// Most values are plain strings, which have one spelling.
-	if len(text) > 1 && text[0] == '"' && !bytes.ContainsFunc(text, func(r rune) bool { return r == '\\' || r > '~' }) && text[len(text)-1] == '"' {
+	if len(text) > 1 && text[0] == '"' &&
+		!bytes.ContainsFunc(text, func(r rune) bool { return r == '\\' || r > '~' }) && text[len(text)-1] == '"' {
 		return string(text)
 	}
 	var value any
@@ -58,7 +59,8 @@ func Fields(text []byte) (map[string]gjson.Result, error) {
 	if tooDeep(text) >= 0 {
 		return nil, fmt.Errorf("it nests more than %d deep", maxDepth)
 	}
-	if object := gjson.Parse(unsafe.String(unsafe.SliceData(text), len(text))); object.IsObject() && gjson.ValidBytes(text) {
+	object := gjson.Parse(unsafe.String(unsafe.SliceData(text), len(text)))
+	if object.IsObject() && gjson.ValidBytes(text) {
 		return object.Map(), nil
 	}
 	return nil, errors.New("it is not a JSON object")

@@ -48,9 +48,14 @@ func (j Job) Run() (Result, error) {
 	var output, answer tail
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
 	// A daemon that the job leaves behind may hold the pipe open.
-	sh.Dir, sh.Stdout, sh.Stderr, sh.WaitDelay = j.Dir, &output, &output, 500*time.Millisecond
-	if sh.Env = append(sh.Environ(), j.Env...); j.Input != nil {
-		sh.Stdin, sh.Stdout = bytes.NewReader(j.Input), &answer
+	sh.Dir = j.Dir
+	sh.Stdout = &output
+	sh.Stderr = &output
+	sh.WaitDelay = 500 * time.Millisecond
+	sh.Env = append(sh.Environ(), j.Env...)
+	if j.Input != nil {
+		sh.Stdin = bytes.NewReader(j.Input)
+		sh.Stdout = &answer
 	}
 	ownGroup(sh)
 	var failure string
@@ -73,7 +78,8 @@ type tail []byte
 
 func (t *tail) Write(text []byte) (int, error) {
 	const kept = 64 << 10
-	if *t = append(*t, text...); len(*t) > 2*kept {
+	*t = append(*t, text...)
+	if len(*t) > 2*kept {
 		*t = append((*t)[:0], (*t)[len(*t)-kept:]...)
 	}
 	return len(text), nil
@@ -89,7 +95,10 @@ func Attached(line, dir string, stdout *os.File) (int, error) {
 	stopped, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer release()
 	sh := exec.CommandContext(stopped, "sh", "-c", line)
-	sh.Dir, sh.Stdin, sh.Stdout, sh.Stderr = dir, os.Stdin, stdout, os.Stderr
+	sh.Dir = dir
+	sh.Stdin = os.Stdin
+	sh.Stdout = stdout
+	sh.Stderr = os.Stderr
 	sh.Cancel = func() error { return sh.Process.Signal(syscall.SIGTERM) }
 	if err := sh.Run(); sh.ProcessState == nil {
 		return 0, err

@@ -14,7 +14,7 @@ func (r *reader) declare(clause *syntax.DeclClause, in stream) {
 			r.assign(assign, in)
 		} else if assign.Value != nil {
 			for _, word := range r.views(in, assign.Value)[0].fields([]*syntax.Word{assign.Value}) {
-				exports = exports || strings.HasPrefix(string(word), "-") && strings.Contains(string(word), "x")
+				exports = exports || (strings.HasPrefix(string(word), "-") && strings.Contains(string(word), "x"))
 				if name, value, ok := strings.Cut(string(word), "="); ok {
 					r.scope.set(name, Word(value))
 					r.scope.exported[name] = exports

@@ -81,7 +81,10 @@ func (r *reader) dispatch(command Command, in stream) result {
 	params := r.scope.vars["@"]
 	r.scope.funcs[name] = &syntax.Stmt{}
 	r.scope.setParams(command.Args[1:])
-	defer func() { r.scope.funcs[name], r.scope.vars["@"] = body, params }()
+	defer func() {
+		r.scope.funcs[name] = body
+		r.scope.vars["@"] = params
+	}()
 	return r.nest(func() result { return r.stmt(body, in) })
 }
 
@@ -90,7 +93,17 @@ func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, PipedFrom: in.from, Input: in.text, Spelling: spec.Spelling, StartedBy: r.expanding, after: r.scope.after, skippable: r.mayHaveLeft}
+	command := &Command{
+		Args:      spec.Args,
+		Dir:       spec.Dir,
+		Env:       spec.Env,
+		PipedFrom: in.from,
+		Input:     in.text,
+		Spelling:  spec.Spelling,
+		StartedBy: r.expanding,
+		after:     r.scope.after,
+		skippable: r.mayHaveLeft,
+	}
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from
 	}
@@ -100,10 +113,12 @@ func (r *reader) run(spec Command, in stream) result {
 	if !wraps && r.context.Expand != nil {
 		out, wraps = r.expansion(command, in)
 	}
-	if command.Wraps = wraps; !wraps {
+	command.Wraps = wraps
+	if !wraps {
 		out = result{out: stream{r.output(command, in), command}}
 	}
-	out.implied, out.aborts = append(out.implied, command), false
+	out.implied = append(out.implied, command)
+	out.aborts = false
 	switch name := command.Args[0]; {
 	case name == "exit" && len(command.Args) > 1 && isFailure(command.Args[1]):
 		out.aborts = true
@@ -163,13 +178,15 @@ func (r *reader) builtin(command *Command, in stream) {
 		r.changeDir(command)
 	case "popd":
 		if last := len(s.pushed) - 1; last >= 0 {
-			s.vars["PWD"], s.pushed = s.pushed[last], s.pushed[:last]
+			s.vars["PWD"] = s.pushed[last]
+			s.pushed = s.pushed[:last]
 		}
 	case "set":
 		if at := slices.Index(args, "pipefail"); at > 0 {
 			s.pipefail = strings.HasPrefix(string(args[at-1]), "-")
 		}
-		if parsed := Grammar("o=").Leading(args); parsed.Dashes >= 0 || len(parsed.Operands) > 0 && !strings.HasPrefix(string(args[0]), "+") {
+		parsed := Grammar("o=").Leading(args)
+		if parsed.Dashes >= 0 || (len(parsed.Operands) > 0 && !strings.HasPrefix(string(args[0]), "+")) {
 			s.setParams(parsed.Operands)
 		}
 	case "shift":
@@ -225,7 +242,8 @@ func (r *reader) changeDir(command *Command) {
 		if target.Known() {
 			target = Word(filepath.Clean(string(target)))
 		}
-		if to = []expand.Variable{text(target)}; r.cannotEnter(target) {
+		to = []expand.Variable{text(target)}
+		if r.cannotEnter(target) {
 			to = append(to, from...)
 		}
 	}
@@ -243,7 +261,9 @@ func (r *reader) cannotEnter(dir Word) bool {
 	}
 	earlier := r.line.Commands[:len(r.line.Commands)-1]
 	return r.spend(len(earlier)) && !slices.ContainsFunc(earlier, func(c *Command) bool {
-		return slices.ContainsFunc(c.Args[1:], func(arg Word) bool { return strings.Contains(string(arg), filepath.Base(string(dir))) })
+		return slices.ContainsFunc(c.Args[1:], func(arg Word) bool {
+			return strings.Contains(string(arg), filepath.Base(string(dir)))
+		})
 	})
 }
 
@@ -268,7 +288,8 @@ func Quote[S ~string](words []S) Word {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = string(word)
-		if word == "" || strings.Trim(quoted[i], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@%+,") != "" {
+		if word == "" ||
+			strings.Trim(quoted[i], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@%+,") != "" {
 			quoted[i] = "'" + strings.ReplaceAll(quoted[i], "'", `'\''`) + "'"
 		}
 	}

@@ -95,7 +95,7 @@ func (v view) Get(name string) expand.Variable {
 	for _, item := range value.List {
 		size += len(item) + 1
 	}
-	if !v.reader.spend(size) || v.rewritten[name] && size > longestRewritten {
+	if !v.reader.spend(size) || (v.rewritten[name] && size > longestRewritten) {
 		return text(unknown)
 	}
 	return value
@@ -177,10 +177,11 @@ func (v view) split(config *expand.Config, word *syntax.Word) (fields []Word, ok
 	braces, size := 0, 0
 	for _, part := range word.Parts {
 		if literal, ok := part.(*syntax.Lit); ok {
-			braces, size = braces+strings.Count(literal.Value, "{"), size+len(literal.Value)
+			braces += strings.Count(literal.Value, "{")
+			size += len(literal.Value)
 		}
 	}
-	if braces > maxBraces || braces > 0 && size > 4096 {
+	if braces > maxBraces || (braces > 0 && size > 4096) {
 		return []Word{unknown}, false
 	}
 	for field, err := range expand.FieldsSeq(config, word) {

@@ -23,7 +23,8 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 		out := r.subshell(func() result { return r.stmt(spine[0].X, in) })
 		for _, link := range spine {
 			earlier := out.implied
-			if out = r.subshell(func() result { return r.stmt(link.Y, out.out) }); r.scope.pipefail {
+			out = r.subshell(func() result { return r.stmt(link.Y, out.out) })
+			if r.scope.pipefail {
 				out.implied = append(earlier, out.implied...)
 			}
 		}
@@ -56,7 +57,8 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 			})
 			// All that follows "|| exit 1" runs only if what came before it succeeded.
 			if aborts || passesFailureOn(link.Y) {
-				before, r.mayHaveLeft = before.with(out.implied), left
+				before = before.with(out.implied)
+				r.mayHaveLeft = left
 				r.scope.after = before
 			} else {
 				out.implied = nil
@@ -103,7 +105,8 @@ func (r *reader) loop(clause *syntax.ForClause, in stream) result {
 	const maxRounds = 256
 	name, values := "", []Word{unknown}
 	if words, ok := clause.Loop.(*syntax.WordIter); ok {
-		name, values = words.Name.Value, nil
+		name = words.Name.Value
+		values = nil
 		for _, v := range r.views(in, words) {
 			values = append(values, v.fields(words.Items)...)
 			if !words.InPos.IsValid() {

@@ -24,8 +24,10 @@ func (p Pattern) Without(command *Command) (rest *Command, others bool) {
 	given := tokens(p[0], command.Args[1:])
 	for i, t := range given {
 		off := i+1 < len(given) && given[i+1].switchesOff() && !slices.Contains(named, given[i+1])
-		if !t.isOption() || off || !slices.ContainsFunc(named, func(own token) bool { return own.isOption() && own.word.Matches(t.word) }) {
-			rest.Args, others = append(rest.Args, t.word), others || t.isOption()
+		if !t.isOption() || off ||
+			!slices.ContainsFunc(named, func(own token) bool { return own.isOption() && own.word.Matches(t.word) }) {
+			rest.Args = append(rest.Args, t.word)
+			others = others || t.isOption()
 		}
 	}
 	return rest, others
@@ -94,11 +96,12 @@ func fits(pattern, given []token) bool {
 		for j, t := range given {
 			if t.isOption() && own.word.Matches(t.word) {
 				present = true
-				valued = valued || i+1 < len(pattern) && !pattern[i+1].isOption() && j+1 < len(given) && pattern[i+1].word.Matches(given[j+1].word)
+				valued = valued ||
+					(i+1 < len(pattern) && !pattern[i+1].isOption() && j+1 < len(given) && pattern[i+1].word.Matches(given[j+1].word))
 			}
 		}
 		needsValue := i+1 < len(pattern) && pattern[i+1].attached
-		if !present || needsValue && !valued && pattern[i+1].word != "*" {
+		if !present || (needsValue && !valued && pattern[i+1].word != "*") {
 			return false
 		}
 		if valued || needsValue {

@@ -111,7 +111,9 @@ func (g Grammar) shortOptions(parsed *Args, letters string, next func() Word) {
 		letters = letters[size:]
 		option := Option{Name: spec.name}
 		if spec.takes != 0 {
-			if option.Value, letters = Word(letters), ""; option.Value == "" && spec.takes == '=' {
+			option.Value = Word(letters)
+			letters = ""
+			if option.Value == "" && spec.takes == '=' {
 				option.Value = next()
 			}
 		}
@@ -128,9 +130,11 @@ func (g Grammar) specs(yield func(optionSpec) bool) {
 	for text := range strings.FieldsSeq(string(g)) {
 		var spec optionSpec
 		if last := text[len(text)-1]; last == '=' || last == '?' {
-			spec.takes, text = last, text[:len(text)-1]
+			spec.takes = last
+			text = text[:len(text)-1]
 		}
-		if spec.name = text; len(text) == 1 || text[1] == '|' {
+		spec.name = text
+		if len(text) == 1 || text[1] == '|' {
 			spec.letter = text[:1]
 			spec.name = strings.TrimPrefix(text, spec.letter+"|")
 		}
@@ -158,7 +162,8 @@ func (g Grammar) long(written string) (optionSpec, bool) {
 			return spec, true
 		}
 		if !known && written != "" && len(spec.name) > 1 && strings.HasPrefix(spec.name, written) {
-			found, known = spec, true
+			found = spec
+			known = true
 		}
 	}
 	return found, known
@@ -166,7 +171,8 @@ func (g Grammar) long(written string) (optionSpec, bool) {
 
 // TarArgs parses the arguments of tar, whose first is a cluster of options even without a dash.
 func TarArgs(args []Word) Args {
-	if args = slices.Clone(args); len(args) > 0 && !strings.HasPrefix(string(args[0]), "-") {
+	args = slices.Clone(args)
+	if len(args) > 0 && !strings.HasPrefix(string(args[0]), "-") {
 		args[0] = "-" + args[0]
 	}
 	return Grammar("c|create r|append x|extract C|directory= f|file= O|to-stdout k|keep-old-files exclude=").Parse(args)

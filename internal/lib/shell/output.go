@@ -24,7 +24,9 @@ func (r *reader) output(command *Command, in stream) Word {
 		if len(files) == 0 {
 			return in.text
 		}
-		return r.sequence(len(files), func(i int) result { return result{out: stream{text: r.content(files[i], in)}} }).out.text
+		return r.sequence(len(files), func(i int) result {
+			return result{out: stream{text: r.content(files[i], in)}}
+		}).out.text
 	case "tee":
 		return in.text
 	case "pwd":
@@ -35,7 +37,8 @@ func (r *reader) output(command *Command, in stream) Word {
 		}
 	case "mktemp":
 		// Any name will do that nothing else has, unless the line chooses the folder.
-		if parsed := Grammar("t= p=").Parse(args); len(parsed.Operands) == 0 && !parsed.Has("p", "tmpdir") && !strings.Contains(r.source, "TMPDIR") {
+		parsed := Grammar("t= p=").Parse(args)
+		if len(parsed.Operands) == 0 && !parsed.Has("p", "tmpdir") && !strings.Contains(r.source, "TMPDIR") {
 			return Word(fmt.Sprintf("/tmp/tmp.XXXXXX%d\n", len(r.line.Commands)))
 		}
 	case "dirname":
@@ -111,7 +114,8 @@ func (r *reader) printf(args []Word) Word {
 			piece = string(unknown)
 		}
 		out.WriteString(piece)
-		if values = values[used:]; used == 0 || len(values) == 0 {
+		values = values[used:]
+		if used == 0 || len(values) == 0 {
 			break
 		}
 	}

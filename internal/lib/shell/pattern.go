@@ -58,7 +58,8 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	}
 	env = map[string]Word{}
 	for _, assign := range call.Assigns {
-		if env[assign.Name.Value] = ""; assign.Value != nil {
+		env[assign.Name.Value] = ""
+		if assign.Value != nil {
 			env[assign.Name.Value] = literal(assign.Value)
 		}
 	}
@@ -75,7 +76,8 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 // parameters, so that no name is ever read as shell text, and whether it had any.
 func WithFiles(line string) (string, bool) {
 	const all = `"$@"`
-	return strings.NewReplacer(`"{files}"`, all, `'{files}'`, all, "{files}", all).Replace(line), strings.Contains(line, "{files}")
+	return strings.NewReplacer(`"{files}"`, all, `'{files}'`, all,
+		"{files}", all).Replace(line), strings.Contains(line, "{files}")
 }
 
 var errNotSimple = errors.New("it is not one simple command")
@@ -89,7 +91,8 @@ func (w Word) Matches(text Word) bool {
 	remaining, ok := strings.CutPrefix(string(text), head)
 	for ok {
 		var piece string
-		if piece, rest, wild = strings.Cut(rest, "*"); !wild {
+		piece, rest, wild = strings.Cut(rest, "*")
+		if !wild {
 			return strings.HasSuffix(remaining, piece)
 		}
 		_, remaining, ok = strings.Cut(remaining, piece)
@@ -104,7 +107,7 @@ func (w Word) MayMatch(pattern Word) bool {
 		return pattern.Matches(w)
 	}
 	fixed, _, wild := strings.Cut(string(pattern), "*")
-	return strings.HasPrefix(fixed, string(w[:at])) || wild && strings.HasPrefix(string(w), fixed)
+	return strings.HasPrefix(fixed, string(w[:at])) || (wild && strings.HasPrefix(string(w), fixed))
 }
 
 // String returns the pattern for a message.

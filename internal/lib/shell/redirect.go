@@ -37,13 +37,15 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, div
 				}
 				takesOutput := standard && !reads
 				out.elsewhere = out.elsewhere || takesOutput
-				if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && strings.Trim(string(target), "0123456789-") == "" {
+				if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) &&
+					strings.Trim(string(target), "0123456789-") == "" {
 					continue
 				}
 				if takesOutput {
 					out.files = append(out.files, len(r.line.Redirects))
 				}
-				r.line.Redirects = append(r.line.Redirects, Redirect{Path: target.In(v.dir()), Write: !reads, Position: len(r.line.Commands)})
+				r.line.Redirects = append(r.line.Redirects,
+					Redirect{Path: target.In(v.dir()), Write: !reads, Position: len(r.line.Commands)})
 				if standard && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.RdrClob) {
 					out.replaced = target.In(v.dir())
 				}

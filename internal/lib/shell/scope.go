@@ -27,8 +27,10 @@ type scope struct {
 
 func newScope(context Context) *scope {
 	s := &scope{
-		vars: map[string][]expand.Variable{}, exported: map[string]bool{},
-		funcs: map[string]*syntax.Stmt{}, aliases: map[string]Word{},
+		vars:     map[string][]expand.Variable{},
+		exported: map[string]bool{},
+		funcs:    map[string]*syntax.Stmt{},
+		aliases:  map[string]Word{},
 	}
 	for name, value := range context.Env {
 		s.set(name, Word(value))
@@ -59,7 +61,10 @@ func (s *scope) size() int { return len(s.vars) + len(s.funcs) + len(s.aliases) 
 
 func (s *scope) clone() *scope {
 	c := *s
-	c.vars, c.exported, c.funcs, c.aliases = maps.Clone(s.vars), maps.Clone(s.exported), maps.Clone(s.funcs), maps.Clone(s.aliases)
+	c.vars = maps.Clone(s.vars)
+	c.exported = maps.Clone(s.exported)
+	c.funcs = maps.Clone(s.funcs)
+	c.aliases = maps.Clone(s.aliases)
 	c.pushed = slices.Clone(s.pushed)
 	return &c
 }
@@ -77,7 +82,9 @@ func (s *scope) merge(other *scope) {
 func union(a, b []expand.Variable) []expand.Variable {
 	a = slices.Clip(a)
 	for _, value := range b {
-		if !slices.ContainsFunc(a, func(v expand.Variable) bool { return v.Str == value.Str && slices.Equal(v.List, value.List) }) {
+		if !slices.ContainsFunc(a, func(v expand.Variable) bool {
+			return v.Str == value.Str && slices.Equal(v.List, value.List)
+		}) {
 			a = append(a, value)
 		}
 	}

@@ -55,7 +55,7 @@ func (w Word) String() string {
 // In returns the path that w names for a process in dir. It isn't cleaned,
 // since ".." after a link depends on the link.
 func (w Word) In(dir Word) Word {
-	if filepath.IsAbs(string(w)) || w != "" && !w[:min(len(w), len(unknown))].Known() {
+	if filepath.IsAbs(string(w)) || (w != "" && !w[:min(len(w), len(unknown))].Known()) {
 		return w
 	}
 	return dir + "/" + w
@@ -162,8 +162,9 @@ type Line struct {
 
 // UnreadMentions reports whether unread text has program as a word of its own.
 func (l *Line) UnreadMentions(program string) bool {
+	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\", r) }
 	for _, text := range l.Unread {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\", r) }) {
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
 			if path.Base(word) == program {
 				return true
 			}
@@ -200,7 +201,13 @@ func Read(text string, context Context) (*Line, error) {
 	if len(text) > MaxLine {
 		return &Line{}, ErrTooLong
 	}
-	r := &reader{context: context, source: text, line: &Line{Dir: Word(context.Dir)}, budget: budget, scope: newScope(context)}
+	r := &reader{
+		context: context,
+		source:  text,
+		line:    &Line{Dir: Word(context.Dir)},
+		budget:  budget,
+		scope:   newScope(context),
+	}
 	out := r.script(Word(text), stream{})
 	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
 	if r.budget < 0 {

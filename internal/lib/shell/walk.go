@@ -110,7 +110,8 @@ func (r *reader) script(source Word, in stream) result {
 	if !r.spend(len(source)) {
 		return result{}
 	}
-	if trimmed := Word(strings.TrimSpace(string(source))); r.nesting > 0 && !trimmed[:min(len(trimmed), len(unknown))].Known() {
+	trimmed := Word(strings.TrimSpace(string(source)))
+	if r.nesting > 0 && !trimmed[:min(len(trimmed), len(unknown))].Known() {
 		r.line.Unread = append(r.line.Unread, r.computing())
 	}
 	stmts, err := Parse(string(source))
@@ -122,7 +123,8 @@ func (r *reader) script(source Word, in stream) result {
 	out := r.nest(func() result {
 		return r.sequence(len(stmts), func(i int) result {
 			if outermost {
-				r.statement, r.link = stmts[i], stmts[i]
+				r.statement = stmts[i]
+				r.link = stmts[i]
 			}
 			return r.stmt(stmts[i], in)
 		})

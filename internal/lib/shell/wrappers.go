@@ -56,7 +56,10 @@ var wrappers = []wrapper{
 	{program: "stdbuf", grammar: "i|input= o|output= e|error="},
 	{program: "strace", grammar: "e= o= p= s= u= E="},
 	{program: "su", grammar: "c|command= s|shell= g|group=", skips: 1},
-	{program: "sudo", grammar: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= T|command-timeout= r|role= t|type= U|other-user= l|lookup"},
+	{
+		program: "sudo",
+		grammar: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= T|command-timeout= r|role= t|type= U|other-user= l|lookup",
+	},
 	{program: "taskset", skips: 1},
 	{program: "time", grammar: "f|format= o|output="},
 	{program: "timeout", grammar: "s|signal= k|kill-after=", skips: 1},
@@ -109,7 +112,8 @@ func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (o
 	}
 	parsed := w.grammar.Leading(args)
 	if w.dashes {
-		if parsed = w.grammar.Parse(args); parsed.Dashes < 0 {
+		parsed = w.grammar.Parse(args)
+		if parsed.Dashes < 0 {
 			parsed.Dashes = len(parsed.Operands)
 		}
 		parsed.Operands = parsed.Operands[parsed.Dashes:]
@@ -123,7 +127,8 @@ func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (o
 	}
 	if w.skips > 0 {
 		again := w.grammar.Leading(rest[min(w.skips, len(rest)):])
-		parsed.Options, rest = append(parsed.Options, again.Options...), again.Operands
+		parsed.Options = append(parsed.Options, again.Options...)
+		rest = again.Operands
 	}
 	next, rest := command.withEnv(rest)
 	if dir, ok := parsed.Value("chdir"); ok {
@@ -241,7 +246,9 @@ func (r *reader) parallel(command *Command, in stream) result {
 func (r *reader) find(command *Command) {
 	args := command.Args[1:]
 	for {
-		start := slices.IndexFunc(args, func(arg Word) bool { return arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir" })
+		start := slices.IndexFunc(args, func(arg Word) bool {
+			return arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir"
+		})
 		if start < 0 {
 			return
 		}
@@ -256,7 +263,9 @@ func (r *reader) find(command *Command) {
 }
 
 func (r *reader) fd(command *Command) {
-	start := slices.IndexFunc(command.Args, func(arg Word) bool { return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch" })
+	start := slices.IndexFunc(command.Args, func(arg Word) bool {
+		return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch"
+	})
 	if start < 0 {
 		return
 	}

@@ -19,11 +19,12 @@ func Nearest(word string, candidates []string) (string, bool) {
 	for _, candidate := range candidates {
 		folded := fold(candidate)
 		distance := levenshtein.ComputeDistance(word, folded)
-		if len(word) >= 3 && strings.HasPrefix(folded, word) || len(folded) >= 4 && strings.HasPrefix(word, folded) {
+		if (len(word) >= 3 && strings.HasPrefix(folded, word)) || (len(folded) >= 4 && strings.HasPrefix(word, folded)) {
 			distance = min(distance, 2)
 		}
 		if distance < least && distance < len(word) {
-			best, least = candidate, distance
+			best = candidate
+			least = distance
 		}
 	}
 	return best, best != ""

@@ -156,7 +156,8 @@ func Parse(content []byte) (*Snapshot, error) {
 }
 
 func isInside(name string) bool {
-	return filepath.IsLocal(name) && path.Clean(name) == name && name != "." && !project.InGit(name) && !project.IsOwn(name)
+	return filepath.IsLocal(name) && path.Clean(name) == name &&
+		name != "." && !project.InGit(name) && !project.IsOwn(name)
 }
 
 // Empty reports whether harness owns nothing in the file.
@@ -169,18 +170,20 @@ func (f File) wellFormed() bool {
 			continue
 		}
 		doc, err := jsonedit.ParseCommented([]byte(*c.Replaced))
-		if err != nil || doc.Root.Len() > 0 || c.At != "/" && !isValue(*c.Replaced) {
+		if err != nil || doc.Root.Len() > 0 || (c.At != "/" && !isValue(*c.Replaced)) {
 			return false
 		}
 	}
 	for _, h := range f.Settings {
-		if !strings.HasPrefix(h.At, "/") || h.At == "/" || h.At == "/-" || strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
-			h.Replaced != nil && !isValue(*h.Replaced) {
+		if !strings.HasPrefix(h.At, "/") || h.At == "/" || h.At == "/-" ||
+			strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
+			(h.Replaced != nil && !isValue(*h.Replaced)) {
 			return false
 		}
 	}
 	for _, e := range slices.Concat(f.Entries, f.Displaced) {
-		if !gjson.ParseBytes(e.Handler).IsObject() || e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text)) {
+		if !gjson.ParseBytes(e.Handler).IsObject() ||
+			(e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text))) {
 			return false
 		}
 	}
@@ -217,7 +220,8 @@ func Sides(content []byte) []*Snapshot {
 	for line := range bytes.Lines(content) {
 		switch marker := string(line[:min(len(line), 7)]); marker {
 		case "<<<<<<<", "|||||||", "=======", ">>>>>>>":
-			inOurs, inTheirs = marker == "<<<<<<<" || marker == ">>>>>>>", marker == "=======" || marker == ">>>>>>>"
+			inOurs = marker == "<<<<<<<" || marker == ">>>>>>>"
+			inTheirs = marker == "=======" || marker == ">>>>>>>"
 		default:
 			if inOurs {
 				ours = append(ours, line...)

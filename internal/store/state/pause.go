@@ -36,7 +36,8 @@ func (f Folder) ChangePauses(now time.Time, change func(Pauses)) error {
 	}
 	defer unlock()
 	pauses := f.Pauses(now)
-	if change(pauses); len(pauses) == 0 {
+	change(pauses)
+	if len(pauses) == 0 {
 		return f.Remove(pausesFile)
 	}
 	return f.Save(pausesFile, jsonedit.Marshal(pauses))

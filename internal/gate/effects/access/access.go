@@ -71,7 +71,7 @@ func passesNamesOn(command, lister *shell.Command) bool {
 	}
 	_, tree := listing(lister)
 	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Program()) ||
-		strings.HasSuffix(string(command.Program()), "grep") && tree != nil && len(tree.Include) > 0
+		(strings.HasSuffix(string(command.Program()), "grep") && tree != nil && len(tree.Include) > 0)
 }
 
 // use collects the accesses of one command.
@@ -120,7 +120,8 @@ func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
 		info, err := os.Stat(string(target.In(u.dir)))
-		intoFolder = !args.Has("no-target-directory") && (err == nil && info.IsDir() || strings.HasSuffix(string(target), "/"))
+		intoFolder = !args.Has("no-target-directory") &&
+			((err == nil && info.IsDir()) || strings.HasSuffix(string(target), "/"))
 	}
 	u.add(sourceKind, tree, sources...)
 	for _, source := range sources {
@@ -145,7 +146,8 @@ func listing(command *shell.Command) ([]shell.Word, *Tree) {
 		parsed := shell.Grammar("a|all A|all").Parse(args)
 		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}
 	case command.Program() == "git" && len(args) > 0 && args[0] == "ls-files":
-		if parsed := shell.Grammar("").Parse(args[1:]); !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
+		parsed := shell.Grammar("").Parse(args[1:])
+		if !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
 			return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(parsed.Operands)}
 		}
 	}

@@ -14,7 +14,9 @@ import (
 
 // found reads the arguments of find. Its tests of name, type, size and age narrow the tree.
 func found(args []shell.Word) ([]shell.Word, *Tree) {
-	tests := slices.IndexFunc(args, func(arg shell.Word) bool { return len(arg) > 2 && arg[0] == '-' || arg == "!" || arg == "(" })
+	tests := slices.IndexFunc(args, func(arg shell.Word) bool {
+		return (len(arg) > 2 && arg[0] == '-') || arg == "!" || arg == "("
+	})
 	if tests < 0 {
 		tests = len(args)
 	}
@@ -23,10 +25,11 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
 	// A folder's size and age say nothing of the files that a command reaches below it.
 	files := slices.Contains(args, "f") || !slices.ContainsFunc(args, func(arg shell.Word) bool {
-		return len(arg) <= len("-rfv") && strings.HasPrefix(string(arg), "-") && strings.ContainsAny(string(arg), "rR") || arg == "--recursive"
+		return (len(arg) <= len("-rfv") && strings.HasPrefix(string(arg), "-") && strings.ContainsAny(string(arg), "rR")) ||
+			arg == "--recursive"
 	})
 	for i := tests; i+1 < len(args); i++ {
-		value, holds := string(args[i+1]), plain && (i == 0 || args[i-1] != "!" && args[i-1] != "-not")
+		value, holds := string(args[i+1]), plain && (i == 0 || (args[i-1] != "!" && args[i-1] != "-not"))
 		switch args[i] {
 		case "-empty":
 			tree.narrow(holds, func(_ string, info fs.FileInfo) bool { return info.Size() == 0 })
@@ -35,7 +38,8 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			tree.narrow(holds && ok && files, test)
 		case "-type":
 			// Removing a folder reaches its files.
-			tree.narrow(holds && !strings.Contains(value, "f") && !slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+			tree.narrow(holds && !strings.Contains(value, "f") &&
+				!slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
 		case "-regex":
 			pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(value) + ")$")
 			tree.narrow(holds && err == nil, func(file string, _ fs.FileInfo) bool { return pattern.MatchString("./" + file) })
@@ -45,7 +49,7 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
 			fallthrough
 		case "-name", "-iname":
-			if i > 0 && (args[i-1] == "!" || args[i-1] == "-not") || i+2 < len(args) && args[i+2] == "-prune" {
+			if (i > 0 && (args[i-1] == "!" || args[i-1] == "-not")) || (i+2 < len(args) && args[i+2] == "-prune") {
 				tree.Exclude = append(tree.Exclude, value)
 			} else {
 				tree.Include = append(tree.Include, value)
@@ -65,7 +69,8 @@ func measure(option shell.Word, value string) (func(string, fs.FileInfo) bool, b
 	return func(_ string, info fs.FileInfo) bool {
 		count, unit := info.Size(), map[string]int64{"c": 1, "": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[parts[3]]
 		if option == "-mmin" {
-			count, unit = int64(time.Since(info.ModTime())), int64(time.Minute)
+			count = int64(time.Since(info.ModTime()))
+			unit = int64(time.Minute)
 		}
 		// Sizes and minutes are rounded up, and days down.
 		units := (count + unit - 1) / unit

@@ -20,7 +20,8 @@ func (u *use) patch(redirects []shell.Redirect) {
 			dir = named.In(dir)
 		}
 		sources = parsed.Values("input")
-	case program == "git" && len(args) > 0 && args[0] == "apply" && !shell.Grammar("").Parse(args).Has("check", "stat", "numstat", "cached"):
+	case program == "git" && len(args) > 0 && args[0] == "apply" &&
+		!shell.Grammar("").Parse(args).Has("check", "stat", "numstat", "cached"):
 		sources = shell.Grammar("").Parse(args[1:]).Operands
 	default:
 		return

@@ -62,7 +62,8 @@ func (u *use) read() {
 		}
 		u.transfer(parsed, Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))})
 	case "mv":
-		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args), Copy|Write|Delete, &Tree{})
+		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args),
+			Copy|Write|Delete, &Tree{})
 	case "ln":
 		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory n|no-target-directory").Parse(args), Copy, nil)
 	case "perl", "ruby":
@@ -92,7 +93,9 @@ func (u *use) read() {
 	default:
 		if call, ok := gitcmd.Parse(u.command); ok {
 			u.git(call)
-		} else if at := slices.IndexFunc(tools, func(t tool) bool { return strings.Contains(" "+t.programs+" ", " "+string(program)+" ") }); at >= 0 {
+		} else if at := slices.IndexFunc(tools, func(t tool) bool {
+			return strings.Contains(" "+t.programs+" ", " "+string(program)+" ")
+		}); at >= 0 {
 			u.tool(tools[at], args)
 		}
 	}
@@ -144,10 +147,12 @@ func (u *use) query(args []shell.Word) {
 func (u *use) search(program shell.Word, args []shell.Word) {
 	const shared = "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= " +
 		"l|files-with-matches files-without-match c|count q|quiet "
-	grammar, tree := shell.Grammar(shared+"r|recursive R|recursive L|files-without-match include= exclude= exclude-dir= d|directories="), &Tree{}
+	grammar, tree := shell.Grammar(shared+
+		"r|recursive R|recursive L|files-without-match include= exclude= exclude-dir= d|directories="), &Tree{}
 	walks := !strings.HasSuffix(string(program), "grep")
 	if walks {
-		grammar = shared + "g|glob= iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= max-depth= color= sort= files .|hidden no-ignore u|unrestricted"
+		grammar = shared +
+			"g|glob= iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= max-depth= color= sort= files .|hidden no-ignore u|unrestricted"
 	}
 	parsed := grammar.Parse(args)
 	paths := parsed.Operands
@@ -163,11 +168,13 @@ func (u *use) search(program shell.Word, args []shell.Word) {
 	if lifted := len(parsed.Values("unrestricted")); walks {
 		// A glob that names a file brings it in, even if it is hidden or ignored.
 		named := parsed.Has("glob", "iglob") && len(tree.Include) > 0
-		tree.SkipsIgnored, tree.SkipsHidden = lifted < 1 && !named && !parsed.Has("no-ignore"), lifted < 2 && !named && !parsed.Has("hidden")
+		tree.SkipsIgnored = lifted < 1 && !named && !parsed.Has("no-ignore")
+		tree.SkipsHidden = lifted < 2 && !named && !parsed.Has("hidden")
 	}
 	switch {
 	case parsed.Has("files"):
-	case !walks && !parsed.Has("recursive", "directories"), parsed.Has("files-with-matches", "files-without-match", "count", "quiet"):
+	case !walks && !parsed.Has("recursive", "directories"),
+		parsed.Has("files-with-matches", "files-without-match", "count", "quiet"):
 		u.add(Show, nil, paths...)
 	case len(paths) > 0 || u.command.PipedFrom == nil || !walks:
 		u.add(Show, tree, orHere(paths)...)
@@ -246,11 +253,14 @@ func (u *use) git(call *gitcmd.Call) {
 		u.add(Show, nil, operands...)
 	case "grep":
 		parsed := shell.Grammar("e= f= l|name-only files-with-matches c|count q|quiet A= B= C= m=").Parse(call.Rest)
-		if operands = parsed.Operands; !parsed.Has("e", "f") && len(operands) > 0 {
+		operands = parsed.Operands
+		if !parsed.Has("e", "f") && len(operands) > 0 {
 			operands = operands[1:]
 		}
-		if u.add(Show, nil, operands...); !parsed.Has("name-only", "files-with-matches", "count", "quiet") {
-			tree := &Tree{SkipsIgnored: !parsed.Has("no-exclude-standard") && (!parsed.Has("no-index") || parsed.Has("exclude-standard"))}
+		u.add(Show, nil, operands...)
+		if !parsed.Has("name-only", "files-with-matches", "count", "quiet") {
+			tree := &Tree{SkipsIgnored: !parsed.Has("no-exclude-standard") &&
+				(!parsed.Has("no-index") || parsed.Has("exclude-standard"))}
 			tree.Filter(shell.Strings(operands))
 			u.add(Show, tree, ".")
 		}
@@ -261,7 +271,8 @@ func (u *use) git(call *gitcmd.Call) {
 			u.add(Copy, nil, operands...)
 		}
 	case "rm", "mv", "restore", "checkout", "clean":
-		if call.Effect() == gitcmd.Inspects || call.Parsed.Has("cached") || call.Parsed.Has("staged") && !call.Parsed.Has("worktree") {
+		if call.Effect() == gitcmd.Inspects || call.Parsed.Has("cached") ||
+			(call.Parsed.Has("staged") && !call.Parsed.Has("worktree")) {
 			return
 		}
 		if call.Subcommand == "checkout" {
@@ -285,5 +296,7 @@ func Knows(program shell.Word) bool {
 	const others = ": [ alias basename cd cmp cp date dirname du echo env exit export false file find grep egrep fgrep id ls mv popd printenv printf " +
 		"pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname unset wait wc which whoami"
 	return slices.Contains(strings.Fields(others), string(program)) ||
-		program != "source" && program != "." && program != "patch" && slices.ContainsFunc(tools, func(t tool) bool { return slices.Contains(strings.Fields(t.programs), string(program)) })
+		(program != "source" && program != "." && program != "patch" && slices.ContainsFunc(tools, func(t tool) bool {
+			return slices.Contains(strings.Fields(t.programs), string(program))
+		}))
 }

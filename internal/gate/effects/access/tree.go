@@ -57,7 +57,8 @@ func (t *Tree) Filter(globs []string) {
 
 // Whole reports whether every file below the folder is reached.
 func (t *Tree) Whole() bool {
-	return len(t.Include)+len(t.Exclude)+len(t.tests) == 0 && !t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
+	return len(t.Include)+len(t.Exclude)+len(t.tests) == 0 &&
+		!t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
 // Files yields the paths that are reached below dir, from dir.
@@ -70,7 +71,8 @@ func (t *Tree) Files(dir string) iter.Seq[string] {
 			return
 		}
 		for file := range t.candidates(dir) {
-			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) && t.passes(dir, file) && !yield(file) {
+			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) &&
+				t.passes(dir, file) && !yield(file) {
 				return
 			}
 		}
@@ -78,7 +80,7 @@ func (t *Tree) Files(dir string) iter.Seq[string] {
 }
 
 func (t *Tree) skips(file string, isDir bool) bool {
-	return t.SkipsHidden && strings.Contains("/"+file, "/.") || glob.Match(t.Exclude, file, isDir)
+	return (t.SkipsHidden && strings.Contains("/"+file, "/.")) || glob.Match(t.Exclude, file, isDir)
 }
 
 func (t *Tree) candidates(dir string) iter.Seq[string] {

@@ -39,7 +39,8 @@ func Expander(start string) func(*shell.Command) shell.Expansion {
 			if !known {
 				repo = git.Repo{Dir: start}
 			}
-			if alias, found = stored[[2]string{repo.Dir, key}]; !found {
+			alias, found = stored[[2]string{repo.Dir, key}]
+			if !found {
 				value, _ := repo.Config(key)
 				alias = shell.Word(value)
 				stored[[2]string{repo.Dir, key}] = alias
@@ -62,7 +63,8 @@ func (c *Call) subtreePush() (shell.Expansion, bool) {
 	if !strings.Contains(string(refspec), ":") {
 		refspec = "HEAD:" + refspec
 	}
-	return shell.Expansion{Args: slices.Concat(c.Args[:len(c.Args)-len(c.Rest)-1], []shell.Word{"push", words[1], refspec})}, true
+	return shell.Expansion{Args: slices.Concat(c.Args[:len(c.Args)-len(c.Rest)-1],
+		[]shell.Word{"push", words[1], refspec})}, true
 }
 
 func (c *Call) setsConfig() (key string, value shell.Word, ok bool) {
@@ -134,7 +136,8 @@ func (c *Call) nested() shell.Expansion {
 		words := shell.Grammar("").Leading(c.Rest[slices.Index(c.Rest, verb)+1:]).Operands
 		if len(words) > 0 {
 			// Each submodule is a directory of its own, which only running it would tell.
-			expansion.Scripts, expansion.Params = []shell.Word{`cd "$sm_path"; ` + words[0] + ` "$@"`}, words[1:]
+			expansion.Scripts = []shell.Word{`cd "$sm_path"; ` + words[0] + ` "$@"`}
+			expansion.Params = words[1:]
 		}
 	}
 	return expansion

@@ -30,7 +30,8 @@ func (c *Call) Sources(line *shell.Line) []shell.Word {
 
 // SendsHead reports whether a push's source is whatever is checked out by then.
 func (c *Call) SendsHead(line *shell.Line, source shell.Word) bool {
-	return source == "HEAD" || source == "@" || slices.Contains(checkedOut(line, c.Command), shell.Word(strings.TrimPrefix(string(source), heads)))
+	return source == "HEAD" || source == "@" ||
+		slices.Contains(checkedOut(line, c.Command), shell.Word(strings.TrimPrefix(string(source), heads)))
 }
 
 // Branches returns the branches that a command of a line may concern: where a
@@ -67,7 +68,8 @@ func checkedOut(line *shell.Line, command *shell.Command) []shell.Word {
 			continue
 		}
 		_, paths := call.CheckoutPaths(line.Dir)
-		if other, _ := git.TopLevel(string(call.WorkDir())); other != top || call.Subcommand == "checkout" && len(paths) > 0 {
+		other, _ := git.TopLevel(string(call.WorkDir()))
+		if other != top || (call.Subcommand == "checkout" && len(paths) > 0) {
 			continue
 		}
 		if command.Follows(earlier) {
@@ -186,7 +188,8 @@ func (p pushing) updates(refspec shell.Word, isTag bool) []Update {
 		refspec = heads + "*"
 	}
 	from, to, explicit := strings.Cut(strings.TrimPrefix(string(refspec), "+"), ":")
-	source, name := shell.Word(from), shell.Word(strings.TrimPrefix(strings.TrimPrefix(cmp.Or(to, from), "refs/"), "heads/"))
+	source, name := shell.Word(from), shell.Word(strings.TrimPrefix(strings.TrimPrefix(cmp.Or(to, from),
+		"refs/"), "heads/"))
 	switch {
 	case p.call.Parsed.Has("delete"):
 		return []Update{{Branch: name}}
@@ -194,7 +197,8 @@ func (p pushing) updates(refspec shell.Word, isTag bool) []Update {
 		return []Update{{Source: "HEAD"}}
 	case strings.Contains(from, "*"):
 		return p.matching(source, name)
-	case isTag, strings.HasPrefix(string(name), "tags/"), !explicit && p.known && name.Known() && p.repo.Commit(tags+from) != "":
+	case isTag, strings.HasPrefix(string(name), "tags/"),
+		!explicit && p.known && name.Known() && p.repo.Commit(tags+from) != "":
 		return []Update{{Source: source}}
 	case explicit:
 		return []Update{{source, name}}
@@ -225,7 +229,8 @@ func (p pushing) matching(source, name shell.Word) []Update {
 	for ref := range refs {
 		if source.Matches(shell.Word(ref)) {
 			stem := strings.TrimSuffix(strings.TrimPrefix(ref, prefix), suffix)
-			updates = append(updates, Update{shell.Word(ref), shell.Word(strings.TrimPrefix(strings.Replace(string(name), "*", stem, 1), "heads/"))})
+			updates = append(updates,
+				Update{shell.Word(ref), shell.Word(strings.TrimPrefix(strings.Replace(string(name), "*", stem, 1), "heads/"))})
 		}
 	}
 	slices.SortFunc(updates, func(a, b Update) int { return cmp.Compare(a.Source, b.Source) })

@@ -33,16 +33,18 @@ func Parse(command *shell.Command) (*Call, bool) {
 	args := command.Args[1:]
 	program := command.Program()
 	if name, dashed := strings.CutPrefix(string(program), "git-"); dashed && isBuiltin(shell.Word(name)) {
-		program, args = "git", append([]shell.Word{shell.Word(name)}, args...)
+		program = "git"
+		args = append([]shell.Word{shell.Word(name)}, args...)
 	}
 	if program != "git" && program != "git.exe" && program.Known() {
 		return nil, false
 	}
 	call := &Call{Command: command, Subcommand: "help", global: globalOptions.Leading(args)}
 	if operands := call.global.Operands; len(operands) > 0 && !call.global.Has("help", "version") {
-		call.Subcommand, call.Rest = operands[0], operands[1:]
+		call.Subcommand = operands[0]
+		call.Rest = operands[1:]
 	}
-	if len(call.Rest) > 0 && (call.Rest[0] == "--help" || call.Rest[0] == "-h" && len(call.Rest) == 1) {
+	if len(call.Rest) > 0 && (call.Rest[0] == "--help" || (call.Rest[0] == "-h" && len(call.Rest) == 1)) {
 		call.Subcommand = "help"
 	}
 	call.Parsed = grammar(call.Subcommand).Parse(call.Rest)
@@ -99,7 +101,8 @@ func (c *Call) Repo() (git.Repo, bool) {
 			value, set = c.Env[variable]
 		}
 		if set {
-			repo.Env, known = append(repo.Env, variable+"="+string(value)), known && value.Known()
+			repo.Env = append(repo.Env, variable+"="+string(value))
+			known = known && value.Known()
 		}
 	}
 	return repo, known

@@ -18,11 +18,13 @@ func (c *Call) KeepsContent() bool {
 		return pushes
 	case "config":
 		key, _, _ := c.setsConfig()
-		return key != "push.default" && !shell.Word("remote.*.push").Matches(shell.Word(key)) && !shell.Word("remote.*.mirror").Matches(shell.Word(key))
+		return key != "push.default" && !shell.Word("remote.*.push").Matches(shell.Word(key)) &&
+			!shell.Word("remote.*.mirror").Matches(shell.Word(key))
 	case "fetch":
 		return !slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return shell.Word("*:*").Matches(word) })
 	case "tag", "branch":
-		return c.Effect() == Inspects || args.Has("delete", "D") || len(args.Operands) <= 1 && !args.Has("force", "move", "M", "copy", "C")
+		return c.Effect() == Inspects || args.Has("delete", "D") ||
+			(len(args.Operands) <= 1 && !args.Has("force", "move", "M", "copy", "C"))
 	case "checkout", "switch":
 		return args.Has("b", "create") && len(args.Operands) == 0 && !args.Has("force", "discard-changes")
 	}
@@ -48,13 +50,15 @@ func Staged(calls []*Call, later *shell.Command) (staging Staging, unclear *Call
 		case c.DryRun():
 		case c.Subcommand == "add" || c.Subcommand == "stage":
 			files, ok := c.adds()
-			if added = append(added, files...); !ok {
+			added = append(added, files...)
+			if !ok {
 				doubt = c
 			}
 		case c.Subcommand != "commit":
 		case doubt != nil:
 			return staging, doubt
-		case len(args.Operands) > 0 || args.Has("p", "patch", "interactive", "o", "only", "pathspec-from-file") || !later.Follows(c.Command):
+		case len(args.Operands) > 0 ||
+			args.Has("p", "patch", "interactive", "o", "only", "pathspec-from-file") || !later.Follows(c.Command):
 			return staging, c
 		default:
 			staging = Staging{true, added, staging.All || args.Has("all")}
@@ -67,7 +71,9 @@ func Staged(calls []*Call, later *shell.Command) (staging Staging, unclear *Call
 func (c *Call) adds() ([]string, bool) {
 	repo, known := c.Repo()
 	if !known || slices.ContainsFunc(c.Rest, func(word shell.Word) bool { return !word.Known() }) ||
-		slices.ContainsFunc(c.Parsed.Options, func(o shell.Option) bool { return !listed(" all update v verbose ", shell.Word(o.Name)) }) {
+		slices.ContainsFunc(c.Parsed.Options, func(o shell.Option) bool {
+			return !listed(" all update v verbose ", shell.Word(o.Name))
+		}) {
 		return nil, false
 	}
 	if len(c.Parsed.Operands) == 0 && !c.Parsed.Has("all", "update") {

@@ -64,15 +64,15 @@ func (c *Call) inspectingMode() bool {
 	case "lfs":
 		return verbs("ls-files", "status", "env", "version", "locks")
 	case "notes":
-		return verbs("", "list", "show", "get-ref") || verb == "prune" && args.Has("n")
+		return verbs("", "list", "show", "get-ref") || (verb == "prune" && args.Has("n"))
 	case "rebase", "am":
 		return args.Has("show-current-patch")
 	case "reflog":
 		return verb.Known() && (!verbs("expire", "delete", "drop", "write") || c.DryRun())
 	case "remote":
-		return verbs("", "show", "get-url") || verb == "prune" && c.DryRun()
+		return verbs("", "show", "get-url") || (verb == "prune" && c.DryRun())
 	case "replace":
-		return verb == "" && !args.Has("convert-graft-file") || args.Has("l", "list")
+		return (verb == "" && !args.Has("convert-graft-file")) || args.Has("l", "list")
 	case "rerere":
 		return verbs("status", "diff", "remaining")
 	case "sparse-checkout":
@@ -87,7 +87,7 @@ func (c *Call) inspectingMode() bool {
 	case "tag":
 		return !args.Has("delete") && (verb == "" || filters || args.Has("n", "verify"))
 	case "worktree":
-		return verb == "list" || verb == "prune" && c.DryRun()
+		return verb == "list" || (verb == "prune" && c.DryRun())
 	}
 	return c.DryRun()
 }
@@ -97,7 +97,8 @@ func (c *Call) readsConfig() bool {
 	switch {
 	case args.Has("add", "replace-all", "unset", "unset-all", "rename-section", "remove-section", "edit"):
 		return false
-	case args.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list"), verb == "get", verb == "list":
+	case args.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list"),
+		verb == "get", verb == "list":
 		return true
 	}
 	return len(args.Operands) == 1 && strings.Contains(string(verb), ".")

@@ -86,17 +86,30 @@ func (c *Call) plainLoss() *Loss {
 		return &Loss{
 			What:    "deletes untracked files, which git can't bring back",
 			Instead: "List them with `git clean -n` and remove the ones you made by name, or set them aside with `git stash -u`.",
-			options: c.present("force", "interactive", "d", "x", "X"), targets: args.Operands,
+			options: c.present("force", "interactive", "d", "x", "X"),
+			targets: args.Operands,
 		}
 	case sub == "read-tree" && args.Has("reset") && args.Has("u"),
 		sub == "checkout-index" && args.Has("force") && !args.Has("prefix", "temp"):
 		return &Loss{What: "overwrites uncommitted changes", Instead: stashFirst, options: c.present("reset", "force")}
 	case sub == "submodule" && (verb == "deinit" || verb == "update") && args.Has("force"):
-		return &Loss{What: "discards uncommitted changes in submodules", Instead: "Run it without --force.", options: []string{"force"}}
+		return &Loss{
+			What:    "discards uncommitted changes in submodules",
+			Instead: "Run it without --force.",
+			options: []string{"force"},
+		}
 	case sub == "reflog" && verb.Known():
-		return &Loss{What: "erases the record that stashes and lost commits are recovered from", Instead: "Leave it to `git gc`, which keeps recent entries.", verb: verb}
+		return &Loss{
+			What:    "erases the record that stashes and lost commits are recovered from",
+			Instead: "Leave it to `git gc`, which keeps recent entries.",
+			verb:    verb,
+		}
 	case sub == "prune", sub == "gc" && c.prunesRecent():
-		return &Loss{What: "deletes unreachable commits for good", Instead: "Run plain `git gc`, which keeps recent ones.", options: c.present("prune")}
+		return &Loss{
+			What:    "deletes unreachable commits for good",
+			Instead: "Run plain `git gc`, which keeps recent ones.",
+			options: c.present("prune"),
+		}
 	case sub == "filter-branch", sub == "filter-repo" && !args.Has("analyze"):
 		return &Loss{What: "rewrites the whole history", Instead: "Make the change in a new commit. " + askTheUser}
 	}
@@ -108,7 +121,9 @@ func (c *Call) prunesRecent() bool {
 	given, _ := c.Parsed.Value("prune")
 	expiry := string(cmp.Or(given, c.inlineConfig()["gc.pruneexpire"]))
 	return expiry == "all" || strings.HasPrefix(expiry, "0") ||
-		slices.ContainsFunc([]string{"now", "sec", "min", "hour"}, func(unit string) bool { return strings.Contains(expiry, unit) })
+		slices.ContainsFunc([]string{"now", "sec", "min", "hour"}, func(unit string) bool {
+			return strings.Contains(expiry, unit)
+		})
 }
 
 // present returns those of the options that the call has.
@@ -123,7 +138,8 @@ func (j *Judge) stash(c *Call) *Loss {
 	}
 	// Dropping what was just applied is what pop does.
 	if last := len(j.earlier) - 1; verb == "drop" && last >= 0 {
-		if applied := j.earlier[last]; applied.Subcommand == "stash" && applied.verb() == "apply" &&
+		applied := j.earlier[last]
+		if applied.Subcommand == "stash" && applied.verb() == "apply" &&
 			slices.Equal(applied.Parsed.Operands[1:], c.Parsed.Operands[1:]) && c.Follows(applied.Command) {
 			return nil
 		}
@@ -131,6 +147,7 @@ func (j *Judge) stash(c *Call) *Loss {
 	return &Loss{
 		What:    "deletes stashed work",
 		Instead: "Leave the stash, or use `git stash pop`, which drops an entry only after applying it.",
-		verb:    verb, targets: c.Parsed.Operands[1:],
+		verb:    verb,
+		targets: c.Parsed.Operands[1:],
 	}
 }

@@ -40,7 +40,11 @@ func (j *Judge) checkout(c *Call) *Loss {
 		}
 		return loss
 	case args.Has("force"):
-		return &Loss{What: "discards uncommitted changes", Instead: "Switch without --force. " + stashFirst, options: []string{"force"}}
+		return &Loss{
+			What:    "discards uncommitted changes",
+			Instead: "Switch without --force. " + stashFirst,
+			options: []string{"force"},
+		}
 	case args.Has("B"):
 		name, _ := args.Value("B")
 		return j.moveBranch(c, name, c.verb(), "B")
@@ -70,9 +74,12 @@ func (c *Call) CheckoutPaths(start shell.Word) (source shell.Word, paths []shell
 		named = shell.Word(filepath.Dir(string(named)))
 	}
 	_, err := os.Lstat(string(named.In(start)))
-	pathLike := err == nil && (named == first || named != ".") || first.ListsFiles() || strings.ContainsAny(string(first), "*?[") ||
-		strings.HasPrefix(string(first), ":") || strings.HasPrefix(string(first), ".") || strings.HasSuffix(string(first), "/") ||
-		!known && strings.Contains(filepath.Ext(string(first)), ".") && !strings.ContainsAny(filepath.Ext(string(first)), "0123456789")
+	pathLike := (err == nil && (named == first || named != ".")) ||
+		first.ListsFiles() || strings.ContainsAny(string(first), "*?[") ||
+		strings.HasPrefix(string(first), ":") || strings.HasPrefix(string(first), ".") ||
+		strings.HasSuffix(string(first), "/") ||
+		(!known && strings.Contains(filepath.Ext(string(first)), ".") &&
+			!strings.ContainsAny(filepath.Ext(string(first)), "0123456789"))
 	if pathLike && (!known || !first.Known() || repo.Commit(string(first)) == "") {
 		return "", operands
 	}
@@ -81,7 +88,11 @@ func (c *Call) CheckoutPaths(start shell.Word) (source shell.Word, paths []shell
 
 func (j *Judge) switchBranch(c *Call) *Loss {
 	if options := c.present("force", "discard-changes"); len(options) > 0 {
-		return &Loss{What: "discards uncommitted changes", Instead: "Switch without that option. " + stashFirst, options: options}
+		return &Loss{
+			What:    "discards uncommitted changes",
+			Instead: "Switch without that option. " + stashFirst,
+			options: options,
+		}
 	}
 	if name, ok := c.Parsed.Value("force-create"); ok {
 		return j.moveBranch(c, name, c.verb(), "force-create")
@@ -109,7 +120,8 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 		targets: paths,
 	}
 	atRisk := func(change git.Change) bool {
-		return change.Unstaged() || source != "" && (index && change.Staged() || change.Untracked() && source != "HEAD" && source != "@")
+		return change.Unstaged() ||
+			(source != "" && ((index && change.Staged()) || (change.Untracked() && source != "HEAD" && source != "@")))
 	}
 	changes, checked := c.changes(paths)
 	if tracked, untracked := j.setAside(c, paths); tracked {
@@ -135,7 +147,7 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 	useful := func(change git.Change) bool {
 		return change.Worktree == 'D' || change.Index == 'D' || change.Conflicted()
 	}
-	if source != "" && source != "HEAD" && source != "@" || slices.ContainsFunc(changes, useful) {
+	if (source != "" && source != "HEAD" && source != "@") || slices.ContainsFunc(changes, useful) {
 		return nil
 	}
 	return loss
@@ -149,7 +161,8 @@ func (c *Call) mayConflict() bool {
 // the tracked changes under paths, and the untracked files too.
 func (j *Judge) setAside(c *Call, paths []shell.Word) (tracked, untracked bool) {
 	covers := func(named []shell.Word) bool {
-		return slices.Contains(named, ".") || !slices.ContainsFunc(paths, func(path shell.Word) bool { return !slices.Contains(named, path) })
+		return slices.Contains(named, ".") ||
+			!slices.ContainsFunc(paths, func(path shell.Word) bool { return !slices.Contains(named, path) })
 	}
 	var added *Call
 	for _, call := range j.earlier {
@@ -157,15 +170,18 @@ func (j *Judge) setAside(c *Call, paths []shell.Word) (tracked, untracked bool) 
 		switch {
 		case call.Effect() == Inspects:
 		case call.Subcommand == "stash" && call.verb() != "" && call.verb() != "push" && args.Dashes != 0:
-			tracked, untracked = false, false
+			tracked = false
+			untracked = false
 		case !c.Follows(call.Command) || call.WorkDir() != c.WorkDir() || args.Has("patch", "staged", "keep-index"):
 		case call.Subcommand == "stash":
 			named := slices.DeleteFunc(slices.Clone(args.Operands), func(word shell.Word) bool { return word == "push" })
-			tracked, untracked = len(named) == 0 || covers(named), args.Has("include-untracked", "all")
-		case call.Subcommand == "add" && (covers(args.Operands) || len(args.Operands) == 0 && args.Has("all", "update")):
+			tracked = len(named) == 0 || covers(named)
+			untracked = args.Has("include-untracked", "all")
+		case call.Subcommand == "add" && (covers(args.Operands) || (len(args.Operands) == 0 && args.Has("all", "update"))):
 			added = call
 		case call.Subcommand == "commit" && len(args.Operands) == 0:
-			tracked, untracked = added != nil || args.Has("all"), added != nil && !added.Parsed.Has("update")
+			tracked = added != nil || args.Has("all")
+			untracked = added != nil && !added.Parsed.Has("update")
 		}
 	}
 	return tracked, untracked
@@ -174,7 +190,8 @@ func (j *Judge) setAside(c *Call, paths []shell.Word) (tracked, untracked bool) 
 // changes returns the uncommitted changes under paths, unless they can't be known.
 func (c *Call) changes(paths []shell.Word) ([]git.Change, bool) {
 	repo, known := c.Repo()
-	if !known || c.Parsed.Has("pathspec-from-file") || slices.ContainsFunc(paths, func(path shell.Word) bool { return !path.Known() }) {
+	if !known || c.Parsed.Has("pathspec-from-file") ||
+		slices.ContainsFunc(paths, func(path shell.Word) bool { return !path.Known() }) {
 		return nil, false
 	}
 	changes, err := repo.Status(shell.Strings(paths)...)
@@ -198,14 +215,15 @@ func forcedFiles(c *Call) *Loss {
 	}
 	changes, checked := c.changes(paths)
 	if checked && !slices.ContainsFunc(changes, func(change git.Change) bool {
-		return change.Staged() || change.Unstaged() || moves && change.Untracked()
+		return change.Staged() || change.Unstaged() || (moves && change.Untracked())
 	}) {
 		return nil
 	}
 	return &Loss{
 		What:    "destroys uncommitted changes in those files",
 		Instead: "Run it without --force, after committing or stashing the changes.",
-		options: []string{"force"}, targets: paths,
+		options: []string{"force"},
+		targets: paths,
 	}
 }
 
@@ -233,7 +251,8 @@ func (j *Judge) worktree(c *Call) *Loss {
 	return &Loss{
 		What:    "deletes a work tree along with its uncommitted changes",
 		Instead: "Commit or stash them there, then remove it without --force.",
-		options: []string{"force"}, targets: operands[1:],
+		options: []string{"force"},
+		targets: operands[1:],
 	}
 }
 

@@ -14,7 +14,9 @@ func (j *Judge) throughOutput(c *Call) *Loss {
 	overwrites := &Loss{What: "overwrites uncommitted changes through its output", Instead: stashFirst}
 	switch c.Subcommand {
 	case "show", "cat-file":
-		fromHistory := slices.ContainsFunc(c.Parsed.Operands, func(object shell.Word) bool { return strings.Contains(string(object), ":") })
+		fromHistory := slices.ContainsFunc(c.Parsed.Operands, func(object shell.Word) bool {
+			return strings.Contains(string(object), ":")
+		})
 		if fromHistory && c.Replaces != "" && c.anyChange([]shell.Word{c.Replaces}, git.Change.Unstaged) {
 			return overwrites
 		}
@@ -24,14 +26,18 @@ func (j *Judge) throughOutput(c *Call) *Loss {
 		}
 	case "archive":
 		paths := c.Parsed.Operands[min(1, len(c.Parsed.Operands)):]
-		if j.anyOther(func(other *shell.Command) bool { return other.Reads(c.Command) && c.unpackedInPlace(other) }) && c.anyChange(paths, git.Change.Unstaged) {
+		if j.anyOther(func(other *shell.Command) bool { return other.Reads(c.Command) && c.unpackedInPlace(other) }) &&
+			c.anyChange(paths, git.Change.Unstaged) {
 			return overwrites
 		}
 	case "ls-files":
 		if c.Parsed.Has("others", "modified") && j.anyOther(func(other *shell.Command) bool {
 			return other.Program() == "rm" && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
 		}) {
-			return &Loss{What: "lists uncommitted files for deletion, and git can't bring them back", Instead: "Remove the ones you made by name, or set them aside with `git stash -u`."}
+			return &Loss{
+				What:    "lists uncommitted files for deletion, and git can't bring them back",
+				Instead: "Remove the ones you made by name, or set them aside with `git stash -u`.",
+			}
 		}
 	}
 	return nil
@@ -44,7 +50,8 @@ func (j *Judge) anyOther(matches func(*shell.Command) bool) bool {
 // showsUncommitted reports whether a diff names no range of commits.
 func (c *Call) showsUncommitted() bool {
 	return !slices.ContainsFunc(c.Parsed.Operands, func(word shell.Word) bool {
-		return strings.Contains(string(word), "..") && !strings.Contains(string(word), "../") || strings.ContainsAny(string(word), "^~")
+		return (strings.Contains(string(word), "..") && !strings.Contains(string(word), "../")) ||
+			strings.ContainsAny(string(word), "^~")
 	})
 }
 
@@ -69,5 +76,6 @@ func (c *Call) unpackedInPlace(command *shell.Command) bool {
 	}
 	args := shell.TarArgs(command.Args[1:])
 	into, _ := args.Value("directory")
-	return args.Has("extract") && !args.Has("to-stdout", "keep-old-files") && (into == "" || into == ".") && command.Dir == c.WorkDir()
+	return args.Has("extract") && !args.Has("to-stdout", "keep-old-files") &&
+		(into == "" || into == ".") && command.Dir == c.WorkDir()
 }

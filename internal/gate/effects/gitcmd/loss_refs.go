@@ -21,21 +21,22 @@ func (j *Judge) branch(c *Call) *Loss {
 	case args.Has("remotes"):
 		// A remote-tracking branch comes back with the next fetch.
 		return nil
-	case args.Has("D") || args.Has("delete") && args.Has("force"):
+	case args.Has("D") || (args.Has("delete") && args.Has("force")):
 		if j.listedAsMerged(operands) || j.allKept(c, heads, operands) {
 			return nil
 		}
 		return &Loss{
 			What:    "deletes a branch that may hold commits which are neither merged nor pushed",
 			Instead: "Use `git branch -d`, which refuses to lose commits, or push the branch first.",
-			options: c.present("D", "delete", "force"), targets: operands,
+			options: c.present("D", "delete", "force"),
+			targets: operands,
 		}
 	case args.Has("delete"):
 		for _, name := range operands {
 			j.gone = append(j.gone, heads+string(name))
 		}
 	case len(operands) == 0:
-	case args.Has("M", "C") || args.Has("move", "copy") && args.Has("force"):
+	case args.Has("M", "C") || (args.Has("move", "copy") && args.Has("force")):
 		last := len(operands) - 1
 		if last == 0 && operands[0] == c.currentBranch() && !slices.ContainsFunc(j.earlier, (*Call).switches) {
 			return nil
@@ -49,7 +50,8 @@ func (j *Judge) branch(c *Call) *Loss {
 
 // listedAsMerged reports whether the names can only come from git's own list of merged branches.
 func (j *Judge) listedAsMerged(names []shell.Word) bool {
-	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") && !slices.ContainsFunc(names, shell.Word.Known)
+	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") &&
+		!slices.ContainsFunc(names, shell.Word.Known)
 }
 
 func (c *Call) switches() bool { return c.Subcommand == "checkout" || c.Subcommand == "switch" }
@@ -63,8 +65,10 @@ func (j *Judge) tag(c *Call) *Loss {
 		return nil
 	}
 	return &Loss{
-		What: "removes a tag that may be all that holds its commits", Instead: "Keep them with `git branch NAME TAG` first.",
-		options: c.present("delete", "force"), targets: operands,
+		What:    "removes a tag that may be all that holds its commits",
+		Instead: "Keep them with `git branch NAME TAG` first.",
+		options: c.present("delete", "force"),
+		targets: operands,
 	}
 }
 
@@ -82,8 +86,10 @@ func (j *Judge) updateRef(c *Call) *Loss {
 		return nil
 	}
 	return &Loss{
-		What: "moves or deletes a ref that may be all that holds its commits", Instead: "Use `git branch -d`, which refuses to lose commits.",
-		options: c.present("d", "stdin"), targets: []shell.Word{ref},
+		What:    "moves or deletes a ref that may be all that holds its commits",
+		Instead: "Use `git branch -d`, which refuses to lose commits.",
+		options: c.present("d", "stdin"),
+		targets: []shell.Word{ref},
 	}
 }
 
@@ -118,13 +124,15 @@ func (j *Judge) fetch(c *Call) *Loss {
 			target = heads + target
 		}
 		prunes := c.Parsed.Has("prune") && strings.Contains(target, "*")
-		if !plus && !prunes && !c.Parsed.Has("force") || !strings.HasPrefix(target, heads) {
+		if (!plus && !prunes && !c.Parsed.Has("force")) || !strings.HasPrefix(target, heads) {
 			continue
 		}
 		if strings.Contains(target, "*") || !j.kept(c, shell.Word(target), "") {
 			return &Loss{
 				What:    "overwrites or deletes a local branch whose commits may be neither merged nor pushed",
-				Instead: "Run plain `git fetch`, then merge or rebase.", options: c.present("force", "prune"), targets: []shell.Word{refspec},
+				Instead: "Run plain `git fetch`, then merge or rebase.",
+				options: c.present("force", "prune"),
+				targets: []shell.Word{refspec},
 			}
 		}
 	}
@@ -149,7 +157,8 @@ func (j *Judge) rebase(c *Call) *Loss {
 	}
 	return &Loss{
 		What:    "drops commits that are neither merged nor pushed",
-		Instead: "Use `git revert`, or keep them with `git branch backup` first.", options: []string{"onto"},
+		Instead: "Use `git revert`, or keep them with `git branch backup` first.",
+		options: []string{"onto"},
 	}
 }
 
@@ -178,7 +187,9 @@ func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
 	refs, err := repo.Refs()
 	if err != nil {
 		// A repository that the line itself creates holds no earlier work.
-		return slices.ContainsFunc(j.earlier, func(call *Call) bool { return call.Subcommand == "init" && call.WorkDir() == c.WorkDir() })
+		return slices.ContainsFunc(j.earlier, func(call *Call) bool {
+			return call.Subcommand == "init" && call.WorkDir() == c.WorkDir()
+		})
 	}
 	if j.committedInLine(c, ref) {
 		return false
@@ -207,7 +218,8 @@ func (j *Judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 		}
 	}
 	if next != "" {
-		holders, targets = append(holders, next), append(targets, next)
+		holders = append(holders, next)
+		targets = append(targets, next)
 	}
 	if repo.Reachable(commit, holders) {
 		return true
@@ -245,7 +257,7 @@ func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
 
 // copies reports whether a call gives a branch's tip a second name that stays.
 func (j *Judge) copies(c *Call, name shell.Word) bool {
-	if c.Subcommand != "branch" && c.Subcommand != "tag" || len(c.Parsed.Options) > 0 || c.verb() == "" ||
+	if (c.Subcommand != "branch" && c.Subcommand != "tag") || len(c.Parsed.Options) > 0 || c.verb() == "" ||
 		slices.Contains(j.gone, heads+string(c.verb())) || slices.Contains(j.gone, tags+string(c.verb())) {
 		return false
 	}

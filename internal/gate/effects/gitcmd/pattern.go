@@ -21,7 +21,8 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 	}
 	for _, option := range wanted.Parsed.Options {
 		if !slices.ContainsFunc(c.Parsed.Options, func(given shell.Option) bool {
-			return shell.Word(spelling(option.Name)).Matches(shell.Word(spelling(given.Name))) && (option.Value == "" || option.Value.Matches(given.Value))
+			return shell.Word(spelling(option.Name)).Matches(shell.Word(spelling(given.Name))) &&
+				(option.Value == "" || option.Value.Matches(given.Value))
 		}) {
 			return false
 		}
@@ -34,7 +35,9 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 func (c *Call) Without(pattern shell.Pattern) (rest *Call, others bool) {
 	without := *c
 	if named, ok := Parse(&shell.Command{Args: pattern}); ok {
-		without.Parsed.Options = slices.DeleteFunc(slices.Clone(c.Parsed.Options), func(given shell.Option) bool { return named.names(given.Name) })
+		without.Parsed.Options = slices.DeleteFunc(slices.Clone(c.Parsed.Options), func(given shell.Option) bool {
+			return named.names(given.Name)
+		})
 	}
 	return &without, len(without.Parsed.Options) > 0
 }
@@ -71,7 +74,8 @@ func (l *Loss) ExcusedBy(pattern shell.Pattern) bool {
 		return slices.ContainsFunc(allowed.Rest, func(own shell.Word) bool { return own.Matches(word) })
 	}
 	if slices.ContainsFunc(l.targets, named) {
-		return !slices.ContainsFunc(l.targets, func(target shell.Word) bool { return !named(target) }) && (l.verb == "--" || l.verb == "" || named(l.verb))
+		return !slices.ContainsFunc(l.targets, func(target shell.Word) bool { return !named(target) }) &&
+			(l.verb == "--" || l.verb == "" || named(l.verb))
 	}
 	if l.verb != "" {
 		return named(l.verb)

@@ -49,7 +49,7 @@ func (j *Judge) push(c *Call) *Loss {
 	}
 	for _, refspec := range c.refspecs() {
 		name, sourceless := strings.CutPrefix(string(refspec), ":")
-		if (c.Parsed.Has("delete") || sourceless && name != "") && !j.remoteRefKept(c, shell.Word(name)) {
+		if (c.Parsed.Has("delete") || (sourceless && name != "")) && !j.remoteRefKept(c, shell.Word(name)) {
 			loss.What = "deletes a remote branch that may hold unmerged commits"
 			loss.Instead = "Merge it and fetch first. " + askTheUser
 			loss.options = c.present("delete", deletingRefspec)
@@ -71,7 +71,10 @@ func (j *Judge) remoteRefKept(c *Call, name shell.Word) bool {
 	if err != nil || slices.Contains(repo.Trunks(), heads+branch) {
 		return false
 	}
-	for _, ref := range []string{remotes + string(c.verb()) + "/" + branch, tags + strings.TrimPrefix(string(name), tags)} {
+	for _, ref := range []string{
+		remotes + string(c.verb()) + "/" + branch,
+		tags + strings.TrimPrefix(string(name), tags),
+	} {
 		if tip, ok := refs[ref]; ok {
 			j.gone = append(j.gone, ref)
 			return j.savedInLine(c, c.verb()+"/"+shell.Word(branch)) || j.held(repo, refs, tip, "")

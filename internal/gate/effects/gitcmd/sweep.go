@@ -44,7 +44,8 @@ func (c *Call) Sweeps() []string {
 		if len(paths) == 0 {
 			paths = []shell.Word{":/"}
 		}
-		if differing("HEAD"); args.Has("include-untracked", "all") {
+		differing("HEAD")
+		if args.Has("include-untracked", "all") {
 			ask("ls-files", "-z", "--full-name", "--others", "--exclude-standard")
 		}
 	case "restore":
@@ -52,7 +53,8 @@ func (c *Call) Sweeps() []string {
 			differing(source)
 		}
 	case "checkout":
-		if source, paths = c.CheckoutPaths(c.Dir); len(paths) > 0 {
+		source, paths = c.CheckoutPaths(c.Dir)
+		if len(paths) > 0 {
 			differing(source)
 		}
 	case "rm":

@@ -95,7 +95,8 @@ func grammar(subcommand shell.Word) shell.Grammar {
 	case "read-tree":
 		return "reset u m n|dry-run prefix= index-output="
 	case "rebase":
-		return mergeOptions + "onto= x|exec= C= whitespace= empty= r|rebase-merges? root continue abort skip quit show-current-patch"
+		return mergeOptions +
+			"onto= x|exec= C= whitespace= empty= r|rebase-merges? root continue abort skip quit show-current-patch"
 	case "reflog":
 		return "n|dry-run expire= expire-unreachable="
 	case "remote":
