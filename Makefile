@@ -51,7 +51,7 @@ dist:
 
 generate: build
 	bin/harness schema >docs/harness.schema.json
-	go test ./internal/host -run TestTheDocsTable -update
+	go test ./internal/host ./internal/gate/rules -run TestTheDocsTable -update
 
 $(lint_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)

@@ -6,11 +6,13 @@ import (
 	"debug/elf"
 	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -60,4 +62,30 @@ func TestByGoInstall(t *testing.T) {
 	build(t, work.Root, `GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)" GOMODCACHE="$PWD/modules" go install -modcacherw `+module+"/cmd/harness@main",
 		"GOBIN="+work.Path("bin"), "GOPRIVATE="+module, "GONOSUMDB=*", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+work.Path("repo")+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module)
 	mainJob(t, p, work.Path("bin"))
+}
+
+// TestTheKindInTheArchitecturePage builds harness with that page's two Go files added, and nothing else changed.
+func TestTheKindInTheArchitecturePage(t *testing.T) {
+	p, work := project(t), scratch.New(t)
+	page := scratch.In(t, scratch.Module()).Read("docs/architecture.md")
+	added := map[string]string{}
+	for _, file := range regexp.MustCompile("(?s)is `([\\w/]+\\.go)`:\n\n```go\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		work.Write(file[1], file[2])
+		added[file[1]] = work.Path(file[1])
+	}
+	work.Write("overlay.json", string(jsonedit.Set(nil, "Replace", added)))
+	build(t, scratch.Module(), `go build -buildvcs=false -overlay "$OUT/overlay.json" -o "$OUT/bin/" ./cmd/harness`, "OUT="+work.Root, "CGO_ENABLED=0")
+
+	p.Write("harness.yaml", "version: 1\ngates: [{name: keep, kind: no-delete, paths: [file]}]\n")
+	since := p.Sh("PATH='" + work.Path("bin") + `':$PATH; harness apply; git add .; git commit -qm wire
+		harness config set gates.keep.paths '[file, other]'; harness diff --since HEAD --fail-on loosens`)
+	if !strings.Contains(since, "tightens") {
+		t.Errorf("another path doesn't tighten:\n%s", since)
+	}
+	remove, change := bash("rm file"), bash("echo two >file")
+	claude(t, p, inOrder(remove, change))
+	remove.refusedBy(t, "keep")
+	if got := p.Read("file"); got != "two\n" {
+		t.Errorf("the file holds %q", got)
+	}
 }

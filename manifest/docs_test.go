@@ -30,7 +30,8 @@ func pages(tb testing.TB) map[string]string {
 	tb.Helper()
 	root, texts := scratch.In(tb, scratch.Module()), map[string]string{}
 	names, _ := fs.Glob(os.DirFS(root.Root), "docs/*.md")
-	for _, name := range append(names, "README.md") {
+	kinds, _ := fs.Glob(os.DirFS(root.Root), "docs/gates/*.md")
+	for _, name := range slices.Concat(names, kinds, []string{"README.md"}) {
 		texts[name] = root.Read(name)
 	}
 	return texts

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -79,23 +78,6 @@ func isolate(dir string, programs []Program) error {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	return err
-}
-
-// Module returns the root of this checkout.
-func Module() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
-// Shared returns a path in the folder of third-party data beside the checkout,
-// or skips the test where that is absent.
-func Shared(tb testing.TB, name string) string {
-	tb.Helper()
-	path := filepath.Join(Module(), "..", "shared", name)
-	if _, err := os.Stat(path); err != nil {
-		tb.Skipf("needs third-party data that is not part of this repository: %s", name)
-	}
-	return path
 }
 
 // Failer is the part of a test that a Project needs, which property tests also have.
