@@ -57,7 +57,7 @@ func TestTheDocsTableIsTheAdapters(t *testing.T) {
 func TestSharedCodeNamesNoHost(t *testing.T) {
 	for _, h := range hosts.All() {
 		name := string(h.Name())
-		mention := regexp.MustCompile(`(?i)manifest\.` + name + `|"` + name + `"`)
+		mention := regexp.MustCompile(`(?i)manifest\.` + name + `\b|"` + name + `"`)
 		for file, text := range scratch.Sources(t) {
 			inAdapter := strings.HasPrefix(file, "internal/host/") && strings.Count(file, "/") > 2
 			if mention.MatchString(text) && !inAdapter && !strings.HasPrefix(file, "manifest/") {
