@@ -167,3 +167,26 @@ func TestOpaque(t *testing.T) {
 		t.Error("a file tool is opaque")
 	}
 }
+
+func TestASetWithoutPathsHasEveryFile(t *testing.T) {
+	p := project(t)
+	for _, c := range []struct {
+		line string
+		set  effects.FileSet
+		want string
+	}{
+		{"echo x >src/a", effects.FileSet{}, "src/a"},
+		{"rm -r src", effects.FileSet{}, "src/a"},
+		{"echo x >src/a", effects.FileSet{Except: []manifest.Glob{"src"}}, ""},
+		{"echo x >src/a", effects.FileSet{Paths: []manifest.Glob{"old"}}, ""},
+		{"echo x >../outside", effects.FileSet{}, ""},
+	} {
+		files, err := ofLine(p, c.line).Files()
+		if err != nil || len(files) != 1 {
+			t.Fatalf("%s: %v, %v", c.line, files, err)
+		}
+		if got, _ := files[0].Reaches(c.set); got != c.want {
+			t.Errorf("%s reaches %q of %+v, want %q", c.line, got, c.set, c.want)
+		}
+	}
+}

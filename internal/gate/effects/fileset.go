@@ -10,22 +10,16 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// FileSet is the files of a project that a gate is about.
+// FileSet is the files of a project that a gate is about. Without Paths it has every file but those in Except, as a
+// gate whose paths are optional does.
 type FileSet struct{ Paths, Except []manifest.Glob }
-
-// OrAll returns the set, for a gate whose paths stand for every file when there are none.
-func (s FileSet) OrAll() FileSet {
-	if len(s.Paths) == 0 {
-		s.Paths = []manifest.Glob{"*"}
-	}
-	return s
-}
 
 // Has reports whether a file is in the set.
 func (s FileSet) Has(name content.Path) bool { return s.has(string(name), false) }
 
 func (s FileSet) has(name string, isDir bool) bool {
-	return glob.Match(s.Paths, name, isDir) && !glob.Match(s.Except, name, isDir)
+	isListed := len(s.Paths) == 0 || glob.Match(s.Paths, name, isDir)
+	return isListed && !glob.Match(s.Except, name, isDir)
 }
 
 // Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it.

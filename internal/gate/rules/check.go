@@ -32,7 +32,7 @@ type checkRule struct{ *manifest.CheckGate }
 func (r checkRule) Job() Job { return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout} }
 
 func (r checkRule) files() effects.FileSet {
-	return effects.FileSet{Paths: r.Paths, Except: r.Except}.OrAll()
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}
 }
 
 // log is part of the stored format: another definition would lose the record of all runs.

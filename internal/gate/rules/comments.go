@@ -42,7 +42,7 @@ func (r commentsRule) keysFile(root string) string {
 }
 
 func (r commentsRule) covers(file content.Path) bool {
-	return effects.FileSet{Paths: r.Paths, Except: r.Except}.OrAll().Has(file)
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}.Has(file)
 }
 
 // syntaxOf returns how a file's comments are found, or nil if the gate doesn't read it.
