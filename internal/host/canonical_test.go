@@ -64,3 +64,28 @@ func TestAHooksOptionsKeepTheirKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathThatIsNoStringIsUnreadable(t *testing.T) {
+	for _, c := range []struct {
+		host      manifest.Host
+		tool, key string
+	}{
+		{manifest.Claude, "Read", "file_path"},
+		{manifest.Codex, "view_image", "path"},
+		{manifest.Gemini, "write_file", "file_path"},
+		{manifest.Copilot, "view", "path"},
+		{manifest.Cursor, "Read", "path"},
+		{manifest.Cursor, "Write", "file_path"},
+	} {
+		for _, value := range []string{`[".env"]`, `{"a": 1}`, `7`} {
+			h, _ := hosts.Named(c.host)
+			input := host.Input{
+				"tool_name":  gjson.Parse(strconv.Quote(c.tool)),
+				"tool_input": gjson.Parse(fmt.Sprintf(`{%q: %s}`, c.key, value)),
+			}
+			if ev, err := h.Read(event.BeforeTool, input); err == nil {
+				t.Errorf("%s %s: %s was read as %q", c.host, c.tool, value, ev.Call.Paths)
+			}
+		}
+	}
+}

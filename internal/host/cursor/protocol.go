@@ -69,7 +69,8 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 }
 
 func callOf(tool string, input gjson.Result) event.Call {
-	file, _ := event.InputOf(input, inputKeys...).Text("file_path") // a call without one is refused as unreadable
+	// A path that isn't a string counts as none, which makes the call unreadable.
+	file := host.Input(input.Map()).First("file_path", "path", "target_file", "target_notebook").Str
 	paths := []string{file}
 	switch tool {
 	case "Shell":
