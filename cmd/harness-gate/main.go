@@ -7,6 +7,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"syscall"
 
 	_ "github.com/harness/harness/cmd/harness-gate/internal/stack" // for its init
@@ -16,6 +17,12 @@ import (
 
 func main() {
 	if gate.Serve(os.Args[1:]) {
+		return
+	}
+	// Apply and doctor, of any release, ask this to tell a gate binary from a damaged file. The answer must not depend on
+	// the harness beside it.
+	if slices.Equal(os.Args[1:], []string{"version", "--json"}) {
+		fmt.Printf("{\n  \"version\": %q\n}\n", release.Version)
 		return
 	}
 	harness, err := release.Harness()
