@@ -2,14 +2,12 @@ package install
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/harness/harness/internal/apply/gatebin"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -26,7 +24,8 @@ type ApplyOptions struct {
 	// written in the same transaction.
 	Edit func(*manifest.Manifest) ([]byte, error)
 	// Harness is the harness program that supplies the gate binary, where this machine has none or an older one. It must
-	// be of this release or a later one. By default it is looked up on PATH.
+	// be of this release or a later one. By default it is looked up on PATH. A gate binary that answers with this
+	// release's version stays, even with Force: only harness itself has the bytes to compare it with.
 	Harness string
 	// Project is the root in which the hosts' trust and switches are checked. By default, it is the site's.
 	Project string
@@ -43,17 +42,14 @@ type Applied struct {
 }
 
 // Apply does all that `harness apply` does: it checks the site's manifest, lays down the gate binary, and writes the
-// hosts' files, the launcher and the snapshot as one transaction. The site's root may be any path to the project.
+// hosts' files, the launcher and the snapshot as one transaction.
 //
 // With an error, no file of the project has changed. Where something stands in the way of a sound manifest, as drift
 // does, the result comes with the error, and has the plan that wasn't written.
 func Apply(site Site, options ApplyOptions) (*Applied, error) {
-	if site.Scope != project.User {
-		root, err := filepath.Abs(site.Root)
-		if err != nil {
-			return nil, err
-		}
-		site.Root = disk.Resolve(root)
+	site, err := project.Resolve(site)
+	if err != nil {
+		return nil, err
 	}
 	edit, warnings, err := validate.ForApply(site, options.Update, options.Edit)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
@@ -68,5 +70,19 @@ func TestApplyFailsOnDriftAndOnAFaultyManifest(t *testing.T) {
 	applied, err = Apply(Site{Root: p.Root}, ApplyOptions{Options: Options{Force: true}})
 	if applied != nil || finding.From(err)[0].ID != finding.MissingScript {
 		t.Errorf("a missing script gave %v", err)
+	}
+}
+
+func TestApplyTakesEachScope(t *testing.T) {
+	p := onNewMachine(t)
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	p.Sh(`mkdir "$XDG_CONFIG_HOME/harness"; cp harness.yaml "$XDG_CONFIG_HOME/harness"; cp harness.yaml harness.local.yaml`)
+	for scope, site := range map[string]Site{"": Shared.At(p.Root), "--local": Local.At(p.Root), "--user": User.At("")} {
+		_, err := Apply(site, ApplyOptions{})
+		must(t, err)
+		if out := p.Sh("harness apply --json " + scope); gjson.Get(out, "files").Raw != "[]" {
+			t.Errorf("apply %s still had work: %s", scope, out)
+		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 // CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other
 // project.
 //
-// Deprecated: [Apply] and [PlanApply] make this check itself.
+// Deprecated: [Apply] and [PlanApply] make this check themselves.
 func CheckRoot(site Site) error { return hosts.CheckRoot(site) }
 
 // PlanEdit plans to change only the manifest.

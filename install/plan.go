@@ -14,9 +14,20 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// Site is where one scope keeps its manifest. Site{Root: dir} is the project in
-// dir, an absolute path without links.
+// Site is where one scope keeps its manifest: a Root and a [Scope]. Site{Root: dir} is the project in dir. [Apply] and
+// package verify take any path for it, and the functions that plan need an absolute one without links.
 type Site = project.Site
+
+// Scope says whom a manifest is for. Its method At returns its site for the project at an absolute path, as in
+// Local.At(dir) or User.At("").
+type Scope = project.Scope
+
+// The scopes: everyone in a project, one person in it (--local), and one person everywhere (--user).
+const (
+	Shared Scope = project.Shared
+	Local  Scope = project.Local
+	User   Scope = project.User
+)
 
 // Options are the permissions that a person gives on the command line.
 type Options struct {

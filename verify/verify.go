@@ -6,11 +6,15 @@
 package verify
 
 import (
+	"path/filepath"
+
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/check/contracts"
 	"github.com/harness/harness/internal/check/doctor"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -41,19 +45,55 @@ func FindingsOf(err error) Findings { return finding.From(err) }
 
 // Validate checks a site's manifest against its hosts and its files. It returns the manifest unless that can't be read
 // whole.
-func Validate(site install.Site) (*manifest.Manifest, Findings) { return validate.Site(site) }
+func Validate(site install.Site) (*manifest.Manifest, Findings) {
+	if err := resolve(&site); err != nil {
+		return nil, FindingsOf(err)
+	}
+	return validate.Site(site)
+}
 
 // Contracts returns where files break the manifest's contracts, and the sections that differ from their sources.
-func Contracts(site install.Site, m *manifest.Manifest) Findings { return contracts.Check(site, m) }
+func Contracts(site install.Site, m *manifest.Manifest) Findings {
+	if err := resolve(&site); err != nil {
+		return FindingsOf(err)
+	}
+	return contracts.Check(site, m)
+}
 
 // Package returns what is wrong with the files that the wiring depends on, and which of them wouldn't reach a clone.
-func Package(site install.Site, m *manifest.Manifest) Findings { return validate.Package(site, m) }
+func Package(site install.Site, m *manifest.Manifest) Findings {
+	if err := resolve(&site); err != nil {
+		return FindingsOf(err)
+	}
+	return validate.Package(site, m)
+}
 
 // Doctor returns what would keep anyone's hooks, and the site's gates, from firing for an agent that is started in dir,
 // in the project at root. It needs no manifest. For a project's own site, it also checks the person's other scopes.
-func Doctor(site install.Site, root, dir string) Findings { return doctor.Check(site, root, dir) }
+func Doctor(site install.Site, root, dir string) Findings {
+	if err := resolve(&site, &root, &dir); err != nil {
+		return FindingsOf(err)
+	}
+	return doctor.Check(site, root, dir)
+}
 
 // RunHooks runs the manifest's own hooks on a sample event, in the project at root.
 func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
+	if err := resolve(&site, &root); err != nil {
+		return FindingsOf(err)
+	}
 	return doctor.RunHooks(site, root, m)
+}
+
+// resolve makes a site's root and some folders absolute, with their links resolved, as the checks need them.
+func resolve(site *install.Site, folders ...*string) (err error) {
+	for _, folder := range folders {
+		absolute, err := filepath.Abs(*folder)
+		if err != nil {
+			return err
+		}
+		*folder = disk.Resolve(absolute)
+	}
+	*site, err = project.Resolve(*site)
+	return err
 }

@@ -58,6 +58,16 @@ func (s Scope) At(root string) Site {
 	return Site{root, s}
 }
 
+// Resolve returns a site whose root may be any path to a project, with that root absolute and its links resolved. A
+// person's own site has no project, and stays as it is.
+func Resolve(site Site) (Site, error) {
+	if site.Scope == User {
+		return site, nil
+	}
+	root, err := filepath.Abs(site.Root)
+	return Site{disk.Resolve(root), site.Scope}, err
+}
+
 // Applied returns the sites that are in force in the project at root, its own first.
 func Applied(root string) []Site {
 	return slices.DeleteFunc([]Site{Shared.At(root), Local.At(root), User.At(root)}, func(s Site) bool {
