@@ -49,7 +49,7 @@ type WorkflowStatus struct {
 // StepStatus is where a step stands.
 type StepStatus struct {
 	Derived
-	workflow.Standing
+	workflow.Status
 }
 
 // sites returns every scope that has been applied, unless the person named one.
@@ -144,7 +144,7 @@ func (a App) Progress() (Status, error) {
 			each.Fault = err.Error()
 		}
 		for _, step := range progress {
-			each.Steps = append(each.Steps, StepStatus{derivedFrom(step.Step), step.Standing})
+			each.Steps = append(each.Steps, StepStatus{derivedFrom(step.Step), step.Status})
 		}
 		status.Workflows = append(status.Workflows, each)
 	}

@@ -127,9 +127,9 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	world := engine.Live(a.root)
 	seen := workflow.NewTracker(world, workflow.LatestSession(world))
 	for _, need := range step.Requires {
-		if standing, _ := seen.Standing(need, workflow.Target{}); standing.Open() && step.GateMode() == manifest.Block {
+		if status, _ := seen.Status(need, workflow.Target{}); status.Open() && step.GateMode() == manifest.Block {
 			return Approval{}, finding.Refusal{finding.StepOwed.In("",
-				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), standing), "see `harness status`")}
+				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), status), "see `harness status`")}
 		}
 	}
 	tracker := a.ownTracker()

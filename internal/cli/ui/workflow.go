@@ -25,8 +25,8 @@ func (p Printer) workflows(status app.Status) {
 				row[2].text += "; mode " + string(s.Mode)
 			}
 			rows = append(rows, row)
-			if s.Grounds() != "" {
-				rows = append(rows, []span{{}, {}, {styles[s.State], s.Grounds()}})
+			if s.Why() != "" {
+				rows = append(rows, []span{{}, {}, {styles[s.State], s.Why()}})
 			}
 		}
 		p.table(rows)

@@ -107,7 +107,7 @@ func (l lineBefore) pushed(gitRuns []*gitcmd.Call) (subject, *engine.Objection) 
 		_, err = tree.Now()
 	}
 	if err != nil {
-		return workTreeOnly, nil // asking for a need's standing fails in the same way
+		return workTreeOnly, nil // asking for a need's status fails in the same way
 	}
 	head, hasHead := tree.At("HEAD")
 	staging, unclear := gitcmd.Staged(gitRuns, l.attempt.command)

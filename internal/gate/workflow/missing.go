@@ -16,8 +16,8 @@ type missingSteps struct {
 }
 
 type missingStep struct {
-	step     *Step
-	standing Standing
+	step   *Step
+	status Status
 	// uncommitted are files in which a commit to be pushed differs from a work tree that is proved.
 	uncommitted []content.Path
 }
@@ -54,11 +54,11 @@ func (m *missingSteps) check(need *Step, on subject, provedInLine bool) error {
 }
 
 func (m *missingSteps) addIfOpen(need *Step, target Target, uncommitted []content.Path) (bool, error) {
-	standing, err := m.tracker.Standing(need, target)
-	if standing.Open() {
-		m.steps = append(m.steps, missingStep{need, standing, uncommitted})
+	status, err := m.tracker.Status(need, target)
+	if status.Open() {
+		m.steps = append(m.steps, missingStep{need, status, uncommitted})
 	}
-	return standing.Open(), err
+	return status.Open(), err
 }
 
 // list returns a line for each missing step, and for the open steps that those need in turn. Without any, it returns
@@ -75,8 +75,8 @@ func (m *missingSteps) list() string {
 			fmt.Fprintf(&text, "\n- %s: not proved on the commit that would be pushed, which differs from the work tree in %s. "+
 				"Make the two agree: commit, ignore or remove those files, or check that commit out with a clean work tree; "+
 				"if the step is then still owed, %s.", s.Name, content.Named(missing.uncommitted), s.howTo())
-		case missing.standing.Open() && !s.TurnEnd:
-			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, missing.standing, s.howTo())
+		case missing.status.Open() && !s.TurnEnd:
+			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, missing.status, s.howTo())
 		default:
 			continue
 		}
@@ -94,7 +94,7 @@ func (m *missingSteps) lookUp(s *Step) missingStep {
 	}
 	found := missingStep{step: s}
 	if slices.ContainsFunc(m.steps, func(missing missingStep) bool { return slices.Contains(missing.step.Before(), s) }) {
-		found.standing, _ = m.tracker.Standing(s, m.target) // without it, the list is only shorter
+		found.status, _ = m.tracker.Status(s, m.target) // without it, the list is only shorter
 	}
 	return found
 }

@@ -85,8 +85,8 @@ func (r proofRule) observeCall(f *engine.Facts, outcome *engine.Outcome, s *Step
 	if flaw == "" || run.Failure != "" || s.IsGoal() {
 		return nil
 	}
-	standing, err := tracker.Standing(s, Target{})
-	if standing.Open() {
+	status, err := tracker.Status(s, Target{})
+	if status.Open() {
 		outcome.TellModel(s.didNotCount(flaw))
 	}
 	return err

@@ -46,24 +46,24 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 // Progress is a step with where it stands.
 type Progress struct {
 	*Step
-	Standing
+	Status
 }
 
 // Progress returns where each step of a workflow stands in the work tree.
 func (t *Tracker) Progress(w *Workflow) ([]Progress, error) {
 	var all []Progress
 	for _, s := range w.Steps {
-		standing, err := t.Standing(s, Target{})
-		if err == nil && standing.Open() && s.IsGoal() {
-			standing, err = t.standingOfNeeds(s, Target{})
-			if !standing.Open() {
-				standing.State = Ready
+		status, err := t.Status(s, Target{})
+		if err == nil && status.Open() && s.IsGoal() {
+			status, err = t.statusOfNeeds(s, Target{})
+			if !status.Open() {
+				status.State = Ready
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, Progress{s, standing})
+		all = append(all, Progress{s, status})
 	}
 	return all, nil
 }

@@ -76,53 +76,53 @@ func (t *Tracker) IsFor(s *Step, target Target) bool {
 	return matches
 }
 
-// Standing returns where a step stands.
-func (t *Tracker) Standing(s *Step, target Target) (standing Standing, err error) {
+// Status returns where a step stands.
+func (t *Tracker) Status(s *Step, target Target) (status Status, err error) {
 	if t.Assumed != nil {
-		return t.assumedStanding(s), nil
+		return t.assumedStatus(s), nil
 	}
 	if !t.IsFor(s, target) {
-		return Standing{State: Unneeded, Reason: "it is for other branches"}, nil
+		return Status{State: Unneeded, Reason: "it is for other branches"}, nil
 	}
 	switch {
 	case s.TurnEnd:
-		standing, err = t.standingOfNeeds(s, target)
+		status, err = t.statusOfNeeds(s, target)
 	case s.Tied():
-		standing, err = t.standingOnContent(s, target)
+		status, err = t.statusOnContent(s, target)
 	default:
-		standing = t.standingInTime(s)
+		status = t.statusInTime(s)
 	}
-	if err != nil || !standing.Open() {
-		return standing, err
+	if err != nil || !status.Open() {
+		return status, err
 	}
 	if t.untouched(s, target) {
-		return Standing{State: Unneeded, Reason: "its paths don't differ from the default branch"}, nil
+		return Status{State: Unneeded, Reason: "its paths don't differ from the default branch"}, nil
 	}
 	// A step that can't be recorded could never be done.
-	return standing, t.logOf(s).Usable()
+	return status, t.logOf(s).Usable()
 }
 
-// assumedStanding takes the end of a turn for done once the steps that it needs are.
-func (t *Tracker) assumedStanding(s *Step) Standing {
+// assumedStatus takes the end of a turn for done once the steps that it needs are.
+func (t *Tracker) assumedStatus(s *Step) Status {
 	waits := slices.ContainsFunc(s.Requires, func(need *Step) bool { return !t.Assumed[need.Rule()] })
 	if t.Assumed[s.Rule()] || (s.TurnEnd && !waits) {
-		return Standing{State: Done}
+		return Status{State: Done}
 	}
-	return Standing{State: Owed}
+	return Status{State: Owed}
 }
 
-// standingOfNeeds is Done once the steps that s needs are.
-func (t *Tracker) standingOfNeeds(s *Step, target Target) (Standing, error) {
+// statusOfNeeds is Done once the steps that s needs are.
+func (t *Tracker) statusOfNeeds(s *Step, target Target) (Status, error) {
 	for _, need := range s.Requires {
-		if standing, err := t.Standing(need, target); err != nil || standing.Open() {
-			return Standing{State: Owed, Reason: "it waits for " + string(need.Name)}, err
+		if status, err := t.Status(need, target); err != nil || status.Open() {
+			return Status{State: Owed, Reason: "it waits for " + string(need.Name)}, err
 		}
 	}
-	return Standing{State: Done}, nil
+	return Status{State: Done}, nil
 }
 
-// standingInTime goes by the latest run within the step's valid_for.
-func (t *Tracker) standingInTime(s *Step) Standing {
+// statusInTime goes by the latest run within the step's valid_for.
+func (t *Tracker) statusInTime(s *Step) Status {
 	isValid := func(r proof.Record) bool {
 		if r.Session == "" {
 			return !r.Time.Before(t.Session.Started)
@@ -136,19 +136,19 @@ func (t *Tracker) standingInTime(s *Step) Standing {
 	}
 	records := t.logOf(s).Records()
 	if at := slices.IndexFunc(records, isValid); at >= 0 {
-		return standingOf(records[at])
+		return statusOf(records[at])
 	}
 	if len(records) > 0 && records[0].Failure == "" {
-		return Standing{State: Stale, Reason: whyStale}
+		return Status{State: Stale, Reason: whyStale}
 	}
-	return Standing{State: Owed}
+	return Status{State: Owed}
 }
 
-func standingOf(r proof.Record) Standing {
+func statusOf(r proof.Record) Status {
 	if r.Failure != "" {
-		return Standing{State: Owed, Reason: r.Failure}
+		return Status{State: Owed, Reason: r.Failure}
 	}
-	return Standing{State: Done}
+	return Status{State: Done}
 }
 
 func (t *Tracker) contentOf(target Target) (content.Content, error) {
@@ -158,34 +158,34 @@ func (t *Tracker) contentOf(target Target) (content.Content, error) {
 	return t.Now()
 }
 
-// standingOnContent goes by the latest run on the same content. Without one, it
+// statusOnContent goes by the latest run on the same content. Without one, it
 // names what differs from the nearest content that was proved.
-func (t *Tracker) standingOnContent(s *Step, target Target) (Standing, error) {
+func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 	tree, err := t.Worktree()
 	if err != nil {
-		return Standing{}, err
+		return Status{}, err
 	}
 	at, err := t.contentOf(target)
 	if err != nil {
-		return Standing{}, err
+		return Status{}, err
 	}
-	records, standing := t.logOf(s).Records(), Standing{State: Owed}
+	records, status := t.logOf(s).Records(), Status{State: Owed}
 	for i, r := range records {
 		// The newest record usually settles it. If not, one run of git compares all the others.
 		if i == 1 {
 			if err := tree.Prepare(at, proof.Contents(records)...); err != nil {
-				return standing, err
+				return status, err
 			}
 		}
 		switch files, err := t.Differing(s, r.Content, at); {
 		case errors.Is(err, content.ErrGone):
 		case err != nil || len(files) == 0:
-			return standingOf(r), err
-		case r.Failure == "" && (standing.State == Owed || len(files) < len(standing.Files)):
-			standing = Standing{State: Stale, Files: files}
+			return statusOf(r), err
+		case r.Failure == "" && (status.State == Owed || len(files) < len(status.Files)):
+			status = Status{State: Stale, Files: files}
 		}
 	}
-	return standing, nil
+	return status, nil
 }
 
 // Counts reports whether a file counts for the step.

@@ -81,7 +81,7 @@ func (p *project) stands(s *workflow.Step, want string) {
 
 func (p *project) standsAt(s *workflow.Step, target workflow.Target, want string) {
 	p.t.Helper()
-	got, err := p.tracker().Standing(s, target)
+	got, err := p.tracker().Status(s, target)
 	if err != nil || got.String() != want {
 		p.t.Errorf("got %q, %v, want %q", got, err, want)
 	}
@@ -93,7 +93,7 @@ const (
 	otherSession   = "stale: it was done in another session"
 )
 
-func TestStandingAfterASuccess(t *testing.T) {
+func TestStatusAfterASuccess(t *testing.T) {
 	t.Parallel()
 	// Each run was on an uncommitted edit of api/a.go.
 	for _, c := range []struct{ name, keys, after, want string }{
@@ -310,7 +310,7 @@ func TestARunOutsideASessionCountsForThoseThatHadStarted(t *testing.T) {
 
 func TestProofOfContentNeedsGit(t *testing.T) {
 	t.Parallel()
-	_, err := outsideGit(t).tracker().Standing(step(t, "run: make test"), workflow.Target{})
+	_, err := outsideGit(t).tracker().Status(step(t, "run: make test"), workflow.Target{})
 	if !errors.Is(err, content.ErrNoRepository) {
 		t.Errorf("got %v", err)
 	}

@@ -18,8 +18,8 @@ const (
 	Unneeded State = "unneeded"
 )
 
-// Standing is a state with its grounds.
-type Standing struct {
+// Status is a step's state, and why it is in that state.
+type Status struct {
 	State State `json:"state"`
 	// Files have changed since a stale step was done.
 	Files []content.Path `json:"files,omitempty"`
@@ -28,15 +28,15 @@ type Standing struct {
 }
 
 // Open reports whether the step is still to be taken.
-func (s Standing) Open() bool { return s.State == Owed || s.State == Stale }
+func (s Status) Open() bool { return s.State == Owed || s.State == Stale }
 
-// Grounds says why the step stands as it does, where the state alone doesn't tell.
-func (s Standing) Grounds() string {
+// Why says what put the step in its state, where the state alone doesn't tell.
+func (s Status) Why() string {
 	if len(s.Files) > 0 {
 		return content.Named(s.Files) + " changed"
 	}
 	return s.Reason
 }
 
-// String returns the standing for a message.
-func (s Standing) String() string { return strings.TrimSuffix(string(s.State)+": "+s.Grounds(), ": ") }
+// String returns the status for a message.
+func (s Status) String() string { return strings.TrimSuffix(string(s.State)+": "+s.Why(), ": ") }
