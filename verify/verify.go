@@ -6,8 +6,6 @@
 package verify
 
 import (
-	"path/filepath"
-
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/check/contracts"
 	"github.com/harness/harness/internal/check/doctor"
@@ -88,11 +86,10 @@ func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
 // resolve makes a site's root and some folders absolute, with their links resolved, as the checks need them.
 func resolve(site *install.Site, folders ...*string) (err error) {
 	for _, folder := range folders {
-		absolute, err := filepath.Abs(*folder)
+		*folder, err = disk.Absolute(*folder)
 		if err != nil {
 			return err
 		}
-		*folder = disk.Resolve(absolute)
 	}
 	*site, err = project.Resolve(*site)
 	return err

@@ -1,5 +1,5 @@
 // Command harness-gate answers a host's events. A host starts it before every tool call, so it links only what that
-// needs. It hands every other verb to the harness beside it.
+// needs. It tells its own version, and hands everything else to the harness beside it.
 //
 // Nobody installs it by itself: harness embeds it, and harness apply lays it down.
 package main

@@ -64,8 +64,8 @@ func Resolve(site Site) (Site, error) {
 	if site.Scope == User {
 		return site, nil
 	}
-	root, err := filepath.Abs(site.Root)
-	return Site{disk.Resolve(root), site.Scope}, err
+	root, err := disk.Absolute(site.Root)
+	return Site{root, site.Scope}, err
 }
 
 // Applied returns the sites that are in force in the project at root, its own first.

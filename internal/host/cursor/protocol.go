@@ -69,8 +69,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 }
 
 func callOf(tool string, input gjson.Result) event.Call {
-	// A path that isn't a string counts as none, which makes the call unreadable.
-	file := host.Input(input.Map()).First("file_path", "path", "target_file", "target_notebook").Str
+	file := event.InputOf(input, inputKeys...).Path("file_path") // a call without one is unreadable
 	paths := []string{file}
 	switch tool {
 	case "Shell":

@@ -130,6 +130,9 @@ func (in Input) Text(key string) (string, bool) {
 	return value.String(), value.Exists()
 }
 
+// Path returns the value of a key that names a file. One that isn't a string counts as none.
+func (in Input) Path(key string) string { return in.get(key).Str }
+
 // Items returns the objects in a list.
 func (in Input) Items(key string) []Input {
 	var items []Input

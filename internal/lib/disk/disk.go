@@ -153,6 +153,15 @@ func Swap(path string, content []byte) error {
 	return staged.rename()
 }
 
+// Absolute is [Resolve] for a path that may be from the working directory.
+func Absolute(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return Resolve(absolute), nil
+}
+
 // Resolve returns the absolute path with every link followed, also where its
 // last parts, or a link's target, don't exist yet.
 func Resolve(path string) string {
