@@ -81,7 +81,7 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
-	return cache{git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience}, url, folder}
+	return cache{git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience, MadeByHarness: true}, url, folder}
 }
 
 // provide returns the pinned commit, or else that of the ref, once the cache holds it.

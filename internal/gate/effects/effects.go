@@ -5,6 +5,7 @@
 package effects
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -51,7 +52,10 @@ func (e *Effects) Input() event.Input { return e.call.Input }
 
 // Commands returns what a shell line would run, in order, with each wrapper before what it starts. Other calls run
 // nothing. With an error, the list ends where the line could not be read further.
-func (e *Effects) Commands() ([]*shell.Command, error) { return e.Line().Commands, e.lineErr }
+func (e *Effects) Commands() ([]*shell.Command, error) {
+	line := e.Line()
+	return line.Commands, e.lineErr
+}
 
 // Line returns the structure of the shell line, as far as it could be read. [Effects.Commands] has the error.
 func (e *Effects) Line() *shell.Line {
@@ -61,7 +65,10 @@ func (e *Effects) Line() *shell.Line {
 	e.line = &shell.Line{}
 	if e.call.Action == event.Run {
 		context := shell.Context{Dir: e.setting.Dir, Env: placeVariables(), Expand: e.expander()}
+		earlierFailures := len(e.git().Failures())
 		e.line, e.lineErr = shell.Read(e.call.Command, context)
+		// An alias that git couldn't look up may stand for anything.
+		e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
 	}
 	return e.line
 }
@@ -79,7 +86,7 @@ func placeVariables() map[string]string {
 }
 
 func (e *Effects) expander() func(*shell.Command) shell.Expansion {
-	expandGit := gitcmd.Expander(e.setting.Dir)
+	expandGit := gitcmd.Expander(e.git(), e.setting.Dir)
 	return func(command *shell.Command) shell.Expansion {
 		if e.setting.Expand != nil {
 			if expansion, ok := e.setting.Expand(command); ok {

@@ -41,7 +41,7 @@ func (f File) Reaches(set FileSet) (string, bool) {
 	if len(place.names) == 0 && !isAbove {
 		return "", false
 	}
-	for file := range f.Tree.Files(string(f.Path)) {
+	for file := range f.Tree.Files(f.effects.git(), string(f.Path)) {
 		if name, ok := strings.CutPrefix(file, toRoot+"/"); isAbove && ok && set.has(name, false) {
 			return name, true
 		}

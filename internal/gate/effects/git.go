@@ -2,19 +2,30 @@ package effects
 
 import (
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 
 // GitCalls returns the runs of git in the line, with aliases resolved.
-func (e *Effects) GitCalls() ([]*gitcmd.Call, error) { return gitcmd.Calls(e.Line()), e.lineErr }
+func (e *Effects) GitCalls() ([]*gitcmd.Call, error) {
+	calls := gitcmd.Calls(e.git(), e.Line())
+	return calls, e.lineErr
+}
+
+// GitCall reads a command of the line as a run of git.
+func (e *Effects) GitCall(command *shell.Command) (*gitcmd.Call, bool) {
+	return gitcmd.ParseFor(e.git(), command)
+}
+
+func (e *Effects) git() *git.Client { return e.setting.Repository.Git }
 
 // Loss returns the work that a command of the line would destroy through git, or nil.
 func (e *Effects) Loss(command *shell.Command) *gitcmd.Loss {
 	if e.losses == nil {
 		e.losses = map[*shell.Command]*gitcmd.Loss{}
 		judge := gitcmd.Judge{Line: e.Line()}
-		for _, run := range gitcmd.Calls(e.Line()) {
+		for _, run := range gitcmd.Calls(e.git(), e.Line()) {
 			e.losses[run.Command] = judge.Loss(run)
 		}
 	}
@@ -24,7 +35,7 @@ func (e *Effects) Loss(command *shell.Command) *gitcmd.Loss {
 // Branches returns the branches that a command of the line may concern: where a push goes, else the one that is checked
 // out. A word that isn't known may be any.
 func (e *Effects) Branches(command *shell.Command) []shell.Word {
-	return gitcmd.Branches(e.Line(), command)
+	return gitcmd.Branches(e.git(), e.Line(), command)
 }
 
 // MatchBranch returns the first of the branches that one of the patterns matches, or may match.

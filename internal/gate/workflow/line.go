@@ -61,7 +61,7 @@ func (l lineBefore) subject(needs []*Step) (subject, *engine.Objection) {
 	}
 	var gitRuns []*gitcmd.Call
 	for _, command := range l.commands() {
-		run, isGit := gitcmd.Parse(command)
+		run, isGit := l.facts.Effects.GitCall(command)
 		if isGit && !command.Wraps && !l.facts.Repository.IsElsewhere(string(run.WorkDir())) {
 			gitRuns = append(gitRuns, run)
 		}
@@ -119,7 +119,7 @@ func (l lineBefore) pushed(gitRuns []*gitcmd.Call) (subject, *engine.Objection) 
 		hasHead = true
 	}
 	line := l.facts.Effects.Line()
-	push, _ := gitcmd.Parse(l.attempt.command)
+	push, _ := l.facts.Effects.GitCall(l.attempt.command)
 	sources := push.Sources(line)
 	sent := subject{workTree: len(sources) == 0}
 	for _, source := range sources {

@@ -11,7 +11,6 @@ import (
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
@@ -70,7 +69,7 @@ func (t *Tracker) IsFor(s *Step, target Target) bool {
 		return true
 	}
 	if target.Branches == nil && !target.Pushed {
-		target.Branches = []shell.Word{shell.Word(git.Repo{Dir: t.Root}.Branch())}
+		target.Branches = []shell.Word{shell.Word(t.World.Repository.Git.At(t.Root).Branch())}
 	}
 	_, matches := effects.MatchBranch(s.Branches, target.Branches)
 	return matches

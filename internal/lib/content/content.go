@@ -121,14 +121,16 @@ type Worktree struct {
 }
 
 // Open returns the work tree of the project at root.
-func Open(root string) (*Worktree, error) {
+func Open(root string) (*Worktree, error) { return RepositoryOf(root).Worktree(root) }
+
+func (r *Repository) open(root string) (*Worktree, error) {
 	top, ok := git.TopLevel(root)
 	if !ok {
 		return nil, ErrNoRepository
 	}
 	w := &Worktree{
 		Root:       root,
-		repo:       git.Repo{Dir: top},
+		repo:       r.Git.At(top),
 		diffs:      map[[2]string][]Change{},
 		mergeBases: map[mergeBaseQuery]*Content{},
 	}

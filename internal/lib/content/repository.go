@@ -13,13 +13,15 @@ import (
 type Repository struct {
 	// Root is the project's root in the work tree that the agent was started in, with links resolved.
 	Root string
+	// Git is asked about it, and about any other repository at the same moment.
+	Git *git.Client
 
 	worktrees map[string]*Worktree
 }
 
 // RepositoryOf returns the repository of the project at root.
 func RepositoryOf(root string) *Repository {
-	return &Repository{Root: root, worktrees: map[string]*Worktree{}}
+	return &Repository{Root: root, Git: &git.Client{}, worktrees: map[string]*Worktree{}}
 }
 
 // Worktree returns the work tree in which the project has that root.
@@ -27,7 +29,7 @@ func (r *Repository) Worktree(root string) (*Worktree, error) {
 	if tree := r.worktrees[root]; tree != nil {
 		return tree, nil
 	}
-	tree, err := Open(root)
+	tree, err := r.open(root)
 	r.worktrees[root] = tree
 	return tree, err
 }

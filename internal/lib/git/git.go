@@ -16,9 +16,10 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/process"
 )
 
-// queryTimeout keeps a slow repository well inside a gate entry's 60 seconds.
+// queryTimeout limits a query that has no other limit.
 const queryTimeout = 20 * time.Second
 
 // Repo is the repository that git finds from a directory.
@@ -28,6 +29,10 @@ type Repo struct {
 	Env []string
 	// Patience, if set, replaces the time limit of a query.
 	Patience time.Duration
+	// Client may be nil. Its deadline, if it has one, replaces the time limit too.
+	Client *Client
+	// MadeByHarness says that the git folder is one of harness's own, whose configuration can be trusted.
+	MadeByHarness bool
 }
 
 // ExitError is git's own failure, as opposed to a failure to run it.
@@ -40,9 +45,30 @@ func (e *ExitError) Error() string {
 	return fmt.Sprintf("git exited with status %d: %s", e.Status, e.Stderr)
 }
 
-// Run returns the output of a git command that is given input.
+// Run returns the output of a git command that is given input. It starts no program that a clone can have named.
 func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(r.Patience, queryTimeout))
+	var options []string
+	var out []byte
+	var err error
+	if r.isForeign() {
+		r, options, err = r.disarmed()
+	}
+	if err == nil {
+		out, err = r.start(input, append(options, args...))
+	}
+	if err != nil {
+		r.noteFailure(err)
+	}
+	return out, err
+}
+
+func (r Repo) start(input []byte, args []string) ([]byte, error) {
+	deadline := time.Now().Add(cmp.Or(r.Patience, queryTimeout))
+	hasDeadline := r.Client != nil && !r.Client.Deadline.IsZero()
+	if hasDeadline {
+		deadline = r.Client.Deadline
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
 	// A file system monitor is a program named by the repository's configuration.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
@@ -53,14 +79,21 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 	cmd.WaitDelay = time.Second
 	cmd.Env = slices.Concat(os.Environ(),
 		[]string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1"}, r.Env)
+	if hasDeadline {
+		// What git has started, such as a filter, ends with it.
+		process.OwnGroup(cmd)
+	}
 	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil:
+		return out, nil
+	case ran && exit.Exited():
 		return nil, &ExitError{exit.ExitCode(), strings.TrimSpace(stderr.String())}
+	case ctx.Err() != nil:
+		return nil, ErrTimeout
 	}
-	if err != nil {
-		return nil, fmt.Errorf("running git: %w", err)
-	}
-	return out, nil
+	return nil, fmt.Errorf("running git: %w", err)
 }
 
 // Text returns the output of a git command without its final newline.

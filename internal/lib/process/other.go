@@ -4,5 +4,5 @@ package process
 
 import "os/exec"
 
-// ownGroup does nothing: there are process groups on Unix only.
-func ownGroup(*exec.Cmd) {}
+// OwnGroup does nothing: there are process groups on Unix only.
+func OwnGroup(*exec.Cmd) {}

@@ -57,7 +57,7 @@ func (j Job) Run() (Result, error) {
 		sh.Stdin = bytes.NewReader(j.Input)
 		sh.Stdout = &answer
 	}
-	ownGroup(sh)
+	OwnGroup(sh)
 	var failure string
 	switch err := sh.Run(); {
 	case sh.ProcessState == nil:

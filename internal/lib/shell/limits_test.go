@@ -52,8 +52,8 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%q gives %+v", text, command)
 			}
 		}
-		access.Of(line)
-		gitcmd.Calls(line)
+		access.Of(nil, line)
+		gitcmd.Calls(nil, line)
 		hookline.Read(text)
 	})
 }

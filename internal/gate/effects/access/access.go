@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
 )
 
@@ -38,7 +39,7 @@ type Access struct {
 }
 
 // Of returns the accesses of a line.
-func Of(line *shell.Line) []Access {
+func Of(client *git.Client, line *shell.Line) []Access {
 	var all []Access
 	for _, redirect := range line.Redirects {
 		kind := Show
@@ -52,7 +53,7 @@ func Of(line *shell.Line) []Access {
 		if command.Wraps {
 			continue
 		}
-		u := use{command: command, dir: command.Dir, lister: lister, position: position}
+		u := use{client: client, command: command, dir: command.Dir, lister: lister, position: position}
 		u.read()
 		u.patch(line.Redirects)
 		all = append(all, u.accesses...)
@@ -76,6 +77,7 @@ func passesNamesOn(command, lister *shell.Command) bool {
 
 // use collects the accesses of one command.
 type use struct {
+	client   *git.Client
 	command  *shell.Command
 	position int
 	dir      shell.Word

@@ -21,7 +21,7 @@ func accessesOf(t *testing.T, p scratch.Project, text string) []access.Access {
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	return access.Of(line)
+	return access.Of(nil, line)
 }
 
 // uses are the names of the files that a line shows, copies and writes, each sorted and joined by spaces.
@@ -53,7 +53,7 @@ func reached(a access.Access) []string {
 		return []string{path}
 	}
 	var files []string
-	for file := range a.Tree.Files(path) {
+	for file := range a.Tree.Files(nil, path) {
 		files = append(files, path+"/"+file)
 	}
 	if info, err := os.Stat(path); len(files) == 0 && (err != nil || !info.IsDir()) {

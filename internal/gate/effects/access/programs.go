@@ -91,7 +91,7 @@ func (u *use) read() {
 			u.add(Write|Delete, tree, roots...)
 		}
 	default:
-		if call, ok := gitcmd.Parse(u.command); ok {
+		if call, ok := gitcmd.ParseFor(u.client, u.command); ok {
 			u.git(call)
 		} else if at := slices.IndexFunc(tools, func(t tool) bool {
 			return strings.Contains(" "+t.programs+" ", " "+string(program)+" ")

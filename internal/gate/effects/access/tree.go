@@ -62,7 +62,7 @@ func (t *Tree) Whole() bool {
 }
 
 // Files yields the paths that are reached below dir, from dir.
-func (t *Tree) Files(dir string) iter.Seq[string] {
+func (t *Tree) Files(client *git.Client, dir string) iter.Seq[string] {
 	if t.Mirrors != "" {
 		dir = t.Mirrors
 	}
@@ -70,7 +70,7 @@ func (t *Tree) Files(dir string) iter.Seq[string] {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return
 		}
-		for file := range t.candidates(dir) {
+		for file := range t.candidates(client, dir) {
 			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) &&
 				t.passes(dir, file) && !yield(file) {
 				return
@@ -83,9 +83,9 @@ func (t *Tree) skips(file string, isDir bool) bool {
 	return (t.SkipsHidden && strings.Contains("/"+file, "/.")) || glob.Match(t.Exclude, file, isDir)
 }
 
-func (t *Tree) candidates(dir string) iter.Seq[string] {
+func (t *Tree) candidates(client *git.Client, dir string) iter.Seq[string] {
 	if t.SkipsIgnored {
-		if out, err := (git.Repo{Dir: dir}).Text("ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
+		if out, err := client.At(dir).Text("ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
 			return strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })
 		}
 	}

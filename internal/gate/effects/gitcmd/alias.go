@@ -12,11 +12,11 @@ import (
 // aliases, those that the line itself defines included, and finds the commands
 // that rebase, bisect and submodule run. Where the line's directory can't be
 // known, aliases are looked up in start.
-func Expander(start string) func(*shell.Command) shell.Expansion {
+func Expander(client *git.Client, start string) func(*shell.Command) shell.Expansion {
 	defined := map[string]shell.Word{}
 	stored := map[[2]string]shell.Word{}
 	return func(command *shell.Command) shell.Expansion {
-		call, ok := Parse(command)
+		call, ok := ParseFor(client, command)
 		if !ok {
 			return shell.Expansion{}
 		}
@@ -37,7 +37,7 @@ func Expander(start string) func(*shell.Command) shell.Expansion {
 		if !found {
 			repo, known := call.Repo()
 			if !known {
-				repo = git.Repo{Dir: start}
+				repo = client.At(start)
 			}
 			alias, found = stored[[2]string{repo.Dir, key}]
 			if !found {

@@ -31,15 +31,15 @@ func (c *Call) Sources(line *shell.Line) []shell.Word {
 // SendsHead reports whether a push's source is whatever is checked out by then.
 func (c *Call) SendsHead(line *shell.Line, source shell.Word) bool {
 	return source == "HEAD" || source == "@" ||
-		slices.Contains(checkedOut(line, c.Command), shell.Word(strings.TrimPrefix(string(source), heads)))
+		slices.Contains(checkedOut(c.client, line, c.Command), shell.Word(strings.TrimPrefix(string(source), heads)))
 }
 
 // Branches returns the branches that a command of a line may concern: where a
 // push goes, else the one that is checked out. A word that isn't known may be any.
-func Branches(line *shell.Line, command *shell.Command) []shell.Word {
-	call, ok := Parse(command)
+func Branches(client *git.Client, line *shell.Line, command *shell.Command) []shell.Word {
+	call, ok := ParseFor(client, command)
 	if !ok || call.Subcommand != "push" {
-		return checkedOut(line, command)
+		return checkedOut(client, line, command)
 	}
 	var branches []shell.Word
 	for _, update := range call.Updates(line) {
@@ -51,9 +51,9 @@ func Branches(line *shell.Line, command *shell.Command) []shell.Word {
 }
 
 // checkedOut returns the branches that may be current when a command runs.
-func checkedOut(line *shell.Line, command *shell.Command) []shell.Word {
-	dir, repo := command.Dir, git.Repo{Dir: string(command.Dir)}
-	if call, ok := Parse(command); ok {
+func checkedOut(client *git.Client, line *shell.Line, command *shell.Command) []shell.Word {
+	dir, repo := command.Dir, client.At(string(command.Dir))
+	if call, ok := ParseFor(client, command); ok {
 		dir = call.WorkDir()
 		repo, _ = call.Repo()
 	}
@@ -63,7 +63,7 @@ func checkedOut(line *shell.Line, command *shell.Command) []shell.Word {
 	branches := []shell.Word{shell.Word(repo.Branch())}
 	top, _ := git.TopLevel(string(dir))
 	for _, earlier := range line.Commands[:slices.Index(line.Commands, command)] {
-		call, ok := Parse(earlier)
+		call, ok := ParseFor(client, earlier)
 		if !ok || !call.switches() {
 			continue
 		}
@@ -105,7 +105,7 @@ func (c *Call) Updates(line *shell.Line) []Update {
 	if c.DryRun() {
 		return nil
 	}
-	p := pushing{call: c, current: checkedOut(line, c.Command)}
+	p := pushing{call: c, current: checkedOut(c.client, line, c.Command)}
 	p.repo, p.known = c.Repo()
 	refspecs := c.refspecs()
 	if len(refspecs) == 0 {

@@ -34,7 +34,7 @@ func TestBranches(t *testing.T) {
 	} {
 		line := readLine(t, p, text)
 		last := line.Commands[len(line.Commands)-1]
-		if got := joined(gitcmd.Branches(line, last)); got != want {
+		if got := joined(gitcmd.Branches(nil, line, last)); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}

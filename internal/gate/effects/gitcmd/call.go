@@ -25,6 +25,7 @@ type Call struct {
 	Parsed shell.Args
 
 	global shell.Args
+	client *git.Client
 }
 
 // Parse reads a command as a run of git. A program that can't be known counts
@@ -64,11 +65,20 @@ func (c *Call) looksLikeGit() bool {
 		(!listed(shared, c.Subcommand) || c.Parsed.Has("force") || strings.Contains(strings.ToLower(c.Spelling), "git"))
 }
 
+// ParseFor is [Parse] for a call that is going to be compared with its repository, through a client.
+func ParseFor(client *git.Client, command *shell.Command) (*Call, bool) {
+	call, ok := Parse(command)
+	if ok {
+		call.client = client
+	}
+	return call, ok
+}
+
 // Calls returns the runs of git in a line.
-func Calls(line *shell.Line) []*Call {
+func Calls(client *git.Client, line *shell.Line) []*Call {
 	var calls []*Call
 	for _, command := range line.Commands {
-		if call, ok := Parse(command); ok && !command.Wraps {
+		if call, ok := ParseFor(client, command); ok && !command.Wraps {
 			calls = append(calls, call)
 		}
 	}
@@ -94,7 +104,7 @@ func (c *Call) WorkDir() shell.Word {
 
 // Repo returns the repository that the call works on, unless that can't be known.
 func (c *Call) Repo() (git.Repo, bool) {
-	repo, known := git.Repo{Dir: string(c.WorkDir())}, c.WorkDir().Known()
+	repo, known := c.client.At(string(c.WorkDir())), c.WorkDir().Known()
 	for variable, option := range map[string]string{"GIT_DIR": "git-dir", "GIT_WORK_TREE": "work-tree"} {
 		value, set := c.global.Value(option)
 		if !set {

@@ -59,7 +59,7 @@ func TestStaged(t *testing.T) {
 		{line: "git add $FILE && git commit &&", unclear: "git add …"},
 	} {
 		push, line := lastCall(t, p, c.line+" git push")
-		calls := gitcmd.Calls(line)
+		calls := gitcmd.Calls(nil, line)
 		staging, unclearCall := gitcmd.Staged(calls[:len(calls)-1], push.Command)
 		unclear := ""
 		if unclearCall != nil {

@@ -268,7 +268,7 @@ func (c *Call) worktreeIsClean(name shell.Word) bool {
 			dir = path
 		}
 	}
-	changes, err := git.Repo{Dir: dir}.Status()
+	changes, err := c.client.At(dir).Status()
 	return err == nil && len(changes) == 0
 }
 

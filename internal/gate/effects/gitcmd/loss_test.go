@@ -13,7 +13,7 @@ func firstLoss(t *testing.T, p scratch.Project, text string) *gitcmd.Loss {
 	t.Helper()
 	line := readLine(t, p, text)
 	judge := gitcmd.Judge{Line: line}
-	for _, call := range gitcmd.Calls(line) {
+	for _, call := range gitcmd.Calls(nil, line) {
 		if loss := judge.Loss(call); loss != nil {
 			return loss
 		}

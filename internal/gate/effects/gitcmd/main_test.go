@@ -37,7 +37,7 @@ func repository(t *testing.T) scratch.Project {
 // readLine reads a shell line that starts in the project, with git's aliases resolved.
 func readLine(t *testing.T, p scratch.Project, text string) *shell.Line {
 	t.Helper()
-	line, err := shell.Read(text, shell.Context{Dir: p.Root, Expand: gitcmd.Expander(p.Root)})
+	line, err := shell.Read(text, shell.Context{Dir: p.Root, Expand: gitcmd.Expander(nil, p.Root)})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -48,7 +48,7 @@ func readLine(t *testing.T, p scratch.Project, text string) *shell.Line {
 func lastCall(t *testing.T, p scratch.Project, text string) (*gitcmd.Call, *shell.Line) {
 	t.Helper()
 	line := readLine(t, p, text)
-	calls := gitcmd.Calls(line)
+	calls := gitcmd.Calls(nil, line)
 	if len(calls) == 0 {
 		t.Fatalf("%s: no run of git was found", text)
 	}

@@ -1,0 +1,70 @@
+package git
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// ErrTimeout is the error for a query that git didn't answer in time.
+var ErrTimeout = errors.New("git didn't answer in time")
+
+// Client is what the queries of one decision share: a deadline, and a list of the times that git couldn't answer.
+//
+// Most lookups return no error, since "no such branch" is an answer. Whoever decides by them reads [Client.Failures]
+// afterwards, to tell that answer from a git that is missing, is too slow, or can't open the repository.
+type Client struct {
+	// Deadline, if set, ends every query.
+	Deadline time.Time
+
+	mutex    sync.Mutex
+	failures []error
+}
+
+// At returns the repository that git finds from a directory. The client may be nil.
+func (c *Client) At(dir string) Repo { return Repo{Dir: dir, Client: c} }
+
+// Failures returns the times that git couldn't answer, oldest first. A nil client has none.
+func (c *Client) Failures() []error {
+	if c == nil {
+		return nil
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Clip(c.failures)
+}
+
+// FailureSince returns the first failure after that many, or nil.
+func (c *Client) FailureSince(count int) error {
+	if failures := c.Failures(); len(failures) > count {
+		return failures[count]
+	}
+	return nil
+}
+
+// noteFailure tells the client of a query's error, unless that is git's answer about what was asked.
+func (r Repo) noteFailure(err error) {
+	const fatalStatus = 128
+	// A line may name a folder that it only makes.
+	if r.Client == nil || !disk.Exists(r.Dir) {
+		return
+	}
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		isElsewhere := slices.ContainsFunc(r.Env, func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") })
+		_, inRepository := TopLevel(r.Dir)
+		if exit.Status != fatalStatus || isElsewhere || !inRepository {
+			return
+		}
+		// Git has one status for an unknown revision and for a repository that it can't open.
+		if _, err = r.start(nil, []string{"rev-parse", "--git-dir"}); err == nil {
+			return
+		}
+	}
+	r.Client.mutex.Lock()
+	defer r.Client.mutex.Unlock()
+	r.Client.failures = append(r.Client.failures, err)
+}

@@ -1,0 +1,62 @@
+package git
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// isForeign reports whether git may use a git folder that isn't called .git. Git checks out no path with that name, but
+// a clone can commit such a folder under any other, with a configuration that names programs.
+func (r Repo) isForeign() bool {
+	if r.MadeByHarness {
+		return false
+	}
+	for _, variable := range r.Env {
+		if gitDir, ok := strings.CutPrefix(variable, "GIT_DIR="); ok {
+			return filepath.Base(gitDir) != ".git"
+		}
+	}
+	// This is git's own search, in which any folder with a HEAD may be a git folder.
+	dir, err := disk.Absolute(r.Dir)
+	for ; err == nil; dir = filepath.Dir(dir) {
+		switch {
+		case disk.Exists(filepath.Join(dir, ".git")), dir == filepath.Dir(dir):
+			return false
+		case disk.Exists(filepath.Join(dir, "HEAD")):
+			return true
+		}
+	}
+	return true
+}
+
+// programKeys end the names of the settings that name a program which reading a repository can start.
+var programKeys = []string{"clean", "smudge", "process", "command", "textconv", "external", "program"}
+
+// disarmed returns the repository with no way left to start a program of its own, and the options that git needs for
+// that. A file that has a filter may then look changed.
+func (r Repo) disarmed() (Repo, []string, error) {
+	// Git fetches a missing object when it needs it, and a transport can be any program.
+	r.Env = append(slices.Clip(r.Env), "GIT_ALLOW_PROTOCOL=")
+	keys, err := r.start(nil, []string{"config", "--list", "--name-only", "-z"})
+	if err != nil {
+		return r, nil, err
+	}
+	// Git runs a hook when it refreshes the index.
+	options := []string{"-c", "diff.autoRefreshIndex=false"}
+	for key := range strings.SplitSeq(string(keys), "\x00") {
+		name := key[strings.LastIndexByte(key, '.')+1:]
+		// An empty value also reads as false, so no blanked filter is required.
+		if name != "required" && !slices.Contains(programKeys, name) {
+			continue
+		}
+		if strings.Contains(key, "=") {
+			return r, nil, fmt.Errorf("the git folder in %s has a setting that can't be turned off: %q", r.Dir, key)
+		}
+		options = append(options, "-c", key+"=")
+	}
+	return r, options, nil
+}
