@@ -30,3 +30,55 @@ func TestRealDiskFaults(t *testing.T) {
 		})
 	}
 }
+
+const stateTrial = `version: 1
+gates: [{name: lint, kind: check, run: "false"}]
+workflows: [{name: ship, steps: [{name: test, run: make test}, {name: push, run: git push}]}]
+`
+
+// stateHelpers are shell functions that send the gate an event, and check what came out.
+const stateHelpers = `
+fire() { printf '{"session_id":"one","tool_name":"Bash","tool_input":{"command":"%s"}}' "$2" | sh .harness/gate claude $1; }
+has() { out=$(cat); case $out in *"$1"*) ;; *) echo "want $1, got $out"; return 1 ;; esac; }
+`
+
+func TestAFullStateDisk(t *testing.T) {
+	p := project(t)
+	p.Write("harness.yaml", stateTrial)
+	p.Write(".git/trial", stateHelpers+`
+		mkdir -p "$XDG_STATE_HOME"; mount -t tmpfs -o size=1m none "$XDG_STATE_HOME"
+		fill() { cat /dev/zero >>"$XDG_STATE_HOME/rest" 2>/dev/null || :; }
+		harness apply; git add .; git commit -qm start
+		fire UserPromptSubmit; fire PreToolUse 'make test'; fire PostToolUse 'make test'
+		fill
+		fire PostToolUseFailure 'make test' | has 'no space left'
+		rm "$XDG_STATE_HOME/rest"; harness status | has 'owed'
+		fill
+		fire Stop | has 'lint could not judge this turn'
+		harness doctor | has 'no space left'
+		harness pause; harness status | has paused
+		fill
+		harness uninstall | has 'no backup could be kept'
+		test ! -e .harness`)
+	p.Sh("unshare -m sh -e .git/trial")
+}
+
+// TestFilesWithoutPermission runs in a user namespace of its own, in which not even root passes over permissions.
+func TestFilesWithoutPermission(t *testing.T) {
+	p := project(t)
+	p.Write("harness.yaml", stateTrial)
+	p.Write(".git/trial", stateHelpers+`
+		harness apply; git add .; git commit -qm start
+		echo 1 | tee closed open; chmod 0 closed; ! cat closed
+		fire PreToolUse 'git push' | has rule=ship/push
+		fire PreToolUse 'make test'; fire PostToolUse 'make test'
+		harness status | has done
+		echo 2 >open
+		harness status | has 'open changed'
+		chmod -R a-w "$XDG_STATE_HOME"; trap 'chmod -R u+w "$XDG_STATE_HOME"' EXIT
+		fire PreToolUse 'git push' | has 'could not fully judge this call'
+		harness uninstall
+		test ! -e .harness`)
+	p.Env = append(p.Env, "TMPDIR="+t.TempDir())
+	p.Sh("unshare -U sh -e .git/trial")
+}

@@ -96,7 +96,7 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 // openBackup returns the backup in a folder, or nil if there is no whole one.
 func openBackup(store state.Folder, name string) *backup {
 	b := &backup{store: store, folder: store.Sub(name)}
-	if json.Unmarshal(b.folder.Read(backupIndex), b) != nil {
+	if index, err := b.folder.Read(backupIndex); err != nil || json.Unmarshal(index, b) != nil {
 		return nil
 	}
 	return b

@@ -4,8 +4,6 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/store/snapshot"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -20,7 +18,7 @@ func CheckRoot(site Site) error { return hosts.CheckRoot(site) }
 // Deprecated: This is how `harness adopt` writes. Use [Apply] with [ApplyOptions.Edit].
 func PlanEdit(site Site, before, after []byte) (*Plan, error) {
 	p := newPlan(site, Options{})
-	p.applied, _ = snapshot.Parse(site.Store().Read(state.Applied)) // it stays as it is, or absent
+	p.applied = lastApplied(site) // it stays as it is, or absent
 	return p, p.editManifest(before, after)
 }
 

@@ -56,6 +56,8 @@ type Plan struct {
 	applied *snapshot.Snapshot
 	// final says that the plan can't be undone, being an undo itself.
 	final bool
+	// uninstalls says that it only takes back what harness added.
+	uninstalls bool
 }
 
 func newPlan(site Site, options Options) *Plan {

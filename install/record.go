@@ -42,7 +42,7 @@ func readRecord(site Site) (*record, error) {
 			r.hints = snapshot.Sides(file.Before)
 		}
 	}
-	if local, err := snapshot.Parse(site.Store().Read(state.Applied)); err == nil {
+	if local := lastApplied(site); local != nil {
 		r.hints = append(r.hints, local)
 	}
 	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
@@ -54,6 +54,16 @@ func readRecord(site Site) (*record, error) {
 		}
 	}
 	return r, nil
+}
+
+// lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.
+func lastApplied(site Site) *snapshot.Snapshot {
+	content, err := site.Store().Read(state.Applied)
+	if err != nil {
+		return nil
+	}
+	applied, _ := snapshot.Parse(content)
+	return applied
 }
 
 func (r *record) exists() bool { return r.file.Before != nil }

@@ -30,6 +30,11 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	store := site.Store()
 	unlock, err := store.Lock("apply", lockPatience)
 	if err != nil {
+		if !errors.Is(err, state.ErrLocked) {
+			if p, planErr := plan(); planErr == nil && p.uninstalls {
+				return p, p.commitWithoutState()
+			}
+		}
 		return nil, finding.WriteFailed.In("", "harness can't take the lock that it keeps beside its backups: "+err.Error(),
 			"wait for any other harness in this project, and check that XDG_STATE_HOME or HOME names a folder that you can write to")
 	}
@@ -40,6 +45,14 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	p, err := plan()
 	if err != nil || p.Findings.Has(finding.Error) {
 		return p, err
+	}
+	if p.uninstalls {
+		state.ReleaseReserve()
+		if !p.hasRoomIn(store) {
+			return p, p.commitWithoutState()
+		}
+	} else {
+		defer state.KeepReserve()
 	}
 	if len(p.Files) > 0 {
 		if err := p.commit(store); err != nil {
@@ -52,11 +65,42 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	return p, store.Save(state.Applied, p.applied.Bytes())
 }
 
+// hasRoomIn reports whether a store can take the plan's backups.
+func (p *Plan) hasRoomIn(store state.Folder) bool {
+	_, err := backUp(store, p)
+	return errors.Join(err, store.Remove(pendingFolder)) == nil
+}
+
+// commitWithoutState writes an uninstall with its backups in a temporary folder, so that a state folder which is full
+// or can't be written keeps nobody from getting out. It can't be undone.
+func (p *Plan) commitWithoutState() error {
+	if p.Findings.Has(finding.Error) || len(p.Files) == 0 {
+		return nil
+	}
+	spare, err := os.MkdirTemp("", "harness-backup-")
+	if err != nil {
+		return noBackups(err)
+	}
+	defer os.Remove(spare) // it stays while it holds originals that couldn't be put back
+	p.final = true
+	if err := p.commit(state.Folder(spare)); err != nil {
+		return err
+	}
+	p.Findings = append(p.Findings, finding.StateUnwritable.In(state.Dir(),
+		"no backup could be kept there, so `harness undo` can't take this back",
+		"to put harness back, run `harness apply`").With(finding.Warning))
+	return nil
+}
+
+func noBackups(err error) error {
+	return finding.WriteFailed.In("", "the backups can't be written, so nothing was changed: "+err.Error(),
+		"free some space, or check the folder's permissions")
+}
+
 func (p *Plan) commit(store state.Folder) error {
 	backup, err := backUp(store, p)
 	if err != nil {
-		return finding.WriteFailed.In("", "the backups can't be written, so nothing was changed: "+err.Error(),
-			"free some space, or check the folder's permissions")
+		return noBackups(err)
 	}
 	cause := writeAll(p.Files)
 	if cause == nil {

@@ -13,6 +13,7 @@ import (
 // entries when the snapshot is lost.
 func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
 	p := newPlan(site, options)
+	p.uninstalls = true
 	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly})
 	if err != nil {
 		return nil, err

@@ -21,18 +21,31 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
 const (
 	maxInput = 64 << 20
-	// answerMargin is how long before the host's timeout the engine stops asking rules.
+	// toolDeadline is how long a tool call waits for its answer. Other events have until answerMargin before the host's
+	// timeout.
+	toolDeadline = 10 * time.Second
 	answerMargin = 5 * time.Second
+	// finishingTime is how long before the deadline the rules stop waiting for git and for locks. Those that are left
+	// can then still judge by the call's words.
+	finishingTime = 1500 * time.Millisecond
 )
 
 // Answer reads one event of a host from input, judges it by a site's policy for the project at root, and returns the
 // output for that host. A host or an event that this release doesn't know gets silence.
 func Answer(root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader) []byte {
+	return answer(root, site, hostName, eventName, input, nil)
+}
+
+// answer is [Answer] with a function that, if it is set, is given the output at the deadline and ends the process.
+func answer(
+	root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader, exitWith func([]byte),
+) []byte {
 	wired, ok := hosts.Named(hostName)
 	if !ok {
 		return nil
@@ -50,17 +63,25 @@ func Answer(root string, site project.Site, hostName manifest.Host, eventName st
 	case ev.Probe:
 		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: policy.Load(site).Faults})
 	}
-	return sender.Encode(kind, decide(engine.Live(root), site, ev))
+	var overdue func(event.Answer)
+	if exitWith != nil {
+		overdue = func(soFar event.Answer) { exitWith(sender.Encode(kind, soFar)) }
+	}
+	return sender.Encode(kind, decide(engine.Live(root), site, ev, overdue))
 }
 
 // readEvent returns the host that sent an entry's input, and what that says.
 func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, event.Event) {
-	fields, err := readFields(input)
-	sender := hosts.Sender(wired, fields)
-	ev := event.Event{Kind: kind}
-	if err == nil {
+	sender, ev := wired, event.Event{Kind: kind}
+	var fields host.Input
+	err := engine.Recovering(func() (err error) {
+		if fields, err = readFields(input); err != nil {
+			return err
+		}
+		sender = hosts.Sender(wired, fields)
 		ev, err = sender.Read(kind, fields)
-	}
+		return err
+	})
 	if err != nil {
 		ev.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
 	}
@@ -82,29 +103,55 @@ func readFields(input io.Reader) (host.Input, error) {
 }
 
 // decide gives a live event to the engine, with the policy of its session.
-func decide(world engine.World, site project.Site, ev event.Event) event.Answer {
+func decide(world engine.World, site project.Site, ev event.Event, overdue func(event.Answer)) event.Answer {
 	ev.Time = world.Clock()
-	p := policy.ForSession(site, world.SessionMemory(ev.Session, site.Scope), rules.GuardsItself)
-	gates := rules.Arm(p, nil)
-	if len(gates)+len(p.Faults) == 0 {
+	store := world.Project()
+	e := engine.Engine{
+		World:    world,
+		Scope:    site.Scope,
+		Deadline: deadlineOf(ev),
+		Overdue:  overdue,
+		Journal:  journal.Of(store),
+	}
+	e.StopWaitingAt(e.Deadline.Add(-finishingTime))
+	e.Repository.KeepsIDs = true
+	if err := engine.Recovering(func() error { return arm(&e, site, ev) }); err != nil {
+		if e.Policy == nil {
+			e.Policy = &policy.Policy{}
+		}
+		e.Policy.Faults = append(e.Policy.Faults, "the policy may not be in force as written: "+err.Error())
+	}
+	if len(e.Gates)+len(e.Policy.Faults) == 0 {
 		return event.Answer{}
 	}
-	store := world.Project()
-	if ev.Kind == event.SessionStart && p.IsCurrent() {
-		_ = p.KeepAsLastGood(site) // it is only a fallback
-		store.PruneSessions(ev.Time)
-	}
-	e := engine.Engine{
-		World:       world,
-		Policy:      p,
-		Gates:       gates,
-		Scope:       site.Scope,
-		Pauses:      store.Pauses(ev.Time),
-		Deadline:    ev.Time.Add(host.GateTimeout(ev.Kind) - answerMargin),
-		Journal:     journal.Of(store),
-		SkipsPasses: !countsPasses(world.Repository.Root, site.Scope),
-	}
 	return e.Decide(ev).Answer
+}
+
+// arm gives the engine its policy, gates and pauses. At the start of a session it also tidies the state.
+func arm(e *engine.Engine, site project.Site, ev event.Event) (err error) {
+	e.Policy = policy.ForSession(site, e.SessionMemory(ev.Session, site.Scope), rules.GuardsItself)
+	e.Gates = rules.Arm(e.Policy, nil)
+	if len(e.Gates) == 0 {
+		return nil
+	}
+	e.SkipsPasses = !countsPasses(e.Repository.Root, site.Scope)
+	if ev.Kind == event.SessionStart && e.Policy.IsCurrent() {
+		_ = e.Policy.KeepAsLastGood(site) // it is only a fallback
+		e.State.Tidy(e.Repository.Root, ev.Time)
+		state.KeepReserve()
+	}
+	if e.Pauses, err = e.Project().Pauses(ev.Time); err != nil {
+		e.Policy.Faults = append(e.Policy.Faults, "no pause is in force, since "+err.Error())
+	}
+	return nil
+}
+
+// deadlineOf returns when an event is answered, whatever has been decided by then.
+func deadlineOf(ev event.Event) time.Time {
+	if ev.Kind == event.BeforeTool {
+		return ev.Time.Add(toolDeadline)
+	}
+	return ev.Time.Add(host.GateTimeout(ev.Kind) - answerMargin)
 }
 
 // countsPasses picks one of the scopes that judge a call in the project at root, so that the call is counted once.

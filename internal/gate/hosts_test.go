@@ -40,6 +40,7 @@ workflows: [{name: ship, steps: [` + testStep + ", " + pushStep + "]}]\n"
 		says(t, from(manifest.Cursor, "preToolUse", "git push origin topic", nil).Get("permission").Str, c.want)
 	}
 	from(manifest.Cursor, "beforeSubmitPrompt", "", object{"prompt": "go"})
+	from(manifest.Cursor, "preToolUse", "touch new", nil)
 	p.Sh("touch new")
 	says(t, from(manifest.Cursor, "stop", "", object{"status": "aborted"}).Raw)
 	says(t, from(manifest.Cursor, "stop", "", object{"status": "completed"}).Get("followup_message").Str, "rule=lint")
@@ -114,6 +115,7 @@ func TestBackgroundAgentsOnOtherHosts(t *testing.T) {
 	p := committed(t, `gates: [{name: crew, kind: subagents, max_concurrent: 1}, {name: lint, kind: check, run: "false"}]`)
 	copilot := func(event string, input object) string { return sendAs(p, manifest.Copilot, event, input).Raw }
 	copilot("userPromptSubmitted", object{"prompt": "go"})
+	copilot("preToolUse", object{"toolName": "bash", "toolArgs": object{"command": "sleep 9 && touch new &"}})
 	says(t, copilot("agentStop", nil))
 	p.Sh("touch new")
 	copilot("userPromptSubmitted", object{"prompt": "<system_notification>\nan agent has finished"})

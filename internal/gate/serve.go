@@ -1,11 +1,13 @@
 package gate
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -22,9 +24,15 @@ func Serve(args []string) bool {
 	return true
 }
 
-// serve never fails: a panic's exit status 2 would be a refusal to the host.
+// serve never panics: exit status 2 would be a refusal to the host.
 func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
-	defer func() { _ = recover() }()
+	defer func() {
+		if cause := recover(); cause != nil {
+			// Hosts show the user what a hook prints before it exits with status 1, and go on.
+			fmt.Fprintln(os.Stderr, engine.Notice(fmt.Sprint("no gate could judge this event: internal error: ", cause)))
+			os.Exit(1)
+		}
+	}()
 	// Unlike os.Getwd, the system gives the folder with its links resolved. Without one no snapshot is found, which the
 	// user is told.
 	dir, _ := syscall.Getwd()
@@ -40,7 +48,15 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 			Root:  disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1])),
 		}
 	}
-	if output := Answer(root, site, hostName, eventName, os.Stdin); len(output) > 0 {
+	exitWith := func(output []byte) {
+		write(output)
+		os.Exit(0)
+	}
+	write(answer(root, site, hostName, eventName, os.Stdin, exitWith))
+}
+
+func write(output []byte) {
+	if len(output) > 0 {
 		_, _ = os.Stdout.Write(output) // a host that has stopped reading needs no answer
 	}
 }

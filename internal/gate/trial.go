@@ -42,8 +42,9 @@ func (t Trial) Explain() Explanation {
 	e := engine.Engine{World: engine.Live(t.Root), Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), DryRun: true}
 	ev := event.Event{Kind: event.BeforeTool, Time: e.Clock(), Dir: t.Dir, Call: t.Call}
 	if t.Paused {
-		e.Pauses = e.Project().Pauses(ev.Time)
+		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read
 	}
+	e.StopWaitingAt(deadlineOf(ev).Add(-finishingTime))
 	if t.Agent != "" && t.Agent != manifest.MainAgent {
 		ev.Agent = event.Agent{ID: "trial", Type: string(t.Agent)}
 	}

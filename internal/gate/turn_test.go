@@ -8,14 +8,25 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
+// prompt begins a turn, in which the agent has yet to call a tool.
 func prompt(p scratch.Project) { send(p, "UserPromptSubmit", object{"prompt": "go"}) }
+
+// work begins a turn, in which the agent runs something that may write.
+func work(p scratch.Project) {
+	prompt(p)
+	send(p, "PreToolUse", shellCall("./script"))
+}
 
 // stop returns why the agent is sent back, or "".
 func stop(p scratch.Project) string { return send(p, "Stop", nil).Get("reason").Str }
 
-// turn runs a script between a prompt and a stop.
+// turn runs a script between a prompt and a stop. Without one, the turn uses no tool.
 func turn(p scratch.Project, script string) string {
-	prompt(p)
+	if script == "" {
+		prompt(p)
+	} else {
+		work(p)
+	}
 	p.Sh(script)
 	return stop(p)
 }
@@ -30,7 +41,7 @@ func listing(t *testing.T, keys string) scratch.Project {
 func TestWhatATurnIsBlamedFor(t *testing.T) {
 	const upstream = "git switch -q main; echo theirs >theirs; git add .; git commit -qm theirs; git switch -q topic"
 	for _, c := range []struct{ name, before, during, files string }{
-		{"nothing", "echo 2 >README", "", ""},
+		{"nothing", "echo 2 >README", ":", ""},
 		{"an edit", "echo 2 >README", "touch new", "<new>"},
 		{"more of a dirty file", "echo 2 >README", "echo 3 >README", "<README>"},
 		{"a commit", "", "touch new; git add .; git commit -qm x", "<new>"},
@@ -56,7 +67,7 @@ func TestWhatATurnIsBlamedFor(t *testing.T) {
 func TestTheEndOfATurnWaits(t *testing.T) {
 	p := listing(t, ", paths: ['*.go'], dir: api")
 	says(t, turn(p, "echo 2 >README; git commit -qam x"))
-	prompt(p)
+	work(p)
 	p.Sh("echo 2 >api/a.go")
 	says(t, send(p, "Stop", object{"background_tasks": []object{{"type": "subagent", "id": "a"}}}).Raw)
 	says(t, send(p, "SubagentStop", object{"agent_id": "a", "agent_type": "coder"}).Raw)
@@ -84,6 +95,7 @@ func TestACheckForSubagents(t *testing.T) {
 	for kind, words := range map[string][]string{"coder": {"<coder>", "!<scout>"}, "scout": nil} {
 		agent := object{"agent_id": kind, "agent_type": kind}
 		send(p, "SubagentStart", agent)
+		request(p, "Write", object{"file_path": p.Path(kind)}, agent)
 		p.Sh("touch " + kind)
 		says(t, send(p, "SubagentStop", agent).Get("reason").Str, words...)
 	}
@@ -177,4 +189,41 @@ func TestAFailedCheckOutlastsEditsElsewhere(t *testing.T) {
 	says(t, turn(p, "touch new.go"), "rule=lint")
 	p.Sh("echo 2 >README")
 	says(t, turn(p, ""), "rule=idle")
+}
+
+func TestATurnThatOnlyReadsIsNotBlamed(t *testing.T) {
+	p := listing(t, "")
+	for _, c := range []struct {
+		tool   string
+		input  object
+		blamed bool
+	}{
+		{"Read", object{"file_path": p.Path("README")}, false},
+		{"Grep", object{"pattern": "x"}, false},
+		{"WebFetch", object{"url": "https://example.invalid"}, false},
+		{"Bash", object{"command": "git log -3 && cat README | grep x 2>/dev/null"}, false},
+		{"Bash", object{"command": "cat README >copy"}, true},
+		{"Bash", object{"command": "make"}, true},
+		{"Edit", object{"file_path": p.Path("README")}, true},
+		{"Agent", object{}, true},
+		{"mcp__db__query", object{}, true},
+		{"ToolOfTomorrow", object{}, true},
+	} {
+		prompt(p)
+		request(p, c.tool, c.input, nil)
+		p.Sh("echo by another session >>README")
+		if got := stop(p); (got != "") != c.blamed {
+			t.Errorf("after %s %v: %q", c.tool, c.input, got)
+		}
+	}
+}
+
+func TestManyFilesAreCheckedInBatches(t *testing.T) {
+	t.Parallel()
+	// The inner shell gets all names in one argument, as the programs that npm starts do.
+	p := committed(t, `gates: [{name: lint, kind: check, run: "sh -c 'sh -c \"ls $*\"' sh {files} >>checked.log"}]`)
+	says(t, turn(p, "mkdir gen; seq -f gen/a-rather-long-name-%g.txt 11000 | xargs touch"))
+	if got := strings.Count(p.Read("checked.log"), "\n"); got != 11000 {
+		t.Errorf("%d files were checked", got)
+	}
 }

@@ -74,7 +74,11 @@ func (c checkup) unwritableState() finding.List {
 
 func (c checkup) paused() finding.List {
 	var findings finding.List
-	pauses := c.store.Pauses(time.Now())
+	pauses, err := c.store.Pauses(time.Now())
+	if err != nil {
+		return finding.List{finding.Paused.In("", "no pause is in force, since "+err.Error(), "run `harness resume`").
+			With(finding.Warning)}
+	}
 	for _, rule := range slices.Sorted(maps.Keys(pauses)) {
 		name := "rule " + string(rule)
 		if rule == state.AllRules {

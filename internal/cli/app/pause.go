@@ -32,7 +32,8 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 		pauses[rule], result.Paused = now.Add(length), pauses
 	})
 	if err != nil {
-		return result, err
+		return result, finding.WriteFailed.In("", "the pause can't be stored: "+err.Error(),
+			"free some space, or check the folder's permissions; `harness uninstall` needs neither")
 	}
 	return result, a.journal().Append(journal.Record{
 		Time:   now,
@@ -45,13 +46,15 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 // Resume ends a rule's pause, or every pause if it is empty.
 func (a App) Resume(rule event.Rule) (Paused, error) {
 	now, store := time.Now(), state.Project(a.root)
-	result := Paused{Paused: store.Pauses(now), Resumed: []event.Rule{}}
+	pauses, unread := store.Pauses(now)
+	result := Paused{Paused: pauses, Resumed: []event.Rule{}}
 	if rule != "" && result.Paused[rule].IsZero() {
 		if err := a.checkRule(rule); err != nil {
 			return result, err
 		}
 	}
-	if len(result.Paused) == 0 {
+	// A file of pauses that can't be read is removed.
+	if len(result.Paused) == 0 && unread == nil {
 		return result, nil
 	}
 	err := store.ChangePauses(now, func(pauses state.Pauses) {

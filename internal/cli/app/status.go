@@ -109,11 +109,12 @@ func (a App) Status() (Status, error) {
 	if len(scopes) == 0 && err != nil {
 		return Status{}, err
 	}
+	pauses, _ := state.Project(a.root).Pauses(time.Now()) // none is in force then, and doctor says why
 	status := Status{
 		Applied: len(scopes) > 0,
 		Pending: a.site.Has(a.site.Manifest()),
 		Gates:   armedIn(scopes),
-		Paused:  state.Project(a.root).Pauses(time.Now()),
+		Paused:  pauses,
 		LastRun: a.journal().LastRun(),
 	}
 	if err == nil {

@@ -35,7 +35,9 @@ func derived(m *manifest.Manifest) []Derived {
 
 // ownTracker returns a tracker for this moment, whose records belong to no host's session.
 func (a App) ownTracker() *workflow.Tracker {
-	return workflow.NewTracker(engine.Live(a.root), workflow.Session{})
+	world := engine.Live(a.root)
+	world.Repository.KeepsIDs = true
+	return workflow.NewTracker(world, workflow.Session{})
 }
 
 func (a App) step(name string) (*workflow.Step, error) {
@@ -77,7 +79,8 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 			fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
 	}
 	var run workflow.Run
-	if start, err := a.ownTracker().Now(); err == nil {
+	// The command runs even where the files can't be read, which Record then reports.
+	if start, err := a.ownTracker().Storable(); err == nil {
 		run.Start = &start
 	}
 	taken := Taken{Rule: step.Rule()}
@@ -127,7 +130,11 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	world := engine.Live(a.root)
 	seen := workflow.NewTracker(world, workflow.LatestSession(world))
 	for _, need := range step.Requires {
-		if status, _ := seen.Status(need, workflow.Target{}); status.Open() && step.GateMode() == manifest.Block {
+		status, err := seen.Status(need, workflow.Target{})
+		if err != nil {
+			return Approval{}, fmt.Errorf("it can't be told whether step %s is done: %w", need.Rule(), err)
+		}
+		if status.Open() && step.GateMode() == manifest.Block {
 			return Approval{}, finding.Refusal{finding.StepOwed.In("",
 				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), status), "see `harness status`")}
 		}

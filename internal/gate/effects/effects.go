@@ -145,3 +145,15 @@ func (e *Effects) OtherRoots() []string {
 	}
 	return roots
 }
+
+// MayWrite reports whether the call could change a file, itself or through a subagent.
+func (e *Effects) MayWrite() bool {
+	switch e.call.Action {
+	case event.Read, event.Search, event.Halt, event.Inert:
+		return false
+	case event.Run:
+		return e.Opaque() || slices.ContainsFunc(e.knownFiles(), File.Writes)
+	default:
+		return true
+	}
+}

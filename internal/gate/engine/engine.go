@@ -30,6 +30,9 @@ type Engine struct {
 	Pauses state.Pauses
 	// Deadline, if set, is when the engine stops asking rules. Each that is left has failed.
 	Deadline time.Time
+	// Overdue, if set, is given the answer so far when the deadline passes while a rule is still at work. A rule can't be
+	// stopped, so Overdue has to end the process.
+	Overdue func(event.Answer)
 	// DryRun keeps the engine from changing any state, and from reading the session's.
 	DryRun bool
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
@@ -57,28 +60,24 @@ type Ruling struct {
 	objection *Objection
 }
 
-var errDeadline = errors.New("the event's time ran out before this gate was asked")
+var (
+	errDeadline  = errors.New("the time for this event ran out")
+	errNoSession = errors.New("the event has no usable session id, so nothing can be remembered")
+)
 
 // Decide asks every gate about an event, and answers with the strictest decision. Unless it is a dry run, it then lets
 // the observers act, and writes the journal.
 func (e *Engine) Decide(ev event.Event) Result {
-	f := e.factsOf(ev)
-	result := Result{Rulings: make([]Ruling, len(e.Gates)), Effects: f.Effects}
-	for i, g := range e.Gates {
-		result.Rulings[i] = e.ask(g, f)
-		if decision := result.Rulings[i].Decision; decision.Stricter(result.Answer.Decision) {
-			result.Answer.Decision = decision
-		}
+	h := &hearing{engine: e, facts: e.factsOf(ev)}
+	if e.Overdue != nil {
+		watchdog := time.AfterFunc(time.Until(e.Deadline), func() {
+			h.concluded.Do(func() { e.Overdue(h.conclude(errDeadline).Answer) })
+		})
+		defer watchdog.Stop()
 	}
-	if e.DryRun {
-		return result
-	}
-	result.Answer.ToModel = observe(f, result)
-	if f.Kind != event.BeforeTool {
-		result.addOtherObjections()
-	}
-	result.Answer.ToUser = append(result.Answer.ToUser, tellFaults(f, result.Rulings)...)
-	e.writeJournal(f, result)
+	failure := Recovering(h.run)
+	var result Result
+	h.concluded.Do(func() { result = h.conclude(failure) })
 	return result
 }
 
@@ -93,7 +92,7 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
 	}
-	f.Start = recallStart(ev, f.Memory)
+	f.Start, f.startErr = recallStart(ev, f.Memory)
 	if f.Start != nil {
 		ev.Dir = f.Start.Dir
 	} else if !filepath.IsAbs(ev.Dir) {
@@ -128,8 +127,8 @@ func expanderOf(f *Facts) func(*shell.Command) (shell.Expansion, bool) {
 	}
 }
 
-// ask returns one gate's ruling.
-func (e *Engine) ask(g Gate, f *Facts) Ruling {
+// ask returns one gate's ruling. With a failure, the gate fails by that in place of being asked.
+func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 	r := Ruling{Gate: g}
 	switch {
 	case !slices.Contains(g.judges(), f.Kind):
@@ -138,29 +137,40 @@ func (e *Engine) ask(g Gate, f *Facts) Ruling {
 		r.Skipped = "doesn't apply to this agent"
 	case f.IsPaused(event.Rule(g.Name)):
 		r.Skipped = "paused"
-	case f.Unreadable != nil:
-		r.Fault = f.Unreadable
+	case f.Unreadable != nil || failure != nil:
+		r.Fault = cmp.Or(f.Unreadable, failure)
 	case !e.Deadline.IsZero() && e.Clock().After(e.Deadline):
 		r.Fault = errDeadline
 	default:
-		r.Fault = recovering(func() (err error) {
+		r.Fault = f.attempt(func() (err error) {
 			r.objection, err = g.Rule.Judge(f)
 			return err
 		})
 	}
-	switch {
-	case r.objection != nil:
-		r.Fault = nil
+	if r.objection != nil {
 		r.Decision = decisionOn(g, r.objection, f.Host)
-	case r.Fault != nil && g.OnError == manifest.FailClosed && f.Kind == event.BeforeTool:
+	}
+	failsClosed := g.OnError == manifest.FailClosed && f.Kind == event.BeforeTool
+	if r.Fault != nil && failsClosed && r.Decision.Verdict() != event.Block {
 		r.Decision = event.Rule(g.Name).Decide(event.Block, couldNotJudge("call", r.Fault),
 			"Try a shorter, simpler call, or ask the user to run `harness doctor`.")
 	}
 	return r
 }
 
+// attempt runs a rule's work, and returns why its outcome can't be trusted: an error, a panic, or a question that git
+// couldn't answer.
+func (f *Facts) attempt(work func() error) error {
+	earlierFailures := len(f.Repository.Git.Failures())
+	err := Recovering(work)
+	if errors.Is(err, state.ErrNoHome) && f.State != "" {
+		return errNoSession
+	}
+	return cmp.Or(err, f.Repository.Git.FailureSince(earlierFailures))
+}
+
 func couldNotJudge(what string, fault error) string {
-	return fmt.Sprintf("the gate could not judge the %s (%v), and is set to on_error: block.", what, fault)
+	return fmt.Sprintf("the gate could not judge the %s (%s), and is set to on_error: block.", what, causeOf(fault))
 }
 
 // decisionOn gives an objection the verdict of its gate's mode, and adds the gate's hint.
@@ -182,31 +192,14 @@ func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decisi
 	return event.Rule(g.Name).Part(objection.Part).Decide(verdict, objection.What, instead)
 }
 
-// recovering keeps one gate's failure, even a panic, from reaching the others.
-func recovering(run func() error) (err error) {
+// Recovering returns a panic as an error, so that one gate's failure doesn't reach the others.
+func Recovering(run func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
 	return run()
-}
-
-// observe lets the observers act, and returns what they have the model told. A failure goes into the gate's ruling.
-func observe(f *Facts, result Result) []string {
-	outcome := &Outcome{Verdict: result.Answer.Decision.Verdict(), facts: f}
-	for i := range result.Rulings {
-		r := &result.Rulings[i]
-		observer, ok := r.Gate.Rule.(Observer)
-		if !ok || f.Unreadable != nil || !slices.Contains(observer.Observes(), f.Kind) {
-			continue
-		}
-		outcome.Passed = r.Skipped == "" && r.Fault == nil && r.objection == nil
-		r.Fault = cmp.Or(r.Fault, recovering(func() error { return observer.Observe(f, outcome) }))
-	}
-	outcome.storeStart()
-	outcome.passOnUntold()
-	return outcome.toModel
 }
 
 // addOtherObjections has all objections told at once. Those that are milder than the decision go to the user.

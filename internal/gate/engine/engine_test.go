@@ -99,7 +99,7 @@ func TestPastTheDeadlineTheDecisionSoFarStands(t *testing.T) {
 	e := newEngine(t, gate(manifest.GateCommon{Mode: manifest.Ask}, slow), gate(manifest.GateCommon{Name: "late"}, objects))
 	e.Clock = func() time.Time { return now }
 	e.Deadline = noon.Add(time.Second)
-	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Ask || !strings.Contains(journaled(e), "fault late: the event's time ran out") {
+	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Ask || !strings.Contains(journaled(e), "fault late: the time for this event ran out") {
 		t.Errorf("got %s, and journaled %q", got, journaled(e))
 	}
 }
@@ -121,15 +121,79 @@ func TestOnlyALiveEventIsObservedOrRemembered(t *testing.T) {
 	observer := &witness{ruleFunc: passes}
 	e := newEngine(t, gate(manifest.GateCommon{}, observer), gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
 	e.DryRun = true
-	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(e.State.Names()) > 0 || observer.seen != nil {
-		t.Errorf("a dry run gave %s, stored %q and showed %q", got, e.State.Names(), observer.seen)
+	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || observer.seen != nil {
+		t.Errorf("a dry run gave %s, stored %q and showed %q", got, stored(t, e.State), observer.seen)
 	}
 	e.DryRun = false
 	e.Decide(call())
 	if !slices.Equal(observer.seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
 		t.Errorf("the observer saw %q", observer.seen)
 	}
-	if names := state.Home().Names(); len(names) > 0 {
+	if names := stored(t, state.Home()); len(names) > 0 {
 		t.Errorf("the engine reached past the state that it was handed: %q", names)
+	}
+}
+
+func stored(t *testing.T, folder state.Folder) []string {
+	t.Helper()
+	names, err := folder.Names()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return names
+}
+
+func TestARuleThatHangsIsAnsweredFor(t *testing.T) {
+	answers := make(chan event.Answer, 1)
+	var answer event.Answer
+	var hangs ruleFunc = func(*engine.Facts) (*engine.Objection, error) {
+		answer = <-answers
+		return nil, nil
+	}
+	e := newEngine(t, gate(manifest.GateCommon{Mode: manifest.Ask}, objects), gate(manifest.GateCommon{Name: "slow"}, hangs))
+	e.Deadline = time.Now().Add(200 * time.Millisecond)
+	e.Overdue = func(soFar event.Answer) { answers <- soFar }
+	e.Decide(call())
+	told := strings.Join(answer.ToUser, "")
+	if answer.Decision.Verdict() != event.Ask || !strings.Contains(told, "slow could not fully judge this call: the time") {
+		t.Errorf("got %v", answer)
+	}
+	if got := journaled(e); got != "decision a: ls; fault slow: the time for this event ran out" {
+		t.Errorf("journaled %q", got)
+	}
+}
+
+func TestAPanicOutsideTheRulesFollowsOnError(t *testing.T) {
+	for onError, want := range map[manifest.OnError]event.Verdict{"": event.Allow, manifest.FailClosed: event.Block} {
+		e := newEngine(t, gate(manifest.GateCommon{OnError: onError}, passes))
+		e.Deadline = noon.Add(time.Second)
+		e.Clock = func() time.Time {
+			e.Clock = func() time.Time { return noon }
+			panic("bug")
+		}
+		answer := e.Decide(call()).Answer
+		said := answer.Reason() + strings.Join(answer.ToUser, "")
+		if answer.Decision.Verdict() != want || !strings.Contains(said, "internal error: bug") || journaled(e) == "" {
+			t.Errorf("with %q: got %v, and journaled %q", onError, answer, journaled(e))
+		}
+	}
+}
+
+func TestEachCauseIsToldOnceInASession(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for name, folder := range map[string]state.Folder{"with state": state.Folder(t.TempDir()), "without": ""} {
+		e := newEngine(t, gate(manifest.GateCommon{}, fails), gate(manifest.GateCommon{Name: "b"}, fails))
+		e.State = folder
+		told := func(session string) string {
+			ev := call()
+			ev.Session = session
+			return strings.Join(e.Decide(ev).Answer.ToUser, "\n")
+		}
+		const notice = "harness: a, b could not fully judge this call: broken. Run `harness doctor`."
+		got := []string{told("one"), told("one"), told("two")}
+		e.Gates = append(e.Gates, gate(manifest.GateCommon{Name: "c"}, panics))
+		if other := told("one"); !slices.Equal(got, []string{notice, "", notice}) || !strings.HasPrefix(other, "harness: c could") {
+			t.Errorf("%s: got %q, and then %q", name, got, other)
+		}
 	}
 }

@@ -20,9 +20,26 @@ type World struct {
 	Repository *content.Repository
 }
 
+// lockPatience is how long a rule waits for a lock, at most.
+const lockPatience = 4 * time.Second
+
+// StopWaitingAt has every query of git, and every wait for a lock, fail from a moment on.
+func (w World) StopWaitingAt(moment time.Time) { w.Repository.Git.Deadline = moment }
+
+// Patience returns how long a rule may wait for a lock now.
+func (w World) Patience() time.Duration {
+	const oneTry = 10 * time.Millisecond
+	if deadline := w.Repository.Git.Deadline; !deadline.IsZero() {
+		return min(lockPatience, max(oneTry, time.Until(deadline)))
+	}
+	return lockPatience
+}
+
 // Live returns the world as it is now, for the project at root.
 func Live(root string) World {
-	return World{Clock: time.Now, State: state.Home(), Repository: content.RepositoryOf(root)}
+	world := World{Clock: time.Now, State: state.Home(), Repository: content.RepositoryOf(root)}
+	world.Repository.Folder = string(world.State.Content())
+	return world
 }
 
 // Project returns the project's state.
@@ -47,8 +64,10 @@ type Facts struct {
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start
 
-	pauses  state.Pauses
-	journal journal.Journal
+	// startErr is why a start that was kept can't be read.
+	startErr error
+	pauses   state.Pauses
+	journal  journal.Journal
 }
 
 // IsPaused reports whether a person has paused a rule.

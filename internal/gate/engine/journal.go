@@ -1,37 +1,14 @@
 package engine
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/shell"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
-
-const noRepository = "workflows and gates at the end of a turn aren't enforced, since the project is not in a git repository"
-
-// tellFaults returns, once in a session for each, a notice of what isn't enforced as written.
-func tellFaults(f *Facts, rulings []Ruling) []string {
-	faults := f.Policy.Faults
-	if slices.ContainsFunc(rulings, func(r Ruling) bool { return errors.Is(r.Fault, content.ErrNoRepository) }) {
-		faults = append(slices.Clip(faults), noRepository)
-	}
-	var notices []string
-	for _, fault := range faults {
-		first, err := f.Memory.Claim("told-" + state.Key(fault))
-		// Where nothing can be remembered, the start of a session is the one time to tell.
-		if first || (err != nil && f.Kind == event.SessionStart) {
-			notices = append(notices, "harness: "+fault+". Run `harness doctor`.")
-			f.Notice("", fault)
-		}
-	}
-	return notices
-}
 
 // writeJournal records a new session, the gates that failed open, and the decisions or the pass.
 func (e *Engine) writeJournal(f *Facts, result Result) {
@@ -43,7 +20,7 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 		f.record(session)
 	}
 	for _, r := range result.Rulings {
-		if r.Fault != nil && r.Decision.Verdict() == event.Allow {
+		if r.Fault != nil && r.Decision.Verdict() != event.Block {
 			f.record(journal.Record{Kind: journal.Fault, Event: f.Kind, Rule: event.Rule(r.Gate.Name), Detail: r.Fault.Error()})
 		}
 	}

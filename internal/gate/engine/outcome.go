@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
@@ -17,8 +16,10 @@ type Outcome struct {
 	// Passed says that the observer's own gate judged the event, and had no objection.
 	Passed bool
 
-	facts   *Facts
-	start   *Start
+	facts *Facts
+	start *Start
+	// keeper is the ruling of the first gate that kept the start.
+	keeper  *Ruling
 	toModel []string
 }
 
@@ -48,7 +49,7 @@ func (o *Outcome) KeepStart() {
 	}
 }
 
-// KeepContent is [Outcome.KeepStart] with what a work tree holds.
+// KeepContent is [Outcome.KeepStart] with what a work tree holds, as [content.Worktree.Storable] returns it.
 func (o *Outcome) KeepContent(root string, now content.Content) {
 	o.KeepStart()
 	o.start.Contents[state.Key(root)] = now
@@ -63,28 +64,24 @@ func startFile(ev event.Event) string {
 }
 
 // recallStart returns what was kept for an event that ends a call or a subagent, or nil.
-func recallStart(ev event.Event, memory state.Folder) *Start {
+func recallStart(ev event.Event, memory state.Folder) (*Start, error) {
 	if !ev.Kind.IsEnd() {
-		return nil
+		return nil, nil
 	}
-	var start *Start
-	if stored := memory.Read(startFile(ev)); stored == nil || json.Unmarshal(stored, &start) != nil {
-		return nil
-	}
-	return start
+	return state.Load[*Start](memory, startFile(ev))
 }
 
-// storeStart keeps the start of what is going to run, and drops that of what has ended. Observers cope without a start,
-// and one that stays goes with its session.
-func (o *Outcome) storeStart() {
+// storeStart keeps the start of what is going to run, and drops that of what has ended.
+func (o *Outcome) storeStart() error {
 	f := o.facts
 	switch {
 	case o.Verdict == event.Block:
 	case f.Start != nil:
-		_ = f.Memory.Remove(startFile(f.Event))
+		_ = f.Memory.Remove(startFile(f.Event)) // one that stays goes with its session
 	case o.start != nil && !f.Kind.IsEnd():
-		_ = f.Memory.Save(startFile(f.Event), jsonedit.Marshal(o.start))
+		return f.Memory.Save(startFile(f.Event), jsonedit.Marshal(o.start))
 	}
+	return nil
 }
 
 // TellModel gives the agent text with the answer to this event.
@@ -105,8 +102,9 @@ func (o *Outcome) passOnUntold() {
 		return
 	}
 	untold := f.Memory.Sub(untoldFolder)
-	for _, name := range untold.Names() {
-		if text := untold.Read(name); text != nil && untold.Remove(name) == nil {
+	names, _ := untold.Names() // they are advice, and the next refusal repeats it
+	for _, name := range names {
+		if text, err := untold.Read(name); err == nil && text != nil && untold.Remove(name) == nil {
 			o.TellModel(string(text))
 		}
 	}

@@ -52,18 +52,24 @@ func (t TurnEnd) Judges() []event.Kind {
 func (t TurnEnd) Judge(f *Facts) (*Objection, error) {
 	namesNoAgent := f.Kind == event.AgentStop && f.Agent.Main()
 	waitsForAgents := f.Kind == event.Stop && len(f.Working) > 0
-	if namesNoAgent || waitsForAgents || !f.Turn.HasBegun() {
+	if namesNoAgent || waitsForAgents {
 		return nil, nil
 	}
 	// Where the tries can't be counted, the agent could be sent back for ever. So only a failure after this may refuse.
 	if err := f.Turn.Memory.Writable(); err != nil {
 		return nil, err
 	}
+	if !f.Turn.HasBegun() {
+		return nil, nil
+	}
+	tries, err := f.Turn.TimesSentBack()
+	if err != nil {
+		return nil, err
+	}
 	objection, err := t.judgeWork(f)
 	if objection == nil && err != nil && t.Keys.OnError == manifest.FailClosed {
 		objection = &Objection{What: couldNotJudge("turn", err), Instead: "Tell the user, who can run `harness doctor`."}
 	}
-	tries := f.Turn.TimesSentBack()
 	if objection != nil && t.Keys.Mode == manifest.Block && tries >= t.Keys.MaxRetries {
 		objection.AtMost = event.Warn
 		objection.What = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s",
@@ -73,12 +79,16 @@ func (t TurnEnd) Judge(f *Facts) (*Objection, error) {
 	return objection, err
 }
 
-func (t TurnEnd) judgeWork(f *Facts) (*Objection, error) {
-	work, err := f.Turn.Work()
-	if err != nil || f.Turn.IsMerging() {
-		return nil, err
-	}
-	return t.Rule.JudgeTurn(f, work)
+func (t TurnEnd) judgeWork(f *Facts) (objection *Objection, err error) {
+	err = f.attempt(func() error {
+		work, err := f.Turn.Work()
+		if err != nil || f.Turn.IsMerging() {
+			return err
+		}
+		objection, err = t.Rule.JudgeTurn(f, work)
+		return err
+	})
+	return objection, err
 }
 
 // Observes returns the events that make up a turn.

@@ -3,7 +3,7 @@ package ledger
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -15,11 +15,8 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
-const (
-	// reservationLife is how long a request holds its slot. No event follows one that another hook or a person refused.
-	reservationLife = time.Minute
-	lockPatience    = 20 * time.Second
-)
+// reservationLife is how long a request holds its slot. No event follows one that another hook or a person refused.
+const reservationLife = time.Minute
 
 // Ledger is one count, opened for one event. Its methods take in that event.
 type Ledger struct {
@@ -39,21 +36,21 @@ type reservation struct {
 	At   time.Time `json:"at"`
 }
 
-// Change lets change edit a ledger in a session's state, under its lock. A damaged one starts afresh.
-func Change(session state.Folder, name string, ev event.Event, change func(*Ledger)) error {
-	unlock, err := session.Lock(name, lockPatience)
-	if err != nil {
-		return err
+// Change lets change edit a ledger in a session's state, under its lock. It does so even where it returns an error:
+// without the lock parallel launches may share a slot, and a ledger that can't be read starts afresh.
+func Change(session state.Folder, name string, patience time.Duration, ev event.Event, change func(*Ledger)) error {
+	unlock, lockErr := session.Lock(name, patience)
+	if lockErr == nil {
+		defer unlock()
 	}
-	defer unlock()
-	var l Ledger
-	if json.Unmarshal(session.Read(name), &l) != nil || l.Running == nil {
-		l = Ledger{Running: map[string]string{}}
+	l, readErr := state.Load[Ledger](session, name)
+	if l.Running == nil {
+		l.Running = map[string]string{}
 	}
 	l.event = ev
 	l.Reserved = slices.DeleteFunc(l.Reserved, func(r reservation) bool { return ev.Time.Sub(r.At) >= reservationLife })
 	change(&l)
-	return session.Save(name, jsonedit.Marshal(l))
+	return errors.Join(lockErr, readErr, session.Save(name, jsonedit.Marshal(l)))
 }
 
 // Total returns how many agents have started, or are about to.

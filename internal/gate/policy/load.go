@@ -2,7 +2,9 @@ package policy
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
@@ -29,7 +31,8 @@ func Load(site project.Site) *Policy {
 	}
 	fault := fmt.Sprintf("%s can't be read (%v), so ", site.Snapshot(), err)
 	for _, name := range []string{lastGoodFile, state.Applied} {
-		if p, err := Decode(site.Store().Read(name)); err == nil {
+		stored, _ := site.Store().Read(name) // the fault is told either way
+		if p, err := Decode(stored); err == nil {
 			p.Faults = append(p.Faults, fault+"the last good policy stays in force")
 			return p
 		}
@@ -71,7 +74,7 @@ func (p *Policy) KeepAsLastGood(site project.Site) error {
 // and takes on another snapshot only if apply wrote that or it is committed.
 func ForSession(site project.Site, session state.Folder, guardsItself func(*Policy) bool) *Policy {
 	p := Load(site)
-	pin := session.Read(pinFile)
+	pin, pinErr := session.Read(pinFile)
 	isPinned := pin != nil && bytes.Equal(pin, p.snapshot)
 	if pin != nil && !isPinned && !isVouchedFor(site, p, pin) {
 		if kept, err := Decode(pin); err == nil {
@@ -86,9 +89,13 @@ func ForSession(site project.Site, session state.Folder, guardsItself func(*Poli
 	// Where the pin can't be changed, the snapshot itself is in force for this event.
 	guarded := guardsItself(p)
 	if guarded && p.IsCurrent() && !isPinned {
-		_ = session.Save(pinFile, p.snapshot)
+		pinErr = errors.Join(pinErr, session.Save(pinFile, p.snapshot))
 	} else if !guarded && pin != nil {
-		_ = session.Remove(pinFile)
+		_ = session.Remove(pinFile) // one that stays is only compared again
+	}
+	lacksSessionID := session == "" && site.Store() != ""
+	if guarded && pinErr != nil && !lacksSessionID {
+		p.Faults = append(p.Faults, "this session would not notice a change of "+site.Snapshot()+", since "+pinErr.Error())
 	}
 	return p
 }
@@ -103,9 +110,11 @@ func isVouchedFor(site project.Site, p *Policy, pin []byte) bool {
 		stored, err := snapshot.Policy(content)
 		return err == nil && jsonedit.Canonical([]byte(stored.Raw)) == wanted
 	}
-	if isIn(pin) || isIn(site.Store().Read(state.Applied)) {
+	applied, _ := site.Store().Read(state.Applied) // one that can't be read vouches for nothing
+	if isIn(pin) || isIn(applied) {
 		return true
 	}
-	committed, err := git.Repo{Dir: site.Root}.Blob("HEAD:./"+site.Snapshot(), snapshot.MaxSize)
+	const patience = 3 * time.Second
+	committed, err := git.Repo{Dir: site.Root, Patience: patience}.Blob("HEAD:./"+site.Snapshot(), snapshot.MaxSize)
 	return err == nil && isIn(committed)
 }

@@ -2,7 +2,8 @@
 package proof
 
 import (
-	"encoding/json"
+	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -42,26 +43,39 @@ func Of(home state.Folder, project string, definition ...string) Log {
 	return Log{home.Sub("proof").Sub(state.Key(project)), state.Key(string(jsonedit.Marshal(definition))) + ".json"}
 }
 
-// Records returns the records, newest first. A damaged log has none.
-func (l Log) Records() []Record {
-	var records []Record
-	if json.Unmarshal(l.folder.Read(l.name), &records) != nil {
-		return nil
-	}
-	return records
-}
+// Records returns the records, newest first. A log that can't be read has none, and the next record replaces it.
+func (l Log) Records() ([]Record, error) { return state.Load[[]Record](l.folder, l.name) }
 
 // Usable returns why no record could be added.
 func (l Log) Usable() error { return l.folder.Usable() }
 
-// Add stores a record.
-func (l Log) Add(r Record) error {
-	unlock, err := l.folder.Lock(l.name, 20*time.Second)
+// Add stores a record, whose content is as [content.Worktree.Storable] returns it. A failure that can't be stored
+// withdraws all of the log's proof.
+func (l Log) Add(r Record, patience time.Duration) error {
+	err := l.add(r, patience)
+	if err != nil && r.Failure != "" {
+		return errors.Join(err, l.Withdraw())
+	}
+	return err
+}
+
+// Withdraw forgets every record. That needs neither the lock nor room on the disk.
+func (l Log) Withdraw() error {
+	if l.folder.Remove(l.name) == nil {
+		return nil
+	}
+	// A folder that can't be written may hold a file that can.
+	return os.Truncate(l.folder.Path(l.name), 0)
+}
+
+func (l Log) add(r Record, patience time.Duration) error {
+	unlock, err := l.folder.Lock(l.name, patience)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	records := slices.Insert(slices.DeleteFunc(l.Records(), func(old Record) bool {
+	records, _ := l.Records() // whoever asked for proof was told
+	records = slices.Insert(slices.DeleteFunc(records, func(old Record) bool {
 		return old.Content.Identical(r.Content) && old.Input == r.Input && old.Session == r.Session
 	}), 0, r)
 	for keep := min(len(records), mostRecords); ; keep = (keep + 1) / 2 {
@@ -84,8 +98,11 @@ func Latest(tree *content.Worktree, records []Record, counts func(content.Path) 
 		return Record{}, false, err
 	}
 	for _, r := range records {
-		changes, gone := tree.Diff(r.Content, now)
-		if gone == nil && !slices.ContainsFunc(content.Paths(changes), counts) {
+		switch changes, err := tree.Diff(r.Content, now); {
+		case errors.Is(err, content.ErrGone):
+		case err != nil:
+			return Record{}, false, err
+		case !slices.ContainsFunc(content.Paths(changes), counts):
 			return r, true, nil
 		}
 	}

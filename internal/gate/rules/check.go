@@ -81,7 +81,8 @@ func (r checkRule) jobFor(w turn.Work) (process.Job, bool) {
 func (r checkRule) run(f *engine.Facts, tree *content.Worktree, job process.Job) (*engine.Objection, error) {
 	log := r.log(f.World, tree)
 	input := state.Key(strings.Join(job.Args, "\x00"))
-	sameInput := slices.DeleteFunc(log.Records(), func(record proof.Record) bool { return record.Input != input })
+	records, _ := log.Records() // without them, the job runs
+	sameInput := slices.DeleteFunc(records, func(record proof.Record) bool { return record.Input != input })
 	last, found, err := proof.Latest(tree, sameInput, func(content.Path) bool { return true })
 	if err != nil || (found && last.Failure == "") {
 		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
@@ -90,15 +91,18 @@ func (r checkRule) run(f *engine.Facts, tree *content.Worktree, job process.Job)
 	if err != nil {
 		return nil, err
 	}
-	result, err := job.Run()
+	result, err := job.RunInBatches()
 	if err != nil {
 		return nil, err
 	}
-	err = log.Add(proof.Record{Time: f.Time, Session: f.Session, Content: before, Input: input, Failure: result.Failure})
+	record := proof.Record{Time: f.Time, Session: f.Session, Input: input, Failure: result.Failure}
+	if record.Content, err = tree.Storable(before); err == nil {
+		err = log.Add(record, f.Patience())
+	}
 	if result.Failure == "" {
 		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
 	}
-	return r.objectionTo(f, result), nil
+	return r.objectionTo(f, result), err
 }
 
 // failuresFile, in a session's state, counts the failures in a row.
@@ -106,7 +110,7 @@ func (r checkRule) failuresFile() string { return "failures-" + state.Key(string
 
 func (r checkRule) objectionTo(f *engine.Facts, result process.Result) *engine.Objection {
 	// The count only brings on the advice below, so it may be lost.
-	earlier, _ := strconv.Atoi(string(f.Memory.Read(r.failuresFile())))
+	earlier, _ := state.Load[int](f.Memory, r.failuresFile())
 	_ = f.Memory.Save(r.failuresFile(), []byte(strconv.Itoa(earlier+1)))
 
 	failure := phrase.Quoted(r.Run) + " " + result.Failure + "."
@@ -144,7 +148,11 @@ func scopingVariables() []string {
 
 // latestRun returns the latest run on the present content of the gate's files, or the zero record.
 func (r checkRule) latestRun(world engine.World, tree *content.Worktree) (proof.Record, error) {
-	last, _, err := proof.Latest(tree, r.log(world, tree).Records(), r.files().Has)
+	records, err := r.log(world, tree).Records()
+	if err != nil {
+		return proof.Record{}, err
+	}
+	last, _, err := proof.Latest(tree, records, r.files().Has)
 	return last, err
 }
 

@@ -1,8 +1,9 @@
 package rules
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,7 +37,7 @@ const maxSource = 4 << 20
 // commentKeys holds, for each version of a file, a fingerprint of each comment line.
 type commentKeys map[content.Entry][]string
 
-// keysFile, in a turn's state, has the commentKeys of a work tree's base.
+// keysFile, in a turn's state, has the commentKeys of a work tree's base. The session's state has the latest copy.
 func (r commentsRule) keysFile(root string) string {
 	return "comments-" + state.Key(string(r.Name)+"\x00"+root)
 }
@@ -61,17 +62,27 @@ func keysOf(lines []comments.Line) []string {
 	return keys
 }
 
-// KeepBase keeps the comments of the files that aren't committed, since git won't have those versions.
+// KeepBase keeps the comments of the files that aren't committed, since git won't have those versions. It reads only
+// those that the session's last turn didn't have.
 func (r commentsRule) KeepBase(f *engine.Facts, base turn.Base) error {
+	name := r.keysFile(string(base.Root))
+	earlier, _ := state.Load[commentKeys](f.Memory, name) // without them, every file is read
 	kept := commentKeys{}
 	for _, change := range base.Changes {
-		if syntax := r.syntaxOf(change.Path); syntax != nil && change.To.IsFile() {
+		// What was too much to read for its id is too much to read for its comments.
+		if !change.To.IsFile() || change.To.IsStamp() {
+			continue
+		}
+		if keys, known := earlier[change.To]; known {
+			kept[change.To] = keys
+		} else if syntax := r.syntaxOf(change.Path); syntax != nil {
 			// A file that can't be read now isn't read at the end of the turn either.
 			text, _ := disk.Read(filepath.Join(string(base.Root), string(change.Path)), maxSource)
 			kept[change.To] = keysOf(syntax.Scan(text))
 		}
 	}
-	return f.Turn.Memory.Save(r.keysFile(string(base.Root)), jsonedit.Marshal(kept))
+	encoded := jsonedit.Marshal(kept)
+	return errors.Join(f.Turn.Memory.Save(name, encoded), f.Memory.Save(name, encoded))
 }
 
 func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
@@ -111,8 +122,12 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 // addedComments returns the comment lines that a turn wrote and that are still there. A line that was there before, or
 // that only moved between files, isn't among them.
 func (r commentsRule) addedComments(f *engine.Facts, w turn.Work) (map[content.Path][]comments.Line, error) {
+	kept, err := state.Load[commentKeys](f.Turn.Memory, r.keysFile(w.Tree.Root))
+	if err != nil {
+		return nil, err
+	}
 	known := commentKeys{}
-	_ = json.Unmarshal(f.Turn.Memory.Read(r.keysFile(w.Tree.Root)), &known) // a version that isn't known gives no finding
+	maps.Copy(known, kept)
 	present := r.readPresent(f, w, known)
 	if err := r.readCommitted(w, known); err != nil {
 		return nil, err
@@ -177,7 +192,7 @@ func (r commentsRule) readPresent(f *engine.Facts, w turn.Work, known commentKey
 		}
 		syntax := comments.SyntaxOf(string(change.Path))
 		text, err := disk.Read(filepath.Join(w.Tree.Root, string(change.Path)), maxSource)
-		if syntax == nil || err != nil {
+		if syntax == nil || err != nil || change.From.IsStamp() {
 			skipped = append(skipped, change.Path)
 			continue
 		}

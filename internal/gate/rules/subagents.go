@@ -40,7 +40,7 @@ func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
 func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
 
 func (r subagentsRule) changeLedger(f *engine.Facts, change func(*ledger.Ledger)) error {
-	return ledger.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Event, change)
+	return ledger.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
 }
 
 func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {

@@ -3,7 +3,6 @@
 package turn
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -24,6 +24,8 @@ const (
 	begunMark      = "begun"
 	usedToolMark   = "used-tool"
 	waitingMark    = "waiting"
+	// onlyReadMark is there until the turn makes a call that could write.
+	onlyReadMark = "only-read"
 )
 
 // Turn is the acting agent's turn, as one event finds it.
@@ -63,36 +65,66 @@ func (t *Turn) HasBegun() bool { return t.Memory.Has(begunMark) }
 func (t *Turn) UsedTool() bool { return t.Memory.Has(usedToolMark) }
 
 // TimesSentBack returns how often the turn's end has been refused.
-func (t *Turn) TimesSentBack() int { return len(t.filesWith(sentBackPrefix)) }
-
-func (t *Turn) filesWith(prefix string) []string {
-	return slices.DeleteFunc(t.Memory.Names(), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+func (t *Turn) TimesSentBack() (int, error) {
+	marks, err := t.filesWith(sentBackPrefix)
+	return len(marks), err
 }
 
-// Work returns what the turn did, in each work tree that is still there.
+func (t *Turn) filesWith(prefix string) ([]string, error) {
+	names, err := t.Memory.Names()
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), err
+}
+
+// Work returns what the turn did, in each work tree that is still there. A turn that made no call which could write did
+// nothing, whatever a person or another session has changed meanwhile.
 func (t *Turn) Work() ([]Work, error) {
 	if t.work != nil {
 		return t.work, nil
 	}
+	bases, err := t.bases()
+	if err != nil {
+		return nil, err
+	}
 	var all []Work
-	for _, name := range t.filesWith(basePrefix) {
-		var base Base
-		if json.Unmarshal(t.Memory.Read(name), &base) != nil || !disk.Exists(string(base.Root)) {
-			continue
+	for _, base := range bases {
+		work := Work{}
+		work.Tree, err = t.repository.Worktree(string(base.Root))
+		if err == nil && !t.Memory.Has(onlyReadMark) {
+			work.Work, err = work.Tree.Since(base.Mark)
 		}
-		tree, err := t.repository.Worktree(string(base.Root))
 		if err != nil {
 			return nil, err
 		}
-		work, err := tree.Since(base.Mark)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, Work{tree, work})
+		all = append(all, work)
 	}
 	t.work = all
 	return all, nil
 }
+
+// bases returns the bases of the work trees that are still there.
+func (t *Turn) bases() ([]Base, error) {
+	names, err := t.filesWith(basePrefix)
+	if err != nil {
+		return nil, err
+	}
+	_, inGit := git.TopLevel(t.repository.Root)
+	if inGit && !slices.Contains(names, baseFile(t.repository.Root)) && !t.Memory.Has(onlyReadMark) {
+		return nil, errors.New("the files could not be read when the turn began")
+	}
+	var bases []Base
+	for _, name := range names {
+		base, err := state.Load[Base](t.Memory, name)
+		if err != nil {
+			return nil, err
+		}
+		if disk.Exists(string(base.Root)) {
+			bases = append(bases, base)
+		}
+	}
+	return bases, nil
+}
+
+func baseFile(root string) string { return basePrefix + state.Key(root) }
 
 // IsMerging reports whether a merge or its like awaits its end in a work tree that [Turn.Work] has returned.
 func (t *Turn) IsMerging() bool {
@@ -112,7 +144,7 @@ func (t *Turn) Follow(verdict event.Verdict, call *effects.Effects) ([]Base, err
 		err = t.followStop(verdict)
 	case event.BeforeTool:
 		if t.HasBegun() {
-			err = errors.Join(t.Memory.Mark(usedToolMark), t.takeBases(call.OtherRoots()...))
+			err = t.followCall(verdict, call)
 		}
 	default:
 		err = t.begin()
@@ -120,9 +152,18 @@ func (t *Turn) Follow(verdict event.Verdict, call *effects.Effects) ([]Base, err
 	return t.newBases, err
 }
 
+func (t *Turn) followCall(verdict event.Verdict, call *effects.Effects) error {
+	var err error
+	if verdict != event.Block && t.Memory.Has(onlyReadMark) && call.MayWrite() {
+		err = t.Memory.Remove(onlyReadMark)
+	}
+	return errors.Join(err, t.Memory.Mark(usedToolMark), t.takeBases(call.OtherRoots()...))
+}
+
 func (t *Turn) followStop(verdict event.Verdict) error {
 	if verdict == event.Block {
-		return errors.Join(t.Memory.Mark(fmt.Sprint(sentBackPrefix, t.TimesSentBack())), t.Memory.Remove(waitingMark))
+		tries, err := t.TimesSentBack()
+		return errors.Join(err, t.Memory.Mark(fmt.Sprint(sentBackPrefix, tries)), t.Memory.Remove(waitingMark))
 	}
 	if t.event.Kind == event.Stop && (len(t.event.Working) > 0 || t.IsMerging()) {
 		return t.Memory.Mark(waitingMark)
@@ -134,14 +175,17 @@ func (t *Turn) followStop(verdict event.Verdict) error {
 func (t *Turn) begin() error {
 	ev := t.event
 	// Some hosts send the refusal of a stop back as a prompt.
-	isOwnRefusal := event.IsRefusal(ev.Text) && t.TimesSentBack() > 0
+	tries, err := t.TimesSentBack()
+	if err != nil {
+		return err
+	}
+	isOwnRefusal := event.IsRefusal(ev.Text) && tries > 0
 	if ev.Automatic || isOwnRefusal || (ev.Kind == event.AgentStart && ev.Agent.Main()) {
 		return nil
 	}
-	var err error
 	// A turn whose end still waits for background agents or a merge goes on, so that its changes are judged.
 	if !t.Memory.Has(waitingMark) {
-		err = t.Memory.Remove("")
+		err = errors.Join(t.Memory.Remove(""), t.Memory.Mark(onlyReadMark))
 	}
 	roots := []string{t.repository.Root, t.repository.RootAt(ev.Dir)}
 	return errors.Join(err, t.Memory.Mark(begunMark), t.takeBases(roots...))
@@ -149,7 +193,7 @@ func (t *Turn) begin() error {
 
 func (t *Turn) takeBases(roots ...string) error {
 	for _, root := range roots {
-		name := basePrefix + state.Key(root)
+		name := baseFile(root)
 		if t.Memory.Has(name) {
 			continue
 		}
@@ -162,7 +206,11 @@ func (t *Turn) takeBases(roots ...string) error {
 			return err
 		}
 		base := Base{content.Path(root), mark}
-		if err := t.Memory.Save(name, jsonedit.Marshal(base)); err != nil {
+		stored := base
+		if stored.Content, err = tree.Storable(mark.Content); err != nil {
+			return err
+		}
+		if err := t.Memory.Save(name, jsonedit.Marshal(stored)); err != nil {
 			return err
 		}
 		t.newBases = append(t.newBases, base)

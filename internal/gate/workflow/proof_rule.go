@@ -37,6 +37,9 @@ func (r proofRule) Observes() []event.Kind {
 
 func (r proofRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind == event.SessionStart {
+		if err := r.checkEnforceable(f); err != nil {
+			return err
+		}
 		outcome.TellModel(r.introduction())
 		return nil
 	}
@@ -52,6 +55,17 @@ func (r proofRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 		}
 	}
 	return err
+}
+
+// checkEnforceable returns why the workflow's proof can't be kept or compared.
+func (r proofRule) checkEnforceable(f *engine.Facts) error {
+	tracker := trackerAt(f, f.Repository.Root)
+	if slices.ContainsFunc(r.Steps, (*Step).Tied) {
+		if _, err := tracker.Now(); err != nil {
+			return err
+		}
+	}
+	return tracker.logOf(r.Steps[0]).Usable()
 }
 
 func (r proofRule) introduction() string {
@@ -175,7 +189,7 @@ func keepStart(outcome *engine.Outcome, tracker *Tracker, withContent bool) erro
 	if !withContent {
 		return nil
 	}
-	now, err := tracker.Now()
+	now, err := tracker.Storable()
 	if err != nil {
 		return err
 	}

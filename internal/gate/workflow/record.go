@@ -1,46 +1,51 @@
 package workflow
 
 import (
+	"errors"
+
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/lib/content"
 )
 
 // Run is an observed attempt at a step that has just ended.
 type Run struct {
-	// Start is the content when it began, if that was seen.
+	// Start is the content when it began, if that was seen, as [Tracker.Storable] returns it.
 	Start *content.Content
 	// Failure says how it failed. It is empty for a success.
 	Failure string
 }
 
-// Record stores the proof that a run gives or withdraws. Where a success proves
-// nothing, it returns why.
+// Record stores the proof that a run gives or withdraws. Where a success proves nothing, it returns why.
 func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
+	log := t.logOf(s)
 	record := proof.Record{Time: t.Time, Session: t.Session.ID, Failure: run.Failure}
 	if !s.Tied() {
-		return "", t.logOf(s).Add(record)
+		return "", log.Add(record, t.World.Patience())
 	}
-	record.Content, err = t.Now()
-	if err != nil {
-		return "", err
-	}
+	record.Content, err = t.Storable()
 	switch {
+	case err != nil && run.Failure != "":
+		// It isn't known which content failed, so none stays proved.
+		return "", errors.Join(err, log.Withdraw())
+	case err != nil:
+		return "", err
 	case run.Failure != "" && run.Start != nil && !run.Start.Identical(record.Content):
 		began := record
 		began.Content = *run.Start
-		if err := t.logOf(s).Add(began); err != nil {
+		if err := log.Add(began, t.World.Patience()); err != nil {
 			return "", err
 		}
 	case run.Failure != "" || s.Edits:
 	case run.Start == nil:
 		return "its start wasn't seen", nil
-	default:
-		if files, err := t.Differing(s, *run.Start, record.Content); err != nil || len(files) > 0 {
-			return content.Named(files) +
-				" changed while it ran (if it does that every time, have git ignore what it writes, or give the step edits: true)", err
+	case !run.Start.Identical(record.Content):
+		files, err := t.Differing(s, *run.Start, record.Content)
+		if err != nil || len(files) > 0 {
+			return content.Named(files) + " changed while it ran (if it does that every time, " +
+				"have git ignore what it writes, or give the step edits: true)", err
 		}
 	}
-	return "", t.logOf(s).Add(record)
+	return "", log.Add(record, t.World.Patience())
 }
 
 // Progress is a step with where it stands.

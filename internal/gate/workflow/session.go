@@ -25,7 +25,8 @@ func sessionOf(world engine.World, id string, now time.Time) Session {
 // proof from harness's own verbs belongs.
 func LatestSession(world engine.World) Session {
 	var latest Session
-	for _, id := range world.Project().Sessions() {
+	ids, _ := world.Project().Sessions() // no gate decides by this
+	for _, id := range ids {
 		if session := sessionOf(world, id, time.Time{}); session.Started.After(latest.Started) {
 			latest = session
 		}

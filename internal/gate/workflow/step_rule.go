@@ -69,9 +69,10 @@ func (r stepRule) judgeAttempt(f *engine.Facts, a attempt) (*engine.Objection, e
 		return unclear, nil
 	case unclear != nil:
 		unclear.Instead += " These steps come first:" + missing.list()
-		return unclear, nil
+		return unclear, tracker.Unread
 	}
-	return &engine.Objection{What: name + " needs these steps first:" + missing.list(), About: a.command}, nil
+	objection := &engine.Objection{What: name + " needs these steps first:" + missing.list(), About: a.command}
+	return objection, tracker.Unread
 }
 
 // targetOf returns what an attempt is for. Finding its branches takes git, so it does that only where a step has any.

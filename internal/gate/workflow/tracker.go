@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +26,8 @@ type Tracker struct {
 	Time    time.Time
 	// Assumed, unless it is nil, holds the steps that are done, in place of all proof.
 	Assumed map[event.Rule]bool
+	// Unread is why some step's records couldn't be read. That step is owed, and taking it mends the log.
+	Unread error
 }
 
 // NewTracker returns the tracker of a world's own work tree, for a session.
@@ -44,6 +47,19 @@ func (t *Tracker) Now() (content.Content, error) {
 	return tree.Now()
 }
 
+// Storable returns what the project's files hold, in the form in which it is kept.
+func (t *Tracker) Storable() (content.Content, error) {
+	tree, err := t.Worktree()
+	if err != nil {
+		return content.Content{}, err
+	}
+	now, err := tree.Now()
+	if err != nil {
+		return now, err
+	}
+	return tree.Storable(now)
+}
+
 // logOf is part of the stored format: another definition would lose all proof.
 func (t *Tracker) logOf(s *Step) proof.Log {
 	project := t.Root
@@ -52,6 +68,12 @@ func (t *Tracker) logOf(s *Step) proof.Log {
 	}
 	return proof.Of(t.World.State, project, "step", string(s.Rule()), string(jsonedit.Marshal(s.Run)), string(s.Dir),
 		string(s.Subagent), s.Says, string(s.Tool), string(s.ValidFor), string(jsonedit.Marshal(s.Paths)))
+}
+
+func (t *Tracker) recordsOf(s *Step) []proof.Record {
+	records, err := t.logOf(s).Records()
+	t.Unread = cmp.Or(t.Unread, err)
+	return records
 }
 
 // Target is what a step is asked of. The zero value is the work tree, on its current branch.
@@ -133,7 +155,11 @@ func (t *Tracker) statusInTime(s *Step) Status {
 		isValid = func(r proof.Record) bool { return t.Time.Sub(r.Time) < length }
 		whyStale = fmt.Sprintf("it was done more than %s ago", length)
 	}
-	records := t.logOf(s).Records()
+	// Proof from a clock that was wrong would otherwise hold until that day.
+	const clockSkew = time.Minute
+	records := slices.DeleteFunc(t.recordsOf(s), func(r proof.Record) bool {
+		return r.Failure == "" && r.Time.After(t.Time.Add(clockSkew))
+	})
 	if at := slices.IndexFunc(records, isValid); at >= 0 {
 		return statusOf(records[at])
 	}
@@ -168,7 +194,7 @@ func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	records, status := t.logOf(s).Records(), Status{State: Owed}
+	records, status := t.recordsOf(s), Status{State: Owed}
 	for i, r := range records {
 		// The newest record usually settles it. If not, one run of git compares all the others.
 		if i == 1 {

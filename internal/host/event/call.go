@@ -24,6 +24,8 @@ const (
 	Launch Action = "launch"
 	// Halt ends a subagent, with no event of that one's own.
 	Halt Action = "halt"
+	// Inert is a tool that is known to run no command, and to neither show nor change a project's file.
+	Inert Action = "inert"
 )
 
 // Call is a tool call.
@@ -78,6 +80,8 @@ func CallOf(tool string, input Input) Call {
 		call.Action = Launch
 		call.AgentType = cmp.Or(input.get("subagent_type").Str, "general-purpose")
 		call.Model = input.get("model").Str
+	case "WebFetch":
+		call.Action = Inert
 	}
 	return call
 }

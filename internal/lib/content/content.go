@@ -1,15 +1,13 @@
 // Package content says what a project's tracked and unignored files hold, and how
 // two such states differ. It writes nothing into the repository, nor to its index.
 //
-// A state is a commit's tree and the files that differ from it. So reading one
-// costs one git status, and comparing two costs no more than they differ.
+// A state is a commit's tree and the files that differ from it. Reading one costs
+// one git status, and a read of the files that have changed since the last look.
 package content
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,7 +19,8 @@ import (
 // ErrNoRepository is the error for a project outside git.
 var ErrNoRepository = errors.New("the project is not in a git repository, so changes to its files can't be followed")
 
-// Entry is a file's mode and object id, as git would store them. It is empty where there is no file.
+// Entry is a file's mode and object id, as git would store them. It is empty where there is no file. A file that wasn't
+// read has its stamp in place of the id.
 type Entry string
 
 func entryOf(mode, id string) Entry {
@@ -39,6 +38,9 @@ func (e Entry) ID() string {
 	_, id, _ := strings.Cut(string(e), " ")
 	return id
 }
+
+// IsStamp reports whether the file is known by its size and times, and not by its text.
+func (e Entry) IsStamp() bool { return strings.HasPrefix(e.ID(), stampPrefix) }
 
 // Path is a file's name from the project's root.
 type Path string
@@ -79,30 +81,13 @@ type Content struct {
 	Tree   string `json:"tree"`
 	// Changes lead from Tree to the state, and are sorted by path.
 	Changes []Change `json:"changes,omitempty"`
+	// Parts name the files that hold a long list of changes in its place. [Worktree.Storable] makes them.
+	Parts []string `json:"parts,omitempty"`
 }
 
 // Identical reports whether two states are written alike. Others may be the same too.
 func (c Content) Identical(other Content) bool {
-	return c.Tree == other.Tree && slices.Equal(c.Changes, other.Changes)
-}
-
-// changeSet collects changes by path.
-type changeSet map[Path]Change
-
-// sorted leaves out what came to no change.
-func (s changeSet) sorted() []Change {
-	changes := slices.SortedFunc(maps.Values(s), func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.From == c.To })
-}
-
-// then adds changes that follow those in the set.
-func (s changeSet) then(changes ...Change) {
-	for _, change := range changes {
-		if earlier, ok := s[change.Path]; ok {
-			change.From = earlier.From
-		}
-		s[change.Path] = change
-	}
+	return c.Tree == other.Tree && slices.Equal(c.Changes, other.Changes) && slices.Equal(c.Parts, other.Parts)
 }
 
 // Worktree is a project in one of a repository's work trees. It remembers its
@@ -111,11 +96,16 @@ type Worktree struct {
 	// Root is the project's root.
 	Root string
 
-	repo git.Repo
+	repository *Repository
+	repo       git.Repo
 	// prefix leads from the top of the work tree to Root, with a final slash.
-	prefix string
-	status *status
-	diffs  map[[2]string][]Change
+	prefix    string
+	status    *status
+	statusErr error
+	diffs     map[[2]string][]Change
+	// parts are those of long lists of changes, by name. lastCut is the list that was last cut into some.
+	parts   map[string][]Change
+	lastCut Content
 	// mergeBases has nil for a commit without one.
 	mergeBases map[mergeBaseQuery]*Content
 }
@@ -130,6 +120,8 @@ func (r *Repository) open(root string) (*Worktree, error) {
 	}
 	w := &Worktree{
 		Root:       root,
+		repository: r,
+		parts:      map[string][]Change{},
 		repo:       r.Git.At(top),
 		diffs:      map[[2]string][]Change{},
 		mergeBases: map[mergeBaseQuery]*Content{},

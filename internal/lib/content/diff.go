@@ -6,13 +6,24 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
-// ErrGone is the error for a state whose commit git no longer has.
-var ErrGone = errors.New("the repository no longer has that content")
+// ErrGone is the error for a state whose commit, or whose list of changes, has been pruned.
+var ErrGone = errors.New("an earlier state of the files can no longer be read")
 
 // Diff returns the changes that lead from one state to another.
 func (w *Worktree) Diff(from, to Content) ([]Change, error) {
+	changes, err := w.diffAsWritten(from, to)
+	if err != nil {
+		return nil, err
+	}
+	return w.withoutRespelled(changes, to)
+}
+
+// diffAsWritten compares entries as text, so a file's stamp differs from its id.
+func (w *Worktree) diffAsWritten(from, to Content) ([]Change, error) {
 	if err := w.Prepare(to, from); err != nil {
 		return nil, err
 	}
@@ -20,13 +31,40 @@ func (w *Worktree) Diff(from, to Content) ([]Change, error) {
 	if !ok && from.Tree != to.Tree {
 		return nil, ErrGone
 	}
-	changes := changeSet{}
-	for _, change := range from.Changes {
-		changes.then(Change{change.Path, change.To, change.From})
+	before, after, err := w.unshared(from, to)
+	if err != nil {
+		return nil, err
 	}
-	changes.then(between...)
-	changes.then(to.Changes...)
-	return changes.sorted(), nil
+	return chain(chain(reversed(before), between), after), nil
+}
+
+// withoutRespelled leaves out the changes that only lead from a file's stamp to its id, as a commit of a large file
+// does. The file still has that stamp then, and is now as it is in the state that the changes lead to.
+func (w *Worktree) withoutRespelled(changes []Change, to Content) ([]Change, error) {
+	mayBeRespelled := func(c Change) bool { return c.From.IsStamp() && c.To != "" && !c.To.IsStamp() }
+	if !slices.ContainsFunc(changes, mayBeRespelled) {
+		return changes, nil
+	}
+	now, err := w.Now()
+	if err != nil {
+		return nil, err
+	}
+	sinceThen, err := w.diffAsWritten(to, now)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.Open(w.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		if _, differs := find(sinceThen, c.Path); differs || !mayBeRespelled(c) {
+			return false
+		}
+		stamp, err := disk.StampIn(root, string(c.Path))
+		return err == nil && stampID(stamp) == c.From.ID()
+	}), nil
 }
 
 // Prepare readies the diffs from several states with one run of git.
@@ -71,6 +109,9 @@ func (w *Worktree) diffTrees(pairs [][2]string) error {
 		name, rest, _ = strings.Cut(rest, "\x00")
 		f := strings.Fields(record)
 		w.diffs[pair] = append(w.diffs[pair], Change{w.path(name), entryOf(f[0], f[2]), entryOf(f[1], f[3])})
+	}
+	for _, pair := range pairs {
+		slices.SortFunc(w.diffs[pair], byPath)
 	}
 	return err
 }

@@ -15,6 +15,10 @@ type Repository struct {
 	Root string
 	// Git is asked about it, and about any other repository at the same moment.
 	Git *git.Client
+	// Folder is a private place for what is known of the files. It may be empty, for none.
+	Folder string
+	// KeepsIDs says that the ids of the files that were read are stored in Folder, for the next look.
+	KeepsIDs bool
 
 	worktrees map[string]*Worktree
 }

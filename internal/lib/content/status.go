@@ -1,16 +1,17 @@
 package content
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
@@ -26,106 +27,103 @@ const (
 // status is what one git status says.
 type status struct {
 	now Content
-	// files lead from the commit to the work tree, and index to the index.
-	files, index changeSet
-	untracked    map[Path]bool
+	// files are sorted by path, and index leads from the commit to the index.
+	files []file
+	index []Change
+}
+
+// file is a path that git status lists.
+type file struct {
+	// Change leads from the commit to the work tree. It may come to nothing, as when a staged edit was taken back.
+	Change
+	// mode is that of the file in the work tree, where it is known.
+	mode      string
+	untracked bool
+	// unknown says that git has no id for what the work tree holds.
+	unknown bool
 }
 
 // Now returns the content of the work tree.
 func (w *Worktree) Now() (Content, error) {
-	if w.status != nil {
-		return w.status.now, nil
+	if w.status == nil && w.statusErr == nil {
+		w.status, w.statusErr = w.readStatus()
 	}
-	var head Content
-	var lookUp sync.WaitGroup
-	lookUp.Go(func() { head, _ = w.At("HEAD") })
-	changes, err := w.repo.StatusWithSubmodules(w.pathspecs()...)
-	lookUp.Wait()
-	if err == nil && head.Commit == "" {
-		head.Tree, err = w.repo.Text("hash-object", "-t", "tree", "--stdin")
+	if w.statusErr != nil {
+		return Content{}, w.statusErr
 	}
-	if err != nil {
-		return Content{}, err
-	}
-	s := &status{now: head, files: changeSet{}, index: changeSet{}, untracked: map[Path]bool{}}
-	if err := w.hash(s, w.fill(s, changes)); err != nil {
-		return Content{}, err
-	}
-	s.now.Changes = s.files.sorted()
-	w.status = s
-	return s.now, nil
+	return w.status.now, nil
 }
 
-// fill takes in what git status tells. It returns the files that are left to hash, each with its mode where git knows
-// that.
-func (w *Worktree) fill(s *status, changes []git.Change) map[Path]string {
-	unhashed := map[Path]string{}
-	for _, reported := range changes {
+func (w *Worktree) readStatus() (*status, error) {
+	root, err := disk.Open(w.Root, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	look := newLook(w, root)
+	var head Content
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() { head, _ = w.At("HEAD") })
+	meanwhile.Go(look.recall)
+	changes, err := w.repo.StatusWithSubmodules(w.pathspecs()...)
+	meanwhile.Wait()
+	if err == nil && head.Commit == "" {
+		head.Tree, err = w.emptyTree()
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := w.statusOf(changes)
+	if err := look.identify(s.files, len(head.Tree)); err != nil {
+		return nil, err
+	}
+	s.now = head
+	s.now.Changes = slices.Grow([]Change(nil), len(s.files))
+	for _, f := range s.files {
+		if !f.isNone() {
+			s.now.Changes = append(s.now.Changes, f.Change)
+		}
+	}
+	return s, nil
+}
+
+func (w *Worktree) emptyTree() (string, error) {
+	return w.repo.Text("hash-object", "-t", "tree", "--stdin")
+}
+
+// statusOf takes in what git status tells.
+func (w *Worktree) statusOf(changes git.Listing) *status {
+	s := &status{files: make([]file, 0, changes.Len())}
+	for reported := range changes.All() {
+		// Another repository, such as a work tree kept inside this one, is no part of the content.
+		if reported.Untracked() && strings.HasSuffix(reported.Path, "/") {
+			continue
+		}
 		change := Change{
 			Path: w.path(reported.Path),
 			From: entryOf(reported.InHead.Mode, reported.InHead.ID),
 			To:   entryOf(reported.InIndex.Mode, reported.InIndex.ID),
 		}
-		switch {
-		case reported.Untracked() && strings.HasSuffix(reported.Path, "/"):
-			// It is another repository, such as a work tree kept inside this one.
-			continue
-		case reported.Untracked():
-			s.untracked[change.Path] = true
-		case reported.Conflicted():
-			s.files[change.Path] = change
-		default:
-			s.files[change.Path] = change
-			s.index[change.Path] = change
-		}
-		if reported.Worktree != ' ' {
-			unhashed[change.Path] = reported.WorktreeMode
+		s.files = append(s.files, file{change, reported.WorktreeMode, reported.Untracked(), reported.Worktree != ' '})
+		if !reported.Conflicted() && !change.isNone() {
+			s.index = append(s.index, change)
 		}
 	}
-	return unhashed
+	slices.SortFunc(s.index, byPath)
+	// Git lists the tracked files first, so the list is often sorted already.
+	if inOrder := func(a, b file) int { return cmp.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(s.files, inOrder) {
+		slices.SortStableFunc(s.files, inOrder)
+	}
+	// A file that was removed from the index alone is listed as deleted, and then as untracked.
+	for i := 1; i < len(s.files); i++ {
+		if earlier := &s.files[i-1]; earlier.Path == s.files[i].Path {
+			s.files[i].From = earlier.From
+			*earlier = s.files[i]
+		}
+	}
+	s.files = slices.CompactFunc(s.files, func(a, b file) bool { return a.Path == b.Path })
+	return s
 }
-
-// hash has git hash the regular files, since it applies the filters that a commit would.
-func (w *Worktree) hash(s *status, unhashed map[Path]string) error {
-	keepsRunBit := sync.OnceValue(func() bool {
-		value, _ := w.repo.Config("core.fileMode")
-		return value != "false"
-	})
-	var regular []Change
-	var names strings.Builder
-	for name, mode := range unhashed {
-		change, path := Change{Path: name}, filepath.Join(w.Root, string(name))
-		switch info, err := os.Lstat(path); {
-		case err != nil || (mode != "" && entryOf(mode, "") == ""):
-		case mode == submodule:
-			change.To = submoduleEntry(path)
-		case info.Mode()&fs.ModeSymlink != 0:
-			target, _ := os.Readlink(path)
-			change.To = entryOf(link, blobID(target, len(s.now.Tree)))
-		case info.Mode().IsRegular():
-			if mode == "" && info.Mode()&0o100 != 0 && keepsRunBit() {
-				mode = executable
-			} else if mode == "" {
-				mode = plainFile
-			}
-			change.To = entryOf(mode, "")
-			regular = append(regular, change)
-			names.WriteString(`"` + gitQuoting.Replace(w.prefix+string(name)) + "\"\n")
-		}
-		s.files.then(change)
-	}
-	if len(regular) == 0 {
-		return nil
-	}
-	out, err := w.repo.Run([]byte(names.String()), "hash-object", "--stdin-paths")
-	for i, id := range strings.Fields(string(out)) {
-		regular[i].To += Entry(id)
-	}
-	s.files.then(regular...)
-	return err
-}
-
-var gitQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 
 // blobID returns git's id for text, in a repository whose ids have that length.
 func blobID(text string, length int) string {
@@ -137,15 +135,16 @@ func blobID(text string, length int) string {
 }
 
 // submoduleEntry returns a submodule's commit, with a mark for any changes in it.
-func submoduleEntry(path string) Entry {
-	var inner Content
-	if w, err := Open(path); err == nil {
-		inner, _ = w.Now() // one that can't be read matches no commit
+func (w *Worktree) submoduleEntry(name Path) (Entry, error) {
+	tree, err := w.repository.open(filepath.Join(w.Root, string(name)))
+	if err != nil {
+		return "", err
 	}
+	inner, err := tree.Now()
 	if len(inner.Changes) > 0 {
 		inner.Commit += fmt.Sprintf("+%x", sha256.Sum256(jsonedit.Marshal(inner.Changes)))
 	}
-	return entryOf(submodule, inner.Commit)
+	return entryOf(submodule, inner.Commit), err
 }
 
 // Committed returns what a commit would hold after some files were added, by
@@ -155,17 +154,20 @@ func (w *Worktree) Committed(added []string, all bool) (Content, error) {
 	if err != nil {
 		return now, err
 	}
-	index := maps.Clone(w.status.index)
-	for name, change := range w.status.files {
-		if all && !w.status.untracked[name] {
-			index[name] = change
-		}
-	}
+	isAdded := map[string]bool{}
 	for _, name := range added {
-		if change, ok := w.status.files[w.path(name)]; ok && strings.HasPrefix(name, w.prefix) {
-			index[change.Path] = change
+		isAdded[name] = true
+	}
+	now.Changes = nil
+	for _, f := range w.status.files {
+		change, isStaged := find(w.status.index, f.Path)
+		if isAdded[w.prefix+string(f.Path)] || (all && !f.untracked) {
+			change = f.Change
+			isStaged = !f.isNone()
+		}
+		if isStaged {
+			now.Changes = append(now.Changes, change)
 		}
 	}
-	now.Changes = index.sorted()
 	return now, nil
 }

@@ -65,13 +65,16 @@ func (w *Worktree) Since(mark Mark) (Work, error) {
 		}
 		previous = tree
 	}
-	work, edited := Work{Edits: slices.Clone(now.Changes)}, changeSet{}
+	work := Work{Edits: slices.Clone(now.Changes)}
 	err = w.diffTrees(commits)
 	for _, commit := range commits {
 		work.Edits = append(work.Edits, w.diffs[commit]...)
 	}
-	edited.then(work.Edits...)
-	work.Changes = slices.DeleteFunc(changes, func(c Change) bool { return edited[c.Path].Path == "" })
+	edited := slices.SortedFunc(slices.Values(work.Edits), byPath)
+	work.Changes = slices.DeleteFunc(changes, func(c Change) bool {
+		_, isEdited := find(edited, c.Path)
+		return !isEdited
+	})
 	return work, err
 }
 

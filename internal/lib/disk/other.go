@@ -5,6 +5,7 @@ package disk
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 func keepOwner(*os.File, fs.FileInfo) {}
@@ -17,3 +18,19 @@ func MayWrite(string) bool { return true }
 
 // Open is [os.OpenFile] for a file that is private if it is created.
 func Open(path string, flag int) (*os.File, error) { return os.OpenFile(path, flag, 0o600) }
+
+// StampIn returns the stamp of a file below an open folder, without following a final link.
+func StampIn(dir *os.File, name string) (Stamp, error) {
+	info, err := os.Lstat(filepath.Join(dir.Name(), name))
+	if err != nil {
+		return Stamp{}, err
+	}
+	modified := info.ModTime().UnixNano()
+	return Stamp{Mode: info.Mode(), Size: info.Size(), Modified: modified, Changed: modified}, nil
+}
+
+// MayRead reports whether path is there: permissions are asked for on Unix only.
+func MayRead(path string) bool { return Exists(path) }
+
+// IsFull reports false: free space is asked for on Unix only.
+func IsFull(string) bool { return false }

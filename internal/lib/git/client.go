@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type Client struct {
 
 	mutex    sync.Mutex
 	failures []error
+	// answers holds the output of lookups, by repository and arguments.
+	answers map[string]string
 }
 
 // At returns the repository that git finds from a directory. The client may be nil.
@@ -67,4 +70,29 @@ func (r Repo) noteFailure(err error) {
 	r.Client.mutex.Lock()
 	defer r.Client.mutex.Unlock()
 	r.Client.failures = append(r.Client.failures, err)
+}
+
+// lookUp returns the output of a query that is asked once for each client, or "" if it fails.
+func (r Repo) lookUp(args ...string) string {
+	c := cmp.Or(r.Client, &Client{})
+	key := strings.Join(slices.Concat([]string{r.Dir}, r.Env, args), "\x00")
+	c.mutex.Lock()
+	out, known := c.answers[key]
+	c.mutex.Unlock()
+	if known {
+		return out
+	}
+	earlierFailures := len(c.Failures())
+	out, _ = r.Text(args...)
+	// A failure isn't remembered, so that whoever asks next hears of it too.
+	if c.FailureSince(earlierFailures) != nil {
+		return ""
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.answers == nil {
+		c.answers = map[string]string{}
+	}
+	c.answers[key] = out
+	return out
 }

@@ -110,14 +110,21 @@ func (r Repo) Commit(revision string) string {
 
 // Branch returns the current branch's short name, or "" on a detached HEAD.
 func (r Repo) Branch() string {
-	name, _ := r.Text("symbolic-ref", "--quiet", "HEAD")
-	return strings.TrimPrefix(name, "refs/heads/")
+	return strings.TrimPrefix(r.lookUp("symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 }
 
-// Config returns a configuration value.
-func (r Repo) Config(key string) (string, bool) {
-	value, err := r.Text("config", "--get", "--", key)
-	return value, err == nil
+// Config returns a configuration value, or "".
+func (r Repo) Config(key string) string {
+	// Git lists a key in lower case, but for the part between its first dot and its last.
+	first, last := strings.IndexByte(key, '.')+1, strings.LastIndexByte(key, '.')+1
+	key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+	var value string
+	for entry := range strings.SplitSeq(r.lookUp("config", "--list", "-z"), "\x00") {
+		if name, text, _ := strings.Cut(entry, "\n"); name == key {
+			value = text
+		}
+	}
+	return value
 }
 
 // Blob returns the file that a name such as HEAD:./README stands for, if it has

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,56 +40,79 @@ func (c Change) Unstaged() bool { return !c.Conflicted() && strings.IndexByte("M
 func (c Change) Staged() bool { return !c.Conflicted() && strings.IndexByte("MTA", c.Index) >= 0 }
 
 // Status returns the changes under the pathspecs, or all of them.
-func (r Repo) Status(pathspecs ...string) ([]Change, error) { return r.status(nil, pathspecs) }
+func (r Repo) Status(pathspecs ...string) ([]Change, error) {
+	listing, err := r.status(nil, pathspecs)
+	return slices.Collect(listing.All()), err
+}
 
-// StatusWithSubmodules is [Repo.Status] with the changes in submodules that the configuration would hide.
-func (r Repo) StatusWithSubmodules(pathspecs ...string) ([]Change, error) {
+// StatusWithSubmodules is [Repo.Status] with the changes in submodules that the configuration would hide. The list may
+// be long, so it is parsed as it is used.
+func (r Repo) StatusWithSubmodules(pathspecs ...string) (Listing, error) {
 	return r.status([]string{"--ignore-submodules=none"}, pathspecs)
 }
 
-func (r Repo) status(options, pathspecs []string) ([]Change, error) {
+func (r Repo) status(options, pathspecs []string) (Listing, error) {
 	command := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"}
 	out, err := r.Run(nil, slices.Concat(command, options, []string{"--"}, pathspecs)...)
-	var changes []Change
-	for record := range strings.SplitSeq(string(out), "\x00") {
-		kind, rest, _ := strings.Cut(record, " ")
-		switch kind {
-		case "1":
-			// XY, submodule, three modes (HEAD, index, work tree), two ids (HEAD, index), path
-			f := strings.SplitN(rest, " ", 8)
-			letters := strings.ReplaceAll(f[0], ".", " ")
-			changes = append(changes, Change{
-				Path:         f[7],
-				Index:        letters[0],
-				Worktree:     letters[1],
-				InHead:       Object{f[2], f[5]},
-				InIndex:      Object{f[3], f[6]},
-				WorktreeMode: f[4],
-			})
-		case "u":
-			// XY, submodule, four modes (base, ours, theirs, work tree), three ids (base, ours, theirs), path
-			f := strings.SplitN(rest, " ", 10)
-			changes = append(changes, Change{
-				Path: f[9], Index: f[0][0], Worktree: f[0][1], InHead: Object{f[3], f[7]}, WorktreeMode: f[5],
-			})
-		case "?":
-			changes = append(changes, Change{Path: rest, Index: '?', Worktree: '?'})
+	return Listing(out), err
+}
+
+// Listing is the output of git status.
+type Listing string
+
+// Len returns the number of changes.
+func (l Listing) Len() int { return strings.Count(string(l), "\x00") }
+
+// All yields the changes.
+func (l Listing) All() iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for record := range strings.SplitSeq(string(l), "\x00") {
+			if change, ok := parseChange(record); ok && !yield(change) {
+				return
+			}
 		}
 	}
-	return changes, err
+}
+
+func parseChange(record string) (Change, bool) {
+	switch kind, rest, _ := strings.Cut(record, " "); kind {
+	case "1":
+		// XY, submodule, three modes (HEAD, index, work tree), two ids (HEAD, index), path
+		f := strings.SplitN(rest, " ", 8)
+		letters := strings.ReplaceAll(f[0], ".", " ")
+		return Change{
+			Path:         f[7],
+			Index:        letters[0],
+			Worktree:     letters[1],
+			InHead:       Object{f[2], f[5]},
+			InIndex:      Object{f[3], f[6]},
+			WorktreeMode: f[4],
+		}, true
+	case "u":
+		// XY, submodule, four modes (base, ours, theirs, work tree), three ids (base, ours, theirs), path
+		f := strings.SplitN(rest, " ", 10)
+		return Change{Path: f[9], Index: f[0][0], Worktree: f[0][1], InHead: Object{f[3], f[7]}, WorktreeMode: f[5]}, true
+	case "?":
+		return Change{Path: rest, Index: '?', Worktree: '?'}, true
+	}
+	return Change{}, false
 }
 
 // Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
 func (r Repo) Unfinished() bool {
+	gitDir, err := r.Text("rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return false
+	}
+	has := func(name string) bool { return disk.Exists(filepath.Join(gitDir, name)) }
 	// REBASE_HEAD can outlast its rebase, so the folders tell.
-	out, err := r.Text("rev-parse", "--absolute-git-dir")
-	return err == nil &&
-		slices.ContainsFunc([]string{
-			"MERGE_HEAD", "CHERRY_PICK_HEAD",
-			"REVERT_HEAD", "rebase-merge", "rebase-apply",
-		}, func(name string) bool {
-			return disk.Exists(filepath.Join(out, name))
-		})
+	if slices.ContainsFunc([]string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}, has) {
+		return true
+	}
+	// These two are refs, which a repository that uses reftable doesn't keep as files.
+	return slices.ContainsFunc([]string{"CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
+		return has(name) || (has("reftable") && r.Commit(name) != "")
+	})
 }
 
 // Worktrees returns the paths of all work trees of the repository.

@@ -38,12 +38,41 @@ type Result struct {
 	Status int
 }
 
-// Run runs the job in a process group of its own, which it ends when the time
-// is up or this process is told to stop. An error says that there is no result.
-func (j Job) Run() (Result, error) {
+// RunInBatches is [Job.Run] for any number of arguments. It runs the line once for each share that a command line can
+// hold, within the one time limit, and stops at the first that fails.
+func (j Job) RunInBatches() (Result, error) {
+	deadline := time.Now().Add(j.Timeout)
+	for rest := j.Args; ; {
+		j.Args = firstBatch(rest)
+		rest = rest[len(j.Args):]
+		result, err := j.runUntil(deadline)
+		if err != nil || result.Failure != "" || len(rest) == 0 {
+			return result, err
+		}
+	}
+}
+
+// firstBatch returns as many arguments as fit into one argument of a program that passes them on as a shell line.
+func firstBatch(args []string) []string {
+	const mostBytes, quotingBytes = 100 << 10, 3
+	size := 0
+	for i, arg := range args {
+		size += len(arg) + quotingBytes
+		if size > mostBytes && i > 0 {
+			return args[:i]
+		}
+	}
+	return args
+}
+
+// Run runs the job in a process group of its own, which ends when the time is up, or when this process is stopped or
+// killed. An error says that there is no result.
+func (j Job) Run() (Result, error) { return j.runUntil(time.Now().Add(j.Timeout)) }
+
+func (j Job) runUntil(deadline time.Time) (Result, error) {
 	stopped, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer release()
-	ctx, cancel := context.WithTimeout(stopped, j.Timeout)
+	ctx, cancel := context.WithDeadline(stopped, deadline)
 	defer cancel()
 	var output, answer tail
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
@@ -57,14 +86,18 @@ func (j Job) Run() (Result, error) {
 		sh.Stdin = bytes.NewReader(j.Input)
 		sh.Stdout = &answer
 	}
-	OwnGroup(sh)
+	dismiss, err := guard(sh)
+	if err != nil {
+		return Result{}, err
+	}
+	defer dismiss()
 	var failure string
 	switch err := sh.Run(); {
-	case sh.ProcessState == nil:
-		return Result{}, err
 	case stopped.Err() != nil:
 		return Result{}, errors.New("it was interrupted")
-	case sh.ProcessState.Success():
+	case sh.ProcessState == nil && ctx.Err() == nil:
+		return Result{}, err
+	case sh.ProcessState != nil && sh.ProcessState.Success():
 	case ctx.Err() != nil:
 		failure = fmt.Sprintf("didn't finish within %s", j.Timeout)
 	default:

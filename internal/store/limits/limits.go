@@ -83,7 +83,8 @@ func Current() (Limits, error) {
 }
 
 func read(name string) (Limits, bool) {
-	journal := gjson.GetBytes(folder().Read(name), "journal_limit").Int()
+	stored, _ := folder().Read(name) // one that can't be read is stored again
+	journal := gjson.GetBytes(stored, "journal_limit").Int()
 	return Limits{Journal: journal}, journal > 0
 }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"maps"
 	"strings"
 	"time"
@@ -18,24 +17,27 @@ const AllRules event.Rule = "*"
 // Pauses holds when each paused rule comes back.
 type Pauses map[event.Rule]time.Time
 
-// Pauses returns those of a project's pauses that still last.
-func (f Folder) Pauses(now time.Time) Pauses {
-	pauses := Pauses{}
-	if content := f.Read(pausesFile); content != nil && (json.Unmarshal(content, &pauses) != nil || pauses == nil) {
-		return Pauses{}
+// Pauses returns those of a project's pauses that still last. With an error, there are none.
+func (f Folder) Pauses(now time.Time) (Pauses, error) {
+	pauses, err := Load[Pauses](f, pausesFile)
+	if pauses == nil {
+		return Pauses{}, err
 	}
 	maps.DeleteFunc(pauses, func(_ event.Rule, until time.Time) bool { return !until.After(now) })
-	return pauses
+	return pauses, nil
 }
 
-// ChangePauses lets change edit the project's pauses, and stores them.
+// ChangePauses lets change edit the project's pauses, and stores them. On a full disk it takes the reserve's room.
 func (f Folder) ChangePauses(now time.Time, change func(Pauses)) error {
+	if f.Writable() != nil {
+		ReleaseReserve()
+	}
 	unlock, err := f.Lock("pauses", 5*time.Second)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	pauses := f.Pauses(now)
+	pauses, _ := f.Pauses(now) // a file that can't be read is replaced
 	change(pauses)
 	if len(pauses) == 0 {
 		return f.Remove(pausesFile)

@@ -6,11 +6,7 @@ import (
 	"time"
 )
 
-const (
-	sessions = "sessions"
-	// sessionLife is how long a session's state outlasts its last change.
-	sessionLife = 30 * 24 * time.Hour
-)
+const sessions = "sessions"
 
 // Session returns the state of one of the project's sessions. An id that is
 // missing, or isn't safe as a file name, gives the empty folder, which reads as
@@ -24,19 +20,8 @@ func (f Folder) Session(id string) Folder {
 	return f.Sub(sessions).Sub(id)
 }
 
-// PruneSessions removes the state of sessions that ended long ago.
-func (f Folder) PruneSessions(now time.Time) {
-	folder := f.Sub(sessions)
-	entries, _ := os.ReadDir(string(folder))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > sessionLife {
-			_ = folder.Remove(entry.Name())
-		}
-	}
-}
-
 // Sessions returns the ids of the project's sessions.
-func (f Folder) Sessions() []string { return f.Sub(sessions).Names() }
+func (f Folder) Sessions() ([]string, error) { return f.Sub(sessions).Names() }
 
 // startMark is the file in a session's state that dates its first event.
 const startMark = "seen"
@@ -58,4 +43,14 @@ func (f Folder) SessionStart(id string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	return info.ModTime(), true
+}
+
+// IsFirstTime reports whether a session meets something for the first time, which then no longer is. Where its state
+// can't be written, a mark in the system's temporary folder stands in. With an error, neither can tell.
+func (f Folder) IsFirstTime(session, what string) (bool, error) {
+	first, err := f.Claim("told-" + Key(what))
+	if err == nil || session == "" {
+		return first, err
+	}
+	return Folder(os.TempDir()).Claim("harness-told-" + Key(string(f)+"\x00"+session+"\x00"+what))
 }

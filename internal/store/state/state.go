@@ -7,11 +7,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,6 +26,9 @@ const maxFile = 16 << 20
 
 // ErrNoHome is the error where neither XDG's variables nor HOME name a folder.
 var ErrNoHome = errors.New("HOME is not set")
+
+// ErrLocked is wrapped by the error for a lock that didn't come free in time.
+var ErrLocked = errors.New("another process holds the lock")
 
 // xdg returns harness's folder under an XDG base directory, or "" without a home.
 // A relative value is ignored, as the specification says and the launcher does.
@@ -63,7 +68,12 @@ type Folder string
 func Home() Folder { return Folder(Dir()) }
 
 // Project returns, from a home folder, the state of the project whose root, with links resolved, is given.
-func (f Folder) Project(root string) Folder { return f.Sub("projects").Sub(Key(root)) }
+func (f Folder) Project(root string) Folder { return f.Sub(projects).Sub(Key(root)) }
+
+const projects = "projects"
+
+// Content returns, from a home folder, where what is known of work trees' files is kept.
+func (f Folder) Content() Folder { return f.Sub("content") }
 
 // Project is [Folder.Project] in the person's own state.
 func Project(root string) Folder { return Home().Project(root) }
@@ -88,13 +98,33 @@ func (f Folder) Sub(name string) Folder {
 	return Folder(f.Path(name))
 }
 
-// Read returns a file's content, or nil if it can't be read.
-func (f Folder) Read(name string) []byte {
+// Read returns a file's content, which is nil if there is no such file.
+func (f Folder) Read(name string) ([]byte, error) {
 	if f == "" {
-		return nil
+		return nil, nil
 	}
-	content, _ := disk.Read(f.Path(name), maxFile)
-	return content
+	content, err := disk.Read(f.Path(name), maxFile)
+	if isAbsent(err) {
+		return nil, nil
+	}
+	return content, err
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Load decodes a file of JSON. Where there is no such file, or with an error, it returns the zero value.
+func Load[T any](f Folder, name string) (T, error) {
+	var value, zero T
+	content, err := f.Read(name)
+	if content == nil || err != nil {
+		return zero, err
+	}
+	if json.Unmarshal(content, &value) != nil {
+		return zero, fmt.Errorf("%s is damaged", f.Path(name))
+	}
+	return value, nil
 }
 
 // Create makes the folder.
@@ -102,18 +132,26 @@ func (f Folder) Create() error {
 	if f == "" {
 		return ErrNoHome
 	}
-	return os.MkdirAll(string(f), 0o700)
+	return cannotStore(os.MkdirAll(string(f), 0o700))
+}
+
+// cannotStore words a failed write by its cause alone, so that all writes which fail for one cause read alike.
+func cannotStore(err error) error {
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return fmt.Errorf("nothing can be stored in %s: %w", Dir(), cause)
+	}
+	return err
 }
 
 // Save replaces a file atomically, unless it has that content already.
 func (f Folder) Save(name string, content []byte) error {
-	if old := f.Read(name); old != nil && bytes.Equal(old, content) {
+	if old, err := f.Read(name); err == nil && old != nil && bytes.Equal(old, content) {
 		return nil
 	}
 	if err := f.Create(); err != nil {
 		return err
 	}
-	return disk.Swap(f.Path(name), content)
+	return cannotStore(disk.Swap(f.Path(name), content))
 }
 
 // Remove deletes a file or a folder, if it is there.
@@ -146,7 +184,7 @@ func (f Folder) Claim(name string) (bool, error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, err
+		return false, cannotStore(err)
 	}
 	return true, file.Close()
 }
@@ -166,8 +204,12 @@ func (f Folder) Lock(name string, patience time.Duration) (func(), error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	lock := flock.New(f.Path(name + ".lock"))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
+	_, err := lock.TryLockContext(ctx, 2*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%w %s", ErrLocked, lock.Path())
+	}
+	if err != nil {
+		return nil, cannotStore(err)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
@@ -180,10 +222,11 @@ func (f Folder) Writable() error {
 	if err := f.Create(); err != nil {
 		return err
 	}
-	return disk.Swap(f.Path("writable"), nil)
+	// A full disk still takes an empty file.
+	return cannotStore(disk.Swap(f.Path("writable"), []byte{'\n'}))
 }
 
-// Usable is Writable for a caller that may write nothing: it goes by permissions.
+// Usable is Writable for a caller that may write nothing: it goes by permissions and free space.
 func (f Folder) Usable() error {
 	if f == "" {
 		return ErrNoHome
@@ -192,20 +235,28 @@ func (f Folder) Usable() error {
 	for !disk.Exists(dir) {
 		dir = filepath.Dir(dir)
 	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !disk.MayWrite(dir) {
-		return fmt.Errorf("%s is not a folder that you can write to", dir)
+	switch info, err := os.Stat(dir); {
+	case err != nil || !info.IsDir():
+		return cannotStore(syscall.ENOTDIR)
+	case !disk.MayWrite(dir):
+		return cannotStore(syscall.EACCES)
+	case disk.IsFull(dir):
+		return cannotStore(syscall.ENOSPC)
 	}
 	return nil
 }
 
 // Names returns what the folder holds, sorted, without files that are still being written.
-func (f Folder) Names() []string {
-	entries, _ := os.ReadDir(string(f)) // one that can't be read holds nothing
+func (f Folder) Names() ([]string, error) {
+	entries, err := os.ReadDir(string(f))
+	if isAbsent(err) {
+		return nil, nil
+	}
 	var names []string
 	for _, entry := range entries {
 		if entry.Name()[0] != '.' {
 			names = append(names, entry.Name())
 		}
 	}
-	return names
+	return names, err
 }

@@ -14,7 +14,6 @@ import (
 // known, aliases are looked up in start.
 func Expander(client *git.Client, start string) func(*shell.Command) shell.Expansion {
 	defined := map[string]shell.Word{}
-	stored := map[[2]string]shell.Word{}
 	return func(command *shell.Command) shell.Expansion {
 		call, ok := ParseFor(client, command)
 		if !ok {
@@ -39,12 +38,7 @@ func Expander(client *git.Client, start string) func(*shell.Command) shell.Expan
 			if !known {
 				repo = client.At(start)
 			}
-			alias, found = stored[[2]string{repo.Dir, key}]
-			if !found {
-				value, _ := repo.Config(key)
-				alias = shell.Word(value)
-				stored[[2]string{repo.Dir, key}] = alias
-			}
+			alias = shell.Word(repo.Config(key))
 		}
 		return call.expandAlias(alias)
 	}

@@ -20,7 +20,7 @@ type Update struct {
 // Sources returns the revisions that a push sends.
 func (c *Call) Sources(line *shell.Line) []shell.Word {
 	var sources []shell.Word
-	for _, update := range c.Updates(line) {
+	for _, update := range c.updates(line, pushing{sourcesOnly: true}) {
 		if update.Source != "" && !slices.Contains(sources, update.Source) {
 			sources = append(sources, update.Source)
 		}
@@ -102,10 +102,14 @@ func (c *Call) switchTarget(repo git.Repo) shell.Word {
 // Updates returns what a push of the line sends where, by its refspecs or else
 // by the repository's configuration.
 func (c *Call) Updates(line *shell.Line) []Update {
+	return c.updates(line, pushing{current: checkedOut(c.client, line, c.Command)})
+}
+
+func (c *Call) updates(line *shell.Line, p pushing) []Update {
 	if c.DryRun() {
 		return nil
 	}
-	p := pushing{call: c, current: checkedOut(c.client, line, c.Command)}
+	p.call = c
 	p.repo, p.known = c.Repo()
 	refspecs := c.refspecs()
 	if len(refspecs) == 0 {
@@ -156,14 +160,15 @@ type pushing struct {
 	repo    git.Repo
 	known   bool
 	current []shell.Word
+	// sourcesOnly spares the questions to git that only tell an update's branch.
+	sourcesOnly bool
 }
 
 func (p pushing) config(key string) shell.Word {
 	if value, ok := p.call.inlineConfig()[strings.ToLower(key)]; ok || !p.known {
 		return value
 	}
-	value, _ := p.repo.Config(key)
-	return shell.Word(value)
+	return shell.Word(p.repo.Config(key))
 }
 
 func (p pushing) defaults() []shell.Word {
@@ -197,7 +202,7 @@ func (p pushing) updates(refspec shell.Word, isTag bool) []Update {
 		return []Update{{Source: "HEAD"}}
 	case strings.Contains(from, "*"):
 		return p.matching(source, name)
-	case isTag, strings.HasPrefix(string(name), "tags/"),
+	case p.sourcesOnly, isTag, strings.HasPrefix(string(name), "tags/"),
 		!explicit && p.known && name.Known() && p.repo.Commit(tags+from) != "":
 		return []Update{{Source: source}}
 	case explicit:

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/manifest"
+)
+
+const noRepository = "workflows and gates at the end of a turn aren't enforced, since the project is not in a git repository"
+
+// Notice words, for the user, something that isn't enforced as written.
+func Notice(fault string) string { return "harness: " + fault + ". Run `harness doctor`." }
+
+func causeOf(fault error) string {
+	const longest = 300
+	first, _, _ := strings.Cut(fault.Error(), "\n")
+	return strings.TrimSuffix(phrase.Printable(first, longest), ".")
+}
+
+// tellFaults returns, once in a session for each cause, a notice of what isn't enforced as written.
+func tellFaults(f *Facts, rulings []Ruling) []string {
+	faults := f.Policy.Faults
+	if slices.ContainsFunc(rulings, func(r Ruling) bool { return errors.Is(r.Fault, content.ErrNoRepository) }) {
+		faults = append(slices.Clip(faults), noRepository)
+	}
+	var notices []string
+	for _, fault := range faults {
+		first, err := f.Memory.IsFirstTime(f.Session, fault)
+		// Where nothing can be remembered, the start of a session is the one time to tell.
+		if first || (err != nil && f.Kind == event.SessionStart) {
+			notices = append(notices, Notice(fault))
+			f.Notice("", fault)
+		}
+	}
+	return append(notices, tellFailures(f, rulings)...)
+}
+
+// tellFailures is tellFaults for the gates that failed on this event. A cause that was told as a session or a turn began
+// is told once more when it first keeps a gate from judging.
+func tellFailures(f *Facts, rulings []Ruling) []string {
+	var causes []string
+	gates := map[string][]manifest.Name{}
+	for _, r := range rulings {
+		if r.Fault == nil || isToldOtherwise(r) {
+			continue
+		}
+		cause := causeOf(r.Fault)
+		if gates[cause] == nil {
+			causes = append(causes, cause)
+		}
+		gates[cause] = append(gates[cause], r.Gate.Name)
+	}
+	var notices []string
+	for _, cause := range causes {
+		what := failedWork(f.Kind)
+		// Another position in a line, or another temporary file, is no other cause.
+		withoutNumbers := strings.Join(strings.FieldsFunc(cause, unicode.IsDigit), "")
+		if first, err := f.Memory.IsFirstTime(f.Session, what+withoutNumbers); first || err != nil {
+			notices = append(notices, Notice(fmt.Sprintf("%s could not %s: %s", phrase.List(gates[cause]), what, cause)))
+		}
+	}
+	return notices
+}
+
+// isToldOtherwise reports whether a gate's failure is among the policy's faults, or is the reason for its refusal.
+func isToldOtherwise(r Ruling) bool {
+	_, isUnreadable := r.Gate.Rule.(Unreadable)
+	return isUnreadable || errors.Is(r.Fault, content.ErrNoRepository) || strings.Contains(r.Decision.What(), causeOf(r.Fault))
+}
+
+func failedWork(kind event.Kind) string {
+	switch kind {
+	case event.BeforeTool:
+		return "fully judge this call"
+	case event.Stop, event.AgentStop:
+		return "judge this turn"
+	default:
+		return "be enforced"
+	}
+}

@@ -1,0 +1,52 @@
+package content
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The lists of changes in this file are sorted by path, so that long ones are combined in one pass.
+
+func byPath(a, b Change) int { return cmp.Compare(a.Path, b.Path) }
+
+func (c Change) isNone() bool { return c.From == c.To }
+
+// find returns a path's change in a list.
+func find(changes []Change, name Path) (Change, bool) {
+	at, found := slices.BinarySearchFunc(changes, Change{Path: name}, byPath)
+	if !found {
+		return Change{}, false
+	}
+	return changes[at], true
+}
+
+// reversed returns the changes that take others back.
+func reversed(changes []Change) []Change {
+	back := make([]Change, len(changes))
+	for i, change := range changes {
+		back[i] = Change{change.Path, change.To, change.From}
+	}
+	return back
+}
+
+// chain returns what two lists of changes come to, one after the other.
+func chain(first, second []Change) []Change {
+	both := slices.Grow([]Change(nil), max(len(first)-len(second), len(second)-len(first)))
+	for len(first) > 0 && len(second) > 0 {
+		switch order := byPath(first[0], second[0]); {
+		case order < 0:
+			both = append(both, first[0])
+			first = first[1:]
+		case order > 0:
+			both = append(both, second[0])
+			second = second[1:]
+		default:
+			if whole := (Change{first[0].Path, first[0].From, second[0].To}); !whole.isNone() {
+				both = append(both, whole)
+			}
+			first = first[1:]
+			second = second[1:]
+		}
+	}
+	return append(append(both, first...), second...)
+}

@@ -1,0 +1,37 @@
+package disk
+
+import (
+	"io/fs"
+	"time"
+)
+
+// Stamp is what the file system says of a file without reading it. A write to the file changes it.
+type Stamp struct {
+	// Mode has the owner's run bit, and tells a regular file from a link and from anything else.
+	Mode fs.FileMode
+	Size int64
+	// Modified is the time that a program can set, and Changed the one that only the system sets, in nanoseconds.
+	Modified, Changed int64
+	Inode             uint64
+}
+
+// Sum folds the stamp into one number.
+func (s Stamp) Sum() uint64 {
+	const oddMultiplier = 0x9e3779b97f4a7c15
+	var sum uint64
+	for _, field := range []uint64{uint64(s.Mode), uint64(s.Size), uint64(s.Modified), uint64(s.Changed), s.Inode} {
+		sum = (sum ^ field) * oddMultiplier
+		sum ^= sum >> 32
+	}
+	return sum
+}
+
+// IsSettled reports whether any write after a moment gives the file another stamp. One within the same tick of the
+// file system's clock may not.
+func (s Stamp) IsSettled(at time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.Changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	return s.Changed < at.Add(-tick).UnixNano()
+}

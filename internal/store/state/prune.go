@@ -1,0 +1,58 @@
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	// sessionLife is how long a session's state outlasts its last change.
+	sessionLife = 30 * 24 * time.Hour
+	// orphanLife is how long a project's state outlasts its last session, once the project's folder is gone. The folder
+	// may only be on a disk that isn't mounted.
+	orphanLife = 7 * 24 * time.Hour
+	// rootFile, in a project's state, holds the project's root. It is dated by the start of the last session.
+	rootFile = "root"
+)
+
+// Tidy notes, in a home folder, that a session starts in a project. It then removes what no session needs any more: old
+// sessions, old lists of files, and the state of projects and work trees that were deleted. What can't be removed stays.
+func (f Folder) Tidy(root string, now time.Time) {
+	if own := f.Project(root); own.Save(rootFile, []byte(root)) == nil {
+		_ = os.Chtimes(own.Path(rootFile), time.Time{}, now)
+	}
+	f.Content().removeOlder(now.Add(-sessionLife))
+	keys, _ := f.Sub(projects).Names()
+	for _, key := range keys {
+		if project := f.Sub(projects).Sub(key); project.isOrphan(now) {
+			_ = project.Remove("")
+		} else {
+			project.Sub(sessions).removeOlder(now.Add(-sessionLife))
+		}
+	}
+}
+
+func (f Folder) isOrphan(now time.Time) bool {
+	info, err := os.Stat(f.Path(rootFile))
+	if err != nil || now.Sub(info.ModTime()) < orphanLife {
+		return false
+	}
+	root, err := f.Read(rootFile)
+	if err != nil || Key(string(root)) != filepath.Base(string(f)) {
+		return false
+	}
+	_, err = os.Lstat(string(root))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func (f Folder) removeOlder(limit time.Time) {
+	entries, _ := os.ReadDir(string(f))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.ModTime().Before(limit) {
+			_ = f.Remove(entry.Name())
+		}
+	}
+}
