@@ -100,6 +100,7 @@ func (r *reader) run(spec Command, in stream) result {
 		PipedFrom: in.from,
 		Input:     in.text,
 		Spelling:  spec.Spelling,
+		Guessed:   r.guessing,
 		StartedBy: r.expanding,
 		after:     r.scope.after,
 		skippable: r.mayHaveLeft,
@@ -115,6 +116,7 @@ func (r *reader) run(spec Command, in stream) result {
 	}
 	command.Wraps = wraps
 	if !wraps {
+		r.guess(command, in)
 		out = result{out: stream{r.output(command, in), command}}
 	}
 	out.implied = append(out.implied, command)

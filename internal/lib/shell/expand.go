@@ -218,7 +218,6 @@ func (v view) document(redirect *syntax.Redirect) Word {
 }
 
 func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
-	const maxEntries = 100_000
 	if r.entriesRead > maxEntries {
 		return nil, ErrTooComplex
 	}

@@ -32,7 +32,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 	}
 	before := r.scope.after
 	defer func() { r.scope.after = before }()
-	outermost := r.statement.Cmd == syntax.Command(cmd)
+	outermost := r.statement != nil && r.statement.Cmd == syntax.Command(cmd)
 	read := func(link *syntax.Stmt) result {
 		if outermost {
 			r.link = link

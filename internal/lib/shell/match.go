@@ -8,8 +8,14 @@ import (
 // Matches reports whether a command fits the pattern. The pattern's options may
 // stand anywhere in the command, and its other words must occur in order.
 func (p Pattern) Matches(command *Command) bool {
-	return p[0].Matches(command.Program()) &&
+	return p.MatchesProgram(command) &&
 		(InOrder(p[1:], command.Args[1:]) || fits(tokens(p[0], p[1:]), tokens(p[0], command.Args[1:])))
+}
+
+// MatchesProgram reports whether the pattern is about a command's program.
+func (p Pattern) MatchesProgram(command *Command) bool {
+	program := command.Program()
+	return p[0].Matches(program) || (strings.Contains(string(program), string(p[0])) && p[0] == command.Tool())
 }
 
 // HasOptions reports whether the pattern names an option.

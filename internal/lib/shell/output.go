@@ -14,7 +14,7 @@ import (
 // output returns what a command prints, as far as its words alone tell.
 func (r *reader) output(command *Command, in stream) Word {
 	args := command.Args[1:]
-	switch command.Program() {
+	switch command.Tool() {
 	case "echo":
 		return echo(args)
 	case "printf":

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -64,4 +65,26 @@ func (r *reader) content(file Word, in stream) Word {
 		return output.text
 	}
 	return unknown
+}
+
+// withZshClobbers returns a statement's redirects, and what zsh makes of those written as >! FILE. To bash, that writes
+// a file whose name starts with the mark.
+func withZshClobbers(stmt *syntax.Stmt) []*syntax.Redirect {
+	all := slices.Clip(stmt.Redirs)
+	for _, redirect := range stmt.Redirs {
+		first, isLiteral := redirect.Word.Parts[0].(*syntax.Lit)
+		if !isLiteral || !strings.HasPrefix(first.Value, "!") || !strings.Contains(redirect.Op.String(), ">") {
+			continue
+		}
+		target := &syntax.Word{Parts: slices.Clone(redirect.Word.Parts)}
+		target.Parts[0] = &syntax.Lit{Value: first.Value[1:]}
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && redirect.Word.Lit() == "!" {
+			follows := func(arg *syntax.Word) bool { return arg.Pos().After(redirect.Pos()) }
+			if next := slices.IndexFunc(call.Args, follows); next >= 0 {
+				target = call.Args[next]
+			}
+		}
+		all = append(all, &syntax.Redirect{Op: redirect.Op, N: redirect.N, Word: target})
+	}
+	return all
 }

@@ -88,6 +88,8 @@ type Command struct {
 	Spelling string
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
+	// Guessed marks a command that stands in the arguments of a program which isn't known, and which may run it.
+	Guessed bool
 	// StartedBy is the nearest command that a [Context.Expand] turned into this one.
 	StartedBy *Command
 
@@ -98,6 +100,22 @@ type Command struct {
 
 // Program returns the base name of the program.
 func (c *Command) Program() Word { return Word(path.Base(string(c.Args[0]))) }
+
+// Tool returns the program's usual name: without .exe, and without the g that GNU's tools have on macOS.
+func (c *Command) Tool() Word {
+	const prefixed = " base64 cat chgrp chmod chown cp cut dd diff echo env find grep head install ln ls mkdir mv nice nohup " +
+		"patch printf rm rmdir sed shred sort stdbuf tac tail tar tee time timeout touch truncate uniq unlink xargs "
+	name := strings.TrimSuffix(string(c.Program()), ".exe")
+	if plain, ok := strings.CutPrefix(name, "g"); ok && listed(prefixed, Word(plain)) {
+		return Word(plain)
+	}
+	return Word(name)
+}
+
+// listed reports whether a list of words, which starts and ends with a space, has one.
+func listed(list string, word Word) bool {
+	return word != "" && !strings.Contains(string(word), " ") && strings.Contains(list, " "+string(word)+" ")
+}
 
 // String returns the command for a message.
 func (c *Command) String() string { return strings.Join(Strings(c.Args), " ") }
@@ -155,8 +173,8 @@ type Line struct {
 	Redirects []Redirect
 	// Proven are the commands that have succeeded if the whole line has.
 	Proven []*Command
-	// Unread holds shell text whose commands can't be known: what follows a syntax
-	// error, and statements that compute the text that they feed to a shell.
+	// Unread holds shell text whose commands can't be known: parts that can't be
+	// parsed, and statements that compute the text that they feed to a shell.
 	Unread []string
 }
 
@@ -181,6 +199,11 @@ type Context struct {
 	Env map[string]string
 	// Expand, if set, is asked what else each command runs.
 	Expand func(*Command) Expansion
+	// Knows, if set, reports whether the caller knows what a command does. Such a command is no unknown wrapper, and is
+	// looked for in the arguments of those.
+	Knows func(*Command) bool
+	// PowerShell says that the line is for that shell.
+	PowerShell bool
 }
 
 // Expansion is what a program runs on a command's behalf, as git does for an alias.
@@ -208,9 +231,13 @@ func Read(text string, context Context) (*Line, error) {
 		budget:  budget,
 		scope:   newScope(context),
 	}
-	out := r.script(Word(text), stream{})
+	read := r.script
+	if context.PowerShell {
+		read = r.powerShellScript
+	}
+	out := read(Word(text), stream{})
 	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
-	if r.budget < 0 {
+	if r.budget < 0 || r.entriesRead > maxEntries {
 		return r.line, ErrTooComplex
 	}
 	return r.line, nil

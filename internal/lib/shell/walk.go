@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -15,6 +16,8 @@ const (
 	commandCost = 256
 	// maxNesting bounds functions, eval and shells within each other.
 	maxNesting = 32
+	// maxEntries bounds the folders' entries that wildcards are compared with.
+	maxEntries = 500_000
 )
 
 // reader walks a line's syntax tree.
@@ -32,6 +35,10 @@ type reader struct {
 	expanding *Command
 	// mayHaveLeft says that an exit or an exec may have ended the shell without a failure.
 	mayHaveLeft bool
+	// guessing says that a guessed command is being read.
+	guessing bool
+	// salvaging is the text that is being read part by part, since it can't be parsed whole.
+	salvaging string
 
 	budget, nesting, entriesRead int
 }
@@ -137,7 +144,7 @@ func (r *reader) script(source Word, in stream) result {
 		if len(stmts) > 0 {
 			read = stmts[len(stmts)-1].End().Offset()
 		}
-		r.line.Unread = append(r.line.Unread, string(source[min(int(read), len(source)):]))
+		r.salvage(string(source[min(int(read), len(source)):]), in)
 		out.implied = nil
 	}
 	return out
@@ -146,6 +153,9 @@ func (r *reader) script(source Word, in stream) result {
 // computing returns the source that computes the text now fed to a shell: the
 // current link or, where that uses a variable, the whole statement.
 func (r *reader) computing() string {
+	if r.salvaging != "" || r.context.PowerShell {
+		return cmp.Or(r.salvaging, r.source)
+	}
 	stmt := r.link
 	syntax.Walk(r.link, func(node syntax.Node) bool {
 		if _, ok := node.(*syntax.ParamExp); ok {
@@ -176,7 +186,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if !r.spend(wordCost) {
 		return result{}
 	}
-	in, diverted := r.redirects(stmt.Redirs, in)
+	in, diverted := r.redirects(withZshClobbers(stmt), in)
 	var out result
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
 		out.out = r.subshell(func() result { return r.command(stmt.Cmd, in) }).out

@@ -21,12 +21,18 @@ type wrapper struct {
 	hides bool
 	// dashes says that its own operands come first, and the command only after "--".
 	dashes bool
+	// fetches says that the program is named as a package, which may have a version.
+	fetches bool
 }
+
+const npxOptions Grammar = "p|package= c|command= w|workspace= prefix= registry="
 
 var wrappers = []wrapper{
 	{program: "arch", grammar: "arch="},
 	{program: "builtin"},
+	{program: "bun", verb: "x", grammar: "p|package=", fetches: true},
 	{program: "bundle", verb: "exec"},
+	{program: "bunx", grammar: "p|package=", fetches: true},
 	{program: "busybox"},
 	{program: "caffeinate", grammar: "t= w="},
 	{program: "chronic"},
@@ -37,7 +43,6 @@ var wrappers = []wrapper{
 	{program: "env", grammar: "u|unset= C|chdir= S|split-string= a|argv0= P="},
 	{program: "exec", grammar: "a="},
 	{program: "flock", grammar: "w|timeout= wait= E|conflict-exit-code= c|command=", skips: 1},
-	{program: "gtimeout", grammar: "s|signal= k|kill-after=", skips: 1},
 	{program: "ionice", grammar: "c|class= n|classdata="},
 	{program: "mise", verb: "exec", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
 	{program: "mise", verb: "x", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
@@ -46,10 +51,16 @@ var wrappers = []wrapper{
 	{program: "nocorrect"},
 	{program: "noglob"},
 	{program: "nohup"},
-	{program: "npx", grammar: "p|package= c|command="},
+	{program: "npm", verb: "exec", grammar: npxOptions, fetches: true},
+	{program: "npm", verb: "x", grammar: npxOptions, fetches: true},
+	{program: "npx", grammar: npxOptions, fetches: true},
 	{program: "pipenv", verb: "run"},
+	{program: "pipx", verb: "run", grammar: "spec= python=", fetches: true},
+	{program: "pnpm", verb: "dlx", grammar: "package=", fetches: true},
 	{program: "pnpm", verb: "exec"},
+	{program: "pnpx", grammar: "package=", fetches: true},
 	{program: "poetry", verb: "run"},
+	{program: "repeat", skips: 1, hides: true},
 	{program: "runuser", grammar: "u|user= g|group= c|command="},
 	{program: "script", grammar: "c|command=", skips: 1, hides: true},
 	{program: "setsid", hides: true},
@@ -65,16 +76,20 @@ var wrappers = []wrapper{
 	{program: "timeout", grammar: "s|signal= k|kill-after=", skips: 1},
 	{program: "unbuffer"},
 	{program: "uv", verb: "run", grammar: "with= p|python= project= package= extra= group= env-file="},
+	{program: "uvx", grammar: "from= with= p|python=", fetches: true},
 	{program: "watch", grammar: "n|interval=", joins: true, hides: true},
 	{program: "xcrun", grammar: "sdk= toolchain= f|lookup"},
+	{program: "yarn", verb: "dlx", grammar: "p|package=", fetches: true},
 }
 
 // unwrap reads what a command runs, and reports whether it is such a command.
 func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 	args := command.Args[1:]
-	switch program := command.Program(); program {
+	switch program := command.Tool(); program {
 	case "sh", "bash", "dash", "zsh", "ksh", "ash", "mksh", "fish":
 		return r.shell(command, in)
+	case "pwsh", "powershell":
+		return r.powerShell(command, in)
 	case "eval":
 		return r.script(join(args), in), true
 	case "source", ".":
@@ -131,6 +146,13 @@ func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (o
 		rest = again.Operands
 	}
 	next, rest := command.withEnv(rest)
+	// zsh's repeat takes a block too.
+	if len(rest) > 0 && rest[0] == "{" {
+		rest = rest[1:]
+	}
+	if w.fetches && len(rest) > 0 {
+		rest = append([]Word{withoutVersion(rest[0])}, rest[1:]...)
+	}
 	if dir, ok := parsed.Value("chdir"); ok {
 		next.Dir = dir.In(next.Dir)
 	}
@@ -144,6 +166,15 @@ func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (o
 		return r.child(next, join(rest), nil, in), true
 	}
 	return r.inner(next, rest, in), len(rest) > 0
+}
+
+// withoutVersion returns a package's name from a word such as prisma@6, npm:@scope/cli@latest or ruff==0.5.
+func withoutVersion(name Word) Word {
+	text := strings.TrimPrefix(string(name), "npm:")
+	if at := strings.IndexAny(text[min(1, len(text)):], "@="); at >= 0 {
+		text = text[:at+1]
+	}
+	return Word(text)
 }
 
 func join(words []Word) Word {

@@ -1,0 +1,38 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/lib/powershell"
+)
+
+// powerShellScript is [reader.script] for PowerShell's text.
+func (r *reader) powerShellScript(source Word, in stream) result {
+	if !r.spend(len(source)) {
+		return result{}
+	}
+	script, unread := powershell.ToShell(string(source))
+	out := r.script(Word(script), in)
+	if len(unread) > 0 {
+		r.line.Unread = append(r.line.Unread, unread...)
+		out.implied = nil
+	}
+	return out
+}
+
+// powerShell reads the text that PowerShell is given, unless it is in a file.
+func (r *reader) powerShell(command *Command, in stream) (result, bool) {
+	source, isInline := powershell.Source(Strings(command.Args[1:]), command.Tool() == "powershell")
+	if !isInline {
+		return result{}, false
+	}
+	if source == "" {
+		source = string(in.text)
+	}
+	// An unknown part of a word is printed as an ellipsis.
+	source = strings.ReplaceAll(source, "…", string(unknown))
+	return r.subshell(func() result {
+		r.scope.set("PWD", command.Dir)
+		return r.powerShellScript(Word(source), in)
+	}), true
+}
