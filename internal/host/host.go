@@ -64,6 +64,8 @@ type Layout struct {
 	Agents string
 	// Switches are more files of a project that can turn hooks off, and Signs show that a project uses the host.
 	Switches, Signs []string
+	// UserSwitches are the files and folders outside a project that can turn hooks off, by their absolute paths.
+	UserSwitches []string
 	// RootOnly says that it loads a project's file only from the folder in which it is started.
 	RootOnly bool
 	// WholeFolder says that it loads every JSON file beside Project and User.

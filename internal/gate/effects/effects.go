@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Effects struct {
 	files     []File
 	losses    map[*shell.Command]*gitcmd.Loss
 	locations map[shell.Word]location
+	folders   map[string]folder
+	doubts    []error
 }
 
 // Of returns the effects of a call. The zero call has none.
@@ -64,13 +67,27 @@ func (e *Effects) Line() *shell.Line {
 	}
 	e.line = &shell.Line{}
 	if e.call.Action == event.Run {
-		context := shell.Context{Dir: e.setting.Dir, Env: placeVariables(), Expand: e.expander()}
+		context := shell.Context{
+			Dir:        e.setting.Dir,
+			Env:        placeVariables(),
+			Expand:     e.expander(),
+			Knows:      isKnown,
+			PowerShell: e.call.PowerShell,
+		}
 		earlierFailures := len(e.git().Failures())
 		e.line, e.lineErr = shell.Read(e.call.Command, context)
 		// An alias that git couldn't look up may stand for anything.
 		e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
 	}
 	return e.line
+}
+
+// isKnown reports whether a command is one whose arguments are understood here.
+func isKnown(command *shell.Command) bool {
+	if run, isGit := gitcmd.Parse(command); isGit {
+		return !command.Guessed || run.IsBuiltin()
+	}
+	return access.Reads(command.Tool()) || command.Program() == "harness"
 }
 
 // placeVariables returns the variables that name places. Others may differ in the agent's shell, or hold secrets that a
@@ -97,6 +114,9 @@ func (e *Effects) expander() func(*shell.Command) shell.Expansion {
 	}
 }
 
+// Doubts returns why some answers so far may have left something out, oldest first.
+func (e *Effects) Doubts() []error { return e.doubts }
+
 // CheckReadable fails if the line mentions a program in a part that can't be read, so that it may run it unseen.
 func (e *Effects) CheckReadable(program shell.Word) error {
 	if e.Line().UnreadMentions(string(program)) {
@@ -113,7 +133,7 @@ func IsOpaque(command *shell.Command) bool {
 	if run, isGit := gitcmd.Parse(command); isGit {
 		return run.Effect() != gitcmd.Inspects
 	}
-	return !access.Knows(command.Program())
+	return !access.Knows(command.Tool())
 }
 
 // Opaque reports whether the call runs something whose effects can't be read: an opaque command, a part of the line
@@ -130,7 +150,11 @@ func (e *Effects) Opaque() bool {
 func (e *Effects) OtherRoots() []string {
 	places := []string{e.setting.Dir}
 	for _, file := range e.knownFiles() {
-		places = append(places, string(file.Path))
+		place := string(file.Path)
+		if !e.locate(file.Path).isDir {
+			place = filepath.Dir(place)
+		}
+		places = append(places, place)
 	}
 	for _, command := range e.Line().Commands {
 		places = append(places, string(command.Dir))

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,7 @@ func (e *Effects) toolAccesses() []access.Access {
 		switch {
 		case e.call.Deletes:
 			a.Kind = access.Write | access.Delete
+			a.Tree = &access.Tree{}
 		case e.call.Action == event.Write:
 			a.Kind = access.Write
 		case e.call.Action == event.Search && !e.call.Partial:
@@ -125,7 +127,7 @@ func (f File) Resolved() (string, bool) {
 	if !f.Path.Known() {
 		return "", false
 	}
-	return disk.Resolve(string(f.Path)), true
+	return f.effects.locate(f.Path).resolved, true
 }
 
 // Names returns what the file is called from the project's root: as it is written, and where its links lead. A file
@@ -134,17 +136,36 @@ func (f File) Names() []string { return f.effects.locate(f.Path).names }
 
 // location is what the file system says of a path.
 type location struct {
-	names         []string
+	names []string
+	// resolved is absolute, with every link followed. It is empty for a path with an unknown start.
+	resolved      string
 	exists, isDir bool
 }
 
+// locate asks the file system once for most paths, since a line may name thousands in one folder.
 func (e *Effects) locate(path shell.Word) location {
 	found, known := e.locations[path]
 	if known {
 		return found
 	}
-	info, err := os.Stat(string(path))
-	found = location{names: e.namesOf(path.String()), exists: err == nil, isDir: err == nil && info.IsDir()}
+	text := path.String()
+	dir, base := filepath.Split(text)
+	info, err := os.Lstat(text)
+	isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
+	if isLink {
+		info, err = os.Stat(text)
+	}
+	found = location{exists: err == nil, isDir: err == nil && info.IsDir()}
+	if filepath.IsAbs(text) {
+		inResolvedDir := filepath.Join(e.folderAt(dir).resolved, base)
+		found.resolved = inResolvedDir
+		if isLink {
+			found.resolved = disk.Resolve(text)
+		}
+		found.names = e.namesOf(found.isDir, filepath.Clean(text), inResolvedDir, found.resolved)
+	} else {
+		found.names = []string{filepath.Clean(strings.TrimPrefix(text, "…/"))}
+	}
 	if e.locations == nil {
 		e.locations = map[shell.Word]location{}
 	}
@@ -152,19 +173,34 @@ func (e *Effects) locate(path shell.Word) location {
 	return found
 }
 
-func (e *Effects) namesOf(path string) []string {
-	if !filepath.IsAbs(path) {
-		return []string{filepath.Clean(strings.TrimPrefix(path, "…/"))}
-	}
-	dir, base := filepath.Split(path)
-	spellings := []string{filepath.Clean(path), filepath.Join(disk.Resolve(dir), base), disk.Resolve(path)}
+// namesOf returns the names that a file's clean spellings have in the project's work trees.
+func (e *Effects) namesOf(isDir bool, spellings ...string) []string {
 	var names []string
 	for _, spelling := range slices.Compact(spellings) {
-		if name, ok := disk.Within(e.setting.Repository.RootFor(spelling), spelling); ok {
+		dir := spelling
+		if !isDir || !disk.Exists(spelling+"/.git") {
+			dir = filepath.Dir(spelling)
+		}
+		if name, ok := disk.Within(e.folderAt(dir).root, spelling); ok {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// folder is a folder's path with its links followed, and the project's root in the work tree that holds it.
+type folder struct{ resolved, root string }
+
+func (e *Effects) folderAt(dir string) folder {
+	found, known := e.folders[dir]
+	if !known {
+		found = folder{disk.Resolve(dir), e.setting.Repository.RootFor(filepath.Clean(dir))}
+		if e.folders == nil {
+			e.folders = map[string]folder{}
+		}
+		e.folders[dir] = found
+	}
+	return found
 }
 
 // ByReadTool reports whether the host's read tool shows the file or, on a host without one, a program that stands for
@@ -176,7 +212,7 @@ func (f File) ByReadTool() bool {
 	if !f.effects.setting.ReadsByShell || f.By == nil || f.Kind != access.Show || f.Tree != nil {
 		return false
 	}
-	return slices.Contains([]shell.Word{"cat", "nl", "bat", "less", "more", "sed", "head", "tail"}, f.By.Program())
+	return slices.Contains([]shell.Word{"cat", "nl", "bat", "less", "more", "sed", "head", "tail"}, f.By.Tool())
 }
 
 // ShownWhole reports whether the read tool, or what stands for it, brings all of the file before the agent.
@@ -187,7 +223,7 @@ func (f File) ShownWhole() bool {
 	if f.By == nil {
 		return true
 	}
-	showsPart := slices.Contains([]shell.Word{"sed", "head", "tail"}, f.By.Program())
+	showsPart := slices.Contains([]shell.Word{"sed", "head", "tail"}, f.By.Tool())
 	isPiped := slices.ContainsFunc(f.effects.Line().Commands, func(c *shell.Command) bool { return c.PipedFrom == f.By })
 	return !showsPart && !isPiped && f.By.Replaces == ""
 }

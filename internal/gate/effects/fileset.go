@@ -1,12 +1,16 @@
 package effects
 
 import (
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 
@@ -24,43 +28,99 @@ func (s FileSet) has(name string, isDir bool) bool {
 
 // Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it.
 func (f File) Reaches(set FileSet) (string, bool) {
-	place := f.effects.locate(f.Path)
-	// What counts of a folder that is walked is the files that are reached.
-	if !place.isDir || f.Tree == nil {
-		for _, name := range place.names {
-			if set.has(name, place.isDir) {
-				return name, true
-			}
-		}
-	}
-	if f.Tree == nil || !f.Path.Known() {
-		return "", false
-	}
-	// The folder may be above the project, or lie in it.
-	toRoot, isAbove := disk.Within(disk.Resolve(string(f.Path)), f.effects.setting.Repository.Root)
-	if len(place.names) == 0 && !isAbove {
-		return "", false
-	}
-	for file := range f.Tree.Files(f.effects.git(), string(f.Path)) {
-		if name, ok := strings.CutPrefix(file, toRoot+"/"); isAbove && ok && set.has(name, false) {
-			return name, true
-		}
-		for _, folder := range place.names {
-			if name := filepath.Join(folder, file); set.has(name, false) {
-				return name, true
-			}
-		}
+	for name := range f.reached(set) {
+		return name, true
 	}
 	return "", false
 }
 
-// NarrowingAdvice returns a sentence and a space, if the use only passes the named file on its way through a folder.
-func (f File) NarrowingAdvice(name string) string {
-	switch {
-	case f.Tree == nil || strings.HasSuffix(string(f.Path), name):
-		return ""
-	case f.Reads():
-		return "Name a narrower folder or a kind of file, or exclude that one. "
+func (f File) reached(set FileSet) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		place := f.effects.locate(f.Path)
+		// What counts of a folder that is walked is the files that are reached.
+		if !place.isDir || f.Tree == nil {
+			for _, name := range place.names {
+				if set.has(name, place.isDir) && !yield(name) {
+					return
+				}
+			}
+		}
+		if f.Tree == nil || !f.Path.Known() || (!place.isDir && f.Tree.Mirrors == "") {
+			return
+		}
+		for name, below := range f.filesBelow(place) {
+			if set.has(name, false) && !f.spares(set, name, below) && !yield(name) {
+				return
+			}
+		}
 	}
-	return "Name only the files that you mean. "
+}
+
+// filesBelow yields the name of each project's file that is reached in a folder, and its path from that folder.
+func (f File) filesBelow(place location) iter.Seq2[string, string] {
+	return func(yield func(name, below string) bool) {
+		// The folder may be above the project, or lie in it.
+		toRoot, isAbove := disk.Within(place.resolved, f.effects.setting.Repository.Root)
+		folders := place.names
+		if len(folders) > 0 {
+			toRoot = "."
+		} else if isAbove {
+			folders = []string{"."}
+		} else {
+			return
+		}
+		for below, err := range f.Tree.Files(f.effects.git(), string(f.Path), toRoot) {
+			if err != nil {
+				f.effects.doubts = append(f.effects.doubts, err)
+				return
+			}
+			for _, folder := range folders {
+				if !yield(filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/")), below) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// spares reports whether a file of the set is only taken along with its folder, and comes to no harm. The set must be
+// about what the file is called, and not about where it lies. The folder is then moved within the project, and the file
+// stays in the set; or it is deleted, and the file came with a dependency or a build.
+func (f File) spares(set FileSet, name, below string) bool {
+	const anywhere = "\x00/"
+	if !f.Writes() || len(set.Paths) == 0 || !set.has(anywhere+filepath.Base(below), false) || set.has(anywhere+"\x00", false) {
+		return false
+	}
+	switch {
+	case f.MovesTo != "":
+		arrival := f.effects.locate(f.MovesTo + "/" + shell.Word(below))
+		isInSet := slices.ContainsFunc(arrival.names, func(name string) bool { return set.has(name, false) })
+		return f.MovesTo.Known() && isInSet
+	case f.Tree.IsMove:
+		return !f.effects.locate(f.Path + "/" + shell.Word(below)).exists
+	case f.Kind&access.Delete != 0:
+		return f.isGenerated(name, below)
+	}
+	return false
+}
+
+// isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is named
+// as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is ignored.
+func (f File) isGenerated(name, below string) bool {
+	const generated = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components node_modules " +
+		"site-packages venv "
+	isGeneratedFolder := func(folder string) bool { return strings.Contains(generated, " "+folder+" ") }
+	// Unless the folder itself goes, the command picks its files.
+	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
+		return false
+	}
+	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), isGeneratedFolder) {
+		return true
+	}
+	isBuild := strings.Contains(" build dist out target vendor ", " "+filepath.Base(string(f.Path))+" ")
+	return (isBuild || strings.Contains(below, "/")) && f.effects.isIgnored(f.Path)
+}
+
+func (e *Effects) isIgnored(folder shell.Word) bool {
+	return e.git().At(string(folder)).IgnoresDir()
 }

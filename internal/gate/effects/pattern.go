@@ -1,6 +1,13 @@
 package effects
 
 import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
@@ -23,17 +30,102 @@ func Matches(pattern shell.Pattern, command *shell.Command) bool {
 		run, ok := gitcmd.Parse(command)
 		return ok && run.Matches(pattern)
 	}
-	if pattern.Matches(command) {
-		return true
+	if pattern.MatchesProgram(command) {
+		if pattern.Matches(command) {
+			return true
+		}
+		if respelled, named := respell(pattern, command); len(named) > 0 && pattern.Matches(respelled) {
+			return true
+		}
 	}
 	script := command.Script()
 	return script != nil && pattern.Matches(script)
 }
 
-// Excuses reports whether an allowed pattern lifts a denied one's match of a command. It excuses only the options that
+// Matching returns the command that fits a pattern, or nil: the one given, or one that it may run if it is a wrapper
+// that isn't known.
+func Matching(pattern shell.Pattern, command *shell.Command) *shell.Command {
+	if Matches(pattern, command) {
+		return command
+	}
+	mentions := func(arg shell.Word) bool { return strings.Contains(string(arg), strings.Trim(string(pattern[0]), "*")) }
+	// A guessed run of git is in the line already.
+	if pattern[0] == "git" || !slices.ContainsFunc(command.Args[1:], mentions) || isKnown(command) {
+		return nil
+	}
+	for _, guess := range command.Guesses() {
+		if (guess.Likely || len(pattern) > 1) && pattern[0] != "*" && Matches(pattern, guess.Command) {
+			return guess.Command
+		}
+	}
+	return nil
+}
+
+// respell returns a command with each file that a pattern names spelled as the pattern has it, and which arguments
+// those are. So ./build/ and $PWD/build are both build.
+func respell(pattern shell.Pattern, command *shell.Command) (*shell.Command, map[int]bool) {
+	respelled := *command
+	respelled.Args = slices.Clone(command.Args)
+	named := map[int]bool{}
+	for _, at := range access.FileArguments(command) {
+		path := shell.Word(filepath.Clean(string(command.Args[at].In(command.Dir))))
+		// A wildcard doesn't take in a path that leaves through "..".
+		if slices.Contains(strings.Split(string(command.Args[at]), "/"), "..") {
+			respelled.Args[at] = path
+		}
+		for _, own := range pattern[1:] {
+			if namesFile(own, command.Dir, path) || own.Matches(respelled.Args[at]) {
+				respelled.Args[at] = own
+				named[at] = true
+				break
+			}
+		}
+	}
+	return &respelled, named
+}
+
+// namesFile reports whether a pattern's word is a clean path, for a command in dir.
+func namesFile(word, dir, path shell.Word) bool {
+	if rest, ok := strings.CutPrefix(string(word), "~/"); ok {
+		word = shell.Word(os.Getenv("HOME") + "/" + rest)
+	}
+	return shell.Word(filepath.Clean(string(word.In(dir)))).Matches(path)
+}
+
+// Allows reports whether some allowed patterns lift a denied one's match of a command. Patterns that name files excuse
+// only those files, so the command must not be denied for its others.
+func (e *Effects) Allows(allowed []shell.Pattern, denied shell.Pattern, command *shell.Command) bool {
+	excused := map[int]bool{}
+	for _, pattern := range allowed {
+		respelled, named := respell(pattern, command)
+		if len(named) == 0 && slices.Equal(respelled.Args, command.Args) {
+			respelled = command
+		}
+		if !e.excuses(pattern, denied, respelled) {
+			continue
+		}
+		if len(named) == 0 {
+			return true
+		}
+		maps.Copy(excused, named)
+	}
+	if len(excused) == 0 {
+		return false
+	}
+	rest := *command
+	rest.Args = nil
+	for at, arg := range command.Args {
+		if !excused[at] {
+			rest.Args = append(rest.Args, arg)
+		}
+	}
+	return len(excused) == len(access.FileArguments(command)) || !Matches(denied, &rest)
+}
+
+// excuses reports whether an allowed pattern lifts a denied one's match of a command. It excuses only the options that
 // it names: where the denied pattern is about options, none of those may be left, and where only the allowed one is,
 // no other may be given.
-func (e *Effects) Excuses(allowed, denied shell.Pattern, command *shell.Command) bool {
+func (e *Effects) excuses(allowed, denied shell.Pattern, command *shell.Command) bool {
 	if !Matches(allowed, command) {
 		return false
 	}

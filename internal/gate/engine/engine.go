@@ -87,7 +87,7 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 }
 
 func (e *Engine) factsOf(ev event.Event) *Facts {
-	f := &Facts{World: e.World, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
+	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
 	if !e.DryRun {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
@@ -159,10 +159,14 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 }
 
 // attempt runs a rule's work, and returns why its outcome can't be trusted: an error, a panic, or a question that git
-// couldn't answer.
+// or the effects couldn't answer.
 func (f *Facts) attempt(work func() error) error {
 	earlierFailures := len(f.Repository.Git.Failures())
+	earlierDoubts := len(f.Effects.Doubts())
 	err := Recovering(work)
+	if doubts := f.Effects.Doubts()[earlierDoubts:]; len(doubts) > 0 {
+		err = cmp.Or(err, doubts[0])
+	}
 	if errors.Is(err, state.ErrNoHome) && f.State != "" {
 		return errNoSession
 	}

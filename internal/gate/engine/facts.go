@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -54,6 +55,7 @@ type Facts struct {
 	Effects *effects.Effects
 	Turn    *turn.Turn
 	// Policy and Gates are all that is in force in this scope.
+	Scope  project.Scope
 	Policy *policy.Policy
 	Gates  []Gate
 	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder in a dry run, and for an

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/manifest"
 )
 
@@ -25,6 +27,8 @@ type Policy struct {
 	// stored is the JSON that it was decoded from, and snapshot the file beside the launcher if that held it.
 	stored   string
 	snapshot []byte
+	// hooks are those of a manifest. A snapshot's stay in stored until they are asked for.
+	hooks []manifest.Hook
 }
 
 // Gate is a gate of a policy.
@@ -43,7 +47,7 @@ type Workflow struct {
 
 // Of returns the policy that applying a sound manifest would put in force.
 func Of(m *manifest.Manifest) *Policy {
-	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}, StartDirs: m.StartDirs, Bases: m.Bases()}
+	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}, StartDirs: m.StartDirs, Bases: m.Bases(), hooks: m.Hooks}
 	for _, g := range m.Gates {
 		if g.Common().Mode != manifest.Off {
 			p.Gates = append(p.Gates, Gate{Gate: g})
@@ -73,6 +77,18 @@ func Join(policies ...*Policy) *Policy {
 		joined.Workflows = slices.Concat(joined.Workflows, p.Workflows)
 	}
 	return &joined
+}
+
+// HookScripts returns the files that run as hooks.
+func (p *Policy) HookScripts() []manifest.Path {
+	var scripts []manifest.Path
+	for _, hook := range p.hooks {
+		scripts = append(scripts, hook.Script)
+	}
+	for _, hook := range gjson.Get(p.stored, "hooks").ForEach {
+		scripts = append(scripts, manifest.Path(hook.Get("script").Str))
+	}
+	return slices.DeleteFunc(scripts, func(script manifest.Path) bool { return script == "" })
 }
 
 // Exists reports whether the policy was read from a snapshot.

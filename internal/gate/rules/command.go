@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -23,7 +22,8 @@ func (r commandRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	commands, err := f.Effects.Commands()
 	for _, denied := range effects.Patterns(r.Commands...) {
 		for _, command := range commands {
-			if !effects.Matches(denied, command) || r.allows(f, denied, command) {
+			matching := effects.Matching(denied, command)
+			if matching == nil || f.Effects.Allows(effects.Patterns(r.Allow...), denied, matching) {
 				continue
 			}
 			if objection := r.objectionTo(f, denied, command); objection != nil {
@@ -36,23 +36,15 @@ func (r commandRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	return nil, err
 }
 
-func (r commandRule) allows(f *engine.Facts, denied shell.Pattern, command *shell.Command) bool {
-	return slices.ContainsFunc(effects.Patterns(r.Allow...), func(allowed shell.Pattern) bool {
-		return f.Effects.Excuses(allowed, denied, command)
-	})
-}
-
 // objectionTo returns nil for a command that is for none of the gate's branches.
 func (r commandRule) objectionTo(f *engine.Facts, denied shell.Pattern, command *shell.Command) *engine.Objection {
 	name := phrase.Quoted(command.String())
 	if len(r.Branches) == 0 {
-		objection := &engine.Objection{
-			What: fmt.Sprintf("%s matches %s, which agents may not run on their own.", name, phrase.Quoted(denied.String())),
+		which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
+		return &engine.Objection{
+			What:    fmt.Sprintf("%s matches %s, which %s.", name, phrase.Quoted(denied.String()), which),
+			Instead: ifRefused(r.Mode, "Go on without it, or ask the user to run it."),
 		}
-		if r.Mode == manifest.Block {
-			objection.Instead = "Go on without it, or ask the user to run it."
-		}
-		return objection
 	}
 	branch, guarded := effects.MatchBranch(r.Branches, f.Effects.Branches(command))
 	switch {
@@ -65,7 +57,8 @@ func (r commandRule) objectionTo(f *engine.Facts, denied shell.Pattern, command 
 		}
 	}
 	return &engine.Objection{
-		What:    name + " is for branch " + phrase.Quoted(branch.String()) + ", where agents may not run it on their own.",
-		Instead: "Use another branch, or ask the user to run it.",
+		What: fmt.Sprintf("%s is for branch %s, where %s.", name, phrase.Quoted(branch.String()),
+			byMode(r.Mode, "agents may not run it on their own", "this project warns of it")),
+		Instead: ifRefused(r.Mode, "Use another branch, or ask the user to run it."),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -99,7 +100,7 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 		for _, change := range w.Changes {
 			name := phrase.Printable(f.Repository.Shown(filepath.Join(w.Tree.Root, string(change.Path))), 200)
 			for _, line := range added[change.Path] {
-				if match.MatchString(line.Text) || match.MatchString(line.Body) {
+				if isUnwanted(match, line) {
 					found = append(found, fmt.Sprintf("%s:%d: %s", name, line.Number, phrase.Printable(line.Text, 120)))
 				}
 			}
@@ -117,6 +118,22 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 		Instead: "Remove them before you end the turn.",
 		Detail:  found[0],
 	}, nil
+}
+
+// isUnwanted reports whether a comment line matches. A directive does only if the expression names words of it, as noqa
+// does, and doesn't if it would match any words of that shape, as .* does.
+func isUnwanted(match *regexp.Regexp, line comments.Line) bool {
+	matches := func(change func(rune) rune) bool {
+		return match.MatchString(strings.Map(change, line.Text)) || match.MatchString(strings.Map(change, line.Body))
+	}
+	same := func(char rune) rune { return char }
+	nextLetter := func(char rune) rune {
+		if unicode.IsLetter(char) && unicode.IsLetter(char+1) {
+			return char + 1
+		}
+		return char
+	}
+	return matches(same) && (!line.IsDirective || !matches(nextLetter))
 }
 
 // addedComments returns the comment lines that a turn wrote and that are still there. A line that was there before, or

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,21 +20,34 @@ type pathsRule struct{ *manifest.PathsGate }
 
 func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
+	guarded := effects.FileSet{Paths: r.Paths, Except: r.Except}
 	for _, file := range files {
 		use, refused := r.refusedUse(file)
 		if !refused {
 			continue
 		}
-		if name, ok := file.Reaches(effects.FileSet{Paths: r.Paths, Except: r.Except}); ok {
+		if name, ok := file.Reaches(guarded); ok {
 			return &engine.Objection{
-				What:    fmt.Sprintf("%s would %s %s, which is closed to agents.", file.Actor(), use, phrase.Quoted(name)),
-				Instead: file.NarrowingAdvice(name) + "Go on without that file, or ask the user to do this part.",
+				What: fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms()),
+				Instead: ifRefused(r.Mode, cmp.Or(file.NarrowingAdvice(guarded, name), "Go on without that file. ")+
+					"If you need it, ask the user to do this part."),
 				// The line may hold the secret that it was going to write, so the journal doesn't get it.
 				Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
 			}, nil
 		}
 	}
 	return nil, err
+}
+
+// terms says what holds for the gate's files.
+func (r pathsRule) terms() string {
+	stopped := "is closed to agents"
+	if len(r.Access) == 1 {
+		stopped = fmt.Sprintf("agents may not %s on their own", r.Access[0])
+	} else if r.Mode == manifest.Ask {
+		stopped = "agents may not use on their own"
+	}
+	return byMode(r.Mode, stopped, "this project guards")
 }
 
 // refusedUse returns what is done with a file that the gate would refuse for one of its own.

@@ -44,7 +44,7 @@ func (r readAfterRule) objectionTo(f *engine.Facts, file effects.File, name stri
 	if !file.ByReadTool() {
 		return &engine.Objection{
 			What:    fmt.Sprintf("%s would read %s, which text tools may not do.", file.Actor(), phrase.Quoted(name)),
-			Instead: file.NarrowingAdvice(name) + "Run " + command + " to see it; after that, you may read it too.",
+			Instead: file.NarrowingAdvice(effects.FileSet{Paths: r.Paths, Except: r.Except}, name) + "Run " + command + " to see it; after that, you may read it too.",
 			About:   file.By,
 		}, nil
 	}

@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -35,39 +34,51 @@ var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate"
 
 func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
+	own := sync.OnceValue(func() ownFiles { return ownFilesOf(f) })
+	var question *engine.Objection
 	editsManifest := false
 	for _, file := range files {
 		if !file.Writes() {
 			continue
 		}
-		if name, ok := r.ownFileReachedBy(f, file); ok {
+		if name, ok := own().inForce.reachedBy(file); ok {
 			return &engine.Objection{
-				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(name)),
-				Instead: file.NarrowingAdvice(name) + "To change a hook or a gate, edit " + manifest.FileName +
+				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
+				Instead: file.NarrowingAdvice(effects.FileSet{}, name) + "To change a hook or a gate, edit " + manifest.FileName +
 					" and run `harness apply`; for anything else in that file, ask the user.",
 				About: file.By,
 			}, nil
 		}
-		editsManifest = editsManifest || r.mayBeManifest(f, string(file.Path))
+		if name, ok := own().scripts.reachedBy(file); ok && question == nil {
+			question = &engine.Objection{
+				What:   fmt.Sprintf("%s would change %s, which runs as a hook.", file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
+				AtMost: event.Ask,
+				About:  file.By,
+			}
+		}
+		editsManifest = editsManifest || own().mayBeManifest(string(file.Path))
 	}
-	if objection := r.judgeGit(f); objection != nil {
+	if objection := r.judgeGit(f, own); objection != nil {
 		return objection, nil
 	}
-	return r.judgeHarness(f, editsManifest), cmp.Or(err, f.Effects.CheckReadable("harness"))
+	return cmp.Or(r.judgeHarness(f, editsManifest), question), cmp.Or(err, f.Effects.CheckReadable("harness"))
 }
 
 // judgeGit objects to a git command that would stash or remove one of the files, or take it from another commit.
-func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
+func (r selfProtectRule) judgeGit(f *engine.Facts, own func() ownFiles) *engine.Objection {
 	runs, _ := f.Effects.GitCalls() // Judge has the error
 	for _, run := range runs {
-		for _, path := range run.Sweeps() {
-			name, inProject := disk.Within(f.Repository.RootFor(path), path)
-			if inProject && slices.Contains(r.projectFiles(f), name) {
+		paths := run.Sweeps()
+		if len(paths) == 0 {
+			continue
+		}
+		root := f.Repository.RootFor(filepath.Clean(string(run.WorkDir())))
+		for _, path := range paths {
+			if name, inProject := disk.Within(root, path); inProject && own().inForce.has(name) {
 				return &engine.Objection{
-					What: fmt.Sprintf(changesOwnFile, phrase.Quoted(run.String()), phrase.Quoted(name)),
-					Instead: "Name only the paths that you mean, as in `git stash push -- PATH`. " +
-						"If harness's files aren't committed yet, commit them first.",
-					About: run.Command,
+					What:    fmt.Sprintf(changesOwnFile, phrase.Quoted(run.String()), phrase.Quoted(name)),
+					Instead: own().adviceOn(run),
+					About:   run.Command,
 				}
 			}
 		}
@@ -158,76 +169,4 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 		text += fmt.Sprintf("\nand %d more, which `harness diff` shows", len(changes)-mostShown)
 	}
 	return text + "\n"
-}
-
-// mayBeManifest reports whether a file has the name of a manifest, or of a base of the one in force.
-func (selfProtectRule) mayBeManifest(f *engine.Facts, path string) bool {
-	names := []string{project.Site{}.Manifest(), project.Site{Scope: project.Local}.Manifest()}
-	for _, base := range f.Policy.Bases {
-		names = append(names, filepath.Base(string(base.Path)))
-	}
-	return slices.Contains(names, filepath.Base(path))
-}
-
-// projectFiles returns the names of the project's files that keep its gates in force.
-func (selfProtectRule) projectFiles(f *engine.Facts) []string {
-	shared, local := project.Site{}, project.Site{Scope: project.Local}
-	names := []string{shared.Snapshot(), shared.Launcher(), shared.Attributes(), local.Snapshot(), local.Launcher()}
-	var inStartDirs []string
-	for _, h := range hosts.All() {
-		layout := h.Layout()
-		names = append(names, layout.Files()...)
-		if layout.RootOnly {
-			inStartDirs = append(inStartDirs, layout.Files()...)
-		}
-	}
-	for _, dir := range f.Policy.StartDirs {
-		for _, name := range inStartDirs {
-			names = append(names, string(dir)+"/"+name)
-		}
-	}
-	return names
-}
-
-// personalPaths returns the files and folders outside the project that keep its gates in force.
-func (selfProtectRule) personalPaths(f *engine.Facts) []string {
-	paths := []string{state.GateBinary(), state.HarnessBinary(), state.Dir()}
-	if user := project.User.At(f.Repository.Root); filepath.IsAbs(user.Root) {
-		paths = append(paths, user.Path(user.Folder()))
-	}
-	for _, h := range hosts.All() {
-		paths = append(paths, h.Layout().User)
-	}
-	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
-}
-
-// ownFileReachedBy returns the name of a file of harness's, or of a host's hook file, that a write reaches.
-func (r selfProtectRule) ownFileReachedBy(f *engine.Facts, file effects.File) (string, bool) {
-	var inProject effects.FileSet
-	paths := r.personalPaths(f)
-	for _, name := range r.projectFiles(f) {
-		inProject.Paths = append(inProject.Paths, manifest.Glob("/"+name))
-		paths = append(paths, filepath.Join(f.Repository.Root, name))
-	}
-	// A whole tree holds a file if it is above it, which needs no walk.
-	wholeTree := file.Tree != nil && file.Tree.Whole()
-	if wholeTree {
-		file.Tree = nil
-	}
-	if name, ok := file.Reaches(inProject); ok {
-		return name, true
-	}
-	written, known := file.Resolved()
-	if !known {
-		return "", false
-	}
-	for _, path := range paths {
-		own := disk.Resolve(path)
-		_, writesWithin := disk.Within(own, written)
-		_, writesAbove := disk.Within(written, own)
-		if writesWithin || (writesAbove && wholeTree && disk.Exists(path)) {
-			return f.Repository.Shown(path), true
-		}
-	}
-	return "", false
 }

@@ -48,7 +48,7 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 		}
 		root := f.Repository.RootAt(cmp.Or(string(dir), f.Dir))
 		switch {
-		case s.Is(command, root):
+		case s.Is(command, root) && !command.Guessed:
 			found = append(found, attempt{command, root, true})
 		case isGit && run.DryRun():
 		case dir != "" && f.Repository.IsElsewhere(string(dir)):
@@ -60,7 +60,7 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 }
 
 func (s *Step) resembles(command *shell.Command) bool {
-	triggers := func(pattern shell.Pattern) bool { return effects.Matches(pattern, command) }
+	triggers := func(pattern shell.Pattern) bool { return effects.Matching(pattern, command) != nil }
 	return slices.ContainsFunc(s.Triggers(), triggers) || s.MayBe(command)
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
@@ -17,6 +16,8 @@ type edit struct {
 	position int
 	by       string
 	certain  bool
+	// movesHead says that it changes the commit just as it changes the files.
+	movesHead bool
 }
 
 // edits returns what in a call may change the files that count for a step, in the project at root.
@@ -24,22 +25,22 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) []edit {
 	var edits []edit
 	files, _ := f.Effects.Files() // what was read is all that there is to go by
 	for _, file := range files {
-		makesFolder := file.By != nil && file.By.Program() == "mkdir"
+		makesFolder := file.By != nil && file.By.Tool() == "mkdir"
 		if file.Writes() && !makesFolder && s.isChangedThrough(f, root, file) {
-			edits = append(edits, edit{file.Position, file.Actor(), true})
+			edits = append(edits, edit{position: file.Position, by: file.Actor(), certain: true})
 		}
 	}
 	for position, command := range f.Effects.Line().Commands {
 		name := phrase.Quoted(command.String())
-		run, isGit := gitcmd.Parse(command)
+		run, isGit := f.Effects.GitCall(command)
 		taken := slices.DeleteFunc(set.Steps(), func(step *Step) bool { return !step.Is(command, root) })
 		switch {
 		case slices.ContainsFunc(taken, func(step *Step) bool { return step.Edits }):
-			edits = append(edits, edit{position, name, true})
+			edits = append(edits, edit{position: position, by: name, certain: true})
 		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(string(run.WorkDir())):
-			edits = append(edits, edit{position, name, true})
+			edits = append(edits, edit{position: position, by: name, certain: true, movesHead: run.MovesHead()})
 		case !isGit && len(taken) == 0 && effects.IsOpaque(command):
-			edits = append(edits, edit{position, name, false})
+			edits = append(edits, edit{position: position, by: name})
 		}
 	}
 	return edits

@@ -28,6 +28,8 @@ type subject struct {
 	workTree bool
 	// commits are those that it pushes.
 	commits []content.Content
+	// moved says that the line moves HEAD first, so that those only stand for what it pushes.
+	moved bool
 }
 
 var workTreeOnly = subject{workTree: true}
@@ -92,7 +94,9 @@ func (l lineBefore) checkNeed(need *Step, opaqueCounts bool) *engine.Objection {
 		return nil
 	}
 	for _, e := range l.set.edits(l.facts, l.attempt.root, need) {
-		counts := e.certain || (opaqueCounts && e.position > proofAt)
+		// The proof covers what came before it, unless that leaves the work tree ahead of what is pushed.
+		isProved := e.position < proofAt && (!l.pushes || e.movesHead || !e.certain)
+		counts := !isProved && (e.certain || opaqueCounts)
 		if counts && e.position < len(earlier) {
 			return l.unclear(e.by, "may change files")
 		}
@@ -122,12 +126,17 @@ func (l lineBefore) pushed(gitRuns []*gitcmd.Call) (subject, *engine.Objection) 
 	push, _ := l.facts.Effects.GitCall(l.attempt.command)
 	sources := push.Sources(line)
 	sent := subject{workTree: len(sources) == 0}
+	mover := slices.IndexFunc(gitRuns, func(run *gitcmd.Call) bool { return run.MovesHead() && !run.KeepsContent() })
+	sent.moved = mover >= 0
 	for _, source := range sources {
 		if !source.Known() {
 			return workTreeOnly, l.objection(phrase.Quoted(push.String())+" sends a commit that can't be told beforehand.",
 				"Write the branch out in plain words, or as HEAD.")
 		}
 		if !push.SendsHead(line, source) {
+			if sent.moved {
+				return workTreeOnly, l.unclear(phrase.Quoted(gitRuns[mover].String()), "may or may not change what is pushed")
+			}
 			if tip, exists := tree.At(string(source)); exists {
 				sent.commits = append(sent.commits, tip)
 				continue

@@ -44,6 +44,10 @@ func (m *missingSteps) check(need *Step, on subject, provedInLine bool) error {
 		if len(uncommitted) == 0 && (provedInLine || on.workTree) {
 			continue
 		}
+		if on.moved && len(uncommitted) > 0 {
+			m.steps = append(m.steps, missingStep{need, Status{State: Owed}, uncommitted})
+			return nil
+		}
 		target := m.target
 		target.Tip = &commit
 		if open, err := m.addIfOpen(need, target, uncommitted); open || err != nil {

@@ -148,6 +148,8 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt) string {
 		return "this host didn't show how it ended"
 	case a.command == nil:
 		return ""
+	case a.command.Guessed:
+		return "another program started it, which may hide a failure"
 	case !a.exact:
 		return "its words, variables or folder differ from the step's"
 	case !slices.Contains(line.Proven, a.command):

@@ -30,12 +30,13 @@ type wiring struct{}
 
 func (wiring) Layout() host.Layout {
 	return host.Layout{
-		Project:  ProjectFile,
-		Local:    ".claude/settings.local.json",
-		User:     filepath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
-		Agents:   ".claude/agents",
-		Signs:    []string{".claude", "CLAUDE.md"},
-		RootOnly: true,
+		Project:      ProjectFile,
+		Local:        ".claude/settings.local.json",
+		User:         filepath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		Agents:       ".claude/agents",
+		Signs:        []string{".claude", "CLAUDE.md"},
+		UserSwitches: []string{managedFolder()},
+		RootOnly:     true,
 	}
 }
 

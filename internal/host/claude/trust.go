@@ -12,12 +12,15 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
-func managedSettings() string {
+// managedFolder returns where an administrator's settings are.
+func managedFolder() string {
 	if runtime.GOOS == "darwin" {
-		return "/Library/Application Support/ClaudeCode/managed-settings.json"
+		return "/Library/Application Support/ClaudeCode"
 	}
-	return "/etc/claude-code/managed-settings.json"
+	return "/etc/claude-code"
 }
+
+func managedSettings() string { return filepath.Join(managedFolder(), "managed-settings.json") }
 
 // Obstacles finds the switches that turn all hooks off.
 func (w wiring) Obstacles(root string) finding.List {

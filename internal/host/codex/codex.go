@@ -53,16 +53,21 @@ func handlers() map[string]shape.Fields {
 	}
 }
 
-const projectConfig = ".codex/config.toml"
+const (
+	projectConfig = ".codex/config.toml"
+	systemFolder  = "/etc/codex"
+)
 
 type wiring struct{}
 
 func (wiring) Layout() host.Layout {
+	home := host.UserFolder("CODEX_HOME", ".codex")
 	return host.Layout{
-		Project:  ".codex/hooks.json",
-		User:     filepath.Join(host.UserFolder("CODEX_HOME", ".codex"), "hooks.json"),
-		Switches: []string{projectConfig},
-		Signs:    []string{".codex"},
+		Project:      ".codex/hooks.json",
+		User:         filepath.Join(home, "hooks.json"),
+		UserSwitches: []string{filepath.Join(home, "config.toml"), systemFolder},
+		Switches:     []string{projectConfig},
+		Signs:        []string{".codex"},
 	}
 }
 

@@ -72,12 +72,14 @@ func handlers() map[string]shape.Fields {
 type wiring struct{}
 
 func (wiring) Layout() host.Layout {
+	home := host.UserFolder("COPILOT_HOME", ".copilot")
 	return host.Layout{
-		Project:     ".github/hooks/harness.json",
-		User:        filepath.Join(host.UserFolder("COPILOT_HOME", ".copilot"), "hooks", "harness.json"),
-		Switches:    []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
-		Signs:       []string{".github/copilot-instructions.md", ".github/copilot"},
-		WholeFolder: true,
+		Project:      ".github/hooks/harness.json",
+		User:         filepath.Join(home, "hooks", "harness.json"),
+		UserSwitches: []string{filepath.Join(home, "config.json"), filepath.Join(home, "settings.json")},
+		Switches:     []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+		Signs:        []string{".github/copilot-instructions.md", ".github/copilot"},
+		WholeFolder:  true,
 	}
 }
 

@@ -18,10 +18,9 @@ import (
 // person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
 	layout, site := w.Layout(), project.Shared.At(root)
-	userFiles := []string{filepath.Join(layout.Home(), "config.json"), filepath.Join(layout.Home(), "settings.json")}
 	var findings finding.List
 	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true"
-	for _, name := range slices.Concat(layout.Switches, userFiles) {
+	for _, name := range slices.Concat(layout.Switches, layout.UserSwitches) {
 		config := host.Peek(site.Path(name))
 		if disable := config.Get("disableAllHooks"); disable.True() {
 			findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(name, disable),

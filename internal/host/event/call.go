@@ -38,8 +38,9 @@ type Call struct {
 	HostTool string
 	Input    Input
 	Action   Action
-	// Command is the shell line of a Run.
-	Command string
+	// Command is the shell line of a Run, and PowerShell says that it is for that shell.
+	Command    string
+	PowerShell bool
 	// Paths are the files of a Read or a Write, or where a Search looks.
 	Paths []string
 	// Deletes says that a Write removes its files. Patch is the text of one that is given as a patch.
@@ -57,8 +58,9 @@ type Call struct {
 func CallOf(tool string, input Input) Call {
 	call := Call{Tool: tool, HostTool: tool, Input: input}
 	switch tool {
-	case "Bash", "Monitor":
+	case "Bash", "Monitor", "PowerShell":
 		call.Action = Run
+		call.PowerShell = tool == "PowerShell"
 		call.Command = input.get("command").Str
 	case "Read":
 		call.Action = Read

@@ -59,11 +59,13 @@ func handlers() map[string]shape.Fields {
 type wiring struct{}
 
 func (wiring) Layout() host.Layout {
+	home := filepath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini")
 	return host.Layout{
-		Project:  ".gemini/settings.json",
-		User:     filepath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini", "settings.json"),
-		Signs:    []string{".gemini", "GEMINI.md"},
-		RootOnly: true,
+		Project:      ".gemini/settings.json",
+		User:         filepath.Join(home, "settings.json"),
+		UserSwitches: []string{trustedFolders(home), systemSettings(), systemDefaults()},
+		Signs:        []string{".gemini", "GEMINI.md"},
+		RootOnly:     true,
 	}
 }
 

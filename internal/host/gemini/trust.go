@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
@@ -11,6 +12,25 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 )
+
+func trustedFolders(home string) string {
+	return cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json"))
+}
+
+// systemSettings returns the file whose settings beat all others.
+func systemSettings() string {
+	usual := "/etc/gemini-cli/settings.json"
+	if runtime.GOOS == "darwin" {
+		usual = "/Library/Application Support/GeminiCli/settings.json"
+	}
+	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), usual)
+}
+
+// systemDefaults returns the file whose settings all others beat.
+func systemDefaults() string {
+	usual := filepath.Join(filepath.Dir(systemSettings()), "system-defaults.json")
+	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), usual)
+}
 
 // Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
@@ -41,9 +61,8 @@ func trusts(layout host.Layout, root string) bool {
 	if neverAsks || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
-	rules := cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(layout.Home(), "trustedFolders.json"))
 	trusted, nearest := false, ""
-	for _, rule := range host.Peek(rules).Members() {
+	for _, rule := range host.Peek(trustedFolders(layout.Home())).Members() {
 		dir := disk.Resolve(rule.Key())
 		if rule.Str() == "TRUST_PARENT" {
 			dir = filepath.Dir(dir)

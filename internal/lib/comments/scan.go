@@ -19,9 +19,11 @@ type Line struct {
 	Number int
 	// Text is the comment's part of the line, and Body the same without its markers.
 	Text, Body string
+	// IsDirective says that a compiler or a tool reads the comment.
+	IsDirective bool
 }
 
-// Scan returns a file's comment lines, without directives and the shebang.
+// Scan returns a file's comment lines, without the shebang.
 func (s *Syntax) Scan(file []byte) []Line {
 	decoded, _, _ := transform.Bytes(encoding.BOMOverride(transform.Nop), file) // it replaces what it can't decode
 	r := &scanner{Syntax: s, text: strings.ReplaceAll(string(decoded), "\r\n", "\n"), line: 1}
@@ -150,9 +152,7 @@ func (r *scanner) add(end int, open, shut string) {
 	r.counted = r.at
 	comment := r.text[r.at:end]
 	r.at = end
-	if directive().MatchString(comment) {
-		return
-	}
+	isDirective := directive().MatchString(comment)
 	for i, text := range strings.Split(comment, "\n") {
 		text = strings.TrimSpace(text)
 		body := strings.TrimSuffix(text, shut)
@@ -161,7 +161,7 @@ func (r *scanner) add(end int, open, shut string) {
 		}
 		body = strings.TrimSpace(strings.TrimLeft(body, "*!"+open[len(open)-1:]))
 		if body != "" {
-			r.found = append(r.found, Line{r.line + i, text, body})
+			r.found = append(r.found, Line{r.line + i, text, body, isDirective})
 		}
 	}
 }

@@ -35,7 +35,9 @@ func TestScan(t *testing.T) {
 		for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text+"\n", "\n", "\r\n")} {
 			found := map[int]string{}
 			for _, line := range SyntaxOf(name).Scan([]byte(saved)) {
-				found[line.Number] = line.Text
+				if !line.IsDirective {
+					found[line.Number] = line.Text
+				}
 			}
 			for i, line := range strings.Split(text, "\n") {
 				if got := found[i+1]; (got != "") != strings.Contains(line, "yes") || strings.Contains(got, "no") {

@@ -215,3 +215,8 @@ func CommonDir(top string) string {
 	}
 	return disk.Resolve(dir)
 }
+
+// IgnoresDir reports whether git ignores the directory itself, and tracks no file in it.
+func (r Repo) IgnoresDir() bool {
+	return r.lookUp("check-ignore", "--", ".") != "" && r.lookUp("ls-files") == ""
+}

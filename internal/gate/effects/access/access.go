@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
 )
@@ -32,6 +33,8 @@ type Access struct {
 	Text shell.Word
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
+	// MovesTo is where a file or a folder that is moved arrives.
+	MovesTo shell.Word
 	// By is the command, or nil for a redirect and for a host's own tool.
 	By *shell.Command
 	// Position is the index in the line of the command that it belongs to.
@@ -64,6 +67,26 @@ func Of(client *git.Client, line *shell.Line) []Access {
 	return slices.DeleteFunc(all, func(a Access) bool { return a.Path == "/dev/null" })
 }
 
+// FileArguments returns the indexes of those of a command's words that name files, if it is a common file tool.
+func FileArguments(command *shell.Command) []int {
+	if _, isGit := gitcmd.Parse(command); isGit {
+		return nil
+	}
+	u := use{command: command, dir: command.Dir}
+	u.read()
+	isFile := map[shell.Word]bool{}
+	for _, operand := range u.operands {
+		isFile[operand] = true
+	}
+	var indexes []int
+	for at, arg := range command.Args {
+		if at > 0 && isFile[arg] {
+			indexes = append(indexes, at)
+		}
+	}
+	return indexes
+}
+
 // passesNamesOn reports whether a command's output still stands for the files that
 // lister printed. What grep keeps isn't known, so it does only if they were chosen by name.
 func passesNamesOn(command, lister *shell.Command) bool {
@@ -71,8 +94,8 @@ func passesNamesOn(command, lister *shell.Command) bool {
 		return false
 	}
 	_, tree := listing(lister)
-	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Program()) ||
-		(strings.HasSuffix(string(command.Program()), "grep") && tree != nil && len(tree.Include) > 0)
+	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Tool()) ||
+		(strings.HasSuffix(string(command.Tool()), "grep") && tree != nil && len(tree.Include) > 0)
 }
 
 // use collects the accesses of one command.
@@ -84,6 +107,8 @@ type use struct {
 	// lister is the command before it, which may have listed its files.
 	lister   *shell.Command
 	accesses []Access
+	// operands are the words that were taken for files.
+	operands []shell.Word
 }
 
 func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
@@ -96,6 +121,7 @@ func (u *use) addLike(like Access, paths ...shell.Word) {
 	like.Position = u.position
 	for _, path := range paths {
 		a := like
+		u.operands = append(u.operands, path)
 		switch {
 		case path == "" || path == "-":
 		case path.ListsFiles() && u.lister != nil:
@@ -121,20 +147,26 @@ func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
 			return
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+		u.operands = append(u.operands, target)
 		info, err := os.Stat(string(target.In(u.dir)))
 		intoFolder = !args.Has("no-target-directory") &&
 			((err == nil && info.IsDir()) || strings.HasSuffix(string(target), "/"))
 	}
-	u.add(sourceKind, tree, sources...)
+	isMove := sourceKind&Delete != 0
 	for _, source := range sources {
 		written := target
-		if contents := u.command.Program() == "rsync" && strings.HasSuffix(string(source), "/"); intoFolder && !contents {
+		if contents := u.command.Tool() == "rsync" && strings.HasSuffix(string(source), "/"); intoFolder && !contents {
 			written += "/" + shell.Word(filepath.Base(string(source)))
 		}
 		var mirror *Tree
 		if tree != nil {
-			mirror = &Tree{Exclude: tree.Exclude, Mirrors: string(source.In(u.dir))}
+			mirror = &Tree{Exclude: tree.Exclude, Mirrors: string(source.In(u.dir)), IsMove: isMove}
 		}
+		taken := Access{Kind: sourceKind, Tree: tree}
+		if isMove {
+			taken.MovesTo = written.In(u.dir)
+		}
+		u.addLike(taken, source)
 		u.add(Write, mirror, written)
 	}
 }
@@ -142,12 +174,12 @@ func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
 // listing returns where a command that prints file names looks, and which files it prints.
 func listing(command *shell.Command) ([]shell.Word, *Tree) {
 	switch args := command.Args[1:]; {
-	case command.Program() == "find":
+	case command.Tool() == "find":
 		return found(args)
-	case command.Program() == "ls":
+	case command.Tool() == "ls":
 		parsed := shell.Grammar("a|all A|all").Parse(args)
 		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}
-	case command.Program() == "git" && len(args) > 0 && args[0] == "ls-files":
+	case command.Tool() == "git" && len(args) > 0 && args[0] == "ls-files":
 		parsed := shell.Grammar("").Parse(args[1:])
 		if !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
 			return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(parsed.Operands)}

@@ -12,7 +12,7 @@ import (
 func (u *use) patch(redirects []shell.Redirect) {
 	args, dir := u.command.Args[1:], u.dir
 	var sources []shell.Word
-	switch program := u.command.Program(); {
+	switch program := u.command.Tool(); {
 	case program == "apply_patch", program == "applypatch":
 	case program == "patch":
 		parsed := shell.Grammar("i|input= o|output= p|strip= d|directory=").Parse(args)

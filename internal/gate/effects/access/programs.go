@@ -21,16 +21,18 @@ type tool struct {
 	leads bool
 	// writesInput says that the files get what the program is fed.
 	writesInput bool
+	// sweeps says that it reaches below a folder without being told to.
+	sweeps bool
 }
 
 var tools = []tool{
 	{programs: "cat tac less more most bat batcat strings hexdump zcat bzcat xzcat zless rev comm sdiff colordiff vimdiff", kind: Show},
 	{programs: "head tail", kind: Show, grammar: "n|lines= c|bytes="},
-	{programs: "nl od xxd base64 base32 fold fmt expand pr column paste join uniq", kind: Show, grammar: "w= d="},
+	{programs: "nl od xxd base64 base32 fold fmt expand pr column paste join", kind: Show, grammar: "w= d="},
 	{programs: "cut", kind: Show, grammar: "d|delimiter= f|fields= c|characters= b|bytes="},
 	{programs: "sort shuf iconv", kind: Show, grammar: "o|output= k= t="},
 	{programs: "diff", kind: Show, grammar: "r|recursive x|exclude= U="},
-	{programs: "sed gsed", kind: Show, leads: true, grammar: "e|script= expression= f|script-file= i|in-place? l="},
+	{programs: "sed", kind: Show, leads: true, grammar: "e|script= expression= f|script-file= i|in-place? l="},
 	{programs: "awk gawk mawk nawk", kind: Show, leads: true, grammar: "f|script-file= v= F= i|include="},
 	{programs: "source .", kind: Copy},
 	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
@@ -41,10 +43,9 @@ var tools = []tool{
 	{programs: "touch", kind: Write, grammar: "d|date= r|reference= t="},
 	{programs: "truncate shred", kind: Write, grammar: "s|size= r|reference= n="},
 	{programs: "rm", kind: Write | Delete, grammar: "r|recursive R|recursive"},
-	{programs: "unlink rmdir trash trash-put", kind: Write | Delete},
+	{programs: "unlink rmdir", kind: Write | Delete},
+	{programs: "trash trash-put rimraf del-cli", kind: Write | Delete, sweeps: true},
 	{programs: "chown chgrp chattr", kind: Write, leads: true, grammar: "R|recursive"},
-	// A mode such as -x looks like an option, so every operand counts as a file.
-	{programs: "chmod", kind: Write, grammar: "R|recursive"},
 	{programs: "patch", kind: Write, grammar: "i|input= o|output= p= d="},
 	{programs: "wget", grammar: "O|output= output-document= post-file="},
 }
@@ -52,7 +53,7 @@ var tools = []tool{
 // read collects the command's accesses.
 func (u *use) read() {
 	args := u.command.Args[1:]
-	switch program := u.command.Program(); program {
+	switch program := u.command.Tool(); program {
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
 		u.search(program, args)
 	case "cp", "scp", "install", "rsync":
@@ -72,6 +73,12 @@ func (u *use) read() {
 		} else if parsed.Has("n", "p") {
 			u.add(Show, nil, parsed.Operands...)
 		}
+	case "chmod":
+		u.tool(tool{kind: Write, leads: !slices.ContainsFunc(args, standsForMode), grammar: "R|recursive"}, args)
+	case "uniq":
+		files := shell.Grammar("f|skip-fields= s|skip-chars= w|check-chars=").Parse(args).Operands
+		u.add(Show, nil, files[:min(1, len(files))]...)
+		u.add(Write, nil, files[min(1, len(files)):]...)
 	case "jq", "yq":
 		u.query(args)
 	case "dd":
@@ -93,10 +100,8 @@ func (u *use) read() {
 	default:
 		if call, ok := gitcmd.ParseFor(u.client, u.command); ok {
 			u.git(call)
-		} else if at := slices.IndexFunc(tools, func(t tool) bool {
-			return strings.Contains(" "+t.programs+" ", " "+string(program)+" ")
-		}); at >= 0 {
-			u.tool(tools[at], args)
+		} else if t := toolNamed(program); t != nil {
+			u.tool(*t, args)
 		}
 	}
 }
@@ -112,7 +117,7 @@ func (u *use) tool(t tool, args []shell.Word) {
 		t.kind = Write
 	}
 	var tree *Tree
-	if parsed.Has("recursive") {
+	if parsed.Has("recursive") || t.sweeps {
 		tree = &Tree{Exclude: shell.Strings(parsed.Values("exclude"))}
 	}
 	like := Access{Kind: t.kind, Tree: tree}
@@ -124,6 +129,12 @@ func (u *use) tool(t tool, args []shell.Word) {
 	}
 	u.add(Copy, nil, parsed.Values("input", "script-file", "post-file")...)
 	u.add(Write, nil, parsed.Values("output", "output-document")...)
+}
+
+// standsForMode reports whether an argument of chmod gives the mode, though it looks like an option, as -x does.
+func standsForMode(arg shell.Word) bool {
+	letters, isOption := strings.CutPrefix(string(arg), "-")
+	return isOption && ((letters != "" && strings.IndexByte("rwxXst", letters[0]) >= 0) || strings.HasPrefix(letters, "-reference"))
 }
 
 // query reads jq and yq, whose filter may follow a verb and options with two values.
@@ -275,13 +286,16 @@ func (u *use) git(call *gitcmd.Call) {
 			(call.Parsed.Has("staged") && !call.Parsed.Has("worktree")) {
 			return
 		}
+		if call.Subcommand == "mv" {
+			u.transfer(call.Parsed, Write|Delete, &Tree{})
+			return
+		}
 		if call.Subcommand == "checkout" {
 			_, operands = call.CheckoutPaths(u.dir)
 		}
-		for i, path := range operands {
+		for _, path := range operands {
 			kind := Write
-			isMoved := call.Subcommand == "mv" && i < len(operands)-1
-			if isMoved || call.Subcommand == "rm" || call.Subcommand == "clean" {
+			if call.Subcommand == "rm" || call.Subcommand == "clean" {
 				kind |= Delete
 			}
 			if path != "." {
@@ -293,10 +307,33 @@ func (u *use) git(call *gitcmd.Call) {
 
 // Knows reports whether all that a program writes is among a line's accesses.
 func Knows(program shell.Word) bool {
-	const others = ": [ alias basename cd cmp cp date dirname du echo env exit export false file find grep egrep fgrep id ls mv popd printenv printf " +
-		"pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname unset wait wc which whoami"
-	return slices.Contains(strings.Fields(others), string(program)) ||
-		(program != "source" && program != "." && program != "patch" && slices.ContainsFunc(tools, func(t tool) bool {
-			return slices.Contains(strings.Fields(t.programs), string(program))
-		}))
+	const others = ": [ alias basename cd chmod cmp cp date dirname du echo env exit export false file find grep egrep fgrep " +
+		"id ls mv popd printenv printf pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname uniq " +
+		"unset wait wc which whoami"
+	isPartlyKnown := program == "source" || program == "." || program == "patch"
+	return isAmong(others, program) || (!isPartlyKnown && toolNamed(program) != nil)
+}
+
+// Reads reports whether a program's arguments are understood, though it may do more than they show.
+func Reads(program shell.Word) bool {
+	const partlyKnown = "ack ag curl dd install jq ln openssl rsync scp tar yq zgrep zip"
+	return Knows(program) || toolNamed(program) != nil || isAmong(partlyKnown, program)
+}
+
+func toolNamed(program shell.Word) *tool {
+	for i := range tools {
+		if isAmong(tools[i].programs, program) {
+			return &tools[i]
+		}
+	}
+	return nil
+}
+
+func isAmong(programs string, program shell.Word) bool {
+	for name := range strings.SplitSeq(programs, " ") {
+		if name == string(program) {
+			return true
+		}
+	}
+	return false
 }

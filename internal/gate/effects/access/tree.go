@@ -1,6 +1,7 @@
 package access
 
 import (
+	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -12,7 +13,7 @@ import (
 )
 
 // maxEntries bounds a walk. The folders nearest the top are read first.
-const maxEntries = 50_000
+const maxEntries = 500_000
 
 // Tree says which files below a folder a command reaches.
 type Tree struct {
@@ -22,8 +23,9 @@ type Tree struct {
 	SkipsIgnored, SkipsHidden bool
 	// Shallow leaves out subfolders.
 	Shallow bool
-	// Mirrors, if set, is the folder whose files are copied here.
+	// Mirrors, if set, is the folder whose files are copied here or, with IsMove, moved.
 	Mirrors string
+	IsMove  bool
 
 	// tests must all hold for a file.
 	tests []func(file string, info fs.FileInfo) bool
@@ -61,18 +63,19 @@ func (t *Tree) Whole() bool {
 		!t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
-// Files yields the paths that are reached below dir, from dir.
-func (t *Tree) Files(client *git.Client, dir string) iter.Seq[string] {
+// Files yields the paths that are reached below dir, from dir, as far as they lie in one of its folders, which may be
+// ".". It ends with an error if there are too many to look at.
+func (t *Tree) Files(client *git.Client, dir, within string) iter.Seq2[string, error] {
 	if t.Mirrors != "" {
 		dir = t.Mirrors
 	}
-	return func(yield func(string) bool) {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	return func(yield func(string, error) bool) {
+		if info, err := os.Stat(dir + "/" + within); err != nil || !info.IsDir() || (t.Shallow && within != ".") {
 			return
 		}
-		for file := range t.candidates(client, dir) {
-			if !t.skips(file, false) && (len(t.Include) == 0 || glob.Match(t.Include, file, false)) &&
-				t.passes(dir, file) && !yield(file) {
+		for file, err := range t.candidates(client, dir, within) {
+			isIncluded := len(t.Include) == 0 || glob.Match(t.Include, file, false)
+			if (err != nil || (isIncluded && !t.skips(file, false) && t.passes(dir, file))) && !yield(file, err) {
 				return
 			}
 		}
@@ -83,20 +86,36 @@ func (t *Tree) skips(file string, isDir bool) bool {
 	return (t.SkipsHidden && strings.Contains("/"+file, "/.")) || glob.Match(t.Exclude, file, isDir)
 }
 
-func (t *Tree) candidates(client *git.Client, dir string) iter.Seq[string] {
-	if t.SkipsIgnored {
-		if out, err := client.At(dir).Text("ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
-			return strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })
+func (t *Tree) candidates(client *git.Client, dir, within string) iter.Seq2[string, error] {
+	if !t.SkipsIgnored {
+		return t.walk(dir, within)
+	}
+	out, err := client.At(dir+"/"+within).Text("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return t.walk(dir, within)
+	}
+	return func(yield func(string, error) bool) {
+		for file := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
+			if !yield(path.Join(within, file), nil) {
+				return
+			}
 		}
 	}
-	return func(yield func(string) bool) {
-		for queue, seen := []string{""}, 0; len(queue) > 0 && seen < maxEntries; queue = queue[1:] {
-			entries, _ := os.ReadDir(dir + "/" + queue[0])
+}
+
+func (t *Tree) walk(dir, within string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for queue, seen := []string{within}, 0; len(queue) > 0; queue = queue[1:] {
+			if seen > maxEntries {
+				yield("", fmt.Errorf("%s holds more than %d files, which are too many to look through", dir, maxEntries))
+				return
+			}
+			entries, _ := os.ReadDir(dir + "/" + queue[0]) // the command can't read it either
 			seen += len(entries)
 			for _, entry := range entries {
 				switch name := path.Join(queue[0], entry.Name()); {
 				case !entry.IsDir():
-					if !yield(name) {
+					if !yield(name, nil) {
 						return
 					}
 				case !t.Shallow && entry.Name() != ".git" && !t.skips(name, true):

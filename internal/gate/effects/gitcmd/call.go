@@ -32,12 +32,12 @@ type Call struct {
 // as git if it is spelled like it, or if its arguments could only be git's.
 func Parse(command *shell.Command) (*Call, bool) {
 	args := command.Args[1:]
-	program := command.Program()
+	program := command.Tool()
 	if name, dashed := strings.CutPrefix(string(program), "git-"); dashed && isBuiltin(shell.Word(name)) {
 		program = "git"
 		args = append([]shell.Word{shell.Word(name)}, args...)
 	}
-	if program != "git" && program != "git.exe" && program.Known() {
+	if program != "git" && program.Known() {
 		return nil, false
 	}
 	call := &Call{Command: command, Subcommand: "help", global: globalOptions.Leading(args)}
@@ -57,6 +57,9 @@ func Parse(command *shell.Command) (*Call, bool) {
 	}
 	return call, true
 }
+
+// IsBuiltin reports whether the call names a subcommand that git ships.
+func (c *Call) IsBuiltin() bool { return len(c.global.Operands) > 0 && isBuiltin(c.Subcommand) }
 
 func (c *Call) looksLikeGit() bool {
 	// Build tools and package managers have these subcommands too.

@@ -88,3 +88,16 @@ func (c *Call) adds() ([]string, bool) {
 	}
 	return files, err == nil
 }
+
+// MovesHead reports whether the call takes HEAD and the work tree to another commit together, as a pull does.
+func (c *Call) MovesHead() bool {
+	args := c.Parsed
+	switch c.Subcommand {
+	case "pull", "merge", "rebase", "cherry-pick", "revert", "am", "switch":
+		return !args.Has("squash", "no-commit", "n") && !slices.Contains(c.Rest, "--no-commit")
+	case "checkout":
+		_, paths := c.CheckoutPaths(c.Dir)
+		return len(paths) == 0 && !args.Has("patch", "pathspec-from-file")
+	}
+	return false
+}

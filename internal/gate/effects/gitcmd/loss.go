@@ -58,7 +58,13 @@ func (j *Judge) Loss(c *Call) *Loss {
 	case "tag":
 		return j.tag(c)
 	case "update-ref":
-		return j.updateRef(c)
+		return j.updateRef(c, c.Parsed.Operands, c.Parsed.Has("d"))
+	case "refs":
+		if verb := c.verb(); verb == "delete" || verb == "update" {
+			return withVerb(verb, j.updateRef(c, c.Parsed.Operands[1:], verb == "delete"))
+		}
+	case "history":
+		return j.history(c)
 	case "push", "send-pack":
 		return j.push(c)
 	case "fetch", "pull":
@@ -73,8 +79,17 @@ func (j *Judge) Loss(c *Call) *Loss {
 	return c.plainLoss()
 }
 
+// withVerb notes the second subcommand in a loss, which may be nil.
+func withVerb(verb shell.Word, loss *Loss) *Loss {
+	if loss != nil {
+		loss.verb = verb
+	}
+	return loss
+}
+
+// The advice names paths, since a stash of everything may take along harness's own files, which self-protect refuses.
 const (
-	stashFirst = "Run `git stash` to set changes aside where they can be recovered."
+	stashFirst = "Run `git stash push -- PATH` to set changes aside where they can be recovered."
 	askTheUser = "If that is really meant, ask the user to run it."
 )
 
@@ -84,10 +99,18 @@ func (c *Call) plainLoss() *Loss {
 	switch sub := c.Subcommand; {
 	case sub == "clean":
 		return &Loss{
-			What:    "deletes untracked files, which git can't bring back",
-			Instead: "List them with `git clean -n` and remove the ones you made by name, or set them aside with `git stash -u`.",
+			What: "deletes untracked files, which git can't bring back",
+			Instead: "List them with `git clean -n` and remove the ones you made by name, " +
+				"or set them aside with `git stash push -u -- PATH`.",
 			options: c.present("force", "interactive", "d", "x", "X"),
 			targets: args.Operands,
+		}
+	case sub == "sparse-checkout" && verb == "clean" && args.Has("force"):
+		return &Loss{
+			What:    "deletes the untracked files in folders outside the sparse checkout, which git can't bring back",
+			Instead: "List them with `git sparse-checkout clean --dry-run`, and remove the ones you made by name.",
+			options: []string{"force"},
+			verb:    verb,
 		}
 	case sub == "read-tree" && args.Has("reset") && args.Has("u"),
 		sub == "checkout-index" && args.Has("force") && !args.Has("prefix", "temp"):

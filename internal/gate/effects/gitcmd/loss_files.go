@@ -14,8 +14,9 @@ func (j *Judge) reset(c *Call) *Loss {
 	switch args := c.Parsed; {
 	case args.Has("hard"):
 		return &Loss{
-			What:    "discards uncommitted changes, and can drop commits",
-			Instead: "Run `git stash` to set changes aside, `git reset --soft` to undo a commit and keep its changes, or `git revert`.",
+			What: "discards uncommitted changes, and can drop commits",
+			Instead: "Run `git stash push -- PATH` to set changes aside, " +
+				"`git reset --soft` to undo a commit and keep its changes, or `git revert`.",
 			options: []string{"hard"},
 		}
 	case args.Has("merge"):
@@ -139,7 +140,11 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 		loss.Instead = "Name only the files that `git diff --name-only --diff-filter=U` lists."
 		return loss
 	}
-	if !checked || len(paths) == 0 || slices.ContainsFunc(changes, atRisk) {
+	if slices.ContainsFunc(changes, atRisk) {
+		return loss
+	}
+	loss.What = "would overwrite any uncommitted changes in those files"
+	if !checked || len(paths) == 0 {
 		return loss
 	}
 	// With nothing at risk, it is useful to bring back a deleted file, to settle a
@@ -150,6 +155,8 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 	if (source != "" && source != "HEAD" && source != "@") || slices.ContainsFunc(changes, useful) {
 		return nil
 	}
+	loss.What = "can only discard changes, and git shows none for it to discard at the moment"
+	loss.Instead = "Go on without it. " + stashFirst
 	return loss
 }
 

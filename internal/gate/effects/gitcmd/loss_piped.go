@@ -36,7 +36,7 @@ func (j *Judge) throughOutput(c *Call) *Loss {
 		}) {
 			return &Loss{
 				What:    "lists uncommitted files for deletion, and git can't bring them back",
-				Instead: "Remove the ones you made by name, or set them aside with `git stash -u`.",
+				Instead: "Remove the ones you made by name, or set them aside with `git stash push -u -- PATH`.",
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package gitcmd
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,9 +73,33 @@ func (j *Judge) tag(c *Call) *Loss {
 	}
 }
 
-func (j *Judge) updateRef(c *Call) *Loss {
-	ref, to := c.verb(), operand(c.Parsed.Operands, 1)
-	if c.Parsed.Has("d") {
+// history judges drop, which takes a commit out of every branch that has it.
+func (j *Judge) history(c *Call) *Loss {
+	if c.verb() != "drop" {
+		return nil
+	}
+	name := operand(c.Parsed.Operands, 1)
+	if repo, known := c.Repo(); known && name.Known() && !slices.ContainsFunc(j.earlier, (*Call).writes) {
+		refs, err := repo.Refs()
+		maps.DeleteFunc(refs, func(ref, _ string) bool { return strings.HasPrefix(ref, heads) })
+		commit := repo.Commit(string(name))
+		if err == nil && (commit == "" || repo.Reachable(commit, slices.Collect(maps.Values(refs)))) {
+			return nil
+		}
+	}
+	return &Loss{
+		What:    "drops a commit that may be neither pushed nor tagged",
+		Instead: "Use `git revert`, or keep the commit with `git tag NAME COMMIT` first.",
+		verb:    "drop",
+	}
+}
+
+func (c *Call) writes() bool { return c.Effect() != Inspects && c.Subcommand != "tag" }
+
+// updateRef judges pointing a ref at a value, which are the operands, or deleting it.
+func (j *Judge) updateRef(c *Call, operands []shell.Word, deletes bool) *Loss {
+	ref, to := operand(operands, 0), operand(operands, 1)
+	if deletes {
 		to = ""
 	}
 	switch {

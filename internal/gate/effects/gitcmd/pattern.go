@@ -1,7 +1,9 @@
 package gitcmd
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/lib/shell"
 )
@@ -16,6 +18,10 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 		return false
 	case len(pattern) == 1:
 		return true
+	case !c.hasGlobalOptions(wanted):
+		return false
+	case len(wanted.global.Operands) == 0 && !wanted.global.Has("help", "version"):
+		return true
 	case !wanted.Subcommand.Matches(c.Subcommand):
 		return false
 	}
@@ -27,7 +33,44 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 			return false
 		}
 	}
-	return shell.InOrder(wanted.Parsed.Operands, c.Parsed.Operands)
+	return shell.InOrder(slices.DeleteFunc(slices.Clone(wanted.Parsed.Operands), c.isInMessage), c.Parsed.Operands)
+}
+
+// hasGlobalOptions reports whether the call has the options that a pattern puts before the subcommand. A setting counts
+// however the line gives it.
+func (c *Call) hasGlobalOptions(wanted *Call) bool {
+	given := c.global.Options
+	for key, value := range c.inlineConfig() {
+		given = append(slices.Clip(given), shell.Option{Name: "c", Value: shell.Word(key) + "=" + value})
+	}
+	for _, option := range wanted.global.Options {
+		if option.Name == "c" {
+			key, value, hasValue := strings.Cut(string(option.Value), "=")
+			if !hasValue {
+				value = "*"
+			}
+			option.Value = shell.Word(strings.ToLower(cmp.Or(key, "*")) + "=" + value)
+		}
+		isGiven := slices.ContainsFunc(given, func(own shell.Option) bool {
+			return own.Name == option.Name && (option.Value == "" || option.Value.Matches(own.Value))
+		})
+		if !isGiven && option.Name != "help" && option.Name != "version" {
+			return false
+		}
+	}
+	return true
+}
+
+// isInMessage reports whether a pattern's word with a wildcard, such as *WIP*, fits the message that the call is given.
+func (c *Call) isInMessage(word shell.Word) bool {
+	if !strings.Contains(string(word), "*") || word == "*" {
+		return false
+	}
+	texts := c.Parsed.Values("message", "trailer")
+	if slices.Contains(c.Parsed.Values("file"), "-") {
+		texts = append(texts, c.Input)
+	}
+	return slices.ContainsFunc(texts, word.Matches)
 }
 
 // Without returns the call with the options that a pattern names left out, and

@@ -1,10 +1,14 @@
 package gitcmd
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/shell"
 )
 
@@ -12,7 +16,7 @@ import (
 // or take from another commit. Discarding changes is a [Loss], and moving to
 // another commit, as by switch or pull, is no sweep.
 func (c *Call) Sweeps() []string {
-	if !listed(" stash restore checkout rm ", c.Subcommand) || c.Effect() == Inspects {
+	if !listed(" stash restore checkout rm sparse-checkout ", c.Subcommand) || c.Effect() == Inspects {
 		return nil
 	}
 	repo, known := c.Repo()
@@ -57,6 +61,12 @@ func (c *Call) Sweeps() []string {
 		if len(paths) > 0 {
 			differing(source)
 		}
+	case "sparse-checkout":
+		if leavesOut := c.sparsity(top); leavesOut != nil {
+			paths = []shell.Word{":/"}
+			ask("ls-files", "-z", "--full-name")
+			names = slices.DeleteFunc(names, func(name string) bool { return !leavesOut(name) })
+		}
 	case "rm":
 		if len(paths) > 0 && !args.Has("cached") {
 			ask("ls-files", "-z", "--full-name")
@@ -66,4 +76,31 @@ func (c *Call) Sweeps() []string {
 		names[i] = filepath.Join(top, name)
 	}
 	return names
+}
+
+// sparsity returns what tells the files that git sparse-checkout would take out of the work tree, by their names from
+// its top. It returns nil for a call that takes out none.
+func (c *Call) sparsity(top string) func(name string) bool {
+	if c.verb() != "set" && c.verb() != "init" {
+		return nil
+	}
+	kept := c.Parsed.Operands[1:]
+	if c.Parsed.Has("stdin") {
+		kept = nil
+		for line := range strings.Lines(string(c.Input)) {
+			kept = append(kept, shell.Word(strings.TrimSpace(line)))
+		}
+	}
+	if c.Parsed.Has("no-cone") {
+		return func(name string) bool { return !glob.Match(kept, name, false) }
+	}
+	// A cone has the folders that are named, and the files right in each folder above one.
+	here, _ := disk.Within(top, filepath.Clean(string(c.WorkDir())))
+	return func(name string) bool {
+		folder := path.Dir(name) + "/"
+		return folder != "./" && !slices.ContainsFunc(kept, func(word shell.Word) bool {
+			cone := path.Join(here, string(word)) + "/"
+			return strings.HasPrefix(folder, cone) || strings.HasPrefix(cone, folder)
+		})
+	}
 }

@@ -10,13 +10,13 @@ import (
 // output file, as a redirect would.
 const inspecting = " annotate archive blame bugreport cat-file check-attr check-ignore check-mailmap check-ref-format " +
 	"cherry column count-objects describe diff diff-files diff-index diff-pairs diff-tree difftool fast-export " +
-	"fmt-merge-msg for-each-ref format-patch get-tar-commit-id grep help last-modified log ls-files ls-remote ls-tree " +
+	"fmt-merge-msg for-each-ref format-patch format-rev get-tar-commit-id grep help last-modified log ls-files ls-remote ls-tree " +
 	"merge-base merge-tree name-rev patch-id range-diff repo request-pull rev-list rev-parse shortlog show show-branch " +
-	"show-index show-ref status stripspace var verify-commit verify-pack verify-tag version whatchanged "
+	"show-index show-ref status stripspace url-parse var verify-commit verify-pack verify-tag version whatchanged "
 
 // changing are git's other subcommands. Some have modes that only inspect.
-const changing = " add am apply bisect branch bundle checkout checkout-index cherry-pick clean clone commit commit-graph " +
-	"commit-tree config fast-import fetch filter-branch filter-repo fsck gc hash-object index-pack init interpret-trailers " +
+const changing = " add am apply backfill bisect branch bundle checkout checkout-index cherry-pick clean clone commit commit-graph " +
+	"commit-tree config fast-import fetch filter-branch filter-repo fsck gc hash-object history index-pack init interpret-trailers " +
 	"maintenance merge merge-file mergetool mktag mktree mv notes pack-objects pack-refs prune pull push read-tree rebase " +
 	"reflog refs remote repack replace replay rerere reset restore revert rm send-pack sparse-checkout stage stash submodule " +
 	"switch symbolic-ref tag unpack-objects update-index update-ref worktree write-tree "
@@ -79,6 +79,8 @@ func grammar(subcommand shell.Word) shell.Grammar {
 		return "prune?"
 	case "hash-object":
 		return "w t= path="
+	case "history":
+		return "n|dry-run update-refs= empty="
 	case "interpret-trailers":
 		return "in-place trailer="
 	case "merge", "cherry-pick", "revert":
@@ -99,6 +101,8 @@ func grammar(subcommand shell.Word) shell.Grammar {
 			"onto= x|exec= C= whitespace= empty= r|rebase-merges? root continue abort skip quit show-current-patch"
 	case "reflog":
 		return "n|dry-run expire= expire-unreachable="
+	case "refs":
+		return "message= dry-run ref-format="
 	case "remote":
 		return "n|dry-run t= m="
 	case "reset":
@@ -107,6 +111,8 @@ func grammar(subcommand shell.Word) shell.Grammar {
 		return "s|source= S|staged W|worktree p|patch 2|ours 3|theirs m|merge conflict= q|quiet " + pathspecFile
 	case "rm":
 		return "f|force n|dry-run cached r q|quiet " + pathspecFile
+	case "sparse-checkout":
+		return "f|force n|dry-run cone no-cone stdin"
 	case "stash":
 		return "m|message= q|quiet k|keep-index p|patch S|staged u|include-untracked a|all " + pathspecFile
 	case "submodule":
