@@ -60,6 +60,15 @@ func (c Change) String() string {
 	return fmt.Sprintf("hook %s (%s)", c.Hook, c.Event)
 }
 
+func (p *Plan) driftFinding(c Change, last *record) finding.Finding {
+	if c.Hook == "" || last.hasHook(c.Hook, c.Event) {
+		return finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c))
+	}
+	return finding.Drift.At(c.Place, fmt.Sprintf("%s is wired here already, and differs from the manifest", c),
+		fmt.Sprintf("run `harness apply%s --force` to take the manifest's, or `harness adopt%[1]s` to keep this one",
+			p.site.Scope.Flag()))
+}
+
 func (p *Plan) driftFix(c Change) string {
 	force := "run `harness apply" + p.site.Scope.Flag() + " --force` to "
 	switch {

@@ -18,7 +18,7 @@ func CheckRoot(site Site) error { return hosts.CheckRoot(site) }
 // Deprecated: This is how `harness adopt` writes. Use [Apply] with [ApplyOptions.Edit].
 func PlanEdit(site Site, before, after []byte) (*Plan, error) {
 	p := newPlan(site, Options{})
-	p.applied = lastApplied(site) // it stays as it is, or absent
+	p.editsOnlyManifest = true
 	return p, p.editManifest(before, after)
 }
 

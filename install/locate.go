@@ -16,6 +16,8 @@ type claim struct {
 	slot       *slot
 	// edited says that the slot is neither as last applied nor as wanted.
 	edited bool
+	// isTwin says that the slot is a person's, and runs the wanted command on some of the same calls.
+	isTwin bool
 }
 
 func (c *claim) entry() *snapshot.Entry {
@@ -116,6 +118,29 @@ func (m *merge) locate(claims []*claim) {
 			positionsByEvent[c.last.Event][fingerprintOf(c.last.Entry)] = c.slot.index
 		}
 	})
+}
+
+// takeTwins keeps a hook from being wired beside a handler that already runs its command. That handler becomes the
+// hook's, and an entry that the hook had before is withdrawn. Where the handler differs from the manifest, it counts as
+// edited, so that the person chooses between the two.
+func (m *merge) takeTwins(claims []*claim) []*claim {
+	for _, c := range claims {
+		if c.want == nil || c.want.Hook == "" || (c.slot != nil && c.slot.fingerprint == fingerprintOf(c.want.Entry)) {
+			continue
+		}
+		want := c.want.Entry
+		twin := cmp.Or(m.equal(want), m.find(slotKey{event: want.Event, command: want.Command() + " "},
+			func(s *slot) bool { return s.Repeats(want) }))
+		if twin == nil {
+			continue
+		}
+		if c.slot != nil {
+			claims = append(claims, &claim{last: c.last, slot: c.slot, edited: c.edited})
+		}
+		*c = claim{want: c.want, isTwin: true}
+		c.take(twin, twin.fingerprint != fingerprintOf(want))
+	}
+	return claims
 }
 
 // positions returns where each handler of an event is now, one of harness's under its last fingerprint too.

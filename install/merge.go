@@ -57,8 +57,12 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 	for _, hint := range last.hints {
 		m.noteForeignEntries(hint.Hosts[m.target.Key()])
 	}
+	if last.local != nil {
+		m.noteForeignEntries(last.local.Hosts[m.target.Key()])
+	}
 	claims := pair(m.owned.Entries, m.goal.wanted)
 	m.locate(claims)
+	claims = m.takeTwins(claims)
 	for _, s := range m.gateSlots() {
 		// A gate entry is always ours, so a second copy, or one that no gate needs, goes.
 		stray := &claim{last: &snapshot.Entry{Entry: s.Entry}}
@@ -112,6 +116,7 @@ func (m *merge) place(c *claim) {
 		}
 	default:
 		m.report(c, Update)
+		entry.Found = entry.Found || c.isTwin
 		if entry.Found && entry.Replaced == nil {
 			entry.Replaced = &snapshot.Original{Matcher: c.slot.Matcher, Text: c.slot.Node.Text()}
 		}
@@ -164,7 +169,7 @@ func (m *merge) change(c *claim, action Action) Change {
 		change.After = c.want.Shown()
 	}
 	switch {
-	case !m.hasSnapshot:
+	case !m.hasSnapshot && !c.isTwin:
 	case c.edited:
 		change.Drift = Edited
 	case c.last != nil && c.slot == nil:

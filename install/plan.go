@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 
 	"github.com/harness/harness/internal/apply/launcher"
@@ -58,6 +59,8 @@ type Plan struct {
 	final bool
 	// uninstalls says that it only takes back what harness added.
 	uninstalls bool
+	// editsOnlyManifest says that it leaves the record of the last apply as it is.
+	editsOnlyManifest bool
 }
 
 func newPlan(site Site, options Options) *Plan {
@@ -72,8 +75,13 @@ func newPlan(site Site, options Options) *Plan {
 }
 
 // begin reads the record of the last apply, and returns an empty snapshot for the next.
-func (p *Plan) begin(s planMode) (*record, *snapshot.Snapshot, error) {
-	last, err := readRecord(p.site)
+// The manifest may be nil.
+func (p *Plan) begin(s planMode, m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
+	var policy json.RawMessage
+	if m != nil {
+		policy = m.Policy()
+	}
+	last, err := readRecord(p.site, policy)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -98,7 +106,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 		return nil, err
 	}
 	p, tree := newPlan(site, options), &project.Tree{Site: site}
-	last, next, err := p.begin(s)
+	last, next, err := p.begin(s, m)
 	if err != nil {
 		return nil, err
 	}
@@ -124,8 +132,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 	p.planSnapshot(last, next)
 	for _, c := range p.Changes {
 		if c.Drift != "" && !options.Force {
-			p.Findings = append(p.Findings,
-				finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c)))
+			p.Findings = append(p.Findings, p.driftFinding(c, last))
 		}
 	}
 	return p, nil

@@ -14,7 +14,7 @@ import (
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
-	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
 )
 
 // record is what is known of the last apply.
@@ -26,9 +26,12 @@ type record struct {
 	// hints are the sides of a merge conflict, this machine's copy and the last commit's.
 	// They may be out of date, so what they list and a file lacks is not drift.
 	hints []*snapshot.Snapshot
+	// local is this machine's copy. It tells whose a handler isn't, even where it is no hint.
+	local *snapshot.Snapshot
 }
 
-func readRecord(site Site) (*record, error) {
+// readRecord is given the manifest's policy, if there is a manifest.
+func readRecord(site Site, policy json.RawMessage) (*record, error) {
 	file, err := readFile(site, site.Snapshot(), snapshot.MaxSize)
 	if err != nil {
 		return nil, err
@@ -42,8 +45,9 @@ func readRecord(site Site) (*record, error) {
 			r.hints = snapshot.Sides(file.Before)
 		}
 	}
-	if local := lastApplied(site); local != nil {
-		r.hints = append(r.hints, local)
+	r.local = lastApplied(site)
+	if r.local != nil && r.snapshot == nil && describesFiles(r.local, site, policy) {
+		r.hints = append(r.hints, r.local)
 	}
 	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
 	if r.snapshot == nil && site.Scope == project.Shared && (r.exists() || site.Has(site.Attributes())) {
@@ -56,16 +60,6 @@ func readRecord(site Site) (*record, error) {
 	return r, nil
 }
 
-// lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.
-func lastApplied(site Site) *snapshot.Snapshot {
-	content, err := site.Store().Read(state.Applied)
-	if err != nil {
-		return nil
-	}
-	applied, _ := snapshot.Parse(content)
-	return applied
-}
-
 func (r *record) exists() bool { return r.file.Before != nil }
 
 // known returns the snapshot or, without one, the hints.
@@ -74,6 +68,19 @@ func (r *record) known() []*snapshot.Snapshot {
 		return []*snapshot.Snapshot{r.snapshot}
 	}
 	return r.hints
+}
+
+// hasHook reports whether the snapshot has an entry for a hook on an event.
+func (r *record) hasHook(name manifest.Name, event string) bool {
+	if r.snapshot == nil {
+		return false
+	}
+	for _, file := range r.snapshot.Hosts {
+		if slices.ContainsFunc(file.Entries, func(e snapshot.Entry) bool { return e.Hook == name && e.Event == event }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *record) policy() json.RawMessage {

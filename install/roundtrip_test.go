@@ -109,7 +109,12 @@ func (l layout) groups() string {
 	var groups []string
 	for _, matcher := range l.some("matchers", `"Bash"`, `"*"`, `"Edit|Write"`, "") {
 		var members, handlers []string
-		for _, command := range l.some("commands", "chime", "test-harness/run.sh", `a \u0026\u0026 b`) {
+		commands := []string{"chime", "test-harness/run.sh", `a \u0026\u0026 b`}
+		// The sample's own hook under another matcher would be drift.
+		if matcher != "" && matcher != `"*"` {
+			commands = commands[1:]
+		}
+		for _, command := range l.some("commands", commands...) {
 			handlers = append(handlers, l.wrap("{}", 5, []string{`"type"` + l.colon + `"command"`, `"command"` + l.colon + `"` + command + `"`}))
 		}
 		if matcher != "" {

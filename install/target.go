@@ -84,7 +84,7 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 }
 
 // moveToSibling takes out of a goal, and returns, the hooks that belong in another file which the host loads:
-// those that an apply has seen in it, and those that stand in it as they are wanted.
+// those that an apply has seen in it, and those whose command it already runs.
 func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 	content, _ := disk.Read(sibling.Site.Path(sibling.File()), host.MaxSettings)
 	doc, _ := sibling.Load(sibling.File(), content)
@@ -95,8 +95,10 @@ func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 	}
 	moved := goal{surveyed: g.surveyed && doc != nil}
 	g.wanted = slices.DeleteFunc(slices.Clone(g.wanted), func(e snapshot.Entry) bool {
-		moves := e.Hook != "" && (recorded(sibling, e.Hook) || (doc != nil && !recorded(own, e.Hook) &&
-			slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool { return w.Meaning() == e.Meaning() })))
+		isThere := doc != nil && slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool {
+			return w.Meaning() == e.Meaning() || w.Repeats(e.Entry)
+		})
+		moves := e.Hook != "" && (recorded(sibling, e.Hook) || (isThere && !recorded(own, e.Hook)))
 		if moves {
 			moved.wanted = append(moved.wanted, e)
 		}

@@ -59,10 +59,7 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if p.applied == nil {
-		return p, store.Remove(state.Applied)
-	}
-	return p, store.Save(state.Applied, p.applied.Bytes())
+	return p, p.remember(store)
 }
 
 // hasRoomIn reports whether a store can take the plan's backups.

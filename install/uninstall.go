@@ -14,7 +14,7 @@ import (
 func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
 	p := newPlan(site, options)
 	p.uninstalls = true
-	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly})
+	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly}, m)
 	if err != nil {
 		return nil, err
 	}

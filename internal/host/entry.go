@@ -26,6 +26,14 @@ func (e Entry) Command() string {
 // Args returns, as compact JSON, the arguments of a program that the host starts without a shell. Others have none.
 func (e Entry) Args() string { return gjson.GetBytes(e.Handler, "args").Get("@ugly").Raw }
 
+// Repeats reports whether two entries of an event would both run one command for some call.
+func (e Entry) Repeats(other Entry) bool {
+	condition, otherCondition := gjson.GetBytes(e.Handler, "if").Str, gjson.GetBytes(other.Handler, "if").Str
+	mayBothHold := condition == otherCondition || condition == "" || otherCondition == ""
+	runsTheSame := e.Command() != "" && e.Command() == other.Command() && e.Args() == other.Args()
+	return runsTheSame && mayBothHold && Overlap(e.Matcher, other.Matcher)
+}
+
 // IsGate reports whether the entry runs a launcher of harness's, in any scope.
 func (e Entry) IsGate() bool {
 	command := e.Command()

@@ -1,0 +1,73 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/snapshot"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// appliedOn is the file in a project's state with the branch on which [state.Applied] was written.
+const appliedOn = "applied-on"
+
+// remember keeps this machine's copy of the snapshot that a written plan leaves.
+func (p *Plan) remember(store state.Folder) error {
+	switch {
+	case p.editsOnlyManifest:
+		return nil
+	case p.applied == nil:
+		return errors.Join(store.Remove(state.Applied), store.Remove(appliedOn))
+	}
+	return errors.Join(store.Save(state.Applied, p.applied.Bytes()), store.Save(appliedOn, branchOf(p.site)))
+}
+
+// branchOf names the branch that a site's files belong to. Only a project's shared files change with it.
+func branchOf(site Site) []byte {
+	if _, inRepository := git.TopLevel(site.Root); !inRepository || site.Scope != project.Shared {
+		return []byte("\n")
+	}
+	return []byte(git.Repo{Dir: site.Root}.Branch() + "\n")
+}
+
+// lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.
+func lastApplied(site Site) *snapshot.Snapshot {
+	content, err := site.Store().Read(state.Applied)
+	if err != nil {
+		return nil
+	}
+	applied, _ := snapshot.Parse(content)
+	return applied
+}
+
+// describesFiles reports whether this machine's copy of the snapshot is about the files that are checked out now. It
+// outlives a switch of branch, a stash and a revert, after which someone may have written the same entries by hand.
+func describesFiles(applied *snapshot.Snapshot, site Site, policy json.RawMessage) bool {
+	if site.Scope != project.Shared {
+		return true
+	}
+	branch, err := site.Store().Read(appliedOn)
+	if err != nil || (branch != nil && !bytes.Equal(branch, branchOf(site))) {
+		return false
+	}
+	return showsApply(site) || (policy != nil && len(manifest.Diff(applied.Policy, policy)) == 0)
+}
+
+// showsApply reports whether a project holds something that only an apply writes.
+func showsApply(site Site) bool {
+	if slices.ContainsFunc([]string{site.Snapshot(), site.Attributes(), site.Launcher()}, site.Has) {
+		return true
+	}
+	return slices.ContainsFunc(hosts.All(), func(h host.Host) bool {
+		content, _ := disk.Read(site.Path(h.Layout().Project), host.MaxSettings) // what can't be read shows nothing
+		return bytes.Contains(content, []byte(". "+site.Launcher()))
+	})
+}
