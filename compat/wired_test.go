@@ -3,9 +3,10 @@
 package compat
 
 import (
-	"maps"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/scratch"
 )
@@ -58,18 +59,22 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 			p := scratch.New(t)
 			author := released(t, p)
 			author.Sh("git init -q -b main\n" + setup + "\nharness apply; git add .; git commit -qm wire; harness ci --strict")
-			wired := p.Tree(false)
 
-			current(t, p).Sh("harness ci --strict --since main; harness apply --check")
+			out := current(t, p).Sh("harness ci --strict --since main; harness apply --check; harness diff --exit-code; harness doctor || true")
+			if !strings.Contains(out, "an earlier release wired this") {
+				t.Errorf("doctor doesn't say what an apply would improve:\n%s", out)
+			}
 
 			// The author upgrades, and a teammate doesn't.
 			upgraded := p
 			upgraded.Env = author.Env[:len(author.Env)-1]
-			upgraded.Sh(refusesReset + "; harness apply; harness verify --strict; " + refusesReset)
-			if !maps.Equal(p.Tree(false), wired) {
-				t.Errorf("apply changed committed files:\n%s", p.Sh("git diff"))
-			}
-			released(t, p).Sh("harness ci --strict; harness apply; " + refusesReset)
+			upgraded.Sh(refusesReset + "; harness apply; harness verify --strict; harness ci --strict; " + refusesReset)
+			teammate := released(t, p)
+			teammate.Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cp "$(command -v harness)" "$XDG_DATA_HOME/harness/harness-gate"; ` + refusesReset)
+
+			// The teammate's apply brings back the release's wiring, which both accept.
+			teammate.Sh("harness apply; harness ci --strict; git diff --exit-code; " + refusesReset)
+			upgraded.Sh("harness ci --strict")
 
 			// The release leaves the newer gate binary in place.
 			if out := author.Sh("harness apply; " + refusesReset); !strings.Contains(out, "gate-newer") {
@@ -79,13 +84,14 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 	}
 }
 
-// TestTheSameManifestGivesTheSameFiles keeps two people with different releases from rewriting each other's apply.
-func TestTheSameManifestGivesTheSameFiles(t *testing.T) {
+// TestTheSameManifestGivesTheSamePolicy lets a teammate's older gate enforce what a newer apply stored.
+func TestTheSameManifestGivesTheSamePolicy(t *testing.T) {
 	theirs, ours := released(t, scratch.New(t)), current(t, scratch.New(t))
 	for _, p := range []scratch.Project{theirs, ours} {
 		p.Sh("git init -q -b main\n" + setups["everything"] + "\nharness apply")
 	}
-	if out, status := ours.Try("diff -r -x .git . '" + theirs.Root + "'"); status != 0 {
-		t.Error(out)
+	policy := func(p scratch.Project) string { return gjson.Get(p.Read(".harness/last-apply.json"), "policy").Raw }
+	if policy(ours) == "" || policy(ours) != policy(theirs) {
+		t.Errorf("the release stores\n%s\nand today's build\n%s", policy(theirs), policy(ours))
 	}
 }

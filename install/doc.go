@@ -3,7 +3,7 @@
 //
 // Start with [Apply], which does the whole job of `harness apply`.
 //
-// [PlanApply], [PlanUninstall] and [PlanUndo] only read. Each returns a [Plan],
+// [PlanApply], [PlanCheck], [PlanUninstall] and [PlanUndo] only read. Each returns a [Plan],
 // which a dry run, a diff, a check and the real thing all share. [Run] makes a
 // plan under the project's lock and writes it as one transaction. It neither
 // checks the manifest nor lays down the gate binary.

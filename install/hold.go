@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -27,6 +28,15 @@ type planMode struct {
 	surveys bool
 	// hooks are the names of the manifest's.
 	hooks map[manifest.Name]bool
+	// form, if set, spells the gate's entries and launcher in place of this release's form.
+	form *host.Form
+}
+
+func (mode planMode) formFor(m *manifest.Manifest) host.Form {
+	if mode.form != nil {
+		return *mode.form
+	}
+	return host.FormFor(m)
 }
 
 // changeLog collects what a plan does to one file.

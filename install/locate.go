@@ -129,8 +129,10 @@ func (m *merge) takeTwins(claims []*claim) []*claim {
 			continue
 		}
 		want := c.want.Entry
-		twin := cmp.Or(m.equal(want), m.find(slotKey{event: want.Event, command: want.Command() + " "},
-			func(s *slot) bool { return s.Repeats(want) }))
+		// A handler that stood beside the hook's entry at the last apply doesn't replace an entry that was removed.
+		wasRemoved := c.last != nil && c.slot == nil
+		isTwin := func(s *slot) bool { return s.Repeats(want) && (!wasRemoved || !m.foreign(s)) }
+		twin := cmp.Or(m.equal(want), m.find(slotKey{event: want.Event, command: want.Command() + " "}, isTwin))
 		if twin == nil {
 			continue
 		}

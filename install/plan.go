@@ -101,6 +101,22 @@ func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) 
 	return planApply(site, m, options, planMode{})
 }
 
+// PlanCheck is [PlanApply] for a check that a site agrees with its manifest. It accepts the launcher and the entries
+// that an earlier release wrote, and then has nothing to change.
+func PlanCheck(site Site, m *manifest.Manifest, options Options) (*Plan, error) {
+	plan, err := PlanApply(site, m, options)
+	if err != nil || len(plan.Files) == 0 {
+		return plan, err
+	}
+	for _, form := range host.EarlierForms {
+		earlier, err := planApply(site, m, options, planMode{form: &form})
+		if err != nil || len(earlier.Files) == 0 {
+			return earlier, err
+		}
+	}
+	return plan, nil
+}
+
 func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*Plan, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
@@ -118,7 +134,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
 	var script []byte
 	if len(gate.Events(m)) > 0 {
-		script = launcher.For(m, site.Scope.Flag())
+		script = launcher.For(m, site.Scope.Flag(), s.formFor(m))
 		next.Launcher = snapshot.FingerprintOf(string(script))
 	}
 	goals, err := textGoals(tree, m)

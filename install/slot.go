@@ -93,9 +93,9 @@ func (m *merge) find(key slotKey, fits func(*slot) bool) *slot {
 func (m *merge) gateSlots() []*slot {
 	var slots []*slot
 	for _, kind := range event.Kinds {
-		entry := m.target.GateEntry(kind)
-		for _, s := range m.slotsOf(entry.Event) {
-			if !s.taken && s.runs(entry) {
+		for _, s := range m.slotsOf(m.target.EventName(kind)) {
+			runsGate := func(form host.Form) bool { return s.runs(m.target.GateEntry(kind, form)) }
+			if !s.taken && slices.ContainsFunc(host.Forms, runsGate) {
 				slots = append(slots, s)
 			}
 		}

@@ -52,6 +52,7 @@ func Events(m *manifest.Manifest) []event.Kind {
 			needed[kind] = true
 		}
 	}
+	needed[event.SkillShell] = needed[event.BeforeTool]
 	return slices.DeleteFunc(slices.Clone(event.Kinds), func(kind event.Kind) bool { return !needed[kind] })
 }
 

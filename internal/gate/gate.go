@@ -72,6 +72,9 @@ func answer(
 
 // readEvent returns the host that sent an entry's input, and what that says.
 func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, event.Event) {
+	if kind.IsBeforeCall() {
+		kind = event.BeforeTool
+	}
 	sender, ev := wired, event.Event{Kind: kind}
 	var fields host.Input
 	err := engine.Recovering(func() (err error) {

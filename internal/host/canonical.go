@@ -15,6 +15,7 @@ var gateEvents = []struct {
 	{event.AgentStart, "SubagentStart"},
 	{event.AgentStop, "SubagentStop"},
 	{event.Stop, "Stop"},
+	{event.SkillShell, "PreSkillShellCommand"},
 }
 
 // ToolEvents are the canonical events whose matcher is compared with a tool's name.

@@ -38,28 +38,56 @@ func (t Target) home(name string) string {
 	return string(shell.Quote([]string{t.Site.Path(name)}))
 }
 
-// GateEntry returns the entry that runs the gate on an event. It sources the
-// launcher, so that neither a lost run bit nor a missing file ends in a status
-// that the host takes for a refusal.
-func (t Target) GateEntry(kind event.Kind) Entry {
+// changeToRoot spells a command that goes to the project's root, where the host has set its variable. Some shells fail
+// on cd "". The entry can't use ${NAME:-.} or $PWD, since one host expands those when it loads its settings.
+func (t Target) changeToRoot(form Form) string {
+	if form == FirstForm {
+		return fmt.Sprintf(`cd "%s"`, t.root())
+	}
+	return fmt.Sprintf(`{ [ -z "${%s}" ] || cd "%s"; }`, t.Runtime().RootVariable, t.root())
+}
+
+// enterShared is [Target.enter] for the launcher that a team shares.
+func (t Target) enterShared(kind event.Kind, form Form) string {
+	launcher, variable := t.Site.Launcher(), t.Runtime().RootVariable
+	refuses := form == ClosedForm && kind.IsBeforeCall()
+	if form == FirstForm || (variable == "" && !refuses) {
+		return t.enter(launcher)
+	}
+	enter := fmt.Sprintf(`until [ -f %s ] || [ . -ef / ] || ! cd ..; do :; done; `, launcher)
+	if variable != "" {
+		enter = fmt.Sprintf(`[ "${%s}" ] && cd "%s" || %s`, variable, t.root(), enter)
+	}
+	if refuses {
+		refusal := event.Rule("when_gate_missing").Decide(event.Block,
+			"this project needs its gates, and "+launcher+" is missing.", "Ask the user to restore it.")
+		answer := strings.TrimSpace(string(t.Encode(kind, event.Answer{Decision: refusal})))
+		enter += fmt.Sprintf(`[ -f %s ] || echo %s; `, launcher, shell.Quote([]string{answer}))
+	}
+	return enter + fmt.Sprintf(`[ -f %s ] || exit 0; `, launcher)
+}
+
+// GateEntry returns the entry that runs the gate on an event. It sources the launcher, so that neither a lost run bit
+// nor a missing file ends in a status that the host takes for a refusal.
+func (t Target) GateEntry(kind event.Kind, form Form) Entry {
 	launcher, args := t.Site.Launcher(), string(t.Name())+" "+t.EventName(kind)
 	var enter string
 	switch t.Site.Scope {
 	case project.User:
 		launcher = t.home(launcher)
 		args += " user " + t.home(".")
-		enter = t.enter(launcher)
-		if t.Runtime().RootVariable == "" {
-			enter = "[ -f " + launcher + " ] || exit 0; "
+		enter = "[ -f " + launcher + " ] || exit 0; "
+		if t.Runtime().RootVariable != "" {
+			enter = t.changeToRoot(form) + " && " + enter
 		}
 	case project.Local:
 		// The host also loads the main checkout's local file in its subfolders and work trees.
-		enter = fmt.Sprintf(`cd "%s" && h=. && { [ -f %s ] || h=$(git rev-parse --git-common-dir 2>/dev/null)/..; } && [ -f "$h"/%[2]s ] || exit 0; `,
-			t.root(), launcher)
+		const findMain = `h=. && { [ -f %[1]s ] || h=$(git rev-parse --git-common-dir 2>/dev/null)/..; }`
+		enter = t.changeToRoot(form) + " && " + fmt.Sprintf(findMain+` && [ -f "$h"/%[1]s ] || exit 0; `, launcher)
 		launcher = `"$h"/` + launcher
 		args += ` local "$h"`
 	case project.Shared:
-		enter = t.enter(launcher)
+		enter = t.enterShared(kind, form)
 	}
 	entry := t.Entry(manifest.Hook{
 		Command: enter + "set -- " + args + "; . " + launcher,

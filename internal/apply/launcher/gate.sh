@@ -4,14 +4,20 @@ case ${XDG_DATA_HOME-} in
 /*) harness_gate=$XDG_DATA_HOME/harness/harness-gate ;;
 *) harness_gate=${HOME-}/.local/share/harness/harness-gate ;;
 esac
-[ -f "$harness_gate" ] && [ -s "$harness_gate" ] && [ -x "$harness_gate" ] && exec "$harness_gate" gate "$@"
 
-# The gate binary is missing. A person may silence the warning, but not lift a block.
+# The answer if the gate binary is missing or damaged. A person may silence the warning, but not lift a block.
 harness_mode=@MODE@
 case $harness_mode:${HARNESS_WHEN_GATE_MISSING-} in
 warn:ignore | ignore:warn | *:block) harness_mode=$HARNESS_WHEN_GATE_MISSING ;;
 esac
+harness_answer=
 case "$harness_mode $1 $2" in
 @ANSWERS@
 esac
+
+if [ -f "$harness_gate" ] && [ -s "$harness_gate" ] && [ -x "$harness_gate" ]; then
+	[ "$harness_answer" ] || exec "$harness_gate" gate "$@"
+	"$harness_gate" gate "$@" && exit 0
+fi
+[ -z "$harness_answer" ] || printf '%s\n' "$harness_answer"
 exit 0

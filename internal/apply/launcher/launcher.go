@@ -1,5 +1,5 @@
 // Package launcher writes .harness/gate, the shell script that every wired entry sources. It starts the gate binary or,
-// on a machine without one, answers by when_gate_missing.
+// on a machine without one that works, answers by when_gate_missing.
 package launcher
 
 import (
@@ -7,14 +7,33 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 
-//go:embed gate.sh
-var script string
+var (
+	//go:embed gate.sh
+	script string
+	//go:embed gate-0.1.sh
+	firstScript string
+)
+
+// spelling is what differs between the launchers of two forms.
+type spelling struct {
+	script string
+	// answer is the format of a case's body, and cause says why the gate doesn't answer itself.
+	answer, cause string
+}
+
+func spellingOf(form host.Form) spelling {
+	if form == host.FirstForm {
+		return spelling{firstScript, `printf '%%s\n' %s`, "the gate binary is not on this machine."}
+	}
+	return spelling{script, "harness_answer=%s", "the gate binary is not on this machine, or is damaged."}
+}
 
 // Is reports whether content starts as every release's launcher does.
 func Is(content []byte) bool {
@@ -23,9 +42,10 @@ func Is(content []byte) bool {
 }
 
 // For returns the launcher of a manifest, which apply takes with the flags given. The file is committed, so a release
-// that changes these bytes changes a tracked file in every project.
-func For(m *manifest.Manifest, flags string) []byte {
-	const missing = "the gate binary is not on this machine."
+// that changes these bytes needs a new [host.Form].
+func For(m *manifest.Manifest, flags string, form host.Form) []byte {
+	spelled := spellingOf(form)
+	missing := spelled.cause
 	apply := "harness and run `harness apply" + flags + "`"
 	notice := func(state string) event.Answer {
 		return event.Answer{ToUser: []string{"harness: " + state +
@@ -37,15 +57,18 @@ func For(m *manifest.Manifest, flags string) []byte {
 	var cases strings.Builder
 	for _, h := range hosts.Listed(m) {
 		addCase := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
-			if output := strings.TrimSpace(string(h.Encode(kind, answer))); output != "" {
+			output := strings.TrimSpace(string(h.Encode(kind, answer)))
+			if output != "" && h.EventName(kind) != "" && form.Wires(kind) {
 				fmt.Fprintf(&cases, "%s' %s %s')\n", mode, h.Name(), h.EventName(kind))
-				fmt.Fprintf(&cases, "\tprintf '%%s\\n' %s ;;\n", shell.Quote([]string{output}))
+				fmt.Fprintf(&cases, "\t"+spelled.answer+" ;;\n", shell.Quote([]string{output}))
 			}
 		}
 		addCase(manifest.MissingWarn, event.SessionStart, notice("this project's gates are not in force"))
 		addCase(manifest.MissingBlock, event.SessionStart, notice("tools are refused in this project"))
 		addCase(manifest.MissingBlock, event.BeforeTool, event.Answer{Decision: refusal})
+		addCase(manifest.MissingBlock, event.SkillShell, event.Answer{Decision: refusal})
 		addCase("*", event.BeforeTool, event.Answer{})
 	}
-	return []byte(strings.NewReplacer("@MODE@", string(m.WhenGateMissing), "@ANSWERS@\n", cases.String()).Replace(script))
+	blanks := strings.NewReplacer("@MODE@", string(m.WhenGateMissing), "@ANSWERS@\n", cases.String())
+	return []byte(blanks.Replace(spelled.script))
 }

@@ -48,7 +48,7 @@ func (c checkup) probe() finding.List {
 	}
 	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
-			entry := t.GateEntry(kind)
+			entry := t.GateEntry(kind, host.FormFor(c.manifest))
 			if t.Dir != "" || entry.Event == "" || slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
 				return change.File == t.File() && change.Event == entry.Event && change.Hook == ""
 			}) {

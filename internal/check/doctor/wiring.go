@@ -7,12 +7,14 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/apply/gatebin"
+	"github.com/harness/harness/internal/apply/launcher"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -64,7 +66,7 @@ func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 }
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
-	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
+	plan, err := install.PlanCheck(site, m, install.Options{FollowLinks: true})
 	c := checkup{site, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
 	switch {
 	case err != nil:
@@ -151,10 +153,28 @@ func (c checkup) launcher() finding.List {
 		return fault(finding.LauncherMissing, "the launcher is empty, so no gate runs")
 	case bytes.Contains(file.Before, []byte("\r\n")):
 		return fault(finding.LauncherOutdated, "the launcher has CRLF line ends, which sh can't read")
-	case len(c.plan.Policy) > 0:
+	case len(c.plan.Policy) > 0, c.isEarlierLauncher(file.Before):
 		return nil
 	}
 	return fault(finding.LauncherOutdated, "the launcher is not the one that this release writes")
+}
+
+func (c checkup) isEarlierLauncher(content []byte) bool {
+	return slices.ContainsFunc(host.EarlierForms, func(form host.Form) bool {
+		return bytes.Equal(content, launcher.For(c.manifest, c.site.Scope.Flag(), form))
+	})
+}
+
+// improvable says what an apply would add to the wiring of an earlier release.
+func (c checkup) improvable() finding.List {
+	content, _ := disk.Read(c.site.Path(c.site.Launcher()), host.MaxSettings) // launcher reports one that is missing
+	if !c.isEarlierLauncher(content) {
+		return nil
+	}
+	const gains = "an earlier release wired this, and it works. An apply would also have the shell lines of skills " +
+		"judged, a damaged gate binary noticed, and the project found where a host doesn't name it"
+	return finding.List{finding.LauncherOutdated.In(c.site.Launcher(), gains,
+		c.runApply()+" once your team and your CI have this release").With(finding.Info)}
 }
 
 func (c checkup) gateBinary() finding.List {

@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
 )
 
 // Outcome is a plan, and what became of it.
@@ -47,12 +48,19 @@ type Request struct {
 }
 
 // Preview returns what Apply would do. It writes nothing and runs nothing.
-func (a App) Preview(request Request) (Outcome, error) {
+func (a App) Preview(request Request) (Outcome, error) { return a.preview(request, install.PlanApply) }
+
+// Compare is Preview for a check, which accepts the wiring of an earlier release.
+func (a App) Compare(request Request) (Outcome, error) { return a.preview(request, install.PlanCheck) }
+
+type planner func(install.Site, *manifest.Manifest, install.Options) (*install.Plan, error)
+
+func (a App) preview(request Request, planFor planner) (Outcome, error) {
 	read, warnings, err := validate.ForApply(a.site, request.Update, nil)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := install.PlanApply(a.site, read.Manifest, request.Options)
+	plan, err := planFor(a.site, read.Manifest, request.Options)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -58,11 +58,11 @@ func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) []byte {
 		notices = append(slices.Clip(notices), answer.Reason())
 	}
 	out := host.Output(nil).With("systemMessage", strings.Join(notices, "\n"))
-	if verdict.Stops() && kind != event.BeforeTool {
+	if verdict.Stops() && !kind.IsBeforeCall() {
 		out = out.With("decision", "block").With("reason", answer.Reason())
 	}
 	context := strings.Join(answer.ToModel, "\n")
-	decidesCall := verdict.Stops() && kind == event.BeforeTool
+	decidesCall := verdict.Stops() && kind.IsBeforeCall()
 	if decidesCall || context != "" {
 		out = out.With("hookSpecificOutput.hookEventName", d.EventName(kind))
 	}

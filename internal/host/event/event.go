@@ -17,13 +17,18 @@ const (
 	AgentStart   Kind = "agent-start"
 	AgentStop    Kind = "agent-stop"
 	Stop         Kind = "stop"
+	// SkillShell comes before a shell line in a skill's text. The gates get it as a BeforeTool.
+	SkillShell Kind = "skill-shell"
 )
 
 // Kinds lists every kind, in the order in which they are wired.
-var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, AgentStart, AgentStop, Stop}
+var Kinds = []Kind{SessionStart, Prompt, BeforeTool, AfterTool, ToolFailed, AgentStart, AgentStop, Stop, SkillShell}
 
 // IsOfCall reports whether an event of this kind has a tool call.
 func (k Kind) IsOfCall() bool { return k == BeforeTool || k == AfterTool || k == ToolFailed }
+
+// IsBeforeCall reports whether the answer to an event of this kind can refuse a call.
+func (k Kind) IsBeforeCall() bool { return k == BeforeTool || k == SkillShell }
 
 // IsEnd reports whether an event of this kind ends a tool call or a subagent.
 func (k Kind) IsEnd() bool { return k == AfterTool || k == ToolFailed || k == AgentStop }
