@@ -1,5 +1,7 @@
 GOLANGCI_LINT := v2.15.0
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
+# From conda-forge, for the real-client tests.
+SHELLS := powershell=7.6 zsh=5.9 git=2.56
 PEER := cc-safety-net@2.4.5
 APIDIFF := v0.0.0-20261121134650-e1094eeca1b5
 # The commit of 0.1.0.
@@ -13,7 +15,7 @@ export CGO_ENABLED := 0
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 
-.PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients
+.PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients shells
 
 build:
 	sh scripts/build.sh bin/harness -trimpath
@@ -32,7 +34,7 @@ lint: $(lint_tool)
 compat: $(apidiff_tool)
 	go test -tags compat -count=1 ./compat -release $(RELEASE) -apidiff "$(CURDIR)/$(apidiff_tool)"
 
-e2e: clients
+e2e: clients shells
 	go test -tags e2e -count=1 -timeout 30m ./e2e
 
 bench:
@@ -63,3 +65,8 @@ clients:
 	@[ "$$(cat .tools/clients/installed 2>/dev/null)" = "$(CLIENTS)" ] || { \
 		npm install --prefix .tools/clients --no-audit --no-fund --no-package-lock $(CLIENTS) && \
 		echo "$(CLIENTS)" >.tools/clients/installed; }
+
+shells:
+	@[ "$$(cat .tools/shells/installed 2>/dev/null)" = "$(SHELLS)" ] || { \
+		micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/shells" --override-channels --channel conda-forge $(SHELLS) && \
+		echo "$(SHELLS)" >.tools/shells/installed; }

@@ -42,6 +42,7 @@ var setups = map[string]string{
 	"roles":   "harness init --template roles",
 	"adopted": `mkdir .claude; echo '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}' >.claude/settings.json
 		harness adopt; echo 'gates: [{name: keep-work, kind: git}]' >>harness.yaml`,
+	"types": `echo '{version: 1, gates: [{name: keep-work, kind: git}, {name: crew, kind: subagents, types: [Explore]}]}' >harness.yaml`,
 	"everything": `mkdir -p packages/web; echo web >packages/web/README; echo 'Be kind.' >rules.md
 		printf '#!/bin/sh\n' >format.sh; chmod +x format.sh
 		echo '{version: 1, gates: [{name: secrets, kind: paths, paths: [.env]}]}' >base.yaml

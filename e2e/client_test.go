@@ -23,6 +23,8 @@ import (
 type session struct {
 	// output is what the client printed, and context what it sent the model apart from tool results.
 	output, context string
+	// tools are the names of those that it offered the model.
+	tools []string
 }
 
 // drive runs a client in a project until it ends, against a model on loopback, and returns what it printed.
@@ -35,6 +37,7 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 		t.Fatal(err)
 	}
 	temp := t.TempDir()
+	path := filepath.Dir(node) + ":/usr/local/bin:/usr/bin:/bin:" + shells()
 	var out []byte
 	err = offline(func() error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
@@ -48,7 +51,7 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 		client := exec.CommandContext(ctx, filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program), args...)
 		client.Dir, client.WaitDelay, client.SysProcAttr = p.Root, time.Second, &syscall.SysProcAttr{Setpgid: true}
 		client.Cancel = func() error { return syscall.Kill(-client.Process.Pid, syscall.SIGKILL) }
-		client.Env = slices.Concat(p.Env, env, []string{"PATH=" + filepath.Dir(node) + ":/usr/local/bin:/usr/bin:/bin", "TMPDIR=" + temp, "TERM=dumb"})
+		client.Env = slices.Concat(p.Env, env, []string{"PATH=" + path, "TMPDIR=" + temp, "TERM=dumb"})
 		out, err = client.CombinedOutput()
 		return err
 	})
@@ -59,17 +62,23 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 }
 
 // claude runs Claude Code in a project until the model has played its script.
-func claude(t *testing.T, p scratch.Project, script []turn) session {
+func claude(t *testing.T, p scratch.Project, script []turn, flags ...string) session {
 	t.Helper()
+	if flags == nil {
+		flags = []string{"--allowedTools", "Read,Edit,Write,Bash,Grep,Glob,Agent"}
+	}
 	m := &model{scripts: map[string][]turn{"": script}, calls: map[string]*call{}}
 	out := drive(t, p, m, "claude", func(url string) (args, env []string) {
-		return strings.Fields("-p go --output-format stream-json --verbose --permission-mode default --allowedTools Read,Edit,Write,Bash,Grep,Glob,Agent"),
+		return append(strings.Fields("-p go --output-format stream-json --verbose --permission-mode default"), flags...),
 			[]string{"CLAUDE_CODE_TMPDIR=" + t.TempDir(), "CLAUDE_CONFIG_DIR=" + homeOf(p) + "/.claude", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
 	})
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return session{out, m.context.String()}
+	return session{out, m.context.String(), m.tools}
 }
+
+// shells returns the folder in which `make e2e` installs PowerShell and zsh.
+func shells() string { return filepath.Join(scratch.Module(), ".tools/shells/bin") }
 
 func homeOf(p scratch.Project) string { return strings.TrimPrefix(p.Env[0], "HOME=") }
 

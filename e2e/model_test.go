@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -53,6 +55,7 @@ type model struct {
 	replies int
 	// context is all other text that the model was sent.
 	context strings.Builder
+	tools   []string
 }
 
 var scriptName = regexp.MustCompile(`script-\d+`)
@@ -68,6 +71,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	request, reply := gjson.ParseBytes(body), turn{text: "done"}
 	// A request without tools is the client's own errand, not a turn.
 	if len(request.Get("tools").Array()) > 0 {
+		m.tools = append(m.tools, toolsIn(request.Get("tools"))...)
 		m.listen(request.Get("messages").Array())
 		if name := scriptName.FindString(request.Get("messages.0.content").Raw); len(m.scripts[name]) > 0 {
 			reply, m.scripts[name] = m.scripts[name][0], m.scripts[name][1:]
@@ -75,6 +79,19 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	m.stream(w, request.Get("model").Str, reply)
+}
+
+// toolsIn returns the names of the tools that a request offers, in the form of any client's API.
+func toolsIn(list gjson.Result) []string {
+	var names []string
+	for _, tool := range list.Array() {
+		inner := slices.Concat(toolsIn(tool.Get("functionDeclarations")), toolsIn(tool.Get("tools")))
+		if len(inner) == 0 {
+			inner = []string{cmp.Or(tool.Get("name").Str, tool.Get("*.name").Str, tool.Get("type").Str)}
+		}
+		names = append(names, inner...)
+	}
+	return names
 }
 
 // listen notes what the client added since the model's last reply.

@@ -60,7 +60,7 @@ func (p *player) hear(output, results, idKey, textKey string) session {
 			}
 		}
 	}
-	return session{output, p.last.Raw}
+	return session{output, p.last.Raw, toolsIn(p.last.Get("tools"))}
 }
 
 // A client runs calls in a project. trust says that it trusts the project and its hooks for this run.

@@ -21,8 +21,8 @@ import (
 // start folders, since paths in them would change their meaning.
 func goalOf(t host.Target, m *manifest.Manifest, form host.Form) goal {
 	var g goal
-	for _, kind := range gate.Events(m) {
-		if t.EventName(kind) != "" && form.Wires(kind) {
+	for _, kind := range gate.EventsIn(form, m) {
+		if t.EventName(kind) != "" {
 			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind, form)})
 		}
 	}

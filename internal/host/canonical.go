@@ -28,6 +28,7 @@ var CanonicalTools = []string{
 
 	"Agent", "AskUserQuestion", "Bash", "BashOutput", "CronCreate", "CronDelete", "CronList", "Edit", "EnterPlanMode",
 	"EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob", "Grep", "KillShell", "LSP", "Monitor", "MultiEdit",
-	"NotebookEdit", "PowerShell", "Read", "SendMessage", "Skill", "Task", "TaskCreate", "TaskGet", "TaskList",
-	"TaskOutput", "TaskStop", "TaskUpdate", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
+	"ListAgents", "NotebookEdit", "PowerShell", "PushNotification", "Read", "ReportFindings", "ScheduleWakeup",
+	"SendMessage", "Skill", "Task", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
+	"TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
 }

@@ -36,6 +36,12 @@ type Borrower interface {
 	Sent(input Input) bool
 }
 
+// A Family is a [Protocol] whose entries are also run by a related client, which has no files of its own.
+type Family interface {
+	// Relative returns that client's protocol, if the input is from it.
+	Relative(input Input) (Protocol, bool)
+}
+
 // A Sampler is a [Protocol] whose input isn't in the shape of [Dialect.Sample].
 type Sampler interface {
 	Sample(entry Entry, root string) json.RawMessage

@@ -66,7 +66,8 @@ func (e *Effects) Line() *shell.Line {
 		return e.line
 	}
 	e.line = &shell.Line{}
-	if e.call.Action == event.Run {
+	inferred := e.commandByToolName()
+	if e.call.Action == event.Run || inferred != "" {
 		context := shell.Context{
 			Dir:        e.setting.Dir,
 			Env:        placeVariables(),
@@ -75,9 +76,16 @@ func (e *Effects) Line() *shell.Line {
 			PowerShell: e.call.PowerShell,
 		}
 		earlierFailures := len(e.git().Failures())
-		e.line, e.lineErr = shell.Read(e.call.Command, context)
+		e.line, e.lineErr = shell.Read(cmp.Or(e.call.Command, inferred), context)
 		// An alias that git couldn't look up may stand for anything.
 		e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
+	}
+	if inferred != "" {
+		// The tool's success says nothing of the line's.
+		e.line.Proven = nil
+		for _, command := range e.line.Commands {
+			command.Guessed = true
+		}
 	}
 	return e.line
 }

@@ -29,7 +29,7 @@ func (e *Effects) Files() ([]File, error) { return e.knownFiles(), e.lineErr }
 func (e *Effects) knownFiles() []File {
 	if e.files == nil {
 		e.files = []File{}
-		for _, a := range append(access.Of(e.git(), e.Line()), e.toolAccesses()...) {
+		for _, a := range slices.Concat(access.Of(e.git(), e.Line()), e.toolAccesses(), e.accessesByToolName()) {
 			e.files = append(e.files, File{a, e})
 		}
 	}

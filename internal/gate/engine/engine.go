@@ -96,7 +96,7 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 	if f.Start != nil {
 		ev.Dir = f.Start.Dir
 	} else if !filepath.IsAbs(ev.Dir) {
-		ev.Dir = e.Repository.Root
+		ev.Dir = filepath.Join(e.Repository.Root, ev.Dir)
 	}
 	f.Event = ev
 	f.Turn = turn.Of(ev, f.Memory, e.Repository)

@@ -17,9 +17,9 @@ type hearing struct {
 
 	mutex sync.Mutex
 	// rulings are those of the gates that have been asked. The first observed of them have also had their turn to observe.
-	rulings  []Ruling
-	observed int
-	toModel  []string
+	rulings         []Ruling
+	observed        int
+	toModel, toUser []string
 }
 
 // run asks the gates, and then lets the observers act.
@@ -55,6 +55,7 @@ func (h *hearing) run() error {
 			keeper.Fault = cmp.Or(keeper.Fault, err)
 		}
 		h.toModel = outcome.toModel
+		h.toUser = outcome.toUser
 	})
 	return nil
 }
@@ -90,7 +91,7 @@ func (h *hearing) conclude(failure error) Result {
 	if failure != nil {
 		result.Rulings = h.cutShort(failure)
 	}
-	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: h.toModel}
+	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: h.toModel, ToUser: h.toUser}
 	if f.DryRun {
 		return result
 	}

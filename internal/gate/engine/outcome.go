@@ -19,8 +19,8 @@ type Outcome struct {
 	facts *Facts
 	start *Start
 	// keeper is the ruling of the first gate that kept the start.
-	keeper  *Ruling
-	toModel []string
+	keeper          *Ruling
+	toModel, toUser []string
 }
 
 // Start is what observers need to know, at the end of a call or a subagent, of its start.
@@ -87,25 +87,54 @@ func (o *Outcome) storeStart() error {
 // TellModel gives the agent text with the answer to this event.
 func (o *Outcome) TellModel(text string) { o.toModel = append(o.toModel, text) }
 
-// untoldFolder, in a session's state, holds what the main agent is yet to hear.
-const untoldFolder = "untold"
+// These folders in a session's state hold what the main agent, and the user, are yet to hear.
+const (
+	untoldFolder     = "untold"
+	untoldUserFolder = "untold-user"
+)
+
+// TellUserOnce gives the user a notice, and journals it, unless this session has had the same. Hosts may not show what
+// is said on a subagent's event, so the main agent's next event repeats that.
+func (o *Outcome) TellUserOnce(text string) error {
+	f := o.facts
+	if first, err := f.Memory.IsFirstTime(f.Session, text); !first && err == nil {
+		return nil
+	}
+	f.Notice("", text)
+	notice := "harness: " + text
+	o.toUser = append(o.toUser, notice)
+	if f.Agent.Main() || f.Memory == "" {
+		return nil
+	}
+	return f.Memory.Sub(untoldUserFolder).Save(state.Key(notice), []byte(notice))
+}
 
 // TellMainAgent keeps text for the main agent's next event that can carry it.
 func (o *Outcome) TellMainAgent(text string) error {
 	return o.facts.Memory.Sub(untoldFolder).Save(state.Key(text), []byte(text))
 }
 
-// passOnUntold tells the model what TellMainAgent kept.
+// passOnUntold tells what TellMainAgent and TellUserOnce kept.
 func (o *Outcome) passOnUntold() {
 	f := o.facts
-	if !f.Agent.Main() || (f.Kind != event.AfterTool && f.Kind != event.Prompt) {
+	if !f.Agent.Main() {
 		return
 	}
-	untold := f.Memory.Sub(untoldFolder)
-	names, _ := untold.Names() // they are advice, and the next refusal repeats it
+	o.toUser = append(o.toUser, takeTexts(f.Memory.Sub(untoldUserFolder))...)
+	if f.Kind == event.AfterTool || f.Kind == event.Prompt {
+		o.toModel = append(o.toModel, takeTexts(f.Memory.Sub(untoldFolder))...)
+	}
+}
+
+// takeTexts returns and removes the texts in a folder. It passes over what it can't read: the next refusal repeats the
+// advice for the model, and the journal has each notice for the user.
+func takeTexts(folder state.Folder) []string {
+	var texts []string
+	names, _ := folder.Names()
 	for _, name := range names {
-		if text, err := untold.Read(name); err == nil && text != nil && untold.Remove(name) == nil {
-			o.TellModel(string(text))
+		if text, err := folder.Read(name); err == nil && text != nil && folder.Remove(name) == nil {
+			texts = append(texts, string(text))
 		}
 	}
+	return texts
 }

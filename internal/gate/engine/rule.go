@@ -51,6 +51,11 @@ type Observer interface {
 	Observe(f *Facts, outcome *Outcome) error
 }
 
+// A Grown is a [Rule] that needs events which the wiring of 0.1 lacks for it. It still works without them.
+type Grown interface {
+	AddedEvents() []event.Kind
+}
+
 // A Divided is a [Rule] whose parts can be cited and paused one by one, as in crew/max-total.
 type Divided interface {
 	Parts() []string

@@ -90,24 +90,26 @@ func (l *Ledger) take(matches func(reservation) bool) (reservation, bool) {
 	return reservation{}, false
 }
 
-// Start counts an agent. The event doesn't name its request, so any of its type stands for it. An agent that is started
-// again takes a slot, and no more of the total.
-func (l *Ledger) Start(unrequestedToo bool) {
+// Start counts an agent, and reports whether it counted one that no call had asked for. The event doesn't name its
+// request, so any of its type stands for it. An agent that is started again takes a slot, and no more of the total.
+func (l *Ledger) Start(unrequestedToo bool) bool {
 	agent := l.event.Agent
 	if agent.ID == "" {
-		return
+		return false
 	}
 	if slices.Contains(l.Started, agent.ID) {
 		if _, runs := l.Running[agent.ID]; !runs {
 			l.Running[agent.ID] = ""
 		}
-		return
+		return false
 	}
 	request, requested := l.take(func(r reservation) bool { return r.Type == agent.Type })
-	if requested || (unrequestedToo && agent.Type != "") {
+	counts := requested || (unrequestedToo && agent.Type != "")
+	if counts {
 		l.Started = append(l.Started, agent.ID)
 		l.Running[agent.ID] = request.Call
 	}
+	return counts && !requested
 }
 
 // Launched takes in the end of a launch, which may come before its agent's start.

@@ -69,7 +69,8 @@ func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 // judgeChoice judges the type and the model that a launch asks for.
 func (r subagentsRule) judgeChoice(f *engine.Facts) *engine.Objection {
 	agentType := manifest.Agent(f.Call.AgentType)
-	if len(r.Types) > 0 && !slices.Contains(r.Types, agentType) && r.isInForce(f, partTypes) {
+	isLaunched := func(allowed manifest.Agent) bool { return f.Call.Launches(string(allowed)) }
+	if len(r.Types) > 0 && !slices.ContainsFunc(r.Types, isLaunched) && r.isInForce(f, partTypes) {
 		return &engine.Objection{
 			Part:    partTypes,
 			What:    phrase.Quoted(f.Call.AgentType) + " is not a type of subagent that may start here.",
@@ -120,7 +121,7 @@ func (r subagentsRule) judgeCounts(f *engine.Facts, l *ledger.Ledger) *engine.Ob
 
 func (r subagentsRule) Observes() []event.Kind {
 	if !r.counts() {
-		return nil
+		return r.AddedEvents()
 	}
 	return []event.Kind{
 		event.SessionStart, event.BeforeTool, event.AfterTool,
@@ -128,9 +129,20 @@ func (r subagentsRule) Observes() []event.Kind {
 	}
 }
 
-// Observe keeps the ledger up to date.
+// AddedEvents has the events on which a subagent of a wrong type is noticed and told of, where no count needs them.
+func (r subagentsRule) AddedEvents() []event.Kind {
+	if r.counts() || len(r.Types) == 0 {
+		return nil
+	}
+	return []event.Kind{event.AgentStart, event.Stop}
+}
+
+// Observe keeps the ledger up to date, and tells of a subagent that started against the gate.
 func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	if f.Memory == "" {
+	if f.Kind == event.AgentStart {
+		return r.observeStart(f, outcome)
+	}
+	if f.Memory == "" || !r.counts() {
 		return nil
 	}
 	if f.Kind.IsOfCall() {
@@ -139,9 +151,6 @@ func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 	refused := outcome.Verdict == event.Block
 	return r.changeLedger(f, func(l *ledger.Ledger) {
 		switch {
-		case f.Kind == event.AgentStart:
-			// Without a request, only a gate for all agents can tell that the start is its own.
-			l.Start(len(r.Agents) == 0)
 		case f.Kind == event.AgentStop && !refused:
 			l.Stop()
 		// Not every host lists the agents that run, so none is forgotten while the turn goes on.
@@ -151,6 +160,34 @@ func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 			l.Resume()
 		}
 	})
+}
+
+// observeStart counts a subagent. A host starts some without a call that could be refused, as for a skill that forks.
+func (r subagentsRule) observeStart(f *engine.Facts, outcome *engine.Outcome) error {
+	// Without a request, only a gate for all agents can tell that the start is its own.
+	isForAll := len(r.Agents) == 0
+	// In another mode, a launch that was judged goes ahead too.
+	unrequested := isForAll && f.Agent.Type != "" && r.Mode == manifest.Block
+	var part, breach string
+	var err error
+	if r.counts() && f.Memory != "" {
+		err = r.changeLedger(f, func(l *ledger.Ledger) {
+			unrequested = l.Start(isForAll)
+			if r.MaxTotal != nil && l.Total() > *r.MaxTotal {
+				part, breach = partMaxTotal, fmt.Sprintf("beyond the session's limit of %d", *r.MaxTotal)
+			} else if r.MaxConcurrent != nil && l.Concurrent() > *r.MaxConcurrent {
+				part, breach = partMaxConcurrent, fmt.Sprintf("beyond the limit of %d at once", *r.MaxConcurrent)
+			}
+		})
+	}
+	if len(r.Types) > 0 && !slices.Contains(r.Types, manifest.Agent(f.Agent.Type)) {
+		part, breach = partTypes, "of the type "+phrase.Quoted(f.Agent.Type)+", which isn't allowed here"
+	}
+	if !unrequested || breach == "" || !r.isInForce(f, part) {
+		return err
+	}
+	const notice = "a subagent started %s. A workflow or a skill started it, with no call that could be refused. rule=%s"
+	return errors.Join(err, outcome.TellUserOnce(fmt.Sprintf(notice, breach, event.Rule(r.Name).Part(part))))
 }
 
 func (r subagentsRule) observeCall(f *engine.Facts, outcome *engine.Outcome) error {

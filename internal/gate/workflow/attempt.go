@@ -11,7 +11,6 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/manifest"
 )
 
 // attempt is a part of a call that would take a step.
@@ -67,7 +66,7 @@ func (s *Step) resembles(command *shell.Command) bool {
 // isTakenBy reports whether a call launches the step's subagent, or is of its tool by either of the tool's names.
 func (s *Step) isTakenBy(call event.Call) bool {
 	if s.Subagent != "" {
-		return call.Action == event.Launch && manifest.Agent(call.AgentType) == s.Subagent
+		return call.Launches(string(s.Subagent))
 	}
 	names := func(tool string) bool { return tool != "" && shell.Word(s.Tool).Matches(shell.Word(tool)) }
 	return s.Tool != "" && (names(call.Tool) || names(call.HostTool))

@@ -67,7 +67,15 @@ func callOf(tool string, input gjson.Result) event.Call {
 	case strings.HasSuffix(tool, "interrupt_agent"):
 		return event.Call{Tool: "TaskStop", Action: event.Halt}
 	}
-	return event.Call{Tool: dialect.CanonicalTool(tool)}
+	return event.Call{Tool: dialect.CanonicalTool(tool), Action: unjudged.ActionOf(strings.TrimPrefix(tool, "collaboration"))}
+}
+
+var unjudged = event.Unjudged{
+	Inert: []string{
+		"list_agent_models", "list_agents", "request_user_input", "tool_search", "update_plan", "wait_agent", "web_search",
+	},
+	// No hook sees write_stdin.
+	Indirect: []string{"followup_task", "send_input", "send_message", "write_stdin"},
 }
 
 // shellResult reads a command's exit code from the end of the transcript, since the event lacks it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -18,11 +19,15 @@ type protocol struct{}
 
 func (protocol) Abilities() event.Abilities { return event.Abilities{CannotWarn: true} }
 
-// Sent tells the host's PascalCase input from Claude Code's own.
+// Sent tells the host's PascalCase input, and VS Code's, from Claude Code's own.
 func (protocol) Sent(in host.Input) bool {
 	has := func(key string) bool { return in[key].Exists() }
-	return has("timestamp") && !has("permission_mode") && (!has("transcript_path") || has("stop_reason"))
+	isOwn := has("timestamp") && !has("permission_mode") && (!has("transcript_path") || has("stop_reason"))
+	return isOwn || isFromVSCode(in)
 }
+
+// Relative returns the protocol of VS Code's own agent, for its input.
+func (protocol) Relative(in host.Input) (host.Protocol, bool) { return vsCode{}, isFromVSCode(in) }
 
 var inputKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "path"},
@@ -74,6 +79,14 @@ func callOf(tool string, input gjson.Result) event.Call {
 	switch tool {
 	case "bash", "Bash":
 		return event.Call{Tool: "Bash", Action: event.Run, Command: text("command")}
+	case "powershell", "PowerShell":
+		return event.CallOf("PowerShell", event.InputOf(input))
+	case "str_replace_editor":
+		// Its command is the name of the tool that does the same, or another kind of edit.
+		if command := text("command"); command == "view" || command == "create" {
+			return callOf(command, input)
+		}
+		return writeCall("Edit", input)
 	case "view", "Read":
 		partial := len(input.Get("view_range").Array()) > 0
 		return event.Call{Tool: "Read", Action: event.Read, Paths: []string{text("path")}, Partial: partial}
@@ -83,14 +96,41 @@ func callOf(tool string, input gjson.Result) event.Call {
 		return writeCall("Edit", input)
 	case "grep", "rg", "Grep":
 		call := event.CallOf("Grep", event.InputOf(input))
-		for i, path := range input.Get("paths").Array() {
-			call.Paths = append(call.Paths[:i], cmp.Or(path.Str, "."))
+		if paths := searchPaths(input.Get("paths")); len(paths) > 0 {
+			call.Paths = paths
 		}
 		return call
 	case "task", "Agent":
 		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: text("agent_type"), Model: text("model")}
 	}
-	return event.Call{Tool: dialect.CanonicalTool(tool)}
+	call := event.Call{Tool: dialect.CanonicalTool(tool)}
+	call.Action = cmp.Or(unjudged.ActionOf(tool), event.CanonicalUnjudged.ActionOf(call.Tool))
+	return call
+}
+
+var unjudged = event.Unjudged{
+	Inert: []string{
+		"ask_user", "fetch_copilot_cli_documentation", "list_agents", "list_bash", "list_powershell", "read_agent",
+		"read_bash", "read_powershell", "report_intent", "session_store_sql", "skill", "sql", "stop_bash",
+		"stop_powershell", "web_search",
+	},
+	Indirect: []string{"write_agent"},
+}
+
+// searchPaths returns where a search may look. The host also reads one string as a list, with spaces or commas in it.
+func searchPaths(value gjson.Result) []string {
+	if list := gjson.Parse(value.Str); list.IsArray() {
+		value = list
+	}
+	var paths []string
+	for _, item := range value.Array() {
+		paths = append(paths, cmp.Or(item.Str, "."))
+		parts := strings.FieldsFunc(item.Str, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		if len(parts) > 1 {
+			paths = append(paths, parts...)
+		}
+	}
+	return paths
 }
 
 // writeCall reads a write of one file or, from a GPT model, a patch, which may be the whole input as a bare string.

@@ -42,8 +42,12 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 		Kind:       kind,
 		Session:    in.First("conversation_id", "session_id").Str,
 		Transcript: in["transcript_path"].Str,
-		Dir:        cmp.Or(in["cwd"].Str, in["workspace_roots"].Get("0").Str),
+		Dir:        in["cwd"].Str,
 		Text:       in["prompt"].Str,
+	}
+	// Of several roots, the first may be another project's. Without a folder, the gate takes its own project's root.
+	if roots := in["workspace_roots"].Array(); ev.Dir == "" && len(roots) == 1 {
+		ev.Dir = roots[0].Str
 	}
 	if !kind.IsOfCall() {
 		return ev
@@ -74,7 +78,7 @@ func callOf(tool string, input gjson.Result) event.Call {
 	switch tool {
 	case "Shell":
 		return event.Call{Tool: "Bash", Action: event.Run, Command: input.Get("command").Str}
-	case "Read":
+	case "Read", "ReadFile":
 		partial := input.Get("offset").Exists() || input.Get("limit").Exists()
 		return event.Call{Tool: "Read", Action: event.Read, Paths: paths, Partial: partial}
 	case "Write":
@@ -86,12 +90,18 @@ func callOf(tool string, input gjson.Result) event.Call {
 	case "Delete":
 		return event.Call{Tool: "Delete", Action: event.Write, Paths: paths, Deletes: true}
 	case "Grep":
-		filter := strings.Fields(input.Get("glob").Str)
-		return event.Call{Tool: "Grep", Action: event.Search, Paths: []string{cmp.Or(file, ".")}, Filter: filter}
+		call := event.CallOf(tool, event.InputOf(input))
+		call.Paths = []string{cmp.Or(file, ".")}
+		call.Partial = false
+		return call
 	case "Task":
-		return event.CallOf(tool, event.InputOf(input))
+		call := event.CallOf(tool, event.InputOf(input))
+		if call.AgentType == "generalPurpose" {
+			call.AgentType = "general-purpose"
+		}
+		return call
 	}
-	return event.Call{Tool: dialect.CanonicalTool(tool)}
+	return event.Call{Tool: tool, Action: event.CanonicalUnjudged.ActionOf(tool)}
 }
 
 // Encode says "allow" where the other hosts get silence. Some releases are reported to take silence for a refusal, and
@@ -103,7 +113,7 @@ func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
 	case kind == event.BeforeTool && verdict.Stops():
 		out = out.With("agent_message", answer.Reason()).With("permission", "deny").With("user_message", answer.Reason())
 	case kind == event.BeforeTool:
-		out = out.With("permission", "allow")
+		out = out.With("permission", "allow").With("user_message", strings.Join(answer.ToUser, "\n"))
 	case kind == event.Stop && verdict == event.Block:
 		out = out.With("followup_message", answer.Reason())
 	case kind == event.SessionStart || kind == event.AfterTool:

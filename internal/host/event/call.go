@@ -15,7 +15,7 @@ import (
 // Action is what a tool call does.
 type Action string
 
-// The actions that gates tell apart. Any other call has the zero value.
+// The actions that gates tell apart. A tool that its adapter doesn't know, such as an MCP tool, has the zero value.
 const (
 	Run    Action = "run"
 	Read   Action = "read"
@@ -26,7 +26,37 @@ const (
 	Halt Action = "halt"
 	// Inert is a tool that is known to run no command, and to neither show nor change a project's file.
 	Inert Action = "inert"
+	// Indirect is a tool whose input names no file and no command, and that may still lead to changes.
+	Indirect Action = "indirect"
 )
+
+// Unjudged lists a host's tools whose input holds nothing for a gate.
+type Unjudged struct{ Inert, Indirect []string }
+
+// ActionOf returns the action of a listed tool, or the zero value.
+func (u Unjudged) ActionOf(tool string) Action {
+	switch {
+	case slices.Contains(u.Inert, tool):
+		return Inert
+	case slices.Contains(u.Indirect, tool):
+		return Indirect
+	}
+	return ""
+}
+
+// CanonicalUnjudged is the list for the canonical names.
+var CanonicalUnjudged = Unjudged{
+	Inert: []string{
+		"AskUserQuestion", "BashOutput", "CronDelete", "CronList", "DeferredToolPlaceholder", "EnterPlanMode",
+		"ExitPlanMode", "Glob", "KillShell", "LS", "ListAgents", "PushNotification", "ReportFindings", "ScheduleWakeup",
+		"TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate", "TodoRead", "TodoWrite", "ToolSearch",
+		"WebFetch", "WebSearch",
+	},
+	Indirect: []string{"CronCreate", "EnterWorktree", "SendMessage", "Skill", "SlashCommand", "Workflow"},
+}
+
+// discardWorktree is the command that ExitWorktree stands for when it is told to discard changes.
+const discardWorktree = `git worktree remove --force "$(git rev-parse --show-toplevel)"`
 
 // Call is a tool call.
 type Call struct {
@@ -73,7 +103,7 @@ func CallOf(tool string, input Input) Call {
 		call.Action = Search
 		call.Paths = []string{cmp.Or(input.get("path").Str, ".")}
 		call.Partial = input.get("output_mode").Str != "content"
-		call.Filter = strings.Fields(input.get("glob").Str)
+		call.Filter = globsIn(input.get("glob").Str)
 		if fileType := input.get("type").Str; fileType != "" {
 			call.Filter = append(call.Filter, glob.OfType(fileType))
 		}
@@ -82,15 +112,39 @@ func CallOf(tool string, input Input) Call {
 		call.Action = Launch
 		call.AgentType = cmp.Or(input.get("subagent_type").Str, "general-purpose")
 		call.Model = input.get("model").Str
-	case "WebFetch":
-		call.Action = Inert
+	case "ExitWorktree":
+		call.Action = Indirect
+		if input.get("action").Str == "remove" && input.get("discard_changes").Bool() {
+			call.Action = Run
+			call.Command = discardWorktree
+		}
+	default:
+		call.Action = CanonicalUnjudged.ActionOf(tool)
 	}
 	return call
+}
+
+// globsIn splits Grep's glob as Claude Code does: at spaces, and at commas in a part that has no braces.
+func globsIn(text string) []string {
+	var globs []string
+	for part := range strings.FieldsSeq(text) {
+		if strings.Contains(part, "{") && strings.Contains(part, "}") {
+			globs = append(globs, part)
+			continue
+		}
+		globs = append(globs, strings.FieldsFunc(part, func(r rune) bool { return r == ',' })...)
+	}
+	return globs
 }
 
 // CallWith is [CallOf] for an input of one key.
 func CallWith(tool, key, value string) Call {
 	return CallOf(tool, InputOf(gjson.ParseBytes(jsonedit.Set(nil, key, value))))
+}
+
+// Launches reports whether the call launches a type of subagent, by its canonical name or by the host's.
+func (c Call) Launches(agentType string) bool {
+	return c.Action == Launch && (c.AgentType == agentType || c.Input.get("subagent_type").Str == agentType)
 }
 
 // Check returns what a call lacks that every call of its tool has.
@@ -100,7 +154,7 @@ func (c Call) Check() error {
 		return errors.New("it names no tool")
 	case c.Tool == "Bash" && c.Command == "" && c.Input.get("command").Type != gjson.String:
 		return errors.New("the shell call has no command")
-	case slices.Contains(c.Paths, ""), c.Action == Write && len(c.Paths) == 0:
+	case slices.Contains(c.Paths, ""), (c.Action == Write || c.Action == Read) && len(c.Paths) == 0:
 		return errors.New("the call names no file")
 	}
 	return nil
@@ -146,6 +200,25 @@ func (in Input) Items(key string) []Input {
 		items = append(items, Input{item, in.aliases})
 	}
 	return items
+}
+
+// Texts yields each string in the input, however deep, with its key. An item of a list has the list's key.
+func (in Input) Texts(yield func(key, text string) bool) { yieldTexts("", in.fields, 0, yield) }
+
+func yieldTexts(key string, value gjson.Result, depth int, yield func(key, text string) bool) bool {
+	const deepest = 8
+	if value.Type == gjson.String {
+		return yield(key, value.Str)
+	}
+	if value.Type != gjson.JSON || depth > deepest {
+		return true
+	}
+	for innerKey, inner := range value.ForEach {
+		if !yieldTexts(cmp.Or(innerKey.Str, key), inner, depth+1, yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Result is how a call ended.

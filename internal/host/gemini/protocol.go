@@ -94,13 +94,25 @@ func callOf(tool string, input gjson.Result, dir string) event.Call {
 	case "invoke_agent":
 		return event.Call{Action: event.Launch, AgentType: text("agent_name")}
 	}
-	return event.Call{}
+	return event.Call{Action: unjudged.ActionOf(tool)}
 }
 
-// meanings returns the files that the host may take a tool's path for, the likeliest first. The host drops a leading @
-// and decodes percent signs. With searches, it also looks through the workspace for a relative path that isn't there.
+var unjudged = event.Unjudged{
+	Inert: []string{
+		"activate_skill", "ask_user", "complete_task", "enter_plan_mode", "exit_plan_mode", "glob", "google_web_search",
+		"list_background_processes", "list_directory", "read_background_output", "update_topic", "web_fetch", "write_todos",
+	},
+}
+
+// meanings returns the files that the host may take a tool's path for, the likeliest first. The host drops null bytes,
+// drops a leading @ with the slashes after it, and decodes percent signs. With searches, it also looks through the
+// workspace for a relative path that isn't there.
 func meanings(dir, path string, searches bool) []string {
-	plain := strings.TrimPrefix(path, "@")
+	path = strings.ReplaceAll(path, "\x00", "")
+	plain := path
+	if rest, ok := strings.CutPrefix(path, "@"); ok {
+		plain = cmp.Or(strings.TrimLeft(rest, `/\`), path)
+	}
 	if decoded, err := url.PathUnescape(plain); err == nil {
 		plain = decoded
 	}

@@ -48,13 +48,19 @@ func Listed(m *manifest.Manifest) []host.Host {
 // Sender returns the host that really sent the input to an entry that was wired for another, or else that one. Where
 // the input fits several, the last in [All] is taken, so a host with the surer signs stands later there.
 func Sender(wired host.Host, input host.Input) host.Host {
-	for _, h := range slices.Backward(All()) {
+	sender := wired
+	for _, h := range All() {
 		borrower, ok := h.Protocol.(host.Borrower)
 		if ok && borrower.Sent(input) && h.Runtime().Borrows.From == wired.Name() {
-			return h
+			sender = h
 		}
 	}
-	return wired
+	if family, ok := sender.Protocol.(host.Family); ok {
+		if relative, sent := family.Relative(input); sent {
+			sender.Protocol = relative
+		}
+	}
+	return sender
 }
 
 // RootVariables returns the names by which hosts tell a hook the project's root.
