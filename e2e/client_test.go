@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -26,6 +27,11 @@ type session struct {
 	// tools are the names of those that it offered the model.
 	tools []string
 }
+
+// withOwnEtc is a script for a new mount namespace. It puts the folder etc in the scratch home in place of /etc, and
+// runs its arguments.
+const withOwnEtc = `cp -L --parents /etc/passwd /etc/group /etc/hosts /etc/ssl/certs/ca-certificates.crt "$HOME" &&
+	mount --bind "$HOME/etc" /etc && exec "$@"`
 
 // drive runs a client in a project until it ends, against a model on loopback, and returns what it printed.
 func drive(t *testing.T, p scratch.Project, model http.Handler, program string, start func(url string) (args, env []string)) string {
@@ -48,7 +54,11 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 		defer server.Close()
 		go func() { _ = server.Serve(listener) }()
 		args, env := start(fmt.Sprint("http://", listener.Addr()))
-		client := exec.CommandContext(ctx, filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program), args...)
+		words := append([]string{filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program)}, args...)
+		if disk.Exists(homeOf(p) + "/etc") {
+			words = append([]string{"unshare", "-m", "sh", "-c", withOwnEtc, "sh"}, words...)
+		}
+		client := exec.CommandContext(ctx, words[0], words[1:]...)
 		client.Dir, client.WaitDelay, client.SysProcAttr = p.Root, time.Second, &syscall.SysProcAttr{Setpgid: true}
 		client.Cancel = func() error { return syscall.Kill(-client.Process.Pid, syscall.SIGKILL) }
 		client.Env = slices.Concat(p.Env, env, []string{"PATH=" + path, "TMPDIR=" + temp, "TERM=dumb"})

@@ -153,6 +153,8 @@ const fileServer = `require("readline").createInterface({input: process.stdin}).
   if (id !== undefined) console.log(JSON.stringify({jsonrpc: "2.0", id, result}))
 })`
 
+var withFileServer = []string{"--mcp-config", `{"mcpServers": {"files": {"command": "node", "args": ["server.js"]}}}`}
+
 func TestAnMCPFileTool(t *testing.T) {
 	p := withSecrets(t)
 	p.Write("server.js", fileServer)
@@ -161,8 +163,7 @@ func TestAnMCPFileTool(t *testing.T) {
 	}
 	secret, settings := use("read_text_file", ".env"), use("write_file", ".claude/settings.json")
 	look, edit := use("read_text_file", ".claude/settings.json"), use("write_file", "file")
-	servers := []string{"--mcp-config", `{"mcpServers": {"files": {"command": "node", "args": ["server.js"]}}}`}
-	claude(t, p, inOrder(secret, settings, look, edit), slices.Concat(servers, allowing("mcp__files"))...)
+	claude(t, p, inOrder(secret, settings, look, edit), slices.Concat(withFileServer, allowing("mcp__files"))...)
 	secret.refusedBy(t, "secrets")
 	settings.refusedBy(t, "own-policy")
 	ran(t, look, edit)

@@ -37,12 +37,17 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 		taken[hook.Name] = true
 	}
 	for _, seen := range plan.Sightings() {
-		if seen.Hook != "" {
+		switch {
+		case seen.Hook != "":
 			a.revise(m, seen)
-		} else if seen.Target.Dir == "" && !seen.Entry.IsGate() {
+		case seen.Entry.IsGate():
+		case seen.Target.Dir == "":
 			a.add(m, seen, taken)
+		default:
+			a.leave(seen.Place, stays+", since it is only in a start folder's file", "move it to the root's file, and adopt it again")
 		}
 	}
+	a.leaveUnseen(site, m)
 	for _, c := range plan.Changes {
 		if c.Drift != "" && c.Hook == "" {
 			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift),
@@ -51,6 +56,8 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 	}
 	return a, nil
 }
+
+const stays = "this hook stays as it is, outside the manifest"
 
 func (a *Adoption) leave(place finding.Place, why, fix string) {
 	a.Left = append(a.Left, finding.NotAdopted.At(place, why, fix).With(finding.Warning))
@@ -121,10 +128,10 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 	}
 	switch {
 	case len(faults) > 0:
-		a.leave(seen.Place, "this hook stays as it is, outside the manifest: "+faults[0].Message,
+		a.leave(seen.Place, stays+": "+faults[0].Message,
 			"see `harness doctor`; once it is corrected, adopt it again")
 	case seen.Entry.Malformed() || seen.Target.HookEntry(m.Hooks[0]).Meaning() != seen.Entry.Meaning():
-		a.leave(seen.Place, "this hook stays as it is, outside the manifest, which can't spell it exactly",
+		a.leave(seen.Place, stays+", which can't spell it exactly",
 			"see `harness doctor`")
 	default:
 		return true

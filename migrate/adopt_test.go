@@ -3,6 +3,7 @@ package migrate_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -27,7 +28,8 @@ func TestAdoptThenApplyChangesNoPublicFile(t *testing.T) {
 				if doc == nil && status == 2 {
 					return
 				}
-				handlers := 0
+				// A hook that stands where the host doesn't look is named too.
+				handlers := strings.Count(out, "doesn't look for one")
 				for _, event := range host.Events(doc) {
 					handlers += len(h.Scan(doc, event))
 				}

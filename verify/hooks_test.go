@@ -45,6 +45,8 @@ func withScripts(t *testing.T) scratch.Project {
 
 func TestDoctorReadsCommands(t *testing.T) {
 	p := withScripts(t)
+	p.Sh("mkdir path; cd path; touch python3 jq uv curl node lint fmt npx; chmod +x *")
+	t.Setenv("PATH", p.Path("path")+":"+os.Getenv("PATH"))
 	for command, want := range map[string]string{
 		`"$CLAUDE_PROJECT_DIR"/bin/run.sh`:                          "",
 		`python3 -u "${CLAUDE_PROJECT_DIR}/bin/plain.py"`:           "",
@@ -55,19 +57,29 @@ func TestDoctorReadsCommands(t *testing.T) {
 		`echo "${CLAUDE_SOUND:-ping}" >>"$CLAUDE_ENV_FILE"`:         "",
 		`file_path=$(jq -r .x); grep -q x "$file_path" && npx y`:    "",
 		`uv run python -m tool a.py; curl http://localhost/home/a`:  "",
-		`bin/run.sh`:                         "relative-script",
-		`X=1 timeout 5 uv run bin/plain.py`:  "relative-script",
-		`sh -c 'node bin/none.js'`:           "missing-script relative-script",
-		`"$CLAUDE_PROJECT_DIR/bin/plain.py"`: "not-executable",
-		`$CLAUDE_PROJECT_DIR/bin/run.sh`:     "unquoted-path",
-		`node C:\Users\kim\hook.js`:          "machine-path unquoted-path",
-		`lint --repo /home/kim/work`:         "machine-path",
-		`'$CLAUDE_PROJECT_DIR/bin/run.sh'`:   "unquoted-path",
-		`fmt "$CLAUDE_FILE_PATH"`:            "unknown-variable",
-		`fmt "${CLAUDE_TOOL_INPUT:-}"`:       "unknown-variable",
-		`fmt ${tool_input.file_path}`:        "unknown-variable",
-		`jq -r .tool_input | npx -y checker`: "slow-launcher",
-		`echo "unclosed`:                     "malformed-hook",
+		`bin/run.sh`:                                    "relative-script",
+		`X=1 timeout 5 uv run bin/plain.py`:             "relative-script",
+		`sh -c 'node bin/none.js'`:                      "missing-script relative-script",
+		`"$CLAUDE_PROJECT_DIR/bin/plain.py"`:            "not-executable",
+		`$CLAUDE_PROJECT_DIR/bin/run.sh`:                "unquoted-path",
+		`node C:\Users\kim\hook.js`:                     "machine-path unquoted-path",
+		`lint --repo /home/kim/work`:                    "machine-path",
+		`'$CLAUDE_PROJECT_DIR/bin/run.sh'`:              "unquoted-path",
+		`fmt "$CLAUDE_FILE_PATH"`:                       "unknown-variable",
+		`fmt "${CLAUDE_TOOL_INPUT:-}"`:                  "unknown-variable",
+		`fmt ${tool_input.file_path}`:                   "unknown-variable",
+		`jq -r .tool_input | npx -y checker`:            "slow-launcher",
+		`[[ -f x ]] && echo x`:                          "bash-syntax",
+		`grep x <<<"$HOME"`:                             "bash-syntax",
+		`echo x &>/dev/null`:                            "bash-syntax",
+		`bash -c '[[ -f x ]] && grep x <<<y'`:           "",
+		`no-such-program --fix`:                         "missing-program",
+		`jq .x | no-such-program`:                       "missing-program",
+		`command -v no-such-program && no-such-program`: "",
+		`no-such-program || true`:                       "",
+		`PATH="$HOME/bin:$PATH" no-such-program`:        "",
+		`"${PLUGIN_ROOT}/x.sh"`:                         "unknown-variable",
+		`echo "unclosed`:                                "malformed-hook",
 	} {
 		p.Write(settings, `{"hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": `+string(jsonedit.Marshal(command))+`}]}]}}`)
 		if got := strings.Join(diagnosis(t, p), " "); got != want {
@@ -82,12 +94,18 @@ func TestDoctorReadsEntries(t *testing.T) {
 	p := withScripts(t)
 	p.Write(".claude/settings.local.json", `{"hooks": {"PreToolUse": [{"matcher": "Edit|Write", "hooks": [`+run+`}]}]}}`)
 	for hooks, want := range map[string]string{
-		`"PreToolUse": [{"hooks": [` + run + `, "timeout": 1800}]}]`:           "",
-		`"PreToolUse": [{"matcher": "Bash", "hooks": [` + other + `]}]`:        "",
-		`"PreToolUse": [{"matcher": "Wri.e", "hooks": [` + other + `]}]`:       "duplicate-hook",
-		`"PreToolUse": [{"matcher": "bash", "hooks": [` + run + `}]}]`:         "dead-matcher",
-		`"PreToolUse": [{"matcher": "(", "hooks": [` + run + `}]}]`:            "dead-matcher",
-		`"PreToolUse": [` + run + `}]`:                                         "settings-ignored",
+		`"PreToolUse": [{"hooks": [` + run + `, "timeout": 1800}]}]`:                       "",
+		`"PreToolUse": [{"matcher": "Bash", "hooks": [` + other + `]}]`:                    "",
+		`"PreToolUse": [{"matcher": "Wri.e", "hooks": [` + other + `]}]`:                   "duplicate-hook",
+		`"PreToolUse": [{"matcher": "bash", "hooks": [` + run + `}]}]`:                     "dead-matcher",
+		`"PreToolUse": [{"matcher": "(", "hooks": [` + run + `}]}]`:                        "dead-matcher",
+		`"PreToolUse": [` + run + `}]`:                                                     "settings-ignored",
+		`"PreToolUse": [{"matcher": "Read|Bash(git commit:*)", "hooks": [` + run + `}]}]`:  "dead-matcher",
+		`"PreToolUse": [{"matcher": "mcp__github", "hooks": [` + run + `}]}]`:              "dead-matcher",
+		`"PreToolUse": [{"matcher": "mcp__github.*|mcp__a", "hooks": [` + run + `}]}]`:     "",
+		`"PreToolUse": [{"matcher": "ScheduleWakeup|mcp__a__b", "hooks": [` + run + `}]}]`: "",
+		`"PreToolUse": [{"hooks": [` + run + `, "if": "Bash(git *)|Bash(gh *)"}]}]`:        "dead-matcher",
+		`"PreToolUse": [{"hooks": [` + run + `, "if": "Bash(echo $(date) *)"}]}]`:          "",
 		`"Stop": [` + run + `}]`:                                               "malformed-hook",
 		`"Stop": [{"hooks": [` + run + `, "timeout": 30000}]}]`:                "timeout-unit",
 		`"stop": [{"hooks": [` + run + `}]}]`:                                  "unknown-event",

@@ -105,7 +105,7 @@ func TestAFileSizeLimitChangesNothing(t *testing.T) {
 			p := committedWith(t, policy)
 			text := p.Read(settings)
 			p.Write(settings, strings.Replace(text, "{", `{"long": "`+strings.Repeat("x", 64*512-20-len(text))+`",`, 1))
-			p.Write("harness.yaml", policy+"hooks: [{name: new, event: Stop, command: new}]")
+			p.Write("harness.yaml", policy+"hooks: [{name: new, event: Stop, command: date}]")
 			p.Sh(setUp)
 			before := p.Tree(false)
 			out, _ := p.Try("ulimit -f 64; harness apply")

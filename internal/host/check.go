@@ -33,6 +33,8 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 	if dead, ok := d.deadMatcher(entry.Event, entry.Matcher); ok {
 		dead.Place = manifest.Locate(m, &hook.Matcher)
 		findings = append(findings, dead)
+	} else if dead, ok := d.deadPart(entry); ok {
+		findings = append(findings, finding.DeadRule.At(manifest.Locate(m, &hook.Name), dead.Message, dead.Fix).With(finding.Warning))
 	}
 	if timeout := time.Duration(hook.Timeout); looksLikeMilliseconds(timeout.Seconds()) {
 		findings = append(findings, finding.TimeoutUnit.At(manifest.Locate(m, &hook.Timeout),
@@ -112,6 +114,9 @@ func (d *Dialect) inspectEntry(file string, wired Wired) finding.List {
 	if dead, ok := d.deadMatcher(wired.Event, wired.MatcherNode().Str()); ok {
 		dead.Place = PlaceOf(file, wired.MatcherNode())
 		dead.Fix = strings.Replace(dead.Fix, "host_options: {if: ", `in the hook {"if": `, 1)
+		findings = append(findings, dead)
+	} else if dead, ok := d.deadPart(wired.Entry); ok {
+		dead.Place = PlaceOf(file, wired.Node)
 		findings = append(findings, dead)
 	}
 	if condition := wired.Node.Get("if"); condition != nil && !d.OnTools(wired.Event) {

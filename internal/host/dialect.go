@@ -39,6 +39,8 @@ type Dialect struct {
 	// MatcherCheck, if set, says why a matcher never matches on a host that doesn't read it as a plain regular
 	// expression. Such a host gets a list of names as it was written.
 	MatcherCheck func(matcher string) (finding.Finding, bool)
+	// PartCheck, if set, says why a part of a matcher, or a handler's condition, never matches.
+	PartCheck func(matcher, condition string) (finding.Finding, bool)
 
 	// Flat says that an event lists handlers, each with its matcher, and not groups of them.
 	Flat bool

@@ -17,6 +17,28 @@ type TrustReader interface {
 	Obstacles(root string) finding.List
 }
 
+// A FileSwitchReader is a [Wiring] that knows of obstacles in a project's files which 0.1 didn't report. They stand
+// apart from a [TrustReader]'s, since they must not fail ci in a repository that passed it.
+type FileSwitchReader interface {
+	FileSwitches(root string) finding.List
+}
+
+// An AttachmentLister is a [Wiring] whose hooks can also stand outside its settings files.
+type AttachmentLister interface {
+	Attachments(root string) []Attachment
+}
+
+// Attachment is a set of hooks that comes with a plugin, a subagent or a skill.
+type Attachment struct {
+	// Path is its file, and Hooks is JSON in the form of a settings file.
+	Path  string
+	Hooks []byte
+	// Line, if set, is where the hooks start in a file that isn't JSON.
+	Line int
+	// Variables are those that its hooks get besides the usual ones, each with its value or "". * is a wildcard.
+	Variables map[string]string
+}
+
 // An AgentLister is a [Wiring] whose subagents are defined in files.
 type AgentLister interface {
 	// Agents returns the types of subagent that can be launched in a project, each with the project's file that
@@ -59,10 +81,26 @@ type UsageReader interface {
 	Usage(transcript string, since time.Time, messages map[string]event.Tokens) error
 }
 
-// Obstacles asks a [TrustReader]. Other hosts have none.
+// Obstacles asks a [TrustReader] and a [FileSwitchReader]. Other hosts have none.
 func (h Host) Obstacles(root string) finding.List {
 	if reader, ok := h.Wiring.(TrustReader); ok {
-		return reader.Obstacles(root)
+		return append(reader.Obstacles(root), h.FileSwitches(root)...)
+	}
+	return h.FileSwitches(root)
+}
+
+// FileSwitches asks a [FileSwitchReader]. Other hosts have none.
+func (h Host) FileSwitches(root string) finding.List {
+	if reader, ok := h.Wiring.(FileSwitchReader); ok {
+		return reader.FileSwitches(root)
+	}
+	return nil
+}
+
+// Attachments asks an [AttachmentLister]. Other hosts have none.
+func (h Host) Attachments(root string) []Attachment {
+	if lister, ok := h.Wiring.(AttachmentLister); ok {
+		return lister.Attachments(root)
 	}
 	return nil
 }

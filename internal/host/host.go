@@ -104,6 +104,10 @@ type Runtime struct {
 	RunsDuplicates bool
 	// StartsAnywhere says that a hook may start in another folder than the project's root.
 	StartsAnywhere bool
+	// RunsPlainShell says that it gives a command to sh, and not to bash.
+	RunsPlainShell bool
+	// RefusesOnFailure says that any exit status but 0 refuses a call, and not only 2.
+	RefusesOnFailure bool
 	// MostRetries, if set, is how often in a row it lets a stop be refused.
 	MostRetries int
 	Borrows     Borrowing

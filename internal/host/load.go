@@ -44,7 +44,11 @@ func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit
 		if syntax.TooDeep {
 			return nil, finding.List{finding.TooLarge.At(place, syntax.Cause, "flatten them")}
 		}
-		return nil, finding.List{finding.SettingsIgnored.At(place, lead+syntax.Cause, "correct the file so that it is "+form)}
+		fix := "correct the file so that it is " + form
+		if syntax.Cause == jsonedit.ConflictMarker {
+			fix = "take one side of the conflict, as with `git checkout --ours -- FILE`, and then run `harness apply`"
+		}
+		return nil, finding.List{finding.SettingsIgnored.At(place, lead+syntax.Cause, fix)}
 	}
 	const most = 20
 	faults := s.faults(doc.Root, content)
@@ -108,7 +112,7 @@ func (d *Dialect) handlerFaults(handler *jsonedit.Node, prefix string) []shape.F
 	if kind == "" && d.Flat && handler.Kind() == jsonedit.Object {
 		kind = "command"
 	}
-	runs := cmp.Or(handler.Get(d.CommandKey), handler.Get("command"), handler.Get("powershell"))
+	runs := cmp.Or(handler.Get(d.CommandKey), handler.Get("command"), handler.Get("powershell"), handler.Get("exec"))
 	if kind == "command" && d.Flat && runs == nil {
 		message := fmt.Sprintf("%s%q is missing", prefix, d.CommandKey)
 		return []shape.Fault{shape.FaultAt(handler, message, "add it, or remove the entry")}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/harness/harness/internal/finding"
 )
 
@@ -96,4 +98,11 @@ func (d *Dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
 	slices.Sort(own)
 	return finding.DeadMatcher.In("", fmt.Sprintf("%s has no tool that %q matches", d.Product, matcher),
 		"name one of "+strings.Join(slices.Compact(own), ", ")+", or leave this host out").With(finding.Warning), true
+}
+
+func (d *Dialect) deadPart(entry Entry) (finding.Finding, bool) {
+	if d.PartCheck == nil || !d.OnTools(entry.Event) {
+		return finding.Finding{}, false
+	}
+	return d.PartCheck(entry.Matcher, gjson.GetBytes(entry.Handler, "if").Str)
 }

@@ -30,3 +30,50 @@ func (l Layout) TrustSeverity() finding.Severity {
 	}
 	return finding.Warning
 }
+
+// Setting is a value in a file of a host's.
+type Setting struct {
+	*jsonedit.Node
+	File string
+}
+
+// SettingIn returns the value at some keys in the last of the files that has one. Files are named from root, or by
+// their absolute paths.
+func SettingIn(root string, files []string, keys ...string) Setting {
+	var last Setting
+	for _, file := range files {
+		node := Peek(PathFrom(root, file))
+		for _, key := range keys {
+			node = node.Get(key)
+		}
+		if node != nil {
+			last = Setting{node, file}
+		}
+	}
+	return last
+}
+
+// IsFalse reports whether the setting is there, and false.
+func (s Setting) IsFalse() bool { return s.Kind() == jsonedit.Bool && !s.True() }
+
+// Disables returns the finding that the setting turns hooks off.
+func (s Setting) Disables(message, fix string) finding.Finding {
+	return finding.HooksDisabled.At(PlaceOf(s.File, s.Node), message, fix)
+}
+
+// AskAdministrator is the fix for a setting that holds for a whole machine.
+const AskAdministrator = "ask whoever manages this machine"
+
+// WiredIn returns the handlers in one of the host's settings files. One that the host can't load has none.
+func (h Host) WiredIn(path string) []Wired {
+	content, _ := disk.Read(path, MaxSettings)
+	doc, _ := h.Load(path, content)
+	if doc == nil {
+		return nil
+	}
+	var all []Wired
+	for _, event := range Events(doc) {
+		all = append(all, h.Scan(doc, event)...)
+	}
+	return all
+}

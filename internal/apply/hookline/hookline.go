@@ -4,6 +4,7 @@
 package hookline
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -53,12 +54,17 @@ type Reading struct {
 	Eaten []string
 	// Guarded says that it tests for a file, and so may expect one to be absent.
 	Guarded bool
+	// Bashism is the first thing in the line itself that bash reads and a plain sh doesn't.
+	Bashism string
+	// Adapts says that it may do without a program: it has a fallback, defines a function, or changes PATH.
+	Adapts bool
 	// Err is why a shell can't read it.
 	Err error
 
 	dir    Text
 	values map[string]Text
-	depth  int
+	// reads counts the lines that were read, and depth those that are being read.
+	reads, depth int
 }
 
 // Read reads a shell line.
@@ -77,14 +83,17 @@ func ReadHook(command string, args []byte) *Reading {
 	for _, arg := range gjson.ParseBytes(args).Array() {
 		words = append(words, Text(arg.Str))
 	}
+	r.depth = 1 // a line in the arguments is for the shell that they name
 	r.command(words, true)
 	return r
 }
 
 func (r *Reading) read(line string) {
-	const deepest = 8
+	const most = 8
+	r.reads++
 	r.depth++
-	if r.depth > deepest || len(line) > shell.MaxLine {
+	defer func() { r.depth-- }()
+	if r.reads > most || len(line) > shell.MaxLine {
 		return
 	}
 	stmts, err := shell.Parse(line)
@@ -114,6 +123,10 @@ func markLeading(stmt *syntax.Stmt, always map[*syntax.CallExpr]bool) {
 }
 
 func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool {
+	if r.depth == 1 {
+		r.Bashism = cmp.Or(r.Bashism, bashismIn(node))
+	}
+	r.Adapts = r.Adapts || adapts(node)
 	switch node := node.(type) {
 	case *syntax.Assign:
 		if node.Name != nil && node.Value != nil {

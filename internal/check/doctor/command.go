@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -43,6 +44,11 @@ func (h wiredHook) locate(s hookline.Script) string {
 	if name, ok := s.InProject(h.host.Runtime().Variables()...); ok {
 		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
+	if name := h.pluginVariable(); name != "" {
+		if rest, ok := strings.CutPrefix(string(s.Path), "${"+name+"}/"); ok && !strings.ContainsAny(rest, "$*") {
+			return filepath.Join(h.attached[name], rest)
+		}
+	}
 	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), home+"/")
 	if !filepath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
 		return ""
@@ -67,6 +73,9 @@ func (h wiredHook) scripts() (findings finding.List) {
 			name = path
 		}
 		switch info, err := os.Stat(path); {
+		case err != nil && isDependency(name):
+			findings = append(findings,
+				finding.MissingScript.At(h.place, "there is no file "+name, "install the project's dependencies"))
 		case err != nil:
 			findings = append(findings,
 				finding.MissingScript.At(h.place, "there is no file "+name, "add it, correct the path, or remove the hook"))
@@ -75,7 +84,7 @@ func (h wiredHook) scripts() (findings finding.List) {
 				"run chmod +x "+string(shell.Quote([]string{name}))+", or name its interpreter"))
 		case s.Direct:
 			content, _ := disk.Read(path, manifest.MaxSize) // a larger one is no script
-			findings = append(findings, validate.Shebang(name, content)...)
+			findings = slices.Concat(findings, validate.Shebang(name, content), h.interpreter(name, content))
 		}
 	}
 	if program := h.Command(); h.direct() && strings.Contains(program, " ") && !strings.Contains(program, "/") {
@@ -84,6 +93,11 @@ func (h wiredHook) scripts() (findings finding.List) {
 				fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
 	}
 	return findings
+}
+
+// isDependency reports whether a file is one that a package manager installs.
+func isDependency(name string) bool {
+	return regexp.MustCompile(`(^|/)(node_modules|\.?venv|vendor/bin)/`).MatchString(name)
 }
 
 func (h wiredHook) quoting() finding.List {
@@ -130,29 +144,23 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 }
 
 func (h wiredHook) isSet(name string) bool {
-	return h.env[name] || h.Node.Get("env").Get(name) != nil ||
-		slices.ContainsFunc(h.host.Runtime().Variables(), func(set string) bool {
-			return shell.Word(set).Matches(shell.Word(name))
-		})
+	fromHost := slices.AppendSeq(h.host.Runtime().Variables(), maps.Keys(h.attached))
+	covers := func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) }
+	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(fromHost, covers)
 }
 
 // fromHost matches the variables that a hook's author expects a host to set.
 var fromHost = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(` + strings.Join(hosts.VariablePrefixes(),
-		"|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$)`)
+		"|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$|plugin_root$)`)
 })
 
 func (h wiredHook) variables() finding.List {
-	const fromInput = "read it from the JSON on standard input, as in `jq -r .tool_input.file_path`"
 	for _, v := range h.Variables {
 		if fromHost().MatchString(v.Name) && !v.HasDefault && !h.isSet(v.Name) &&
 			(os.Getenv(v.Name) == "" || strings.HasSuffix(v.Name, "_PROJECT_DIR")) {
-			fix := fromInput
-			if strings.Contains(v.Name, "_DIR") || strings.HasSuffix(v.Name, "_ROOT") {
-				fix = "for the project's root, write " + h.anchor() + `..."`
-			}
 			return h.warn(finding.UnknownVariable,
-				fmt.Sprintf("%s doesn't set $%s, so it is empty", h.host.Title(), v.Name), fix)
+				fmt.Sprintf("%s doesn't set $%s, so it is empty", h.host.Title(), v.Name), h.fixForVariable(v.Name))
 		}
 	}
 	unexpanded := regexp.MustCompile(`%[A-Z_]{4,}%`)

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -27,11 +28,14 @@ type wiredHook struct {
 	// root is the project, and env holds the variables that the host's files set.
 	root string
 	env  map[string]bool
+	// attached holds the variables of a [host.Attachment].
+	attached map[string]string
 }
 
 // hookChecks each look for one fault in a hook's command.
 var hookChecks = []func(wiredHook) finding.List{
 	wiredHook.scripts, wiredHook.quoting, wiredHook.machinePath, wiredHook.variables, wiredHook.launcher,
+	wiredHook.programs, wiredHook.bashSyntax, wiredHook.guard, wiredHook.scriptVariables,
 }
 
 // checkAllHooks returns the faults in all of a host's files that a session in root loads.
@@ -71,12 +75,86 @@ func checkAllHooks(h host.Host, root string) finding.List {
 				hooksIn(doc, wiredHook{host: h, place: finding.Place{File: name}, scope: scope, root: root, env: env})...)
 		}
 	}
+	for _, attachment := range h.Attachments(root) {
+		findings = append(findings, checkAttachment(attachment, wiredHook{host: h, root: root, env: env})...)
+	}
+	return slices.Concat(findings, checkEach(hooks), uncommitted(root, hooks),
+		duplicates(append(borrowed(h, root), hooks...), h))
+}
+
+func checkEach(hooks []wiredHook) finding.List {
+	var findings finding.List
 	for _, hook := range hooks {
 		for _, check := range hookChecks {
 			findings = append(findings, check(hook)...)
 		}
 	}
-	return append(findings, duplicates(append(borrowed(h, root), hooks...), h)...)
+	// One program that is missing is one fault, however many hooks need it.
+	told := map[string]bool{}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		again := f.ID == finding.MissingProgram && told[f.Message]
+		told[f.Message] = true
+		return again
+	})
+}
+
+// checkAttachment checks the hooks of a plugin, a subagent or a skill. Those outside the project may be someone else's
+// to mend, so they draw warnings at most.
+func checkAttachment(attachment host.Attachment, like wiredHook) finding.List {
+	name, inProject := disk.Within(like.root, attachment.Path)
+	like.scope = project.Shared
+	if !inProject {
+		name = attachment.Path
+		like.scope = project.User
+	}
+	like.place = finding.Place{File: name}
+	like.attached = attachment.Variables
+	var findings finding.List
+	if doc, err := jsonedit.Parse(attachment.Hooks); err != nil {
+		findings = finding.List{finding.MalformedHook.In(name, "these hooks can't be read: "+err.Error(), "correct the file")}
+	} else {
+		findings = append(like.host.Inspect(name, doc), checkEach(hooksIn(doc, like))...)
+	}
+	for i := range findings {
+		if attachment.Line > 0 && findings[i].File == name {
+			findings[i].Place = finding.Place{File: name, Line: attachment.Line, Column: 1}
+		}
+		if !inProject && findings[i].Severity == finding.Error {
+			findings[i].Severity = finding.Warning
+		}
+	}
+	return findings
+}
+
+// uncommitted finds the project's hooks that no worktree has, since git ignores their file or their script.
+func uncommitted(root string, hooks []wiredHook) finding.List {
+	var names []string
+	neededBy := map[string]wiredHook{}
+	for _, h := range slices.Backward(hooks) {
+		var needs []string
+		if h.scope == project.Shared {
+			needs = append(needs, h.place.File)
+		}
+		for _, s := range h.Scripts {
+			name, inProject := disk.Within(root, h.locate(s))
+			if inProject && h.scope != project.User && !h.Guarded && !isDependency(name) && disk.Exists(h.locate(s)) {
+				needs = append(needs, name)
+			}
+		}
+		for _, name := range needs {
+			neededBy[name] = h
+		}
+		names = append(names, needs...)
+	}
+	var findings finding.List
+	for _, name := range (git.Repo{Dir: root}).Ignored(names) {
+		if h, ok := neededBy[name]; ok {
+			findings = append(findings, h.warn(finding.IgnoredFile,
+				"git ignores "+name+", so this hook doesn't run in a worktree or a clone",
+				"commit the file, or move the hook and its script to your own settings and home")...)
+		}
+	}
+	return findings
 }
 
 // borrowed returns those of another host's project hooks that h runs too, in h's words.

@@ -40,7 +40,7 @@ func load(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.L
 func Manifest(site project.Site, m *manifest.Manifest) finding.List {
 	agents := definitionsIn(site.Root)
 	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m),
-		checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m)).Sorted()
+		checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m), checkDeadRules(site, m)).Sorted()
 }
 
 // checkParts checks what can be checked in a manifest with faults elsewhere.

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/check/doctor"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -90,6 +91,7 @@ func (a App) CI(since *string) (Check, error) {
 	tested, err := a.Test()
 	findings = slices.Concat(findings, contracts.Check(a.site, m), validate.Package(a.site, m),
 		validate.Committable(a.site, m), tested.Findings, finding.From(err))
+	findings = a.withoutFailingNewFindings(m, findings)
 	if since == nil {
 		return check(findings), nil
 	}
@@ -108,4 +110,19 @@ func (a App) CI(since *string) (Check, error) {
 		}
 	}
 	return check(findings), err
+}
+
+// withoutFailingNewFindings makes notes of the findings that 0.1 didn't have. A CI job installs the latest release, and
+// must not start to fail by that alone.
+func (a App) withoutFailingNewFindings(m *manifest.Manifest, findings finding.List) finding.List {
+	var switches finding.List
+	for _, h := range hosts.Listed(m) {
+		switches = append(switches, h.FileSwitches(a.site.Root)...)
+	}
+	for i, f := range findings {
+		if f.ID == finding.DeadRule || slices.Contains(switches, f) {
+			findings[i].Severity = finding.Info
+		}
+	}
+	return findings
 }

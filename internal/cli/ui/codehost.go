@@ -50,14 +50,18 @@ type (
 		Results    []sarifResult `json:"results"`
 	}
 	sarifRule struct {
-		ID finding.ID `json:"id"`
+		ID    finding.ID `json:"id"`
+		Short sarifText  `json:"shortDescription"`
+		Full  sarifText  `json:"fullDescription"`
+		Help  sarifText  `json:"help"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
 	}
 	sarifResult struct {
-		Rule    finding.ID `json:"ruleId"`
-		Level   string     `json:"level"`
-		Message struct {
-			Text string `json:"text"`
-		} `json:"message"`
+		Rule      finding.ID `json:"ruleId"`
+		Level     string     `json:"level"`
+		Message   sarifText  `json:"message"`
 		Locations [1]struct {
 			Physical struct {
 				Artifact struct {
@@ -83,8 +87,10 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 	// In a message, brackets would make a link and braces a placeholder.
 	text := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range findings {
-		if !slices.Contains(driver.Rules, sarifRule{f.ID}) {
-			driver.Rules = append(driver.Rules, sarifRule{f.ID})
+		meaning := sarifText{meanings[f.ID]}
+		help := sarifText{meaning.Text + " Each result says how to fix it, and `harness doctor` shows it on your machine."}
+		if rule := (sarifRule{f.ID, meaning, meaning, help}); !slices.Contains(driver.Rules, rule) {
+			driver.Rules = append(driver.Rules, rule)
 		}
 		result, uri := sarifResult{
 			Rule:  f.ID,

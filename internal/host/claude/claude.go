@@ -20,6 +20,7 @@ var dialect = host.Dialect{
 	Product:      "Claude Code",
 	OwnEvents:    events,
 	MatcherCheck: deadMatcher,
+	PartCheck:    deadPart,
 	CommandKey:   "command",
 	TimeoutKey:   "timeout",
 	TimeoutUnit:  time.Second,
@@ -45,5 +46,6 @@ func (wiring) Runtime() host.Runtime {
 		RootVariable:   "CLAUDE_PROJECT_DIR",
 		OtherVariables: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
 		StartsAnywhere: true,
+		RunsPlainShell: true,
 	}
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -58,4 +59,28 @@ func mayBeJavaScript(pattern string) bool {
 	broken, failed := errors.AsType[*syntax.Error](err)
 	onlyInGo := []syntax.ErrorCode{syntax.ErrInvalidPerlOp, syntax.ErrInvalidEscape, syntax.ErrInvalidNamedCapture}
 	return !failed || slices.Contains(onlyInGo, broken.Code)
+}
+
+// deadPart says why a handler's condition, or one choice in a matcher that is otherwise sound, never matches.
+func deadPart(matcher, condition string) (finding.Finding, bool) {
+	dead := func(message, fix string) (finding.Finding, bool) {
+		return finding.DeadMatcher.In("", message, fix), true
+	}
+	if regexp.MustCompile(`^\w+\s*[|,]|\)(\s*(\|+|,|&&)\s*|\s+(or\s+)?)[A-Z]\w*(\(|$)|\*\|\w`).MatchString(condition) {
+		return dead(fmt.Sprintf(`"if" takes one permission rule, so %q matches nothing`, condition),
+			"give each rule a hook of its own")
+	}
+	for _, part := range strings.Split(matcher, "|") {
+		if tool, ok := permissionRuleFor(part); ok {
+			return dead(fmt.Sprintf("%q is a permission rule, but a matcher sees only the tool's name", part),
+				fmt.Sprintf(`give it a hook of its own, with the matcher %s and "if": %q`, tool, part))
+		}
+	}
+	for _, name := range host.NamesIn(matcher) {
+		server, isMCP := strings.CutPrefix(name, "mcp__")
+		if isMCP && !host.IsPattern(matcher) && !strings.Contains(server, "__") {
+			return dead(fmt.Sprintf("%q names a server, and a matcher needs a tool's whole name", name), "write "+name+"__.*")
+		}
+	}
+	return finding.Finding{}, false
 }

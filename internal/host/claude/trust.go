@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
@@ -20,7 +21,58 @@ func managedFolder() string {
 	return "/etc/claude-code"
 }
 
-func managedSettings() string { return filepath.Join(managedFolder(), "managed-settings.json") }
+// managedFiles returns an administrator's settings files. A later one beats an earlier one.
+func managedFiles() []string {
+	parts, _ := filepath.Glob(filepath.Join(managedFolder(), "managed-settings.d", "[^.]*.json")) // the pattern is valid
+	return append([]string{filepath.Join(managedFolder(), "managed-settings.json")}, parts...)
+}
+
+// modeVariables each start the client in a mode without hooks.
+var modeVariables = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}
+
+func isOn(variable host.Setting) bool {
+	if variable.Node == nil {
+		return false
+	}
+	value := strings.ToLower(strings.Trim(variable.Text(), `" `))
+	return slices.Contains([]string{"1", "true", "yes", "on"}, value)
+}
+
+// machineSwitches finds the switches that only an administrator's files, or the person's, can hold.
+func (w wiring) machineSwitches() finding.List {
+	const noneRun = ", so Claude Code runs none of the project's hooks"
+	var findings finding.List
+	managed := managedFiles()
+	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
+		if setting := host.SettingIn("", managed, key); setting.True() {
+			findings = append(findings, setting.Disables(key+" is true"+noneRun, host.AskAdministrator))
+		}
+	}
+	for _, file := range managed {
+		strict := host.SettingIn("", []string{file}, "strictPluginOnlyCustomization")
+		if strict.True() || slices.ContainsFunc(strict.Items(), func(n *jsonedit.Node) bool { return n.Str() == "hooks" }) {
+			findings = append(findings, strict.Disables("strictPluginOnlyCustomization covers hooks"+noneRun, host.AskAdministrator))
+		}
+	}
+	for _, name := range modeVariables {
+		if variable := host.SettingIn("", append([]string{w.Layout().User}, managed...), "env", name); isOn(variable) {
+			findings = append(findings, variable.Disables("env sets "+name+noneRun, "remove that variable"))
+		}
+	}
+	return findings
+}
+
+// FileSwitches finds a variable for a mode without hooks in the project's own files.
+func (w wiring) FileSwitches(root string) finding.List {
+	var findings finding.List
+	for _, name := range modeVariables {
+		if variable := host.SettingIn(root, w.Layout().Files(), "env", name); isOn(variable) {
+			message := "env sets " + name + ", which turns every hook off in a client that inherits it or takes it from here"
+			findings = append(findings, variable.Disables(message, "remove that variable").With(finding.Warning))
+		}
+	}
+	return findings
+}
 
 // Obstacles finds the switches that turn all hooks off.
 func (w wiring) Obstacles(root string) finding.List {
@@ -30,9 +82,8 @@ func (w wiring) Obstacles(root string) finding.List {
 		filepath.Join(git.MainWorktree(root), layout.Local),
 		filepath.Join(root, layout.Project),
 		layout.User,
-		managedSettings(),
 	})
-	var findings finding.List
+	findings := w.machineSwitches()
 	overridden := false
 	for _, path := range paths {
 		content, err := disk.Read(path, host.MaxSettings)
@@ -54,11 +105,6 @@ func (w wiring) Obstacles(root string) finding.List {
 				"disableAllHooks is true, so Claude Code runs no hook and no gate", "remove disableAllHooks"))
 		}
 		overridden = overridden || disable.Kind() == jsonedit.Bool
-		if only := doc.Root.Get("allowManagedHooksOnly"); path == managedSettings() && only.True() {
-			findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(name, only),
-				"allowManagedHooksOnly is true, so Claude Code runs none of the project's hooks",
-				"ask whoever manages this machine"))
-		}
 	}
 	return findings
 }

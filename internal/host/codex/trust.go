@@ -23,8 +23,13 @@ import (
 
 // config is the part of config.toml that decides whether hooks run.
 type config struct {
-	Features struct{ Hooks *bool }
-	Projects map[string]struct {
+	Features struct {
+		Hooks *bool
+		// OlderName does what Hooks does.
+		OlderName *bool `toml:"codex_hooks"`
+	}
+	ManagedOnly bool `toml:"allow_managed_hooks_only"`
+	Projects    map[string]struct {
 		Trust string `toml:"trust_level"`
 	}
 	Hooks struct{ State map[string]approval }
@@ -46,6 +51,29 @@ func readConfig(path string) config {
 
 func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
+// machineSwitches finds what turns hooks off in an administrator's files, or under its older name in the person's.
+func machineSwitches(user config, userConfig string) finding.List {
+	const noneRun = ", so Codex runs none of the project's hooks"
+	var findings finding.List
+	if user.Features.Hooks == nil && isFalse(user.Features.OlderName) {
+		findings = append(findings,
+			finding.HooksDisabled.In(userConfig, "features.codex_hooks is false"+noneRun, "remove that key"))
+	}
+	for _, name := range []string{"requirements.toml", "managed_config.toml", "config.toml"} {
+		path := filepath.Join(systemFolder, name)
+		system := readConfig(path)
+		isOverridden := name == "config.toml" && user.Features.Hooks != nil
+		if isFalse(system.Features.Hooks) && !isOverridden {
+			findings = append(findings, finding.HooksDisabled.In(path, "features.hooks is false"+noneRun, host.AskAdministrator))
+		}
+		if system.ManagedOnly && name == "requirements.toml" {
+			findings = append(findings,
+				finding.HooksDisabled.In(path, "allow_managed_hooks_only is true"+noneRun, host.AskAdministrator))
+		}
+	}
+	return findings
+}
+
 // Obstacles reads the trust that a person has given. harness never gives it for them.
 func (w wiring) Obstacles(root string) finding.List {
 	layout := w.Layout()
@@ -60,6 +88,10 @@ func (w wiring) Obstacles(root string) finding.List {
 		}
 	}
 	user := readConfig(site.Path(userConfig))
+	if switches := machineSwitches(user, userConfig); len(switches) > 0 {
+		// No trust or approval would help.
+		return append(findings, switches...)
+	}
 	top, _ := git.TopLevel(site.Root)
 	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[top].Trust)
 	if trust != "trusted" && site.Has(layout.Project) {

@@ -36,7 +36,7 @@ var dialect = host.Dialect{
 		{Canonical: "PermissionRequest", Own: "permissionRequest"},
 		{Canonical: "Notification", Own: "notification"},
 	},
-	OwnEvents: []string{"errorOccurred"},
+	OwnEvents: []string{"errorOccurred", "userPromptTransformed"},
 	ToolAliases: []host.Alias{
 		{Canonical: "Bash", Own: "bash"},
 		{Canonical: "Read", Own: "view"},
@@ -62,7 +62,8 @@ func handlers() map[string]shape.Fields {
 	return map[string]shape.Fields{
 		"command": {
 			"bash": text, "powershell": text, "command": text, "cwd": text,
-			"env": {Kind: jsonedit.Object}, "timeoutSec": {Kind: jsonedit.Number}, "comment": {},
+			"exec": text,
+			"env":  {Kind: jsonedit.Object}, "timeoutSec": {Kind: jsonedit.Number}, "comment": {},
 		},
 		"prompt": {"prompt": needed},
 		"http":   {"url": needed, "headers": {}, "allowedEnvVars": {}},
@@ -89,11 +90,12 @@ func (wiring) Runtime() host.Runtime {
 		borrows.Events = append(borrows.Events, alias.Canonical)
 	}
 	return host.Runtime{
-		RootVariable:   "COPILOT_PROJECT_DIR",
-		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"},
-		RunsDuplicates: true,
-		MostRetries:    8,
-		Borrows:        borrows,
+		RootVariable:     "COPILOT_PROJECT_DIR",
+		OtherVariables:   []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"},
+		RunsDuplicates:   true,
+		RefusesOnFailure: true,
+		MostRetries:      8,
+		Borrows:          borrows,
 	}
 }
 

@@ -46,3 +46,37 @@ func (w wiring) Obstacles(root string) finding.List {
 	}
 	return findings
 }
+
+// FileSwitches finds the switch in Claude Code's files, which the host reads too, and hook files that it skips.
+func (w wiring) FileSwitches(root string) finding.List {
+	var findings finding.List
+	own, borrowed := w.Layout().Switches, claude.Host().Layout()
+	disable := host.SettingIn(root, []string{borrowed.Project, own[0], borrowed.Local, own[1]}, "disableAllHooks")
+	if disable.True() && !slices.Contains(own, disable.File) {
+		findings = append(findings,
+			disable.Disables("disableAllHooks is true, and Copilot CLI obeys it here too", "remove disableAllHooks"))
+	}
+	for _, scope := range []project.Scope{project.User, project.Shared} {
+		for _, path := range (host.Target{Host: Host(), Site: scope.At(root)}).Loaded() {
+			if name, inProject := disk.Within(root, path); inProject {
+				path = name
+			}
+			findings = append(findings, skippedFile(root, path)...)
+		}
+	}
+	return findings
+}
+
+// skippedFile says why the host runs none of the hooks in a file. One without the gate may be turned off on purpose.
+func skippedFile(root, name string) finding.List {
+	wired := Host().WiredIn(host.PathFrom(root, name))
+	version := host.SettingIn(root, []string{name}, "version")
+	disable := host.SettingIn(root, []string{name}, "disableAllHooks")
+	switch {
+	case len(wired) > 0 && version.Node != nil && version.Num() != 1:
+		return finding.List{version.Disables("version is not 1, so Copilot CLI skips this file", `write "version": 1`)}
+	case disable.True() && slices.ContainsFunc(wired, host.Wired.IsGate):
+		return finding.List{disable.Disables("disableAllHooks is true, so Copilot CLI skips this file", "remove disableAllHooks")}
+	}
+	return nil
+}

@@ -32,19 +32,41 @@ func systemDefaults() string {
 	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), usual)
 }
 
+// settingsFiles returns all that the host merges. A later one beats an earlier one.
+func settingsFiles(layout host.Layout) []string {
+	return []string{systemDefaults(), layout.User, layout.Project, systemSettings()}
+}
+
+// FileSwitches finds the gate's entries in the lists of hooks that are turned off, which the host joins.
+func (w wiring) FileSwitches(root string) finding.List {
+	layout := w.Layout()
+	gateEvents := map[string]string{}
+	for _, file := range []string{layout.User, layout.Project} {
+		for _, wired := range (host.Host{Dialect: &dialect, Wiring: w}).WiredIn(host.PathFrom(root, file)) {
+			if wired.IsGate() {
+				gateEvents[cmp.Or(wired.Node.Get("name").Str(), wired.Command())] = wired.Event
+			}
+		}
+	}
+	var findings finding.List
+	for _, file := range settingsFiles(layout) {
+		for _, item := range host.SettingIn(root, []string{file}, "hooksConfig", "disabled").Items() {
+			if event, isGate := gateEvents[item.Str()]; isGate {
+				findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(file, item),
+					"hooksConfig.disabled lists the gate's "+event+" entry, so Gemini CLI skips it", "take it off that list"))
+			}
+		}
+	}
+	return findings
+}
+
 // Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
 	layout, site := w.Layout(), project.Shared.At(root)
 	var findings finding.List
-	for _, name := range []string{layout.Project, layout.User} {
-		enabled := host.Peek(site.Path(name)).Get("hooksConfig").Get("enabled")
-		if enabled.True() {
-			break
-		}
-		if enabled.Kind() == jsonedit.Bool {
-			findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(name, enabled),
-				"hooksConfig.enabled is false, so Gemini CLI runs no hook and no gate", "remove that key"))
-		}
+	if enabled := host.SettingIn(root, settingsFiles(layout), "hooksConfig", "enabled"); enabled.IsFalse() {
+		findings = append(findings,
+			enabled.Disables("hooksConfig.enabled is false, so Gemini CLI runs no hook and no gate", "remove that key"))
 	}
 	if host.Peek(site.Path(layout.Project)).Get("hooks").Len() > 0 && !trusts(layout, root) {
 		findings = append(findings, finding.FolderUntrusted.In(layout.Project,

@@ -93,6 +93,9 @@ func (d *Document) check(text []byte, start int) error {
 	return &SyntaxError{Line: line, Column: column, Cause: cause}
 }
 
+// ConflictMarker is the cause of a syntax error in a file that git couldn't merge.
+const ConflictMarker = "a merge conflict marker"
+
 // explain names the slip behind a syntax error in the words that people use
 // for it, and returns where it starts.
 func (d *Document) explain(offset int, fallback string) (string, int) {
@@ -101,7 +104,7 @@ func (d *Document) explain(offset int, fallback string) (string, int) {
 	case strings.HasPrefix(d.source, "\xFF\xFE"), strings.HasPrefix(d.source, "\xFE\xFF"):
 		return "the file is UTF-16, and JSON must be UTF-8", 0
 	case strings.HasPrefix(rest, "<<<<<<<"), strings.HasPrefix(rest, "======="), strings.HasPrefix(rest, ">>>>>>>"):
-		return "a merge conflict marker", offset
+		return ConflictMarker, offset
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"), strings.HasPrefix(rest, "#"):
 		return "a comment, which JSON doesn't allow", offset
 	case strings.HasPrefix(fallback, "unexpected end"):

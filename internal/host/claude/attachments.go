@@ -1,0 +1,107 @@
+package claude
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/goccy/go-yaml"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/frontmatter"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest"
+)
+
+const pluginManifest = ".claude-plugin/plugin.json"
+
+// Attachments returns the hooks of the enabled plugins, and those in the front matter of subagents and skills.
+func (w wiring) Attachments(root string) []host.Attachment {
+	var all []host.Attachment
+	for _, dir := range w.pluginFolders(root) {
+		all = append(all, pluginHooks(dir)...)
+	}
+	for _, folder := range slices.Compact([]string{w.Layout().Home(), filepath.Join(root, ".claude")}) {
+		// The pattern is valid, and what can't be read holds no hooks.
+		files, _ := doublestar.Glob(os.DirFS(folder), "{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}")
+		for _, file := range files {
+			all = append(all, frontMatterHooks(filepath.Join(folder, file))...)
+		}
+	}
+	return all
+}
+
+// pluginFolders returns where the enabled plugins are installed, and the project itself if it is a plugin.
+func (w wiring) pluginFolders(root string) []string {
+	layout := w.Layout()
+	folders := map[string]bool{}
+	if disk.Exists(filepath.Join(root, pluginManifest)) {
+		folders[root] = true
+	}
+	settings := append([]string{layout.User}, layout.Files()...)
+	for _, plugin := range host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json")).Get("plugins").Members() {
+		if !host.SettingIn(root, settings, "enabledPlugins", plugin.Key()).True() {
+			continue
+		}
+		for _, installed := range plugin.Items() {
+			dir, project := installed.Get("installPath").Str(), installed.Get("projectPath").Str()
+			if dir != "" && (project == "" || disk.Resolve(project) == root) {
+				folders[dir] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(folders))
+}
+
+func pluginHooks(dir string) []host.Attachment {
+	files := []string{filepath.Join(dir, "hooks/hooks.json")}
+	declared := host.Peek(filepath.Join(dir, pluginManifest)).Get("hooks")
+	for _, named := range append([]*jsonedit.Node{declared}, declared.Items()...) {
+		if file := filepath.Join(dir, named.Str()); named.Str() != "" && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	if declared.Kind() == jsonedit.Object && declared.Get("hooks") == nil {
+		files = append(files, filepath.Join(dir, pluginManifest))
+	}
+	var all []host.Attachment
+	for _, file := range files {
+		if content, err := disk.Read(file, host.MaxSettings); err == nil {
+			variables := map[string]string{"CLAUDE_PLUGIN_ROOT": dir, "CLAUDE_PLUGIN_*": ""}
+			all = append(all, host.Attachment{Path: file, Hooks: content, Variables: variables})
+		}
+	}
+	return all
+}
+
+// frontMatterHooks passes over hooks that YAML can't read, since the host's own reader is more lenient.
+func frontMatterHooks(file string) []host.Attachment {
+	content, _ := disk.Read(file, manifest.MaxSize)
+	text := strings.TrimPrefix(string(content), "\uFEFF")
+	matter := frontmatter.Read(text)
+	keys := matter.Find(host.HooksKey)
+	if !matter.AtTop || !matter.Closed || len(keys) == 0 {
+		return nil
+	}
+	// The value may go on past a blank line or a comment, so all that follows the key is read.
+	rest := text[keys[0].Start:matter.End]
+	// An anchor's aliases can expand without bound.
+	if regexp.MustCompile(`[:-] +&\w`).MatchString(rest) {
+		return nil
+	}
+	hooks, err := yaml.YAMLToJSON([]byte(rest))
+	if err != nil {
+		return nil
+	}
+	return []host.Attachment{{
+		Path:      file,
+		Hooks:     hooks,
+		Line:      strings.Count(text[:keys[0].Start], "\n") + 1,
+		Variables: map[string]string{"CLAUDE_PLUGIN_*": "", "CLAUDE_SKILL_DIR": ""},
+	}}
+}
