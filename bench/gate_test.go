@@ -148,3 +148,27 @@ func BenchmarkAllowedCall(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkManyPaths has a line that names 10,000 files, and lines whose wildcards stand for many.
+func BenchmarkManyPaths(b *testing.B) {
+	p := scratch.New(b)
+	p.Write("harness.yaml", everyKind)
+	p.Sh("git init -q && harness apply; mkdir b; cd b; seq 70000 | xargs touch")
+	for _, c := range []struct {
+		name, line string
+		most       float64
+	}{
+		{"named", "rm " + strings.ReplaceAll(p.Sh("seq -f b/%g 10000"), "\n", " "), 200},
+		{"wildcard", "rm b/* && git reset --hard", 400},
+		{"root", "rm -rf /*/*", 400},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			call := wired(p, c.line)
+			call.line = "{ " + call.line + "; } >.git/answer"
+			compare(b, p, call, floor(p, call), c.most)
+			if answer := p.Read(".git/answer"); strings.Contains(answer, "deny") == (c.name == "named") {
+				b.Errorf("the answer was %q", answer)
+			}
+		})
+	}
+}

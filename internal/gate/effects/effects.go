@@ -40,7 +40,7 @@ type Effects struct {
 	files     []File
 	losses    map[*shell.Command]*gitcmd.Loss
 	locations map[shell.Word]location
-	folders   map[string]folder
+	folders   map[string]*folder
 	doubts    []error
 }
 

@@ -1,15 +1,12 @@
 package effects
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
@@ -133,75 +130,6 @@ func (f File) Resolved() (string, bool) {
 // Names returns what the file is called from the project's root: as it is written, and where its links lead. A file
 // outside the project's work trees has no name. An unknown start is taken for the root.
 func (f File) Names() []string { return f.effects.locate(f.Path).names }
-
-// location is what the file system says of a path.
-type location struct {
-	names []string
-	// resolved is absolute, with every link followed. It is empty for a path with an unknown start.
-	resolved      string
-	exists, isDir bool
-}
-
-// locate asks the file system once for most paths, since a line may name thousands in one folder.
-func (e *Effects) locate(path shell.Word) location {
-	found, known := e.locations[path]
-	if known {
-		return found
-	}
-	text := path.String()
-	dir, base := filepath.Split(text)
-	info, err := os.Lstat(text)
-	isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
-	if isLink {
-		info, err = os.Stat(text)
-	}
-	found = location{exists: err == nil, isDir: err == nil && info.IsDir()}
-	if filepath.IsAbs(text) {
-		inResolvedDir := filepath.Join(e.folderAt(dir).resolved, base)
-		found.resolved = inResolvedDir
-		if isLink {
-			found.resolved = disk.Resolve(text)
-		}
-		found.names = e.namesOf(found.isDir, filepath.Clean(text), inResolvedDir, found.resolved)
-	} else {
-		found.names = []string{filepath.Clean(strings.TrimPrefix(text, "…/"))}
-	}
-	if e.locations == nil {
-		e.locations = map[shell.Word]location{}
-	}
-	e.locations[path] = found
-	return found
-}
-
-// namesOf returns the names that a file's clean spellings have in the project's work trees.
-func (e *Effects) namesOf(isDir bool, spellings ...string) []string {
-	var names []string
-	for _, spelling := range slices.Compact(spellings) {
-		dir := spelling
-		if !isDir || !disk.Exists(spelling+"/.git") {
-			dir = filepath.Dir(spelling)
-		}
-		if name, ok := disk.Within(e.folderAt(dir).root, spelling); ok {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// folder is a folder's path with its links followed, and the project's root in the work tree that holds it.
-type folder struct{ resolved, root string }
-
-func (e *Effects) folderAt(dir string) folder {
-	found, known := e.folders[dir]
-	if !known {
-		found = folder{disk.Resolve(dir), e.setting.Repository.RootFor(filepath.Clean(dir))}
-		if e.folders == nil {
-			e.folders = map[string]folder{}
-		}
-		e.folders[dir] = found
-	}
-	return found
-}
 
 // ByReadTool reports whether the host's read tool shows the file or, on a host without one, a program that stands for
 // it.

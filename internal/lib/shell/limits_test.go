@@ -37,16 +37,19 @@ func FuzzRead(f *testing.F) {
 		"cd a && x=1 git -C .. reset --hard | tee -a $(echo f) || exit 1", "sh -c 'eval \"$1\"' _ ls <<E\n${a:-b} `c`\nE",
 		"f() { \"$@\"; }; for i in a {1..3}; do f sudo -u x env -S 'a b' $i; done", "echo a | xargs -I{} find . -exec rm {} + &",
 		"a=(b c); case ${a[1]} in c) printf '%s\\n' \"${a[@]}\" | while read x; do $x; done;; esac; [[ -f $((1+2)) ]]",
+		"for k v in a b; do :; done; rtk git reset --hard", "if ($a) { gc -Path .\\a > b }; @'\nx\n'@ | Set-Content a",
 	} {
-		f.Add(seed)
+		f.Add(seed, false)
+		f.Add(seed, true)
 	}
 	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Fuzz(func(t *testing.T, text string, powerShell bool) {
 		// A wildcard below the root would list this machine's files.
-		if strings.Contains(text, "/") && strings.ContainsAny(text, "*?[") {
+		if strings.ContainsAny(text, `/\`) && strings.ContainsAny(text, "*?[") {
 			return
 		}
-		line, _ := shell.Read(text, shell.Context{Dir: dir})
+		knowsGit := func(c *shell.Command) bool { return c.Program() == "git" }
+		line, _ := shell.Read(text, shell.Context{Dir: dir, Knows: knowsGit, PowerShell: powerShell})
 		for _, command := range append(line.Commands, line.Proven...) {
 			if len(command.Args) == 0 || !slices.Contains(line.Commands, command) {
 				t.Errorf("%q gives %+v", text, command)
