@@ -74,12 +74,18 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 // claude runs Claude Code in a project until the model has played its script.
 func claude(t *testing.T, p scratch.Project, script []turn, flags ...string) session {
 	t.Helper()
+	return claudeAsked(t, p, "go", script, flags...)
+}
+
+// claudeAsked is claude with a prompt.
+func claudeAsked(t *testing.T, p scratch.Project, prompt string, script []turn, flags ...string) session {
+	t.Helper()
 	if flags == nil {
 		flags = []string{"--allowedTools", "Read,Edit,Write,Bash,Grep,Glob,Agent"}
 	}
 	m := &model{scripts: map[string][]turn{"": script}, calls: map[string]*call{}}
 	out := drive(t, p, m, "claude", func(url string) (args, env []string) {
-		return append(strings.Fields("-p go --output-format stream-json --verbose --permission-mode default"), flags...),
+		return slices.Concat([]string{"-p", prompt}, strings.Fields("--output-format stream-json --verbose --permission-mode default"), flags),
 			[]string{"CLAUDE_CODE_TMPDIR=" + t.TempDir(), "CLAUDE_CONFIG_DIR=" + homeOf(p) + "/.claude", "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
 	})
 	m.mu.Lock()

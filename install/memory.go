@@ -32,10 +32,11 @@ func (p *Plan) remember(store state.Folder) error {
 
 // branchOf names the branch that a site's files belong to. Only a project's shared files change with it.
 func branchOf(site Site) []byte {
-	if _, inRepository := git.TopLevel(site.Root); !inRepository || site.Scope != project.Shared {
+	top, inRepository := git.TopLevel(site.Root)
+	if !inRepository || site.Scope != project.Shared {
 		return []byte("\n")
 	}
-	return []byte(git.Repo{Dir: site.Root}.Branch() + "\n")
+	return []byte(git.BranchAt(top) + "\n")
 }
 
 // lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.

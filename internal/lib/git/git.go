@@ -113,6 +113,18 @@ func (r Repo) Branch() string {
 	return strings.TrimPrefix(r.lookUp("symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 }
 
+// BranchAt is [Repo.Branch] for the top of a work tree. It starts git only where HEAD's file doesn't name the branch.
+func BranchAt(top string) string {
+	const longest = 4096
+	head, _ := disk.Read(filepath.Join(top, ".git", "HEAD"), longest)
+	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	// A repository with a reftable keeps this name there.
+	if !isNamed || branch == ".invalid" {
+		return Repo{Dir: top}.Branch()
+	}
+	return branch
+}
+
 // Config returns a configuration value, or "".
 func (r Repo) Config(key string) string {
 	// Git lists a key in lower case, but for the part between its first dot and its last.
