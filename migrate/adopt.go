@@ -44,7 +44,8 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 		case seen.Target.Dir == "":
 			a.add(m, seen, taken)
 		default:
-			a.leave(seen.Place, stays+", since it is only in a start folder's file", "move it to the root's file, and adopt it again")
+			a.leave(seen.Place, stays+", since it is only in a start folder's file",
+				"move it to the root's file, and adopt it again")
 		}
 	}
 	a.leaveUnseen(site, m)

@@ -58,7 +58,8 @@ func (a *Adoption) leaveIn(site install.Site, path string, h host.Host, accounte
 // handlersIn returns the objects, at any depth, that say what to run.
 func handlersIn(node *jsonedit.Node) []*jsonedit.Node {
 	has := func(key string) bool { return node.Get(key) != nil }
-	if !has(host.HooksKey) && slices.ContainsFunc([]string{"command", "bash", "exec", "powershell", "prompt", "url", "type"}, has) {
+	handlerKeys := []string{"command", "bash", "exec", "powershell", "prompt", "url", "type"}
+	if !has(host.HooksKey) && slices.ContainsFunc(handlerKeys, has) {
 		return []*jsonedit.Node{node}
 	}
 	var all []*jsonedit.Node

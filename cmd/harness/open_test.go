@@ -20,11 +20,11 @@ const shipping = `version: 1
 workflows: [{name: ship, steps: [{name: test, run: make test}, {name: push, run: git push}]}]
 `
 
-// prove sends the events of a line that succeeds, to which the gate must say nothing.
-func prove(t *testing.T, p scratch.Project, text string) {
+// proveTest sends the events of a test run that succeeds, to which the gate must say nothing.
+func proveTest(t *testing.T, p scratch.Project) {
 	t.Helper()
-	expect(t, hook(p, "PreToolUse", line(text)), "")
-	expect(t, hook(p, "PostToolUse", line(text)), "")
+	expect(t, hook(p, "PreToolUse", line("make test")), "")
+	expect(t, hook(p, "PostToolUse", line("make test")), "")
 }
 
 func push(p scratch.Project) string { return hook(p, "PreToolUse", line("git push")) }
@@ -53,7 +53,7 @@ func TestAHugeFileIsNeverRead(t *testing.T) {
 	p := committedWith(t, shipping)
 	p.Sh("truncate -s 500G huge")
 	expect(t, push(p), "rule=ship/push")
-	prove(t, p, "make test")
+	proveTest(t, p)
 	expect(t, p.Sh("harness status"), "done")
 	p.Sh("touch -r huge when.tmp; printf x | dd of=huge conv=notrunc 2>&1; touch -r when.tmp huge; rm when.tmp")
 	expect(t, p.Sh("harness status"), "huge changed")
@@ -62,7 +62,7 @@ func TestAHugeFileIsNeverRead(t *testing.T) {
 func TestProofOutlastsTheCommitOfALargeFile(t *testing.T) {
 	p := committedWith(t, shipping)
 	p.Sh("truncate -s 129M large")
-	prove(t, p, "make test")
+	proveTest(t, p)
 	p.Sh("git -c core.compression=0 add large; git commit -qm large")
 	expect(t, push(p), "")
 	p.Sh("truncate -s 1 large; git commit -qam small")
@@ -73,7 +73,7 @@ func TestAFileIsReadOnlyWhenItHasChanged(t *testing.T) {
 	p := committedWith(t, shipping)
 	p.Sh(`echo '*.bin filter=count' >.git/info/attributes; git config filter.count.clean 'echo %f >>.git/reads; cat'
 		echo 1 | tee a.bin b.bin; sleep 0.1`)
-	prove(t, p, "make test")
+	proveTest(t, p)
 	push(p)
 	p.Sh("echo 2 >b.bin; sleep 0.1")
 	expect(t, push(p), "b.bin changed")
@@ -88,7 +88,7 @@ func TestManyUntrackedFiles(t *testing.T) {
 	// There are more than one look reads, and their names alone are more than a state file may hold.
 	p.Sh(`d=$(printf %0200d 0); d=$d/$d/$d/$d; mkdir -p $d; cd $d; seq -f %0100g 19000 | xargs touch`)
 	expect(t, hook(p, "UserPromptSubmit", `"prompt": "go"`), "")
-	prove(t, p, "make test")
+	proveTest(t, p)
 	expect(t, p.Sh("harness status"), "done")
 	expect(t, hook(p, "Stop", `"stop_hook_active": false`), "")
 	p.Write("new", "")
@@ -136,7 +136,7 @@ gates:
 
 func TestHeldLocks(t *testing.T) {
 	p := committedWith(t, shipping+"gates: [{name: crew, kind: subagents, max_total: 1}]")
-	prove(t, p, "make test")
+	proveTest(t, p)
 	expect(t, hook(p, "PreToolUse", launch(1)), "")
 	locks := append(stateFiles(t, p, "proof/*/*.lock"), stateFiles(t, p, "projects/*/sessions/one/*.lock")...)
 	for _, path := range locks {
@@ -159,7 +159,7 @@ func TestStateThatCannotBeReadFollowsOnError(t *testing.T) {
   - {name: crew, kind: subagents, max_total: 9, on_error: block}
   - {name: lint, kind: check, run: "true"}`)
 	hook(p, "UserPromptSubmit", `"prompt": "go"`)
-	prove(t, p, "make test")
+	proveTest(t, p)
 	hook(p, "PreToolUse", launch(1))
 	const session = "projects/*/sessions/one/"
 	for _, pattern := range []string{session + "subagents-*[^k]", session + "turn-*/base-*", "proof/*/*.json"} {
@@ -171,7 +171,7 @@ func TestStateThatCannotBeReadFollowsOnError(t *testing.T) {
 	refusal := push(p)
 	expect(t, refusal, "rule=ship/push")
 	expect(t, refusal, "is damaged")
-	prove(t, p, "make test")
+	proveTest(t, p)
 	expect(t, push(p), "")
 }
 

@@ -34,7 +34,8 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 		dead.Place = manifest.Locate(m, &hook.Matcher)
 		findings = append(findings, dead)
 	} else if dead, ok := d.deadPart(entry); ok {
-		findings = append(findings, finding.DeadRule.At(manifest.Locate(m, &hook.Name), dead.Message, dead.Fix).With(finding.Warning))
+		findings = append(findings,
+			finding.DeadRule.At(manifest.Locate(m, &hook.Name), dead.Message, dead.Fix).With(finding.Warning))
 	}
 	if timeout := time.Duration(hook.Timeout); looksLikeMilliseconds(timeout.Seconds()) {
 		findings = append(findings, finding.TimeoutUnit.At(manifest.Locate(m, &hook.Timeout),

@@ -27,7 +27,7 @@ func isInstalled(program string) bool {
 
 // programs finds a program that the hook always starts, and that this machine lacks.
 func (h wiredHook) programs() finding.List {
-	if h.Guarded || h.Adapts || h.Err != nil || h.isSet("PATH") {
+	if h.Guarded || h.Adapts || h.isSet("PATH") {
 		return nil
 	}
 	for _, words := range h.Always {
@@ -67,7 +67,8 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 // bashSyntax finds what only bash reads, in a command that the host gives to sh.
 func (h wiredHook) bashSyntax() finding.List {
 	// A person's own hook has to work only on their machine.
-	worksHere := h.scope != project.Shared && !slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
+	isPlain := slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
+	worksHere := h.scope != project.Shared && !isPlain
 	if h.Bashism == "" || !h.host.Runtime().RunsPlainShell || worksHere {
 		return nil
 	}

@@ -35,7 +35,8 @@ const (
 	// refusalPattern matches the ways in which a hook refuses: with status 2, with one that it works out, or in JSON.
 	refusalPattern = `(?i)\bexit[ (]*2\b|exitCode\s*=\s*2\b|permissionDecision|["']?decision\\?["']?\s*[:=]|"permission"`
 	// guardWords are those with which a hook says that it means to refuse.
-	guardWords = `(?i)block|den(y|ied)|not allowed|forbid|refus|prohibit|reject|protected|dangerous|do not|don't|never|cannot`
+	guardWords = `(?i)block|den(y|ied)|not allowed|forbid|refus|prohibit|reject|protected|dangerous|` +
+		`do not|don't|never|cannot`
 )
 
 // guard finds a hook before a tool that means to refuse the call, and can't.
@@ -80,7 +81,8 @@ func (h wiredHook) scriptVariables() finding.List {
 		readsInput := regexp.MustCompile(`stdin|\$\(cat\b|\bjq\b|\bread\b|readFileSync\(0`).MatchString(script.text)
 		for _, use := range regexp.MustCompile(inputVariable).FindAllStringSubmatch(script.text, -1) {
 			name := use[1]
-			isOwn := regexp.MustCompile(`\b` + name + `\s*=|\b(read|for|local)\b.*\b` + name).MatchString(script.text + "\n" + h.Command())
+			assignment := regexp.MustCompile(`\b` + name + `\s*=|\b(read|for|local)\b.*\b` + name)
+			isOwn := assignment.MatchString(script.text + "\n" + h.Command())
 			// A script that also reads its input may keep the variable for another host.
 			mayBeUnset := readsInput && (use[2] == ":" || use[0][0] != '$')
 			if fromHost().MatchString(name) && !isOwn && !mayBeUnset && !h.isSet(name) && os.Getenv(name) == "" {

@@ -62,11 +62,12 @@ func (f File) filesBelow(place location) iter.Seq2[string, string] {
 		// The folder may be above the project, or lie in it.
 		toRoot, isAbove := disk.Within(place.resolved, f.effects.setting.Repository.Root)
 		folders := place.names
-		if len(folders) > 0 {
+		switch {
+		case len(folders) > 0:
 			toRoot = "."
-		} else if isAbove {
+		case isAbove:
 			folders = []string{"."}
-		} else {
+		default:
 			return
 		}
 		for below, err := range f.Tree.Files(f.effects.git(), string(f.Path), toRoot) {
@@ -88,7 +89,8 @@ func (f File) filesBelow(place location) iter.Seq2[string, string] {
 // stays in the set; or it is deleted, and the file came with a dependency or a build.
 func (f File) spares(set FileSet, name, below string) bool {
 	const anywhere = "\x00/"
-	if !f.Writes() || len(set.Paths) == 0 || !set.has(anywhere+filepath.Base(below), false) || set.has(anywhere+"\x00", false) {
+	goesByName := set.has(anywhere+filepath.Base(below), false) && !set.has(anywhere+"\x00", false)
+	if !f.Writes() || len(set.Paths) == 0 || !goesByName {
 		return false
 	}
 	switch {
@@ -104,8 +106,9 @@ func (f File) spares(set FileSet, name, below string) bool {
 	return false
 }
 
-// isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is named
-// as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is ignored.
+// isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is
+// named as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is
+// ignored.
 func (f File) isGenerated(name, below string) bool {
 	const generated = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components node_modules " +
 		"site-packages venv "
@@ -117,7 +120,7 @@ func (f File) isGenerated(name, below string) bool {
 	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), isGeneratedFolder) {
 		return true
 	}
-	isBuild := strings.Contains(" build dist out target vendor ", " "+filepath.Base(string(f.Path))+" ")
+	isBuild := slices.Contains([]string{"build", "dist", "out", "target", "vendor"}, filepath.Base(string(f.Path)))
 	return (isBuild || strings.Contains(below, "/")) && f.effects.isIgnored(f.Path)
 }
 

@@ -13,7 +13,8 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-const noRepository = "workflows and gates at the end of a turn aren't enforced, since the project is not in a git repository"
+const noRepository = "workflows and gates at the end of a turn aren't enforced, " +
+	"since the project is not in a git repository"
 
 // Notice words, for the user, something that isn't enforced as written.
 func Notice(fault string) string { return "harness: " + fault + ". Run `harness doctor`." }
@@ -42,8 +43,8 @@ func tellFaults(f *Facts, rulings []Ruling) []string {
 	return append(notices, tellFailures(f, rulings)...)
 }
 
-// tellFailures is tellFaults for the gates that failed on this event. A cause that was told as a session or a turn began
-// is told once more when it first keeps a gate from judging.
+// tellFailures is tellFaults for the gates that failed on this event. A cause that was told as a session or a turn
+// began is told once more when it first keeps a gate from judging.
 func tellFailures(f *Facts, rulings []Ruling) []string {
 	var causes []string
 	gates := map[string][]manifest.Name{}
@@ -72,7 +73,8 @@ func tellFailures(f *Facts, rulings []Ruling) []string {
 // isToldOtherwise reports whether a gate's failure is among the policy's faults, or is the reason for its refusal.
 func isToldOtherwise(r Ruling) bool {
 	_, isUnreadable := r.Gate.Rule.(Unreadable)
-	return isUnreadable || errors.Is(r.Fault, content.ErrNoRepository) || strings.Contains(r.Decision.What(), causeOf(r.Fault))
+	isInRefusal := strings.Contains(r.Decision.What(), causeOf(r.Fault))
+	return isUnreadable || isInRefusal || errors.Is(r.Fault, content.ErrNoRepository)
 }
 
 func failedWork(kind event.Kind) string {

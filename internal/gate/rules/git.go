@@ -56,7 +56,8 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 		}
 	case mustInspect && effect == gitcmd.Writes:
 		return &engine.Objection{
-			What:    name + " changes the repository, and only inspection is " + byMode(r.Mode, "allowed", "expected") + " here.",
+			What: name + " changes the repository, and only inspection is " +
+				byMode(r.Mode, "allowed", "expected") + " here.",
 			Instead: inspectInstead,
 		}
 	case loss != nil && !slices.ContainsFunc(exceptions, loss.ExcusedBy):

@@ -47,7 +47,8 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 		own.manifests = append(own.manifests, filepath.Base(string(base.Path)))
 	}
 	root := f.Repository.Root
-	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes(), local.Snapshot(), local.Launcher())
+	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes())
+	own.inForce.addNames(root, local.Snapshot(), local.Launcher())
 	own.inForce.addPaths(state.GateBinary(), state.HarnessBinary(), state.Dir())
 	user := project.User.At(root)
 	own.inForce.addPaths(user.Path(user.Folder()))

@@ -43,9 +43,10 @@ func (r readAfterRule) objectionTo(f *engine.Facts, file effects.File, name stri
 	command := phrase.Quoted(string(r.After) + " " + string(shell.Quote([]string{name})))
 	if !file.ByReadTool() {
 		return &engine.Objection{
-			What:    fmt.Sprintf("%s would read %s, which text tools may not do.", file.Actor(), phrase.Quoted(name)),
-			Instead: file.NarrowingAdvice(effects.FileSet{Paths: r.Paths, Except: r.Except}, name) + "Run " + command + " to see it; after that, you may read it too.",
-			About:   file.By,
+			What: fmt.Sprintf("%s would read %s, which text tools may not do.", file.Actor(), phrase.Quoted(name)),
+			Instead: file.NarrowingAdvice(effects.FileSet{Paths: r.Paths, Except: r.Except}, name) +
+				"Run " + command + " to see it; after that, you may read it too.",
+			About: file.By,
 		}, nil
 	}
 	// Where nothing can be remembered, the refusal could never be lifted. An event that only lacks a session id is

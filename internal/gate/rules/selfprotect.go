@@ -51,7 +51,8 @@ func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		}
 		if name, ok := own().scripts.reachedBy(file); ok && question == nil {
 			question = &engine.Objection{
-				What:   fmt.Sprintf("%s would change %s, which runs as a hook.", file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
+				What: fmt.Sprintf("%s would change %s, which runs as a hook.",
+					file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
 				AtMost: event.Ask,
 				About:  file.By,
 			}

@@ -44,7 +44,8 @@ func (w wiring) pluginFolders(root string) []string {
 		folders[root] = true
 	}
 	settings := append([]string{layout.User}, layout.Files()...)
-	for _, plugin := range host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json")).Get("plugins").Members() {
+	register := host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json"))
+	for _, plugin := range register.Get("plugins").Members() {
 		if !host.SettingIn(root, settings, "enabledPlugins", plugin.Key()).True() {
 			continue
 		}

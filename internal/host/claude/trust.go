@@ -51,7 +51,8 @@ func (w wiring) machineSwitches() finding.List {
 	for _, file := range managed {
 		strict := host.SettingIn("", []string{file}, "strictPluginOnlyCustomization")
 		if strict.True() || slices.ContainsFunc(strict.Items(), func(n *jsonedit.Node) bool { return n.Str() == "hooks" }) {
-			findings = append(findings, strict.Disables("strictPluginOnlyCustomization covers hooks"+noneRun, host.AskAdministrator))
+			findings = append(findings,
+				strict.Disables("strictPluginOnlyCustomization covers hooks"+noneRun, host.AskAdministrator))
 		}
 	}
 	for _, name := range modeVariables {

@@ -67,7 +67,8 @@ func callOf(tool string, input gjson.Result) event.Call {
 	case strings.HasSuffix(tool, "interrupt_agent"):
 		return event.Call{Tool: "TaskStop", Action: event.Halt}
 	}
-	return event.Call{Tool: dialect.CanonicalTool(tool), Action: unjudged.ActionOf(strings.TrimPrefix(tool, "collaboration"))}
+	action := unjudged.ActionOf(strings.TrimPrefix(tool, "collaboration"))
+	return event.Call{Tool: dialect.CanonicalTool(tool), Action: action}
 }
 
 var unjudged = event.Unjudged{

@@ -76,7 +76,8 @@ func skippedFile(root, name string) finding.List {
 	case len(wired) > 0 && version.Node != nil && version.Num() != 1:
 		return finding.List{version.Disables("version is not 1, so Copilot CLI skips this file", `write "version": 1`)}
 	case disable.True() && slices.ContainsFunc(wired, host.Wired.IsGate):
-		return finding.List{disable.Disables("disableAllHooks is true, so Copilot CLI skips this file", "remove disableAllHooks")}
+		const message = "disableAllHooks is true, so Copilot CLI skips this file"
+		return finding.List{disable.Disables(message, "remove disableAllHooks")}
 	}
 	return nil
 }

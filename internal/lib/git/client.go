@@ -57,7 +57,8 @@ func (r Repo) noteFailure(err error) {
 		return
 	}
 	if exit, ok := errors.AsType[*ExitError](err); ok {
-		isElsewhere := slices.ContainsFunc(r.Env, func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") })
+		namesGitDir := func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") }
+		isElsewhere := slices.ContainsFunc(r.Env, namesGitDir)
 		_, inRepository := TopLevel(r.Dir)
 		if exit.Status != fatalStatus || isElsewhere || !inRepository {
 			return

@@ -79,7 +79,9 @@ func (r Repo) Absorbed(commit, target string) bool {
 		return true
 	}
 	// The target has gone on to change those files, so look for the patches in its history.
-	log := []string{"log", "--max-count=500", "--format=commit %H", "--no-show-signature", "--full-diff", base + ".." + target}
+	log := []string{
+		"log", "--max-count=500", "--format=commit %H", "--no-show-signature", "--full-diff", base + ".." + target,
+	}
 	landed := r.patchIDs(append(log, literal(changed[:1])...))
 	if whole := r.patchIDs([]string{"diff", base, commit}); len(whole) == 1 && slices.Contains(landed, whole[0]) {
 		return true

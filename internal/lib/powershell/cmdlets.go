@@ -70,12 +70,13 @@ func spellAsOne(words []word) string {
 	return joined.String()
 }
 
-// parameters are the names that bind knows, each with the one that it is another name for. A name that ends in = takes a
-// value. Where an abbreviation fits several, the first is meant.
-const parameters = "path= literalpath=path lp=path pspath=path filepath=path pattern= destination= recurse force filter= " +
-	"value= newname= name= itemtype= type=itemtype include= exclude= encoding= erroraction= ea=erroraction totalcount= " +
-	"head=totalcount first=totalcount tail= last=tail depth= delimiter= context= whatif wi=whatif argumentlist= " +
-	"args=argumentlist workingdirectory= uri= outfile= infile= method= command= inputobject=value width= quiet list"
+// parameters are the names that bind knows, each with the one that it is another name for. A name that ends in = takes
+// a value. Where an abbreviation fits several, the first is meant.
+const parameters = "path= literalpath=path lp=path pspath=path filepath=path pattern= destination= recurse force " +
+	"filter= value= newname= name= itemtype= type=itemtype include= exclude= encoding= erroraction= ea=erroraction " +
+	"totalcount= head=totalcount first=totalcount tail= last=tail depth= delimiter= context= whatif wi=whatif " +
+	"argumentlist= args=argumentlist workingdirectory= uri= outfile= infile= method= command= inputobject=value " +
+	"width= quiet list"
 
 // arguments are the words of an invocation, by parameter.
 type arguments struct {

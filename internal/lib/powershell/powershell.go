@@ -78,7 +78,8 @@ func (t *translator) command(words []word, isPiped bool) (string, bool) {
 }
 
 func isKeyword(text string) bool {
-	return strings.Contains(" catch do else elseif finally for foreach function if switch try while ", " "+strings.ToLower(text)+" ")
+	const keywords = " catch do else elseif finally for foreach function if switch try while "
+	return strings.Contains(keywords, " "+strings.ToLower(text)+" ")
 }
 
 func (t *translator) assignment(target word, value []word) (string, bool) {

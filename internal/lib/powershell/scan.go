@@ -40,7 +40,8 @@ func spell(words []word) string {
 	for i, w := range words {
 		spelled[i] = w.shell
 		// PowerShell expands these for a program, as a shell does.
-		if w.bare && (strings.ContainsAny(w.text, "*?") || strings.HasPrefix(w.text, "~/") || strings.HasPrefix(w.text, `.\`)) {
+		startsLikePath := strings.HasPrefix(w.text, "~/") || strings.HasPrefix(w.text, `.\`)
+		if w.bare && (strings.ContainsAny(w.text, "*?") || startsLikePath) {
 			spelled[i] = w.asPath()
 		}
 	}

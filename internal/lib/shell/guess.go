@@ -7,11 +7,11 @@ import (
 
 // runNothing are common programs that run no command which their arguments spell, or that run it on another machine or
 // in a container. A word such as rm after one of them is its own subcommand.
-const runNothing = " adb ansible apk apt apt-cache apt-get aws az bazel brew choco claude cmake code codex command conda-env " +
-	"corepack curl defaults dnf docker docker-compose dotnet dpkg eslint fly flyctl gcloud gem gh glab gradle gradlew " +
-	"gsutil hash helm help heroku hg info jest jq just kill killall kubectl launchctl lxc make man mvn mypy ninja oc open " +
-	"pacman pgrep pip pip3 pkill podman prettier ps pytest rake rclone ruff rustup scp ssh svn systemctl task terraform " +
-	"tldr tofu tsc vagrant vitest whatis whence where whereis winget yum "
+const runNothing = " adb ansible apk apt apt-cache apt-get aws az bazel brew choco claude cmake code codex command " +
+	"conda-env corepack curl defaults dnf docker docker-compose dotnet dpkg eslint fly flyctl gcloud gem gh glab " +
+	"gradle gradlew gsutil hash helm help heroku hg info jest jq just kill killall kubectl launchctl lxc make man " +
+	"mvn mypy ninja oc open pacman pgrep pip pip3 pkill podman prettier ps pytest rake rclone ruff rustup scp ssh " +
+	"svn systemctl task terraform tldr tofu tsc vagrant vitest whatis whence where whereis winget yum "
 
 // packageManagers run a program that a package has installed, unless its name is among their ownVerbs.
 const (

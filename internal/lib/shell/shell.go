@@ -103,8 +103,9 @@ func (c *Command) Program() Word { return Word(path.Base(string(c.Args[0]))) }
 
 // Tool returns the program's usual name: without .exe, and without the g that GNU's tools have on macOS.
 func (c *Command) Tool() Word {
-	const prefixed = " base64 cat chgrp chmod chown cp cut dd diff echo env find grep head install ln ls mkdir mv nice nohup " +
-		"patch printf rm rmdir sed shred sort stdbuf tac tail tar tee time timeout touch truncate uniq unlink xargs "
+	const prefixed = " base64 cat chgrp chmod chown cp cut dd diff echo env find grep head install ln ls mkdir mv nice " +
+		"nohup patch printf rm rmdir sed shred sort stdbuf tac tail tar tee time timeout touch truncate uniq unlink " +
+		"xargs "
 	name := strings.TrimSuffix(string(c.Program()), ".exe")
 	if plain, ok := strings.CutPrefix(name, "g"); ok && listed(prefixed, Word(plain)) {
 		return Word(plain)

@@ -19,7 +19,8 @@ const (
 )
 
 // Tidy notes, in a home folder, that a session starts in a project. It then removes what no session needs any more: old
-// sessions, old lists of files, and the state of projects and work trees that were deleted. What can't be removed stays.
+// sessions, old lists of files, and the state of projects and work trees that were deleted. What can't be removed
+// stays.
 func (f Folder) Tidy(root string, now time.Time) {
 	if own := f.Project(root); own.Save(rootFile, []byte(root)) == nil {
 		_ = os.Chtimes(own.Path(rootFile), time.Time{}, now)

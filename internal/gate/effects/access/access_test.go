@@ -53,7 +53,10 @@ func reached(a access.Access) []string {
 		return []string{path}
 	}
 	var files []string
-	for file := range a.Tree.Files(nil, path, ".") {
+	for file, err := range a.Tree.Files(nil, path, ".") {
+		if err != nil {
+			return []string{err.Error()}
+		}
 		files = append(files, path+"/"+file)
 	}
 	if info, err := os.Stat(path); len(files) == 0 && (err != nil || !info.IsDir()) {

@@ -49,11 +49,13 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
 			fallthrough
 		case "-name", "-iname":
-			if (i > 0 && (args[i-1] == "!" || args[i-1] == "-not")) || isPrunedAway(args[i+2:]) {
+			isNegated := i > 0 && (args[i-1] == "!" || args[i-1] == "-not")
+			switch {
+			case isNegated || isPrunedAway(args[i+2:]):
 				tree.Exclude = append(tree.Exclude, value)
-			} else if strings.HasPrefix(string(args[i]), "-i") {
+			case strings.HasPrefix(string(args[i]), "-i"):
 				tree.Include = append(tree.Include, value, strings.ToLower(value))
-			} else {
+			default:
 				tree.Include = append(tree.Include, value)
 			}
 		}
@@ -61,14 +63,15 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	return orHere(shell.Grammar("").Parse(args[:tests]).Operands), tree
 }
 
-// isPrunedAway reports whether the words after a test of find's keep it out of what the test matches, and act only on the
-// rest. Where an action follows -prune with no "or" between, it acts on the matches themselves.
+// isPrunedAway reports whether the words after a test of find's keep it out of what the test matches, and act only on
+// the rest. Where an action follows -prune with no "or" between, it acts on the matches themselves.
 func isPrunedAway(rest []shell.Word) bool {
 	prune := slices.Index(rest, "-prune")
 	if prune < 0 || slices.ContainsFunc(rest[:prune], isAction) {
 		return false
 	}
-	after := slices.DeleteFunc(slices.Clone(rest[prune+1:]), func(arg shell.Word) bool { return arg == ")" || arg == "-false" })
+	isFiller := func(arg shell.Word) bool { return arg == ")" || arg == "-false" }
+	after := slices.DeleteFunc(slices.Clone(rest[prune+1:]), isFiller)
 	return len(after) > 0 && (after[0] == "-o" || after[0] == "-or")
 }
 

@@ -134,7 +134,8 @@ func (u *use) tool(t tool, args []shell.Word) {
 // standsForMode reports whether an argument of chmod gives the mode, though it looks like an option, as -x does.
 func standsForMode(arg shell.Word) bool {
 	letters, isOption := strings.CutPrefix(string(arg), "-")
-	return isOption && ((letters != "" && strings.IndexByte("rwxXst", letters[0]) >= 0) || strings.HasPrefix(letters, "-reference"))
+	isMode := letters != "" && strings.IndexByte("rwxXst", letters[0]) >= 0
+	return isOption && (isMode || strings.HasPrefix(letters, "-reference"))
 }
 
 // query reads jq and yq, whose filter may follow a verb and options with two values.
@@ -307,9 +308,9 @@ func (u *use) git(call *gitcmd.Call) {
 
 // Knows reports whether all that a program writes is among a line's accesses.
 func Knows(program shell.Word) bool {
-	const others = ": [ alias basename cd chmod cmp cp date dirname du echo env exit export false file find grep egrep fgrep " +
-		"id ls mv popd printenv printf pushd pwd read readlink realpath rg set sleep stat test tr tree true type uname uniq " +
-		"unset wait wc which whoami"
+	const others = ": [ alias basename cd chmod cmp cp date dirname du echo env exit export false file find grep egrep " +
+		"fgrep id ls mv popd printenv printf pushd pwd read readlink realpath rg set sleep stat test tr tree true type " +
+		"uname uniq unset wait wc which whoami"
 	isPartlyKnown := program == "source" || program == "." || program == "patch"
 	return isAmong(others, program) || (!isPartlyKnown && toolNamed(program) != nil)
 }

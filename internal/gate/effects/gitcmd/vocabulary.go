@@ -8,18 +8,20 @@ import (
 
 // inspecting are the subcommands that never change a repository. Some write an
 // output file, as a redirect would.
-const inspecting = " annotate archive blame bugreport cat-file check-attr check-ignore check-mailmap check-ref-format " +
-	"cherry column count-objects describe diff diff-files diff-index diff-pairs diff-tree difftool fast-export " +
-	"fmt-merge-msg for-each-ref format-patch format-rev get-tar-commit-id grep help last-modified log ls-files ls-remote ls-tree " +
-	"merge-base merge-tree name-rev patch-id range-diff repo request-pull rev-list rev-parse shortlog show show-branch " +
-	"show-index show-ref status stripspace url-parse var verify-commit verify-pack verify-tag version whatchanged "
+const inspecting = " annotate archive blame bugreport cat-file check-attr check-ignore check-mailmap " +
+	"check-ref-format cherry column count-objects describe diff diff-files diff-index diff-pairs diff-tree difftool " +
+	"fast-export fmt-merge-msg for-each-ref format-patch format-rev get-tar-commit-id grep help last-modified log " +
+	"ls-files ls-remote ls-tree merge-base merge-tree name-rev patch-id range-diff repo request-pull rev-list " +
+	"rev-parse shortlog show show-branch show-index show-ref status stripspace url-parse var verify-commit " +
+	"verify-pack verify-tag version whatchanged "
 
 // changing are git's other subcommands. Some have modes that only inspect.
-const changing = " add am apply backfill bisect branch bundle checkout checkout-index cherry-pick clean clone commit commit-graph " +
-	"commit-tree config fast-import fetch filter-branch filter-repo fsck gc hash-object history index-pack init interpret-trailers " +
-	"maintenance merge merge-file mergetool mktag mktree mv notes pack-objects pack-refs prune pull push read-tree rebase " +
-	"reflog refs remote repack replace replay rerere reset restore revert rm send-pack sparse-checkout stage stash submodule " +
-	"switch symbolic-ref tag unpack-objects update-index update-ref worktree write-tree "
+const changing = " add am apply backfill bisect branch bundle checkout checkout-index cherry-pick clean clone commit " +
+	"commit-graph commit-tree config fast-import fetch filter-branch filter-repo fsck gc hash-object history " +
+	"index-pack init interpret-trailers maintenance merge merge-file mergetool mktag mktree mv notes pack-objects " +
+	"pack-refs prune pull push read-tree rebase reflog refs remote repack replace replay rerere reset restore revert " +
+	"rm send-pack sparse-checkout stage stash submodule switch symbolic-ref tag unpack-objects update-index " +
+	"update-ref worktree write-tree "
 
 func listed(list string, word shell.Word) bool {
 	return word != "" && !strings.Contains(string(word), " ") && strings.Contains(list, " "+string(word)+" ")
