@@ -33,7 +33,7 @@ func TestAProgramForTheReleaseStillRuns(t *testing.T) {
 			t.Fatalf("the program doesn't build against %s: %v", module, err)
 		}
 		p := current(t, scratch.New(t))
-		p.Write(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "chime"}]}]}}`)
+		p.Write(".claude/settings.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "date"}]}]}}`)
 		outputs = append(outputs, p.Sh("git init -q; '"+outside.Path("program")+"'"))
 	}
 	if outputs[0] != outputs[1] || !strings.HasSuffix(outputs[0], "done\n") {

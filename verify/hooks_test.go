@@ -70,6 +70,7 @@ func TestDoctorReadsCommands(t *testing.T) {
 		`fmt ${tool_input.file_path}`:                   "unknown-variable",
 		`jq -r .tool_input | npx -y checker`:            "slow-launcher",
 		`[[ -f x ]] && echo x`:                          "bash-syntax",
+		`sh -c '[ a == b ]'`:                            "bash-syntax",
 		`grep x <<<"$HOME"`:                             "bash-syntax",
 		`echo x &>/dev/null`:                            "bash-syntax",
 		`bash -c '[[ -f x ]] && grep x <<<y'`:           "",

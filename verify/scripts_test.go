@@ -26,6 +26,8 @@ func TestDoctorReadsScripts(t *testing.T) {
 		{"#!/bin/sh\nexit 2", `, "async": true`, "cannot-refuse"},
 		{"#!/bin/sh\ndate >>log", `, "async": true`, ""},
 		{"#!/usr/bin/env no-such-shell\n", "", "missing-program"},
+		{"#!/bin/sh\n[[ -f x ]]", "", "bash-syntax"},
+		{"#!/usr/bin/env bash\n[[ -f x ]]", "", ""},
 		{"#!/no/such/shell\n", "", "missing-program"},
 		{"#!/usr/bin/env -S sh -e\n", "", ""},
 		{"#!/bin/sh\nfmt \"$CLAUDE_FILE_PATH\"", "", "unknown-variable"},

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,24 +17,32 @@ func TestAnUnknownWrapperHidesNothing(t *testing.T) {
 	judged(t, p, "keep-work", []string{
 		"rtk git reset --hard", "rtk proxy git checkout -- README", "nix develop -c git reset --hard",
 		"devbox run -- git clean -fdx", "chronic sh -c 'git reset --hard'", "repeat 1 git reset --hard",
+		`sg docker -c "make && git reset --hard"`, `devbox run "git reset --hard"`, `box --run="git reset --hard"`,
+		"tmux new -d 'git reset --hard'", "=git reset --hard",
 		"git.exe reset --hard", "pwsh -c 'git reset --hard'", `powershell.exe -NoProfile -Command "git reset --hard"`,
 	}, []string{
 		"rtk git status", "echo git reset --hard", "man git reset", "grep -rn 'git reset --hard' api",
-		"gh pr comment --body 'git reset --hard'", "which git", "brew install git",
+		"gh pr comment --body 'git reset --hard'", "which git", "ugrep -c 'git reset --hard' api",
+		`python3 -c "a = 1; rm = 'git reset --hard'"`, `tracker new --title "git reset --hard"`, "s3 cp s3://a/k.pem s3://b/k.pem",
+		"brew install git",
 	})
 	judged(t, p, "secrets", []string{"rtk cat .env", "gcat .env", "echo x >! .env"}, []string{"rtk cat README"})
 	send(p, "PreToolUse", shellCall("rtk make test"))
 	says(t, send(p, "PostToolUse", shellCall("rtk make test")).Raw, "didn't count")
-	says(t, refusal(p, p.Root, "rtk git push origin topic"), "rule=ship/push")
+	judged(t, p, "ship/push", []string{
+		"rtk git push", "rtk git push origin topic", "nix develop -c git push", "rtk make test && rtk git push",
+	}, nil)
+	says(t, ruleOf(request(p, "mcp__sh__run_command", object{"command": "git push"}, nil)), "ship/push")
 }
 
 func TestAPackageRunnerIsAWrapper(t *testing.T) {
 	t.Parallel()
-	p := committed(t, "gates: [{name: db, kind: command, commands: [prisma migrate reset]}]")
+	p := committed(t, "gates: [{name: db, kind: command, commands: [prisma migrate reset, npx wipe all]}]")
 	judged(t, p, "db", []string{
 		"pnpm prisma migrate reset", "npx prisma@6 migrate reset", "npx -y prisma@latest migrate reset --force",
 		"yarn prisma migrate reset", "bunx prisma migrate reset", "pnpm --filter api exec prisma migrate reset",
-		"npm exec -- prisma migrate reset", "uv run prisma migrate reset",
+		"npm exec -- prisma migrate reset", "uv run prisma migrate reset", "corepack pnpm prisma migrate reset",
+		`pnpm exec -c "prisma migrate reset"`, `doppler run --command "cd api && prisma migrate reset"`, "npx wipe@2 all",
 	}, []string{"pnpm prisma migrate dev", "npm install prisma", "echo prisma migrate reset"})
 }
 
@@ -53,6 +62,8 @@ func TestPowerShellLines(t *testing.T) {
 		"& 'git.exe' reset --hard":                         "keep-work",
 		"if ($true) { git reset --hard }":                  "keep-work",
 		"$out = git checkout -- README; Write-Host $out":   "keep-work",
+		"Git reset --hard":                                 "keep-work",
+		"Get-Content (Join-Path $PWD '.env')":              "secrets",
 		"Get-Content .env":                                 "secrets",
 		"gc -Path .\\conf\\k.pem | Select-Object -First 1": "secrets",
 		"Set-Location conf; type k.pem":                    "secrets",
@@ -78,9 +89,10 @@ func TestPowerShellLines(t *testing.T) {
 
 func TestAnAllowPatternExcusesOnlyTheFilesThatItNames(t *testing.T) {
 	t.Parallel()
-	p := committed(t, `gates: [{name: g, kind: command, commands: [rm -rf, kubectl delete], allow: [rm -rf node_modules, kubectl delete pod]}]`)
-	judged(t, p, "g", []string{"rm -rf node_modules src", "rm -rf src node_modules", "rm -rf node_modules/../src", "kubectl delete ns a"},
-		[]string{"rm -rf node_modules", "rm -rf ./node_modules/", "kubectl delete pod web-1"})
+	p := committed(t, `gates: [{name: g, kind: command, commands: [rm -rf, kubectl delete, git push],
+  allow: [rm -rf node_modules, kubectl delete pod, git push origin topic]}]`)
+	judged(t, p, "g", []string{"rm -rf node_modules src", "rm -rf src node_modules", "rm -rf node_modules/../src", "kubectl delete ns a", "git push origin topic main"},
+		[]string{"rm -rf node_modules", "rm -rf ./node_modules/", "rm -rf node_modules/.cache", "kubectl delete pod web-1", "git push -u origin topic"})
 }
 
 func TestPatternsThatLookDeadWork(t *testing.T) {
@@ -166,5 +178,28 @@ func TestAdvicePassesTheSamePolicy(t *testing.T) {
 		if reason := refusal(p, p.Root, advice); reason != "" {
 			t.Errorf("%q, the advice for %q, is refused: %s", advice, line, reason)
 		}
+	}
+}
+
+func TestOnlyATurnThatCouldWriteIsBlamed(t *testing.T) {
+	t.Parallel()
+	p := committed(t, `gates: [{name: lint, kind: check, run: "false", max_retries: 1}]`)
+	isBlamed := func(call object) bool {
+		session := object{"session_id": fmt.Sprint("s", len(p.Read("README")))}
+		send(p, "UserPromptSubmit", merged(object{"prompt": "go"}, session))
+		send(p, "PreToolUse", merged(call, session))
+		p.Sh("echo more >>README")
+		return send(p, "Stop", session).Exists()
+	}
+	for line, want := range map[string]bool{
+		`awk '{print > "a"}' README`: true, "sed -n 'w a' README": true, "git diff --output=a": true, "./cat README": true,
+		`awk '$1 > 2 {print $1}' README`: false, "sed -n '1,9p' README": false, "jq . a.json": false, "/bin/cat README": false,
+	} {
+		if isBlamed(shellCall(line)) != want {
+			t.Errorf("%s: blamed is not %t", line, want)
+		}
+	}
+	if isBlamed(object{"tool_name": "mcp__fs__read_file"}) || !isBlamed(object{"tool_name": "mcp__fs__format"}) {
+		t.Error("an MCP tool isn't taken by its name")
 	}
 }

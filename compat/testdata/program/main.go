@@ -50,7 +50,7 @@ func main() {
 	plan := must(install.Run(site, func() (*install.Plan, error) {
 		return install.PlanApply(site, m, install.Options{false, false})
 	}))
-	fmt.Println(plan.Changes, len(plan.Files), plan.Findings.Has("error"))
+	fmt.Println(plan.Changes[:2], len(plan.Files), plan.Findings.Has("error"))
 	fmt.Println(len(verify.Check(site, m)), len(verify.Committed(site, m)), len(verify.Committable(site, m)))
 	fmt.Println(len(verify.Contracts(site, m)), len(verify.Package(site, m)), len(verify.Requires(site.Root, m)))
 	fmt.Println(verify.Installed(site, m)[0].ID, verify.Inert(site, site.Root, m)[0].ID, verify.NewerGate("9").ID)

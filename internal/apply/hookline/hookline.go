@@ -33,6 +33,8 @@ type Script struct {
 	Args []Text
 	// Direct says that no interpreter is named, so that it needs a run bit.
 	Direct bool
+	// ForSh says that the interpreter which is named is sh.
+	ForSh bool
 }
 
 // Variable is a use of one that the command hasn't set.
@@ -54,7 +56,7 @@ type Reading struct {
 	Eaten []string
 	// Guarded says that it tests for a file, and so may expect one to be absent.
 	Guarded bool
-	// Bashism is the first thing in the line itself that bash reads and a plain sh doesn't.
+	// Bashism is the first thing that bash reads and a plain sh doesn't, outside what the line gives to bash.
 	Bashism string
 	// Adapts says that it may do without a program: it has a fallback, defines a function, or changes PATH.
 	Adapts bool
@@ -63,8 +65,9 @@ type Reading struct {
 
 	dir    Text
 	values map[string]Text
-	// reads counts the lines that were read, and depth those that are being read.
-	reads, depth int
+	// reads counts the lines that were read. inOtherShell says that the present one is given to another shell than sh.
+	reads        int
+	inOtherShell bool
 }
 
 // Read reads a shell line.
@@ -83,7 +86,6 @@ func ReadHook(command string, args []byte) *Reading {
 	for _, arg := range gjson.ParseBytes(args).Array() {
 		words = append(words, Text(arg.Str))
 	}
-	r.depth = 1 // a line in the arguments is for the shell that they name
 	r.command(words, true)
 	return r
 }
@@ -91,8 +93,6 @@ func ReadHook(command string, args []byte) *Reading {
 func (r *Reading) read(line string) {
 	const most = 8
 	r.reads++
-	r.depth++
-	defer func() { r.depth-- }()
 	if r.reads > most || len(line) > shell.MaxLine {
 		return
 	}
@@ -123,7 +123,7 @@ func markLeading(stmt *syntax.Stmt, always map[*syntax.CallExpr]bool) {
 }
 
 func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool {
-	if r.depth == 1 {
+	if !r.inOtherShell {
 		r.Bashism = cmp.Or(r.Bashism, bashismIn(node))
 	}
 	r.Adapts = r.Adapts || adapts(node)
@@ -245,7 +245,7 @@ func (r *Reading) command(words []Text, always bool) {
 			r.values[string(name)] = unknown
 		}
 	case strings.ContainsAny(string(program), `/\`):
-		r.Scripts = append(r.Scripts, Script{r.within(program), words[1:], true})
+		r.Scripts = append(r.Scripts, Script{Path: r.within(program), Args: words[1:], Direct: true})
 	}
 	r.interpreted(strings.TrimRight(strings.TrimSuffix(path.Base(string(words[0])), ".exe"), "0123456789."), words[1:])
 }
@@ -264,7 +264,10 @@ func (r *Reading) interpreted(program string, args []Text) {
 		isOption := strings.HasPrefix(string(arg), "-")
 		switch {
 		case isShell && isOption && strings.HasSuffix(string(arg), "c") && i+1 < len(args):
+			outer := r.inOtherShell
+			r.inOtherShell = program != "sh"
 			r.read(string(args[i+1]))
+			r.inOtherShell = outer
 			return
 		case !isShell &&
 			slices.Contains([]string{"-c", "-e", "-m", "-p", "--eval", "-command", "--directory", "--cwd"},
@@ -273,7 +276,7 @@ func (r *Reading) interpreted(program string, args []Text) {
 		case isOption:
 		case regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`).MatchString(string(arg)),
 			plain && i == 0 && strings.Contains(string(arg), "/"):
-			r.Scripts = append(r.Scripts, Script{Path: r.within(arg), Args: args[i+1:]})
+			r.Scripts = append(r.Scripts, Script{Path: r.within(arg), Args: args[i+1:], ForSh: program == "sh"})
 			return
 		case runs && i > 0 && args[i-1][:min(len(args[i-1]), 1)] != "-" && !strings.HasPrefix(string(arg), "python"):
 			return

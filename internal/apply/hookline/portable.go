@@ -26,9 +26,25 @@ func bashismIn(node syntax.Node) string {
 			return "${NAME/...} or ${NAME:N}"
 		}
 	case *syntax.CallExpr:
-		if len(node.Args) > 0 && node.Args[0].Lit() == "source" {
-			return "source"
-		}
+		return bashismInCall(node.Args)
+	}
+	return ""
+}
+
+func bashismInCall(words []*syntax.Word) string {
+	has := func(text string) bool {
+		return slices.ContainsFunc(words, func(word *syntax.Word) bool { return word.Lit() == text })
+	}
+	if len(words) == 0 {
+		return ""
+	}
+	switch program := words[0].Lit(); {
+	case program == "source":
+		return "source"
+	case program == "set" && has("pipefail"):
+		return "pipefail"
+	case (program == "[" || program == "test") && has("=="):
+		return "== in a test"
 	}
 	return ""
 }

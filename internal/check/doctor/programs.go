@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
 )
 
 // builtins are the commands that a shell has without a program of that name.
@@ -64,12 +66,28 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 		"install it, or correct the script's #! line")
 }
 
-// bashSyntax finds what only bash reads, in a command that the host gives to sh.
+// bashSyntax finds what only bash reads, in a command or a script that sh runs.
 func (h wiredHook) bashSyntax() finding.List {
 	// A person's own hook has to work only on their machine.
 	isPlain := slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
 	worksHere := h.scope != project.Shared && !isPlain
-	if h.Bashism == "" || !h.host.Runtime().RunsPlainShell || worksHere {
+	if worksHere {
+		return nil
+	}
+	for _, s := range h.Scripts {
+		content, _ := disk.Read(h.locate(s), manifest.MaxSize) // one that is missing is reported as that
+		isForSh := s.ForSh || (s.Direct && regexp.MustCompile(`^#! ?(/usr)?/bin/(env )?sh\s`).Match(content))
+		// A script that asks which shell it is in may start itself anew under bash.
+		if !isForSh || strings.Contains(string(content), "BASH") {
+			continue
+		}
+		if bashism := hookline.Read(string(content)).Bashism; bashism != "" {
+			return h.warn(finding.BashSyntax,
+				fmt.Sprintf("sh runs %s, and on Debian and Ubuntu doesn't read %s", filepath.Base(string(s.Path)), bashism),
+				"have bash run it")
+		}
+	}
+	if h.Bashism == "" || !h.host.Runtime().RunsPlainShell {
 		return nil
 	}
 	return h.warn(finding.BashSyntax,

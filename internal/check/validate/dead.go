@@ -60,7 +60,10 @@ func fixForAbsolute(site project.Site, pattern string) string {
 	if inProject, ok := strings.CutPrefix(pattern, site.Root+"/"); ok {
 		return "write /" + inProject
 	}
-	if below == "" || !slices.Contains([]string{"", "home", "Users", "root", "etc", "usr", "private"}, first) {
+	// A project may well get a folder named home, so a person's name must follow that.
+	isInHome := (first == "home" || first == "Users") && strings.Contains(below, "/")
+	isInSystem := below != "" && slices.Contains([]string{"", "root", "etc", "usr"}, first)
+	if !isInHome && !isInSystem {
 		return ""
 	}
 	return "a gate sees only a project's files. For others, add the host's own rule, as in " +

@@ -75,6 +75,9 @@ func (e *Effects) Line() *shell.Line {
 			Knows:      isKnown,
 			PowerShell: e.call.PowerShell,
 		}
+		if inferred != "" {
+			context.Dir = filepath.Clean(string(e.baseByToolName()))
+		}
 		earlierFailures := len(e.git().Failures())
 		e.line, e.lineErr = shell.Read(cmp.Or(e.call.Command, inferred), context)
 		// An alias that git couldn't look up may stand for anything.
@@ -139,9 +142,9 @@ func IsOpaque(command *shell.Command) bool {
 		return false
 	}
 	if run, isGit := gitcmd.Parse(command); isGit {
-		return run.Effect() != gitcmd.Inspects
+		return run.Effect() != gitcmd.Inspects || access.MayWriteUnseen(command)
 	}
-	return !access.Knows(command.Tool())
+	return !access.Knows(command.Tool()) || access.MayWriteUnseen(command)
 }
 
 // Opaque reports whether the call runs something whose effects can't be read: an opaque command, a part of the line
@@ -185,6 +188,8 @@ func (e *Effects) MayWrite() bool {
 		return false
 	case event.Run:
 		return e.Opaque() || slices.ContainsFunc(e.knownFiles(), File.Writes)
+	case "":
+		return !e.isNamedAsReader()
 	default:
 		return true
 	}

@@ -31,10 +31,10 @@ func Matches(pattern shell.Pattern, command *shell.Command) bool {
 		return ok && run.Matches(pattern)
 	}
 	if pattern.MatchesProgram(command) {
-		if pattern.Matches(command) {
+		if pattern.Matches(command) || (command.Wraps && pattern.Matches(command.WithoutVersions())) {
 			return true
 		}
-		if respelled, named := respell(pattern, command); len(named) > 0 && pattern.Matches(respelled) {
+		if respelled, named := respell(pattern, command, false); len(named) > 0 && pattern.Matches(respelled) {
 			return true
 		}
 	}
@@ -62,8 +62,8 @@ func Matching(pattern shell.Pattern, command *shell.Command) *shell.Command {
 }
 
 // respell returns a command with each file that a pattern names spelled as the pattern has it, and which arguments
-// those are. So ./build/ and $PWD/build are both build.
-func respell(pattern shell.Pattern, command *shell.Command) (*shell.Command, map[int]bool) {
+// those are. So ./build/ and $PWD/build are both build. With below, so is build/cache.
+func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.Command, map[int]bool) {
 	respelled := *command
 	respelled.Args = slices.Clone(command.Args)
 	named := map[int]bool{}
@@ -74,7 +74,8 @@ func respell(pattern shell.Pattern, command *shell.Command) (*shell.Command, map
 			respelled.Args[at] = path
 		}
 		for _, own := range pattern[1:] {
-			if namesFile(own, command.Dir, path) || own.Matches(respelled.Args[at]) {
+			isBelow := below && path.Known() && !strings.HasPrefix(string(own), "-") && namesFile(own+"/*", command.Dir, path)
+			if isBelow || namesFile(own, command.Dir, path) || own.Matches(respelled.Args[at]) {
 				respelled.Args[at] = own
 				named[at] = true
 				break
@@ -97,7 +98,7 @@ func namesFile(word, dir, path shell.Word) bool {
 func (e *Effects) Allows(allowed []shell.Pattern, denied shell.Pattern, command *shell.Command) bool {
 	excused := map[int]bool{}
 	for _, pattern := range allowed {
-		respelled, named := respell(pattern, command)
+		respelled, named := respell(pattern, command, true)
 		if len(named) == 0 && slices.Equal(respelled.Args, command.Args) {
 			respelled = command
 		}
@@ -135,6 +136,9 @@ func (e *Effects) excuses(allowed, denied shell.Pattern, command *shell.Command)
 		if loss := e.Loss(command); loss != nil && !loss.ExcusedBy(allowed) {
 			return false
 		}
+		if pushesOtherRefs(allowed, run) {
+			return false
+		}
 		run, hasOtherOptions = run.Without(allowed)
 		stillDenied = run.Matches(denied)
 	}
@@ -142,4 +146,16 @@ func (e *Effects) excuses(allowed, denied shell.Pattern, command *shell.Command)
 		return !stillDenied
 	}
 	return !allowed.HasOptions() || !hasOtherOptions
+}
+
+// pushesOtherRefs reports whether a pattern names a remote and a ref, and a push also sends a ref that it doesn't name.
+func pushesOtherRefs(pattern shell.Pattern, run *gitcmd.Call) bool {
+	isOption := func(word shell.Word) bool { return strings.HasPrefix(string(word), "-") }
+	named := slices.DeleteFunc(slices.Clone(pattern), isOption)
+	if run.Subcommand != "push" || len(named) < 4 || len(run.Parsed.Operands) < 2 {
+		return false
+	}
+	return slices.ContainsFunc(run.Parsed.Operands[1:], func(ref shell.Word) bool {
+		return !slices.ContainsFunc(named[3:], func(own shell.Word) bool { return own.Matches(ref) })
+	})
 }

@@ -76,7 +76,8 @@ func (s *Step) isTakenBy(call event.Call) bool {
 // that step from ever being taken.
 func (s *Step) leavesToOther(f *engine.Facts, a attempt) bool {
 	others := s.Workflow.Steps
-	if a.exact {
+	// Behind an unknown wrapper, the step's own words prove nothing, and are no later step's either.
+	if a.exact || (a.command != nil && s.Is(a.command, a.root)) {
 		others = s.Before()
 	}
 	return slices.ContainsFunc(others, func(other *Step) bool {

@@ -48,6 +48,8 @@ func cmdletNamed(name string) func(invocation) (string, bool) {
 		return onPaths("popd", "")
 	case "invoke-webrequest", "iwr", "invoke-restmethod", "irm":
 		return invocation.download
+	case "join-path":
+		return invocation.joinPath
 	case "invoke-expression", "iex":
 		return invocation.evaluate
 	case "start-process", "saps", "start":
@@ -59,6 +61,17 @@ func cmdletNamed(name string) func(invocation) (string, bool) {
 		return func(call invocation) (string, bool) { return "head -n 1" + spellAsOne(call.words), true }
 	}
 	return nil
+}
+
+// joinPath prints its operands with slashes between them.
+func (call invocation) joinPath() (string, bool) {
+	var parts []string
+	for _, w := range call.words {
+		if !w.bare || !strings.HasPrefix(w.text, "-") {
+			parts = append(parts, w.asPath())
+		}
+	}
+	return "echo " + strings.Join(parts, "/"), true
 }
 
 // spellAsOne joins words into one that names no file. The commands in their blocks still show.

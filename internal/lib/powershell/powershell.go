@@ -101,7 +101,8 @@ func (t *translator) call(words []word, isPiped bool) (string, bool) {
 		return translate(invocation{t, words[1:], isPiped})
 	}
 	// Windows finds a program by its name in any case.
-	if words[0].plain && strings.HasSuffix(strings.ToLower(words[0].text), ".exe") {
+	lower := strings.ToLower(words[0].text)
+	if words[0].plain && (lower == "git" || strings.HasSuffix(lower, ".exe")) {
 		name = strings.ToLower(name)
 	}
 	return name + " " + spell(words[1:]), true

@@ -98,8 +98,8 @@ type Command struct {
 	skippable bool
 }
 
-// Program returns the base name of the program.
-func (c *Command) Program() Word { return Word(path.Base(string(c.Args[0]))) }
+// Program returns the base name of the program. In zsh, =git stands for the path of git.
+func (c *Command) Program() Word { return Word(path.Base(strings.TrimPrefix(string(c.Args[0]), "="))) }
 
 // Tool returns the program's usual name: without .exe, and without the g that GNU's tools have on macOS.
 func (c *Command) Tool() Word {

@@ -309,7 +309,7 @@ func (u *use) git(call *gitcmd.Call) {
 // Knows reports whether all that a program writes is among a line's accesses.
 func Knows(program shell.Word) bool {
 	const others = ": [ alias basename cd chmod cmp cp date dirname du echo env exit export false file find grep egrep " +
-		"fgrep id ls mv popd printenv printf pushd pwd read readlink realpath rg set sleep stat test tr tree true type " +
+		"fgrep id jq ls mv popd printenv printf pushd pwd read readlink realpath rg set sleep stat test tr tree true type " +
 		"uname uniq unset wait wc which whoami"
 	isPartlyKnown := program == "source" || program == "." || program == "patch"
 	return isAmong(others, program) || (!isPartlyKnown && toolNamed(program) != nil)
@@ -317,7 +317,7 @@ func Knows(program shell.Word) bool {
 
 // Reads reports whether a program's arguments are understood, though it may do more than they show.
 func Reads(program shell.Word) bool {
-	const partlyKnown = "ack ag curl dd install jq ln openssl rsync scp tar yq zgrep zip"
+	const partlyKnown = "ack ag curl dd install ln openssl rsync scp tar yq zgrep zip"
 	return Knows(program) || toolNamed(program) != nil || isAmong(partlyKnown, program)
 }
 
