@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,6 +34,8 @@ type guardedFiles struct {
 	// firstFolders start the names in inProject, so that most other names are told apart at a glance.
 	firstFolders []string
 	places       []place
+	// folders holds the places of the folders above those, which most of them share.
+	folders map[string]place
 }
 
 // place is a path as it is written, and with its links followed.
@@ -90,9 +94,35 @@ func (g *guardedFiles) addNames(root string, names ...string) {
 func (g *guardedFiles) addPaths(paths ...string) {
 	for _, path := range paths {
 		if filepath.IsAbs(path) {
-			g.places = append(g.places, place{path, disk.Resolve(path), disk.Exists(path)})
+			g.places = append(g.places, g.placeOf(filepath.Clean(path)))
 		}
 	}
+}
+
+// placeOf looks a clean, absolute path up from its folder's place.
+func (g *guardedFiles) placeOf(path string) place {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return place{path, path, true}
+	}
+	folder, known := g.folders[dir]
+	if !known {
+		folder = g.placeOf(dir)
+		if g.folders == nil {
+			g.folders = map[string]place{}
+		}
+		g.folders[dir] = folder
+	}
+	found := place{path: path, resolved: filepath.Join(folder.resolved, filepath.Base(path))}
+	if !folder.exists {
+		return found
+	}
+	info, err := os.Lstat(found.resolved)
+	found.exists = err == nil
+	if found.exists && info.Mode()&fs.ModeSymlink != 0 {
+		found.resolved = disk.Resolve(found.resolved)
+	}
+	return found
 }
 
 // has reports whether a project's file is among them.
