@@ -80,7 +80,7 @@ func codex(t *testing.T, p scratch.Project, trust bool, calls ...*call) session 
 		if c != nil && c.tool == "apply_patch" {
 			item = object{"type": "custom_tool_call", "call_id": id, "name": c.tool, "input": c.input["patch"]}
 		} else if c != nil {
-			item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(jsonedit.Marshal(object{"cmd": c.input["command"]}))}
+			item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(jsonedit.Marshal(object{"cmd": c.input["command"], "workdir": c.input["workdir"]}))}
 		}
 		return []object{{"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": object{"id": id}}}
 	}}

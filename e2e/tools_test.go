@@ -236,3 +236,14 @@ func TestBlockModeWithoutTheLauncher(t *testing.T) {
 		})
 	}
 }
+
+func TestCodexInAFolderOutsideTheProject(t *testing.T) {
+	p := guarded(t, "when_gate_missing: block\n"+guards)
+	elsewhere := func(line string) *call {
+		return &call{tool: "Bash", input: object{"command": line, "workdir": t.TempDir()}}
+	}
+	work, reset := elsewhere("echo working"), elsewhere("git -C '"+p.Root+"' reset --hard")
+	codex(t, p, true, work, reset)
+	ran(t, work)
+	reset.refusedBy(t, "keep-work")
+}
