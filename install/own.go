@@ -82,10 +82,7 @@ func (p *Plan) planForGit(wanted bool) error {
 	case p.site.Scope == project.Shared:
 		return p.planLines(p.site.Attributes(), attributeLines, wanted)
 	case p.site.Scope == project.Local && inRepo:
-		name := filepath.Join(git.CommonDir(top), "info", "exclude")
-		if short, ok := disk.Within(p.site.Root, name); ok {
-			name = short
-		}
+		name := disk.NameFrom(p.site.Root, filepath.Join(git.CommonDir(top), "info", "exclude"))
 		return p.planLines(name, excludeLines(p.site), wanted)
 	}
 	return nil

@@ -34,10 +34,7 @@ func (a *Adoption) leaveUnseen(site install.Site, m *manifest.Manifest) {
 
 // leaveIn names each hook in a file but those that are accounted for.
 func (a *Adoption) leaveIn(site install.Site, path string, h host.Host, accounted []host.Wired, why, fix string) {
-	name, inside := disk.Within(site.Root, path)
-	if !inside {
-		name = path
-	}
+	name := disk.NameFrom(site.Root, path)
 	isAccounted := map[finding.Place]bool{}
 	for _, wired := range accounted {
 		isAccounted[host.PlaceOf(name, wired.Node)] = true

@@ -40,6 +40,17 @@ func (in Input) Event(kind event.Kind) event.Event {
 	return ev
 }
 
+// Call reads the tool call under the keys that Codex, Cursor and VS Code share, with a host's own reader and its own
+// keys for the tool's input.
+func (in Input) Call(callOf func(tool string, input gjson.Result) event.Call, keys []event.KeyAlias) event.Call {
+	tool, input := in["tool_name"].Str, in["tool_input"]
+	call := callOf(tool, input)
+	call.ID = in["tool_use_id"].Str
+	call.HostTool = tool
+	call.Input = event.InputOf(input, keys...)
+	return call
+}
+
 // Read decodes a hook's input, and fails on a tool call that can't be judged.
 func (h Host) Read(kind event.Kind, input Input) (event.Event, error) {
 	ev := h.Decode(kind, input)

@@ -56,6 +56,17 @@ func (h wiredHook) locate(s hookline.Script) string {
 	return filepath.Clean(path)
 }
 
+// read returns a script's content. A file that is missing is reported as that, and a larger one is no script.
+func (h wiredHook) read(s hookline.Script) []byte {
+	path := h.locate(s)
+	content, known := h.contents[path]
+	if !known {
+		content, _ = disk.Read(path, manifest.MaxSize)
+		h.contents[path] = content
+	}
+	return content
+}
+
 func (h wiredHook) scripts() (findings finding.List) {
 	for _, s := range h.Scripts {
 		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
@@ -83,7 +94,7 @@ func (h wiredHook) scripts() (findings finding.List) {
 			findings = append(findings, finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",
 				"run chmod +x "+string(shell.Quote([]string{name}))+", or name its interpreter"))
 		case s.Direct:
-			content, _ := disk.Read(path, manifest.MaxSize) // a larger one is no script
+			content := h.read(s)
 			findings = slices.Concat(findings, validate.Shebang(name, content), h.interpreter(name, content))
 		}
 	}
@@ -144,9 +155,9 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 }
 
 func (h wiredHook) isSet(name string) bool {
-	fromHost := slices.AppendSeq(h.host.Runtime().Variables(), maps.Keys(h.attached))
+	given := slices.AppendSeq(h.host.Runtime().Variables(), maps.Keys(h.attached))
 	covers := func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) }
-	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(fromHost, covers)
+	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(given, covers)
 }
 
 // fromHost matches the variables that a hook's author expects a host to set.

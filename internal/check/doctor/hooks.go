@@ -30,6 +30,8 @@ type wiredHook struct {
 	env  map[string]bool
 	// attached holds the variables of a [host.Attachment].
 	attached map[string]string
+	// contents holds the scripts that have been read, by their paths.
+	contents map[string][]byte
 }
 
 // hookChecks each look for one fault in a hook's command.
@@ -50,10 +52,7 @@ func checkAllHooks(h host.Host, root string) finding.List {
 				continue
 			}
 			read[disk.Resolve(path)] = true
-			name, inside := disk.Within(root, path)
-			if !inside {
-				name = path
-			}
+			name := disk.NameFrom(root, path)
 			doc, faults := validate.LoadSettings(h, name, path)
 			for i := range faults {
 				faults[i].Severity = finding.Error
@@ -84,7 +83,9 @@ func checkAllHooks(h host.Host, root string) finding.List {
 
 func checkEach(hooks []wiredHook) finding.List {
 	var findings finding.List
+	contents := map[string][]byte{}
 	for _, hook := range hooks {
+		hook.contents = contents
 		for _, check := range hookChecks {
 			findings = append(findings, check(hook)...)
 		}

@@ -7,12 +7,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/manifest"
 )
 
 // builtins are the commands that a shell has without a program of that name.
@@ -66,16 +66,18 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 		"install it, or correct the script's #! line")
 }
 
+var hasPlainShell = sync.OnceValue(func() bool {
+	return slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
+})
+
 // bashSyntax finds what only bash reads, in a command or a script that sh runs.
 func (h wiredHook) bashSyntax() finding.List {
 	// A person's own hook has to work only on their machine.
-	isPlain := slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
-	worksHere := h.scope != project.Shared && !isPlain
-	if worksHere {
+	if h.scope != project.Shared && !hasPlainShell() {
 		return nil
 	}
 	for _, s := range h.Scripts {
-		content, _ := disk.Read(h.locate(s), manifest.MaxSize) // one that is missing is reported as that
+		content := h.read(s)
 		isForSh := s.ForSh || (s.Direct && regexp.MustCompile(`^#! ?(/usr)?/bin/(env )?sh\s`).Match(content))
 		// A script that asks which shell it is in may start itself anew under bash.
 		if !isForSh || strings.Contains(string(content), "BASH") {

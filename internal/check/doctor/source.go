@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/manifest"
 )
 
 // The checks in this file read the text of a hook's scripts, in whatever language. They go by patterns, so each stays
@@ -22,7 +20,7 @@ type source struct{ name, text string }
 func (h wiredHook) sources() []source {
 	var all []source
 	for _, s := range h.Scripts {
-		content, _ := disk.Read(h.locate(s), manifest.MaxSize) // one that is missing is reported as that
+		content := h.read(s)
 		if len(content) > 0 && !slices.Contains(content, 0) {
 			text := regexp.MustCompile(`(?m)^\s*(#|//).*$`).ReplaceAllString(string(content), "")
 			all = append(all, source{filepath.Base(string(s.Path)), text})
@@ -32,7 +30,7 @@ func (h wiredHook) sources() []source {
 }
 
 const (
-	// refusalPattern matches the ways in which a hook refuses: with status 2, with one that it works out, or in JSON.
+	// refusalPattern matches the ways in which a hook refuses: with status 2, or in JSON.
 	refusalPattern = `(?i)\bexit[ (]*2\b|exitCode\s*=\s*2\b|permissionDecision|["']?decision\\?["']?\s*[:=]|"permission"`
 	// guardWords are those with which a hook says that it means to refuse.
 	guardWords = `(?i)block|den(y|ied)|not allowed|forbid|refus|prohibit|reject|protected|dangerous|` +

@@ -69,7 +69,8 @@ func wordsIn(name string) []string {
 		previous = r
 	}
 	// A name may also join its words, as writefile does.
-	return strings.FieldsFunc(strings.ReplaceAll(spaced.String(), "file", " file"), func(r rune) bool { return !unicode.IsLetter(r) })
+	text := strings.ReplaceAll(spaced.String(), "file", " file")
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func hasAny(words, wanted []string) bool {
@@ -152,12 +153,10 @@ func (e *Effects) accessesByToolName() []access.Access {
 	for key, text := range e.call.Input.Texts {
 		words := wordsIn(key)
 		name, isPath := pathIn(words, text)
-		path := shell.Word(name).In(base)
-		if strings.HasPrefix(name, "~/") {
-			path = e.absolute(name)
+		if !isPath {
+			continue
 		}
-		switch {
-		case !isPath:
+		switch path := absoluteIn(base, name); {
 		case hasAny(words, sourceWords):
 			sources = append(sources, path)
 		case hasAny(words, arrivalWords):
@@ -191,7 +190,8 @@ func accessesOf(paths []shell.Word, kind access.Kind, tree *access.Tree) []acces
 	return accesses
 }
 
-// transfers returns the accesses of a copy or a move. Unless one file goes to one place, it isn't known what goes where.
+// transfers returns the accesses of a copy or a move. Unless one file goes to one place, it isn't known what goes
+// where.
 func transfers(sources, arrivals []shell.Word, isMove bool) []access.Access {
 	kind := access.Copy
 	if isMove {

@@ -66,24 +66,10 @@ func (e *Effects) Line() *shell.Line {
 		return e.line
 	}
 	e.line = &shell.Line{}
-	inferred := e.commandByToolName()
-	if e.call.Action == event.Run || inferred != "" {
-		context := shell.Context{
-			Dir:        e.setting.Dir,
-			Env:        placeVariables(),
-			Expand:     e.expander(),
-			Knows:      isKnown,
-			PowerShell: e.call.PowerShell,
-		}
-		if inferred != "" {
-			context.Dir = filepath.Clean(string(e.baseByToolName()))
-		}
-		earlierFailures := len(e.git().Failures())
-		e.line, e.lineErr = shell.Read(cmp.Or(e.call.Command, inferred), context)
-		// An alias that git couldn't look up may stand for anything.
-		e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
-	}
-	if inferred != "" {
+	if e.call.Action == event.Run {
+		e.readLine(e.call.Command, e.setting.Dir)
+	} else if inferred := e.commandByToolName(); inferred != "" {
+		e.readLine(inferred, filepath.Clean(string(e.baseByToolName())))
 		// The tool's success says nothing of the line's.
 		e.line.Proven = nil
 		for _, command := range e.line.Commands {
@@ -91,6 +77,20 @@ func (e *Effects) Line() *shell.Line {
 		}
 	}
 	return e.line
+}
+
+func (e *Effects) readLine(text, dir string) {
+	context := shell.Context{
+		Dir:        dir,
+		Env:        placeVariables(),
+		Expand:     e.expander(),
+		Knows:      isKnown,
+		PowerShell: e.call.PowerShell,
+	}
+	earlierFailures := len(e.git().Failures())
+	e.line, e.lineErr = shell.Read(text, context)
+	// An alias that git couldn't look up may stand for anything.
+	e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
 }
 
 // isKnown reports whether a command is one whose arguments are understood here.

@@ -61,10 +61,14 @@ func (e *Effects) toolAccesses() []access.Access {
 
 // absolute returns a tool's path from the root of the file system, uncleaned.
 func (e *Effects) absolute(path string) shell.Word {
+	return absoluteIn(shell.Word(e.setting.Dir), path)
+}
+
+func absoluteIn(dir shell.Word, path string) shell.Word {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return shell.Word(os.Getenv("HOME") + "/" + rest)
 	}
-	return shell.Word(path).In(shell.Word(e.setting.Dir))
+	return shell.Word(path).In(dir)
 }
 
 // Reads reports whether the file's content is taken, in any way.

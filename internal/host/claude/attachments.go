@@ -43,10 +43,15 @@ func (w wiring) pluginFolders(root string) []string {
 	if disk.Exists(filepath.Join(root, pluginManifest)) {
 		folders[root] = true
 	}
-	settings := append([]string{layout.User}, layout.Files()...)
+	enabled := map[string]bool{}
+	for _, file := range append([]string{layout.User}, layout.Files()...) {
+		for _, plugin := range host.Peek(host.PathFrom(root, file)).Get("enabledPlugins").Members() {
+			enabled[plugin.Key()] = plugin.True()
+		}
+	}
 	register := host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json"))
 	for _, plugin := range register.Get("plugins").Members() {
-		if !host.SettingIn(root, settings, "enabledPlugins", plugin.Key()).True() {
+		if !enabled[plugin.Key()] {
 			continue
 		}
 		for _, installed := range plugin.Items() {

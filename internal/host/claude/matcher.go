@@ -66,7 +66,8 @@ func deadPart(matcher, condition string) (finding.Finding, bool) {
 	dead := func(message, fix string) (finding.Finding, bool) {
 		return finding.DeadMatcher.In("", message, fix), true
 	}
-	if regexp.MustCompile(`^\w+\s*[|,]|\)(\s*(\|+|,|&&)\s*|\s+(or\s+)?)[A-Z]\w*(\(|$)|\*\|\w`).MatchString(condition) {
+	const joinedRules = `^\w+\s*[|,]|\)(\s*(\|+|,|&&)\s*|\s+(or\s+)?)[A-Z]\w*(\(|$)|\*\|\w`
+	if condition != "" && regexp.MustCompile(joinedRules).MatchString(condition) {
 		return dead(fmt.Sprintf(`"if" takes one permission rule, so %q matches nothing`, condition),
 			"give each rule a hook of its own")
 	}

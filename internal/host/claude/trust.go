@@ -91,10 +91,7 @@ func (w wiring) Obstacles(root string) finding.List {
 		if err != nil {
 			continue
 		}
-		name, inProject := disk.Within(root, path)
-		if !inProject {
-			name = path
-		}
+		name := disk.NameFrom(root, path)
 		doc, ignored := w.Load(name, content)
 		if len(ignored) > 0 {
 			continue

@@ -34,11 +34,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
-	tool, input := in["tool_name"].Str, in["tool_input"]
-	ev.Call = callOf(tool, input)
-	ev.Call.ID = in["tool_use_id"].Str
-	ev.Call.HostTool = tool
-	ev.Call.Input = event.InputOf(input, inputKeys...)
+	ev.Call = in.Call(callOf, inputKeys)
 	switch {
 	case ev.Call.Action == event.Launch:
 		ev.Result.Detached = true

@@ -106,24 +106,18 @@ func (w wiring) Obstacles(root string) finding.List {
 }
 
 func (w wiring) unapproved(user config, name, path string) finding.List {
-	content, _ := disk.Read(path, host.MaxSettings) // what can't be read has no hooks
-	doc, _ := w.Load(name, content)
-	if doc == nil {
-		return nil
-	}
+	wordStart := regexp.MustCompile(`\B[A-Z]`)
 	var events []string
 	var first finding.Place
-	for _, event := range host.Events(doc) {
-		if !slices.Contains(dialect.OwnEvents, event) {
+	for _, entry := range Host().WiredIn(path) {
+		if entry.Command() == "" || !slices.Contains(dialect.OwnEvents, entry.Event) {
 			continue
 		}
-		snakeCase := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(event, "_$0"))
-		for _, entry := range dialect.Scan(doc, event) {
-			given := user.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node))]
-			if entry.Command() != "" && (!given.covers(snakeCase, entry) || isFalse(given.Enabled)) {
-				events = append(events, event)
-				first = cmp.Or(first, host.PlaceOf(name, entry.Node))
-			}
+		snakeCase := strings.ToLower(wordStart.ReplaceAllString(entry.Event, "_$0"))
+		given := user.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node))]
+		if !given.covers(snakeCase, entry) || isFalse(given.Enabled) {
+			events = append(events, entry.Event)
+			first = cmp.Or(first, host.PlaceOf(name, entry.Node))
 		}
 	}
 	if len(events) == 0 {

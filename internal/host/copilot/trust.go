@@ -58,9 +58,6 @@ func (w wiring) FileSwitches(root string) finding.List {
 	}
 	for _, scope := range []project.Scope{project.User, project.Shared} {
 		for _, path := range (host.Target{Host: Host(), Site: scope.At(root)}).Loaded() {
-			if name, inProject := disk.Within(root, path); inProject {
-				path = name
-			}
 			findings = append(findings, skippedFile(root, path)...)
 		}
 	}
@@ -68,10 +65,11 @@ func (w wiring) FileSwitches(root string) finding.List {
 }
 
 // skippedFile says why the host runs none of the hooks in a file. One without the gate may be turned off on purpose.
-func skippedFile(root, name string) finding.List {
-	wired := Host().WiredIn(host.PathFrom(root, name))
-	version := host.SettingIn(root, []string{name}, "version")
-	disable := host.SettingIn(root, []string{name}, "disableAllHooks")
+func skippedFile(root, path string) finding.List {
+	name, top := disk.NameFrom(root, path), host.Peek(path)
+	wired := Host().WiredIn(path)
+	version := host.Setting{Node: top.Get("version"), File: name}
+	disable := host.Setting{Node: top.Get("disableAllHooks"), File: name}
 	switch {
 	case len(wired) > 0 && version.Node != nil && version.Num() != 1:
 		return finding.List{version.Disables("version is not 1, so Copilot CLI skips this file", `write "version": 1`)}

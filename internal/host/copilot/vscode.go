@@ -56,11 +56,7 @@ func (vsCode) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
-	tool, input := in["tool_name"].Str, in["tool_input"]
-	ev.Call = vsCodeCall(tool, input)
-	ev.Call.ID = in["tool_use_id"].Str
-	ev.Call.HostTool = tool
-	ev.Call.Input = event.InputOf(input, vsCodeKeys...)
+	ev.Call = in.Call(vsCodeCall, vsCodeKeys)
 	if kind == event.AfterTool {
 		// The event has a command's output, and not its exit code.
 		ev.Result = event.Result{Succeeded: ev.Call.Action != event.Run, Unseen: ev.Call.Action == event.Run}

@@ -52,14 +52,11 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
-	tool, input := in["tool_name"].Str, in["tool_input"]
-	ev.Call = callOf(tool, input)
-	ev.Call.ID = in["tool_use_id"].Str
-	ev.Call.HostTool = tool
-	ev.Call.Input = event.InputOf(input, inputKeys...)
+	ev.Call = in.Call(callOf, inputKeys)
 	ev.Result.Succeeded = kind == event.AfterTool
 	switch ev.Call.Action {
 	case event.Run:
+		input := in["tool_input"]
 		ev.Dir = host.PathFrom(ev.Dir, cmp.Or(input.Get("working_directory").Str, input.Get("cwd").Str))
 		if kind == event.AfterTool {
 			code := gjson.Get(in["tool_output"].String(), "exitCode")

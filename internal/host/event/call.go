@@ -202,7 +202,7 @@ func (in Input) Items(key string) []Input {
 	return items
 }
 
-// Texts yields each string in the input, however deep, with its key. An item of a list has the list's key.
+// Texts yields each string in the input, down to nine levels, with its key. An item of a list has the list's key.
 func (in Input) Texts(yield func(key, text string) bool) { yieldTexts("", in.fields, 0, yield) }
 
 func yieldTexts(key string, value gjson.Result, depth int, yield func(key, text string) bool) bool {

@@ -9,7 +9,6 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -42,7 +41,7 @@ func (w wiring) FileSwitches(root string) finding.List {
 	layout := w.Layout()
 	gateEvents := map[string]string{}
 	for _, file := range []string{layout.User, layout.Project} {
-		for _, wired := range (host.Host{Dialect: &dialect, Wiring: w}).WiredIn(host.PathFrom(root, file)) {
+		for _, wired := range Host().WiredIn(host.PathFrom(root, file)) {
 			if wired.IsGate() {
 				gateEvents[cmp.Or(wired.Node.Get("name").Str(), wired.Command())] = wired.Event
 			}
@@ -78,8 +77,7 @@ func (w wiring) Obstacles(root string) finding.List {
 
 // trusts goes by the rule for the nearest folder above root.
 func trusts(layout host.Layout, root string) bool {
-	asks := host.Peek(layout.User).Get("security").Get("folderTrust").Get("enabled")
-	neverAsks := asks.Kind() == jsonedit.Bool && !asks.True()
+	neverAsks := host.SettingIn("", []string{layout.User}, "security", "folderTrust", "enabled").IsFalse()
 	if neverAsks || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}

@@ -191,6 +191,14 @@ func Resolve(path string) string {
 	return filepath.Join(append([]string{path}, rest...)...)
 }
 
+// NameFrom returns path from dir if it lies there, and else as it is.
+func NameFrom(dir, path string) string {
+	if name, ok := Within(dir, path); ok {
+		return name
+	}
+	return path
+}
+
 // Within returns path relative to dir, with forward slashes, if it is dir or
 // lies below it. Both are clean and absolute.
 func Within(dir, path string) (string, bool) {

@@ -38,7 +38,8 @@ type Guess struct {
 // takesCode reports whether a program's quoted arguments are in another language than the shell's, or are patterns.
 func takesCode(tool Word) bool {
 	const programs = " bun deno duckdb lua mongosh mysql node osascript perl php psql python redis-cli ruby sqlite "
-	return strings.HasSuffix(string(tool), "grep") || listed(programs, Word(strings.TrimRight(string(tool), "0123456789.")))
+	unversioned := Word(strings.TrimRight(string(tool), "0123456789."))
+	return strings.HasSuffix(string(tool), "grep") || listed(programs, unversioned)
 }
 
 // lineAt returns the shell line in an argument that stands where a wrapper takes one: after an option such as -c, or
@@ -60,15 +61,20 @@ func (c *Command) lineAt(i int, likely bool) Word {
 	return ""
 }
 
+// guessed returns a command with other words that c may run.
+func (c *Command) guessed(args []Word) *Command {
+	guess := *c
+	guess.Args = args
+	guess.Guessed = true
+	return &guess
+}
+
 // guessesIn returns a guess for each command of a line, which is only split at its operators.
 func (c *Command) guessesIn(line Word) []Guess {
 	var guesses []Guess
 	for part := range strings.FieldsFuncSeq(string(line), func(r rune) bool { return strings.ContainsRune("&|;\n", r) }) {
 		if words := strings.Fields(part); len(words) > 0 {
-			guess := *c
-			guess.Args = wordsOf(words)
-			guess.Guessed = true
-			guesses = append(guesses, Guess{Command: &guess, Likely: true, line: line})
+			guesses = append(guesses, Guess{Command: c.guessed(wordsOf(words)), Likely: true, line: line})
 		}
 	}
 	return guesses
@@ -96,14 +102,12 @@ func (c *Command) Guesses() []Guess {
 		if likely && i != dashes+1 && listed(packageManagers, tool) && listed(ownVerbs, word) {
 			return guesses
 		}
-		guess := *c
-		guess.Args = c.Args[i:]
+		args := c.Args[i:]
 		if name := withoutVersion(word); name != word {
-			guess.Args = append([]Word{name}, c.Args[i+1:]...)
+			args = append([]Word{name}, c.Args[i+1:]...)
 		}
-		guess.Guessed = true
 		followsSign := before == "--" || listed(scriptOptions, before)
-		guesses = append(guesses, Guess{Command: &guess, Likely: likely || followsSign})
+		guesses = append(guesses, Guess{Command: c.guessed(args), Likely: likely || followsSign})
 		mayBeValue := isOption(before) && before != "--" && !strings.Contains(string(before), "=")
 		isSetting := strings.Contains(string(word), "=") || strings.Trim(string(word), "0123456789") == ""
 		likely = likely && (mayBeValue || isSetting || listed(runVerbs, word))

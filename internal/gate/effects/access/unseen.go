@@ -12,26 +12,27 @@ import (
 // MayWriteUnseen reports whether a command of a known program may write files that aren't among its accesses: through
 // its script or a rare option, or because it is a project's own program of that name.
 func MayWriteUnseen(command *shell.Command) bool {
-	if dir := path.Dir(string(command.Args[0])); strings.Contains(string(command.Args[0]), "/") {
-		if !path.IsAbs(dir) || path.Base(dir) != "bin" {
-			return true
-		}
+	program := string(command.Args[0])
+	isInstalled := path.IsAbs(program) && path.Base(path.Dir(program)) == "bin"
+	if strings.Contains(program, "/") && !isInstalled {
+		return true
 	}
-	var sign string
+	args := shell.Strings(command.Args[1:])
 	switch command.Tool() {
 	case "awk", "gawk", "mawk", "nawk":
-		sign = `print[^;}]*[>|]|system *\(|^-f`
+		return slices.ContainsFunc(args, regexp.MustCompile(`print[^;}]*[>|]|system *\(|^-f`).MatchString)
 	case "sed":
-		sign = `(^|[;{/$\d\s])[gp]*[wWe] |^-f`
+		return slices.ContainsFunc(args, regexp.MustCompile(`(^|[;{/$\d\s])[gp]*[wWe] |^-f`).MatchString)
 	case "git":
-		sign = `^--output\b`
+		return anyStartsWith(args, "--output")
 	case "find":
-		sign = `^-f(print|ls)`
+		return anyStartsWith(args, "-fprint") || anyStartsWith(args, "-fls")
 	case "tree":
-		sign = `^-o$`
-	default:
-		return false
+		return slices.Contains(args, "-o")
 	}
-	pattern := regexp.MustCompile(sign)
-	return slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool { return pattern.MatchString(string(arg)) })
+	return false
+}
+
+func anyStartsWith(args []string, prefix string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, prefix) })
 }
