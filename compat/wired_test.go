@@ -91,6 +91,10 @@ func TestTheSameManifestGivesTheSamePolicy(t *testing.T) {
 	for _, p := range []scratch.Project{theirs, ours} {
 		p.Sh("git init -q -b main\n" + setups["everything"] + "\nharness apply")
 	}
+	const butTheWiring = "-x .git -x gate -x last-apply.json -x settings.json -x hooks.json -x harness.json"
+	if out, status := ours.Try("diff -r " + butTheWiring + " . '" + theirs.Root + "'"); status != 0 {
+		t.Error(out)
+	}
 	policy := func(p scratch.Project) string { return gjson.Get(p.Read(".harness/last-apply.json"), "policy").Raw }
 	if policy(ours) == "" || policy(ours) != policy(theirs) {
 		t.Errorf("the release stores\n%s\nand today's build\n%s", policy(theirs), policy(ours))
