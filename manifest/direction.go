@@ -26,8 +26,11 @@ var directions = map[direction]func(c valueChange) bool{
 	"present": func(c valueChange) bool { return !c.before.Exists() },
 	// A choice moves on in its type's values. One that is left out is the first.
 	"later": func(c valueChange) bool { return c.rank(c.after) > c.rank(c.before) },
-	// A length of time shrinks.
-	"shorter": valueChange.shortens,
+	// A choice moves back in its type's values. One that is left out is the first here too.
+	"earlier": func(c valueChange) bool { return c.rank(c.after) < c.rank(c.before) },
+	// A length of time shrinks, or grows.
+	"shorter": func(c valueChange) bool { return shortens(c.before, c.after) },
+	"longer":  func(c valueChange) bool { return shortens(c.after, c.before) },
 	// No change can be told to tighten, as with a command.
 	"unknown": func(valueChange) bool { return false },
 }
@@ -53,8 +56,8 @@ func (c valueChange) rank(value gjson.Result) int {
 	return max(0, slices.Index(choicesOf(c.field.typ), value.Str))
 }
 
-func (c valueChange) shortens() bool {
-	was, wasErr := time.ParseDuration(c.before.Str)
-	now, nowErr := time.ParseDuration(c.after.Str)
+func shortens(before, after gjson.Result) bool {
+	was, wasErr := time.ParseDuration(before.Str)
+	now, nowErr := time.ParseDuration(after.Str)
 	return wasErr == nil && nowErr == nil && now < was
 }

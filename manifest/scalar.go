@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/period"
 	"github.com/harness/harness/internal/lib/shell"
 )
 
@@ -218,15 +219,15 @@ func (p *CommandPattern) parse(text string) *fault {
 type Duration time.Duration
 
 func (d *Duration) parse(text string) *fault {
-	value, err := time.ParseDuration(text)
+	value, ok := period.Parse(text)
 	if seconds, notNumber := strconv.ParseFloat(text, 64); notNumber == nil && math.Abs(seconds) < 1e9 {
 		value = time.Duration(seconds * float64(time.Second))
-		err = nil
+		ok = value > 0
 	}
-	if err != nil || value <= 0 {
+	if !ok {
 		return &fault{
 			fmt.Sprintf("%q is not a length of time", text),
-			"write 30s, 2m or 1h; a bare number is seconds, and must be above 0",
+			"write 30s, 2m, 1h or 7d; a bare number is seconds, and must be above 0",
 		}
 	}
 	*d = Duration(value)

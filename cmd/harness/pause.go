@@ -10,7 +10,7 @@ import (
 )
 
 func pauseVerb(c *cli) *cobra.Command {
-	length := period(15 * time.Minute)
+	length := periodFlag(15 * time.Minute)
 	verb := &cobra.Command{
 		Use:   "pause [RULE]",
 		Short: "Turn one rule, or all, off for a while in this worktree",

@@ -9,7 +9,7 @@ import (
 )
 
 func reportVerb(c *cli) *cobra.Command {
-	since := period(7 * 24 * time.Hour)
+	since := periodFlag(7 * 24 * time.Hour)
 	verb := &cobra.Command{
 		Use:   "report",
 		Short: "Total the decisions by rule, with gate time and token use",

@@ -50,7 +50,7 @@ type Options struct {
 }
 
 // keys are the options' names in the file. A flag has the same name, and a variable has it in capitals.
-var keys = []string{"color", "format", "journal_limit"}
+var keys = []string{"color", "format", "journal_limit", "recovery_limit"}
 
 const variablePrefix = "HARNESS"
 
@@ -60,7 +60,7 @@ func Load(flags Options) (Options, error) {
 	r, fileErr := newReader(flags)
 	color, colorErr := choose(r, "color", Auto, Always, Never)
 	format, formatErr := choose(r, "format", Text, JSON, GitHub, SARIF, Markdown)
-	_, limitErr := r.journalLimit()
+	_, limitErr := r.limits()
 	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr, limitErr)
 }
 
@@ -68,8 +68,8 @@ func Load(flags Options) (Options, error) {
 func StoreLimits() error {
 	return limits.Store(func() limits.Limits {
 		r, _ := newReader(Options{})
-		journal, _ := r.journalLimit()
-		return limits.Limits{Journal: journal}
+		resolved, _ := r.limits()
+		return resolved
 	})
 }
 
@@ -148,19 +148,26 @@ func choose[T ~string](r reader, key string, choices ...T) (T, error) {
 	return choices[0], r.invalid(key, suggest.Fix(string(value), names))
 }
 
-// journalLimit reads a size such as 24MiB, which viper's own sizes don't take.
-func (r reader) journalLimit() (int64, error) {
-	const key, least = "journal_limit", 16 << 10
+// limits returns the default for a limit that is faulty, and the first fault.
+func (r reader) limits() (limits.Limits, error) {
+	journal, journalErr := r.size("journal_limit", limits.Default.Journal)
+	recovery, recoveryErr := r.size("recovery_limit", limits.Default.Recovery)
+	return limits.Limits{Journal: journal, Recovery: recovery}, cmp.Or(journalErr, recoveryErr)
+}
+
+// size reads a size such as 24MiB, which viper's own sizes don't take.
+func (r reader) size(key string, fallback int64) (int64, error) {
+	const least = 16 << 10
 	value := r.text(key)
 	if value == "" {
-		return limits.Default.Journal, nil
+		return fallback, nil
 	}
 	unit := strings.TrimLeft(value, "0123456789")
 	number, err := strconv.ParseInt(strings.TrimSuffix(value, unit), 10, 32)
 	prefix := strings.TrimRight(strings.ToLower(strings.TrimSpace(unit)), "ib")
 	size := number * map[string]int64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}[prefix]
 	if err != nil || size < least {
-		return limits.Default.Journal, r.invalid(key, "give a size of at least 16KiB, such as 24MiB")
+		return fallback, r.invalid(key, "give a size of at least 16KiB, such as 24MiB")
 	}
 	return size, nil
 }

@@ -156,17 +156,11 @@ func (g guardedFiles) reachedBy(file effects.File) (string, bool) {
 		return "", false
 	}
 	for _, own := range g.places {
-		if isWithin(own.resolved, written) || (wholeTree && own.exists && isWithin(written, own.resolved)) {
+		if disk.Holds(own.resolved, written) || (wholeTree && own.exists && disk.Holds(written, own.resolved)) {
 			return own.path, true
 		}
 	}
 	return "", false
-}
-
-// isWithin reports whether a path is dir or lies below it. Both are clean and absolute.
-func isWithin(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == filepath.Separator || dir == string(filepath.Separator))
 }
 
 func (own ownFiles) mayBeManifest(path string) bool {

@@ -2,7 +2,6 @@ package content
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
 )
 
 // One look reads no more than this. The files that are left, and those that can't be read, are known by their stamps
@@ -109,7 +108,7 @@ func (l *look) identify(files []file, idLength int) error {
 func (l *look) identifyIrregular(f *file, idLength int) (stamp disk.Stamp, isRegular bool, err error) {
 	stamp, err = disk.StampIn(l.root, string(f.Path))
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+	case disk.IsAbsent(err):
 		err = nil
 	case err != nil:
 		// Its folder can be listed, but not entered, so all that is known is that it is there.
@@ -120,7 +119,7 @@ func (l *look) identifyIrregular(f *file, idLength int) (stamp disk.Stamp, isReg
 	case stamp.Mode&fs.ModeSymlink != 0:
 		var target string
 		target, err = os.Readlink(filepath.Join(l.tree.Root, string(f.Path)))
-		f.To = entryOf(link, blobID(target, idLength))
+		f.To = entryOf(link, git.BlobID([]byte(target), idLength))
 	default:
 		isRegular = stamp.Mode.IsRegular()
 	}

@@ -2,7 +2,6 @@ package content
 
 import (
 	"cmp"
-	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -123,15 +122,6 @@ func (w *Worktree) statusOf(changes git.Listing) *status {
 	}
 	s.files = slices.CompactFunc(s.files, func(a, b file) bool { return a.Path == b.Path })
 	return s
-}
-
-// blobID returns git's id for text, in a repository whose ids have that length.
-func blobID(text string, length int) string {
-	object := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
-	if length == 2*sha1.Size {
-		return fmt.Sprintf("%x", sha1.Sum(object))
-	}
-	return fmt.Sprintf("%x", sha256.Sum256(object))
 }
 
 // submoduleEntry returns a submodule's commit, with a mark for any changes in it.

@@ -1,10 +1,7 @@
 package content
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // Mark is a moment in a work tree, from which [Worktree.Since] measures.
@@ -17,13 +14,7 @@ type Mark struct {
 // Mark returns the present moment.
 func (w *Worktree) Mark() (Mark, error) {
 	now, err := w.Now()
-	return Mark{now, w.moves()}, err
-}
-
-func (w *Worktree) moves() int {
-	out, _ := w.repo.Text("rev-list", "--walk-reflogs", "--count", "HEAD") // it fails where there is no reflog
-	count, _ := strconv.Atoi(out)
-	return count
+	return Mark{now, w.repo.CountMoves()}, err
 }
 
 // Work is what was done to the files since a [Mark], leaving out what a pull, a
@@ -46,24 +37,21 @@ func (w *Worktree) Since(mark Mark) (Work, error) {
 	if err != nil || len(changes) == 0 || now.Tree == mark.Tree {
 		return Work{changes, changes}, err
 	}
-	moves := w.moves() - mark.Moves
+	moves := w.repo.CountMoves() - mark.Moves
 	if moves <= 0 {
 		return Work{changes, changes}, nil
 	}
-	log, err := w.repo.Text("log", "--walk-reflogs", "--no-show-signature",
-		"--format=%T %gs", "--max-count="+strconv.Itoa(moves), "HEAD", "--")
+	log, err := w.repo.LastMoves(moves)
 	if err != nil {
 		return Work{}, err
 	}
 	var commits [][2]string
 	previous := mark.Tree
-	for _, move := range slices.Backward(strings.Split(log, "\n")) {
-		tree, how, _ := strings.Cut(move, " ")
-		if strings.HasPrefix(how, "commit") && !strings.HasPrefix(how, "commit (merge)") &&
-			!strings.HasPrefix(how, "commit (cherry-pick)") {
-			commits = append(commits, [2]string{previous, tree})
+	for _, move := range log {
+		if move.IsCommit() {
+			commits = append(commits, [2]string{previous, move.Tree})
 		}
-		previous = tree
+		previous = move.Tree
 	}
 	work := Work{Edits: slices.Clone(now.Changes)}
 	err = w.diffTrees(commits)
@@ -83,33 +71,16 @@ func (w *Worktree) Unfinished() bool { return w.repo.Unfinished() }
 
 // Stored returns the text of those entries that are in the repository and have at most that many bytes.
 func (w *Worktree) Stored(entries []Entry, most int) (map[Entry][]byte, error) {
-	ask := func(how string) ([]byte, error) {
-		var ids []byte
-		for _, entry := range entries {
-			ids = append(append(ids, entry.ID()...), '\n')
-		}
-		return w.repo.Run(ids, "cat-file", how)
+	ids := make([]string, len(entries))
+	for i, entry := range entries {
+		ids[i] = entry.ID()
 	}
-	sizes, err := ask("--batch-check=%(objectsize)")
-	if err != nil {
-		return nil, err
-	}
-	var small []Entry
-	for i, line := range strings.SplitN(string(sizes), "\n", len(entries)) {
-		if size, err := strconv.Atoi(strings.TrimSpace(line)); err == nil && size <= most {
-			small = append(small, entries[i])
-		}
-	}
-	entries = small
-	out, err := ask("--batch=%(objectsize)")
+	blobs, err := w.repo.Blobs(ids, most)
 	texts := map[Entry][]byte{}
 	for _, entry := range entries {
-		line, rest, _ := bytes.Cut(out, []byte{'\n'})
-		if size, err := strconv.Atoi(string(line)); err == nil && size < len(rest) {
-			texts[entry] = rest[:size]
-			rest = rest[size+1:]
+		if text, found := blobs[entry.ID()]; found {
+			texts[entry] = text
 		}
-		out = rest
 	}
 	return texts, err
 }

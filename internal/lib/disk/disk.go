@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // ErrTooLarge is wrapped by Read's error for a file past its limit.
@@ -213,4 +214,21 @@ func Within(dir, path string) (string, bool) {
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// IsAbsent reports whether an error says that a path names nothing.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Holds reports whether a path is dir or lies below it. Both are clean and absolute.
+func Holds(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator || dir == string(filepath.Separator))
+}
+
+// IsFull reports whether the file system of path has no block left for this process.
+func IsFull(path string) bool {
+	free, size := Space(path)
+	return size > 0 && free == 0
 }

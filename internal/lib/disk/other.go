@@ -21,7 +21,12 @@ func Open(path string, flag int) (*os.File, error) { return os.OpenFile(path, fl
 
 // StampIn returns the stamp of a file below an open folder, without following a final link.
 func StampIn(dir *os.File, name string) (Stamp, error) {
-	info, err := os.Lstat(filepath.Join(dir.Name(), name))
+	return StampOf(filepath.Join(dir.Name(), name))
+}
+
+// StampOf is [StampIn] for a path.
+func StampOf(path string) (Stamp, error) {
+	info, err := os.Lstat(path)
 	if err != nil {
 		return Stamp{}, err
 	}
@@ -32,5 +37,5 @@ func StampIn(dir *os.File, name string) (Stamp, error) {
 // MayRead reports whether path is there: permissions are asked for on Unix only.
 func MayRead(path string) bool { return Exists(path) }
 
-// IsFull reports false: free space is asked for on Unix only.
-func IsFull(string) bool { return false }
+// Space returns zeros: it is asked for on Unix only.
+func Space(string) (free, size int64) { return 0, 0 }

@@ -7,7 +7,7 @@ import (
 
 // Stamp is what the file system says of a file without reading it. A write to the file changes it.
 type Stamp struct {
-	// Mode has the owner's run bit, and tells a regular file from a link and from anything else.
+	// Mode has the owner's run bit, and tells apart a regular file, a link, a folder and anything else.
 	Mode fs.FileMode
 	Size int64
 	// Modified is the time that a program can set, and Changed the one that only the system sets, in nanoseconds.
@@ -34,4 +34,18 @@ func (s Stamp) IsSettled(at time.Time) bool {
 		tick = 2 * time.Second
 	}
 	return s.Changed < at.Add(-tick).UnixNano()
+}
+
+// Arrival returns the earliest time, in nanoseconds, from which the file with this stamp can have been where and what it
+// is. A file that was moved there keeps an earlier time. For one that is new to its place, that is when it was made. For
+// one that took the place of another, or was edited, it may also be its last change.
+func (s Stamp) Arrival(path string, isNew bool) int64 {
+	birth, known := Birth(path)
+	switch {
+	case !known:
+		return s.Modified
+	case isNew:
+		return birth
+	}
+	return max(birth, s.Modified)
 }

@@ -46,9 +46,14 @@ func Open(path string, flag int) (*os.File, error) {
 }
 
 // StampIn returns the stamp of a file below an open folder, without following a final link.
-func StampIn(dir *os.File, name string) (Stamp, error) {
+func StampIn(dir *os.File, name string) (Stamp, error) { return stampFrom(int(dir.Fd()), name) }
+
+// StampOf is [StampIn] for a path.
+func StampOf(path string) (Stamp, error) { return stampFrom(unix.AT_FDCWD, path) }
+
+func stampFrom(dir int, name string) (Stamp, error) {
 	var stat unix.Stat_t
-	if err := unix.Fstatat(int(dir.Fd()), name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+	if err := unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return Stamp{}, &fs.PathError{Op: "stat", Path: name, Err: err}
 	}
 	mode := fs.FileMode(stat.Mode & 0o100)
@@ -56,6 +61,8 @@ func StampIn(dir *os.File, name string) (Stamp, error) {
 	case unix.S_IFREG:
 	case unix.S_IFLNK:
 		mode |= fs.ModeSymlink
+	case unix.S_IFDIR:
+		mode |= fs.ModeDir
 	default:
 		mode |= fs.ModeIrregular
 	}
@@ -65,15 +72,16 @@ func StampIn(dir *os.File, name string) (Stamp, error) {
 // MayRead reports whether path is there, and this process has permission to read it.
 func MayRead(path string) bool { return unix.Access(path, unix.R_OK) == nil }
 
-// IsFull reports whether the file system of path has no block left for this process.
-func IsFull(path string) bool {
+// Space returns the bytes that this process may still fill in the file system of path, and that system's size. The size
+// is 0 if it isn't known.
+func Space(path string) (free, size int64) {
 	var stat unix.Statfs_t
-	// A file system that tells no size isn't full.
-	if unix.Statfs(path, &stat) != nil || stat.Blocks == 0 {
-		return false
+	if unix.Statfs(path, &stat) != nil {
+		return 0, 0
 	}
+	inBytes := func(blocks uint64) int64 { return int64(blocks * uint64(stat.Bsize)) }
 	if os.Geteuid() == 0 {
-		return stat.Bfree == 0
+		return inBytes(stat.Bfree), inBytes(stat.Blocks)
 	}
-	return stat.Bavail == 0
+	return inBytes(stat.Bavail), inBytes(stat.Blocks)
 }

@@ -1,4 +1,4 @@
-// Package git asks the git program about a repository. Nothing here writes to one.
+// Package git asks the git program about a repository. Only [Repo.CreateRef] and [Repo.StoreStash] write to one.
 package git
 
 import (
@@ -33,6 +33,9 @@ type Repo struct {
 	Client *Client
 	// MadeByHarness says that the git folder is one of harness's own, whose configuration can be trusted.
 	MadeByHarness bool
+	// Unfiltered blanks the filters, which may be slow and may write into the repository. A file that has one may then
+	// look changed.
+	Unfiltered bool
 }
 
 // ExitError is git's own failure, as opposed to a failure to run it.
@@ -50,7 +53,7 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 	var options []string
 	var out []byte
 	var err error
-	if r.isForeign() {
+	if r.Unfiltered || r.isForeign() {
 		r, options, err = r.disarmed()
 	}
 	if err == nil {
@@ -207,25 +210,31 @@ func MainWorktree(root string) string {
 	return filepath.Dir(common)
 }
 
-// CommonDir returns the folder that all work trees of a repository share, given
-// the top of one of them, without running git.
+// OwnDir returns the git folder of one work tree, given its top, without running git.
+func OwnDir(top string) string {
+	return followPointer(filepath.Join(top, ".git"), filepath.Join(top, ".git"))
+}
+
+// CommonDir is [OwnDir] for the folder that all work trees of the repository share.
 func CommonDir(top string) string {
-	dir := filepath.Join(top, ".git")
-	for _, file := range []string{"", "commondir"} {
-		content, err := disk.Read(filepath.Join(dir, file), 1<<20)
-		if err != nil {
-			break
-		}
-		target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
-		if file == "" {
-			dir = top
-		}
-		dir = filepath.Join(dir, target)
-		if filepath.IsAbs(target) {
-			dir = target
-		}
+	own := OwnDir(top)
+	if own == filepath.Join(top, ".git") {
+		return own
 	}
-	return disk.Resolve(dir)
+	return followPointer(filepath.Join(own, "commondir"), own)
+}
+
+// followPointer returns the folder that one of git's files names. Where there is no such file, it returns the fallback.
+func followPointer(file, fallback string) string {
+	content, err := disk.Read(file, 1<<20)
+	if err != nil {
+		return disk.Resolve(fallback)
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return disk.Resolve(target)
 }
 
 // IgnoresDir reports whether git ignores the directory itself, and tracks no file in it.

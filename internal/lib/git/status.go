@@ -27,6 +27,14 @@ type Object struct{ Mode, ID string }
 // Untracked reports whether git doesn't know the path.
 func (c Change) Untracked() bool { return c.Index == '?' }
 
+// Ignored reports whether git ignores the path. With a final slash it is a folder, whose files aren't listed.
+func (c Change) Ignored() bool { return c.Index == '!' }
+
+// IsRepository reports whether the path is another repository's work tree: a submodule, or one that git doesn't know.
+func (c Change) IsRepository() bool {
+	return c.WorktreeMode == "160000" || (c.Untracked() && strings.HasSuffix(c.Path, "/"))
+}
+
 // Conflicted reports whether the path is unmerged.
 func (c Change) Conflicted() bool {
 	addedOrDeletedByBoth := c.Index == c.Worktree && (c.Index == 'A' || c.Index == 'D')
@@ -49,6 +57,11 @@ func (r Repo) Status(pathspecs ...string) ([]Change, error) {
 // be long, so it is parsed as it is used.
 func (r Repo) StatusWithSubmodules(pathspecs ...string) (Listing, error) {
 	return r.status([]string{"--ignore-submodules=none"}, pathspecs)
+}
+
+// StatusWithIgnored is [Repo.StatusWithSubmodules] with the files and the folders that an ignore rule matches.
+func (r Repo) StatusWithIgnored(pathspecs ...string) (Listing, error) {
+	return r.status([]string{"--ignore-submodules=none", "--ignored=matching"}, pathspecs)
 }
 
 func (r Repo) status(options, pathspecs []string) (Listing, error) {
@@ -92,8 +105,8 @@ func parseChange(record string) (Change, bool) {
 		// XY, submodule, four modes (base, ours, theirs, work tree), three ids (base, ours, theirs), path
 		f := strings.SplitN(rest, " ", 10)
 		return Change{Path: f[9], Index: f[0][0], Worktree: f[0][1], InHead: Object{f[3], f[7]}, WorktreeMode: f[5]}, true
-	case "?":
-		return Change{Path: rest, Index: '?', Worktree: '?'}, true
+	case "?", "!":
+		return Change{Path: rest, Index: kind[0], Worktree: kind[0]}, true
 	}
 	return Change{}, false
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -23,10 +24,12 @@ import (
 type Limits struct {
 	// Journal is the most that a project's journal may take.
 	Journal int64
+	// Recovery is the most that the recovery points of all projects may take.
+	Recovery int64
 }
 
 // Default is what holds without options.
-var Default = Limits{Journal: 24 << 20}
+var Default = Limits{Journal: 24 << 20, Recovery: 1 << 30}
 
 const (
 	// StoreVerb is the hidden verb of harness that calls [Store].
@@ -48,11 +51,11 @@ func folder() state.Folder { return state.Home().Sub("limits") }
 // storedName names the file for the options as they are now. It is empty if there are none.
 func storedName() string {
 	text, _ := disk.Read(OptionsFile(), MaxOptionsFile) // a file that can't be read sets nothing
-	variable := os.Getenv("HARNESS_JOURNAL_LIMIT")
-	if len(text) == 0 && variable == "" {
+	journal, recovery := os.Getenv("HARNESS_JOURNAL_LIMIT"), os.Getenv("HARNESS_RECOVERY_LIMIT")
+	if len(text)+len(journal)+len(recovery) == 0 {
 		return ""
 	}
-	return state.Key(release.Version+"\x00"+variable+"\x00"+string(text)) + ".json"
+	return state.Key(strings.Join([]string{release.Version, journal, recovery, string(text)}, "\x00")) + ".json"
 }
 
 // Store keeps what resolve makes of the present options.
@@ -61,7 +64,9 @@ func Store(resolve func() Limits) error {
 	if name == "" {
 		return nil
 	}
-	return folder().Save(name, jsonedit.Set(nil, "journal_limit", resolve().Journal))
+	resolved := resolve()
+	stored := jsonedit.Set(nil, "journal_limit", resolved.Journal)
+	return folder().Save(name, jsonedit.Set(stored, "recovery_limit", resolved.Recovery))
 }
 
 // Current returns the limits in force. With an error, which says why harness couldn't be asked, they are the default.
@@ -85,7 +90,8 @@ func Current() (Limits, error) {
 func read(name string) (Limits, bool) {
 	stored, _ := folder().Read(name) // one that can't be read is stored again
 	journal := gjson.GetBytes(stored, "journal_limit").Int()
-	return Limits{Journal: journal}, journal > 0
+	recovery := gjson.GetBytes(stored, "recovery_limit").Int()
+	return Limits{Journal: journal, Recovery: recovery}, journal > 0 && recovery > 0
 }
 
 func askHarness() error {

@@ -104,14 +104,10 @@ func (f Folder) Read(name string) ([]byte, error) {
 		return nil, nil
 	}
 	content, err := disk.Read(f.Path(name), maxFile)
-	if isAbsent(err) {
+	if disk.IsAbsent(err) {
 		return nil, nil
 	}
 	return content, err
-}
-
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // Load decodes a file of JSON. Where there is no such file, or with an error, it returns the zero value.
@@ -132,11 +128,11 @@ func (f Folder) Create() error {
 	if f == "" {
 		return ErrNoHome
 	}
-	return cannotStore(os.MkdirAll(string(f), 0o700))
+	return CannotStore(os.MkdirAll(string(f), 0o700))
 }
 
-// cannotStore words a failed write by its cause alone, so that all writes which fail for one cause read alike.
-func cannotStore(err error) error {
+// CannotStore words a failed write by its cause alone, so that all writes which fail for one cause read alike.
+func CannotStore(err error) error {
 	if cause, ok := errors.AsType[syscall.Errno](err); ok {
 		return fmt.Errorf("nothing can be stored in %s: %w", Dir(), cause)
 	}
@@ -151,7 +147,7 @@ func (f Folder) Save(name string, content []byte) error {
 	if err := f.Create(); err != nil {
 		return err
 	}
-	return cannotStore(disk.Swap(f.Path(name), content))
+	return CannotStore(disk.Swap(f.Path(name), content))
 }
 
 // Remove deletes a file or a folder, if it is there.
@@ -184,7 +180,7 @@ func (f Folder) Claim(name string) (bool, error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, cannotStore(err)
+		return false, CannotStore(err)
 	}
 	return true, file.Close()
 }
@@ -209,7 +205,7 @@ func (f Folder) Lock(name string, patience time.Duration) (func(), error) {
 		return nil, fmt.Errorf("%w %s", ErrLocked, lock.Path())
 	}
 	if err != nil {
-		return nil, cannotStore(err)
+		return nil, CannotStore(err)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
@@ -223,7 +219,7 @@ func (f Folder) Writable() error {
 		return err
 	}
 	// A full disk still takes an empty file.
-	return cannotStore(disk.Swap(f.Path("writable"), []byte{'\n'}))
+	return CannotStore(disk.Swap(f.Path("writable"), []byte{'\n'}))
 }
 
 // Usable is Writable for a caller that may write nothing: it goes by permissions and free space.
@@ -237,11 +233,11 @@ func (f Folder) Usable() error {
 	}
 	switch info, err := os.Stat(dir); {
 	case err != nil || !info.IsDir():
-		return cannotStore(syscall.ENOTDIR)
+		return CannotStore(syscall.ENOTDIR)
 	case !disk.MayWrite(dir):
-		return cannotStore(syscall.EACCES)
+		return CannotStore(syscall.EACCES)
 	case disk.IsFull(dir):
-		return cannotStore(syscall.ENOSPC)
+		return CannotStore(syscall.ENOSPC)
 	}
 	return nil
 }
@@ -249,7 +245,7 @@ func (f Folder) Usable() error {
 // Names returns what the folder holds, sorted, without files that are still being written.
 func (f Folder) Names() ([]string, error) {
 	entries, err := os.ReadDir(string(f))
-	if isAbsent(err) {
+	if disk.IsAbsent(err) {
 		return nil, nil
 	}
 	var names []string
