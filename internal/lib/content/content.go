@@ -7,13 +7,13 @@ package content
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/phrase"
 )
 
 // ErrNoRepository is the error for a project outside git.
@@ -46,9 +46,11 @@ func (e Entry) IsStamp() bool { return strings.HasPrefix(e.ID(), stampPrefix) }
 type Path string
 
 // MarshalText escapes the name, since JSON can't hold one that isn't UTF-8.
-func (p Path) MarshalText() ([]byte, error) {
+func (p Path) MarshalText() ([]byte, error) { return []byte(p.escaped()), nil }
+
+func (p Path) escaped() string {
 	quoted := strconv.Quote(string(p))
-	return []byte(quoted[1 : len(quoted)-1]), nil
+	return quoted[1 : len(quoted)-1]
 }
 
 // UnmarshalText reads what MarshalText writes.
@@ -166,14 +168,9 @@ func (w *Worktree) Ignores(name Path) bool {
 
 // Named lists the first few of some files.
 func Named(files []Path) string {
-	const most = 5
-	var names []string
-	for _, file := range files[:min(len(files), most)] {
-		name, _ := file.MarshalText()
-		names = append(names, string(name))
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.escaped()
 	}
-	if len(files) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-most)
-	}
-	return strings.Join(names, ", ")
+	return phrase.FirstFew(names)
 }

@@ -232,3 +232,21 @@ func IsFull(path string) bool {
 	free, size := Space(path)
 	return size > 0 && free == 0
 }
+
+// IsFolder reports whether path names a folder, and not a link to one.
+func IsFolder(path string) bool {
+	stamp, err := StampOf(path)
+	return err == nil && stamp.Mode.IsDir()
+}
+
+// Home returns the person's home with its links followed, or "" if it isn't known.
+func Home() string {
+	home, _ := os.UserHomeDir()
+	if !filepath.IsAbs(home) {
+		return ""
+	}
+	return Resolve(home)
+}
+
+// HoldsHome reports whether a folder is the home, or lies above it. The root of the file system always does.
+func HoldsHome(dir string) bool { return dir == filepath.Dir(dir) || Holds(dir, Home()) }

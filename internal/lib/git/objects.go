@@ -82,11 +82,12 @@ type Versions map[string][]string
 // VersionsIn returns what commits added or changed. Each item is a commit's id, which may be followed by a space and the
 // id of the commit to compare it with, in place of its parent. A file that was deleted has an id of zeros.
 func (r Repo) VersionsIn(commits []string) (Versions, error) {
-	if len(commits) == 0 {
-		return nil, nil
-	}
-	out, err := r.Run(oneEachLine(commits), "diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames")
 	versions := Versions{}
+	if len(commits) == 0 {
+		return versions, nil
+	}
+	out, err := r.Run(oneEachLine(commits),
+		"diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--no-renames")
 	for records := strings.Split(string(out), "\x00"); len(records) > 1; records = records[2:] {
 		// two modes, two ids, a letter
 		if fields := strings.Fields(records[0]); len(fields) == 5 {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ type Change struct {
 
 // Object is a file as git stores it. The mode is all zeros, or empty, where there is no such file.
 type Object struct{ Mode, ID string }
+
+// Exists reports whether there is such a file.
+func (o Object) Exists() bool { return strings.Trim(o.Mode, "0") != "" }
 
 // Untracked reports whether git doesn't know the path.
 func (c Change) Untracked() bool { return c.Index == '?' }
@@ -138,4 +142,26 @@ func (r Repo) Worktrees() []string {
 		}
 	}
 	return paths
+}
+
+// WorktreesOf returns the tops of all work trees that are there, given one, with links resolved. It doesn't run git.
+func WorktreesOf(top string) []string {
+	tops := []string{top, MainWorktree(top)}
+	linked := filepath.Join(CommonDir(top), "worktrees")
+	entries, _ := os.ReadDir(linked) // most repositories have none
+	for _, entry := range entries {
+		if gitFile := followPointer(filepath.Join(linked, entry.Name(), "gitdir"), "/"); disk.Exists(gitFile) {
+			tops = append(tops, filepath.Dir(gitFile))
+		}
+	}
+	slices.Sort(tops)
+	return slices.DeleteFunc(slices.Compact(tops), func(top string) bool { return !disk.Exists(top + "/.git") })
+}
+
+// Literal returns the pathspec that stands for a path and nothing else.
+func Literal(path string) string {
+	if strings.ContainsAny(path, `*?[\`) || strings.HasPrefix(path, ":") {
+		return ":(literal)" + path
+	}
+	return path
 }

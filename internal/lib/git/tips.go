@@ -90,6 +90,9 @@ func (m Move) IsCommit() bool {
 	return strings.HasPrefix(m.How, "commit") && !isTakenOver
 }
 
+// IsReset reports whether the move may have left the work tree as it was. Plumbing gives no reason for its moves.
+func (m Move) IsReset() bool { return strings.HasPrefix(m.How, "reset") || m.How == "" }
+
 // CountMoves returns how often HEAD has moved. It is 0 where there is no reflog.
 func (r Repo) CountMoves() int {
 	out, _ := r.Text("rev-list", "--walk-reflogs", "--count", "HEAD") // it fails before the first commit

@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -56,4 +57,13 @@ func LastLines(output []byte) string {
 	}
 	text := []rune(strings.Join(lines, "\n"))
 	return string(text[max(0, len(text)-mostRunes):])
+}
+
+// FirstFew is [List] for the first five names, and a count of the rest.
+func FirstFew[S ~string](names []S) string {
+	const most = 5
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", List(names[:most]), len(names)-most)
+	}
+	return List(names)
 }

@@ -25,13 +25,13 @@ func (f Folder) Tidy(root string, now time.Time) {
 	if own := f.Project(root); own.Save(rootFile, []byte(root)) == nil {
 		_ = os.Chtimes(own.Path(rootFile), time.Time{}, now)
 	}
-	f.Content().removeOlder(now.Add(-sessionLife))
+	f.Content().RemoveOlder(now.Add(-sessionLife))
 	keys, _ := f.Sub(projects).Names()
 	for _, key := range keys {
 		if project := f.Sub(projects).Sub(key); project.isOrphan(now) {
 			_ = project.Remove("")
 		} else {
-			project.Sub(sessions).removeOlder(now.Add(-sessionLife))
+			project.Sub(sessions).RemoveOlder(now.Add(-sessionLife))
 		}
 	}
 }
@@ -49,7 +49,8 @@ func (f Folder) isOrphan(now time.Time) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (f Folder) removeOlder(limit time.Time) {
+// RemoveOlder removes what was last changed before a time, as far as it can.
+func (f Folder) RemoveOlder(limit time.Time) {
 	entries, _ := os.ReadDir(string(f))
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && info.ModTime().Before(limit) {

@@ -1,0 +1,92 @@
+package recovery
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/points"
+)
+
+func isFileOrLink(stamp disk.Stamp) bool {
+	return stamp.Mode.IsRegular() || stamp.Mode&fs.ModeSymlink != 0
+}
+
+// readFile returns a file's bytes or a link's target, and its mode. The bytes are never nil.
+func readFile(path string) ([]byte, fs.FileMode, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if info.Mode()&fs.ModeSymlink != 0 {
+		target, err := os.Readlink(path)
+		return []byte(target), fs.ModeSymlink, err
+	}
+	bytes, err := disk.Read(path, maxFileSize)
+	return bytes, info.Mode().Perm(), err
+}
+
+// present is what a path holds now.
+type present struct {
+	// isFile says that it is a file or a link, and exists that it is anything.
+	isFile, exists bool
+	// content is empty for a file that is too large, or can't be read.
+	content points.Object
+	bytes   []byte
+	mode    fs.FileMode
+}
+
+func presentAt(path string) present {
+	stamp, err := disk.StampOf(path)
+	// What lies in a folder that can't be entered is taken to be there.
+	now := present{exists: !disk.IsAbsent(err), isFile: !disk.IsAbsent(err) && isFileOrLink(stamp)}
+	if err != nil || !now.isFile {
+		return now
+	}
+	if now.bytes, now.mode, err = readFile(path); err == nil {
+		now.content = points.ObjectOf(now.bytes)
+	}
+	return now
+}
+
+// holds reports whether the path has a saved version's content.
+func (p present) holds(file points.File) bool {
+	return p.content != "" && p.content == file.Content && (p.mode&fs.ModeSymlink != 0) == file.IsLink()
+}
+
+// writeFile puts a file or a link in its place in one step. It takes the place of a link, and doesn't follow that.
+func writeFile(path string, bytes []byte, mode fs.FileMode) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(dir, ".harness-restore-*")
+	if err != nil {
+		return err
+	}
+	if mode&fs.ModeSymlink != 0 {
+		err = errors.Join(temp.Close(), os.Remove(temp.Name()), os.Symlink(string(bytes), temp.Name()))
+	} else {
+		_, err = temp.Write(bytes)
+		err = errors.Join(err, temp.Chmod(mode.Perm()), temp.Close())
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // the error that counts is the first
+	}
+	return err
+}
+
+// IsByproduct reports whether a file's name says that a tool makes it, and can make it again.
+func IsByproduct(path string) bool {
+	const extensions = " .a .aux .bbl .beam .blg .cache .class .cov .coverage .d .dll .ds_store .dylib .elc " +
+		".eslintcache .exe .fls .gcda .gcno .hi .jar .lcov .lock .log .map .o .obj .orig .out .pid .prof .pyc .pyo " +
+		".rej .so .stamp .swo .swp .tgz .tmp .toc .tsbuildinfo .wasm .whl "
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension != "" && strings.Contains(extensions, " "+extension+" ")
+}

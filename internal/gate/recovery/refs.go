@@ -1,0 +1,107 @@
+package recovery
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/store/points"
+)
+
+// goneRefs returns the refs that were deleted, and those that were moved off commits which nothing else reaches.
+func (c *comparison) goneRefs() []points.GoneRef {
+	if c.before == nil || !c.hasRepository {
+		return nil
+	}
+	changed := c.changedRefs()
+	if len(changed) == 0 {
+		return nil
+	}
+	var names, commits []string
+	for _, ref := range changed {
+		names = append(names, ref.ID+"^{commit}")
+	}
+	found, err := c.repo.Find(names)
+	c.note(err)
+	for _, commit := range found {
+		commits = append(commits, commit.ID)
+	}
+	unreachable, err := c.repo.Unreachable(commits, c.tips().IDs())
+	c.note(err)
+	slices.Sort(unreachable)
+	var gone []points.GoneRef
+	for i, ref := range changed {
+		commit, isThere := found[names[i]]
+		_, isUnreachable := slices.BinarySearch(unreachable, commit.ID)
+		ref.Lost = !isThere || isUnreachable
+		_, wasMoved := c.tips().Refs[string(ref.Name)]
+		switch {
+		case ref.Stash != nil && isThere && c.wasApplied(*ref.Stash):
+		case wasMoved && ref.Lost && c.isCheckedOutElsewhere(string(ref.Name)):
+		case ref.Lost, !wasMoved && ref.Name != "HEAD":
+			gone = append(gone, ref)
+		}
+	}
+	return gone
+}
+
+// changedRefs returns the refs that no longer stand where they did, with the oldest stash first.
+func (c *comparison) changedRefs() []points.GoneRef {
+	before, now := c.before, c.tips()
+	var changed []points.GoneRef
+	add := func(name, id string, stash *git.Stash) {
+		changed = append(changed,
+			points.GoneRef{GitDir: content.Path(c.gitDir), Name: content.Path(name), ID: id, Stash: stash})
+	}
+	wasDetached := before.Head != ""
+	for _, name := range slices.Sorted(maps.Keys(before.Refs)) {
+		wasDetached = wasDetached && before.Refs[name] != before.Head
+		if now.Refs[name] != before.Refs[name] {
+			add(name, before.Refs[name], nil)
+		}
+	}
+	if wasDetached && now.Head != before.Head {
+		add("HEAD", before.Head, nil)
+	}
+	for _, stash := range slices.Backward(before.Stashes) {
+		if !now.HasStash(stash.ID) {
+			add("refs/stash", stash.ID, &stash)
+		}
+	}
+	return changed
+}
+
+// wasApplied reports whether the work tree has all that a stash held, as after git stash pop.
+func (c *comparison) wasApplied(stash git.Stash) bool {
+	versions, err := c.repo.StashedVersions(stash)
+	c.note(err)
+	for name, ids := range versions {
+		now := presentAt(filepath.Join(c.top, name))
+		isDeletion := strings.Trim(ids[0], "0") == ""
+		if !isDeletion && (now.content == "" || !slices.Contains(git.BlobIDs(now.bytes, len(stash.ID)), ids[0])) {
+			return false
+		}
+	}
+	return true
+}
+
+// isCheckedOutElsewhere reports whether a branch is that of a work tree which the point doesn't cover. Whoever works
+// there has moved it.
+func (c *comparison) isCheckedOutElsewhere(name string) bool {
+	top, err := c.repo.Text("for-each-ref", "--count=1", "--format=%(worktreepath)", name)
+	c.note(err)
+	isCovered := func(tree points.Tree) bool { return string(tree.Top) == disk.Resolve(top) }
+	// A submodule's git folder stands for its work tree there.
+	return top != "" && disk.Exists(top+"/.git") && !slices.ContainsFunc(c.point.Trees, isCovered)
+}
+
+// WasRewritten reports whether the changes of a lost branch or HEAD are in other commits now, as after a rebase or a
+// squash merge.
+func WasRewritten(client *git.Client, ref points.GoneRef) bool {
+	repo := repositoryAt(client, string(ref.GitDir))
+	return ref.Stash == nil && (repo.Absorbed(ref.ID, string(ref.Name)) || repo.Absorbed(ref.ID, "HEAD"))
+}

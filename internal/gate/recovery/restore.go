@@ -1,0 +1,234 @@
+package recovery
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/points"
+)
+
+// Plan is what a restore would do.
+type Plan struct {
+	From  Found
+	Files []FileStep
+	Refs  []RefStep
+}
+
+// HasWork reports whether any step is due.
+func (p *Plan) HasWork() bool {
+	return slices.ContainsFunc(p.Files, FileStep.IsDue) || slices.ContainsFunc(p.Refs, RefStep.IsDue)
+}
+
+// Progress is how far one step of a restore has come.
+type Progress struct {
+	// IsInPlace says that there was nothing to do. Obstacle, if set, says why the step isn't taken, or has failed.
+	IsInPlace bool
+	Obstacle  string
+}
+
+// IsDue reports whether the step is to be taken or, after [Saver.Restore], was taken.
+func (p Progress) IsDue() bool { return !p.IsInPlace && p.Obstacle == "" }
+
+// FileStep brings back one version of a file.
+type FileStep struct {
+	Progress
+	File points.File
+	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
+	Target string
+
+	// replaces is the content that the target has, if it has any. isInGit says that git can give that back.
+	replaces points.Object
+	isInGit  bool
+}
+
+// Two of the obstacles. Naming a file overcomes the first.
+const (
+	ChangedSince = "it has changed since the call"
+	DamagedCopy  = "its copy is damaged in the store"
+)
+
+// NotSavedError names a path of which a point holds nothing.
+type NotSavedError struct{ Path string }
+
+func (e NotSavedError) Error() string { return "the point holds nothing of " + e.Path }
+
+// PlanRestore plans to bring back what a call lost or, given absolute paths, what its point holds of those.
+func (f Finder) PlanRestore(found Found, paths []string) (*Plan, error) {
+	steps, err := f.PlanFiles(found, paths)
+	plan := &Plan{From: found, Files: steps}
+	if len(paths) == 0 {
+		plan.Refs = planRefs(f.Git, found.Outcome.Refs)
+	}
+	return plan, err
+}
+
+// PlanFiles is the part of [Finder.PlanRestore] that is about files.
+func (f Finder) PlanFiles(found Found, paths []string) ([]FileStep, error) {
+	if len(paths) == 0 {
+		return stepsFor(found.Outcome.Files, false), nil
+	}
+	files, damage := f.Store.Files(found.Point)
+	for _, path := range paths {
+		if !slices.ContainsFunc(files, func(file points.File) bool { return disk.Holds(path, string(file.Path)) }) {
+			return nil, cmp.Or[error](damage, NotSavedError{path})
+		}
+	}
+	wasLost := map[version]bool{}
+	for _, lost := range found.Outcome.Files {
+		wasLost[versionOf(lost.File)] = true
+	}
+	inWorktree := workVersions(files)
+	var chosen []points.LostFile
+	for _, file := range files {
+		isNamed := slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
+		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
+		if isNamed && isWanted {
+			chosen = append(chosen, points.LostFile{File: file})
+		}
+	}
+	return stepsFor(chosen, true), nil
+}
+
+// workVersions has the paths of which some files hold what the work tree had.
+func workVersions(files []points.File) map[content.Path]bool {
+	paths := map[content.Path]bool{}
+	for _, file := range files {
+		paths[file.Path] = paths[file.Path] || file.Kind != points.Staged
+	}
+	return paths
+}
+
+// stepsFor returns a step for each version. Only with overwrites does one replace what has changed since the call.
+func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
+	var steps []FileStep
+	files := make([]points.File, len(versions))
+	for i, lost := range versions {
+		files[i] = lost.File
+	}
+	inWorktree := workVersions(files)
+	for _, lost := range versions {
+		step := FileStep{File: lost.File, Target: string(lost.Path)}
+		if lost.Kind == points.Staged && inWorktree[lost.Path] {
+			step.Target = besideOwnPath(lost.File)
+			lost.Left = ""
+		}
+		now := presentAt(step.Target)
+		step.replaces = now.content
+		step.isInGit = !overwrites
+		step.IsInPlace = now.holds(lost.File) && (!overwrites || now.mode == lost.Mode)
+		step.Obstacle = obstacleTo(step, now)
+		if step.IsDue() && !overwrites && now.content != lost.Left {
+			step.Obstacle = ChangedSince
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// besideOwnPath returns the first of NAME.staged, NAME.staged-2 and so on that is free, or has the version already.
+func besideOwnPath(file points.File) string {
+	path := string(file.Path) + ".staged"
+	for number := 2; ; number++ {
+		if stamp, err := disk.StampOf(path); err != nil || (isFileOrLink(stamp) && presentAt(path).holds(file)) {
+			return path
+		}
+		path = fmt.Sprintf("%s.staged-%d", file.Path, number)
+	}
+}
+
+// obstacleTo says why a version can't be written without deleting something or following a link, or returns "".
+func obstacleTo(step FileStep, now present) string {
+	dir := filepath.Dir(step.Target)
+	for !disk.Exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	switch {
+	case step.File.Content == "":
+		return "it was too large to save"
+	case disk.Resolve(dir) != dir:
+		return "a folder above it is a link now"
+	case step.IsInPlace:
+	case !disk.IsFolder(dir):
+		return "a file has taken the place of its folder"
+	case now.exists && !now.isFile:
+		return "a folder or a special file has taken its place"
+	case now.isFile && now.content == "":
+		return "what is there now is too large to be saved first, or can't be read"
+	}
+	return ""
+}
+
+// Restore carries out a plan, and notes in each step what kept it from being taken. It first saves what it will write
+// over in a new point, which the request begins, and which it returns. An error says why that point is incomplete.
+func (s Saver) Restore(plan *Plan, request Request) (*points.Point, error) {
+	s.Keep = plan.From.ID
+	var err error
+	if plan.From.End == nil && plan.From.Outcome.HasLoss() {
+		// Once the files are back, the present no longer shows what was lost.
+		err = s.End(plan.From.Point, plan.From.Outcome, true, request.Time)
+	}
+	for _, step := range plan.Files {
+		if step.IsDue() && step.replaces != "" {
+			request.Named = append(request.Named, Target{Path: step.Target})
+		}
+	}
+	point, saveErr := s.Save(request)
+	err = cmp.Or(err, saveErr)
+	isSaved := map[points.Object]bool{}
+	if point != nil {
+		files, readErr := s.Store().Files(point)
+		for _, file := range files {
+			isSaved[file.Content] = true
+		}
+		err = cmp.Or(err, readErr, s.End(point, points.Outcome{}, false, request.Time))
+	}
+	for i := range plan.Files {
+		if step := &plan.Files[i]; step.IsDue() {
+			step.Obstacle = s.write(*step, step.replaces == "" || step.isInGit || isSaved[step.replaces])
+		}
+	}
+	for i := range plan.Refs {
+		plan.Refs[i].take()
+	}
+	return point, err
+}
+
+// write takes a step, and returns what kept it from that.
+func (s Saver) write(step FileStep, mayReplace bool) string {
+	bytes, err := s.Store().Read(step.File.Content)
+	now := presentAt(step.Target)
+	switch obstacle := obstacleTo(step, now); {
+	case err != nil:
+		return DamagedCopy
+	case obstacle != "":
+		return obstacle
+	case now.content != step.replaces:
+		return ChangedSince
+	case !mayReplace:
+		return "what is there now couldn't be saved first"
+	}
+	if err := writeFile(step.Target, bytes, step.File.Mode); err != nil {
+		return causeOf(err)
+	}
+	return ""
+}
+
+// causeOf words an error without the name of a temporary file.
+func causeOf(err error) string {
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return "it can't be written: " + cause.Error()
+	}
+	return err.Error()
+}
+
+// Sides returns what the target of a step holds now, and what it would hold.
+func (f Finder) Sides(step FileStep) (before, after []byte, err error) {
+	after, err = f.Store.Read(step.File.Content)
+	return presentAt(step.Target).bytes, after, err
+}

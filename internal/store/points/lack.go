@@ -1,0 +1,73 @@
+package points
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Cause is why a point lacks something.
+type Cause string
+
+// The causes. The last two are found when a point is read.
+const (
+	TooLarge    Cause = "too-large"
+	TooMany     Cause = "too-many"
+	OutOfTime   Cause = "out-of-time"
+	NoRoom      Cause = "no-room"
+	Unreadable  Cause = "unreadable"
+	PastIgnored Cause = "past-ignored"
+	Nested      Cause = "nested"
+	TooWide     Cause = "too-wide"
+	Failed      Cause = "failed"
+	Unfinished  Cause = "unfinished"
+	Damaged     Cause = "damaged"
+)
+
+// Lack is what a point doesn't hold for one cause.
+type Lack struct {
+	Cause Cause `json:"cause"`
+	// Count is the number of paths, if that is known.
+	Count int `json:"count,omitempty"`
+	// Detail is the first of them, or else says in words what is lacking.
+	Detail string `json:"detail,omitempty"`
+}
+
+// String says what is lacking, and why.
+func (l Lack) String() string {
+	what := l.Detail
+	if l.Count > 1 {
+		what += fmt.Sprintf(" and %d more", l.Count-1)
+	}
+	switch l.Cause {
+	case TooLarge:
+		return what + " (too large: the limit is 10 MiB a file)"
+	case TooMany:
+		return what + " (too many: the limit is 10,000 files)"
+	case OutOfTime:
+		return what + " (out of time: the limit is two seconds)"
+	case NoRoom:
+		return what + " (no room within recovery_limit, or on the disk)"
+	case Unreadable:
+		return what + " (can't be read)"
+	case PastIgnored:
+		return what + " (ignored by git, and past the limit of 100 such files of 256 KiB each)"
+	case Nested:
+		return what + " (a work tree inside this one, which the call didn't name)"
+	case TooWide:
+		return what + " (the home is never saved whole)"
+	case Unfinished:
+		return "the rest of its files (saving was cut short, or is still going on)"
+	case Damaged:
+		return what + " (damaged in the store)"
+	default:
+		return what
+	}
+}
+
+// IsOverrun reports whether a budget of the whole point ran out.
+func (l Lack) IsOverrun() bool { return l.Cause == TooMany || l.Cause == OutOfTime }
+
+// IsFailure reports whether saving went wrong, as opposed to leaving out what it never takes.
+func (l Lack) IsFailure() bool {
+	return l.IsOverrun() || slices.Contains([]Cause{NoRoom, Failed, Unfinished, Damaged}, l.Cause)
+}

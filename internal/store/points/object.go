@@ -1,0 +1,101 @@
+package points
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// Object names some bytes by their hash.
+type Object string
+
+// ObjectOf returns the name of content.
+func ObjectOf(content []byte) Object {
+	sum := sha256.Sum256(content)
+	return Object(hex.EncodeToString(sum[:]))
+}
+
+func (o Object) isSound() bool {
+	return len(o) == 2*sha256.Size && strings.Trim(string(o), "0123456789abcdef") == ""
+}
+
+// ErrDamaged is wrapped by the error for an object that is missing, or no longer has its hash.
+var ErrDamaged = errors.New("damaged in the store")
+
+const (
+	// maxObject bounds what is read of one object.
+	maxObject = 64 << 20
+	// sealSeconds is the time of last change that every object is given. One with another was written to since, and
+	// must not stand for its content in a new point.
+	sealSeconds = 1_000_000_000
+)
+
+func (s Store) objects() state.Folder { return s.folder.Sub("objects") }
+
+// Has reports whether an object of that size is stored and untouched, without reading it.
+func (s Store) Has(object Object, size int64) bool {
+	stamp, err := disk.StampOf(s.objects().Path(string(object)))
+	return err == nil && stamp.Mode.IsRegular() && stamp.Size == size && stamp.Modified == sealSeconds*int64(time.Second)
+}
+
+// Read returns an object's bytes, which it has checked.
+func (s Store) Read(object Object) ([]byte, error) {
+	if !object.isSound() {
+		return nil, ErrDamaged
+	}
+	path := s.objects().Path(string(object))
+	content, err := disk.Read(path, maxObject)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	if ObjectOf(content) != object {
+		// With its seal broken, the next point stores it anew. If that fails, it is found again here.
+		_ = os.Chtimes(path, time.Time{}, time.Now())
+		return nil, ErrDamaged
+	}
+	return content, nil
+}
+
+// load decodes an object of JSON. The empty name stands for the zero value.
+func load[T any](s Store, object Object) (T, error) {
+	var value T
+	if object == "" {
+		return value, nil
+	}
+	content, err := s.Read(object)
+	if err == nil && json.Unmarshal(content, &value) != nil {
+		err = ErrDamaged
+	}
+	return value, err
+}
+
+// put stores an object. The caller holds the lock, so the file needs no other name while it is written: it counts only
+// once it is sealed.
+func (s Store) put(object Object, content []byte) error {
+	name := string(object)
+	file, err := s.objects().Open(name, os.O_WRONLY|os.O_EXCL)
+	if errors.Is(err, os.ErrExist) {
+		if err = s.objects().Remove(name); err == nil {
+			file, err = s.objects().Open(name, os.O_WRONLY|os.O_EXCL)
+		}
+	}
+	if err != nil {
+		return state.CannotStore(err)
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Chtimes(file.Name(), time.Time{}, time.Unix(sealSeconds, 0))
+	}
+	if err != nil {
+		return errors.Join(state.CannotStore(err), s.objects().Remove(name))
+	}
+	return nil
+}

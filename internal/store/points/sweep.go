@@ -1,0 +1,192 @@
+package points
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"time"
+)
+
+// reservation is what a writer needs of a sweep: that its point and some blobs stay, and that there is room for more.
+type reservation struct {
+	point ID
+	blobs []blob
+	need  int64
+}
+
+// sweeper works out what stays.
+type sweeper struct {
+	store Store
+	// costs has each object in the store, and kept those that stay. used is what these and their points take.
+	costs map[Object]int64
+	kept  map[Object]bool
+	used  int64
+	// lists holds the objects in each part that was read.
+	lists map[Object][]Object
+}
+
+// sweep removes the points that have expired or no longer fit, and then the objects that no point needs. The caller
+// holds the lock. Points without a loss go first, and the oldest first. Those with a loss may keep half of the room.
+func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
+	all, err := s.allPoints()
+	costs, costsErr := s.objectCosts()
+	if err = cmp.Or(err, costsErr); err != nil {
+		return err
+	}
+	sw := sweeper{store: s, costs: costs, kept: map[Object]bool{}, lists: map[Object][]Object{}}
+	needed := map[Object]bool{}
+	for _, b := range reserved.blobs {
+		needed[b.object] = true
+	}
+	sw.keep(needed, sw.costOf(needed))
+	budget := terms.usable()
+	if reserved.need > 0 {
+		// A tenth more is freed, so that the next sweep is some time away.
+		budget -= reserved.need + terms.usable()/10
+	}
+	rank := func(p *Point) claim { return claimOf(p, terms.Now, reserved.point, terms.Keep) }
+	slices.SortFunc(all, func(a, b *Point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), newestFirst(a, b)) })
+	*book = ledger{}
+	for _, p := range all {
+		objects := sw.objectsOf(p)
+		more := sw.costOf(objects) + cost(p.size)
+		stays := false
+		switch rank(p) {
+		case inProgress:
+			stays = true
+		case withLoss:
+			stays = sw.used+more <= max(budget, terms.usable()/2)
+		case withoutLoss:
+			stays = sw.used+more <= budget
+		case expired:
+		}
+		if stays {
+			sw.keep(objects, more)
+			book.expect(p)
+		} else {
+			err = errors.Join(err, os.RemoveAll(p.path))
+		}
+	}
+	// No object goes while a point that should have gone may still name it.
+	if err != nil {
+		return err
+	}
+	book.Used = sw.used
+	for object, size := range costs {
+		if !sw.kept[object] && s.objects().Remove(string(object)) != nil {
+			book.Used += size
+		}
+	}
+	return errors.Join(s.tidyShelves(book), s.saveLedger(book))
+}
+
+// claim is a point's claim to stay, from the strongest to the weakest.
+type claim int
+
+const (
+	inProgress claim = iota
+	withLoss
+	withoutLoss
+	expired
+)
+
+func claimOf(p *Point, now time.Time, inUse ...ID) claim {
+	const longestSave = 10 * time.Second
+	mayBeSaving := !p.isSaved && p.Version > 0 && now.Sub(p.Time).Abs() < longestSave
+	switch {
+	case mayBeSaving || slices.Contains(inUse, p.ID):
+		return inProgress
+	case p.hasExpired(now):
+		return expired
+	case p.HasLoss():
+		return withLoss
+	}
+	return withoutLoss
+}
+
+func (s Store) allPoints() ([]*Point, error) {
+	names, err := s.shelves().Names()
+	var all []*Point
+	for _, name := range names {
+		shelved, shelfErr := readShelf(s.shelves().Sub(name))
+		all = append(all, shelved...)
+		err = cmp.Or(err, shelfErr)
+	}
+	return all, err
+}
+
+func (s Store) objectCosts() (map[Object]int64, error) {
+	entries, err := os.ReadDir(string(s.objects()))
+	costs := make(map[Object]int64, len(entries))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			costs[Object(entry.Name())] = cost(info.Size())
+		}
+	}
+	return costs, err
+}
+
+// tidyShelves removes each shelf that has no point left, and books the others.
+func (s Store) tidyShelves(book *ledger) error {
+	names, err := s.shelves().Names()
+	for _, name := range names {
+		held, namesErr := s.shelves().Sub(name).Names()
+		if namesErr == nil && !slices.ContainsFunc(held, func(name string) bool { return ID(name).isSound() }) {
+			err = errors.Join(err, s.shelves().Remove(name))
+		} else {
+			book.Used += 2 * block
+		}
+	}
+	return err
+}
+
+// objectsOf returns the objects that a point needs, without those of a part that stays already.
+func (sw *sweeper) objectsOf(p *Point) map[Object]bool {
+	objects := map[Object]bool{}
+	for _, tree := range p.Trees {
+		objects[tree.Tips] = true
+	}
+	if p.End != nil {
+		objects[p.End.Outcome] = true
+	}
+	for _, part := range p.Parts {
+		if sw.kept[part.List] {
+			continue
+		}
+		objects[part.List] = true
+		for _, object := range sw.listed(part) {
+			objects[object] = true
+		}
+	}
+	return objects
+}
+
+func (sw *sweeper) listed(part Part) []Object {
+	objects, known := sw.lists[part.List]
+	if !known {
+		files, _ := sw.store.FilesOf(part) // a list that is damaged names nothing
+		for _, file := range files {
+			objects = append(objects, file.Content)
+		}
+		sw.lists[part.List] = objects
+	}
+	return objects
+}
+
+// costOf returns what keeping some objects adds.
+func (sw *sweeper) costOf(objects map[Object]bool) int64 {
+	var sum int64
+	for object := range objects {
+		if !sw.kept[object] {
+			sum += sw.costs[object]
+		}
+	}
+	return sum
+}
+
+func (sw *sweeper) keep(objects map[Object]bool, more int64) {
+	maps.Copy(sw.kept, objects)
+	sw.used += more
+}

@@ -1,0 +1,266 @@
+package points
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// ErrNoRoom is the error for what fits neither the limit nor the disk.
+var ErrNoRoom = errors.New("there is no room within recovery_limit, or on the disk")
+
+// Terms are what a write to the store keeps to.
+type Terms struct {
+	// Limit is the most that the store may take, in bytes.
+	Limit int64
+	// Now is the time by which points expire. Patience says how long the next wait for the store's lock may be.
+	Now      time.Time
+	Patience func() time.Duration
+	// Keep, if set, is a point that must not go to make room.
+	Keep ID
+}
+
+// Writer adds to one point. Each addition holds the store's lock for itself, so points that are saved at the same time
+// take turns.
+type Writer struct {
+	// Point is what has been written.
+	Point *Point
+
+	store Store
+	terms Terms
+	// isFull says that old points have gone, and that this didn't make enough room.
+	isFull bool
+	// stored says of each object that was looked for under the present lock whether the store has it.
+	stored map[Object]bool
+}
+
+// Begin starts a point.
+func (s Store) Begin(id ID, start Start, terms Terms) (*Writer, error) {
+	if s.folder == "" {
+		return nil, state.ErrNoHome
+	}
+	start.Version = formatVersion
+	point := &Point{ID: id, Start: start, path: s.shelf(string(start.Root)).Path(string(id))}
+	w := s.Continue(point, terms)
+	return w, w.commit(line{Start: &start})
+}
+
+// Continue returns a writer for a point that was begun.
+func (s Store) Continue(point *Point, terms Terms) *Writer {
+	return &Writer{Point: point, store: s, terms: terms}
+}
+
+// AddTree notes a work tree that the point covers. Its tips may be nil.
+func (w *Writer) AddTree(tree Tree, tips *git.Tips) error {
+	if tips == nil {
+		return w.commit(line{Tree: &tree})
+	}
+	encoded := blobOf(jsonedit.Marshal(tips))
+	tree.Tips = encoded.object
+	return w.commit(line{Tree: &tree}, encoded)
+}
+
+// Draft is a file on its way into a point.
+type Draft struct {
+	File
+	// Bytes may be nil for a file whose Content the store has.
+	Bytes []byte
+}
+
+// AddFiles adds one part, and returns the files for which there was no room.
+func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
+	err = w.locked(func(book *ledger) error {
+		// No point goes for files that even an empty store couldn't take.
+		drafts, left = w.fitting(drafts, w.terms.usable())
+		part, blobs := partOf(drafts)
+		room, err := w.makeRoom(book, blobs)
+		if err != nil {
+			return err
+		}
+		if w.need(blobs) > max(room, 0) {
+			// The list needs room too, and a shorter one needs no more.
+			var more []File
+			drafts, more = w.fitting(drafts, room-cost(blobs[0].size))
+			left = append(left, more...)
+			part, blobs = partOf(drafts)
+		}
+		if len(drafts) == 0 {
+			return nil
+		}
+		return w.write(book, line{Part: &part}, blobs)
+	})
+	return left, err
+}
+
+// fitting returns the drafts that some room takes, in their order, and the others.
+func (w *Writer) fitting(drafts []Draft, room int64) (fit []Draft, left []File) {
+	for _, draft := range drafts {
+		need := w.need(draft.blobs())
+		// A sweep may have taken an object since the draft was made.
+		isGone := need > 0 && draft.Bytes == nil
+		if isGone || need > room {
+			left = append(left, draft.File)
+			continue
+		}
+		room -= need
+		fit = append(fit, draft)
+	}
+	return fit, left
+}
+
+// partOf returns a part with its blobs, of which the list is the first.
+func partOf(drafts []Draft) (Part, []blob) {
+	var part Part
+	files := make([]File, len(drafts))
+	var blobs []blob
+	for i, draft := range drafts {
+		files[i] = draft.File
+		blobs = append(blobs, draft.blobs()...)
+	}
+	list := blobOf(jsonedit.Marshal(files))
+	part.List = list.object
+	part.Count = len(blobs)
+	return part, slices.Insert(blobs, 0, list)
+}
+
+func (d Draft) blobs() []blob {
+	if d.Content == "" {
+		return nil
+	}
+	return []blob{{d.Content, d.Size, d.Bytes}}
+}
+
+// Finish notes that saving has come to its end, and what the point lacks.
+func (w *Writer) Finish(lacks []Lack) error {
+	if err := w.commit(line{Saved: &saved{lacks}}); err != nil || len(w.Point.Trees) == 0 {
+		return err
+	}
+	const width = 16
+	return overwrite(w.shelf(), latestFile, fmt.Appendf(nil, "%-*s", width, w.Point.ID))
+}
+
+func (w *Writer) shelf() state.Folder { return state.Folder(filepath.Dir(w.Point.path)) }
+
+// End notes what the call took away.
+func (w *Writer) End(outcome Outcome, presumed bool) error {
+	end := End{Presumed: presumed, Lost: outcome.HasLoss()}
+	if len(outcome.Files)+len(outcome.Refs) == 0 {
+		return w.commit(line{End: &end})
+	}
+	encoded := blobOf(jsonedit.Marshal(outcome))
+	end.Outcome = encoded.object
+	return w.commit(line{End: &end}, encoded)
+}
+
+// blob is an object that a line needs. Its bytes may be nil if the store has it.
+type blob struct {
+	object Object
+	size   int64
+	bytes  []byte
+}
+
+func blobOf(bytes []byte) blob { return blob{ObjectOf(bytes), int64(len(bytes)), bytes} }
+
+// commit adds a line with all of its blobs, or fails.
+func (w *Writer) commit(next line, blobs ...blob) error {
+	return w.locked(func(book *ledger) error {
+		room, err := w.makeRoom(book, blobs)
+		if err != nil {
+			return err
+		}
+		// A line alone may use the slack below the limit, so that a point can always say what it lacks.
+		if need := w.need(blobs); need > 0 && need > room {
+			return ErrNoRoom
+		}
+		return w.write(book, next, blobs)
+	})
+}
+
+func (w *Writer) locked(work func(*ledger) error) error {
+	w.stored = map[Object]bool{}
+	return w.store.withLedger(w.terms, work)
+}
+
+// makeRoom has old points go if some blobs don't fit, and returns the bytes that may then be added.
+func (w *Writer) makeRoom(book *ledger, blobs []blob) (int64, error) {
+	need := w.need(blobs) + block
+	if book.Used+need > w.terms.usable() && !w.isFull {
+		if err := w.store.sweep(book, w.terms, reservation{w.Point.ID, blobs, need}); err != nil {
+			return 0, err
+		}
+		w.isFull = book.Used+need > w.terms.usable()
+	}
+	return min(w.terms.usable()-book.Used-block, w.store.roomOnDisk()), nil
+}
+
+// write stores the blobs and then the line. It books them first, so that a kill leaves the ledger too high, which the
+// next sweep mends, and never too low.
+func (w *Writer) write(book *ledger, next line, blobs []blob) error {
+	// After a line that a full disk cut short, the first line break starts a new one.
+	encoded := slices.Concat([]byte{'\n'}, jsonedit.Marshal(next))
+	flag := os.O_WRONLY | os.O_APPEND
+	missing := w.missing(blobs)
+	book.Used += cost(w.Point.size+int64(len(encoded))) - cost(w.Point.size) + costOf(missing)
+	if next.Start != nil {
+		encoded = encoded[1:]
+		flag |= os.O_EXCL
+		book.Used += block
+		book.expect(w.Point)
+	} else if !disk.Exists(w.Point.path) {
+		return errors.New("the point has been removed")
+	}
+	if err := w.store.saveLedger(book); err != nil {
+		return err
+	}
+	for _, b := range missing {
+		if err := w.store.put(b.object, b.bytes); err != nil {
+			return err
+		}
+	}
+	file, err := w.shelf().Open(string(w.Point.ID), flag)
+	if err != nil {
+		return state.CannotStore(err)
+	}
+	_, err = file.Write(encoded)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return state.CannotStore(err)
+	}
+	w.Point.size += int64(len(encoded))
+	w.Point.take(next)
+	return nil
+}
+
+// missing returns the blobs that the store doesn't have, each once.
+func (w *Writer) missing(blobs []blob) []blob {
+	var missing []blob
+	listed := map[Object]bool{}
+	for _, b := range blobs {
+		if _, known := w.stored[b.object]; !known {
+			w.stored[b.object] = w.store.Has(b.object, b.size)
+		}
+		if !w.stored[b.object] && !listed[b.object] {
+			missing = append(missing, b)
+			listed[b.object] = true
+		}
+	}
+	return missing
+}
+
+// need returns the room that the missing ones of some blobs take.
+func (w *Writer) need(blobs []blob) int64 { return costOf(w.missing(blobs)) }
+
+func costOf(blobs []blob) int64 {
+	var sum int64
+	for _, b := range blobs {
+		sum += cost(b.size)
+	}
+	return sum
+}
