@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/points"
 )
 
 // Setting is where a call is made.
@@ -24,6 +26,9 @@ type Setting struct {
 	// Dir is the agent's working directory, which is absolute.
 	Dir        string
 	Repository *content.Repository
+	// Points are what harness restore brings back, as of Time.
+	Points points.Store
+	Time   time.Time
 	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
 	ReadsByShell bool
 	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
@@ -42,6 +47,9 @@ type Effects struct {
 	locations map[shell.Word]location
 	folders   map[string]*folder
 	doubts    []error
+	deletions []Deletion
+	worktrees []string
+	scratch   *scratchFolders
 }
 
 // Of returns the effects of a call. The zero call has none.

@@ -26,7 +26,8 @@ func (e *Effects) Files() ([]File, error) { return e.knownFiles(), e.lineErr }
 func (e *Effects) knownFiles() []File {
 	if e.files == nil {
 		e.files = []File{}
-		for _, a := range slices.Concat(access.Of(e.git(), e.Line()), e.toolAccesses(), e.accessesByToolName()) {
+		for _, a := range slices.Concat(
+			access.Of(e.git(), e.Line()), e.restoreAccesses(), e.toolAccesses(), e.accessesByToolName()) {
 			e.files = append(e.files, File{a, e})
 		}
 	}
@@ -130,6 +131,18 @@ func (f File) Resolved() (string, bool) {
 	}
 	return f.effects.locate(f.Path).resolved, true
 }
+
+// Entry returns the absolute path of the folder entry that a deletion or a move takes: with every link followed but a
+// last one, unless a slash comes after that. It reports false if a part can't be known.
+func (f File) Entry() (string, bool) {
+	if !f.Path.Known() {
+		return "", false
+	}
+	return f.effects.entryOf(f.Path), true
+}
+
+// IsMatch reports whether a wildcard stood for the file, so that the call doesn't name it.
+func (f File) IsMatch() bool { return f.effects.Line().Matched[f.Path] }
 
 // Names returns what the file is called from the project's root: as it is written, and where its links lead. A file
 // outside the project's work trees has no name. An unknown start is taken for the root.

@@ -26,6 +26,12 @@ func (s FileSet) has(name string, isDir bool) bool {
 	return isListed && !glob.Match(s.Except, name, isDir)
 }
 
+// IsIn reports whether the file or the folder itself is in the set, whatever lies below it.
+func (f File) IsIn(set FileSet) bool {
+	place := f.effects.locate(f.Path)
+	return slices.ContainsFunc(place.names, func(name string) bool { return set.has(name, place.isDir) })
+}
+
 // Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it.
 func (f File) Reaches(set FileSet) (string, bool) {
 	for name := range f.reached(set) {
@@ -106,18 +112,34 @@ func (f File) spares(set FileSet, name, below string) bool {
 	return false
 }
 
+const generatedFolders = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components " +
+	"node_modules site-packages venv "
+
+// IsGeneratedFolder reports whether a folder's own name says that a tool makes it.
+func IsGeneratedFolder(path string) bool {
+	return strings.Contains(generatedFolders, " "+filepath.Base(path)+" ")
+}
+
+// HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders that
+// tools make. It is nil unless the use goes into such a folder.
+func (f File) HandmadeBelow() iter.Seq2[string, error] {
+	if f.Tree == nil || !f.Path.Known() || !f.effects.locate(f.Path).isDir {
+		return nil
+	}
+	tree := *f.Tree
+	tree.Exclude = slices.Concat(tree.Exclude, strings.Fields(generatedFolders))
+	return tree.Files(f.effects.git(), string(f.Path), ".")
+}
+
 // isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is
 // named as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is
 // ignored.
 func (f File) isGenerated(name, below string) bool {
-	const generated = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components node_modules " +
-		"site-packages venv "
-	isGeneratedFolder := func(folder string) bool { return strings.Contains(generated, " "+folder+" ") }
 	// Unless the folder itself goes, the command picks its files.
 	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
 		return false
 	}
-	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), isGeneratedFolder) {
+	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), IsGeneratedFolder) {
 		return true
 	}
 	isBuild := slices.Contains([]string{"build", "dist", "out", "target", "vendor"}, filepath.Base(string(f.Path)))

@@ -107,3 +107,9 @@ func (e *Effects) folderAt(dir string) *folder {
 	}
 	return found
 }
+
+// entryOf is [File.Entry] for a path that is known.
+func (e *Effects) entryOf(path shell.Word) string {
+	dir, base := filepath.Split(string(path))
+	return filepath.Join(e.folderAt(dir).resolved, base)
+}

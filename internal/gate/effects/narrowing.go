@@ -16,6 +16,8 @@ import (
 // folder. For a search, that gives the option which leaves out all of the set's files.
 func (f File) NarrowingAdvice(set FileSet, name string) string {
 	switch {
+	case f.IsRestore():
+		return "Name the other files after the point's id, as in `restore ID PATH`. "
 	case f.Tree == nil || strings.HasSuffix(string(f.Path), name):
 		return ""
 	case !f.Reads() || f.Writes():

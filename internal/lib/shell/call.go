@@ -20,6 +20,9 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 		}
 		return result{}
 	}
+	if program := call.Args[0].Lit(); program == "[" || program == "test" {
+		r.scope.checkTested(call)
+	}
 	nodes := make([]syntax.Node, 0, len(call.Args)+len(call.Assigns))
 	for _, assign := range call.Assigns {
 		nodes = append(nodes, assign)
@@ -160,6 +163,7 @@ func (r *reader) child(parent *Command, script Word, params []Word, in stream) r
 	return r.subshell(func() result {
 		r.scope.set("PWD", parent.Dir)
 		r.scope.pipefail = slices.Contains(parent.Args, "pipefail")
+		r.scope.nounset = len(parent.Args) > 0 && listed(shells, parent.Tool()) && nounsetAfter(parent.Args, false)
 		for name, value := range parent.Env {
 			r.scope.set(name, value)
 			r.scope.exported[name] = true
@@ -187,6 +191,7 @@ func (r *reader) builtin(command *Command, in stream) {
 		if at := slices.Index(args, "pipefail"); at > 0 {
 			s.pipefail = strings.HasPrefix(string(args[at-1]), "-")
 		}
+		s.nounset = nounsetAfter(args, s.nounset)
 		parsed := Grammar("o=").Leading(args)
 		if parsed.Dashes >= 0 || (len(parsed.Operands) > 0 && !strings.HasPrefix(string(args[0]), "+")) {
 			s.setParams(parsed.Operands)

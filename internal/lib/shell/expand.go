@@ -42,6 +42,9 @@ func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 				if node.Param != nil {
 					name := node.Param.Value
 					base.defaulted[name] = base.defaulted[name] || hasDefault(node)
+					if failsIfEmpty(node) {
+						r.scope.check(name)
+					}
 					base.rewritten[name] = base.rewritten[name] || node.Repl != nil
 					if len(r.scope.vars[name]) > 1 && !slices.Contains(names, name) {
 						names = append(names, name)
@@ -97,6 +100,9 @@ func (v view) Get(name string) expand.Variable {
 	}
 	if !v.reader.spend(size) || (v.rewritten[name] && size > longestRewritten) {
 		return text(unknown)
+	}
+	if v.reader.scope.nounset {
+		return asChecked(value)
 	}
 	return value
 }
@@ -161,7 +167,13 @@ func (v view) fields(words []*syntax.Word) []Word {
 			out = append(out, Word(literal))
 			continue
 		}
+		entriesRead := v.reader.entriesRead
 		fields, ok := v.split(config, word)
+		if ok && v.reader.entriesRead > entriesRead {
+			for _, field := range fields {
+				v.reader.line.Matched[field.In(v.dir())] = true
+			}
+		}
 		if !ok {
 			fields, _ = v.split(v.config(false), word)
 		}

@@ -123,6 +123,8 @@ func (r *reader) loop(clause *syntax.ForClause, in stream) result {
 	defer func(before *successes) { r.scope.after = before }(r.scope.after)
 	out := r.sequence(len(values), func(i int) result {
 		r.scope.set(name, values[i])
+		// An empty list has no round.
+		r.scope.check(name)
 		return r.stmts(clause.Do, in)
 	})
 	return result{out: out.out}

@@ -23,6 +23,8 @@ type scope struct {
 	pushed   [][]expand.Variable
 	after    *successes
 	pipefail bool
+	// nounset says that set -u is in force.
+	nounset bool
 }
 
 func newScope(context Context) *scope {

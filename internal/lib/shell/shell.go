@@ -34,7 +34,9 @@ const (
 	someFiles Word = "\uFDD1"
 	// CurrentBranch is the name of the branch that was checked out when git was asked for it.
 	CurrentBranch Word = "\uFDD2"
-	marks              = string(unknown + someFiles + CurrentBranch)
+	// checked is an unknown value that the line has made sure of, as ${name:?} does.
+	checked Word = "\uFDD3"
+	marks        = string(unknown + someFiles + CurrentBranch + checked)
 )
 
 // Known reports whether the whole word is known.
@@ -42,6 +44,13 @@ func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
 
 // ListsFiles reports whether the word comes from a command that prints file names.
 func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(someFiles)) }
+
+// IfEmpty returns the word as it is if its unknown parts come to nothing. It reports false for a word that is known, and
+// for one with a part that the line has checked.
+func (w Word) IfEmpty() (Word, bool) {
+	empty := Word(strings.ReplaceAll(string(w), string(unknown), ""))
+	return empty, empty != w && empty.Known()
+}
 
 // String returns the word with an ellipsis for each unknown part.
 func (w Word) String() string {
@@ -177,6 +186,8 @@ type Line struct {
 	// Unread holds shell text whose commands can't be known: parts that can't be
 	// parsed, and statements that compute the text that they feed to a shell.
 	Unread []string
+	// Matched holds the paths that wildcards stood for, as [Word.In] spells them.
+	Matched map[Word]bool
 }
 
 // UnreadMentions reports whether unread text has program as a word of its own.
@@ -228,7 +239,7 @@ func Read(text string, context Context) (*Line, error) {
 	r := &reader{
 		context: context,
 		source:  text,
-		line:    &Line{Dir: Word(context.Dir)},
+		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}},
 		budget:  budget,
 		scope:   newScope(context),
 	}

@@ -247,8 +247,11 @@ func (r *reader) command(cmd syntax.Command, in stream) result {
 		}
 	case *syntax.CoprocClause:
 		r.subshell(func() result { return r.stmt(cmd.Stmt, in) })
+	case *syntax.TestClause:
+		r.views(in, cmd)
+		r.scope.checkTested(cmd)
 	default:
-		// Tests and arithmetic run only the substitutions in them.
+		// Arithmetic runs only the substitutions in it.
 		r.views(in, cmd)
 	}
 	return result{}

@@ -127,6 +127,9 @@ func (u *use) addLike(like Access, paths ...shell.Word) {
 		case path.ListsFiles() && u.lister != nil:
 			roots, listed := listing(u.lister)
 			a.Tree = listed
+			if like.Tree != nil {
+				a.Tree = listed.withAllBelow()
+			}
 			for _, root := range roots {
 				a.Path = root.In(u.lister.Dir)
 				u.accesses = append(u.accesses, a)
@@ -176,6 +179,8 @@ func listing(command *shell.Command) ([]shell.Word, *Tree) {
 	switch args := command.Args[1:]; {
 	case command.Tool() == "find":
 		return found(args)
+	case command.Tool() == "fd" || command.Tool() == "fdfind":
+		return foundByFd(args)
 	case command.Tool() == "ls":
 		parsed := shell.Grammar("a|all A|all").Parse(args)
 		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/shell"
 )
 
@@ -99,4 +100,36 @@ func measure(option shell.Word, value string) (func(string, fs.FileInfo) bool, b
 		}
 		return cmp.Compare(units, bound) == map[string]int{"+": 1, "-": -1}[parts[1]]
 	}, true
+}
+
+// foundByFd reads the arguments of fd, whose first operand is a regular expression for a file's own name.
+func foundByFd(args []shell.Word) ([]shell.Word, *Tree) {
+	if action := slices.IndexFunc(args, func(arg shell.Word) bool {
+		return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch"
+	}); action >= 0 {
+		args = args[:action]
+	}
+	parsed := shell.Grammar("e|extension= t|type= E|exclude= d|max-depth= g|glob H|hidden I|no-ignore u|unrestricted " +
+		"p|full-path S|size= changed-within= changed-before=").Parse(args)
+	tree := &Tree{
+		Exclude:      shell.Strings(parsed.Values("exclude")),
+		SkipsHidden:  !parsed.Has("hidden", "unrestricted"),
+		SkipsIgnored: !parsed.Has("no-ignore", "unrestricted"),
+	}
+	for _, extension := range parsed.Values("extension") {
+		tree.Include = append(tree.Include, "*."+strings.TrimPrefix(string(extension), "."))
+	}
+	if len(parsed.Operands) == 0 {
+		return orHere(nil), tree
+	}
+	pattern := string(parsed.Operands[0])
+	name, err := regexp.Compile("(?i)" + pattern)
+	tree.narrow(err == nil || parsed.Has("glob"), func(file string, _ fs.FileInfo) bool {
+		if parsed.Has("glob") {
+			return glob.Match([]string{pattern}, file, false)
+		}
+		return slices.ContainsFunc(strings.Split(file, "/"), name.MatchString) ||
+			(parsed.Has("full-path") && name.MatchString("/"+file))
+	})
+	return orHere(parsed.Operands[1:]), tree
 }

@@ -15,7 +15,7 @@ type tool struct {
 	kind     Kind
 	// grammar lists the options that take a value. Those named output and input
 	// name a file, script and script-file stand for the first operand, in-place
-	// turns reading into writing, and recursive reaches below a folder.
+	// turns reading into writing, remove deletes, and recursive reaches below a folder.
 	grammar shell.Grammar
 	// leads says that the first operand is a script or a mode, and not a file.
 	leads bool
@@ -41,10 +41,10 @@ var tools = []tool{
 	{programs: "dos2unix unix2dos", kind: Write},
 	{programs: "mkdir", kind: Write, grammar: "m|mode="},
 	{programs: "touch", kind: Write, grammar: "d|date= r|reference= t="},
-	{programs: "truncate shred", kind: Write, grammar: "s|size= r|reference= n="},
+	{programs: "truncate shred", kind: Write, grammar: "s|size= r|reference= n= u|remove"},
 	{programs: "rm", kind: Write | Delete, grammar: "r|recursive R|recursive"},
 	{programs: "unlink rmdir", kind: Write | Delete},
-	{programs: "trash trash-put rimraf del-cli", kind: Write | Delete, sweeps: true},
+	{programs: "trash trash-put rimraf del-cli premove", kind: Write | Delete, sweeps: true},
 	{programs: "chown chgrp chattr", kind: Write, leads: true, grammar: "R|recursive"},
 	{programs: "patch", kind: Write, grammar: "i|input= o|output= p= d="},
 	{programs: "wget", grammar: "O|output= output-document= post-file="},
@@ -56,12 +56,11 @@ func (u *use) read() {
 	switch program := u.command.Tool(); program {
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
 		u.search(program, args)
-	case "cp", "scp", "install", "rsync":
+	case "cp", "scp", "install":
 		parsed := shell.Grammar("t|target-directory= T|no-target-directory m|mode= S|suffix= exclude=").Parse(args)
-		if program == "rsync" {
-			parsed = shell.Grammar("e|rsh= exclude=").Parse(args)
-		}
 		u.transfer(parsed, Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))})
+	case "rsync":
+		u.rsync(args)
 	case "mv":
 		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory S|suffix=").Parse(args),
 			Copy|Write|Delete, &Tree{})
@@ -112,6 +111,9 @@ func (u *use) tool(t tool, args []shell.Word) {
 	files := slices.DeleteFunc(parsed.Operands, func(word shell.Word) bool { return word == "" })
 	if t.leads && len(files) > 0 && !parsed.Has("script", "expression", "script-file") {
 		files = files[1:]
+	}
+	if parsed.Has("remove") {
+		t.kind |= Delete
 	}
 	if parsed.Has("in-place", "inplace") || slices.Contains(parsed.Values("include"), "inplace") {
 		t.kind = Write

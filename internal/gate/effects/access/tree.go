@@ -63,6 +63,32 @@ func (t *Tree) Whole() bool {
 		!t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
+// Reaches reports whether a file is reached, given its path from dir.
+func (t *Tree) Reaches(dir, file string) bool {
+	isIncluded := len(t.Include) == 0 || glob.Match(t.Include, file, false)
+	isTooDeep := t.Shallow && strings.Contains(file, "/")
+	return isIncluded && !isTooDeep && !t.skips(file, false) && t.passes(dir, file)
+}
+
+// withAllBelow returns the tree of a command that takes each entry that a shallow one lists, with all that it holds.
+func (t *Tree) withAllBelow() *Tree {
+	if t == nil || !t.Shallow {
+		return t
+	}
+	atTop := func(globs []string) []string {
+		anchored := make([]string, len(globs))
+		for i, pattern := range globs {
+			anchored[i] = "/" + strings.TrimPrefix(pattern, "**/")
+		}
+		return anchored
+	}
+	deep := &Tree{Include: atTop(t.Include), Exclude: atTop(t.Exclude), tests: t.tests}
+	if t.SkipsHidden {
+		deep.Exclude = append(deep.Exclude, "/.*")
+	}
+	return deep
+}
+
 // Files yields the paths that are reached below dir, from dir, as far as they lie in one of its folders, which may be
 // ".". It ends with an error if there are too many to look at.
 func (t *Tree) Files(client *git.Client, dir, within string) iter.Seq2[string, error] {
@@ -74,8 +100,7 @@ func (t *Tree) Files(client *git.Client, dir, within string) iter.Seq2[string, e
 			return
 		}
 		for file, err := range t.candidates(client, dir, within) {
-			isIncluded := len(t.Include) == 0 || glob.Match(t.Include, file, false)
-			if (err != nil || (isIncluded && !t.skips(file, false) && t.passes(dir, file))) && !yield(file, err) {
+			if (err != nil || t.Reaches(dir, file)) && !yield(file, err) {
 				return
 			}
 		}

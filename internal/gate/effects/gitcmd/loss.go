@@ -14,6 +14,8 @@ type Loss struct {
 	What string
 	// Instead is a safer way, as a sentence.
 	Instead string
+	// Discard is set if all that the call does is to discard the changes in paths that it names.
+	Discard *Discard
 
 	// options, verb and targets are the words that do the harm. An exception has
 	// to name them.
@@ -52,7 +54,9 @@ func (j *Judge) Loss(c *Call) *Loss {
 	case "restore":
 		return j.restore(c)
 	case "rm", "mv":
-		return forcedFiles(c)
+		return j.forcedFiles(c)
+	case "clean":
+		return j.clean(c)
 	case "branch":
 		return j.branch(c)
 	case "tag":
@@ -97,14 +101,6 @@ const (
 func (c *Call) plainLoss() *Loss {
 	args, verb := c.Parsed, c.verb()
 	switch sub := c.Subcommand; {
-	case sub == "clean":
-		return &Loss{
-			What: "deletes untracked files, which git can't bring back",
-			Instead: "List them with `git clean -n` and remove the ones you made by name, " +
-				"or set them aside with `git stash push -u -- PATH`.",
-			options: c.present("force", "interactive", "d", "x", "X"),
-			targets: args.Operands,
-		}
 	case sub == "sparse-checkout" && verb == "clean" && args.Has("force"):
 		return &Loss{
 			What:    "deletes the untracked files in folders outside the sparse checkout, which git can't bring back",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
 )
@@ -128,6 +129,10 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 	if tracked, untracked := j.setAside(c, paths); tracked {
 		changes = slices.DeleteFunc(changes, func(change git.Change) bool { return untracked || !change.Untracked() })
 	}
+	if checked {
+		// Taking a file from HEAD also drops how a conflict in it has been settled so far.
+		loss.Discard = j.discard(c, paths, changes, func(change git.Change) bool { return atRisk(change) || change.Conflicted() })
+	}
 	// Taking one side of a conflict is routine, and harms only files that aren't in conflict.
 	if c.Parsed.Has("ours", "theirs", "merge", "conflict") {
 		if !checked && !c.anyChange(nil, git.Change.Conflicted) && !slices.ContainsFunc(j.earlier, (*Call).mayConflict) {
@@ -168,8 +173,11 @@ func (c *Call) mayConflict() bool {
 // the tracked changes under paths, and the untracked files too.
 func (j *Judge) setAside(c *Call, paths []shell.Word) (tracked, untracked bool) {
 	covers := func(named []shell.Word) bool {
-		return slices.Contains(named, ".") ||
-			!slices.ContainsFunc(paths, func(path shell.Word) bool { return !slices.Contains(named, path) })
+		return !slices.ContainsFunc(paths, func(path shell.Word) bool {
+			return !slices.ContainsFunc(named, func(folder shell.Word) bool {
+				return disk.Holds(filepath.Clean(string(folder.In(c.WorkDir()))), filepath.Clean(string(path.In(c.WorkDir()))))
+			})
+		})
 	}
 	var added *Call
 	for _, call := range j.earlier {
@@ -211,7 +219,7 @@ func (c *Call) anyChange(paths []shell.Word, matches func(git.Change) bool) bool
 }
 
 // forcedFiles judges rm -f and mv -f, which skip git's own check for changes.
-func forcedFiles(c *Call) *Loss {
+func (j *Judge) forcedFiles(c *Call) *Loss {
 	paths := c.Parsed.Operands
 	if !c.Parsed.Has("force") || c.Parsed.Has("cached") {
 		return nil
@@ -221,17 +229,41 @@ func forcedFiles(c *Call) *Loss {
 		paths = c.moveTargets()
 	}
 	changes, checked := c.changes(paths)
-	if checked && !slices.ContainsFunc(changes, func(change git.Change) bool {
+	atRisk := func(change git.Change) bool {
 		return change.Staged() || change.Unstaged() || (moves && change.Untracked())
-	}) {
+	}
+	if checked && !slices.ContainsFunc(changes, atRisk) {
 		return nil
 	}
-	return &Loss{
+	loss := &Loss{
 		What:    "destroys uncommitted changes in those files",
 		Instead: "Run it without --force, after committing or stashing the changes.",
 		options: []string{"force"},
 		targets: paths,
 	}
+	if checked {
+		loss.Discard = j.discard(c, paths, changes, atRisk)
+	}
+	return loss
+}
+
+func (j *Judge) clean(c *Call) *Loss {
+	paths := c.Parsed.Operands
+	loss := &Loss{
+		What: "deletes untracked files, which git can't bring back",
+		Instead: "List them with `git clean -n` and remove the ones you made by name, " +
+			"or set them aside with `git stash push -u -- PATH`.",
+		options: c.present("force", "interactive", "d", "x", "X"),
+		targets: paths,
+	}
+	// Git status doesn't list the ignored files that these two take.
+	if len(paths) == 0 || c.Parsed.Has("x", "X") {
+		return loss
+	}
+	if changes, checked := c.changes(paths); checked {
+		loss.Discard = j.discard(c, paths, changes, git.Change.Untracked)
+	}
+	return loss
 }
 
 func (c *Call) moveTargets() []shell.Word {
@@ -263,20 +295,24 @@ func (j *Judge) worktree(c *Call) *Loss {
 	}
 }
 
-// worktreeIsClean finds a work tree by its path or, as git allows, the end of its path.
 func (c *Call) worktreeIsClean(name shell.Word) bool {
-	repo, known := c.Repo()
-	if !known || !name.Known() {
+	if _, known := c.Repo(); !known || !name.Known() {
 		return false
 	}
-	dir := string(name.In(c.WorkDir()))
-	for _, path := range repo.Worktrees() {
-		if strings.HasSuffix(path, "/"+string(name)) {
-			dir = path
+	changes, err := c.client.At(string(c.worktreeNamed(name))).Status()
+	return err == nil && len(changes) == 0
+}
+
+// worktreeNamed finds a work tree by its path or, as git allows, the end of its path.
+func (c *Call) worktreeNamed(name shell.Word) shell.Word {
+	if repo, known := c.Repo(); known {
+		for _, path := range repo.Worktrees() {
+			if strings.HasSuffix(path, "/"+string(name)) {
+				return shell.Word(path)
+			}
 		}
 	}
-	changes, err := c.client.At(dir).Status()
-	return err == nil && len(changes) == 0
+	return name.In(c.WorkDir())
 }
 
 func operand(operands []shell.Word, index int) shell.Word {

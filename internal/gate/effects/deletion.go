@@ -1,0 +1,152 @@
+package effects
+
+import (
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// Deletion is one target of a command that deletes. A move is none, and what git deletes is a [gitcmd.Loss].
+type Deletion struct {
+	File
+	// Path is the [File.Entry].
+	Path string
+	// Exists says that the target is there before the call, and IsFolder that it is a folder which the command goes into.
+	Exists, IsFolder bool
+	// IsSweep says that the target is such a folder, or that a wildcard or a search found it.
+	IsSweep bool
+	// IfEmpty says that it is the target only if a value that the line doesn't check turns out to be empty.
+	IfEmpty bool
+}
+
+// Deletions returns the targets that can be known. [Effects.Files] has the error for a line that can't be read.
+func (e *Effects) Deletions() []Deletion {
+	if e.deletions != nil {
+		return e.deletions
+	}
+	e.deletions = []Deletion{}
+	var moves []File
+	for _, file := range e.knownFiles() {
+		switch {
+		case file.MovesTo != "":
+			moves = append(moves, file)
+		case file.Fate() != Deleted || file.takesNothing():
+		case file.Path.Known():
+			deletion := file.deletion(file.IsMatch())
+			e.deletions = append(append(e.deletions, deletion), deletion.movedIn(moves)...)
+		default:
+			e.deletions = append(e.deletions, file.deletionsIfEmpty()...)
+		}
+	}
+	return e.deletions
+}
+
+func (f File) takesNothing() bool {
+	if f.By == nil {
+		return false
+	}
+	_, isGit := gitcmd.Parse(f.By)
+	// Without -r, rm fails on a folder.
+	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(string(f.Path))
+	return isGit || isPlainRemove || f.By.Tool() == "rmdir"
+}
+
+func (f File) deletion(isMatch bool) Deletion {
+	d := Deletion{File: f, Path: f.effects.entryOf(f.Path)}
+	place := f.effects.locate(f.Path)
+	isLink := place.resolved != d.Path
+	d.Exists = place.exists || isLink
+	d.IsFolder = f.Tree != nil && place.isDir && !isLink
+	d.IsSweep = d.IsFolder || isMatch
+	return d
+}
+
+// movedIn returns a deletion for each file or folder that the line has first moved into the target.
+func (d Deletion) movedIn(moves []File) []Deletion {
+	var moved []Deletion
+	for _, move := range moves {
+		if d.Tree == nil || !move.Path.Known() || !move.MovesTo.Known() || move.Position > d.Position {
+			continue
+		}
+		if below, isInside := disk.Within(d.Path, d.effects.entryOf(move.MovesTo)); isInside && d.Takes(below) {
+			move.Access = access.Access{Path: move.Path, Kind: d.Kind, Tree: &access.Tree{}, By: d.By, Position: d.Position}
+			moved = append(moved, move.deletion(below != "."))
+		}
+	}
+	return moved
+}
+
+// deletionsIfEmpty returns what would be deleted if the unknown parts of the path came to nothing.
+func (f File) deletionsIfEmpty() []Deletion {
+	path := f.Path
+	if f.By != nil && !f.By.Dir.Known() {
+		// After cd "", the shell is still where it was.
+		dir, mayBeEmpty := f.By.Dir.IfEmpty()
+		if rest, isBelow := strings.CutPrefix(string(path), string(f.By.Dir)); isBelow && mayBeEmpty {
+			path = dir.In(f.effects.Line().Dir) + shell.Word(rest)
+		}
+	}
+	path, _ = path.IfEmpty()
+	if path == "" || !path.Known() {
+		return nil
+	}
+	dir := f.effects.Line().Dir
+	if f.By != nil && f.By.Dir.Known() {
+		dir = f.By.Dir
+	}
+	pattern := string(path.In(dir))
+	// A pattern that is faulty matches nothing for the shell either.
+	matches, _ := filepath.Glob(pattern)
+	hasWildcard := strings.ContainsAny(pattern, "*?[")
+	var deletions []Deletion
+	for _, match := range matches {
+		isHidden := strings.HasPrefix(filepath.Base(match), ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
+		f.Path = shell.Word(match)
+		if !isHidden && !f.takesNothing() {
+			deletion := f.deletion(hasWildcard)
+			deletion.IfEmpty = true
+			deletions = append(deletions, deletion)
+		}
+	}
+	return deletions
+}
+
+// IsWhole reports whether the target goes with all that it holds.
+func (d Deletion) IsWhole() bool { return !d.IsFolder || d.Tree.Whole() }
+
+// GoesByName reports whether the command picks the files in a folder by what they are called.
+func (d Deletion) GoesByName() bool { return d.IsFolder && len(d.Tree.Include) > 0 }
+
+// Takes reports whether a file goes, given its path from the target.
+func (d Deletion) Takes(below string) bool {
+	return below == "." || d.Tree == nil || d.Tree.Reaches(d.Path, below)
+}
+
+// FilesIn yields the files that go in one of the target's folders, by their paths from the target.
+func (d Deletion) FilesIn(folder string) iter.Seq2[string, error] {
+	return d.Tree.Files(d.effects.git(), d.Path, folder)
+}
+
+// KeepsCopy reports whether the command only moves the target to the system's trash.
+func (d Deletion) KeepsCopy() bool {
+	return d.By != nil && slices.Contains([]shell.Word{"trash", "trash-put"}, d.By.Tool())
+}
+
+// SetAside reports whether the line has first stashed or committed the target's tracked changes, and its other files too.
+func (d Deletion) SetAside() (tracked, untracked bool) {
+	if d.By == nil {
+		return false, false
+	}
+	return gitcmd.SetAside(d.effects.Line(), d.By, string(d.File.Path))
+}
+
+// Below returns the deletion of one file in the target, given its path from there.
+func (d Deletion) Below(name string) File {
+	return File{access.Access{Path: shell.Word(filepath.Join(d.Path, name)), Kind: d.Kind, By: d.By}, d.effects}
+}
