@@ -12,11 +12,16 @@ func init() { registerKind[GitGate]("git") }
 // GitGate refuses git commands.
 type GitGate struct {
 	GateCommon
-	Deny  GitPolicy        `json:"deny" default:"destructive" stricter:"later" doc:"destructive refuses what loses work; writes allows only inspection."`
-	Allow []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions, such as \"git push --force-with-lease\". Each excuses only the options that it names."`
+	Deny     GitPolicy        `json:"deny" default:"destructive" stricter:"later" doc:"destructive refuses what loses work; writes allows only inspection."`
+	Allow    []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions, such as \"git push --force-with-lease\". Each excuses only the options that it names."`
+	OwnEdits OwnEdits         `json:"own_edits,omitempty" stricter:"earlier" doc:"allow passes a discard of named files that loses only what this turn has changed. By default, block."`
 }
 
 func (g *GitGate) check(d *decoder) {
+	// The default isn't stored, so that a gate from before the key still reads the policy.
+	if g.OwnEdits == blockOwnEdits {
+		g.OwnEdits = ""
+	}
 	for i, pattern := range g.Allow {
 		words := strings.Fields(string(pattern))
 		if len(words) == 1 || (len(words) > 1 && words[0] != "git") {
@@ -36,3 +41,13 @@ const (
 )
 
 func (GitPolicy) values() []string { return []string{string(DenyDestructive), string(DenyWrites)} }
+
+// OwnEdits says whether an agent may discard what it has changed in this turn.
+type OwnEdits string
+
+// AllowOwnEdits lets it. The zero value doesn't.
+const AllowOwnEdits OwnEdits = "allow"
+
+const blockOwnEdits OwnEdits = "block"
+
+func (OwnEdits) values() []string { return []string{string(blockOwnEdits), string(AllowOwnEdits)} }

@@ -122,8 +122,12 @@ func testCommand(root string) (command string, found bool) {
 	return "make test", false
 }
 
-const usualGates = `# To refuse git commands that lose work, and keep the agent from turning gates off:
-# gates: [{name: keep-work, kind: git}, {name: own-policy, kind: self-protect}]
+const usualGates = `# To keep work from being lost, and the agent from turning gates off:
+# gates:
+#   - {name: keep-work, kind: git}
+#   - {name: keep-files, kind: delete}
+#   - {name: recovery, kind: recovery}
+#   - {name: own-policy, kind: self-protect}
 `
 
 // Blank returns a manifest that wires nothing yet.

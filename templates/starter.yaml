@@ -14,10 +14,21 @@ when_gate_missing: warn
 
 gates:
   # Refuses git commands that lose work, such as reset --hard, clean -f and push --force.
+  # The agent may still take back its own edits of this turn, file by file.
   - name: keep-work
     kind: git
     deny: destructive
-    # allow: [git push --force-with-lease]
+    own_edits: allow
+    allow: [git push --force-with-lease]
+
+  # Refuses deleting the home, the project, .git, and folders that hold uncommitted work.
+  - name: keep-files
+    kind: delete
+
+  # Saves uncommitted work, .env included, before each call that could change files.
+  # If a script loses some, you and the agent are told, and `harness restore` brings it back.
+  - name: recovery
+    kind: recovery
 
   # The agent may edit this file, but it needs your yes to apply it, and can't turn gates off.
   - name: own-policy
@@ -30,6 +41,7 @@ gates:
 # What the gates should decide, for `harness test`.
 tests:
   - {name: no hard reset, run: git reset --hard, expect: block, rule: keep-work}
+  - {name: the repository stays, run: rm -rf .git, expect: block, rule: keep-files}
 
 # Your own hooks. Those already in a host's settings stay as they are, and `harness adopt` takes them in.
 # hooks:

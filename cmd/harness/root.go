@@ -49,7 +49,7 @@ var chapters = []struct {
 	{
 		"While agents work:",
 		[]func(*cli) *cobra.Command{
-			statusVerb, whyVerb, explainVerb,
+			statusVerb, whyVerb, restoreVerb, explainVerb,
 			reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb,
 		},
 	},

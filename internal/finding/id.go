@@ -90,6 +90,7 @@ const (
 	GateUnwired        ID = "gate-unwired"
 	GateFailed         ID = "gate-failed"
 	StateUnwritable    ID = "state-unwritable"
+	CannotSave         ID = "cannot-save"
 	Paused             ID = "paused"
 	BelowRoot          ID = "below-project-root"
 )
@@ -110,4 +111,6 @@ const (
 	StepOwed      ID = "step-owed"
 	NoTerminal    ID = "no-terminal"
 	UnknownRef    ID = "unknown-ref"
+	UnknownPoint  ID = "unknown-point"
+	NotSaved      ID = "not-saved"
 )

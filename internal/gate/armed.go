@@ -21,13 +21,16 @@ type Summary struct {
 	// Rules are all that its refusals can cite, and Events those that it needs.
 	Rules  []event.Rule `json:"-"`
 	Events []event.Kind `json:"-"`
+	// SavesPoints says that it saves recovery points.
+	SavesPoints bool `json:"-"`
 }
 
 // Armed returns the gates of a policy, those of its workflows included.
 func Armed(p *policy.Policy) []Summary {
 	summaries := []Summary{}
 	for _, g := range rules.Arm(p, nil) {
-		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events()})
+		_, saves := g.Rule.(rules.Saver)
+		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), saves})
 	}
 	return summaries
 }
@@ -38,7 +41,7 @@ func (s Summary) IsDerived() bool {
 }
 
 // FollowsFiles reports whether the gate needs git to tell what has changed.
-func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Prompt) }
+func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Stop) }
 
 // Events returns the events to wire for a manifest's gates.
 func Events(m *manifest.Manifest) []event.Kind { return EventsIn(host.FormFor(m), m) }

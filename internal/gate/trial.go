@@ -6,6 +6,7 @@ import (
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -18,7 +19,9 @@ type Trial struct {
 	Call   event.Call
 	// Paused says that the project's pauses count.
 	Paused bool
-	// Done, unless it is nil, holds the steps that are done, in place of all proof.
+	// Scope is the one whose gates say which work is the latest turn's own.
+	Scope project.Scope
+	// Done, unless it is nil, holds the steps that are done, in place of all proof. The work tree then counts as clean.
 	Done map[event.Rule]bool
 }
 
@@ -40,6 +43,8 @@ type Explanation struct {
 // Explain decides the trial.
 func (t Trial) Explain() Explanation {
 	e := engine.Engine{World: engine.Live(t.Root), Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), DryRun: true}
+	e.Scope = t.Scope
+	e.Hypothetical = t.Done != nil
 	ev := event.Event{Kind: event.BeforeTool, Time: e.Clock(), Dir: t.Dir, Call: t.Call}
 	if t.Paused {
 		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read

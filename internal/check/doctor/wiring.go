@@ -23,7 +23,9 @@ import (
 
 // checkup is what the checks of the wiring look at.
 type checkup struct {
-	site     project.Site
+	site project.Site
+	// root is that of the project in which the gates run.
+	root     string
 	manifest *manifest.Manifest
 	// plan is what an apply would do.
 	plan *install.Plan
@@ -52,22 +54,24 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	})
 }
 
-// Inert returns what keeps the gates in force from running at all. Unlike [Check], it runs no probe.
+// Inert returns what keeps the gates in force from running at all, or recovery from saving. Unlike [Check], it runs no
+// probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
-	findings := slices.DeleteFunc(wiring(site, root, m, checkup.launcher,
-		checkup.gateBinary, checkup.unwired), func(f finding.Finding) bool {
+	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave)
+	unsaved := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.ID != finding.CannotSave })
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		return f.File != site.Launcher() &&
 			!slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
 	})
 	for _, h := range hosts.Listed(m) {
 		findings = append(findings, h.Obstacles(root)...)
 	}
-	return findings.Only(finding.Error)
+	return append(findings.Only(finding.Error), unsaved...)
 }
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
 	plan, err := install.PlanCheck(site, m, install.Options{FollowLinks: true})
-	c := checkup{site, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
+	c := checkup{site, root, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
 	switch {
 	case err != nil:
 		return finding.From(err)

@@ -45,6 +45,9 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	}
 	call := event.CallWith("Bash", "command", line)
 	trial := gate.Trial{Root: a.root, Policy: p, Dir: a.dir, Agent: agent, Call: call, Paused: true}
+	if sites := a.sites(); len(sites) > 0 {
+		trial.Scope = sites[0].Scope
+	}
 	explained := Explained{Explanation: trial.Explain(), Applied: status.Applied, Pending: status.Pending}
 	for _, g := range status.Gates {
 		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {

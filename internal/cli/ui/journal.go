@@ -28,6 +28,8 @@ func Account(p Printer, account app.Account) {
 			what = span{verdictStyle(r.Verdict), string(r.Verdict)}
 		case journal.Fault:
 			what = span{yellow, "failed open"}
+		case journal.Loss:
+			what = span{red, "lost"}
 		case journal.Notice:
 			what.style = yellow
 		case journal.Pause, journal.Resume:

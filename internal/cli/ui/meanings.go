@@ -92,5 +92,8 @@ var meanings = map[finding.ID]string{
 	finding.UnknownRule:        "No rule has that name.",
 	finding.StepOwed:           "An earlier step isn't done.",
 	finding.NoTerminal:         "The command needs a terminal.",
+	finding.CannotSave:         "Recovery can't save all uncommitted work.",
+	finding.UnknownPoint:       "There is no such recovery point.",
+	finding.NotSaved:           "A recovery point holds nothing of a path.",
 	finding.UnknownRef:         "Git knows no such revision.",
 }

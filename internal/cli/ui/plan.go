@@ -104,7 +104,6 @@ func Pending(p Printer, o app.Outcome) {
 
 // DryRun prints what an apply would change, line by line.
 func DryRun(p Printer, o app.Outcome) {
-	colors := map[byte]style{'+': green, '-': red, '@': cyan}
 	for _, f := range o.Files {
 		from, to := "a/"+f.Name, "b/"+f.Name
 		if f.Before == nil {
@@ -112,11 +111,16 @@ func DryRun(p Printer, o app.Outcome) {
 		} else if f.After == nil {
 			to = "/dev/null"
 		}
-		for line := range strings.Lines(udiff.Unified(from, to, string(f.Before), string(f.After))) {
-			p.line(span{colors[line[0]], strings.TrimRight(line, "\r\n")})
-		}
+		p.diffLines(udiff.Unified(from, to, string(f.Before), string(f.After)))
 	}
 	p.conclude(o)
+}
+
+func (p Printer) diffLines(diff string) {
+	colors := map[byte]style{'+': green, '-': red, '@': cyan}
+	for line := range strings.Lines(diff) {
+		p.line(span{colors[line[0]], strings.TrimRight(line, "\r\n")})
+	}
 }
 
 func (p Printer) conclude(o app.Outcome) {

@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -33,8 +34,10 @@ type Engine struct {
 	// Overdue, if set, is given the answer so far when the deadline passes while a rule is still at work. A rule can't be
 	// stopped, so Overdue has to end the process.
 	Overdue func(event.Answer)
-	// DryRun keeps the engine from changing any state, and from reading the session's.
+	// DryRun keeps the engine from changing any state. Of the session's, it reads only which work is the turn's own.
 	DryRun bool
+	// Hypothetical is [Facts.Hypothetical].
+	Hypothetical bool
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
 	Journal     journal.Journal
 	SkipsPasses bool
@@ -88,6 +91,7 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 
 func (e *Engine) factsOf(ev event.Event) *Facts {
 	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
+	f.Hypothetical = e.Hypothetical
 	if !e.DryRun {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
@@ -100,9 +104,12 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 	}
 	f.Event = ev
 	f.Turn = turn.Of(ev, f.Memory, e.Repository)
+	f.OwnWork = turn.OwnWorkIn(e.SessionMemory(ev.Session, e.Scope), e.Repository)
 	f.Effects = effects.Of(ev.Call, effects.Setting{
 		Dir:          ev.Dir,
 		Repository:   e.Repository,
+		Points:       points.In(e.State),
+		Time:         ev.Time,
 		ReadsByShell: ev.Host.ReadsByShell,
 		Expand:       expanderOf(f),
 	})

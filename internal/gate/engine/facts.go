@@ -54,6 +54,8 @@ type Facts struct {
 	// Effects are what the event's tool call would do, and Turn is what the agent has done since the prompt.
 	Effects *effects.Effects
 	Turn    *turn.Turn
+	// OwnWork tells what the turn has changed from earlier work. A rule that asks it has it follow [turn.OwnWorkEvents].
+	OwnWork *turn.OwnWork
 	// Policy and Gates are all that is in force in this scope.
 	Scope  project.Scope
 	Policy *policy.Policy
@@ -63,6 +65,9 @@ type Facts struct {
 	Memory state.Folder
 	// DryRun says that the call is only being tried, so that no state may change.
 	DryRun bool
+	// Hypothetical says that the answer must not depend on the moment: no file has uncommitted work, and every file that
+	// the call names is there.
+	Hypothetical bool
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start
 
@@ -78,6 +83,11 @@ func (f *Facts) IsPaused(rule event.Rule) bool { return f.pauses.Cover(rule) }
 // Notice tells the journal of something that a gate didn't enforce as written.
 func (f *Facts) Notice(rule event.Rule, detail string) {
 	f.record(journal.Record{Kind: journal.Notice, Event: f.Kind, Rule: rule, Detail: detail})
+}
+
+// Loss tells the journal what a call has lost.
+func (f *Facts) Loss(rule event.Rule, detail string) {
+	f.record(journal.Record{Kind: journal.Loss, Event: f.Kind, Rule: rule, Agent: f.Agent.Type, Detail: detail})
 }
 
 // record adds to the journal. One that can't be written stops nothing, and doctor reports it.

@@ -46,25 +46,26 @@ func tellFaults(f *Facts, rulings []Ruling) []string {
 // tellFailures is tellFaults for the gates that failed on this event. A cause that was told as a session or a turn
 // began is told once more when it first keeps a gate from judging.
 func tellFailures(f *Facts, rulings []Ruling) []string {
-	var causes []string
-	gates := map[string][]manifest.Name{}
+	type failure struct{ what, cause string }
+	var failures []failure
+	gates := map[failure][]manifest.Name{}
 	for _, r := range rulings {
 		if r.Fault == nil || isToldOtherwise(r) {
 			continue
 		}
-		cause := causeOf(r.Fault)
-		if gates[cause] == nil {
-			causes = append(causes, cause)
+		failed := failure{failedWork(r.Gate, f.Kind), causeOf(r.Fault)}
+		if gates[failed] == nil {
+			failures = append(failures, failed)
 		}
-		gates[cause] = append(gates[cause], r.Gate.Name)
+		gates[failed] = append(gates[failed], r.Gate.Name)
 	}
 	var notices []string
-	for _, cause := range causes {
-		what := failedWork(f.Kind)
+	for _, failed := range failures {
 		// Another position in a line, or another temporary file, is no other cause.
-		withoutNumbers := strings.Join(strings.FieldsFunc(cause, unicode.IsDigit), "")
-		if first, err := f.Memory.IsFirstTime(f.Session, what+withoutNumbers); first || err != nil {
-			notices = append(notices, Notice(fmt.Sprintf("%s could not %s: %s", phrase.List(gates[cause]), what, cause)))
+		withoutNumbers := strings.Join(strings.FieldsFunc(failed.cause, unicode.IsDigit), "")
+		if first, err := f.Memory.IsFirstTime(f.Session, failed.what+withoutNumbers); first || err != nil {
+			names := phrase.List(gates[failed])
+			notices = append(notices, Notice(fmt.Sprintf("%s could not %s: %s", names, failed.what, failed.cause)))
 		}
 	}
 	return notices
@@ -77,7 +78,10 @@ func isToldOtherwise(r Ruling) bool {
 	return isUnreadable || isInRefusal || errors.Is(r.Fault, content.ErrNoRepository)
 }
 
-func failedWork(kind event.Kind) string {
+func failedWork(g Gate, kind event.Kind) string {
+	if keeper, ok := g.Rule.(Keeper); ok {
+		return keeper.Duty(kind)
+	}
 	switch kind {
 	case event.BeforeTool:
 		return "fully judge this call"

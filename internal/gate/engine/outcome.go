@@ -93,20 +93,35 @@ const (
 	untoldUserFolder = "untold-user"
 )
 
-// TellUserOnce gives the user a notice, and journals it, unless this session has had the same. Hosts may not show what
-// is said on a subagent's event, so the main agent's next event repeats that.
+// TellUserOnce gives the user a notice, and journals it, unless this session has had the same.
 func (o *Outcome) TellUserOnce(text string) error {
 	f := o.facts
 	if first, err := f.Memory.IsFirstTime(f.Session, text); !first && err == nil {
 		return nil
 	}
 	f.Notice("", text)
+	return o.TellUser(text)
+}
+
+// TellUser gives the user a notice. Hosts may not show what is said on a subagent's event, so the main agent's next event
+// repeats that.
+func (o *Outcome) TellUser(text string) error {
+	f := o.facts
 	notice := "harness: " + text
 	o.toUser = append(o.toUser, notice)
-	if f.Agent.Main() || f.Memory == "" {
+	if (f.Agent.Main() && f.Host.CanWarnAt(f.Kind)) || f.Memory == "" {
 		return nil
 	}
 	return f.Memory.Sub(untoldUserFolder).Save(state.Key(notice), []byte(notice))
+}
+
+// TellAgent is [Outcome.TellModel] where the answer to this event can carry text, and else [Outcome.TellMainAgent].
+func (o *Outcome) TellAgent(text string) error {
+	if !o.facts.Host.CanTellModelAt(o.facts.Kind) {
+		return o.TellMainAgent(text)
+	}
+	o.TellModel(text)
+	return nil
 }
 
 // TellMainAgent keeps text for the main agent's next event that can carry it.
@@ -120,8 +135,10 @@ func (o *Outcome) passOnUntold() {
 	if !f.Agent.Main() {
 		return
 	}
-	o.toUser = append(o.toUser, takeTexts(f.Memory.Sub(untoldUserFolder))...)
-	if f.Kind == event.AfterTool || f.Kind == event.Prompt {
+	if f.Host.CanWarnAt(f.Kind) {
+		o.toUser = append(o.toUser, takeTexts(f.Memory.Sub(untoldUserFolder))...)
+	}
+	if (f.Kind == event.AfterTool || f.Kind == event.Prompt) && f.Host.CanTellModelAt(f.Kind) {
 		o.toModel = append(o.toModel, takeTexts(f.Memory.Sub(untoldFolder))...)
 	}
 }

@@ -56,6 +56,12 @@ type Grown interface {
 	AddedEvents() []event.Kind
 }
 
+// A Keeper is a [Rule] that judges nothing, and only acts as an [Observer].
+type Keeper interface {
+	// Duty completes the sentence "the gate could not ...".
+	Duty(at event.Kind) string
+}
+
 // A Divided is a [Rule] whose parts can be cited and paused one by one, as in crew/max-total.
 type Divided interface {
 	Parts() []string

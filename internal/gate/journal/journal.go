@@ -34,6 +34,8 @@ const (
 	Fault Kind = "fault"
 	// Notice is something that isn't enforced as written.
 	Notice Kind = "notice"
+	// Loss is work that a call took away, and that a recovery point holds.
+	Loss Kind = "loss"
 	// Pause and Resume are a person's.
 	Pause  Kind = "pause"
 	Resume Kind = "resume"

@@ -7,6 +7,9 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
@@ -28,7 +31,11 @@ const (
 func (r gitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {
-		if objection := r.judgeRun(run, f.Effects.Loss(run.Command)); objection != nil {
+		loss := f.Effects.Loss(run.Command)
+		if loss != nil && r.losesOnlyOwnEdits(f, loss) {
+			loss = nil
+		}
+		if objection := r.judgeRun(run, loss); objection != nil {
 			objection.About = run.Command
 			return objection, nil
 		}
@@ -38,6 +45,26 @@ func (r gitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		return &engine.Objection{What: unread.Error() + ".", Instead: spellOutInstead}, nil
 	}
 	return nil, cmp.Or(unread, err)
+}
+
+// losesOnlyOwnEdits reports whether own_edits lets a loss pass.
+func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) bool {
+	if r.OwnEdits != manifest.AllowOwnEdits || loss.Discard == nil {
+		return false
+	}
+	isEarlierWork := func(change git.Change) bool { return !f.OwnWork.HasChange(loss.Discard.Top, change) }
+	return f.Hypothetical || !slices.ContainsFunc(loss.Discard.Changes, isEarlierWork)
+}
+
+func (r gitRule) Observes() []event.Kind {
+	if r.OwnEdits != manifest.AllowOwnEdits {
+		return nil
+	}
+	return turn.OwnWorkEvents
+}
+
+func (gitRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
 }
 
 func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {

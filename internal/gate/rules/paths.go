@@ -26,6 +26,12 @@ func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		if !refused {
 			continue
 		}
+		if use == manifest.Read && file.ReachesPoints() {
+			return &engine.Objection{
+				What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
+				Instead: ifRefused(r.Mode, "Leave that folder out. `harness restore` lists the points."),
+			}, nil
+		}
 		if name, ok := file.Reaches(guarded); ok {
 			return &engine.Objection{
 				What: fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms()),
@@ -37,6 +43,10 @@ func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		}
 	}
 	return nil, err
+}
+
+func (r pathsRule) unreadable() (effects.FileSet, bool) {
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}, slices.Contains(r.Access, manifest.Read)
 }
 
 // terms says what holds for the gate's files.

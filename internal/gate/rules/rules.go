@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/manifest"
 )
 
@@ -73,6 +75,30 @@ func GuardsItself(p *policy.Policy) bool {
 		return guards
 	})
 }
+
+// A fileCloser rule may keep agents from reading some files.
+type fileCloser interface {
+	unreadable() (files effects.FileSet, closes bool)
+}
+
+// Closes returns the gate of a policy that keeps agents from reading a file of the project at root, if there is one.
+func Closes(p *policy.Policy, root, path string) (manifest.Name, bool) {
+	setting := effects.Setting{Dir: root, Repository: content.RepositoryOf(root)}
+	files, _ := effects.Of(event.CallWith("Read", "file_path", path), setting).Files() // it has no line to fail on
+	for _, g := range p.Gates {
+		closer, ok := engine.As[fileCloser](ruleOf(g))
+		if !ok {
+			continue
+		}
+		if set, closes := closer.unreadable(); closes && files[0].IsIn(set) {
+			return g.Common().Name, true
+		}
+	}
+	return "", false
+}
+
+// A Saver is a rule that saves recovery points.
+type Saver interface{ savesPoints() }
 
 // A Runner is a rule that runs a shell line of the project's.
 type Runner interface {

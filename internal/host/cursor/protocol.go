@@ -17,7 +17,12 @@ type protocol struct{}
 
 // Abilities has HidesSubagents since how their calls are marked isn't documented.
 func (protocol) Abilities() event.Abilities {
-	return event.Abilities{CannotAsk: true, CannotWarn: true, HidesSubagents: true}
+	return event.Abilities{
+		CannotAsk:      true,
+		CannotWarn:     true,
+		HidesSubagents: true,
+		DropsContextAt: []event.Kind{event.Prompt, event.BeforeTool, event.ToolFailed},
+	}
 }
 
 // Sent goes by keys that only this host has.

@@ -2,7 +2,10 @@
 // belong to no host: an [Event] in, an [Answer] out.
 package event
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Kind is a point in a session at which hosts run hooks. The journal stores it.
 type Kind string
@@ -42,7 +45,15 @@ type Abilities struct {
 	HidesSubagents bool
 	// ReadsByShell says that it has no tool to read a file.
 	ReadsByShell bool
+	// DropsContextAt are the events at which no text reaches the model.
+	DropsContextAt []Kind
 }
+
+// CanTellModelAt reports whether text for the model may go with the answer to an event that takes it on other hosts.
+func (a Abilities) CanTellModelAt(kind Kind) bool { return !slices.Contains(a.DropsContextAt, kind) }
+
+// CanWarnAt reports whether a notice reaches the user, itself or through the model.
+func (a Abilities) CanWarnAt(kind Kind) bool { return !a.CannotWarn || a.CanTellModelAt(kind) }
 
 // Event is one run of the gate.
 type Event struct {

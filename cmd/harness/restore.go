@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cli/ui"
+	"github.com/harness/harness/internal/store/points"
+)
+
+func restoreVerb(c *cli) *cobra.Command {
+	var dryRun bool
+	verb := &cobra.Command{
+		Use:   "restore [ID|last] [PATH...]",
+		Short: "Bring back work that an agent's call lost",
+		Long: `Without an id, list the recovery points of this project, newest first.
+
+With an id, bring back what the call after that point lost, where a file is still
+as the call left it. "last" is the newest point with a loss. With paths too, bring
+those back whatever they hold now.
+
+It saves a point first, deletes nothing, and leaves git's index alone.`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				listed, err := c.app.Points()
+				return finish(c, listed, err, ui.Points, nil)
+			}
+			result, err := c.app.Restore(points.ID(args[0]), args[1:], dryRun)
+			return finish(c, result, err, ui.Restored, app.Restored.Fails)
+		},
+	}
+	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff, and change nothing")
+	return verb
+}

@@ -1,0 +1,60 @@
+package doctor
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// cannotSave reports what keeps a recovery gate from saving in the project now, and what its latest point lacks.
+func (c checkup) cannotSave() finding.List {
+	at := slices.IndexFunc(c.armed, func(g gate.Summary) bool { return g.SavesPoints })
+	if at < 0 {
+		return nil
+	}
+	says := func(severity finding.Severity, what, fix string) finding.Finding {
+		return finding.CannotSave.In("", fmt.Sprintf("gate %s %s", c.armed[at].Name, what), fix).With(severity)
+	}
+	store := points.In(state.Home())
+	if err := store.Check(); err != nil {
+		return finding.List{says(finding.Warning, "can't save: "+err.Error(), "make room there, and let yourself write to it")}
+	}
+	const onlyNamed = "saves only the files that a call names, since "
+	top, inGit := git.TopLevel(c.root)
+	switch _, err := exec.LookPath("git"); {
+	case !inGit:
+		return finding.List{says(finding.Info, onlyNamed+"this folder is in no git repository", "run `git init`")}
+	case disk.HoldsHome(top):
+		return finding.List{says(finding.Info, onlyNamed+"this folder's repository is the whole home",
+			"give the project a repository of its own")}
+	case err != nil:
+		return finding.List{says(finding.Warning, onlyNamed+"git is not on PATH", "install git")}
+	}
+	latest := store.Latest(c.root)
+	if latest == nil || time.Now().After(latest.Expires) {
+		return nil
+	}
+	var findings finding.List
+	for _, lack := range latest.Lacks {
+		what := "couldn't save all in its latest point, which lacks " + lack.String()
+		switch {
+		case lack.Cause == points.TooLarge:
+			findings = append(findings, says(finding.Info, what, "keep a copy of your own, or list it under except"))
+		case lack.IsOverrun():
+			findings = append(findings, says(finding.Warning, what, "have git ignore large folders, or list them under except"))
+		case lack.Cause == points.NoRoom:
+			findings = append(findings, says(finding.Warning, what, "free some disk space, or raise the option recovery_limit"))
+		case lack.IsFailure(), lack.Cause == points.Unreadable:
+			findings = append(findings, says(finding.Warning, what, "mend the cause; the next point tries again"))
+		}
+	}
+	return findings
+}

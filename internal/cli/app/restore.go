@@ -1,0 +1,254 @@
+package app
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/limits"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Points is the result of restore without an id.
+type Points struct {
+	// Points are the newest first.
+	Points []Point `json:"points"`
+}
+
+// Point is what was saved before one call.
+type Point struct {
+	ID   points.ID `json:"id"`
+	Time time.Time `json:"time"`
+	Call string    `json:"call"`
+	// Files is how many it holds.
+	Files int      `json:"files"`
+	Lost  []string `json:"lost"`
+	Lacks []string `json:"lacks"`
+}
+
+func (a App) finder() recovery.Finder {
+	return recovery.Finder{Store: points.In(state.Home()), Git: &git.Client{}, Root: a.root, Now: time.Now()}
+}
+
+// Points lists the project's recovery points. It needs no manifest.
+func (a App) Points() (Points, error) {
+	finder := a.finder()
+	all, err := finder.All()
+	listed := Points{Points: []Point{}}
+	lacksOf := finder.Lacks()
+	for _, found := range all {
+		listed.Points = append(listed.Points, Point{
+			ID:    found.ID,
+			Time:  found.Time.UTC(),
+			Call:  found.Call,
+			Files: found.Count(),
+			Lost:  found.Outcome.Names(a.root),
+			Lacks: described(lacksOf(found)),
+		})
+	}
+	return listed, err
+}
+
+func described(lacks []points.Lack) []string {
+	texts := []string{}
+	for _, lack := range lacks {
+		texts = append(texts, lack.String())
+	}
+	return texts
+}
+
+// Restored is the result of restore with an id.
+type Restored struct {
+	ID     points.ID `json:"id"`
+	Call   string    `json:"call"`
+	DryRun bool      `json:"dry_run"`
+	// Restored came back, or would in a dry run. InPlace was as the point has it already, and Left stays as it is.
+	Restored []RestoredItem `json:"restored"`
+	InPlace  []string       `json:"in_place"`
+	Left     []LeftItem     `json:"left"`
+	// Lacks says what the point doesn't hold, and IsIncomplete that it was meant to hold some of that.
+	Lacks        []string `json:"lacks"`
+	IsIncomplete bool     `json:"-"`
+	// Before is the point that was saved first, and Fault says why that is incomplete.
+	Before points.ID `json:"before,omitempty"`
+	Fault  string    `json:"fault,omitempty"`
+	// Replaced says that a file was written over.
+	Replaced bool `json:"-"`
+}
+
+// RestoredItem is a file or a ref that comes back.
+type RestoredItem struct {
+	Name string `json:"name"`
+	// As is its name now, if that is another.
+	As string `json:"as,omitempty"`
+	// Diff is given in a dry run. For a file that a gate closes, ClosedBy names that in its place.
+	Diff     string        `json:"diff,omitempty"`
+	ClosedBy manifest.Name `json:"closed_by,omitempty"`
+}
+
+// LeftItem is a file or a ref that doesn't come back.
+type LeftItem struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Fails reports whether something that was asked for didn't come back.
+func (r Restored) Fails() bool {
+	return len(r.Left) > 0 || (r.IsIncomplete && len(r.Restored)+len(r.InPlace) == 0)
+}
+
+// Restore brings back what a point's call lost or, given paths, what the point holds of those. It needs no manifest.
+func (a App) Restore(id points.ID, paths []string, dryRun bool) (Restored, error) {
+	finder := a.finder()
+	plan, err := a.planRestore(finder, id, paths)
+	if err != nil {
+		return Restored{}, err
+	}
+	lacks := finder.Lacks()(plan.From)
+	result := Restored{
+		ID:           plan.From.ID,
+		Call:         plan.From.Call,
+		DryRun:       dryRun,
+		Restored:     []RestoredItem{},
+		InPlace:      []string{},
+		Left:         []LeftItem{},
+		Lacks:        described(lacks),
+		IsIncomplete: slices.ContainsFunc(lacks, points.Lack.IsFailure),
+	}
+	if !dryRun && plan.HasWork() {
+		before, err := a.carryOut(plan, append([]string{"harness", "restore", string(id)}, paths...))
+		if before != nil {
+			result.Before = before.ID
+			result.Replaced = before.Count() > 0
+		}
+		if err != nil {
+			result.Fault = err.Error()
+		}
+	}
+	closedBy := closingGates(string(plan.From.Root))
+	for _, step := range plan.Files {
+		item := RestoredItem{Name: disk.NameFrom(a.dir, string(step.File.Path))}
+		if step.Target != string(step.File.Path) {
+			item.Name += " (staged)"
+			item.As = disk.NameFrom(a.dir, step.Target)
+		}
+		if dryRun && step.IsDue() {
+			item.ClosedBy = closedBy(string(step.File.Path))
+			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
+		}
+		result.add(item, step.Progress)
+	}
+	for _, step := range plan.Refs {
+		item := RestoredItem{Name: step.Ref.String()}
+		if step.As.Name != step.Ref.Name {
+			item.As = step.As.String()
+		}
+		result.add(item, step.Progress)
+	}
+	return result, nil
+}
+
+func (r *Restored) add(item RestoredItem, progress recovery.Progress) {
+	switch {
+	case progress.Obstacle != "":
+		r.Left = append(r.Left, LeftItem{item.Name, progress.Obstacle})
+	case progress.IsInPlace:
+		r.InPlace = append(r.InPlace, item.Name)
+	default:
+		r.Restored = append(r.Restored, item)
+	}
+}
+
+func (a App) planRestore(finder recovery.Finder, id points.ID, paths []string) (*recovery.Plan, error) {
+	const listThem = "`harness restore` lists the points"
+	found, err := finder.Find(id)
+	switch {
+	case errors.Is(err, recovery.ErrNoLoss):
+		return nil, finding.Refusal{finding.UnknownPoint.In("", err.Error(),
+			listThem+", and `harness restore ID PATH` brings back any file of one")}
+	case errors.Is(err, recovery.ErrNoPoint):
+		return nil, finding.UnknownPoint.In("", fmt.Sprintf("there is no point %q", id), listThem)
+	case err != nil:
+		return nil, err
+	}
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		dir, name := filepath.Split(filepath.Clean(project.Site{Root: a.dir}.Path(path)))
+		absolute[i] = filepath.Join(disk.Resolve(dir), name)
+	}
+	plan, err := finder.PlanRestore(found, absolute)
+	if missing, ok := errors.AsType[recovery.NotSavedError](err); ok {
+		fix := "a point leaves out what git can give back, as with `git restore`, and what is in ignored folders"
+		if len(found.Lacks) > 0 {
+			fix += ". This one also lacks " + strings.Join(described(found.Lacks), "; ")
+		}
+		return nil, finding.Refusal{finding.NotSaved.In(disk.NameFrom(a.dir, missing.Path),
+			fmt.Sprintf("point %s holds nothing of it, so nothing was restored", found.ID), fix)}
+	}
+	return plan, err
+}
+
+// carryOut returns the point that it saved first, which is kept as long as the one that it restores from.
+func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error) {
+	limit, limitErr := limits.Current()
+	now := time.Now()
+	start := points.Start{
+		Time:    now,
+		Expires: now.Add(plan.From.Expires.Sub(plan.From.Time)),
+		Call:    journal.Redact(string(shell.Quote(words))),
+		Root:    content.Path(a.root),
+	}
+	saver := recovery.Saver{State: state.Home(), Limit: limit.Recovery}
+	before, err := saver.Restore(plan, recovery.Request{ID: points.NewID(now), Start: start})
+	return before, errors.Join(err, limitErr)
+}
+
+// closingGates returns what names the gate, of any scope, that keeps agents from reading a file of the project at root.
+// Whoever runs restore may be an agent.
+func closingGates(root string) func(path string) manifest.Name {
+	var policies []*policy.Policy
+	for _, site := range project.Applied(root) {
+		policies = append(policies, policy.Load(site))
+	}
+	return func(path string) manifest.Name {
+		for _, p := range policies {
+			if gate, closes := rules.Closes(p, root, path); closes {
+				return gate
+			}
+		}
+		return ""
+	}
+}
+
+// diffOf returns what a step would change, or what is going to keep it from that.
+func (a App) diffOf(finder recovery.Finder, step recovery.FileStep, isClosed bool) (diff, obstacle string) {
+	before, after, err := finder.Sides(step)
+	name := disk.NameFrom(a.dir, step.Target)
+	switch {
+	case err != nil:
+		return "", recovery.DamagedCopy
+	case isClosed:
+		return "", ""
+	case bytes.IndexByte(before, 0) >= 0 || bytes.IndexByte(after, 0) >= 0:
+		return fmt.Sprintf("Binary file %s: %d bytes become %d\n", name, len(before), len(after)), ""
+	}
+	return udiff.Unified("a/"+name, "b/"+name, string(before), string(after)), ""
+}

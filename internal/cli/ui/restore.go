@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/lib/phrase"
+)
+
+// Points prints the result of restore without an id: the newest points, and every one with a loss.
+func Points(p Printer, listed app.Points) {
+	const newest, longestCall = 20, 70
+	if len(listed.Points) == 0 {
+		p.say("There is no recovery point for this project. A gate of kind recovery saves them.")
+		return
+	}
+	leftOut := 0
+	for i, point := range listed.Points {
+		if i >= newest && len(point.Lost) == 0 {
+			leftOut++
+			continue
+		}
+		p.line(bold.of("%s", point.ID), faint.of("  %s  %9s", moment(point.Time), count(point.Files, "file")),
+			plain.of("  %s", phrase.Printable(point.Call, longestCall)))
+		if len(point.Lost) > 0 {
+			p.line(red.of("  lost"), plain.of(" %s", phrase.FirstFew(point.Lost)))
+		}
+		p.lacks(point.Lacks)
+	}
+	if leftOut > 0 {
+		p.say("Not shown: %s without a loss, which --json lists.", count(leftOut, "older point"))
+	}
+	p.say("`harness restore ID` brings back what a call lost, and `harness restore ID PATH` any file of its point.")
+}
+
+func (p Printer) lacks(lacks []string) {
+	for _, lack := range lacks {
+		p.line(yellow.of("  lacks"), plain.of(" %s", lack))
+	}
+}
+
+// Restored prints the result of restore with an id.
+func Restored(p Printer, result app.Restored) {
+	p.say("Point %s, from before %s:", result.ID, phrase.Quoted(result.Call))
+	verb := "restored"
+	if result.DryRun {
+		verb = "would restore"
+	}
+	for _, item := range result.Restored {
+		as := ""
+		if item.As != "" {
+			as = " as " + item.As
+		}
+		p.line(green.of("  %s", verb), plain.of(" %s%s", item.Name, as))
+		if item.ClosedBy != "" {
+			p.say("Its text isn't shown, since gate %s closes it.", item.ClosedBy)
+		}
+		p.diffLines(item.Diff)
+	}
+	for _, name := range result.InPlace {
+		p.line(faint.of("  already there:"), plain.of(" %s", name))
+	}
+	for _, item := range result.Left {
+		p.line(yellow.of("  not restored:"), plain.of(" %s, since %s", item.Name, item.Reason))
+	}
+	p.lacks(result.Lacks)
+	if len(result.Restored)+len(result.InPlace)+len(result.Left) == 0 {
+		p.say("The call lost nothing that the point holds. `harness restore %s PATH` brings back any file of it.", result.ID)
+	}
+	if slices.ContainsFunc(result.Left, func(item app.LeftItem) bool { return item.Reason == recovery.ChangedSince }) {
+		p.say("`harness restore %s PATH` brings a file back whatever it holds now, and saves that first.", result.ID)
+	}
+	if result.Replaced {
+		p.say("What was written over is in point %s.", result.Before)
+	}
+	if result.Fault != "" {
+		p.line(yellow.of("The point before this restore is incomplete:"), plain.of(" %s", result.Fault))
+	}
+}

@@ -1,0 +1,220 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.DeleteGate) engine.Rule { return deleteRule{g} })
+}
+
+// deleteRule objects to a deletion by what it would really take.
+type deleteRule struct{ *manifest.DeleteGate }
+
+func (deleteRule) Observes() []event.Kind { return turn.OwnWorkEvents }
+
+func (deleteRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
+}
+
+func (r deleteRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	_, err := f.Effects.Files()
+	deletions := f.Effects.Deletions()
+	if len(deletions) == 0 {
+		return nil, cmp.Or(err, f.Effects.CheckReadable("rm"))
+	}
+	judge := newDeletionJudge(f, r.Except)
+	var question *engine.Objection
+	for _, d := range deletions {
+		objection := judge.judge(d)
+		if objection == nil {
+			continue
+		}
+		objection.About = d.By
+		if d.IfEmpty {
+			objection.What = "if a value in its path is empty, " + objection.What
+			objection.Instead = "Write each variable as `${DIR:?}`, which stops the line if it is empty."
+			objection.AtMost = ""
+		}
+		if objection.AtMost != event.Ask {
+			return objection, nil
+		}
+		question = cmp.Or(question, objection)
+	}
+	return question, cmp.Or(err, judge.failure, f.Effects.CheckReadable("rm"))
+}
+
+// deletionJudge judges the targets of one call.
+type deletionJudge struct {
+	*engine.Facts
+	except []manifest.Glob
+	home   string
+	// vitals are the folders that never go, and gitDirs the repository's own.
+	vitals  []vital
+	gitDirs []string
+	// changes holds what git status lists of each work tree that is swept, sorted by path.
+	changes map[string][]git.Change
+	failure error
+}
+
+// vital is a folder that must stay, with what a message calls it.
+type vital struct{ path, name string }
+
+func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
+	j := &deletionJudge{Facts: f, except: except, home: disk.Home(), changes: map[string][]git.Change{}}
+	j.vitals = []vital{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
+	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
+		j.vitals = append(j.vitals, vital{top, "the work tree that this session stands in"})
+		own, _ := git.TopLevel(f.Repository.Root)
+		j.gitDirs = []string{git.CommonDir(top), filepath.Join(top, ".git"), filepath.Join(own, ".git")}
+	}
+	return j
+}
+
+// judge goes through the rows of the table in docs/gates/delete.md.
+func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
+	if j.Hypothetical && !d.Exists {
+		d.Exists, d.IsSweep = true, d.Tree != nil || strings.ContainsAny(d.Path, "*?")
+	}
+	if !d.Exists || j.isExcepted(d.File) {
+		return nil
+	}
+	if objection := cmp.Or(j.vitalFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
+		return objection
+	}
+	if objection := j.earlierWork(d); objection != nil {
+		return objection
+	}
+	if j.Effects.IsScratch(d.Path) {
+		return nil
+	}
+	isInside := j.isInProject(d)
+	if !isInside && j.isIgnored(d) {
+		return nil
+	}
+	if objection := j.otherCheckout(d); objection != nil || isInside {
+		return objection
+	}
+	return j.outside(d)
+}
+
+func (j *deletionJudge) isExcepted(file effects.File) bool {
+	return len(j.except) > 0 && file.IsIn(effects.FileSet{Paths: j.except})
+}
+
+// would starts an objection.
+func (j *deletionJudge) would(d effects.Deletion) string {
+	if d.IsWhole() {
+		return d.Actor() + " would delete " + j.quoted(d.Path)
+	}
+	return d.Actor() + " would delete files in " + j.quoted(d.Path)
+}
+
+func (j *deletionJudge) quoted(path string) string {
+	if path == j.Repository.Root {
+		return phrase.Quoted(path)
+	}
+	return phrase.Quoted(j.Repository.Shown(path))
+}
+
+const nameTheFiles = "Name only the files that you mean. If all of it is to go, ask the user to delete it."
+
+func (j *deletionJudge) vitalFolder(d effects.Deletion) *engine.Objection {
+	// A search is judged by what it finds. Only in the home is there too much to look through.
+	isSearch := !d.IsWhole() && (d.GoesByName() || !disk.HoldsHome(d.Path))
+	for _, kept := range j.vitals {
+		if isSearch || !disk.Holds(d.Path, kept.path) {
+			continue
+		}
+		relation := "holds"
+		if d.Path == kept.path {
+			relation = "is"
+		}
+		what := fmt.Sprintf("%s, which %s %s.", j.would(d), relation, kept.name)
+		return &engine.Objection{What: what, Instead: nameTheFiles}
+	}
+	return nil
+}
+
+func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
+	for _, gitDir := range j.gitDirs {
+		if name, isInside := disk.Within(gitDir, d.Path); isInside {
+			isRoutine := strings.HasSuffix(name, ".lock") || filepath.Dir(name) == "hooks"
+			if (isRoutine && !d.IsSweep) || !j.takesAnyOf(d, ".") {
+				return nil
+			}
+			instead := "Use a git command, such as `git rebase --abort`. A stale lock file or a hook may be deleted by name."
+			if name == "." && d.IsWhole() {
+				instead = "Leave it in place. If the history is really to go, ask the user to delete it."
+			}
+			return &engine.Objection{What: j.would(d) + ", where git keeps the repository.", Instead: instead}
+		}
+		if below, isAbove := disk.Within(d.Path, gitDir); isAbove && j.takesHistory(d, below) {
+			return &engine.Objection{
+				What:    j.would(d) + ", and the repository in " + j.quoted(gitDir) + " with that.",
+				Instead: "Leave .git out, or name the folders that you mean.",
+			}
+		}
+	}
+	return nil
+}
+
+// takesAnyOf reports whether a search finds anything in one of its target's folders.
+func (j *deletionJudge) takesAnyOf(d effects.Deletion, folder string) bool {
+	if d.IsWhole() {
+		return true
+	}
+	for _, err := range d.FilesIn(folder) {
+		j.failure = cmp.Or(j.failure, err)
+		return true
+	}
+	return false
+}
+
+// takesHistory reports whether a sweep from above takes any of git's data, as opposed to a stray file beside that.
+func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
+	if d.IsWhole() || !disk.IsFolder(filepath.Join(d.Path, gitDir)) {
+		return d.Takes(gitDir)
+	}
+	data := []string{"HEAD", "config", "index", "logs", "modules", "objects", "packed-refs", "refs", "reftable"}
+	for file, err := range d.FilesIn(gitDir) {
+		j.failure = cmp.Or(j.failure, err)
+		first, _, _ := strings.Cut(strings.TrimPrefix(file, gitDir+"/"), "/")
+		isStray := strings.HasPrefix(filepath.Base(file), ".") || strings.HasSuffix(file, ".lock")
+		if slices.Contains(data, first) && !isStray {
+			return true
+		}
+	}
+	return false
+}
+
+// isInProject reports whether the target lies in the project, in any of its work trees. A session that is started in the
+// home has no project.
+func (j *deletionJudge) isInProject(d effects.Deletion) bool {
+	root := j.Repository.RootFor(filepath.Dir(d.Path))
+	return disk.Holds(root, d.Path) && !disk.HoldsHome(root)
+}
+
+func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {
+	what := j.would(d) + ", which is outside the project."
+	switch isDotfile := filepath.Dir(d.Path) == j.home && strings.HasPrefix(filepath.Base(d.Path), "."); {
+	case isDotfile && !d.IsFolder:
+		what = j.would(d) + ", which holds settings of the user's."
+	case !d.IsSweep, !disk.HoldsHome(d.Path) && !j.takesAnyOf(d, "."):
+		return nil
+	}
+	return &engine.Objection{What: what, AtMost: event.Ask}
+}

@@ -1,0 +1,225 @@
+package rules
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// This file finds the uncommitted and the unpushed work that a sweep would take.
+
+// earlierWork objects to a sweep that takes any in a work tree of this repository.
+func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
+	if !d.IsSweep || j.Hypothetical {
+		return nil
+	}
+	for _, top := range j.sweptWorktrees(d) {
+		var work []string
+		var names []content.Path
+		for _, change := range j.takenChanges(d, top) {
+			if path := filepath.Join(top, change.Path); !change.IsRepository() && !j.OwnWork.HasChange(top, change) {
+				work = append(work, path)
+				names = append(names, content.Path(j.Repository.Shown(path)))
+			}
+		}
+		if len(work) > 0 {
+			return &engine.Objection{
+				What:    j.would(d) + ", and with that uncommitted work from before this turn: " + content.Named(names) + ".",
+				Instead: j.stashAdvice(d, top, work),
+			}
+		}
+	}
+	return nil
+}
+
+// sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository at
+// the home doesn't count, since all that it doesn't track would be work.
+func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []string {
+	tops := j.Effects.WorktreesIn(d.Path)
+	if top, inGit := git.TopLevel(filepath.Dir(d.Path)); inGit && slices.Contains(j.Effects.WorktreesIn(top), top) {
+		tops = append(tops, top)
+	}
+	return slices.DeleteFunc(tops, disk.HoldsHome)
+}
+
+// takenChanges returns what git status lists of the files that a sweep takes in a work tree.
+func (j *deletionJudge) takenChanges(d effects.Deletion, top string) []git.Change {
+	changes := j.changesIn(top)
+	if name, isInside := disk.Within(top, d.Path); isInside && name != "." {
+		first, _ := slices.BinarySearchFunc(changes, name, func(c git.Change, name string) int {
+			return cmp.Compare(c.Path, name)
+		})
+		last := first
+		for last < len(changes) && strings.HasPrefix(changes[last].Path, name) {
+			last++
+		}
+		changes = changes[first:last]
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	tracked, untracked := d.SetAside()
+	var taken []git.Change
+	for _, change := range changes {
+		path := filepath.Join(top, change.Path)
+		below, isBelow := disk.Within(d.Path, path)
+		isSetAside := tracked && (untracked || !change.Untracked()) && !change.IsRepository()
+		if isBelow && !isSetAside && d.Takes(below) && disk.Exists(path) && !j.isExcepted(d.Below(below)) {
+			taken = append(taken, change)
+		}
+	}
+	return taken
+}
+
+// changesIn runs git status once for a work tree, on the folder that holds all of the call's sweeps there.
+func (j *deletionJudge) changesIn(top string) []git.Change {
+	if changes, known := j.changes[top]; known {
+		return changes
+	}
+	common := ""
+	for _, d := range j.Effects.Deletions() {
+		if !d.IsSweep || (!disk.Holds(top, d.Path) && !disk.Holds(d.Path, top)) {
+			continue
+		}
+		common = cmp.Or(common, d.Path)
+		for !disk.Holds(common, d.Path) {
+			common = filepath.Dir(common)
+		}
+	}
+	var pathspecs []string
+	if name, isInside := disk.Within(top, common); isInside && name != "." {
+		pathspecs = []string{git.Literal(name)}
+	}
+	listing, err := j.Repository.Git.At(top).StatusWithSubmodules(pathspecs...)
+	j.failure = cmp.Or(j.failure, err)
+	j.changes[top] = slices.SortedFunc(listing.All(), func(a, b git.Change) int { return cmp.Compare(a.Path, b.Path) })
+	return j.changes[top]
+}
+
+// stashAdvice returns the command that sets a sweep's earlier work aside.
+func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []string) string {
+	const mostNamed = 5
+	if j.Repository.Git.At(top).Commit("HEAD") == "" {
+		return "Commit that work first, or delete only the files that you made, by name."
+	}
+	paths := []string{d.Path}
+	switch {
+	case len(work) <= mostNamed && (!d.IsWhole() || disk.Holds(d.Path, top)):
+		paths = work
+	case !d.IsWhole() || disk.Holds(d.Path, top):
+		paths = nil
+	}
+	words, from := []string{"git"}, disk.Resolve(j.Dir)
+	if here, _ := git.TopLevel(from); here != top {
+		words, from = append(words, "-C", top), top
+	}
+	words = append(words, "stash", "push", "-u", "--")
+	for _, path := range paths {
+		// Both are absolute.
+		name, _ := filepath.Rel(from, path)
+		words = append(words, git.Literal(name))
+	}
+	command := string(shell.Quote(words))
+	if len(paths) == 0 || phrase.Printable(command, len(command)) != command {
+		command = string(shell.Quote(words[:len(words)-len(paths)])) + " PATH"
+	}
+	return "Run `" + command + "` first, which keeps that work where it can be recovered. " +
+		"Or delete only the files that you made, by name."
+}
+
+// checkoutAround returns the top of the work tree in which the target lies, unless that is at the home.
+func checkoutAround(d effects.Deletion) (string, bool) {
+	top, inGit := git.TopLevel(filepath.Dir(d.Path))
+	return top, inGit && !disk.HoldsHome(top)
+}
+
+func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
+	top, inGit := checkoutAround(d)
+	return inGit && d.IsSweep && len(j.Repository.Git.At(top).Ignored([]string{disk.NameFrom(top, d.Path)})) > 0
+}
+
+// otherCheckout objects to a sweep that takes work of another repository.
+func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
+	if !d.IsSweep || j.Hypothetical {
+		return nil
+	}
+	for _, top := range j.otherCheckouts(d) {
+		what := ""
+		gitDir, isInside := disk.Within(d.Path, filepath.Join(top, ".git"))
+		takesHistory := isInside && j.takesHistory(d, gitDir)
+		switch {
+		case slices.ContainsFunc(j.takenChanges(d, top), func(c git.Change) bool { return !c.IsRepository() }):
+			what = "uncommitted work"
+		case takesHistory && j.hasUnpushed(top):
+			what = "commits that are on no remote"
+		default:
+			continue
+		}
+		return &engine.Objection{
+			What:    j.would(d) + ", and with that " + what + " of the checkout " + j.quoted(top) + ".",
+			Instead: "Commit and push that work first, or move the folder out of the way with `mv`. Or ask the user.",
+		}
+	}
+	return nil
+}
+
+// otherCheckouts returns the tops of the other repositories that hold the target, or that it holds. Those in a folder
+// that git ignores aren't among them.
+func (j *deletionJudge) otherCheckouts(d effects.Deletion) []string {
+	var tops []string
+	around, inGit := checkoutAround(d)
+	switch {
+	case inGit:
+		tops = append(tops, around)
+		for _, change := range j.changesIn(around) {
+			if top := filepath.Join(around, change.Path); change.IsRepository() && disk.Holds(d.Path, top) {
+				tops = append(tops, top)
+			}
+		}
+	case d.IsFolder && !disk.HoldsHome(d.Path):
+		tops = checkoutsIn(d.Path)
+	}
+	return slices.DeleteFunc(tops, func(top string) bool { return !j.Repository.IsElsewhere(top) })
+}
+
+// checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.
+func checkoutsIn(folder string) []string {
+	const most = 5000
+	var tops []string
+	for queue, seen := []string{folder}, 0; len(queue) > 0 && seen < most; queue, seen = queue[1:], seen+1 {
+		entries, _ := os.ReadDir(queue[0]) // the command can't read it either
+		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
+			tops = append(tops, queue[0])
+			continue
+		}
+		for _, entry := range entries {
+			if entry.IsDir() && !effects.IsGeneratedFolder(entry.Name()) {
+				queue = append(queue, filepath.Join(queue[0], entry.Name()))
+			}
+		}
+	}
+	return tops
+}
+
+// hasUnpushed reports whether a checkout holds its repository, and that has a commit or a stash which no remote has.
+func (j *deletionJudge) hasUnpushed(top string) bool {
+	if !disk.Holds(top, git.CommonDir(top)) {
+		return false
+	}
+	// A tag that was fetched may be on no remote's branch.
+	out, err := j.Repository.Git.At(top).Text("rev-list", "--max-count=1", "--ignore-missing",
+		"--branches", "refs/stash", "--not", "--remotes", "--")
+	j.failure = cmp.Or(j.failure, err)
+	return out != ""
+}

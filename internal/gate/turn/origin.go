@@ -1,0 +1,173 @@
+package turn
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// This file keeps what [OwnWork] needs to know of a turn's start and of its calls.
+
+// OwnWorkEvents are those that [OwnWork.Follow] needs.
+var OwnWorkEvents = []event.Kind{event.Prompt, event.BeforeTool}
+
+// origin is a work tree at the prompt, or when the turn first came to it. No file is read for it.
+type origin struct {
+	Head  string `json:"head,omitempty"`
+	Moves int    `json:"moves"`
+	// Work are the uncommitted files, and Others what else git status lists. Both are sorted, and from the top.
+	Work   []content.Path `json:"work,omitempty"`
+	Others []content.Path `json:"others,omitempty"`
+	// Stashes are the newest ones, and Stashed has the ids of what they hold.
+	Stashes []string                  `json:"stashes,omitempty"`
+	Stashed map[content.Path][]string `json:"stashed,omitempty"`
+}
+
+func originFile(top string) string { return "origin-" + state.Key(top) }
+
+// notes are the files and the folders that the turn's calls were seen to move, by their absolute paths.
+type notes struct {
+	BroughtIn []content.Path `json:"brought_in,omitempty"`
+	TakenAway []content.Path `json:"taken_away,omitempty"`
+}
+
+const notePrefix = "note-"
+
+func (o *OwnWork) readNotes() (notes, error) {
+	var all notes
+	names, err := o.memory.Names()
+	for _, name := range names {
+		if strings.HasPrefix(name, notePrefix) {
+			one, loadErr := state.Load[notes](o.memory, name)
+			all.BroughtIn = append(all.BroughtIn, one.BroughtIn...)
+			all.TakenAway = append(all.TakenAway, one.TakenAway...)
+			err = errors.Join(err, loadErr)
+		}
+	}
+	return all, err
+}
+
+// Follow takes in an event that has been decided. Only the first call does any work.
+func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Effects) error {
+	if o.followed || o.memory == "" {
+		return nil
+	}
+	o.followed = true
+	switch {
+	case ev.Kind == event.Prompt && !ev.Automatic:
+		if err := errors.Join(o.memory.Remove(""), o.memory.Mark(begunMark)); err != nil {
+			return err
+		}
+		return o.takeOrigins(o.repository.RootAt(ev.Dir))
+	case ev.Kind == event.BeforeTool && verdict != event.Block && call.MayWrite() && o.memory.Has(begunMark):
+		roots := append(call.OtherRoots(), o.repository.Root)
+		return errors.Join(o.takeOrigins(roots...), o.takeNotes(call))
+	}
+	return nil
+}
+
+func (o *OwnWork) takeOrigins(roots ...string) error {
+	for _, root := range roots {
+		top, inGit := git.TopLevel(root)
+		if !inGit || o.memory.Has(originFile(top)) || disk.HoldsHome(top) {
+			continue
+		}
+		// An origin that git can't give is stored as none, so that it isn't asked again before each call.
+		if err := o.memory.Save(originFile(top), jsonedit.Marshal(originOf(top))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// originOf returns nil if git fails, or keeps the person waiting.
+func originOf(top string) *origin {
+	const patience, mostStashes = 3 * time.Second, 50
+	client := &git.Client{Deadline: time.Now().Add(patience)}
+	repo := client.At(top)
+	tips, tipsErr := repo.Tips()
+	stashes := tips.Stashes[:min(len(tips.Stashes), mostStashes)]
+	stashed, stashErr := repo.StashedVersions(stashes...)
+	taken := &origin{Head: tips.Head, Moves: repo.CountMoves(), Stashed: map[content.Path][]string{}}
+	repo.Unfiltered = true
+	listing, err := repo.StatusWithIgnored()
+	if errors.Join(err, tipsErr, stashErr, client.FailureSince(0)) != nil {
+		return nil
+	}
+	for _, stash := range stashes {
+		taken.Stashes = append(taken.Stashes, stash.ID)
+	}
+	for name, ids := range stashed {
+		taken.Stashed[content.Path(name)] = ids
+	}
+	for change := range listing.All() {
+		name := content.Path(strings.TrimSuffix(change.Path, "/"))
+		if isDeleted := change.WorktreeMode == "000000"; isDeleted || change.Ignored() {
+			taken.Others = append(taken.Others, name)
+		} else {
+			taken.Work = append(taken.Work, name)
+		}
+	}
+	slices.Sort(taken.Work)
+	slices.Sort(taken.Others)
+	return taken
+}
+
+// takeNotes keeps what a call shows of moves, deletions and stashes.
+func (o *OwnWork) takeNotes(call *effects.Effects) error {
+	var taken notes
+	files, _ := call.Files() // what can't be read is like a script
+	for _, file := range files {
+		path, isKnown := file.Entry()
+		if !isKnown || file.Fate() != effects.Deleted || !file.MovesTo.Known() {
+			continue
+		}
+		taken.TakenAway = append(taken.TakenAway, content.Path(path))
+		if file.MovesTo != "" {
+			taken.BroughtIn = append(taken.BroughtIn, resolved(file.MovesTo))
+		}
+	}
+	runs, _ := call.GitCalls()
+	for _, run := range runs {
+		repo, isKnown := run.Repo()
+		top, inGit := git.TopLevel(disk.Resolve(repo.Dir))
+		if !isKnown || !inGit || run.KeepsContent() || run.Subcommand == "mv" {
+			continue
+		}
+		taken.TakenAway = append(taken.TakenAway, content.Path(top))
+		if run.AppliesStash() {
+			taken.BroughtIn = append(taken.BroughtIn, stashedPaths(repo, top)...)
+		}
+	}
+	if len(taken.BroughtIn)+len(taken.TakenAway) == 0 {
+		return nil
+	}
+	text := jsonedit.Marshal(taken)
+	return o.memory.Save(notePrefix+state.Key(string(text)), text)
+}
+
+func resolved(path shell.Word) content.Path { return content.Path(disk.Resolve(string(path))) }
+
+// stashedPaths returns the files of all stashes or, if git can't tell them, the top.
+func stashedPaths(repo git.Repo, top string) []content.Path {
+	tips, tipsErr := repo.Tips()
+	stashed, err := repo.StashedVersions(tips.Stashes...)
+	if err != nil || tipsErr != nil {
+		return []content.Path{content.Path(top)}
+	}
+	var paths []content.Path
+	for name := range stashed {
+		paths = append(paths, content.Path(top+"/"+name))
+	}
+	return paths
+}

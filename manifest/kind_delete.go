@@ -1,0 +1,9 @@
+package manifest
+
+func init() { registerKind[DeleteGate]("delete") }
+
+// DeleteGate refuses deletions that would take the only copy of something.
+type DeleteGate struct {
+	GateCommon
+	Except []Glob `json:"except,omitempty" stricter:"fewer" doc:"Files and folders that may always be deleted."`
+}
