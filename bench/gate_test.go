@@ -52,21 +52,35 @@ func (j job) peak(b *testing.B, p scratch.Project) float64 {
 // compare reports the ratio of two jobs' median times, and fails above most.
 func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) {
 	b.Helper()
-	var subjects, floors []float64
+	times := medians(b, p, subject, floor)
+	report(b, times[0], times[1], most)
+}
+
+// medians runs some jobs in turn, again and again, and returns the median time of each.
+func medians(b *testing.B, p scratch.Project, jobs ...job) []float64 {
+	b.Helper()
+	times := make([][]float64, len(jobs))
 	for b.Loop() {
-		subjects, floors = append(subjects, subject.run(b, p)), append(floors, floor.run(b, p))
+		for i, j := range jobs {
+			times[i] = append(times[i], j.run(b, p))
+		}
 	}
-	median := func(times []float64) float64 {
-		slices.Sort(times)
-		return times[len(times)/2]
+	middles := make([]float64, len(jobs))
+	for i := range times {
+		slices.Sort(times[i])
+		middles[i] = times[i][len(times[i])/2]
 	}
-	ratio := median(subjects) / median(floors)
+	return middles
+}
+
+func report(b *testing.B, subject, floor, most float64) {
+	b.Helper()
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(subjects), "ms")
-	b.ReportMetric(median(floors), "floor-ms")
-	b.ReportMetric(ratio, "x-floor")
-	if ratio > most {
-		b.Errorf("%.3g times the floor, and the limit is %.3g", ratio, most)
+	b.ReportMetric(subject, "ms")
+	b.ReportMetric(floor, "floor-ms")
+	b.ReportMetric(subject/floor, "x-floor")
+	if subject/floor > most {
+		b.Errorf("%.3g times the floor, and the limit is %.3g", subject/floor, most)
 	}
 }
 

@@ -1,0 +1,93 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/scratch"
+)
+
+// wiredAt returns the job of one of Claude Code's entries, given more members of its input.
+func wiredAt(p scratch.Project, event, members string) job {
+	return job{
+		gjson.Get(p.Read(".claude/settings.json"), "hooks."+event+".0.hooks.0.command").Str,
+		fmt.Sprintf(`{"session_id":"bench","tool_use_id":"toolu_1","cwd":%s,%s}`, jsonedit.Marshal(p.Root), members),
+	}
+}
+
+// BenchmarkStarter has the starter manifest in a repository of 50,000 files, of which 100 are changed. The gate is timed
+// before each call, and after it. A call that writes edits one of those files, so each point has something new to save.
+func BenchmarkStarter(b *testing.B) {
+	p := scratch.New(b)
+	for i := range 50_000 {
+		p.Write(fmt.Sprintf("src/%d/%d/%d.go", i/2500, i/50, i), strings.Repeat(fmt.Sprintln("// line of file", i), 100))
+	}
+	// Git reads the files that are as new as its index again and again, so the index is written once more.
+	p.Sh(`git init -q -b main; git config gc.auto 0; harness init; harness apply; git add .; git commit -qm start
+		git ls-files src | awk 'NR % 500 == 0' | while read -r file; do echo edit >>"$file"; done
+		mkdir build; touch build/out; echo build/ >>.git/info/exclude; sleep 1; git status`)
+	changed := strings.Fields(p.Sh("git diff --name-only"))[0]
+	shellCall := func(line string) string { return `"tool_name":"Bash","tool_input":{"command":"` + line + `"}` }
+	edit, status := job{line: "echo more >>" + changed}, job{line: "git status >/dev/null"}
+
+	b.Run("prompt", func(b *testing.B) {
+		prompt := wiredAt(p, "UserPromptSubmit", `"prompt":"go"`)
+		times := medians(b, p, prompt, floor(p, prompt), status)
+		reportBeyond(b, times[0], times[1], times[2])
+	})
+	for _, c := range []struct {
+		name, call string
+		most       float64
+	}{
+		{"read-only", shellCall("git log -3 && grep -n edit " + changed + " | head"), 1.4},
+		{"file-tool", `"tool_name":"Edit","tool_input":{"file_path":"` + p.Path(changed) + `"}`, 2.5},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			before, after := wiredAt(p, "PreToolUse", c.call), wiredAt(p, "PostToolUse", c.call)
+			times := medians(b, p, before, floor(p, before), edit, after)
+			report(b, times[0], times[1], c.most)
+			b.ReportMetric(times[3]/times[1], "after-x-floor")
+			startNoGit(b, p, before, edit, after)
+		})
+	}
+	for _, c := range [][2]string{{"script", "make test 2>&1 | tail -20"}, {"sweep", "rm -rf build && make"}} {
+		b.Run(c[0], func(b *testing.B) {
+			before, after := wiredAt(p, "PreToolUse", shellCall(c[1])), wiredAt(p, "PostToolUse", shellCall(c[1]))
+			times := medians(b, p, before, floor(p, before), status, edit, after)
+			reportBeyond(b, times[0], times[1], times[2])
+			b.ReportMetric((times[4]-times[1])/times[2], "after-x-status")
+			if newest := gjson.Get(p.Sh("harness restore --json"), "points.0"); newest.Get("files").Int() != 100 {
+				b.Errorf("the point was %s", newest)
+			}
+		})
+	}
+}
+
+// reportBeyond reports what a time is beyond the floor, as a multiple of git status, and fails above 1.5.
+func reportBeyond(b *testing.B, subject, floor, status float64) {
+	b.Helper()
+	const most = 1.5
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(subject, "ms")
+	b.ReportMetric(status, "status-ms")
+	b.ReportMetric((subject-floor)/status, "x-status")
+	if subject > floor+most*status {
+		b.Errorf("the floor and %.3g times git status, and the limit is %.3g", (subject-floor)/status, most)
+	}
+}
+
+// startNoGit fails if one of the jobs starts git.
+func startNoGit(b *testing.B, p scratch.Project, jobs ...job) {
+	b.Helper()
+	bin := scratch.New(b)
+	bin.Sh(`printf '#!/bin/sh\ntouch "$0.ran"\n' >git; chmod +x git`)
+	for _, j := range jobs {
+		j.line = "PATH=" + bin.Root + ":$PATH; " + j.line
+		j.run(b, p)
+	}
+	bin.Sh("test ! -e git.ran")
+}
