@@ -82,3 +82,27 @@ func TestFilesWithoutPermission(t *testing.T) {
 	p.Env = append(p.Env, "TMPDIR="+t.TempDir())
 	p.Sh("unshare -U sh -e .git/trial")
 }
+
+// TestRecoveryOnAFullDisk fills the disk of the state before a call, and during one.
+func TestRecoveryOnAFullDisk(t *testing.T) {
+	p := project(t)
+	p.Write("harness.yaml", "version: 1\ngates: [{name: recovery, kind: recovery}]\n")
+	p.Write(".git/trial", stateHelpers+`
+		mkdir -p "$XDG_STATE_HOME"; mount -t tmpfs -o size=4m none "$XDG_STATE_HOME"
+		fill() { cat /dev/zero >>"$XDG_STATE_HOME/rest" 2>/dev/null || :; }
+		harness apply; git add .; git commit -qm start; echo 1 >notes
+		fire PreToolUse ./one; rm notes; fill
+		fire PostToolUse ./one | has 'lost earlier work: notes'
+		harness restore last; grep -q 1 notes
+		echo 2 >notes
+		fire PreToolUse ./two | has 'could not save your uncommitted work before this call: nothing can be stored'
+		harness status | has cannot-save
+		harness doctor | has cannot-save
+		rm "$XDG_STATE_HOME/rest"
+		head -c 3900000 /dev/urandom >large
+		fire PreToolUse ./three | has 'no room to save all'
+		harness restore | has 'lacks large (no room'
+		rm notes large; fire PostToolUse ./three | has 'lost earlier work: notes'
+		harness restore last; grep -q 2 notes`)
+	p.Sh("unshare -m sh -e .git/trial")
+}

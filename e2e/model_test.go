@@ -75,6 +75,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		m.listen(request.Get("messages").Array())
 		if name := scriptName.FindString(request.Get("messages.0.content").Raw); len(m.scripts[name]) > 0 {
 			reply, m.scripts[name] = m.scripts[name][0], m.scripts[name][1:]
+			for _, c := range reply.calls {
+				c.fillIn(body)
+			}
 		}
 	}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -40,6 +40,7 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var next *call
 	if p.played < len(p.calls) {
 		next = p.calls[p.played]
+		next.fillIn(body)
 		p.played++
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -127,7 +128,7 @@ func copilot(t *testing.T, p scratch.Project, trust bool, calls ...*call) sessio
 		return []object{{"id": id, "object": "chat.completion.chunk", "created": 0, "model": "script", "choices": []object{choice}}}
 	}}
 	out := drive(t, p, model, "copilot", func(url string) (args, env []string) {
-		return strings.Fields("--allow-all-tools --prompt go"), []string{
+		return strings.Fields("--allow-all-tools --allow-all-paths --prompt go"), []string{
 			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=claude-sonnet-4.5", fmt.Sprint("COPILOT_ALLOW_ALL=", trust),
 		}
 	})

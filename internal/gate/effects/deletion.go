@@ -76,7 +76,7 @@ func (d Deletion) movedIn(moves []File) []Deletion {
 		}
 		if below, isInside := disk.Within(d.Path, d.effects.entryOf(move.MovesTo)); isInside && d.Takes(below) {
 			move.Access = access.Access{Path: move.Path, Kind: d.Kind, Tree: &access.Tree{}, By: d.By, Position: d.Position}
-			moved = append(moved, move.deletion(below != "."))
+			moved = append(moved, move.deletion(true))
 		}
 	}
 	return moved

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"os/exec"
 	"slices"
 	"time"
 
@@ -14,7 +16,6 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -105,7 +106,8 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if err != nil {
 		err = fmt.Errorf("point %s is %w", point.ID, points.ErrDamaged)
 	}
-	if !outcome.HasLoss() && point.HasLoss() {
+	// For a call that goes on in the background, the present still has to stand in.
+	if !outcome.HasLoss() && (point.HasLoss() || w.Result.Detached) {
 		return err
 	}
 	err = cmp.Or(w.saver.End(point, outcome, presumed, w.Time), err)
@@ -205,17 +207,15 @@ func (w lossWatch) listed(lost points.Outcome) string {
 	return phrase.Printable(phrase.FirstFew(lost.Names(w.Repository.Root)), longest)
 }
 
-// announce tells the agent and the user, with a command that works off PATH and from any folder.
+// announce tells the agent and the user, with a command that works from any folder.
 func (w lossWatch) announce(point *points.Point, lost points.Outcome, presumed bool) error {
 	what := fmt.Sprintf("%s lost earlier work: %s.", phrase.Quoted(point.Call), w.listed(lost))
+	when := "Do that now, unless the user asked for this work to go."
 	if presumed {
 		what = fmt.Sprintf("earlier work was lost during or after %s: %s.", phrase.Quoted(point.Call), w.listed(lost))
+		when = "Do that if a call of yours took it. If the user may have discarded it, ask them first."
 	}
-	program := state.GateBinary()
-	if !disk.Exists(program) {
-		program = "harness"
-	}
-	command := "`" + string(shell.Quote([]string{program, "restore", string(point.ID)})) + "`"
+	command := "`" + string(shell.Quote([]string{harnessProgram(), "restore", string(point.ID)})) + "`"
 	way := "To bring it back, run " + command + "."
 	unsaved := slices.DeleteFunc(slices.Clone(lost.Files), func(file points.LostFile) bool { return file.Content != "" })
 	if len(unsaved) > 0 {
@@ -223,6 +223,23 @@ func (w lossWatch) announce(point *points.Point, lost points.Outcome, presumed b
 			w.listed(points.Outcome{Files: unsaved}), command)
 	}
 	return errors.Join(
-		w.outcome.TellAgent("harness: "+what+" "+way+" Do that now, unless the user asked for this work to go."),
+		w.outcome.TellAgent("harness: "+what+" "+way+" "+when),
 		w.outcome.TellUser(what+" "+way))
+}
+
+// harnessProgram returns "harness" if the one on PATH is the build that was laid down, since some hosts ask the user
+// before they run a program by its path. Otherwise it returns the gate binary, which hands the verb on.
+func harnessProgram() string {
+	sizeOf := func(path string) int64 {
+		if info, err := os.Stat(path); err == nil {
+			return info.Size()
+		}
+		return 0
+	}
+	onPath, _ := exec.LookPath("harness") // without one, it has no size
+	laidDown := cmp.Or(sizeOf(state.HarnessBinary()), sizeOf(state.GateBinary()))
+	if laidDown == 0 || sizeOf(onPath) == laidDown {
+		return "harness"
+	}
+	return state.GateBinary()
 }

@@ -47,6 +47,8 @@ func Arm(p *policy.Policy, assumed map[event.Rule]bool) []engine.Gate {
 		armed := engine.Gate{GateCommon: g.Common(), Rule: ruleOf(g)}
 		if _, ok := engine.As[askedLast](armed.Rule); ok {
 			last = append(last, armed)
+		} else if _, ok := armed.Rule.(Saver); ok {
+			gates = slices.Insert(gates, 0, armed)
 		} else {
 			gates = append(gates, armed)
 		}
@@ -97,7 +99,7 @@ func Closes(p *policy.Policy, root, path string) (manifest.Name, bool) {
 	return "", false
 }
 
-// A Saver is a rule that saves recovery points.
+// A Saver is a rule that saves recovery points. It comes first, so that at a prompt it still sees the turn that has ended.
 type Saver interface{ savesPoints() }
 
 // A Runner is a rule that runs a shell line of the project's.

@@ -41,11 +41,12 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 		needed[b.object] = true
 	}
 	sw.keep(needed, sw.costOf(needed))
-	budget := terms.usable()
+	usable, margin := terms.usable(), int64(0)
 	if reserved.need > 0 {
 		// A tenth more is freed, so that the next sweep is some time away.
-		budget -= reserved.need + terms.usable()/10
+		margin = usable / 10
 	}
+	var usedForLosses int64
 	rank := func(p *Point) claim { return claimOf(p, terms.Now, reserved.point, terms.Keep) }
 	slices.SortFunc(all, func(a, b *Point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), newestFirst(a, b)) })
 	*book = ledger{}
@@ -57,9 +58,13 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 		case inProgress:
 			stays = true
 		case withLoss:
-			stays = sw.used+more <= max(budget, terms.usable()/2)
+			hasShare := usedForLosses+more <= usable/2 && sw.used+more <= usable
+			stays = hasShare || sw.used+more <= usable-reserved.need
+			if stays {
+				usedForLosses += more
+			}
 		case withoutLoss:
-			stays = sw.used+more <= budget
+			stays = sw.used+more <= usable-reserved.need-margin
 		case expired:
 		}
 		if stays {

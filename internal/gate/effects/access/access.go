@@ -119,13 +119,17 @@ func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
 func (u *use) addLike(like Access, paths ...shell.Word) {
 	like.By = u.command
 	like.Position = u.position
+	var roots []shell.Word
+	var listed *Tree
+	if u.lister != nil && slices.ContainsFunc(paths, shell.Word.ListsFiles) {
+		roots, listed = listing(u.lister)
+	}
 	for _, path := range paths {
 		a := like
 		u.operands = append(u.operands, path)
 		switch {
 		case path == "" || path == "-":
-		case path.ListsFiles() && u.lister != nil:
-			roots, listed := listing(u.lister)
+		case path.ListsFiles() && len(roots) > 0:
 			a.Tree = listed
 			if like.Tree != nil {
 				a.Tree = listed.withAllBelow()
@@ -147,6 +151,8 @@ func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
 	target, intoFolder := args.Value("target-directory")
 	if !intoFolder {
 		if len(sources) < 2 {
+			// One unknown word may stand for several.
+			u.add(Write, nil, slices.DeleteFunc(sources, shell.Word.Known)...)
 			return
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]

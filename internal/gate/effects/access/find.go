@@ -21,6 +21,7 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	if tests < 0 {
 		tests = len(args)
 	}
+	roots := orHere(shell.Grammar("").Parse(args[:tests]).Operands)
 	tree := &Tree{}
 	// Tests that are negated or joined by "or" narrow nothing for certain.
 	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
@@ -47,21 +48,27 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 		case "-maxdepth":
 			tree.Shallow = value == "1"
 		case "-path", "-ipath", "-wholename":
+			// The pattern starts with the root, as it is written.
+			value = strings.TrimPrefix(value, strings.TrimSuffix(string(roots[0]), "/")+"/")
 			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
 			fallthrough
 		case "-name", "-iname":
 			isNegated := i > 0 && (args[i-1] == "!" || args[i-1] == "-not")
+			globs := []string{value}
+			if strings.HasPrefix(string(args[i]), "-i") {
+				globs = append(globs, strings.ToLower(value))
+			}
 			switch {
 			case isNegated || isPrunedAway(args[i+2:]):
 				tree.Exclude = append(tree.Exclude, value)
-			case strings.HasPrefix(string(args[i]), "-i"):
-				tree.Include = append(tree.Include, value, strings.ToLower(value))
+			case holds && len(tree.Include) > 0:
+				tree.narrow(true, func(file string, _ fs.FileInfo) bool { return glob.Match(globs, file, false) })
 			default:
-				tree.Include = append(tree.Include, value)
+				tree.Include = append(tree.Include, globs...)
 			}
 		}
 	}
-	return orHere(shell.Grammar("").Parse(args[:tests]).Operands), tree
+	return roots, tree
 }
 
 // isPrunedAway reports whether the words after a test of find's keep it out of what the test matches, and act only on
