@@ -109,6 +109,9 @@ gates:
   - {name: own-policy, kind: self-protect}
 `
 
+// readOnly is a line before which no recovery point is saved. BenchmarkStarter has the others.
+const readOnly = "git log --oneline 2>&1 | tail -20"
+
 func BenchmarkRolesTemplate(b *testing.B) {
 	for _, build := range []struct {
 		name, program string
@@ -117,7 +120,7 @@ func BenchmarkRolesTemplate(b *testing.B) {
 		b.Run(build.name, func(b *testing.B) {
 			p := scratch.New(b)
 			p.Sh("git init -q && harness init --template roles && " + build.program + " apply")
-			call := wired(p, "go test ./... 2>&1 | tail -20")
+			call := wired(p, readOnly)
 			compare(b, p, call, floor(p, call), build.most)
 			mb := call.peak(b, p)
 			b.ReportMetric(mb, "MB")
@@ -136,7 +139,7 @@ func BenchmarkAgainstPeer(b *testing.B) {
 	}
 	p := scratch.New(b)
 	p.Sh("git init -q && harness init --template roles && harness apply")
-	call := wired(p, "go test ./... 2>&1 | tail -20")
+	call := wired(p, readOnly)
 	compare(b, p, call, job{peer + " hook --claude-code", call.input}, 1.0/20)
 }
 

@@ -6,15 +6,34 @@ mkdir -p "$scratch/home" "$scratch/project/.claude"
 cd "$scratch/project"
 path=$1:$PATH
 
-show() {
-	printf '\n$ %s\n' "$1"
-	env -i PATH="$path" HOME="$scratch/home" CLAUDE_PROJECT_DIR="$PWD" sh -ec "$1"
+# inside runs a shell line, with any arguments, where it sees only the scratch home.
+inside() {
+	line=$1
+	shift
+	env -i PATH="$path" HOME="$scratch/home" CLAUDE_PROJECT_DIR="$PWD" sh -ec "$line" sh "$@"
 }
 
-# ask runs the launcher on a shell line, as Claude Code's wired entry does.
-ask() {
-	printf '{"tool_name":"Bash","tool_input":{"command":"%s"}}' "$1" |
-		show "set -- claude PreToolUse; . .harness/gate  # the agent wants: $1"
+show() {
+	printf '\n$ %s\n' "$1"
+	inside "$1"
+}
+
+# fire runs the launcher on an event of a shell line, as Claude Code's wired entry does, and prints what it answers.
+fire() {
+	printf '{"session_id":"demo","tool_name":"Bash","tool_input":{"command":"%s"}}' "$2" |
+		inside ". .harness/gate" claude "$1" | sed -E 's/.*"(permissionDecisionReason|additionalContext)":"(.*)"}}$/\2/'
+}
+
+# agent runs a shell line as an agent's call: if the gate lets it, and with the gate told of its end.
+agent() {
+	printf '\nagent$ %s\n' "$1"
+	answer=$(fire PreToolUse "$1")
+	if [ -n "$answer" ]; then
+		printf '%s\n' "$answer"
+		return
+	fi
+	inside "$1"
+	fire PostToolUse "$1"
 }
 
 cat >.claude/settings.json <<'JSON'
@@ -26,10 +45,17 @@ cat >.claude/settings.json <<'JSON'
 }
 JSON
 cp .claude/settings.json ../original.json
+mkdir src
+echo 'the committed version' >src/app.js
+echo 'git reset -q --hard && git clean -qfd' >fresh.sh
 
 show 'git init -q && harness init && harness apply'
 show 'harness doctor'
-ask 'git status'
-ask 'git reset --hard'
+inside 'git add . && git -c user.name=demo -c user.email=demo@example.invalid commit -qm start'
+show 'echo "an afternoon of work" >src/app.js; echo "the only copy" >src/notes.txt'
+agent 'rm -rf src'
+agent 'sh fresh.sh'
+show 'harness restore last'
+show 'grep afternoon src/app.js && grep "only copy" src/notes.txt'
 show 'harness uninstall'
 show 'cmp .claude/settings.json ../original.json && echo "the original bytes are back"'

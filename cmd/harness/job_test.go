@@ -31,3 +31,11 @@ func TestTheJobInTheDocs(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDemo(t *testing.T) {
+	t.Parallel()
+	out := scratch.New(t).Sh(`sh '` + scratch.Module() + `/scripts/demo.sh' "$(dirname "$(command -v harness)")"`)
+	for _, shown := range []string{"rule=keep-files", "lost earlier work: src/app.js, src/notes.txt", "restored src/app.js", "the original bytes are back"} {
+		expect(t, out, shown)
+	}
+}

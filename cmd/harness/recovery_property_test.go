@@ -63,7 +63,7 @@ func (r *randomTree) fill(dir string) []string {
 	}
 	names := slices.Sorted(maps.Keys(kinds))
 	for _, name := range names {
-		if strings.Contains("clean changed staged both", kinds[name]) {
+		if slices.Contains([]string{"clean", "changed", "staged", "both"}, kinds[name]) {
 			r.write(dir + name)
 		}
 	}

@@ -84,8 +84,8 @@ func (f File) ReachesPoints() bool {
 	// Git's list isn't asked for, since a store is in no work tree.
 	tree := *f.Tree
 	tree.SkipsIgnored = false
-	for range tree.Files(nil, path, below) {
-		return true
+	for _, err := range tree.Files(nil, path, below) {
+		return err == nil
 	}
 	return false
 }

@@ -155,7 +155,7 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 		return nil
 	}
 	for _, top := range j.otherCheckouts(d) {
-		what := ""
+		var what string
 		gitDir, isInside := disk.Within(d.Path, filepath.Join(top, ".git"))
 		takesHistory := isInside && j.takesHistory(d, gitDir)
 		switch {
