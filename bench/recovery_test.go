@@ -19,8 +19,9 @@ func wiredAt(p scratch.Project, event, members string) job {
 	}
 }
 
-// BenchmarkStarter has the starter manifest in a repository of 50,000 files, of which 100 are changed. The gate is timed
-// before each call, and after it. A call that writes edits one of those files, so each point has something new to save.
+// BenchmarkStarter has the starter manifest in a repository of 50,000 files, of which 100 are changed. The gate is
+// timed before each call, and after it. A call that writes edits one of those files, so each point has something new to
+// save.
 func BenchmarkStarter(b *testing.B) {
 	p := scratch.New(b)
 	for i := range 50_000 {

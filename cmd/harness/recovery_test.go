@@ -41,7 +41,8 @@ func listed(p scratch.Project) []gjson.Result {
 	return gjson.Get(p.Sh("harness restore --json"), "points").Array()
 }
 
-// everything returns each file's mode and content below a folder, .git included, and with times when it was last written.
+// everything returns each file's mode and content below a folder, .git included, and with times when it was last
+// written.
 func everything(t scratch.Failer, dir string, times bool) map[string]string {
 	t.Helper()
 	all := map[string]string{}
@@ -394,7 +395,19 @@ gates: [{name: recovery, kind: recovery}, {name: secrets, kind: paths, paths: [.
 			t.Errorf("the secret is in %s", out)
 		}
 	}
-	p.Sh("harness restore last; grep -q hunter2 .env")
+	_, reason := verdict(p, "cd src && harness restore last")
+	advice := regexp.MustCompile("Add `(.*)` to restore the rest").FindStringSubmatch(reason)
+	if advice == nil {
+		t.Fatal(reason)
+	}
+	run(t, p, "cd src && harness restore last "+advice[1])
+	p.Sh("test -f notes; test ! -e .env; harness restore last; grep -q hunter2 .env")
+
+	p.Sh("echo {} >.claude/settings.local.json")
+	hidden(t, p, "rm notes .claude/settings.local.json")
+	_, reason = verdict(p, "harness restore last")
+	expect(t, reason, "Add `--except .claude/settings.local.json` to restore the rest")
+	verdicts(t, p, "", "harness restore last --except .claude/settings.local.json")
 }
 
 // TestWhatAPersonDiscardsBetweenTurns has a last call that the person didn't permit, so that its end isn't seen.

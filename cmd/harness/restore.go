@@ -9,7 +9,7 @@ import (
 )
 
 func restoreVerb(c *cli) *cobra.Command {
-	var dryRun bool
+	var request app.RestoreRequest
 	verb := &cobra.Command{
 		Use:   "restore [ID|last] [PATH...]",
 		Short: "Bring back work that an agent's call lost",
@@ -25,10 +25,12 @@ It saves a point first, deletes nothing, and leaves git's index alone.`,
 				listed, err := c.app.Points()
 				return finish(c, listed, err, ui.Points, nil)
 			}
-			result, err := c.app.Restore(points.ID(args[0]), args[1:], dryRun)
+			request.ID, request.Paths = points.ID(args[0]), args[1:]
+			result, err := c.app.Restore(request)
 			return finish(c, result, err, ui.Restored, app.Restored.Fails)
 		},
 	}
-	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff, and change nothing")
+	verb.Flags().BoolVar(&request.DryRun, "dry-run", false, "show the diff, and change nothing")
+	verb.Flags().StringArrayVar(&request.Except, "except", nil, "leave out `PATH`; may be given several times")
 	return verb
 }

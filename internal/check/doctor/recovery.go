@@ -25,7 +25,7 @@ func (c checkup) cannotSave() finding.List {
 	}
 	store := points.In(state.Home())
 	if err := store.Check(); err != nil {
-		return finding.List{says(finding.Warning, "can't save: "+err.Error(), "make room there, and let yourself write to it")}
+		return finding.List{says(finding.Warning, "can't save: "+err.Error(), "make room there, or make it writable")}
 	}
 	const onlyNamed = "saves only the files that a call names, since "
 	top, inGit := git.TopLevel(c.root)

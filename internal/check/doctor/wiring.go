@@ -58,7 +58,8 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 // probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave)
-	unsaved := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.ID != finding.CannotSave })
+	isOther := func(f finding.Finding) bool { return f.ID != finding.CannotSave }
+	unsaved := slices.DeleteFunc(slices.Clone(findings), isOther)
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		return f.File != site.Launcher() &&
 			!slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)

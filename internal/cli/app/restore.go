@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -115,10 +114,17 @@ func (r Restored) Fails() bool {
 	return len(r.Left) > 0 || (r.IsIncomplete && len(r.Restored)+len(r.InPlace) == 0)
 }
 
+// RestoreRequest is how a person asks for a restore. Its paths are from where they stand.
+type RestoreRequest struct {
+	ID            points.ID
+	Paths, Except []string
+	DryRun        bool
+}
+
 // Restore brings back what a point's call lost or, given paths, what the point holds of those. It needs no manifest.
-func (a App) Restore(id points.ID, paths []string, dryRun bool) (Restored, error) {
+func (a App) Restore(request RestoreRequest) (Restored, error) {
 	finder := a.finder()
-	plan, err := a.planRestore(finder, id, paths)
+	plan, err := a.planRestore(finder, request)
 	if err != nil {
 		return Restored{}, err
 	}
@@ -126,15 +132,15 @@ func (a App) Restore(id points.ID, paths []string, dryRun bool) (Restored, error
 	result := Restored{
 		ID:           plan.From.ID,
 		Call:         plan.From.Call,
-		DryRun:       dryRun,
+		DryRun:       request.DryRun,
 		Restored:     []RestoredItem{},
 		InPlace:      []string{},
 		Left:         []LeftItem{},
 		Lacks:        described(lacks),
 		IsIncomplete: slices.ContainsFunc(lacks, points.Lack.IsFailure),
 	}
-	if !dryRun && plan.HasWork() {
-		before, err := a.carryOut(plan, append([]string{"harness", "restore", string(id)}, paths...))
+	if !request.DryRun && plan.HasWork() {
+		before, err := a.carryOut(plan, append([]string{"harness", "restore", string(request.ID)}, request.Paths...))
 		if before != nil {
 			result.Before = before.ID
 			result.Replaced = before.Count() > 0
@@ -150,7 +156,7 @@ func (a App) Restore(id points.ID, paths []string, dryRun bool) (Restored, error
 			item.Name += " (staged)"
 			item.As = disk.NameFrom(a.dir, step.Target)
 		}
-		if dryRun && step.IsDue() {
+		if request.DryRun && step.IsDue() {
 			item.ClosedBy = closedBy(string(step.File.Path))
 			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
 		}
@@ -177,24 +183,19 @@ func (r *Restored) add(item RestoredItem, progress recovery.Progress) {
 	}
 }
 
-func (a App) planRestore(finder recovery.Finder, id points.ID, paths []string) (*recovery.Plan, error) {
+func (a App) planRestore(finder recovery.Finder, request RestoreRequest) (*recovery.Plan, error) {
 	const listThem = "`harness restore` lists the points"
-	found, err := finder.Find(id)
+	found, err := finder.Find(request.ID)
 	switch {
 	case errors.Is(err, recovery.ErrNoLoss):
 		return nil, finding.Refusal{finding.UnknownPoint.In("", err.Error(),
 			listThem+", and `harness restore ID PATH` brings back any file of one")}
 	case errors.Is(err, recovery.ErrNoPoint):
-		return nil, finding.UnknownPoint.In("", fmt.Sprintf("there is no point %q", id), listThem)
+		return nil, finding.UnknownPoint.In("", fmt.Sprintf("there is no point %q", request.ID), listThem)
 	case err != nil:
 		return nil, err
 	}
-	absolute := make([]string, len(paths))
-	for i, path := range paths {
-		dir, name := filepath.Split(filepath.Clean(project.Site{Root: a.dir}.Path(path)))
-		absolute[i] = filepath.Join(disk.Resolve(dir), name)
-	}
-	plan, err := finder.PlanRestore(found, absolute)
+	plan, err := finder.PlanRestore(found, recovery.ChoiceIn(a.dir, request.Paths, request.Except))
 	if missing, ok := errors.AsType[recovery.NotSavedError](err); ok {
 		fix := "a point leaves out what git can give back, as with `git restore`, and what is in ignored folders"
 		if len(found.Lacks) > 0 {

@@ -138,7 +138,8 @@ func (d Deletion) KeepsCopy() bool {
 	return d.By != nil && slices.Contains([]shell.Word{"trash", "trash-put"}, d.By.Tool())
 }
 
-// SetAside reports whether the line has first stashed or committed the target's tracked changes, and its other files too.
+// SetAside reports whether the line has first stashed or committed the target's tracked changes, and its other files
+// too.
 func (d Deletion) SetAside() (tracked, untracked bool) {
 	if d.By == nil {
 		return false, false

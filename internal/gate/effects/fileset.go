@@ -120,8 +120,8 @@ func IsGeneratedFolder(path string) bool {
 	return strings.Contains(generatedFolders, " "+filepath.Base(path)+" ")
 }
 
-// HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders that
-// tools make. It is nil unless the use goes into such a folder.
+// HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders
+// that tools make. It is nil unless the use goes into such a folder.
 func (f File) HandmadeBelow() iter.Seq2[string, error] {
 	if f.Tree == nil || !f.Path.Known() || !f.effects.locate(f.Path).isDir {
 		return nil

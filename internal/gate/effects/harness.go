@@ -19,7 +19,8 @@ type HarnessRun struct {
 	args shell.Args
 }
 
-const harnessOptions shell.Grammar = "C|directory= format= color= for= agent= template= since= fail-on= h|help"
+const harnessOptions shell.Grammar = "C|directory= format= color= for= agent= template= since= fail-on= except= " +
+	"h|help"
 
 // AsHarnessRun reads a command as a run of harness that does more than print help.
 func AsHarnessRun(command *shell.Command) (HarnessRun, bool) {

@@ -17,7 +17,7 @@ import (
 func (f File) NarrowingAdvice(set FileSet, name string) string {
 	switch {
 	case f.IsRestore():
-		return "Name the other files after the point's id, as in `restore ID PATH`. "
+		return f.exceptAdvice(set, name)
 	case f.Tree == nil || strings.HasSuffix(string(f.Path), name):
 		return ""
 	case !f.Reads() || f.Writes():

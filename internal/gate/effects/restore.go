@@ -2,11 +2,13 @@ package effects
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/points"
@@ -29,15 +31,13 @@ func (e *Effects) restoreAccesses() []access.Access {
 }
 
 func (e *Effects) restoredBy(run HarnessRun) []access.Access {
-	if !run.Dir.Known() || slices.ContainsFunc(run.Operands, func(word shell.Word) bool { return !word.Known() }) {
+	named, excepted := run.Operands[1:], run.args.Values("except")
+	isUnknown := func(word shell.Word) bool { return !word.Known() }
+	if !run.Dir.Known() || slices.ContainsFunc(slices.Concat(run.Operands, excepted), isUnknown) {
 		e.doubts = append(e.doubts, errors.New("the files of harness restore can't be told beforehand"))
 		return nil
 	}
-	var accesses []access.Access
-	var paths []string
-	for _, operand := range run.Operands[1:] {
-		paths = append(paths, e.entryOf(operand.In(run.Dir)))
-	}
+	choice := recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted))
 	root := project.Around(disk.Resolve(string(run.Dir)))
 	finder := recovery.Finder{Store: e.setting.Points, Git: e.git(), Root: root, Now: e.setting.Time}
 	// What the restore fails on too, it doesn't write.
@@ -45,7 +45,8 @@ func (e *Effects) restoredBy(run HarnessRun) []access.Access {
 	if err != nil {
 		return nil
 	}
-	steps, _ := finder.PlanFiles(found, paths)
+	steps, _ := finder.PlanFiles(found, choice)
+	var accesses []access.Access
 	for _, step := range steps {
 		if !step.IsDue() {
 			continue
@@ -70,7 +71,8 @@ func (f File) IsRestore() bool {
 // ReachesPoints reports whether the use takes in the copies that recovery points hold of any project's files.
 func (f File) ReachesPoints() bool {
 	path, known := f.Resolved()
-	if !known || f.effects.setting.Points.Folder() == "" {
+	// Most files are told apart by their names, which spares a look at the links above the store.
+	if !known || (f.Tree == nil && !points.IsObjectName(filepath.Base(path))) || f.effects.setting.Points.Folder() == "" {
 		return false
 	}
 	store := f.effects.folderAt(string(f.effects.setting.Points.Folder())).resolved
@@ -88,4 +90,25 @@ func (f File) ReachesPoints() bool {
 		return err == nil
 	}
 	return false
+}
+
+// exceptAdvice returns a sentence and a space, with the options that keep a restore from a set's files, or from the
+// named one.
+func (f File) exceptAdvice(set FileSet, name string) string {
+	e := f.effects
+	paths := []string{project.Site{Root: e.setting.Repository.Root}.Path(name)}
+	for _, other := range e.knownFiles() {
+		if other.By == f.By && len(set.Paths) > 0 && other.IsIn(set) {
+			paths = append(paths, string(other.Path))
+		}
+	}
+	if len(paths) > 1 {
+		paths = paths[1:]
+	}
+	run, _ := AsHarnessRun(f.By)
+	var words []string
+	for _, path := range slices.Compact(paths) {
+		words = append(words, "--except", disk.NameFrom(disk.Resolve(string(run.Dir)), path))
+	}
+	return "Add " + phrase.Quoted(string(shell.Quote(words))) + " to restore the rest. "
 }

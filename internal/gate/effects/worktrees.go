@@ -10,8 +10,8 @@ import (
 	"github.com/harness/harness/internal/lib/shell"
 )
 
-// Worktrees returns the tops of the work trees in which the call can be seen to work or to write, the agent's own first.
-// A repository at the home has none, since every file would be in it.
+// Worktrees returns the tops of the work trees in which the call can be seen to work or to write, the agent's own
+// first. A repository at the home has none, since every file would be in it.
 func (e *Effects) Worktrees() []string {
 	repository := e.setting.Repository
 	var tops []string

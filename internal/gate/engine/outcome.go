@@ -103,8 +103,8 @@ func (o *Outcome) TellUserOnce(text string) error {
 	return o.TellUser(text)
 }
 
-// TellUser gives the user a notice. Hosts may not show what is said on a subagent's event, so the main agent's next event
-// repeats that.
+// TellUser gives the user a notice. Hosts may not show what is said on a subagent's event, so the main agent's next
+// event repeats that.
 func (o *Outcome) TellUser(text string) error {
 	f := o.facts
 	notice := "harness: " + text

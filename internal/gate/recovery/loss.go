@@ -12,8 +12,8 @@ import (
 	"github.com/harness/harness/internal/store/points"
 )
 
-// Losses compares a point with the present. Git is asked about files only if a saved one has changed. An error that wraps
-// [points.ErrDamaged] comes with what could be told all the same.
+// Losses compares a point with the present. Git is asked about files only if a saved one has changed. An error that
+// wraps [points.ErrDamaged] comes with what could be told all the same.
 func Losses(store points.Store, client *git.Client, point *points.Point) (points.Outcome, error) {
 	files, damage := store.Files(point)
 	trees := map[string]*comparison{}

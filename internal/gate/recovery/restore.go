@@ -58,21 +58,52 @@ type NotSavedError struct{ Path string }
 
 func (e NotSavedError) Error() string { return "the point holds nothing of " + e.Path }
 
-// PlanRestore plans to bring back what a call lost or, given absolute paths, what its point holds of those.
-func (f Finder) PlanRestore(found Found, paths []string) (*Plan, error) {
-	steps, err := f.PlanFiles(found, paths)
+// Choice is the files and the folders that a restore is told to take, and to leave out. Without any to take, it takes
+// what the call lost.
+type Choice struct{ paths, except []string }
+
+// ChoiceIn returns the choice of someone who stands in a folder.
+func ChoiceIn(dir string, paths, except []string) Choice {
+	absolute := func(names []string) []string {
+		var resolved []string
+		for _, name := range names {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(disk.Resolve(dir), name)
+			}
+			// A link itself is what is saved.
+			folder, base := filepath.Split(filepath.Clean(name))
+			resolved = append(resolved, filepath.Join(disk.Resolve(folder), base))
+		}
+		return resolved
+	}
+	return Choice{absolute(paths), absolute(except)}
+}
+
+func anyHolds(paths []string, file points.File) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
+}
+
+// PlanRestore plans to bring back what a call lost, or what its point holds of the chosen paths.
+func (f Finder) PlanRestore(found Found, choice Choice) (*Plan, error) {
+	steps, err := f.PlanFiles(found, choice)
 	plan := &Plan{From: found, Files: steps}
-	if len(paths) == 0 {
+	if len(choice.paths) == 0 {
 		plan.Refs = planRefs(f.Git, found.Outcome.Refs)
 	}
 	return plan, err
 }
 
 // PlanFiles is the part of [Finder.PlanRestore] that is about files.
-func (f Finder) PlanFiles(found Found, paths []string) ([]FileStep, error) {
-	if len(paths) == 0 {
-		return stepsFor(found.Outcome.Files, false), nil
+func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err error) {
+	if len(choice.paths) == 0 {
+		steps = stepsFor(found.Outcome.Files, false)
+	} else {
+		steps, err = f.planNamed(found, choice.paths)
 	}
+	return slices.DeleteFunc(steps, func(step FileStep) bool { return anyHolds(choice.except, step.File) }), err
+}
+
+func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
 	files, damage := f.Store.Files(found.Point)
 	for _, path := range paths {
 		if !slices.ContainsFunc(files, func(file points.File) bool { return disk.Holds(path, string(file.Path)) }) {
@@ -86,9 +117,8 @@ func (f Finder) PlanFiles(found Found, paths []string) ([]FileStep, error) {
 	inWorktree := workVersions(files)
 	var chosen []points.LostFile
 	for _, file := range files {
-		isNamed := slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
 		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
-		if isNamed && isWanted {
+		if isWanted && anyHolds(paths, file) {
 			chosen = append(chosen, points.LostFile{File: file})
 		}
 	}

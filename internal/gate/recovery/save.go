@@ -269,7 +269,8 @@ func (s *saving) fail(err error, what string) {
 		s.lacks = append(s.lacks, points.Lack{Cause: points.NoRoom, Detail: what})
 	default:
 		const longest = 300
-		s.lacks = append(s.lacks, points.Lack{Cause: points.Failed, Detail: what + ": " + phrase.Printable(err.Error(), longest)})
+		detail := what + ": " + phrase.Printable(err.Error(), longest)
+		s.lacks = append(s.lacks, points.Lack{Cause: points.Failed, Detail: detail})
 		s.failure = cmp.Or(s.failure, err)
 	}
 }

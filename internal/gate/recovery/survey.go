@@ -130,8 +130,8 @@ func modeOf(object git.Object) (fs.FileMode, bool) {
 	return mode, isFile
 }
 
-// surveyNested adds the first few submodules with changes, and repositories that lie in a work tree. Other work trees of
-// the same repository are left out: there may be many, each as large as this one and with an agent of its own.
+// surveyNested adds the first few submodules with changes, and repositories that lie in a work tree. Other work trees
+// of the same repository are left out: there may be many, each as large as this one and with an agent of its own.
 func (s *saving) surveyNested(found *survey) {
 	const most = 8
 	taken := 0
@@ -159,7 +159,6 @@ func (s *saving) takeStaged(staged stagedFiles) {
 	for files := range slices.Chunk(staged.files, atOnce) {
 		var ids []string
 		files = slices.DeleteFunc(files, func(file points.File) bool { return !s.admits(file) })
-		files = files[:min(len(files), maxFiles-s.count)]
 		for _, file := range files {
 			if !isKnown(file) {
 				ids = append(ids, file.InIndex)
@@ -171,7 +170,9 @@ func (s *saving) takeStaged(staged stagedFiles) {
 			return
 		}
 		for _, file := range files {
-			s.addStaged(file, blobs, !slices.Contains(ids, file.InIndex))
+			if s.admits(file) {
+				s.addStaged(file, blobs, !slices.Contains(ids, file.InIndex))
+			}
 		}
 	}
 }

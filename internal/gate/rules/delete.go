@@ -201,8 +201,8 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
 	return false
 }
 
-// isInProject reports whether the target lies in the project, in any of its work trees. A session that is started in the
-// home has no project.
+// isInProject reports whether the target lies in the project, in any of its work trees. A session that is started in
+// the home has no project.
 func (j *deletionJudge) isInProject(d effects.Deletion) bool {
 	root := j.Repository.RootFor(filepath.Dir(d.Path))
 	return disk.Holds(root, d.Path) && !disk.HoldsHome(root)

@@ -43,8 +43,8 @@ func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
 	return nil
 }
 
-// sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository at
-// the home doesn't count, since all that it doesn't track would be work.
+// sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository
+// at the home doesn't count, since all that it doesn't track would be work.
 func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []string {
 	tops := j.Effects.WorktreesIn(d.Path)
 	if top, inGit := git.TopLevel(filepath.Dir(d.Path)); inGit && slices.Contains(j.Effects.WorktreesIn(top), top) {

@@ -37,10 +37,14 @@ func (recoveryRule) Judges() []event.Kind { return nil }
 func (recoveryRule) Judge(*engine.Facts) (*engine.Objection, error) { return nil, nil }
 
 func (recoveryRule) Duty(at event.Kind) string {
-	if at == event.BeforeTool {
+	switch at {
+	case event.BeforeTool:
 		return "save your uncommitted work before this call"
+	case event.AfterTool, event.ToolFailed:
+		return "record what this call did"
+	default:
+		return "keep its points up to date"
 	}
-	return "tell whether work was lost"
 }
 
 func (recoveryRule) Observes() []event.Kind {
@@ -88,6 +92,7 @@ func (r recoveryRule) callKey(f *engine.Facts) string {
 }
 
 func (r recoveryRule) beforeCall(watch lossWatch) error {
+	const longestCause = 300
 	f := watch.Facts
 	if watch.outcome.Verdict == event.Block || f.IsPaused(watch.rule) || !engine.AppliesTo(r.Agents, f.Agent) {
 		return nil
@@ -97,6 +102,10 @@ func (r recoveryRule) beforeCall(watch lossWatch) error {
 	}
 	// What an earlier call took shows only until this one has run.
 	err := watch.presumeEnds()
+	if err != nil {
+		cause := phrase.Printable(err.Error(), longestCause)
+		err = watch.outcome.TellUserOnce(fmt.Sprintf("%s could not record what an earlier call did: %s.", r.Name, cause))
+	}
 	request := r.request(f)
 	if len(request.Tops)+len(request.Named) == 0 {
 		return err

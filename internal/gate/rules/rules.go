@@ -99,7 +99,8 @@ func Closes(p *policy.Policy, root, path string) (manifest.Name, bool) {
 	return "", false
 }
 
-// A Saver is a rule that saves recovery points. It comes first, so that at a prompt it still sees the turn that has ended.
+// A Saver is a rule that saves recovery points. It comes first, so that at a prompt it still sees the turn that has
+// ended.
 type Saver interface{ savesPoints() }
 
 // A Runner is a rule that runs a shell line of the project's.

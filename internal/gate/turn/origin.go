@@ -64,7 +64,7 @@ func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Ef
 	}
 	o.followed = true
 	switch {
-	case ev.Kind == event.Prompt && !ev.Automatic:
+	case ev.Kind == event.Prompt && !ev.Automatic && ev.Agent.Main():
 		if err := errors.Join(o.memory.Remove(""), o.memory.Mark(begunMark)); err != nil {
 			return err
 		}

@@ -14,8 +14,8 @@ import (
 )
 
 // OwnWork tells the turn's own work from earlier work. Its own is what has changed since the person's prompt, in files
-// that were clean or absent then. What a stash, a move or a reset brought in never is, and if it isn't known, nothing is.
-// A subagent's work counts for the turn that started it.
+// that were clean or absent then. What a stash, a move or a reset brought in never is, and if it isn't known, nothing
+// is. A subagent's work counts for the turn that started it.
 type OwnWork struct {
 	memory     state.Folder
 	repository *content.Repository
@@ -138,7 +138,8 @@ func (h *history) findVanished() bool {
 	})
 }
 
-// readResets goes by HEAD's reflog. Without one, any move of HEAD may have been a reset. If git fails, its client knows.
+// readResets goes by HEAD's reflog. Without one, any move of HEAD may have been a reset. If git fails, its client
+// knows.
 func (h *history) readResets() map[string]bool {
 	if h.origin.Head == "" {
 		return nil

@@ -36,9 +36,8 @@ func (s Stamp) IsSettled(at time.Time) bool {
 	return s.Changed < at.Add(-tick).UnixNano()
 }
 
-// Arrival returns the earliest time, in nanoseconds, from which the file with this stamp can have been where and what it
-// is. A file that was moved there keeps an earlier time. For one that is new to its place, that is when it was made. For
-// one that took the place of another, or was edited, it may also be its last change.
+// Arrival returns when the file with this stamp got its content, in nanoseconds. A move doesn't change it. For a file
+// that is new to its path, it is when that was made. For one that was there before, it is its last edit or replacement.
 func (s Stamp) Arrival(path string, isNew bool) int64 {
 	birth, known := Birth(path)
 	switch {

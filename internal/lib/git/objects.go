@@ -79,8 +79,8 @@ func (r Repo) Blobs(ids []string, most int) (map[string][]byte, error) {
 // Versions holds the ids of files' contents, by their paths from the top of the work tree.
 type Versions map[string][]string
 
-// VersionsIn returns what commits added or changed. Each item is a commit's id, which may be followed by a space and the
-// id of the commit to compare it with, in place of its parent. A file that was deleted has an id of zeros.
+// VersionsIn returns what commits added or changed. Each item is a commit's id, which may be followed by a space and
+// the id of the commit to compare it with, in place of its parent. A file that was deleted has an id of zeros.
 func (r Repo) VersionsIn(commits []string) (Versions, error) {
 	versions := Versions{}
 	if len(commits) == 0 {

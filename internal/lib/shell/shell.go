@@ -45,8 +45,8 @@ func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
 // ListsFiles reports whether the word comes from a command that prints file names.
 func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(someFiles)) }
 
-// IfEmpty returns the word as it is if its unknown parts come to nothing. It reports false for a word that is known, and
-// for one with a part that the line has checked.
+// IfEmpty returns the word as it is if its unknown parts come to nothing. It reports false for a word that is known,
+// and for one with a part that the line has checked.
 func (w Word) IfEmpty() (Word, bool) {
 	empty := Word(strings.ReplaceAll(string(w), string(unknown), ""))
 	return empty, empty != w && empty.Known()

@@ -27,6 +27,9 @@ func (o Object) isSound() bool {
 	return len(o) == 2*sha256.Size && strings.Trim(string(o), "0123456789abcdef") == ""
 }
 
+// IsObjectName reports whether a file of that name may be an object.
+func IsObjectName(name string) bool { return Object(name).isSound() }
+
 // ErrDamaged is wrapped by the error for an object that is missing, or no longer has its hash.
 var ErrDamaged = errors.New("damaged in the store")
 

@@ -1,5 +1,5 @@
-// Package points stores recovery points: what git couldn't give back, as it was before a call. All projects of a machine
-// share one [Store], which stays within one limit.
+// Package points stores recovery points: what git couldn't give back, as it was before a call. All projects of a
+// machine share one [Store], which stays within one limit.
 //
 // The store's folder has
 //

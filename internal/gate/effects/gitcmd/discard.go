@@ -25,9 +25,9 @@ func (j *Judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRis
 	isNoName := func(path shell.Word) bool {
 		written := path.In(c.WorkDir())
 		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(string(written))
-		isMatch := j.Line.Matched[path.In(c.Dir)]
-		return isPattern || isMatch || strings.HasPrefix(string(path), ":") || disk.Holds(disk.Resolve(string(written)), top) ||
-			filepath.Clean(string(path)) == "."
+		isMagic := strings.HasPrefix(string(path), ":")
+		isAll := filepath.Clean(string(path)) == "." || disk.Holds(disk.Resolve(string(written)), top)
+		return isPattern || isMagic || isAll || j.Line.Matched[path.In(c.Dir)]
 	}
 	if !inGit || len(repo.Env) > 0 || len(paths) == 0 || slices.ContainsFunc(paths, isNoName) || j.bringsIn(c.Command) {
 		return nil

@@ -131,7 +131,8 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 	}
 	if checked {
 		// Taking a file from HEAD also drops how a conflict in it has been settled so far.
-		loss.Discard = j.discard(c, paths, changes, func(change git.Change) bool { return atRisk(change) || change.Conflicted() })
+		isDropped := func(change git.Change) bool { return atRisk(change) || change.Conflicted() }
+		loss.Discard = j.discard(c, paths, changes, isDropped)
 	}
 	// Taking one side of a conflict is routine, and harms only files that aren't in conflict.
 	if c.Parsed.Has("ours", "theirs", "merge", "conflict") {
