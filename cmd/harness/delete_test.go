@@ -298,3 +298,18 @@ func TestTheStarterOnRealLines(t *testing.T) {
 		t.Error("that is more than 0.1%")
 	}
 }
+
+func TestOtherCheckoutsAndFoldersThatTheLineEnters(t *testing.T) {
+	p, _ := workstation(t)
+	p.Sh(`for clone in detached outer; do git clone -q ../pushed $clone; done; git init -q outer/inner; git -C detached switch -q --detach
+		for checkout in detached outer/inner; do git -C $checkout commit -q --allow-empty -m only; done`)
+	verdicts(t, p, "deny", "rm -rf detached", "rm -rf outer", "rm -rf outer/inner/.git/*", "rm -rf ../ahead/.git/objects",
+		"npx rimraf 'src/**/*.js'", "npx rimraf --glob 'draf*'", "cd absent; rm -rf src", "mv src old; rm -rf src")
+	verdicts(t, p, "", "rm -rf vendor/same/.git", "rm -rf outer/inner/.git/hooks", "rm -rf third_party/dep/*", "npx rimraf '**/*.pyc'",
+		`cd "$(mktemp -d)" && git init && rm -rf .git`, `d=$(mktemp -d); cd "$d"; rm -rf src`, `d=$(mktemp -d x.XXXX); rm -rf "$d"/*`,
+		"tar xf a.tgz && cd package && make && rm -rf src .git", "mv src old && mkdir src && rm -rf src",
+		"find . -type f -perm 777 -delete", "find src -xtype l -delete")
+	p.Sh("git commit -qam clean")
+	verdicts(t, p, "deny", "git stash pop && rm -rf src")
+	verdicts(t, p, "", "git stash pop && rm -rf docs", "rm -rf src && git stash pop", "git ls-files -z src | xargs -0 rm -f")
+}

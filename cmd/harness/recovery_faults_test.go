@@ -193,7 +193,7 @@ func TestAFileOfFiveGibibytesIsNotRead(t *testing.T) {
 	expect(t, p.Sh("harness restore"), "lacks huge (too large")
 	expect(t, p.Sh("harness doctor --strict"), "lacks huge")
 	expect(t, hidden(t, p, "mv huge vast"), "")
-	expect(t, hidden(t, p, "rm vast"), "Too large to have been saved: vast.")
+	expect(t, hidden(t, p, "rm vast"), "lost earlier work: vast. No point holds that")
 	if used := kibibytesIn(t, storeOf(t, p)); used > 1024 {
 		t.Errorf("the store takes %d KiB", used)
 	}
@@ -285,4 +285,17 @@ func TestAnUnchangedFileIsStoredOnceAndPointsExpire(t *testing.T) {
 	hook(p, "SessionStart", `"source": "startup"`)
 	expect(t, gjson.Get(p.Sh("harness restore --json"), "points|@ugly").Raw, "[]")
 	expect(t, storeOf(t, p).Sh("find objects points -type f"), "")
+}
+
+func TestRoutineDeletionsPushOutNoSurprise(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	p.Env = append(p.Env, "HARNESS_RECOVERY_LIMIT=1MiB")
+	p.Sh("head -c 300000 /dev/urandom >only")
+	hidden(t, p, "rm only")
+	id := listed(p)[0].Get("id").Str
+	for range 5 {
+		p.Sh("head -c 300000 /dev/urandom >temporary")
+		run(t, p, "rm temporary")
+	}
+	p.Sh("harness restore " + id + "; test -s only")
 }

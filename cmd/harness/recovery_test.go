@@ -130,6 +130,7 @@ func TestEveryLocalLossOfTheGitCorpusIsUndone(t *testing.T) {
 func TestWhoIsToldOfWhichLoss(t *testing.T) {
 	const script = "script: "
 	const topic = "git switch -qc topic; echo t >t; git add t; git commit -qm t; git switch -q main"
+	const conflict = "git switch -qc side; echo s >src/b; git commit -qm s src/b; git switch -q main; echo m >src/b; git commit -qam m; ! git merge side"
 	for _, c := range []struct {
 		name, before string
 		// The last of the calls is judged. The gates can't see into one that starts with "script: ".
@@ -148,6 +149,13 @@ func TestWhoIsToldOfWhichLoss(t *testing.T) {
 		{"a submodule's edit", "git init -q sub; echo 1 >sub/f; git -C sub add f; git -C sub commit -qm f; git add sub; git commit -qm sub; echo 2 >sub/f", []string{script + "git -C sub checkout ."}, "sub/f", "sub/f."},
 		{"another work tree", "git worktree add -q ../wt; echo 2 >../wt/src/b", []string{"git -C ../wt checkout ."}, "wt/src/b", "wt/src/b."},
 
+		{"a script before a pull", "git commit -qam x", []string{"sh -c 'git reset -q --hard HEAD~1' && git pull -q . main"}, "branch main", "branch main."},
+		{"a script before a touch", "echo 'git checkout .' >.git/wipe", []string{"sh .git/wipe && touch src/a"}, "src/a", "src/a."},
+		{"a stash beside an edit", "git stash -q", []string{script + "git stash clear; echo other >>src/a"}, "stash", "stash"},
+
+		{"an aborted merge", conflict, []string{"git merge --abort"}, "src/b", ""},
+		{"one side of a conflict", conflict, []string{"git checkout --theirs src/b"}, "src/b", ""},
+		{"a program that was built", "echo app >>.git/info/exclude; echo a >app; chmod +x app", []string{script + "rm app"}, "app", ""},
 		{"a named file", "", []string{"rm notes; git checkout src/a"}, "notes src/a", ""},
 		{"an amend", "", []string{"git commit -qa --amend -m other"}, "branch main", ""},
 		{"an undone commit", "", []string{"git reset -q --soft HEAD~1"}, "branch main", ""},
@@ -163,6 +171,9 @@ func TestWhoIsToldOfWhichLoss(t *testing.T) {
 		{"an edit that is staged", "git add src/a; echo 3 >src/a", []string{script + "echo tidy >src/a; git add ."}, "", ""},
 		{"a stash", "git add src/a; echo 3 >src/a", []string{script + "git stash -qa"}, "", ""},
 		{"a popped stash", "git stash -qu", []string{script + "git stash pop"}, "", ""},
+		{"a stash that is merged in", "seq 9 >src/b; git commit -qm b src/b; echo mine >>src/b; git stash -q; sed -i.x 1d src/b; git commit -qam up", []string{script + "git stash pop"}, "", ""},
+		{"a commit that was only visited", "git switch -q --detach $(git commit-tree -m theirs HEAD^{tree})", []string{"git switch -q main"}, "", ""},
+		{"a work tree with the same .env", "git worktree add -q ../wt; cp .env ../wt; sleep 0.05", []string{"git worktree remove ../wt"}, "", ""},
 		{"a script's move", "", []string{script + "mv notes src/notes; mv .env old.log"}, "", ""},
 		{"a move out of the project", "mkdir d; echo d >d/f", []string{"mv d ../d"}, "", ""},
 		{"a copy of a committed file", "cp src/b copy; touch empty", []string{script + "rm copy empty"}, "", ""},
@@ -433,4 +444,48 @@ func TestTheCommandInTheNoticeWorksOffPath(t *testing.T) {
 	p.Env = append(p.Env, "PATH=/bin:"+filepath.Dir(git), `INPUT={"session_id": "one", "cwd": "`+p.Root+`", `+line("./wipe")+"}")
 	notice := p.Sh(`rm notes; printf %s "$INPUT" | sh .harness/gate claude PostToolUse`)
 	p.Sh("cd src; " + regexp.MustCompile("run `([^`]+)`").FindStringSubmatch(notice)[1] + "; grep -q untracked ../notes")
+}
+
+func TestWhatNoPointHoldsIsToldToo(t *testing.T) {
+	for script, want := range map[string]string{
+		"rm -rf .git":                 "lost earlier work: .git. No point holds that",
+		"rm -rf .git notes; git init": "No point holds branch main. To bring back the rest",
+		"rm dev.db notes":             "No point holds dev.db. To bring back the rest",
+	} {
+		t.Run(script, func(t *testing.T) {
+			p := withWork(t, onlyRecovery)
+			p.Sh("echo dev.db >>.git/info/exclude; head -c 400000 /dev/zero >dev.db")
+			expect(t, hidden(t, p, script), want)
+		})
+	}
+}
+
+func TestARestoreSaysThatItGoesBehindHead(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	p.Sh("git stash -q; git switch -qc theirs; echo theirs >src/a; git commit -qam theirs; git switch -q main; git stash pop; echo 2 >>src/b")
+	hidden(t, p, "git reset -q --hard theirs")
+	expect(t, p.Sh("harness restore last"), "restored src/a\n    It is an edit of another commit's version. See with `git diff` that it takes back nobody's changes.\n  restored src/b\nWhat")
+}
+
+func TestARestoreBringsBackAPersonsOwnGates(t *testing.T) {
+	p := withWork(t, "version: 1\n")
+	p.Sh("harness init --local; harness apply --local")
+	p.Env = append(p.Env, `INPUT={"session_id": "one", "cwd": "`+p.Root+`", `+line("./wipe")+"}")
+	p.Sh(`printf %s "$INPUT" | harness gate claude PreToolUse local "$PWD"; ` + wipe + "; test ! -e .harness/local; harness restore last; harness doctor --local --strict")
+}
+
+func TestOtherSessionsAndWorktreesKeepToThemselves(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	const other = `"session_id": "two", `
+	hook(p, "PreToolUse", other+line("make test"))
+	run(t, p, "rm notes")
+	expect(t, hook(p, "PostToolUse", other+line("make test")), "")
+
+	hidden(t, p, "rm .env")
+	p.Sh("git worktree add -q ../wt; echo w >../wt/w")
+	linked := scratch.In(t, p.Path("../wt"))
+	linked.Env = p.Env
+	run(t, linked, "rm w")
+	p.Sh("harness restore last; test -f .env; test ! -e ../wt/w")
+	linked.Sh("harness restore last; test -f w")
 }

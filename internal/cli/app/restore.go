@@ -98,6 +98,9 @@ type RestoredItem struct {
 	Name string `json:"name"`
 	// As is its name now, if that is another.
 	As string `json:"as,omitempty"`
+	// UndoesCommits says that the file was edited from an older or another commit, so that it lacks some of HEAD's
+	// changes.
+	UndoesCommits bool `json:"undoes_commits,omitempty"`
 	// Diff is given in a dry run. For a file that a gate closes, ClosedBy names that in its place.
 	Diff     string        `json:"diff,omitempty"`
 	ClosedBy manifest.Name `json:"closed_by,omitempty"`
@@ -151,7 +154,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	}
 	closedBy := closingGates(string(plan.From.Root))
 	for _, step := range plan.Files {
-		item := RestoredItem{Name: disk.NameFrom(a.dir, string(step.File.Path))}
+		item := RestoredItem{Name: disk.NameFrom(a.dir, string(step.File.Path)), UndoesCommits: step.UndoesCommits}
 		if step.Target != string(step.File.Path) {
 			item.Name += " (staged)"
 			item.As = disk.NameFrom(a.dir, step.Target)

@@ -53,6 +53,10 @@ func Restored(p Printer, result app.Restored) {
 			as = " as " + item.As
 		}
 		p.line(green.of("  %s", verb), plain.of(" %s%s", item.Name, as))
+		if item.UndoesCommits {
+			p.line(yellow.of("    It is an edit of another commit's version."),
+				plain.of(" See with `git diff` that it takes back nobody's changes."))
+		}
 		if item.ClosedBy != "" {
 			p.say("Its text isn't shown, since gate %s closes it.", item.ClosedBy)
 		}
@@ -71,7 +75,7 @@ func Restored(p Printer, result app.Restored) {
 	if slices.ContainsFunc(result.Left, func(item app.LeftItem) bool { return item.Reason == recovery.ChangedSince }) {
 		p.say("`harness restore %s PATH` brings a file back whatever it holds now, and saves that first.", result.ID)
 	}
-	if result.Replaced {
+	if result.Replaced && len(result.Restored) > 0 {
 		p.say("What was written over is in point %s.", result.Before)
 	}
 	if result.Fault != "" {

@@ -39,6 +39,7 @@ func (e *Effects) Deletions() []Deletion {
 		case file.Fate() != Deleted || file.takesNothing():
 		case file.Path.Known():
 			deletion := file.deletion(file.IsMatch())
+			deletion.Exists = deletion.Exists && !slices.ContainsFunc(moves, deletion.wasMovedAwayBy)
 			e.deletions = append(append(e.deletions, deletion), deletion.movedIn(moves)...)
 		default:
 			e.deletions = append(e.deletions, file.deletionsIfEmpty()...)
@@ -54,7 +55,7 @@ func (f File) takesNothing() bool {
 	_, isGit := gitcmd.Parse(f.By)
 	// Without -r, rm fails on a folder.
 	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(string(f.Path))
-	return isGit || isPlainRemove || f.By.Tool() == "rmdir"
+	return isGit || isPlainRemove || f.By.Tool() == "rmdir" || f.effects.Line().CannotRun(f.By)
 }
 
 func (f File) deletion(isMatch bool) Deletion {
@@ -65,6 +66,11 @@ func (f File) deletion(isMatch bool) Deletion {
 	d.IsFolder = f.Tree != nil && place.isDir && !isLink
 	d.IsSweep = d.IsFolder || isMatch
 	return d
+}
+
+func (d Deletion) wasMovedAwayBy(move File) bool {
+	from, isKnown := move.Entry()
+	return isKnown && disk.Holds(from, d.Path) && d.By != nil && d.By.Follows(move.By)
 }
 
 // movedIn returns a deletion for each file or folder that the line has first moved into the target.
@@ -136,6 +142,16 @@ func (d Deletion) FilesIn(folder string) iter.Seq2[string, error] {
 // KeepsCopy reports whether the command only moves the target to the system's trash.
 func (d Deletion) KeepsCopy() bool {
 	return d.By != nil && slices.Contains([]shell.Word{"trash", "trash-put"}, d.By.Tool())
+}
+
+// FollowsStash reports whether the line applies a stash before the deletion, and has made none itself.
+func (d Deletion) FollowsStash() bool {
+	for _, command := range d.effects.Line().Commands[:d.Position] {
+		if run, isGit := gitcmd.Parse(command); isGit && run.Subcommand == "stash" && run.Effect() != gitcmd.Inspects {
+			return run.AppliesStash()
+		}
+	}
+	return false
 }
 
 // SetAside reports whether the line has first stashed or committed the target's tracked changes, and its other files

@@ -25,7 +25,7 @@ func readFile(path string) ([]byte, fs.FileMode, error) {
 		target, err := os.Readlink(path)
 		return []byte(target), fs.ModeSymlink, err
 	}
-	bytes, err := disk.Read(path, maxFileSize)
+	bytes, err := disk.Read(path, points.MaxFileSize)
 	return bytes, info.Mode().Perm(), err
 }
 
@@ -82,11 +82,15 @@ func writeFile(path string, bytes []byte, mode fs.FileMode) error {
 	return err
 }
 
-// IsByproduct reports whether a file's name says that a tool makes it, and can make it again.
-func IsByproduct(path string) bool {
+// IsByproduct reports whether a file that git doesn't follow looks like one that a tool makes, and can make again.
+func IsByproduct(file points.File) bool {
 	const extensions = " .a .aux .bbl .beam .blg .cache .class .cov .coverage .d .dll .ds_store .dylib .elc " +
 		".eslintcache .exe .fls .gcda .gcno .hi .jar .lcov .lock .log .map .o .obj .orig .out .pid .prof .pyc .pyo " +
 		".rej .so .stamp .swo .swp .tgz .tmp .toc .tsbuildinfo .wasm .whl "
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension != "" && strings.Contains(extensions, " "+extension+" ")
+	name := strings.ToLower(filepath.Base(string(file.Path)))
+	extension := filepath.Ext(name)
+	isProgram := extension == "" && file.Mode&0o100 != 0
+	isReport := strings.HasPrefix(name, "coverage.") || strings.HasPrefix(name, "junit.")
+	isListed := extension != "" && strings.Contains(extensions, " "+extension+" ")
+	return (file.Kind == points.Ignored || file.Kind == points.Named) && (isProgram || isReport || isListed)
 }

@@ -59,7 +59,11 @@ func (f Finder) Find(id points.ID) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	for _, point := range listed {
+	// What was lost in another work tree is for whoever works there, so it comes last.
+	isOwn := func(p *points.Point) bool { return string(p.Root) == f.Root || !disk.Exists(string(p.Root)) }
+	others := slices.DeleteFunc(slices.Clone(listed), isOwn)
+	own := slices.DeleteFunc(listed, func(p *points.Point) bool { return !isOwn(p) })
+	for _, point := range append(own, others...) {
 		if point.End != nil && !point.HasLoss() {
 			continue
 		}

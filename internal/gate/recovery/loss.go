@@ -42,10 +42,40 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		}
 		damage = cmp.Or(damage, c.damage)
 	}
-	if !slices.ContainsFunc(outcome.Files, func(file points.LostFile) bool { return !file.Incidental }) {
-		outcome.Files = nil
+	outcome.Files, outcome.Unsaved = sortOut(outcome.Files, files)
+	if len(point.Trees) > 0 && !isRepository(string(point.Trees[0].GitDir)) {
+		gitDir := points.File{Path: point.Trees[0].GitDir, Kind: points.Changed}
+		outcome.Unsaved = append(outcome.Unsaved, points.LostFile{File: gitDir})
 	}
 	return outcome, damage
+}
+
+// sortOut parts the files that went into those that the point holds, if any of them is a loss, and the others.
+func sortOut(went []points.LostFile, all []points.File) (lost, unsaved []points.LostFile) {
+	if len(went) == 0 {
+		return nil, nil
+	}
+	// Another work tree may have had the same file.
+	stillHeld := map[points.Object]bool{}
+	for _, file := range all {
+		if stamp, err := disk.StampOf(string(file.Path)); err == nil && stamp.Sum() == file.Stamp {
+			stillHeld[file.Content] = true
+		}
+	}
+	hasLoss := false
+	for _, file := range went {
+		if file.Content == "" {
+			unsaved = append(unsaved, file)
+			continue
+		}
+		file.Incidental = file.Incidental || stillHeld[file.Content]
+		hasLoss = hasLoss || !file.Incidental
+		lost = append(lost, file)
+	}
+	if !hasLoss {
+		return nil, unsaved
+	}
+	return lost, unsaved
 }
 
 // TopOf returns the top of the work tree that held a file, or "" for none.
@@ -71,6 +101,11 @@ type suspect struct {
 	isGone bool
 	// savedIDs and presentIDs are those that git may have for the version, and for what the path holds now.
 	savedIDs, presentIDs []string
+}
+
+// isAsBefore reports whether the path holds the version that HEAD or the index had at the point.
+func (s suspect) isAsBefore() bool {
+	return slices.Contains(s.presentIDs, s.InHead) || slices.Contains(s.presentIDs, s.InIndex)
 }
 
 // look notes a saved version if its file has changed or, for a staged one, its index.
@@ -115,6 +150,7 @@ func (c *comparison) lostFiles() []points.LostFile {
 			continue
 		}
 		s.Incidental = s.Size == 0 || len(copies) > 0 || c.isInHistory(s.savedIDs)
+		s.HasOtherBase = !s.isGone && !s.isAsBefore()
 		lost = append(lost, s.LostFile)
 	}
 	return lost
@@ -144,7 +180,7 @@ func (c *comparison) identify(suspects []suspect) {
 		if now := presentAt(string(s.Path)); now.content != "" {
 			s.presentIDs = git.BlobIDs(now.bytes, c.idLength())
 		}
-		all = slices.Concat(all, s.savedIDs, s.presentIDs)
+		all = append(append(all, s.savedIDs...), s.presentIDs...)
 	}
 	c.find(all)
 }
@@ -159,8 +195,7 @@ func (c *comparison) wasCommitted(s suspect) bool {
 
 // wasTakenAway reports whether a file is gone, or holds a version that git had before. Anything else is an edit.
 func (c *comparison) wasTakenAway(s suspect) bool {
-	isAsBefore := func(id string) bool { return id == s.InHead || id == s.InIndex }
-	if s.isGone || slices.ContainsFunc(s.presentIDs, isAsBefore) {
+	if s.isGone || s.isAsBefore() {
 		return true
 	}
 	// Most repositories have an empty file, which says nothing of this one.

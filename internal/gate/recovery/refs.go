@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -37,10 +38,12 @@ func (c *comparison) goneRefs() []points.GoneRef {
 	for i, ref := range changed {
 		commit, isThere := found[names[i]]
 		_, isUnreachable := slices.BinarySearch(unreachable, commit.ID)
-		ref.Lost = !isThere || isUnreachable
+		ref.Pruned = !isThere
+		ref.Lost = ref.Pruned || isUnreachable
 		_, wasMoved := c.tips().Refs[string(ref.Name)]
 		switch {
 		case ref.Stash != nil && isThere && c.wasApplied(*ref.Stash):
+		case ref.Name == "HEAD" && ref.Lost && c.wasOnlyVisited(ref.ID):
 		case wasMoved && ref.Lost && c.isCheckedOutElsewhere(string(ref.Name)):
 		case ref.Lost, !wasMoved && ref.Name != "HEAD":
 			gone = append(gone, ref)
@@ -75,18 +78,64 @@ func (c *comparison) changedRefs() []points.GoneRef {
 	return changed
 }
 
-// wasApplied reports whether the work tree has all that a stash held, as after git stash pop.
+// wasApplied reports whether the work tree has each line that a stash added, as after git stash pop, which may have had
+// to merge.
 func (c *comparison) wasApplied(stash git.Stash) bool {
 	versions, err := c.repo.StashedVersions(stash)
 	c.note(err)
 	for name, ids := range versions {
 		now := presentAt(filepath.Join(c.top, name))
 		isDeletion := strings.Trim(ids[0], "0") == ""
-		if !isDeletion && (now.content == "" || !slices.Contains(git.BlobIDs(now.bytes, len(stash.ID)), ids[0])) {
+		switch {
+		case isDeletion:
+		case now.content == "":
+			return false
+		case slices.Contains(git.BlobIDs(now.bytes, len(stash.ID)), ids[0]):
+		case strings.Contains(name, "\n") || !c.hasEdit(now.bytes, stash.Parents[0]+":"+name, ids[0]):
 			return false
 		}
 	}
 	return true
+}
+
+// hasEdit reports whether a text has the lines that one blob added to another, and lacks those that it removed.
+func (c *comparison) hasEdit(text []byte, base, edited string) bool {
+	blobs, err := c.repo.Blobs([]string{base, edited}, points.MaxFileSize)
+	c.note(err)
+	linesOf := func(text []byte) map[string]bool {
+		lines := map[string]bool{}
+		for line := range bytes.Lines(text) {
+			lines[string(bytes.TrimSpace(line))] = true
+		}
+		return lines
+	}
+	now, before, after := linesOf(text), linesOf(blobs[base]), linesOf(blobs[edited])
+	differences := 0
+	for _, lines := range []map[string]bool{before, after} {
+		for line := range lines {
+			if before[line] == after[line] {
+				continue
+			}
+			if now[line] != after[line] {
+				return false
+			}
+			differences++
+		}
+	}
+	return differences > 0 && blobs[edited] != nil
+}
+
+// wasOnlyVisited reports whether HEAD only ever came to a commit by checking it out, as to review one that was fetched.
+func (c *comparison) wasOnlyVisited(id string) bool {
+	const most = 1000
+	if !c.hasWorktree {
+		return false
+	}
+	moves, err := c.repo.LastMoves(most)
+	c.note(err)
+	moves = slices.DeleteFunc(moves, func(move git.Move) bool { return move.To != id })
+	isNoVisit := func(move git.Move) bool { return !strings.HasPrefix(move.How, "checkout") && !move.IsReset() }
+	return len(moves) > 0 && !slices.ContainsFunc(moves, isNoVisit)
 }
 
 // isCheckedOutElsewhere reports whether a branch is that of a work tree which the point doesn't cover. Whoever works

@@ -41,6 +41,8 @@ type FileStep struct {
 	File points.File
 	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
 	Target string
+	// UndoesCommits says that the target has a version from other commits than the one that the file is an edit of.
+	UndoesCommits bool
 
 	// replaces is the content that the target has, if it has any. isInGit says that git can give that back.
 	replaces points.Object
@@ -118,6 +120,8 @@ func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
 	var chosen []points.LostFile
 	for _, file := range files {
 		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
+		// A file that was too large is worth a word only where it is asked for by name.
+		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, string(file.Path)))
 		if isWanted && anyHolds(paths, file) {
 			chosen = append(chosen, points.LostFile{File: file})
 		}
@@ -143,9 +147,10 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 	}
 	inWorktree := workVersions(files)
 	for _, lost := range versions {
-		step := FileStep{File: lost.File, Target: string(lost.Path)}
+		step := FileStep{File: lost.File, Target: string(lost.Path), UndoesCommits: lost.HasOtherBase}
 		if lost.Kind == points.Staged && inWorktree[lost.Path] {
 			step.Target = besideOwnPath(lost.File)
+			step.UndoesCommits = false
 			lost.Left = ""
 		}
 		now := presentAt(step.Target)
@@ -201,7 +206,7 @@ func (s Saver) Restore(plan *Plan, request Request) (*points.Point, error) {
 	var err error
 	if plan.From.End == nil && plan.From.Outcome.HasLoss() {
 		// Once the files are back, the present no longer shows what was lost.
-		err = s.End(plan.From.Point, plan.From.Outcome, true, request.Time)
+		err = s.End(plan.From.Point, plan.From.Outcome, points.End{Presumed: true}, request.Time)
 	}
 	for _, step := range plan.Files {
 		if step.IsDue() && step.replaces != "" {
@@ -216,7 +221,7 @@ func (s Saver) Restore(plan *Plan, request Request) (*points.Point, error) {
 		for _, file := range files {
 			isSaved[file.Content] = true
 		}
-		err = cmp.Or(err, readErr, s.End(point, points.Outcome{}, false, request.Time))
+		err = cmp.Or(err, readErr, s.End(point, points.Outcome{}, points.End{}, request.Time))
 	}
 	for i := range plan.Files {
 		if step := &plan.Files[i]; step.IsDue() {

@@ -20,16 +20,8 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
-// The budgets of one point.
-const (
-	maxFileSize    = 10 << 20
-	maxFiles       = 10_000
-	maxIgnored     = 100
-	maxIgnoredSize = 256 << 10
-	maxTime        = 2 * time.Second
-	// graceTime is what is added for the named files once git has used up the time, and for saying what a point lacks.
-	graceTime = 500 * time.Millisecond
-)
+// graceTime is what is added for the named files once git has used up the time, and for saying what a point lacks.
+const graceTime = 500 * time.Millisecond
 
 // Request is what a point is to cover.
 type Request struct {
@@ -70,18 +62,18 @@ func (s Saver) terms(now, deadline time.Time) points.Terms {
 }
 
 // End stores what a point's call took away.
-func (s Saver) End(point *points.Point, outcome points.Outcome, presumed bool, now time.Time) error {
-	return s.Store().Continue(point, s.terms(now, time.Now().Add(maxTime))).End(outcome, presumed)
+func (s Saver) End(point *points.Point, outcome points.Outcome, end points.End, now time.Time) error {
+	return s.Store().Continue(point, s.terms(now, time.Now().Add(points.MaxTime))).End(outcome, end)
 }
 
 // Expire removes the points that have been kept long enough.
 func (s Saver) Expire(now time.Time) error {
-	return s.Store().Expire(s.terms(now, time.Now().Add(maxTime)))
+	return s.Store().Expire(s.terms(now, time.Now().Add(points.MaxTime)))
 }
 
 // Save stores a point. With an error, the point says what it lacks if it can, and is nil if it couldn't be begun.
 func (s Saver) Save(request Request) (*points.Point, error) {
-	deadline := time.Now().Add(maxTime)
+	deadline := time.Now().Add(points.MaxTime)
 	writer, err := s.Store().Begin(request.ID, request.Start, s.terms(request.Time, deadline))
 	if err != nil {
 		return nil, err
@@ -161,9 +153,9 @@ func (s *saving) admits(file points.File) bool {
 	path := string(file.Path)
 	switch {
 	case s.isStuck || disk.Holds(s.ownState, path) || (s.Skips != nil && s.Skips(path)):
-	case file.Kind == points.Ignored && s.ignored == maxIgnored:
+	case file.Kind == points.Ignored && s.ignored == points.MaxIgnored:
 		s.lack(points.PastIgnored, path)
-	case s.count == maxFiles:
+	case s.count == points.MaxFiles:
 		s.lack(points.TooMany, path)
 	case time.Now().After(s.deadline):
 		s.lack(points.OutOfTime, path)
@@ -184,9 +176,10 @@ func (s *saving) takeFile(file points.File) {
 	case err != nil:
 		s.lack(points.Unreadable, path)
 		return
-	case file.Kind == points.Ignored && stamp.Size > maxIgnoredSize:
-		s.lack(points.PastIgnored, path)
-		return
+	}
+	largest, tooLarge := int64(points.MaxFileSize), points.TooLarge
+	if file.Kind == points.Ignored {
+		largest, tooLarge = points.MaxIgnoredSize, points.PastIgnored
 	}
 	known := s.known[versionOf(file)]
 	if stamp.IsSettled(lookedAt) {
@@ -204,9 +197,10 @@ func (s *saving) takeFile(file points.File) {
 		folder, _ := disk.Birth(filepath.Dir(path))
 		file.Arrival = min(file.Arrival, folder)
 	}
-	if stamp.Size > maxFileSize {
+	if stamp.Size > largest {
 		// It is listed, so that the user hears if it goes.
-		s.lack(points.TooLarge, path)
+		s.lack(tooLarge, path)
+		file.Mode = stamp.Mode
 		s.add(points.Draft{File: file})
 		return
 	}
@@ -231,7 +225,7 @@ func (s *saving) add(draft points.Draft) {
 	s.part = append(s.part, draft)
 	s.partSize += int64(len(draft.Bytes))
 	s.count++
-	if draft.Kind == points.Ignored {
+	if draft.Kind == points.Ignored && draft.Content != "" {
 		s.ignored++
 	}
 	if pathHash(draft.Path)%usualLength == 0 || len(s.part) == longest || s.partSize >= largest {

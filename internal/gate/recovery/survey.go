@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -100,6 +101,7 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 		case change.IsRepository():
 			found.nested = append(found.nested, path)
 		case change.Ignored() && strings.HasSuffix(change.Path, "/"):
+			found.ignored = append(found.ignored, wiringIn(path)...)
 		case change.Ignored():
 			file.Kind = points.Ignored
 			found.ignored = append(found.ignored, file)
@@ -116,6 +118,24 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 		}
 	}
 	found.staged = append(found.staged, staged)
+}
+
+// wiringIn returns harness's own files, if an ignored folder is that of a scope. Without them, no gate runs again.
+func wiringIn(folder string) []points.File {
+	var files []points.File
+	for _, scope := range []project.Scope{project.Shared, project.Local} {
+		site := project.Site{Scope: scope}
+		root, isOwn := strings.CutSuffix(folder, "/"+site.Folder())
+		if !isOwn {
+			root, isOwn = strings.CutSuffix(folder, "/"+project.Folder)
+		}
+		for _, name := range []string{site.Launcher(), site.Snapshot(), site.Attributes(), site.Folder() + "/.gitignore"} {
+			if isOwn {
+				files = append(files, points.File{Path: content.Path(filepath.Join(root, name)), Kind: points.Ignored})
+			}
+		}
+	}
+	return files
 }
 
 func idOf(object git.Object) string {
@@ -164,7 +184,7 @@ func (s *saving) takeStaged(staged stagedFiles) {
 				ids = append(ids, file.InIndex)
 			}
 		}
-		blobs, err := staged.repo.Blobs(ids, maxFileSize)
+		blobs, err := staged.repo.Blobs(ids, points.MaxFileSize)
 		if err != nil {
 			s.fail(err, "the staged versions")
 			return
@@ -270,7 +290,7 @@ func folderOf(path string) string { return path[:max(0, strings.LastIndexByte(pa
 func handmadeFirst(files []points.File) []points.File {
 	var handmade, byproducts []points.File
 	for _, file := range files {
-		if IsByproduct(string(file.Path)) {
+		if IsByproduct(file) {
 			byproducts = append(byproducts, file)
 		} else {
 			handmade = append(handmade, file)

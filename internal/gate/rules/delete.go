@@ -98,14 +98,10 @@ func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
 	if objection := j.earlierWork(d); objection != nil {
 		return objection
 	}
-	if j.Effects.IsScratch(d.Path) {
+	if j.Effects.IsScratch(d.Path) || j.isIgnored(d) {
 		return nil
 	}
-	isInside := j.isInProject(d)
-	if !isInside && j.isIgnored(d) {
-		return nil
-	}
-	if objection := j.otherCheckout(d); objection != nil || isInside {
+	if objection := j.otherCheckout(d); objection != nil || j.isInProject(d) {
 		return objection
 	}
 	return j.outside(d)
@@ -162,7 +158,7 @@ func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 			}
 			return &engine.Objection{What: j.would(d) + ", where git keeps the repository.", Instead: instead}
 		}
-		if below, isAbove := disk.Within(d.Path, gitDir); isAbove && j.takesHistory(d, below) {
+		if j.takesHistory(d, gitDir) {
 			return &engine.Objection{
 				What:    j.would(d) + ", and the repository in " + j.quoted(gitDir) + " with that.",
 				Instead: "Leave .git out, or name the folders that you mean.",
@@ -184,17 +180,27 @@ func (j *deletionJudge) takesAnyOf(d effects.Deletion, folder string) bool {
 	return false
 }
 
-// takesHistory reports whether a sweep from above takes any of git's data, as opposed to a stray file beside that.
+// takesHistory reports whether a sweep takes any of the data in a git folder, as opposed to a stray file beside that.
 func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
-	if d.IsWhole() || !disk.IsFolder(filepath.Join(d.Path, gitDir)) {
-		return d.Takes(gitDir)
+	isData := func(path string) bool {
+		data := []string{".", "HEAD", "config", "index", "logs", "modules", "objects", "packed-refs", "refs", "reftable"}
+		name, _ := disk.Within(gitDir, path)
+		first, _, _ := strings.Cut(name, "/")
+		isStray := filepath.Base(name) == ".DS_Store" || strings.HasSuffix(name, ".lock")
+		return slices.Contains(data, first) && !isStray
 	}
-	data := []string{"HEAD", "config", "index", "logs", "modules", "objects", "packed-refs", "refs", "reftable"}
-	for file, err := range d.FilesIn(gitDir) {
+	folder, isAbove := disk.Within(d.Path, gitDir)
+	switch {
+	case !isAbove:
+		return isData(d.Path) && j.takesAnyOf(d, ".")
+	case d.IsWhole() || !disk.IsFolder(gitDir):
+		return d.Takes(folder)
+	case d.Tree.SkipsIgnored:
+		return false
+	}
+	for file, err := range d.FilesIn(folder) {
 		j.failure = cmp.Or(j.failure, err)
-		first, _, _ := strings.Cut(strings.TrimPrefix(file, gitDir+"/"), "/")
-		isStray := strings.HasPrefix(filepath.Base(file), ".") || strings.HasSuffix(file, ".lock")
-		if slices.Contains(data, first) && !isStray {
+		if isData(filepath.Join(d.Path, file)) {
 			return true
 		}
 	}

@@ -35,12 +35,32 @@ func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
 		}
 		if len(work) > 0 {
 			return &engine.Objection{
-				What:    j.would(d) + ", and with that uncommitted work from before this turn: " + content.Named(names) + ".",
+				What: j.would(d) + ", and with that uncommitted work that may have no other copy: " +
+					content.Named(names) + ".",
 				Instead: j.stashAdvice(d, top, work),
+			}
+		}
+		if j.takesStashedWork(d, top) {
+			return &engine.Objection{
+				What:    j.would(d) + ", and with that work which the line has just taken out of a stash.",
+				Instead: "Delete first, and apply the stash after that.",
 			}
 		}
 	}
 	return nil
+}
+
+// takesStashedWork reports whether a sweep comes after a stash is applied, and takes a file that a stash holds.
+func (j *deletionJudge) takesStashedWork(d effects.Deletion, top string) bool {
+	if !d.FollowsStash() {
+		return false
+	}
+	names, err := j.Repository.Git.At(top).StashedFiles()
+	j.failure = cmp.Or(j.failure, err)
+	return slices.ContainsFunc(names, func(name string) bool {
+		below, isBelow := disk.Within(d.Path, filepath.Join(top, name))
+		return isBelow && d.Takes(below) && !j.isExcepted(d.Below(below))
+	})
 }
 
 // sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository
@@ -138,15 +158,25 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []strin
 		"Or delete only the files that you made, by name."
 }
 
-// checkoutAround returns the top of the work tree in which the target lies, unless that is at the home.
-func checkoutAround(d effects.Deletion) (string, bool) {
-	top, inGit := git.TopLevel(filepath.Dir(d.Path))
+// checkoutAround returns the top of the work tree in which a path lies, unless that is at the home.
+func checkoutAround(path string) (string, bool) {
+	top, inGit := git.TopLevel(filepath.Dir(path))
 	return top, inGit && !disk.HoldsHome(top)
 }
 
+// isIgnored reports whether any repository around a sweep ignores it. In the project's own, git status tells that.
 func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
-	top, inGit := checkoutAround(d)
-	return inGit && d.IsSweep && len(j.Repository.Git.At(top).Ignored([]string{disk.NameFrom(top, d.Path)})) > 0
+	top, inGit := checkoutAround(d.Path)
+	if !d.IsSweep || (j.isInProject(d) && !j.Repository.IsElsewhere(top)) {
+		return false
+	}
+	for path := d.Path; inGit; top, inGit = checkoutAround(path) {
+		if len(j.Repository.Git.At(top).Ignored([]string{disk.NameFrom(top, path)})) > 0 {
+			return true
+		}
+		path = top
+	}
+	return false
 }
 
 // otherCheckout objects to a sweep that takes work of another repository.
@@ -156,12 +186,10 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 	}
 	for _, top := range j.otherCheckouts(d) {
 		var what string
-		gitDir, isInside := disk.Within(d.Path, filepath.Join(top, ".git"))
-		takesHistory := isInside && j.takesHistory(d, gitDir)
 		switch {
 		case slices.ContainsFunc(j.takenChanges(d, top), func(c git.Change) bool { return !c.IsRepository() }):
 			what = "uncommitted work"
-		case takesHistory && j.hasUnpushed(top):
+		case j.takesHistory(d, filepath.Join(top, ".git")) && j.hasUnpushed(top):
 			what = "commits that are on no remote"
 		default:
 			continue
@@ -178,17 +206,17 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 // that git ignores aren't among them.
 func (j *deletionJudge) otherCheckouts(d effects.Deletion) []string {
 	var tops []string
-	around, inGit := checkoutAround(d)
-	switch {
-	case inGit:
-		tops = append(tops, around)
-		for _, change := range j.changesIn(around) {
-			if top := filepath.Join(around, change.Path); change.IsRepository() && disk.Holds(d.Path, top) {
-				tops = append(tops, top)
+	if around, inGit := checkoutAround(d.Path); inGit {
+		tops = []string{around}
+	} else if d.IsFolder && !disk.HoldsHome(d.Path) {
+		tops = checkoutsIn(d.Path)
+	}
+	for i := 0; i < len(tops); i++ {
+		for _, change := range j.changesIn(tops[i]) {
+			if nested := filepath.Join(tops[i], change.Path); change.IsRepository() && disk.Holds(d.Path, nested) {
+				tops = append(tops, nested)
 			}
 		}
-	case d.IsFolder && !disk.HoldsHome(d.Path):
-		tops = checkoutsIn(d.Path)
 	}
 	return slices.DeleteFunc(tops, func(top string) bool { return !j.Repository.IsElsewhere(top) })
 }
@@ -219,7 +247,7 @@ func (j *deletionJudge) hasUnpushed(top string) bool {
 	}
 	// A tag that was fetched may be on no remote's branch.
 	out, err := j.Repository.Git.At(top).Text("rev-list", "--max-count=1", "--ignore-missing",
-		"--branches", "refs/stash", "--not", "--remotes", "--")
+		"--branches", "HEAD", "refs/stash", "--not", "--remotes", "--")
 	j.failure = cmp.Or(j.failure, err)
 	return out != ""
 }

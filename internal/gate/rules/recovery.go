@@ -226,6 +226,7 @@ func tellShortfall(watch lossWatch, point *points.Point) error {
 		return err
 	}
 	return errors.Join(watch.Memory.Mark(namedOnlyMark), watch.outcome.TellUserOnce(fmt.Sprintf(
-		"%s has twice run past its budget of 10,000 files and two seconds, so for the rest of this session it saves only "+
-			"the files that a call names. Have git ignore large folders, or list them under except.", watch.rule)))
+		"%s has twice run past its budget of %d files and %s, so for the rest of this session it saves only the files "+
+			"that a call names. Have git ignore large folders, or list them under except.",
+		watch.rule, points.MaxFiles, points.MaxTime)))
 }

@@ -160,14 +160,13 @@ func resolved(path shell.Word) content.Path { return content.Path(disk.Resolve(s
 
 // stashedPaths returns the files of all stashes or, if git can't tell them, the top.
 func stashedPaths(repo git.Repo, top string) []content.Path {
-	tips, tipsErr := repo.Tips()
-	stashed, err := repo.StashedVersions(tips.Stashes...)
-	if err != nil || tipsErr != nil {
+	names, err := repo.StashedFiles()
+	if err != nil {
 		return []content.Path{content.Path(top)}
 	}
-	var paths []content.Path
-	for name := range stashed {
-		paths = append(paths, content.Path(top+"/"+name))
+	paths := make([]content.Path, len(names))
+	for i, name := range names {
+		paths[i] = content.Path(top + "/" + name)
 	}
 	return paths
 }

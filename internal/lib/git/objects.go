@@ -2,9 +2,11 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,4 +145,11 @@ func (r Repo) Filtered(files []string) (map[string]bool, error) {
 		}
 	}
 	return filtered, err
+}
+
+// StashedFiles returns the paths of the files that any stash holds now.
+func (r Repo) StashedFiles() ([]string, error) {
+	tips, tipsErr := r.Tips()
+	versions, err := r.StashedVersions(tips.Stashes...)
+	return slices.Sorted(maps.Keys(versions)), cmp.Or(tipsErr, err)
 }

@@ -252,6 +252,7 @@ func (r *reader) changeDir(command *Command) {
 		to = []expand.Variable{text(target)}
 		if r.cannotEnter(target) {
 			to = append(to, from...)
+			command.mayStay = true
 		}
 	}
 	if len(to) == 0 {
@@ -263,7 +264,7 @@ func (r *reader) changeDir(command *Command) {
 // cannotEnter reports whether dir is missing, and no earlier command names it
 // and so may create it. The line then goes on where it was.
 func (r *reader) cannotEnter(dir Word) bool {
-	if _, err := os.Stat(string(dir)); err == nil || !dir.Known() {
+	if _, err := os.Stat(string(dir)); err == nil || !dir.Known() || strings.HasPrefix(string(dir), madeByMktemp) {
 		return false
 	}
 	earlier := r.line.Commands[:len(r.line.Commands)-1]

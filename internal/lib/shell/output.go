@@ -11,6 +11,9 @@ import (
 	"mvdan.cc/sh/v3/expand"
 )
 
+// madeByMktemp starts the name that stands for a new temporary file or folder.
+const madeByMktemp = "/tmp/tmp.XXXXXX"
+
 // output returns what a command prints, as far as its words alone tell.
 func (r *reader) output(command *Command, in stream) Word {
 	args := command.Args[1:]
@@ -39,8 +42,9 @@ func (r *reader) output(command *Command, in stream) Word {
 		// Any name will do that nothing else has, unless the line chooses the folder.
 		parsed := Grammar("t= p=").Parse(args)
 		if len(parsed.Operands) == 0 && !parsed.Has("p", "tmpdir") && !strings.Contains(r.source, "TMPDIR") {
-			return Word(fmt.Sprintf("/tmp/tmp.XXXXXX%d\n", len(r.line.Commands)))
+			return Word(fmt.Sprintf("%s%d\n", madeByMktemp, len(r.line.Commands)))
 		}
+		return checked + "\n"
 	case "dirname":
 		if len(args) == 1 && args[0].Known() {
 			return Word(path.Dir(string(args[0]))) + "\n"

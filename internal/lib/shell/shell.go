@@ -105,6 +105,8 @@ type Command struct {
 	after *successes
 	// skippable says that the shell may have ended, with success, before it.
 	skippable bool
+	// mayStay marks a cd to a folder that isn't there yet. What follows is read in both folders.
+	mayStay bool
 }
 
 // Program returns the base name of the program. In zsh, =git stands for the path of git.
@@ -188,6 +190,17 @@ type Line struct {
 	Unread []string
 	// Matched holds the paths that wildcards stood for, as [Word.In] spells them.
 	Matched map[Word]bool
+}
+
+// CannotRun reports whether a command was read in the folder that a cd failed to leave, and runs only if that
+// succeeded.
+func (l *Line) CannotRun(command *Command) bool {
+	for _, earlier := range slices.Backward(l.Commands[:slices.Index(l.Commands, command)]) {
+		if listed(" cd pushd popd ", earlier.Args[0]) {
+			return earlier.mayStay && earlier.Dir == command.Dir && command.Follows(earlier)
+		}
+	}
+	return false
 }
 
 // UnreadMentions reports whether unread text has program as a word of its own.

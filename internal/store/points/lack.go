@@ -3,6 +3,16 @@ package points
 import (
 	"fmt"
 	"slices"
+	"time"
+)
+
+// The budgets of one point.
+const (
+	MaxFileSize    = 10 << 20
+	MaxFiles       = 10_000
+	MaxIgnored     = 100
+	MaxIgnoredSize = 256 << 10
+	MaxTime        = 2 * time.Second
 )
 
 // Cause is why a point lacks something.
@@ -40,17 +50,18 @@ func (l Lack) String() string {
 	}
 	switch l.Cause {
 	case TooLarge:
-		return what + " (too large: the limit is 10 MiB a file)"
+		return fmt.Sprintf("%s (too large: the limit is %d MiB a file)", what, MaxFileSize>>20)
 	case TooMany:
-		return what + " (too many: the limit is 10,000 files)"
+		return fmt.Sprintf("%s (too many: the limit is %d files)", what, MaxFiles)
 	case OutOfTime:
-		return what + " (out of time: the limit is two seconds)"
+		return fmt.Sprintf("%s (out of time: the limit is %s)", what, MaxTime)
 	case NoRoom:
 		return what + " (no room within recovery_limit, or on the disk)"
 	case Unreadable:
 		return what + " (can't be read)"
 	case PastIgnored:
-		return what + " (ignored by git, and past the limit of 100 such files of 256 KiB each)"
+		return fmt.Sprintf("%s (ignored by git, and past the limit of %d such files of %d KiB each)",
+			what, MaxIgnored, MaxIgnoredSize>>10)
 	case Nested:
 		return what + " (a work tree inside this one, which the call didn't name)"
 	case TooWide:

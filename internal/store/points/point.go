@@ -167,12 +167,16 @@ type End struct {
 	// Outcome holds an [Outcome], unless that is empty. Lost says that it has a loss.
 	Outcome Object `json:"outcome,omitempty"`
 	Lost    bool   `json:"lost,omitempty"`
+	// Told says that the loss came as a surprise, of which the user was told.
+	Told bool `json:"told,omitempty"`
 }
 
 // Outcome is what a call took away of a point.
 type Outcome struct {
 	Files []LostFile `json:"files,omitempty"`
 	Refs  []GoneRef  `json:"refs,omitempty"`
+	// Unsaved went too, and the point doesn't hold them: files that were too large, and the project's git folder.
+	Unsaved []LostFile `json:"-"`
 }
 
 // LostFile is a version of a file that a call deleted, or took back.
@@ -183,6 +187,8 @@ type LostFile struct {
 	// Incidental marks a file that is no loss by itself, and went with others that are: it is empty, or its content was
 	// already somewhere else.
 	Incidental bool `json:"incidental,omitempty"`
+	// HasOtherBase says that the call left another commit's version than the one that this was an edit of.
+	HasOtherBase bool `json:"has_other_base,omitempty"`
 }
 
 // GoneRef is a branch, a tag, a stash or a detached HEAD that a call deleted, or moved off its commits.
@@ -195,6 +201,8 @@ type GoneRef struct {
 	Stash *git.Stash `json:"stash,omitempty"`
 	// Lost says that no ref reaches its commit any more.
 	Lost bool `json:"lost,omitempty"`
+	// Pruned says that git no longer has it at all.
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 // HasLoss reports whether any content or commit was lost.

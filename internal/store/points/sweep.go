@@ -57,7 +57,7 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 		switch rank(p) {
 		case inProgress:
 			stays = true
-		case withLoss:
+		case withToldLoss, withLoss:
 			hasShare := usedForLosses+more <= usable/2 && sw.used+more <= usable
 			stays = hasShare || sw.used+more <= usable-reserved.need
 			if stays {
@@ -92,6 +92,7 @@ type claim int
 
 const (
 	inProgress claim = iota
+	withToldLoss
 	withLoss
 	withoutLoss
 	expired
@@ -105,6 +106,8 @@ func claimOf(p *Point, now time.Time, inUse ...ID) claim {
 		return inProgress
 	case p.hasExpired(now):
 		return expired
+	case p.HasLoss() && p.End.Told:
+		return withToldLoss
 	case p.HasLoss():
 		return withLoss
 	}

@@ -1,6 +1,7 @@
 package points
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -149,9 +150,9 @@ func (w *Writer) Finish(lacks []Lack) error {
 
 func (w *Writer) shelf() state.Folder { return state.Folder(filepath.Dir(w.Point.path)) }
 
-// End notes what the call took away.
-func (w *Writer) End(outcome Outcome, presumed bool) error {
-	end := End{Presumed: presumed, Lost: outcome.HasLoss()}
+// End notes what the call took away. Of the end, it fills in what follows from that.
+func (w *Writer) End(outcome Outcome, end End) error {
+	end.Lost = outcome.HasLoss()
 	if len(outcome.Files)+len(outcome.Refs) == 0 {
 		return w.commit(line{End: &end})
 	}
@@ -167,7 +168,7 @@ type blob struct {
 	bytes  []byte
 }
 
-func blobOf(bytes []byte) blob { return blob{ObjectOf(bytes), int64(len(bytes)), bytes} }
+func blobOf(content []byte) blob { return blob{ObjectOf(content), int64(len(content)), content} }
 
 // commit adds a line with all of its blobs, or fails.
 func (w *Writer) commit(next line, blobs ...blob) error {
@@ -244,7 +245,7 @@ func (w *Writer) missing(blobs []blob) []blob {
 	listed := map[Object]bool{}
 	for _, b := range blobs {
 		if _, known := w.stored[b.object]; !known {
-			w.stored[b.object] = w.store.Has(b.object, b.size)
+			w.stored[b.object] = w.store.Has(b.object, b.size) && (b.bytes == nil || w.store.holds(b))
 		}
 		if !w.stored[b.object] && !listed[b.object] {
 			missing = append(missing, b)
@@ -252,6 +253,12 @@ func (w *Writer) missing(blobs []blob) []blob {
 		}
 	}
 	return missing
+}
+
+// holds compares an object with the bytes that are at hand, which finds damage that left its seal alone.
+func (s Store) holds(b blob) bool {
+	stored, err := disk.Read(s.objects().Path(string(b.object)), b.size)
+	return err == nil && bytes.Equal(stored, b.bytes)
 }
 
 // need returns the room that the missing ones of some blobs take.

@@ -42,6 +42,14 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			// Removing a folder reaches its files.
 			tree.narrow(holds && !strings.Contains(value, "f") &&
 				!slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+		case "-xtype", "-lname":
+			isLink := func(_ string, info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 }
+			tree.narrow(holds && (value == "l" || args[i] == "-lname"), isLink)
+		case "-perm":
+			mode, err := strconv.ParseUint(value, 8, 9)
+			// A link has every permission, so only a search for regular files is narrowed.
+			hasMode := func(_ string, info fs.FileInfo) bool { return info.Mode() == fs.FileMode(mode) }
+			tree.narrow(holds && err == nil && slices.Contains(args, "f"), hasMode)
 		case "-regex":
 			pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(value) + ")$")
 			tree.narrow(holds && err == nil, func(file string, _ fs.FileInfo) bool { return pattern.MatchString("./" + file) })

@@ -1,10 +1,12 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/shell"
 )
@@ -126,11 +128,27 @@ func (u *use) tool(t tool, args []shell.Word) {
 	if t.writesInput {
 		like.Text = u.command.Input
 	}
+	if t.sweeps {
+		files = slices.DeleteFunc(files, func(file shell.Word) bool { return u.addPattern(like, file) })
+	}
 	if t.kind != 0 {
 		u.addLike(like, files...)
 	}
 	u.add(Copy, nil, parsed.Values("input", "script-file", "post-file")...)
 	u.add(Write, nil, parsed.Values("output", "output-document")...)
+}
+
+// addPattern adds the files that a program finds for a wildcard which the shell has left to it. It reports false for an
+// operand that is none.
+func (u *use) addPattern(like Access, operand shell.Word) bool {
+	wildcard := strings.IndexAny(string(operand), "*?{")
+	if wildcard < 0 || !operand.Known() || disk.Exists(string(operand.In(u.dir))) {
+		return false
+	}
+	folder := operand[:strings.LastIndexByte(string(operand[:wildcard]), '/')+1]
+	like.Tree = &Tree{Include: []string{"/" + string(operand[len(folder):])}}
+	u.addLike(like, cmp.Or(folder, "."))
+	return true
 }
 
 // standsForMode reports whether an argument of chmod gives the mode, though it looks like an option, as -x does.

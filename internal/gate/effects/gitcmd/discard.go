@@ -72,6 +72,8 @@ func SetAside(line *shell.Line, command *shell.Command, path string) (tracked, u
 type Announced struct {
 	// Commits says that it rewrites or undoes some of the branch that it works on.
 	Commits bool `json:"commits,omitempty"`
+	// Conflicts says that it gives up a merge or its like, or takes one side of that.
+	Conflicts bool `json:"conflicts,omitempty"`
 	// Stashes says that it drops some, and Refs that it deletes branches or tags.
 	Stashes bool `json:"stashes,omitempty"`
 	Refs    bool `json:"refs,omitempty"`
@@ -81,11 +83,16 @@ type Announced struct {
 func Announce(calls []*Call) Announced {
 	var said Announced
 	for _, c := range calls {
-		switch args := c.Parsed; c.Subcommand {
+		args := c.Parsed
+		endsMerge := args.Has("abort", "skip") || (c.Subcommand == "reset" && args.Has("merge"))
+		said.Conflicts = said.Conflicts || endsMerge || args.Has("ours", "theirs")
+		switch c.Subcommand {
 		case "commit":
 			said.Commits = said.Commits || args.Has("amend")
-		case "rebase", "pull", "history":
+		case "rebase", "history":
 			said.Commits = true
+		case "pull":
+			said.Commits = said.Commits || args.Has("rebase")
 		case "reset":
 			said.Commits = said.Commits || !args.Has("hard", "keep", "merge")
 		case "stash":

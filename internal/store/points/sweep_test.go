@@ -1,0 +1,52 @@
+package points_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
+)
+
+func TestWhichPointsGoFirst(t *testing.T) {
+	const size = 100 << 10
+	loss := points.Outcome{Refs: []points.GoneRef{{Name: "HEAD", Lost: true}}}
+	for limit, want := range map[int64][]points.ID{
+		1024 << 10: {"newest", "newer", "older", "quiet", "told"},
+		560 << 10:  {"newest", "newer", "quiet", "told"},
+		400 << 10:  {"newest", "quiet", "told"},
+		300 << 10:  {"newest", "told"},
+	} {
+		store, root, now := points.In(state.Folder(t.TempDir())), t.TempDir(), time.Now()
+		for i, id := range []points.ID{"told", "quiet", "older", "newer", "newest"} {
+			now = now.Add(time.Minute)
+			terms := points.Terms{Limit: limit, Now: now, Patience: func() time.Duration { return time.Second }}
+			writer, err := store.Begin(id, points.Start{Time: now, Expires: now.Add(time.Hour), Root: content.Path(root)}, terms)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := bytes.Repeat([]byte(fmt.Sprint(i)), size)
+			left, err := writer.AddFiles([]points.Draft{{File: points.File{Size: size, Content: points.ObjectOf(text)}, Bytes: text}})
+			err = errors.Join(err, writer.Finish(nil))
+			if i < 2 {
+				err = errors.Join(err, writer.End(loss, points.End{Told: id == "told"}))
+			}
+			if err != nil || len(left) > 0 {
+				t.Fatalf("%d, %s: %v, and no room for %v", limit, id, err, left)
+			}
+		}
+		listed, err := store.List(root, now)
+		var got []points.ID
+		for _, point := range listed {
+			got = append(got, point.ID)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("within %d KiB, %v are left: %v", limit>>10, got, err)
+		}
+	}
+}
