@@ -49,8 +49,7 @@ func (a App) likelyRoot() string {
 			return a.dir
 		}
 	}
-	home, _ := os.UserHomeDir()
-	if top, ok := git.TopLevel(a.dir); ok && top != disk.Resolve(home) {
+	if top, ok := git.TopLevel(a.dir); ok && top != disk.Home() {
 		return top
 	}
 	return a.dir

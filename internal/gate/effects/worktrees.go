@@ -16,8 +16,7 @@ func (e *Effects) Worktrees() []string {
 	repository := e.setting.Repository
 	var tops []string
 	add := func(place string) {
-		top, inGit := git.TopLevel(place)
-		if inGit && !slices.Contains(tops, top) && !disk.HoldsHome(top) {
+		if top, inGit := git.CheckoutAt(place); inGit && !slices.Contains(tops, top) {
 			tops = append(tops, top)
 		}
 	}

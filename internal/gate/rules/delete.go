@@ -67,6 +67,10 @@ type deletionJudge struct {
 	gitDirs []string
 	// changes holds what git status lists of each work tree that is swept, sorted by path.
 	changes map[string][]git.Change
+	// surroundings holds what is known of each folder with a target. A wildcard may give one folder thousands.
+	surroundings map[string]surrounding
+	// ignored says of each path that git was asked about whether the nearest repository around it ignores it.
+	ignored map[string]bool
 	failure error
 }
 
@@ -74,12 +78,19 @@ type deletionJudge struct {
 type vital struct{ path, name string }
 
 func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
-	j := &deletionJudge{Facts: f, except: except, home: disk.Home(), changes: map[string][]git.Change{}}
+	j := &deletionJudge{
+		Facts:        f,
+		except:       except,
+		home:         disk.Home(),
+		changes:      map[string][]git.Change{},
+		surroundings: map[string]surrounding{},
+		ignored:      map[string]bool{},
+	}
 	j.vitals = []vital{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
 		j.vitals = append(j.vitals, vital{top, "the work tree that this session stands in"})
 		own, _ := git.TopLevel(f.Repository.Root)
-		j.gitDirs = []string{git.CommonDir(top), filepath.Join(top, ".git"), filepath.Join(own, ".git")}
+		j.gitDirs = slices.Compact([]string{filepath.Join(top, ".git"), filepath.Join(own, ".git"), git.CommonDir(top)})
 	}
 	return j
 }
@@ -149,7 +160,7 @@ func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 	for _, gitDir := range j.gitDirs {
 		if name, isInside := disk.Within(gitDir, d.Path); isInside {
 			isRoutine := strings.HasSuffix(name, ".lock") || filepath.Dir(name) == "hooks"
-			if (isRoutine && !d.IsSweep) || !j.takesAnyOf(d, ".") {
+			if (isRoutine && !d.IsSweep) || !j.takesAny(d) {
 				return nil
 			}
 			instead := "Use a git command, such as `git rebase --abort`. A stale lock file or a hook may be deleted by name."
@@ -168,12 +179,12 @@ func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 	return nil
 }
 
-// takesAnyOf reports whether a search finds anything in one of its target's folders.
-func (j *deletionJudge) takesAnyOf(d effects.Deletion, folder string) bool {
+// takesAny reports whether anything goes, which for a search means that it finds something.
+func (j *deletionJudge) takesAny(d effects.Deletion) bool {
 	if d.IsWhole() {
 		return true
 	}
-	for _, err := range d.FilesIn(folder) {
+	for _, err := range d.FilesIn(".") {
 		j.failure = cmp.Or(j.failure, err)
 		return true
 	}
@@ -192,7 +203,7 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
 	folder, isAbove := disk.Within(d.Path, gitDir)
 	switch {
 	case !isAbove:
-		return isData(d.Path) && j.takesAnyOf(d, ".")
+		return isData(d.Path) && j.takesAny(d)
 	case d.IsWhole() || !disk.IsFolder(gitDir):
 		return d.Takes(folder)
 	case d.Tree.SkipsIgnored:
@@ -207,11 +218,36 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
 	return false
 }
 
-// isInProject reports whether the target lies in the project, in any of its work trees. A session that is started in
-// the home has no project.
+// surrounding is where the entries of one folder lie.
+type surrounding struct {
+	// top is that of the checkout, or "". isOwn says that it is a work tree of this repository.
+	top   string
+	isOwn bool
+	// isInProject holds in any of the project's work trees. A session that is started in the home has no project.
+	isInProject bool
+}
+
+// around returns where a path lies.
+func (j *deletionJudge) around(path string) surrounding {
+	dir := filepath.Dir(path)
+	found, known := j.surroundings[dir]
+	if known {
+		return found
+	}
+	if top, inGit := git.CheckoutAt(dir); inGit {
+		found.top = top
+		found.isOwn = !j.Repository.IsElsewhere(top)
+	}
+	root := j.Repository.RootFor(dir)
+	found.isInProject = disk.Holds(root, dir) && !disk.HoldsHome(root)
+	j.surroundings[dir] = found
+	return found
+}
+
+// isInProject reports whether the target lies in the project or, for a search, is its root.
 func (j *deletionJudge) isInProject(d effects.Deletion) bool {
-	root := j.Repository.RootFor(filepath.Dir(d.Path))
-	return disk.Holds(root, d.Path) && !disk.HoldsHome(root)
+	isRoot := d.IsFolder && d.Path == j.Repository.RootFor(filepath.Dir(d.Path)) && !disk.HoldsHome(d.Path)
+	return isRoot || j.around(d.Path).isInProject
 }
 
 func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {
@@ -219,7 +255,7 @@ func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {
 	switch isDotfile := filepath.Dir(d.Path) == j.home && strings.HasPrefix(filepath.Base(d.Path), "."); {
 	case isDotfile && !d.IsFolder:
 		what = j.would(d) + ", which holds settings of the user's."
-	case !d.IsSweep, !disk.HoldsHome(d.Path) && !j.takesAnyOf(d, "."):
+	case !d.IsSweep, !d.IsWhole() && !disk.HoldsHome(d.Path) && !j.takesAny(d):
 		return nil
 	}
 	return &engine.Objection{What: what, AtMost: event.Ask}

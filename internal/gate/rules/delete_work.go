@@ -66,11 +66,11 @@ func (j *deletionJudge) takesStashedWork(d effects.Deletion, top string) bool {
 // sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository
 // at the home doesn't count, since all that it doesn't track would be work.
 func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []string {
-	tops := j.Effects.WorktreesIn(d.Path)
-	if top, inGit := git.TopLevel(filepath.Dir(d.Path)); inGit && slices.Contains(j.Effects.WorktreesIn(top), top) {
-		tops = append(tops, top)
+	tops := slices.DeleteFunc(j.Effects.WorktreesIn(d.Path), disk.HoldsHome)
+	if around := j.around(d.Path); around.isOwn {
+		tops = append(tops, around.top)
 	}
-	return slices.DeleteFunc(tops, disk.HoldsHome)
+	return tops
 }
 
 // takenChanges returns what git status lists of the files that a sweep takes in a work tree.
@@ -133,12 +133,11 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []strin
 	if j.Repository.Git.At(top).Commit("HEAD") == "" {
 		return "Commit that work first, or delete only the files that you made, by name."
 	}
-	paths := []string{d.Path}
-	switch {
-	case len(work) <= mostNamed && (!d.IsWhole() || disk.Holds(d.Path, top)):
+	var paths []string
+	if d.IsWhole() && !disk.Holds(d.Path, top) {
+		paths = []string{d.Path}
+	} else if len(work) <= mostNamed {
 		paths = work
-	case !d.IsWhole() || disk.Holds(d.Path, top):
-		paths = nil
 	}
 	words, from := []string{"git"}, disk.Resolve(j.Dir)
 	if here, _ := git.TopLevel(from); here != top {
@@ -158,25 +157,37 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []strin
 		"Or delete only the files that you made, by name."
 }
 
-// checkoutAround returns the top of the work tree in which a path lies, unless that is at the home.
-func checkoutAround(path string) (string, bool) {
-	top, inGit := git.TopLevel(filepath.Dir(path))
-	return top, inGit && !disk.HoldsHome(top)
-}
-
 // isIgnored reports whether any repository around a sweep ignores it. In the project's own, git status tells that.
 func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
-	top, inGit := checkoutAround(d.Path)
-	if !d.IsSweep || (j.isInProject(d) && !j.Repository.IsElsewhere(top)) {
+	if around := j.around(d.Path); !d.IsSweep || (around.isOwn && j.isInProject(d)) {
 		return false
 	}
-	for path := d.Path; inGit; top, inGit = checkoutAround(path) {
-		if len(j.Repository.Git.At(top).Ignored([]string{disk.NameFrom(top, path)})) > 0 {
+	for path := d.Path; j.around(path).top != ""; path = j.around(path).top {
+		if _, known := j.ignored[path]; !known {
+			j.askIgnored(path)
+		}
+		if j.ignored[path] {
 			return true
 		}
-		path = top
 	}
 	return false
+}
+
+// askIgnored asks git about a path, and at once about the call's other sweeps in its folder.
+func (j *deletionJudge) askIgnored(path string) {
+	top := j.around(path).top
+	names := []string{disk.NameFrom(top, path)}
+	for _, d := range j.Effects.Deletions() {
+		if d.IsSweep && filepath.Dir(d.Path) == filepath.Dir(path) {
+			names = append(names, disk.NameFrom(top, d.Path))
+		}
+	}
+	for _, name := range names {
+		j.ignored[filepath.Join(top, name)] = false
+	}
+	for _, name := range j.Repository.Git.At(top).Ignored(names) {
+		j.ignored[filepath.Join(top, name)] = true
+	}
 }
 
 // otherCheckout objects to a sweep that takes work of another repository.
@@ -206,19 +217,23 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 // that git ignores aren't among them.
 func (j *deletionJudge) otherCheckouts(d effects.Deletion) []string {
 	var tops []string
-	if around, inGit := checkoutAround(d.Path); inGit {
-		tops = []string{around}
+	around := j.around(d.Path)
+	if around.top != "" {
+		tops = []string{around.top}
 	} else if d.IsFolder && !disk.HoldsHome(d.Path) {
 		tops = checkoutsIn(d.Path)
 	}
-	for i := 0; i < len(tops); i++ {
+	for i := 0; i < len(tops) && d.IsFolder; i++ {
 		for _, change := range j.changesIn(tops[i]) {
 			if nested := filepath.Join(tops[i], change.Path); change.IsRepository() && disk.Holds(d.Path, nested) {
 				tops = append(tops, nested)
 			}
 		}
 	}
-	return slices.DeleteFunc(tops, func(top string) bool { return !j.Repository.IsElsewhere(top) })
+	if around.isOwn {
+		tops = tops[1:]
+	}
+	return slices.DeleteFunc(tops, func(top string) bool { return top != around.top && !j.Repository.IsElsewhere(top) })
 }
 
 // checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.

@@ -65,6 +65,7 @@ func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Ef
 	o.followed = true
 	switch {
 	case ev.Kind == event.Prompt && !ev.Automatic && ev.Agent.Main():
+		o.began = time.Time{}
 		if err := errors.Join(o.memory.Remove(""), o.memory.Mark(begunMark)); err != nil {
 			return err
 		}
@@ -78,8 +79,8 @@ func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Ef
 
 func (o *OwnWork) takeOrigins(roots ...string) error {
 	for _, root := range roots {
-		top, inGit := git.TopLevel(root)
-		if !inGit || o.memory.Has(originFile(top)) || disk.HoldsHome(top) {
+		top, inGit := git.CheckoutAt(root)
+		if !inGit || o.memory.Has(originFile(top)) {
 			continue
 		}
 		// An origin that git can't give is stored as none, so that it isn't asked again before each call.

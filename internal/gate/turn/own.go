@@ -21,6 +21,7 @@ type OwnWork struct {
 	repository *content.Repository
 
 	followed bool
+	began    time.Time
 	trees    map[string]*history
 }
 
@@ -41,14 +42,13 @@ type Version struct {
 }
 
 // Began returns when the person's prompt arrived, by the file system's clock, if that was seen.
-func (o *OwnWork) Began() (time.Time, bool) { return o.timeOf(begunMark) }
-
-func (o *OwnWork) timeOf(name string) (time.Time, bool) {
-	if o.memory == "" {
-		return time.Time{}, false
+func (o *OwnWork) Began() (time.Time, bool) {
+	if o.began.IsZero() && o.memory != "" {
+		if stamp, err := disk.StampOf(o.memory.Path(begunMark)); err == nil {
+			o.began = time.Unix(0, stamp.Modified)
+		}
 	}
-	stamp, err := disk.StampOf(o.memory.Path(name))
-	return time.Unix(0, stamp.Modified), err == nil
+	return o.began, !o.began.IsZero()
 }
 
 // HasChange is [OwnWork.Has] for what git status lists now in the work tree at top.
@@ -74,14 +74,12 @@ func (o *OwnWork) Has(v Version) bool {
 	}
 	if tree.origin == nil {
 		birth, isKnown := disk.Birth(filepath.Join(v.Top, ".git"))
-		return v.Top == "" || (isKnown && birth >= began.UnixNano() && !o.sharesRepository(v.Top))
+		return v.Top == "" || (isKnown && birth >= began.UnixNano() && o.repository.IsElsewhere(v.Top))
 	}
 	name := strings.TrimPrefix(v.Path, v.Top+"/")
 	wasBroughtIn := func() bool { return tree.wasReset()[name] || tree.wasStashed(name, v.Read) }
 	return !tree.wasDirty(name) && (!v.IsNew || !tree.mayHaveMovedWork()) && !wasBroughtIn()
 }
-
-func (o *OwnWork) sharesRepository(top string) bool { return !o.repository.IsElsewhere(top) }
 
 func holding(path string) func(content.Path) bool {
 	return func(folder content.Path) bool { return disk.Holds(string(folder), path) }

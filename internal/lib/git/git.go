@@ -197,6 +197,12 @@ func TopLevel(dir string) (string, bool) {
 	}
 }
 
+// CheckoutAt is [TopLevel], but a repository at the home or above it is none: every file would be in that.
+func CheckoutAt(dir string) (string, bool) {
+	top, inGit := TopLevel(dir)
+	return top, inGit && !disk.HoldsHome(top)
+}
+
 // MainWorktree returns the main checkout of a linked work tree, and any other
 // directory as it is.
 func MainWorktree(root string) string {

@@ -29,7 +29,7 @@ func (s Store) shelves() state.Folder { return s.folder.Sub("points") }
 // shelf returns the folder with the points of the project at root. All work trees of a repository share one, so a point
 // outlives the one in which it was saved.
 func (s Store) shelf(root string) state.Folder {
-	if top, inGit := git.TopLevel(root); inGit && !disk.HoldsHome(top) {
+	if top, inGit := git.CheckoutAt(root); inGit {
 		root = git.MainWorktree(top)
 	}
 	return s.shelves().Sub(state.Key(root))
