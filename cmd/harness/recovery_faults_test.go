@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,6 +30,16 @@ func recovers(t *testing.T, p scratch.Project) {
 	p.Sh("harness restore last; grep -q changed src/a; grep -q untracked notes")
 }
 
+// beforeGit is withGit for a script that then leaves the work to the real git.
+func beforeGit(t *testing.T, p scratch.Project, script string) scratch.Project {
+	t.Helper()
+	git, err := exec.LookPath("git")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return withGit(t, p, script+"\nexec "+git+` "$@"`)
+}
+
 func TestSavingLeavesNoTraceAndRunsNoFilter(t *testing.T) {
 	p := withWork(t, onlyRecovery)
 	p.Sh(`git init -q nested; echo n >nested/n; echo '* filter=spy' >.gitattributes; echo s >src/b; git add src/b; echo u >src/b
@@ -44,11 +53,9 @@ func TestSavingLeavesNoTraceAndRunsNoFilter(t *testing.T) {
 
 func TestASessionStartsWithoutGit(t *testing.T) {
 	p := withWork(t, onlyRecovery)
-	bin := scratch.New(t)
-	bin.Sh(`printf '#!/bin/sh\ntouch "$0.ran"; exit 3\n' >git; chmod +x git`)
-	p.Env = append(p.Env, "PATH="+bin.Root+":"+os.Getenv("PATH"))
+	p = withGit(t, p, "touch .git/ran; exit 3")
 	expect(t, hook(p, "SessionStart", `"source": "startup"`)+run(t, p, "cat notes"), "")
-	bin.Sh("test ! -e git.ran")
+	p.Sh("test ! -e .git/ran")
 
 	// A point that failed doesn't pass for a good one.
 	expect(t, hook(p, "PreToolUse", line("rm notes; make")), "recovery could not save your uncommitted work before this call: git exited with status 3")
@@ -223,15 +230,7 @@ func TestAHundredThousandUntrackedFiles(t *testing.T) {
 
 func TestGitThatHangsCostsTwoSeconds(t *testing.T) {
 	p := withWork(t, onlyRecovery)
-	git, err := exec.LookPath("git")
-	if err != nil {
-		t.Fatal(err)
-	}
-	bin := scratch.New(t)
-	bin.Write("git", "#!/bin/sh\ncase $* in *status*) exec sleep 60 ;; esac\nexec "+git+` "$@"`)
-	bin.Sh("chmod +x git")
-	slow := p
-	slow.Env = append(slices.Clip(p.Env), "PATH="+bin.Root+":"+os.Getenv("PATH"))
+	slow := beforeGit(t, p, "case $* in *status*) exec sleep 60 ;; esac")
 	expect(t, hook(slow, "PreToolUse", line("rm notes; make")), "")
 	expect(t, listed(p)[0].Get("[files,lacks]").Raw, `[1,[`)
 	expect(t, listed(p)[0].Get("lacks.0").Str, "the files of the work tree (out of time")

@@ -490,3 +490,13 @@ func TestOtherSessionsAndWorktreesKeepToThemselves(t *testing.T) {
 	p.Sh("harness restore last; test -f .env; test ! -e ../wt/w")
 	linked.Sh("harness restore last; test -f w")
 }
+
+func TestARestoreThatCannotBeToldFailsEachGateThatAsks(t *testing.T) {
+	p := withWork(t, `version: 1
+gates: [{name: recovery, kind: recovery}, {name: files, kind: delete}, {name: secrets, kind: paths, paths: [.env], on_error: block}]`)
+	verdicts(t, p, "", "harness restore last", "harness restore nosuch")
+	hook(p, "PreToolUse", line("./wipe"))
+	p.Sh(wipe)
+	verdicts(t, beforeGit(t, p, `case $* in *show-ref*) exit 3 ;; esac`), "deny", "harness restore last")
+	verdicts(t, p, "deny", `harness restore "$ID"`)
+}

@@ -40,16 +40,17 @@ type Effects struct {
 	call    event.Call
 	setting Setting
 
-	line      *shell.Line
-	lineErr   error
-	files     []File
-	losses    map[*shell.Command]*gitcmd.Loss
-	locations map[shell.Word]location
-	folders   map[string]*folder
-	doubts    []error
-	deletions []Deletion
-	worktrees []string
-	scratch   *scratchFolders
+	line       *shell.Line
+	lineErr    error
+	files      []File
+	restoreErr error
+	losses     map[*shell.Command]*gitcmd.Loss
+	locations  map[shell.Word]location
+	folders    map[string]*folder
+	doubts     []error
+	deletions  []Deletion
+	worktrees  []string
+	scratch    *scratchFolders
 }
 
 // Of returns the effects of a call. The zero call has none.

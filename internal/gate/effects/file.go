@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -20,14 +21,18 @@ type File struct {
 }
 
 // Files returns the files that the call reads and writes, inside the project or not. With an error, the list ends where
-// a shell line could not be read further.
-func (e *Effects) Files() ([]File, error) { return e.knownFiles(), e.lineErr }
+// a shell line could not be read further, or lacks those of a restore.
+func (e *Effects) Files() ([]File, error) {
+	files := e.knownFiles()
+	return files, cmp.Or(e.lineErr, e.restoreErr)
+}
 
 func (e *Effects) knownFiles() []File {
 	if e.files == nil {
 		e.files = []File{}
-		for _, a := range slices.Concat(
-			access.Of(e.git(), e.Line()), e.restoreAccesses(), e.toolAccesses(), e.accessesByToolName()) {
+		var restored []access.Access
+		restored, e.restoreErr = e.restoreAccesses()
+		for _, a := range slices.Concat(access.Of(e.git(), e.Line()), restored, e.toolAccesses(), e.accessesByToolName()) {
 			e.files = append(e.files, File{a, e})
 		}
 	}

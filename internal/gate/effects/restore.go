@@ -1,7 +1,9 @@
 package effects
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -14,38 +16,49 @@ import (
 	"github.com/harness/harness/internal/store/points"
 )
 
-// restoreAccesses returns the writes of each harness restore in the line.
-func (e *Effects) restoreAccesses() []access.Access {
-	var accesses []access.Access
+// restoreAccesses returns the writes of each harness restore in the line. An error says why some can't be told.
+func (e *Effects) restoreAccesses() (accesses []access.Access, err error) {
 	for position, command := range e.Line().Commands {
 		run, isHarness := AsHarnessRun(command)
 		if !isHarness || run.Verb != "restore" || len(run.Operands) == 0 || run.IsOn("dry-run") {
 			continue
 		}
-		for _, a := range e.restoredBy(run) {
+		steps, planErr := e.planRestore(run)
+		if planErr != nil && err == nil {
+			err = fmt.Errorf("the files of harness restore can't be told beforehand: %w", planErr)
+		}
+		for _, a := range accessesOfSteps(steps) {
 			a.By, a.Position = command, position
 			accesses = append(accesses, a)
 		}
 	}
-	return accesses
+	return accesses, err
 }
 
-func (e *Effects) restoredBy(run HarnessRun) []access.Access {
+// planRestore returns neither steps nor an error for a restore that is going to find nothing to write.
+func (e *Effects) planRestore(run HarnessRun) ([]recovery.FileStep, error) {
 	named, excepted := run.Operands[1:], run.args.Values("except")
 	isUnknown := func(word shell.Word) bool { return !word.Known() }
 	if !run.Dir.Known() || slices.ContainsFunc(slices.Concat(run.Operands, excepted), isUnknown) {
-		e.doubts = append(e.doubts, errors.New("the files of harness restore can't be told beforehand"))
-		return nil
+		return nil, errors.New("only running the line would give its words")
 	}
-	choice := recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted))
 	root := project.Around(disk.Resolve(string(run.Dir)))
 	finder := recovery.Finder{Store: e.setting.Points, Git: e.git(), Root: root, Now: e.setting.Time}
-	// What the restore fails on too, it doesn't write.
 	found, err := finder.Find(points.ID(run.Operands[0]))
-	if err != nil {
-		return nil
+	if errors.Is(err, recovery.ErrNoPoint) || errors.Is(err, recovery.ErrNoLoss) {
+		return nil, nil
 	}
-	steps, _ := finder.PlanFiles(found, choice)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := finder.PlanFiles(found, recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted)))
+	if _, isUnsaved := errors.AsType[recovery.NotSavedError](err); isUnsaved {
+		return nil, nil
+	}
+	return steps, cmp.Or(err, found.Doubt)
+}
+
+func accessesOfSteps(steps []recovery.FileStep) []access.Access {
 	var accesses []access.Access
 	for _, step := range steps {
 		if !step.IsDue() {
@@ -87,6 +100,9 @@ func (f File) ReachesPoints() bool {
 	tree := *f.Tree
 	tree.SkipsIgnored = false
 	for _, err := range tree.Files(nil, path, below) {
+		if err != nil {
+			f.effects.doubts = append(f.effects.doubts, err)
+		}
 		return err == nil
 	}
 	return false
