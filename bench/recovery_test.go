@@ -38,7 +38,7 @@ func BenchmarkStarter(b *testing.B) {
 	b.Run("prompt", func(b *testing.B) {
 		prompt := wiredAt(p, "UserPromptSubmit", `"prompt":"go"`)
 		times := medians(b, p, prompt, floor(p, prompt), status)
-		reportBeyond(b, times[0], times[1], times[2])
+		reportBeyond(b, times[0], times[1], times[2], 1.5)
 	})
 	for _, c := range []struct {
 		name, call string
@@ -55,11 +55,19 @@ func BenchmarkStarter(b *testing.B) {
 			startNoGit(b, p, before, edit, after)
 		})
 	}
-	for _, c := range [][2]string{{"script", "make test 2>&1 | tail -20"}, {"sweep", "rm -rf build && make"}} {
-		b.Run(c[0], func(b *testing.B) {
-			before, after := wiredAt(p, "PreToolUse", shellCall(c[1])), wiredAt(p, "PostToolUse", shellCall(c[1]))
+	for _, c := range []struct {
+		name, line string
+		most       float64
+	}{
+		{"script", "make test 2>&1 | tail -20", 1.5},
+		{"sweep", "rm -rf build && make", 1.5},
+		// Two gates run git status for it, and two look through the files.
+		{"search", "find . -name '*.pyc' -delete", 5},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			before, after := wiredAt(p, "PreToolUse", shellCall(c.line)), wiredAt(p, "PostToolUse", shellCall(c.line))
 			times := medians(b, p, before, floor(p, before), status, edit, after)
-			reportBeyond(b, times[0], times[1], times[2])
+			reportBeyond(b, times[0], times[1], times[2], c.most)
 			b.ReportMetric((times[4]-times[1])/times[2], "after-x-status")
 			if newest := gjson.Get(p.Sh("harness restore --json"), "points.0"); newest.Get("files").Int() != 100 {
 				b.Errorf("the point was %s", newest)
@@ -68,10 +76,9 @@ func BenchmarkStarter(b *testing.B) {
 	}
 }
 
-// reportBeyond reports what a time is beyond the floor, as a multiple of git status, and fails above 1.5.
-func reportBeyond(b *testing.B, subject, floor, status float64) {
+// reportBeyond reports what a time is beyond the floor, as a multiple of git status, and fails above most.
+func reportBeyond(b *testing.B, subject, floor, status, most float64) {
 	b.Helper()
-	const most = 1.5
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(subject, "ms")
 	b.ReportMetric(status, "status-ms")
