@@ -58,16 +58,15 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 // probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave)
-	isOther := func(f finding.Finding) bool { return f.ID != finding.CannotSave }
-	unsaved := slices.DeleteFunc(slices.Clone(findings), isOther)
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.File != site.Launcher() &&
-			!slices.Contains([]finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}, f.ID)
+		stopping := []finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}
+		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.ID))
+		return !stopsGates && f.ID != finding.CannotSave
 	})
 	for _, h := range hosts.Listed(m) {
-		findings = append(findings, h.Obstacles(root)...)
+		findings = append(findings, h.Obstacles(root).Only(finding.Error)...)
 	}
-	return append(findings.Only(finding.Error), unsaved...)
+	return findings
 }
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -152,7 +153,8 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 			result.Fault = err.Error()
 		}
 	}
-	closedBy := closingGates(string(plan.From.Root))
+	root := string(plan.From.Root)
+	inForce := sync.OnceValue(func() *policy.Policy { return policyAt(root) })
 	for _, step := range plan.Files {
 		item := RestoredItem{Name: disk.NameFrom(a.dir, string(step.File.Path)), UndoesCommits: step.UndoesCommits}
 		if step.Target != string(step.File.Path) {
@@ -160,7 +162,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 			item.As = disk.NameFrom(a.dir, step.Target)
 		}
 		if request.DryRun && step.IsDue() {
-			item.ClosedBy = closedBy(string(step.File.Path))
+			item.ClosedBy = rules.ClosingGate(inForce(), root, string(step.File.Path))
 			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
 		}
 		result.add(item, step.Progress)
@@ -225,21 +227,13 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 	return before, errors.Join(err, limitErr)
 }
 
-// closingGates returns what names the gate, of any scope, that keeps agents from reading a file of the project at root.
-// Whoever runs restore may be an agent.
-func closingGates(root string) func(path string) manifest.Name {
-	var policies []*policy.Policy
+// policyAt returns the gates of all scopes in the project at root. Whoever runs restore may be an agent under any.
+func policyAt(root string) *policy.Policy {
+	policies := []*policy.Policy{{}}
 	for _, site := range project.Applied(root) {
 		policies = append(policies, policy.Load(site))
 	}
-	return func(path string) manifest.Name {
-		for _, p := range policies {
-			if gate, closes := rules.Closes(p, root, path); closes {
-				return gate
-			}
-		}
-		return ""
-	}
+	return policy.Join(policies...)
 }
 
 // diffOf returns what a step would change, or what is going to keep it from that.

@@ -112,14 +112,14 @@ func (f File) ReachesPoints() bool {
 // named one.
 func (f File) exceptAdvice(set FileSet, name string) string {
 	e := f.effects
-	paths := []string{project.Site{Root: e.setting.Repository.Root}.Path(name)}
+	var paths []string
 	for _, other := range e.knownFiles() {
 		if other.By == f.By && len(set.Paths) > 0 && other.IsIn(set) {
 			paths = append(paths, string(other.Path))
 		}
 	}
-	if len(paths) > 1 {
-		paths = paths[1:]
+	if len(paths) == 0 {
+		paths = []string{project.Site{Root: e.setting.Repository.Root}.Path(name)}
 	}
 	run, _ := AsHarnessRun(f.By)
 	var words []string

@@ -152,7 +152,7 @@ func (c *comparison) readChanges() map[string]git.Change {
 	if !c.hasWorktree || !c.isCovered {
 		return nil
 	}
-	listing, err := unfiltered(c.repo).StatusWithIgnored()
+	listing, err := c.repo.StatusWithIgnored()
 	c.note(err)
 	changes := make(map[string]git.Change, listing.Len())
 	for change := range listing.All() {

@@ -172,9 +172,8 @@ func (c *comparison) identify(suspects []suspect) {
 		if s.Content != "" {
 			saved, err := c.store.Read(s.Content)
 			c.damage = cmp.Or(c.damage, err)
-			s.savedIDs = git.BlobIDs(saved, c.idLength())
-			if err != nil {
-				s.savedIDs = nil
+			if err == nil {
+				s.savedIDs = git.BlobIDs(saved, c.idLength())
 			}
 		}
 		if now := presentAt(string(s.Path)); now.content != "" {
@@ -188,7 +187,7 @@ func (c *comparison) identify(suspects []suspect) {
 // wasCommitted reports whether a commit or a stash that the call made has the version, or an edit of it.
 func (c *comparison) wasCommitted(s suspect) bool {
 	return slices.ContainsFunc(c.madeVersions()[s.name], func(id string) bool {
-		isEdit := id != s.InHead && id != s.InIndex && strings.Trim(id, "0") != ""
+		isEdit := id != s.InHead && id != s.InIndex && id != ""
 		return isEdit || slices.Contains(s.savedIDs, id)
 	})
 }

@@ -85,7 +85,7 @@ func (c *comparison) wasApplied(stash git.Stash) bool {
 	c.note(err)
 	for name, ids := range versions {
 		now := presentAt(filepath.Join(c.top, name))
-		isDeletion := strings.Trim(ids[0], "0") == ""
+		isDeletion := ids[0] == ""
 		switch {
 		case isDeletion:
 		case now.content == "":

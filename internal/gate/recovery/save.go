@@ -5,7 +5,7 @@ package recovery
 import (
 	"cmp"
 	"errors"
-	"hash/fnv"
+	"hash/crc32"
 	"io/fs"
 	"iter"
 	"path/filepath"
@@ -228,15 +228,10 @@ func (s *saving) add(draft points.Draft) {
 	if draft.Kind == points.Ignored && draft.Content != "" {
 		s.ignored++
 	}
-	if pathHash(draft.Path)%usualLength == 0 || len(s.part) == longest || s.partSize >= largest {
+	isLast := crc32.ChecksumIEEE([]byte(draft.Path))%usualLength == 0
+	if isLast || len(s.part) == longest || s.partSize >= largest {
 		s.flush()
 	}
-}
-
-func pathHash(path content.Path) uint32 {
-	hash := fnv.New32a()
-	hash.Write([]byte(path))
-	return hash.Sum32() >> 8
 }
 
 func (s *saving) flush() {

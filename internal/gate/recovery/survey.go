@@ -41,7 +41,7 @@ func (s *saving) survey(top string, found *survey) {
 	if s.known == nil {
 		meanwhile.Go(s.recall)
 	}
-	listing, err := unfiltered(repo).StatusWithIgnored()
+	listing, err := repo.StatusWithIgnored()
 	meanwhile.Wait()
 	knownTips := &tips
 	if tipsErr != nil {
@@ -63,11 +63,6 @@ func (s *saving) shownTree(top string) string {
 		return "the work tree"
 	}
 	return s.shown(top)
-}
-
-func unfiltered(repo git.Repo) git.Repo {
-	repo.Unfiltered = true
-	return repo
 }
 
 // indexStamp returns 0 for an index that isn't there, or that a write might not give another stamp.
@@ -96,7 +91,7 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 	staged := stagedFiles{repo: repo}
 	for change := range listing.All() {
 		path := filepath.Join(repo.Dir, change.Path)
-		file := points.File{Path: content.Path(path), InHead: idOf(change.InHead), InIndex: idOf(change.InIndex)}
+		file := points.File{Path: content.Path(path), InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
 		switch {
 		case change.IsRepository():
 			found.nested = append(found.nested, path)
@@ -129,20 +124,14 @@ func wiringIn(folder string) []points.File {
 		if !isOwn {
 			root, isOwn = strings.CutSuffix(folder, "/"+project.Folder)
 		}
+		if !isOwn {
+			continue
+		}
 		for _, name := range []string{site.Launcher(), site.Snapshot(), site.Attributes(), site.Folder() + "/.gitignore"} {
-			if isOwn {
-				files = append(files, points.File{Path: content.Path(filepath.Join(root, name)), Kind: points.Ignored})
-			}
+			files = append(files, points.File{Path: content.Path(filepath.Join(root, name)), Kind: points.Ignored})
 		}
 	}
 	return files
-}
-
-func idOf(object git.Object) string {
-	if !object.Exists() {
-		return ""
-	}
-	return object.ID
 }
 
 func modeOf(object git.Object) (fs.FileMode, bool) {

@@ -46,16 +46,12 @@ func (c openCalls) isTakenByOtherScope(key string, now time.Time) bool {
 
 // open notes a call, and reports false if another scope's gate was first.
 func (c openCalls) open(key string, call openCall) (bool, error) {
-	file, err := c.waiting.Open(key, os.O_WRONLY|os.O_EXCL)
+	err := c.waiting.Write(key, os.O_EXCL, jsonedit.Marshal(call))
 	if errors.Is(err, os.ErrExist) {
 		return false, nil
 	}
 	if err != nil {
-		return false, state.CannotStore(err)
-	}
-	_, err = file.Write(jsonedit.Marshal(call))
-	if err = errors.Join(err, file.Close()); err != nil {
-		return false, errors.Join(state.CannotStore(err), c.waiting.Remove(key))
+		return false, errors.Join(err, c.waiting.Remove(key))
 	}
 	return true, nil
 }

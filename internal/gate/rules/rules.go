@@ -83,8 +83,8 @@ type fileCloser interface {
 	unreadable() (files effects.FileSet, closes bool)
 }
 
-// Closes returns the gate of a policy that keeps agents from reading a file of the project at root, if there is one.
-func Closes(p *policy.Policy, root, path string) (manifest.Name, bool) {
+// ClosingGate returns the gate of a policy that keeps agents from reading a file of the project at root, or "".
+func ClosingGate(p *policy.Policy, root, path string) manifest.Name {
 	setting := effects.Setting{Dir: root, Repository: content.RepositoryOf(root)}
 	files, _ := effects.Of(event.CallWith("Read", "file_path", path), setting).Files() // it has no line to fail on
 	for _, g := range p.Gates {
@@ -93,10 +93,10 @@ func Closes(p *policy.Policy, root, path string) (manifest.Name, bool) {
 			continue
 		}
 		if set, closes := closer.unreadable(); closes && files[0].IsIn(set) {
-			return g.Common().Name, true
+			return g.Common().Name
 		}
 	}
-	return "", false
+	return ""
 }
 
 // A Saver is a rule that saves recovery points. It comes first, so that at a prompt it still sees the turn that has

@@ -45,14 +45,12 @@ const notePrefix = "note-"
 
 func (o *OwnWork) readNotes() (notes, error) {
 	var all notes
-	names, err := o.memory.Names()
+	names, err := filesWith(o.memory, notePrefix)
 	for _, name := range names {
-		if strings.HasPrefix(name, notePrefix) {
-			one, loadErr := state.Load[notes](o.memory, name)
-			all.BroughtIn = append(all.BroughtIn, one.BroughtIn...)
-			all.TakenAway = append(all.TakenAway, one.TakenAway...)
-			err = errors.Join(err, loadErr)
-		}
+		one, loadErr := state.Load[notes](o.memory, name)
+		all.BroughtIn = append(all.BroughtIn, one.BroughtIn...)
+		all.TakenAway = append(all.TakenAway, one.TakenAway...)
+		err = errors.Join(err, loadErr)
 	}
 	return all, err
 }
@@ -100,7 +98,6 @@ func originOf(top string) *origin {
 	stashes := tips.Stashes[:min(len(tips.Stashes), mostStashes)]
 	stashed, stashErr := repo.StashedVersions(stashes...)
 	taken := &origin{Head: tips.Head, Moves: repo.CountMoves(), Stashed: map[content.Path][]string{}}
-	repo.Unfiltered = true
 	listing, err := repo.StatusWithIgnored()
 	if errors.Join(err, tipsErr, stashErr, client.FailureSince(0)) != nil {
 		return nil

@@ -174,7 +174,7 @@ func (h *history) wasStashed(name string, read func() ([]byte, error)) bool {
 	}
 	bytes, err := read()
 	isStashed := func(id string) bool { return slices.Contains(stashed, id) }
-	return err != nil || slices.ContainsFunc(git.BlobIDs(bytes, len(stashed[0])), isStashed) || h.hasLostStash()
+	return err != nil || slices.ContainsFunc(git.BlobIDs(bytes, len(h.origin.Stashes[0])), isStashed) || h.hasLostStash()
 }
 
 func (h *history) findLostStash() bool {

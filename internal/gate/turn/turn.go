@@ -66,12 +66,12 @@ func (t *Turn) UsedTool() bool { return t.Memory.Has(usedToolMark) }
 
 // TimesSentBack returns how often the turn's end has been refused.
 func (t *Turn) TimesSentBack() (int, error) {
-	marks, err := t.filesWith(sentBackPrefix)
+	marks, err := filesWith(t.Memory, sentBackPrefix)
 	return len(marks), err
 }
 
-func (t *Turn) filesWith(prefix string) ([]string, error) {
-	names, err := t.Memory.Names()
+func filesWith(folder state.Folder, prefix string) ([]string, error) {
+	names, err := folder.Names()
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }), err
 }
 
@@ -103,7 +103,7 @@ func (t *Turn) Work() ([]Work, error) {
 
 // bases returns the bases of the work trees that are still there.
 func (t *Turn) bases() ([]Base, error) {
-	names, err := t.filesWith(basePrefix)
+	names, err := filesWith(t.Memory, basePrefix)
 	if err != nil {
 		return nil, err
 	}

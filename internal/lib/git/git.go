@@ -33,9 +33,8 @@ type Repo struct {
 	Client *Client
 	// MadeByHarness says that the git folder is one of harness's own, whose configuration can be trusted.
 	MadeByHarness bool
-	// Unfiltered blanks the filters, which may be slow and may write into the repository. A file that has one may then
-	// look changed.
-	Unfiltered bool
+
+	unfiltered bool
 }
 
 // ExitError is git's own failure, as opposed to a failure to run it.
@@ -53,7 +52,7 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 	var options []string
 	var out []byte
 	var err error
-	if r.Unfiltered || r.isForeign() {
+	if r.unfiltered || r.isForeign() {
 		r, options, err = r.disarmed()
 	}
 	if err == nil {

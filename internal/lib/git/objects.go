@@ -82,7 +82,7 @@ func (r Repo) Blobs(ids []string, most int) (map[string][]byte, error) {
 type Versions map[string][]string
 
 // VersionsIn returns what commits added or changed. Each item is a commit's id, which may be followed by a space and
-// the id of the commit to compare it with, in place of its parent. A file that was deleted has an id of zeros.
+// the id of the commit to compare it with, in place of its parent. A file that was deleted has the id "".
 func (r Repo) VersionsIn(commits []string) (Versions, error) {
 	versions := Versions{}
 	if len(commits) == 0 {
@@ -93,7 +93,7 @@ func (r Repo) VersionsIn(commits []string) (Versions, error) {
 	for records := strings.Split(string(out), "\x00"); len(records) > 1; records = records[2:] {
 		// two modes, two ids, a letter
 		if fields := strings.Fields(records[0]); len(fields) == 5 {
-			versions[records[1]] = append(versions[records[1]], fields[3])
+			versions[records[1]] = append(versions[records[1]], Object{fields[1], fields[3]}.IDIfAny())
 		}
 	}
 	return versions, err

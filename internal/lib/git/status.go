@@ -28,6 +28,14 @@ type Object struct{ Mode, ID string }
 // Exists reports whether there is such a file.
 func (o Object) Exists() bool { return strings.Trim(o.Mode, "0") != "" }
 
+// IDIfAny returns the id, or "" where there is no such file.
+func (o Object) IDIfAny() string {
+	if !o.Exists() {
+		return ""
+	}
+	return o.ID
+}
+
 // Untracked reports whether git doesn't know the path.
 func (c Change) Untracked() bool { return c.Index == '?' }
 
@@ -63,9 +71,11 @@ func (r Repo) StatusWithSubmodules(pathspecs ...string) (Listing, error) {
 	return r.status([]string{"--ignore-submodules=none"}, pathspecs)
 }
 
-// StatusWithIgnored is [Repo.StatusWithSubmodules] with the files and the folders that an ignore rule matches.
-func (r Repo) StatusWithIgnored(pathspecs ...string) (Listing, error) {
-	return r.status([]string{"--ignore-submodules=none", "--ignored=matching"}, pathspecs)
+// StatusWithIgnored is [Repo.StatusWithSubmodules] with the files and the folders that an ignore rule matches. It
+// blanks the filters, which may be slow and may write into the repository, so a file that has one may look changed.
+func (r Repo) StatusWithIgnored() (Listing, error) {
+	r.unfiltered = true
+	return r.status([]string{"--ignore-submodules=none", "--ignored=matching"}, nil)
 }
 
 func (r Repo) status(options, pathspecs []string) (Listing, error) {

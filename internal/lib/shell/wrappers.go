@@ -294,10 +294,11 @@ func (r *reader) find(command *Command) {
 	}
 }
 
+// StartsFdCommand reports whether the arguments of fd after this one are a command to run.
+func StartsFdCommand(arg Word) bool { return listed(" -x -X --exec --exec-batch ", arg) }
+
 func (r *reader) fd(command *Command) {
-	start := slices.IndexFunc(command.Args, func(arg Word) bool {
-		return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch"
-	})
+	start := slices.IndexFunc(command.Args, StartsFdCommand)
 	if start < 0 {
 		return
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -70,18 +69,9 @@ func (s Store) readLedger() (*ledger, bool) {
 }
 
 func (s Store) saveLedger(book *ledger) error {
+	// With a fixed length, it is written over in place, which takes no new room and no rename.
 	const width = 80
-	return overwrite(s.folder, ledgerFile, fmt.Appendf(nil, "%-*s", width, jsonedit.Marshal(book)))
-}
-
-// overwrite writes over a file of a fixed length, which takes no new room and no rename.
-func overwrite(folder state.Folder, name string, content []byte) error {
-	file, err := folder.Open(name, os.O_WRONLY)
-	if err != nil {
-		return state.CannotStore(err)
-	}
-	_, err = file.Write(content)
-	return state.CannotStore(errors.Join(err, file.Close()))
+	return s.folder.Write(ledgerFile, 0, fmt.Appendf(nil, "%-*s", width, jsonedit.Marshal(book)))
 }
 
 // withLedger runs work under the store's lock, which the system releases if the process is killed.

@@ -83,22 +83,18 @@ func load[T any](s Store, object Object) (T, error) {
 // put stores an object. The caller holds the lock, so the file needs no other name while it is written: it counts only
 // once it is sealed.
 func (s Store) put(object Object, content []byte) error {
-	name := string(object)
-	file, err := s.objects().Open(name, os.O_WRONLY|os.O_EXCL)
+	objects, name := s.objects(), string(object)
+	err := objects.Write(name, os.O_EXCL, content)
 	if errors.Is(err, os.ErrExist) {
-		if err = s.objects().Remove(name); err == nil {
-			file, err = s.objects().Open(name, os.O_WRONLY|os.O_EXCL)
+		if err = objects.Remove(name); err == nil {
+			err = objects.Write(name, os.O_EXCL, content)
 		}
 	}
-	if err != nil {
-		return state.CannotStore(err)
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Chtimes(file.Name(), time.Time{}, time.Unix(sealSeconds, 0))
+	if err == nil {
+		err = state.CannotStore(os.Chtimes(objects.Path(name), time.Time{}, time.Unix(sealSeconds, 0)))
 	}
 	if err != nil {
-		return errors.Join(state.CannotStore(err), s.objects().Remove(name))
+		return errors.Join(err, objects.Remove(name))
 	}
 	return nil
 }

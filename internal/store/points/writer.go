@@ -145,7 +145,7 @@ func (w *Writer) Finish(lacks []Lack) error {
 		return err
 	}
 	const width = 16
-	return overwrite(w.shelf(), latestFile, fmt.Appendf(nil, "%-*s", width, w.Point.ID))
+	return w.shelf().Write(latestFile, 0, fmt.Appendf(nil, "%-*s", width, w.Point.ID))
 }
 
 func (w *Writer) shelf() state.Folder { return state.Folder(filepath.Dir(w.Point.path)) }
@@ -207,7 +207,7 @@ func (w *Writer) makeRoom(book *ledger, blobs []blob) (int64, error) {
 func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 	// After a line that a full disk cut short, the first line break starts a new one.
 	encoded := slices.Concat([]byte{'\n'}, jsonedit.Marshal(next))
-	flag := os.O_WRONLY | os.O_APPEND
+	flag := os.O_APPEND
 	missing := w.missing(blobs)
 	book.Used += cost(w.Point.size+int64(len(encoded))) - cost(w.Point.size) + costOf(missing)
 	if next.Start != nil {
@@ -226,13 +226,8 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 			return err
 		}
 	}
-	file, err := w.shelf().Open(string(w.Point.ID), flag)
-	if err != nil {
-		return state.CannotStore(err)
-	}
-	_, err = file.Write(encoded)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return state.CannotStore(err)
+	if err := w.shelf().Write(string(w.Point.ID), flag, encoded); err != nil {
+		return err
 	}
 	w.Point.size += int64(len(encoded))
 	w.Point.take(next)

@@ -173,6 +173,16 @@ func (f Folder) Open(name string, flag int) (*os.File, error) {
 	return disk.Open(f.Path(name), flag|os.O_CREATE)
 }
 
+// Write writes to a file in place, with more flags of [os.OpenFile] such as O_APPEND or O_EXCL.
+func (f Folder) Write(name string, flag int, content []byte) error {
+	file, err := f.Open(name, flag|os.O_WRONLY)
+	if err != nil {
+		return CannotStore(err)
+	}
+	_, err = file.Write(content)
+	return CannotStore(errors.Join(err, file.Close()))
+}
+
 // Claim reports true to the first caller that gives it this name.
 func (f Folder) Claim(name string) (bool, error) {
 	file, err := f.Open(name, os.O_EXCL|os.O_WRONLY)

@@ -119,9 +119,7 @@ func measure(option shell.Word, value string) (func(string, fs.FileInfo) bool, b
 
 // foundByFd reads the arguments of fd, whose first operand is a regular expression for a file's own name.
 func foundByFd(args []shell.Word) ([]shell.Word, *Tree) {
-	if action := slices.IndexFunc(args, func(arg shell.Word) bool {
-		return arg == "-x" || arg == "-X" || arg == "--exec" || arg == "--exec-batch"
-	}); action >= 0 {
+	if action := slices.IndexFunc(args, shell.StartsFdCommand); action >= 0 {
 		args = args[:action]
 	}
 	parsed := shell.Grammar("e|extension= t|type= E|exclude= d|max-depth= g|glob H|hidden I|no-ignore u|unrestricted " +
