@@ -36,7 +36,7 @@ func branchOf(site Site) []byte {
 	if !inRepository || site.Scope != project.Shared {
 		return []byte("\n")
 	}
-	return []byte(git.BranchAt(top) + "\n")
+	return []byte(git.Repo{Dir: top}.Branch() + "\n")
 }
 
 // lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.

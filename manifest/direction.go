@@ -1,10 +1,13 @@
 package manifest
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // direction is the way in which a key of a gate, a workflow or a step gets stricter. It is the key's stricter tag.
@@ -13,7 +16,7 @@ type direction string
 // directions says of each direction whether a change surely goes that way. Any other change loosens.
 var directions = map[direction]func(c valueChange) bool{
 	// A list gains or loses items.
-	"more":  func(c valueChange) bool { return covers(c.after, c.before) },
+	"more":  func(c valueChange) bool { return covers(c.inParts(c.after), c.inParts(c.before)) },
 	"fewer": func(c valueChange) bool { return covers(c.before, c.after) },
 	// The same, for a list that stands for everything when it is left out.
 	"more-or-all":  func(c valueChange) bool { return coversOrAll(c.after, c.before) },
@@ -25,7 +28,7 @@ var directions = map[direction]func(c valueChange) bool{
 	"absent":  func(c valueChange) bool { return !c.after.Exists() },
 	"present": func(c valueChange) bool { return !c.before.Exists() },
 	// A choice moves on in its type's values. One that is left out is the first.
-	"later": func(c valueChange) bool { return c.rank(c.after) > c.rank(c.before) },
+	"later": func(c valueChange) bool { return c.areRanked() && c.rank(c.after) > c.rank(c.before) },
 	// A choice moves back in its type's values. One that is left out is the first here too.
 	"earlier": func(c valueChange) bool { return c.rank(c.after) < c.rank(c.before) },
 	// A length of time shrinks, or grows.
@@ -54,6 +57,30 @@ func (c valueChange) effect() Effect {
 
 func (c valueChange) rank(value gjson.Result) int {
 	return max(0, slices.Index(choicesOf(c.field.typ), value.Str))
+}
+
+// A partlyRanked enum has a value that is neither milder nor stricter than the others.
+type partlyRanked interface{ unranked() string }
+
+func (c valueChange) areRanked() bool {
+	choice, hasException := reflect.TypeAssert[partlyRanked](reflect.Zero(c.field.typ))
+	return !hasException || (c.before.Str != choice.unranked() && c.after.Str != choice.unranked())
+}
+
+// A composite enum has a value that stands for several others.
+type composite interface{ partsOf(value string) []string }
+
+// inParts returns a list with each such value spelled as its parts.
+func (c valueChange) inParts(list gjson.Result) gjson.Result {
+	item, isComposite := reflect.TypeAssert[composite](reflect.Zero(c.field.typ.Elem()))
+	if !isComposite {
+		return list
+	}
+	parts := []string{}
+	for _, value := range list.Array() {
+		parts = append(parts, item.partsOf(value.Str)...)
+	}
+	return gjson.ParseBytes(jsonedit.Marshal(parts))
 }
 
 func shortens(before, after gjson.Result) bool {

@@ -93,7 +93,10 @@ func (s difference) gateEffect() Effect {
 	key := s.path[2]
 	was := typeOfKind(Kind(s.before[2].Get("kind").Str))
 	now := typeOfKind(Kind(s.after[2].Get("kind").Str))
-	if key == "agents" && reflect.PointerTo(was).Implements(reflect.TypeFor[interface{ atTurnEnd() }]()) {
+	// A kind that is for the main agent unless it names others says so. A check is that only at the end of a turn.
+	isForMainAgent := reflect.PointerTo(was).Implements(reflect.TypeFor[interface{ forMainAgent() }]()) &&
+		!slices.Contains([]CheckTime{AtEdit, AtCommit}, CheckTime(s.before[2].Get("at").Str))
+	if key == "agents" && isForMainAgent {
 		return s.turnAgentsEffect()
 	}
 	return s.keyEffect(key, was, now)

@@ -15,8 +15,8 @@ type Gate interface {
 type GateCommon struct {
 	Name    Name    `json:"name" stricter:"unknown" doc:"The rule that a refusal cites."`
 	Kind    Kind    `json:"kind" stricter:"unknown" doc:"What the gate watches."`
-	Mode    Mode    `json:"mode" default:"block" stricter:"later" doc:"What an objection does: nothing, tell the user, ask the user, or refuse."`
-	Hint    string  `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, added to the gate's."`
+	Mode    Mode    `json:"mode" default:"block" stricter:"later" doc:"What an objection does: nothing, go into the journal, tell the model, tell the user, ask the user, or refuse."`
+	Hint    string  `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice. It comes first, and replaces the gate's where that is generic."`
 	OnError OnError `json:"on_error" default:"allow" stricter:"later" doc:"What happens to the call when the gate itself fails."`
 	Agents  []Agent `json:"agents,omitempty" stricter:"more-or-all" doc:"Those it applies to: agent types, main-agent or subagents. By default, all."`
 }

@@ -5,10 +5,13 @@ import "github.com/harness/harness/internal/finding"
 // HostFeature is something that not every host can do.
 type HostFeature string
 
-// The features: a host's events tell a subagent's tool calls from the main agent's, and show when a subagent starts.
+// The features. Each completes the sentence "the host doesn't ...".
 const (
 	MarksSubagentCalls  HostFeature = "mark a subagent's calls"
 	MarksSubagentStarts HostFeature = "mark a subagent's start"
+	NamesMCPServers     HostFeature = "name an MCP tool's server"
+	AddsToPrompts       HostFeature = "let a hook add to a prompt"
+	MarksCompactions    HostFeature = "start a session anew after a compaction"
 )
 
 // HostNeed is a feature without which a gate doesn't work as it is written.
@@ -18,6 +21,8 @@ type HostNeed struct {
 	Place finding.Place
 	// Otherwise completes the sentence "on a host without it, the gate ...", and Fix says what to do there.
 	Otherwise, Fix string
+	// IsMinor says that the gate still does its main job without it.
+	IsMinor bool
 }
 
 // A hostDependent is a kind that needs more of a host than every gate does.

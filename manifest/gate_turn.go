@@ -16,4 +16,4 @@ func (g *TurnGate) check(d *decoder) {
 	}
 }
 
-func (*TurnGate) atTurnEnd() {}
+func (*TurnGate) forMainAgent() {}

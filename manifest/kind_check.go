@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/shell"
@@ -10,25 +11,62 @@ import (
 
 func init() { registerKind[CheckGate]("check") }
 
-// CheckGate runs a command when a turn has changed files. A command that runs out of time has failed, so a longer
+// CheckGate runs a command on changed files. A command that runs out of time has failed, so a longer
 // timeout lets nothing more through.
 type CheckGate struct {
 	TurnGate
-	Run     string   `json:"run" stricter:"unknown" doc:"A shell line. {files} stands for the changed files that still exist."`
-	Paths   []Glob   `json:"paths,omitempty" stricter:"more-or-all" doc:"The files whose change makes it run. By default, all."`
-	Except  []Glob   `json:"except,omitempty" stricter:"fewer" doc:"Files to leave out."`
-	Dir     Path     `json:"dir" default:"." stricter:"unknown" doc:"The folder in which it runs."`
-	Timeout Duration `json:"timeout" default:"2m" stricter:"neutral" doc:"How long it may take."`
+	CallGate
+	Run     string    `json:"run" stricter:"unknown" doc:"A shell line. {files} stands for the changed files that still exist."`
+	Paths   []Glob    `json:"paths,omitempty" stricter:"more-or-all" doc:"The files whose change makes it run. By default, all."`
+	Except  []Glob    `json:"except,omitempty" stricter:"fewer" doc:"Files to leave out."`
+	Dir     Path      `json:"dir" default:"." stricter:"unknown" doc:"The folder in which it runs."`
+	Timeout Duration  `json:"timeout" default:"2m" stricter:"neutral" doc:"How long it may take. After an edit and before a commit, a host waits 50 seconds at most."`
+	At      CheckTime `json:"at,omitempty" stricter:"unknown" doc:"When it runs: after each edit, before a commit, or by default at the end of a turn."`
 }
 
+// CheckTime is when a [CheckGate] runs. The zero value is the end of a turn.
+type CheckTime string
+
+// The other times.
+const (
+	AtEdit   CheckTime = "edit"
+	AtCommit CheckTime = "commit"
+)
+
+const atTurnEnd CheckTime = "turn-end"
+
+func (CheckTime) values() []string { return texts([]CheckTime{atTurnEnd, AtEdit, AtCommit}) }
+
 func (g *CheckGate) check(d *decoder) {
-	g.TurnGate.check(d)
+	g.checkTime(d)
 	if strings.TrimSpace(g.Run) == "" && d.sound(&g.Run) {
 		d.failAt(&g.Run, finding.InvalidValue, "run is empty", "give the command that checks the files")
 	}
 	if script, takesFiles := shell.WithFiles(g.Run); takesFiles && dropsArguments(script) {
 		d.failAt(&g.Run, finding.InvalidValue, "{files} stands where the names wouldn't reach a command whole",
 			"write it as a word of its own, outside quotes")
+	}
+}
+
+// timeoutOnCall is the default for a check that a tool call waits for.
+const timeoutOnCall = 50 * time.Second
+
+func (g *CheckGate) checkTime(d *decoder) {
+	// The default isn't stored, so that a gate from before the key still reads the policy.
+	if g.At == atTurnEnd {
+		g.At = ""
+	}
+	if g.At != "" && !d.given(&g.Timeout) {
+		g.Timeout = Duration(timeoutOnCall)
+	}
+	switch {
+	case !d.sound(&g.At):
+	case g.At == "":
+		g.TurnGate.check(d)
+	case d.given(&g.MaxRetries):
+		d.failAt(&g.MaxRetries, finding.InvalidValue, "max_retries is only for a check at the end of a turn", "remove it")
+	case g.At == AtEdit && g.Mode == Ask:
+		d.failAt(&g.Mode, finding.InvalidValue, "nobody can be asked once an edit is made", "remove mode, or write at: commit")
 	}
 }
 

@@ -1,11 +1,29 @@
 package manifest
 
+import "github.com/harness/harness/internal/finding"
+
 func init() { registerKind[CommandGate]("command") }
 
 // CommandGate refuses commands.
 type CommandGate struct {
 	GateCommon
-	Commands []CommandPattern `json:"commands" stricter:"more" doc:"Patterns such as \"terraform destroy\": a program, and words that occur in its arguments."`
+	Commands []CommandPattern `json:"commands,omitempty" stricter:"more-or-all" doc:"Patterns such as \"terraform destroy\": a program, and words that occur in its arguments."`
 	Allow    []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions. Each excuses only the options that it names."`
 	Branches []Branch         `json:"branches,omitempty" stricter:"more-or-all" doc:"Act only for these branches: a push's destination, else the current branch. * is a wildcard."`
+	Match    Regexp           `json:"match,omitempty" stricter:"absent" doc:"A regular expression over the command's words, from its program's base name on, and over the text fed to it."`
+	Dirs     []Glob           `json:"dirs,omitempty" stricter:"more-or-all" doc:"Act only in these folders and below them. A dot is the project's root alone."`
 }
+
+func (g *CommandGate) check(d *decoder) {
+	switch {
+	case !d.sound(&g.Commands) || !d.sound(&g.Match):
+	case d.given(&g.Commands) && len(g.Commands) == 0:
+		d.failAt(&g.Commands, finding.InvalidValue, "commands is empty", `list patterns such as "terraform destroy"`)
+	case len(g.Commands) == 0 && g.Match == "":
+		d.failAt(&g.Commands, finding.MissingKey, "the gate has no commands",
+			`add commands (patterns such as "terraform destroy"), or match (a regular expression)`)
+	}
+}
+
+// forBranches stands in for an embedded [CallGate], which would break the programs that set Branches in a literal.
+func (g *CommandGate) forBranches() []Branch { return g.Branches }

@@ -5,5 +5,6 @@ func init() { registerKind[DeleteGate]("delete") }
 // DeleteGate refuses deletions that would take the only copy of something.
 type DeleteGate struct {
 	GateCommon
+	CallGate
 	Except []Glob `json:"except,omitempty" stricter:"fewer" doc:"Files and folders that may always be deleted."`
 }

@@ -12,7 +12,8 @@ func init() { registerKind[GitGate]("git") }
 // GitGate refuses git commands.
 type GitGate struct {
 	GateCommon
-	Deny     GitPolicy        `json:"deny" default:"destructive" stricter:"later" doc:"destructive refuses what loses work; writes allows only inspection."`
+	CallGate
+	Deny     GitPolicy        `json:"deny" default:"destructive" stricter:"later" doc:"destructive refuses what loses work; writes allows only inspection; skipping-git-hooks refuses the ways round git's own hooks."`
 	Allow    []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions, such as \"git push --force-with-lease\". Each excuses only the options that it names."`
 	OwnEdits OwnEdits         `json:"own_edits,omitempty" stricter:"earlier" doc:"allow passes a discard of named files that loses only what this turn has changed. By default, block."`
 }
@@ -21,6 +22,10 @@ func (g *GitGate) check(d *decoder) {
 	// The default isn't stored, so that a gate from before the key still reads the policy.
 	if g.OwnEdits == blockOwnEdits {
 		g.OwnEdits = ""
+	}
+	if g.OwnEdits != "" && g.Deny == DenySkippingHooks {
+		d.failAt(&g.OwnEdits, finding.InvalidValue, "own_edits is about discarding work, which this gate doesn't judge",
+			"move it to a gate with deny: destructive")
 	}
 	for i, pattern := range g.Allow {
 		words := strings.Fields(string(pattern))
@@ -40,7 +45,14 @@ const (
 	DenyWrites      GitPolicy = "writes"
 )
 
-func (GitPolicy) values() []string { return []string{string(DenyDestructive), string(DenyWrites)} }
+// DenySkippingHooks is the policy that refuses the ways round git's own hooks, and nothing that the others refuse.
+const DenySkippingHooks GitPolicy = "skipping-git-hooks"
+
+func (GitPolicy) values() []string {
+	return texts([]GitPolicy{DenyDestructive, DenyWrites, DenySkippingHooks})
+}
+
+func (GitPolicy) unranked() string { return string(DenySkippingHooks) }
 
 // OwnEdits says whether an agent may discard what it has changed in this turn.
 type OwnEdits string

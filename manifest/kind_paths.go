@@ -1,15 +1,18 @@
 package manifest
 
-import "github.com/harness/harness/internal/finding"
+import (
+	"github.com/harness/harness/internal/finding"
+)
 
 func init() { registerKind[PathsGate]("paths") }
 
-// PathsGate refuses reading or writing files.
+// PathsGate refuses reading, writing or staging files.
 type PathsGate struct {
 	GateCommon
-	Paths  []Glob   `json:"paths" stricter:"more-or-all" doc:"The files that it guards, matched as in .gitignore."`
+	CallGate
+	Paths  []Glob   `json:"paths" stricter:"more-or-all" doc:"The files that it guards, matched as in .gitignore. ~/x is in the home, and //x is absolute."`
 	Except []Glob   `json:"except,omitempty" stricter:"fewer" doc:"Files to leave out."`
-	Access []Access `json:"access" default:"read,write" stricter:"more" doc:"What it refuses."`
+	Access []Access `json:"access" default:"read,write" stricter:"more" doc:"What it refuses. write is create, change and delete; stage is git add."`
 }
 
 func (g *PathsGate) check(d *decoder) {
@@ -22,10 +25,21 @@ func (g *PathsGate) check(d *decoder) {
 // Access is a use of a file.
 type Access string
 
-// The uses that a [PathsGate] tells apart.
+// The uses that a [PathsGate] tells apart. Write stands for Create, Modify and Delete.
 const (
-	Read  Access = "read"
-	Write Access = "write"
+	Read   Access = "read"
+	Write  Access = "write"
+	Create Access = "create"
+	Modify Access = "change"
+	Delete Access = "delete"
+	Stage  Access = "stage"
 )
 
-func (Access) values() []string { return []string{string(Read), string(Write)} }
+func (Access) values() []string { return texts([]Access{Read, Write, Create, Modify, Delete, Stage}) }
+
+func (Access) partsOf(value string) []string {
+	if Access(value) == Write {
+		return texts([]Access{Create, Modify, Delete})
+	}
+	return []string{value}
+}

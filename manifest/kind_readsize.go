@@ -7,6 +7,7 @@ func init() { registerKind[ReadSizeGate]("read-size") }
 // ReadSizeGate objects when the main agent reads a long file whole.
 type ReadSizeGate struct {
 	GateCommon
+	CallGate
 	MaxLines  int    `json:"max_lines" default:"1000" stricter:"lower" doc:"The number of lines from which a file counts as long."`
 	Except    []Glob `json:"except,omitempty" stricter:"fewer" doc:"More files that may be read whole, besides logs and reports."`
 	IfTouched Path   `json:"if_touched,omitempty" stricter:"absent" doc:"Act only if this file was touched in the last six hours."`

@@ -3,4 +3,7 @@ package manifest
 func init() { registerKind[SelfProtectGate]("self-protect") }
 
 // SelfProtectGate keeps an agent from changing the policy that it runs under.
-type SelfProtectGate struct{ GateCommon }
+type SelfProtectGate struct {
+	GateCommon
+	CallGate
+}

@@ -7,6 +7,7 @@ func init() { registerKind[SubagentsGate]("subagents") }
 // SubagentsGate limits which subagents start, and how many.
 type SubagentsGate struct {
 	GateCommon
+	CallGate
 	Types         []Agent `json:"types,omitempty" stricter:"fewer-or-all" doc:"The agent types that may start. By default, all."`
 	Models        []Model `json:"models,omitempty" stricter:"fewer-or-all" doc:"The models that a launch may ask for. By default, all."`
 	MaxTotal      *int    `json:"max_total,omitempty" stricter:"lower" doc:"How many may start in one session."`

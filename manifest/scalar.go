@@ -50,13 +50,15 @@ type Mode string
 
 // The modes, from the mildest to the strictest.
 const (
-	Off   Mode = "off"
-	Warn  Mode = "warn"
-	Ask   Mode = "ask"
-	Block Mode = "block"
+	Off    Mode = "off"
+	Audit  Mode = "audit"
+	Advise Mode = "advise"
+	Warn   Mode = "warn"
+	Ask    Mode = "ask"
+	Block  Mode = "block"
 )
 
-func (Mode) values() []string { return []string{string(Off), string(Warn), string(Ask), string(Block)} }
+func (Mode) values() []string { return texts([]Mode{Off, Audit, Advise, Warn, Ask, Block}) }
 
 // OnError is what happens to a call when its gate fails.
 type OnError string
@@ -181,7 +183,8 @@ func (p *PathPattern) parse(text string) *fault {
 	return nil
 }
 
-// Glob matches files as a line of .gitignore does, from the project's root.
+// Glob matches files as a line of .gitignore does, from the project's root. One that starts with ~/ is in the home, and one
+// that starts with // is absolute.
 type Glob string
 
 func (g *Glob) parse(text string) *fault {
@@ -194,7 +197,7 @@ func (g *Glob) parse(text string) *fault {
 	if err := glob.Check(text); err != nil {
 		return &fault{
 			fmt.Sprintf("%q can't match a file: %v", text, err),
-			`write it as in .gitignore, from the project's root, as in "src/**/*.py"`,
+			`write it as in .gitignore, as in "src/**/*.py"; start with ~/ for the home, or // for an absolute path`,
 		}
 	}
 	*g = Glob(text)
@@ -263,3 +266,8 @@ func (r *Regexp) parse(text string) *fault {
 	*r = Regexp(text)
 	return nil
 }
+
+// LineRegexp is a [Regexp] that is tried on one line at a time.
+type LineRegexp string
+
+func (r *LineRegexp) parse(text string) *fault { return (*Regexp)(r).parse(text) }

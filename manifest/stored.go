@@ -79,6 +79,8 @@ func decodeStored(stored gjson.Result, target reflect.Value, choices []string) e
 		return decodeStoredObject(stored, target)
 	case kind == reflect.Slice && stored.IsArray():
 		return decodeStoredList(stored, target, choices)
+	case kind == reflect.Map && stored.IsObject():
+		return decodeStoredMap(stored, target)
 	default:
 		if own, ok := target.Addr().Interface().(json.Unmarshaler); ok {
 			return own.UnmarshalJSON([]byte(stored.Raw))
@@ -112,6 +114,18 @@ func decodeStoredList(stored gjson.Result, target reflect.Value, choices []strin
 		if err := decodeStored(item, target.Index(last), choices); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func decodeStoredMap(stored gjson.Result, target reflect.Value) error {
+	target.Set(reflect.MakeMap(target.Type()))
+	for name, member := range stored.ForEach {
+		value := reflect.New(target.Type().Elem()).Elem()
+		if err := decodeStored(member, value, nil); err != nil {
+			return err
+		}
+		target.SetMapIndex(reflect.ValueOf(name.Str).Convert(target.Type().Key()), value)
 	}
 	return nil
 }

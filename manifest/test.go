@@ -12,26 +12,32 @@ type Test struct {
 	Run    string                     `json:"run,omitempty" doc:"A shell line that the agent runs."`
 	Read   string                     `json:"read,omitempty" doc:"A file that the agent reads."`
 	Write  string                     `json:"write,omitempty" doc:"A file that the agent writes."`
+	Text   string                     `json:"text,omitempty" doc:"What the agent writes into that file."`
 	Tool   string                     `json:"tool,omitempty" doc:"Any tool, in Claude Code's spelling."`
 	Input  map[string]json.RawMessage `json:"input,omitempty" doc:"The tool's input."`
+	Prompt string                     `json:"prompt,omitempty" doc:"A prompt that the person sends, in place of a call."`
+	Branch Branch                     `json:"branch,omitempty" doc:"The branch that counts as checked out. By default, the one that is."`
 	Agent  Agent                      `json:"agent,omitempty" doc:"The type of the subagent that makes the call. By default, the main agent makes it."`
 	Done   []string                   `json:"done,omitempty" doc:"The workflow steps that count as done, each as STEP or WORKFLOW/STEP."`
-	Expect Outcome                    `json:"expect" doc:"The verdict: allow, warn, ask or block."`
+	Expect Outcome                    `json:"expect" doc:"The verdict: allow, audit, advise, warn, ask or block."`
 	Rule   string                     `json:"rule,omitempty" doc:"The rule that must give the verdict."`
 }
 
 func (t *Test) check(d *decoder) {
 	calls := 0
-	for _, field := range []*string{&t.Run, &t.Read, &t.Write, &t.Tool} {
+	for _, field := range []*string{&t.Run, &t.Read, &t.Write, &t.Tool, &t.Prompt} {
 		if *field != "" || !d.sound(field) {
 			calls++
 		}
 	}
 	switch {
 	case calls != 1:
-		d.failAt(&t.Name, finding.InvalidValue, "a test makes exactly one call", "give it one of run, read, write and tool")
+		d.failAt(&t.Name, finding.InvalidValue, "a test makes exactly one call",
+			"give it one of run, read, write, tool and prompt")
 	case d.given(&t.Input) && t.Tool == "":
 		d.failAt(&t.Input, finding.InvalidValue, "input belongs to a tool", "name the tool, or remove input")
+	case d.given(&t.Text) && t.Write == "":
+		d.failAt(&t.Text, finding.InvalidValue, "text belongs to a write", "name the file under write, or remove text")
 	case t.Rule != "" && t.Expect == "allow":
 		d.failAt(&t.Rule, finding.InvalidValue, "no rule is cited when a call is allowed",
 			"remove rule, or expect another verdict")
@@ -41,4 +47,4 @@ func (t *Test) check(d *decoder) {
 // Outcome is a verdict that a [Test] expects.
 type Outcome string
 
-func (Outcome) values() []string { return []string{"allow", string(Warn), string(Ask), string(Block)} }
+func (Outcome) values() []string { return texts([]Mode{"allow", Audit, Advise, Warn, Ask, Block}) }

@@ -16,10 +16,11 @@ const maxSteps = 100
 
 // Workflow is steps that an agent can't skip. Each step gets a gate, named WORKFLOW/STEP.
 type Workflow struct {
-	Name  Name   `json:"name" stricter:"unknown" doc:"The first half of its steps' rules."`
-	Mode  Mode   `json:"mode" default:"block" stricter:"later" doc:"The mode of its steps' gates. off turns all of them off."`
-	Hint  string `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, added to every refusal."`
-	Steps []Step `json:"steps" stricter:"unknown" doc:"The steps, in order."`
+	Name    Name    `json:"name" stricter:"unknown" doc:"The first half of its steps' rules."`
+	Mode    Mode    `json:"mode" default:"block" stricter:"later" doc:"The mode of its steps' gates. off turns all of them off."`
+	Hint    string  `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, added to every refusal."`
+	Steps   []Step  `json:"steps" stricter:"unknown" doc:"The steps, in order."`
+	OnError OnError `json:"on_error,omitempty" stricter:"later" doc:"What happens to a call when a step's gate itself fails. By default, allow."`
 }
 
 // Step is a command, a subagent, a tool, a person's approval or the end of a turn.
@@ -42,6 +43,9 @@ type Step struct {
 	MaxRetries *int     `json:"max_retries,omitempty" stricter:"higher" doc:"How often a turn's end is refused in one turn. By default, 3."`
 	Mode       Mode     `json:"mode,omitempty" stricter:"later" doc:"The mode of its gate. By default, the workflow's."`
 	Hint       string   `json:"hint,omitempty" stricter:"neutral" doc:"Your own advice, shown when it is refused or owed."`
+
+	AllowFlags []Flag `json:"allow_flags,omitempty" stricter:"fewer" doc:"Options that may be added to its command, such as -v, -count=* or \"-j *\"."`
+	Except     []Glob `json:"except,omitempty" stricter:"fewer" doc:"Files that don't count for it, so that changing them keeps its proof."`
 }
 
 // ToolName is a host's name for a tool.
@@ -61,6 +65,22 @@ func (c *Command) parse(text string) *fault {
 		}
 	}
 	*c = Command(strings.TrimSpace(text))
+	return nil
+}
+
+// Flag is an option, and after a space the word that is its value. In both, * stands for any text.
+type Flag string
+
+func (f *Flag) parse(text string) *fault {
+	const mostWords = 2
+	words := strings.Fields(text)
+	if len(words) == 0 || len(words) > mostWords || !strings.HasPrefix(words[0], "-") {
+		return &fault{
+			fmt.Sprintf("%q is not one option", text),
+			`make each an item of the list, as in [-v, "-count=*", "-j *"]`,
+		}
+	}
+	*f = Flag(strings.Join(words, " "))
 	return nil
 }
 
@@ -105,6 +125,7 @@ func (s *Step) check(d *decoder) {
 	}
 	only(&s.Says, "says", s.Subagent != "", "a subagent step")
 	only(&s.Dir, "dir", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
+	only(&s.AllowFlags, "allow_flags", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
 	only(&s.MaxRetries, "max_retries", s.TurnEnd, "a turn_end step")
 	only(&s.Agents, "agents", !s.Approve, "a step that an agent takes")
 	only(&s.Edits, "edits", !s.Approve && !s.TurnEnd, "a run, subagent or tool step")
@@ -120,6 +141,10 @@ func (w *Workflow) check(d *decoder) {
 	if len(w.Steps) > maxSteps {
 		d.failAt(&w.Steps, finding.TooLarge, fmt.Sprintf("the workflow has more than %d steps", maxSteps), "split it")
 		return
+	}
+	// The default isn't stored, so that a gate from before the key still reads the policy.
+	if w.OnError == FailOpen {
+		w.OnError = ""
 	}
 	var names []Name
 	taken := nameSet{}
@@ -158,12 +183,18 @@ func (w *Workflow) checkNeeds(d *decoder, s *Step, names []Name) {
 		case need == nil:
 			d.failAt(&s.Needs[i], finding.UnknownStep,
 				fmt.Sprintf("the workflow has no step %q", name), suggest.Fix(string(name), texts(names)))
-		case s.Edits && need != s && need.ValidFor == "" && !glob.Disjoint(s.Paths, need.Paths):
+		case s.Edits && need != s && need.ValidFor == "" && s.mayChangeFilesOf(need):
 			d.failAt(&s.Edits, finding.VoidsProof,
 				fmt.Sprintf("step %s changes files, which voids the proof of %s that it needs", s.Name, name),
 				fmt.Sprintf("put %s first, give %s a valid_for, or give the two different paths", s.Name, name))
 		}
 	}
+}
+
+// mayChangeFilesOf reports whether some files may count for both steps.
+func (s *Step) mayChangeFilesOf(other *Step) bool {
+	isCounted := func(pattern Glob) bool { return !slices.Contains(other.Except, pattern) }
+	return !glob.Disjoint(s.Paths, other.Paths) && (len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, isCounted))
 }
 
 // cycle returns steps that each need the next and end where they began, or nil.

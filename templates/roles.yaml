@@ -13,12 +13,14 @@
 # Anyone may run tests at any time: no step here is a test command.
 workflows:
   - name: change
+    on_error: block
     steps:
       - {name: code, subagent: coder, edits: true}
       - {name: qa, subagent: qa, says: PASS}
       - {name: commit, run: git commit, agents: [main-agent]}
 
   - name: ship
+    on_error: block
     steps:
       - name: review
         subagent: reviewer

@@ -2,8 +2,12 @@
 workflows:
   # A push is refused until the tests were seen to pass on the very files that it sends.
   - name: ship
+    on_error: block
     steps:
       - name: test
         run: @TEST@
+@FLAGS@
+        # Changing these doesn't call for another run.
+        except: ["*.md"]
       - name: push
         run: git push

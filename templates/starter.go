@@ -53,7 +53,7 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 	case "starter":
 	case "ship":
 		command, found := testCommand(site.Root)
-		added = strings.Replace(read("ship.yaml"), "@TEST@", command, 1)
+		added = strings.NewReplacer("@TEST@", command, "@FLAGS@\n", harmlessFlags(command)).Replace(read("ship.yaml"))
 		if !found {
 			s.Note = "No test command was found, so the step test runs `make test`: put in your own."
 		}
@@ -120,6 +120,21 @@ func testCommand(root string) (command string, found bool) {
 		}
 	}
 	return "make test", false
+}
+
+// harmlessFlags returns the step's line for the options of a test command that leave no test out, or "".
+func harmlessFlags(command string) string {
+	for _, runner := range [][2]string{
+		{"go test", `-race, -v, -cover, -failfast, "-count=*", "-timeout=*"`},
+		{"pytest", `-q, -v, -vv, -x, -s, "--tb=*", "-n *"`},
+		{"cargo test", `-q, --quiet, --all-features, --no-fail-fast, --workspace`},
+		{"make test", `-s, "-j*"`},
+	} {
+		if strings.Contains(command, runner[0]) {
+			return "        allow_flags: [" + runner[1] + "]\n"
+		}
+	}
+	return ""
 }
 
 const usualGates = `# To keep work from being lost, and the agent from turning gates off:

@@ -71,7 +71,7 @@ func EventsIn(form host.Form, m *manifest.Manifest) []event.Kind {
 func Failing(p *policy.Policy, world engine.World) []manifest.Name {
 	names := []manifest.Name{}
 	for _, g := range rules.Arm(p, nil) {
-		if runner, ok := engine.As[rules.Runner](g.Rule); ok {
+		if runner, ok := engine.As[rules.Recorder](g.Rule); ok {
 			// Where the files can't be read, no run is known to be on them.
 			if failing, err := runner.IsFailing(world); err == nil && failing {
 				names = append(names, g.Name)

@@ -110,11 +110,12 @@ func decide(world engine.World, site project.Site, ev event.Event, overdue func(
 	ev.Time = world.Clock()
 	store := world.Project()
 	e := engine.Engine{
-		World:    world,
-		Scope:    site.Scope,
-		Deadline: deadlineOf(ev),
-		Overdue:  overdue,
-		Journal:  journal.Of(store),
+		World:        world,
+		Scope:        site.Scope,
+		Deadline:     deadlineOf(ev),
+		LastDeadline: lastDeadlineOf(ev),
+		Overdue:      overdue,
+		Journal:      journal.Of(store),
 	}
 	e.StopWaitingAt(e.Deadline.Add(-finishingTime))
 	e.Repository.KeepsIDs = true
@@ -154,7 +155,17 @@ func deadlineOf(ev event.Event) time.Time {
 	if ev.Kind == event.BeforeTool {
 		return ev.Time.Add(toolDeadline)
 	}
+	return lastDeadlineOf(ev)
+}
+
+// lastDeadlineOf is deadlineOf for an event on which a gate runs a command of the project's.
+func lastDeadlineOf(ev event.Event) time.Time {
 	return ev.Time.Add(host.GateTimeout(ev.Kind) - answerMargin)
+}
+
+// LongestJob returns how long a gate's command may run on a kind of event.
+func LongestJob(kind event.Kind) time.Duration {
+	return host.GateTimeout(kind) - answerMargin - engine.TimeAfterJob
 }
 
 // countsPasses picks one of the scopes that judge a call in the project at root, so that the call is counted once.

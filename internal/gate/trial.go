@@ -17,6 +17,10 @@ type Trial struct {
 	Dir    string
 	Agent  manifest.Agent
 	Call   event.Call
+	// Prompt, if set, is decided in place of a call.
+	Prompt string
+	// Branch, if set, counts as checked out.
+	Branch manifest.Branch
 	// Paused says that the project's pauses count.
 	Paused bool
 	// Scope is the one whose gates say which work is the latest turn's own.
@@ -46,6 +50,11 @@ func (t Trial) Explain() Explanation {
 	e.Scope = t.Scope
 	e.Hypothetical = t.Done != nil
 	ev := event.Event{Kind: event.BeforeTool, Time: e.Clock(), Dir: t.Dir, Call: t.Call}
+	if t.Prompt != "" {
+		ev.Kind = event.Prompt
+		ev.Text = t.Prompt
+	}
+	e.Repository.Git.AssumedBranch = string(t.Branch)
 	if t.Paused {
 		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read
 	}

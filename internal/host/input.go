@@ -33,6 +33,7 @@ func (in Input) Event(kind event.Kind) event.Event {
 		Dir:        in["cwd"].Str,
 		Transcript: in["transcript_path"].Str,
 		Resumed:    in["source"].Str == "resume",
+		Compacted:  in["source"].Str == "compact",
 	}
 	if id := in["agent_id"].Str; id != "" {
 		ev.Agent = event.Agent{ID: id, Type: in["agent_type"].Str}

@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/textsearch"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -22,39 +26,134 @@ func checkDeadRules(site project.Site, m *manifest.Manifest) finding.List {
 			).With(finding.Warning))
 		}
 	}
+	dead := deadRules{site: site, manifest: m}
 	for _, g := range m.Gates {
-		for _, pattern := range globsOf(g) {
-			if fix := fixForAbsolute(site, string(*pattern)); fix != "" {
-				findings = append(findings, finding.DeadRule.At(manifest.Locate(m, pattern),
-					fmt.Sprintf("%s matches nothing, since a leading / stands for the project's root", *pattern),
-					fix).With(finding.Warning))
-			}
+		dead.checkGate(g)
+	}
+	for _, w := range m.Workflows {
+		for i := range w.Steps {
+			dead.checkInProject("a step", valuesOf[manifest.Glob](&w.Steps[i]))
 		}
 	}
-	return findings
+	for i := range m.Contracts {
+		dead.checkInProject("a contract", valuesOf[manifest.Glob](&m.Contracts[i]))
+	}
+	return append(findings, dead.findings...)
 }
 
-// globsOf returns the patterns in all of a gate's keys.
-func globsOf(g manifest.Gate) []*manifest.Glob {
-	var all []*manifest.Glob
-	gate := reflect.ValueOf(g).Elem()
-	for _, field := range reflect.VisibleFields(gate.Type()) {
+// deadRules collects the values in gates that can never match.
+type deadRules struct {
+	site     project.Site
+	manifest *manifest.Manifest
+	findings finding.List
+}
+
+func (d *deadRules) add(place finding.Place, message, fix string) {
+	d.findings = append(d.findings, finding.DeadRule.At(place, message, fix).With(finding.Warning))
+}
+
+func (d *deadRules) checkGate(g manifest.Gate) {
+	m := d.manifest
+	globs := valuesOf[manifest.Glob](g)
+	for _, pattern := range globs {
+		if fix := fixForAbsolute(d.site, string(*pattern)); fix != "" {
+			d.add(manifest.Locate(m, pattern),
+				fmt.Sprintf("%s matches nothing, since a leading / stands for the project's root", *pattern), fix)
+		}
+	}
+	if _, isBound := engine.As[rules.ProjectBound](rules.For(g)); isBound {
+		d.checkInProject(fmt.Sprintf("a %s gate", g.Common().Kind), globs)
+	}
+	for _, expression := range valuesOf[manifest.Regexp](g) {
+		d.checkExpression(manifest.Locate(m, expression), string(*expression), false)
+	}
+	for _, expression := range valuesOf[manifest.LineRegexp](g) {
+		d.checkExpression(manifest.Locate(m, expression), string(*expression), true)
+	}
+	for _, branch := range valuesOf[manifest.Branch](g) {
+		if short, isFull := strings.CutPrefix(string(*branch), "refs/heads/"); isFull {
+			d.add(manifest.Locate(m, branch), fmt.Sprintf("%s matches nothing, since a branch goes by its short name", *branch),
+				"write "+short)
+		}
+	}
+	d.checkTools(g)
+	checkExceptions[manifest.Glob](d, g, "Paths", "Except", "*", "**")
+	checkExceptions[manifest.ToolName](d, g, "Tools", "Except", "*")
+	checkExceptions[manifest.CommandPattern](d, g, "Commands", "Allow", "*")
+}
+
+// checkInProject finds globs for files outside the project, in something that sees only the project's own.
+func (d *deadRules) checkInProject(owner string, globs []*manifest.Glob) {
+	for _, pattern := range globs {
+		if glob.IsOutside(*pattern) {
+			d.add(manifest.Locate(d.manifest, pattern),
+				fmt.Sprintf("%s matches nothing, since %s sees only the project's files", *pattern, owner),
+				"write it from the project's root")
+		}
+	}
+}
+
+func (d *deadRules) checkExpression(place finding.Place, expression string, byLine bool) {
+	if why := textsearch.WhyNoMatch(expression, byLine); why != "" {
+		d.add(place, fmt.Sprintf("%q matches nothing, since %s", expression, why),
+			"correct it, and write it in single quotes")
+	}
+}
+
+// checkExceptions finds the items of a gate's list that its list of exceptions takes back whole: by repeating them, or by
+// one of the patterns for everything. The lists are named as fields.
+func checkExceptions[T ~string](d *deadRules, g manifest.Gate, listField, exceptionsField string, everything ...T) {
+	list, exceptions := fieldOf[[]T](g, listField), fieldOf[[]T](g, exceptionsField)
+	if list == nil || exceptions == nil {
+		return
+	}
+	if slices.ContainsFunc(*exceptions, func(item T) bool { return strings.HasPrefix(string(item), "!") }) {
+		return
+	}
+	for i, exception := range *exceptions {
+		if slices.Contains(*list, exception) || slices.Contains(everything, exception) {
+			d.add(manifest.Locate(d.manifest, &(*exceptions)[i]),
+				fmt.Sprintf("the exception %q takes back all that it stands beside, so that never matches", exception),
+				"make the exception narrower, or remove both")
+		}
+	}
+}
+
+// fieldOf returns the address of a gate's field, or nil if it has none of that name and type.
+func fieldOf[T any](g manifest.Gate, name string) *T {
+	field := reflect.ValueOf(g).Elem().FieldByName(name)
+	if !field.IsValid() {
+		return nil
+	}
+	address, _ := reflect.TypeAssert[*T](field.Addr())
+	return address
+}
+
+// valuesOf returns the addresses of the values of one type in all of a struct's keys and lists, but for empty ones.
+func valuesOf[T ~string, Owner any](owner Owner) []*T {
+	var all []*T
+	keys := reflect.ValueOf(owner).Elem()
+	for _, field := range reflect.VisibleFields(keys.Type()) {
 		if !field.IsExported() {
 			continue
 		}
-		patterns, _ := reflect.TypeAssert[[]manifest.Glob](gate.FieldByIndex(field.Index))
-		for i := range patterns {
-			all = append(all, &patterns[i])
+		switch value := keys.FieldByIndex(field.Index).Addr().Interface().(type) {
+		case *T:
+			all = append(all, value)
+		case *[]T:
+			for i := range *value {
+				all = append(all, &(*value)[i])
+			}
 		}
 	}
-	return all
+	return slices.DeleteFunc(all, func(value *T) bool { return *value == "" })
 }
 
 // fixForAbsolute says what to write for a pattern that was meant as a path on the machine, or returns "".
 func fixForAbsolute(site project.Site, pattern string) string {
 	rest, isAnchored := strings.CutPrefix(pattern, "/")
 	first, below, _ := strings.Cut(rest, "/")
-	if !isAnchored || (first != "" && site.Has(first)) {
+	if !isAnchored || first == "" || site.Has(first) {
 		return ""
 	}
 	if inProject, ok := strings.CutPrefix(pattern, site.Root+"/"); ok {
@@ -62,10 +161,13 @@ func fixForAbsolute(site project.Site, pattern string) string {
 	}
 	// A project may well get a folder named home, so a person's name must follow that.
 	isInHome := (first == "home" || first == "Users") && strings.Contains(below, "/")
-	isInSystem := below != "" && slices.Contains([]string{"", "root", "etc", "usr"}, first)
-	if !isInHome && !isInSystem {
-		return ""
+	isInSystem := below != "" && slices.Contains([]string{"root", "etc", "usr"}, first)
+	switch {
+	case isInHome:
+		_, inHome, _ := strings.Cut(below, "/")
+		return "write ~/" + inHome + " for the file in each person's home"
+	case isInSystem:
+		return "write /" + pattern + " for an absolute path"
 	}
-	return "a gate sees only a project's files. For others, add the host's own rule, as in " +
-		"settings: {claude: {permissions: {deny: [Read(//" + strings.TrimLeft(pattern, "/") + ")]}}}"
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/manifest"
 )
@@ -59,6 +60,11 @@ func (l hostLimits) ofRule(name string, written *manifest.Mode, mode manifest.Mo
 		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
 			fmt.Sprintf("shows no warning, so those of %s reach only `harness why`", name), "nothing to do"))
 	}
+	if mode == manifest.Advise && !can.CanTellModelAt(event.BeforeTool) {
+		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
+			fmt.Sprintf("lets no hook speak to the model before a call, so the advice of %s comes after it", name),
+			"nothing to do, unless you prefer mode: block"))
+	}
 	if mode != manifest.Off && len(*agents) > 0 && can.HidesSubagents {
 		findings = append(findings, l.at(manifest.Locate(l.manifest, agents), finding.Warning,
 			"doesn't mark a subagent's calls, so "+name+" can't tell agents apart there: every call counts as the main agent's",
@@ -78,7 +84,11 @@ func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 	}
 	for _, need := range l.manifest.HostNeeds(g) {
 		if common.Mode != manifest.Off && !l.has(need.Feature) {
-			findings = append(findings, l.at(need.Place, finding.Warning,
+			severity := finding.Warning
+			if need.IsMinor {
+				severity = finding.Info
+			}
+			findings = append(findings, l.at(need.Place, severity,
 				fmt.Sprintf("doesn't %s, so %s %s", need.Feature, name, need.Otherwise), need.Fix))
 		}
 	}
@@ -90,6 +100,12 @@ func (l hostLimits) has(feature manifest.HostFeature) bool {
 	switch feature {
 	case manifest.MarksSubagentCalls, manifest.MarksSubagentStarts:
 		return !l.host.Abilities().HidesSubagents
+	case manifest.NamesMCPServers:
+		return !l.host.Abilities().HidesMCPServers
+	case manifest.AddsToPrompts:
+		return l.host.Abilities().CanTellModelAt(event.Prompt)
+	case manifest.MarksCompactions:
+		return !l.host.Abilities().HidesCompaction
 	}
 	return false
 }

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
@@ -128,10 +125,7 @@ func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]
 }
 
 // Decoded returns a file's text as UTF-8, without a byte order mark.
-func Decoded(content []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it can't read
-	return text
-}
+func Decoded(content []byte) []byte { return []byte(disk.Decode(content)) }
 
 // Shebang returns what keeps the system from reading a script's #! line.
 func Shebang(name string, content []byte) finding.List {

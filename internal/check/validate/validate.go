@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
@@ -115,6 +116,19 @@ func checkSources(site project.Site, m *manifest.Manifest) (findings finding.Lis
 	for i := range m.Sections {
 		_, missing := readNamed(site, m, &m.Sections[i].From)
 		findings = append(findings, missing...)
+	}
+	for _, g := range m.Gates {
+		reader, reads := rules.For(g).(rules.Reader)
+		if !reads || *reader.Source() == "" || g.Common().Mode == manifest.Off {
+			continue
+		}
+		text, missing := readNamed(site, m, reader.Source())
+		findings = append(findings, missing...)
+		if size := len(disk.Decode(text)); size > manifest.MaxContext {
+			findings = append(findings, finding.TooLarge.At(manifest.Locate(m, reader.Source()),
+				fmt.Sprintf("%s has %d bytes, and the model gets only the first 8 KiB", *reader.Source(), size),
+				"shorten it, and point to another file for the rest").With(finding.Warning))
+		}
 	}
 	return findings
 }

@@ -56,24 +56,35 @@ func checkBareGit(m *manifest.Manifest) finding.List {
 	return findings
 }
 
-// checkTimeouts finds gates whose commands may together take longer than a host waits.
+// checkTimeouts finds gates whose commands may take longer than a host waits: together at the end of a turn, and each
+// on any other event.
 func checkTimeouts(m *manifest.Manifest) finding.List {
-	patience := host.GateTimeout(event.Stop)
-	var sum time.Duration
+	var findings finding.List
+	var atTurnEnd time.Duration
 	for _, g := range m.Gates {
 		job, runs := rules.JobOf(g)
 		if !runs || g.Common().Mode == manifest.Off {
 			continue
 		}
-		sum += time.Duration(*job.Timeout)
-		if sum > patience {
-			return finding.List{finding.TimeoutTooLong.At(manifest.Locate(m, job.Timeout),
+		timeout, place := time.Duration(*job.Timeout), manifest.Locate(m, job.Timeout)
+		if job.At != event.Stop {
+			if longest := gate.LongestJob(job.At); timeout > longest {
+				findings = append(findings, finding.TimeoutTooLong.At(place,
+					fmt.Sprintf("the command is ended after %s, since the host waits no longer here", longest),
+					"shorten the timeout; run a slow command at the end of a turn, or as a workflow's step",
+				).With(finding.Warning))
+			}
+			continue
+		}
+		atTurnEnd += timeout
+		if patience := host.GateTimeout(event.Stop); atTurnEnd > patience {
+			return append(findings, finding.TimeoutTooLong.At(place,
 				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn",
-					sum, patience),
-				"shorten their timeouts, or make the slow one a workflow's step")}
+					atTurnEnd, patience),
+				"shorten their timeouts, or make the slow one a workflow's step"))
 		}
 	}
-	return nil
+	return findings
 }
 
 // checkRefusals plays the workflows through against the real gates: it takes every

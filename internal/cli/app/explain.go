@@ -91,7 +91,10 @@ func (a App) Test() (Tested, error) {
 		if len(unknown) > 0 {
 			return Tested{}, unknown
 		}
-		explained := gate.Trial{Root: a.root, Policy: p, Dir: a.root, Agent: test.Agent, Call: call, Done: done}.Explain()
+		explained := gate.Trial{
+			Root: a.root, Policy: p, Dir: a.root, Done: done,
+			Agent: test.Agent, Branch: test.Branch, Call: call, Prompt: test.Prompt,
+		}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.
 		passed := explained.Verdict == event.Verdict(test.Expect) &&
 			(test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
@@ -117,7 +120,10 @@ func callOf(test *manifest.Test) (event.Call, error) {
 	case test.Read != "":
 		return event.CallWith("Read", "file_path", test.Read), nil
 	case test.Write != "":
-		return event.CallWith("Write", "file_path", test.Write), nil
+		input := jsonedit.Set(jsonedit.Set(nil, "file_path", test.Write), "content", test.Text)
+		return event.CallOf("Write", event.InputOf(gjson.ParseBytes(input))), nil
+	case test.Prompt != "":
+		return event.Call{}, nil
 	}
 	call := event.CallOf(test.Tool, event.InputOf(gjson.ParseBytes(jsonedit.Marshal(test.Input))))
 	return call, call.Check()

@@ -29,6 +29,8 @@ type RuleTotal struct {
 	Block  int        `json:"block"`
 	Ask    int        `json:"ask"`
 	Warn   int        `json:"warn"`
+	Advise int        `json:"advise"`
+	Audit  int        `json:"audit"`
 	Failed int        `json:"failed"`
 }
 
@@ -96,6 +98,10 @@ func (t *RuleTotal) add(verdict event.Verdict) {
 		t.Ask++
 	case event.Warn:
 		t.Warn++
+	case event.Advise:
+		t.Advise++
+	case event.Audit:
+		t.Audit++
 	case event.Allow:
 	}
 }

@@ -64,15 +64,15 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	if err != nil {
 		return Taken{}, err
 	}
-	line, open := step.Line()
+	line := step.Line()
 	if line == "" {
 		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and has no command", step.Rule(), step.Summary()),
 			"see `harness status`; a person approves with `harness approve`")
 	}
-	if len(words) > 0 && !open {
+	if !step.Takes(words) {
 		return Taken{}, finding.Usage.In("",
-			fmt.Sprintf("step %s is %s, and takes no more words", step.Rule(), step.Summary()),
-			"to allow them, end its run with *")
+			fmt.Sprintf("step %s is %s, and takes no more words than its allow_flags", step.Rule(), step.Summary()),
+			"to allow them, list them in allow_flags, or end its run with *")
 	}
 	if info, err := os.Stat(step.Folder(a.root)); err != nil || !info.IsDir() {
 		return Taken{}, finding.InvalidValue.In(manifest.FileName,

@@ -15,7 +15,9 @@ const notMeasured = "not measured"
 func moment(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func verdictStyle(verdict event.Verdict) style {
-	return map[event.Verdict]style{event.Allow: green, event.Warn: yellow, event.Ask: cyan, event.Block: red}[verdict]
+	return map[event.Verdict]style{
+		event.Allow: green, event.Audit: faint, event.Advise: cyan, event.Warn: yellow, event.Ask: cyan, event.Block: red,
+	}[verdict]
 }
 
 // Account prints the result of why.
@@ -64,14 +66,17 @@ func Report(p Printer, report app.Report) {
 	if report.Trimmed {
 		p.say("The journal was full, so the oldest of that time are %s.", notMeasured)
 	}
-	rows := [][]span{{{bold, "rule"}, {bold, "block"}, {bold, "ask"}, {bold, "warn"}, {bold, "failed open"}}}
+	var heading []span
+	for _, title := range []string{"rule", "block", "ask", "warn", "advise", "audit", "failed open"} {
+		heading = append(heading, span{bold, title})
+	}
+	rows := [][]span{heading}
 	for _, t := range report.Rules {
-		rows = append(rows,
-			[]span{
-				{plain, string(t.Rule)},
-				plain.of("%d", t.Block),
-				plain.of("%d", t.Ask), plain.of("%d", t.Warn), plain.of("%d", t.Failed),
-			})
+		row := []span{{plain, string(t.Rule)}}
+		for _, number := range []int{t.Block, t.Ask, t.Warn, t.Advise, t.Audit, t.Failed} {
+			row = append(row, plain.of("%d", number))
+		}
+		rows = append(rows, row)
 	}
 	if len(rows) > 1 {
 		p.table(rows)

@@ -26,7 +26,9 @@ type Deletion struct {
 }
 
 // Deletions returns the targets that can be known. [Effects.Files] has the error for a line that can't be read.
-func (e *Effects) Deletions() []Deletion {
+func (e *Effects) Deletions() []Deletion { return inScope(e, e.allDeletions(), Deletion.branches) }
+
+func (e *Effects) allDeletions() []Deletion {
 	if e.deletions != nil {
 		return e.deletions
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/manifest"
 )
 
 // Setting is where a call is made.
@@ -31,6 +32,8 @@ type Setting struct {
 	Time   time.Time
 	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
 	ReadsByShell bool
+	// CleanTree says that nothing counts as staged or changed, but for the files that the line names to git.
+	CleanTree bool
 	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
 	Expand func(*shell.Command) (shell.Expansion, bool)
 }
@@ -51,6 +54,12 @@ type Effects struct {
 	deletions  []Deletion
 	worktrees  []string
 	scratch    *scratchFolders
+	committed  map[*shell.Command][]CommittedFile
+
+	// scope holds the branches of [Effects.OnBranches].
+	scope           []manifest.Branch
+	commandBranches map[*shell.Command][]shell.Word
+	folderBranches  map[folderMoment][]shell.Word
 }
 
 // Of returns the effects of a call. The zero call has none.
@@ -66,7 +75,7 @@ func (e *Effects) Input() event.Input { return e.call.Input }
 // nothing. With an error, the list ends where the line could not be read further.
 func (e *Effects) Commands() ([]*shell.Command, error) {
 	line := e.Line()
-	return line.Commands, e.lineErr
+	return inScope(e, line.Commands, e.Branches), e.lineErr
 }
 
 // Line returns the structure of the shell line, as far as it could be read. [Effects.Commands] has the error.

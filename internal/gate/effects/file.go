@@ -23,7 +23,7 @@ type File struct {
 // Files returns the files that the call reads and writes, inside the project or not. With an error, the list ends where
 // a shell line could not be read further, or lacks those of a restore.
 func (e *Effects) Files() ([]File, error) {
-	files := e.knownFiles()
+	files := inScope(e, e.knownFiles(), File.branches)
 	return files, cmp.Or(e.lineErr, e.restoreErr)
 }
 
@@ -60,7 +60,9 @@ func (e *Effects) toolAccesses() []access.Access {
 	}
 	// The paths of a patch come first, in its order.
 	for i, file := range patch.Files(e.call.Patch) {
-		accesses[i].Kind, accesses[i].Text = access.OfPatch(file)
+		path := accesses[i].Path
+		accesses[i] = access.OfPatch(file)
+		accesses[i].Path = path
 	}
 	return accesses
 }
@@ -86,6 +88,9 @@ func (f File) Shows() bool { return f.Kind&access.Show != 0 }
 // Writes reports whether the file is created, changed or deleted.
 func (f File) Writes() bool { return f.Kind&access.Write != 0 }
 
+// MakesFolder reports whether the use only makes a folder, which does nothing to one that is there.
+func (f File) MakesFolder() bool { return f.By != nil && f.By.Tool() == "mkdir" }
+
 // Fate is what becomes of a file.
 type Fate string
 
@@ -109,24 +114,6 @@ func (f File) Fate() Fate {
 		return Created
 	}
 	return Changed
-}
-
-// WrittenText returns the text that goes into the file, as far as the call shows it: all of a new file, the new side of
-// an edit, or what a line prints into it. An ellipsis stands for a part that only running the line would tell.
-func (f File) WrittenText() string {
-	call := f.effects.call
-	if call.Action != event.Write || call.Patch != "" {
-		return f.Text.String()
-	}
-	var texts []string
-	for _, input := range append(call.Input.Items("edits"), call.Input) {
-		for _, key := range []string{"content", "new_string", "new_source"} {
-			if text, ok := input.Text(key); ok {
-				texts = append(texts, text)
-			}
-		}
-	}
-	return strings.Join(texts, "\n")
 }
 
 // Resolved returns the absolute path with every link followed, unless a part of it can't be known.

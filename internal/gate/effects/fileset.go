@@ -14,11 +14,11 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// FileSet is the files of a project that a gate is about. Without Paths it has every file but those in Except, as a
-// gate whose paths are optional does.
+// FileSet is the files that a gate is about. Without Paths it has every file of the project but those in Except, as a
+// gate whose paths are optional does. Only a glob that starts with ~/ or // takes in a file outside the project.
 type FileSet struct{ Paths, Except []manifest.Glob }
 
-// Has reports whether a file is in the set.
+// Has reports whether a file of the project is in the set.
 func (s FileSet) Has(name content.Path) bool { return s.has(string(name), false) }
 
 func (s FileSet) has(name string, isDir bool) bool {
@@ -28,38 +28,67 @@ func (s FileSet) has(name string, isDir bool) bool {
 
 // IsIn reports whether the file or the folder itself is in the set, whatever lies below it.
 func (f File) IsIn(set FileSet) bool {
-	place := f.effects.locate(f.Path)
-	return slices.ContainsFunc(place.names, func(name string) bool { return set.has(name, place.isDir) })
+	f.Tree = nil
+	_, isIn := f.Reaches(set)
+	return isIn
 }
 
 // Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it.
 func (f File) Reaches(set FileSet) (string, bool) {
-	for name := range f.reached(set) {
-		return name, true
+	for target := range f.Targets(set) {
+		return target.Name, true
 	}
 	return "", false
 }
 
-func (f File) reached(set FileSet) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		place := f.effects.locate(f.Path)
+// Target is one file or folder that a use reaches.
+type Target struct {
+	// Name is from the project's root, or else from the home as ~/x, or else absolute.
+	Name string
+	// Path is absolute, unless it starts with an unknown part.
+	Path shell.Word
+}
+
+// Targets yields what the use reaches of a set: the file itself, or those below it.
+func (f File) Targets(set FileSet) iter.Seq[Target] {
+	return func(yield func(Target) bool) {
+		e := f.effects
+		place := e.locate(f.Path)
 		// What counts of a folder that is walked is the files that are reached.
 		if !place.isDir || f.Tree == nil {
 			for _, name := range place.names {
-				if set.has(name, place.isDir) && !yield(name) {
+				if set.has(name, place.isDir) && !e.isExceptedOutside(set, name) && !yield(Target{name, f.Path}) {
 					return
 				}
+			}
+			if name, isIn := e.nameOutside(set, place); isIn && !yield(Target{name, f.Path}) {
+				return
 			}
 		}
 		if f.Tree == nil || !f.Path.Known() || (!place.isDir && f.Tree.Mirrors == "") {
 			return
 		}
+		for target := range f.outsideBelow(set, place) {
+			if !yield(target) {
+				return
+			}
+		}
+		if !set.mayBeInProject() {
+			return
+		}
 		for name, below := range f.filesBelow(place) {
-			if set.has(name, false) && !f.spares(set, name, below) && !yield(name) {
+			isIn := set.has(name, false) && !e.isExceptedOutside(set, name)
+			if isIn && !f.spares(set, name, below) && !yield(Target{name, f.Path + "/" + shell.Word(below)}) {
 				return
 			}
 		}
 	}
+}
+
+// FateOf is [File.Fate] for one of the use's targets.
+func (f File) FateOf(target Target) Fate {
+	f.Path = target.Path
+	return f.Fate()
 }
 
 // filesBelow yields the name of each project's file that is reached in a folder, and its path from that folder.

@@ -4,13 +4,12 @@ import (
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/shell"
-	"github.com/harness/harness/manifest"
 )
 
 // GitCalls returns the runs of git in the line, with aliases resolved.
 func (e *Effects) GitCalls() ([]*gitcmd.Call, error) {
 	calls := gitcmd.Calls(e.git(), e.Line())
-	return calls, e.lineErr
+	return inScope(e, calls, func(call *gitcmd.Call) []shell.Word { return e.Branches(call.Command) }), e.lineErr
 }
 
 // GitCall reads a command of the line as a run of git.
@@ -30,22 +29,4 @@ func (e *Effects) Loss(command *shell.Command) *gitcmd.Loss {
 		}
 	}
 	return e.losses[command]
-}
-
-// Branches returns the branches that a command of the line may concern: where a push goes, else the one that is checked
-// out. A word that isn't known may be any.
-func (e *Effects) Branches(command *shell.Command) []shell.Word {
-	return gitcmd.Branches(e.git(), e.Line(), command)
-}
-
-// MatchBranch returns the first of the branches that one of the patterns matches, or may match.
-func MatchBranch(patterns []manifest.Branch, branches []shell.Word) (shell.Word, bool) {
-	for _, branch := range branches {
-		for _, pattern := range patterns {
-			if branch != "" && branch.MayMatch(shell.Word(pattern)) {
-				return branch, true
-			}
-		}
-	}
-	return "", false
 }

@@ -14,6 +14,8 @@ import (
 // location is what the file system says of a path.
 type location struct {
 	names []string
+	// spellings are its clean, absolute paths: as it is written, and where its links lead.
+	spellings []string
 	// resolved is absolute, with every link followed. It is empty for a path with an unknown start.
 	resolved      string
 	exists, isDir bool
@@ -40,7 +42,8 @@ func (e *Effects) locate(path shell.Word) location {
 		if isLink {
 			found.resolved = disk.Resolve(text)
 		}
-		found.names = e.namesOf(found.isDir, filepath.Clean(text), inResolvedDir, found.resolved)
+		found.spellings = slices.Compact([]string{filepath.Clean(text), inResolvedDir, found.resolved})
+		found.names = e.namesOf(found.isDir, found.spellings...)
 	} else {
 		found.names = []string{filepath.Clean(strings.TrimPrefix(text, "…/"))}
 	}
@@ -54,7 +57,7 @@ func (e *Effects) locate(path shell.Word) location {
 // namesOf returns the names that a file's clean spellings have in the project's work trees.
 func (e *Effects) namesOf(isDir bool, spellings ...string) []string {
 	var names []string
-	for _, spelling := range slices.Compact(spellings) {
+	for _, spelling := range spellings {
 		dir := spelling
 		if !isDir || !disk.Exists(spelling+"/.git") {
 			dir = filepath.Dir(spelling)

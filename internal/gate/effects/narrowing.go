@@ -18,7 +18,7 @@ func (f File) NarrowingAdvice(set FileSet, name string) string {
 	switch {
 	case f.IsRestore():
 		return f.exceptAdvice(set, name)
-	case f.Tree == nil || strings.HasSuffix(string(f.Path), name):
+	case f.Tree == nil || strings.HasSuffix(string(f.Path), strings.TrimPrefix(name, "~")):
 		return ""
 	case !f.Reads() || f.Writes():
 		return "Name only the files that you mean. "
@@ -51,7 +51,8 @@ func (f File) excludingOption(set FileSet) string {
 // exclusions returns globs for the names of files and of folders that take in all that is reached of a set.
 func (f File) exclusions(set FileSet) (files, folders []string) {
 	const most = 6
-	for name := range f.reached(set) {
+	for target := range f.Targets(set) {
+		name := target.Name
 		if glob.Match(files, name, false) || glob.Match(folders, path.Dir(name), true) {
 			continue
 		}

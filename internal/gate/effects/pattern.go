@@ -159,3 +159,40 @@ func pushesOtherRefs(pattern shell.Pattern, run *gitcmd.Call) bool {
 		return !slices.ContainsFunc(named[3:], func(own shell.Word) bool { return own.Matches(ref) })
 	})
 }
+
+// Candidates returns all that a command may come to: itself, the script that it interprets, what it is likely to run if
+// it is a wrapper that isn't known, and what it may run in a container or on another machine.
+func Candidates(command *shell.Command) []*shell.Command {
+	candidates := append([]*shell.Command{command}, command.Elsewhere()...)
+	if script := command.Script(); script != nil {
+		candidates = append(candidates, script)
+	}
+	if isKnown(command) {
+		return candidates
+	}
+	for _, guess := range command.Guesses() {
+		if guess.Likely {
+			candidates = append(candidates, guess.Command)
+		}
+	}
+	return candidates
+}
+
+// RunsIn reports whether a command of the line runs in one of some folders, or below it. A dot stands for the project's
+// root alone. A folder that only running the line would tell is none of them.
+func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
+	dir := command.Dir
+	if run, isGit := gitcmd.Parse(command); isGit {
+		dir = run.WorkDir()
+	}
+	if !dir.Known() || e.Line().CannotRun(command) {
+		return false
+	}
+	// The folder may be one that the line makes.
+	place := e.locate(shell.Word(filepath.Clean(string(dir))))
+	place.isDir = true
+	set := FileSet{Paths: folders}
+	isListed := func(name string) bool { return set.has(name, true) || (name == "." && slices.Contains(folders, ".")) }
+	_, isOutside := e.nameOutside(set, place)
+	return isOutside || slices.ContainsFunc(place.names, isListed)
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
@@ -31,6 +30,8 @@ type Engine struct {
 	Pauses state.Pauses
 	// Deadline, if set, is when the engine stops asking rules. Each that is left has failed.
 	Deadline time.Time
+	// LastDeadline, if set, is how far [Facts.TakeTime] can put Deadline off.
+	LastDeadline time.Time
 	// Overdue, if set, is given the answer so far when the deadline passes while a rule is still at work. A rule can't be
 	// stopped, so Overdue has to end the process.
 	Overdue func(event.Answer)
@@ -77,7 +78,9 @@ func (e *Engine) Decide(ev event.Event) Result {
 			h.concluded.Do(func() { e.Overdue(h.conclude(errDeadline).Answer) })
 		})
 		defer watchdog.Stop()
+		h.watchdog = watchdog
 	}
+	h.facts.takeTime = h.takeTime
 	failure := Recovering(h.run)
 	var result Result
 	h.concluded.Do(func() { result = h.conclude(failure) })
@@ -111,6 +114,7 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		Points:       points.In(e.State),
 		Time:         ev.Time,
 		ReadsByShell: ev.Host.ReadsByShell,
+		CleanTree:    e.Hypothetical,
 		Expand:       expanderOf(f),
 	})
 	return f
@@ -150,9 +154,13 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 		r.Fault = errDeadline
 	default:
 		r.Fault = f.attempt(func() (err error) {
-			r.objection, err = g.Rule.Judge(f)
+			r.objection, err = judgeOnBranches(g, f)
 			return err
 		})
+	}
+	if why, isSkipped := errors.AsType[NotAsked](r.Fault); isSkipped {
+		r.Skipped = string(why)
+		r.Fault = nil
 	}
 	if r.objection != nil {
 		r.Decision = decisionOn(g, r.objection, f.Host)
@@ -184,25 +192,6 @@ func couldNotJudge(what string, fault error) string {
 	return fmt.Sprintf("the gate could not judge the %s (%s), and is set to on_error: block.", what, causeOf(fault))
 }
 
-// decisionOn gives an objection the verdict of its gate's mode, and adds the gate's hint.
-func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decision {
-	verdict := event.Block
-	switch g.Mode {
-	case manifest.Warn:
-		verdict = event.Warn
-	case manifest.Ask:
-		verdict = event.Ask
-	default:
-	}
-	verdict = verdict.AtMost(objection.AtMost)
-	instead := strings.TrimSpace(objection.Instead + " " + g.Hint)
-	if verdict == event.Ask && host.CannotAsk {
-		verdict = event.Block
-		instead = strings.TrimSpace(instead + " It needs the user's yes, which this host can't ask for, so leave it to them.")
-	}
-	return event.Rule(g.Name).Part(objection.Part).Decide(verdict, objection.What, instead)
-}
-
 // Recovering returns a panic as an error, so that one gate's failure doesn't reach the others.
 func Recovering(run func() error) (err error) {
 	defer func() {
@@ -218,7 +207,7 @@ func (r *Result) addOtherObjections() {
 	answer := &r.Answer
 	for _, ruling := range r.Rulings {
 		switch decision := ruling.Decision; {
-		case decision == answer.Decision:
+		case decision == answer.Decision, decision.Verdict().IsUnseen():
 		case decision.Verdict() == answer.Decision.Verdict():
 			answer.Others = append(answer.Others, decision)
 		case decision.Verdict() == event.Warn:

@@ -75,7 +75,12 @@ type Facts struct {
 	startErr error
 	pauses   state.Pauses
 	journal  journal.Journal
+	takeTime func(time.Duration) time.Duration
 }
+
+// TakeTime puts the event's deadline off for a command that may run for some time. It returns how long that may really
+// take, so that the host still gets its answer.
+func (f *Facts) TakeTime(wanted time.Duration) time.Duration { return f.takeTime(wanted) }
 
 // IsPaused reports whether a person has paused a rule.
 func (f *Facts) IsPaused(rule event.Rule) bool { return f.pauses.Cover(rule) }

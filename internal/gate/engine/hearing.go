@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/harness/harness/internal/host/event"
 )
@@ -14,6 +15,7 @@ type hearing struct {
 	engine    *Engine
 	facts     *Facts
 	concluded sync.Once
+	watchdog  *time.Timer
 
 	mutex sync.Mutex
 	// rulings are those of the gates that have been asked. The first observed of them have also had their turn to observe.
@@ -33,6 +35,9 @@ func (h *hearing) run() error {
 	if f.DryRun {
 		return nil
 	}
+	if f.Compacted {
+		f.forgetWhatWasTold()
+	}
 	outcome := &Outcome{Verdict: strictest(h.rulings).Verdict(), facts: f}
 	for i, r := range h.rulings {
 		if !h.observes(r.Gate) {
@@ -48,6 +53,7 @@ func (h *hearing) run() error {
 			h.observed = i + 1
 		})
 	}
+	h.giveAdvice(outcome)
 	err := f.attempt(outcome.storeStart)
 	outcome.passOnUntold()
 	h.change(func() {
@@ -58,6 +64,25 @@ func (h *hearing) run() error {
 		h.toUser = outcome.toUser
 	})
 	return nil
+}
+
+// TimeAfterJob is what [Facts.TakeTime] leaves for the rest of an event.
+const TimeAfterJob = 5 * time.Second
+
+// takeTime is [Facts.TakeTime]. The gates that are left keep the time that they had.
+func (h *hearing) takeTime(wanted time.Duration) time.Duration {
+	e := h.engine
+	if e.LastDeadline.IsZero() {
+		return wanted
+	}
+	granted := min(wanted, e.LastDeadline.Sub(e.Clock())-TimeAfterJob)
+	delay := min(max(granted, 0), e.LastDeadline.Sub(e.Deadline))
+	e.Deadline = e.Deadline.Add(delay)
+	e.StopWaitingAt(e.Repository.Git.Deadline.Add(delay))
+	if h.watchdog != nil {
+		h.watchdog.Reset(time.Until(e.Deadline))
+	}
+	return granted
 }
 
 func (h *hearing) change(edit func()) {

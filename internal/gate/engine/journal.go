@@ -33,7 +33,9 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 		return
 	}
 	for _, r := range result.Rulings {
-		if r.Decision != answer.Decision && !slices.Contains(answer.Others, r.Decision) {
+		isGiven := r.Decision == answer.Decision || slices.Contains(answer.Others, r.Decision)
+		// A rule that is being tried out is recorded whatever the others decide.
+		if !isGiven && !r.Decision.Verdict().IsUnseen() {
 			continue
 		}
 		f.record(journal.Record{

@@ -16,7 +16,9 @@ import (
 // Gate is a gate of the policy, with its behaviour.
 type Gate struct {
 	*manifest.GateCommon
-	Rule Rule
+	// Branches, if there are any, are the only ones that it is for.
+	Branches []manifest.Branch
+	Rule     Rule
 }
 
 // Rule is the behaviour of one kind of gate. It judges tool calls, unless it is an [EventJudge].
@@ -30,6 +32,12 @@ type Rule interface {
 type Objection struct {
 	// What is a sentence that starts in lower case, and Instead is the way forward, in whole sentences.
 	What, Instead string
+	// Generic is advice that would fit any call, such as to go on without it. Only a refusal gives it, after Instead, and
+	// the gate's hint takes its place.
+	Generic string
+	// IsReport says that What is news each time, such as a command's output. As advice it is then told whole, and as often
+	// as it comes up.
+	IsReport bool
 	// Part names one of the rule's [Divided.Parts].
 	Part string
 	// AtMost, if set, is the strictest verdict that it calls for.
@@ -38,6 +46,11 @@ type Objection struct {
 	About  *shell.Command
 	Detail string
 }
+
+// NotAsked is the error of a rule that leaves an event unjudged for a good reason, which is no failure.
+type NotAsked string
+
+func (why NotAsked) Error() string { return string(why) }
 
 // An EventJudge is a [Rule] that judges other events than the one before a tool call.
 type EventJudge interface {
@@ -56,7 +69,7 @@ type Grown interface {
 	AddedEvents() []event.Kind
 }
 
-// A Keeper is a [Rule] that judges nothing, and only acts as an [Observer].
+// A Keeper is a [Rule] that is there for something else than to judge, as an [Observer] may be.
 type Keeper interface {
 	// Duty completes the sentence "the gate could not ...".
 	Duty(at event.Kind) string
@@ -94,10 +107,15 @@ func (g Gate) judges() []event.Kind {
 
 // Events returns the events that the gate needs.
 func (g Gate) Events() []event.Kind {
+	kinds := g.judges()
 	if observer, ok := g.Rule.(Observer); ok {
-		return slices.Concat(g.judges(), observer.Observes())
+		kinds = slices.Concat(kinds, observer.Observes())
 	}
-	return g.judges()
+	// On some hosts, advice on a call can only come after it.
+	if g.Mode == manifest.Advise && slices.Contains(g.judges(), event.BeforeTool) {
+		kinds = append(slices.Clip(kinds), event.AfterTool)
+	}
+	return kinds
 }
 
 // Rules returns all that the gate's refusals can cite.

@@ -28,7 +28,8 @@ type OpenWorkLister interface {
 	OpenWork(f *Facts, tree *content.Worktree) (string, error)
 }
 
-// TurnEnd follows turns for a rule, and limits how often that sends the agent back.
+// TurnEnd follows turns for a rule, and limits how often that sends the agent back. If the rule is a [Rule] too, it also
+// judges tool calls, and may be an [Observer] of those.
 type TurnEnd struct {
 	Rule TurnRule
 	Keys *manifest.TurnGate
@@ -40,16 +41,23 @@ func (t TurnEnd) isForSubagents() bool {
 	return slices.ContainsFunc(t.Keys.Agents, func(agent manifest.Agent) bool { return agent != manifest.MainAgent })
 }
 
-// Judges returns the events that end a turn.
+// Judges returns the events that end a turn, and the one before a call for a rule that judges those.
 func (t TurnEnd) Judges() []event.Kind {
+	kinds := []event.Kind{event.Stop}
 	if t.isForSubagents() {
-		return []event.Kind{event.Stop, event.AgentStop}
+		kinds = append(kinds, event.AgentStop)
 	}
-	return []event.Kind{event.Stop}
+	if _, judgesCalls := t.Rule.(Rule); judgesCalls {
+		kinds = append(kinds, event.BeforeTool)
+	}
+	return kinds
 }
 
 // Judge asks the rule, unless the turn only waits or its start wasn't seen.
 func (t TurnEnd) Judge(f *Facts) (*Objection, error) {
+	if rule, judgesCalls := t.Rule.(Rule); judgesCalls && f.Kind == event.BeforeTool {
+		return rule.Judge(f)
+	}
 	namesNoAgent := f.Kind == event.AgentStop && f.Agent.Main()
 	waitsForAgents := f.Kind == event.Stop && len(f.Working) > 0
 	if namesNoAgent || waitsForAgents {
@@ -75,6 +83,11 @@ func (t TurnEnd) Judge(f *Facts) (*Objection, error) {
 		objection.What = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s",
 			tries, objection.What)
 		objection.Instead = ""
+		objection.Generic = ""
+	}
+	if objection != nil && t.Keys.Mode == manifest.Ask {
+		// Nobody can be asked at the end of a turn.
+		objection.AtMost = event.Warn
 	}
 	return objection, err
 }
@@ -101,6 +114,14 @@ func (t TurnEnd) Observes() []event.Kind {
 
 // Observe follows the main agent's turn, and that of each subagent which the gate names.
 func (t TurnEnd) Observe(f *Facts, outcome *Outcome) error {
+	err := t.follow(f, outcome)
+	if observer, ok := t.Rule.(Observer); ok && slices.Contains(observer.Observes(), f.Kind) {
+		err = errors.Join(err, observer.Observe(f, outcome))
+	}
+	return err
+}
+
+func (t TurnEnd) follow(f *Facts, outcome *Outcome) error {
 	if !f.Agent.Main() && (!t.isForSubagents() || !AppliesTo(t.Keys.Agents, f.Agent)) {
 		return nil
 	}

@@ -28,7 +28,7 @@ type Kind string
 const (
 	// Pass is a tool call that no gate objected to. It has no arguments.
 	Pass Kind = "pass"
-	// Decision is a warning, a question or a refusal.
+	// Decision is an objection, with any verdict.
 	Decision Kind = "decision"
 	// Fault is a gate's failure that let a call through.
 	Fault Kind = "fault"

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/harness/harness/internal/lib/secret"
 )
 
 const (
@@ -37,12 +39,22 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 		`(\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|login|7z|unzip|zip)\b[^;|&]*?\s-[pP]\s*)` + value,
 		`(\bredis-cli\b[^;|&]*?\s-a\s*)` + value,
 		`(\bsecret\s+set\b[^;|&]*?\s(?:-b|--body)[\s=]*)` + value,
-		`()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|hv[sb]\.|AKIA|ASIA|AIza|eyJ)[\w.+/=-]{10,}`,
+		`()\b(?:` + credentialStarts() + `)[\w.+/=-]{10,}`,
 	} {
 		compiled = append(compiled, regexp.MustCompile(pattern))
 	}
 	return compiled
 })
+
+// credentialStarts returns an expression for how well-known credentials begin. Whatever follows is masked, since a
+// needless mask costs nothing.
+func credentialStarts() string {
+	starts := secret.Starts()
+	for i, start := range starts {
+		starts[i] = regexp.QuoteMeta(start)
+	}
+	return strings.Join(starts, "|")
+}
 
 var (
 	// fed is text that is piped to a program which takes a password there.
@@ -65,8 +77,8 @@ func Redact(text string) string {
 		}
 	}
 	text = fed().ReplaceAllString(text, "${1}"+mask+" ${2}")
-	for _, secret := range secrets() {
-		text = secret.ReplaceAllString(text, "${1}"+mask)
+	for _, pattern := range secrets() {
+		text = pattern.ReplaceAllString(text, "${1}"+mask)
 	}
 	text = longWord().ReplaceAllStringFunc(text, func(word string) string {
 		if strings.ContainsFunc(word, unicode.IsUpper) &&

@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/process"
@@ -23,13 +24,26 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.CheckGate) engine.Rule { return engine.TurnEnd{Rule: checkRule{g}, Keys: &g.TurnGate} })
+	register(func(g *manifest.CheckGate) engine.Rule {
+		switch g.At {
+		case manifest.AtEdit:
+			return editCheckRule{g}
+		case manifest.AtCommit:
+			return commitCheckRule{g}
+		default:
+			return engine.TurnEnd{Rule: checkRule{g}, Keys: &g.TurnGate}
+		}
+	})
 }
 
 // checkRule runs a command when a turn has changed files, and objects if that fails.
 type checkRule struct{ *manifest.CheckGate }
 
-func (r checkRule) Job() Job { return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout} }
+func (r checkRule) Job() Job {
+	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.Stop}
+}
+
+func (checkRule) seesOnlyProject() {}
 
 func (r checkRule) files() effects.FileSet {
 	return effects.FileSet{Paths: r.Paths, Except: r.Except}
@@ -42,7 +56,11 @@ func (r checkRule) log(world engine.World, tree *content.Worktree) proof.Log {
 
 func (r checkRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	for _, w := range work {
-		job, isDue := r.jobFor(w)
+		var changed []changedFile
+		for _, change := range w.Changes {
+			changed = append(changed, changedFile{change.Path, change.To == ""})
+		}
+		job, isDue := r.jobFor(w.Tree.Root, changed)
 		if !isDue {
 			continue
 		}
@@ -53,21 +71,27 @@ func (r checkRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objecti
 	return nil, nil
 }
 
-// jobFor returns the command for a turn's work, and whether that work calls for it.
-func (r checkRule) jobFor(w turn.Work) (process.Job, bool) {
+// changedFile is a file of the project that a check may be due for.
+type changedFile struct {
+	name      content.Path
+	isDeleted bool
+}
+
+// jobFor returns the command for some changes to the project at root, and whether those call for it.
+func (r checkRule) jobFor(root string, changed []changedFile) (process.Job, bool) {
 	line, takesFiles := shell.WithFiles(r.Run)
-	job := process.Job{Line: line, Dir: filepath.Join(w.Tree.Root, string(r.Dir)), Timeout: time.Duration(r.Timeout)}
-	for _, change := range w.Changes {
-		if !r.files().Has(change.Path) {
+	job := process.Job{Line: line, Dir: filepath.Join(root, string(r.Dir)), Timeout: time.Duration(r.Timeout)}
+	for _, file := range changed {
+		if !r.files().Has(file.name) {
 			continue
 		}
 		if !takesFiles {
 			return job, true
 		}
-		if change.To == "" {
+		if file.isDeleted {
 			continue
 		}
-		name, _ := filepath.Rel(string(r.Dir), string(change.Path)) // both are from the root
+		name, _ := filepath.Rel(string(r.Dir), string(file.name)) // both are from the root
 		// Programs take such a name for an option, or for a file of arguments.
 		if strings.ContainsAny(name[:1], "-+@") {
 			name = "./" + name
@@ -113,18 +137,25 @@ func (r checkRule) objectionTo(f *engine.Facts, result process.Result) *engine.O
 	earlier, _ := state.Load[int](f.Memory, r.failuresFile())
 	_ = f.Memory.Save(r.failuresFile(), []byte(strconv.Itoa(earlier+1)))
 
-	failure := phrase.Quoted(r.Run) + " " + result.Failure + "."
-	objection := &engine.Objection{What: failure, Instead: "Fix that before you end the turn.", Detail: failure}
-	if output := phrase.LastLines(result.Output); output != "" {
-		objection.What += " The end of its output:\n" + output + "\n"
-	}
+	objection := r.failure(result)
+	objection.Generic = "Fix that before you end the turn."
 	variables := phrase.List(scopingVariables())
 	if variables != "" {
 		objection.Detail += " It ran under " + variables + "."
 	}
 	if variables != "" && earlier > 0 {
-		objection.Instead += " If it passes in your shell, rule out these variables, " +
+		objection.Instead = "If it passes in your shell, rule out these variables, " +
 			"which were set for it and can point a tool at another project: " + variables + "."
+	}
+	return objection
+}
+
+// failure words a run that has failed.
+func (r checkRule) failure(result process.Result) *engine.Objection {
+	failure := phrase.Quoted(r.Run) + " " + result.Failure + "."
+	objection := &engine.Objection{What: failure, Detail: failure, IsReport: true}
+	if output := phrase.LastLines(result.Output); output != "" {
+		objection.What += " The end of its output:\n" + output + "\n"
 	}
 	return objection
 }

@@ -3,6 +3,10 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -15,50 +19,119 @@ func init() {
 	register(func(g *manifest.CommandGate) engine.Rule { return commandRule{g} })
 }
 
-// commandRule objects to the commands that match its patterns.
+// commandRule objects to the commands that match its patterns and its expression.
 type commandRule struct{ *manifest.CommandGate }
+
+// commandJudge is a commandRule at work on one call.
+type commandJudge struct {
+	commandRule
+	effects *effects.Effects
+	// expression is compiled only for a command that the patterns leave in question.
+	expression func() (*regexp.Regexp, error)
+}
 
 func (r commandRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	commands, err := f.Effects.Commands()
-	for _, denied := range effects.Patterns(r.Commands...) {
-		for _, command := range commands {
-			matching := effects.Matching(denied, command)
-			if matching == nil || f.Effects.Allows(effects.Patterns(r.Allow...), denied, matching) {
-				continue
-			}
-			if objection := r.objectionTo(f, denied, command); objection != nil {
-				objection.About = command
-				return objection, nil
-			}
-		}
-		err = cmp.Or(err, f.Effects.CheckReadable(denied[0]))
+	if len(commands) == 0 && len(f.Effects.Line().Unread) == 0 {
+		return nil, err
 	}
-	return nil, err
+	j := commandJudge{r, f.Effects, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(string(r.Match)) })}
+	denied := effects.Patterns(r.Commands...)
+	for _, command := range commands {
+		matched, matchErr := j.whatMatches(denied, command)
+		err = cmp.Or(err, matchErr)
+		if matched != "" && (len(r.Dirs) == 0 || f.Effects.RunsIn(command, r.Dirs)) {
+			return r.objectionTo(f, command, matched), nil
+		}
+	}
+	for _, pattern := range denied {
+		err = cmp.Or(err, f.Effects.CheckReadable(pattern[0]))
+	}
+	return nil, cmp.Or(err, j.checkUnread())
 }
 
-// objectionTo returns nil for a command that is for none of the gate's branches.
-func (r commandRule) objectionTo(f *engine.Facts, denied shell.Pattern, command *shell.Command) *engine.Objection {
-	name := phrase.Quoted(command.String())
-	if len(r.Branches) == 0 {
-		which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
-		return &engine.Objection{
-			What:    fmt.Sprintf("%s matches %s, which %s.", name, phrase.Quoted(denied.String()), which),
-			Instead: ifRefused(r.Mode, "Go on without it, or ask the user to run it."),
+// whatMatches says how a command is one of the gate's, as the end of a sentence about it, or returns "".
+func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command) (string, error) {
+	if len(denied) == 0 {
+		return j.whatMatchesAnyProgram(command)
+	}
+	candidates := []*shell.Command{command}
+	// An expression is about what a program is told to do, wherever that runs.
+	if j.Match != "" {
+		candidates = append(candidates, command.Elsewhere()...)
+	}
+	for _, pattern := range denied {
+		for _, candidate := range candidates {
+			matching := effects.Matching(pattern, candidate)
+			if matching == nil || j.effects.Allows(effects.Patterns(j.Allow...), pattern, matching) {
+				continue
+			}
+			if j.Match == "" {
+				return "matches " + phrase.Quoted(pattern.String()), nil
+			}
+			found, err := j.find(matching.Words(), matching.Input.String(), j.effects.TextFedTo(command))
+			if found != "" || err != nil {
+				return found, err
+			}
 		}
 	}
-	branch, guarded := effects.MatchBranch(r.Branches, f.Effects.Branches(command))
-	switch {
-	case !guarded:
+	return "", nil
+}
+
+// whatMatchesAnyProgram is whatMatches for a gate without patterns. The text that a command is fed follows its words, so
+// that an expression which starts with ^ is about the program.
+func (j commandJudge) whatMatchesAnyProgram(command *shell.Command) (string, error) {
+	candidates := effects.Candidates(command)
+	// What a wrapper runs is in the line too, and is judged there with its exceptions.
+	if command.Wraps && len(j.Allow) > 0 {
+		return "", nil
+	}
+	isAllowed := func(candidate *shell.Command) bool {
+		return j.effects.Allows(effects.Patterns(j.Allow...), shell.Pattern{candidate.Program()}, candidate)
+	}
+	for _, candidate := range candidates {
+		words := candidate.Words()
+		found, err := j.find(words, words+"\n"+candidate.Input.String())
+		if err != nil || (found != "" && !slices.ContainsFunc(candidates, isAllowed)) {
+			return found, err
+		}
+	}
+	return "", nil
+}
+
+// find tries the expression on some texts, and words its first match as whatMatches does.
+func (j commandJudge) find(texts ...string) (string, error) {
+	expression, err := j.expression()
+	if err != nil {
+		return "", err
+	}
+	for _, text := range texts {
+		if bounds := expression.FindStringIndex(text); bounds != nil {
+			return "has " + phrase.Quoted(cmp.Or(strings.TrimSpace(text[bounds[0]:bounds[1]]), string(j.Match))), nil
+		}
+	}
+	return "", nil
+}
+
+// checkUnread fails if a gate without patterns may match a part of the line that can't be read.
+func (j commandJudge) checkUnread() error {
+	if len(j.Commands) > 0 {
 		return nil
-	case !branch.Known():
-		return &engine.Objection{
-			What:    name + " may be for a guarded branch, which can't be told beforehand.",
-			Instead: "Write the branch and the folder out in plain words.",
-		}
 	}
-	return &engine.Objection{
-		What: fmt.Sprintf("%s is for branch %s, where %s.", name, phrase.Quoted(branch.String()),
-			byMode(r.Mode, "agents may not run it on their own", "this project warns of it")),
-		Instead: ifRefused(r.Mode, "Use another branch, or ask the user to run it."),
+	found, err := j.find(j.effects.Line().Unread...)
+	if found != "" {
+		return fmt.Errorf("a part of the line that can't be read beforehand %s", found)
 	}
+	return err
+}
+
+func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matched string) *engine.Objection {
+	which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
+	objection := &engine.Objection{Generic: "Go on without it, or ask the user to run it.", About: command}
+	if len(r.Dirs) > 0 {
+		which += " in " + phrase.Quoted(f.Repository.Shown(command.Dir.String()))
+		objection.Generic = "Run it from another folder, or ask the user to run it."
+	}
+	objection.What = fmt.Sprintf("%s %s, which %s.", phrase.Quoted(command.String()), matched, which)
+	return objection
 }

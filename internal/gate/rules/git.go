@@ -16,7 +16,12 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.GitGate) engine.Rule { return gitRule{g} })
+	register(func(g *manifest.GitGate) engine.Rule {
+		if g.Deny == manifest.DenySkippingHooks {
+			return gitHooksRule{g}
+		}
+		return gitRule{g}
+	})
 }
 
 // gitRule objects to git commands that lose work or, with deny: writes, that do more than inspect.
@@ -85,7 +90,7 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 		return &engine.Objection{
 			What: name + " changes the repository, and only inspection is " +
 				byMode(r.Mode, "allowed", "expected") + " here.",
-			Instead: inspectInstead,
+			Generic: inspectInstead,
 		}
 	case loss != nil && !slices.ContainsFunc(exceptions, loss.ExcusedBy):
 		return &engine.Objection{What: name + " " + loss.What + ".", Instead: loss.Instead}

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
 )
@@ -15,55 +18,142 @@ func init() {
 	register(func(g *manifest.PathsGate) engine.Rule { return pathsRule{g} })
 }
 
-// pathsRule objects to reading or writing the files that it guards.
+// pathsRule objects to reading, writing or staging the files that it guards.
 type pathsRule struct{ *manifest.PathsGate }
+
+func (r pathsRule) guarded() effects.FileSet {
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}
+}
+
+func (r pathsRule) refuses(use manifest.Access) bool { return slices.Contains(r.Access, use) }
 
 func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
-	guarded := effects.FileSet{Paths: r.Paths, Except: r.Except}
 	for _, file := range files {
-		use, refused := r.refusedUse(file)
-		if !refused {
+		if objection := r.judgeFile(f, file); objection != nil {
+			return objection, nil
+		}
+	}
+	if !r.refuses(manifest.Stage) {
+		return nil, err
+	}
+	objection, stagingErr := r.judgeStaging(f)
+	return objection, cmp.Or(err, stagingErr)
+}
+
+func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) *engine.Objection {
+	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
+	if isRefusedRead && file.ReachesPoints() {
+		return &engine.Objection{
+			What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
+			Instead: "Leave that folder out. `harness restore` lists the points.",
+		}
+	}
+	if !isRefusedRead && (!file.Writes() || !r.refusesSomeWrite()) {
+		return nil
+	}
+	for target := range file.Targets(r.guarded()) {
+		if use, isRefused := r.refusedWrite(f, file, target); isRefused {
+			return r.objectionTo(file, use, target.Name)
+		}
+		if isRefusedRead {
+			return r.objectionTo(file, manifest.Read, target.Name)
+		}
+	}
+	return nil
+}
+
+func (r pathsRule) refusesSomeWrite() bool {
+	return slices.ContainsFunc(r.Access, func(use manifest.Access) bool {
+		return use != manifest.Read && use != manifest.Stage
+	})
+}
+
+// refusedWrite returns how a use writes one of the gate's files, and whether the gate refuses that.
+func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effects.Target) (manifest.Access, bool) {
+	if !file.Writes() || r.refuses(manifest.Write) {
+		return manifest.Write, file.Writes()
+	}
+	var use manifest.Access
+	switch file.FateOf(target) {
+	case effects.Created:
+		return manifest.Create, r.refuses(manifest.Create)
+	case effects.Deleted:
+		use = manifest.Delete
+	default:
+		use = manifest.Modify
+	}
+	if !r.refuses(use) || (file.MakesFolder() && use == manifest.Modify) {
+		return use, false
+	}
+	isStillBeingCreated := r.sparesNewFiles() && !f.Hypothetical && f.OwnWork.HasCreated(string(target.Path))
+	return use, !isStillBeingCreated
+}
+
+// sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go
+// on working on one that it has created, until its turn ends or it commits the file.
+func (r pathsRule) sparesNewFiles() bool {
+	return r.refusesSomeWrite() && !r.refuses(manifest.Write) && !r.refuses(manifest.Create)
+}
+
+func (r pathsRule) Observes() []event.Kind {
+	if !r.sparesNewFiles() {
+		return nil
+	}
+	return turn.OwnWorkEvents
+}
+
+func (pathsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
+}
+
+func (r pathsRule) objectionTo(file effects.File, use manifest.Access, name string) *engine.Objection {
+	objection := &engine.Objection{
+		What:    fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms(use)),
+		Instead: strings.TrimSpace(file.NarrowingAdvice(r.guarded(), name)),
+		Generic: "If you need it, ask the user to do this part.",
+		// The line may hold the secret that it was going to write, so the journal doesn't get it.
+		Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
+	}
+	switch {
+	case objection.Instead != "":
+	case use == manifest.Modify && r.sparesNewFiles():
+		objection.Generic = "Put the change into a new file. " + objection.Generic
+	default:
+		objection.Generic = "Go on without that file. " + objection.Generic
+	}
+	return objection
+}
+
+func (r pathsRule) judgeStaging(f *engine.Facts) (*engine.Objection, error) {
+	staged, err := f.Effects.Staged()
+	for _, file := range staged {
+		name, isGuarded := file.Reaches(r.guarded())
+		if !isGuarded {
 			continue
 		}
-		if use == manifest.Read && file.ReachesPoints() {
-			return &engine.Objection{
-				What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
-				Instead: ifRefused(r.Mode, "Leave that folder out. `harness restore` lists the points."),
-			}, nil
-		}
-		if name, ok := file.Reaches(guarded); ok {
-			return &engine.Objection{
-				What: fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms()),
-				Instead: ifRefused(r.Mode, cmp.Or(file.NarrowingAdvice(guarded, name), "Go on without that file. ")+
-					"If you need it, ask the user to do this part."),
-				// The line may hold the secret that it was going to write, so the journal doesn't get it.
-				Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
-			}, nil
-		}
+		return &engine.Objection{
+			What: fmt.Sprintf("%s would stage %s, which %s.",
+				phrase.Quoted(file.By.String()), phrase.Quoted(name), r.terms(manifest.Stage)),
+			Instead: "Stage the other files by their names, and leave that one out.",
+			Detail:  fmt.Sprintf("stage %s, by %s", name, file.Actor()),
+		}, nil
 	}
 	return nil, err
 }
 
 func (r pathsRule) unreadable() (effects.FileSet, bool) {
-	return effects.FileSet{Paths: r.Paths, Except: r.Except}, slices.Contains(r.Access, manifest.Read)
+	isEnforced := r.Mode != manifest.Audit && r.Mode != manifest.Advise
+	return r.guarded(), isEnforced && r.refuses(manifest.Read)
 }
 
-// terms says what holds for the gate's files.
-func (r pathsRule) terms() string {
+// terms says what holds for the gate's files, to an agent that would use one so.
+func (r pathsRule) terms(use manifest.Access) string {
 	stopped := "is closed to agents"
-	if len(r.Access) == 1 {
-		stopped = fmt.Sprintf("agents may not %s on their own", r.Access[0])
+	if !r.refuses(manifest.Read) || !r.refuses(manifest.Write) || use == manifest.Stage {
+		stopped = fmt.Sprintf("agents may not %s on their own", use)
 	} else if r.Mode == manifest.Ask {
 		stopped = "agents may not use on their own"
 	}
 	return byMode(r.Mode, stopped, "this project guards")
-}
-
-// refusedUse returns what is done with a file that the gate would refuse for one of its own.
-func (r pathsRule) refusedUse(file effects.File) (manifest.Access, bool) {
-	if file.Writes() && slices.Contains(r.Access, manifest.Write) {
-		return manifest.Write, true
-	}
-	return manifest.Read, file.Reads() && slices.Contains(r.Access, manifest.Read)
 }

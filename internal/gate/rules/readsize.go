@@ -60,13 +60,16 @@ func (r readSizeRule) objectionTo(name string) *engine.Objection {
 			phrase.Quoted(name), r.MaxLines),
 		Instead: "Read a range of its lines, search it, or have a subagent read it.",
 	}
-	if r.Mode != manifest.Warn {
+	if r.Mode == manifest.Block || r.Mode == manifest.Ask {
 		objection.Instead += fmt.Sprintf(" To turn this gate down, the user can run `harness config set gates.%s.mode warn`.", r.Name)
 	}
 	return objection
 }
 
 func (r readSizeRule) spares(file effects.File) bool {
+	if len(r.Except) > 0 && file.IsIn(effects.FileSet{Paths: r.Except}) {
+		return true
+	}
 	names := file.Names()
 	if len(names) == 0 {
 		names = []string{filepath.Base(string(file.Path))}

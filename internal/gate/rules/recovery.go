@@ -97,6 +97,11 @@ func (r recoveryRule) beforeCall(watch lossWatch) error {
 	if watch.outcome.Verdict == event.Block || f.IsPaused(watch.rule) || !engine.AppliesTo(r.Agents, f.Agent) {
 		return nil
 	}
+	if len(r.Branches) > 0 {
+		if _, isConcerned := f.Effects.BranchAmong(r.Branches); !isConcerned {
+			return nil
+		}
+	}
 	if watch.calls.isTakenByOtherScope(watch.key, f.Time) {
 		return nil
 	}
@@ -166,7 +171,7 @@ func (r recoveryRule) skips(f *engine.Facts) func(path string) bool {
 				break
 			}
 		}
-		return excepted.Has(content.Path(name))
+		return excepted.Has(content.Path(name)) || f.Effects.HasOutside(excepted, path)
 	}
 }
 

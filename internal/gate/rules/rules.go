@@ -44,7 +44,7 @@ func Arm(p *policy.Policy, assumed map[event.Rule]bool) []engine.Gate {
 	gates := make([]engine.Gate, 0, len(p.Gates))
 	var last []engine.Gate
 	for _, g := range p.Gates {
-		armed := engine.Gate{GateCommon: g.Common(), Rule: ruleOf(g)}
+		armed := engine.Gate{GateCommon: g.Common(), Branches: manifest.BranchesOf(g.Gate), Rule: ruleOf(g)}
 		if _, ok := engine.As[askedLast](armed.Rule); ok {
 			last = append(last, armed)
 		} else if _, ok := armed.Rule.(Saver); ok {
@@ -64,7 +64,7 @@ func ruleOf(g policy.Gate) engine.Rule {
 	return For(g.Gate)
 }
 
-// An askedLast rule reads what the other gates store while they judge the same event.
+// An askedLast rule reads what the other gates store while they judge the same event, or takes long.
 type askedLast interface{ askLast() }
 
 // A policyGuard rule keeps the agent from changing the policy.
@@ -104,18 +104,22 @@ func ClosingGate(p *policy.Policy, root, path string) manifest.Name {
 type Saver interface{ savesPoints() }
 
 // A Runner is a rule that runs a shell line of the project's.
-type Runner interface {
-	Job() Job
+type Runner interface{ Job() Job }
+
+// A Recorder is a [Runner] that remembers how its runs ended.
+type Recorder interface {
 	// IsFailing reports whether the line's latest run failed, on what the project's files hold now.
 	IsFailing(world engine.World) (bool, error)
 }
 
-// Job is what a [Runner] runs.
+// Job is what a [Runner] runs. Its Line may be empty, for nothing.
 type Job struct {
 	Line string
 	Dir  manifest.Path
 	// Timeout is the gate's own field, which [manifest.Locate] can place.
 	Timeout *manifest.Duration
+	// At is the event on which it runs.
+	At event.Kind
 }
 
 // JobOf returns what a gate runs, if its rule is a [Runner].
@@ -124,5 +128,15 @@ func JobOf(g manifest.Gate) (Job, bool) {
 	if !ok {
 		return Job{}, false
 	}
-	return runner.Job(), true
+	job := runner.Job()
+	return job, job.Line != ""
 }
+
+// A Reader is a rule that gives the model a file of the project's.
+type Reader interface {
+	// Source is the gate's own field, which [manifest.Locate] can place. It may be empty, for no file.
+	Source() *manifest.Path
+}
+
+// A ProjectBound rule sees only the project's own files, so a glob for the home or an absolute one matches nothing there.
+type ProjectBound interface{ seesOnlyProject() }

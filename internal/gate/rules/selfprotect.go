@@ -95,7 +95,7 @@ func (r selfProtectRule) judgeHarness(f *engine.Facts, editsManifest bool) *engi
 		case !run.Verb.Known() || slices.Contains(personalVerbs, run.Verb):
 			return &engine.Objection{
 				What:    phrase.Quoted(run.Command.String()) + " is for a person to run.",
-				Instead: "Tell the user what you need, and why.",
+				Generic: "Tell the user what you need, and why.",
 				About:   run.Command,
 			}
 		case run.Verb == "init":

@@ -107,7 +107,7 @@ func (r subagentsRule) judgeCounts(f *engine.Facts, l *ledger.Ledger) *engine.Ob
 		return &engine.Objection{
 			Part:    partMaxTotal,
 			What:    fmt.Sprintf("this session has started as many subagents as it may (%d).", *r.MaxTotal),
-			Instead: "Do the work yourself, or ask the user to start a new session.",
+			Generic: "Do the work yourself, or ask the user to start a new session.",
 		}
 	case r.MaxConcurrent != nil && l.Concurrent() >= *r.MaxConcurrent && r.isInForce(f, partMaxConcurrent):
 		return &engine.Objection{

@@ -62,6 +62,23 @@ func (o *OwnWork) HasChange(top string, change git.Change) bool {
 	return err == nil && !change.Conflicted() && !change.IsRepository() && o.Has(version)
 }
 
+// HasCreated reports whether the file at an absolute path is the turn's own work, and in no commit yet.
+func (o *OwnWork) HasCreated(path string) bool {
+	if _, isSeen := o.Began(); !isSeen {
+		return false
+	}
+	path = disk.Resolve(path)
+	top, inGit := git.TopLevel(path)
+	if !inGit {
+		return false
+	}
+	changes, _ := o.repository.Git.At(top).Status(git.Literal(path)) // git's client knows of a failure
+	if len(changes) != 1 || filepath.Join(top, changes[0].Path) != path {
+		return false
+	}
+	return !changes[0].InHead.Exists() && o.HasChange(top, changes[0])
+}
+
 // Has reports whether a version is the turn's own work.
 func (o *OwnWork) Has(v Version) bool {
 	began, isSeen := o.Began()

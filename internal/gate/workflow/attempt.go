@@ -49,7 +49,7 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 		switch {
 		case s.Is(command, root) && !command.Guessed:
 			found = append(found, attempt{command, root, true})
-		case isGit && run.DryRun():
+		case isGit && run.DryRun(), s.runsOnlySomeTests(command):
 		case dir != "" && f.Repository.IsElsewhere(string(dir)):
 		default:
 			found = append(found, attempt{command, root, false})
@@ -68,8 +68,7 @@ func (s *Step) isTakenBy(call event.Call) bool {
 	if s.Subagent != "" {
 		return call.Launches(string(s.Subagent))
 	}
-	names := func(tool string) bool { return tool != "" && shell.Word(s.Tool).Matches(shell.Word(tool)) }
-	return s.Tool != "" && (names(call.Tool) || names(call.HostTool))
+	return s.Tool != "" && effects.IsToolNamed(call, s.Tool)
 }
 
 // leavesToOther reports whether an attempt at the step is really another step of its workflow. Gating it would keep
@@ -113,7 +112,7 @@ func (r proofRule) Expand(f *engine.Facts, command *shell.Command) (shell.Expans
 		steps = []*Step{step}
 	}
 	for _, step := range steps {
-		if line, _ := step.Line(); line != "" {
+		if line := step.Line(); line != "" {
 			script := "cd " + shell.Quote([]string{step.Folder(root)}) + " && " + shell.Word(line) + ` "$@"`
 			expansion.Scripts = append(expansion.Scripts, script)
 		}

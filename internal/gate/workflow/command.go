@@ -25,12 +25,14 @@ type spelling struct {
 	open  bool
 	words []shell.Word
 	env   map[string]shell.Word
+	// flags may be added to it.
+	flags []manifest.Flag
 }
 
-func spellingsOf(commands manifest.Spellings) []spelling {
+func spellingsOf(step *manifest.Step) []spelling {
 	var spellings []spelling
-	for _, command := range commands {
-		var s spelling
+	for _, command := range step.Run {
+		s := spelling{flags: step.AllowFlags}
 		s.text, s.open = strings.CutSuffix(string(command), " *")
 		s.env, s.words, _ = shell.SplitCommand(s.text)
 		if len(s.words) > 0 {
@@ -40,12 +42,12 @@ func spellingsOf(commands manifest.Spellings) []spelling {
 	return spellings
 }
 
-// Line returns the shell line that takes a run step, and whether more words may follow it.
-func (s *Step) Line() (line string, open bool) {
+// Line returns the shell line that takes a run step, and "" for any other.
+func (s *Step) Line() string {
 	if len(s.spellings) == 0 {
-		return "", false
+		return ""
 	}
-	return s.spellings[0].text, s.spellings[0].open
+	return s.spellings[0].text
 }
 
 // Folder returns where the step's command runs, in the project at root.
@@ -72,17 +74,7 @@ func (s *Step) Is(command *shell.Command, root string) bool {
 }
 
 func (s spelling) is(command *shell.Command) bool {
-	own, program := s.words[0], command.Args[0]
-	if own != program && (!strings.Contains(string(own), "/") || !strings.Contains(string(program), "/") ||
-		filepath.Clean(string(own.In(command.Dir))) != filepath.Clean(string(program.In(command.Dir)))) {
-		return false
-	}
-	env := maps.Clone(command.Env)
-	maps.DeleteFunc(env, func(name string, _ shell.Word) bool {
-		_, stated := s.env[name]
-		return !stated && slices.Contains(cosmetic, name)
-	})
-	if !maps.Equal(env, s.env) {
+	if !s.hasProgram(command) || s.otherVariable(command) != "" {
 		return false
 	}
 	want, got := s.words[1:], command.Args[1:]
@@ -91,10 +83,86 @@ func (s spelling) is(command *shell.Command) bool {
 		slices.Equal(want[:last], got[:last]) && want[last].Matches(got[last]) && !s.expands(command) {
 		return true
 	}
+	added, lacking := s.compare(command)
+	return len(added)+len(lacking) == 0
+}
+
+func (s spelling) hasProgram(command *shell.Command) bool {
+	own, program := s.words[0], command.Args[0]
+	arePaths := strings.Contains(string(own), "/") && strings.Contains(string(program), "/")
+	return own == program ||
+		(arePaths && filepath.Clean(string(own.In(command.Dir))) == filepath.Clean(string(program.In(command.Dir))))
+}
+
+// otherVariable returns a variable that a command sets otherwise than the spelling does, or "".
+func (s spelling) otherVariable(command *shell.Command) string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(s.env)), maps.Keys(command.Env))
+	slices.Sort(names)
+	for _, name := range names {
+		want, isStated := s.env[name]
+		got, isSet := command.Env[name]
+		if (isStated && (!isSet || want != got)) || (!isStated && !slices.Contains(cosmetic, name)) {
+			return name
+		}
+	}
+	return ""
+}
+
+// compare returns the arguments that a command adds to the spelling's, without those that it may add, and the spelling's
+// that it lacks.
+func (s spelling) compare(command *shell.Command) (added, lacking []shell.Word) {
+	want, got := s.words[1:], command.Args[1:]
 	if strings.ContainsAny(s.text, "*?[{") {
 		want = s.expanded(command)
 	}
-	return len(got) >= len(want) && slices.Equal(want, got[:len(want)]) && (s.open || len(got) == len(want))
+	for len(got) > 0 && (len(want) > 0 || !s.open) {
+		length := lengthOfFlag(s.flags, got)
+		switch {
+		case len(want) > 0 && want[0] == got[0]:
+			want = want[1:]
+			length = 1
+		case length == 0:
+			added = append(added, got[0])
+			length = 1
+		}
+		got = got[length:]
+	}
+	return added, want
+}
+
+// lengthOfFlag returns how many of the first words are one of some flags, or 0.
+func lengthOfFlag(flags []manifest.Flag, words []shell.Word) int {
+	if !words[0].Known() {
+		return 0
+	}
+	// A value may follow its option after a space or an equals sign, however the flag has it.
+	joined := words[0]
+	if len(words) > 1 && !strings.Contains(string(words[0]), "=") {
+		joined += "=" + words[1]
+	}
+	for _, flag := range flags {
+		pattern := shell.Word(strings.Replace(string(flag), " ", "=", 1))
+		switch {
+		case pattern.Matches(words[0]):
+			return 1
+		case strings.Contains(string(pattern), "=") && pattern.Matches(joined):
+			return 2
+		}
+	}
+	return 0
+}
+
+// Takes reports whether some words may follow the step's command.
+func (s *Step) Takes(words []string) bool {
+	own := s.spellings[0]
+	command := &shell.Command{Args: slices.Clone(own.words)}
+	for _, word := range words {
+		command.Args = append(command.Args, shell.Word(word))
+	}
+	// The words are compared as they are written.
+	own.text = ""
+	added, _ := own.compare(command)
+	return len(added) == 0
 }
 
 // expanded returns the arguments as the shell would give them where the command runs.

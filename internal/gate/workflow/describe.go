@@ -44,9 +44,12 @@ func (s *Step) Terms() string {
 	for _, need := range s.Requires {
 		needs = append(needs, need.Name)
 	}
-	return s.Summary() + clause("after", needs) + clause("by",
-		s.Agents) + clause("for", s.Paths) + clause("on", s.Branches)
+	return s.Summary() + clause("may add", s.AllowFlags) + clause("after", needs) + clause("by", s.Agents) +
+		clause("for", s.Paths) + clause("not for", s.Except) + clause("on", s.Branches)
 }
+
+// shortForm returns a line that takes a run step, and prints only the end of its output.
+func (s *Step) shortForm() string { return "`set -o pipefail; " + s.Line() + " 2>&1 | tail -40`" }
 
 func clause[S ~string](lead string, names []S) string {
 	if len(names) == 0 {

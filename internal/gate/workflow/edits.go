@@ -25,8 +25,7 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) []edit {
 	var edits []edit
 	files, _ := f.Effects.Files() // what was read is all that there is to go by
 	for _, file := range files {
-		makesFolder := file.By != nil && file.By.Tool() == "mkdir"
-		if file.Writes() && !makesFolder && s.isChangedThrough(f, root, file) {
+		if file.Writes() && !file.MakesFolder() && s.isChangedThrough(f, root, file) {
 			edits = append(edits, edit{position: file.Position, by: file.Actor(), certain: true})
 		}
 	}

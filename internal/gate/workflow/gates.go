@@ -27,6 +27,9 @@ func (set Set) Gates(assumed map[event.Rule]bool) []engine.Gate {
 			observer = engine.Unreadable{Err: w.Err}
 		}
 		common := &manifest.GateCommon{Name: w.Name, Kind: KindWorkflow, Mode: w.Mode}
+		if w.Err != nil {
+			common.OnError = w.OnError
+		}
 		gates = append(gates, engine.Gate{GateCommon: common, Rule: observer})
 		for _, s := range w.Steps {
 			if s.GateMode() != manifest.Off {
@@ -39,10 +42,11 @@ func (set Set) Gates(assumed map[event.Rule]bool) []engine.Gate {
 
 func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
 	common := &manifest.GateCommon{
-		Name: manifest.Name(s.Rule()),
-		Kind: KindStep,
-		Mode: s.GateMode(),
-		Hint: strings.TrimSpace(s.Hint + " " + s.Workflow.Hint),
+		Name:    manifest.Name(s.Rule()),
+		Kind:    KindStep,
+		Mode:    s.GateMode(),
+		OnError: s.Workflow.OnError,
+		Hint:    strings.TrimSpace(s.Hint + " " + s.Workflow.Hint),
 	}
 	switch {
 	case s.Approve:

@@ -71,7 +71,10 @@ func (r proofRule) checkEnforceable(f *engine.Facts) error {
 func (r proofRule) introduction() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "harness enforces the workflow %s here. A step counts when it is seen to succeed on the current "+
-		"files, so run its command as written, with no pipe and not in the background.", r.Name)
+		"files, so run its command as written, and not in the background.", r.Name)
+	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Line() != "" && !s.IsGoal() }); at >= 0 {
+		fmt.Fprintf(&text, " To keep its output short, write %s: a pipe without pipefail doesn't count.", r.Steps[at].shortForm())
+	}
 	for _, s := range r.Steps {
 		fmt.Fprintf(&text, "\n- %s: %s", s.Name, s.Terms())
 	}
@@ -100,8 +103,8 @@ func (r proofRule) observeCall(f *engine.Facts, outcome *engine.Outcome, s *Step
 		return nil
 	}
 	status, err := tracker.Status(s, Target{})
-	if status.Open() {
-		outcome.TellModel(s.didNotCount(flaw))
+	if remark := s.didNotCount(flaw); status.Open() && f.IsNewsToAgent(remark) {
+		outcome.TellModel(remark)
 	}
 	return err
 }
@@ -151,9 +154,10 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt) string {
 	case a.command.Guessed:
 		return "another program started it, which may hide a failure"
 	case !a.exact:
-		return "its words, variables or folder differ from the step's"
+		return s.differenceOf(a.command, a.root)
 	case !slices.Contains(line.Proven, a.command):
-		return "the line can succeed although it fails, as with a pipe, a semicolon, || or &"
+		return "the line can succeed although it fails, as with a pipe, a semicolon, || or & (" + s.shortForm() +
+			" counts)"
 	case !s.Tied():
 		return ""
 	}

@@ -51,7 +51,7 @@ func (r stepRule) judgeAttempt(f *engine.Facts, a attempt) (*engine.Objection, e
 	if !engine.AppliesTo(r.Agents, f.Agent) {
 		return &engine.Objection{
 			What:    fmt.Sprintf("%s is a step for %s only.", name, phrase.List(r.Agents)),
-			Instead: "Leave it to them.",
+			Generic: "Leave it to them.",
 			About:   a.command,
 		}, nil
 	}

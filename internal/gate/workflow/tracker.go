@@ -12,7 +12,6 @@ import (
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
 )
@@ -215,7 +214,7 @@ func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 
 // Counts reports whether a file counts for the step.
 func (s *Step) Counts(file content.Path) bool {
-	return len(s.Paths) == 0 || glob.Match(s.Paths, string(file), false)
+	return effects.FileSet{Paths: s.Paths, Except: s.Except}.Has(file)
 }
 
 // Differing returns the files that count for a step and differ between two states.

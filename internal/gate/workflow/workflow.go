@@ -56,7 +56,7 @@ func Of(p *policy.Policy) Set {
 func (w *Workflow) link() {
 	for i := range w.Workflow.Steps {
 		step := &w.Workflow.Steps[i]
-		w.Steps = append(w.Steps, &Step{Step: step, Workflow: w, spellings: spellingsOf(step.Run)})
+		w.Steps = append(w.Steps, &Step{Step: step, Workflow: w, spellings: spellingsOf(step)})
 	}
 	for _, step := range w.Steps {
 		for _, other := range w.Steps {

@@ -17,7 +17,9 @@ import (
 
 type protocol struct{}
 
-func (protocol) Abilities() event.Abilities { return event.Abilities{CannotWarn: true} }
+func (protocol) Abilities() event.Abilities {
+	return event.Abilities{CannotWarn: true, HidesCompaction: true}
+}
 
 // Sent tells the host's PascalCase input, and VS Code's, from Claude Code's own.
 func (protocol) Sent(in host.Input) bool {
@@ -105,6 +107,10 @@ func callOf(tool string, input gjson.Result) event.Call {
 	}
 	call := event.Call{Tool: dialect.CanonicalTool(tool)}
 	call.Action = cmp.Or(unjudged.ActionOf(tool), event.CanonicalUnjudged.ActionOf(call.Tool))
+	call.OtherNames = event.MCPNames(tool, "-")
+	if tool == "web_search" {
+		call.OtherNames = []string{"WebSearch"}
+	}
 	return call
 }
 

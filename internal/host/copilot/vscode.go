@@ -101,7 +101,13 @@ func vsCodeCall(tool string, input gjson.Result) event.Call {
 		agentType := cmp.Or(text("agentName"), "general-purpose")
 		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: agentType, Model: text("model")}
 	}
-	return event.Call{Tool: tool, Action: vsCodeUnjudged.ActionOf(tool)}
+	call := event.Call{Tool: tool, Action: vsCodeUnjudged.ActionOf(tool)}
+	if joined, isMCP := strings.CutPrefix(tool, "mcp_"); isMCP {
+		call.OtherNames = event.MCPNames(joined, "_")
+	} else if tool == "fetch_webpage" {
+		call.OtherNames = []string{"WebFetch"}
+	}
+	return call
 }
 
 var vsCodeUnjudged = event.Unjudged{

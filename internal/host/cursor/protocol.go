@@ -18,10 +18,12 @@ type protocol struct{}
 // Abilities has HidesSubagents since how their calls are marked isn't documented.
 func (protocol) Abilities() event.Abilities {
 	return event.Abilities{
-		CannotAsk:      true,
-		CannotWarn:     true,
-		HidesSubagents: true,
-		DropsContextAt: []event.Kind{event.Prompt, event.BeforeTool, event.ToolFailed},
+		CannotAsk:       true,
+		CannotWarn:      true,
+		HidesSubagents:  true,
+		HidesCompaction: true,
+		HidesMCPServers: true,
+		DropsContextAt:  []event.Kind{event.Prompt, event.BeforeTool, event.ToolFailed},
 	}
 }
 
@@ -35,6 +37,7 @@ var inputKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "path"},
 	{Canonical: "file_path", Own: "target_file"},
 	{Canonical: "file_path", Own: "target_notebook"},
+	{Canonical: "content", Own: "contents"},
 }
 
 func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
@@ -103,7 +106,11 @@ func callOf(tool string, input gjson.Result) event.Call {
 		}
 		return call
 	}
-	return event.Call{Tool: tool, Action: event.CanonicalUnjudged.ActionOf(tool)}
+	call := event.Call{Tool: tool, Action: event.CanonicalUnjudged.ActionOf(tool)}
+	if name, isMCP := strings.CutPrefix(tool, "MCP:"); isMCP {
+		call.OtherNames = []string{"mcp__" + event.UnknownServer + "__" + name}
+	}
+	return call
 }
 
 // Encode says "allow" where the other hosts get silence. Some releases are reported to take silence for a refusal, and

@@ -66,8 +66,11 @@ type Call struct {
 	Tool string
 	// HostTool is the name by which the agent knows the tool.
 	HostTool string
-	Input    Input
-	Action   Action
+	// OtherNames are more canonical names that it may have, where the host's name leaves that open. An MCP server that the
+	// host doesn't name is [UnknownServer] in them.
+	OtherNames []string
+	Input      Input
+	Action     Action
 	// Command is the shell line of a Run, and PowerShell says that it is for that shell.
 	Command    string
 	PowerShell bool
@@ -82,6 +85,21 @@ type Call struct {
 	Filter []string
 	// AgentType and Model are what a Launch asks for. Model may be empty.
 	AgentType, Model string
+}
+
+// UnknownServer stands for the name of an MCP server in [Call.OtherNames].
+const UnknownServer = "?"
+
+// MCPNames returns the canonical names that an MCP tool may have, given its server's name and its own with a separator
+// that either may hold too.
+func MCPNames(joined, separator string) []string {
+	const mostParts = 16
+	var names []string
+	parts := strings.SplitN(joined, separator, mostParts)
+	for i := 1; i < len(parts); i++ {
+		names = append(names, "mcp__"+strings.Join(parts[:i], separator)+"__"+strings.Join(parts[i:], separator))
+	}
+	return names
 }
 
 // CallOf reads a call of a tool that has a canonical name.
@@ -200,6 +218,15 @@ func (in Input) Items(key string) []Input {
 		items = append(items, Input{item, in.aliases})
 	}
 	return items
+}
+
+// TextsIn returns each string in the value of a key.
+func (in Input) TextsIn(key string) []string {
+	var texts []string
+	for _, text := range InputOf(in.get(key)).Texts {
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // Texts yields each string in the input, down to nine levels, with its key. An item of a list has the list's key.

@@ -8,18 +8,26 @@ import (
 // Verdict is how strongly a gate objects.
 type Verdict string
 
-// The verdicts, from the mildest to the strictest.
+// The verdicts, from the mildest to the strictest. Up to Warn, the call goes on: only the journal knows of an Audit, the
+// model is given an Advise, and the user is shown a Warn.
 const (
-	Allow Verdict = "allow"
-	Warn  Verdict = "warn"
-	Ask   Verdict = "ask"
-	Block Verdict = "block"
+	Allow  Verdict = "allow"
+	Audit  Verdict = "audit"
+	Advise Verdict = "advise"
+	Warn   Verdict = "warn"
+	Ask    Verdict = "ask"
+	Block  Verdict = "block"
 )
 
-func (v Verdict) rank() int { return slices.Index([]Verdict{Allow, Warn, Ask, Block}, v) }
+func (v Verdict) rank() int {
+	return slices.Index([]Verdict{Allow, Audit, Advise, Warn, Ask, Block}, v)
+}
 
 // Stops reports whether the verdict keeps a call or a turn from going on by itself.
 func (v Verdict) Stops() bool { return v == Ask || v == Block }
+
+// IsUnseen reports whether the verdict is an objection that neither stops anything nor reaches the user.
+func (v Verdict) IsUnseen() bool { return v == Audit || v == Advise }
 
 // AtMost returns the milder of v and limit, which may be empty for none.
 func (v Verdict) AtMost(limit Verdict) Verdict {
@@ -66,8 +74,10 @@ func (d Decision) What() string { return d.what }
 
 // Reason returns the whole text: what is objected to, what to do instead, and the rule.
 func (d Decision) Reason() string {
-	lead := map[Verdict]string{Warn: "harness warning: ", Ask: "harness asks: ", Block: refused}[d.verdict]
-	text := lead + d.what
+	leads := map[Verdict]string{
+		Audit: "harness audit: ", Advise: "harness: ", Warn: "harness warning: ", Ask: "harness asks: ", Block: refused,
+	}
+	text := leads[d.verdict] + d.what
 	for _, part := range []string{d.instead, "rule=" + string(d.rule)} {
 		if part != "" && !strings.HasSuffix(text, "\n") {
 			text += " "

@@ -43,6 +43,10 @@ type Abilities struct {
 	// HidesSubagents says that a subagent's calls look like the main agent's, and
 	// that only the call which launches one shows its start and its end.
 	HidesSubagents bool
+	// HidesMCPServers says that the name of an MCP tool lacks its server's.
+	HidesMCPServers bool
+	// HidesCompaction says that no session start follows a compaction.
+	HidesCompaction bool
 	// ReadsByShell says that it has no tool to read a file.
 	ReadsByShell bool
 	// DropsContextAt are the events at which no text reaches the model.
@@ -77,6 +81,8 @@ type Event struct {
 	Result Result
 	// Resumed marks the start of a session that goes on in a new process.
 	Resumed bool
+	// Compacted marks the start that follows a compaction, in which the model has lost what it was told.
+	Compacted bool
 	// Text is a prompt, or the last message of an agent that stops or whose launch ends.
 	Text string
 	// Automatic marks a prompt that no person wrote, such as the notice of a background task.

@@ -21,7 +21,12 @@ type protocol struct{}
 
 // Abilities has CannotAsk since a question hangs the client when it runs headless.
 func (protocol) Abilities() event.Abilities {
-	return event.Abilities{CannotAsk: true, HidesSubagents: true, DropsContextAt: []event.Kind{event.BeforeTool}}
+	return event.Abilities{
+		CannotAsk:       true,
+		HidesSubagents:  true,
+		HidesCompaction: true,
+		DropsContextAt:  []event.Kind{event.BeforeTool},
+	}
 }
 
 var inputKeys = []event.KeyAlias{

@@ -9,8 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // Line is one line of a comment.
@@ -25,8 +24,7 @@ type Line struct {
 
 // Scan returns a file's comment lines, without the shebang.
 func (s *Syntax) Scan(file []byte) []Line {
-	decoded, _, _ := transform.Bytes(encoding.BOMOverride(transform.Nop), file) // it replaces what it can't decode
-	r := &scanner{Syntax: s, text: strings.ReplaceAll(string(decoded), "\r\n", "\n"), line: 1}
+	r := &scanner{Syntax: s, text: strings.ReplaceAll(disk.Decode(file), "\r\n", "\n"), line: 1}
 	if strings.HasPrefix(r.text, "#!") {
 		r.at = r.lineEnd()
 	}

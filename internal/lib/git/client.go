@@ -21,6 +21,8 @@ var ErrTimeout = errors.New("git didn't answer in time")
 type Client struct {
 	// Deadline, if set, ends every query.
 	Deadline time.Time
+	// AssumedBranch, if set, is what [Repo.Branch] answers, for a call that is only imagined.
+	AssumedBranch string
 
 	mutex    sync.Mutex
 	failures []error

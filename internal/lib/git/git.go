@@ -110,21 +110,32 @@ func (r Repo) Commit(revision string) string {
 	return id
 }
 
-// Branch returns the current branch's short name, or "" on a detached HEAD.
+// Branch returns the current branch's short name, or "" on a detached HEAD. It starts git only where HEAD's file doesn't
+// name the branch.
 func (r Repo) Branch() string {
+	if r.Client != nil && r.Client.AssumedBranch != "" {
+		return r.Client.AssumedBranch
+	}
+	if branch, isNamed := r.branchInFile(); isNamed {
+		return branch
+	}
 	return strings.TrimPrefix(r.lookUp("symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 }
 
-// BranchAt is [Repo.Branch] for the top of a work tree. It starts git only where HEAD's file doesn't name the branch.
-func BranchAt(top string) string {
+func (r Repo) branchInFile() (string, bool) {
 	const longest = 4096
-	head, _ := disk.Read(filepath.Join(top, ".git", "HEAD"), longest)
-	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
-	// A repository with a reftable keeps this name there.
-	if !isNamed || branch == ".invalid" {
-		return Repo{Dir: top}.Branch()
+	dir, err := filepath.EvalSymlinks(r.Dir)
+	if err != nil || len(r.Env) > 0 {
+		return "", false
 	}
-	return branch
+	top, inGit := TopLevel(dir)
+	if !inGit {
+		return "", false
+	}
+	head, _ := disk.Read(filepath.Join(OwnDir(top), "HEAD"), longest) // then git is asked
+	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	// A repository with a reftable keeps the name .invalid there.
+	return branch, isNamed && branch != ".invalid"
 }
 
 // Config returns a configuration value, or "".

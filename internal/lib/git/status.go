@@ -78,6 +78,12 @@ func (r Repo) StatusWithIgnored() (Listing, error) {
 	return r.status([]string{"--ignore-submodules=none", "--ignored=matching"}, nil)
 }
 
+// StatusOfIgnoredToo is [Repo.Status] with each file that git ignores.
+func (r Repo) StatusOfIgnoredToo(pathspecs ...string) ([]Change, error) {
+	listing, err := r.status([]string{"--ignored=traditional"}, pathspecs)
+	return slices.Collect(listing.All()), err
+}
+
 func (r Repo) status(options, pathspecs []string) (Listing, error) {
 	command := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"}
 	out, err := r.Run(nil, slices.Concat(command, options, []string{"--"}, pathspecs)...)

@@ -12,14 +12,17 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Check returns why a pattern could never match a project's file.
+// Check returns why a pattern could never match a file.
 func Check(pattern string) error {
 	body := strings.TrimPrefix(pattern, "!")
 	switch {
 	case strings.Trim(body, "/ ") == "":
 		return errors.New("it is empty")
-	case strings.HasPrefix(body, "~/") || strings.HasPrefix(body, "$HOME") ||
-		slices.Contains(strings.Split(body, "/"), ".."):
+	case body == "~/":
+		return errors.New("all of the home is written ~/**")
+	case strings.HasPrefix(body, "$HOME"), strings.HasPrefix(body, "${HOME}"):
+		return errors.New("the home is written ~/")
+	case slices.Contains(strings.Split(body, "/"), ".."):
 		return errors.New("it points out of the project")
 	case strings.Count(body, "{") > 8:
 		return errors.New("it has more than 8 choices in braces")
@@ -33,18 +36,25 @@ func Check(pattern string) error {
 // forward slashes. The last pattern that matches decides, and a folder that is
 // taken in brings all that it holds.
 func Match[S ~string](patterns []S, path string, isDir bool) bool {
+	return matchBy(matches, patterns, path, isDir)
+}
+
+// A matcher reports whether one pattern is for a path itself.
+type matcher func(pattern, path string, isDir bool) bool
+
+func matchBy[S ~string](fits matcher, patterns []S, path string, isDir bool) bool {
 	for end := range len(path) + 1 {
-		if (end == len(path) && decide(patterns, path, isDir)) ||
-			(end < len(path) && path[end] == '/' && decide(patterns, path[:end], true)) {
+		if (end == len(path) && decide(fits, patterns, path, isDir)) ||
+			(end < len(path) && path[end] == '/' && decide(fits, patterns, path[:end], true)) {
 			return true
 		}
 	}
 	return false
 }
 
-func decide[S ~string](patterns []S, path string, isDir bool) bool {
+func decide[S ~string](fits matcher, patterns []S, path string, isDir bool) bool {
 	for _, pattern := range slices.Backward(patterns) {
-		if body, negated := strings.CutPrefix(string(pattern), "!"); matches(body, path, isDir) {
+		if body, negated := strings.CutPrefix(string(pattern), "!"); fits(body, path, isDir) {
 			return !negated
 		}
 	}

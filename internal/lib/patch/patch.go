@@ -8,8 +8,10 @@ type File struct {
 	Path string
 	// Deleted says that the file is gone afterwards, also if it only moves.
 	Deleted bool
-	// Added holds the lines that the patch puts into it.
-	Added []string
+	// IsWhole says that the patch gives all of the file.
+	IsWhole bool
+	// Added holds the lines that the patch puts into it, and Removed those that it takes out.
+	Added, Removed []string
 }
 
 // Files returns the files that a patch names, in order.
@@ -52,6 +54,8 @@ func read(text string, headerOf func(line string) (header, bool)) []File {
 			files = append(files, found.File)
 		} else if added, ok := strings.CutPrefix(line, "+"); ok && last >= 0 {
 			files[last].Added = append(files[last].Added, strings.TrimRight(added, "\r\n"))
+		} else if removed, ok := strings.CutPrefix(line, "-"); ok && last >= 0 {
+			files[last].Removed = append(files[last].Removed, strings.TrimRight(removed, "\r\n"))
 		}
 	}
 	return files
@@ -61,7 +65,9 @@ func envelopeHeader(line string) (header, bool) {
 	verb, name, ok := strings.Cut(strings.TrimSpace(line), ": ")
 	found := header{File: File{Path: strings.TrimSpace(name)}}
 	switch verb {
-	case "*** Add File", "*** Update File":
+	case "*** Add File":
+		found.IsWhole = true
+	case "*** Update File":
 	case "*** Delete File":
 		found.Deleted = true
 	case "*** Move to":

@@ -32,7 +32,7 @@ type Result struct {
 	Failure string
 	// Output is the end of what it printed, on both streams.
 	Output []byte
-	// Answer is the end of the standard output of a job with input.
+	// Answer is the start of the standard output of a job with input.
 	Answer []byte
 	// Status is its exit status, or -1.
 	Status int
@@ -74,7 +74,8 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 	defer release()
 	ctx, cancel := context.WithDeadline(stopped, deadline)
 	defer cancel()
-	var output, answer tail
+	var output tail
+	var answer head
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
 	// A daemon that the job leaves behind may hold the pipe open.
 	sh.Dir = j.Dir
@@ -104,6 +105,15 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 		failure = fmt.Sprintf("failed (%s)", sh.ProcessState)
 	}
 	return Result{failure, output, answer, sh.ProcessState.ExitCode()}, nil
+}
+
+// head keeps the start of what is written to it.
+type head []byte
+
+func (h *head) Write(text []byte) (int, error) {
+	const kept = 128 << 10
+	*h = append(*h, text[:min(len(text), kept-len(*h))]...)
+	return len(text), nil
 }
 
 // tail keeps the end of what is written to it.

@@ -45,8 +45,12 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, div
 				if takesOutput {
 					out.files = append(out.files, len(r.line.Redirects))
 				}
-				r.line.Redirects = append(r.line.Redirects,
-					Redirect{Path: target.In(v.dir()), Write: !reads, Position: len(r.line.Commands)})
+				r.line.Redirects = append(r.line.Redirects, Redirect{
+					Path:     target.In(v.dir()),
+					Write:    !reads,
+					Appends:  redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll,
+					Position: len(r.line.Commands),
+				})
 				if standard && (redirect.Op == syntax.RdrOut || redirect.Op == syntax.RdrClob) {
 					out.replaced = target.In(v.dir())
 				}

@@ -39,6 +39,9 @@ const (
 	marks        = string(unknown + someFiles + CurrentBranch + checked)
 )
 
+// Unknown is a word of which nothing is known.
+const Unknown = unknown
+
 // Known reports whether the whole word is known.
 func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
 
@@ -170,6 +173,8 @@ type Redirect struct {
 	// Path is absolute, unless it starts with an unknown part.
 	Path  Word
 	Write bool
+	// Appends says that a write keeps what the file holds.
+	Appends bool
 	// Text is the output that goes into the file, as far as the line itself supplies that.
 	Text Word
 	// Position is the number of commands that start before it is opened.

@@ -31,6 +31,9 @@ type Access struct {
 	Kind Kind
 	// Text is what a Write puts into the file, as far as the line shows it.
 	Text shell.Word
+	// KeepsRest says that Text is added to what the file holds, less the lines in Removed.
+	KeepsRest bool
+	Removed   string
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
 	// MovesTo is where a file or a folder that is moved arrives.
@@ -49,7 +52,9 @@ func Of(client *git.Client, line *shell.Line) []Access {
 		if redirect.Write {
 			kind = Write
 		}
-		all = append(all, Access{Path: redirect.Path, Kind: kind, Text: redirect.Text, Position: redirect.Position})
+		all = append(all, Access{
+			Path: redirect.Path, Kind: kind, Text: redirect.Text, KeepsRest: redirect.Appends, Position: redirect.Position,
+		})
 	}
 	var lister *shell.Command
 	for position, command := range line.Commands {
@@ -59,6 +64,7 @@ func Of(client *git.Client, line *shell.Line) []Access {
 		u := use{client: client, command: command, dir: command.Dir, lister: lister, position: position}
 		u.read()
 		u.patch(line.Redirects)
+		u.inlineCode()
 		all = append(all, u.accesses...)
 		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
 			lister = command

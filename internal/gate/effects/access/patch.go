@@ -38,16 +38,20 @@ func (u *use) patch(redirects []shell.Redirect) {
 	}
 	for _, text := range texts {
 		for _, file := range patch.Files(string(text)) {
-			kind, added := OfPatch(file)
-			u.addLike(Access{Kind: kind, Text: added}, shell.Word(file.Path).In(dir))
+			u.addLike(OfPatch(file), shell.Word(file.Path).In(dir))
 		}
 	}
 }
 
-// OfPatch returns what a patch does to one of its files, and the lines that it adds.
-func OfPatch(file patch.File) (Kind, shell.Word) {
+// OfPatch returns what a patch does to one of its files, without the path.
+func OfPatch(file patch.File) Access {
 	if file.Deleted {
-		return Write | Delete, ""
+		return Access{Kind: Write | Delete}
 	}
-	return Write, shell.Word(strings.Join(file.Added, "\n"))
+	return Access{
+		Kind:      Write,
+		Text:      shell.Word(strings.Join(file.Added, "\n")),
+		Removed:   strings.Join(file.Removed, "\n"),
+		KeepsRest: !file.IsWhole,
+	}
 }

@@ -39,7 +39,7 @@ var tools = []tool{
 	{programs: "source .", kind: Copy},
 	{programs: "gzip bzip2 xz zstd", kind: Copy | Write},
 	{programs: "vi vim nvim view nano ed ex emacs", kind: Show | Write, grammar: "c= u="},
-	{programs: "tee sponge", kind: Write, writesInput: true},
+	{programs: "tee sponge", kind: Write, writesInput: true, grammar: "a|append"},
 	{programs: "dos2unix unix2dos", kind: Write},
 	{programs: "mkdir", kind: Write, grammar: "m|mode="},
 	{programs: "touch", kind: Write, grammar: "d|date= r|reference= t="},
@@ -127,6 +127,7 @@ func (u *use) tool(t tool, args []shell.Word) {
 	like := Access{Kind: t.kind, Tree: tree}
 	if t.writesInput {
 		like.Text = u.command.Input
+		like.KeepsRest = parsed.Has("append")
 	}
 	if t.sweeps {
 		files = slices.DeleteFunc(files, func(file shell.Word) bool { return u.addPattern(like, file) })

@@ -57,22 +57,31 @@ func checkedOut(client *git.Client, line *shell.Line, command *shell.Command) []
 		dir = call.WorkDir()
 		repo, _ = call.Repo()
 	}
+	return checkedOutIn(repo, dir, line, slices.Index(line.Commands, command))
+}
+
+// BranchesIn returns the branches that may be current in a folder once that many commands of a line have started.
+func BranchesIn(client *git.Client, dir shell.Word, line *shell.Line, position int) []shell.Word {
+	return checkedOutIn(client.At(string(dir)), dir, line, position)
+}
+
+func checkedOutIn(repo git.Repo, dir shell.Word, line *shell.Line, position int) []shell.Word {
 	if !dir.Known() {
 		return []shell.Word{dir}
 	}
 	branches := []shell.Word{shell.Word(repo.Branch())}
-	top, _ := git.TopLevel(string(dir))
-	for _, earlier := range line.Commands[:slices.Index(line.Commands, command)] {
-		call, ok := ParseFor(client, earlier)
+	for _, earlier := range line.Commands[:position] {
+		call, ok := ParseFor(repo.Client, earlier)
 		if !ok || !call.switches() {
 			continue
 		}
 		_, paths := call.CheckoutPaths(line.Dir)
+		top, _ := git.TopLevel(string(dir))
 		other, _ := git.TopLevel(string(call.WorkDir()))
 		if other != top || (call.Subcommand == "checkout" && len(paths) > 0) {
 			continue
 		}
-		if command.Follows(earlier) {
+		if position < len(line.Commands) && line.Commands[position].Follows(earlier) {
 			branches = nil
 		}
 		branches = append(branches, call.switchTarget(repo))

@@ -34,7 +34,7 @@ func isBuiltin(subcommand shell.Word) bool {
 
 const (
 	refFilters   = "contains? no-contains? merged? no-merged? points-at= sort= format= "
-	mergeOptions = "s|strategy= X|strategy-option= S|gpg-sign? "
+	mergeOptions = "s|strategy= X|strategy-option= S|gpg-sign? no-verify "
 	fetchOptions = "f|force dry-run all p|prune P|prune-tags t|tags depth= deepen= shallow-since= shallow-exclude= " +
 		"j|jobs= o|server-option= upload-pack= refmap= filter= negotiation-tip= "
 	pathspecFile = "pathspec-from-file= "
@@ -45,7 +45,9 @@ const (
 func grammar(subcommand shell.Word) shell.Grammar {
 	switch subcommand {
 	case "add", "stage":
-		return "n|dry-run A|all u|update p|patch chmod= " + pathspecFile
+		return "n|dry-run A|all u|update p|patch f|force chmod= " + pathspecFile
+	case "am":
+		return "n|no-verify"
 	case "apply":
 		return "R|reverse check stat numstat summary apply cached index p= C= exclude= include= directory= whitespace="
 	case "archive":

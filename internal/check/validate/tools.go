@@ -1,0 +1,73 @@
+package validate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/lib/suggest"
+	"github.com/harness/harness/manifest"
+)
+
+// checkTools finds the names in a gate that no tool has, and the fields that its tools' input lacks.
+func (d *deadRules) checkTools(g manifest.Gate) {
+	for _, tool := range valuesOf[manifest.ToolName](g) {
+		if fix := d.fixForTool(string(*tool)); fix != "" {
+			d.add(manifest.Locate(d.manifest, tool), fmt.Sprintf("no tool is named %q", *tool), fix)
+		}
+	}
+	tools, fields := fieldOf[[]manifest.ToolName](g, "Tools"), fieldOf[map[string]manifest.Regexp](g, "InputMatch")
+	if tools == nil || fields == nil {
+		return
+	}
+	place := manifest.Locate(d.manifest, fields)
+	known, areAllKnown := inputKeysOf(*tools)
+	for _, key := range slices.Sorted(maps.Keys(*fields)) {
+		d.checkExpression(place, string((*fields)[key]), false)
+		if areAllKnown && !slices.Contains(known, key) {
+			d.add(place, fmt.Sprintf("the input of %s has no field %q", phrase.List(*tools), key), suggest.Fix(key, known))
+		}
+	}
+}
+
+// fixForTool says what to write for a name that no tool can have, or returns "". Hosts add tools, so a name that is merely
+// unknown passes.
+func (d *deadRules) fixForTool(name string) string {
+	server, isMCP := strings.CutPrefix(name, "mcp__")
+	isKnown := func(h host.Host) bool { return h.CanonicalTool(name) != name }
+	switch {
+	case strings.Contains(name, "("):
+		return "name the tool alone, and put what its input must hold under input_match"
+	case strings.ContainsAny(name, "|, "):
+		return "make each tool an item of the list"
+	case strings.Contains(name, ".*"):
+		return "write * for any text: this is no regular expression"
+	case isMCP && !strings.Contains(server, "__") && !strings.Contains(server, "*"):
+		return "write " + name + "__* for all of that server's tools"
+	case isMCP, slices.ContainsFunc(hosts.Listed(d.manifest), isKnown):
+		return ""
+	case slices.ContainsFunc(host.CanonicalTools, func(tool string) bool { return shell.Word(name).Matches(shell.Word(tool)) }):
+		return ""
+	}
+	if nearest, isSlip := suggest.Nearest(name, host.CanonicalTools); isSlip {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return ""
+}
+
+// inputKeysOf returns the fields of some tools' input, and whether it knows those of every one.
+func inputKeysOf(tools []manifest.ToolName) (keys []string, areAllKnown bool) {
+	for _, tool := range tools {
+		own := host.InputKeysOf(string(tool))
+		if own == "" {
+			return nil, false
+		}
+		keys = append(keys, strings.Fields(own)...)
+	}
+	return keys, true
+}

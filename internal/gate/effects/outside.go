@@ -1,0 +1,129 @@
+package effects
+
+import (
+	"cmp"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// This file matches the globs of a FileSet that start from the home or from the root of the file system.
+
+func thisMachine() glob.Machine {
+	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
+		return glob.Machine{Home: filepath.Clean(home)}
+	}
+	return glob.Machine{}
+}
+
+// mayBeInProject reports whether the set has files by their names from the project's root.
+func (s FileSet) mayBeInProject() bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(g manifest.Glob) bool { return !glob.IsOutside(g) })
+}
+
+// outsideBases returns the paths that hold all that the set has by such globs.
+func (s FileSet) outsideBases() []string {
+	var bases []string
+	for _, pattern := range s.Paths {
+		if !glob.IsOutside(pattern) || strings.HasPrefix(string(pattern), "!") {
+			continue
+		}
+		if base := thisMachine().Base(string(pattern)); base != "" && !slices.Contains(bases, base) {
+			bases = append(bases, base)
+		}
+	}
+	return bases
+}
+
+// HasOutside reports whether a set has a file by such a glob, given its absolute path.
+func (e *Effects) HasOutside(set FileSet, path string) bool {
+	_, isIn := e.nameOutside(set, location{spellings: []string{path}, resolved: path})
+	return isIn
+}
+
+// nameOutside returns the name by which a set has a file through such a glob.
+func (e *Effects) nameOutside(set FileSet, place location) (string, bool) {
+	for _, base := range set.outsideBases() {
+		spellings := place.spellings
+		// The glob may lead through a link, as where ~/.ssh is kept among a person's dotfiles.
+		if len(place.names) == 0 && place.resolved != "" {
+			if below, isBelow := disk.Within(e.folderAt(base).resolved, place.resolved); isBelow {
+				spellings = append(slices.Clip(spellings), filepath.Join(base, below))
+			}
+		}
+		for _, spelling := range spellings {
+			if disk.Holds(base, spelling) && e.hasSpelling(set, spelling, place.isDir) {
+				return thisMachine().Shown(spelling), true
+			}
+		}
+	}
+	return "", false
+}
+
+func (e *Effects) hasSpelling(set FileSet, path string, isDir bool) bool {
+	machine := thisMachine()
+	if name, inProject := disk.Within(e.setting.Repository.Root, path); inProject && glob.Match(set.Except, name, isDir) {
+		return false
+	}
+	return glob.Lists(machine, set.Paths, path, isDir) && !glob.Excepts(machine, set.Except, path, isDir)
+}
+
+// isExceptedOutside reports whether such a glob in a set's Except is for a file of the project.
+func (e *Effects) isExceptedOutside(set FileSet, name string) bool {
+	return slices.ContainsFunc(set.Except, glob.IsOutside) &&
+		glob.Lists(thisMachine(), set.Except, filepath.Join(e.setting.Repository.Root, name), false)
+}
+
+// outsideBelow yields the files that a use reaches in a folder, and that a set has through such a glob. It looks only
+// where those can be.
+func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
+	e := f.effects
+	return func(yield func(Target) bool) {
+		for _, base := range set.outsideBases() {
+			resolvedBase := e.folderAt(base).resolved
+			within, isAbove := disk.Within(place.resolved, resolvedBase)
+			if !isAbove && !disk.Holds(resolvedBase, place.resolved) {
+				continue
+			}
+			if !isAbove {
+				within = "."
+			}
+			for below := range f.filesWithin(within) {
+				path := filepath.Join(place.resolved, below)
+				name, isIn := e.nameOutside(set, location{spellings: []string{path}, resolved: path})
+				if isIn && !yield(Target{name, f.Path + "/" + shell.Word(below)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// filesWithin yields the paths from the use's folder of the files that it reaches at or below one such path.
+func (f File) filesWithin(within string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		source := cmp.Or(f.Tree.Mirrors, string(f.Path))
+		if info, err := os.Stat(filepath.Join(source, within)); err == nil && !info.IsDir() {
+			if f.Tree.Reaches(source, within) {
+				yield(within)
+			}
+			return
+		}
+		for below, err := range f.Tree.Files(f.effects.git(), string(f.Path), within) {
+			if err != nil {
+				f.effects.doubts = append(f.effects.doubts, err)
+				return
+			}
+			if !yield(below) {
+				return
+			}
+		}
+	}
+}

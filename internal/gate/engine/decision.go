@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// judgeOnBranches asks a gate's rule about the parts of an event that are for the gate's branches.
+func judgeOnBranches(g Gate, f *Facts) (objection *Objection, err error) {
+	if len(g.Branches) == 0 {
+		return g.Rule.Judge(f)
+	}
+	branch, isConcerned := f.Effects.BranchAmong(g.Branches)
+	// What can't be read may be for any branch, and the rule says whether that keeps it from judging.
+	if _, unreadable := f.Effects.Commands(); !isConcerned && unreadable == nil && len(f.Effects.Line().Unread) == 0 {
+		return nil, NotAsked("is for other branches")
+	}
+	f.Effects.OnBranches(g.Branches, func() { objection, err = g.Rule.Judge(f) })
+	if objection == nil || !isConcerned {
+		return nil, err
+	}
+	if objection.About != nil {
+		if own, matches := effects.MatchBranch(g.Branches, f.Effects.Branches(objection.About)); matches {
+			branch = own
+		}
+	}
+	if f.Kind == event.BeforeTool {
+		objection.nameBranch(branch)
+	}
+	return objection, err
+}
+
+// nameBranch says that an objection holds for a branch, and makes another branch the way forward.
+func (o *Objection) nameBranch(branch shell.Word) {
+	if !branch.Known() {
+		o.What = sentences(o.What, "It may be for a guarded branch, which can't be told beforehand.")
+		o.Instead = sentences(o.Instead, "Write the branch and the folder out in plain words.")
+		o.Generic = ""
+		return
+	}
+	o.What = sentences(o.What, "That holds for branch "+phrase.Quoted(branch.String())+".")
+	o.Generic = "Use another branch, as with `git switch -c NAME`, or ask the user to do this."
+}
+
+// verdictOf returns the verdict that an objection gets in a mode.
+func verdictOf(mode manifest.Mode) event.Verdict {
+	switch mode {
+	case manifest.Audit:
+		return event.Audit
+	case manifest.Advise:
+		return event.Advise
+	case manifest.Warn:
+		return event.Warn
+	case manifest.Ask:
+		return event.Ask
+	default:
+		return event.Block
+	}
+}
+
+// decisionOn gives an objection the verdict of its gate's mode, and the gate's hint.
+func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decision {
+	rule := event.Rule(g.Name).Part(objection.Part)
+	verdict := verdictOf(g.Mode).AtMost(objection.AtMost)
+	hint := strings.TrimSpace(g.Hint)
+	instead := sentences(hint, objection.Instead)
+	switch {
+	case verdict == event.Advise && hint != "" && !objection.IsReport:
+		return rule.Decide(verdict, hint, "")
+	case verdict == event.Block && hint == "":
+		instead = sentences(instead, objection.Generic)
+	case verdict == event.Ask && host.CannotAsk:
+		verdict = event.Block
+		instead = sentences(instead, "It needs the user's yes, which this host can't ask for, so leave it to them.")
+	}
+	return rule.Decide(verdict, objection.What, instead)
+}
+
+// sentences joins texts, of which some may be empty, with a space or with the line break that they end in.
+func sentences(texts ...string) string {
+	var joined string
+	for _, text := range texts {
+		if joined != "" && text != "" && !strings.HasSuffix(joined, "\n") {
+			joined += " "
+		}
+		joined += text
+	}
+	return joined
+}

@@ -1,0 +1,151 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/manifest"
+)
+
+// This file has the checks that run on a tool call.
+
+// runOnCall runs a check's job within the time that the host leaves, and returns an objection if it fails.
+func runOnCall(f *engine.Facts, g *manifest.CheckGate, job process.Job) (*engine.Objection, error) {
+	if f.DryRun {
+		return nil, engine.NotAsked("would run " + phrase.Quoted(g.Run))
+	}
+	job.Timeout = f.TakeTime(job.Timeout)
+	result, err := job.RunInBatches()
+	if err != nil || result.Failure == "" {
+		return nil, err
+	}
+	return checkRule{g}.failure(result), nil
+}
+
+// editCheckRule runs a command on the files that a call has written, and tells the model if that fails.
+type editCheckRule struct{ *manifest.CheckGate }
+
+func (r editCheckRule) Job() Job {
+	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.AfterTool}
+}
+
+func (editCheckRule) seesOnlyProject() {}
+
+// Judges has the end of a call that failed, since a line may write before it fails.
+func (editCheckRule) Judges() []event.Kind { return []event.Kind{event.AfterTool, event.ToolFailed} }
+
+// Observes has the start of a call, after which its line's folder may be another.
+func (editCheckRule) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
+
+func (editCheckRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	files, _ := f.Effects.Files() // Judge reports the error
+	if f.Call.Action == event.Run && slices.ContainsFunc(files, effects.File.Writes) {
+		outcome.KeepStart()
+	}
+	return nil
+}
+
+func (r editCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	if f.Call.Action != event.Run && !f.Result.Succeeded {
+		return nil, nil
+	}
+	written, err := writtenByRoot(f)
+	for _, root := range slices.Sorted(maps.Keys(written)) {
+		job, isDue := checkRule(r).jobFor(root, written[root])
+		if !isDue {
+			continue
+		}
+		objection, runErr := runOnCall(f, r.CheckGate, job)
+		err = cmp.Or(err, runErr)
+		if objection != nil {
+			objection.What = "after this edit, " + objection.What
+			// The edit is made, so there is nothing left to refuse.
+			if r.Mode == manifest.Block {
+				objection.AtMost = event.Advise
+			}
+			return objection, err
+		}
+	}
+	return nil, err
+}
+
+// writtenByRoot returns the project's files that a call has visibly written and that are there now, by the project's root
+// in each work tree.
+func writtenByRoot(f *engine.Facts) (map[string][]changedFile, error) {
+	files, err := f.Effects.Files()
+	written := map[string][]changedFile{}
+	for _, file := range files {
+		path, isKnown := file.Resolved()
+		if !file.Writes() || !isKnown || !disk.Exists(path) || disk.IsFolder(path) {
+			continue
+		}
+		root := f.Repository.RootFor(path)
+		name, inProject := disk.Within(root, path)
+		if changed := (changedFile{name: content.Path(name)}); inProject && !slices.Contains(written[root], changed) {
+			written[root] = append(written[root], changed)
+		}
+	}
+	return written, err
+}
+
+// commitCheckRule runs a command before a commit, and objects if that fails.
+type commitCheckRule struct{ *manifest.CheckGate }
+
+func (r commitCheckRule) Job() Job {
+	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.BeforeTool}
+}
+
+func (commitCheckRule) seesOnlyProject() {}
+
+// askLast leaves the time of the other gates to them.
+func (commitCheckRule) askLast() {}
+
+func (r commitCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	commits, err := f.Effects.Commits()
+	for _, commit := range commits {
+		objection, commitErr := r.judgeCommit(f, commit)
+		if objection != nil {
+			objection.About = commit.Command
+			return objection, nil
+		}
+		err = cmp.Or(err, commitErr)
+	}
+	return nil, err
+}
+
+func (r commitCheckRule) judgeCommit(f *engine.Facts, commit effects.Commit) (*engine.Objection, error) {
+	check := checkRule(r)
+	files, err := commit.Files()
+	var changed []changedFile
+	for _, file := range files {
+		if file.WrittenInLine && check.files().Has(file.Name) && !f.Hypothetical {
+			return &engine.Objection{
+				What: fmt.Sprintf("the line writes %s and commits it, so %s can't run in between.",
+					phrase.Quoted(string(file.Name)), phrase.Quoted(r.Run)),
+				Instead: "Commit in a call of its own.",
+			}, nil
+		}
+		isGone := !disk.Exists(filepath.Join(commit.Root, string(file.Name))) && !f.Hypothetical
+		changed = append(changed, changedFile{file.Name, file.Deleted || isGone})
+	}
+	job, isDue := check.jobFor(commit.Root, changed)
+	if err != nil || !isDue {
+		return nil, err
+	}
+	objection, err := runOnCall(f, r.CheckGate, job)
+	if objection != nil {
+		objection.What = "before this commit, " + objection.What
+		objection.Generic = "Fix that and stage the fix, and then commit in a call of its own."
+	}
+	return objection, err
+}

@@ -1,0 +1,182 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.CommitGate) engine.Rule { return commitRule{g} })
+}
+
+// commitRule objects to a commit by its message, or because a file that should change with it hasn't.
+type commitRule struct{ *manifest.CommitGate }
+
+func (commitRule) seesOnlyProject() {}
+
+var errUnknownMessage = errors.New("only running the line would tell the commit's message")
+
+func (r commitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	commits, err := f.Effects.Commits()
+	for i, commit := range commits {
+		objection, commitErr := r.judgeCommit(f, commit, commits[:i])
+		if objection != nil {
+			objection.About = commit.Command
+			return objection, nil
+		}
+		err = cmp.Or(err, commitErr)
+	}
+	return nil, err
+}
+
+// judgeCommit is given the commits that the line makes earlier, too.
+func (r commitRule) judgeCommit(f *engine.Facts, commit effects.Commit, earlier []effects.Commit) (*engine.Objection, error) {
+	var changed []content.Path
+	if len(r.Paths)+len(r.Except)+len(r.AlsoChange) > 0 {
+		var err error
+		changed, err = namesIn(commit, effects.FileSet{Paths: r.Paths, Except: r.Except})
+		if err != nil || (len(changed) == 0 && len(r.Paths)+len(r.Except) > 0) {
+			return nil, err
+		}
+	}
+	message := commit.Message()
+	if objection, err := r.judgeDenied(message); objection != nil || err != nil {
+		return objection, err
+	}
+	objection, messageErr := r.judgeRequired(message)
+	var filesErr error
+	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 {
+		objection, filesErr = r.judgeCompanions(f, append(slices.Clip(earlier), commit), changed)
+	}
+	if (objection != nil || messageErr != nil) && commit.ConcludesMerge() {
+		return nil, nil
+	}
+	return objection, cmp.Or(messageErr, filesErr)
+}
+
+// namesIn returns the files of a set that a commit changes.
+func namesIn(commit effects.Commit, set effects.FileSet) ([]content.Path, error) {
+	files, err := commit.Files()
+	var names []content.Path
+	for _, file := range files {
+		if set.Has(file.Name) {
+			names = append(names, file.Name)
+		}
+	}
+	return names, err
+}
+
+func (r commitRule) judgeDenied(message effects.Message) (*engine.Objection, error) {
+	if r.DenyMessage == "" || message.Text == "" {
+		return nil, nil
+	}
+	denied, err := regexp.Compile(string(r.DenyMessage))
+	if err != nil {
+		return nil, err
+	}
+	text := message.Text.String()
+	for _, part := range append(strings.Split(text, "\n"), text) {
+		if denied.MatchString(part) {
+			return &engine.Objection{
+				What: fmt.Sprintf("the commit's message has %s, which matches %s. %s", phrase.Quoted(part),
+					phrase.Quoted(string(r.DenyMessage)), byMode(r.Mode, "No message here may.", "This project warns of that.")),
+				Generic: "Leave that out, and commit again.",
+			}, nil
+		}
+	}
+	// A message that is partly known, as with a date or a version in it, is judged by what is.
+	if message.Text == shell.Unknown && r.RequireMessage == "" {
+		return nil, errUnknownMessage
+	}
+	return nil, nil
+}
+
+func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, error) {
+	if r.RequireMessage == "" || message.IsKept {
+		return nil, nil
+	}
+	required, err := regexp.Compile(string(r.RequireMessage))
+	if err != nil {
+		return nil, err
+	}
+	firstLine, _, _ := strings.Cut(string(message.Text), "\n")
+	subject := shell.Word(firstLine)
+	switch {
+	case required.MatchString(subject.String()), required.MatchString(message.Text.String()):
+		return nil, nil
+	case !subject.Known():
+		return nil, errUnknownMessage
+	}
+	return &engine.Objection{
+		What: fmt.Sprintf("the commit's message %s doesn't match %s, as this project's messages do.",
+			phrase.Quoted(subject.String()), phrase.Quoted(string(r.RequireMessage))),
+		Generic: "Commit again with a message that matches.",
+	}, nil
+}
+
+// judgeCompanions objects to the last of a line's commits, which changes some of the gate's files, unless one of
+// also_change changes in those commits or has on the branch.
+func (r commitRule) judgeCompanions(f *engine.Facts, commits []effects.Commit, changed []content.Path) (*engine.Objection, error) {
+	companions := effects.FileSet{Paths: r.AlsoChange}
+	for _, commit := range commits {
+		if names, err := namesIn(commit, companions); len(names) > 0 || err != nil {
+			return nil, err
+		}
+	}
+	if !f.Hypothetical {
+		onBranch, err := changedOnBranch(f, commits[len(commits)-1])
+		if err != nil || slices.ContainsFunc(onBranch, companions.Has) {
+			return nil, err
+		}
+	}
+	wanted := phrase.Quoted(phrase.List(r.AlsoChange))
+	if len(r.AlsoChange) > 1 {
+		wanted = "one of " + wanted
+	}
+	return &engine.Objection{
+		What:    fmt.Sprintf("the commit changes %s, and its branch has no change of %s.", content.Named(changed), wanted),
+		Instead: "Change and stage " + wanted + ", and then commit in a call of its own.",
+	}, nil
+}
+
+// changedOnBranch returns the files in which HEAD differs from where it left the default branch, or on that branch from
+// its remote copy. A commit that is amended counts too.
+func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]content.Path, error) {
+	tree, err := f.Repository.Worktree(commit.Root)
+	if err != nil {
+		return nil, err
+	}
+	head, hasHead := tree.At("HEAD")
+	if !hasHead {
+		return nil, nil
+	}
+	var starts []content.Content
+	if base, hasBase := tree.MergeBase(head, false); hasBase {
+		starts = append(starts, base)
+	}
+	if commit.Parsed.Has("amend") {
+		if parent, hasParent := tree.At("HEAD^"); hasParent {
+			starts = append(starts, parent)
+		}
+	}
+	var names []content.Path
+	for _, start := range starts {
+		changes, err := tree.Diff(start, head)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, content.Paths(changes)...)
+	}
+	return names, nil
+}

@@ -1,0 +1,211 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/secret"
+	"github.com/harness/harness/internal/lib/textsearch"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.ContentGate) engine.Rule {
+		keys := &manifest.TurnGate{GateCommon: g.GateCommon, MaxRetries: g.MaxRetries}
+		return engine.TurnEnd{Rule: &contentRule{ContentGate: g}, Keys: keys}
+	})
+}
+
+// contentRule objects to added lines: before a write whose text shows, before a commit, and at the end of a turn.
+type contentRule struct {
+	*manifest.ContentGate
+	// expression is Match, once [contentRule.prepare] has compiled it.
+	expression *textsearch.Expression
+	// objected are the lines that it has objected to in this event.
+	objected []addedLine
+}
+
+// unwantedLine is a line that the gate looks for.
+type unwantedLine struct {
+	textsearch.Line
+	// secret names the credential in it, and identity is that credential or else the line without its indentation.
+	secret, identity string
+}
+
+// addedLine is an unwantedLine in a file, which has its name for a message. Its Number is 0 if that isn't known.
+type addedLine struct {
+	unwantedLine
+	file string
+}
+
+// String never repeats a secret.
+func (l addedLine) String() string {
+	place := l.file
+	if l.Number > 0 {
+		place += fmt.Sprint(":", l.Number)
+	}
+	if l.secret != "" {
+		return place + ": " + l.secret
+	}
+	const longestScanned = 8 << 10
+	text := secret.Masked(l.identity[:min(len(l.identity), longestScanned)], "[redacted]")
+	return place + ": " + phrase.Printable(text, 120)
+}
+
+func (r *contentRule) files() effects.FileSet {
+	return effects.FileSet{Paths: r.Paths, Except: r.Except}
+}
+
+// prepare compiles the expression, which a call that writes nothing is spared.
+func (r *contentRule) prepare() (err error) {
+	if r.Match != "" && r.expression == nil {
+		r.expression, err = textsearch.Compile(string(r.Match))
+	}
+	return err
+}
+
+// scan returns the unwanted lines of a file's text.
+func (r *contentRule) scan(file content.Path, text string) []unwantedLine {
+	var lines []unwantedLine
+	hasSecret := map[int]bool{}
+	if r.Secrets {
+		cursor := textsearch.NewCursor(text)
+		for found := range secret.In(text) {
+			line := cursor.LineAt(found.Start)
+			lines = append(lines, unwantedLine{line, found.Kind, text[found.Start:found.End]})
+			hasSecret[line.Number] = true
+		}
+	}
+	// The manifest and the snapshot hold the expression itself.
+	if r.expression == nil || project.IsOwn(string(file)) || isBinary(text) {
+		return lines
+	}
+	for line := range r.expression.Lines(text) {
+		if !hasSecret[line.Number] {
+			lines = append(lines, unwantedLine{Line: line, identity: strings.TrimSpace(line.Text)})
+		}
+	}
+	return lines
+}
+
+// isBinary decides as git does.
+func isBinary(text string) bool {
+	const looked = 8000
+	return strings.Contains(text[:min(len(text), looked)], "\x00")
+}
+
+func (r *contentRule) watch() lineWatch[unwantedLine] {
+	return lineWatch[unwantedLine]{
+		rule:   event.Rule(r.Name),
+		store:  "content-" + state.Key(fmt.Sprint(r.Secrets, r.Match)),
+		covers: r.files().Has,
+		scannerOf: func(file content.Path) func([]byte) []unwantedLine {
+			return func(text []byte) []unwantedLine { return r.scan(file, disk.Decode(text)) }
+		},
+		textOf: func(line unwantedLine) string { return line.identity },
+	}
+}
+
+func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	written, writeErr := r.addedByWrites(f)
+	if len(written) > 0 {
+		return r.objectionTo("this call would add", written, "Write it without them."), nil
+	}
+	commits, err := f.Effects.Commits()
+	for _, commit := range commits {
+		committed, commitErr := r.addedByCommit(f, commit)
+		err = cmp.Or(err, commitErr)
+		if committed = r.withoutLetThrough(f, committed); len(committed) > 0 && !commit.ConcludesMerge() {
+			return r.objectionTo("this commit would add", committed, "Remove them, and stage those files again."), nil
+		}
+	}
+	return nil, cmp.Or(writeErr, err)
+}
+
+func (r *contentRule) KeepBase(f *engine.Facts, base turn.Base) error {
+	return errors.Join(r.prepare(), r.watch().keepBase(f, base))
+}
+
+func (r *contentRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+	if err := r.prepare(); err != nil {
+		return nil, err
+	}
+	var found []addedLine
+	for _, w := range work {
+		added, err := r.watch().added(f, w)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range w.Changes {
+			for _, line := range added[change.Path] {
+				found = append(found, addedLine{line, shownName(f, w.Tree.Root, change.Path)})
+			}
+		}
+	}
+	if found = r.withoutLetThrough(f, found); len(found) == 0 {
+		return nil, nil
+	}
+	return r.objectionTo("this turn added", found, "Remove them before you end the turn."), nil
+}
+
+func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string) *engine.Objection {
+	r.objected = lines
+	listed := make([]string, len(lines))
+	for i, line := range lines[:min(len(lines), mostLinesShown)] {
+		listed[i] = line.String()
+	}
+	objection := &engine.Objection{
+		What: fmt.Sprintf("%s lines that %s:\n%s",
+			lead, byMode(r.Mode, "aren't allowed here", "this project warns of"), listOfLines(listed)),
+		Generic: advice,
+		Detail:  listed[0],
+	}
+	if slices.ContainsFunc(lines, func(line addedLine) bool { return line.secret != "" }) {
+		objection.Generic += " Read a credential from the environment, and show one by a placeholder such as YOUR_TOKEN."
+	}
+	return objection
+}
+
+// letThroughFile, in a session's state, lists the lines that were objected to and written all the same, as after a warning
+// or the user's yes. They aren't brought up again.
+func (r *contentRule) letThroughFile() string { return "let-through-" + state.Key(string(r.Name)) }
+
+func (l addedLine) key() string { return state.Key(l.file + "\x00" + l.identity) }
+
+func (r *contentRule) withoutLetThrough(f *engine.Facts, lines []addedLine) []addedLine {
+	if len(lines) == 0 {
+		return nil
+	}
+	stored, _ := f.Memory.Read(r.letThroughFile()) // without it, they are brought up again
+	isLetThrough := map[string]bool{}
+	for key := range strings.FieldsSeq(string(stored)) {
+		isLetThrough[key] = true
+	}
+	return slices.DeleteFunc(lines, func(line addedLine) bool { return isLetThrough[line.key()] })
+}
+
+func (*contentRule) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
+
+func (r *contentRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+	if len(r.objected) == 0 || outcome.Verdict == event.Block {
+		return nil
+	}
+	var keys strings.Builder
+	for _, line := range r.objected {
+		keys.WriteString(line.key() + "\n")
+	}
+	return f.Memory.Write(r.letThroughFile(), os.O_APPEND, []byte(keys.String()))
+}

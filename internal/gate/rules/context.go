@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/manifest"
+)
+
+func init() {
+	register(func(g *manifest.ContextGate) engine.Rule { return contextRule{g} })
+}
+
+// contextRule gives the model a text, as advice that is told each time.
+type contextRule struct{ *manifest.ContextGate }
+
+func (r contextRule) Job() Job {
+	return Job{Line: r.Run, Dir: ".", Timeout: &r.Timeout, At: r.Judges()[0]}
+}
+
+func (r contextRule) Source() *manifest.Path { return &r.From }
+
+func (contextRule) Duty(event.Kind) string { return "give the model its text" }
+
+func (r contextRule) Judges() []event.Kind {
+	switch {
+	case r.At == manifest.AtPrompt:
+		return []event.Kind{event.Prompt}
+	case slices.ContainsFunc(r.Agents, func(agent manifest.Agent) bool { return agent != manifest.MainAgent }):
+		return []event.Kind{event.SessionStart, event.AgentStart}
+	}
+	return []event.Kind{event.SessionStart}
+}
+
+func (r contextRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	if isDue, err := r.isDue(f); !isDue {
+		return nil, err
+	}
+	text, err := r.read(f)
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	if text == "" {
+		return nil, err
+	}
+	if len(text) > manifest.MaxContext {
+		err = errors.New("it has more than 8 KiB, so its end was left out")
+		text = strings.ToValidUTF8(text[:manifest.MaxContext], "") + "\n[The rest is left out.]"
+	}
+	source := cmp.Or(string(r.From), r.Run, "its text")
+	return &engine.Objection{What: text + "\n", Detail: "gave " + source, AtMost: event.Advise, IsReport: true}, err
+}
+
+func (r contextRule) isDue(f *engine.Facts) (bool, error) {
+	if f.Kind != event.Prompt {
+		return f.Kind == event.SessionStart || !f.Agent.Main(), nil
+	}
+	if f.Automatic || event.IsRefusal(f.Text) {
+		return false, nil
+	}
+	expression, err := regexp.Compile(string(r.Match))
+	return err == nil && expression.MatchString(f.Text), err
+}
+
+func (r contextRule) read(f *engine.Facts) (string, error) {
+	root := f.Repository.RootAt(f.Dir)
+	switch {
+	case r.From != "":
+		text, err := f.Scope.At(root).ReadInside(string(r.From))
+		return disk.Decode(text), err
+	case r.Run == "":
+		return r.Text, nil
+	case f.DryRun:
+		return "the output of " + phrase.Quoted(r.Run), nil
+	}
+	job := process.Job{Line: r.Run, Dir: root, Timeout: f.TakeTime(time.Duration(r.Timeout)), Input: []byte{}}
+	result, err := job.Run()
+	if err == nil && result.Failure != "" {
+		return "", fmt.Errorf("%s %s", phrase.Quoted(r.Run), result.Failure)
+	}
+	return disk.Decode(result.Answer), err
+}

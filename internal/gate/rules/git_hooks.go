@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
+)
+
+// gitHooksRule is a git gate with deny: skipping-git-hooks. It objects to the ways round git's own hooks.
+type gitHooksRule struct{ *manifest.GitGate }
+
+const leaveHooksAlone = "Fix what the hooks report. If a hook itself is wrong, tell the user."
+
+var (
+	// hookScripts are where projects keep the hooks that they commit.
+	hookScripts = effects.FileSet{Paths: []manifest.Glob{"/.husky", "/.githooks"}, Except: []manifest.Glob{"*.md"}}
+	// hookSettings tell a hook manager what to run. There are good reasons to edit them, such as a new version of a linter.
+	hookSettings = effects.FileSet{Paths: []manifest.Glob{
+		"/.pre-commit-config.{yaml,yml}", "/prek.toml", "/{.,}lefthook*.{yml,yaml,toml,json}", "/.overcommit.yml", "/hk.pkl",
+		"/.huskyrc*", "/.simple-git-hooks.*", "~/.huskyrc", "~/.config/husky",
+	}}
+	uninstallers = []manifest.CommandPattern{
+		"pre-commit uninstall", "prek uninstall", "lefthook uninstall", "husky uninstall", "hk uninstall",
+		"overcommit --uninstall",
+	}
+)
+
+func (r gitHooksRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+	runs, err := f.Effects.GitCalls()
+	for _, run := range runs {
+		objection := objectionToSkipping(run)
+		if objection != nil && !slices.ContainsFunc(effects.Patterns(r.Allow...), run.Matches) {
+			return objection, nil
+		}
+	}
+	if objection := r.judgeUninstallers(f); objection != nil {
+		return objection, nil
+	}
+	objection, filesErr := r.judgeFiles(f)
+	return objection, cmp.Or(err, filesErr, f.Effects.CheckReadable("git"))
+}
+
+func objectionToSkipping(run *gitcmd.Call) *engine.Objection {
+	if run.TurnsHooksOff() {
+		return turnsHooksOff(run.Command)
+	}
+	part := run.SkipsHooks()
+	if part == "" {
+		return nil
+	}
+	return &engine.Objection{
+		What:    fmt.Sprintf("%s would skip git's hooks, through %s.", phrase.Quoted(run.String()), phrase.Quoted(part)),
+		Instead: "Run it without that.",
+		Generic: leaveHooksAlone,
+		About:   run.Command,
+	}
+}
+
+func turnsHooksOff(command *shell.Command) *engine.Objection {
+	what := phrase.Quoted(command.String()) + " would turn git's hooks off."
+	return &engine.Objection{What: what, Generic: leaveHooksAlone, About: command}
+}
+
+func (gitHooksRule) judgeUninstallers(f *engine.Facts) *engine.Objection {
+	commands, _ := f.Effects.Commands() // Judge has the error
+	patterns := effects.Patterns(uninstallers...)
+	for _, command := range commands {
+		if slices.ContainsFunc(patterns, func(p shell.Pattern) bool { return effects.Matching(p, command) != nil }) {
+			return turnsHooksOff(command)
+		}
+	}
+	return nil
+}
+
+func (gitHooksRule) judgeFiles(f *engine.Facts) (*engine.Objection, error) {
+	files, err := f.Effects.Files()
+	var question *engine.Objection
+	for _, file := range files {
+		if !file.Writes() || file.MakesFolder() || makesRunnable(file.By) {
+			continue
+		}
+		name, isHook := hookReachedBy(f, file)
+		if !isHook {
+			name, _ = file.Reaches(hookSettings)
+		}
+		if name == "" {
+			continue
+		}
+		objection := &engine.Objection{
+			What:    fmt.Sprintf("%s would change %s, which decides what git's hooks do.", file.Actor(), phrase.Quoted(name)),
+			Generic: leaveHooksAlone,
+			Detail:  fmt.Sprintf("change %s, by %s", name, file.Actor()),
+		}
+		if isHook || file.Fate() == effects.Deleted {
+			return objection, nil
+		}
+		objection.AtMost = event.Ask
+		question = objection
+	}
+	return question, err
+}
+
+// makesRunnable reports whether a command, which may be nil, only gives files their run bit, as a hook needs.
+func makesRunnable(command *shell.Command) bool {
+	givesRunBit := func(word shell.Word) bool { return strings.TrimLeft(string(word), "ugoa") == "+x" || word == "755" }
+	return command != nil && command.Tool() == "chmod" && slices.ContainsFunc(command.Args, givesRunBit)
+}
+
+// hookReachedBy returns the name of a hook that a write reaches, or of git's configuration if it moves the hooks.
+func hookReachedBy(f *engine.Facts, file effects.File) (string, bool) {
+	if name, isScript := file.Reaches(hookScripts); isScript {
+		return name, true
+	}
+	path, isKnown := file.Entry()
+	top, inGit := git.TopLevel(f.Repository.Root)
+	if !isKnown || !inGit {
+		return "", false
+	}
+	shown := f.Repository.Shown(path)
+	own := disk.Resolve(git.CommonDir(top))
+	if path == filepath.Join(own, "config") || path == filepath.Join(disk.Home(), ".gitconfig") {
+		return shown, mentionsHooksPath(file)
+	}
+	if disk.Holds(filepath.Join(own, "hooks"), path) {
+		return shown, !strings.HasSuffix(path, ".sample")
+	}
+	// Git is asked for another folder only where the write could be to it.
+	if !git.IsHookName(filepath.Base(path)) && (file.Tree == nil || !git.HasHooks(path)) {
+		return "", false
+	}
+	folder := f.Repository.Git.At(top).HooksFolder(top)
+	return shown, path == folder || filepath.Dir(path) == folder
+}
+
+func mentionsHooksPath(file effects.File) bool {
+	rewrite := file.Rewrite()
+	settingsIn := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(strings.ToLower(text), "\n"), func(line string) bool {
+			return !strings.Contains(line, "hookspath")
+		})
+	}
+	isInWords := file.By != nil && len(settingsIn(file.By.String())) > 0
+	return isInWords || !slices.Equal(settingsIn(rewrite.Before()), settingsIn(rewrite.After))
+}

@@ -1,0 +1,102 @@
+package workflow
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+)
+
+// This file tells a near miss of a step from a run of only some tests, which is no attempt at it.
+
+// selectingOptions have a test runner leave tests out.
+var selectingOptions = strings.Fields(`-run -skip -short -list -bench -fuzz -k -m -t -g -e -p --filter --grep --fgrep --lf
+	--last-failed --deselect --ignore --collect-only --co --testNamePattern --testPathPattern --testPathPatterns
+	--test-name-pattern --findRelatedTests --onlyChanged --changed --project --shard --package --lib --bin --test --doc
+	--tests --example --tag --only --spec --workspace -Dtest -pl`)
+
+// valueOptions take the next word for their value, which then names no test.
+var valueOptions = strings.Fields(`-count -timeout -parallel -cpu -tags -coverprofile -covermode -j -n -C -W --jobs --timeout
+	--maxfail --tb --reporter --durations --color --config --maxWorkers --workers --features --profile --cov-report`)
+
+// runsTests reports whether the spelling is a test runner's, by a word such as test, pytest or test:unit.
+func (s spelling) runsTests() bool {
+	return slices.ContainsFunc(s.words, func(word shell.Word) bool {
+		name := path.Base(string(word))
+		isRunner := slices.Contains([]string{"ava", "jest", "mocha", "nox", "phpunit", "rspec", "tox"}, name)
+		return isRunner || (strings.Contains(name, "test") && !strings.Contains(name, "latest"))
+	})
+}
+
+// runsOnlySomeTests reports whether a command is the step's test runner, with words that pick some tests.
+func (s *Step) runsOnlySomeTests(command *shell.Command) bool {
+	if s.MayBe(command) {
+		return false
+	}
+	own := s.nearest(command)
+	added, _ := own.compare(command)
+	if !own.runsTests() || !own.hasProgram(command) {
+		return false
+	}
+	for i, word := range added {
+		name, _, hasValue := strings.Cut(string(word), "=")
+		isValue := i > 0 && slices.Contains(valueOptions, string(added[i-1]))
+		isOperand := !strings.HasPrefix(name, "-") && !isValue && strings.Trim(name, "0123456789") != ""
+		// make takes its variables among its operands.
+		isOtherSetting := hasValue && !slices.ContainsFunc([]string{"TEST", "RUN", "PKG", "FILE", "ARGS", "FILTER"},
+			func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
+		if slices.Contains(selectingOptions, name) || (isOperand && !isOtherSetting) {
+			return true
+		}
+	}
+	return false
+}
+
+// nearest returns the step's spelling from which a command differs in the fewest words.
+func (s *Step) nearest(command *shell.Command) spelling {
+	distance := func(own spelling) int {
+		added, lacking := own.compare(command)
+		if !own.hasProgram(command) {
+			return len(added) + len(lacking) + len(command.Args)
+		}
+		return len(added) + len(lacking)
+	}
+	return slices.MinFunc(s.spellings, func(a, b spelling) int { return distance(a) - distance(b) })
+}
+
+// differenceOf names the word, the variable or the folder in which a command differs from the step, in the project at
+// root.
+func (s *Step) differenceOf(command *shell.Command, root string) string {
+	own := s.nearest(command)
+	added, lacking := own.compare(command)
+	variable := own.otherVariable(command)
+	_, isSet := command.Env[variable]
+	_, isStated := own.env[variable]
+	quoted := func(words []shell.Word) string { return phrase.Quoted(strings.Join(shell.Strings(words), " ")) }
+	switch {
+	case !own.hasProgram(command):
+		return fmt.Sprintf("it starts with %s, and the step with %s", quoted(command.Args[:1]), quoted(own.words[:1]))
+	case len(added) > 0:
+		return "it adds " + quoted(added)
+	case len(lacking) > 0:
+		return "it lacks " + quoted(lacking)
+	case isSet && !isStated:
+		return "it sets " + variable
+	case isStated:
+		return "it doesn't set " + variable + " to " + quoted([]shell.Word{own.env[variable]})
+	}
+	folder := func(dir string) string {
+		if name := disk.NameFrom(root, disk.Resolve(dir)); name != "." {
+			return phrase.Quoted(name)
+		}
+		return "the project's root"
+	}
+	if !command.Dir.Known() {
+		return "the folder that it ran in can't be told from the line"
+	}
+	return fmt.Sprintf("it ran in %s, and the step runs in %s", folder(string(command.Dir)), folder(s.Folder(root)))
+}

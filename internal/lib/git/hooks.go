@@ -1,0 +1,42 @@
+package git
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// hookNames are the hooks that git runs in a work tree.
+var hookNames = []string{
+	"applypatch-msg", "commit-msg", "post-applypatch", "post-checkout", "post-commit", "post-merge", "post-rewrite",
+	"pre-applypatch", "pre-auto-gc", "pre-commit", "pre-merge-commit", "pre-push", "pre-rebase", "prepare-commit-msg",
+	"reference-transaction",
+}
+
+// IsHookName reports whether git runs a file of that name as a hook.
+func IsHookName(name string) bool { return slices.Contains(hookNames, name) }
+
+// HasHooks reports whether a folder holds a hook.
+func HasHooks(folder string) bool {
+	entries, _ := os.ReadDir(folder) // git finds none there either
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return IsHookName(entry.Name()) })
+}
+
+// HooksFolder returns the resolved folder whose hooks git runs in the work tree at top.
+func (r Repo) HooksFolder(top string) string {
+	folder := r.Config("core.hooksPath")
+	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
+		folder = filepath.Join(disk.Home(), rest)
+	}
+	switch {
+	case folder == "":
+		folder = filepath.Join(CommonDir(top), "hooks")
+	case !filepath.IsAbs(folder):
+		folder = filepath.Join(top, folder)
+	}
+	return disk.Resolve(folder)
+}

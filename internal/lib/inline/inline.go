@@ -1,0 +1,217 @@
+// Package inline finds the files that a short program in Python, JavaScript, Ruby or PHP opens by a literal name. It
+// follows a name through a plain variable, and no further.
+package inline
+
+import (
+	"slices"
+	"strings"
+)
+
+// Action is what code does with a file.
+type Action int
+
+// The actions. DeleteTree deletes a folder with all that it holds.
+const (
+	Read Action = iota + 1
+	Write
+	Delete
+	DeleteTree
+)
+
+// Use is one use of a file, by the name that the code gives. That starts with ~/ for a file in the home.
+type Use struct {
+	Name   string
+	Action Action
+}
+
+// Language is how code marks a comment.
+type Language string
+
+// The languages, by what starts a comment.
+const (
+	HashComments  Language = "#"
+	SlashComments Language = "//"
+)
+
+// functions say what is done with each argument. A name with a dot must be called by all of it, and any other by its last
+// part.
+var functions = []struct {
+	names   string
+	actions []Action
+}{
+	{"readFile readFileSync createReadStream readTextFile readTextFileSync Bun.file load_dotenv dotenv_values read_csv " +
+		"read_json File.read File.readlines File.foreach File.binread IO.read load_file file_get_contents", []Action{Read}},
+	{"writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile writeTextFileSync truncateSync " +
+		"Bun.write to_csv File.write File.binwrite IO.write file_put_contents", []Action{Write}},
+	{"os.remove unlink unlinkSync rmSync fs.rm Deno.remove File.delete FileUtils.rm FileUtils.rm_f", []Action{Delete}},
+	{"rmtree FileUtils.rm_r FileUtils.rm_rf", []Action{DeleteTree}},
+	{"shutil.copy shutil.copy2 shutil.copyfile copyFile copyFileSync cpSync FileUtils.cp", []Action{Read, Write}},
+}
+
+// pathMethods are those of Python's Path.
+var pathMethods = map[string]Action{
+	"read_text": Read, "read_bytes": Read, "write_text": Write, "write_bytes": Write, "touch": Write, "unlink": Delete,
+}
+
+// Uses returns what code does with files, in order.
+func Uses(code string, language Language) []Use {
+	r := reader{tokens: tokensOf(code, string(language)), variables: map[string]string{}}
+	for at, t := range r.tokens {
+		switch {
+		case t.kind != name:
+		case lastPart(t.text) == "chdir":
+			// From here on, it isn't known where a name leads.
+			return r.uses
+		case r.token(at + 1).is("("):
+			r.call(at)
+		default:
+			r.assignment(at)
+		}
+	}
+	return r.uses
+}
+
+type reader struct {
+	tokens []token
+	// variables holds the names of files, by the variable that has each.
+	variables map[string]string
+	uses      []Use
+}
+
+func (r *reader) token(at int) token {
+	if at < 0 || at >= len(r.tokens) {
+		return token{";", mark}
+	}
+	return r.tokens[at]
+}
+
+func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+// assignment notes that a variable gets a file's name, or something else.
+func (r *reader) assignment(at int) {
+	variable, next := r.tokens[at].text, r.token(at+1)
+	isLoopVariable := next.text == "in" || next.text == "of"
+	if !isLoopVariable && (!next.is("=") || r.token(at+2).is("=")) {
+		return
+	}
+	file, end := r.fileAt(at + 2)
+	delete(r.variables, variable)
+	if file != "" && !isLoopVariable && r.token(end).is(";") {
+		r.variables[variable] = file
+	}
+}
+
+// fileAt returns the name of a file that stands at a token, or "", and where that ends.
+func (r *reader) fileAt(at int) (file string, end int) {
+	const deepest = 3
+	wrappers := 0
+	expandsHome := false
+	for ; wrappers < deepest && r.token(at).kind == name && r.token(at+1).is("("); wrappers++ {
+		function := lastPart(r.token(at).text)
+		if !slices.Contains([]string{"Path", "expanduser", "expand_path", "abspath", "resolve"}, function) {
+			return "", at
+		}
+		expandsHome = expandsHome || strings.HasPrefix(function, "expand")
+		at += 2
+	}
+	switch t := r.token(at); t.kind {
+	case literal:
+		file = t.text
+	case name:
+		file = r.variables[t.text]
+		expandsHome = true
+	default:
+	}
+	for end = at + 1; wrappers > 0; wrappers-- {
+		if !r.token(end).is(")") {
+			return "", end
+		}
+		end++
+	}
+	if r.token(end).text == ".expanduser" {
+		const methodCall = 3
+		return file, end + methodCall
+	}
+	if strings.HasPrefix(file, "~") && !expandsHome {
+		file = "./" + file
+	}
+	return file, end
+}
+
+// call reads the call of the function at a token.
+func (r *reader) call(at int) {
+	callee := r.tokens[at].text
+	receiver, method := strings.TrimSuffix(callee, "."+lastPart(callee)), lastPart(callee)
+	if file := r.variables[receiver]; file != "" && receiver != callee {
+		r.method(file, method, at+2)
+		return
+	}
+	if file, end := r.fileAt(at); file != "" && method == "Path" && r.token(end+1).is("(") {
+		r.method(file, lastPart(r.token(end).text), end+2)
+		return
+	}
+	actions := r.actionsOf(callee, at)
+	at += 2
+	for _, action := range actions {
+		file, end := r.fileAt(at)
+		if file == "" || (!r.token(end).is(",") && !r.token(end).is(")")) {
+			return
+		}
+		r.uses = append(r.uses, Use{file, action})
+		at = end + 1
+	}
+}
+
+// method reads a call of a Path's method, whose arguments start at a token.
+func (r *reader) method(file, method string, arguments int) {
+	action := pathMethods[method]
+	if method == "open" {
+		action = r.actionByMode(arguments)
+	}
+	if action != 0 {
+		r.uses = append(r.uses, Use{file, action})
+	}
+}
+
+func (r *reader) actionsOf(callee string, at int) []Action {
+	_, afterName := r.fileAt(at + 2)
+	if slices.Contains([]string{"open", "io.open", "codecs.open", "File.open", "fopen", "fs.openSync"}, callee) {
+		if !r.token(afterName).is(",") {
+			return []Action{Read}
+		}
+		return []Action{r.actionByMode(afterName + 1)}
+	}
+	for _, function := range functions {
+		names := strings.Fields(function.names)
+		if !slices.Contains(names, callee) && !slices.Contains(names, lastPart(callee)) {
+			continue
+		}
+		if function.actions[0] == Delete && r.hasRecursiveOption(afterName) {
+			return []Action{DeleteTree}
+		}
+		return function.actions
+	}
+	return nil
+}
+
+// actionByMode reads the mode with which a file is opened, at a token.
+func (r *reader) actionByMode(at int) Action {
+	if r.token(at).text == "mode" && r.token(at+1).is("=") {
+		at += 2
+	}
+	if mode := r.token(at); mode.kind == literal && strings.ContainsAny(mode.text, "wax+") {
+		return Write
+	}
+	return Read
+}
+
+// hasRecursiveOption reports whether the options that follow a token say so, as in {force: true, recursive: true}.
+func (r *reader) hasRecursiveOption(at int) bool {
+	const longest = 16
+	for end := at + longest; at < end && !r.token(at).is(")"); at++ {
+		if r.token(at).text == "recursive" {
+			return true
+		}
+	}
+	return false
+}
