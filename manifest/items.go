@@ -131,6 +131,10 @@ func (d *draft) inBlocks(list string, old *node, items []*node) string {
 		}
 	}
 	for _, item := range items {
+		if item.lines != nil {
+			written = append(written, indented(item.lines, indent)...)
+			continue
+		}
 		lead := "- "
 		for _, p := range item.pairs {
 			written = append(written, indent+lead+p.key.flow()+": "+p.value.block())

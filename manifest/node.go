@@ -36,6 +36,8 @@ type node struct {
 	pairs []pair
 	// size and depth count what the value expands to.
 	size, depth int
+	// lines, if set, are how an item of a list is to be written: from its comments on, with its dash not indented.
+	lines []string
 }
 
 type pair struct{ key, value *node }

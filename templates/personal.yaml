@@ -3,6 +3,7 @@
 # Your own hooks and gates. They add to a project's, and can't loosen them.
 # After a change, run `harness apply@FLAG@`.
 version: 1
+requires: {harness: ">= 0.2"}
 
 # Any of claude, codex, gemini, copilot and cursor.
 hosts: @HOSTS@

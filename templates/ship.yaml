@@ -7,7 +7,7 @@ workflows:
       - name: test
         run: @TEST@
 @FLAGS@
-        # Changing these doesn't call for another run.
-        except: ["*.md"]
+        # Files whose change calls for no other run:
+        # except: ["*.md"]
       - name: push
         run: git push

@@ -1,4 +1,5 @@
-// Package templates holds the manifests that a project can start from. [StarterNamed] fills one in.
+// Package templates holds the manifests that a project can start from, and the recipes that it can add.
+// [StarterNamed] and [Recipes] fill them in.
 package templates
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-//go:embed *.yaml agents
+//go:embed *.yaml agents recipes
 var starters embed.FS
 
 // Starter is what init writes.
@@ -125,10 +126,9 @@ func testCommand(root string) (command string, found bool) {
 // harmlessFlags returns the step's line for the options of a test command that leave no test out, or "".
 func harmlessFlags(command string) string {
 	for _, runner := range [][2]string{
-		{"go test", `-race, -v, -cover, -failfast, "-count=*", "-timeout=*"`},
+		{"go test", `-race, -v, -cover, -failfast, -count=1, "-timeout=*"`},
 		{"pytest", `-q, -v, -vv, -x, -s, "--tb=*", "-n *"`},
 		{"cargo test", `-q, --quiet, --all-features, --no-fail-fast, --workspace`},
-		{"make test", `-s, "-j*"`},
 	} {
 		if strings.Contains(command, runner[0]) {
 			return "        allow_flags: [" + runner[1] + "]\n"

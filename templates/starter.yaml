@@ -4,6 +4,7 @@
 # After a change, run `harness apply`, and commit what it writes.
 # The line above gives editors completion; `harness schema` prints the same schema.
 version: 1
+requires: {harness: ">= 0.2"}
 
 # Any of claude, codex, gemini, copilot and cursor.
 hosts: @HOSTS@
@@ -34,8 +35,7 @@ gates:
   - name: own-policy
     kind: self-protect
 
-  # - {name: secrets, kind: paths, paths: [".env*", "*.pem"], except: [.env.example, cacert.pem]}
-  # - {name: not-main, kind: command, commands: [git push], branches: [main]}
+  # `harness add` lists ready-made gates: for secrets, databases, git hooks and more.
 @TEMPLATE@
 
 # What the gates should decide, for `harness test`.

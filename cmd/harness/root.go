@@ -42,7 +42,7 @@ var chapters = []struct {
 	verbs []func(*cli) *cobra.Command
 }{
 	{"Set up:", []func(*cli) *cobra.Command{
-		initVerb, adoptVerb,
+		initVerb, addVerb, adoptVerb,
 		applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb,
 	}},
 	{"Check:", []func(*cli) *cobra.Command{validateVerb, doctorVerb, verifyVerb, testVerb, ciVerb, fleetVerb}},

@@ -77,6 +77,10 @@ func (a App) Test() (Tested, error) {
 	if err != nil {
 		return Tested{}, err
 	}
+	return runTests(a.root, m)
+}
+
+func runTests(root string, m *manifest.Manifest) (Tested, error) {
 	tested := Tested{Tests: []TestResult{}, Check: check(nil)}
 	p := policy.Of(m)
 	for i := range m.Tests {
@@ -92,7 +96,7 @@ func (a App) Test() (Tested, error) {
 			return Tested{}, unknown
 		}
 		explained := gate.Trial{
-			Root: a.root, Policy: p, Dir: a.root, Done: done,
+			Root: root, Policy: p, Dir: root, Done: done,
 			Agent: test.Agent, Branch: test.Branch, Call: call, Prompt: test.Prompt,
 		}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.

@@ -23,6 +23,8 @@ type Started struct {
 	Hosts []manifest.Host `json:"hosts"`
 	// Agents are the definitions of subagents that it needs and that weren't there.
 	Agents []string `json:"agents,omitempty"`
+	// Recipes are those that clearly fit the project, which it has added.
+	Recipes []string `json:"recipes,omitempty"`
 	// Note says what is left to fill in.
 	Note string `json:"note,omitempty"`
 	// Flag is what apply needs to mean this manifest.
@@ -56,6 +58,10 @@ func (a App) Init(template string) (Started, error) {
 		return Started{}, err
 	}
 	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Flag: site.Scope.Flag()}
+	starter.Manifest, started.Recipes, err = withFittingRecipes(site, starter.Manifest)
+	if err != nil {
+		return Started{}, err
+	}
 	h := hosts.Default()
 	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
 	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
@@ -70,4 +76,22 @@ func (a App) Init(template string) (Started, error) {
 		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.Layout().Agents, filepath.Base(file)))
 	}
 	return started, cmp.Or(os.MkdirAll(root, 0o755), disk.Write(path, starter.Manifest, 0o644))
+}
+
+// withFittingRecipes adds to a project's own starter the recipes that clearly fit, and returns their names.
+func withFittingRecipes(site project.Site, starter []byte) ([]byte, []string, error) {
+	if site.Scope != project.Shared {
+		return starter, nil, nil
+	}
+	m, err := site.Parse(starter, project.Pinned)
+	if err != nil {
+		return nil, nil, err
+	}
+	fitting := slices.DeleteFunc(templates.Recipes(site), func(recipe templates.Recipe) bool { return recipe.Sign == "" })
+	content, additions, err := withRecipes(site, site.Root, m, fitting)
+	var names []string
+	for _, addition := range additions {
+		names = append(names, addition.Name)
+	}
+	return content, names, err
 }

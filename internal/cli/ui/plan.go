@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -20,6 +21,9 @@ import (
 func Started(p Printer, started app.Started) {
 	for _, file := range started.Agents {
 		p.say("Wrote %s.", file)
+	}
+	if len(started.Recipes) > 0 {
+		p.say("These recipes fit the project, so they are included: %s.", phrase.List(started.Recipes))
 	}
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})

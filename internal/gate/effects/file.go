@@ -91,6 +91,22 @@ func (f File) Writes() bool { return f.Kind&access.Write != 0 }
 // MakesFolder reports whether the use only makes a folder, which does nothing to one that is there.
 func (f File) MakesFolder() bool { return f.By != nil && f.By.Tool() == "mkdir" }
 
+// IsPutBack reports whether git only puts the file back as it is committed or staged, or takes one side of a conflict.
+func (f File) IsPutBack() bool {
+	if f.By == nil {
+		return false
+	}
+	run, isGit := f.effects.GitCall(f.By)
+	if !isGit {
+		return false
+	}
+	source, _ := run.Parsed.Value("source")
+	if run.Subcommand == "checkout" {
+		source, _ = run.CheckoutPaths(f.effects.Line().Dir)
+	}
+	return (run.Subcommand == "restore" || run.Subcommand == "checkout") && (source == "" || source == "HEAD")
+}
+
 // Fate is what becomes of a file.
 type Fate string
 
@@ -110,10 +126,19 @@ func (f File) Fate() Fate {
 		return Kept
 	case f.Kind&access.Delete != 0:
 		return Deleted
-	case f.Path.Known() && !f.effects.locate(f.Path).exists:
+	case f.Path.Known() && !f.effects.locate(f.Path).exists && !f.editsInPlace():
 		return Created
 	}
 	return Changed
+}
+
+// editsInPlace reports whether the use can only change a file, and never makes one.
+func (f File) editsInPlace() bool {
+	if f.By != nil {
+		return f.InPlace
+	}
+	old, _ := f.effects.call.Input.Text("old_string")
+	return old != ""
 }
 
 // Resolved returns the absolute path with every link followed, unless a part of it can't be known.

@@ -87,7 +87,11 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
 	e := f.effects
 	return func(yield func(Target) bool) {
 		for _, base := range set.outsideBases() {
-			resolvedBase := e.folderAt(base).resolved
+			resolvedBase := base
+			// A search within the project is the usual case, and isn't made to wait for the links in the home.
+			if len(place.names) == 0 {
+				resolvedBase = e.folderAt(base).resolved
+			}
 			within, isAbove := disk.Within(place.resolved, resolvedBase)
 			if !isAbove && !disk.Holds(resolvedBase, place.resolved) {
 				continue

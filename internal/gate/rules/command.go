@@ -57,7 +57,7 @@ func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command
 	}
 	candidates := []*shell.Command{command}
 	// An expression is about what a program is told to do, wherever that runs.
-	if j.Match != "" {
+	if j.Match != "" || j.Remote {
 		candidates = append(candidates, command.Elsewhere()...)
 	}
 	for _, pattern := range denied {

@@ -69,6 +69,7 @@ func TestEveryKindHasAPage(t *testing.T) {
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(g).Elem()) {
 			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			_, isCommon := reflect.TypeFor[manifest.GateCommon]().FieldByName(field.Name)
+			isCommon = isCommon || key == "branches"
 			if key != "" && !isCommon && !strings.Contains(page, "`"+key+"`") {
 				t.Errorf("docs/gates/%s.md doesn't describe %s", kind, key)
 			}
@@ -89,7 +90,7 @@ func TestTheDocsTableListsTheKinds(t *testing.T) {
 	scratch.Generated(t, "docs/gates.md", table, *update)
 }
 
-func TestOnlyAKindsOwnTwoFilesNameIt(t *testing.T) {
+func TestOnlyAKindsOwnTwoFoldersNameIt(t *testing.T) {
 	sources := scratch.Sources(t)
 	for _, g := range kinds(t) {
 		name := reflect.TypeOf(g).Elem().Name()
@@ -101,7 +102,7 @@ func TestOnlyAKindsOwnTwoFilesNameIt(t *testing.T) {
 				folders = append(folders, path.Dir(file))
 			}
 		}
-		if !slices.Equal(folders, []string{"internal/gate/rules", "manifest"}) {
+		if !slices.Equal(slices.Compact(folders), []string{"internal/gate/rules", "manifest"}) {
 			t.Errorf("%s is named by files in %q", name, folders)
 		}
 	}

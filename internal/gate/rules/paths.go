@@ -74,6 +74,9 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 	if !file.Writes() || r.refuses(manifest.Write) {
 		return manifest.Write, file.Writes()
 	}
+	if file.IsPutBack() {
+		return manifest.Write, false
+	}
 	var use manifest.Access
 	switch file.FateOf(target) {
 	case effects.Created:

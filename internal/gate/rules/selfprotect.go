@@ -98,7 +98,7 @@ func (r selfProtectRule) judgeHarness(f *engine.Facts, editsManifest bool) *engi
 				Generic: "Tell the user what you need, and why.",
 				About:   run.Command,
 			}
-		case run.Verb == "init":
+		case run.Verb == "init", run.Verb == "add" && len(run.Operands) > 0:
 			editsManifest = true
 		case changesPolicy(run) && editsManifest:
 			return &engine.Objection{

@@ -186,7 +186,8 @@ func TestLineAndTriggers(t *testing.T) {
 		{"approve: true", "", false, nil},
 	} {
 		s := step(t, c.keys)
-		line, open := s.Line()
+		line := s.Line()
+		open := line != "" && s.Takes([]string{"more"})
 		var triggers []string
 		for _, pattern := range s.Triggers() {
 			triggers = append(triggers, pattern.String())

@@ -17,7 +17,7 @@ const runNothing = " adb ansible apk apt apt-cache apt-get aws az bazel brew cho
 const (
 	packageManagers = " bun cargo composer conda deno go mamba micromamba npm pdm pipx pixi pnpm poetry uv yarn "
 	ownVerbs        = " add build cache clean config diff env fetch fmt get help i info init install link list ls patch " +
-		"pack publish remove rm search set show test uninstall unlink up update upgrade version vet view why "
+		"pack pip publish remove rm search set show test uninstall unlink up update upgrade version vet view why "
 )
 
 // runVerbs and scriptOptions usually come before the command that a wrapper runs.

@@ -34,6 +34,8 @@ type Access struct {
 	// KeepsRest says that Text is added to what the file holds, less the lines in Removed.
 	KeepsRest bool
 	Removed   string
+	// InPlace says that a Write edits a file that is there, and fails on one that isn't.
+	InPlace bool
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
 	// MovesTo is where a file or a folder that is moved arrives.

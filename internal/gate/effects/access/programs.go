@@ -70,7 +70,7 @@ func (u *use) read() {
 		u.transfer(shell.Grammar("t|target-directory= T|no-target-directory n|no-target-directory").Parse(args), Copy, nil)
 	case "perl", "ruby":
 		if parsed := shell.Grammar("e= E= i? I= M= r=").Leading(args); parsed.Has("i") {
-			u.add(Write, nil, parsed.Operands...)
+			u.addLike(Access{Kind: Write, InPlace: true}, parsed.Operands...)
 		} else if parsed.Has("n", "p") {
 			u.add(Show, nil, parsed.Operands...)
 		}
@@ -117,14 +117,15 @@ func (u *use) tool(t tool, args []shell.Word) {
 	if parsed.Has("remove") {
 		t.kind |= Delete
 	}
-	if parsed.Has("in-place", "inplace") || slices.Contains(parsed.Values("include"), "inplace") {
+	inPlace := parsed.Has("in-place", "inplace") || slices.Contains(parsed.Values("include"), "inplace")
+	if inPlace {
 		t.kind = Write
 	}
 	var tree *Tree
 	if parsed.Has("recursive") || t.sweeps {
 		tree = &Tree{Exclude: shell.Strings(parsed.Values("exclude"))}
 	}
-	like := Access{Kind: t.kind, Tree: tree}
+	like := Access{Kind: t.kind, Tree: tree, InPlace: inPlace}
 	if t.writesInput {
 		like.Text = u.command.Input
 		like.KeepsRest = parsed.Has("append")

@@ -1,0 +1,12 @@
+gates:
+  # What another installer adds is missing from the lock file.
+  - name: use-@MANAGER@
+    kind: command
+    commands: [pip install, pip3 install, pip uninstall, pip3 uninstall, pipenv install, @OTHER@ add, @OTHER@ lock]
+    allow: ["pip* *-break-system-packages"]
+    dirs: [., "*"]
+    hint: This project uses @MANAGER@. Add a package with `@MANAGER@ add NAME`.
+
+tests:
+  - {name: no pip here, run: python -m pip install requests, expect: block, rule: use-@MANAGER@}
+  - {name: @MANAGER@ passes, run: @MANAGER@ add requests, expect: allow}

@@ -1,0 +1,60 @@
+# Closes .env, key files and the credentials in your home, and refuses keys in code.
+gates:
+  # The project's own secrets. Templates such as .env.example stay open, and so do public certificates.
+  - name: secrets
+    kind: paths
+    paths: [.env, ".env.*", "*.pem", "*.p12", "*.pfx", id_rsa, id_ed25519, master.key]
+    except:
+      - "*.{example,examples,sample,template,tmpl,tpl,dist,default,defaults,schema}"
+      - ".env.{example,sample,template,dist,defaults,schema}.*"
+      - "*.{ts,md}"
+      - "*{cert,crt,chain,pub,public,bundle}*.pem"
+      - .env/ # a virtual environment
+      - "{node_modules,site-packages,testdata,fixtures}/"
+    access: [read, write, stage]
+    hint: The names of the variables are in .env.example, if there is one. Ask the user to set a value.
+
+  # The credentials that common tools keep in the home. Those tools still work: only the files are closed.
+  - name: home-secrets
+    kind: paths
+    paths:
+      - ~/.ssh/*
+      - ~/.gnupg
+      - ~/.aws/credentials
+      - ~/.aws/sso/cache
+      - ~/.azure
+      - ~/.config/gcloud
+      - ~/.kube/config
+      - ~/.docker/config.json
+      - ~/.config/gh/hosts.yml
+      - ~/.git-credentials
+      - ~/.netrc
+      - ~/.npmrc
+      - ~/.pypirc
+      - ~/.cargo/credentials.toml
+      - ~/.gem/credentials
+      - ~/.terraform.d/credentials.tfrc.json
+      - ~/.vault-token
+      - ~/.pgpass
+      - ~/.my.cnf
+      - ~/.claude/.credentials.json
+      - ~/.codex/auth.json
+      - ~/.gemini/oauth_creds.json
+    except: ["*.pub", "known_hosts*", ~/.ssh/config]
+    hint: Use the tool that owns the file, as with `gh auth status` or `aws sts get-caller-identity`, or ask the user.
+
+  # Tokens and private keys in any file that git doesn't ignore. Placeholders pass.
+  - name: no-keys
+    kind: content
+    secrets: true
+    except: [testdata/]
+
+tests:
+  - {name: .env is closed, run: cat .env, expect: block, rule: secrets}
+  - {name: .env is never staged, run: git add -f .env.local, expect: block, rule: secrets}
+  - {name: .env.example is open, read: .env.example, expect: allow}
+  - {name: SSH keys are closed, run: cat ~/.ssh/id_ed25519, expect: block, rule: home-secrets}
+  - {name: public keys are open, run: cat ~/.ssh/id_ed25519.pub, expect: allow}
+  # The escape keeps this made-up key from looking like one in this file.
+  - {name: no key in code, write: config.txt, text: "key = AKI\x41Q7R2M9XW4TZ5LB3N", expect: block, rule: no-keys}
+  - {name: a placeholder is no key, write: config.txt, text: "key = AKIAIOSFODNN7EXAMPLE", expect: allow}
