@@ -45,6 +45,7 @@ type Effects struct {
 
 	line       *shell.Line
 	lineErr    error
+	words      string
 	files      []File
 	restoreErr error
 	losses     map[*shell.Command]*gitcmd.Loss

@@ -196,3 +196,34 @@ func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
 	_, isOutside := e.nameOutside(set, place)
 	return isOutside || slices.ContainsFunc(place.names, isListed)
 }
+
+// PatternsInQuestion is [Patterns] for those whose program the line mentions. A policy may have hundreds, and most lines
+// concern none.
+func (e *Effects) PatternsInQuestion(texts []manifest.CommandPattern) []shell.Pattern {
+	var kept []manifest.CommandPattern
+	for _, text := range texts {
+		program, _, _ := strings.Cut(string(text), " ")
+		program = strings.Trim(program, "*")
+		// A computed program may be git, and other spellings need the pattern's own reading.
+		if program == "git" || strings.ContainsAny(program, "*/'\"\\\t") || strings.Contains(e.allWords(), program) {
+			kept = append(kept, text)
+		}
+	}
+	return Patterns(kept...)
+}
+
+// allWords returns every word of the line's commands, and the parts of it that can't be read.
+func (e *Effects) allWords() string {
+	if e.words != "" {
+		return e.words
+	}
+	var words strings.Builder
+	for _, command := range e.Line().Commands {
+		for _, arg := range command.Args {
+			words.WriteString(string(arg))
+			words.WriteByte('\n')
+		}
+	}
+	e.words = words.String() + strings.Join(e.Line().Unread, "\n")
+	return e.words
+}

@@ -32,11 +32,12 @@ type commandJudge struct {
 
 func (r commandRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	commands, err := f.Effects.Commands()
-	if len(commands) == 0 && len(f.Effects.Line().Unread) == 0 {
+	denied := f.Effects.PatternsInQuestion(r.Commands)
+	if len(denied) == 0 && (len(r.Commands) > 0 || len(commands)+len(f.Effects.Line().Unread) == 0) {
 		return nil, err
 	}
-	j := commandJudge{r, f.Effects, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(string(r.Match)) })}
-	denied := effects.Patterns(r.Commands...)
+	compile := func() (*regexp.Regexp, error) { return regexp.Compile(string(r.Match)) }
+	j := commandJudge{r, f.Effects, sync.OnceValues(compile)}
 	for _, command := range commands {
 		matched, matchErr := j.whatMatches(denied, command)
 		err = cmp.Or(err, matchErr)

@@ -75,7 +75,7 @@ func turnsHooksOff(command *shell.Command) *engine.Objection {
 
 func (gitHooksRule) judgeUninstallers(f *engine.Facts) *engine.Objection {
 	commands, _ := f.Effects.Commands() // Judge has the error
-	patterns := effects.Patterns(uninstallers...)
+	patterns := f.Effects.PatternsInQuestion(uninstallers)
 	for _, command := range commands {
 		if slices.ContainsFunc(patterns, func(p shell.Pattern) bool { return effects.Matching(p, command) != nil }) {
 			return turnsHooksOff(command)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -182,24 +183,31 @@ func (c Call) Check() error {
 type Input struct {
 	fields  gjson.Result
 	aliases []KeyAlias
+	// members returns the fields by key. A value may be a whole file, so the input is gone through only once.
+	members func() map[string]gjson.Result
 }
 
 // KeyAlias is a host's own key for a canonical one.
 type KeyAlias struct{ Canonical, Own string }
 
 // InputOf returns the input that a host sent, given those of its keys that aren't the canonical ones.
-func InputOf(fields gjson.Result, aliases ...KeyAlias) Input { return Input{fields, aliases} }
+func InputOf(fields gjson.Result, aliases ...KeyAlias) Input {
+	return Input{fields, aliases, sync.OnceValue(fields.Map)}
+}
 
 func (in Input) get(key string) gjson.Result {
+	if in.members == nil {
+		return gjson.Result{}
+	}
 	for _, alias := range in.aliases {
 		if alias.Canonical != key {
 			continue
 		}
-		if value := in.fields.Get(alias.Own); value.Exists() {
+		if value, isGiven := in.members()[alias.Own]; isGiven {
 			return value
 		}
 	}
-	return in.fields.Get(gjson.Escape(key))
+	return in.members()[key]
 }
 
 // Text returns the value of a key. One that isn't a string is spelled as JSON.
@@ -215,7 +223,7 @@ func (in Input) Path(key string) string { return in.get(key).Str }
 func (in Input) Items(key string) []Input {
 	var items []Input
 	for _, item := range in.get(key).Array() {
-		items = append(items, Input{item, in.aliases})
+		items = append(items, InputOf(item, in.aliases...))
 	}
 	return items
 }

@@ -77,8 +77,16 @@ func (r Repo) noteFailure(err error) {
 
 // lookUp returns the output of a query that is asked once for each client, or "" if it fails.
 func (r Repo) lookUp(args ...string) string {
+	return r.remembered(strings.Join(args, "\x00"), func() string {
+		out, _ := r.Text(args...) // the client notes a failure
+		return out
+	})
+}
+
+// remembered returns the answer to a question, which is worked out once for each client, or "" if git fails meanwhile.
+func (r Repo) remembered(question string, answer func() string) string {
 	c := cmp.Or(r.Client, &Client{})
-	key := strings.Join(slices.Concat([]string{r.Dir}, r.Env, args), "\x00")
+	key := strings.Join(slices.Concat([]string{r.Dir}, r.Env, []string{question}), "\x00")
 	c.mutex.Lock()
 	out, known := c.answers[key]
 	c.mutex.Unlock()
@@ -86,7 +94,7 @@ func (r Repo) lookUp(args ...string) string {
 		return out
 	}
 	earlierFailures := len(c.Failures())
-	out, _ = r.Text(args...)
+	out = answer()
 	// A failure isn't remembered, so that whoever asks next hears of it too.
 	if c.FailureSince(earlierFailures) != nil {
 		return ""

@@ -116,23 +116,29 @@ func (r Repo) Branch() string {
 	if r.Client != nil && r.Client.AssumedBranch != "" {
 		return r.Client.AssumedBranch
 	}
-	if branch, isNamed := r.branchInFile(); isNamed {
-		return branch
-	}
-	return strings.TrimPrefix(r.lookUp("symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	return r.remembered("branch", func() string {
+		if branch, isNamed := r.branchInFile(); isNamed {
+			return branch
+		}
+		branch, _ := r.Text("symbolic-ref", "--quiet", "HEAD") // a detached HEAD has none
+		return strings.TrimPrefix(branch, "refs/heads/")
+	})
 }
 
 func (r Repo) branchInFile() (string, bool) {
 	const longest = 4096
-	dir, err := filepath.EvalSymlinks(r.Dir)
-	if err != nil || len(r.Env) > 0 {
+	if len(r.Env) > 0 {
 		return "", false
 	}
-	top, inGit := TopLevel(dir)
-	if !inGit {
-		return "", false
+	// Most calls are made at the top of a main checkout.
+	head, err := disk.Read(r.Dir+"/.git/HEAD", longest)
+	if err != nil {
+		top, inGit := TopLevel(disk.Resolve(r.Dir))
+		if !inGit || !disk.Exists(r.Dir) {
+			return "", false
+		}
+		head, _ = disk.Read(filepath.Join(OwnDir(top), "HEAD"), longest) // then git is asked
 	}
-	head, _ := disk.Read(filepath.Join(OwnDir(top), "HEAD"), longest) // then git is asked
 	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
 	// A repository with a reftable keeps the name .invalid there.
 	return branch, isNamed && branch != ".invalid"

@@ -29,6 +29,9 @@ func Starts() []string {
 	return starts
 }
 
+// longest is how many bytes of a credential are looked at.
+const longest = 4 << 10
+
 // candidate is one start of a shape.
 type candidate struct {
 	shape
@@ -70,10 +73,13 @@ func In(text string) iter.Seq[Found] {
 
 // at returns the credential that starts at an offset, or the zero value, and where the text that has its shape ends.
 func (c candidate) at(text string, offset int) (found Found, end int) {
-	const longest = 4 << 10
 	rest, hasStart := strings.CutPrefix(text[offset:], c.start)
 	startsInText := c.shape == privateKey || c.shape == passwordInAddress
 	if !hasStart || (!startsInText && continuesWord(text, offset)) {
+		return Found{}, 0
+	}
+	// Most addresses have no password, and there may be thousands.
+	if c.shape == passwordInAddress && !hasUser(rest) {
 		return Found{}, 0
 	}
 	bounds := c.compiled().FindStringSubmatchIndex(rest[:min(len(rest), longest)])
@@ -92,6 +98,12 @@ func (c candidate) at(text string, offset int) (found Found, end int) {
 		return Found{}, restAt + len(whole)
 	}
 	return found, restAt + len(whole)
+}
+
+// hasUser reports whether an address, after its scheme, has an @ before its path.
+func hasUser(address string) bool {
+	end := strings.IndexAny(address[:min(len(address), longest)], "@/ \n")
+	return end >= 0 && address[end] == '@'
 }
 
 // continuesWord reports whether an offset is in the middle of a name or of encoded data. An escaped line break ends a word.
