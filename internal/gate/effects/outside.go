@@ -53,7 +53,7 @@ func (e *Effects) nameOutside(set FileSet, place location) (string, bool) {
 	for _, base := range set.outsideBases() {
 		spellings := place.spellings
 		// The glob may lead through a link, as where ~/.ssh is kept among a person's dotfiles.
-		if len(place.names) == 0 && place.resolved != "" {
+		if e.leadsOutside(place) {
 			if below, isBelow := disk.Within(e.folderAt(base).resolved, place.resolved); isBelow {
 				spellings = append(slices.Clip(spellings), filepath.Join(base, below))
 			}
@@ -65,6 +65,10 @@ func (e *Effects) nameOutside(set FileSet, place location) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+func (e *Effects) leadsOutside(place location) bool {
+	return place.resolved != "" && !disk.Holds(e.setting.Repository.Root, place.resolved)
 }
 
 func (e *Effects) hasSpelling(set FileSet, path string, isDir bool) bool {
@@ -89,7 +93,7 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
 		for _, base := range set.outsideBases() {
 			resolvedBase := base
 			// A search within the project is the usual case, and isn't made to wait for the links in the home.
-			if len(place.names) == 0 {
+			if e.leadsOutside(place) {
 				resolvedBase = e.folderAt(base).resolved
 			}
 			within, isAbove := disk.Within(place.resolved, resolvedBase)

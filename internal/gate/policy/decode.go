@@ -18,13 +18,21 @@ func Decode(content []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}, stored: stored.Raw}
+	p := decodeKeys(stored)
+	p.stored = stored.Raw
+	return p, nil
+}
+
+func decodeKeys(stored gjson.Result) *Policy {
+	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}}
 	var roles gjson.Result
 	var preset string
 	for key, value := range stored.ForEach {
 		switch key.Str {
 		case "gates":
-			p.decodeGates(value)
+			for _, gate := range value.ForEach {
+				p.addGate(json.RawMessage(gate.Raw))
+			}
 		case "workflows":
 			p.decodeWorkflows(value)
 		case "roles":
@@ -45,16 +53,14 @@ func Decode(content []byte) (*Policy, error) {
 		model := role.Get("presets").Map()[preset].Get("model").Str
 		p.RoleModels[manifest.Agent(role.Get("name").Str)] = manifest.Model(model)
 	}
-	return p, nil
+	return p
 }
 
-func (p *Policy) decodeGates(list gjson.Result) {
-	for _, stored := range list.ForEach {
-		g, err := manifest.DecodeGate(json.RawMessage(stored.Raw))
-		if g.Common().Mode != manifest.Off {
-			p.Gates = append(p.Gates, Gate{g, err})
-			p.noteUnreadable("gate", g.Common().Name, err)
-		}
+func (p *Policy) addGate(stored json.RawMessage) {
+	g, err := manifest.DecodeGate(stored)
+	if g.Common().Mode != manifest.Off {
+		p.Gates = append(p.Gates, Gate{g, err})
+		p.noteUnreadable("gate", g.Common().Name, err)
 	}
 }
 

@@ -26,6 +26,11 @@ const (
 // good one. Without either, the policy is empty, and its faults say so.
 func Load(site project.Site) *Policy {
 	p, err := readSnapshot(site)
+	return orLastGood(site, p, err)
+}
+
+// orLastGood returns a snapshot's policy or, with the error of one that can't be read, what stands in for it.
+func orLastGood(site project.Site, p *Policy, err error) *Policy {
 	if err == nil {
 		return p
 	}
@@ -45,6 +50,10 @@ func readSnapshot(site project.Site) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeCurrent(content)
+}
+
+func decodeCurrent(content []byte) (*Policy, error) {
 	p, err := Decode(content)
 	if err != nil {
 		return nil, err
@@ -73,7 +82,20 @@ func (p *Policy) KeepAsLastGood(site project.Site) error {
 // ForSession is [Load] for a session, given that session's state. A session whose policy guards itself is pinned to it,
 // and takes on another snapshot only if apply wrote that or it is committed.
 func ForSession(site project.Site, session state.Folder, guardsItself func(*Policy) bool) *Policy {
-	p := Load(site)
+	var p *Policy
+	content, err := disk.Read(site.Path(site.Snapshot()), snapshot.MaxSize)
+	if err == nil {
+		// Only the snapshot that the session is pinned to has a digest.
+		if pinned, hasDigest := fromDigest(session, content); hasDigest {
+			return pinned
+		}
+		p, err = decodeCurrent(content)
+	}
+	return withPin(site, session, orLastGood(site, p, err), guardsItself)
+}
+
+// withPin returns the policy that a session keeps, given the one that a new session would get, and pins it.
+func withPin(site project.Site, session state.Folder, p *Policy, guardsItself func(*Policy) bool) *Policy {
 	pin, pinErr := session.Read(pinFile)
 	isPinned := pin != nil && bytes.Equal(pin, p.snapshot)
 	if pin != nil && !isPinned && !isVouchedFor(site, p, pin) {
@@ -88,10 +110,17 @@ func ForSession(site project.Site, session state.Folder, guardsItself func(*Poli
 	}
 	// Where the pin can't be changed, the snapshot itself is in force for this event.
 	guarded := guardsItself(p)
+	if pin != nil && !isPinned {
+		pinErr = errors.Join(pinErr, session.Remove(digestFile))
+	}
 	if guarded && p.IsCurrent() && !isPinned {
 		pinErr = errors.Join(pinErr, session.Save(pinFile, p.snapshot))
 	} else if !guarded && pin != nil {
 		_ = session.Remove(pinFile) // one that stays is only compared again
+	}
+	// Most sessions make many calls, and one that makes a single call is spared the write.
+	if guarded && isPinned {
+		_ = session.Save(digestFile, digestOf(p)) // it only saves time
 	}
 	lacksSessionID := session == "" && site.Store() != ""
 	if guarded && pinErr != nil && !lacksSessionID {

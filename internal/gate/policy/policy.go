@@ -24,7 +24,7 @@ type Policy struct {
 	// Faults say what isn't enforced as written.
 	Faults []string
 
-	// stored is the JSON that it was decoded from, and snapshot the file beside the launcher if that held it.
+	// stored is the JSON that it was decoded from, unless that was a digest, and snapshot the file beside the launcher if that held it.
 	stored   string
 	snapshot []byte
 	// hooks are those of a manifest. A snapshot's stay in stored until they are asked for.
@@ -85,16 +85,16 @@ func (p *Policy) HookScripts() []manifest.Path {
 	for _, hook := range p.hooks {
 		scripts = append(scripts, hook.Script)
 	}
-	for _, hook := range gjson.Get(p.stored, "hooks").ForEach {
+	for _, hook := range gjson.Get(p.storedJSON(), "hooks").ForEach {
 		scripts = append(scripts, manifest.Path(hook.Get("script").Str))
 	}
 	return slices.DeleteFunc(scripts, func(script manifest.Path) bool { return script == "" })
 }
 
 // Exists reports whether the policy was read from a snapshot.
-func (p *Policy) Exists() bool { return p.stored != "" }
+func (p *Policy) Exists() bool { return p.stored != "" || p.snapshot != nil }
 
 // ChangesTo returns how a manifest differs from a policy that was read from a snapshot.
 func (p *Policy) ChangesTo(m *manifest.Manifest) []manifest.Change {
-	return manifest.Diff(json.RawMessage(p.stored), m.Policy())
+	return manifest.Diff(json.RawMessage(p.storedJSON()), m.Policy())
 }

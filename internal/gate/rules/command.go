@@ -129,8 +129,10 @@ func (j commandJudge) checkUnread() error {
 func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matched string) *engine.Objection {
 	which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
 	objection := &engine.Objection{Generic: "Go on without it, or ask the user to run it.", About: command}
-	if len(r.Dirs) > 0 {
-		which += " in " + phrase.Quoted(f.Repository.Shown(command.Dir.String()))
+	isWholeProject := slices.Contains(r.Dirs, ".") && slices.Contains(r.Dirs, "*")
+	if len(r.Dirs) > 0 && !isWholeProject {
+		folder := phrase.Quoted(f.Repository.Shown(command.Dir.String()))
+		which += " in " + strings.Replace(folder, "`.`", "the project's root", 1)
 		objection.Generic = "Run it from another folder, or ask the user to run it."
 	}
 	objection.What = fmt.Sprintf("%s %s, which %s.", phrase.Quoted(command.String()), matched, which)

@@ -79,6 +79,7 @@ func (r *contentRule) prepare() (err error) {
 
 // scan returns the unwanted lines of a file's text.
 func (r *contentRule) scan(file content.Path, text string) []unwantedLine {
+	text = strings.TrimPrefix(text, "\uFEFF")
 	var lines []unwantedLine
 	hasSecret := map[int]bool{}
 	if r.Secrets {

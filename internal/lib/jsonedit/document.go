@@ -122,6 +122,10 @@ func (d *Document) explain(offset int, fallback string) (string, int) {
 
 // tooDeep returns the offset of the first bracket past the nesting limit, or -1.
 func tooDeep(text []byte) int {
+	// Counting is many times quicker than reading, and settles it for most texts.
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
+		return -1
+	}
 	depth, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch char := text[i]; {

@@ -185,6 +185,10 @@ func (f Folder) Write(name string, flag int, content []byte) error {
 
 // Claim reports true to the first caller that gives it this name.
 func (f Folder) Claim(name string) (bool, error) {
+	// Most marks are there already, and looking is quicker than failing to create.
+	if f.Has(name) {
+		return false, nil
+	}
 	file, err := f.Open(name, os.O_EXCL|os.O_WRONLY)
 	if errors.Is(err, fs.ErrExist) {
 		return false, nil
