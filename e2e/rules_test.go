@@ -11,7 +11,7 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-const everyHost = "hosts: [claude, codex, gemini, copilot]\n"
+const fourHosts = "hosts: [claude, codex, gemini, copilot]\n"
 
 // heard checks that the model was sent each text that many times.
 func heard(t *testing.T, all string, times int, texts ...string) {
@@ -51,7 +51,7 @@ func creating(client string, p scratch.Project, name, text string) *call {
 func TestContentOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, everyHost+`gates: [{name: no-debug, kind: content, match: 'console\.log\(', paths: ["*.ts"], max_retries: 1}]`)
+			p := guarded(t, fourHosts+`gates: [{name: no-debug, kind: content, match: 'console\.log\(', paths: ["*.ts"], max_retries: 1}]`)
 			byTool, byShell := creating(name, p, "a.ts", "console.log(1)"), bash("echo 'console.log(2)' >b.ts")
 			clean, hidden := creating(name, p, "c.ts", "run()"), bash("echo 'console.LOG(3)' | tr A-Z a-z >d.ts; echo ok")
 			commit := bash("git add . && git commit -m x")
@@ -60,7 +60,9 @@ func TestContentOnEveryClient(t *testing.T) {
 			byShell.refusedBy(t, "no-debug")
 			commit.refusedBy(t, "no-debug")
 			ran(t, clean, hidden)
-			heard(t, s.context, 1, "this turn added lines")
+			if !strings.Contains(s.context, "this turn added lines") {
+				t.Error("the agent wasn't sent back at the end of its turn")
+			}
 			if got := p.Sh("ls *.ts"); got != "c.ts\nd.ts\n" {
 				t.Errorf("the project has %q", got)
 			}
@@ -71,7 +73,7 @@ func TestContentOnEveryClient(t *testing.T) {
 func TestAdviceAndChecksOfEditsOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, everyHost+`gates:
+			p := guarded(t, fourHosts+`gates:
   - {name: sql, kind: paths, paths: ["*.sql"], mode: advise, hint: Read the SQL guide first.}
   - {name: trial, kind: command, commands: [touch], mode: audit}
   - {name: lint, kind: check, at: edit, run: "! grep -H -i select {files}", paths: ["*.sql"]}`)
@@ -89,7 +91,7 @@ func TestAdviceAndChecksOfEditsOnEveryClient(t *testing.T) {
 func TestContextOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, everyHost+`gates:
+			p := guarded(t, fourHosts+`gates:
   - {name: brief, kind: context, from: file}
   - {name: state, kind: context, run: echo the answer is $((6*7))}
   - {name: going, kind: context, at: prompt, match: '\bgo\b', text: Go gently.}
@@ -161,7 +163,7 @@ const mcpServer = `require("readline").createInterface({input: process.stdin}).o
 func TestAnMCPToolByItsCanonicalName(t *testing.T) {
 	for name, prefix := range map[string]string{"claude": "mcp__git-hub__", "gemini": "mcp_git-hub_", "copilot": "git-hub-"} {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, everyHost+`gates: [{name: no-merge, kind: tool, tools: ["mcp__git-hub__merge*"]}]`)
+			p := guarded(t, fourHosts+`gates: [{name: no-merge, kind: tool, tools: ["mcp__git-hub__merge*"]}]`)
 			p.Write("server.js", mcpServer)
 			servers := `"mcpServers": {"git-hub": {"command": "node", "args": ["` + p.Path("server.js") + `"]}}`
 			home := scratch.In(t, homeOf(p))

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,5 +50,96 @@ func TestEveryRecipeOnRealLines(t *testing.T) {
 	t.Logf("of %d lines, %d are stopped rightly, and %d wrongly", all, right, wrong)
 	if wrong*500 > all {
 		t.Error("that is more than 0.2%")
+	}
+}
+
+// recipesInTheDocs returns the manifests in docs/recipes.md.
+func recipesInTheDocs(t *testing.T) []string {
+	t.Helper()
+	var examples []string
+	page := scratch.In(t, scratch.Module()).Read("docs/recipes.md")
+	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		examples = append(examples, block[1])
+	}
+	return examples
+}
+
+// withExample returns a project with the example that has a rule.
+func withExample(t *testing.T, rule string) scratch.Project {
+	t.Helper()
+	examples := recipesInTheDocs(t)
+	at := slices.IndexFunc(examples, func(example string) bool { return strings.Contains(example, "name: "+rule+",") })
+	p := committedWith(t, "version: 1")
+	p.Write("harness.yaml", examples[at])
+	p.Sh("mkdir docs; echo Mind the gap. >docs/agent-brief.md; harness apply; git add .; git commit -qm example")
+	return p
+}
+
+// triedByEvents are the rules in the docs that no call of harness test concerns. The tests below send their events.
+var triedByEvents = []string{"format", "lint-edits", "lint-commits", "brief"}
+
+func TestEachExampleOfARuleIsTestedOnBothSides(t *testing.T) {
+	p := committedWith(t, "version: 1")
+	p.Sh("mkdir -p docs packages/a; echo Mind the gap. >docs/agent-brief.md")
+	for _, example := range recipesInTheDocs(t) {
+		p.Write("harness.yaml", example)
+		if out, status := p.Try("harness validate --strict && harness test"); status != 0 {
+			t.Errorf("%s\n%s", example, out)
+		}
+		rules, tests, hasTests := strings.Cut(example, "\ntests:\n")
+		if hasTests && !strings.Contains(tests, "expect: allow") {
+			t.Errorf("no test expects a call to pass:\n%s", example)
+		}
+		for _, rule := range regexp.MustCompile(`(?m)^  - \{?name: ([\w-]+)`).FindAllStringSubmatch(rules, -1) {
+			if !strings.Contains(tests, "rule: "+rule[1]) && !slices.Contains(triedByEvents, rule[1]) {
+				t.Errorf("no test expects %s to object", rule[1])
+			}
+		}
+	}
+}
+
+func TestTheExamplesOfChecks(t *testing.T) {
+	p := withExample(t, "lint-commits")
+	tools := scratch.New(t)
+	tools.Write("ruff", "#!/bin/sh\nshift; ! grep -H bad \"$@\"\n")
+	tools.Write("prettier", "#!/bin/sh\necho formatted >\"$2\"\n")
+	tools.Sh("chmod +x *")
+	p.Env = append(p.Env, "PATH="+tools.Root+":"+os.Getenv("PATH"))
+	expect(t, run(t, p, "echo good >a.py; echo raw | tee a.ts >a.md"), "")
+	expect(t, p.Read("a.ts")+p.Read("a.md"), "formatted\nraw")
+	verdicts(t, p, "", "git add . && git commit -m x")
+	expect(t, run(t, p, "echo bad >a.py"), "a.py:bad")
+	verdicts(t, p, "deny", "git add . && git commit -m x")
+}
+
+func TestTheExampleOfABrief(t *testing.T) {
+	p := withExample(t, "brief")
+	expect(t, hook(p, "SessionStart", `"source": "startup"`), "Mind the gap.")
+	expect(t, prompt(p), "")
+}
+
+func TestTheExampleOfTestsBeforeTheEnd(t *testing.T) {
+	p := withExample(t, "done")
+	stop := func() string { return hook(p, "Stop", `"stop_hook_active": false`) }
+	prompt(p)
+	run(t, p, "echo words >notes.md")
+	expect(t, stop(), "")
+	run(t, p, "echo code >a.go")
+	expect(t, stop(), "rule=ship/done")
+	hook(p, "PreToolUse", line("go test -race ./..."))
+	hook(p, "PostToolUse", line("go test -race ./..."))
+	expect(t, stop(), "")
+}
+
+func TestTheNotificationUsesWhatTheSystemHas(t *testing.T) {
+	p := committedWith(t, "version: 1")
+	p.Sh("harness add notify; harness apply")
+	p.Env = append(p.Env, "HOOK="+gjson.Get(p.Read(".claude/settings.json"), "hooks.Stop.0.hooks.0.command").Str)
+	for _, program := range []string{"osascript", "notify-send"} {
+		tools := scratch.New(t)
+		tools.Write(program, "#!/bin/sh\necho \"$@\" >"+program+".log; echo noise; exit 1\n")
+		tools.Sh("chmod +x *")
+		expect(t, p.Sh(`PATH=`+tools.Root+` /bin/sh -c "$HOOK"`), "")
+		expect(t, p.Read(program+".log"), "The agent has finished.")
 	}
 }

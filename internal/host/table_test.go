@@ -39,6 +39,12 @@ func table() string {
 	row("Runs Claude Code's entries too", func(h host.Host) string { return either(len(h.Runtime().Borrows.Events) > 0, "yes", "no") })
 	row("`mode: ask`", func(h host.Host) string { return either(h.Abilities().CannotAsk, "refuses", "asks") })
 	row("`mode: warn`", func(h host.Host) string { return either(h.Abilities().CannotWarn, "journal only", "tells you") })
+	row("`mode: advise`", func(h host.Host) string {
+		return either(h.Abilities().CanTellModelAt(event.BeforeTool), "with the call", "after the call")
+	})
+	row("`context` at a prompt", func(h host.Host) string { return either(h.Abilities().CanTellModelAt(event.Prompt), "yes", "no") })
+	row("Told again after a compaction", func(h host.Host) string { return either(h.Abilities().HidesCompaction, "no", "yes") })
+	row("An MCP tool's server", func(h host.Host) string { return either(h.Abilities().HidesMCPServers, "not named", "named") })
 	row("`agents`", func(h host.Host) string { return either(h.Abilities().HidesSubagents, "all are the main agent", "yes") })
 	row("`max_concurrent`", func(h host.Host) string { return either(h.Abilities().HidesSubagents, "first minute only", "yes") })
 	row("A read is", func(h host.Host) string {

@@ -118,15 +118,15 @@ func checkSources(site project.Site, m *manifest.Manifest) (findings finding.Lis
 		findings = append(findings, missing...)
 	}
 	for _, g := range m.Gates {
-		reader, reads := rules.For(g).(rules.Reader)
-		if !reads || *reader.Source() == "" || g.Common().Mode == manifest.Off {
+		source := rules.SourceOf(g)
+		if source == nil || g.Common().Mode == manifest.Off {
 			continue
 		}
-		text, missing := readNamed(site, m, reader.Source())
+		text, missing := readNamed(site, m, source)
 		findings = append(findings, missing...)
 		if size := len(disk.Decode(text)); size > manifest.MaxContext {
-			findings = append(findings, finding.TooLarge.At(manifest.Locate(m, reader.Source()),
-				fmt.Sprintf("%s has %d bytes, and the model gets only the first 8 KiB", *reader.Source(), size),
+			findings = append(findings, finding.TooLarge.At(manifest.Locate(m, source),
+				fmt.Sprintf("%s has %d bytes, and the model gets only the first 8 KiB", *source, size),
 				"shorten it, and point to another file for the rest").With(finding.Warning))
 		}
 	}

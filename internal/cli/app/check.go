@@ -113,8 +113,11 @@ func (a App) CI(since *string) (Check, error) {
 }
 
 // withoutFailingNewFindings makes notes of the findings that 0.1 didn't have. A CI job installs the latest release, and
-// must not start to fail by that alone.
+// must not start to fail by that alone. A manifest that requires a later release has always had them.
 func (a App) withoutFailingNewFindings(m *manifest.Manifest, findings finding.List) finding.List {
+	if validate.RulesOutFirstRelease(m) {
+		return findings
+	}
 	var switches finding.List
 	for _, h := range hosts.Listed(m) {
 		switches = append(switches, h.FileSwitches(a.site.Root)...)

@@ -93,6 +93,9 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 		if job, runs := rules.JobOf(g); runs {
 			inLine("gates."+string(g.Common().Name), job.Dir, job.Line, nil)
 		}
+		if source := rules.SourceOf(g); source != nil {
+			uses = append(uses, use{"gates." + string(g.Common().Name), string(*source)})
+		}
 	}
 	for _, w := range m.Workflows {
 		for _, step := range w.Steps {

@@ -28,7 +28,7 @@ func (r contextRule) Job() Job {
 	return Job{Line: r.Run, Dir: ".", Timeout: &r.Timeout, At: r.Judges()[0]}
 }
 
-func (r contextRule) Source() *manifest.Path { return &r.From }
+func (r contextRule) source() *manifest.Path { return &r.From }
 
 func (contextRule) Duty(event.Kind) string { return "give the model its text" }
 

@@ -132,10 +132,16 @@ func JobOf(g manifest.Gate) (Job, bool) {
 	return job, job.Line != ""
 }
 
-// A Reader is a rule that gives the model a file of the project's.
-type Reader interface {
-	// Source is the gate's own field, which [manifest.Locate] can place. It may be empty, for no file.
-	Source() *manifest.Path
+// A reader rule may give the model a file of the project's.
+type reader interface{ source() *manifest.Path }
+
+// SourceOf returns the file that a gate gives the model, or nil. It is the gate's own field, which [manifest.Locate] can
+// place.
+func SourceOf(g manifest.Gate) *manifest.Path {
+	if rule, reads := For(g).(reader); reads && *rule.source() != "" {
+		return rule.source()
+	}
+	return nil
 }
 
 // A ProjectBound rule sees only the project's own files, so a glob for the home or an absolute one matches nothing there.
