@@ -16,22 +16,21 @@ type Item struct {
 // comments. It then also requires a release that knows them. Comments, layout and encoding stay.
 func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 	return m.edit("the recipe can't be added", func(d *draft) bool {
-		for _, piece := range pieces {
-			root, _ := readYAML(FileName, piece)
-			if root == nil {
-				return false
+		added, isRead := itemsIn(pieces, wanted)
+		if !isRead {
+			return false
+		}
+		for _, list := range []string{"gates", "hooks", "tests"} {
+			items := added[list]
+			if len(items) == 0 {
+				continue
 			}
-			lines := strings.Split(string(piece), "\n")
-			for _, list := range root.pairs {
-				items := slices.DeleteFunc(slices.Clone(list.value.items), func(item *node) bool {
-					return !slices.Contains(wanted, Item{list.key.text, item.name()})
-				})
-				for _, item := range items {
-					item.lines = linesWithComments(lines, item)
-				}
-				if len(items) > 0 && !d.put(list.key.text, setApart(items, d.root.get(list.key.text))...) {
-					return false
-				}
+			d.unfold(list)
+			if present := d.root.get(list); present == nil || len(present.items) == 0 {
+				items[0].lines = items[0].lines[1:]
+			}
+			if !d.put(list, items...) {
+				return false
 			}
 		}
 		if m.Requires["harness"] != "" || len(wanted) == 0 {
@@ -40,6 +39,29 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 		const release = ">= 0.2"
 		return d.set([]string{"requires", "harness"}, `"`+release+`"`, &node{shape: shapeText, text: release})
 	})
+}
+
+// itemsIn returns the wanted items of some pieces by their list, each with its lines. A list starts with an empty line.
+func itemsIn(pieces [][]byte, wanted []Item) (map[string][]*node, bool) {
+	byList := map[string][]*node{}
+	for _, piece := range pieces {
+		root, _ := readYAML(FileName, piece)
+		if root == nil {
+			return nil, false
+		}
+		lines := strings.Split(string(piece), "\n")
+		for _, list := range root.pairs {
+			key := list.key.text
+			items := slices.DeleteFunc(slices.Clone(list.value.items), func(item *node) bool {
+				return !slices.Contains(wanted, Item{key, item.name()})
+			})
+			for _, item := range items {
+				item.lines = linesWithComments(lines, item)
+			}
+			byList[key] = append(byList[key], setApart(items)...)
+		}
+	}
+	return byList, true
 }
 
 // linesWithComments returns the lines of an item and of the comments above it, without the indentation of its dash.
@@ -55,16 +77,35 @@ func linesWithComments(lines []string, item *node) []string {
 	return own
 }
 
-// setApart puts an empty line before the first of some items that join a list, which may be nil, and before each that has
-// several lines of its own.
-func setApart(items []*node, list *node) []*node {
+// setApart puts an empty line before the first of some items, and before each that has several lines of its own.
+func setApart(items []*node) []*node {
 	for i, item := range items {
 		isBlock := !strings.HasPrefix(item.lines[len(item.lines)-1], "- ")
-		if (i == 0 && list != nil && len(list.items) > 0) || (i > 0 && isBlock) {
+		if i == 0 || isBlock {
 			item.lines = append([]string{""}, item.lines...)
 		}
 	}
 	return items
+}
+
+// unfold rewrites a list in brackets with a dash for each item, so that items with comments can join it. A list that
+// can't be written so stays as it is.
+func (d *draft) unfold(list string) {
+	was := d.root.get(list)
+	startsWith := func(n *node, bracket string) bool {
+		return strings.HasPrefix(d.text[offsetOf(d.text, n.place):], bracket)
+	}
+	if was == nil || len(was.items) == 0 || !startsWith(was, "[") || startsWith(d.root, "{") {
+		return
+	}
+	lead := d.newline + strings.Repeat(" ", d.root.place.Column+1) + "- "
+	var spelling strings.Builder
+	for _, item := range was.items {
+		spelling.WriteString(lead + item.flow())
+	}
+	if d.set([]string{list}, spelling.String(), was) {
+		d.accept(strings.Replace(d.text, " "+spelling.String(), spelling.String(), 1), d.root)
+	}
 }
 
 func indented(lines []string, indent string) []string {

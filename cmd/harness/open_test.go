@@ -126,10 +126,10 @@ func TestAWorkflowThatCannotBeEnforcedSaysSo(t *testing.T) {
 func TestAGitThatHangs(t *testing.T) {
 	p := committedWith(t, `version: 1
 gates:
-  - {name: a-slow, kind: command, commands: [git push], branches: [main]}
+  - {name: a-slow, kind: commit, paths: [src/], also_change: [CHANGELOG.md]}
   - {name: keep-work, kind: git}
 `)
-	out := hook(withGit(t, p, "sleep 600"), "PreToolUse", line("git push --force"))
+	out := hook(withGit(t, p, "sleep 600"), "PreToolUse", line("git commit -am x; git push --force"))
 	expect(t, out, "rule=keep-work")
 	expect(t, out, "a-slow could not fully judge this call: git didn't answer in time")
 }

@@ -17,23 +17,43 @@ import (
 // checkHostLimits says where a listed host can't do what the manifest asks.
 func checkHostLimits(m *manifest.Manifest) finding.List {
 	var findings finding.List
+	shared := sharedKeysOf(m)
 	for _, h := range hosts.Listed(m) {
 		limits := hostLimits{h, m}
+		findings = append(findings, limits.ofModes(shared)...)
+		findings = append(findings, limits.ofAgents(shared)...)
 		for _, g := range m.Gates {
 			findings = append(findings, limits.ofGate(g)...)
 		}
-		for _, w := range m.Workflows {
-			if w.Mode == manifest.Off {
-				continue
-			}
-			for i := range w.Steps {
-				s := &w.Steps[i]
-				name := fmt.Sprintf("step %s/%s", w.Name, s.Name)
-				findings = append(findings, limits.ofRule(name, &s.Mode, cmp.Or(s.Mode, w.Mode), &s.Agents)...)
-			}
-		}
 	}
 	return append(findings, checkHookHosts(m)...)
+}
+
+// sharedKeys are the keys that gates and steps share. The mode that is in force may be inherited, and not the one written.
+type sharedKeys struct {
+	name        string
+	writtenMode *manifest.Mode
+	mode        manifest.Mode
+	agents      *[]manifest.Agent
+}
+
+func sharedKeysOf(m *manifest.Manifest) []sharedKeys {
+	var all []sharedKeys
+	for _, g := range m.Gates {
+		common := g.Common()
+		all = append(all, sharedKeys{"gate " + string(common.Name), &common.Mode, common.Mode, &common.Agents})
+	}
+	for _, w := range m.Workflows {
+		if w.Mode == manifest.Off {
+			continue
+		}
+		for i := range w.Steps {
+			s := &w.Steps[i]
+			name := fmt.Sprintf("step %s/%s", w.Name, s.Name)
+			all = append(all, sharedKeys{name, &s.Mode, cmp.Or(s.Mode, w.Mode), &s.Agents})
+		}
+	}
+	return all
 }
 
 // hostLimits finds what one host can't do of a manifest.
@@ -47,27 +67,46 @@ func (l hostLimits) at(place finding.Place, severity finding.Severity, message, 
 	return finding.HostLimit.At(place, l.host.Title()+" "+message, fix).With(severity)
 }
 
-// ofRule checks the keys that gates and steps share. The mode that is in force may be inherited, and not the one
-// written.
-func (l hostLimits) ofRule(name string, written *manifest.Mode, mode manifest.Mode, agents *[]manifest.Agent) finding.List {
+// ofModes has one finding for each mode that works differently on the host, at the first rule in that mode.
+func (l hostLimits) ofModes(all []sharedKeys) finding.List {
 	can := l.host.Abilities()
 	var findings finding.List
-	if mode == manifest.Ask && can.CannotAsk {
-		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
-			fmt.Sprintf("can't ask the user, so %s refuses there", name), "nothing to do, unless you prefer mode: warn"))
+	for _, limit := range []struct {
+		mode         manifest.Mode
+		holds        bool
+		message, fix string
+	}{
+		{manifest.Ask, can.CannotAsk, "can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn"},
+		{manifest.Warn, can.CannotWarn, "shows no warning, so those of %s reach only `harness why`", "nothing to do"},
+		{
+			manifest.Advise, !can.CanTellModelAt(event.BeforeTool),
+			"lets no hook speak to the model before a call, so the advice of %s comes after it",
+			"nothing to do, unless you prefer mode: block",
+		},
+	} {
+		concerned := slices.DeleteFunc(slices.Clone(all), func(keys sharedKeys) bool { return keys.mode != limit.mode })
+		if !limit.holds || len(concerned) == 0 {
+			continue
+		}
+		subject := concerned[0].name
+		if len(concerned) > 1 {
+			subject = fmt.Sprintf("each of the %d rules with mode: %s", len(concerned), limit.mode)
+		}
+		place := manifest.Locate(l.manifest, concerned[0].writtenMode)
+		findings = append(findings, l.at(place, finding.Info, fmt.Sprintf(limit.message, subject), limit.fix))
 	}
-	if mode == manifest.Warn && can.CannotWarn {
-		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
-			fmt.Sprintf("shows no warning, so those of %s reach only `harness why`", name), "nothing to do"))
-	}
-	if mode == manifest.Advise && !can.CanTellModelAt(event.BeforeTool) {
-		findings = append(findings, l.at(manifest.Locate(l.manifest, written), finding.Info,
-			fmt.Sprintf("lets no hook speak to the model before a call, so the advice of %s comes after it", name),
-			"nothing to do, unless you prefer mode: block"))
-	}
-	if mode != manifest.Off && len(*agents) > 0 && can.HidesSubagents {
-		findings = append(findings, l.at(manifest.Locate(l.manifest, agents), finding.Warning,
-			"doesn't mark a subagent's calls, so "+name+" can't tell agents apart there: every call counts as the main agent's",
+	return findings
+}
+
+func (l hostLimits) ofAgents(all []sharedKeys) finding.List {
+	var findings finding.List
+	for _, keys := range all {
+		if keys.mode == manifest.Off || len(*keys.agents) == 0 || !l.host.Abilities().HidesSubagents {
+			continue
+		}
+		message := "doesn't mark a subagent's calls, so " + keys.name +
+			" can't tell agents apart there: every call counts as the main agent's"
+		findings = append(findings, l.at(manifest.Locate(l.manifest, keys.agents), finding.Warning, message,
 			"remove agents, or don't rely on this rule there"))
 	}
 	return findings
@@ -76,7 +115,7 @@ func (l hostLimits) ofRule(name string, written *manifest.Mode, mode manifest.Mo
 func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 	common := g.Common()
 	name := "gate " + string(common.Name)
-	findings := l.ofRule(name, &common.Mode, common.Mode, &common.Agents)
+	var findings finding.List
 	most := l.host.Runtime().MostRetries
 	if end, ok := rules.For(g).(engine.TurnEnd); ok && most > 0 && end.Keys.MaxRetries > most {
 		findings = append(findings, l.at(manifest.Locate(l.manifest, &common.Name), finding.Warning,
