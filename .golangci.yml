@@ -81,7 +81,7 @@ linters:
     rules:
       # These names are deprecated for other programs. They are how harness's own packages reach each other.
       - linters: [staticcheck]
-        path: (^|/)(migrate/adopt|app/adopt|contracts/contracts|policy/decode)\.go$
+        path: (^|/)(migrate/adopt|app/adopt|app/add|contracts/contracts|policy/decode)\.go$
         text: SA1019
 
 formatters:

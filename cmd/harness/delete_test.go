@@ -120,11 +120,8 @@ func TestDeletionCorpus(t *testing.T) {
 			t.Errorf("a harmless line is stopped: %s", text)
 		}
 	}
-	// No point covers what another language deletes outside the repository.
 	for _, text := range counts["harmful, lost"] {
-		if !strings.Contains(text, "expanduser") {
-			t.Errorf("work is lost for good by: %s", text)
-		}
+		t.Errorf("work is lost for good by: %s", text)
 	}
 	t.Logf("restored: %q", counts["harmful, restored"])
 	if len(counts["harmful, deny"]) < 50 || len(counts["harmless, passed"]) < 50 {
