@@ -107,15 +107,16 @@ func (d *draft) splice(list string, old *node, items ...*node) bool {
 
 // inBlocks returns the text of a splice, if the list is written with dashes or not at all.
 func (d *draft) inBlocks(list string, old *node, items []*node) string {
-	lines, was := strings.Split(d.text, d.newline), d.root.get(list)
+	// Each line keeps its own end, since a file may have both kinds.
+	lacksLastEnd := !strings.HasSuffix(d.text, "\n")
+	lines, was := slices.Collect(strings.Lines(d.text)), d.root.get(list)
+	if lacksLastEnd {
+		lines[len(lines)-1] += d.newline
+	}
 	indent, start, end := strings.Repeat(" ", d.root.place.Column+1), len(lines), len(lines)
 	var written []string
 	switch {
 	case was == nil:
-		if lines[start-1] == "" {
-			start--
-			end--
-		}
 		written = []string{"", indent[2:] + list + ":"}
 	case len(was.items) == 0:
 		start = was.place.Line
@@ -126,7 +127,7 @@ func (d *draft) inBlocks(list string, old *node, items []*node) string {
 		start = end
 	default:
 		indent, start, end = itemLines(lines, old)
-		for _, comment := range commentsIn(strings.Join(lines[start:end], "\n")) {
+		for _, comment := range commentsIn(strings.Join(lines[start:end], "")) {
 			written = append(written, indent+comment)
 		}
 	}
@@ -141,7 +142,14 @@ func (d *draft) inBlocks(list string, old *node, items []*node) string {
 			lead = "  "
 		}
 	}
-	return strings.Join(slices.Replace(lines, start, end, written...), d.newline)
+	for i := range written {
+		written[i] += d.newline
+	}
+	text := strings.Join(slices.Replace(lines, start, end, written...), "")
+	if lacksLastEnd {
+		return strings.TrimSuffix(text, d.newline)
+	}
+	return text
 }
 
 // itemLines returns the indentation of an item's dash, and the lines that the item takes.

@@ -1,0 +1,30 @@
+package manifest_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/harness/harness/manifest"
+)
+
+func TestAddedItemsLeaveEachLineItsEnd(t *testing.T) {
+	const head = "version: 1\nrequires: {harness: '>= 0.2'}\ngates:\n  # Ours.\n  - {name: a, kind: git}"
+	const piece = "gates:\n  # Theirs.\n  - {name: b, kind: delete}\n"
+	const added = "\n\n  # Theirs.\n  - {name: b, kind: delete}"
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	for name, c := range map[string]struct{ before, after string }{
+		"LF":               {head + "\n", head + added + "\n"},
+		"CRLF":             {crlf(head + "\n"), crlf(head + added + "\n")},
+		"both":             {head + "\r\n", head + crlf(added+"\n")},
+		"no final newline": {crlf(head), crlf(head + added)},
+	} {
+		m, err := manifest.Parse(manifest.FileName, []byte(c.before))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := m.WithItemsOf([][]byte{[]byte(piece)}, []manifest.Item{{List: "gates", Name: "b"}})
+		if err != nil || string(got) != c.after {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, c.after)
+		}
+	}
+}
