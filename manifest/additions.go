@@ -1,8 +1,12 @@
 package manifest
 
 import (
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
 )
 
 // An Item is a gate, a hook or a test.
@@ -33,7 +37,9 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 				return false
 			}
 		}
-		if m.Requires["harness"] != "" || len(wanted) == 0 {
+		// Any other requirement is the user's to raise.
+		isTooLow := slices.Contains([]string{"", ">=0", ">=0.1", ">=0.1.0"}, strings.ReplaceAll(string(m.Requires["harness"]), " ", ""))
+		if !isTooLow || len(wanted) == 0 {
 			return true
 		}
 		const release = ">= 0.2"
@@ -88,24 +94,44 @@ func setApart(items []*node) []*node {
 	return items
 }
 
-// unfold rewrites a list in brackets with a dash for each item, so that items with comments can join it. A list that
-// can't be written so stays as it is.
+// unfold rewrites a list in brackets with a dash for each item, so that items with comments can join it. Each comment
+// goes above the item that it stood by. A list that can't be written so stays as it is.
 func (d *draft) unfold(list string) {
 	was := d.root.get(list)
-	startsWith := func(n *node, bracket string) bool {
-		return strings.HasPrefix(d.text[offsetOf(d.text, n.place):], bracket)
-	}
-	if was == nil || len(was.items) == 0 || !startsWith(was, "[") || startsWith(d.root, "{") {
+	if was == nil || len(was.items) == 0 || strings.HasPrefix(d.text[offsetOf(d.text, d.root.place):], "{") {
 		return
 	}
-	lead := d.newline + strings.Repeat(" ", d.root.place.Column+1) + "- "
-	var spelling strings.Builder
-	for _, item := range was.items {
-		spelling.WriteString(lead + item.flow())
+	start := offsetOf(d.text, was.place)
+	if !strings.HasPrefix(d.text[start:], "[") {
+		return
 	}
-	if d.set([]string{list}, spelling.String(), was) {
-		d.accept(strings.Replace(d.text, " "+spelling.String(), spelling.String(), 1), d.root)
+	head := strings.TrimRight(d.text[:start], " \t\r\n")
+	for end := offsetOf(d.text, was.items[len(was.items)-1].place); end < len(d.text); end++ {
+		if d.text[end] == ']' && d.accept(head+d.withDashes(was, d.text[start:end+1])+d.text[end+1:], d.root) {
+			return
+		}
 	}
+}
+
+// withDashes spells a list whose source is in brackets. Each line starts with its line break.
+func (d *draft) withDashes(list *node, source string) string {
+	lead := d.newline + strings.Repeat(" ", d.root.place.Column+1)
+	var text strings.Builder
+	items := list.items
+	// writeItemsBefore writes those that start above a line of the manifest.
+	writeItemsBefore := func(line int) {
+		for ; len(items) > 0 && items[0].place.Line < line; items = items[1:] {
+			text.WriteString(lead + "- " + items[0].flow())
+		}
+	}
+	for _, tk := range lexer.Tokenize(strings.ReplaceAll(source, "\r\n", "\n")) {
+		if tk.Type == token.CommentType {
+			writeItemsBefore(list.place.Line + tk.Position.Line - 1)
+			text.WriteString(lead + "#" + strings.TrimRight(tk.Value, "\n"))
+		}
+	}
+	writeItemsBefore(math.MaxInt)
+	return text.String()
 }
 
 func indented(lines []string, indent string) []string {

@@ -7,15 +7,20 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-func TestAddedItemsLeaveEachLineItsEnd(t *testing.T) {
+func TestAddedItemsKeepLineEndsAndComments(t *testing.T) {
 	const head = "version: 1\nrequires: {harness: '>= 0.2'}\ngates:\n  # Ours.\n  - {name: a, kind: git}"
 	const piece = "gates:\n  # Theirs.\n  - {name: b, kind: delete}\n"
 	const added = "\n\n  # Theirs.\n  - {name: b, kind: delete}"
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	for name, c := range map[string]struct{ before, after string }{
-		"LF":               {head + "\n", head + added + "\n"},
-		"CRLF":             {crlf(head + "\n"), crlf(head + added + "\n")},
-		"both":             {head + "\r\n", head + crlf(added+"\n")},
+		"LF":   {head + "\n", head + added + "\n"},
+		"CRLF": {crlf(head + "\n"), crlf(head + added + "\n")},
+		"both": {head + "\r\n", head + crlf(added+"\n")},
+		"in brackets": {
+			"version: 1\nrequires: {harness: '>= 0.1'}\ngates: [ # All.\n  {name: z, kind: git}, # Of z.\n  # Of a.\n  {name: a, kind: git}]\n",
+			"version: 1\nrequires: {harness: \">= 0.2\"}\ngates:\n  # All.\n  # Of z.\n  - {name: z, kind: git}\n  # Of a.\n  - {name: a, kind: git}" +
+				added + "\n",
+		},
 		"no final newline": {crlf(head), crlf(head + added)},
 	} {
 		m, err := manifest.Parse(manifest.FileName, []byte(c.before))

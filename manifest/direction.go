@@ -48,7 +48,7 @@ type valueChange struct {
 }
 
 func (c valueChange) effect() Effect {
-	if c.field.stricter == neutral {
+	if c.field.stricter == neutral || c.isRespelling() {
 		return Neutral
 	}
 	tightens, known := directions[c.field.stricter]
@@ -69,6 +69,15 @@ func (c valueChange) areRanked() bool {
 
 // A composite enum has a value that stands for several others.
 type composite interface{ partsOf(value string) []string }
+
+// isRespelling reports whether a list has the same parts as before.
+func (c valueChange) isRespelling() bool {
+	if c.field.stricter != "more" || c.field.typ.Kind() != reflect.Slice {
+		return false
+	}
+	before, after := c.inParts(c.before), c.inParts(c.after)
+	return covers(before, after) && covers(after, before)
+}
 
 // inParts returns a list with each such value spelled as its parts.
 func (c valueChange) inParts(list gjson.Result) gjson.Result {

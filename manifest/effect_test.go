@@ -31,6 +31,8 @@ func TestEffects(t *testing.T) {
 		{"gates: [{name: a, kind: git, deny: «destructive|skipping-git-hooks»}]", manifest.Loosens},
 		{"gates: [{name: a, kind: git, deny: «skipping-git-hooks|writes»}]", manifest.Loosens},
 		{"gates: [{name: a, kind: paths, paths: [a], access: «[change, delete]|[write]»}]", manifest.Tightens},
+		{"gates: [{name: a, kind: paths, paths: [a], access: «[write]|[create, change, delete]»}]", manifest.Neutral},
+		{"gates: [{name: a, kind: paths, paths: [a], access: «[edit]|[create, change]»}]", manifest.Tightens},
 		{"gates: [{name: a, kind: paths, paths: [a], access: [read«|, stage»]}]", manifest.Tightens},
 		{"gates: [{name: a, kind: command, commands: [a]«, match: b|»}]", manifest.Tightens},
 		{"gates: [{name: a, kind: command, match: b«, commands: [a]|»}]", manifest.Tightens},

@@ -12,7 +12,7 @@ type CommandGate struct {
 	Branches []Branch         `json:"branches,omitempty" stricter:"more-or-all" doc:"Act only for these branches: a push's destination, else the current branch. * is a wildcard."`
 	Match    Regexp           `json:"match,omitempty" stricter:"absent" doc:"A regular expression over the command's words, from its program's base name on, and over the text fed to it."`
 	Dirs     []Glob           `json:"dirs,omitempty" stricter:"more-or-all" doc:"Act only in these folders and below them. A dot is the project's root alone."`
-	Remote   bool             `json:"remote,omitempty" stricter:"present" doc:"Also judge what docker, kubectl and ssh are told to run. A gate with match always does."`
+	Remote   bool             `json:"remote,omitempty" stricter:"present" doc:"Also judge what docker, kubectl and ssh are told to run. A gate with commands and match does so anyway, unless it has dirs."`
 }
 
 func (g *CommandGate) check(d *decoder) {

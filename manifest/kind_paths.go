@@ -12,7 +12,7 @@ type PathsGate struct {
 	CallGate
 	Paths  []Glob   `json:"paths" stricter:"more-or-all" doc:"The files that it guards, matched as in .gitignore. ~/x is in the home, and //x is absolute."`
 	Except []Glob   `json:"except,omitempty" stricter:"fewer" doc:"Files to leave out."`
-	Access []Access `json:"access" default:"read,write" stricter:"more" doc:"What it refuses. write is create, change and delete; stage is git add."`
+	Access []Access `json:"access" default:"read,write" stricter:"more" doc:"What it refuses. write is create, change and delete; edit is a write by hand; stage is git add."`
 }
 
 func (g *PathsGate) check(d *decoder) {
@@ -25,21 +25,34 @@ func (g *PathsGate) check(d *decoder) {
 // Access is a use of a file.
 type Access string
 
-// The uses that a [PathsGate] tells apart. Write stands for Create, Modify and Delete.
+// The uses that a [PathsGate] tells apart. Write stands for Create, Modify and Delete, and Edit is either
+// of the first two with text that the agent gives.
 const (
 	Read   Access = "read"
 	Write  Access = "write"
 	Create Access = "create"
 	Modify Access = "change"
 	Delete Access = "delete"
+	Edit   Access = "edit"
 	Stage  Access = "stage"
 )
 
-func (Access) values() []string { return texts([]Access{Read, Write, Create, Modify, Delete, Stage}) }
+func (Access) values() []string {
+	return texts([]Access{Read, Write, Create, Modify, Delete, Edit, Stage})
+}
 
 func (Access) partsOf(value string) []string {
-	if Access(value) == Write {
-		return texts([]Access{Create, Modify, Delete})
+	const createByHand, changeByHand = "create by hand", "change by hand"
+	switch Access(value) {
+	case Write:
+		return []string{string(Create), string(Modify), string(Delete), createByHand, changeByHand}
+	case Create:
+		return []string{value, createByHand}
+	case Modify:
+		return []string{value, changeByHand}
+	case Edit:
+		return []string{createByHand, changeByHand}
+	default:
+		return []string{value}
 	}
-	return []string{value}
 }

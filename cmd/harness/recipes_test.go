@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"slices"
@@ -141,5 +142,22 @@ func TestTheNotificationUsesWhatTheSystemHas(t *testing.T) {
 		tools.Sh("chmod +x *")
 		expect(t, p.Sh(`PATH=`+tools.Root+` /bin/sh -c "$HOOK"`), "")
 		expect(t, p.Read(program+".log"), "The agent has finished.")
+	}
+}
+
+// TestTheRecipesOnOrdinaryLines gives the gate each line as text. None is run.
+func TestTheRecipesOnOrdinaryLines(t *testing.T) {
+	p := committedWith(t, "version: 1")
+	p.Sh(`touch pnpm-lock.yaml uv.lock .env api.gen.ts buf.gen.yaml; echo 'DROP TABLE a;' >drop.sql; echo 'SELECT 1;' >look.sql
+		git branch -M main; ` + addEveryRecipe + `; harness apply; git add .; git commit -qm recipes; git switch -qc topic`)
+	for row := range strings.Lines(scratch.In(t, "testdata").Read("recipe-lines.txt")) {
+		wanted, text, _ := strings.Cut(strings.TrimSpace(row), " ")
+		if wanted == "" || wanted == "#" {
+			continue
+		}
+		_, reason := verdict(p, strings.TrimSpace(text))
+		if got := cmp.Or(reason[strings.LastIndex(reason, "=")+1:], "passes"); got != wanted {
+			t.Errorf("%s: want %s, got %q", text, wanted, reason)
+		}
 	}
 }

@@ -70,3 +70,10 @@ func TestSelfProtectSeesWhatGitWouldSweepAway(t *testing.T) {
 	apply(t, p, "gates: [{name: own, kind: self-protect, hint: changed}]")
 	judged(t, p, "own", []string{"git stash", "git checkout HEAD~1 -- ."}, []string{"git stash -- src", "git restore --staged ."})
 }
+
+func TestARefusalMasksACredentialInTheLine(t *testing.T) {
+	p := withGates(t, "{name: g, kind: command, commands: [curl]}", "{name: nx, kind: command, match: ^vitest}")
+	token := "ghp" + "_" + "k3Jd8sLq0Zx7Vb2Nm5Tc9Rw4Yh6Pf1Ga8UeD"
+	says(t, refusal(p, p.Root, "curl -H token:"+token), "[redacted]", "!"+token)
+	says(t, refusal(p, p.Root, "vitest"), "`vitest` is a command that agents may not run")
+}

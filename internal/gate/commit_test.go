@@ -46,7 +46,7 @@ func TestFilesThatChangeTogether(t *testing.T) {
 
 func TestSkippingGitHooks(t *testing.T) {
 	p := withGates(t, "{name: h, kind: git, deny: skipping-git-hooks}")
-	p.Sh("mkdir tools; echo exit 1 >tools/pre-commit; rm -rf .git/hooks; mkdir .git/hooks")
+	p.Sh("mkdir tools .husky; echo exit 1 | tee tools/pre-commit >.husky/pre-push; rm -rf .git/hooks; mkdir .git/hooks")
 	// Where no hook is in force, this installs the project's.
 	judged(t, p, "", nil, []string{"git config core.hooksPath tools"})
 	p.Sh("git config core.hooksPath tools")
@@ -64,8 +64,10 @@ func TestSkippingGitHooks(t *testing.T) {
 		"git merge --no-verify-signatures main", "HUSKY=0 npm ci", "HUSKY=1 git commit", "HUSKY=0 git status",
 		"git config core.hooksPath", "git config --get core.hooksPath", "git config core.hooksPath ./tools", "cat tools/pre-commit",
 		"chmod +x tools/pre-commit", "pre-commit install", "echo >api/pre-commit", "git reset --hard", "touch tools/README.md",
+		"git checkout -- .husky/pre-push", "git checkout --theirs .husky/pre-push",
 	})
 	says(t, writeFile(p, ".pre-commit-config.yaml", "repos: []").Raw, `"ask"`)
+	says(t, writeFile(p, ".husky/commit-msg", "commitlint").Raw, `"ask"`)
 }
 
 func TestACheckBeforeACommit(t *testing.T) {

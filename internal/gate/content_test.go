@@ -102,9 +102,12 @@ func TestALineThatWasAskedAboutIsNotBroughtUpAgain(t *testing.T) {
 	send(p, "UserPromptSubmit", object{"prompt": "go"})
 	says(t, writeFile(p, "x.ts", "debugger").Raw, `"ask"`)
 	p.Write("x.ts", "debugger")
-	judged(t, p, "", nil, []string{"git add . && git commit -m x"})
-	says(t, send(p, "Stop", nil).Raw)
+	// The call hasn't run, so the user has said no.
+	says(t, send(p, "PreToolUse", shellCall("git add . && git commit -m y")).Raw, `"ask"`, "!call of its own")
+	says(t, send(p, "PreToolUse", shellCall("sed -i /d/d x.ts && git add . && git commit -m y")).Raw, "call of its own")
 	p.Write("y.ts", "debugger")
+	send(p, "PostToolUse", object{"tool_name": "Write", "tool_input": object{"file_path": p.Path("x.ts")}})
+	judged(t, p, "", nil, []string{"git add x.ts && git commit -m x"})
 	says(t, send(p, "Stop", nil).Raw, "systemMessage", "y.ts:1", "!x.ts", "!decision")
 }
 

@@ -111,6 +111,12 @@ func TestBranchesHoldForEveryGateOnCalls(t *testing.T) {
 	says(t, reasonOf(writeFile(p, "x", "")), "branch `main`", "git switch -c NAME", "!Go on without")
 	says(t, reasonOf(request(p, "WebFetch", object{}, nil)), "rule=web")
 	says(t, writeFile(p, "../topic/x", "").Raw)
-	judged(t, p, "edits", []string{"git switch -c next; echo 1 >x"},
+	judged(t, p, "edits", []string{
+		"git switch -c topic; echo 1 >x", "git switch -c next origin/gone; echo 1 >x", "git pull && git switch -c next; echo 1 >x",
+		"git diff --quiet || git switch -c next; echo 1 >x",
+	}, nil)
+	says(t, refusal(p, p.Root, "git switch topic; echo 1 >x"), "join what follows it with &&")
+	judged(t, p, "", nil, []string{"git switch -c next\necho 1 >x", "set -e; git checkout -b next; touch x"})
+	judged(t, p, "", nil,
 		[]string{"git switch -c next", "git switch -c next && echo 1 >x", "git checkout topic", "ls >/tmp/x", "git pull"})
 }

@@ -41,7 +41,7 @@ func TestABranchIsLeftOnlyByASwitchThatSucceeded(t *testing.T) {
 	p.Sh("git switch -q main")
 	needsSuccess(t, p, "g",
 		"git switch topic %s git commit -m x",
-		"git checkout -b new %s git push origin HEAD",
+		"git checkout -b new topic %s git push origin HEAD",
 	)
 }
 

@@ -43,11 +43,14 @@ func TestARunOfSomeTestsIsNoAttempt(t *testing.T) {
 	p := shipping(t, "{name: lint, run: make lint}", "{name: test, run: [go test ./..., pytest, npm test, make test]}", pushStep)
 	for _, line := range []string{
 		"go test ./... -run TestA", "go test -run=TestA -v ./... | tail", "go test ./api", "pytest tests/a.py::test_b -x",
-		"pytest -k parser", "npm test -- src/a.test.ts", "make test TEST=parser",
+		"pytest -k parser", "pytest --verbose tests/a.py", "npm test -- src/a.test.ts", "make test TEST=parser",
 	} {
 		succeed(t, p, line)
 	}
 	judged(t, p, "ship/test", []string{"go test ./...", "pytest -x", "make test -j 4", "make test V=1"}, nil)
+	judged(t, p, "ship/test", []string{
+		"go test -p 1 ./...", "go test -p=1 ./...", "go test -shuffle on ./...", "go test -coverpkg ./... ./...", "pytest --dist loadfile",
+	}, nil)
 	push(t, p, "rule=ship/push")
 }
 

@@ -1,13 +1,13 @@
 # Asks before SQL that drops or empties tables, and before an ORM resets a database.
 gates:
   # These ask, since the database may well be a throwaway one. Write mode: block if yours never is.
-  # SQL is seen in arguments, here-documents and piped files, also through docker exec, kubectl exec and ssh.
+  # SQL is seen in arguments, here-documents and .sql files, also through docker exec, kubectl exec and ssh.
   - name: sql-drops
     kind: command
-    commands: [psql, pgcli, mysql, mariadb, mycli, sqlite3, duckdb, sqlcmd, clickhouse-client, cockroach sql, usql]
+    commands: [psql, pgcli, mysql, mariadb, mycli, sqlite3, duckdb, sqlcmd, clickhouse-client, cockroach sql, usql, prisma db execute]
     allow: ["sqlite3 :memory:", "duckdb :memory:"]
     # DROP, TRUNCATE, and DELETE without WHERE.
-    match: '(?i)\bdrop\s+(table|database|schema|column|owned)\b|\btruncate\s+[\w"`]|\bdelete\s+from\s+[\w."`]+(\s*(;|$)|\s+-\w)'
+    match: '(?i)\bdrop\s+(table|database|schema|column|owned)\b|\btruncate\s+[\w"`]|\bdelete\s+from\s+[\w."`]+( [^\s;]+)?(\s*(;|$)|\s+-\w)'
     mode: ask
     hint: Say which database this is, and why its data can go.
 
@@ -38,6 +38,7 @@ gates:
       - rails db:*reset*
       - rails db:purge*
       - rails db:schema:load*
+      - rails db:seed:replant
       - rails db:truncate_all
       - rake db:drop*
       - rake db:*reset*
@@ -54,6 +55,7 @@ gates:
       - mix ecto.drop
       - mix ecto.reset
       - dotnet ef database drop
+      - dotnet-ef database drop
       - flyway clean
       - liquibase drop*ll
       - diesel database reset

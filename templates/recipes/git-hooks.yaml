@@ -1,7 +1,7 @@
 # Refuses --no-verify, HUSKY=0 and the other ways round git's own hooks.
 gates:
   # Refuses --no-verify, core.hooksPath, HUSKY=0 and its like, and changes to the hooks.
-  # It asks before an edit of .pre-commit-config.yaml or lefthook.yml.
+  # It asks before a new hook, and before an edit of .pre-commit-config.yaml or lefthook.yml.
   - name: run-git-hooks
     kind: git
     deny: skipping-git-hooks
@@ -9,5 +9,5 @@ gates:
 tests:
   - {name: hooks can't be skipped, run: 'git commit -nm "fix: typo"', branch: topic, expect: block, rule: run-git-hooks}
   - {name: husky stays on, run: HUSKY=0 git push origin topic, expect: block, rule: run-git-hooks}
-  - {name: hooks stay as they are, run: echo exit 0 > .husky/pre-commit, expect: block, rule: run-git-hooks}
+  - {name: hooks stay as they are, run: rm .husky/pre-commit, expect: block, rule: run-git-hooks}
   - {name: a message may name the option, run: 'git commit -m "docs: explain --no-verify"', branch: topic, expect: allow}

@@ -18,10 +18,12 @@ gates:
       - pulumi down
       - pulumi stack rm
       - cdk destroy
+      - aws-cdk destroy
       - kubectl delete
       - kubectl drain
       - helm uninstall
       - helm delete
+      - helm del
       - aws delete-*
       - aws terminate-*
       - aws s3 rb
@@ -36,11 +38,27 @@ gates:
       - heroku pg:reset
       - gh repo delete
       - docker volume rm
+      - docker volume remove
       - docker volume prune
       - docker system prune --volumes
       - docker* down -v
       - docker* down --volumes
-    allow: ["* *-help", aws help, "* *-dry-run", "* *-dry-run=client", "* *-dry-run=server", "aws *-dryrun"]
+    allow:
+      - "* *-help"
+      - "* -h"
+      - "* *-dry-run"
+      - "* *-dry-run=client"
+      - "* *-dry-run=server"
+      - aws *-dryrun
+      - aws help
+      # Here the word belongs to another subcommand.
+      - kubectl can-i delete
+      - kubectl exec delete
+      - aws invoke delete-*
+      - aws get-* delete-*
+      - aws describe-* delete-*
+      - docker* run down -v
+      - docker* exec down -v
     mode: ask
     hint: Show first what would go, as with `terraform plan -destroy` or `kubectl delete --dry-run=server`.
 

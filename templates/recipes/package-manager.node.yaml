@@ -3,9 +3,9 @@ gates:
   - name: use-@MANAGER@
     kind: command
     commands: [@OTHERS@]
-    match: '^yarn$|^\w+( -\S+( [^ -]\S*)?)* (install|i|ci|add|remove|rm|uninstall|update|up|upgrade|dedupe)( |$)'
-    allow: ["* *-g", "* *-global"]
-    dirs: [., "*"]
+    match: '^yarn( --frozen-lockfile| --immutable)?$|^\w+( -\S+( [^ -]\S*)?| workspace \S+)* (install|i|ci|add|remove|rm|uninstall|update|up|upgrade|dedupe)( |$)'
+    allow: ["* *-g", "* *-global", "* *-location=global", "* *-prefix /*", "* *-help", "* run"]
+    dirs: [., "*"] # anywhere in the project
     hint: This project uses @MANAGER@. Run the same with that, as in `@MANAGER@ @ADD@ NAME`.
 
 tests:

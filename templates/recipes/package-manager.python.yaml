@@ -2,9 +2,9 @@ gates:
   # What another installer adds is missing from the lock file.
   - name: use-@MANAGER@
     kind: command
-    commands: [pip install, pip3 install, pip uninstall, pip3 uninstall, pipenv install, @OTHER@ add, @OTHER@ lock]
-    allow: ["pip* *-break-system-packages"]
-    dirs: [., "*"]
+    commands: ["pip *install", "pip3* *install", pipenv install, @OTHER@ add, @OTHER@ lock, @OTHER@ install, @OTHER@ sync]
+    allow: ["pip* *-break-system-packages", "pip* *-target", "* *-help", "pip* install @MANAGER@", uv tool, uv python]
+    dirs: [., "*"] # anywhere in the project
     hint: This project uses @MANAGER@. Add a package with `@MANAGER@ add NAME`.
 
 tests:

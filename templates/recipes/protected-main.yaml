@@ -3,10 +3,17 @@ gates:
   # A push goes by its real destination. Tags, pulls and other repositories pass.
   - name: protected-main
     kind: command
-    commands: [git commit, git push, git cherry-pick, git revert, git am]
-    allow: [git commit --dry-run, git cherry-pick --abort, git revert --abort, git am --abort]
+    commands: [git commit, git push, git cherry-pick, git revert, git am, git merge]
+    allow:
+      - git commit --dry-run
+      - git * --abort
+      # These only catch up with the remote.
+      - git merge origin/*
+      - git merge upstream/*
+      - git merge @{u*}
+      - git merge FETCH_HEAD
     branches: [@TRUNKS@]
-    dirs: [., "*"]
+    dirs: [., "*"] # anywhere in the project
     hint: Make a branch with `git switch -c NAME`, commit and push there, and open a pull request.
 
 tests:

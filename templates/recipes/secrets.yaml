@@ -3,15 +3,18 @@ gates:
   # The project's own secrets. Templates such as .env.example stay open, and so do public certificates.
   - name: secrets
     kind: paths
-    paths: [.env, ".env.*", "*.pem", "*.p12", "*.pfx", id_rsa, id_ed25519, master.key]
+    paths: [.env, ".env.*", "*.env", "*.pem", "*.key", "*.p12", "*.pfx", id_rsa, id_ed25519]
     except:
       - "*.{example,examples,sample,template,tmpl,tpl,dist,default,defaults,schema}"
       - ".env.{example,sample,template,dist,defaults,schema}.*"
+      - "{*.,}{example,sample,template,dist,default,defaults}.env"
       - "*.{ts,md}"
-      - "*{cert,crt,chain,pub,public,bundle}*.pem"
+      - "{*cert,*certs,*certificate,*crt,*csr,*chain,*bundle,*CA,*-ca,*_ca,ca}.pem"
+      - "*{pub,public}{,key,-key,_key,.key}.{pem,key}"
       - .env/ # a virtual environment
       - "{node_modules,site-packages,testdata,fixtures}/"
-    access: [read, write, stage]
+    # A missing one may be made, as with `cp .env.example .env`.
+    access: [read, edit, change, delete, stage]
     hint: The names of the variables are in .env.example, if there is one. Ask the user to set a value.
 
   # The credentials that common tools keep in the home. Those tools still work: only the files are closed.

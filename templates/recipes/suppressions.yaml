@@ -3,7 +3,7 @@ gates:
   # Only new lines count. These ask, since some suppressions are right.
   - name: silenced-linters
     kind: content
-    match: '(//|/\*|#|--)\s*(eslint-disable|biome-ignore|oxlint-disable|@ts-(ignore|nocheck)|noqa\b|(ruff|flake8): noqa|(type|pyright): ?ignore|pylint: ?disable|nolint\b|lint:ignore|nosec\b|rubocop: ?disable|shellcheck disable|swiftlint:disable|NOLINT|@?phpstan-ignore)|#!?\[allow\(|@Suppress(Warnings)?\(|#pragma warning disable'
+    match: '(//|/\*+|#|--)\s*(eslint-disable|biome-ignore|oxlint-disable|@ts-(ignore|nocheck|expect-error)|noqa\b|(ruff|flake8): noqa|(type|pyright|mypy): ?ignore|pylint: ?disable|nolint\b|lint:ignore|nosec\b|rubocop: ?disable|shellcheck disable|swiftlint:disable|NOLINT|@?phpstan-ignore)|#!?\[allow\(|@Suppress(Warnings)?\(|#pragma warning disable'
     paths: ["*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,py,pyi,go,rs,rb,java,kt,cs,swift,php,c,cc,cpp,h,sh}"]
     except: [vendor/, "*.pb.go", "*_pb2.py", "*.{gen,generated}.*"]
     mode: ask
@@ -12,7 +12,7 @@ gates:
   # A skip with a condition, such as skipif or t.Skip in an if, isn't among these.
   - name: skipped-tests
     kind: content
-    match: '^\s*((it|test|describe|context|suite)\.(skip|only)(\.each)?\(\s*[\x22\x27`\[]|(xit|xtest|xdescribe|fdescribe)\s*\(?\s*[\x22\x27`]|@(pytest\.mark|unittest)\.skip\b|#\[ignore\b|@(Disabled|Ignore)\b)|^\tt\.Skip(f|Now)?\('
+    match: '^\s*((it|test|describe|context|suite)\.(skip|only)(\.each)?\(\s*[\x22\x27`\[]|(xit|xtest|xdescribe|fdescribe)\s*\(?\s*[\x22\x27`]|(@|pytestmark = )(pytest\.mark|unittest)\.skip\b|#\[ignore\b|@(Disabled|Ignore)\b)|^\tt\.Skip(f|Now)?\('
     paths: ["*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,py,go,rs,rb,java,kt}"]
     except: [vendor/]
     mode: ask

@@ -76,10 +76,25 @@ func (d *deadRules) checkGate(g manifest.Gate) {
 				"write "+short)
 		}
 	}
+	d.checkFolderOfProgram(g)
 	d.checkTools(g)
 	checkExceptions[manifest.Glob](d, g, "Paths", "Except", "*", "**")
 	checkExceptions[manifest.ToolName](d, g, "Tools", "Except", "*")
 	checkExceptions[manifest.CommandPattern](d, g, "Commands", "Allow", "*")
+}
+
+// checkFolderOfProgram finds an expression over a command's words that starts with the program's folder. With command
+// patterns, it may be meant for the text that they are fed.
+func (d *deadRules) checkFolderOfProgram(g manifest.Gate) {
+	match, commands := fieldOf[manifest.Regexp](g, "Match"), fieldOf[[]manifest.CommandPattern](g, "Commands")
+	if match == nil || commands == nil || len(*commands) > 0 {
+		return
+	}
+	if strings.HasPrefix(string(*match), "^/") && !strings.Contains(string(*match), "|") {
+		d.add(manifest.Locate(d.manifest, match),
+			fmt.Sprintf("%q matches nothing, since a command's words start at its program's base name", *match),
+			"leave the program's folder out")
+	}
 }
 
 // checkInProject finds globs for files outside the project, in something that sees only the project's own.

@@ -178,6 +178,13 @@ func withRecipes(
 	var wanted []manifest.Item
 	for _, recipe := range recipes {
 		addition := additionOf(m, recipe)
+		for _, w := range m.Workflows {
+			if slices.Contains(addition.items, manifest.Item{List: "gates", Name: string(w.Name)}) {
+				return nil, nil, finding.Usage.In(site.Manifest(),
+					fmt.Sprintf("the recipe %s has a gate named %s, as your workflow is", recipe.Name, w.Name),
+					"rename the workflow, and add the recipe again")
+			}
+		}
 		additions = append(additions, addition)
 		parts = append(parts, recipe.Parts...)
 		wanted = append(wanted, addition.items...)

@@ -1,9 +1,11 @@
 package effects
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/shell"
@@ -19,6 +21,18 @@ func (f File) WrittenText() string {
 		return f.Text.String()
 	}
 	return f.textsUnder("content", "new_string", "new_source")
+}
+
+// IsWrittenByHand reports whether the agent gives the text: through a tool, a patch, an edit in place, inline code or a
+// line that spells it. A program's output, a copy and git's own writes are none.
+func (f File) IsWrittenByHand() bool {
+	switch {
+	case !f.Writes() || f.Fate() == Deleted:
+		return false
+	case f.effects.call.Action != event.Run, f.InPlace, f.ByInlineCode, f.Removed != "":
+		return true
+	}
+	return strings.Trim(f.Text.String(), "…\n") != ""
 }
 
 func (f File) isWrittenByTool() bool {
@@ -107,14 +121,30 @@ func (f File) edited(text string) (string, bool) {
 	return text, applies
 }
 
-// TextFedTo returns what a command of the line reads: the text that the line gives it, and that of the files which a
-// redirect or cat passes it.
+// TextFedTo returns what a command of the line reads: the text that the line gives it, that of the files which a
+// redirect or cat passes it, and that of the SQL files which it names.
 func (e *Effects) TextFedTo(command *shell.Command) string {
 	text := command.Input.String()
-	for _, file := range e.filesFedTo(command) {
+	for _, file := range append(e.filesFedTo(command), e.sqlFilesOf(command)...) {
 		text += "\n" + file.presentText()
+		for _, write := range e.writesBefore(command) {
+			if filepath.Clean(string(write.Path)) == filepath.Clean(string(file.Path)) {
+				text += "\n" + write.WrittenText()
+			}
+		}
 	}
 	return text
+}
+
+// sqlFilesOf returns the files in arguments such as drop.sql, --file=drop.sql and ".read drop.sql".
+func (e *Effects) sqlFilesOf(command *shell.Command) []File {
+	var files []File
+	for name := range strings.FieldsFuncSeq(command.String(), func(r rune) bool { return strings.ContainsRune(" =;", r) }) {
+		if strings.HasSuffix(name, ".sql") {
+			files = append(files, File{access.Access{Path: absoluteIn(command.Dir, name)}, e})
+		}
+	}
+	return files
 }
 
 func (e *Effects) filesFedTo(command *shell.Command) []File {

@@ -4,8 +4,10 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
@@ -31,6 +33,9 @@ func judgeOnBranches(g Gate, f *Facts) (objection *Objection, err error) {
 	}
 	if f.Kind == event.BeforeTool {
 		objection.nameBranch(branch)
+		if gitcmd.MayMissSwitch(f.Effects.Line()) {
+			objection.Instead = sentences(objection.Instead, "A switch of branch may fail, so join what follows it with &&.")
+		}
 	}
 	return objection, err
 }
@@ -78,7 +83,7 @@ func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decisi
 		verdict = event.Block
 		instead = sentences(instead, "It needs the user's yes, which this host can't ask for, so leave it to them.")
 	}
-	return rule.Decide(verdict, objection.What, instead)
+	return rule.Decide(verdict, secret.Masked(objection.What, "[redacted]"), instead)
 }
 
 // sentences joins texts, of which some may be empty, with a space or with the line break that they end in.

@@ -104,12 +104,20 @@ func (t TurnEnd) judgeWork(f *Facts) (objection *Objection, err error) {
 	return objection, err
 }
 
-// Observes returns the events that make up a turn.
-func (t TurnEnd) Observes() []event.Kind {
+// turnEvents returns the events that make up a turn.
+func (t TurnEnd) turnEvents() []event.Kind {
 	if t.isForSubagents() {
 		return []event.Kind{event.Prompt, event.BeforeTool, event.Stop, event.AgentStart, event.AgentStop}
 	}
 	return []event.Kind{event.Prompt, event.BeforeTool, event.Stop}
+}
+
+// Observes returns the events of a turn, and the rule's own.
+func (t TurnEnd) Observes() []event.Kind {
+	if observer, ok := t.Rule.(Observer); ok {
+		return append(t.turnEvents(), observer.Observes()...)
+	}
+	return t.turnEvents()
 }
 
 // Observe follows the main agent's turn, and that of each subagent which the gate names.
@@ -122,7 +130,8 @@ func (t TurnEnd) Observe(f *Facts, outcome *Outcome) error {
 }
 
 func (t TurnEnd) follow(f *Facts, outcome *Outcome) error {
-	if !f.Agent.Main() && (!t.isForSubagents() || !AppliesTo(t.Keys.Agents, f.Agent)) {
+	isOtherAgent := !f.Agent.Main() && (!t.isForSubagents() || !AppliesTo(t.Keys.Agents, f.Agent))
+	if isOtherAgent || !slices.Contains(t.turnEvents(), f.Kind) {
 		return nil
 	}
 	bases, err := f.Turn.Follow(outcome.Verdict, f.Effects)

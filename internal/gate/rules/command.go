@@ -57,8 +57,8 @@ func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command
 		return j.whatMatchesAnyProgram(command)
 	}
 	candidates := []*shell.Command{command}
-	// An expression is about what a program is told to do, wherever that runs.
-	if j.Match != "" || j.Remote {
+	// An expression is about what a program is told to do, wherever that runs, unless the gate is for some folders.
+	if (j.Match != "" && len(j.Dirs) == 0) || j.Remote {
 		candidates = append(candidates, command.Elsewhere()...)
 	}
 	for _, pattern := range denied {
@@ -135,6 +135,10 @@ func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matche
 		which += " in " + strings.Replace(folder, "`.`", "the project's root", 1)
 		objection.Generic = "Run it from another folder, or ask the user to run it."
 	}
-	objection.What = fmt.Sprintf("%s %s, which %s.", phrase.Quoted(command.String()), matched, which)
+	name := phrase.Quoted(command.String())
+	objection.What = fmt.Sprintf("%s %s, which %s.", name, matched, which)
+	if strings.HasSuffix(matched, name) && r.Match != "" {
+		objection.What = fmt.Sprintf("%s is a command that %s.", name, which)
+	}
 	return objection
 }

@@ -118,9 +118,14 @@ func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, e
 	case !subject.Known():
 		return nil, errUnknownMessage
 	}
+	// Quoting would drop a space at the end.
+	expression, endsInSpace := strings.CutSuffix(string(r.RequireMessage), " ")
+	if endsInSpace {
+		expression += "[ ]"
+	}
 	return &engine.Objection{
 		What: fmt.Sprintf("the commit's message %s doesn't match %s, as this project's messages do.",
-			phrase.Quoted(subject.String()), phrase.Quoted(string(r.RequireMessage))),
+			phrase.Quoted(subject.String()), phrase.Quoted(expression)),
 		Generic: "Commit again with a message that matches.",
 	}, nil
 }

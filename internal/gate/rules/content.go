@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -130,7 +129,11 @@ func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		committed, commitErr := r.addedByCommit(f, commit)
 		err = cmp.Or(err, commitErr)
 		if committed = r.withoutLetThrough(f, committed); len(committed) > 0 && !commit.ConcludesMerge() {
-			return r.objectionTo("this commit would add", committed, "Remove them, and stage those files again."), nil
+			objection := r.objectionTo("this commit would add", committed, "Remove them, and stage those files again.")
+			if isRewrittenInLine(f, commit, committed) {
+				objection.Instead = "Those files are read as they are before the line. If it mends them, commit in a call of its own."
+			}
+			return objection, nil
 		}
 	}
 	return nil, cmp.Or(writeErr, err)
@@ -178,35 +181,4 @@ func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string)
 		objection.Generic += " Read a credential from the environment, and show one by a placeholder such as YOUR_TOKEN."
 	}
 	return objection
-}
-
-// letThroughFile, in a session's state, lists the lines that were objected to and written all the same, as after a warning
-// or the user's yes. They aren't brought up again.
-func (r *contentRule) letThroughFile() string { return "let-through-" + state.Key(string(r.Name)) }
-
-func (l addedLine) key() string { return state.Key(l.file + "\x00" + l.identity) }
-
-func (r *contentRule) withoutLetThrough(f *engine.Facts, lines []addedLine) []addedLine {
-	if len(lines) == 0 {
-		return nil
-	}
-	stored, _ := f.Memory.Read(r.letThroughFile()) // without it, they are brought up again
-	isLetThrough := map[string]bool{}
-	for key := range strings.FieldsSeq(string(stored)) {
-		isLetThrough[key] = true
-	}
-	return slices.DeleteFunc(lines, func(line addedLine) bool { return isLetThrough[line.key()] })
-}
-
-func (*contentRule) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
-
-func (r *contentRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	if len(r.objected) == 0 || outcome.Verdict == event.Block {
-		return nil
-	}
-	var keys strings.Builder
-	for _, line := range r.objected {
-		keys.WriteString(line.key() + "\n")
-	}
-	return f.Memory.Write(r.letThroughFile(), os.O_APPEND, []byte(keys.String()))
 }

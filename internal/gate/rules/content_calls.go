@@ -177,6 +177,15 @@ func (r *contentRule) addedByCommit(f *engine.Facts, commit effects.Commit) ([]a
 	return r.addedBy(revisions)
 }
 
+// isRewrittenInLine reports whether the line writes to the file of one of some lines before it commits.
+func isRewrittenInLine(f *engine.Facts, commit effects.Commit, lines []addedLine) bool {
+	files, _ := commit.Files() // addedByCommit has the error
+	return slices.ContainsFunc(files, func(file effects.CommittedFile) bool {
+		shown := shownName(f, commit.Root, file.Name)
+		return file.WrittenInLine && slices.ContainsFunc(lines, func(line addedLine) bool { return line.file == shown })
+	})
+}
+
 // textToCommit returns what a commit would hold of a file, as far as that is there yet, and whether it could be read.
 func textToCommit(commit effects.Commit, file effects.CommittedFile, stored map[string][]byte) ([]byte, bool) {
 	if file.Deleted {

@@ -88,7 +88,7 @@ func (gitHooksRule) judgeFiles(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	var question *engine.Objection
 	for _, file := range files {
-		if !file.Writes() || file.MakesFolder() || makesRunnable(file.By) {
+		if !file.Writes() || file.MakesFolder() || file.IsPutBack() || makesRunnable(file.By) {
 			continue
 		}
 		name, isHook := hookReachedBy(f, file)
@@ -103,7 +103,7 @@ func (gitHooksRule) judgeFiles(f *engine.Facts) (*engine.Objection, error) {
 			Generic: leaveHooksAlone,
 			Detail:  fmt.Sprintf("change %s, by %s", name, file.Actor()),
 		}
-		if isHook || file.Fate() == effects.Deleted {
+		if fate := file.Fate(); fate == effects.Deleted || (isHook && fate != effects.Created) {
 			return objection, nil
 		}
 		objection.AtMost = event.Ask

@@ -25,7 +25,12 @@ func (r pathsRule) guarded() effects.FileSet {
 	return effects.FileSet{Paths: r.Paths, Except: r.Except}
 }
 
-func (r pathsRule) refuses(use manifest.Access) bool { return slices.Contains(r.Access, use) }
+func (r pathsRule) refuses(use manifest.Access) bool {
+	if slices.Contains(r.Access, use) {
+		return true
+	}
+	return use == manifest.Write && r.refuses(manifest.Create) && r.refuses(manifest.Modify) && r.refuses(manifest.Delete)
+}
 
 func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
@@ -77,6 +82,9 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 	if file.IsPutBack() {
 		return manifest.Write, false
 	}
+	if r.refuses(manifest.Edit) && file.IsWrittenByHand() {
+		return manifest.Edit, true
+	}
 	var use manifest.Access
 	switch file.FateOf(target) {
 	case effects.Created:
@@ -96,7 +104,7 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 // sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go
 // on working on one that it has created, until its turn ends or it commits the file.
 func (r pathsRule) sparesNewFiles() bool {
-	return r.refusesSomeWrite() && !r.refuses(manifest.Write) && !r.refuses(manifest.Create)
+	return r.refusesSomeWrite() && !slices.ContainsFunc([]manifest.Access{manifest.Write, manifest.Create, manifest.Edit}, r.refuses)
 }
 
 func (r pathsRule) Observes() []event.Kind {
@@ -153,7 +161,8 @@ func (r pathsRule) unreadable() (effects.FileSet, bool) {
 // terms says what holds for the gate's files, to an agent that would use one so.
 func (r pathsRule) terms(use manifest.Access) string {
 	stopped := "is closed to agents"
-	if !r.refuses(manifest.Read) || !r.refuses(manifest.Write) || use == manifest.Stage {
+	refusesChanges := r.refuses(manifest.Write) || r.refuses(manifest.Modify)
+	if !r.refuses(manifest.Read) || !refusesChanges || use == manifest.Stage {
 		stopped = fmt.Sprintf("agents may not %s on their own", use)
 	} else if r.Mode == manifest.Ask {
 		stopped = "agents may not use on their own"

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
@@ -87,7 +86,7 @@ func changesFiles(f *engine.Facts) bool {
 
 // callKey names a call alike at its start and its end, and in each scope whose gate would save the same point.
 func (r recoveryRule) callKey(f *engine.Facts) string {
-	call := cmp.Or(f.Call.ID, f.Call.Command, f.Call.HostTool+strings.Join(f.Call.Paths, "\x00"))
+	call := f.Call.Identity()
 	return state.Key(fmt.Sprint(f.Session, "\x00", call, "\x00", r.Except, int64(r.KeepFor)))
 }
 

@@ -38,22 +38,47 @@ func (s *Step) runsOnlySomeTests(command *shell.Command) bool {
 		return false
 	}
 	own := s.nearest(command)
-	added, _ := own.compare(command)
+	added, lacking := own.compare(command)
 	if !own.runsTests() || !own.hasProgram(command) {
 		return false
 	}
+	// Beside the step's own path, another operand can only add tests.
+	keepsPath := slices.ContainsFunc(own.words[1:], isPath) && !slices.ContainsFunc(lacking, isPath)
 	for i, word := range added {
-		name, _, hasValue := strings.Cut(string(word), "=")
-		isValue := i > 0 && slices.Contains(valueOptions, string(added[i-1]))
-		isOperand := !strings.HasPrefix(name, "-") && !isValue && strings.Trim(name, "0123456789") != ""
-		// make takes its variables among its operands.
-		isOtherSetting := hasValue && !slices.ContainsFunc([]string{"TEST", "RUN", "PKG", "FILE", "ARGS", "FILTER"},
-			func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
-		if slices.Contains(selectingOptions, name) || (isOperand && !isOtherSetting) {
+		name, _, _ := strings.Cut(string(word), "=")
+		// go test takes a number after -p, and cargo a package.
+		isCount := name == "-p" && (isNumber(word[min(len(word), len("-p=")):]) || (i+1 < len(added) && isNumber(added[i+1])))
+		if slices.Contains(selectingOptions, name) && !isCount {
+			return true
+		}
+		if !keepsPath && namesTests(word) && (i == 0 || !isValueOf(added[i-1], word)) {
 			return true
 		}
 	}
 	return false
+}
+
+func isPath(word shell.Word) bool {
+	return word == "." || (strings.Contains(string(word), "/") && !strings.HasPrefix(string(word), "-"))
+}
+
+func isNumber(word shell.Word) bool {
+	return word != "" && strings.Trim(string(word), "0123456789") == ""
+}
+
+// namesTests reports whether a word is an operand that may pick tests. make takes its variables among those.
+func namesTests(word shell.Word) bool {
+	name, _, hasValue := strings.Cut(string(word), "=")
+	isOtherSetting := hasValue && !slices.ContainsFunc([]string{"TEST", "RUN", "PKG", "FILE", "ARGS", "FILTER"},
+		func(part string) bool { return strings.Contains(strings.ToUpper(name), part) })
+	return !strings.HasPrefix(name, "-") && !isNumber(word) && !isOtherSetting
+}
+
+// isValueOf reports whether a word belongs to the one before it: an option that is known to take a value or, for a word
+// that looks like no file and no test, any long option.
+func isValueOf(before, word shell.Word) bool {
+	isLongOption := len(before) > len("--") && strings.HasPrefix(string(before), "--") && !strings.Contains(string(before), "=")
+	return slices.Contains(valueOptions, string(before)) || (isLongOption && !strings.ContainsAny(string(word), "/.:_"))
 }
 
 // nearest returns the step's spelling from which a command differs in the fewest words.

@@ -264,3 +264,8 @@ type Result struct {
 	// Agent is the id of the subagent that a Launch started.
 	Agent string
 }
+
+// Identity is the same before and after a call, also on a host that gives it no id.
+func (c Call) Identity() string {
+	return cmp.Or(c.ID, c.Command, c.HostTool+strings.Join(c.Paths, "\x00"))
+}

@@ -107,6 +107,7 @@ func (r *reader) run(spec Command, in stream) result {
 		StartedBy: r.expanding,
 		after:     r.scope.after,
 		skippable: r.mayHaveLeft,
+		inBranch:  r.branching > 0,
 	}
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from

@@ -108,6 +108,8 @@ type Command struct {
 	after *successes
 	// skippable says that the shell may have ended, with success, before it.
 	skippable bool
+	// inBranch says that it stands in an if, in a case or after ||.
+	inBranch bool
 	// mayStay marks a cd to a folder that isn't there yet. What follows is read in both folders.
 	mayStay bool
 }
@@ -154,6 +156,9 @@ func (c *Command) Follows(other *Command) bool {
 	}
 	return false
 }
+
+// IsUnconditional reports whether c runs however the commands before it end.
+func (c *Command) IsUnconditional() bool { return c.after == nil && !c.inBranch && !c.Guessed }
 
 // successes is a list, shared between commands, of those that have succeeded.
 type successes struct {

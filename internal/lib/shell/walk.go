@@ -40,6 +40,9 @@ type reader struct {
 	// salvaging is the text that is being read part by part, since it can't be parsed whole.
 	salvaging string
 
+	// branching counts the alternatives that are being read within each other.
+	branching int
+
 	budget, nesting, entriesRead int
 }
 
@@ -87,6 +90,8 @@ func (r *reader) subshell(read func() result) result {
 
 // branches reads alternatives, of which the shell runs one.
 func (r *reader) branches(alternatives ...func() result) result {
+	r.branching++
+	defer func() { r.branching-- }()
 	var merged *scope
 	var joined result
 	for _, read := range alternatives {

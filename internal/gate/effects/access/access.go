@@ -36,6 +36,8 @@ type Access struct {
 	Removed   string
 	// InPlace says that a Write edits a file that is there, and fails on one that isn't.
 	InPlace bool
+	// ByInlineCode says that code in the line, as after python -c, opens the file.
+	ByInlineCode bool
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
 	// MovesTo is where a file or a folder that is moved arrives.

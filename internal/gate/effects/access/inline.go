@@ -20,7 +20,7 @@ func (u *use) inlineCode() {
 		case inline.Read:
 			u.add(Copy, nil, path)
 		case inline.Write:
-			u.add(Write, nil, path)
+			u.addLike(Access{Kind: Write, ByInlineCode: true}, path)
 		case inline.Delete:
 			u.add(Write|Delete, nil, path)
 		case inline.DeleteTree:

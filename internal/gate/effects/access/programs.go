@@ -58,7 +58,9 @@ func (u *use) read() {
 	switch program := u.command.Tool(); program {
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
 		u.search(program, args)
-	case "cp", "scp", "install":
+	case "scp":
+		u.transfer(shell.Grammar("c= D= F= i= J= l= o= P= S= X=").Parse(args), Copy, &Tree{})
+	case "cp", "install":
 		parsed := shell.Grammar("t|target-directory= T|no-target-directory m|mode= S|suffix= exclude=").Parse(args)
 		u.transfer(parsed, Copy, &Tree{Exclude: shell.Strings(parsed.Values("exclude"))})
 	case "rsync":

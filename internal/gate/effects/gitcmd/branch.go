@@ -81,12 +81,36 @@ func checkedOutIn(repo git.Repo, dir shell.Word, line *shell.Line, position int)
 		if other != top || (call.Subcommand == "checkout" && len(paths) > 0) {
 			continue
 		}
-		if position < len(line.Commands) && line.Commands[position].Follows(earlier) {
+		isNeeded := position < len(line.Commands) && line.Commands[position].Follows(earlier)
+		if isNeeded || (earlier.IsUnconditional() && call.surelyCreates(repo)) {
 			branches = nil
 		}
 		branches = append(branches, call.switchTarget(repo))
 	}
 	return branches
+}
+
+// surelyCreates reports whether a switch only starts a branch of a free name at HEAD, which no change stands in the way of.
+func (c *Call) surelyCreates(repo git.Repo) bool {
+	name, creates := c.Parsed.Value("b", "B", "create", "force-create")
+	if !creates || !name.Known() || len(c.Parsed.Operands) > 0 {
+		return false
+	}
+	// This also finds a branch below the name, such as fix/a for fix.
+	taken, err := repo.Text("for-each-ref", "--count=1", heads+string(name))
+	return err == nil && taken == ""
+}
+
+// MayMissSwitch reports whether a line switches the branch, and goes on even if that fails.
+func MayMissSwitch(line *shell.Line) bool {
+	return slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
+		call, isGit := Parse(command)
+		if !isGit || !call.switches() || call.Parsed.Dashes >= 0 {
+			return false
+		}
+		later := line.Commands[slices.Index(line.Commands, command)+1:]
+		return slices.ContainsFunc(later, func(next *shell.Command) bool { return !next.Follows(command) })
+	})
 }
 
 func (c *Call) switchTarget(repo git.Repo) shell.Word {
