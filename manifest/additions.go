@@ -38,7 +38,8 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 			}
 		}
 		// Any other requirement is the user's to raise.
-		isTooLow := slices.Contains([]string{"", ">=0", ">=0.1", ">=0.1.0"}, strings.ReplaceAll(string(m.Requires["harness"]), " ", ""))
+		required := strings.ReplaceAll(string(m.Requires["harness"]), " ", "")
+		isTooLow := slices.Contains([]string{"", ">=0", ">=0.1", ">=0.1.0"}, required)
 		if !isTooLow || len(wanted) == 0 {
 			return true
 		}

@@ -66,7 +66,8 @@ func (g *CheckGate) checkTime(d *decoder) {
 	case d.given(&g.MaxRetries):
 		d.failAt(&g.MaxRetries, finding.InvalidValue, "max_retries is only for a check at the end of a turn", "remove it")
 	case g.At == AtEdit && g.Mode == Ask:
-		d.failAt(&g.Mode, finding.InvalidValue, "nobody can be asked once an edit is made", "remove mode, or write at: commit")
+		d.failAt(&g.Mode, finding.InvalidValue, "nobody can be asked once an edit is made",
+			"remove mode, or write at: commit")
 	}
 }
 

@@ -183,8 +183,8 @@ func (p *PathPattern) parse(text string) *fault {
 	return nil
 }
 
-// Glob matches files as a line of .gitignore does, from the project's root. One that starts with ~/ is in the home, and one
-// that starts with // is absolute.
+// Glob matches files as a line of .gitignore does, from the project's root. One that starts with ~/ is in the home, and
+// one that starts with // is absolute.
 type Glob string
 
 func (g *Glob) parse(text string) *fault {

@@ -26,8 +26,8 @@ type Recipe struct {
 	Note string
 }
 
-// recipeSigns lists the recipes, each with the globs of the files that show that it clearly fits. One that is a matter of
-// taste has none.
+// recipeSigns lists the recipes, each with the globs of the files that show that it clearly fits. One that is a matter
+// of taste has none.
 var recipeSigns = []struct{ name, signs string }{
 	{"secrets", ".env .env.* !.env/"},
 	{"git-hooks", "/.husky /.githooks /.pre-commit-config.y{a,}ml /{.,}lefthook.* /.overcommit.yml /hk.pkl /prek.toml"},
@@ -144,7 +144,8 @@ func (r *Recipe) addManagers(site project.Site) {
 		r.Sign = cmp.Or(r.Sign, sign)
 	}
 	if r.Sign == "" {
-		r.Note = "No lock file at the root names one package manager, so none is required. Add the recipe again once one does."
+		r.Note = "No lock file at the root names one package manager, so none is required. " +
+			"Add the recipe again once one does."
 	}
 }
 

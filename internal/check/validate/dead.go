@@ -115,8 +115,8 @@ func (d *deadRules) checkExpression(place finding.Place, expression string, byLi
 	}
 }
 
-// checkExceptions finds the items of a gate's list that its list of exceptions takes back whole: by repeating them, or by
-// one of the patterns for everything. The lists are named as fields.
+// checkExceptions finds the items of a gate's list that its list of exceptions takes back whole: by repeating them, or
+// by one of the patterns for everything. The lists are named as fields.
 func checkExceptions[T ~string](d *deadRules, g manifest.Gate, listField, exceptionsField string, everything ...T) {
 	list, exceptions := fieldOf[[]T](g, listField), fieldOf[[]T](g, exceptionsField)
 	if list == nil || exceptions == nil {

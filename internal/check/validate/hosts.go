@@ -29,7 +29,8 @@ func checkHostLimits(m *manifest.Manifest) finding.List {
 	return append(findings, checkHookHosts(m)...)
 }
 
-// sharedKeys are the keys that gates and steps share. The mode that is in force may be inherited, and not the one written.
+// sharedKeys are the keys that gates and steps share. The mode that is in force may be inherited, and not the one
+// written.
 type sharedKeys struct {
 	name        string
 	writtenMode *manifest.Mode
@@ -76,7 +77,10 @@ func (l hostLimits) ofModes(all []sharedKeys) finding.List {
 		holds        bool
 		message, fix string
 	}{
-		{manifest.Ask, can.CannotAsk, "can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn"},
+		{
+			manifest.Ask, can.CannotAsk,
+			"can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn",
+		},
 		{manifest.Warn, can.CannotWarn, "shows no warning, so those of %s reach only `harness why`", "nothing to do"},
 		{
 			manifest.Advise, !can.CanTellModelAt(event.BeforeTool),

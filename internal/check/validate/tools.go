@@ -35,8 +35,8 @@ func (d *deadRules) checkTools(g manifest.Gate) {
 	}
 }
 
-// fixForTool says what to write for a name that no tool can have, or returns "". Hosts add tools, so a name that is merely
-// unknown passes.
+// fixForTool says what to write for a name that no tool can have, or returns "". Hosts add tools, so a name that is
+// merely unknown passes.
 func (d *deadRules) fixForTool(name string) string {
 	server, isMCP := strings.CutPrefix(name, "mcp__")
 	isKnown := func(h host.Host) bool { return h.CanonicalTool(name) != name }
@@ -51,7 +51,9 @@ func (d *deadRules) fixForTool(name string) string {
 		return "write " + name + "__* for all of that server's tools"
 	case isMCP, slices.ContainsFunc(hosts.Listed(d.manifest), isKnown):
 		return ""
-	case slices.ContainsFunc(host.CanonicalTools, func(tool string) bool { return shell.Word(name).Matches(shell.Word(tool)) }):
+	case slices.ContainsFunc(host.CanonicalTools, func(tool string) bool {
+		return shell.Word(name).Matches(shell.Word(tool))
+	}):
 		return ""
 	}
 	if nearest, isSlip := suggest.Nearest(name, host.CanonicalTools); isSlip {

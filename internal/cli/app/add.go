@@ -168,8 +168,8 @@ func recipesNamed(site project.Site, names []string) ([]templates.Recipe, error)
 	return recipes, nil
 }
 
-// withRecipes returns a manifest's content with what it lacks of some recipes, for the project at root. It leaves out each
-// of their tests that would fail, as one that expects a push to pass does under a workflow.
+// withRecipes returns a manifest's content with what it lacks of some recipes, for the project at root. It leaves out
+// each of their tests that would fail, as one that expects a push to pass does under a workflow.
 func withRecipes(
 	site project.Site, root string, m *manifest.Manifest, recipes []templates.Recipe,
 ) ([]byte, []Addition, error) {

@@ -197,8 +197,8 @@ func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
 	return isOutside || slices.ContainsFunc(place.names, isListed)
 }
 
-// PatternsInQuestion is [Patterns] for those whose program the line mentions. A policy may have hundreds, and most lines
-// concern none.
+// PatternsInQuestion is [Patterns] for those whose program the line mentions. A policy may have hundreds, and most
+// lines concern none.
 func (e *Effects) PatternsInQuestion(texts []manifest.CommandPattern) []shell.Pattern {
 	var kept []manifest.CommandPattern
 	for _, text := range texts {

@@ -139,7 +139,8 @@ func (e *Effects) TextFedTo(command *shell.Command) string {
 // sqlFilesOf returns the files in arguments such as drop.sql, --file=drop.sql and ".read drop.sql".
 func (e *Effects) sqlFilesOf(command *shell.Command) []File {
 	var files []File
-	for name := range strings.FieldsFuncSeq(command.String(), func(r rune) bool { return strings.ContainsRune(" =;", r) }) {
+	endsName := func(r rune) bool { return strings.ContainsRune(" =;", r) }
+	for name := range strings.FieldsFuncSeq(command.String(), endsName) {
 		if strings.HasSuffix(name, ".sql") {
 			files = append(files, File{access.Access{Path: absoluteIn(command.Dir, name)}, e})
 		}

@@ -36,8 +36,8 @@ func IsToolNamed(call event.Call, pattern manifest.ToolName) bool {
 	})
 }
 
-// InputTexts returns what the tool's input holds under a canonical key: the value, and each item of a list. Where a host
-// has no such key, they are what stands for it: the files of a patch, or the addresses in a request.
+// InputTexts returns what the tool's input holds under a canonical key: the value, and each item of a list. Where a
+// host has no such key, they are what stands for it: the files of a patch, or the addresses in a request.
 func (e *Effects) InputTexts(key string) []string {
 	call := e.call
 	var texts []string

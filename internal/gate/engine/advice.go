@@ -9,8 +9,8 @@ import (
 // toldFolder, in a session's state, marks what the model has been told since it last lost its context.
 const toldFolder = "told-model"
 
-// IsNewsToAgent reports whether the acting agent is yet to hear a text, which it then counts as having heard. A subagent
-// has a context of its own. Where nothing can be remembered, every text is news.
+// IsNewsToAgent reports whether the acting agent is yet to hear a text, which it then counts as having heard. A
+// subagent has a context of its own. Where nothing can be remembered, every text is news.
 func (f *Facts) IsNewsToAgent(text string) bool {
 	first, err := f.Memory.Sub(toldFolder).IsFirstTime(f.Session, f.Agent.ID+"\x00"+text)
 	return first || err != nil

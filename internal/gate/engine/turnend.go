@@ -28,8 +28,8 @@ type OpenWorkLister interface {
 	OpenWork(f *Facts, tree *content.Worktree) (string, error)
 }
 
-// TurnEnd follows turns for a rule, and limits how often that sends the agent back. If the rule is a [Rule] too, it also
-// judges tool calls, and may be an [Observer] of those.
+// TurnEnd follows turns for a rule, and limits how often that sends the agent back. If the rule is a [Rule] too, it
+// also judges tool calls, and may be an [Observer] of those.
 type TurnEnd struct {
 	Rule TurnRule
 	Keys *manifest.TurnGate

@@ -24,7 +24,8 @@ type Policy struct {
 	// Faults say what isn't enforced as written.
 	Faults []string
 
-	// stored is the JSON that it was decoded from, unless that was a digest, and snapshot the file beside the launcher if that held it.
+	// stored is the JSON that it was decoded from, unless that was a digest.
+	// snapshot is the file beside the launcher, if that held it.
 	stored   string
 	snapshot []byte
 	// hooks are those of a manifest. A snapshot's stay in stored until they are asked for.

@@ -79,8 +79,8 @@ func (r editCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	return nil, err
 }
 
-// writtenByRoot returns the project's files that a call has visibly written and that are there now, by the project's root
-// in each work tree.
+// writtenByRoot returns the project's files that a call has visibly written and that are there now, by the project's
+// root in each work tree.
 func writtenByRoot(f *engine.Facts) (map[string][]changedFile, error) {
 	files, err := f.Effects.Files()
 	written := map[string][]changedFile{}

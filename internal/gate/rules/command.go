@@ -79,8 +79,8 @@ func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command
 	return "", nil
 }
 
-// whatMatchesAnyProgram is whatMatches for a gate without patterns. The text that a command is fed follows its words, so
-// that an expression which starts with ^ is about the program.
+// whatMatchesAnyProgram is whatMatches for a gate without patterns. The text that a command is fed follows its words,
+// so that an expression which starts with ^ is about the program.
 func (j commandJudge) whatMatchesAnyProgram(command *shell.Command) (string, error) {
 	candidates := effects.Candidates(command)
 	// What a wrapper runs is in the line too, and is judged there with its exceptions.

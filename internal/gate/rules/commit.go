@@ -41,7 +41,9 @@ func (r commitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 }
 
 // judgeCommit is given the commits that the line makes earlier, too.
-func (r commitRule) judgeCommit(f *engine.Facts, commit effects.Commit, earlier []effects.Commit) (*engine.Objection, error) {
+func (r commitRule) judgeCommit(
+	f *engine.Facts, commit effects.Commit, earlier []effects.Commit,
+) (*engine.Objection, error) {
 	var changed []content.Path
 	if len(r.Paths)+len(r.Except)+len(r.AlsoChange) > 0 {
 		var err error
@@ -132,7 +134,9 @@ func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, e
 
 // judgeCompanions objects to the last of a line's commits, which changes some of the gate's files, unless one of
 // also_change changes in those commits or has on the branch.
-func (r commitRule) judgeCompanions(f *engine.Facts, commits []effects.Commit, changed []content.Path) (*engine.Objection, error) {
+func (r commitRule) judgeCompanions(
+	f *engine.Facts, commits []effects.Commit, changed []content.Path,
+) (*engine.Objection, error) {
 	companions := effects.FileSet{Paths: r.AlsoChange}
 	for _, commit := range commits {
 		if names, err := namesIn(commit, companions); len(names) > 0 || err != nil {

@@ -131,7 +131,8 @@ func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 		if committed = r.withoutLetThrough(f, committed); len(committed) > 0 && !commit.ConcludesMerge() {
 			objection := r.objectionTo("this commit would add", committed, "Remove them, and stage those files again.")
 			if isRewrittenInLine(f, commit, committed) {
-				objection.Instead = "Those files are read as they are before the line. If it mends them, commit in a call of its own."
+				objection.Instead = "Those files are read as they are before the line. " +
+					"If it mends them, commit in a call of its own."
 			}
 			return objection, nil
 		}

@@ -26,7 +26,8 @@ const leaveHooksAlone = "Fix what the hooks report. If a hook itself is wrong, t
 var (
 	// hookScripts are where projects keep the hooks that they commit.
 	hookScripts = effects.FileSet{Paths: []manifest.Glob{"/.husky", "/.githooks"}, Except: []manifest.Glob{"*.md"}}
-	// hookSettings tell a hook manager what to run. There are good reasons to edit them, such as a new version of a linter.
+	// hookSettings tell a hook manager what to run. There are good reasons to edit them, such as a new version of a
+	// linter.
 	hookSettings = effects.FileSet{Paths: []manifest.Glob{
 		"/.pre-commit-config.{yaml,yml}", "/prek.toml", "/{.,}lefthook*.{yml,yaml,toml,json}", "/.overcommit.yml", "/hk.pkl",
 		"/.huskyrc*", "/.simple-git-hooks.*", "~/.huskyrc", "~/.config/husky",

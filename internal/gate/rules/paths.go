@@ -104,7 +104,8 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 // sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go
 // on working on one that it has created, until its turn ends or it commits the file.
 func (r pathsRule) sparesNewFiles() bool {
-	return r.refusesSomeWrite() && !slices.ContainsFunc([]manifest.Access{manifest.Write, manifest.Create, manifest.Edit}, r.refuses)
+	refusesNewFiles := r.refuses(manifest.Write) || r.refuses(manifest.Create) || r.refuses(manifest.Edit)
+	return r.refusesSomeWrite() && !refusesNewFiles
 }
 
 func (r pathsRule) Observes() []event.Kind {

@@ -135,8 +135,8 @@ func JobOf(g manifest.Gate) (Job, bool) {
 // A reader rule may give the model a file of the project's.
 type reader interface{ source() *manifest.Path }
 
-// SourceOf returns the file that a gate gives the model, or nil. It is the gate's own field, which [manifest.Locate] can
-// place.
+// SourceOf returns the file that a gate gives the model, or nil. It is the gate's own field, which [manifest.Locate]
+// can place.
 func SourceOf(g manifest.Gate) *manifest.Path {
 	if rule, reads := For(g).(reader); reads && *rule.source() != "" {
 		return rule.source()
@@ -144,5 +144,6 @@ func SourceOf(g manifest.Gate) *manifest.Path {
 	return nil
 }
 
-// A ProjectBound rule sees only the project's own files, so a glob for the home or an absolute one matches nothing there.
+// A ProjectBound rule sees only the project's own files, so a glob for the home or an absolute one matches nothing
+// there.
 type ProjectBound interface{ seesOnlyProject() }

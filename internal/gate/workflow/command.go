@@ -108,8 +108,8 @@ func (s spelling) otherVariable(command *shell.Command) string {
 	return ""
 }
 
-// compare returns the arguments that a command adds to the spelling's, without those that it may add, and the spelling's
-// that it lacks.
+// compare returns the arguments that a command adds to the spelling's, without those that it may add, and the
+// spelling's that it lacks.
 func (s spelling) compare(command *shell.Command) (added, lacking []shell.Word) {
 	want, got := s.words[1:], command.Args[1:]
 	if strings.ContainsAny(s.text, "*?[{") {

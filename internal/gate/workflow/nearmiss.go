@@ -14,14 +14,15 @@ import (
 // This file tells a near miss of a step from a run of only some tests, which is no attempt at it.
 
 // selectingOptions have a test runner leave tests out.
-var selectingOptions = strings.Fields(`-run -skip -short -list -bench -fuzz -k -m -t -g -e -p --filter --grep --fgrep --lf
-	--last-failed --deselect --ignore --collect-only --co --testNamePattern --testPathPattern --testPathPatterns
+var selectingOptions = strings.Fields(`-run -skip -short -list -bench -fuzz -k -m -t -g -e -p --filter --grep --fgrep
+	--lf --last-failed --deselect --ignore --collect-only --co --testNamePattern --testPathPattern --testPathPatterns
 	--test-name-pattern --findRelatedTests --onlyChanged --changed --project --shard --package --lib --bin --test --doc
 	--tests --example --tag --only --spec --workspace -Dtest -pl`)
 
 // valueOptions take the next word for their value, which then names no test.
-var valueOptions = strings.Fields(`-count -timeout -parallel -cpu -tags -coverprofile -covermode -j -n -C -W --jobs --timeout
-	--maxfail --tb --reporter --durations --color --config --maxWorkers --workers --features --profile --cov-report`)
+var valueOptions = strings.Fields(`-count -timeout -parallel -cpu -tags -coverprofile -covermode -j -n -C -W
+	--jobs --timeout --maxfail --tb --reporter --durations --color --config --maxWorkers --workers --features --profile
+	--cov-report`)
 
 // runsTests reports whether the spelling is a test runner's, by a word such as test, pytest or test:unit.
 func (s spelling) runsTests() bool {
@@ -77,7 +78,7 @@ func namesTests(word shell.Word) bool {
 // isValueOf reports whether a word belongs to the one before it: an option that is known to take a value or, for a word
 // that looks like no file and no test, any long option.
 func isValueOf(before, word shell.Word) bool {
-	isLongOption := len(before) > len("--") && strings.HasPrefix(string(before), "--") && !strings.Contains(string(before), "=")
+	isLongOption := before != "--" && strings.HasPrefix(string(before), "--") && !strings.Contains(string(before), "=")
 	return slices.Contains(valueOptions, string(before)) || (isLongOption && !strings.ContainsAny(string(word), "/.:_"))
 }
 

@@ -73,7 +73,8 @@ func (r proofRule) introduction() string {
 	fmt.Fprintf(&text, "harness enforces the workflow %s here. A step counts when it is seen to succeed on the current "+
 		"files, so run its command as written, and not in the background.", r.Name)
 	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Line() != "" && !s.IsGoal() }); at >= 0 {
-		fmt.Fprintf(&text, " To keep its output short, write %s: a pipe without pipefail doesn't count.", r.Steps[at].shortForm())
+		fmt.Fprintf(&text, " To keep its output short, write %s: a pipe without pipefail doesn't count.",
+			r.Steps[at].shortForm())
 	}
 	for _, s := range r.Steps {
 		fmt.Fprintf(&text, "\n- %s: %s", s.Name, s.Terms())

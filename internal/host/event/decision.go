@@ -8,8 +8,8 @@ import (
 // Verdict is how strongly a gate objects.
 type Verdict string
 
-// The verdicts, from the mildest to the strictest. Up to Warn, the call goes on: only the journal knows of an Audit, the
-// model is given an Advise, and the user is shown a Warn.
+// The verdicts, from the mildest to the strictest. Up to Warn, the call goes on: only the journal knows of an Audit,
+// the model is given an Advise, and the user is shown a Warn.
 const (
 	Allow  Verdict = "allow"
 	Audit  Verdict = "audit"

@@ -110,8 +110,8 @@ func (r Repo) Commit(revision string) string {
 	return id
 }
 
-// Branch returns the current branch's short name, or "" on a detached HEAD. It starts git only where HEAD's file doesn't
-// name the branch.
+// Branch returns the current branch's short name, or "" on a detached HEAD. It starts git only where HEAD's file
+// doesn't name the branch.
 func (r Repo) Branch() string {
 	if r.Client != nil && r.Client.AssumedBranch != "" {
 		return r.Client.AssumedBranch

@@ -48,8 +48,8 @@ func (m Machine) inHome(file string) (string, bool) {
 	return rest, isBelow && m.Home != ""
 }
 
-// fits is the matcher for outside patterns. One without a slash names a file or a folder, but not the home itself or one
-// above it.
+// fits is the matcher for outside patterns. One without a slash names a file or a folder, but not the home itself or
+// one above it.
 func (m Machine) fits(pattern, file string, isDir bool) bool {
 	switch {
 	case file == "":
@@ -66,8 +66,8 @@ func (m Machine) fits(pattern, file string, isDir bool) bool {
 
 func goesByName(pattern string) bool { return !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") }
 
-// Lists reports whether a gate's paths take in a file. Of the patterns without a slash, only those count that take files
-// back.
+// Lists reports whether a gate's paths take in a file. Of the patterns without a slash, only those count that take
+// files back.
 func Lists[S ~string](m Machine, paths []S, file string, isDir bool) bool {
 	counting := slices.DeleteFunc(slices.Clone(paths), func(pattern S) bool {
 		return !IsOutside(pattern) && !strings.HasPrefix(string(pattern), "!")

@@ -33,8 +33,8 @@ const (
 	SlashComments Language = "//"
 )
 
-// functions say what is done with each argument. A name with a dot must be called by all of it, and any other by its last
-// part.
+// functions say what is done with each argument. A name with a dot must be called by all of it, and any other by its
+// last part.
 var functions = []struct {
 	names   string
 	actions []Action

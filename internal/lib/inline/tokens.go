@@ -79,7 +79,8 @@ func stringAt(code string) (token, int) {
 // withString adds a string, in the place of the prefix that Python may give it.
 func withString(tokens []token, text token) []token {
 	last := len(tokens) - 1
-	if last < 0 || tokens[last].kind != name || len(tokens[last].text) > 2 || strings.Trim(tokens[last].text, "rbfRBF") != "" {
+	if last < 0 || tokens[last].kind != name || len(tokens[last].text) > 2 ||
+		strings.Trim(tokens[last].text, "rbfRBF") != "" {
 		return append(tokens, text)
 	}
 	if strings.ContainsAny(tokens[last].text, "fF") && strings.Contains(text.text, "{") {

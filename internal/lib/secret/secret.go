@@ -106,7 +106,8 @@ func hasUser(address string) bool {
 	return end >= 0 && address[end] == '@'
 }
 
-// continuesWord reports whether an offset is in the middle of a name or of encoded data. An escaped line break ends a word.
+// continuesWord reports whether an offset is in the middle of a name or of encoded data. An escaped line break ends a
+// word.
 func continuesWord(text string, offset int) bool {
 	if offset == 0 || strings.HasSuffix(text[:offset], `\n`) {
 		return false

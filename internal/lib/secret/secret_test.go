@@ -14,8 +14,8 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-// random returns a template with a random letter or digit for each #, a capital or digit for each ^, and a hex digit for
-// each %. So this file holds nothing that looks like a credential.
+// random returns a template with a random letter or digit for each #, a capital or digit for each ^, and a hex digit
+// for each %. So this file holds nothing that looks like a credential.
 func random(source *rand.Rand, template string) string {
 	alphabets := map[rune]string{
 		'#': "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789",

@@ -66,5 +66,6 @@ func isImpossible(tree *syntax.Regexp) bool {
 }
 
 func takesCharacter(tree *syntax.Regexp) bool {
-	return slices.Contains([]syntax.Op{syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL}, tree.Op)
+	ofCharacters := []syntax.Op{syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL}
+	return slices.Contains(ofCharacters, tree.Op)
 }

@@ -9,8 +9,8 @@ import (
 // mostSpellings bounds a list of all the texts that a part of an expression matches.
 const mostSpellings = 64
 
-// requiredWords returns words of which every match of an expression has one, up to the case of ASCII letters. It returns
-// none where it can't tell.
+// requiredWords returns words of which every match of an expression has one, up to the case of ASCII letters. It
+// returns none where it can't tell.
 func requiredWords(tree *syntax.Regexp) []string {
 	if all := spellings(tree); all != nil {
 		return all

@@ -90,7 +90,8 @@ func checkedOutIn(repo git.Repo, dir shell.Word, line *shell.Line, position int)
 	return branches
 }
 
-// surelyCreates reports whether a switch only starts a branch of a free name at HEAD, which no change stands in the way of.
+// surelyCreates reports whether a switch only starts a branch of a free name at HEAD, which no change stands in the way
+// of.
 func (c *Call) surelyCreates(repo git.Repo) bool {
 	name, creates := c.Parsed.Value("b", "B", "create", "force-create")
 	if !creates || !name.Known() || len(c.Parsed.Operands) > 0 {

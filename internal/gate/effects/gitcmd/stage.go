@@ -68,7 +68,8 @@ func (s Selection) knownPathspecs() []string {
 	return shell.Strings(s.Pathspecs)
 }
 
-// Changes returns the changes that it takes, of those that are there now. Their paths are from the top of the work tree.
+// Changes returns the changes that it takes, of those that are there now. Their paths are from the top of the work
+// tree.
 func (s Selection) Changes() ([]git.Change, error) {
 	repo, top, err := s.call.Checkout()
 	if top == "" {
