@@ -149,6 +149,7 @@ func TestTheNotificationUsesWhatTheSystemHas(t *testing.T) {
 func TestTheRecipesOnOrdinaryLines(t *testing.T) {
 	p := committedWith(t, "version: 1")
 	p.Sh(`touch pnpm-lock.yaml uv.lock .env api.gen.ts buf.gen.yaml; echo 'DROP TABLE a;' >drop.sql; echo 'SELECT 1;' >look.sql
+		ln -s look.sql link.sql
 		git branch -M main; ` + addEveryRecipe + `; harness apply; git add .; git commit -qm recipes; git switch -qc topic`)
 	for row := range strings.Lines(scratch.In(t, "testdata").Read("recipe-lines.txt")) {
 		wanted, text, _ := strings.Cut(strings.TrimSpace(row), " ")

@@ -66,14 +66,10 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 	if !path.Known() {
 		return shell.Unknown
 	}
-	resolved := e.locate(path).resolved
-	present, err := disk.ReadText(resolved, maxText)
+	present, err := disk.ReadText(e.locate(path).resolved, maxText)
 	text := shell.Word(present)
 	isKnown := err == nil
-	for _, write := range e.writesBefore(c.Command) {
-		if written, _ := write.Resolved(); written != resolved {
-			continue
-		}
+	for _, write := range e.writesTo(path, c.Command) {
 		if !write.KeepsRest {
 			text = ""
 		}

@@ -70,3 +70,15 @@ func (e *Effects) writesBefore(command *shell.Command) []File {
 	slices.SortStableFunc(writes, func(a, b File) int { return cmp.Compare(a.Position, b.Position) })
 	return writes
 }
+
+// writesTo returns the writes of one file that the line makes before a command, in order.
+func (e *Effects) writesTo(path shell.Word, before *shell.Command) []File {
+	if !path.Known() {
+		return nil
+	}
+	resolved := e.locate(path).resolved
+	return slices.DeleteFunc(e.writesBefore(before), func(write File) bool {
+		written, _ := write.Resolved()
+		return written != resolved
+	})
+}

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -127,10 +126,8 @@ func (e *Effects) TextFedTo(command *shell.Command) string {
 	text := command.Input.String()
 	for _, file := range append(e.filesFedTo(command), e.sqlFilesOf(command)...) {
 		text += "\n" + file.presentText()
-		for _, write := range e.writesBefore(command) {
-			if filepath.Clean(string(write.Path)) == filepath.Clean(string(file.Path)) {
-				text += "\n" + write.WrittenText()
-			}
+		for _, write := range e.writesTo(file.Path, command) {
+			text += "\n" + write.WrittenText()
 		}
 	}
 	return text
