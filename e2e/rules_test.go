@@ -63,6 +63,10 @@ func TestContentOnEveryClient(t *testing.T) {
 			if !strings.Contains(s.context, "this turn added lines") {
 				t.Error("the agent wasn't sent back at the end of its turn")
 			}
+			// Claude Code shows the model one refusal twice, so the journal has the count.
+			if got := p.Sh("harness why | grep -c ' stop  *block '"); got != "1\n" {
+				t.Errorf("the agent was sent back %q times, and not once", got)
+			}
 			if got := p.Sh("ls *.ts"); got != "c.ts\nd.ts\n" {
 				t.Errorf("the project has %q", got)
 			}
