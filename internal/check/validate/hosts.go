@@ -72,34 +72,34 @@ func (l hostLimits) at(place finding.Place, severity finding.Severity, message, 
 func (l hostLimits) ofModes(all []sharedKeys) finding.List {
 	can := l.host.Abilities()
 	var findings finding.List
-	for _, limit := range []struct {
-		mode         manifest.Mode
-		holds        bool
-		message, fix string
-	}{
-		{
-			manifest.Ask, can.CannotAsk,
-			"can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn",
-		},
-		{manifest.Warn, can.CannotWarn, "shows no warning, so those of %s reach only `harness why`", "nothing to do"},
-		{
-			manifest.Advise, !can.CanTellModelAt(event.BeforeTool),
+	if can.CannotAsk {
+		findings = append(findings, l.ofMode(all, manifest.Ask,
+			"can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn")...)
+	}
+	if can.CannotWarn {
+		findings = append(findings, l.ofMode(all, manifest.Warn,
+			"shows no warning, so those of %s reach only `harness why`", "nothing to do")...)
+	}
+	if !can.CanTellModelAt(event.BeforeTool) {
+		findings = append(findings, l.ofMode(all, manifest.Advise,
 			"lets no hook speak to the model before a call, so the advice of %s comes after it",
-			"nothing to do, unless you prefer mode: block",
-		},
-	} {
-		concerned := slices.DeleteFunc(slices.Clone(all), func(keys sharedKeys) bool { return keys.mode != limit.mode })
-		if !limit.holds || len(concerned) == 0 {
-			continue
-		}
-		subject := concerned[0].name
-		if len(concerned) > 1 {
-			subject = fmt.Sprintf("each of the %d rules with mode: %s", len(concerned), limit.mode)
-		}
-		place := manifest.Locate(l.manifest, concerned[0].writtenMode)
-		findings = append(findings, l.at(place, finding.Info, fmt.Sprintf(limit.message, subject), limit.fix))
+			"nothing to do, unless you prefer mode: block")...)
 	}
 	return findings
+}
+
+// ofMode has a finding if any rule is in the mode. The message has a %s for those rules.
+func (l hostLimits) ofMode(all []sharedKeys, mode manifest.Mode, message, fix string) finding.List {
+	concerned := slices.DeleteFunc(slices.Clone(all), func(keys sharedKeys) bool { return keys.mode != mode })
+	if len(concerned) == 0 {
+		return nil
+	}
+	subject := concerned[0].name
+	if len(concerned) > 1 {
+		subject = fmt.Sprintf("each of the %d rules with mode: %s", len(concerned), mode)
+	}
+	place := manifest.Locate(l.manifest, concerned[0].writtenMode)
+	return finding.List{l.at(place, finding.Info, fmt.Sprintf(message, subject), fix)}
 }
 
 func (l hostLimits) ofAgents(all []sharedKeys) finding.List {

@@ -83,7 +83,7 @@ func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decisi
 		verdict = event.Block
 		instead = sentences(instead, "It needs the user's yes, which this host can't ask for, so leave it to them.")
 	}
-	return rule.Decide(verdict, secret.Masked(objection.What, "[redacted]"), instead)
+	return rule.Decide(verdict, secret.Masked(objection.What, secret.Redacted), instead)
 }
 
 // sentences joins texts, of which some may be empty, with a space or with the line break that they end in.

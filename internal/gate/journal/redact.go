@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mask = "[redacted]"
+	mask = secret.Redacted
 	// longestDetail is in characters. longestScanned is in bytes, and far enough
 	// beyond it that a secret cut off there is rarely in what is kept.
 	longestDetail  = 300

@@ -60,7 +60,7 @@ func (l addedLine) String() string {
 		return place + ": " + l.secret
 	}
 	const longestScanned = 8 << 10
-	text := secret.Masked(l.identity[:min(len(l.identity), longestScanned)], "[redacted]")
+	text := secret.Masked(l.identity[:min(len(l.identity), longestScanned)], secret.Redacted)
 	return place + ": " + phrase.Printable(text, 120)
 }
 

@@ -63,12 +63,13 @@ func (r *contentRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 
 // keepAnswered lets through the lines of a call that has run.
 func (r *contentRule) keepAnswered(f *engine.Facts) error {
-	if !f.Memory.Has(r.askedFile(f)) {
+	asked := r.askedFile(f)
+	if !f.Memory.Has(asked) {
 		return nil
 	}
-	keys, err := f.Memory.Read(r.askedFile(f))
+	keys, err := f.Memory.Read(asked)
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.Memory.Write(r.letThroughFile(), os.O_APPEND, keys), f.Memory.Remove(r.askedFile(f)))
+	return errors.Join(f.Memory.Write(r.letThroughFile(), os.O_APPEND, keys), f.Memory.Remove(asked))
 }

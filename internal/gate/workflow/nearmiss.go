@@ -46,10 +46,7 @@ func (s *Step) runsOnlySomeTests(command *shell.Command) bool {
 	// Beside the step's own path, another operand can only add tests.
 	keepsPath := slices.ContainsFunc(own.words[1:], isPath) && !slices.ContainsFunc(lacking, isPath)
 	for i, word := range added {
-		name, _, _ := strings.Cut(string(word), "=")
-		// go test takes a number after -p, and cargo a package.
-		isCount := name == "-p" && (isNumber(word[min(len(word), len("-p=")):]) || (i+1 < len(added) && isNumber(added[i+1])))
-		if slices.Contains(selectingOptions, name) && !isCount {
+		if isSelectingOption(word, added[i+1:]) {
 			return true
 		}
 		if !keepsPath && namesTests(word) && (i == 0 || !isValueOf(added[i-1], word)) {
@@ -57,6 +54,17 @@ func (s *Step) runsOnlySomeTests(command *shell.Command) bool {
 		}
 	}
 	return false
+}
+
+// isSelectingOption reports whether a word, which some others follow, has a test runner leave tests out.
+func isSelectingOption(word shell.Word, following []shell.Word) bool {
+	name, value, _ := strings.Cut(string(word), "=")
+	isGivenNumber := isNumber(shell.Word(value)) || (len(following) > 0 && isNumber(following[0]))
+	// go test takes a number after -p, and cargo a package.
+	if name == "-p" && isGivenNumber {
+		return false
+	}
+	return slices.Contains(selectingOptions, name)
 }
 
 func isPath(word shell.Word) bool {

@@ -145,6 +145,9 @@ func (c candidate) looksRandom(value string) bool {
 	return (hasDigit || hasCapital) && len(characters) >= fewestCharacters && patterned < len(value)*3/4
 }
 
+// Redacted stands for a credential in a message or in the journal.
+const Redacted = "[redacted]"
+
 // Masked returns a text with each credential replaced by a mark.
 func Masked(text, mark string) string {
 	var masked strings.Builder

@@ -104,14 +104,18 @@ func (c *Call) surelyCreates(repo git.Repo) bool {
 
 // MayMissSwitch reports whether a line switches the branch, and goes on even if that fails.
 func MayMissSwitch(line *shell.Line) bool {
-	return slices.ContainsFunc(line.Commands, func(command *shell.Command) bool {
+	for i, command := range line.Commands {
 		call, isGit := Parse(command)
 		if !isGit || !call.switches() || call.Parsed.Dashes >= 0 {
-			return false
+			continue
 		}
-		later := line.Commands[slices.Index(line.Commands, command)+1:]
-		return slices.ContainsFunc(later, func(next *shell.Command) bool { return !next.Follows(command) })
-	})
+		for _, later := range line.Commands[i+1:] {
+			if !later.Follows(command) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *Call) switchTarget(repo git.Repo) shell.Word {
