@@ -62,6 +62,8 @@ type Layout struct {
 	Project, Local, User string
 	// Agents is the folder in which a project defines its subagents.
 	Agents string
+	// Worktrees is the folder of a project in which the host makes work trees for its sessions, if it has one.
+	Worktrees string
 	// Switches are more files of a project that can turn hooks off, and Signs show that a project uses the host.
 	Switches, Signs []string
 	// UserSwitches are the files and folders outside a project that can turn hooks off, by their absolute paths.

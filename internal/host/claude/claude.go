@@ -35,6 +35,7 @@ func (wiring) Layout() host.Layout {
 		Local:        ".claude/settings.local.json",
 		User:         filepath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
 		Agents:       ".claude/agents",
+		Worktrees:    ".claude/worktrees",
 		Signs:        []string{".claude", "CLAUDE.md"},
 		UserSwitches: []string{managedFolder()},
 		RootOnly:     true,

@@ -1,17 +1,14 @@
 package claude
 
 import (
-	"bufio"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonl"
 )
 
 // Usage reads the session's transcript and those of its subagents. The host
@@ -29,30 +26,19 @@ func (protocol) Usage(transcript string, since time.Time, messages map[string]ev
 }
 
 func addUsage(path string, since time.Time, messages map[string]event.Tokens) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return errors.Join(err, fs.ErrInvalid)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	const longestLine = 64 << 20
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, longestLine)
-	for lines.Scan() {
-		fields := gjson.GetManyBytes(lines.Bytes(), "message.id", "message.usage", "timestamp")
-		id, usage, at := fields[0].Str, fields[1], fields[2].Time()
+	file := jsonl.File{Path: path}
+	for record := range file.Records {
+		id, usage, at := record["message"].Get("id").Str, record["message"].Get("usage"), record["timestamp"].Time()
 		if id == "" || !usage.IsObject() || (!at.IsZero() && at.Before(since)) {
 			continue
 		}
 		seen := messages[id]
-		messages[id] = event.Tokens{
+		messages[strings.Clone(id)] = event.Tokens{
 			Input:      max(seen.Input, usage.Get("input_tokens").Int()),
 			Output:     max(seen.Output, usage.Get("output_tokens").Int()),
 			CacheRead:  max(seen.CacheRead, usage.Get("cache_read_input_tokens").Int()),
 			CacheWrite: max(seen.CacheWrite, usage.Get("cache_creation_input_tokens").Int()),
 		}
 	}
-	return lines.Err()
+	return file.Err
 }

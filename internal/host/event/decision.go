@@ -43,6 +43,11 @@ type Rule string
 // Part returns the rule for a part of r, or r itself if the name is empty.
 func (r Rule) Part(name string) Rule { return Rule(strings.TrimSuffix(string(r)+"/"+name, "/")) }
 
+// Has reports whether a rule is r itself, or a part of it.
+func (r Rule) Has(other Rule) bool {
+	return other == r || strings.HasPrefix(string(other), string(r)+"/")
+}
+
 // Decision is a verdict with its grounds. The zero value has no objection.
 type Decision struct {
 	verdict       Verdict
