@@ -54,7 +54,9 @@ func (t Trial) Explain() Explanation {
 		ev.Kind = event.Prompt
 		ev.Text = t.Prompt
 	}
-	e.Repository.Git.AssumedBranch = string(t.Branch)
+	if t.Branch != "" {
+		e.Repository.Git.AssumedBranch = func(string) string { return string(t.Branch) }
+	}
 	if t.Paused {
 		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read
 	}

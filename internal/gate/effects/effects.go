@@ -34,6 +34,10 @@ type Setting struct {
 	ReadsByShell bool
 	// CleanTree says that nothing counts as staged or changed, but for the files that the line names to git.
 	CleanTree bool
+	// IsPast says that the call was made earlier, so that what a file holds now says nothing of it.
+	IsPast bool
+	// Scratch, if set, is shared with other calls.
+	Scratch *ScratchFolders
 	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
 	Expand func(*shell.Command) (shell.Expansion, bool)
 }
@@ -54,7 +58,6 @@ type Effects struct {
 	doubts     []error
 	deletions  []Deletion
 	worktrees  []string
-	scratch    *scratchFolders
 	committed  map[*shell.Command][]CommittedFile
 
 	// scope holds the branches of [Effects.OnBranches].
@@ -64,7 +67,12 @@ type Effects struct {
 }
 
 // Of returns the effects of a call. The zero call has none.
-func Of(call event.Call, setting Setting) *Effects { return &Effects{call: call, setting: setting} }
+func Of(call event.Call, setting Setting) *Effects {
+	if setting.Scratch == nil {
+		setting.Scratch = &ScratchFolders{}
+	}
+	return &Effects{call: call, setting: setting}
+}
 
 // Tool returns the tool's canonical name, which is Claude Code's on every host.
 func (e *Effects) Tool() string { return e.call.Tool }

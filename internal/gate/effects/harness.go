@@ -20,7 +20,7 @@ type HarnessRun struct {
 }
 
 const harnessOptions shell.Grammar = "C|directory= format= color= for= agent= template= since= fail-on= except= " +
-	"h|help"
+	"rule= h|help"
 
 // AsHarnessRun reads a command as a run of harness that does more than print help.
 func AsHarnessRun(command *shell.Command) (HarnessRun, bool) {

@@ -66,9 +66,13 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 	if !path.Known() {
 		return shell.Unknown
 	}
-	present, err := disk.ReadText(e.locate(path).resolved, maxText)
-	text := shell.Word(present)
-	isKnown := err == nil
+	var text shell.Word
+	isKnown := false
+	if !e.setting.IsPast {
+		present, err := disk.ReadText(e.locate(path).resolved, maxText)
+		text = shell.Word(present)
+		isKnown = err == nil
+	}
 	for _, write := range e.writesTo(path, c.Command) {
 		if !write.KeepsRest {
 			text = ""
@@ -94,5 +98,5 @@ func (c Commit) ConcludesMerge() bool {
 		}
 	}
 	repo, top, _ := c.Checkout() // a repository that isn't known is taken to be at rest
-	return top != "" && !e.setting.CleanTree && repo.Unfinished()
+	return top != "" && repo.Unfinished()
 }

@@ -21,13 +21,61 @@ var ErrTimeout = errors.New("git didn't answer in time")
 type Client struct {
 	// Deadline, if set, ends every query.
 	Deadline time.Time
-	// AssumedBranch, if set, is what [Repo.Branch] answers, for a call that is only imagined.
-	AssumedBranch string
+	// AssumedBranch, if set, answers [Repo.Branch] for a folder, for a call that is only imagined.
+	AssumedBranch func(dir string) string
+	// AssumesClean says, for such a call, that no work tree has a change.
+	AssumesClean bool
+	// AsksOnce says that no repository changes while the client is in use, so that each query runs only once.
+	AsksOnce bool
 
 	mutex    sync.Mutex
 	failures []error
 	// answers holds the output of lookups, by repository and arguments.
 	answers map[string]string
+	// replies holds, under AsksOnce, what git made of each query.
+	replies map[string]reply
+}
+
+// reply is git's output, or its own failure.
+type reply struct {
+	out []byte
+	err error
+}
+
+// once runs a query, unless the client asks once and has its reply.
+func (r Repo) once(input []byte, args []string, query func() ([]byte, error)) ([]byte, error) {
+	c := r.Client
+	if c == nil || !c.AsksOnce {
+		return query()
+	}
+	key := strings.Join(slices.Concat([]string{r.Dir, string(input)}, r.Env, args), "\x00")
+	c.mutex.Lock()
+	known, isKnown := c.replies[key]
+	c.mutex.Unlock()
+	if isKnown {
+		return known.out, known.err
+	}
+	out, err := query()
+	if errors.Is(err, ErrTimeout) {
+		return out, err
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.replies == nil {
+		c.replies = map[string]reply{}
+	}
+	c.replies[key] = reply{out, err}
+	return out, err
+}
+
+// IsAssumedClean reports whether the repository's work tree counts as having no change. A folder outside git has none
+// to assume that of.
+func (r Repo) IsAssumedClean() bool {
+	if r.Client == nil || !r.Client.AssumesClean {
+		return false
+	}
+	_, inGit := TopLevel(disk.Resolve(r.Dir))
+	return inGit
 }
 
 // At returns the repository that git finds from a directory. The client may be nil.

@@ -65,6 +65,10 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 }
 
 func (r Repo) start(input []byte, args []string) ([]byte, error) {
+	return r.once(input, args, func() ([]byte, error) { return r.startProcess(input, args) })
+}
+
+func (r Repo) startProcess(input []byte, args []string) ([]byte, error) {
 	deadline := time.Now().Add(cmp.Or(r.Patience, queryTimeout))
 	hasDeadline := r.Client != nil && !r.Client.Deadline.IsZero()
 	if hasDeadline {
@@ -113,8 +117,8 @@ func (r Repo) Commit(revision string) string {
 // Branch returns the current branch's short name, or "" on a detached HEAD. It starts git only where HEAD's file
 // doesn't name the branch.
 func (r Repo) Branch() string {
-	if r.Client != nil && r.Client.AssumedBranch != "" {
-		return r.Client.AssumedBranch
+	if r.Client != nil && r.Client.AssumedBranch != nil {
+		return r.Client.AssumedBranch(r.Dir)
 	}
 	return r.remembered("branch", func() string {
 		if branch, isNamed := r.branchInFile(); isNamed {

@@ -85,6 +85,9 @@ func (r Repo) StatusOfIgnoredToo(pathspecs ...string) ([]Change, error) {
 }
 
 func (r Repo) status(options, pathspecs []string) (Listing, error) {
+	if r.IsAssumedClean() {
+		return "", nil
+	}
 	command := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"}
 	out, err := r.Run(nil, slices.Concat(command, options, []string{"--"}, pathspecs)...)
 	return Listing(out), err
@@ -133,6 +136,9 @@ func parseChange(record string) (Change, bool) {
 
 // Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
 func (r Repo) Unfinished() bool {
+	if r.IsAssumedClean() {
+		return false
+	}
 	gitDir, err := r.Text("rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return false

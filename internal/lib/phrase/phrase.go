@@ -29,6 +29,16 @@ func drivesTerminal(char rune) bool {
 	return unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char)
 }
 
+// Harmless returns a text of many lines with a replacement for each character that could drive a terminal.
+func Harmless(text string) string {
+	return strings.Map(func(char rune) rune {
+		if char != '\n' && drivesTerminal(char) {
+			return unicode.ReplacementChar
+		}
+		return char
+	}, text)
+}
+
 // List joins names with commas.
 func List[S ~string](names []S) string {
 	texts := make([]string, len(names))
@@ -66,4 +76,20 @@ func FirstFew[S ~string](names []S) string {
 		return fmt.Sprintf("%s and %d more", List(names[:most]), len(names)-most)
 	}
 	return List(names)
+}
+
+// Number spells a count with commas, as in 4,210.
+func Number(n int) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// Count returns a number with a noun, whose plural ends in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
 }

@@ -63,6 +63,14 @@ func (t *Tree) Whole() bool {
 		!t.SkipsIgnored && !t.SkipsHidden && !t.Shallow && t.Mirrors == ""
 }
 
+// Key is the same for two trees that reach the same files of a folder. It is empty for one that can't be compared.
+func (t *Tree) Key() string {
+	if t == nil || len(t.tests) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("%#v", *t)
+}
+
 // Reaches reports whether a file is reached, given its path from dir.
 func (t *Tree) Reaches(dir, file string) bool {
 	isIncluded := len(t.Include) == 0 || glob.Match(t.Include, file, false)

@@ -31,8 +31,12 @@ func (c *Call) Sweeps() []string {
 		names = append(names, strings.FieldsFunc(out, func(r rune) bool { return r == 0 })...)
 	}
 	differing := func(source shell.Word) {
+		diff := []string{"diff", "-z", "--name-only", "--no-relative", "--no-renames", "--end-of-options", string(source)}
+		if repo.IsAssumedClean() {
+			diff = append(diff, "HEAD")
+		}
 		if source != "" {
-			ask("diff", "-z", "--name-only", "--no-relative", "--no-renames", "--end-of-options", string(source))
+			ask(diff...)
 		}
 	}
 	switch source, _ := args.Value("source"); c.Subcommand {
@@ -49,7 +53,7 @@ func (c *Call) Sweeps() []string {
 			paths = []shell.Word{":/"}
 		}
 		differing("HEAD")
-		if args.Has("include-untracked", "all") {
+		if args.Has("include-untracked", "all") && !repo.IsAssumedClean() {
 			ask("ls-files", "-z", "--full-name", "--others", "--exclude-standard")
 		}
 	case "restore":
