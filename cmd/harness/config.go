@@ -26,15 +26,27 @@ func configVerb(c *cli) *cobra.Command {
 			setting, err := c.app.Get(args[0])
 			return finish(c, setting, err, ui.Setting, nil)
 		},
-	}, &cobra.Command{
+	}, setVerb(c))
+	return verb
+}
+
+func setVerb(c *cli) *cobra.Command {
+	var dryRun bool
+	verb := &cobra.Command{
 		Use:     "set KEY VALUE",
 		Short:   "Edit the manifest, keeping its comments, and apply it",
 		Example: "  harness config set gates.big-reads.mode block\n  harness config set gates.crew.types '[coder, qa]'",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			outcome, err := c.app.Set(args[0], args[1])
-			return finish(c, outcome, err, ui.Applied, app.Outcome.Refused)
+			run, text := c.app.Set, ui.Applied
+			if dryRun {
+				run = c.app.PreviewSet
+				text = ui.DryRun
+			}
+			outcome, err := run(args[0], args[1])
+			return finish(c, outcome, err, text, app.Outcome.Refused)
 		},
-	})
+	}
+	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff of each file, and write nothing")
 	return verb
 }

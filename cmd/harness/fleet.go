@@ -10,14 +10,27 @@ import (
 )
 
 func fleetVerb(c *cli) *cobra.Command {
-	return &cobra.Command{
-		Use:     "fleet DIR...",
-		Short:   "Show where many repositories stand, in one table",
-		Long:    "Run doctor in each repository, in parallel. It exits 1 if any has an error.",
-		Example: "  harness fleet ~/work/*/",
+	since := reportPeriod
+	verb := &cobra.Command{
+		Use:   "fleet DIR...",
+		Short: "Show where many repositories stand, in one table",
+		Long: `Run doctor in each repository, in parallel. It exits 1 if any has an error.
+With --open or --format html, the result is the page of report, for all of them.`,
+		Example: "  harness fleet ~/work/*/\n  harness fleet --open ~/work/*/",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, dirs []string) error {
-			return finish(c, c.app.Fleet(dirs, ui.New(os.Stderr, c.flags).Progress), nil, ui.Fleet, app.Fleet.Fails)
-		},
 	}
+	verb.Flags().Var(&since, "since", "how far back the page counts, such as 12h or 30d")
+	output := c.offerPage(verb)
+	verb.RunE = func(_ *cobra.Command, dirs []string) error {
+		progress := ui.New(os.Stderr, c.flags).Progress("repositories")
+		if !output.isWanted() {
+			return finish(c, c.app.Fleet(dirs, progress), nil, ui.Fleet, app.Fleet.Fails)
+		}
+		overview := c.app.FleetOverview(dirs, since.start(), progress)
+		if overview.Fails() {
+			c.status = exitFindings
+		}
+		return output.show(overview)
+	}
+	return verb
 }

@@ -8,13 +8,18 @@ import (
 	"github.com/harness/harness/internal/lib/period"
 )
 
+const day = 24 * time.Hour
+
 // periodFlag is a flag's length of time, which may also be given in days or weeks.
 type periodFlag time.Duration
+
+// start returns when a period of that length began, if it ends now.
+func (p *periodFlag) start() time.Time { return time.Now().Add(-time.Duration(*p)) }
 
 func (*periodFlag) Type() string { return "TIME" }
 
 func (p *periodFlag) String() string {
-	if length := time.Duration(*p); length%(24*time.Hour) == 0 {
+	if length := time.Duration(*p); length%day == 0 {
 		return strings.TrimSuffix((length/24).String(), "h0m0s") + "d"
 	}
 	return strings.Replace(time.Duration(*p).String(), "m0s", "m", 1)

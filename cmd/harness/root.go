@@ -45,7 +45,10 @@ var chapters = []struct {
 		initVerb, addVerb, adoptVerb,
 		applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb,
 	}},
-	{"Check:", []func(*cli) *cobra.Command{validateVerb, doctorVerb, verifyVerb, testVerb, ciVerb, fleetVerb}},
+	{"Check:", []func(*cli) *cobra.Command{
+		validateVerb, doctorVerb, verifyVerb,
+		testVerb, replayVerb, ciVerb, fleetVerb,
+	}},
 	{
 		"While agents work:",
 		[]func(*cli) *cobra.Command{
@@ -78,7 +81,8 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	flags.StringVarP(&c.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.BoolVar(&c.json, "json", false, "print JSON; short for --format json")
 	flags.StringVar((*string)(&c.flags.Format), "format", "",
-		"print in this `FORMAT`: text or json; checks also have github and\nsarif, and diff --since has markdown")
+		"print in this `FORMAT`: text or json; checks also have github and\n"+
+			"sarif, diff --since has markdown, and report and fleet have html")
 	flags.BoolVar(&c.user, "user", false, "use your own manifest for all projects")
 	flags.BoolVar(&c.local, "local", false, "use your own manifest for this project, harness.local.yaml")
 	root.MarkFlagsMutuallyExclusive("user", "local")

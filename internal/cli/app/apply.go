@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,9 @@ type Request struct {
 	install.Options
 	// Update takes the latest commit of each base, in place of the pinned one.
 	Update bool
+
+	// edit, if set, changes the manifest of a preview first.
+	edit func(*manifest.Manifest) ([]byte, error)
 }
 
 // Preview returns what Apply would do. It writes nothing and runs nothing.
@@ -56,13 +60,17 @@ func (a App) Compare(request Request) (Outcome, error) { return a.preview(reques
 type planner func(install.Site, *manifest.Manifest, install.Options) (*install.Plan, error)
 
 func (a App) preview(request Request, planFor planner) (Outcome, error) {
-	read, warnings, err := validate.ForApply(a.site, request.Update, nil)
+	read, warnings, err := validate.ForApply(a.site, request.Update, request.edit)
 	if err != nil {
 		return Outcome{}, err
 	}
 	plan, err := planFor(a.site, read.Manifest, request.Options)
 	if err != nil {
 		return Outcome{}, err
+	}
+	if !bytes.Equal(read.Before, read.After) {
+		edited := install.File{Name: a.site.Manifest(), Action: install.Update, Before: read.Before, After: read.After}
+		plan.Files = slices.Insert(plan.Files, 0, edited)
 	}
 	plan.Findings = append(plan.Findings, warnings...)
 	return a.outcome(plan, derived(read.Manifest)), nil
@@ -83,6 +91,9 @@ func (a App) apply(options install.ApplyOptions) (Outcome, error) {
 	outcome := a.outcome(applied.Plan, derived(applied.Manifest))
 	outcome.Written = err == nil
 	outcome.GateBinary = applied.GateBinary
+	if outcome.Written && a.site.Scope != project.User {
+		state.Home().NoteRoot(a.root)
+	}
 	return outcome, nil
 }
 

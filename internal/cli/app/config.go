@@ -26,5 +26,14 @@ func (a App) Get(key string) (Setting, error) {
 
 // Set edits the manifest and applies it, in one transaction.
 func (a App) Set(key, value string) (Outcome, error) {
-	return a.apply(install.ApplyOptions{Edit: func(m *manifest.Manifest) ([]byte, error) { return m.Set(key, value) }})
+	return a.apply(install.ApplyOptions{Edit: setting(key, value)})
+}
+
+// PreviewSet returns what Set would do. It writes nothing and runs nothing.
+func (a App) PreviewSet(key, value string) (Outcome, error) {
+	return a.preview(Request{edit: setting(key, value)}, install.PlanApply)
+}
+
+func setting(key, value string) func(*manifest.Manifest) ([]byte, error) {
+	return func(m *manifest.Manifest) ([]byte, error) { return m.Set(key, value) }
 }

@@ -102,7 +102,7 @@ func runTests(root string, m *manifest.Manifest) (Tested, error) {
 		// Of several rules with the same verdict, any may be the one that is named.
 		passed := explained.Verdict == event.Verdict(test.Expect) &&
 			(test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
-				return o.Verdict == explained.Verdict && strings.HasPrefix(string(o.Rule)+"/", test.Rule+"/")
+				return o.Verdict == explained.Verdict && event.Rule(test.Rule).Has(o.Rule)
 			}))
 		tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion})
 		if !passed {

@@ -33,12 +33,17 @@ func (f Fleet) Fails() bool {
 
 // Fleet looks at many repositories in parallel, and tells progress how many are done.
 func (a App) Fleet(dirs []string, progress func(done, all int)) Fleet {
-	fleet := Fleet{make([]Member, len(dirs))}
+	return Fleet{inParallel(dirs, a.member, progress)}
+}
+
+// inParallel returns what look makes of each folder, in their order.
+func inParallel[T any](dirs []string, look func(dir string) T, progress func(done, all int)) []T {
+	results := make([]T, len(dirs))
 	slots, finished := make(chan struct{}, 2*runtime.NumCPU()), make(chan struct{})
 	for i, dir := range dirs {
 		go func() {
 			slots <- struct{}{}
-			fleet.Repositories[i] = a.member(dir)
+			results[i] = look(dir)
 			<-slots
 			finished <- struct{}{}
 		}()
@@ -48,17 +53,23 @@ func (a App) Fleet(dirs []string, progress func(done, all int)) Fleet {
 		<-finished
 	}
 	progress(len(dirs), len(dirs))
-	return fleet
+	return results
+}
+
+// in returns the app at the root of the project that a folder is in.
+func (a App) in(dir string) (App, error) {
+	one, err := New(project.Site{Root: a.dir}.Path(dir), a.site.Scope)
+	one.dir = one.root
+	return one, err
 }
 
 func (a App) member(dir string) Member {
 	member := Member{Dir: dir, Baselines: []manifest.Pin{}}
-	one, err := New(project.Site{Root: a.dir}.Path(dir), a.site.Scope)
+	one, err := a.in(dir)
 	if err != nil {
 		member.Check = check(finding.List{finding.Unreadable.In(dir, "this is not a directory", "correct the path")})
 		return member
 	}
-	one.dir = one.root
 	member.Check = one.Doctor(false)
 	member.Applied = one.site.Has(one.site.Snapshot())
 	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })

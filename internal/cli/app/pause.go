@@ -74,12 +74,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 
 // checkRule refuses a rule that isn't in force.
 func (a App) checkRule(rule event.Rule) error {
-	var rules []string
-	for _, g := range armedIn(a.inForce()) {
-		for _, own := range g.Rules {
-			rules = append(rules, string(own))
-		}
-	}
+	rules := rulesOf(armedIn(a.inForce()))
 	switch {
 	case len(rules) == 0:
 		return finding.ManifestNotApplied.In("", "no gate is in force in this project", "see `harness status`")

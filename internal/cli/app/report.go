@@ -6,140 +6,160 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/journal"
-	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/store/state"
 )
 
-// Report is the totals of a period. What couldn't be measured is nil.
+// Report is what the journals say of a period. What couldn't be measured is nil.
 type Report struct {
 	Since time.Time `json:"since"`
-	// Trimmed says that the journal may have dropped the oldest records of the period.
-	Trimmed bool        `json:"trimmed"`
-	Passed  int         `json:"passed"`
-	Rules   []RuleTotal `json:"rules"`
-	Time    *GateTime   `json:"gate_time"`
-	Tokens  *TokenUse   `json:"tokens"`
+	// Trimmed says that a journal may have dropped the oldest records of the period.
+	Trimmed bool `json:"trimmed"`
+	Passed  int  `json:"passed"`
+	// Rules are those of all projects together, by name.
+	Rules  []RuleTotal `json:"rules"`
+	Time   *GateTime   `json:"gate_time"`
+	Tokens *TokenUse   `json:"tokens"`
 	// Unmeasured is the number of sessions whose transcripts can't be read.
-	Unmeasured int `json:"unmeasured_sessions"`
+	Unmeasured int            `json:"unmeasured_sessions"`
+	Projects   []ProjectTotal `json:"projects"`
+	// Each of these lists is newest first. Pauses has their ends too, where those came early.
+	Decisions []Entry `json:"decisions"`
+	Pauses    []Entry `json:"pauses"`
+	Uncounted []Entry `json:"uncounted"`
+	Losses    []Entry `json:"losses"`
+	Restores  []Entry `json:"restores"`
+	Failures  []Entry `json:"failures"`
+	Notices   []Entry `json:"notices"`
+	// IsForAll says that it covers the machine.
+	IsForAll bool `json:"-"`
 }
 
-// RuleTotal counts one rule's decisions, and the calls that it failed to judge.
-type RuleTotal struct {
-	Rule   event.Rule `json:"rule"`
-	Block  int        `json:"block"`
-	Ask    int        `json:"ask"`
-	Warn   int        `json:"warn"`
-	Advise int        `json:"advise"`
-	Audit  int        `json:"audit"`
-	Failed int        `json:"failed"`
+// ProjectTotal is one project's part of a report.
+type ProjectTotal struct {
+	// Root is in the main work tree. It is empty for a journal that doesn't say whose it is.
+	Root string `json:"root"`
+	// Worktrees are its roots in all of them, those that were removed included.
+	Worktrees []string    `json:"worktrees"`
+	Passed    int         `json:"passed"`
+	Rules     []RuleTotal `json:"rules"`
+	// LastRun is when the gate last recorded anything. It is absent if it never has.
+	LastRun time.Time `json:"last_run,omitzero"`
 }
 
-// GateTime is the time spent within the gate, without starting its process.
-type GateTime struct {
-	Calls   int     `json:"calls"`
-	Median  float64 `json:"median_ms"`
-	Slowest float64 `json:"slowest_ms"`
-	Total   float64 `json:"total_ms"`
+// Entry is a record, with the project's root in the work tree whose journal has it.
+type Entry struct {
+	journal.Record
+	Worktree string `json:"worktree"`
 }
 
-// TokenUse is the sum over the messages of the gate's sessions.
-type TokenUse struct {
-	event.Tokens
-	Messages int `json:"messages"`
-}
+// repository is a project's state in each of its work trees.
+type repository []state.Known
 
-// Report returns the totals since a time.
-func (a App) Report(since time.Time) Report {
-	log, report := a.journal(), Report{Since: since, Rules: []RuleTotal{}}
-	var micros []int64
-	reachesBack := false
-	for record := range log.Passes() {
-		if record.Time.Before(since) {
-			reachesBack = true
-		} else if record.Kind == journal.Pass {
-			report.Passed++
-			micros = append(micros, record.Micros)
-		}
+// Report returns the totals since a time: of all work trees of this repository or, with all, of every project on this
+// machine.
+func (a App) Report(since time.Time, all bool) Report {
+	if !all {
+		return a.report(since, []repository{a.repository()})
 	}
-	for record := range log.Decisions() {
-		switch {
-		case record.Time.Before(since):
-		case record.Kind == journal.Decision:
-			// Of several decisions on one event, the first has the time.
-			if record.Micros > 0 {
-				micros = append(micros, record.Micros)
-			}
-			report.total(record.Rule).add(record.Verdict)
-		case record.Kind == journal.Fault:
-			report.total(record.Rule).Failed++
-		}
-	}
-	slices.SortFunc(report.Rules, func(a, b RuleTotal) int { return cmp.Compare(a.Rule, b.Rule) })
-	report.Trimmed = log.Trimmed() && !reachesBack
-	report.Time = gateTime(micros)
-	report.countTokens(log)
+	report := a.report(since, allRepositories())
+	report.IsForAll = true
+	report.Projects = slices.DeleteFunc(report.Projects, func(p ProjectTotal) bool {
+		return len(p.Rules) == 0 && p.LastRun.Before(since)
+	})
 	return report
 }
 
-func (r *Report) total(rule event.Rule) *RuleTotal {
-	at := slices.IndexFunc(r.Rules, func(t RuleTotal) bool { return t.Rule == rule })
-	if at < 0 {
-		at = len(r.Rules)
-		r.Rules = append(r.Rules, RuleTotal{Rule: rule})
+func (a App) repository() repository {
+	var found repository
+	for _, root := range state.Home().Roots(a.root) {
+		found = append(found, state.Known{Folder: state.Project(root), Root: root, MainRoot: state.MainRoot(a.root)})
 	}
-	return &r.Rules[at]
+	return found
 }
 
-func (t *RuleTotal) add(verdict event.Verdict) {
-	switch verdict {
-	case event.Block:
-		t.Block++
-	case event.Ask:
-		t.Ask++
-	case event.Warn:
-		t.Warn++
-	case event.Advise:
-		t.Advise++
-	case event.Audit:
-		t.Audit++
-	case event.Allow:
-	}
-}
-
-func gateTime(micros []int64) *GateTime {
-	if len(micros) == 0 {
-		return nil
-	}
-	slices.Sort(micros)
-	var total int64
-	for _, each := range micros {
-		total += each
-	}
-	ms := func(micros int64) float64 { return float64(micros) / 1000 }
-	return &GateTime{len(micros), ms(micros[len(micros)/2]), ms(micros[len(micros)-1]), ms(total)}
-}
-
-// countTokens reads the transcripts of earlier sessions too, since they may have gone on.
-func (r *Report) countTokens(log journal.Journal) {
-	messages, read := map[string]event.Tokens{}, map[string]bool{}
-	for record := range log.Sessions() {
-		h, ok := hosts.Named(record.Host)
-		if record.Kind != journal.Session || read[record.Transcript] {
-			continue
+func allRepositories() []repository {
+	known := state.Home().Known()
+	slices.SortStableFunc(known, func(a, b state.Known) int {
+		return cmp.Or(cmp.Compare(a.MainRoot, b.MainRoot), cmp.Compare(a.Root, b.Root))
+	})
+	var all []repository
+	for i, next := range known {
+		if i == 0 || next.MainRoot != known[i-1].MainRoot {
+			all = append(all, nil)
 		}
-		read[record.Transcript] = record.Transcript != ""
-		if (!ok || h.Usage(record.Transcript, r.Since, messages) != nil) && !record.Time.Before(r.Since) {
-			r.Unmeasured++
+		all[len(all)-1] = append(all[len(all)-1], next)
+	}
+	return all
+}
+
+// at returns the app for a person who stands at a project's root.
+func (a App) at(root string) App { return App{dir: root, root: root, site: a.site.Scope.At(root)} }
+
+func (a App) report(since time.Time, repositories []repository) Report {
+	report := Report{Since: since, Projects: []ProjectTotal{}}
+	var times []int64
+	var journals []journal.Journal
+	var entries []Entry
+	allRules := ruleTotals{}
+	for _, worktrees := range repositories {
+		project := ProjectTotal{Root: worktrees[0].MainRoot, Worktrees: []string{}}
+		var own []Entry
+		var armed []ArmedGate
+		for _, worktree := range worktrees {
+			log := journal.Of(worktree.Folder)
+			period := log.Since(since)
+			journals = append(journals, log)
+			times = append(times, period.Micros...)
+			report.Trimmed = report.Trimmed || period.IsTrimmed
+			project.add(worktree.Root, period.Passed, log.LastRun())
+			for _, record := range period.Records {
+				own = append(own, Entry{record, worktree.Root})
+			}
+			if disk.IsFolder(worktree.Root) {
+				armed = append(armed, armedIn(a.at(worktree.Root).inForce())...)
+			}
 		}
+		project.Rules = ruleTotals{}.add(armed, own).sorted()
+		allRules.add(armed, own)
+		entries = append(entries, own...)
+		report.Passed += project.Passed
+		report.Projects = append(report.Projects, project)
 	}
-	if len(messages) == 0 {
-		return
+	report.Rules = allRules.sorted()
+	report.list(entries)
+	report.Time = gateTime(times)
+	report.Tokens, report.Unmeasured = tokenUse(journals, since)
+	return report
+}
+
+func (p *ProjectTotal) add(worktree string, passed int, lastRun time.Time) {
+	if worktree != "" {
+		p.Worktrees = append(p.Worktrees, worktree)
 	}
-	r.Tokens = &TokenUse{Messages: len(messages)}
-	for _, m := range messages {
-		r.Tokens.Input += m.Input
-		r.Tokens.Output += m.Output
-		r.Tokens.CacheRead += m.CacheRead
-		r.Tokens.CacheWrite += m.CacheWrite
+	p.Passed += passed
+	if lastRun.After(p.LastRun) {
+		p.LastRun = lastRun
 	}
+}
+
+// list puts each entry into the list of its kind.
+func (r *Report) list(entries []Entry) {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Time.Compare(a.Time) })
+	only := func(kinds ...journal.Kind) []Entry {
+		kept := []Entry{}
+		for _, entry := range entries {
+			if slices.Contains(kinds, entry.Kind) {
+				kept = append(kept, entry)
+			}
+		}
+		return kept
+	}
+	r.Decisions = only(journal.Decision)
+	r.Pauses = only(journal.Pause, journal.Resume)
+	r.Uncounted = only(journal.Uncounted)
+	r.Losses = only(journal.Loss)
+	r.Restores = only(journal.Restore)
+	r.Failures = only(journal.Fault)
+	r.Notices = only(journal.Notice)
 }

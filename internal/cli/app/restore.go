@@ -19,6 +19,7 @@ import (
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/limits"
@@ -42,6 +43,8 @@ type Point struct {
 	Files int      `json:"files"`
 	Lost  []string `json:"lost"`
 	Lacks []string `json:"lacks"`
+	// WasSurprise says that the call didn't plainly say what it would lose, so that the user was told.
+	WasSurprise bool `json:"-"`
 }
 
 func (a App) finder() recovery.Finder {
@@ -62,6 +65,8 @@ func (a App) Points() (Points, error) {
 			Files: found.Count(),
 			Lost:  found.Outcome.Names(a.root),
 			Lacks: described(lacksOf(found)),
+			// Nobody has weighed the losses of a call whose end wasn't seen.
+			WasSurprise: found.End != nil && found.End.Told,
 		})
 	}
 	return listed, err
@@ -174,7 +179,18 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		}
 		result.add(item, step.Progress)
 	}
+	if !request.DryRun && len(result.Restored) > 0 {
+		a.note(journal.Record{Kind: journal.Restore, Point: string(result.ID), Detail: result.summary()})
+	}
 	return result, nil
+}
+
+func (r Restored) summary() string {
+	var names []string
+	for _, item := range r.Restored {
+		names = append(names, item.Name)
+	}
+	return fmt.Sprintf("point %s: %s", r.ID, phrase.FirstFew(names))
 }
 
 func (r *Restored) add(item RestoredItem, progress recovery.Progress) {

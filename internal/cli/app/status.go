@@ -135,9 +135,14 @@ func (a App) Progress() (Status, error) {
 		return status, err
 	}
 	world := engine.Live(a.root)
-	tracker := workflow.NewTracker(world, workflow.LatestSession(world))
 	status.Failing = gate.Failing(p, world)
-	status.Workflows = []WorkflowStatus{}
+	status.Workflows = workflowStatuses(p, world)
+	return status, nil
+}
+
+func workflowStatuses(p *policy.Policy, world engine.World) []WorkflowStatus {
+	tracker := workflow.NewTracker(world, workflow.LatestSession(world))
+	statuses := []WorkflowStatus{}
 	for _, w := range workflow.Of(p) {
 		progress, err := tracker.Progress(w)
 		each := WorkflowStatus{Name: w.Name, Steps: []StepStatus{}}
@@ -147,9 +152,9 @@ func (a App) Progress() (Status, error) {
 		for _, step := range progress {
 			each.Steps = append(each.Steps, StepStatus{derivedFrom(step.Step), step.Status})
 		}
-		status.Workflows = append(status.Workflows, each)
+		statuses = append(statuses, each)
 	}
-	return status, nil
+	return statuses
 }
 
 func (a App) inert() finding.List {

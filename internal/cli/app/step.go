@@ -6,6 +6,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
@@ -99,6 +100,9 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	if taken.Status == 0 {
 		taken.Proved = void == ""
 		taken.Reason = void
+	}
+	if taken.Status == 0 && void != "" {
+		a.note(journal.Record{Kind: journal.Uncounted, Rule: step.Rule(), Detail: void})
 	}
 	return taken, nil
 }

@@ -1,9 +1,14 @@
 package app
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -16,24 +21,59 @@ type Account struct {
 	LastRun time.Time `json:"last_run,omitzero"`
 	// Armed is the number of gates in force.
 	Armed int `json:"armed"`
+	// Rule is the one that was asked about.
+	Rule event.Rule `json:"rule,omitempty"`
 }
 
 func (a App) journal() journal.Journal { return journal.Of(state.Project(a.root)) }
 
-// Why returns the last decisions.
-func (a App) Why(count int) Account {
-	log := a.journal()
+// note journals what a person has done. It is done by then, and doctor reports a journal that can't be written.
+func (a App) note(record journal.Record) {
+	record.Time = time.Now()
+	state.Home().NoteRoot(a.root)
+	_ = a.journal().Append(record)
+}
+
+// Why returns the last decisions. Given a rule, it returns only those of that rule and its parts.
+func (a App) Why(count int, rule event.Rule) (Account, error) {
+	log, armed := a.journal(), armedIn(a.inForce())
 	account := Account{
 		Decisions: []journal.Record{},
 		Passed:    log.Passed(),
 		LastRun:   log.LastRun(),
-		Armed:     len(armedIn(a.inForce())),
+		Armed:     len(armed),
+		Rule:      rule,
 	}
 	for record := range log.Decisions() {
 		if len(account.Decisions) == count {
 			break
 		}
-		account.Decisions = append(account.Decisions, record)
+		if rule == "" || rule.Has(record.Rule) {
+			account.Decisions = append(account.Decisions, record)
+		}
 	}
-	return account
+	// A rule that was taken out still has its decisions.
+	if names := rulesOf(armed); rule != "" && len(account.Decisions) == 0 && !slices.Contains(names, string(rule)) {
+		return Account{}, finding.UnknownRule.In("",
+			fmt.Sprintf("no rule %q is in force, or has decided anything here", rule), fixForRule(rule, names))
+	}
+	return account, nil
+}
+
+// rulesOf returns all that the refusals of some gates can cite.
+func rulesOf(gates []ArmedGate) []string {
+	var names []string
+	for _, g := range gates {
+		for _, rule := range g.Rules {
+			names = append(names, string(rule))
+		}
+	}
+	return names
+}
+
+func fixForRule(rule event.Rule, names []string) string {
+	if len(names) == 0 {
+		return "see `harness status`"
+	}
+	return suggest.Fix(string(rule), names)
 }

@@ -41,6 +41,7 @@ const (
 	GitHub   Format = "github"
 	SARIF    Format = "sarif"
 	Markdown Format = "markdown"
+	HTML     Format = "html"
 )
 
 // Options are the preferences.
@@ -59,7 +60,7 @@ const variablePrefix = "HARNESS"
 func Load(flags Options) (Options, error) {
 	r, fileErr := newReader(flags)
 	color, colorErr := choose(r, "color", Auto, Always, Never)
-	format, formatErr := choose(r, "format", Text, JSON, GitHub, SARIF, Markdown)
+	format, formatErr := choose(r, "format", Text, JSON, GitHub, SARIF, Markdown, HTML)
 	_, limitErr := r.limits()
 	return Options{color, format}, cmp.Or(fileErr, colorErr, formatErr, limitErr)
 }

@@ -13,7 +13,7 @@ import (
 // Fleet prints a row for each repository, with its first error.
 func Fleet(p Printer, fleet app.Fleet) {
 	answer := map[bool]string{true: "yes", false: "no"}
-	rows := [][]span{{{bold, "repository"}, {bold, "applied"}, {bold, "drifted"}, {bold, "baseline"}, {bold, "findings"}}}
+	rows := [][]span{heading("repository", "applied", "drifted", "baseline", "findings")}
 	for _, m := range fleet.Repositories {
 		var commits []string
 		for _, pin := range m.Baselines {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -9,8 +8,6 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
 )
-
-const notMeasured = "not measured"
 
 func moment(t time.Time) string { return t.Local().Format(time.DateTime) }
 
@@ -34,7 +31,9 @@ func Account(p Printer, account app.Account) {
 			what = span{red, "lost"}
 		case journal.Notice:
 			what.style = yellow
-		case journal.Pause, journal.Resume:
+		case journal.Uncounted:
+			what = span{yellow, "didn't count"}
+		case journal.Pause, journal.Resume, journal.Restore:
 			r.Event = "by hand"
 		default:
 		}
@@ -47,6 +46,9 @@ func Account(p Printer, account app.Account) {
 	p.table(rows)
 	passed := count(account.Passed, "call") + " passed"
 	switch {
+	case account.Rule != "" && len(rows) > 0:
+	case account.Rule != "" && !account.LastRun.IsZero():
+		p.say("Rule %s hasn't intervened. The gate last ran at %s.", account.Rule, moment(account.LastRun))
 	case slices.ContainsFunc(account.Decisions, func(r journal.Record) bool { return r.Kind == journal.Decision }):
 		p.say("%s.", passed)
 	case !account.LastRun.IsZero() && len(rows) > 0:
@@ -58,41 +60,4 @@ func Account(p Printer, account app.Account) {
 	default:
 		p.say("The gate has never run in this project on this machine. If an agent has worked here, run `harness doctor`.")
 	}
-}
-
-// Report prints the result of report.
-func Report(p Printer, report app.Report) {
-	p.say("Since %s, %s passed.", moment(report.Since), count(report.Passed, "call"))
-	if report.Trimmed {
-		p.say("The journal was full, so the oldest of that time are %s.", notMeasured)
-	}
-	var heading []span
-	for _, title := range []string{"rule", "block", "ask", "warn", "advise", "audit", "failed open"} {
-		heading = append(heading, span{bold, title})
-	}
-	rows := [][]span{heading}
-	for _, t := range report.Rules {
-		row := []span{{plain, string(t.Rule)}}
-		for _, number := range []int{t.Block, t.Ask, t.Warn, t.Advise, t.Audit, t.Failed} {
-			row = append(row, plain.of("%d", number))
-		}
-		rows = append(rows, row)
-	}
-	if len(rows) > 1 {
-		p.table(rows)
-	}
-	spent, tokens := notMeasured, notMeasured
-	if t := report.Time; t != nil {
-		spent = fmt.Sprintf("median %.2f ms, slowest %.2f ms, %.0f ms in all, without starting the process",
-			t.Median, t.Slowest, t.Total)
-	}
-	if t := report.Tokens; t != nil {
-		tokens = fmt.Sprintf("%d input, %d output, %d cache read, %d cache write, in %s",
-			t.Input, t.Output, t.CacheRead, t.CacheWrite, count(t.Messages, "message"))
-		if report.Unmeasured > 0 {
-			tokens += fmt.Sprintf("; %s %s", count(report.Unmeasured, "session"), notMeasured)
-		}
-	}
-	p.say("Gate time: %s.", spent)
-	p.say("Tokens: %s.", tokens)
 }

@@ -42,6 +42,9 @@ func New(out *os.File, o options.Options) Printer {
 	}
 }
 
+// Format returns the form in which it prints a result.
+func (p Printer) Format() options.Format { return p.format }
+
 // Show prints a result as JSON, or for people with text.
 func Show[T any](p Printer, result T, text func(Printer, T)) {
 	if p.format == options.JSON {
@@ -66,12 +69,14 @@ func (p Printer) json(value json.RawMessage) {
 // Raw prints text that harness itself made.
 func (p Printer) Raw(text []byte) { _, _ = p.out.Write(text) }
 
-// Progress shows a count on a terminal, in a line that it clears at the end.
-func (p Printer) Progress(done, all int) {
-	if p.terminal && done < all {
-		p.Raw(fmt.Appendf(nil, "\r%d of %d", done, all))
-	} else if p.terminal {
-		p.Raw([]byte("\r\x1b[K"))
+// Progress returns a function that shows a count of some things on a terminal, in a line that it clears at the end.
+func (p Printer) Progress(things string) func(done, all int) {
+	return func(done, all int) {
+		if p.terminal && done < all {
+			p.Raw(fmt.Appendf(nil, "\r%d of %d %s", done, all, things))
+		} else if p.terminal {
+			p.Raw([]byte("\r\x1b[K"))
+		}
 	}
 }
 

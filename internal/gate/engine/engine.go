@@ -37,11 +37,13 @@ type Engine struct {
 	Overdue func(event.Answer)
 	// DryRun keeps the engine from changing any state. Of the session's, it reads only which work is the turn's own.
 	DryRun bool
-	// Hypothetical is [Facts.Hypothetical].
-	Hypothetical bool
+	// Hypothetical is [Facts.Hypothetical], and IsPast is [Facts.IsPast].
+	Hypothetical, IsPast bool
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
 	Journal     journal.Journal
 	SkipsPasses bool
+
+	scratch effects.ScratchFolders
 }
 
 // Result is the decision on an event.
@@ -50,6 +52,8 @@ type Result struct {
 	// Rulings has one for each gate.
 	Rulings []Ruling
 	Effects *effects.Effects
+
+	facts *Facts
 }
 
 // Ruling is what one gate made of an event.
@@ -95,6 +99,8 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 func (e *Engine) factsOf(ev event.Event) *Facts {
 	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
 	f.Hypothetical = e.Hypothetical
+	f.IsPast = e.IsPast
+	e.Repository.Git.AssumesClean = e.Hypothetical
 	if !e.DryRun {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
@@ -115,6 +121,8 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		Time:         ev.Time,
 		ReadsByShell: ev.Host.ReadsByShell,
 		CleanTree:    e.Hypothetical,
+		IsPast:       e.IsPast,
+		Scratch:      &e.scratch,
 		Expand:       expanderOf(f),
 	})
 	return f
@@ -146,6 +154,8 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 		r.Skipped = "doesn't judge this event"
 	case f.Unreadable == nil && !AppliesTo(g.Agents, f.Agent):
 		r.Skipped = "doesn't apply to this agent"
+	case f.IsPast && g.BlindSpot().IsWhole:
+		r.Skipped = "can't judge a past call"
 	case f.IsPaused(event.Rule(g.Name)):
 		r.Skipped = "paused"
 	case f.Unreadable != nil || failure != nil:

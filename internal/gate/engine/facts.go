@@ -68,6 +68,9 @@ type Facts struct {
 	// Hypothetical says that the answer must not depend on the moment: no file has uncommitted work, and every file that
 	// the call names is there.
 	Hypothetical bool
+	// IsPast says of a hypothetical call that it was made earlier, so that neither today's files nor today's proof tell
+	// how things stood. A rule that would need those is a [PastJudge].
+	IsPast bool
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start
 
@@ -95,8 +98,10 @@ func (f *Facts) Loss(rule event.Rule, detail string) {
 	f.record(journal.Record{Kind: journal.Loss, Event: f.Kind, Rule: rule, Agent: f.Agent.Type, Detail: detail})
 }
 
-// record adds to the journal. One that can't be written stops nothing, and doctor reports it.
-func (f *Facts) record(r journal.Record) {
-	r.Time = f.Time
-	_ = f.journal.Append(r)
+// Uncounted tells the journal why a run of a step proves nothing.
+func (f *Facts) Uncounted(step event.Rule, why string) {
+	f.record(journal.Record{Kind: journal.Uncounted, Event: f.Kind, Rule: step, Agent: f.Agent.Type, Detail: why})
 }
+
+// record adds to the journal. One that can't be written stops nothing, and doctor reports it.
+func (f *Facts) record(r journal.Record) { _ = f.journal.Append(f.withOrigin(r)) }

@@ -112,7 +112,7 @@ func (h *hearing) conclude(failure error) Result {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	f := h.facts
-	result := Result{Rulings: h.rulings, Effects: f.Effects}
+	result := Result{Rulings: h.rulings, Effects: f.Effects, facts: f}
 	if failure != nil {
 		result.Rulings = h.cutShort(failure)
 	}

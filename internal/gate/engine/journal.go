@@ -6,50 +6,89 @@ import (
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/manifest"
 )
 
-// writeJournal records a new session, the gates that failed open, and the decisions or the pass.
+// writeJournal records a new session, the gates that failed open, the decisions or the pass, and how earlier refusals
+// went on.
 func (e *Engine) writeJournal(f *Facts, result Result) {
 	if f.Project().StartSession(f.Session) {
-		session := journal.Record{Kind: journal.Session, Host: manifest.Host(f.HostName)}
+		f.State.NoteRoot(f.Repository.Root)
+		session := journal.Record{Kind: journal.Session}
 		if filepath.IsAbs(f.Transcript) && len(f.Transcript) < 4096 {
 			session.Transcript = f.Transcript
 		}
 		f.record(session)
 	}
 	for _, r := range result.Rulings {
-		if r.Fault != nil && r.Decision.Verdict() != event.Block {
+		if r.FailedOpen() {
 			f.record(journal.Record{Kind: journal.Fault, Event: f.Kind, Rule: event.Rule(r.Gate.Name), Detail: r.Fault.Error()})
 		}
 	}
 	micros := e.Clock().Sub(f.Time).Microseconds()
-	answer := result.Answer
-	if answer.Decision.Verdict() == event.Allow {
-		if f.Kind == event.BeforeTool && !e.SkipsPasses {
-			f.record(journal.Record{Kind: journal.Pass, Micros: micros})
-		}
-		return
+	decisions := result.Decisions()
+	if len(decisions) > 0 {
+		// Of several decisions on one event, the first has the time.
+		decisions[0].Micros = micros
+	} else if f.Kind == event.BeforeTool && !e.SkipsPasses {
+		f.record(journal.Record{Kind: journal.Pass, Micros: micros})
 	}
-	for _, r := range result.Rulings {
-		isGiven := r.Decision == answer.Decision || slices.Contains(answer.Others, r.Decision)
+	for _, decision := range decisions {
+		f.record(decision)
+	}
+	recordSequels(f, result)
+}
+
+// FailedOpen reports whether the gate failed, and let the event through.
+func (r Ruling) FailedOpen() bool { return r.Fault != nil && r.Decision.Verdict() != event.Block }
+
+// Decisions returns the records that the journal gets of the objections, before it masks them.
+func (r Result) Decisions() []journal.Record {
+	var records []journal.Record
+	for _, ruling := range r.Rulings {
 		// A rule that is being tried out is recorded whatever the others decide.
-		if !isGiven && !r.Decision.Verdict().IsUnseen() {
+		if !r.isGiven(ruling) && !ruling.Decision.Verdict().IsUnseen() {
 			continue
 		}
-		f.record(journal.Record{
+		record := journal.Record{
 			Kind:    journal.Decision,
-			Event:   f.Kind,
-			Verdict: r.Decision.Verdict(),
-			Rule:    r.Decision.Rule(),
-			Agent:   f.Agent.Type,
-			Detail:  subjectOf(f, r),
-			Micros:  micros,
-		})
-		// Of several decisions on one event, the first has the time.
-		micros = 0
+			Event:   r.facts.Kind,
+			Verdict: ruling.Decision.Verdict(),
+			Rule:    ruling.Decision.Rule(),
+			Agent:   r.facts.Agent.Type,
+			Detail:  subjectOf(r.facts, ruling),
+			Branch:  r.facts.branch(),
+		}
+		if ruling.objection != nil {
+			record.Place = ruling.objection.Place
+		}
+		records = append(records, r.facts.withOrigin(record))
 	}
+	return records
+}
+
+// isGiven reports whether a ruling is an objection that the answer has.
+func (r Result) isGiven(ruling Ruling) bool {
+	decision := ruling.Decision
+	isInAnswer := decision == r.Answer.Decision || slices.Contains(r.Answer.Others, decision)
+	return isInAnswer && decision.Verdict() != event.Allow
+}
+
+// withOrigin adds to a record when and where its event came about.
+func (f *Facts) withOrigin(r journal.Record) journal.Record {
+	r.Time = f.Time
+	r.Host = manifest.Host(f.HostName)
+	r.Session = f.Session
+	return r
+}
+
+// branch returns the one that is checked out where the agent works, or "".
+func (f *Facts) branch() string {
+	if _, inGit := git.TopLevel(f.Dir); !inGit {
+		return ""
+	}
+	return f.Repository.Git.At(f.Dir).Branch()
 }
 
 // subjectOf returns what the journal says that a decision was about.
@@ -59,7 +98,7 @@ func subjectOf(f *Facts, r Ruling) string {
 	case f.Unreadable != nil:
 		return f.Unreadable.Error()
 	case r.objection != nil && r.objection.About != nil:
-		return string(shell.Quote(shell.Strings(r.objection.About.Args)))
+		return wordsOf(r.objection.About)
 	case r.objection != nil && r.objection.Detail != "":
 		return r.objection.Detail
 	case call.Tool == "":

@@ -2,7 +2,8 @@
 // what is the same for all of them: whom a gate applies to, modes, pauses, hints, the deadline, failures and the
 // journal. It knows no kind of gate by name.
 //
-// Start with [Engine.Decide]. The live gate, explain and test all go through it, each with a [World] of its own.
+// Start with [Engine.Decide]. The live gate, explain, test and replay all go through it, each with a [World] of its
+// own.
 package engine
 
 import (
@@ -45,6 +46,8 @@ type Objection struct {
 	// About is the command that the journal names in place of the whole call. Without one, Detail may say what to name.
 	About  *shell.Command
 	Detail string
+	// Place is given where Detail quotes a line of a file, and says where that line is.
+	Place string
 }
 
 // NotAsked is the error of a rule that leaves an event unjudged for a good reason, which is no failure.
@@ -85,6 +88,19 @@ type Expander interface {
 	Expand(f *Facts, command *shell.Command) (shell.Expansion, bool)
 }
 
+// A PastJudge is a [Rule] that may need more than a transcript holds to judge a past call.
+type PastJudge interface {
+	BlindSpot() BlindSpot
+}
+
+// BlindSpot is what a gate can't tell of a past call. The zero value is nothing.
+type BlindSpot struct {
+	// Needs completes the sentence "it needs ...".
+	Needs string
+	// IsWhole says that the gate isn't asked at all. Otherwise it judges what it can.
+	IsWhole bool
+}
+
 // As returns a rule as one of the optional interfaces, looking into a [TurnEnd].
 func As[T any](rule Rule) (T, bool) {
 	if end, ok := rule.(TurnEnd); ok {
@@ -116,6 +132,17 @@ func (g Gate) Events() []event.Kind {
 		kinds = append(slices.Clip(kinds), event.AfterTool)
 	}
 	return kinds
+}
+
+// BlindSpot returns what the gate can't tell of a past call.
+func (g Gate) BlindSpot() BlindSpot {
+	if judge, ok := As[PastJudge](g.Rule); ok {
+		return judge.BlindSpot()
+	}
+	if kinds := g.judges(); len(kinds) > 0 && !slices.Contains(kinds, event.BeforeTool) {
+		return BlindSpot{Needs: "a live session, since it judges no call beforehand", IsWhole: true}
+	}
+	return BlindSpot{}
 }
 
 // Rules returns all that the gate's refusals can cite.

@@ -14,51 +14,10 @@ import (
 
 	"github.com/tidwall/sjson"
 
-	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/state"
-	"github.com/harness/harness/manifest"
 )
-
-// Kind says what a record is of. Readers skip kinds from later releases.
-type Kind string
-
-// The kinds of record.
-const (
-	// Pass is a tool call that no gate objected to. It has no arguments.
-	Pass Kind = "pass"
-	// Decision is an objection, with any verdict.
-	Decision Kind = "decision"
-	// Fault is a gate's failure that let a call through.
-	Fault Kind = "fault"
-	// Notice is something that isn't enforced as written.
-	Notice Kind = "notice"
-	// Loss is work that a call took away, and that a recovery point holds.
-	Loss Kind = "loss"
-	// Pause and Resume are a person's.
-	Pause  Kind = "pause"
-	Resume Kind = "resume"
-	// Session is the first sight of a session.
-	Session Kind = "session"
-)
-
-// Record is one line of the journal.
-type Record struct {
-	Time    time.Time     `json:"time"`
-	Kind    Kind          `json:"kind"`
-	Event   event.Kind    `json:"event,omitempty"`
-	Verdict event.Verdict `json:"verdict,omitempty"`
-	Rule    event.Rule    `json:"rule,omitempty"`
-	// Agent is the type of the subagent that acted.
-	Agent  string `json:"agent,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	// Micros is how long the gate worked on the event.
-	Micros int64 `json:"micros,omitempty"`
-	// Host and Transcript belong to a Session.
-	Host       manifest.Host `json:"host,omitempty"`
-	Transcript string        `json:"transcript,omitempty"`
-}
 
 // stream is one of the journal's files.
 type stream string
@@ -82,9 +41,8 @@ type Journal struct{ folder state.Folder }
 // Of returns the journal in a project's state.
 func Of(store state.Folder) Journal { return Journal{store.Sub("journal")} }
 
-// Append stores a record, with its detail redacted and cut to one short line.
+// Append stores a record, as [Record.Masked] returns it.
 func (j Journal) Append(r Record) error {
-	r.Time = r.Time.UTC().Truncate(time.Millisecond)
 	switch r.Kind {
 	case Pass:
 		line, err := passLine(r)
@@ -93,17 +51,15 @@ func (j Journal) Append(r Record) error {
 		}
 		return j.append(passes, line)
 	case Session:
-		return j.append(sessions, jsonedit.Marshal(r))
+		return j.append(sessions, jsonedit.Marshal(r.Masked()))
 	default:
-		r.Detail = Redact(r.Detail)
-		r.Agent = Redact(r.Agent)
-		return j.append(decisions, jsonedit.Marshal(r))
+		return j.append(decisions, jsonedit.Marshal(r.Masked()))
 	}
 }
 
 // passLine spells a pass. Nearly every call writes one, so it is spared the start of encoding/json.
 func passLine(r Record) ([]byte, error) {
-	line, err := sjson.Set(`{"time":"","kind":"pass"}`, "time", r.Time.Format(time.RFC3339Nano))
+	line, err := sjson.Set(`{"time":"","kind":"pass"}`, "time", stored(r.Time).Format(time.RFC3339Nano))
 	if err != nil {
 		return nil, err
 	}

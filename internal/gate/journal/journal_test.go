@@ -65,7 +65,7 @@ func TestTheJournalIsBoundedAndPassesPushOutNoDecision(t *testing.T) {
 	for _, content := range p.Tree(false) {
 		size += len(content)
 	}
-	if kept := slices.Collect(log.Decisions()); size > 16384 || len(kept) < 10 || kept[0].Detail != "499" || !log.Trimmed() {
+	if kept := slices.Collect(log.Decisions()); size > 16384 || len(kept) < 10 || kept[0].Detail != "499" || !log.Since(time.Time{}).IsTrimmed {
 		t.Errorf("%d bytes, with %v", size, kept)
 	}
 }
@@ -103,7 +103,7 @@ func TestCredentialsAreMasked(t *testing.T) {
 	}
 }
 
-// TestEveryKindIsWrittenAndRead looks at the product's other packages. A kind is
+// TestEveryKindIsWrittenAndRead looks at the product's code. A kind is
 // written where it is a Kind key's value, and read where it is compared.
 func TestEveryKindIsWrittenAndRead(t *testing.T) {
 	var kinds []string
@@ -130,6 +130,9 @@ func TestEveryKindIsWrittenAndRead(t *testing.T) {
 				note(written, node.Value)
 			case *ast.BinaryExpr:
 				note(read, node.Y)
+				if name, ok := node.Y.(*ast.Ident); ok && file.Name.Name == "journal" {
+					read[name.Name] = true
+				}
 			case *ast.CaseClause:
 				note(read, node.List...)
 			}

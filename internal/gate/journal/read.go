@@ -9,14 +9,73 @@ import (
 	"time"
 )
 
-// Decisions yields all that isn't a pass or a session, newest first.
-func (j Journal) Decisions() iter.Seq[Record] { return j.newestFirst(decisions) }
-
-// Passes yields the passes, newest first.
-func (j Journal) Passes() iter.Seq[Record] { return j.newestFirst(passes) }
+// Decisions yields all that isn't a pass or a session, newest first. A decision comes with its sequel.
+func (j Journal) Decisions() iter.Seq[Record] {
+	type moment struct {
+		session string
+		milli   int64
+	}
+	return func(yield func(Record) bool) {
+		sequels := map[moment]Sequel{}
+		for r := range j.newestFirst(decisions) {
+			if r.Kind == FollowUp {
+				// An agent may go on with other work, and get through later.
+				if of := (moment{r.Session, r.Decided.UnixMilli()}); sequels[of] != GotThrough {
+					sequels[of] = r.Then
+				}
+				continue
+			}
+			if r.Verdict.Stops() {
+				r.Then = sequels[moment{r.Session, r.Time.UnixMilli()}]
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
 
 // Sessions yields the sessions, newest first.
 func (j Journal) Sessions() iter.Seq[Record] { return j.newestFirst(sessions) }
+
+// Period is what a journal holds since some time.
+type Period struct {
+	Passed int
+	// Records are those of [Journal.Decisions], newest first.
+	Records []Record
+	// Micros has the gate's time on each event that it was taken for.
+	Micros []int64
+	// IsTrimmed says that the journal may have dropped the oldest of that time.
+	IsTrimmed bool
+}
+
+// Since returns all but the sessions since a time.
+func (j Journal) Since(start time.Time) Period {
+	var period Period
+	hasOlder := map[stream]bool{}
+	for r := range j.newestFirst(passes) {
+		if r.Time.Before(start) {
+			hasOlder[passes] = true
+		} else if r.Kind == Pass {
+			period.Passed++
+			period.Micros = append(period.Micros, r.Micros)
+		}
+	}
+	for r := range j.Decisions() {
+		if r.Time.Before(start) {
+			hasOlder[decisions] = true
+			continue
+		}
+		period.Records = append(period.Records, r)
+		// Of several decisions on one event, the first has the time.
+		if r.Kind == Decision && r.Micros > 0 {
+			period.Micros = append(period.Micros, r.Micros)
+		}
+	}
+	mayLackSome := func(s stream) bool { return j.folder.Has(string(s)+older) && !hasOlder[s] }
+	period.IsTrimmed = mayLackSome(passes) || mayLackSome(decisions)
+	return period
+}
 
 // Passed returns the number of passes, without reading them.
 func (j Journal) Passed() int {
@@ -34,7 +93,8 @@ func (j Journal) LastRun() time.Time {
 	var last time.Time
 	for _, s := range []stream{passes, decisions, sessions} {
 		for r := range j.newestFirst(s) {
-			if r.Kind == Pause || r.Kind == Resume {
+			isByHand := r.Kind == Pause || r.Kind == Resume || r.Kind == Restore || (r.Kind == Uncounted && r.Host == "")
+			if isByHand {
 				continue
 			}
 			if r.Time.After(last) {
@@ -44,14 +104,6 @@ func (j Journal) LastRun() time.Time {
 		}
 	}
 	return last
-}
-
-// Trimmed reports whether old records may have been dropped.
-func (j Journal) Trimmed() bool {
-	return slices.ContainsFunc(slices.Concat(j.paths(passes), j.paths(decisions)), func(path string) bool {
-		_, err := os.Stat(path + older)
-		return err == nil
-	})
 }
 
 func (j Journal) paths(s stream) []string {

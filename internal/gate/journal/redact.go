@@ -76,20 +76,24 @@ func Redact(text string) string {
 			text = text[:at+end] + " …"
 		}
 	}
+	line := []rune(strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimSpace(Mask(text)), "\n", " ⏎ ")), " "))
+	if len(line) > longestDetail {
+		line = append(line[:longestDetail], '…')
+	}
+	return string(line)
+}
+
+// Mask returns text with what looks like a credential masked.
+func Mask(text string) string {
 	text = fed().ReplaceAllString(text, "${1}"+mask+" ${2}")
 	for _, pattern := range secrets() {
 		text = pattern.ReplaceAllString(text, "${1}"+mask)
 	}
-	text = longWord().ReplaceAllStringFunc(text, func(word string) string {
+	return longWord().ReplaceAllStringFunc(text, func(word string) string {
 		if strings.ContainsFunc(word, unicode.IsUpper) &&
 			strings.ContainsFunc(word, unicode.IsLower) && strings.ContainsFunc(word, unicode.IsDigit) {
 			return mask
 		}
 		return word
 	})
-	line := []rune(strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimSpace(text), "\n", " ⏎ ")), " "))
-	if len(line) > longestDetail {
-		line = append(line[:longestDetail], '…')
-	}
-	return string(line)
 }

@@ -110,6 +110,10 @@ func (commitCheckRule) seesOnlyProject() {}
 // askLast leaves the time of the other gates to them.
 func (commitCheckRule) askLast() {}
 
+func (commitCheckRule) BlindSpot() engine.BlindSpot {
+	return engine.BlindSpot{Needs: "to run its command on the files of the time", IsWhole: true}
+}
+
 func (r commitCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	commits, err := f.Effects.Commits()
 	for _, commit := range commits {

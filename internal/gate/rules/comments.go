@@ -50,7 +50,7 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 	if err != nil {
 		return nil, err
 	}
-	var found []string
+	var found, places []string
 	for _, w := range work {
 		added, err := r.watch().added(f, w)
 		if err != nil {
@@ -60,7 +60,9 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 			name := shownName(f, w.Tree.Root, change.Path)
 			for _, line := range added[change.Path] {
 				if isUnwanted(match, line) {
-					found = append(found, fmt.Sprintf("%s:%d: %s", name, line.Number, phrase.Printable(line.Text, 120)))
+					place := fmt.Sprint(name, ":", line.Number)
+					places = append(places, place)
+					found = append(found, place+": "+phrase.Printable(line.Text, 120))
 				}
 			}
 		}
@@ -72,6 +74,7 @@ func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 		What:    "this turn added comments that aren't allowed here:\n" + listOfLines(found),
 		Generic: "Remove them before you end the turn.",
 		Detail:  found[0],
+		Place:   places[0],
 	}, nil
 }
 

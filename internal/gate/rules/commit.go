@@ -27,6 +27,17 @@ func (commitRule) seesOnlyProject() {}
 
 var errUnknownMessage = errors.New("only running the line would tell the commit's message")
 
+func (r commitRule) BlindSpot() engine.BlindSpot {
+	switch {
+	case len(r.AlsoChange) > 0:
+		judgesMessage := r.RequireMessage != "" || r.DenyMessage != ""
+		return engine.BlindSpot{Needs: "what the commit and its branch had changed", IsWhole: !judgesMessage}
+	case len(r.Paths)+len(r.Except) > 0:
+		return engine.BlindSpot{Needs: "what was staged, to judge a commit whose line names no file"}
+	}
+	return engine.BlindSpot{}
+}
+
 func (r commitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	commits, err := f.Effects.Commits()
 	for i, commit := range commits {
@@ -58,7 +69,7 @@ func (r commitRule) judgeCommit(
 	}
 	objection, messageErr := r.judgeRequired(message)
 	var filesErr error
-	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 {
+	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 && !f.IsPast {
 		objection, filesErr = r.judgeCompanions(f, append(slices.Clip(earlier), commit), changed)
 	}
 	if (objection != nil || messageErr != nil) && commit.ConcludesMerge() {

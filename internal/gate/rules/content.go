@@ -50,12 +50,16 @@ type addedLine struct {
 	file string
 }
 
+func (l addedLine) place() string {
+	if l.Number == 0 {
+		return l.file
+	}
+	return fmt.Sprint(l.file, ":", l.Number)
+}
+
 // String never repeats a secret.
 func (l addedLine) String() string {
-	place := l.file
-	if l.Number > 0 {
-		place += fmt.Sprint(":", l.Number)
-	}
+	place := l.place()
 	if l.secret != "" {
 		return place + ": " + l.secret
 	}
@@ -119,6 +123,12 @@ func (r *contentRule) watch() lineWatch[unwantedLine] {
 	}
 }
 
+func (*contentRule) BlindSpot() engine.BlindSpot {
+	return engine.BlindSpot{
+		Needs: "the files of the time, to see what a script wrote, and which lines a file had before it was written whole",
+	}
+}
+
 func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	written, writeErr := r.addedByWrites(f)
 	if len(written) > 0 {
@@ -177,6 +187,7 @@ func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string)
 			lead, byMode(r.Mode, "aren't allowed here", "this project warns of"), listOfLines(listed)),
 		Generic: advice,
 		Detail:  listed[0],
+		Place:   lines[0].place(),
 	}
 	if slices.ContainsFunc(lines, func(line addedLine) bool { return line.secret != "" }) {
 		objection.Generic += " Read a credential from the environment, and show one by a placeholder such as YOUR_TOKEN."

@@ -30,6 +30,10 @@ func (deleteRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
 }
 
+func (deleteRule) BlindSpot() engine.BlindSpot {
+	return engine.BlindSpot{Needs: "the files of the time, to see uncommitted work in a folder that is deleted"}
+}
+
 func (r deleteRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	_, err := f.Effects.Files()
 	deletions := f.Effects.Deletions()

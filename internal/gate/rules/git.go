@@ -33,6 +33,13 @@ const (
 	spellOutInstead = "Write the git command out in plain words. " + inspectInstead
 )
 
+func (r gitRule) BlindSpot() engine.BlindSpot {
+	if r.Deny == manifest.DenyWrites {
+		return engine.BlindSpot{}
+	}
+	return engine.BlindSpot{Needs: "the changes and branches of the time, to judge a discard of named files or a branch"}
+}
+
 func (r gitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {

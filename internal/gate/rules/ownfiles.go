@@ -20,7 +20,7 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// ownFiles are the files that self-protect is about. They are worked out once for a call, which may name thousands.
+// ownFiles are the files that self-protect is about. They are worked out once, since a call may name thousands.
 type ownFiles struct {
 	// inForce keep the gates in force, and scripts run as the manifest's hooks.
 	inForce, scripts guardedFiles

@@ -10,16 +10,29 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/manifest"
 )
 
 func init() {
-	register(func(g *manifest.PathsGate) engine.Rule { return pathsRule{g} })
+	register(func(g *manifest.PathsGate) engine.Rule { return pathsRule{g, map[search]bool{}} })
 }
 
 // pathsRule objects to reading, writing or staging the files that it guards.
-type pathsRule struct{ *manifest.PathsGate }
+type pathsRule struct {
+	*manifest.PathsGate
+	// harmless holds the searches that reach none of them. A replay would else walk the same folders thousands of times.
+	harmless map[search]bool
+}
+
+// search is a read of the files below a folder, at the moment that a repository serves.
+type search struct {
+	repository *content.Repository
+	folder     shell.Word
+	tree       string
+}
 
 func (r pathsRule) guarded() effects.FileSet {
 	return effects.FileSet{Paths: r.Paths, Except: r.Except}
@@ -30,6 +43,23 @@ func (r pathsRule) refuses(use manifest.Access) bool {
 		return true
 	}
 	return use == manifest.Write && r.refuses(manifest.Create) && r.refuses(manifest.Modify) && r.refuses(manifest.Delete)
+}
+
+func (r pathsRule) BlindSpot() engine.BlindSpot {
+	switch {
+	case r.tellsNewFromOld():
+		judgesMore := r.refuses(manifest.Read) || r.refuses(manifest.Edit) || r.refuses(manifest.Stage)
+		return engine.BlindSpot{Needs: "the files of the time, to tell a new one from an old one", IsWhole: !judgesMore}
+	case r.refuses(manifest.Stage):
+		return engine.BlindSpot{Needs: "the changes of the time, to see a file that is staged without being named"}
+	}
+	return engine.BlindSpot{}
+}
+
+// tellsNewFromOld reports whether the gate refuses a write by whether its file is there already.
+func (r pathsRule) tellsNewFromOld() bool {
+	return !r.refuses(manifest.Write) &&
+		slices.ContainsFunc([]manifest.Access{manifest.Create, manifest.Modify, manifest.Delete}, r.refuses)
 }
 
 func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
@@ -57,6 +87,21 @@ func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) *engine.Objecti
 	if !isRefusedRead && (!file.Writes() || !r.refusesSomeWrite()) {
 		return nil
 	}
+	if file.Writes() || file.Tree.Key() == "" {
+		return r.judgeTargets(f, file)
+	}
+	this := search{f.Repository, file.Path, file.Tree.Key()}
+	if r.harmless[this] {
+		return nil
+	}
+	doubts := len(f.Effects.Doubts())
+	objection := r.judgeTargets(f, file)
+	r.harmless[this] = objection == nil && len(f.Effects.Doubts()) == doubts
+	return objection
+}
+
+func (r pathsRule) judgeTargets(f *engine.Facts, file effects.File) *engine.Objection {
+	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
 	for target := range file.Targets(r.guarded()) {
 		if use, isRefused := r.refusedWrite(f, file, target); isRefused {
 			return r.objectionTo(file, use, target.Name)
@@ -84,6 +129,9 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 	}
 	if r.refuses(manifest.Edit) && file.IsWrittenByHand() {
 		return manifest.Edit, true
+	}
+	if f.IsPast {
+		return manifest.Write, false
 	}
 	var use manifest.Access
 	switch file.FateOf(target) {

@@ -25,6 +25,10 @@ func init() {
 // tools.
 type readAfterRule struct{ *manifest.ReadAfterGate }
 
+func (readAfterRule) BlindSpot() engine.BlindSpot {
+	return engine.BlindSpot{Needs: "proof that its command had run", IsWhole: true}
+}
+
 func (r readAfterRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	for _, file := range files {

@@ -38,6 +38,10 @@ var readWhole = []string{
 
 const touchedWithin = 6 * time.Hour
 
+func (readSizeRule) BlindSpot() engine.BlindSpot {
+	return engine.BlindSpot{Needs: "the files of the time, to count their lines", IsWhole: true}
+}
+
 func (r readSizeRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	// Most calls need not be taken apart.
 	mayRead := f.Call.Action == event.Read || f.Host.ReadsByShell

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
@@ -19,11 +19,25 @@ import (
 )
 
 func init() {
-	register(func(*manifest.SelfProtectGate) engine.Rule { return selfProtectRule{} })
+	register(func(*manifest.SelfProtectGate) engine.Rule {
+		return selfProtectRule{known: map[*content.Repository]ownFiles{}}
+	})
 }
 
 // selfProtectRule refuses changes to the files that keep the gates in force, and has the user asked before an apply.
-type selfProtectRule struct{}
+type selfProtectRule struct {
+	// known holds the files of each repository, which serves one moment: a live call, or all calls of a replay.
+	known map[*content.Repository]ownFiles
+}
+
+func (r selfProtectRule) ownFiles(f *engine.Facts) ownFiles {
+	own, isKnown := r.known[f.Repository]
+	if !isKnown {
+		own = ownFilesOf(f)
+		r.known[f.Repository] = own
+	}
+	return own
+}
 
 func (selfProtectRule) guardsPolicy() {}
 
@@ -34,7 +48,7 @@ var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate"
 
 func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
-	own := sync.OnceValue(func() ownFiles { return ownFilesOf(f) })
+	own := func() ownFiles { return r.ownFiles(f) }
 	var question *engine.Objection
 	editsManifest := false
 	for _, file := range files {
@@ -114,7 +128,7 @@ func (r selfProtectRule) judgeHarness(f *engine.Facts, editsManifest bool) *engi
 
 func changesPolicy(run effects.HarnessRun) bool {
 	if run.Verb == "config" {
-		return len(run.Operands) > 0 && run.Operands[0] != "get"
+		return len(run.Operands) > 0 && run.Operands[0] != "get" && !run.IsOn("dry-run")
 	}
 	return (run.Verb == "apply" || run.Verb == "adopt") && !run.IsOn("dry-run") && !run.IsOn("check")
 }

@@ -39,6 +39,13 @@ func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
 
 func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
 
+func (r subagentsRule) BlindSpot() engine.BlindSpot {
+	if !r.counts() {
+		return engine.BlindSpot{}
+	}
+	return engine.BlindSpot{Needs: "a live session, to count its subagents"}
+}
+
 func (r subagentsRule) changeLedger(f *engine.Facts, change func(*ledger.Ledger)) error {
 	return ledger.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
 }

@@ -104,7 +104,11 @@ func (r proofRule) observeCall(f *engine.Facts, outcome *engine.Outcome, s *Step
 		return nil
 	}
 	status, err := tracker.Status(s, Target{})
-	if remark := s.didNotCount(flaw); status.Open() && f.IsNewsToAgent(remark) {
+	if !status.Open() {
+		return err
+	}
+	f.Uncounted(s.Rule(), flaw)
+	if remark := s.didNotCount(flaw); f.IsNewsToAgent(remark) {
 		outcome.TellModel(remark)
 	}
 	return err
@@ -226,6 +230,9 @@ func observeSubagent(f *engine.Facts, outcome *engine.Outcome, s *Step) error {
 		run.Failure = fmt.Sprintf("the %s subagent's last line was not %s", s.Subagent, s.Says)
 	}
 	void, err := tracker.Record(s, run)
+	if void != "" {
+		f.Uncounted(s.Rule(), void)
+	}
 	if why := run.Failure + void; why != "" && err == nil {
 		return outcome.TellMainAgent(s.didNotCount(why))
 	}

@@ -18,6 +18,13 @@ type stepRule struct {
 	assumed map[event.Rule]bool
 }
 
+func (r stepRule) BlindSpot() engine.BlindSpot {
+	if len(r.Requires) == 0 {
+		return engine.BlindSpot{}
+	}
+	return engine.BlindSpot{Needs: "the proof of the time, to tell which steps were done", IsWhole: true}
+}
+
 func (r stepRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	if len(r.Requires)+len(r.Agents) == 0 {
 		return nil, nil

@@ -14,18 +14,16 @@ const (
 	// orphanLife is how long a project's state outlasts its last session, once the project's folder is gone. The folder
 	// may only be on a disk that isn't mounted.
 	orphanLife = 7 * 24 * time.Hour
-	// rootFile, in a project's state, holds the project's root. It is dated by the start of the last session.
-	rootFile = "root"
 )
 
 // Tidy notes, in a home folder, that a session starts in a project. It then removes what no session needs any more: old
-// sessions, old lists of files, and the state of projects and work trees that were deleted. What can't be removed
-// stays.
+// sessions, old lists of files, old pages, and the state of projects and work trees that were deleted. What can't be
+// removed stays.
 func (f Folder) Tidy(root string, now time.Time) {
-	if own := f.Project(root); own.Save(rootFile, []byte(root)) == nil {
-		_ = os.Chtimes(own.Path(rootFile), time.Time{}, now)
-	}
+	f.NoteRoot(root)
+	_ = os.Chtimes(f.Project(root).Path(rootFile), time.Time{}, now)
 	f.Content().RemoveOlder(now.Add(-sessionLife))
+	f.Pages().RemoveOlder(now.Add(-sessionLife))
 	keys, _ := f.Sub(projects).Names()
 	for _, key := range keys {
 		if project := f.Sub(projects).Sub(key); project.isOrphan(now) {

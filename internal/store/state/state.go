@@ -75,6 +75,9 @@ const projects = "projects"
 // Content returns, from a home folder, where what is known of work trees' files is kept.
 func (f Folder) Content() Folder { return f.Sub("content") }
 
+// Pages returns, from a home folder, where the pages are that were opened in a browser.
+func (f Folder) Pages() Folder { return f.Sub("pages") }
+
 // Project is [Folder.Project] in the person's own state.
 func Project(root string) Folder { return Home().Project(root) }
 

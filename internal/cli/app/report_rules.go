@@ -1,0 +1,127 @@
+package app
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/manifest"
+)
+
+// RuleTotal counts one rule's decisions, and the calls that it failed to judge.
+type RuleTotal struct {
+	Rule   event.Rule `json:"rule"`
+	Block  int        `json:"block"`
+	Ask    int        `json:"ask"`
+	Warn   int        `json:"warn"`
+	Advise int        `json:"advise"`
+	Audit  int        `json:"audit"`
+	Failed int        `json:"failed"`
+	// Armed says that the rule is in force now. Then it has a Kind and a Mode.
+	Armed bool          `json:"armed"`
+	Kind  manifest.Kind `json:"kind,omitempty"`
+	Mode  manifest.Mode `json:"mode,omitempty"`
+	// These three count its refusals and questions by what the agent did afterwards.
+	GotThrough   int `json:"got_through"`
+	WentOn       int `json:"went_on"`
+	StoppedAgain int `json:"stopped_again"`
+	// MostInSession is the largest number of those in one session, without the ones that the agent got through.
+	MostInSession int `json:"most_in_session"`
+	// Last is the time of its latest decision. It is absent if there is none.
+	Last time.Time `json:"last,omitzero"`
+}
+
+// Decisions returns how many it has made.
+func (t RuleTotal) Decisions() int { return t.Block + t.Ask + t.Warn + t.Advise + t.Audit }
+
+// IsRunInto reports whether an agent ran into the rule again and again.
+func (t RuleTotal) IsRunInto() bool { return t.MostInSession >= 3 }
+
+type ruleTotals map[event.Rule]*RuleTotal
+
+func (totals ruleTotals) of(rule event.Rule) *RuleTotal {
+	if totals[rule] == nil {
+		totals[rule] = &RuleTotal{Rule: rule}
+	}
+	return totals[rule]
+}
+
+// add counts one project's entries, and gives each of its gates a total. It returns the totals.
+func (totals ruleTotals) add(armed []ArmedGate, entries []Entry) ruleTotals {
+	type ruleInSession struct {
+		rule    event.Rule
+		session string
+	}
+	stops := map[ruleInSession]int{}
+	for _, entry := range entries {
+		if entry.Kind == journal.Fault {
+			totals.of(entry.Rule).Failed++
+		}
+		if entry.Kind != journal.Decision {
+			continue
+		}
+		total := totals.of(entry.Rule)
+		total.count(entry.Record)
+		if entry.Verdict.Stops() && entry.Session != "" && entry.Then != journal.GotThrough {
+			key := ruleInSession{entry.Rule, entry.Session}
+			stops[key]++
+			total.MostInSession = max(total.MostInSession, stops[key])
+		}
+	}
+	for _, g := range armed {
+		totals.arm(g)
+	}
+	return totals
+}
+
+// arm marks a gate's rules as in force. A part, and the gate that only keeps a workflow's proof, get no total by that.
+func (totals ruleTotals) arm(g ArmedGate) {
+	if g.Kind != workflow.KindWorkflow {
+		totals.of(event.Rule(g.Name))
+	}
+	for _, rule := range g.Rules {
+		if total := totals[rule]; total != nil && !total.Armed {
+			total.Armed = true
+			total.Kind = g.Kind
+			total.Mode = g.Mode
+		}
+	}
+}
+
+func (t *RuleTotal) count(decision journal.Record) {
+	switch decision.Verdict {
+	case event.Block:
+		t.Block++
+	case event.Ask:
+		t.Ask++
+	case event.Warn:
+		t.Warn++
+	case event.Advise:
+		t.Advise++
+	case event.Audit:
+		t.Audit++
+	case event.Allow:
+	}
+	switch decision.Then {
+	case journal.GotThrough:
+		t.GotThrough++
+	case journal.WentOn:
+		t.WentOn++
+	case journal.StoppedAgain:
+		t.StoppedAgain++
+	}
+	if decision.Time.After(t.Last) {
+		t.Last = decision.Time
+	}
+}
+
+func (totals ruleTotals) sorted() []RuleTotal {
+	sorted := []RuleTotal{}
+	for _, rule := range slices.Sorted(maps.Keys(totals)) {
+		sorted = append(sorted, *totals[rule])
+	}
+	return sorted
+}

@@ -1,0 +1,162 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// mostRows is the length of the longest list, unless the page would get too large by that.
+const mostRows = 2000
+
+// view is an overview as the templates take it.
+type view struct {
+	app.Overview
+	Title, Version string
+	// Folder is the project's, on a page for one.
+	Folder string
+	// HasMany says that the page is for any number of projects, so that each thing names its own.
+	HasMany bool
+	// room is how long a list may be.
+	room int
+}
+
+func viewOf(overview app.Overview, room int) view {
+	v := view{Overview: overview, Version: release.Version, HasMany: overview.IsForAll || overview.IsFleet, room: room}
+	switch {
+	case overview.IsForAll:
+		v.Title = "All projects on this machine"
+	case overview.IsFleet:
+		v.Title = "A fleet of " + phrase.Count(len(overview.Standings), "project")
+	default:
+		v.Folder = overview.Standings[0].Root
+		v.Title = filepath.Base(v.Folder)
+	}
+	return v
+}
+
+// list is the first items of some, and how many more there are.
+type list[T any] struct {
+	Items   []T
+	LeftOut int
+}
+
+func first[T any](items []T, room int) list[T] {
+	kept := min(len(items), room)
+	return list[T]{items[:kept], len(items) - kept}
+}
+
+// projectName returns what the page calls the project in a folder. On a page for one project, that is nothing.
+func (v view) projectName(dir string) string {
+	if !v.HasMany {
+		return ""
+	}
+	return filepath.Base(cmp.Or(dir, "not known"))
+}
+
+// commandIn returns a command as it is run for the project at root.
+func (v view) commandIn(root, command string) string {
+	if !v.HasMany || root == "" {
+		return command
+	}
+	return fmt.Sprintf("cd %s && %s", shell.Quote([]string{root}), command)
+}
+
+// phraseOrCode is a piece of a sentence.
+type phraseOrCode struct {
+	Text   string
+	IsCode bool
+}
+
+// proseOf splits a message at its backquotes.
+func proseOf(text string) []phraseOrCode {
+	parts := strings.Split(text, "`")
+	if len(parts)%2 == 0 {
+		return []phraseOrCode{{Text: text}}
+	}
+	pieces := make([]phraseOrCode, len(parts))
+	for i, part := range parts {
+		pieces[i] = phraseOrCode{part, i%2 == 1}
+	}
+	return pieces
+}
+
+// projectRow is one project among many.
+type projectRow struct {
+	app.Standing
+	Name  string
+	State status
+	Total app.ProjectTotal
+	// Decisions is their number in the period.
+	Decisions int
+}
+
+// ProjectRows returns the projects, those in the worst state first.
+func (v view) ProjectRows() list[projectRow] {
+	var rows []projectRow
+	for _, standing := range v.Standings {
+		row := projectRow{Standing: standing, Name: v.projectName(cmp.Or(standing.Root, standing.Dir))}
+		row.Total = v.totalOf(standing)
+		row.State = statusOf(v.itemsOf(standing), standing.Gates, row.Total.LastRun)
+		for _, rule := range row.Total.Rules {
+			row.Decisions += rule.Decisions()
+		}
+		rows = append(rows, row)
+	}
+	slices.SortStableFunc(rows, func(a, b projectRow) int { return cmp.Compare(a.State.Tone.rank(), b.State.Tone.rank()) })
+	return first(rows, v.room)
+}
+
+func (v view) totalOf(standing app.Standing) app.ProjectTotal {
+	if standing.Root == "" {
+		return app.ProjectTotal{}
+	}
+	main := state.MainRoot(standing.Root)
+	if at := slices.IndexFunc(v.Projects, func(p app.ProjectTotal) bool { return p.Root == main }); at >= 0 {
+		return v.Projects[at]
+	}
+	return app.ProjectTotal{}
+}
+
+// workflowCard is a workflow of one project.
+type workflowCard struct {
+	app.WorkflowStatus
+	Project string
+}
+
+// WorkflowCards returns the workflows of all projects. One may have a hundred steps, so it takes the room of ten rows.
+func (v view) WorkflowCards() list[workflowCard] {
+	var cards []workflowCard
+	for _, standing := range v.Standings {
+		for _, w := range standing.Workflows {
+			cards = append(cards, workflowCard{w, v.projectName(standing.Root)})
+		}
+	}
+	return first(cards, v.room/10)
+}
+
+// RuleRows returns the rules, those with the most decisions first.
+func (v view) RuleRows() list[app.RuleTotal] {
+	rules := slices.Clone(v.Rules)
+	slices.SortStableFunc(rules, func(a, b app.RuleTotal) int {
+		return cmp.Compare(b.Decisions()+b.Failed, a.Decisions()+a.Failed)
+	})
+	return first(rules, v.room)
+}
+
+// Stops returns the numbers of refusals and of questions.
+func (v view) Stops() (stops struct{ Refused, Asked int }) {
+	for _, rule := range v.Rules {
+		stops.Refused += rule.Block
+		stops.Asked += rule.Ask
+	}
+	return stops
+}

@@ -1,0 +1,177 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/gate/replay"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
+)
+
+// Replayed prints the result of replay: the decisions by rule, with a few examples of each.
+func Replayed(p Printer, r app.Replayed) {
+	if r.Calls == 0 {
+		p.say("No call in this project was found since %s.", moment(r.Since))
+		p.say("harness reads the transcripts that agents keep on this machine. `--since 90d` looks further back.")
+		p.unread(r.Unread)
+		return
+	}
+	calls, sessions := phrase.Count(r.Calls, "call"), phrase.Count(r.Sessions, "session")
+	p.line(bold.of("Of %s in %s since %s, %s.", calls, sessions, r.Since.Local().Format(time.DateOnly), replayOutcome(r)))
+	p.say("%s", replayBasis(r))
+	for _, group := range groupsOf(r.Decisions) {
+		p.say("")
+		p.replayGroup(group)
+	}
+	p.blindRules("Skipped:", r.Skipped)
+	p.blindRules("Judged as far as a transcript tells:", r.Partial)
+	if len(r.Failed)+r.Damaged+r.Unknown+len(r.Files) > 0 {
+		p.say("")
+	}
+	for _, failure := range r.Failed {
+		p.line(yellow.of("%s couldn't judge %s", failure.Rule, phrase.Count(failure.Calls, "call")),
+			plain.of(", the last because %s.", failure.Cause))
+	}
+	p.unread(r.Unread)
+	if r.Manifest == "" {
+		p.say("")
+		p.say("`harness init%s && harness apply%[1]s` puts these rules in force.", r.Flag)
+	}
+}
+
+// replayOutcome completes the sentence "of so many calls, ...".
+func replayOutcome(r app.Replayed) string {
+	fates := []struct {
+		verdict event.Verdict
+		words   string
+	}{
+		{event.Block, "refused"},
+		{event.Ask, "put to you"},
+		{event.Warn, "warned of"},
+		{event.Advise, "given advice"},
+		{event.Audit, "audited"},
+		{event.Allow, "let through"},
+	}
+	var parts []string
+	verb := "would have been "
+	if r.Changed {
+		verb = "would now be "
+	}
+	for _, fate := range fates {
+		if calls := r.CallsByVerdict[fate.verdict]; calls > 0 {
+			parts = append(parts, fmt.Sprintf("%s %s%s", phrase.Number(calls), verb, fate.words))
+			verb = ""
+		}
+	}
+	switch {
+	case len(parts) > 0:
+		return strings.Join(parts, ", ")
+	case r.Changed:
+		return "none would be decided otherwise"
+	}
+	return "none would have been refused"
+}
+
+// replayBasis says which policy judged, and whose calls.
+func replayBasis(r app.Replayed) string {
+	basis := "By " + cmp.Or(r.Manifest, "what `harness init"+r.Flag+"` would write")
+	if r.Changed && r.Applied {
+		basis += ", against the policy in force"
+	} else if r.Changed {
+		basis += ", against no policy, since none is in force"
+	}
+	var sources []string
+	for _, name := range slices.Sorted(maps.Keys(r.CallsByHost)) {
+		sources = append(sources, fmt.Sprintf("%s from %s", phrase.Number(r.CallsByHost[name]), name))
+	}
+	return basis + ". Calls: " + phrase.List(sources) + "."
+}
+
+// groupsOf returns the decisions of each rule and verdict, the largest group first.
+func groupsOf(decisions []replay.Decision) [][]replay.Decision {
+	byTitle := map[string][]replay.Decision{}
+	for _, d := range decisions {
+		title := fmt.Sprint(d.Rule, " ", d.Verdict, " ", d.Was)
+		byTitle[title] = append(byTitle[title], d)
+	}
+	var groups [][]replay.Decision
+	for _, title := range slices.Sorted(maps.Keys(byTitle)) {
+		groups = append(groups, byTitle[title])
+	}
+	slices.SortStableFunc(groups, func(a, b []replay.Decision) int { return cmp.Compare(len(b), len(a)) })
+	return groups
+}
+
+// replayGroup prints the newest decisions of a group that differ from each other.
+func (p Printer) replayGroup(group []replay.Decision) {
+	const mostExamples, longestDetail = 3, 120
+	first := group[0]
+	title := []span{bold.of("%s  ", first.Rule), {verdictStyle(first.Verdict), string(first.Verdict)}}
+	if first.Was != "" {
+		title = append(title, plain.of(", was %s", first.Was))
+	}
+	p.line(append(title, plain.of("  %s", phrase.Count(len(group), "call")))...)
+	times := map[string]int{}
+	for _, d := range group {
+		times[d.Detail]++
+	}
+	var rows [][]span
+	leftOut := len(group)
+	for _, d := range group {
+		if times[d.Detail] == 0 || len(rows) == mostExamples {
+			continue
+		}
+		detail := phrase.Printable(d.Detail, longestDetail)
+		if times[d.Detail] > 1 {
+			detail += fmt.Sprintf("  (%d×)", times[d.Detail])
+		}
+		rows = append(rows, []span{faint.of("  %s", moment(d.Time)), {faint, string(d.Host)}, {plain, detail}})
+		leftOut -= times[d.Detail]
+		delete(times, d.Detail)
+	}
+	p.table(rows)
+	if leftOut > 0 {
+		p.line(faint.of("  and %s more, which --json lists", phrase.Number(leftOut)))
+	}
+}
+
+func (p Printer) blindRules(title string, rules []replay.BlindRule) {
+	if len(rules) == 0 {
+		return
+	}
+	p.say("")
+	p.say("%s", title)
+	var needs []string
+	names := map[string][]event.Rule{}
+	for _, rule := range rules {
+		if names[rule.Needs] == nil {
+			needs = append(needs, rule.Needs)
+		}
+		names[rule.Needs] = append(names[rule.Needs], rule.Rule)
+	}
+	for _, need := range needs {
+		p.line(plain.of("  %s", phrase.List(names[need])), faint.of(" would need %s", need))
+	}
+}
+
+func (p Printer) unread(unread replay.Unread) {
+	var parts []string
+	if unread.Damaged > 0 {
+		parts = append(parts, phrase.Count(unread.Damaged, "damaged record"))
+	}
+	if unread.Unknown > 0 {
+		parts = append(parts, phrase.Count(unread.Unknown, "unknown record"))
+	}
+	if len(parts) > 0 {
+		p.say("Passed over in the transcripts: %s.", strings.Join(parts, " and "))
+	}
+	if len(unread.Files) > 0 {
+		p.line(yellow.of("Not read: "), plain.of("%s.", phrase.FirstFew(unread.Files)))
+	}
+}

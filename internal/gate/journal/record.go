@@ -1,0 +1,110 @@
+package journal
+
+import (
+	"cmp"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/manifest"
+)
+
+// Kind says what a record is of. Readers skip kinds from later releases.
+type Kind string
+
+// The kinds of record.
+const (
+	// Pass is a tool call that no gate objected to. It has no arguments.
+	Pass Kind = "pass"
+	// Decision is an objection, with any verdict.
+	Decision Kind = "decision"
+	// FollowUp is the [Sequel] of a decision that stopped an agent. Readers get it as a part of that decision.
+	FollowUp Kind = "follow-up"
+	// Fault is a gate's failure that let a call through.
+	Fault Kind = "fault"
+	// Notice is something that isn't enforced as written.
+	Notice Kind = "notice"
+	// Uncounted is a run of a step that proved nothing, although it wasn't seen to fail.
+	Uncounted Kind = "uncounted"
+	// Loss is work that a call took away, and that a recovery point holds. Restore is work that was brought back.
+	Loss    Kind = "loss"
+	Restore Kind = "restore"
+	// Pause and Resume are a person's.
+	Pause  Kind = "pause"
+	Resume Kind = "resume"
+	// Session is the first sight of a session.
+	Session Kind = "session"
+)
+
+// Sequel is what an agent did after a gate had stopped it.
+type Sequel string
+
+// The sequels.
+const (
+	// GotThrough says that the same command, the same tool on the same file, or the end of the turn later passed, or that
+	// the user said yes.
+	GotThrough Sequel = "got-through"
+	// WentOn says that the agent's next call was another one, and passed.
+	WentOn Sequel = "went-on"
+	// StoppedAgain says that its next call was stopped too.
+	StoppedAgain Sequel = "stopped-again"
+)
+
+// Record is one line of the journal.
+type Record struct {
+	Time    time.Time     `json:"time"`
+	Kind    Kind          `json:"kind"`
+	Event   event.Kind    `json:"event,omitempty"`
+	Verdict event.Verdict `json:"verdict,omitempty"`
+	Rule    event.Rule    `json:"rule,omitempty"`
+	// Agent is the type of the subagent that acted.
+	Agent  string `json:"agent,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Place is where the line is, if Detail quotes one of a file.
+	Place string `json:"place,omitempty"`
+	// Micros is how long the gate worked on the event.
+	Micros int64 `json:"micros,omitempty"`
+	// Host and Session say whose event it was, and Branch what was checked out at a decision. Older records lack them.
+	Host    manifest.Host `json:"host,omitempty"`
+	Session string        `json:"session,omitempty"`
+	Branch  string        `json:"branch,omitempty"`
+	// Then is empty until something is seen of it. Decided is the time of the decision that a FollowUp is of.
+	Then    Sequel    `json:"then,omitempty"`
+	Decided time.Time `json:"decided,omitzero"`
+	// Point is the one that a Restore was from.
+	Point string `json:"point,omitempty"`
+	// Transcript belongs to a Session.
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// Masked returns the record as it is stored: with each text on one short line, and without what looks like a
+// credential.
+func (r Record) Masked() Record {
+	const longestName = 128
+	r.Time = stored(r.Time)
+	r.Decided = stored(r.Decided)
+	r.Detail = Redact(r.Detail)
+	r.Place = Redact(r.Place)
+	r.Agent = Redact(r.Agent)
+	r.Session = phrase.Printable(r.Session, longestName)
+	r.Branch = phrase.Printable(r.Branch, longestName)
+	return r
+}
+
+func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+
+// WithoutExcerpt returns the record with no line of a file in its detail.
+func (r Record) WithoutExcerpt() Record {
+	// A record without a host is from before there was a Place, and only the form FILE:LINE: TEXT or FILE: TEXT tells.
+	if r.Kind == Decision && r.Host == "" {
+		if found := excerpt().FindStringSubmatch(r.Detail); found != nil {
+			r.Place = found[1]
+		}
+	}
+	r.Detail = cmp.Or(r.Place, r.Detail)
+	return r
+}
+
+var excerpt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^'"\x60]+?): `) })

@@ -1,0 +1,135 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/git"
+)
+
+// gitPatience is how long the queries of one call may take together.
+const gitPatience = 10 * time.Second
+
+// judge decides calls, one at a time, and keeps what comes of them.
+type judge struct {
+	// inForce is nil unless two policies are compared.
+	engine, inForce *engine.Engine
+	git             *git.Client
+	repositories    map[string]*content.Repository
+	branches        branchHistory
+
+	decisions []Decision
+	verdicts  map[event.Verdict]int
+	failures  map[event.Rule]Failure
+}
+
+func newJudge(request Request) *judge {
+	engineFor := func(p *policy.Policy) *engine.Engine {
+		if p == nil {
+			return nil
+		}
+		return &engine.Engine{
+			World:        engine.World{Clock: time.Now},
+			Policy:       p,
+			Gates:        rules.Arm(p, map[event.Rule]bool{}),
+			Scope:        request.Scope,
+			DryRun:       true,
+			Hypothetical: true,
+			IsPast:       true,
+		}
+	}
+	return &judge{
+		engine:       engineFor(request.Policy),
+		inForce:      engineFor(request.InForce),
+		git:          &git.Client{AsksOnce: true},
+		repositories: map[string]*content.Repository{},
+		branches:     branchHistory{},
+		verdicts:     map[event.Verdict]int{},
+		failures:     map[event.Rule]Failure{},
+	}
+}
+
+func (j *judge) judge(c call) {
+	j.git.AssumedBranch = func(dir string) string { return j.branches.at(c, dir) }
+	result := j.decide(j.engine, c)
+	for _, ruling := range result.Rulings {
+		if rule := event.Rule(ruling.Gate.Name); ruling.FailedOpen() {
+			j.failures[rule] = Failure{rule, j.failures[rule].Calls + 1, journal.Redact(ruling.Fault.Error()), c.order}
+		}
+	}
+	decisions := decisionsOf(result)
+	if j.inForce != nil {
+		earlier := j.decide(j.inForce, c)
+		decisions = changes(decisionsOf(earlier), decisions, earlier.Answer.Decision.Verdict())
+	}
+	if len(decisions) > 0 {
+		j.verdicts[result.Answer.Decision.Verdict()]++
+	}
+	for _, decision := range decisions {
+		decision.order = c.order
+		j.decisions = append(j.decisions, decision)
+	}
+}
+
+func (j *judge) decide(e *engine.Engine, c call) engine.Result {
+	if j.repositories[c.root] == nil {
+		j.repositories[c.root] = content.RepositoryOf(c.root)
+		j.repositories[c.root].Git = j.git
+	}
+	e.Repository = j.repositories[c.root]
+	e.StopWaitingAt(time.Now().Add(gitPatience))
+	return e.Decide(c.Event)
+}
+
+func decisionsOf(result engine.Result) []Decision {
+	var decisions []Decision
+	for _, record := range result.Decisions() {
+		decisions = append(decisions, decisionOf(record))
+	}
+	return decisions
+}
+
+// changes returns how the decisions on a call differ from earlier ones, whose strictest verdict is given. The same
+// verdicts by other rules are no change.
+func changes(earlier, later []Decision, was event.Verdict) []Decision {
+	if slices.Equal(verdictsOf(earlier), verdictsOf(later)) {
+		return nil
+	}
+	changed := without(later, earlier)
+	for i := range changed {
+		changed[i].Was = was
+	}
+	if len(changed) > 0 {
+		return changed
+	}
+	dropped := without(earlier, later)
+	for i := range dropped {
+		dropped[i].Was = dropped[i].Verdict
+		dropped[i].Verdict = event.Allow
+	}
+	return dropped
+}
+
+func verdictsOf(decisions []Decision) []event.Verdict {
+	var verdicts []event.Verdict
+	for _, decision := range decisions {
+		verdicts = append(verdicts, decision.Verdict)
+	}
+	slices.Sort(verdicts)
+	return verdicts
+}
+
+// without returns the decisions whose rule and verdict aren't among some others.
+func without(decisions, others []Decision) []Decision {
+	return slices.DeleteFunc(slices.Clone(decisions), func(d Decision) bool {
+		return slices.ContainsFunc(others, func(other Decision) bool {
+			return other.Rule == d.Rule && other.Verdict == d.Verdict
+		})
+	})
+}

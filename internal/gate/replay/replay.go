@@ -1,0 +1,185 @@
+// Package replay judges the tool calls that the hosts' own transcripts hold, by any policy. [Run] reads them in one
+// pass, and gives each to the same engine as the live gate. It runs nothing of theirs, and changes no state.
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/manifest"
+)
+
+// Request says what to replay.
+type Request struct {
+	// Roots are the project's in each of its work trees, those that were removed included.
+	Roots []string
+	Since time.Time
+	// Policy judges the calls, as the gates of Scope.
+	Policy *policy.Policy
+	Scope  project.Scope
+	// InForce, if set, limits the decisions to the calls that it would have decided otherwise.
+	InForce *policy.Policy
+	// Progress is told how many megabytes of the transcripts have been read.
+	Progress func(done, all int)
+}
+
+// Result is what a policy would have made of some calls.
+type Result struct {
+	Since    time.Time `json:"since"`
+	Calls    int       `json:"calls"`
+	Sessions int       `json:"sessions"`
+	// CallsByHost has the hosts with any.
+	CallsByHost map[manifest.Host]int `json:"calls_by_host"`
+	// CallsByVerdict counts the calls that have a decision, each by its strictest.
+	CallsByVerdict map[event.Verdict]int `json:"calls_by_verdict"`
+	// Decisions are the newest first.
+	Decisions []Decision `json:"decisions"`
+	// Skipped are the rules that can't judge a past call, and Partial those that can't judge every one.
+	Skipped []BlindRule `json:"skipped"`
+	Partial []BlindRule `json:"partial"`
+	Failed  []Failure   `json:"failed"`
+	Unread
+}
+
+// Decision is one rule's objection to a call, masked as in the journal.
+type Decision struct {
+	Time    time.Time     `json:"time"`
+	Host    manifest.Host `json:"host"`
+	Rule    event.Rule    `json:"rule"`
+	Verdict event.Verdict `json:"verdict"`
+	Detail  string        `json:"detail"`
+	Session string        `json:"session"`
+	Branch  string        `json:"branch,omitempty"`
+	Agent   string        `json:"agent,omitempty"`
+	// Was is the verdict of the policy in force, where two are compared. Verdict may then be allow.
+	Was event.Verdict `json:"was,omitempty"`
+
+	// order is the call's place among those that were read.
+	order int
+}
+
+func decisionOf(r journal.Record) Decision {
+	r = r.Masked()
+	return Decision{
+		Time:    r.Time,
+		Host:    r.Host,
+		Rule:    r.Rule,
+		Verdict: r.Verdict,
+		Detail:  r.Detail,
+		Session: r.Session,
+		Branch:  r.Branch,
+		Agent:   r.Agent,
+	}
+}
+
+// BlindRule is a rule that needs more than a transcript holds.
+type BlindRule struct {
+	Rule event.Rule `json:"rule"`
+	// Needs completes the sentence "it needs ...".
+	Needs string `json:"needs"`
+}
+
+// Failure counts the calls that a rule couldn't judge, and would have let through.
+type Failure struct {
+	Rule  event.Rule `json:"rule"`
+	Calls int        `json:"calls"`
+	// Cause is that of the last one.
+	Cause string `json:"cause"`
+
+	order int
+}
+
+// Unread is what the transcripts hold that couldn't be taken in.
+type Unread struct {
+	Damaged int `json:"damaged_records"`
+	Unknown int `json:"unknown_records"`
+	// Files has an error for each file or folder that couldn't be read.
+	Files []string `json:"unreadable_files"`
+}
+
+// Run replays the calls of a project's sessions.
+func Run(request Request) Result {
+	// Reading keeps only so many judges busy, and each asks git for itself.
+	const mostJudges = 4
+	result := Result{
+		Since:          request.Since,
+		CallsByHost:    map[manifest.Host]int{},
+		CallsByVerdict: map[event.Verdict]int{},
+		Decisions:      []Decision{},
+		Unread:         Unread{Files: []string{}},
+	}
+	calls := make(chan call, 16)
+	judges := make([]*judge, min(runtime.NumCPU(), mostJudges))
+	var working sync.WaitGroup
+	for i := range judges {
+		judges[i] = newJudge(request)
+		working.Go(func() {
+			for c := range calls {
+				judges[i].judge(c)
+			}
+		})
+	}
+	newReader(request, &result, calls).readAll()
+	close(calls)
+	working.Wait()
+	result.takeFrom(judges)
+	result.listBlindRules(request)
+	return result
+}
+
+// takeFrom adds up what the judges found, in an order that doesn't depend on which of them had a call.
+func (r *Result) takeFrom(judges []*judge) {
+	failures := map[event.Rule]Failure{}
+	for _, j := range judges {
+		r.Decisions = append(r.Decisions, j.decisions...)
+		for verdict, count := range j.verdicts {
+			r.CallsByVerdict[verdict] += count
+		}
+		for rule, failure := range j.failures {
+			sum := failures[rule].Calls + failure.Calls
+			if failure.order < failures[rule].order {
+				failure = failures[rule]
+			}
+			failure.Calls = sum
+			failures[rule] = failure
+		}
+	}
+	slices.SortFunc(r.Decisions, func(a, b Decision) int {
+		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.order, a.order), cmp.Compare(a.Rule, b.Rule))
+	})
+	r.Failed = []Failure{}
+	for _, rule := range slices.Sorted(maps.Keys(failures)) {
+		r.Failed = append(r.Failed, failures[rule])
+	}
+}
+
+// listBlindRules names the rules of both policies, since a rule that is taken out may be one that can't be replayed.
+func (r *Result) listBlindRules(request Request) {
+	r.Skipped = []BlindRule{}
+	r.Partial = []BlindRule{}
+	gates := rules.Arm(request.Policy, nil)
+	if request.InForce != nil {
+		gates = append(gates, rules.Arm(request.InForce, nil)...)
+	}
+	slices.SortStableFunc(gates, func(a, b engine.Gate) int { return cmp.Compare(a.Name, b.Name) })
+	for _, g := range gates {
+		spot := g.BlindSpot()
+		list := &r.Partial
+		if spot.IsWhole {
+			list = &r.Skipped
+		}
+		if rule := (BlindRule{event.Rule(g.Name), spot.Needs}); spot.Needs != "" && !slices.Contains(*list, rule) {
+			*list = append(*list, rule)
+		}
+	}
+}

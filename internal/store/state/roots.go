@@ -1,0 +1,80 @@
+package state
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+)
+
+const (
+	// rootFile, in a project's state, holds the project's root. It is dated by the start of the last session.
+	rootFile = "root"
+	// mainRootFile holds that root in the repository's main work tree, which outlasts a linked one.
+	mainRootFile = "main-root"
+)
+
+// NoteRoot records, in a home folder, which project a state belongs to. A project whose state can't be written has no
+// journal to find either.
+func (f Folder) NoteRoot(root string) {
+	_ = f.Project(root).Save(rootFile, []byte(root))
+	if main := MainRoot(root); main != root {
+		_ = f.Project(root).Save(mainRootFile, []byte(main))
+	}
+}
+
+// MainRoot returns a project's root in its repository's main work tree.
+func MainRoot(root string) string {
+	top, inGit := git.TopLevel(root)
+	if !inGit {
+		return root
+	}
+	return git.MainWorktree(top) + strings.TrimPrefix(root, top)
+}
+
+// Known is a project's state in one work tree, which may be gone.
+type Known struct {
+	Folder Folder
+	// Root and MainRoot are empty for a state that doesn't say whose it is.
+	Root, MainRoot string
+}
+
+// Known returns, from a home folder, the state of every project.
+func (f Folder) Known() []Known {
+	var all []Known
+	keys, _ := f.Sub(projects).Names() // doctor reports a state that can't be used
+	for _, key := range keys {
+		known := Known{Folder: f.Sub(projects).Sub(key)}
+		if root, _ := known.Folder.Read(rootFile); Key(string(root)) == key {
+			known.Root = string(root)
+			known.MainRoot = MainRoot(known.Root)
+		}
+		if main, _ := known.Folder.Read(mainRootFile); filepath.IsAbs(string(main)) && !disk.Exists(known.Root) {
+			known.MainRoot = string(main)
+		}
+		all = append(all, known)
+	}
+	return all
+}
+
+// Roots returns, from a home folder, a project's root in each work tree of its repository, the given one first. Those
+// that were removed are among them for as long as their state is kept.
+func (f Folder) Roots(root string) []string {
+	var others []string
+	if top, inGit := git.TopLevel(root); inGit {
+		for _, worktree := range git.WorktreesOf(top) {
+			others = append(others, worktree+strings.TrimPrefix(root, top))
+		}
+	}
+	main := MainRoot(root)
+	for _, known := range f.Known() {
+		if known.MainRoot == main {
+			others = append(others, known.Root)
+		}
+	}
+	slices.Sort(others)
+	others = slices.DeleteFunc(slices.Compact(others), func(other string) bool { return other == root })
+	return append([]string{root}, others...)
+}
