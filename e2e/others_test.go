@@ -26,6 +26,9 @@ type player struct {
 	// path ends the URL of a turn. reply spells a call, or with nil the end of the turn, as events.
 	path  string
 	reply func(id string, c *call) []object
+	// helper, if set, plays the requests of a subagent that runs beside its parent, which isHelper tells apart.
+	helper   *player
+	isHelper func(request gjson.Result) bool
 }
 
 func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -33,6 +36,9 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil || !strings.HasSuffix(r.URL.Path, p.path) {
 		http.NotFound(w, r)
 		return
+	}
+	if p.helper != nil && p.isHelper(gjson.ParseBytes(body)) {
+		p = p.helper
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -76,18 +82,36 @@ var clients = map[string]client{
 
 func codex(t *testing.T, p scratch.Project, trust bool, calls ...*call) session {
 	t.Helper()
-	model := &player{calls: calls, path: "/responses", reply: func(id string, c *call) []object {
-		item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "done"}}}
-		if c != nil && c.tool == "apply_patch" {
-			item = object{"type": "custom_tool_call", "call_id": id, "name": c.tool, "input": c.input["patch"]}
-		} else if c != nil {
-			item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(jsonedit.Marshal(object{"cmd": c.input["command"], "workdir": c.input["workdir"]}))}
-		}
-		return []object{{"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": object{"id": id}}}
-	}}
+	return codexOn(t, p, "gpt-5.5", trust, &player{calls: calls, path: "/responses", reply: codexReply})
+}
+
+func codexReply(id string, c *call) []object {
+	namespace, name := "", ""
+	if c != nil {
+		namespace, name, _ = strings.Cut(c.tool, ".")
+	}
+	var item object
+	switch {
+	case c == nil:
+		item = object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": "done"}}}
+	case c.tool == "apply_patch":
+		item = object{"type": "custom_tool_call", "call_id": id, "name": c.tool, "input": c.input["patch"]}
+	case c.tool == "exec":
+		item = object{"type": "custom_tool_call", "call_id": id, "name": c.tool, "input": c.input["script"]}
+	case name != "":
+		item = object{"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": string(jsonedit.Marshal(c.input))}
+	default:
+		item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": string(jsonedit.Marshal(object{"cmd": c.input["command"], "workdir": c.input["workdir"]}))}
+	}
+	return []object{{"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": object{"id": id}}}
+}
+
+// codexOn is codex for one of the vendor's models, which decides what tools there are.
+func codexOn(t *testing.T, p scratch.Project, modelName string, trust bool, model *player) session {
+	t.Helper()
 	p.Sh(`mkdir -p "$HOME/.codex"`)
 	out := drive(t, p, model, "codex", func(url string) (args, env []string) {
-		args = strings.Fields("exec --sandbox danger-full-access --model gpt-5.5 -c model_provider=script -c")
+		args = strings.Fields("exec --sandbox danger-full-access --model " + modelName + " -c model_provider=script -c")
 		args = append(args, `model_providers.script={name="script",base_url="`+url+`/v1",env_key="KEY",wire_api="responses"}`)
 		if trust {
 			args = append(args, "--trust", "--dangerously-bypass-hook-trust")

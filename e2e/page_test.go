@@ -1,0 +1,167 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/state"
+)
+
+const onThePage = `version: 1
+hosts: [claude, codex]
+gates:
+  - {name: keep-work, kind: git}
+  - {name: recovery, kind: recovery}
+  - {name: infra, kind: command, commands: [terraform], mode: warn}
+workflows: [{name: ship, steps: [{name: test, run: make test}, {name: push, run: git push}]}]
+`
+
+// markup would add elements, load a picture and run a script, if it didn't stay text. It has no slash, so that it can
+// be a file's name.
+const markup = `"><img src=x onerror=window.ran=1><script>window.ran=1<marquee>`
+
+// fire gives the gate one event of a shell line.
+func fire(p scratch.Project, host, name, line string) {
+	input := object{"session_id": host, "cwd": p.Root, "tool_name": "Bash", "tool_input": object{"command": line}}
+	p.Env = append(slices.Clip(p.Env), "INPUT="+string(jsonedit.Marshal(input)))
+	p.Sh(`printf %s "$INPUT" | harness gate ` + host + " " + name)
+}
+
+func withDecisions(t *testing.T) scratch.Project {
+	t.Helper()
+	p := project(t)
+	p.Write("harness.yaml", onThePage)
+	p.Sh("harness apply; git add .; git commit -qm wire; git switch -qc '<b>bold'")
+	fire(p, "claude", "PreToolUse", "git reset --hard '</code></li></script>"+markup+"'")
+	fire(p, "codex", "PreToolUse", "git clean -fd")
+	fire(p, "codex", "PreToolUse", "terraform apply")
+	fire(p, "claude", "PreToolUse", "terraform destroy")
+	p.Write(markup, "mine")
+	fire(p, "claude", "PreToolUse", "make '"+markup+"'")
+	p.Sh("git clean -qf")
+	fire(p, "claude", "PostToolUse", "make '"+markup+"'")
+	return p
+}
+
+// shown is a script for the first two words of each decision that can be seen.
+const shown = `[...document.querySelectorAll("#rows > li")].filter((row) => row.checkVisibility())
+	.map((row) => row.querySelector("code").textContent.split(" ", 2).join(" "))`
+
+const isNoWiderThanTheScreen = "(document.documentElement.scrollWidth <= document.documentElement.clientWidth)"
+
+func TestThePagesFiltersWorkByKeyboard(t *testing.T) {
+	p := withDecisions(t)
+	b := newBrowser(t)
+	address, _ := b.open(p, "harness report --format html")
+	const all = "terraform destroy,terraform apply,git clean,git reset"
+	b.expect(shown, all)
+	b.do(chromedp.Focus("select[name=rule]"), chromedp.KeyEvent("keep"))
+	b.expect(shown, "git clean,git reset")
+	b.do(chromedp.KeyEvent(kb.Tab + kb.Tab + "co"))
+	b.expect(shown, "git clean")
+	b.do(chromedp.KeyEvent(kb.Tab + "nothing" + kb.Enter))
+	b.expect(shown, "")
+	b.expect(`document.getElementById("no-match").checkVisibility()`, "true")
+	b.do(chromedp.KeyEvent(kb.Tab + kb.Enter))
+	b.expect(shown, all)
+	b.do(chromedp.Focus("select[name=verdict]"), chromedp.KeyEvent("warn"))
+	b.expect(shown, "terraform destroy,terraform apply")
+	b.do(chromedp.SendKeys("input[name=text]", "DESTROY claude"))
+	b.expect(shown, "terraform destroy")
+	b.expect(`document.getElementById("matches").textContent`, "Matching: 1 of 4 decisions.")
+	// A rule's name leads to its decisions, whatever was chosen before.
+	b.do(chromedp.Focus("a[data-rule=keep-work]"), chromedp.KeyEvent(kb.Enter))
+	b.expect(shown, "git clean,git reset")
+
+	b.do(chromedp.Focus("#recovery .copy"), chromedp.KeyEvent(kb.Enter))
+	b.expect(`new Promise((done) => setTimeout(() => done(
+		/^(Copied|Selected): harness restore \w+$/.test(document.getElementById("announcement").textContent)), 500))`, "true")
+	b.expectQuiet(address)
+}
+
+func TestRecordedTextStaysTextOnThePage(t *testing.T) {
+	p := withDecisions(t)
+	b := newBrowser(t)
+	for _, verb := range []string{"report", "report --all", "fleet . '" + markup + "'"} {
+		address, _ := b.open(p, "harness "+verb+" --format html")
+		b.expect(`[document.querySelectorAll("img, marquee, b").length, document.scripts.length, window.ran]`, "0,1,")
+		for _, part := range []string{"#rows", "#status", "#recovery .names", "#events"} {
+			b.expect(fmt.Sprintf("document.querySelector(%q).textContent.includes(%q)", part, markup), "true")
+		}
+		b.expectQuiet(address)
+	}
+	// The policy holds even against markup that did get in, and the test hears of that.
+	b.text(`document.body.insertAdjacentHTML("beforeend", "<img src=x onerror=window.ran=1>")`)
+	b.expect("new Promise((done) => setTimeout(() => done(window.ran), 200))", "undefined")
+	if _, messages := b.seen(); !strings.Contains(fmt.Sprint(messages), "Content Security Policy") {
+		t.Errorf("the console has %q", messages)
+	}
+}
+
+func TestThePageFitsAPhoneInLightAndDark(t *testing.T) {
+	p := withDecisions(t)
+	fire(p, "claude", "PreToolUse", "git reset --hard "+strings.Repeat("a", 250))
+	p.Sh("git init -q ../empty")
+	b := newBrowser(t)
+	for _, verb := range []string{"report", "report -C ../empty", "fleet . ../empty"} {
+		address, _ := b.open(p, "harness "+verb+" --format html")
+		for _, width := range []int64{320, 390, 840, 1280} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			b.expect(isNoWiderThanTheScreen, "true")
+			b.expect(`[...document.querySelectorAll(".card")].every((card) => card.scrollWidth <= card.clientWidth)`, "true")
+		}
+		b.expectQuiet(address)
+	}
+	for scheme, isDark := range map[string]string{"light": "false", "dark": "true"} {
+		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+			t.Fatal(err)
+		}
+		b.expect(`(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128)`, isDark)
+	}
+}
+
+func TestThePageOfAFullJournal(t *testing.T) {
+	p := withDecisions(t)
+	log := journal.Of(state.Folder(homeOf(p) + "/state/harness").Project(p.Root))
+	// Both files of decisions are full once the first has been set aside twice.
+	for i := range 60_000 {
+		record := journal.Record{
+			Time: time.Now(), Kind: journal.Decision, Verdict: event.Block, Rule: event.Rule(fmt.Sprint("rule-", i%20)),
+			Host: "claude", Session: "0b0e5bb6-8c9e-4c3f-9d3a-3a1f6c2f7e11", Branch: "main", Detail: fmt.Sprint("git reset --hard HEAD~", i),
+		}
+		if err := log.Append(record); err != nil {
+			t.Fatal(err)
+		}
+	}
+	b := newBrowser(t)
+	address, size := b.open(p, "harness report --format html")
+	if size >= 2_000_000 {
+		t.Errorf("the page has %d bytes", size)
+	}
+	b.expect(`["Left out: ", "The journal was full"].every((text) => document.body.innerText.includes(text))`, "true")
+	// However many rows the page holds, the browser lays out only a few.
+	b.expect(shown+".length", "15")
+	b.do(chromedp.Click("#more"))
+	b.expect(shown+".length", "60")
+	b.do(chromedp.SendKeys("input[name=text]", "~59999"))
+	b.expect(shown, "git reset")
+	b.expectQuiet(address)
+	t.Logf("%d bytes; loaded in %s ms, and a filter takes %s ms", size,
+		b.text(`Math.round(performance.getEntriesByType("navigation")[0].loadEventEnd)`),
+		b.text(`(() => { const form = document.forms[0], start = performance.now(); form.elements.text.value = "git";
+			form.dispatchEvent(new Event("input")); document.body.offsetHeight; return Math.round(performance.now() - start) })()`))
+}
