@@ -125,6 +125,34 @@ func TestReplayJudgesARemovedWorktreeAsTheMainOne(t *testing.T) {
 	p.replays("", 6, "frozen block write src/b.ts, by Write", "frozen block write src/b.ts, by Write")
 }
 
+func TestReplayRefusesNothingBecauseAFolderIsGone(t *testing.T) {
+	p := withPast(t, `  - {name: keep-work, kind: git, own_edits: allow}
+  - {name: own-policy, kind: self-protect}
+  - {name: keep-files, kind: delete}
+  - {name: not-on-main, kind: command, commands: [git commit], branches: [main]}
+`)
+	p.Sh("harness apply; git add .; git commit -qm wire")
+	p.ran(manifest.Claude, p.Root, "git -C ../gone checkout -- a.txt", "cd ../gone && git branch -D x", "git -C ../gone rm -rf .",
+		"cd .claude/worktrees/x && git commit -m 1", "git -C .worktrees/y commit -m 2", "cd build; rm -rf .git", "cd ../gone && git reset --hard")
+	for _, branch := range []string{"topic", "main"} {
+		session := p.session(manifest.Codex, p.Path(".worktrees/y"), transcripttest.Lines("git commit -m "+branch)...)
+		session.Branch = branch
+		session.SaveIn(p.home)
+	}
+	p.replays("", 9, hardReset, "not-on-main block git commit -m main")
+}
+
+func TestReplaySaysWhatItCouldNotRead(t *testing.T) {
+	p := withPast(t, keepWork)
+	rollout := p.ran(manifest.Codex, p.Root, "git reset --hard")
+	p.home.Write(rollout, p.home.Read(rollout)+`{"type":"response_item","payload":{"type":"future_call"}}`)
+	p.home.Write(strings.TrimSuffix(p.ran(manifest.Gemini, p.Root), "l"), "{}")
+	result := gjson.Parse(withGit(t, p.Project, "exit 3").Sh("harness replay --json"))
+	expect(t, result.Get("unknown_records").Raw, "1")
+	expect(t, result.Get("unreadable_files.0").Str, "is in the form of an older Gemini CLI")
+	expect(t, result.Get("unreadable_files.1").Str, "the reflog of "+p.Root)
+}
+
 func TestReplayKeepsToItsPeriod(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, host manifest.Host) {
 		p := withPast(t, keepWork)
@@ -240,14 +268,14 @@ func TestReplayGoesByTheBranchOfTheTime(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, host manifest.Host) {
 		p := withPast(t, "  - {name: not-on-main, kind: command, commands: [git commit], branches: [main]}\n")
 		session := p.session(host, p.Root, transcripttest.Lines("git commit -m 1", "git switch -c topic", "git commit -m 2",
-			"git switch main", "git commit -m 3", "git -C ../tree commit -m 4")...)
+			"git switch main", "git commit -m 3", "git -C ../tree commit -m 4", "git branch -m renamed", "git commit -m 5")...)
 		session.Start = session.Start.Truncate(time.Second)
 		session.SaveIn(p.home)
 		at := func(second int64) string {
 			return fmt.Sprintf("GIT_COMMITTER_DATE='@%d +0000' git", session.Start.Unix()+second)
 		}
-		p.Sh(at(1) + " switch -qc topic; " + at(3) + " switch -q main; git switch -qc today; git worktree add -q ../tree")
-		result := p.replays("", 6, "not-on-main block git commit -m 1", "not-on-main block git commit -m 3")
+		p.Sh(at(1) + " switch -qc topic; " + at(3) + " switch -q main; " + at(6) + " branch -m renamed; git switch -qc today; git worktree add -q ../tree")
+		result := p.replays("", 8, "not-on-main block git commit -m 1", "not-on-main block git commit -m 3")
 		expect(t, result.Get("decisions.0.branch").Str, "main")
 	})
 }

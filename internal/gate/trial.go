@@ -48,7 +48,7 @@ type Explanation struct {
 func (t Trial) Explain() Explanation {
 	e := engine.Engine{World: engine.Live(t.Root), Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), DryRun: true}
 	e.Scope = t.Scope
-	e.Hypothetical = t.Done != nil
+	e.Repository.Git.AssumesClean = t.Done != nil
 	ev := event.Event{Kind: event.BeforeTool, Time: e.Clock(), Dir: t.Dir, Call: t.Call}
 	if t.Prompt != "" {
 		ev.Kind = event.Prompt

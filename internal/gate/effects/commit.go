@@ -109,7 +109,7 @@ type commitPlan struct {
 
 // takeIndex adds what is staged now, and plays the line's runs of git up to the commit.
 func (p commitPlan) takeIndex(repo git.Repo) error {
-	if p.effects.setting.CleanTree {
+	if p.effects.git().AssumesClean {
 		return p.playLine()
 	}
 	changes, err := repo.Status()
@@ -184,7 +184,7 @@ func (p commitPlan) takeWritten(path string, write File) {
 }
 
 func (p commitPlan) takeSelected(selection gitcmd.Selection) error {
-	if p.effects.setting.CleanTree {
+	if p.effects.git().AssumesClean {
 		for _, path := range selection.Named() {
 			if !disk.IsFolder(path) {
 				p.files[disk.Resolve(path)] = CommittedFile{WrittenInLine: true, IsAsInHead: true}

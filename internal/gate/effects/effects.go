@@ -32,8 +32,6 @@ type Setting struct {
 	Time   time.Time
 	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
 	ReadsByShell bool
-	// CleanTree says that nothing counts as staged or changed, but for the files that the line names to git.
-	CleanTree bool
 	// IsPast says that the call was made earlier, so that what a file holds now says nothing of it.
 	IsPast bool
 	// Scratch, if set, is shared with other calls.
@@ -113,6 +111,7 @@ func (e *Effects) readLine(text, dir string) {
 		Expand:     e.expander(),
 		Knows:      isKnown,
 		PowerShell: e.call.PowerShell,
+		EntersAll:  e.setting.IsPast,
 	}
 	earlierFailures := len(e.git().Failures())
 	e.line, e.lineErr = shell.Read(text, context)

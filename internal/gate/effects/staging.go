@@ -31,7 +31,7 @@ func (e *Effects) Staged() ([]File, error) {
 }
 
 func (e *Effects) pathsStagedBy(run *gitcmd.Call, selection gitcmd.Selection) ([]string, error) {
-	if e.setting.CleanTree {
+	if e.git().AssumesClean {
 		return slices.DeleteFunc(selection.Named(), disk.IsFolder), nil
 	}
 	var paths, deleted []string

@@ -37,8 +37,8 @@ type Engine struct {
 	Overdue func(event.Answer)
 	// DryRun keeps the engine from changing any state. Of the session's, it reads only which work is the turn's own.
 	DryRun bool
-	// Hypothetical is [Facts.Hypothetical], and IsPast is [Facts.IsPast].
-	Hypothetical, IsPast bool
+	// IsPast is [Facts.IsPast].
+	IsPast bool
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
 	Journal     journal.Journal
 	SkipsPasses bool
@@ -98,9 +98,8 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 
 func (e *Engine) factsOf(ev event.Event) *Facts {
 	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
-	f.Hypothetical = e.Hypothetical
+	f.Hypothetical = e.Repository.Git.AssumesClean
 	f.IsPast = e.IsPast
-	e.Repository.Git.AssumesClean = e.Hypothetical
 	if !e.DryRun {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
@@ -120,7 +119,6 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		Points:       points.In(e.State),
 		Time:         ev.Time,
 		ReadsByShell: ev.Host.ReadsByShell,
-		CleanTree:    e.Hypothetical,
 		IsPast:       e.IsPast,
 		Scratch:      &e.scratch,
 		Expand:       expanderOf(f),

@@ -66,7 +66,7 @@ type Facts struct {
 	// DryRun says that the call is only being tried, so that no state may change.
 	DryRun bool
 	// Hypothetical says that the answer must not depend on the moment: no file has uncommitted work, and every file that
-	// the call names is there.
+	// the call names is there. It holds where the repository's git client assumes a clean work tree.
 	Hypothetical bool
 	// IsPast says of a hypothetical call that it was made earlier, so that neither today's files nor today's proof tell
 	// how things stood. A rule that would need those is a [PastJudge].

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"sort"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -14,22 +15,27 @@ type branchHistory map[string]worktreeBranches
 type worktreeBranches struct {
 	present  string
 	switches []git.Switch
+	// err is why the switches couldn't be read.
+	err error
 }
 
-// at returns the branch that was checked out in a folder when a call was made, or "" for none.
+// at returns the branch that was checked out in a folder when a call was made. It returns "" for none, and where that
+// can't be told.
 func (h branchHistory) at(c call, dir string) string {
-	top, inGit := git.TopLevel(disk.Resolve(dir))
-	if !inGit {
-		return ""
-	}
-	own, _ := git.TopLevel(c.root)
 	// A host's word for a detached HEAD is no branch's name.
 	noted := c.branch
 	if noted == "HEAD" {
 		noted = ""
 	}
-	if top == own && c.isMoved {
+	dir = disk.Resolve(dir)
+	top, inGit := git.TopLevel(dir)
+	own, _ := git.TopLevel(c.root)
+	switch {
+	case c.goneStart != "" && (disk.Holds(c.goneStart, dir) || (top == own && disk.Exists(dir))):
+		// The session may have had a work tree of its own, whose reflog went with it.
 		return noted
+	case !inGit || !disk.Exists(dir):
+		return ""
 	}
 	known := h.of(top)
 	next := sort.Search(len(known.switches), func(i int) bool { return known.switches[i].Time.After(c.Time) })
@@ -49,8 +55,20 @@ func (h branchHistory) of(top string) worktreeBranches {
 	known, isKnown := h[top]
 	if !isKnown {
 		repo := git.Repo{Dir: top}
-		known = worktreeBranches{repo.Branch(), repo.Switches()}
+		known.present = repo.Branch()
+		known.switches, known.err = repo.Switches()
 		h[top] = known
 	}
 	return known
+}
+
+// failures describes each reflog that couldn't be read.
+func (h branchHistory) failures() []string {
+	var failures []string
+	for top, known := range h {
+		if known.err != nil {
+			failures = append(failures, fmt.Sprintf("the reflog of %s: %v", top, known.err))
+		}
+	}
+	return failures
 }

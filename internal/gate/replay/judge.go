@@ -35,19 +35,18 @@ func newJudge(request Request) *judge {
 			return nil
 		}
 		return &engine.Engine{
-			World:        engine.World{Clock: time.Now},
-			Policy:       p,
-			Gates:        rules.Arm(p, map[event.Rule]bool{}),
-			Scope:        request.Scope,
-			DryRun:       true,
-			Hypothetical: true,
-			IsPast:       true,
+			World:  engine.World{Clock: time.Now},
+			Policy: p,
+			Gates:  rules.Arm(p, map[event.Rule]bool{}),
+			Scope:  request.Scope,
+			DryRun: true,
+			IsPast: true,
 		}
 	}
 	return &judge{
 		engine:       engineFor(request.Policy),
 		inForce:      engineFor(request.InForce),
-		git:          &git.Client{AsksOnce: true},
+		git:          &git.Client{AssumesClean: true, AsksOnce: true},
 		repositories: map[string]*content.Repository{},
 		branches:     branchHistory{},
 		verdicts:     map[event.Verdict]int{},
@@ -57,6 +56,7 @@ func newJudge(request Request) *judge {
 
 func (j *judge) judge(c call) {
 	j.git.AssumedBranch = func(dir string) string { return j.branches.at(c, dir) }
+	j.git.StandIn = c.root
 	result := j.decide(j.engine, c)
 	for _, ruling := range result.Rulings {
 		if rule := event.Rule(ruling.Gate.Name); ruling.FailedOpen() {

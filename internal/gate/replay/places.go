@@ -22,6 +22,9 @@ type places struct {
 
 // place is where a folder lies.
 type place struct {
+	// dir is the folder, with links resolved.
+	dir    string
+	isGone bool
 	// isOwn says that it is in the project, and not in another project or repository below that.
 	isOwn bool
 	// root is the project's root in the folder's work tree. Where that work tree has been removed, it is the one in the
@@ -37,7 +40,10 @@ func placesOf(roots []string) *places { return &places{roots, map[string]place{}
 func (p *places) at(dir string) place {
 	found, isKnown := p.known[dir]
 	if !isKnown && filepath.IsAbs(dir) {
-		found = p.locate(disk.Resolve(filepath.Clean(dir)))
+		resolved := disk.Resolve(filepath.Clean(dir))
+		found = p.locate(resolved)
+		found.dir = resolved
+		found.isGone = !disk.Exists(resolved)
 		p.known[strings.Clone(dir)] = found
 	}
 	return found
@@ -56,7 +62,7 @@ func (p *places) locate(dir string) place {
 	removed := removedWorktree(root, dir)
 	if removed != "" {
 		mentions := regexp.MustCompile(regexp.QuoteMeta(inJSON(removed)) + `(?:[^\w.-]|$)`)
-		return place{true, state.MainRoot(p.roots[0]), removed, mentions}
+		return place{isOwn: true, root: state.MainRoot(p.roots[0]), removed: removed, mentions: mentions}
 	}
 	top, _ := git.TopLevel(dir)
 	ownTop, _ := git.TopLevel(root)
@@ -84,7 +90,7 @@ func removedWorktree(root, dir string) string {
 
 // move returns a call of a removed work tree as if it had been made in the main one, where git can be asked about it.
 func (p place) move(call host.PastCall) host.PastCall {
-	below, _ := disk.Within(p.removed, disk.Resolve(filepath.Clean(call.Dir)))
+	below, _ := disk.Within(p.removed, p.dir)
 	call.Dir = filepath.Join(p.root, below)
 	call.Input = p.mentions.ReplaceAllStringFunc(call.Input, func(mention string) string {
 		return inJSON(p.root) + strings.TrimPrefix(mention, inJSON(p.removed))

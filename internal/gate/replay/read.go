@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"os"
@@ -30,8 +31,8 @@ type call struct {
 	// branch is the one that the host noted for that work tree, at branchTime. It may be empty.
 	branch     string
 	branchTime time.Time
-	// isMoved says that the call was made in a work tree that has been removed.
-	isMoved bool
+	// goneStart is the folder in which its session was started, or the work tree in which it was made, if that is gone.
+	goneStart string
 }
 
 // transcript is one of the project's.
@@ -126,7 +127,7 @@ func (r *reader) find(h host.Host) []transcript {
 	if !keepsTranscripts || !filepath.IsAbs(home) {
 		return nil
 	}
-	names, err := doublestar.Glob(noting{os.DirFS(home), r.noteError}, reader.TranscriptGlob())
+	names, err := doublestar.Glob(errorNotingFS{os.DirFS(home), r.noteError}, reader.TranscriptGlob())
 	r.noteError(err)
 	var found []transcript
 	for _, name := range names {
@@ -140,20 +141,24 @@ func (r *reader) find(h host.Host) []transcript {
 		if start == "" {
 			r.noteError(openError(path))
 		}
-		if r.places.at(start).isOwn {
+		switch {
+		case !r.places.at(start).isOwn:
+		case filepath.Ext(path) != ".jsonl":
+			r.noteError(fmt.Errorf("%s is in the form of an older %s", path, h.Product))
+		default:
 			found = append(found, transcript{h, reader, path, start, info})
 		}
 	}
 	return found
 }
 
-// noting is a file system that tells of each folder which can't be listed. A glob passes over those.
-type noting struct {
+// errorNotingFS is a file system that tells of each folder which can't be listed. A glob passes over those.
+type errorNotingFS struct {
 	fs.FS
 	note func(error)
 }
 
-func (n noting) ReadDir(name string) ([]fs.DirEntry, error) {
+func (n errorNotingFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(n.FS, name)
 	n.note(err)
 	return entries, err
@@ -178,10 +183,17 @@ func (r *reader) take(t transcript, past host.PastCall) {
 		return
 	}
 	c := call{root: start.root, branch: past.Branch, branchTime: past.BranchTime}
+	if start.isGone {
+		c.goneStart = start.dir
+	}
 	if here := r.places.at(past.Dir); here.removed != "" {
 		past = here.move(past)
 		c.root = here.root
-		c.isMoved = true
+		c.goneStart = here.removed
+		// The host may still note the branch of the work tree that the session came from.
+		if start.removed != here.removed {
+			c.branch = ""
+		}
 	}
 	var err error
 	if c.Event, err = t.host.ReadPast(past); err != nil {

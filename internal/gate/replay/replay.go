@@ -142,6 +142,7 @@ func (r *Result) takeFrom(judges []*judge) {
 	failures := map[event.Rule]Failure{}
 	for _, j := range judges {
 		r.Decisions = append(r.Decisions, j.decisions...)
+		r.Files = append(r.Files, j.branches.failures()...)
 		for verdict, count := range j.verdicts {
 			r.CallsByVerdict[verdict] += count
 		}
@@ -157,6 +158,8 @@ func (r *Result) takeFrom(judges []*judge) {
 	slices.SortFunc(r.Decisions, func(a, b Decision) int {
 		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.order, a.order), cmp.Compare(a.Rule, b.Rule))
 	})
+	slices.Sort(r.Files)
+	r.Files = slices.Compact(r.Files)
 	r.Failed = []Failure{}
 	for _, rule := range slices.Sorted(maps.Keys(failures)) {
 		r.Failed = append(r.Failed, failures[rule])
@@ -173,12 +176,13 @@ func (r *Result) listBlindRules(request Request) {
 	}
 	slices.SortStableFunc(gates, func(a, b engine.Gate) int { return cmp.Compare(a.Name, b.Name) })
 	for _, g := range gates {
-		spot := g.BlindSpot()
+		blindSpot := g.BlindSpot()
 		list := &r.Partial
-		if spot.IsWhole {
+		if blindSpot.IsWhole {
 			list = &r.Skipped
 		}
-		if rule := (BlindRule{event.Rule(g.Name), spot.Needs}); spot.Needs != "" && !slices.Contains(*list, rule) {
+		rule := BlindRule{event.Rule(g.Name), blindSpot.Needs}
+		if rule.Needs != "" && !slices.Contains(*list, rule) {
 			*list = append(*list, rule)
 		}
 	}

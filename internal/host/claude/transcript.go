@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -29,11 +30,14 @@ func (protocol) StartOf(path string) string {
 }
 
 // otherRecords lists the types of record that are known to hold no call of their own.
-const otherRecords = " agent-color agent-evicted agent-live agent-name agent-setting ai-title api-request " +
-	"api-request-blob api-request-route api-request-shape atis-latch attachment attribution-snapshot bridge-session " +
-	"call-started content-replacement cost-state custom-title declined-call file-history-delta file-history-snapshot " +
-	"fork-context-ref last-prompt memory-mode mode observer-ref permission-mode pr-link progress queue-operation " +
-	"summary system tag tools-used user worktree-state "
+var otherRecords = []string{
+	"agent-color", "agent-evicted", "agent-live", "agent-name", "agent-setting", "ai-title", "api-request",
+	"api-request-blob", "api-request-route", "api-request-shape", "atis-latch", "attachment", "attribution-snapshot",
+	"bridge-session", "call-started", "content-replacement", "cost-state", "custom-title", "declined-call",
+	"file-history-delta", "file-history-snapshot", "fork-context-ref", "last-prompt", "memory-mode", "mode",
+	"observer-ref", "permission-mode", "pr-link", "progress", "queue-operation", "summary", "system", "tag",
+	"tools-used", "user", "worktree-state",
+}
 
 func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	const longestMeta = 1 << 20
@@ -42,7 +46,7 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 	var call host.PastCall
 	for record := range records {
 		if kind := record["type"].Str; kind != "assistant" {
-			if kind == "" || !strings.Contains(otherRecords, " "+kind+" ") {
+			if !slices.Contains(otherRecords, kind) {
 				unknown++
 			}
 			continue

@@ -28,6 +28,12 @@ var otherRecords = []string{
 	"realtime_item", "security_risk_score", "token_usage_record", "world_state",
 }
 
+// otherItems lists the same for what the model is sent and says. The vendor's servers carry out the calls among them.
+var otherItems = []string{
+	"additional_tools", "agent_message", "compaction", "compaction_trigger", "context_compaction", "ghost_snapshot",
+	"image_generation_call", "message", "reasoning", "tool_search_call", "web_search_call",
+}
+
 // transcript is one thread's file, as far as it has been read.
 type transcript struct {
 	found func(host.PastCall)
@@ -54,7 +60,9 @@ func (protocol) ReadCalls(_ string, records iter.Seq[jsonl.Record], found func(h
 		case "turn_context":
 			t.thread.Start = cmp.Or(payload.Get("cwd").Str, t.thread.Start)
 		case "response_item":
-			t.readRequest(payload)
+			if isKnown := t.readRequest(payload); !isKnown {
+				unknown++
+			}
 		case "event_msg":
 			if payload.Get("type").Str == "item_completed" {
 				t.readInnerCall(payload.Get("item"))
@@ -85,10 +93,10 @@ func (t *transcript) readMeta(meta gjson.Result) {
 	}
 }
 
-// readRequest reads a call of the model's, whether or not it then ran.
-func (t *transcript) readRequest(request gjson.Result) {
+// readRequest reads a call of the model's, whether or not it then ran. It reports whether it knows the item's type.
+func (t *transcript) readRequest(request gjson.Result) (isKnown bool) {
 	if kind := request.Get("type").Str; kind != "function_call" && kind != "custom_tool_call" {
-		return
+		return slices.Contains(otherItems, kind) || strings.HasSuffix(kind, "_output")
 	}
 	id := request.Get("call_id").Str
 	t.asked[strings.Clone(id)] = true
@@ -100,7 +108,7 @@ func (t *transcript) readRequest(request gjson.Result) {
 	switch call.Tool {
 	case "exec", "wait", "write_stdin":
 		// No hook sees these. The first two run a script, whose own calls have records.
-		return
+		return true
 	case "exec_command", "shell", "shell_command":
 		call.Tool = "Bash"
 		call.Dir = host.PathFrom(call.Start, arguments.Get("workdir").Str)
@@ -109,6 +117,7 @@ func (t *transcript) readRequest(request gjson.Result) {
 		call.Input = commandInput(cmp.Or(arguments.Str, arguments.Get("input").Str))
 	}
 	t.found(call)
+	return true
 }
 
 func toolName(namespace, name string) string {

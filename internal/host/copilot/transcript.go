@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -35,9 +36,12 @@ func (protocol) StartOf(path string) string {
 }
 
 // families lists what the types of the host's records start with, up to a dot.
-const families = " abort agent assistant auto_mode_switch capabilities command commands elicitation exit_plan_mode " +
-	"external_tool hook human_response mcp mcp_app model pending_messages permission prompt_cache_break sampling " +
-	"sandbox session session_limits_exhausted skill subagent system tool tool_search ui user user_input workflow "
+var families = []string{
+	"abort", "agent", "assistant", "auto_mode_switch", "capabilities", "command", "commands", "elicitation",
+	"exit_plan_mode", "external_tool", "hook", "human_response", "mcp", "mcp_app", "model", "pending_messages",
+	"permission", "prompt_cache_break", "sampling", "sandbox", "session", "session_limits_exhausted", "skill",
+	"subagent", "system", "tool", "tool_search", "ui", "user", "user_input", "workflow",
+}
 
 func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	call := host.PastCall{Session: filepath.Base(filepath.Dir(path))}
@@ -68,7 +72,7 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 				found(call)
 			}
 		default:
-			if family, _, _ := strings.Cut(kind, "."); family == "" || !strings.Contains(families, " "+family+" ") {
+			if family, _, _ := strings.Cut(kind, "."); !slices.Contains(families, family) {
 				unknown++
 			}
 		}

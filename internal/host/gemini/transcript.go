@@ -14,7 +14,8 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-func (protocol) TranscriptGlob() string { return "tmp/*/chats/**/*.jsonl" }
+// TranscriptGlob also matches the whole documents that older releases kept, so that they are reported as unread.
+func (protocol) TranscriptGlob() string { return "tmp/*/chats/**/*.{jsonl,json}" }
 
 // chatsOf returns the folder with all of a project's transcripts, given one of them.
 func chatsOf(path string) string {

@@ -23,8 +23,11 @@ type Client struct {
 	Deadline time.Time
 	// AssumedBranch, if set, answers [Repo.Branch] for a folder, for a call that is only imagined.
 	AssumedBranch func(dir string) string
-	// AssumesClean says, for such a call, that no work tree has a change.
+	// AssumesClean says, for such a call, that nothing is changed or staged, but for the files that its line names to
+	// git.
 	AssumesClean bool
+	// StandIn, if set, is the folder in which git is asked about one that is gone, as a work tree of the past may be.
+	StandIn string
 	// AsksOnce says that no repository changes while the client is in use, so that each query runs only once.
 	AsksOnce bool
 
@@ -79,7 +82,12 @@ func (r Repo) IsAssumedClean() bool {
 }
 
 // At returns the repository that git finds from a directory. The client may be nil.
-func (c *Client) At(dir string) Repo { return Repo{Dir: dir, Client: c} }
+func (c *Client) At(dir string) Repo {
+	if c != nil && c.StandIn != "" && !disk.Exists(dir) {
+		return Repo{Dir: c.StandIn, Client: c, standsFor: dir}
+	}
+	return Repo{Dir: dir, Client: c}
+}
 
 // Failures returns the times that git couldn't answer, oldest first. A nil client has none.
 func (c *Client) Failures() []error {

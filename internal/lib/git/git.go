@@ -35,6 +35,8 @@ type Repo struct {
 	MadeByHarness bool
 
 	unfiltered bool
+	// standsFor is the folder that was asked for, where Dir is the client's stand-in.
+	standsFor string
 }
 
 // ExitError is git's own failure, as opposed to a failure to run it.
@@ -118,7 +120,7 @@ func (r Repo) Commit(revision string) string {
 // doesn't name the branch.
 func (r Repo) Branch() string {
 	if r.Client != nil && r.Client.AssumedBranch != nil {
-		return r.Client.AssumedBranch(r.Dir)
+		return r.Client.AssumedBranch(cmp.Or(r.standsFor, r.Dir))
 	}
 	return r.remembered("branch", func() string {
 		if branch, isNamed := r.branchInFile(); isNamed {

@@ -1,6 +1,8 @@
 package git
 
 import (
+	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,18 +16,25 @@ type Switch struct {
 	From, To string
 }
 
-// Switches returns those that a work tree's reflog still has, oldest first.
-func (r Repo) Switches() []Switch {
+// Switches returns those that a work tree's reflog still has, oldest first. A new name for the branch counts as one.
+func (r Repo) Switches() ([]Switch, error) {
+	out, err := r.Text("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
 	// A repository without a commit has no reflog.
-	out, _ := r.Text("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
-	var switches []Switch
-	for line := range strings.Lines(out) {
-		date, move, isSwitch := strings.Cut(strings.TrimSpace(line), "} checkout: moving from ")
-		seconds, err := strconv.ParseInt(strings.TrimPrefix(date, "HEAD@{"), 10, 64)
-		if from, to, isWhole := strings.Cut(move, " to "); isSwitch && isWhole && err == nil {
-			switches = append(switches, Switch{time.Unix(seconds+1, 0), from, to})
-		}
+	if _, hasRun := errors.AsType[*ExitError](err); hasRun && r.isUnborn() {
+		return nil, nil
 	}
-	slices.Reverse(switches)
-	return switches
+	entry := regexp.MustCompile(`(?m)^HEAD@\{(\d+)\} (?:checkout: moving from|Branch: renamed) (\S+) to (\S+)$`)
+	var switches []Switch
+	for _, found := range slices.Backward(entry.FindAllStringSubmatch(out, -1)) {
+		seconds, _ := strconv.ParseInt(found[1], 10, 64) // they are digits
+		from, to := strings.TrimPrefix(found[2], "refs/heads/"), strings.TrimPrefix(found[3], "refs/heads/")
+		switches = append(switches, Switch{time.Unix(seconds+1, 0), from, to})
+	}
+	return switches, err
+}
+
+// isUnborn reports whether HEAD names a branch that has no commit yet.
+func (r Repo) isUnborn() bool {
+	_, err := r.Text("symbolic-ref", "--quiet", "HEAD")
+	return err == nil && r.Commit("HEAD") == ""
 }

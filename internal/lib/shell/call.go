@@ -251,7 +251,7 @@ func (r *reader) changeDir(command *Command) {
 			target = Word(filepath.Clean(string(target)))
 		}
 		to = []expand.Variable{text(target)}
-		if r.cannotEnter(target) {
+		if !r.context.EntersAll && r.cannotEnter(target) {
 			to = append(to, from...)
 			command.mayStay = true
 		}

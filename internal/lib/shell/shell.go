@@ -239,6 +239,8 @@ type Context struct {
 	Knows func(*Command) bool
 	// PowerShell says that the line is for that shell.
 	PowerShell bool
+	// EntersAll says that a cd succeeds even if its folder isn't there now, as for a line that ran long ago.
+	EntersAll bool
 }
 
 // Expansion is what a program runs on a command's behalf, as git does for an alias.

@@ -21,7 +21,7 @@ func (c *Call) Sweeps() []string {
 	}
 	repo, known := c.Repo()
 	top, inRepo := git.TopLevel(filepath.Clean(repo.Dir))
-	if !known || !inRepo {
+	if !known || !inRepo || !disk.Exists(string(c.WorkDir())) {
 		return nil
 	}
 	args, paths := c.Parsed, c.Parsed.Operands
