@@ -69,14 +69,18 @@ func TestThePageSaysWhetherItIsWorking(t *testing.T) {
 func TestThePageOffersTheCommandThatRestoresALoss(t *testing.T) {
 	p := committedWith(t, reported)
 	p.Write("notes.txt", "private words")
-	p.Write("../reset.sh", "rm notes.txt")
+	p.Write("a.txt", "more")
+	p.Write("../reset.sh", "rm notes.txt a.txt")
 	prompt(p)
 	run(t, p, "sh ../reset.sh")
+	expect(t, pageOf(p), "lost earlier work: a.txt, notes.txt")
+	p.Sh("harness restore last a.txt")
 	page := pageOf(p)
 	expect(t, page, "lost earlier work: notes.txt")
+	expect(t, page, "Still missing: notes.txt.")
 	p.Sh(commandsOn(page)[0] + "; grep private notes.txt")
 	page += pageOf(p)
-	expect(t, headline(pageOf(p)), "nothing needs you")
+	expect(t, headline(p.Sh("harness report --format html --since 1ms")), "nothing needs you")
 	expect(t, page, `<span class="badge good">restored</span>`)
 	if strings.Contains(page, "private words") {
 		t.Error("the page holds a file's content")
@@ -111,6 +115,8 @@ gates:
   - {name: no-debug, kind: content, match: console}
   - {name: no-comments, kind: comments}
   - {name: keep-work, kind: git}
+  - {name: recovery, kind: recovery}
+  - {name: shell, kind: tool, tools: [Bash], input_match: {command: printf}, mode: audit}
 workflows: [{name: ship, steps: [{name: deploy, run: deploy --token hunter2}]}]
 `)
 	prompt(p)
@@ -118,11 +124,12 @@ workflows: [{name: ship, steps: [{name: deploy, run: deploy --token hunter2}]}]
 	run(t, p, "echo '// hunter2' >b.go")
 	hook(p, "Stop", `"stop_hook_active": false`)
 	hook(p, "PreToolUse", line("git reset --hard 'fix: \x1b[2J\u202e'"))
+	hook(p, "PreToolUse", line(`echo 'a > b'; printf "%s\"" 'hunter2 >' | tee c; printf '`+strings.Repeat("hunter2 ", 50)+"' >d"))
 	// An earlier build's records have neither a host nor a place.
 	earlier := journal.Record{Time: time.Now(), Kind: journal.Decision, Verdict: event.Block, Rule: "old", Detail: "c d.go:7: // hunter2"}
 	addToJournal(t, p, earlier)
 	page := pageOf(p)
-	want := []string{"c d.go:7", "git reset --hard 'fix: \uFFFD[2J\uFFFD'", "b.go:1", "a b.ts"}
+	want := []string{"c d.go:7", "echo 'a > b'; printf … | tee c; printf …", "git reset --hard 'fix: \uFFFD[2J\uFFFD'", "b.go:1", "a b.ts"}
 	if got := textsIn(page, `<div><code>(.*?)</code>`); !slices.Equal(got, want) || strings.Contains(page, "hunter2") {
 		t.Errorf("want %q, got %q, and hunter2 %d times", want, got, strings.Count(page, "hunter2"))
 	}
@@ -162,8 +169,8 @@ func TestTheChartHasAColumnForEachHourOrDay(t *testing.T) {
 
 func TestOpenSavesThePagePrivately(t *testing.T) {
 	p := committedWith(t, reported)
-	p.Write("../browser", "#!/bin/sh\nprintf %s \"$1\" >\"$HOME/opened\"\n")
-	saved := gjson.Parse(p.Sh("chmod +x ../browser; BROWSER=../browser harness report --open --json"))
+	p.Write("../browser", "#!/bin/sh\nprintf %s \"$2\" >\"$HOME/opened\"\n")
+	saved := gjson.Parse(p.Sh("chmod +x ../browser; BROWSER='../browser --new' harness report --open --json"))
 	expect(t, p.Sh(`cat "$HOME/opened"`), saved.Get("file").Str)
 	expect(t, p.Sh(`cat "$(cat "$HOME/opened")"`), "<!doctype html>")
 	expect(t, p.Sh(`git status --short; find "$XDG_STATE_HOME/harness/pages" -perm /077`), "")
@@ -179,6 +186,7 @@ func TestTheFleetsPageHasEachProject(t *testing.T) {
 		t.Errorf("status %d: %s", status, page)
 	}
 	expect(t, headline(page), "2 errors to fix")
+	expect(t, page, "6 rules in force")
 	p.Sh("cd /; " + commandsOn(page)[0])
 	expect(t, headline(p.Sh(`harness fleet --format html . "../it's new"`)), "nothing needs you")
 	expect(t, p.Sh("harness report --all --format html"), "it&#39;s new")

@@ -36,7 +36,7 @@ func TestReportListsEveryArmedRule(t *testing.T) {
 	expect(t, reportOf(p, "", "rules.#.rule"), `["infra","keep-work","quiet","recovery","ship/push","ship/test"]`)
 	hook(p, "PreToolUse", line("never"))
 	p.Sh("harness config set gates.quiet.mode off")
-	text := p.Sh("harness report")
+	text := p.Sh("harness report --local")
 	expect(t, text, "\nkeep-work  0      0    0     0       0      0\n")
 	expect(t, text, "\nquiet      1      0    0     0       0      0            no longer in force\n")
 }
@@ -55,6 +55,7 @@ func TestReportCoversTheWorktreesOrTheMachine(t *testing.T) {
 	expect(t, reportOf(p, "-C ../clone", totals), "[1,1,[1]]")
 	expect(t, reportOf(p, "--all -C /", totals), "[4,4,[3,1,1]]")
 	expect(t, reportOf(p, "", `decisions.#(branch=="tree").worktree`), p.Path("../tree"))
+	expect(t, gjson.Get(p.Sh("harness why 2 --rule keep-work --json"), "decisions.#.branch").Raw, `["removed","tree"]`)
 	expect(t, p.Sh("harness report"), "3 calls passed in 3 work trees")
 	expect(t, p.Sh("harness report --all"), "4 calls passed in 3 projects")
 }
@@ -102,11 +103,10 @@ func TestARuleThatIsRunIntoAgainAndAgainStandsOut(t *testing.T) {
 		}
 		hook(p, "PreToolUse", line("git reset --hard"))
 		hook(p, "PreToolUse", line("terraform apply"))
-		hook(p, "PostToolUse", line("terraform apply"))
 	}
 	expect(t, reportOf(p, "", "rules.#(most_in_session>0)#.[rule,most_in_session]"), `[["keep-work",3]]`)
-	expect(t, p.Sh("harness report"), "3 times in one session: see `harness why --rule keep-work`")
-	expect(t, p.Sh("harness report --format html"), "rule keep-work stopped an agent 3 times in one session")
+	expect(t, p.Sh("harness report"), "3 refusals in one session: see `harness why --rule keep-work`")
+	expect(t, p.Sh("harness report --format html"), "rule keep-work refused an agent 3 times in one session")
 }
 
 func TestReportListsWhatElseHappened(t *testing.T) {

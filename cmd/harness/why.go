@@ -27,6 +27,6 @@ newest first, and how many calls passed.`,
 			return finish(c, account, err, ui.Account, nil)
 		},
 	}
-	verb.Flags().StringVar(&rule, "rule", "", "show only the decisions of this `RULE`: a gate, a workflow or a step")
+	verb.Flags().StringVar(&rule, "rule", "", "show the decisions of one `RULE`, from all work trees")
 	return verb
 }

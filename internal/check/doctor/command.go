@@ -92,7 +92,7 @@ func (h wiredHook) scripts() (findings finding.List) {
 				finding.MissingScript.At(h.place, "there is no file "+name, "add it, correct the path, or remove the hook"))
 		case s.Direct && info.Mode()&0o111 == 0:
 			findings = append(findings, finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",
-				"run chmod +x "+string(shell.Quote([]string{name}))+", or name its interpreter"))
+				"name its interpreter, or run chmod +x "+string(shell.Quote([]string{name}))))
 		case s.Direct:
 			content := h.read(s)
 			findings = slices.Concat(findings, validate.Shebang(name, content), h.interpreter(name, content))

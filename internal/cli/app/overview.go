@@ -1,11 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -13,27 +15,40 @@ import (
 // Overview is all that the page shows: a report, and where each of its projects stands now.
 type Overview struct {
 	Report
-	Time      time.Time
-	Standings []Standing
+	// Made is when it was made.
+	Made     time.Time
+	Statuses []ProjectStatus
 	// IsFleet says that it is of some folders that the person has named.
 	IsFleet bool
 }
 
-// Standing is where a project stands in one work tree.
-type Standing struct {
+// ProjectStatus is where a project stands in one work tree.
+type ProjectStatus struct {
 	Member
 	// Root is empty for a folder that isn't there.
 	Root string
+	// MainRoot is the same for all work trees of a repository.
+	MainRoot string
 	// Gates is the number in force.
 	Gates     int
 	Workflows []WorkflowStatus
 	// Points are those of all its work trees, newest first.
-	Points []Point
+	Points []PointStatus
+}
+
+// PointStatus is a recovery point, with how its losses stand now.
+type PointStatus struct {
+	Point
+	// WasSurprise says that the call didn't plainly say what it would lose, so that the user was told.
+	WasSurprise bool
+	// Missing is what a restore would bring back now. IsRestored says that all is as the point has it.
+	Missing    []string
+	IsRestored bool
 }
 
 // Overview is [App.Report] with where each project stands. It tells progress how many have been looked at.
 func (a App) Overview(since time.Time, all bool, progress func(done, all int)) Overview {
-	overview := Overview{Report: a.Report(since, all), Time: time.Now()}
+	overview := Overview{Report: a.Report(since, all), Made: time.Now()}
 	roots := []string{a.root}
 	if all {
 		roots = nil
@@ -44,50 +59,86 @@ func (a App) Overview(since time.Time, all bool, progress func(done, all int)) O
 			}
 		}
 	}
-	overview.Standings = inParallel(roots, a.standing, progress)
+	overview.Statuses = inParallel(roots, appAt(a.root).projectStatus, progress)
 	return overview
 }
 
 // FleetOverview is [App.Overview] for the projects in some folders.
 func (a App) FleetOverview(dirs []string, since time.Time, progress func(done, all int)) Overview {
-	overview := Overview{Standings: inParallel(dirs, a.standing, progress), Time: time.Now(), IsFleet: true}
+	overview := Overview{Statuses: inParallel(dirs, a.projectStatus, progress), Made: time.Now(), IsFleet: true}
 	var repositories []repository
 	isListed := map[string]bool{}
-	for _, standing := range overview.Standings {
-		if standing.Root == "" || isListed[state.MainRoot(standing.Root)] {
+	for _, status := range overview.Statuses {
+		if status.Root == "" || isListed[status.MainRoot] {
 			continue
 		}
-		isListed[state.MainRoot(standing.Root)] = true
-		repositories = append(repositories, a.at(standing.Root).repository())
+		isListed[status.MainRoot] = true
+		repositories = append(repositories, appAt(status.Root).repository())
 	}
-	overview.Report = a.report(since, repositories)
+	overview.Report = reportOn(since, repositories)
 	return overview
 }
 
 // Fails reports whether any of its projects has an error.
 func (o Overview) Fails() bool {
-	return slices.ContainsFunc(o.Standings, func(s Standing) bool { return s.Fails(false) })
+	return slices.ContainsFunc(o.Statuses, func(s ProjectStatus) bool { return s.Fails(false) })
 }
 
-func (a App) standing(dir string) Standing {
-	standing := Standing{Member: a.member(dir)}
+func (a App) projectStatus(dir string) ProjectStatus {
+	status := ProjectStatus{Member: a.member(dir)}
 	one, err := a.in(dir)
 	if err != nil {
-		return standing
+		return status
 	}
-	standing.Root = one.root
-	standing.Gates = len(armedIn(one.inForce()))
+	status.Root = one.root
+	status.MainRoot = state.MainRoot(one.root)
+	one = appAt(one.root)
+	status.Gates = len(armedIn(one.inForce()))
 	// Where there is no policy to be read, doctor has said why.
-	if p, err := one.policy(); err == nil && standing.Gates > 0 {
-		standing.Workflows = workflowStatuses(p, engine.Live(one.root))
+	if p, err := one.policy(); err == nil && status.Gates > 0 {
+		status.Workflows = workflowStatuses(p, engine.Live(one.root))
 	}
-	listed, err := one.Points()
-	standing.Points = listed.Points
+	status.Points, err = one.pointStatuses()
 	if err != nil {
-		standing.Findings = append(standing.Findings, finding.Unreadable.In("",
+		status.Findings = append(status.Findings, finding.Unreadable.In("",
 			"the recovery points can't be listed: "+err.Error(), "see `harness restore`").With(finding.Warning))
 	}
-	return standing
+	return status
+}
+
+func (a App) pointStatuses() ([]PointStatus, error) {
+	finder := a.finder()
+	all, err := finder.All()
+	lacksOf := finder.Lacks()
+	var statuses []PointStatus
+	for _, found := range all {
+		status := PointStatus{Point: a.pointOf(found, lacksOf(found)), WasSurprise: found.End != nil && found.End.Told}
+		if len(status.Lost) > 0 {
+			plan, planErr := finder.PlanRestore(found, recovery.Choice{})
+			err = cmp.Or(err, planErr)
+			status.Missing, status.IsRestored = missingIn(plan, a.root)
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses, err
+}
+
+// missingIn names what a restore would bring back, from root. It also reports whether all is in place.
+func missingIn(plan *recovery.Plan, root string) (names []string, isInPlace bool) {
+	isInPlace = true
+	take := func(name string, progress recovery.Progress) {
+		isInPlace = isInPlace && progress.IsInPlace
+		if progress.IsDue() {
+			names = append(names, name)
+		}
+	}
+	for _, step := range plan.Files {
+		take(disk.NameFrom(root, string(step.File.Path)), step.Progress)
+	}
+	for _, step := range plan.Refs {
+		take(step.Ref.String(), step.Progress)
+	}
+	return slices.Compact(names), isInPlace
 }
 
 // SavePage keeps a page where only the person can read it, in place of the last one of its subject, and returns its
@@ -97,7 +148,7 @@ func SavePage(overview Overview, content []byte) (string, error) {
 	if overview.IsFleet {
 		subject = "fleet"
 	} else if !overview.IsForAll {
-		subject = state.Key(overview.Standings[0].Root)
+		subject = state.Key(overview.Statuses[0].Root)
 	}
 	folder, name := state.Home().Pages(), "report-"+subject+".html"
 	if err := folder.Save(name, content); err != nil {

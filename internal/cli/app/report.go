@@ -7,6 +7,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -47,6 +48,15 @@ type ProjectTotal struct {
 	LastRun time.Time `json:"last_run,omitzero"`
 }
 
+// Decisions returns how many its rules have made.
+func (p ProjectTotal) Decisions() int {
+	sum := 0
+	for _, rule := range p.Rules {
+		sum += rule.Decisions()
+	}
+	return sum
+}
+
 // Entry is a record, with the project's root in the work tree whose journal has it.
 type Entry struct {
 	journal.Record
@@ -60,9 +70,9 @@ type repository []state.Known
 // machine.
 func (a App) Report(since time.Time, all bool) Report {
 	if !all {
-		return a.report(since, []repository{a.repository()})
+		return reportOn(since, []repository{a.repository()})
 	}
-	report := a.report(since, allRepositories())
+	report := reportOn(since, allRepositories())
 	report.IsForAll = true
 	report.Projects = slices.DeleteFunc(report.Projects, func(p ProjectTotal) bool {
 		return len(p.Rules) == 0 && p.LastRun.Before(since)
@@ -93,17 +103,17 @@ func allRepositories() []repository {
 	return all
 }
 
-// at returns the app for a person who stands at a project's root.
-func (a App) at(root string) App { return App{dir: root, root: root, site: a.site.Scope.At(root)} }
+// appAt returns the app for a person who stands at a project's root, and names no scope. A journal is of all scopes.
+func appAt(root string) App { return App{dir: root, root: root, site: project.Shared.At(root)} }
 
-func (a App) report(since time.Time, repositories []repository) Report {
+func reportOn(since time.Time, repositories []repository) Report {
 	report := Report{Since: since, Projects: []ProjectTotal{}}
 	var times []int64
 	var journals []journal.Journal
 	var entries []Entry
 	allRules := ruleTotals{}
 	for _, worktrees := range repositories {
-		project := ProjectTotal{Root: worktrees[0].MainRoot, Worktrees: []string{}}
+		total := ProjectTotal{Root: worktrees[0].MainRoot, Worktrees: []string{}}
 		var own []Entry
 		var armed []ArmedGate
 		for _, worktree := range worktrees {
@@ -112,19 +122,19 @@ func (a App) report(since time.Time, repositories []repository) Report {
 			journals = append(journals, log)
 			times = append(times, period.Micros...)
 			report.Trimmed = report.Trimmed || period.IsTrimmed
-			project.add(worktree.Root, period.Passed, log.LastRun())
+			total.add(worktree.Root, period.Passed, log.LastRun())
 			for _, record := range period.Records {
 				own = append(own, Entry{record, worktree.Root})
 			}
 			if disk.IsFolder(worktree.Root) {
-				armed = append(armed, armedIn(a.at(worktree.Root).inForce())...)
+				armed = append(armed, armedIn(appAt(worktree.Root).inForce())...)
 			}
 		}
-		project.Rules = ruleTotals{}.add(armed, own).sorted()
+		total.Rules = ruleTotals{}.add(armed, own).sorted()
 		allRules.add(armed, own)
 		entries = append(entries, own...)
-		report.Passed += project.Passed
-		report.Projects = append(report.Projects, project)
+		report.Passed += total.Passed
+		report.Projects = append(report.Projects, total)
 	}
 	report.Rules = allRules.sorted()
 	report.list(entries)

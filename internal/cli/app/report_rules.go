@@ -28,7 +28,7 @@ type RuleTotal struct {
 	GotThrough   int `json:"got_through"`
 	WentOn       int `json:"went_on"`
 	StoppedAgain int `json:"stopped_again"`
-	// MostInSession is the largest number of those in one session, without the ones that the agent got through.
+	// MostInSession is the largest number of its refusals in one session, without those that the agent got through.
 	MostInSession int `json:"most_in_session"`
 	// Last is the time of its latest decision. It is absent if there is none.
 	Last time.Time `json:"last,omitzero"`
@@ -37,8 +37,8 @@ type RuleTotal struct {
 // Decisions returns how many it has made.
 func (t RuleTotal) Decisions() int { return t.Block + t.Ask + t.Warn + t.Advise + t.Audit }
 
-// IsRunInto reports whether an agent ran into the rule again and again.
-func (t RuleTotal) IsRunInto() bool { return t.MostInSession >= 3 }
+// StandsOut reports whether the rule refused an agent again and again.
+func (t RuleTotal) StandsOut() bool { return t.MostInSession >= 3 }
 
 type ruleTotals map[event.Rule]*RuleTotal
 
@@ -55,7 +55,7 @@ func (totals ruleTotals) add(armed []ArmedGate, entries []Entry) ruleTotals {
 		rule    event.Rule
 		session string
 	}
-	stops := map[ruleInSession]int{}
+	refusals := map[ruleInSession]int{}
 	for _, entry := range entries {
 		if entry.Kind == journal.Fault {
 			totals.of(entry.Rule).Failed++
@@ -65,10 +65,10 @@ func (totals ruleTotals) add(armed []ArmedGate, entries []Entry) ruleTotals {
 		}
 		total := totals.of(entry.Rule)
 		total.count(entry.Record)
-		if entry.Verdict.Stops() && entry.Session != "" && entry.Then != journal.GotThrough {
+		if entry.Verdict == event.Block && entry.Session != "" && entry.Then != journal.GotThrough {
 			key := ruleInSession{entry.Rule, entry.Session}
-			stops[key]++
-			total.MostInSession = max(total.MostInSession, stops[key])
+			refusals[key]++
+			total.MostInSession = max(total.MostInSession, refusals[key])
 		}
 	}
 	for _, g := range armed {

@@ -43,8 +43,6 @@ type Point struct {
 	Files int      `json:"files"`
 	Lost  []string `json:"lost"`
 	Lacks []string `json:"lacks"`
-	// WasSurprise says that the call didn't plainly say what it would lose, so that the user was told.
-	WasSurprise bool `json:"-"`
 }
 
 func (a App) finder() recovery.Finder {
@@ -58,18 +56,20 @@ func (a App) Points() (Points, error) {
 	listed := Points{Points: []Point{}}
 	lacksOf := finder.Lacks()
 	for _, found := range all {
-		listed.Points = append(listed.Points, Point{
-			ID:    found.ID,
-			Time:  found.Time.UTC(),
-			Call:  found.Call,
-			Files: found.Count(),
-			Lost:  found.Outcome.Names(a.root),
-			Lacks: described(lacksOf(found)),
-			// Nobody has weighed the losses of a call whose end wasn't seen.
-			WasSurprise: found.End != nil && found.End.Told,
-		})
+		listed.Points = append(listed.Points, a.pointOf(found, lacksOf(found)))
 	}
 	return listed, err
+}
+
+func (a App) pointOf(found recovery.Found, lacks []points.Lack) Point {
+	return Point{
+		ID:    found.ID,
+		Time:  found.Time.UTC(),
+		Call:  found.Call,
+		Files: found.Count(),
+		Lost:  found.Outcome.Names(a.root),
+		Lacks: described(lacks),
+	}
 }
 
 func described(lacks []points.Lack) []string {
@@ -180,7 +180,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		result.add(item, step.Progress)
 	}
 	if !request.DryRun && len(result.Restored) > 0 {
-		a.note(journal.Record{Kind: journal.Restore, Point: string(result.ID), Detail: result.summary()})
+		a.note(journal.Record{Kind: journal.Restore, Detail: result.summary()})
 	}
 	return result, nil
 }

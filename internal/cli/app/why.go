@@ -34,7 +34,8 @@ func (a App) note(record journal.Record) {
 	_ = a.journal().Append(record)
 }
 
-// Why returns the last decisions. Given a rule, it returns only those of that rule and its parts.
+// Why returns the last decisions in this work tree. Given a rule, it returns those of that rule and its parts, in all
+// work trees, as a report counts them.
 func (a App) Why(count int, rule event.Rule) (Account, error) {
 	log, armed := a.journal(), armedIn(a.inForce())
 	account := Account{
@@ -44,13 +45,16 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 		Armed:     len(armed),
 		Rule:      rule,
 	}
-	for record := range log.Decisions() {
-		if len(account.Decisions) == count {
-			break
-		}
-		if rule == "" || rule.Has(record.Rule) {
-			account.Decisions = append(account.Decisions, record)
-		}
+	roots := []string{a.root}
+	if rule != "" {
+		roots = state.Home().Roots(a.root)
+	}
+	for _, root := range roots {
+		account.Decisions = append(account.Decisions, newest(appAt(root).journal(), count, rule)...)
+	}
+	if len(roots) > 1 {
+		slices.SortStableFunc(account.Decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
+		account.Decisions = account.Decisions[:min(len(account.Decisions), count)]
 	}
 	// A rule that was taken out still has its decisions.
 	if names := rulesOf(armed); rule != "" && len(account.Decisions) == 0 && !slices.Contains(names, string(rule)) {
@@ -58,6 +62,20 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 			fmt.Sprintf("no rule %q is in force, or has decided anything here", rule), fixForRule(rule, names))
 	}
 	return account, nil
+}
+
+// newest returns a journal's last records of a rule or, if that is empty, of any.
+func newest(log journal.Journal, count int, rule event.Rule) []journal.Record {
+	var records []journal.Record
+	for record := range log.Decisions() {
+		if len(records) == count {
+			break
+		}
+		if rule == "" || rule.Has(record.Rule) {
+			records = append(records, record)
+		}
+	}
+	return records
 }
 
 // rulesOf returns all that the refusals of some gates can cite.

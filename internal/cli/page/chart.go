@@ -49,7 +49,7 @@ func (c column) Description() string {
 
 // Chart counts all decisions, those that the list leaves out included. The page has some.
 func (v view) Chart() chart {
-	c := emptyChart(v.chartStart(), v.Time)
+	c := emptyChart(v.chartStart(), v.Made)
 	counts := make([]map[event.Verdict]int, len(c.Columns))
 	totals := map[event.Verdict]int{}
 	for _, decision := range v.Decisions {
@@ -78,7 +78,7 @@ func (v view) Chart() chart {
 
 // chartStart leaves out the start of a long period, where nothing was recorded.
 func (v view) chartStart() time.Time {
-	start := v.Time.AddDate(0, -1, 0)
+	start := v.Made.AddDate(0, -1, 0)
 	if oldest := v.Decisions[len(v.Decisions)-1].Time; oldest.Before(start) {
 		start = oldest
 	}

@@ -3,20 +3,27 @@ package page
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"time"
+
+	"mvdan.cc/sh/v3/shell"
 )
 
-// Open gives a saved page to the program in BROWSER, or else to the system's own.
+// Open gives a saved page to the command in BROWSER, or else to the system's own.
 func Open(path string) error {
 	// A browser that wasn't running yet keeps its opener waiting until it is closed.
 	const timeToFail = 2 * time.Second
 	systemOpeners := map[string]string{"darwin": "open", "windows": "explorer"}
-	program := cmp.Or(os.Getenv("BROWSER"), systemOpeners[runtime.GOOS], "xdg-open")
-	opener := exec.CommandContext(context.Background(), program, path)
+	words, err := shell.Fields(cmp.Or(os.Getenv("BROWSER"), systemOpeners[runtime.GOOS], "xdg-open"), nil)
+	if err != nil || len(words) == 0 {
+		return errors.New("BROWSER holds no command")
+	}
+	program := words[0]
+	opener := exec.CommandContext(context.Background(), program, append(words[1:], path)...)
 	if err := opener.Start(); err != nil {
 		return err
 	}

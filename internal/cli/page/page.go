@@ -51,16 +51,17 @@ func Render(overview app.Overview) ([]byte, error) {
 
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"style":  func() template.CSS { return template.CSS(style) },
-		"script": func() template.JS { return template.JS(script) },
-		"policy": securityPolicy,
-		"number": phrase.Number,
-		"count":  phrase.Count,
-		"moment": func(t time.Time) string { return t.Local().Format("2 Jan 15:04") },
-		"day":    func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
-		"stamp":  func(t time.Time) string { return t.Local().Format(time.RFC3339) },
-		"prose":  proseOf,
-		"masked": journal.Mask,
+		"style":    func() template.CSS { return template.CSS(style) },
+		"script":   func() template.JS { return template.JS(script) },
+		"policy":   securityPolicy,
+		"number":   phrase.Number,
+		"count":    phrase.Count,
+		"moment":   func(t time.Time) string { return t.Local().Format("2 Jan 15:04") },
+		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
+		"stamp":    func(t time.Time) string { return t.Local().Format(time.RFC3339) },
+		"prose":    proseOf,
+		"masked":   journal.Mask,
+		"firstFew": phrase.FirstFew[string],
 	}
 }
 

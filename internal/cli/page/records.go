@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
@@ -27,6 +28,7 @@ type recordRow struct {
 
 func (v view) rowOf(entry app.Entry) recordRow {
 	row := recordRow{Record: entry.WithoutExcerpt()}
+	row.Detail = withoutWrittenText(row.Detail)
 	if entry.Worktree != v.Folder && entry.Worktree != "" {
 		row.Where = filepath.Base(entry.Worktree)
 	}
@@ -34,6 +36,23 @@ func (v view) rowOf(entry app.Entry) recordRow {
 		row.Rule = "every rule"
 	}
 	return row
+}
+
+// printedText matches what echo or printf is given to print, and then how that ends.
+var printedText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(echo|printf)\s(?:'[^']*'?|"(?:[^"\\]|\\.)*"?|[^>|;&'"])*(>|\|\s*tee\b|$|.)`)
+})
+
+// withoutWrittenText returns a recorded line without what it prints into a file. The line may have been cut before the
+// file's name.
+func withoutWrittenText(line string) string {
+	return printedText().ReplaceAllStringFunc(line, func(match string) string {
+		parts := printedText().FindStringSubmatch(match)
+		if end := parts[2]; end == ">" || strings.HasSuffix(end, "tee") || strings.HasSuffix(match, "…") {
+			return strings.TrimSpace(parts[1] + " … " + end)
+		}
+		return match
+	})
 }
 
 // Sequel words what the agent did afterwards.
@@ -109,11 +128,10 @@ func (v view) EventList() list[recordRow] {
 
 // pointRow is a recovery point.
 type pointRow struct {
-	app.Point
-	Project  string
-	Names    list[string]
-	Command  string
-	Restored time.Time
+	app.PointStatus
+	Project string
+	Names   list[string]
+	Command string
 }
 
 // pointLists are the points with a loss, and the others. Both are newest first.
@@ -123,21 +141,18 @@ type pointLists struct{ WithLoss, Others list[pointRow] }
 func (v view) PointLists() pointLists {
 	const mostNames = 12
 	var withLoss, others []pointRow
-	// Work trees of one repository have the same points.
-	isListed := map[string]bool{}
-	for _, standing := range v.Standings {
-		for _, point := range standing.Points {
-			if isListed[string(point.ID)] {
-				continue
-			}
-			isListed[string(point.ID)] = true
-			row := pointRow{Point: point, Project: v.projectName(standing.Root), Names: first(point.Lost, mostNames)}
+	for _, project := range v.Statuses {
+		if !v.isFirstOfRepository(project) {
+			continue
+		}
+		for _, point := range project.Points {
+			point.Call = withoutWrittenText(point.Call)
+			row := pointRow{PointStatus: point, Project: v.projectName(project.Root), Names: first(point.Lost, mostNames)}
 			if len(point.Lost) == 0 {
 				others = append(others, row)
 				continue
 			}
-			row.Command = v.commandIn(standing.Root, "harness restore "+string(point.ID))
-			row.Restored = v.restoreTimeOf(point)
+			row.Command = v.commandIn(project.Root, "harness restore "+string(point.ID))
 			withLoss = append(withLoss, row)
 		}
 	}
@@ -145,14 +160,4 @@ func (v view) PointLists() pointLists {
 	slices.SortStableFunc(withLoss, newestFirst)
 	slices.SortStableFunc(others, newestFirst)
 	return pointLists{first(withLoss, v.room/20), first(others, v.room/100)}
-}
-
-// restoreTimeOf returns when something of a point was last brought back, or the zero time.
-func (v view) restoreTimeOf(point app.Point) time.Time {
-	for _, restore := range v.Restores {
-		if restore.Point == string(point.ID) {
-			return restore.Time
-		}
-	}
-	return time.Time{}
 }

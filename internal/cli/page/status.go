@@ -89,9 +89,10 @@ type summary struct {
 func (v view) Summary() summary {
 	var s summary
 	var items []item
-	for _, standing := range v.Standings {
-		items = append(items, v.itemsOf(standing)...)
-		total := v.totalOf(standing)
+	for _, project := range v.Statuses {
+		items = append(items, v.itemsOf(project)...)
+	}
+	for _, total := range v.Projects {
 		if total.LastRun.After(s.LastRun) {
 			s.LastRun = total.LastRun
 		}
@@ -109,34 +110,36 @@ func (v view) Summary() summary {
 	return s
 }
 
-// itemsOf returns doctor's findings in a project, the losses that nobody has restored, and the rules that agents run
-// into.
-func (v view) itemsOf(standing app.Standing) []item {
+// itemsOf returns doctor's findings in a project, the lost work that is still missing, and the rules that stand out.
+func (v view) itemsOf(project app.ProjectStatus) []item {
 	var items []item
 	add := func(f finding.Finding, call string) {
-		next := item{Finding: f, Project: v.projectName(cmp.Or(standing.Root, standing.Dir)), Call: call}
-		for _, command := range commandsFor(f, standing.Root != "") {
-			next.Commands = append(next.Commands, v.commandIn(standing.Root, command))
+		next := item{Finding: f, Project: v.projectName(cmp.Or(project.Root, project.Dir)), Call: call}
+		for _, command := range commandsFor(f, project.Root != "") {
+			next.Commands = append(next.Commands, v.commandIn(project.Root, command))
 		}
 		items = append(items, next)
 	}
-	for _, f := range standing.Findings {
+	for _, f := range project.Findings {
 		add(f, "")
 	}
-	for _, point := range standing.Points {
-		if point.WasSurprise && len(point.Lost) > 0 && v.restoreTimeOf(point).IsZero() {
+	if !v.isFirstOfRepository(project) {
+		return items
+	}
+	for _, point := range project.Points {
+		if point.WasSurprise && len(point.Missing) > 0 {
 			add(finding.Finding{
 				Severity: finding.Warning,
-				Message:  "lost earlier work: " + phrase.FirstFew(point.Lost),
+				Message:  "lost earlier work: " + phrase.FirstFew(point.Missing),
 				Fix:      fmt.Sprintf("unless it was meant to go, run `harness restore %s`", point.ID),
-			}, point.Call)
+			}, withoutWrittenText(point.Call))
 		}
 	}
-	for _, rule := range v.totalOf(standing).Rules {
-		if rule.Armed && rule.IsRunInto() {
+	for _, rule := range v.totalOf(project).Rules {
+		if rule.Armed && rule.StandsOut() {
 			add(finding.Finding{
 				Severity: finding.Warning,
-				Message:  fmt.Sprintf("rule %s stopped an agent %d times in one session", rule.Rule, rule.MostInSession),
+				Message:  fmt.Sprintf("rule %s refused an agent %d times in one session", rule.Rule, rule.MostInSession),
 				Fix:      fmt.Sprintf("see with `harness why --rule %s` whether it needs a hint or an exception", rule.Rule),
 			}, "")
 		}
@@ -176,7 +179,7 @@ func commandsFor(f finding.Finding, isInProject bool) []string {
 // commandLinesIn finds a command for one file, which a fix ends in, or else those that it has in backquotes.
 func commandLinesIn(fix string) []string {
 	if found := regexp.MustCompile(`^[^'\x60]*\brun ((?:chmod|git) .*)`).FindStringSubmatch(fix); found != nil {
-		return []string{strings.TrimSuffix(found[1], ", or name its interpreter")}
+		return found[1:]
 	}
 	var lines []string
 	for _, piece := range proseOf(fix) {

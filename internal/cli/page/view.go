@@ -11,7 +11,6 @@ import (
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/store/state"
 )
 
 // mostRows is the length of the longest list, unless the page would get too large by that.
@@ -35,9 +34,9 @@ func viewOf(overview app.Overview, room int) view {
 	case overview.IsForAll:
 		v.Title = "All projects on this machine"
 	case overview.IsFleet:
-		v.Title = "A fleet of " + phrase.Count(len(overview.Standings), "project")
+		v.Title = "A fleet of " + phrase.Count(len(overview.Statuses), "project")
 	default:
-		v.Folder = overview.Standings[0].Root
+		v.Folder = overview.Statuses[0].Root
 		v.Title = filepath.Base(v.Folder)
 	}
 	return v
@@ -91,39 +90,38 @@ func proseOf(text string) []phraseOrCode {
 
 // projectRow is one project among many.
 type projectRow struct {
-	app.Standing
+	app.ProjectStatus
 	Name  string
 	State status
 	Total app.ProjectTotal
-	// Decisions is their number in the period.
-	Decisions int
 }
 
 // ProjectRows returns the projects, those in the worst state first.
 func (v view) ProjectRows() list[projectRow] {
 	var rows []projectRow
-	for _, standing := range v.Standings {
-		row := projectRow{Standing: standing, Name: v.projectName(cmp.Or(standing.Root, standing.Dir))}
-		row.Total = v.totalOf(standing)
-		row.State = statusOf(v.itemsOf(standing), standing.Gates, row.Total.LastRun)
-		for _, rule := range row.Total.Rules {
-			row.Decisions += rule.Decisions()
-		}
+	for _, project := range v.Statuses {
+		row := projectRow{ProjectStatus: project, Name: v.projectName(cmp.Or(project.Root, project.Dir))}
+		row.Total = v.totalOf(project)
+		row.State = statusOf(v.itemsOf(project), project.Gates, row.Total.LastRun)
 		rows = append(rows, row)
 	}
 	slices.SortStableFunc(rows, func(a, b projectRow) int { return cmp.Compare(a.State.Tone.rank(), b.State.Tone.rank()) })
 	return first(rows, v.room)
 }
 
-func (v view) totalOf(standing app.Standing) app.ProjectTotal {
-	if standing.Root == "" {
+func (v view) totalOf(project app.ProjectStatus) app.ProjectTotal {
+	at := slices.IndexFunc(v.Projects, func(p app.ProjectTotal) bool { return p.Root == project.MainRoot })
+	if at < 0 {
 		return app.ProjectTotal{}
 	}
-	main := state.MainRoot(standing.Root)
-	if at := slices.IndexFunc(v.Projects, func(p app.ProjectTotal) bool { return p.Root == main }); at >= 0 {
-		return v.Projects[at]
-	}
-	return app.ProjectTotal{}
+	return v.Projects[at]
+}
+
+// isFirstOfRepository reports whether no project before it on the page is another work tree of its repository, which
+// has the same journals and points.
+func (v view) isFirstOfRepository(project app.ProjectStatus) bool {
+	at := slices.IndexFunc(v.Statuses, func(other app.ProjectStatus) bool { return other.MainRoot == project.MainRoot })
+	return v.Statuses[at].Dir == project.Dir
 }
 
 // workflowCard is a workflow of one project.
@@ -135,9 +133,9 @@ type workflowCard struct {
 // WorkflowCards returns the workflows of all projects. One may have a hundred steps, so it takes the room of ten rows.
 func (v view) WorkflowCards() list[workflowCard] {
 	var cards []workflowCard
-	for _, standing := range v.Standings {
-		for _, w := range standing.Workflows {
-			cards = append(cards, workflowCard{w, v.projectName(standing.Root)})
+	for _, project := range v.Statuses {
+		for _, w := range project.Workflows {
+			cards = append(cards, workflowCard{w, v.projectName(project.Root)})
 		}
 	}
 	return first(cards, v.room/10)

@@ -52,10 +52,7 @@ func (p Printer) projectTotals(projects []app.ProjectTotal) {
 	}
 	rows := [][]span{heading("project", "work trees", "passed", "decisions", "last run")}
 	for _, project := range projects {
-		decisions, lastRun := 0, "never"
-		for _, total := range project.Rules {
-			decisions += total.Decisions()
-		}
+		lastRun := "never"
 		if !project.LastRun.IsZero() {
 			lastRun = moment(project.LastRun)
 		}
@@ -63,7 +60,7 @@ func (p Printer) projectTotals(projects []app.ProjectTotal) {
 			{plain, cmp.Or(project.Root, "(not known)")},
 			plain.of("%d", len(project.Worktrees)),
 			plain.of("%d", project.Passed),
-			plain.of("%d", decisions),
+			plain.of("%d", project.Decisions()),
 			{plain, lastRun},
 		})
 	}
@@ -90,21 +87,21 @@ func (p Printer) ruleTotals(totals []app.RuleTotal) {
 	p.table(rows)
 }
 
-// sequels prints what agents did after each rule had stopped them, the rule that they ran into most often first.
+// sequels prints what agents did after each rule had stopped them, the one with the most refusals in a session first.
 func (p Printer) sequels(totals []app.RuleTotal) {
 	totals = slices.Clone(totals)
 	slices.SortStableFunc(totals, func(a, b app.RuleTotal) int { return cmp.Compare(b.MostInSession, a.MostInSession) })
 	var rows [][]span
 	for _, t := range totals {
-		if t.GotThrough+t.WentOn+t.StoppedAgain == 0 && !t.IsRunInto() {
+		if t.GotThrough+t.WentOn+t.StoppedAgain == 0 && !t.StandsOut() {
 			continue
 		}
 		row := []span{
 			plain.of("  %s", t.Rule),
 			plain.of("%d got through, %d went on, %d stopped again", t.GotThrough, t.WentOn, t.StoppedAgain),
 		}
-		if t.IsRunInto() {
-			row = append(row, yellow.of("%d times in one session: see `harness why --rule %s`", t.MostInSession, t.Rule))
+		if t.StandsOut() {
+			row = append(row, yellow.of("%d refusals in one session: see `harness why --rule %s`", t.MostInSession, t.Rule))
 		}
 		rows = append(rows, row)
 	}

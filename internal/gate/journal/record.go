@@ -73,8 +73,6 @@ type Record struct {
 	// Then is empty until something is seen of it. Decided is the time of the decision that a FollowUp is of.
 	Then    Sequel    `json:"then,omitempty"`
 	Decided time.Time `json:"decided,omitzero"`
-	// Point is the one that a Restore was from.
-	Point string `json:"point,omitempty"`
 	// Transcript belongs to a Session.
 	Transcript string `json:"transcript,omitempty"`
 }
