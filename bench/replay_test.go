@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func withTranscripts(b *testing.B, calls int) scratch.Project {
 		session.SaveIn(home)
 	}
 	var kilobytes int
-	if _, err := fmt.Sscan(home.Sh("du -sk --apparent-size ."), &kilobytes); err != nil || kilobytes*1024 < calls*20_000 {
+	if _, err := fmt.Sscan(home.Sh("sync; du -sk --apparent-size ."), &kilobytes); err != nil || kilobytes*1024 < calls*20_000 {
 		b.Fatalf("%d KiB of transcripts for %d calls: %v", kilobytes, calls, err)
 	}
 	result := gjson.Parse(p.Sh("harness replay --json"))
@@ -80,11 +81,18 @@ func BenchmarkReplay(b *testing.B) {
 		}
 	})
 	b.Run("100000", func(b *testing.B) {
-		// Ten runs of the smaller take as long as one of the larger, so a busy machine slows both alike.
-		tenSmall := job{line: strings.Repeat(small.line+"; ", 10)}
-		times := medians(b, p, large, tenSmall)
-		// Each byte is read once, so the ratio is 10 at best, and runs differ by a tenth.
-		report(b, times[0], times[1]/10, 11)
+		// Ten runs of the smaller take as long as one of the larger. Half come before it and half after, so that a machine
+		// whose speed drifts slows both alike.
+		const rounds = 5
+		fiveSmall := job{line: strings.Repeat(small.line+"; ", 5)}
+		times := medians(b, p, slices.Repeat([]job{fiveSmall, large, fiveSmall}, rounds)...)
+		var pairs [][2]float64
+		for round := range slices.Chunk(times, 3) {
+			pairs = append(pairs, [2]float64{round[1], (round[0] + round[2]) / 10})
+		}
+		slices.SortFunc(pairs, func(a, b [2]float64) int { return cmp.Compare(a[0]/a[1], b[0]/b[1]) })
+		// Each byte is read once, so the ratio is close to 10, and runs differ by a tenth.
+		report(b, pairs[rounds/2][0], pairs[rounds/2][1], 11)
 		growth := large.peak(b, p) / small.peak(b, p)
 		b.ReportMetric(growth, "x-memory")
 		if growth > 10 {
