@@ -163,6 +163,25 @@ func TestARuleThatHangsIsAnsweredFor(t *testing.T) {
 	}
 }
 
+// A rule that is overdue still uses the call's effects, so nothing else may read the line then.
+func TestAnOverdueCallIsNoSequel(t *testing.T) {
+	e := newEngine(t, gate(manifest.GateCommon{}, objects))
+	e.Decide(call())
+	answered := make(chan struct{})
+	var hangs ruleFunc = func(*engine.Facts) (*engine.Objection, error) {
+		<-answered
+		return nil, nil
+	}
+	e.Gates = []engine.Gate{gate(manifest.GateCommon{}, hangs)}
+	e.Deadline = time.Now().Add(200 * time.Millisecond)
+	e.Overdue = func(event.Answer) { close(answered) }
+	e.Decide(call())
+	records := slices.Collect(e.Journal.Decisions())
+	if len(records) != 2 || records[1].Verdict != event.Block || records[1].Then != "" {
+		t.Errorf("journaled %+v", records)
+	}
+}
+
 func TestAPanicOutsideTheRulesFollowsOnError(t *testing.T) {
 	for onError, want := range map[manifest.OnError]event.Verdict{"": event.Allow, manifest.FailClosed: event.Block} {
 		e := newEngine(t, gate(manifest.GateCommon{OnError: onError}, passes))

@@ -127,6 +127,10 @@ func (h *hearing) conclude(failure error) Result {
 	if err := Recovering(func() error {
 		result.Answer.ToUser = append(result.Answer.ToUser, tellFaults(f, result.Rulings)...)
 		h.engine.writeJournal(f, result)
+		// This reads the call's effects, which a rule that was cut short may still be working out.
+		if failure == nil {
+			recordSequels(f, result)
+		}
 		return nil
 	}); err != nil {
 		result.Answer.ToUser = append(result.Answer.ToUser, Notice("the journal wasn't written: "+causeOf(err)))

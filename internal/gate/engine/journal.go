@@ -10,8 +10,7 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// writeJournal records a new session, the gates that failed open, the decisions or the pass, and how earlier refusals
-// went on.
+// writeJournal records a new session, the gates that failed open, and the decisions or the pass.
 func (e *Engine) writeJournal(f *Facts, result Result) {
 	if f.Project().StartSession(f.Session) {
 		f.State.NoteRoot(f.Repository.Root)
@@ -37,7 +36,6 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 	for _, decision := range decisions {
 		f.record(decision)
 	}
-	recordSequels(f, result)
 }
 
 // FailedOpen reports whether the gate failed, and let the event through.
