@@ -20,6 +20,7 @@ gates:
   - {name: not-in-sub, kind: command, commands: [uname], dirs: [sub]}
   - {name: helpers, kind: command, commands: [whoami], agents: [subagents]}
   - {name: anyone, kind: command, commands: [whoami], mode: audit}
+  - {name: recovery, kind: recovery}
 `
 
 // recorded is a session of one client: some lines, a write, a line in another folder, and a subagent's line.
@@ -105,8 +106,15 @@ func TestReplayOfSessionsFromBeforeHarness(t *testing.T) {
 				session.decisions = strings.Replace(session.decisions, "locked block, ", "", 1)
 			}
 			session.record(t, p)
-			if out := p.Sh("harness report --json"); decisionsIn(out) != session.decisions {
+			out = p.Sh("harness report --json")
+			if decisionsIn(out) != session.decisions {
 				t.Errorf("live, want %s:\n%s", session.decisions, out)
+			}
+			// The gate also runs after each call here, and no host may make a refused one look as if it had run.
+			refusal := gjson.Get(out, `decisions.#(rule=="keep-work")`)
+			if refusal.Get("then").Str == "" || refusal.Get("session").Str == "" || strings.Contains(out, "got-through") ||
+				refusal.Get("[host,branch]").Raw != `["`+name+`","main"]` {
+				t.Errorf("a refusal should have its origin and a sequel, and none got through:\n%s", out)
 			}
 		})
 	}

@@ -127,6 +127,13 @@ func TestReportListsWhatElseHappened(t *testing.T) {
 	expect(t, reportOf(p, "--since 1ms", "[passed,losses,restores,uncounted,pauses,failures]"), "[0,[],[],[],[],[]]")
 }
 
+func TestReportListsARunByHandThatDidNotCount(t *testing.T) {
+	p := committedWith(t, "version: 1\nworkflows: [{name: ship, steps: [{name: test, run: touch made}, {name: push, run: git push}]}]\n")
+	p.Try("harness run test")
+	expect(t, reportOf(p, "", "uncounted.0.[rule,detail]"), `["ship/test","made changed while it ran`)
+	expect(t, p.Sh("harness status"), "The gate has not run here yet.")
+}
+
 func TestWhyShowsOneRule(t *testing.T) {
 	p := committedWith(t, reported)
 	for _, text := range []string{"git push", "git reset --hard", "never", "git clean -f"} {
