@@ -29,6 +29,8 @@ type ProjectStatus struct {
 	Root string
 	// MainRoot is the same for all work trees of a repository.
 	MainRoot string
+	// IsRepeated says that an earlier one is of the same repository, and so has the same journals and points.
+	IsRepeated bool
 	// Gates is the number in force.
 	Gates     int
 	Workflows []WorkflowStatus
@@ -68,12 +70,12 @@ func (a App) FleetOverview(dirs []string, since time.Time, progress func(done, a
 	overview := Overview{Statuses: inParallel(dirs, a.projectStatus, progress), Made: time.Now(), IsFleet: true}
 	var repositories []repository
 	isListed := map[string]bool{}
-	for _, status := range overview.Statuses {
-		if status.Root == "" || isListed[status.MainRoot] {
-			continue
+	for i, status := range overview.Statuses {
+		overview.Statuses[i].IsRepeated = isListed[status.MainRoot]
+		if status.Root != "" && !isListed[status.MainRoot] {
+			isListed[status.MainRoot] = true
+			repositories = append(repositories, appAt(status.Root).repository())
 		}
-		isListed[status.MainRoot] = true
-		repositories = append(repositories, appAt(status.Root).repository())
 	}
 	overview.Report = reportOn(since, repositories)
 	return overview
@@ -93,10 +95,10 @@ func (a App) projectStatus(dir string) ProjectStatus {
 	status.Root = one.root
 	status.MainRoot = state.MainRoot(one.root)
 	one = appAt(one.root)
-	status.Gates = len(armedIn(one.inForce()))
-	// Where there is no policy to be read, doctor has said why.
-	if p, err := one.policy(); err == nil && status.Gates > 0 {
-		status.Workflows = workflowStatuses(p, engine.Live(one.root))
+	scopes := one.inForce()
+	status.Gates = len(armedIn(scopes))
+	if status.Gates > 0 {
+		status.Workflows = workflowStatuses(joined(scopes), engine.Live(one.root))
 	}
 	status.Points, err = one.pointStatuses()
 	if err != nil {

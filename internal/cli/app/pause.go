@@ -59,7 +59,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 	}
 	err := store.ChangePauses(now, func(pauses state.Pauses) {
 		for _, paused := range slices.Sorted(maps.Keys(pauses)) {
-			if rule == "" || (rule != state.AllRules && (state.Pauses{rule: now}).Cover(paused)) {
+			if rule == "" || (rule != state.AllRules && rule.Has(paused)) {
 				delete(pauses, paused)
 				result.Resumed = append(result.Resumed, paused)
 			}

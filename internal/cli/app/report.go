@@ -82,8 +82,9 @@ func (a App) Report(since time.Time, all bool) Report {
 
 func (a App) repository() repository {
 	var found repository
+	main := state.MainRoot(a.root)
 	for _, root := range state.Home().Roots(a.root) {
-		found = append(found, state.Known{Folder: state.Project(root), Root: root, MainRoot: state.MainRoot(a.root)})
+		found = append(found, state.Known{Folder: state.Project(root), Root: root, MainRoot: main})
 	}
 	return found
 }

@@ -78,18 +78,22 @@ func (a App) inForce() []scopePolicy {
 
 // policy returns the policy in force in all scopes together or, before the first apply, the manifest's.
 func (a App) policy() (*policy.Policy, error) {
-	var policies []*policy.Policy
-	for _, scope := range a.inForce() {
-		policies = append(policies, scope.Policy)
-	}
-	if len(policies) > 0 {
-		return policy.Join(policies...), nil
+	if scopes := a.inForce(); len(scopes) > 0 {
+		return joined(scopes), nil
 	}
 	m, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return nil, err
 	}
 	return policy.Of(m), nil
+}
+
+func joined(scopes []scopePolicy) *policy.Policy {
+	var policies []*policy.Policy
+	for _, scope := range scopes {
+		policies = append(policies, scope.Policy)
+	}
+	return policy.Join(policies...)
 }
 
 func armedIn(scopes []scopePolicy) []ArmedGate {

@@ -18,8 +18,8 @@ import (
 	"github.com/harness/harness/internal/lib/phrase"
 )
 
-// MaxSize is what a page stays under, in bytes.
-const MaxSize = 2_000_000
+// maxSize is what a page stays under, in bytes.
+const maxSize = 2_000_000
 
 var (
 	//go:embed templates
@@ -43,7 +43,7 @@ func Render(overview app.Overview) ([]byte, error) {
 		}
 		// The page may be printed to a terminal.
 		text := phrase.Harmless(out.String())
-		if len(text) < MaxSize || room == 0 {
+		if len(text) < maxSize || room == 0 {
 			return []byte(text), nil
 		}
 	}

@@ -142,7 +142,7 @@ func (v view) PointLists() pointLists {
 	const mostNames = 12
 	var withLoss, others []pointRow
 	for _, project := range v.Statuses {
-		if !v.isFirstOfRepository(project) {
+		if project.IsRepeated {
 			continue
 		}
 		for _, point := range project.Points {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/cli/app"
@@ -123,7 +124,7 @@ func (v view) itemsOf(project app.ProjectStatus) []item {
 	for _, f := range project.Findings {
 		add(f, "")
 	}
-	if !v.isFirstOfRepository(project) {
+	if project.IsRepeated {
 		return items
 	}
 	for _, point := range project.Points {
@@ -176,9 +177,13 @@ func commandsFor(f finding.Finding, isInProject bool) []string {
 	return []string{fmt.Sprintf("${EDITOR:-vi} +%d %s", max(f.Line, 1), shell.Quote([]string{file}))}
 }
 
+var lastCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[^'\x60]*\brun ((?:chmod|git) .*)`)
+})
+
 // commandLinesIn finds a command for one file, which a fix ends in, or else those that it has in backquotes.
 func commandLinesIn(fix string) []string {
-	if found := regexp.MustCompile(`^[^'\x60]*\brun ((?:chmod|git) .*)`).FindStringSubmatch(fix); found != nil {
+	if found := lastCommand().FindStringSubmatch(fix); found != nil {
 		return found[1:]
 	}
 	var lines []string

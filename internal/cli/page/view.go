@@ -117,13 +117,6 @@ func (v view) totalOf(project app.ProjectStatus) app.ProjectTotal {
 	return v.Projects[at]
 }
 
-// isFirstOfRepository reports whether no project before it on the page is another work tree of its repository, which
-// has the same journals and points.
-func (v view) isFirstOfRepository(project app.ProjectStatus) bool {
-	at := slices.IndexFunc(v.Statuses, func(other app.ProjectStatus) bool { return other.MainRoot == project.MainRoot })
-	return v.Statuses[at].Dir == project.Dir
-}
-
 // workflowCard is a workflow of one project.
 type workflowCard struct {
 	app.WorkflowStatus

@@ -21,6 +21,7 @@ import (
 
 	"github.com/harness/harness/internal/cli/options"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/phrase"
 )
 
 // Printer writes to one stream.
@@ -154,9 +155,5 @@ func escape(text string, spell func(rune) string) string {
 	return out.String()
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+// count is [phrase.Count] without commas, as the tables beside it have their numbers.
+func count(n int, noun string) string { return fmt.Sprint(n, " ", phrase.Noun(n, noun)) }

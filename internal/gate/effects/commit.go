@@ -109,9 +109,6 @@ type commitPlan struct {
 
 // takeIndex adds what is staged now, and plays the line's runs of git up to the commit.
 func (p commitPlan) takeIndex(repo git.Repo) error {
-	if p.effects.git().AssumesClean {
-		return p.playLine()
-	}
 	changes, err := repo.Status()
 	if err != nil {
 		return err

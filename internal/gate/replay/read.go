@@ -166,7 +166,7 @@ func (n errorNotingFS) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // openError returns why a file can't be opened, or nil.
 func openError(path string) error {
-	file, err := disk.Open(path, os.O_RDONLY)
+	file, _, err := disk.OpenRegular(path)
 	if err != nil {
 		return err
 	}

@@ -87,10 +87,14 @@ func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) *engine.Objecti
 	if !isRefusedRead && (!file.Writes() || !r.refusesSomeWrite()) {
 		return nil
 	}
-	if file.Writes() || file.Tree.Key() == "" {
+	// A live gate ends with its call, so it has no use for what it would remember.
+	if !f.IsPast || file.Writes() {
 		return r.judgeTargets(f, file)
 	}
 	this := search{f.Repository, file.Path, file.Tree.Key()}
+	if this.tree == "" {
+		return r.judgeTargets(f, file)
+	}
 	if r.harmless[this] {
 		return nil
 	}

@@ -48,14 +48,14 @@ var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate"
 
 func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
-	own := func() ownFiles { return r.ownFiles(f) }
 	var question *engine.Objection
 	editsManifest := false
 	for _, file := range files {
 		if !file.Writes() {
 			continue
 		}
-		if name, ok := own().inForce.reachedBy(file); ok {
+		own := r.ownFiles(f)
+		if name, ok := own.inForce.reachedBy(file); ok {
 			return &engine.Objection{
 				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
 				Instead: file.NarrowingAdvice(effects.FileSet{}, name) + "To change a hook or a gate, edit " + manifest.FileName +
@@ -63,7 +63,7 @@ func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 				About: file.By,
 			}, nil
 		}
-		if name, ok := own().scripts.reachedBy(file); ok && question == nil {
+		if name, ok := own.scripts.reachedBy(file); ok && question == nil {
 			question = &engine.Objection{
 				What: fmt.Sprintf("%s would change %s, which runs as a hook.",
 					file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
@@ -71,28 +71,29 @@ func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 				About:  file.By,
 			}
 		}
-		editsManifest = editsManifest || own().mayBeManifest(string(file.Path))
+		editsManifest = editsManifest || own.mayBeManifest(string(file.Path))
 	}
-	if objection := r.judgeGit(f, own); objection != nil {
+	if objection := r.judgeGit(f); objection != nil {
 		return objection, nil
 	}
 	return cmp.Or(r.judgeHarness(f, editsManifest), question), cmp.Or(err, f.Effects.CheckReadable("harness"))
 }
 
 // judgeGit objects to a git command that would stash or remove one of the files, or take it from another commit.
-func (r selfProtectRule) judgeGit(f *engine.Facts, own func() ownFiles) *engine.Objection {
+func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
 	runs, _ := f.Effects.GitCalls() // Judge has the error
 	for _, run := range runs {
 		paths := run.Sweeps()
 		if len(paths) == 0 {
 			continue
 		}
+		own := r.ownFiles(f)
 		root := f.Repository.RootFor(filepath.Clean(string(run.WorkDir())))
 		for _, path := range paths {
-			if name, inProject := disk.Within(root, path); inProject && own().inForce.has(name) {
+			if name, inProject := disk.Within(root, path); inProject && own.inForce.has(name) {
 				return &engine.Objection{
 					What:    fmt.Sprintf(changesOwnFile, phrase.Quoted(run.String()), phrase.Quoted(name)),
-					Instead: own().adviceOn(run),
+					Instead: own.adviceOn(run),
 					About:   run.Command,
 				}
 			}

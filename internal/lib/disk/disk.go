@@ -16,23 +16,34 @@ import (
 // ErrTooLarge is wrapped by Read's error for a file past its limit.
 var ErrTooLarge = errors.New("too large")
 
+// OpenRegular opens a regular file for reading, and returns its size.
+func OpenRegular(path string) (*os.File, int64, error) {
+	file, err := Open(path, os.O_RDONLY)
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file", path)
+	}
+	if err != nil {
+		_ = file.Close() // nothing was written
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
+
 // Read returns a regular file's content, if it has at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) {
-	file, err := Open(path, os.O_RDONLY)
+	file, size, err := OpenRegular(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > limit:
+	if size > limit {
 		return nil, fmt.Errorf("%s is %w: the limit is %d MiB", path, ErrTooLarge, limit>>20)
 	}
-	content := make([]byte, info.Size())
+	content := make([]byte, size)
 	n, err := io.ReadFull(file, content)
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = nil
@@ -42,17 +53,13 @@ func Read(path string, limit int64) ([]byte, error) {
 
 // Tail returns the last bytes of a regular file, or nothing.
 func Tail(path string, length int64) []byte {
-	file, err := Open(path, os.O_RDONLY)
+	file, size, err := OpenRegular(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	content := make([]byte, min(length, info.Size()))
-	n, _ := file.ReadAt(content, info.Size()-int64(len(content)))
+	content := make([]byte, min(length, size))
+	n, _ := file.ReadAt(content, size-int64(len(content)))
 	return content[:n]
 }
 

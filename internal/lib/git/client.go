@@ -45,11 +45,11 @@ type reply struct {
 	err error
 }
 
-// once runs a query, unless the client asks once and has its reply.
-func (r Repo) once(input []byte, args []string, query func() ([]byte, error)) ([]byte, error) {
+// start runs a query, unless the client asks once and has its reply.
+func (r Repo) start(input []byte, args []string) ([]byte, error) {
 	c := r.Client
 	if c == nil || !c.AsksOnce {
-		return query()
+		return r.startProcess(input, args)
 	}
 	key := strings.Join(slices.Concat([]string{r.Dir, string(input)}, r.Env, args), "\x00")
 	c.mutex.Lock()
@@ -58,7 +58,7 @@ func (r Repo) once(input []byte, args []string, query func() ([]byte, error)) ([
 	if isKnown {
 		return known.out, known.err
 	}
-	out, err := query()
+	out, err := r.startProcess(input, args)
 	if errors.Is(err, ErrTimeout) {
 		return out, err
 	}

@@ -66,10 +66,6 @@ func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
 	return out, err
 }
 
-func (r Repo) start(input []byte, args []string) ([]byte, error) {
-	return r.once(input, args, func() ([]byte, error) { return r.startProcess(input, args) })
-}
-
 func (r Repo) startProcess(input []byte, args []string) ([]byte, error) {
 	deadline := time.Now().Add(cmp.Or(r.Patience, queryTimeout))
 	hasDeadline := r.Client != nil && !r.Client.Deadline.IsZero()

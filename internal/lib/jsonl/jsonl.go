@@ -6,9 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 
 	"github.com/tidwall/gjson"
 
@@ -16,8 +14,8 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
-// MaxLine is the longest line that is read, in bytes. A longer one counts as damaged.
-const MaxLine = 16 << 20
+// maxLine is the longest line that is read, in bytes. A longer one counts as damaged.
+const maxLine = 16 << 20
 
 // Record is the members of one line's object.
 type Record = map[string]gjson.Result
@@ -35,7 +33,7 @@ type File struct {
 
 // Records yields the records in order, and goes on after a damaged line.
 func (f *File) Records(yield func(Record) bool) {
-	file, err := openRegular(f.Path)
+	file, _, err := disk.OpenRegular(f.Path)
 	if err != nil {
 		f.Err = err
 		return
@@ -56,13 +54,6 @@ func (f *File) Records(yield func(Record) bool) {
 	}
 }
 
-func openRegular(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return disk.Open(path, os.O_RDONLY)
-}
-
 // readLine returns a copy of the next line. Of one that is too long, it keeps nothing.
 func (f *File) readLine(lines *bufio.Reader) (line []byte, isWhole bool, err error) {
 	var parts [][]byte
@@ -71,7 +62,7 @@ func (f *File) readLine(lines *bufio.Reader) (line []byte, isWhole bool, err err
 		var part []byte
 		part, err = lines.ReadSlice('\n')
 		length += len(part)
-		if length > MaxLine {
+		if length > maxLine {
 			parts = nil
 			continue
 		}
@@ -81,7 +72,7 @@ func (f *File) readLine(lines *bufio.Reader) (line []byte, isWhole bool, err err
 	if len(parts) == 1 {
 		return parts[0], true, err
 	}
-	return bytes.Join(parts, nil), length <= MaxLine, err
+	return bytes.Join(parts, nil), length <= maxLine, err
 }
 
 // decode returns a line's record, or nil for a line that has none.

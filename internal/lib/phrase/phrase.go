@@ -86,10 +86,13 @@ func Number(n int) string {
 	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
 
-// Count returns a number with a noun, whose plural ends in s.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// Count returns a [Number] with its noun.
+func Count(n int, noun string) string { return Number(n) + " " + Noun(n, noun) }
+
+// Noun returns the form that goes with a number, of a noun whose plural ends in s.
+func Noun(n int, singular string) string {
+	if n == 1 {
+		return singular
 	}
-	return Number(n) + " " + noun
+	return singular + "s"
 }

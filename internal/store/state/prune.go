@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -39,11 +38,11 @@ func (f Folder) isOrphan(now time.Time) bool {
 	if err != nil || now.Sub(info.ModTime()) < orphanLife {
 		return false
 	}
-	root, err := f.Read(rootFile)
-	if err != nil || Key(string(root)) != filepath.Base(string(f)) {
+	root, isNoted := f.notedRoot()
+	if !isNoted {
 		return false
 	}
-	_, err = os.Lstat(string(root))
+	_, err = os.Lstat(root)
 	return errors.Is(err, fs.ErrNotExist)
 }
 

@@ -25,6 +25,12 @@ func (f Folder) NoteRoot(root string) {
 	}
 }
 
+// notedRoot returns the root that a project's state belongs to, unless its note is missing or damaged.
+func (f Folder) notedRoot() (string, bool) {
+	root, err := f.Read(rootFile)
+	return string(root), err == nil && Key(string(root)) == filepath.Base(string(f))
+}
+
 // MainRoot returns a project's root in its repository's main work tree.
 func MainRoot(root string) string {
 	top, inGit := git.TopLevel(root)
@@ -47,9 +53,9 @@ func (f Folder) Known() []Known {
 	keys, _ := f.Sub(projects).Names() // doctor reports a state that can't be used
 	for _, key := range keys {
 		known := Known{Folder: f.Sub(projects).Sub(key)}
-		if root, _ := known.Folder.Read(rootFile); Key(string(root)) == key {
-			known.Root = string(root)
-			known.MainRoot = MainRoot(known.Root)
+		if root, isNoted := known.Folder.notedRoot(); isNoted {
+			known.Root = root
+			known.MainRoot = MainRoot(root)
 		}
 		if main, _ := known.Folder.Read(mainRootFile); filepath.IsAbs(string(main)) && !disk.Exists(known.Root) {
 			known.MainRoot = string(main)
