@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -246,6 +248,38 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 			}
 			verdicts(t, p, map[bool]string{false: "deny"}[c.isOwn], discard, "rm -rf d")
 		})
+	}
+}
+
+// A file system's clock moves in ticks, so a file that was written just before the prompt can have the prompt's time.
+func TestAFileWithTheTimeOfThePromptIsEarlierWork(t *testing.T) {
+	p := committedWith(t, "version: 1\ngates: [{name: keep-files, kind: delete}]")
+	p.Sh("mkdir d; echo 1 >d/f; git add d; git commit -qm d")
+	prompt(p)
+	p.Write("d/f", "2")
+	verdicts(t, p, "", "rm -rf d")
+	p.Sh(`touch -r d/f "$(find "$XDG_STATE_HOME" -path '*/own-work/begun')"`)
+	verdicts(t, p, "deny", "rm -rf d")
+}
+
+// Outside git a prompt has nothing to wait for, so it can be over within one tick of the file system's clock.
+func TestAFileWrittenRightAfterThePromptHasALaterTime(t *testing.T) {
+	p := committedWith(t, "version: 1\ngates: [{name: keep-files, kind: delete}]")
+	p.Sh("rm -rf .git")
+	prompt(p)
+	mark := strings.TrimSpace(p.Sh(`find "$XDG_STATE_HOME" -path '*/own-work/begun'`))
+	for round := range 30 {
+		name := fmt.Sprint("new-", round)
+		prompt(p)
+		p.Write(name, "")
+		began, markErr := os.Stat(mark)
+		written, fileErr := os.Stat(p.Path(name))
+		if err := errors.Join(markErr, fileErr); err != nil {
+			t.Fatal(err)
+		}
+		if !written.ModTime().After(began.ModTime()) {
+			t.Fatalf("the prompt came at %v, and the file after it at %v", began.ModTime(), written.ModTime())
+		}
 	}
 }
 

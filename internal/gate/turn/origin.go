@@ -67,10 +67,26 @@ func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Ef
 		if err := errors.Join(o.memory.Remove(""), o.memory.Mark(begunMark)); err != nil {
 			return err
 		}
-		return o.takeOrigins(o.repository.RootAt(ev.Dir))
+		return errors.Join(o.takeOrigins(o.repository.RootAt(ev.Dir)), o.awaitNextTick())
 	case ev.Kind == event.BeforeTool && verdict != event.Block && call.MayWrite() && o.memory.Has(begunMark):
 		roots := append(call.OtherRoots(), o.repository.Root)
 		return errors.Join(o.takeOrigins(roots...), o.takeNotes(call))
+	}
+	return nil
+}
+
+// awaitNextTick returns once a new file gets a later time than the prompt, so that the turn's first write counts as its
+// own. It doesn't wait for a clock that counts in seconds.
+func (o *OwnWork) awaitNextTick() error {
+	const probe, longestTick = "clock", 20 * time.Millisecond
+	for start := time.Now(); time.Since(start) < longestTick; time.Sleep(time.Millisecond) {
+		if err := errors.Join(o.memory.Remove(probe), o.memory.Mark(probe)); err != nil {
+			return err
+		}
+		stamp, err := disk.StampOf(o.memory.Path(probe))
+		if err != nil || o.isAfterPrompt(stamp.Modified) {
+			return err
+		}
 	}
 	return nil
 }

@@ -79,10 +79,16 @@ func (o *OwnWork) HasCreated(path string) bool {
 	return !changes[0].InHead.Exists() && o.HasChange(top, changes[0])
 }
 
+// isAfterPrompt reports whether a file's time, in nanoseconds, is known to be later than the prompt. A file system's
+// clock moves in ticks, so a file with the prompt's very time may have come before it.
+func (o *OwnWork) isAfterPrompt(fileTime int64) bool {
+	began, isSeen := o.Began()
+	return isSeen && fileTime > began.UnixNano()
+}
+
 // Has reports whether a version is the turn's own work.
 func (o *OwnWork) Has(v Version) bool {
-	began, isSeen := o.Began()
-	if !isSeen || v.Arrival < began.UnixNano() {
+	if !o.isAfterPrompt(v.Arrival) {
 		return false
 	}
 	tree := o.historyOf(v.Top)
@@ -91,7 +97,7 @@ func (o *OwnWork) Has(v Version) bool {
 	}
 	if tree.origin == nil {
 		birth, isKnown := disk.Birth(filepath.Join(v.Top, ".git"))
-		return v.Top == "" || (isKnown && birth >= began.UnixNano() && o.repository.IsElsewhere(v.Top))
+		return v.Top == "" || (isKnown && o.isAfterPrompt(birth) && o.repository.IsElsewhere(v.Top))
 	}
 	name := strings.TrimPrefix(v.Path, v.Top+"/")
 	wasBroughtIn := func() bool { return tree.wasReset()[name] || tree.wasStashed(name, v.Read) }
