@@ -76,10 +76,10 @@ func (o *OwnWork) Follow(ev event.Event, verdict event.Verdict, call *effects.Ef
 }
 
 // awaitNextTick returns once a new file gets a later time than the prompt, so that the turn's first write counts as its
-// own. It doesn't wait for a clock that counts in seconds.
+// own. It gives up on a clock that counts in whole seconds, where such a write is then earlier work.
 func (o *OwnWork) awaitNextTick() error {
-	const probe, longestTick = "clock", 20 * time.Millisecond
-	for start := time.Now(); time.Since(start) < longestTick; time.Sleep(time.Millisecond) {
+	const probe = "clock"
+	for start := time.Now(); time.Since(start) < disk.LongestTick; time.Sleep(time.Millisecond) {
 		if err := errors.Join(o.memory.Remove(probe), o.memory.Mark(probe)); err != nil {
 			return err
 		}

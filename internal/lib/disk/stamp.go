@@ -26,10 +26,13 @@ func (s Stamp) Sum() uint64 {
 	return sum
 }
 
+// LongestTick is how long the clock of a file system may stand still, unless it counts in whole seconds.
+const LongestTick = 20 * time.Millisecond
+
 // IsSettled reports whether any write after a moment gives the file another stamp. One within the same tick of the
 // file system's clock may not.
 func (s Stamp) IsSettled(at time.Time) bool {
-	tick := 20 * time.Millisecond
+	tick := LongestTick
 	if s.Changed%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}
