@@ -10,12 +10,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/hookline"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/hookline"
 	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"

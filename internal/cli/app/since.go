@@ -13,12 +13,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/lib/hookline"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/apply/hookline"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/hookline"
 
 	"github.com/harness/harness/internal/lib/shell"
 )
