@@ -10,7 +10,7 @@ import (
 type Contract struct {
 	Name     Name          `json:"name" doc:"What a finding cites."`
 	Token    string        `json:"token,omitempty" doc:"Text that must occur in exactly the files listed."`
-	Within   []Glob        `json:"within,omitempty" doc:"The files that are searched for the token, matched as in .gitignore. By default, all."`
+	Within   []Glob        `json:"within,omitempty" absent:"all" doc:"The files that are searched for the token, matched as in .gitignore. By default, all."`
 	Files    []PathPattern `json:"files,omitempty" doc:"The files that hold the token, or that max_lines is for."`
 	Mirrors  []PathPattern `json:"mirrors,omitempty" doc:"More files that must hold the token, wherever they are."`
 	MaxLines int           `json:"max_lines,omitempty" doc:"The most lines that each of the files may have."`

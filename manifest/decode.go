@@ -21,6 +21,8 @@ const anchorPrefix = "x-"
 type decoder struct {
 	places places
 	faults finding.List
+	// hasBases permits keys that end in +, and items that amend.
+	hasBases bool
 }
 
 // A checker is a type with rules that span its keys.
@@ -170,7 +172,7 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 	misspelled := d.unknownKeys(n, fields, target.Type())
 	for _, f := range fields {
 		value := target.FieldByIndex(f.index)
-		if written := n.get(f.key); written != nil {
+		if written := cmp.Or(d.addition(n, f), n.get(f.key)); written != nil {
 			d.decode(f.key, written, value)
 			address := value.Addr().Interface()
 			if f.required && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
@@ -182,9 +184,7 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 			d.decode(f.key, f.defaultNode(), value)
 		}
 		if f.required && !misspelled[f.key] {
-			d.faults = append(d.faults,
-				finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key),
-					fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))))
+			d.faults = append(d.faults, d.missingKey(name, n, f))
 		}
 		d.places[value.Addr().Interface()] = source{Place: n.place, faulty: f.required || misspelled[f.key]}
 	}
@@ -193,23 +193,58 @@ func (d *decoder) object(name string, n *node, target reflect.Value) {
 	}
 }
 
+func (d *decoder) missingKey(name string, n *node, f field) finding.Finding {
+	fix := fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))
+	if d.hasBases && n.name() != "" {
+		fix += fmt.Sprintf("; it amends nothing, since no base has a whole item named %q", n.name())
+	}
+	return finding.MissingKey.At(n.place, fmt.Sprintf("%s has no %s", name, f.key), fix)
+}
+
+// addition returns the list that a key which ends in + gives a field that no base sets: its default, and the items
+// added. Without such a key it returns nil.
+func (d *decoder) addition(n *node, f field) *node {
+	added := n.get(f.key + additionMark)
+	if added == nil || !f.takesAdditions() {
+		return nil
+	}
+	key := f.key + additionMark
+	switch {
+	case !d.hasBases:
+		d.invalid(added, key+" adds to an inherited list, and the manifest extends nothing", "write "+f.key)
+	case added.shape != shapeList:
+		d.invalid(added, fmt.Sprintf("%s must be a list, but is %s", key, added.shape), "put it in brackets")
+		return nil
+	case f.standsForAll:
+		d.invalid(added, fmt.Sprintf("%s has no list to add to, and a list here would replace the default", key),
+			fmt.Sprintf("remove it, or write %s with all that it should hold", f.key))
+	case f.fallback != "":
+		return f.defaultNode().plus(added)
+	}
+	return added
+}
+
 // unknownKeys reports the keys of n that aren't fields, and returns the fields
 // that they were probably meant to be.
 func (d *decoder) unknownKeys(n *node, fields []field, owner reflect.Type) map[string]bool {
-	keys := make([]string, len(fields))
-	for i, f := range fields {
-		keys[i] = f.key
+	var keys, additions []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+		if f.takesAdditions() {
+			additions = append(additions, f.key+additionMark)
+		}
 	}
 	meant := map[string]bool{}
 	for _, p := range n.pairs {
 		key := p.key.text
-		if slices.Contains(keys, key) || (owner == reflect.TypeFor[Manifest]() && strings.HasPrefix(key, anchorPrefix)) {
+		isAnchor := owner == reflect.TypeFor[Manifest]() && strings.HasPrefix(key, anchorPrefix)
+		if slices.Contains(keys, key) || slices.Contains(additions, key) || isAnchor {
 			continue
 		}
 		nearest, _ := suggest.Nearest(key, keys)
 		meant[nearest] = true
 		// Without a kind, any kind's key may be the right one.
-		if owner != reflect.TypeFor[GateCommon]() || nearest == "kind" || !isGateKey(key) {
+		if owner != reflect.TypeFor[GateCommon]() || nearest == "kind" || !isGateKey(strings.TrimSuffix(key, additionMark)) {
 			d.faults = append(d.faults,
 				finding.UnknownKey.At(p.key.place, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys)))
 		}

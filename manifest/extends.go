@@ -72,10 +72,14 @@ type BaseReader func(Base) (content []byte, commit string, err error)
 
 // resolver merges the bases under a manifest.
 type resolver struct {
-	read   BaseReader
-	pins   []Pin
-	size   int
-	faults finding.List
+	read BaseReader
+	// bringer is nil where bases bring no files.
+	bringer *fileBringer
+	pins    []Pin
+	// inherited holds what the project's own files extend: each base, merged over those before it.
+	inherited []*node
+	size      int
+	faults    finding.List
 }
 
 // resolve returns a manifest's tree merged over those of its bases, or nil. The
@@ -103,6 +107,13 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
 		r.faults = append(r.faults, d.faults...)
 		return nil
 	}
+	self := chain[len(chain)-1]
+	if len(bases) > 0 || len(chain) > 1 {
+		root = root.withPlainNamedLists()
+	}
+	if self.Git != "" && r.bringer != nil {
+		root = r.bringer.relocate(root, self)
+	}
 	var merged *node
 	for i := range bases {
 		tree := r.base(bases[i], d.places[&bases[i]].Place, chain)
@@ -110,6 +121,9 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
 			return nil
 		}
 		merged = tree.over(merged, "")
+		if self.Git == "" {
+			r.inherited = append(r.inherited, merged)
+		}
 	}
 	return root.over(merged, "")
 }
@@ -144,47 +158,4 @@ func (r *resolver) base(base Base, place finding.Place, chain []Base) *node {
 		return fail(finding.TooLarge, "with its bases, the manifest is larger than 1 MiB", "shorten them")
 	}
 	return tree
-}
-
-// over returns n merged over base, given its path of keys.
-func (n *node) over(base *node, path string) *node {
-	if base == nil {
-		return n
-	}
-	merged, named := *n, isNamedList(path)
-	switch {
-	case n.shape == shapeNull && (named || base.shape == shapeMap):
-		return base
-	case n.shape == shapeMap && base.shape == shapeMap:
-		merged.pairs = slices.DeleteFunc(slices.Clone(base.pairs), func(p pair) bool { return n.get(p.key.text) != nil })
-		for _, p := range n.pairs {
-			merged.pairs = append(merged.pairs, pair{p.key, p.value.over(base.get(p.key.text), path+"."+p.key.text)})
-		}
-	case n.shape == shapeList && named:
-		own := map[string]bool{}
-		for _, item := range n.items {
-			own[item.name()] = true
-		}
-		kept := slices.DeleteFunc(slices.Clone(base.items), func(item *node) bool {
-			return item.name() != "" && own[item.name()]
-		})
-		merged.items = slices.Concat(kept, n.items)
-	}
-	return &merged
-}
-
-// isNamedList reports whether a path such as .gates leads to items that have names.
-func isNamedList(path string) bool {
-	return strings.Count(path, ".") == 1 && slices.ContainsFunc(fieldsOf(reflect.TypeFor[Manifest]()), func(f field) bool {
-		return f.key == path[1:] && f.typ.Kind() == reflect.Slice &&
-			f.typ.Elem().Kind() != reflect.String && f.typ.Elem() != reflect.TypeFor[Base]()
-	})
-}
-
-// name returns an item's name, or "".
-func (n *node) name() string {
-	if name := n.get("name"); name != nil {
-		return name.text
-	}
-	return ""
 }

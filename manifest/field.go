@@ -11,8 +11,10 @@ type field struct {
 	key, doc, fallback string
 	required           bool
 	stricter           direction
-	index              []int
-	typ                reflect.Type
+	// standsForAll says that a list which is left out is not an empty one.
+	standsForAll bool
+	index        []int
+	typ          reflect.Type
 }
 
 // fieldsOf returns the keys of a struct type, those of embedded types included.
@@ -27,15 +29,16 @@ func fieldsOf(t reflect.Type) []field {
 		if key == "" {
 			continue
 		}
-		fallback := f.Tag.Get("default")
+		fallback, stricter := f.Tag.Get("default"), f.Tag.Get("stricter")
 		fields = append(fields, field{
-			key:      key,
-			doc:      f.Tag.Get("doc"),
-			fallback: fallback,
-			stricter: direction(f.Tag.Get("stricter")),
-			required: options == "" && fallback == "",
-			index:    f.Index,
-			typ:      f.Type,
+			key:          key,
+			doc:          f.Tag.Get("doc"),
+			fallback:     fallback,
+			stricter:     direction(stricter),
+			standsForAll: strings.HasSuffix(stricter, "-or-all") || f.Tag.Get("absent") == "all",
+			required:     options == "" && fallback == "",
+			index:        f.Index,
+			typ:          f.Type,
 		})
 	}
 	knownFields.Store(t, fields)
@@ -51,6 +54,10 @@ func fieldOf(t reflect.Type, key string) (field, bool) {
 	}
 	return field{}, false
 }
+
+// takesAdditions reports whether the key may be written with +. Bases are read before anything is added, so extends
+// may not.
+func (f field) takesAdditions() bool { return f.typ.Kind() == reflect.Slice && f.key != "extends" }
 
 // knownFields holds the results of fieldsOf, which a long manifest asks for on every item.
 var knownFields sync.Map

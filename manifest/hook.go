@@ -16,7 +16,7 @@ type Hook struct {
 	Script      Path                       `json:"script,omitempty" doc:"An executable file in the project. harness anchors and quotes the path."`
 	Command     string                     `json:"command,omitempty" doc:"A shell line, written as given."`
 	Timeout     Duration                   `json:"timeout,omitempty" doc:"How long it may run, such as 30s. A bare number is seconds."`
-	Hosts       []Host                     `json:"hosts,omitempty" doc:"The hosts that run it. By default, all of the manifest's."`
+	Hosts       []Host                     `json:"hosts,omitempty" absent:"all" doc:"The hosts that run it. By default, all of the manifest's."`
 	HostOptions map[string]json.RawMessage `json:"host_options,omitempty" doc:"The host's other handler fields, such as async, or type with prompt or url."`
 }
 

@@ -26,6 +26,7 @@ type Manifest struct {
 	Extends         []Base                 `json:"extends,omitempty" doc:"Manifests that this one builds on: each a path, or {git, ref, path}."`
 	Requires        map[Program]Constraint `json:"requires,omitempty" doc:"Programs that must be installed, each with a version constraint such as \">= 1.6\"."`
 	WhenGateMissing WhenMissing            `json:"when_gate_missing" default:"warn" doc:"What happens on a machine without the gate binary: tell the user at session start, say nothing, or refuse tools."`
+	Install         Install                `json:"install,omitzero" doc:"The release that a machine without the gate binary downloads when a session starts."`
 	StartDirs       []PathPattern          `json:"start_dirs,omitempty" doc:"Folders below the root in which people start an agent. * is a wildcard."`
 	Hooks           []Hook                 `json:"hooks,omitempty" doc:"Your own programs, run on a host's events."`
 	Gates           []Gate                 `json:"gates,omitempty" doc:"Rules that harness enforces."`
@@ -44,6 +45,10 @@ type Manifest struct {
 	tree    *node
 	file    string
 	content []byte
+	// inherited are the trees that the project's own files extend, and hiding its files that stand in for a base's.
+	inherited []*node
+	hiding    []mention
+	baseFiles []BaseFile
 }
 
 func (m *Manifest) check(d *decoder) {

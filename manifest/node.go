@@ -38,6 +38,8 @@ type node struct {
 	size, depth int
 	// lines, if set, are how an item of a list is to be written: from its comments on, with its dash not indented.
 	lines []string
+	// isSum says that a key which ends in + has added to the list.
+	isSum bool
 }
 
 type pair struct{ key, value *node }
@@ -49,6 +51,38 @@ func (n *node) get(key string) *node {
 		}
 	}
 	return nil
+}
+
+// name returns an item's name, or "".
+func (n *node) name() string {
+	if name := n.get("name"); name != nil {
+		return name.text
+	}
+	return ""
+}
+
+// along returns the values on the way to a path such as gates.secrets.mode, as far as they are there, and whether all
+// are. A name may hold dots.
+func (n *node) along(path string) (values []*node, isWhole bool) {
+	var name string
+	for part := range strings.SplitSeq(path, ".") {
+		name += part
+		child := n.child(name)
+		if child == nil {
+			name += "."
+			continue
+		}
+		values = append(values, child)
+		n, name = child, ""
+	}
+	return values, name == ""
+}
+
+// withText returns a copy of a scalar that has another text.
+func (n *node) withText(text string) *node {
+	changed := *n
+	changed.text = text
+	return &changed
 }
 
 func (n *node) isScalar() bool {

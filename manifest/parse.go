@@ -15,13 +15,39 @@ func Parse(file string, content []byte) (*Manifest, error) { return Load(file, c
 // The error lists every fault, each with line and column. With an error, the
 // manifest is nil or holds only what could be read.
 func Load(file string, content []byte, read BaseReader) (*Manifest, error) {
-	r := &resolver{read: read}
+	return LoadWith(file, content, LoadOptions{Read: read})
+}
+
+// LoadOptions say how to read a manifest's bases.
+type LoadOptions struct {
+	Read BaseReader
+	// BaseFolder, if set, is the project's folder for the scripts and texts of bases in other repositories. Read is then
+	// also asked for those files, in the project and in the base, and must return [io/fs.ErrNotExist] where there is none.
+	BaseFolder Path
+	// KeepsShellLines brings no script that a shell line starts. It is for a manifest whose lines run in any project.
+	KeepsShellLines bool
+}
+
+// LoadWith is [Load] with options.
+func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, error) {
+	r := &resolver{read: options.Read}
+	if options.BaseFolder != "" {
+		r.bringer = &fileBringer{LoadOptions: options, sources: map[Path]Base{}, hidden: map[finding.Place][]Path{}}
+	}
 	root := r.resolve(file, content, []Base{{Path: Path(file)}})
 	if root == nil {
 		return nil, r.faults.Sorted()
 	}
-	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content}
-	d := &decoder{places: m.places, faults: r.faults}
+	hasBases := len(r.pins) > 0
+	if hasBases {
+		root = root.summed(false)
+	}
+	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content, inherited: r.inherited}
+	d := &decoder{places: m.places, faults: r.faults, hasBases: hasBases}
+	if hasBases && r.bringer != nil {
+		m.baseFiles, m.hiding = r.bringer.collect(root)
+		d.faults = append(d.faults, r.bringer.faults...)
+	}
 	d.decode("the manifest", root, reflect.ValueOf(m).Elem())
 	if d.given(&m.Version) && d.sound(&m.Version) && m.Version != formatVersion {
 		d.failAt(&m.Version, finding.ManifestVersion, fmt.Sprintf("there is no version %d", m.Version), "write version: 1")

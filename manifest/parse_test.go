@@ -128,6 +128,8 @@ func TestSchema(t *testing.T) {
 	}
 	for text, valid := range map[string]bool{
 		plain: true, starter("starter"): true, starter("ship"): true, starter("roles"): true,
+		"version: 1\nextends: [a]\ngates: [{name: a, except+: [b]}]\nhooks: [{name: a}]\nhosts+: [codex]": true,
+		"version: 1\ngates: [{name: a, mode: off}]":                                                       false,
 		"version: 1\nhots: []":                                 false,
 		"version: 1\ngates: [{name: a, kind: git, deny: all}]": false,
 		"version: 1\ngates: [{name: a, kind: git, max: 1}]":    false,

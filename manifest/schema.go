@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
@@ -27,6 +28,7 @@ type schema struct {
 	AllOf                []*schema          `json:"allOf,omitempty"`
 	If                   *schema            `json:"if,omitempty"`
 	Then                 *schema            `json:"then,omitempty"`
+	Else                 *schema            `json:"else,omitempty"`
 }
 
 // Schema returns a JSON Schema of the manifest, generated from its types.
@@ -35,10 +37,23 @@ func Schema() []byte {
 	root.Dialect = "http://json-schema.org/draft-07/schema#"
 	root.Title = FileName
 	root.Properties["version"].Const = jsonedit.Marshal(formatVersion)
-	root.PatternProperties = map[string]*schema{"^" + anchorPrefix: {Description: "Ignored: a place for YAML anchors."}}
+	root.PatternProperties["^"+anchorPrefix] = &schema{Description: "Ignored: a place for YAML anchors."}
+	permitAmendments(root)
 	var out bytes.Buffer
 	_ = json.Indent(&out, jsonedit.Marshal(root), "", "  ") // the input is JSON
 	return append(out.Bytes(), '\n')
+}
+
+// permitAmendments has a named item need only its name, where the manifest extends another.
+func permitAmendments(root *schema) {
+	root.If = &schema{Required: []string{"extends"}}
+	root.Else = &schema{Properties: map[string]*schema{}}
+	for key, list := range root.Properties {
+		if _, isNamed := namedItemsAt("." + key); isNamed {
+			root.Else.Properties[key] = &schema{Items: &schema{Required: list.Items.Required}}
+			list.Items.Required = []string{"name"}
+		}
+	}
 }
 
 func typed(names ...string) *schema {
@@ -95,7 +110,11 @@ func objectSchema(t reflect.Type) *schema {
 	s := typed("object")
 	s.Properties = map[string]*schema{}
 	s.AdditionalProperties = jsonedit.Marshal(false)
+	var lists []string
 	for _, f := range fieldsOf(t) {
+		if f.takesAdditions() {
+			lists = append(lists, f.key)
+		}
 		property := schemaOf(f.typ)
 		property.Description = f.doc
 		if f.fallback != "" {
@@ -105,6 +124,11 @@ func objectSchema(t reflect.Type) *schema {
 		if f.required {
 			s.Required = append(s.Required, f.key)
 		}
+	}
+	if len(lists) > 0 {
+		addition := typed("array")
+		addition.Description = "Adds to the list that a base gives."
+		s.PatternProperties = map[string]*schema{"^(" + strings.Join(lists, "|") + `)\+$`: addition}
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"reflect"
 	"slices"
@@ -19,12 +20,23 @@ import (
 
 // Set returns the content of a sound manifest with one key, as for [Manifest.Get],
 // given a value. Comments, layout and encoding stay. A list or a map is written
-// in YAML's flow style, and an item from a base is copied in first. Whether the
-// value suits the key is for [Load] to say.
+// in YAML's flow style, and an item from a base is amended. The key of a list may
+// end in +. Whether the value suits the key is for [Load] to say.
 func (m *Manifest) Set(key, value string) ([]byte, error) {
 	path, target, err := m.setting(key)
+	if list, adds := strings.CutSuffix(key, additionMark); adds && err != nil {
+		path, target, err = m.setting(list)
+		if err == nil {
+			path[len(path)-1] += additionMark
+		}
+	}
 	if err != nil {
 		return nil, err
+	}
+	own, _ := readYAML(m.file, m.content) // Load has read it
+	if _, isAddedTo := own.along(key + additionMark); isAddedTo {
+		return nil, finding.InvalidValue.In(m.file, fmt.Sprintf("the manifest adds to this list, with %s+", key),
+			fmt.Sprintf("set %s+, or edit the file by hand", key))
 	}
 	ways := spellings(value, target.Type())
 	// Free-form values have no type but the one that is written: text stays text, and quotes make it so.
@@ -39,11 +51,8 @@ func (m *Manifest) Set(key, value string) ([]byte, error) {
 		}
 	}
 	return m.edit(key+" can't be set to that", func(d *draft) bool {
-		if len(path) > 2 && isNamedList("."+path[0]) && d.root.child(path[0]).child(path[1]) == nil &&
-			!d.put(path[0], m.tree.child(path[0]).child(path[1])) {
-			return false
-		}
-		return slices.ContainsFunc(ways, func(spelling string) bool {
+		path, isThere := d.makeRoomFor(path, m.tree)
+		return isThere && slices.ContainsFunc(ways, func(spelling string) bool {
 			parsed := readValue(spelling)
 			return parsed != nil && (!parsed.isScalar() || parsed.text == value) && d.set(path, spelling, parsed)
 		})

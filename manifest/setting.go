@@ -121,11 +121,11 @@ func concrete(value reflect.Value) reflect.Value {
 
 // Place returns where the value at a [Change]'s path is written, or the nearest that leads to it.
 func (m *Manifest) Place(path string) finding.Place {
-	place, n := finding.Place{File: m.file, Line: 1, Column: 1}, m.tree
-	for key := range strings.SplitSeq(path, ".") {
-		n = n.child(key)
-		if n != nil && n.place.File == m.file {
-			place = n.place
+	place := finding.Place{File: m.file, Line: 1, Column: 1}
+	values, _ := m.tree.along(path)
+	for _, value := range values {
+		if value.place.File == m.file {
+			place = value.place
 		}
 	}
 	return place

@@ -32,7 +32,7 @@ type Step struct {
 	Approve  bool      `json:"approve,omitempty" stricter:"unknown" doc:"The step is a person's harness approve."`
 	TurnEnd  bool      `json:"turn_end,omitempty" stricter:"unknown" doc:"The step is the end of a turn that changed files."`
 
-	Needs      []Name   `json:"needs,omitzero" stricter:"more" doc:"The steps that must be done first. By default, all before it."`
+	Needs      []Name   `json:"needs,omitzero" absent:"all" stricter:"more" doc:"The steps that must be done first. By default, all before it."`
 	Agents     []Agent  `json:"agents,omitempty" stricter:"fewer-or-all" doc:"Those who may take it: agent types, main-agent or subagents. By default, all."`
 	Paths      []Glob   `json:"paths,omitempty" stricter:"more-or-all" doc:"The files that count for it. It isn't owed while none differs from the default branch."`
 	Dir        Path     `json:"dir,omitempty" stricter:"unknown" doc:"The folder in which its command runs. By default, the project's root."`

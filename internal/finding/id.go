@@ -34,6 +34,7 @@ const (
 	RequirementNotMet  ID = "requires-unmet"
 	ExtendsCycle       ID = "extends-cycle"
 	BaseUnreadable     ID = "base-unreadable"
+	BaseLoosened       ID = "base-loosened"
 	Loosened           ID = "loosens"
 	TestFailed         ID = "test-failed"
 	ManifestNotApplied ID = "not-applied"

@@ -22,7 +22,15 @@ func (s Site) Load(fetch Fetch) (*manifest.Manifest, error) {
 
 // Parse reads content as the site's manifest.
 func (s Site) Parse(content []byte, fetch Fetch) (*manifest.Manifest, error) {
-	return manifest.Load(s.Manifest(), content, s.bases(s.ReadInside, fetch))
+	return manifest.LoadWith(s.Manifest(), content, s.loadOptions(s.ReadInside, fetch))
+}
+
+func (s Site) loadOptions(read Reader, fetch Fetch) manifest.LoadOptions {
+	return manifest.LoadOptions{
+		Read:            s.bases(read, fetch),
+		BaseFolder:      manifest.Path(s.BaseFolder()),
+		KeepsShellLines: s.Scope == User,
+	}
 }
 
 func (s Site) manifestText() ([]byte, error) {
@@ -58,6 +66,25 @@ func (s Site) ReadInside(name string) ([]byte, error) {
 	return disk.Read(path, maxText)
 }
 
+// ReadNamed is [Site.ReadInside] for a file that one of the manifest's bases may bring. That is read as apply would
+// leave it.
+func (s Site) ReadNamed(m *manifest.Manifest, name manifest.Path) ([]byte, error) {
+	if file, isBrought := BaseFile(m, name); isBrought {
+		return file.Content, nil
+	}
+	return s.ReadInside(string(name))
+}
+
+// BaseFile returns the file of that name which one of a manifest's bases brings, if any does.
+func BaseFile(m *manifest.Manifest, name manifest.Path) (manifest.BaseFile, bool) {
+	for _, file := range m.BaseFiles() {
+		if file.Name == name {
+			return file, true
+		}
+	}
+	return manifest.BaseFile{}, false
+}
+
 // LoadAt reads the manifest that another version of the site's files holds, with
 // the bases that its snapshot pins. Messages cite it by label.
 func (s Site) LoadAt(label string, read Reader) (*manifest.Manifest, error) {
@@ -65,7 +92,7 @@ func (s Site) LoadAt(label string, read Reader) (*manifest.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return manifest.Load(label+":"+s.Manifest(), content, s.bases(read, Pinned))
+	return manifest.LoadWith(label+":"+s.Manifest(), content, s.loadOptions(read, Pinned))
 }
 
 // Edit is a change to a manifest that is not written yet.

@@ -97,7 +97,10 @@ func (s Site) Snapshot() string { return s.Folder() + "/last-apply.json" }
 // Launcher names the script that starts the gate.
 func (s Site) Launcher() string { return s.Folder() + "/gate" }
 
-// Attributes names the file that keeps the line ends of those two.
+// BaseFolder names the folder of the scripts and texts that bases bring.
+func (s Site) BaseFolder() string { return s.Folder() + "/base" }
+
+// Attributes names the file that keeps the line ends of the snapshot and the launcher.
 func (s Site) Attributes() string { return s.Folder() + "/.gitattributes" }
 
 // Path returns where a file is, given its name from the root or its absolute path.

@@ -76,7 +76,8 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
 			name, ok := script.InProject(hosts.RootVariables()...)
-			if !ok || reading.Guarded || site.Scope == project.User {
+			_, isBrought := project.BaseFile(m, manifest.Path(name))
+			if !ok || isBrought || reading.Guarded || site.Scope == project.User {
 				continue
 			}
 			info, err := os.Stat(site.Path(name))
@@ -109,7 +110,7 @@ func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
 
 // readNamed reads a file that the manifest names, or says where it does so in vain.
 func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
-	content, err := site.ReadInside(string(*name))
+	content, err := site.ReadNamed(m, *name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name),
 			fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
@@ -211,6 +212,9 @@ func Committable(site project.Site, m *manifest.Manifest) finding.List {
 		return nil
 	}
 	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
+	for _, file := range m.BaseFiles() {
+		names = append(names, string(file.Name))
+	}
 	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
 		names = append(names, t.File())
 	}

@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/rules"
@@ -40,7 +43,8 @@ func load(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.L
 // Manifest is [Site] for a manifest that is already read whole.
 func Manifest(site project.Site, m *manifest.Manifest) finding.List {
 	agents := definitionsIn(site.Root)
-	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m),
+	_, loosened := m.Loosenings()
+	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m), loosened, checkAdditions(m),
 		checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m), checkDeadRules(site, m)).Sorted()
 }
 
@@ -76,6 +80,24 @@ func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List)
 		refuse(host.Target{Host: h, Site: site}.File() == "",
 			manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
 	}
+	return findings
+}
+
+// checkAdditions warns of a key in the hosts' settings that was meant to add to a list, and would be written as it is.
+func checkAdditions(m *manifest.Manifest) (findings finding.List) {
+	var check func(path string, value gjson.Result)
+	check = func(path string, value gjson.Result) {
+		for key, member := range value.Map() {
+			list, isMarked := strings.CutSuffix(key, "+")
+			if isMarked && !strings.HasSuffix(list, "+") {
+				findings = append(findings, finding.DeadRule.At(m.Place(path+"."+key),
+					fmt.Sprintf("%s adds to no inherited list, so the host gets a key of that very name", key),
+					fmt.Sprintf("write %s; + is for a list, in a manifest that extends another", list)).With(finding.Warning))
+			}
+			check(path+"."+key, member)
+		}
+	}
+	check("settings", gjson.ParseBytes(jsonedit.Marshal(m.Settings)))
 	return findings
 }
 
@@ -153,7 +175,7 @@ func checkHooks(h host.Host, m *manifest.Manifest) finding.List {
 }
 
 func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding.List {
-	if hook.Script == "" {
+	if _, isBrought := project.BaseFile(m, hook.Script); isBrought || hook.Script == "" {
 		return nil
 	}
 	place := manifest.Locate(m, &hook.Script)

@@ -123,7 +123,7 @@ func (a App) withoutFailingNewFindings(m *manifest.Manifest, findings finding.Li
 		switches = append(switches, h.FileSwitches(a.site.Root)...)
 	}
 	for i, f := range findings {
-		if f.ID == finding.DeadRule || slices.Contains(switches, f) {
+		if f.ID == finding.DeadRule || f.ID == finding.BaseLoosened || slices.Contains(switches, f) {
 			findings[i].Severity = finding.Info
 		}
 	}

@@ -33,6 +33,7 @@ var meanings = map[finding.ID]string{
 	finding.RequirementNotMet:  "A required program is missing, or has another version.",
 	finding.ExtendsCycle:       "A base extends itself.",
 	finding.BaseUnreadable:     "A base can't be read or fetched.",
+	finding.BaseLoosened:       "The manifest replaces something that its base enforces.",
 	finding.Loosened:           "A change loosens the policy.",
 	finding.TestFailed:         "One of the manifest's tests got another verdict.",
 	finding.ManifestNotApplied: "The manifest differs from what is in force.",

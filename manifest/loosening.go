@@ -1,0 +1,140 @@
+package manifest
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/jsonedit"
+)
+
+// Loosenings returns what the project's own files take away from the bases that they extend, and a warning for each
+// change that does so by replacing. A key that ends in + says plainly that it adds, and draws no warning.
+func (m *Manifest) Loosenings() ([]Change, finding.List) {
+	changes := []Change{}
+	var warnings finding.List
+	isListed := map[string]bool{}
+	for _, tree := range m.inherited {
+		base := tree.withoutAmendments().summed(false)
+		for _, change := range Diff(rulesOf(base), m.Rules()) {
+			if isListed[change.Path] || !takesAway(change, base) {
+				continue
+			}
+			isListed[change.Path] = true
+			changes = append(changes, change)
+			if !m.onlyAdds(change) {
+				warnings = append(warnings, m.replacementWarning(change, base))
+			}
+		}
+	}
+	for _, file := range m.hiding {
+		changes = append(changes, Change{
+			Action: Changed,
+			Effect: Loosens,
+			Path:   file.setting,
+			Before: jsonedit.Marshal("the base's " + file.name),
+			After:  jsonedit.Marshal("the project's"),
+		})
+		warnings = append(warnings, finding.BaseLoosened.At(m.Place("extends"),
+			fmt.Sprintf("%s uses the project's %s, and not the one that %s brings",
+				file.setting, file.name, file.value.place.File),
+			fmt.Sprintf("to use the base's, rename the project's file; to keep this one, set %s in %s", file.setting, m.file),
+		).With(finding.Warning))
+	}
+	return changes, warnings
+}
+
+// withoutAmendments returns a tree without the items that amend one which it doesn't hold.
+func (n *node) withoutAmendments() *node {
+	whole := *n
+	whole.pairs = slices.Clone(n.pairs)
+	for i, p := range n.pairs {
+		if itemType, isNamed := namedItemsAt("." + p.key.text); isNamed {
+			list := *p.value
+			list.items = slices.DeleteFunc(slices.Clone(list.items), func(item *node) bool {
+				return slices.ContainsFunc(fieldsOf(itemType), item.lacks)
+			})
+			whole.pairs[i].value = &list
+		}
+	}
+	return &whole
+}
+
+// rulesOf returns what a base enforces. A base need not be a whole manifest, so its faults don't count here.
+func rulesOf(base *node) []byte {
+	var m Manifest
+	d := &decoder{places: places{}, hasBases: true}
+	d.decode("a base", base, reflect.ValueOf(&m).Elem())
+	return m.Rules()
+}
+
+// takesAway reports whether a change loosens something that a base says. To [Diff] a new hook loosens too, and so does
+// any other value of a setting.
+func takesAway(change Change, base *node) bool {
+	section, _, _ := strings.Cut(change.Path, ".")
+	written, _ := base.along(change.Path)
+	if change.Effect != Loosens || len(written) == 0 {
+		return false
+	}
+	isInItemOfBase := len(written) > 1
+	switch section {
+	case "gates", "workflows", "sections", "contracts":
+		return isInItemOfBase
+	case "hooks":
+		return isInItemOfBase && !strings.HasSuffix(change.Path, ".timeout")
+	case "hosts", "start_dirs", "when_gate_missing", "package":
+		return change.Action != Added
+	case "settings":
+		return change.Action != Added && liftsRestriction(change)
+	}
+	return false
+}
+
+// liftsRestriction tells by a setting's name whether a change to it may permit more. A model or a variable doesn't.
+func liftsRestriction(change Change) bool {
+	key := change.Path[strings.LastIndex(change.Path, ".")+1:]
+	restricts := regexp.MustCompile(`(?i)deny|denied|disable|exclude|block|^ask$`).MatchString(key)
+	before, after := gjson.ParseBytes(change.Before), gjson.ParseBytes(change.After)
+	if before.IsArray() {
+		return key == "allow" || (restricts && !covers(after, before))
+	}
+	isVariable := strings.Contains(change.Path, ".env.")
+	isPermission := strings.Contains(change.Path, ".permissions.") || strings.Contains(change.Path, ".sandbox.")
+	return isPermission || (restricts && !isVariable)
+}
+
+// onlyAdds reports whether a change comes from a key that ends in +.
+func (m *Manifest) onlyAdds(change Change) bool {
+	if _, isPending := m.tree.along(change.Path + additionMark); isPending {
+		return true
+	}
+	written, isWritten := m.tree.along(change.Path)
+	return isWritten && written[len(written)-1].isSum && !losesItems(change)
+}
+
+func losesItems(change Change) bool {
+	kept := gjson.ParseBytes(change.After).Array()
+	return slices.ContainsFunc(gjson.ParseBytes(change.Before).Array(), func(item gjson.Result) bool {
+		return !slices.ContainsFunc(kept, func(other gjson.Result) bool { return other.Raw == item.Raw })
+	})
+}
+
+func (m *Manifest) replacementWarning(change Change, base *node) finding.Finding {
+	theirs, _ := base.along(change.Path)
+	ours, isWritten := m.tree.along(change.Path)
+	key := change.Path[strings.LastIndex(change.Path, ".")+1:]
+	fix := "take it back, or have the base changed"
+	switch {
+	case !isWritten:
+		fix = "to keep what the base says, amend the item: write only its name and the keys that differ"
+	case gjson.ParseBytes(change.After).IsArray():
+		fix = fmt.Sprintf("to add to the base's list, write %s+ in place of %[1]s", key)
+	}
+	message := fmt.Sprintf("this loosens %s: %s", theirs[len(theirs)-1].place.File, change)
+	return finding.BaseLoosened.At(ours[len(ours)-1].place, message, fix).With(finding.Warning)
+}
