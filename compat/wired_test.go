@@ -95,7 +95,9 @@ func TestTheSameManifestGivesTheSamePolicy(t *testing.T) {
 	if out, status := ours.Try("diff -r " + butTheWiring + " . '" + theirs.Root + "'"); status != 0 {
 		t.Error(out)
 	}
-	policy := func(p scratch.Project) string { return gjson.Get(p.Read(".harness/last-apply.json"), "policy").Raw }
+	policy := func(p scratch.Project) string {
+		return gjson.Get(p.Read(".harness/last-apply.json"), "policy|@ugly").Raw
+	}
 	if policy(ours) == "" || policy(ours) != policy(theirs) {
 		t.Errorf("the release stores\n%s\nand today's build\n%s", policy(theirs), policy(ours))
 	}

@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/manifest"
@@ -33,7 +34,7 @@ type Change struct {
 	Drift  Drift  `json:"drift,omitempty"`
 	finding.Place
 	// An entry has an Event, and unless it is the gate's a Hook. A role's key is a
-	// Setting with a Role. The launcher has none of these.
+	// Setting with a Role. The launcher and a base's file have none of these.
 	Event   string          `json:"event,omitempty"`
 	Hook    manifest.Name   `json:"hook,omitempty"`
 	Setting string          `json:"setting,omitempty"`
@@ -52,12 +53,19 @@ func (c Change) String() string {
 		return fmt.Sprintf("the %s of role %s", c.Setting, c.Role)
 	case c.Setting != "":
 		return "the setting " + c.Setting
+	case c.isOfBaseFile():
+		return "the copy of a base's file"
 	case c.Event == "":
 		return "the launcher"
 	case c.Hook == "":
 		return "the gate's " + c.Event + " entry"
 	}
 	return fmt.Sprintf("hook %s (%s)", c.Hook, c.Event)
+}
+
+func (c Change) isOfBaseFile() bool {
+	isInFolder := func(scope Scope) bool { return strings.HasPrefix(c.File, Site{Scope: scope}.BaseFolder()+"/") }
+	return isInFolder(Shared) || isInFolder(Local)
 }
 
 func (p *Plan) driftFinding(c Change, last *record) finding.Finding {
@@ -78,6 +86,8 @@ func (p *Plan) driftFix(c Change) string {
 		return force + "restore it, or `harness adopt" + p.site.Scope.Flag() + "` to keep the change"
 	case c.Section != "":
 		return force + "restore it, or make the same change in its source"
+	case c.isOfBaseFile():
+		return force + "restore it; make the change in the base's repository, and take it with `harness apply --update`"
 	case c.Setting != "":
 		return force + "restore it, or make the same change in " + p.site.Manifest()
 	}

@@ -25,6 +25,8 @@ type File struct {
 	// path is where the bytes are, with every link followed.
 	path string
 	mode fs.FileMode
+	// gainsRunBit has it written even if its content stays.
+	gainsRunBit bool
 	// keepFolder keeps its folder when removing the file leaves that empty.
 	keepFolder bool
 	// inGit permits its name to lead into .git, since harness chose that itself.
@@ -58,17 +60,24 @@ func current(path string, limit int64) ([]byte, error) {
 // same compares two contents, of which nil is no file and not an empty one.
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
 
+// action returns what writing the file would do, or "" if that is nothing.
+func (f *File) action() Action {
+	switch {
+	case same(f.Before, f.After) && !f.gainsRunBit:
+		return ""
+	case f.Before == nil:
+		return Add
+	case f.After == nil:
+		return Remove
+	}
+	return Update
+}
+
 // write adds a file to the plan, if it changes.
 func (p *Plan) write(f *File) {
-	switch {
-	case same(f.Before, f.After):
+	f.Action = f.action()
+	if f.Action == "" {
 		return
-	case f.Before == nil:
-		f.Action = Add
-	case f.After == nil:
-		f.Action = Remove
-	default:
-		f.Action = Update
 	}
 	if fault, found := p.unwritable(f); found {
 		p.Findings = append(p.Findings, fault)

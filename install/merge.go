@@ -187,9 +187,7 @@ func (m *merge) finish() {
 		m.file.After = m.file.Before
 	}
 	m.releaseContainers()
-	slices.SortFunc(m.owned.Entries, func(a, b snapshot.Entry) int {
-		return cmp.Or(cmp.Compare(a.Hook, b.Hook), cmp.Compare(a.Event, b.Event))
-	})
+	slices.SortFunc(m.owned.Entries, snapshot.CompareEntries)
 	slices.SortFunc(m.owned.Containers, func(a, b snapshot.Container) int { return cmp.Compare(a.At, b.At) })
 	m.owned.Order = map[string][]snapshot.Fingerprint{}
 	for _, entry := range m.owned.Entries {

@@ -90,9 +90,10 @@ func (p *Plan) begin(s planMode, m *manifest.Manifest) (*record, *snapshot.Snaps
 	s.hooks = map[manifest.Name]bool{}
 	p.mode = s
 	return last, &snapshot.Snapshot{
-		Version: snapshot.Version,
-		Hosts:   map[host.TargetName]snapshot.File{},
-		Texts:   map[manifest.Path]snapshot.Text{},
+		Version:   snapshot.Version,
+		Hosts:     map[host.TargetName]snapshot.File{},
+		Texts:     map[manifest.Path]snapshot.Text{},
+		BaseFiles: map[manifest.Path]snapshot.Fingerprint{},
 	}, nil
 }
 
@@ -130,7 +131,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
 			"run `harness apply`, which finishes it or takes it back").With(finding.Warning))
 	}
-	next.Policy = m.Policy()
+	next.Policy = snapshot.PolicyOf(m, last.orderFor(m))
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
 	var script []byte
 	if len(gate.Events(m)) > 0 {
@@ -140,6 +141,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 	goals, err := textGoals(tree, m)
 	if err == nil {
 		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script, false),
+			p.planBaseFiles(last, baseFilesOf(site, m), next),
 			p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
 	}
 	if err != nil {
@@ -178,6 +180,9 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 		file.After = nil
 	case last.snapshot == nil || !last.snapshot.SameClaims(next):
 		file.After = next.Bytes()
+	default:
+		// A session takes on a snapshot whose policy is, to the letter, the one that apply left.
+		next.Policy = last.snapshot.Policy
 	}
 	if last.damage != nil && next != nil {
 		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(file.Name,

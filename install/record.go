@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/sjson"
 
+	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -88,6 +89,18 @@ func (r *record) policy() json.RawMessage {
 		return nil
 	}
 	return r.snapshot.Policy
+}
+
+// orderFor returns the policy whose order the next snapshot keeps, or nil for that of the manifest. Release 0.1 stores
+// and expects the order of names, so a manifest that it may apply starts with that.
+func (r *record) orderFor(m *manifest.Manifest) json.RawMessage {
+	if known := r.known(); len(known) > 0 {
+		return known[0].Policy
+	}
+	if validate.RulesOutFirstRelease(m) {
+		return nil
+	}
+	return m.Policy()
 }
 
 func (r *record) policyWithoutGates() (json.RawMessage, error) {

@@ -22,8 +22,8 @@ const (
 )
 
 // sectionText returns a section's source, with every line ended by LF.
-func sectionText(site Site, section manifest.Section) (string, error) {
-	content, err := site.ReadInside(string(section.From))
+func sectionText(site Site, m *manifest.Manifest, section manifest.Section) (string, error) {
+	content, err := site.ReadNamed(m, section.From)
 	if err != nil {
 		return "", finding.MissingFile.In(string(section.From),
 			fmt.Sprintf("the source of section %s can't be read: %v", section.Name, err), "add the file, or correct from")

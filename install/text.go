@@ -45,7 +45,7 @@ func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*tex
 	}
 	byName := func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }
 	for _, section := range slices.SortedFunc(slices.Values(m.Sections), byName) {
-		body, err := sectionText(tree.Site, section)
+		body, err := sectionText(tree.Site, m, section)
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -171,10 +172,16 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 	return staged.Commit, err
 }
 
-// pruneFolder removes a file's folder if that is empty, and then a hidden one above it, such as .github.
+// pruneFolder removes a file's folder if that is empty, and then a hidden one above it, such as .github. Within
+// harness's own folder, it removes every empty one on the way.
 func pruneFolder(path string) {
 	dir := filepath.Dir(path)
-	if above := filepath.Dir(dir); os.Remove(dir) == nil && strings.HasPrefix(filepath.Base(above), ".") {
+	above := filepath.Dir(dir)
+	switch {
+	case os.Remove(dir) != nil:
+	case strings.Contains(filepath.ToSlash(dir), "/"+project.Folder+"/"):
+		pruneFolder(dir)
+	case strings.HasPrefix(filepath.Base(above), "."):
 		_ = os.Remove(above) // it fails unless the folder is empty
 	}
 }

@@ -25,8 +25,13 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 	next.Policy = remaining
 	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next),
 		p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
-	if len(next.Hosts)+len(next.Texts) == 0 {
+	switch {
+	case len(next.Hosts)+len(next.Texts) == 0:
+		err = cmp.Or(err, p.planBaseFiles(last, nil, next))
 		next = nil
+	case last.snapshot != nil:
+		// The hooks and sections that remain may need them.
+		next.BaseFiles = last.snapshot.BaseFiles
 	}
 	if err = cmp.Or(err, p.planForGit(next != nil)); err != nil {
 		return nil, err

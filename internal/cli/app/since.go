@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/rules"
@@ -107,6 +106,12 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 	for _, section := range m.Sections {
 		uses = append(uses, use{"sections." + string(section.Name), string(section.From)})
 	}
+	// A base lists the files that its scripts load.
+	for _, name := range m.Package.Required {
+		if _, isBrought := project.BaseFile(m, name); isBrought {
+			uses = append(uses, use{"package.required", string(name)})
+		}
+	}
 	return uses
 }
 
@@ -160,12 +165,17 @@ func (a App) snapshotShortfall(m *manifest.Manifest, readThen project.Reader) (c
 
 // unwiredFolders returns the start folders that are still there, and no longer wired.
 func (a App) unwiredFolders(readThen project.Reader) (changes []manifest.Change) {
-	then, _ := readThen(a.site.Snapshot())
-	now, _ := a.site.ReadInside(a.site.Snapshot())
-	wired := gjson.GetBytes(now, "hosts").Map()
-	for name := range gjson.GetBytes(then, "hosts").ForEach {
-		t, ok := hosts.TargetNamed(host.TargetName(name.Str), a.site)
-		if ok && t.Dir != "" && a.site.Has(t.Dir) && !wired[name.Str].Exists() {
+	wiredIn := func(read project.Reader) map[host.TargetName]snapshot.File {
+		content, _ := read(a.site.Snapshot())
+		if applied, err := snapshot.Parse(content); err == nil {
+			return applied.Hosts
+		}
+		return nil // one that can't be read wires nothing
+	}
+	wired := wiredIn(a.site.ReadInside)
+	for _, name := range slices.Sorted(maps.Keys(wiredIn(readThen))) {
+		t, ok := hosts.TargetNamed(name, a.site)
+		if ok && t.Dir != "" && a.site.Has(t.Dir) && wired[name].Empty() {
 			changes = append(changes,
 				manifest.Change{
 					Action: manifest.Removed,

@@ -20,6 +20,7 @@ func Decode(content []byte) (*Policy, error) {
 	}
 	p := decodeKeys(stored)
 	p.stored = stored.Raw
+	p.sort()
 	return p, nil
 }
 

@@ -55,6 +55,7 @@ func fromDigest(session state.Folder, content []byte) (*Policy, bool) {
 	for gate := range bytes.Lines(gates) {
 		p.addGate(gate)
 	}
+	p.sort()
 	return p, true
 }
 

@@ -62,9 +62,14 @@ func Of(m *manifest.Manifest) *Policy {
 	for _, role := range m.Roles {
 		p.RoleModels[manifest.Agent(role.Name)] = role.Presets[m.Preset].Model
 	}
+	p.sort()
+	return p
+}
+
+// sort makes decisions independent of the order in which gates are written.
+func (p *Policy) sort() {
 	slices.SortFunc(p.Gates, func(a, b Gate) int { return cmp.Compare(a.Common().Name, b.Common().Name) })
 	slices.SortFunc(p.Workflows, func(a, b Workflow) int { return cmp.Compare(a.Name, b.Name) })
-	return p
 }
 
 // Join returns the gates and workflows of several scopes together, with the rest of the first. Without any, it is nil.

@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -39,11 +40,13 @@ var ErrNewer = errors.New("a newer harness wrote it")
 // Snapshot is the record of one apply.
 type Snapshot struct {
 	Version int `json:"version"`
-	// Policy is the manifest's [manifest.Manifest.Policy].
+	// Policy is the manifest's [manifest.Manifest.Policy], with its named items in any order.
 	Policy json.RawMessage `json:"policy"`
 	// Launcher is the fingerprint of the launcher, if there is one.
 	Launcher Fingerprint              `json:"launcher,omitempty"`
-	Hosts    map[host.TargetName]File `json:"hosts,omitempty"`
+	Hosts    map[host.TargetName]File `json:"-"`
+	// BaseFiles are the copies of the bases' scripts and texts.
+	BaseFiles map[manifest.Path]Fingerprint `json:"base_files,omitempty"`
 	// Texts are the files that hold sections or a role's keys.
 	Texts map[manifest.Path]Text `json:"texts,omitempty"`
 }
@@ -137,16 +140,18 @@ func Parse(content []byte) (*Snapshot, error) {
 	if _, err := Policy(content); err != nil {
 		return nil, err
 	}
-	var s Snapshot
-	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &s); err != nil {
+	var read stored
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &read); err != nil {
 		return nil, fmt.Errorf("it is malformed: %w", err)
 	}
+	s := read.Snapshot
+	s.Hosts = spreadRecords(read.Hosts)
 	sound := true
 	for name, file := range s.Hosts {
 		dir, below := name.Below()
 		sound = sound && file.wellFormed() && (!below || isInside(dir))
 	}
-	for name := range s.Texts {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(s.Texts)), maps.Keys(s.BaseFiles)) {
 		sound = sound && isInside(string(name))
 	}
 	if !sound {
@@ -242,21 +247,22 @@ func Sides(content []byte) []*Snapshot {
 
 // Bytes returns the snapshot as it is stored.
 func (s *Snapshot) Bytes() []byte {
-	var out bytes.Buffer
-	_ = json.Indent(&out, jsonedit.Marshal(s), "", "  ") // the input is JSON
-	return append(out.Bytes(), '\n')
+	var out strings.Builder
+	layOut(&out, gjson.ParseBytes(jsonedit.Marshal(stored{*s, shareRecords(s.Hosts)})), nil)
+	return []byte(out.String() + "\n")
 }
 
-// SameClaims reports whether two snapshots differ at most in the neighbours of
-// their entries. Someone else's new hook is no reason to change a committed file.
+// SameClaims reports whether two snapshots differ at most in order, and in the neighbours of their entries. Someone
+// else's new hook is no reason to change a committed file, and neither is a gate that has moved in the manifest.
 func (s *Snapshot) SameClaims(other *Snapshot) bool { return s.claims() == other.claims() }
 
 func (s *Snapshot) claims() string {
-	bare := *s
-	bare.Hosts = map[host.TargetName]File{}
+	bare := stored{*s, map[host.TargetName]storedFile{}}
+	bare.Policy = sortedPolicy(s.Policy)
 	for name, file := range s.Hosts {
 		file.Order = nil
-		bare.Hosts[name] = file
+		file.Entries = slices.SortedStableFunc(slices.Values(file.Entries), CompareEntries)
+		bare.Hosts[name] = storedFile{File: file}
 	}
 	return jsonedit.Canonical(jsonedit.Marshal(bare))
 }
