@@ -70,6 +70,7 @@ func TestStartedInASubfolder(t *testing.T) {
 	p.Write("log.sh", "#!/bin/sh\necho ran >>\"$CLAUDE_PROJECT_DIR/log\"\n")
 	p.Write("harness.local.yaml", "version: 1\ngates: [{name: local, kind: command, commands: [whoami]}]")
 	p.Sh(`chmod +x log.sh; mkdir -p apps/web "$XDG_CONFIG_HOME/harness"; touch apps/web/index.js; harness init
+		sed -i 's/^# start_dirs/start_dirs/' harness.yaml
 		echo 'hooks: [{name: log, event: PostToolUse, script: log.sh}]' >>harness.yaml
 		sed 's/local/user/; s/whoami/uname/' harness.local.yaml >"$XDG_CONFIG_HOME/harness/harness.yaml"
 		harness apply; harness apply --local; harness apply --user`)

@@ -68,8 +68,12 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name),
 			suggest.Fix(name, []string{"starter", "ship", "roles"}))
 	}
-	s.Manifest = []byte(strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n",
-		startDirs(site), "@HOSTS@", flow(s.Hosts)).Replace(read("starter.yaml")))
+	offer := startDirs(site)
+	if offer != "" {
+		s.Note = strings.TrimSpace(s.Note + " " + startDirsNote)
+	}
+	blanks := strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", offer, "@HOSTS@", flow(s.Hosts))
+	s.Manifest = []byte(blanks.Replace(read("starter.yaml")))
 	return s, nil
 }
 

@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -16,7 +17,15 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// startDirs returns the manifest's lines for a monorepo's workspaces, or "".
+const startDirsOffer = `
+# Claude Code and Gemini CLI load no hooks when they are started in a subfolder. If people start
+# them in a package, uncomment this. It adds a settings file to each, and a new package needs an apply.
+# start_dirs: [%s]
+`
+
+const startDirsNote = "If people start their agent inside a package, uncomment start_dirs, or no gate runs there."
+
+// startDirs returns the manifest's lines that offer to wire a monorepo's workspaces, or "".
 func startDirs(site project.Site) string {
 	tree := &project.Tree{Site: site}
 	var patterns []string
@@ -32,8 +41,7 @@ func startDirs(site project.Site) string {
 	if len(patterns) == 0 {
 		return ""
 	}
-	return "\n# Some hosts load no hooks when they are started in a subfolder, so these are wired too.\nstart_dirs: [" +
-		strings.Join(slices.Compact(patterns), ", ") + "]\n"
+	return fmt.Sprintf(startDirsOffer, strings.Join(slices.Compact(patterns), ", "))
 }
 
 // workspaces returns the folders that npm, Yarn, pnpm, Go, Cargo and uv list as a repository's packages.
