@@ -1,9 +1,15 @@
 # Written by `harness apply`; change harness.yaml instead.
 # A hook entry sources this with a host and an event as $1 and $2.
 case ${XDG_DATA_HOME-} in
-/*) harness_gate=$XDG_DATA_HOME/harness/harness-gate ;;
-*) harness_gate=${HOME-}/.local/share/harness/harness-gate ;;
+/*) harness_home=$XDG_DATA_HOME/harness ;;
+*) harness_home=${HOME-}/.local/share/harness ;;
 esac
+harness_gate=$harness_home/harness-gate
+harness_event=$2
+harness_why='the gate binary is not on this machine, or is damaged'
+harness_found() { [ -f "$harness_gate" ] && [ -s "$harness_gate" ] && [ -x "$harness_gate" ]; }
+harness_starts() { case $harness_event in @STARTS@) ;; *) false ;; esac; }
+@STAND_INS@
 
 # The answer if the gate binary is missing or damaged. A person may silence the warning, but not lift a block.
 harness_mode=@MODE@
@@ -15,7 +21,7 @@ case "$harness_mode $1 $2" in
 @ANSWERS@
 esac
 
-if [ -f "$harness_gate" ] && [ -s "$harness_gate" ] && [ -x "$harness_gate" ]; then
+if harness_found; then
 	[ "$harness_answer" ] || exec "$harness_gate" gate "$@"
 	"$harness_gate" gate "$@" && exit 0
 fi

@@ -157,13 +157,14 @@ func (c checkup) launcher() finding.List {
 		return fault(finding.LauncherMissing, "the launcher is empty, so no gate runs")
 	case bytes.Contains(file.Before, []byte("\r\n")):
 		return fault(finding.LauncherOutdated, "the launcher has CRLF line ends, which sh can't read")
-	case len(c.plan.Policy) > 0, c.isEarlierLauncher(file.Before):
+	case len(c.plan.Policy) > 0, c.hasEarlierLauncher():
 		return nil
 	}
 	return fault(finding.LauncherOutdated, "the launcher is not the one that this release writes")
 }
 
-func (c checkup) isEarlierLauncher(content []byte) bool {
+func (c checkup) hasEarlierLauncher() bool {
+	content, _ := disk.Read(c.site.Path(c.site.Launcher()), host.MaxSettings) // launcher reports one that is missing
 	return slices.ContainsFunc(host.EarlierForms, func(form host.Form) bool {
 		return bytes.Equal(content, launcher.For(c.manifest, c.site.Scope.Flag(), form))
 	})
@@ -171,12 +172,12 @@ func (c checkup) isEarlierLauncher(content []byte) bool {
 
 // improvable says what an apply would add to the wiring of an earlier release.
 func (c checkup) improvable() finding.List {
-	content, _ := disk.Read(c.site.Path(c.site.Launcher()), host.MaxSettings) // launcher reports one that is missing
-	if !c.isEarlierLauncher(content) {
+	if !c.hasEarlierLauncher() {
 		return nil
 	}
 	const gains = "an earlier release wired this, and it works. An apply would also have the shell lines of skills " +
-		"judged, a damaged gate binary noticed, and the project found where a host doesn't name it"
+		"judged, a damaged gate binary noticed, an npm package stand in for a missing one, and the project found where " +
+		"a host doesn't name it"
 	return finding.List{finding.LauncherOutdated.In(c.site.Launcher(), gains,
 		c.runApply()+" once your team and your CI have this release").With(finding.Info)}
 }
@@ -189,8 +190,7 @@ func (c checkup) gateBinary() finding.List {
 	path := state.GateBinary()
 	switch condition, theirs := gatebin.Inspect(true); condition {
 	case gatebin.Missing:
-		return finding.List{finding.GateMissing.In(path,
-			"the gate binary is not on this machine, so no gate runs", c.runApply())}
+		return finding.List{c.withoutGateBinary()}
 	case gatebin.Broken:
 		return finding.List{finding.GateMissing.In(path,
 			"the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
@@ -207,6 +207,26 @@ func (c checkup) gateBinary() finding.List {
 	case gatebin.Current:
 	}
 	return findings
+}
+
+// withoutGateBinary says what a session gets on this machine, which has no gate binary.
+func (c checkup) withoutGateBinary() finding.Finding {
+	var standIn launcher.StandIn
+	if c.planned(c.site.Launcher()) == nil && !c.hasEarlierLauncher() {
+		standIn = launcher.StandInFor(c.site, c.manifest)
+	}
+	missing := func(rest string) finding.Finding {
+		return finding.GateMissing.In(state.GateBinary(), "the gate binary is not on this machine, "+rest, c.runApply())
+	}
+	switch {
+	case standIn.IsReady:
+		return missing("so gates run from " + standIn.Source + ", which starts more slowly").With(finding.Info)
+	case standIn.Failure != "":
+		return missing("and its download failed: " + standIn.Failure)
+	case standIn.Source != "":
+		return missing("so the next session depends on " + standIn.Source).With(finding.Warning)
+	}
+	return missing("so no gate runs")
 }
 
 func (c checkup) gateRuns() bool {

@@ -131,7 +131,7 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 	if err != nil || !removal.Purge || outcome.Refused() {
 		return outcome, err
 	}
-	own := []string{state.GateBinary(), state.HarnessBinary(), state.Dir()}
+	own := append(state.Programs(), state.Dir())
 	outcome.Purged = slices.DeleteFunc(own, func(path string) bool { return !disk.Exists(path) })
 	for _, path := range outcome.Purged {
 		if err := os.RemoveAll(path); err != nil {

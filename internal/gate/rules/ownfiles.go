@@ -51,9 +51,10 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 		own.manifests = append(own.manifests, filepath.Base(string(base.Path)))
 	}
 	root := f.Repository.Root
-	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes())
-	own.inForce.addNames(root, local.Snapshot(), local.Launcher())
-	own.inForce.addPaths(state.GateBinary(), state.HarnessBinary(), state.Dir())
+	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes(), shared.BaseFolder())
+	own.inForce.addNames(root, local.Snapshot(), local.Launcher(), local.BaseFolder())
+	own.inForce.addPaths(state.Programs()...)
+	own.inForce.addPaths(state.Dir())
 	user := project.User.At(root)
 	own.inForce.addPaths(user.Path(user.Folder()))
 	for _, h := range hosts.All() {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"os/exec"
 	"slices"
 	"time"
 
@@ -135,7 +133,7 @@ func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error
 		notice = fmt.Sprintf("earlier work was lost during or after %s: %s.", call, names)
 		task = "Do that if a call of yours took it. If the user may have discarded it, ask them first."
 	}
-	command := "`" + string(shell.Quote([]string{harnessProgram(), "restore", string(point.ID)})) + "`"
+	command := "`" + string(shell.Quote([]string{state.HarnessCommand(), "restore", string(point.ID)})) + "`"
 	switch final := namesOf(surprises, func(l loss) bool { return l.isFinal }); {
 	case final == "":
 		notice += " To bring it back, run " + command + "."
@@ -146,21 +144,4 @@ func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error
 		task = "Stop, and tell the user."
 	}
 	return errors.Join(w.outcome.TellAgent("harness: "+notice+" "+task), w.outcome.TellUser(notice))
-}
-
-// harnessProgram returns "harness" if the one on PATH is the build that was laid down, since some hosts ask the user
-// before they run a program by its path. Otherwise it returns the gate binary, which hands the verb on.
-func harnessProgram() string {
-	sizeOf := func(path string) int64 {
-		if info, err := os.Stat(path); err == nil {
-			return info.Size()
-		}
-		return 0
-	}
-	onPath, _ := exec.LookPath("harness") // without one, it has no size
-	laidDown := cmp.Or(sizeOf(state.HarnessBinary()), sizeOf(state.GateBinary()))
-	if laidDown == 0 || sizeOf(onPath) == laidDown {
-		return "harness"
-	}
-	return state.GateBinary()
 }

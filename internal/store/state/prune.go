@@ -16,13 +16,14 @@ const (
 )
 
 // Tidy notes, in a home folder, that a session starts in a project. It then removes what no session needs any more: old
-// sessions, old lists of files, old pages, and the state of projects and work trees that were deleted. What can't be
-// removed stays.
+// sessions, old lists of files, old pages, and what is kept for projects and work trees that were deleted. What can't
+// be removed stays.
 func (f Folder) Tidy(root string, now time.Time) {
 	f.NoteRoot(root)
 	_ = os.Chtimes(f.Project(root).Path(rootFile), time.Time{}, now)
 	f.Content().RemoveOlder(now.Add(-sessionLife))
 	f.Pages().RemoveOlder(now.Add(-sessionLife))
+	removeOrphanedCopies()
 	keys, _ := f.Sub(projects).Names()
 	for _, key := range keys {
 		if project := f.Sub(projects).Sub(key); project.isOrphan(now) {

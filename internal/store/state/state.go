@@ -48,19 +48,6 @@ func Dir() string { return xdg("XDG_STATE_HOME", ".local/state") }
 // ConfigDir returns the folder of the person's own configuration.
 func ConfigDir() string { return xdg("XDG_CONFIG_HOME", ".config") }
 
-// GateBinary returns where the launcher looks for the gate.
-func GateBinary() string { return program("harness-gate") }
-
-// HarnessBinary returns where a gate binary without the other verbs looks for harness.
-func HarnessBinary() string { return program("harness") }
-
-func program(name string) string {
-	if dir := xdg("XDG_DATA_HOME", ".local/share"); dir != "" {
-		return filepath.Join(dir, name)
-	}
-	return ""
-}
-
 // Folder is a folder of state. It is created by the first write into it.
 type Folder string
 

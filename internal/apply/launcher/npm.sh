@@ -1,0 +1,21 @@
+
+# Without the gate binary, the project's npm package serves. A copy outlasts a reinstall, until a session starts.
+harness_from_npm() {
+	cd -P . && harness_gate=$harness_home/npm$PWD/.harness/harness
+	if ! harness_starts && harness_found; then return; fi
+	set -- node_modules/@SCOPE@
+	for harness_npm in "$1" "$1/harness/.." "$1/harness/$1"; do
+		for harness_file in @PLATFORMS@; do
+			harness_file=$harness_npm/harness-$harness_file/bin/harness
+			[ -x "$harness_file" ] && "$harness_file" version || continue
+			cmp -s "$harness_file" "$harness_gate" || {
+				mkdir -p "${harness_gate%/*}" && harness_part=$(mktemp "$harness_gate.XXXXXX") &&
+					cp "$harness_file" "$harness_part" && chmod 755 "$harness_part" && mv -f "$harness_part" "$harness_gate"
+			} || rm -f "${harness_part-}" "$harness_gate"
+			harness_found || harness_gate=$harness_file
+			return 0
+		done
+	done
+	[ ! -e "$harness_gate" ] || rm -f "$harness_gate"
+}
+harness_found || harness_from_npm </dev/null >/dev/null 2>&1

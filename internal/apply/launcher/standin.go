@@ -1,0 +1,102 @@
+package launcher
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// A stand-in is a harness that serves as the gate on a machine where nobody has run apply. It serves only the project
+// that brought it, so the scripts never write the machine's own gate binary.
+
+var (
+	//go:embed npm.sh
+	npmScript string
+	//go:embed download.sh
+	downloadScript string
+)
+
+// unames holds what uname -sm prints on each platform, as patterns of a shell's case.
+var unames = map[manifest.Platform]string{
+	"darwin_amd64": "'Darwin x86_64'",
+	"darwin_arm64": "'Darwin arm64'",
+	"linux_amd64":  "'Linux x86_64'",
+	"linux_arm64":  "'Linux aarch64' | 'Linux arm64'",
+}
+
+// npmSuffix returns the end of the name of a platform's npm package.
+func npmSuffix(platform manifest.Platform) string {
+	return strings.ReplaceAll(string(platform), "_", "-")
+}
+
+// standInScript returns the part of a launcher that looks for stand-ins. A person's own hooks also run in clones that
+// they don't trust, so only a project's own launcher takes a program from the project.
+func standInScript(m *manifest.Manifest, isShared bool) string {
+	var script string
+	if isShared {
+		var suffixes []string
+		for _, platform := range slices.Sorted(maps.Keys(unames)) {
+			suffixes = append(suffixes, npmSuffix(platform))
+		}
+		blanks := strings.NewReplacer("@SCOPE@", release.NpmScope, "@PLATFORMS@", strings.Join(suffixes, " "))
+		script = blanks.Replace(npmScript)
+	}
+	var pins strings.Builder
+	for _, platform := range slices.Sorted(maps.Keys(m.Install.SHA256)) {
+		url := shell.Quote([]string{m.Install.URL.For(platform)})
+		fmt.Fprintf(&pins, "\t%s) harness_hash=%s harness_url=%s ;;\n", unames[platform], m.Install.SHA256[platform], url)
+	}
+	if pins.Len() > 0 {
+		script += strings.Replace(downloadScript, "@PINS@\n", pins.String(), 1)
+	}
+	return script
+}
+
+// StandIn is what a site's launcher would use on this machine, without the gate binary. The zero value is nothing.
+type StandIn struct {
+	// Source says where it comes from, as in "the pinned download".
+	Source string
+	// IsReady is false for a download that the next session has yet to make.
+	IsReady bool
+	// Failure says why the last download failed, if it did.
+	Failure string
+}
+
+// StandInFor looks where the launcher does. It runs and fetches nothing.
+func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
+	platform := manifest.Platform(runtime.GOOS + "_" + runtime.GOARCH)
+	scope := "/node_modules/" + release.NpmScope
+	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope} {
+		// The path isn't cleaned, since pnpm's package is a link to a folder beside the platform's.
+		if site.Scope == project.Shared && isProgram(site.Root+folder+"/harness-"+npmSuffix(platform)+"/bin/harness") {
+			return StandIn{Source: "the project's npm package", IsReady: true}
+		}
+	}
+	hash, isPinned := m.Install.SHA256[platform]
+	if !isPinned {
+		return StandIn{}
+	}
+	folder := state.PinnedReleases().Sub(string(hash))
+	standIn := StandIn{Source: "the pinned download", IsReady: isProgram(filepath.Join(string(folder), "harness"))}
+	if !standIn.IsReady {
+		failure, _ := folder.Read("failure") // without it, no download is known to have failed
+		standIn.Failure = strings.TrimSpace(string(failure))
+	}
+	return standIn
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.Mode()&0o111 != 0
+}

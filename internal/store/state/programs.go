@@ -1,0 +1,75 @@
+package state
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/release"
+)
+
+// GateBinary returns where the launcher looks for the gate.
+func GateBinary() string { return inDataFolder("harness-gate") }
+
+// HarnessBinary returns where a gate binary without the other verbs looks for harness.
+func HarnessBinary() string { return inDataFolder("harness") }
+
+// PinnedReleases returns where launchers keep their downloads, each in a folder that is named by its hash.
+func PinnedReleases() Folder { return Folder(inDataFolder("pinned")) }
+
+// npmCopies returns where launchers keep a copy of a project's npm package, below the project's own path.
+func npmCopies() string { return inDataFolder("npm") }
+
+// Programs returns all files and folders on this machine from which a gate may run.
+func Programs() []string {
+	return []string{GateBinary(), HarnessBinary(), string(PinnedReleases()), npmCopies()}
+}
+
+func inDataFolder(name string) string {
+	if dir := xdg("XDG_DATA_HOME", ".local/share"); dir != "" {
+		return filepath.Join(dir, name)
+	}
+	return ""
+}
+
+// removeOrphanedCopies removes the copies of npm packages whose project is gone, as far as it can.
+func removeOrphanedCopies() {
+	copies := npmCopies()
+	_ = filepath.WalkDir(copies, func(path string, entry fs.DirEntry, err error) error {
+		mirrored := strings.TrimPrefix(path, copies)
+		if err == nil && entry.IsDir() && mirrored != "" && !disk.Exists(mirrored) {
+			_ = os.RemoveAll(path)
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+// HarnessCommand returns the word with which a message tells someone to run harness. That is "harness" if the one on
+// PATH is ours, since some hosts ask the user before they run a program by its path. Another product has the same name.
+// Otherwise it is the gate binary, which hands the verb on, or the harness that stands in for that.
+func HarnessCommand() string {
+	own := []string{GateBinary(), HarnessBinary()}
+	if self, err := os.Executable(); err == nil && release.IsHarness {
+		own = append(own, self)
+	}
+	own = slices.DeleteFunc(own, func(path string) bool { return sizeOf(path) == 0 })
+	onPath, _ := exec.LookPath("harness") // without one, it has no size
+	isSameBuild := slices.ContainsFunc(own, func(path string) bool { return sizeOf(path) == sizeOf(onPath) })
+	isFromNpm := onPath != "" && strings.Contains(disk.Resolve(onPath), "/"+release.NpmScope+"/harness/")
+	if len(own) == 0 || isSameBuild || isFromNpm {
+		return "harness"
+	}
+	return own[0]
+}
+
+func sizeOf(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
+}
