@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -57,13 +58,17 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 func pinOf(snapshot []byte, ref manifest.Base) string {
 	for _, pin := range gjson.GetBytes(snapshot, "policy.extends").Array() {
 		commit := pin.Get("commit").Str
-		_, err := hex.DecodeString(commit)
-		if err == nil && len(commit) >= 40 &&
-			pin.Get("git").Str == string(ref.Git) && pin.Get("ref").Str == string(ref.Ref) {
+		if isCommitID(commit) && pin.Get("git").Str == string(ref.Git) && pin.Get("ref").Str == string(ref.Ref) {
 			return commit
 		}
 	}
 	return ""
+}
+
+func isCommitID(text string) bool {
+	const shortest = 40
+	_, err := hex.DecodeString(text)
+	return err == nil && len(text) >= shortest
 }
 
 // cache is this machine's bare copy of a repository of bases.
@@ -84,7 +89,8 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	return cache{git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience, MadeByHarness: true}, url, folder}
 }
 
-// provide returns the pinned commit, or else that of the ref, once the cache holds it.
+// provide returns the pinned commit, or else that of the ref, once the cache holds it. Where it must fetch for a pin,
+// it asks for the ref first, which tells how far the pin is behind.
 func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (string, error) {
 	if pinned != "" && c.folder != "" && c.Commit(pinned) == pinned {
 		return pinned, nil
@@ -100,25 +106,73 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 	if _, err := c.Text("init", "--quiet", "--bare", "--template="); err != nil {
 		return "", err
 	}
-	get := func(refspecs ...string) error {
-		_, err := c.Text(append([]string{"-c", "maintenance.auto=false", "fetch", "--quiet", "--no-tags", "--", c.url},
-			refspecs...)...)
-		return err
-	}
-	wanted := "FETCH_HEAD"
-	// Not every server hands out a commit by its id.
-	if err = get(cmp.Or(pinned, string(ref), "HEAD")); err != nil && pinned != "" {
-		wanted = pinned
-		err = get("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+	commit, err := c.fetchRef(ref)
+	if pinned != "" {
+		commit, err = pinned, c.fetchCommit(pinned)
 	}
 	if err != nil {
 		return "", err
 	}
-	commit := c.Commit(wanted)
-	if commit == "" {
+	if commit == "" || c.Commit(commit) != commit {
 		return "", fmt.Errorf("the repository has no commit %s; `harness apply --update` takes the ref's latest",
 			cmp.Or(pinned, string(ref)))
 	}
 	_, err = c.Text("update-ref", "refs/pins/"+commit, commit)
 	return commit, err
+}
+
+func (c cache) fetch(refspecs ...string) error {
+	arguments := []string{"-c", "maintenance.auto=false", "fetch", "--quiet", "--no-tags", "--", c.url}
+	_, err := c.Text(append(arguments, refspecs...)...)
+	return err
+}
+
+// fetchRef returns the commit that a ref stands for now, and notes it for [Site.Lag].
+func (c cache) fetchRef(ref manifest.Revision) (string, error) {
+	if err := c.fetch(cmp.Or(string(ref), "HEAD")); err != nil {
+		return "", err
+	}
+	commit := c.Commit("FETCH_HEAD")
+	if commit == "" {
+		return "", nil
+	}
+	_, err := c.Text("update-ref", noteOf(ref), commit)
+	return commit, err
+}
+
+// fetchCommit fetches a commit that the cache may lack, since its ref has left it behind or is gone.
+func (c cache) fetchCommit(commit string) error {
+	if c.Commit(commit) == commit || c.fetch(commit) == nil {
+		return nil
+	}
+	// Not every server hands out a commit by its id.
+	return c.fetch("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+}
+
+// noteOf names the cache's own ref for what a base's ref stood for when it was last fetched.
+func noteOf(ref manifest.Revision) string { return "refs/fetched/" + state.Key(string(ref)) }
+
+// Lag is how a pin compares with its ref, as this machine last fetched that.
+type Lag struct {
+	// Latest is the ref's commit. It is empty if the ref was never fetched here.
+	Latest string `json:"latest,omitempty"`
+	// Behind counts the commits of the ref that the pin lacks.
+	Behind int `json:"behind"`
+}
+
+// Lag compares a pin of the site with its ref. It fetches nothing.
+func (s Site) Lag(pin manifest.Pin) (Lag, error) {
+	c := s.cacheOf(pin.Git)
+	if c.folder == "" || !isCommitID(pin.Commit) || c.Commit(pin.Commit) == "" {
+		return Lag{}, nil
+	}
+	lag := Lag{Latest: c.Commit(noteOf(pin.Ref))}
+	if lag.Latest == "" {
+		return lag, nil
+	}
+	count, err := c.Text("rev-list", "--count", pin.Commit+".."+lag.Latest)
+	if err == nil {
+		lag.Behind, err = strconv.Atoi(count)
+	}
+	return lag, err
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 
@@ -21,9 +22,19 @@ type Member struct {
 	Applied bool   `json:"applied"`
 	Drifted bool   `json:"drifted"`
 	// Baselines are the bases in other repositories, as they were last applied.
-	Baselines []manifest.Pin `json:"baselines"`
+	Baselines []Baseline `json:"baselines"`
+	// Loosens is what the repository's manifest takes away from its bases.
+	Loosens []manifest.Change `json:"loosens"`
 	// Check is what doctor finds, or why it can't look.
 	Check
+
+	site project.Site
+}
+
+// Baseline is a base's pin, and how far that is behind.
+type Baseline struct {
+	manifest.Pin
+	project.Lag
 }
 
 // Fails reports whether any repository has an error.
@@ -33,7 +44,11 @@ func (f Fleet) Fails() bool {
 
 // Fleet looks at many repositories in parallel, and tells progress how many are done.
 func (a App) Fleet(dirs []string, progress func(done, all int)) Fleet {
-	return Fleet{inParallel(dirs, a.member, progress)}
+	members := inParallel(dirs, a.member, progress)
+	for i := range members {
+		members[i].measureLags()
+	}
+	return Fleet{members}
 }
 
 // inParallel returns what look makes of each folder, in their order.
@@ -64,7 +79,7 @@ func (a App) in(dir string) (App, error) {
 }
 
 func (a App) member(dir string) Member {
-	member := Member{Dir: dir, Baselines: []manifest.Pin{}}
+	member := Member{Dir: dir, Baselines: []Baseline{}, Loosens: []manifest.Change{}}
 	one, err := a.in(dir)
 	if err != nil {
 		member.Check = check(finding.List{finding.Unreadable.In(dir, "this is not a directory", "correct the path")})
@@ -75,8 +90,27 @@ func (a App) member(dir string) Member {
 	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
 	for _, pin := range policy.Load(one.site).Bases {
 		if pin.Commit != "" {
-			member.Baselines = append(member.Baselines, pin)
+			member.Baselines = append(member.Baselines, Baseline{Pin: pin})
 		}
 	}
+	// Doctor has reported a manifest that can't be read.
+	if m, err := one.site.Load(project.Offline); err == nil {
+		member.Loosens, _ = m.Loosenings()
+	}
+	member.site = one.site
 	return member
+}
+
+// measureLags says how far each pin is behind. It comes after all repositories were looked at, since looking at one may
+// fetch the ref of another.
+func (m *Member) measureLags() {
+	for i, baseline := range m.Baselines {
+		lag, err := m.site.Lag(baseline.Pin)
+		if err != nil {
+			m.Findings = append(m.Findings, finding.BaseUnreadable.In(m.site.Snapshot(),
+				fmt.Sprintf("%s can't be compared with its ref: %v", baseline.Base, err),
+				"run `harness apply --update --dry-run` there, which fetches it again").With(finding.Warning))
+		}
+		m.Baselines[i].Lag = lag
+	}
 }

@@ -71,6 +71,7 @@ func (a App) FleetOverview(dirs []string, since time.Time, progress func(done, a
 	var repositories []repository
 	isListed := map[string]bool{}
 	for i, status := range overview.Statuses {
+		overview.Statuses[i].measureLags()
 		overview.Statuses[i].IsRepeated = isListed[status.MainRoot]
 		if status.Root != "" && !isListed[status.MainRoot] {
 			isListed[status.MainRoot] = true

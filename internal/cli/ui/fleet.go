@@ -8,9 +8,11 @@ import (
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/phrase"
 )
 
-// Fleet prints a row for each repository, with its first error.
+// Fleet prints a row for each repository, with its first error. Below them, it says which pins are behind and what is
+// loosened.
 func Fleet(p Printer, fleet app.Fleet) {
 	answer := map[bool]string{true: "yes", false: "no"}
 	rows := [][]span{heading("repository", "applied", "drifted", "baseline", "findings")}
@@ -19,7 +21,11 @@ func Fleet(p Printer, fleet app.Fleet) {
 		for _, pin := range m.Baselines {
 			commits = append(commits, fmt.Sprintf("%.12s", pin.Commit))
 		}
-		findings := span{yellow, tally(m.Check)}
+		// What is loosened is listed below the table.
+		others := slices.DeleteFunc(slices.Clone(m.Findings), func(f finding.Finding) bool {
+			return f.ID == finding.BaseLoosened
+		})
+		findings := span{yellow, tally(app.Check{Findings: others})}
 		if faults := m.Findings.Only(finding.Error); len(faults) > 0 {
 			findings = red.of("%s: %s", findings.text, faults[0].ID)
 		} else if findings.text == "" {
@@ -35,7 +41,35 @@ func Fleet(p Printer, fleet app.Fleet) {
 			})
 	}
 	p.table(rows)
+	for _, m := range fleet.Repositories {
+		p.departures(m)
+	}
 	if fleet.Fails() {
+		p.line()
 		p.say("For one repository's findings, run `harness doctor -C DIR`.")
+	}
+}
+
+// departures prints where a repository is not what its bases say today.
+func (p Printer) departures(m app.Member) {
+	var lines []string
+	for _, baseline := range m.Baselines {
+		if baseline.Behind > 0 {
+			lines = append(lines, fmt.Sprintf("is %s behind %s, as last fetched (%.12s)",
+				phrase.Count(baseline.Behind, "commit"), strings.TrimSuffix(baseline.String(), ":"+string(baseline.Path)),
+				baseline.Latest))
+		}
+	}
+	// The files of one ref share a pin.
+	lines = slices.Compact(lines)
+	for _, change := range m.Loosens {
+		lines = append(lines, "loosens its base: "+change.String())
+	}
+	if len(lines) > 0 {
+		p.line()
+		p.line(bold.of("%s", m.Dir))
+	}
+	for _, line := range lines {
+		p.line(yellow.of("  %s", line))
 	}
 }
