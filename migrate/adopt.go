@@ -71,8 +71,8 @@ func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[ma
 	}
 	stem := nameOf(hook)
 	hook.Name = stem
-	if taken[hook.Name] {
-		stem += "-" + slug(string(hook.Event))
+	if event := slug(string(hook.Event)); taken[hook.Name] && !strings.Contains(string(stem), string(event)) {
+		stem += "-" + event
 		hook.Name = stem
 	}
 	for n := 2; taken[hook.Name]; n++ {

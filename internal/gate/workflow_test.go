@@ -63,7 +63,7 @@ func TestATriggerIsGenerous(t *testing.T) {
 	judged(t, p, "ship/push",
 		[]string{"git push", "git -C . push -u origin HEAD", "cd api && git push --tags", "git up", "sh -c 'env git push'", "git push origin :old", "harness run push", "harness run ship/push | cat", "harness run $STEP"},
 		[]string{"git push --dry-run", "git push -n", "git push --help", "echo git push", "git stash push", "git -C ../other push", "make test", "harness run test"})
-	push(t, p, "test (owed): run `make test`", "harness-gate run ship/test")
+	push(t, p, "test (owed): run `make test`", "`harness run ship/test`")
 }
 
 func TestProofIsStrict(t *testing.T) {
@@ -185,13 +185,17 @@ func TestPathsLimitWhatIsOwed(t *testing.T) {
 	push(t, p, "api/a.go changed", "!README")
 }
 
+func TestAStepThatNoAgentMayTake(t *testing.T) {
+	push(t, shipping(t, "{name: push, run: git push, agents: [nobody]}"), "is a step for the user to take", "!nobody")
+}
+
 func TestBranchesAndAgents(t *testing.T) {
 	p := shipping(t, "{name: test, run: make test, agents: [qa], branches: [main]}", "{name: push, run: git push, agents: [main-agent]}")
 	qa := object{"agent_id": "a", "agent_type": "qa"}
 	push(t, p)
-	says(t, reasonOf(send(p, "PreToolUse", merged(shellCall("git push"), qa))), "main-agent only")
+	says(t, reasonOf(send(p, "PreToolUse", merged(shellCall("git push"), qa))), "is a step for the main agent to take. Leave it to the main agent.")
 	during(p, "make test", "", nil)
-	says(t, refusal(p, p.Root, "git push origin HEAD:main"), "for qa only")
+	says(t, refusal(p, p.Root, "git push origin HEAD:main"), "which is for the qa agent to do")
 	during(p, "make test", "", qa)
 	says(t, refusal(p, p.Root, "git push origin HEAD:main"))
 }

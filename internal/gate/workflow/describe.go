@@ -1,8 +1,8 @@
 package workflow
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/shell"
@@ -29,13 +29,13 @@ func (s *Step) Summary() string {
 	return "the end of a turn that changed files"
 }
 
-// Invocation returns harness's own command for the step, in a form that works off PATH.
+// Invocation returns harness's own command for the step, in a form that also works where it is not on PATH.
 func (s *Step) Invocation() string {
 	verb := "run"
 	if s.Approve {
 		verb = "approve"
 	}
-	return string(shell.Quote([]string{cmp.Or(state.GateBinary(), "harness"), verb, string(s.Rule())}))
+	return string(shell.Quote([]string{state.HarnessCommand(), verb, string(s.Rule())}))
 }
 
 // Terms is [Step.Summary] with what the step needs, and whom and what it is for.
@@ -72,9 +72,30 @@ func (s *Step) howTo() string {
 		how = "run " + s.Summary() + ", or `" + s.Invocation() + "`"
 	}
 	if len(s.Agents) > 0 {
-		how += " (for " + phrase.List(s.Agents) + " only)"
+		how += " (which is for " + s.takers() + " to do)"
 	}
 	return how
+}
+
+// nobody is no agent's type, so a step with only that in its agents is left to a person.
+const nobody manifest.Agent = "nobody"
+
+// takers names those who may take a step that has agents.
+func (s *Step) takers() string {
+	var names []string
+	for _, agent := range s.Agents {
+		switch agent {
+		case nobody:
+			names = append(names, "the user")
+		case manifest.MainAgent:
+			names = append(names, "the main agent")
+		case manifest.AnySubagents:
+			names = append(names, "a subagent")
+		default:
+			names = append(names, "the "+string(agent)+" agent")
+		}
+	}
+	return strings.Join(names, " or ")
 }
 
 // didNotCount tells the agent that a run proved nothing.

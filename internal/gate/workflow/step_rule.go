@@ -57,8 +57,8 @@ func (r stepRule) judgeAttempt(f *engine.Facts, a attempt) (*engine.Objection, e
 	}
 	if !engine.AppliesTo(r.Agents, f.Agent) {
 		return &engine.Objection{
-			What:    fmt.Sprintf("%s is a step for %s only.", name, phrase.List(r.Agents)),
-			Generic: "Leave it to them.",
+			What:    fmt.Sprintf("%s is a step for %s to take.", name, r.takers()),
+			Generic: fmt.Sprintf("Leave it to %s.", r.takers()),
 			About:   a.command,
 		}, nil
 	}
