@@ -3,16 +3,20 @@ CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemin
 # From conda-forge, for the real-client tests.
 SHELLS := powershell=7.6 zsh=5.9 git=2.56
 PEER := cc-safety-net@2.4.5
+ACTIONLINT := v1.7.12
 APIDIFF := v0.0.0-20261121134650-e1094eeca1b5
 # The commit of 0.1.0.
 RELEASE := beb9acc
 DIST := dist
+# Where the archives will be served from. By default, the release of this version on GitHub.
+DIST_URL :=
 FUZZTIME := 1m
 
 # As scripts/build.sh has it, so that the tests share its build cache.
 export CGO_ENABLED := 0
 
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
+actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
 apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 
 .PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients shells
@@ -26,10 +30,11 @@ demo: build
 test:
 	go test ./...
 
-lint: $(lint_tool)
+lint: $(lint_tool) $(actionlint_tool)
 	go vet -tags e2e,compat ./...
 	GOOS=windows go vet ./cmd/...
 	$(lint_tool) run
+	$(actionlint_tool)
 
 compat: $(apidiff_tool)
 	go test -tags compat -count=1 ./compat -release $(RELEASE) -apidiff "$(CURDIR)/$(apidiff_tool)"
@@ -49,7 +54,7 @@ fuzz:
 		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./$$package || exit; done
 
 dist:
-	sh scripts/dist.sh "$(DIST)"
+	@sh scripts/dist.sh "$(DIST)" "$(DIST_URL)"
 
 generate: build
 	bin/harness schema >docs/harness.schema.json
@@ -57,6 +62,9 @@ generate: build
 
 $(lint_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+
+$(actionlint_tool):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT)
 
 $(apidiff_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF)

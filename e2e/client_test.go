@@ -33,6 +33,31 @@ type session struct {
 const withOwnEtc = `cp -L --parents /etc/passwd /etc/group /etc/hosts /etc/ssl/certs/ca-certificates.crt "$HOME" &&
 	mount --bind "$HOME/etc" /etc && exec "$@"`
 
+// servedFolder is a variable of a project. It names a folder that the client's network serves at [releasePort].
+const servedFolder = "HARNESS_E2E_SERVED_FOLDER"
+
+func lookUp(env []string, name string) (string, bool) {
+	for _, variable := range env {
+		if value, isNamed := strings.CutPrefix(variable, name+"="); isNamed {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// serve answers at an address of the calling thread's network until the test ends, and returns its URL.
+func serve(t *testing.T, address string, handler http.Handler) (string, error) {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address)
+	if err != nil {
+		return "", err
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	t.Cleanup(func() { _ = server.Close() })
+	go func() { _ = server.Serve(listener) }()
+	return fmt.Sprint("http://", listener.Addr()), nil
+}
+
 // drive runs a client in a project until it ends, against a model on loopback, and returns what it printed.
 func drive(t *testing.T, p scratch.Project, model http.Handler, program string, start func(url string) (args, env []string)) string {
 	t.Helper()
@@ -46,14 +71,16 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 	path := filepath.Dir(node) + ":/usr/local/bin:/usr/bin:/bin:" + shells()
 	var out []byte
 	err = offline(func() error {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if folder, isServed := lookUp(p.Env, servedFolder); isServed {
+			if _, err := serve(t, releasePort, http.FileServer(http.Dir(folder))); err != nil {
+				return err
+			}
+		}
+		url, err := serve(t, "127.0.0.1:0", model)
 		if err != nil {
 			return err
 		}
-		server := &http.Server{Handler: model, ReadHeaderTimeout: time.Minute}
-		defer server.Close()
-		go func() { _ = server.Serve(listener) }()
-		args, env := start(fmt.Sprint("http://", listener.Addr()))
+		args, env := start(url)
 		words := append([]string{filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program)}, args...)
 		if disk.Exists(homeOf(p) + "/etc") {
 			words = append([]string{"unshare", "-m", "sh", "-c", withOwnEtc, "sh"}, words...)

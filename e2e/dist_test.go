@@ -37,9 +37,8 @@ func mainJob(t *testing.T, p scratch.Project, bin string) {
 	reset.refusedBy(t, "keep-work")
 }
 
-func TestFromAnArchive(t *testing.T) {
-	p, dist := project(t), scratch.New(t)
-	build(t, scratch.Module(), `make dist DIST="$OUT"`, "OUT="+dist.Root)
+func fromAnArchive(t *testing.T, dist scratch.Project) {
+	p := project(t)
 	if got := dist.Sh("sha256sum -c checksums.txt"); strings.Count(got, ": OK") != 4 {
 		t.Errorf("the checksums:\n%s", got)
 	}

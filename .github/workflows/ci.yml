@@ -1,0 +1,27 @@
+name: ci
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+permissions:
+  contents: read
+jobs:
+  run:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    container:
+      # Debian has Chromium as a package. The real-client tests make namespaces and mounts, which needs the privilege.
+      image: golang:1.26-trixie
+      options: --privileged
+    steps:
+      - uses: actions/checkout@v4
+        # make compat builds the last release from its commit.
+        with: {fetch-depth: 0, persist-credentials: false}
+      - uses: actions/setup-node@v4
+        with: {node-version: 22}
+      - uses: mamba-org/setup-micromamba@v2
+        with: {init-shell: none}
+      - run: git config --system safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run
+        env: {GOTOOLCHAIN: auto}
