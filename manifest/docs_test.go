@@ -31,7 +31,8 @@ func pages(tb testing.TB) map[string]string {
 	root, texts := scratch.In(tb, scratch.Module()), map[string]string{}
 	names, _ := fs.Glob(os.DirFS(root.Root), "docs/*.md")
 	kinds, _ := fs.Glob(os.DirFS(root.Root), "docs/gates/*.md")
-	for _, name := range slices.Concat(names, kinds, []string{"README.md"}) {
+	top, _ := fs.Glob(os.DirFS(root.Root), "*.md")
+	for _, name := range slices.Concat(names, kinds, top) {
 		texts[name] = root.Read(name)
 	}
 	return texts
@@ -52,8 +53,11 @@ func examples(tb testing.TB) (blocks []string) {
 }
 
 func TestEveryExampleInTheDocsLoads(t *testing.T) {
+	readBase := func(manifest.Base) ([]byte, string, error) {
+		return []byte("{version: 1, gates: [{name: secrets, kind: paths, paths: [.env]}]}"), "", nil
+	}
 	for _, example := range examples(t) {
-		if _, err := manifest.Load(manifest.FileName, []byte(example), func(manifest.Base) ([]byte, string, error) { return []byte("version: 1"), "", nil }); err != nil {
+		if _, err := manifest.Load(manifest.FileName, []byte(example), readBase); err != nil {
 			t.Errorf("%s\n%v", example, err)
 		}
 	}
