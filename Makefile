@@ -19,13 +19,16 @@ lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
 apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 
-.PHONY: build demo test lint compat e2e bench bench-peer fuzz dist generate clients shells
+.PHONY: build demo picture test lint compat e2e bench bench-peer fuzz dist generate clients shells
 
 build:
 	sh scripts/build.sh bin/harness -trimpath
 
 demo: build
 	sh scripts/demo.sh "$(CURDIR)/bin"
+
+picture: build
+	sh scripts/picture.sh "$(CURDIR)/bin" "$(CURDIR)/docs/report.png"
 
 test:
 	go test ./...

@@ -19,7 +19,7 @@ func TestTheManualShowsRealDecisions(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples := 0
-	for _, name := range append(kinds, "gates.md") {
+	for _, name := range append(kinds, "gates.md", "workflows.md") {
 		page := docs.Read(name)
 		example := firstBlock(page, "console")
 		if !strings.Contains(example, "$ harness explain") {
@@ -36,7 +36,7 @@ func TestTheManualShowsRealDecisions(t *testing.T) {
 			}
 		})
 	}
-	if examples < 9 {
+	if examples < 10 {
 		t.Errorf("only %d examples were found", examples)
 	}
 }
