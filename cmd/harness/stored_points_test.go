@@ -45,7 +45,7 @@ func recordPoints(t *testing.T, file string) {
 	}
 	archive := txtar.Archive{Comment: []byte("The recovery store of one release, each file with a newline added. It never changes.\n")}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
-		if spell := strings.NewReplacer(names...).Replace; stored[name] != "/" && !strings.HasSuffix(name, ".lock") {
+		if spell := strings.NewReplacer(names...).Replace; holdsData(name, stored[name]) {
 			archive.Files = append(archive.Files, txtar.File{Name: spell(name), Data: []byte(spell(stored[name]) + "\n")})
 		}
 	}

@@ -35,7 +35,7 @@ func (m machine) save(t *testing.T, fixture string) {
 	m.home.Sh("rm -rf data")
 	for prefix, folder := range map[string]scratch.Project{"project/": m.project, "home/": m.home} {
 		for name, content := range folder.Tree(false) {
-			if content != "/" && !strings.HasSuffix(name, ".lock") {
+			if holdsData(name, content) {
 				file := txtar.File{Name: prefix + names.Replace(name), Data: []byte(names.Replace(content) + "\n")}
 				archive.Files = append(archive.Files, file)
 			}

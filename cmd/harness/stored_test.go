@@ -24,6 +24,11 @@ func storedNames(p scratch.Project) []string {
 
 func stateKey(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
 
+// holdsData reports whether an entry of a tree belongs in a fixture: it is no folder, lock or room for a full disk.
+func holdsData(name, content string) bool {
+	return content != "/" && !strings.HasSuffix(name, ".lock") && !strings.HasSuffix(name, "harness/reserve")
+}
+
 const commitAll = "git init -q -b main; git add . ':!a.py'; GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000' git commit -qm start"
 
 func record(t *testing.T, file string) {
@@ -45,7 +50,7 @@ roles: [{name: qa, presets: {cheap: {model: haiku}}}]
 	var archive txtar.Archive
 	for prefix, tree := range map[string]map[string]string{"project/": p.Tree(false), "state/": scratch.In(t, home.Path("state")).Tree(false)} {
 		for name, content := range tree {
-			if names := strings.NewReplacer(storedNames(p)...); content != "/" && !strings.HasSuffix(name, ".lock") {
+			if names := strings.NewReplacer(storedNames(p)...); holdsData(name, content) {
 				archive.Files = append(archive.Files, txtar.File{Name: prefix + names.Replace(name), Data: []byte(names.Replace(content) + "\n")})
 			}
 		}
