@@ -54,7 +54,7 @@ bench-peer:
 
 fuzz:
 	for package in $$(dirname $$(git grep -l '^func Fuzz' -- '*_test.go')); do \
-		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./$$package || exit; done
+		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 10x ./$$package || exit; done
 
 dist:
 	@sh scripts/dist.sh "$(DIST)" "$(DIST_URL)"
