@@ -148,6 +148,8 @@ func expanderOf(f *Facts) func(*shell.Command) (shell.Expansion, bool) {
 func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 	r := Ruling{Gate: g}
 	switch {
+	case len(g.judges()) == 0:
+		r.Skipped = "only keeps records, and never objects"
 	case !slices.Contains(g.judges(), f.Kind):
 		r.Skipped = "doesn't judge this event"
 	case f.Unreadable == nil && !AppliesTo(g.Agents, f.Agent):
