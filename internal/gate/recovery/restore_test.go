@@ -1,0 +1,67 @@
+package recovery_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
+)
+
+func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
+
+func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		// limit is the store's during the restore. meanwhile, if set, is written between the plan and the restore.
+		limit     int64
+		meanwhile string
+		want      string
+		obstacle  string
+	}{
+		{name: "room to save", limit: 1 << 20, want: "saved"},
+		{name: "no room", limit: 1, want: "later", obstacle: "what is there now couldn't be saved first"},
+		{name: "a late edit", limit: 1 << 20, meanwhile: "latest", want: "latest", obstacle: recovery.ChangedSince},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := scratch.In(t, disk.Resolve(t.TempDir()))
+			now := time.Now()
+			start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: content.Path(p.Root)}
+			saver := recovery.Saver{State: state.Folder(t.TempDir()), Limit: 1 << 20}
+			p.Write("notes", "saved")
+			named := []recovery.Target{{Path: filepath.Join(p.Root, "notes")}}
+			if _, err := saver.Save(recovery.Request{ID: "first", Start: start, Named: named}); err != nil {
+				t.Fatal(err)
+			}
+
+			p.Write("notes", "later")
+			finder := recovery.Finder{Store: saver.Store(), Git: &git.Client{}, Root: p.Root, Now: now}
+			found, err := finder.Find("first")
+			if err != nil {
+				t.Fatal(err)
+			}
+			plan, err := finder.PlanRestore(found, recovery.ChoiceIn(p.Root, []string{"notes"}, nil))
+			if err != nil || !plan.HasWork() {
+				t.Fatalf("planned %+v: %v", plan, err)
+			}
+
+			if c.meanwhile != "" {
+				p.Write("notes", c.meanwhile)
+			}
+			saver.Limit = c.limit
+			if _, err := saver.Restore(plan, recovery.Request{ID: "second", Start: start}); err != nil {
+				t.Fatal(err)
+			}
+			if got, obstacle := p.Read("notes"), plan.Files[0].Obstacle; got != c.want || obstacle != c.obstacle {
+				t.Errorf("the file has %q, and the obstacle is %q", got, obstacle)
+			}
+		})
+	}
+}
