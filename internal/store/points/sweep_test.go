@@ -50,3 +50,30 @@ func TestWhichPointsGoFirst(t *testing.T) {
 		}
 	}
 }
+
+// Parallel calls save their points in turns, so one may need room while another is between two of its parts.
+func TestAPointStaysWhileItMayStillBeSaved(t *testing.T) {
+	const size = 100 << 10
+	for age, stays := range map[time.Duration]bool{time.Second: true, time.Minute: false} {
+		store, root, now := points.In(state.Folder(t.TempDir())), t.TempDir(), time.Now()
+		begin := func(id points.ID, at time.Time) *points.Writer {
+			terms := points.Terms{Limit: 200 << 10, Now: at, Patience: func() time.Duration { return time.Second }}
+			start := points.Start{Time: at, Expires: at.Add(time.Hour), Root: content.Path(root)}
+			writer, err := store.Begin(id, start, terms)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := bytes.Repeat([]byte(id), size)
+			file := points.File{Size: size, Content: points.ObjectOf(text)}
+			if _, err := writer.AddFiles([]points.Draft{{File: file, Bytes: text}}); err != nil {
+				t.Fatal(err)
+			}
+			return writer
+		}
+		unfinished := begin("a", now)
+		begin("b", now.Add(age))
+		if err := unfinished.Finish(nil); (err == nil) != stays {
+			t.Errorf("finishing a point after %s: %v", age, err)
+		}
+	}
+}
