@@ -17,7 +17,9 @@ type invocation struct {
 // that is also a program's name, such as rm, takes that program's options too.
 func cmdletNamed(name string) func(invocation) (string, bool) {
 	onPaths := func(program, positions string) func(invocation) (string, bool) {
-		return func(call invocation) (string, bool) { return call.bind(positions).run(program) }
+		return func(call invocation) (string, bool) {
+			return call.bind(positions, "force", "verbose", "wait").run(program)
+		}
 	}
 	switch name {
 	case "get-content", "gc", "type", "cat", "import-csv", "import-clixml", "format-hex":
@@ -98,33 +100,40 @@ type arguments struct {
 }
 
 // bind gives the words to parameters. Those without a name fill the positions in order, and a final * takes the rest.
-func (call invocation) bind(positions string) arguments {
+// The cmdlet's own switches go before [parameters], of which they would otherwise be taken for abbreviations.
+func (call invocation) bind(positions string, switches ...string) arguments {
 	bound := arguments{map[string][]word{}, call.isPiped}
 	var unnamed [][]word
 	for rest := call.words; len(rest) > 0; {
-		written, attached, _ := strings.Cut(strings.ToLower(rest[0].text), ":")
-		if !rest[0].bare || len(written) < 2 || written[0] != '-' {
+		first := rest[0]
+		written, attached, hasColon := strings.Cut(first.text, ":")
+		if !first.bare || len(written) < 2 || written[0] != '-' {
 			list := firstList(rest)
 			unnamed = append(unnamed, list)
 			rest = rest[len(list):]
 			continue
 		}
-		name, takesValue := parameterNamed(written[1:])
-		value := []word{rest[0]}
+		name, takesValue := parameterNamed(strings.ToLower(written[1:]), switches)
 		rest = rest[1:]
+		value := []word{first}
 		switch {
-		case name == "" && strings.Trim(written, "-rf") == "", written == "--recursive":
-			// These are the options of rm itself, as in rm -rf.
-			bound.values["recurse"] = value
-			bound.values["force"] = value
-		case takesValue && attached != "":
-			text := value[0].text[len(written)+1:]
-			value = []word{{shell: quote(text), text: text, plain: true}}
-		case takesValue:
+		case hasColon && (attached != "" || !first.plain):
+			value[0] = first.after(written + ":")
+			if first.continues {
+				more := firstList(rest)
+				value = append(value, more...)
+				rest = rest[len(more):]
+			}
+		case hasColon, takesValue:
 			value = firstList(rest)
 			rest = rest[len(value):]
 		}
-		bound.values[name] = value
+		switch {
+		case name == "":
+			bound.takeOptionsOfRemove(first)
+		case takesValue || !hasColon || isOn(name, value):
+			bound.values[name] = value
+		}
 	}
 	for _, position := range strings.Fields(positions) {
 		name, takesRest := strings.CutSuffix(position, "*")
@@ -136,6 +145,30 @@ func (call invocation) bind(positions string) arguments {
 	return bound
 }
 
+// takeOptionsOfRemove takes those of the program rm, as in rm -rf.
+func (a arguments) takeOptionsOfRemove(option word) {
+	letters := strings.ToLower(option.text)
+	isCluster := strings.Trim(letters[1:], "rfv") == ""
+	if letters == "--recursive" || (isCluster && strings.Contains(letters, "r")) {
+		a.values["recurse"] = []word{option}
+	}
+	if letters == "--force" || (isCluster && strings.Contains(letters, "f")) {
+		a.values["force"] = []word{option}
+	}
+}
+
+// isOn reports whether a switch that is given a value, as in -WhatIf:$false, is on. Where only running the line would
+// tell, it takes the reading by which the cmdlet does more.
+func isOn(name string, value []word) bool {
+	switch strings.TrimPrefix(spellAsOne(value), "''") {
+	case `"${true}"`:
+		return true
+	case `"${false}"`:
+		return false
+	}
+	return name != "whatif" && name != "quiet"
+}
+
 // firstList returns the first word, and those that commas join to it.
 func firstList(words []word) []word {
 	end := slices.IndexFunc(words, func(w word) bool { return !w.continues })
@@ -145,8 +178,8 @@ func firstList(words []word) []word {
 	return words[:end+1]
 }
 
-func parameterNamed(written string) (name string, takesValue bool) {
-	for parameter := range strings.FieldsSeq(parameters) {
+func parameterNamed(written string, switches []string) (name string, takesValue bool) {
+	for _, parameter := range slices.Concat(switches, strings.Fields(parameters)) {
 		own, other, takesValue := strings.Cut(parameter, "=")
 		if strings.HasPrefix(own, written) {
 			return cmp.Or(other, own), takesValue
@@ -227,7 +260,7 @@ func (call invocation) search() (string, bool) {
 
 // list spells Get-ChildItem as the find that prints the same files.
 func (call invocation) list() (string, bool) {
-	args := call.bind("path filter")
+	args := call.bind("path filter", "file", "name")
 	command := "find " + cmp.Or(args.paths("path"), ".")
 	if !args.has("recurse") && !args.has("depth") {
 		command += " -maxdepth 1"

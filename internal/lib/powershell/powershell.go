@@ -115,7 +115,7 @@ func Source(args []string, operandIsCommand bool) (source string, isInline bool)
 		name := strings.ToLower(strings.TrimLeft(args[i], "-/"))
 		abbreviates := func(full string) bool { return name != "" && strings.HasPrefix(full, name) }
 		switch rest := args[i+1:]; {
-		case !strings.HasPrefix(args[i], "-"):
+		case !isOption(args[i]):
 			return strings.Join(args[i:], " "), operandIsCommand
 		case abbreviates("command"), name == "cwa", name == "commandwithargs":
 			return strings.TrimPrefix(strings.Join(rest, " "), "-"), true
@@ -129,6 +129,12 @@ func Source(args []string, operandIsCommand bool) (source string, isInline bool)
 		}
 	}
 	return "", true
+}
+
+// isOption reports whether an argument of pwsh is one such as -Command or /Command, and not a path.
+func isOption(arg string) bool {
+	name, hasSlash := strings.CutPrefix(arg, "/")
+	return strings.HasPrefix(arg, "-") || (hasSlash && !strings.ContainsAny(name, "/. "))
 }
 
 func decode(encoded string) (string, bool) {

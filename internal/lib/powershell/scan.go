@@ -1,16 +1,13 @@
 package powershell
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // unknownValue is shell text for a value that only running the line would tell.
 const unknownValue = `"$powershell_value"`
 
 // word is one argument.
 type word struct {
-	// shell is its spelling for the shell, and text what it says, without the parts that are computed.
+	// shell is its spelling for the shell, and text what it says, up to the first part that is computed.
 	shell, text string
 	// bare says that it doesn't start with a quote, a variable or a bracket. plain says that no part is computed.
 	bare, plain bool
@@ -22,6 +19,16 @@ type word struct {
 }
 
 func (w word) is(text string) bool { return w.bare && w.text == text }
+
+// after returns the rest of a word whose text starts with a prefix that has no quote.
+func (w word) after(prefix string) word {
+	return word{
+		shell:     "'" + strings.TrimPrefix(w.shell, "'"+prefix),
+		text:      strings.TrimPrefix(w.text, prefix),
+		plain:     w.plain,
+		continues: w.continues,
+	}
+}
 
 // asPath spells the word as a path, in which either slash parts folders, and a wildcard counts even in quotes.
 func (w word) asPath() string {
@@ -152,12 +159,12 @@ func (s *scanner) word(isFirst bool) word {
 			b.literal("")
 			s.expandable(&b, '"')
 		case s.take("("), s.take("@("):
-			b.computed(`"$( ` + s.script(s.enclosed(')')) + `)"`)
+			b.computed(`"$( ` + s.script(s.enclosed('(', ')')) + `)"`)
 		case s.take("{"):
-			b.computed(`"$( ` + s.script(s.enclosed('}')) + `)"`)
+			b.computed(`"$( ` + s.script(s.enclosed('{', '}')) + `)"`)
 			return b.finish()
 		case s.take("@{"):
-			s.enclosed('}')
+			s.enclosed('{', '}')
 			b.computed(unknownValue)
 		default:
 			s.character(&b)
@@ -188,7 +195,7 @@ func (s *scanner) character(b *wordBuilder) {
 		return
 	case s.take("`"):
 	case s.take("$("):
-		b.computed(`"$( ` + s.script(s.enclosed(')')) + `)"`)
+		b.computed(`"$( ` + s.script(s.enclosed('(', ')')) + `)"`)
 		return
 	case s.take("${"):
 		b.addVariable(s.until("}"))
@@ -208,7 +215,7 @@ func (s *scanner) character(b *wordBuilder) {
 const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 // enclosed returns the text up to the bracket that closes an open one, and moves past that.
-func (s *scanner) enclosed(closer byte) string {
+func (s *scanner) enclosed(opener, closer byte) string {
 	start := s.at
 	for depth := 1; s.at < len(s.text); {
 		char := s.text[s.at]
@@ -218,7 +225,7 @@ func (s *scanner) enclosed(closer byte) string {
 			s.at = min(s.at+1, len(s.text))
 		case char == '\'' || char == '"':
 			s.until(string(char))
-		case char == map[byte]byte{')': '(', '}': '{'}[closer]:
+		case char == opener:
 			depth++
 		case char == closer && depth == 1:
 			return s.text[start : s.at-1]
@@ -242,7 +249,7 @@ func (b *wordBuilder) literal(text string) {
 	b.hasPending = true
 	b.variable = ""
 	// Only a short word is compared with a keyword before it is finished.
-	if len(b.pending) < len("function ") {
+	if b.plain && len(b.pending) < len("function ") {
 		b.text = string(b.pending)
 	}
 }
@@ -272,7 +279,10 @@ func (b *wordBuilder) addVariable(written string) {
 		return
 	}
 	if inEnvironment || name == "home" || name == "pwd" {
-		name = cmp.Or(map[string]string{"userprofile": "HOME"}[name], strings.ToUpper(name))
+		name = strings.ToUpper(name)
+	}
+	if name == "USERPROFILE" {
+		name = "HOME"
 	}
 	isWhole := b.shell == "" && !b.hasPending
 	b.computed(`"${` + name + `}"`)
