@@ -51,7 +51,8 @@ func (e *Effects) planRestore(run HarnessRun) ([]recovery.FileStep, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := finder.PlanFiles(found, recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted)))
+	choice := recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted))
+	steps, err := finder.PlanFiles(found, choice)
 	if _, isUnsaved := errors.AsType[recovery.NotSavedError](err); isUnsaved {
 		return nil, nil
 	}

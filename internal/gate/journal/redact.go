@@ -16,7 +16,8 @@ const (
 	longestDetail  = 300
 	longestScanned = 8 << 10
 
-	secretName = `(?:pass(?:word|wd|phrase)?|pwd|[_-]pw|secret(?:value)?|token|key|credentials?|auth|authorization|cookie|signature|sig|dsn|pat)s?`
+	secretName = `(?:pass(?:word|wd|phrase)?|pwd|[_-]pw|secret(?:value)?|token|key|credentials?|` +
+		`auth|authorization|cookie|signature|sig|dsn|pat)s?`
 	// value is a shell word, or the rest of the quotes that it stands in.
 	value = `(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|[^\s"'&;|\\])(?:"[^\s"]*"|'[^\s']*'|\\.|[^\s"'&;|\\])*`
 )

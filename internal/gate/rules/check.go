@@ -162,8 +162,8 @@ func (r checkRule) failure(result process.Result) *engine.Objection {
 
 // scopingVariables returns the names of the variables that are set and tie a tool to one project.
 func scopingVariables() []string {
-	known := strings.Fields(`BUNDLE_GEMFILE CARGO_TARGET_DIR CONDA_PREFIX GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GOFLAGS GOWORK
-		NODE_PATH PIPENV_PIPFILE PYTHONPATH UV_PROJECT UV_PROJECT_ENVIRONMENT VIRTUAL_ENV`)
+	known := strings.Fields(`BUNDLE_GEMFILE CARGO_TARGET_DIR CONDA_PREFIX GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+		GOFLAGS GOWORK NODE_PATH PIPENV_PIPFILE PYTHONPATH UV_PROJECT UV_PROJECT_ENVIRONMENT VIRTUAL_ENV`)
 	endings := []string{"PROJECT_DIR", "PROJECT_ROOT", "REPO_ROOT", "WORKSPACE_ROOT"}
 	var names []string
 	for _, variable := range os.Environ() {

@@ -65,7 +65,8 @@ func (r readSizeRule) objectionTo(name string) *engine.Objection {
 		Instead: "Read a range of its lines, search it, or have a subagent read it.",
 	}
 	if r.Mode == manifest.Block || r.Mode == manifest.Ask {
-		objection.Instead += fmt.Sprintf(" To turn this gate down, the user can run `harness config set gates.%s.mode warn`.", r.Name)
+		objection.Instead += fmt.Sprintf(
+			" To turn this gate down, the user can run `harness config set gates.%s.mode warn`.", r.Name)
 	}
 	return objection
 }

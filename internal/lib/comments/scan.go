@@ -166,11 +166,23 @@ func (r *scanner) add(end int, open, shut string) {
 
 // directive matches the start of a comment that a compiler or a tool reads.
 var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?://(?:(?:go|lint|revive|gocyclo|export|line|extern)[: ]\S|[a-z0-9]+:[a-z0-9])|\{-#|\{\$|/\*[+!]\S|<!--\[|#\s*[Rr]equires\s+-|!\$|#compdef )|` +
-		`^[^\w@<+]*(?:\+build |\+kubebuilder|\+k8s:|Code generated |-\*-.*-\*-|(?:en)?coding[:=]|vim?: ?\w+[ =]|SPDX-|<(?:reference|amd-)|sourceMappingURL=|source[UM]|` +
-		`@(?:ts-|flow\b|jsx|license\b|preserve\b|generated\b|__PURE__|vite-ignore|refresh |formatter:|phpstan-|psalm-|codeCoverageIgnore|(?:jest|vitest)-environment)|__PURE__|webpack[A-Z]\w+:|` +
-		`(?:eslint|oxlint|stylelint|markdownlint|ktlint|csharpier)-(?:disable|enable|env|ignore)|(?:prettier|biome|deno-lint|deno-fmt|dprint|svelte)-ignore|(?:istanbul|c8|v8) ignore|jshint |` +
-		`(?i:nolint|noqa|nosec|nosonar|nosemgrep)|noinspection |clang-format o|IWYU pragma|LCOV_EXCL|(?:end)?region\b\s*(?:$|[A-Z])|shellcheck \w+=|hadolint |checkov:|tfsec:|tflint-ignore|yamllint |` +
-		`(?:syntax|escape|check)=|type: (?:ignore|[A-Z(]|(?:int|str|bool|float|list|dict)\b)|pragma:? |(?:fmt|yapf): ?(?:o[nf]|skip|disable|enable)|ignore(?:_for_file)?: [a-z]+_|nocov:|` +
-		`(?:pylint|pyright|mypy|ruff|flake8|isort|rubocop|standard|swiftlint|swift-tools-version|tslint|phpcs|luacheck|credo|scalafmt|cspell|renovate|frozen_string_literal|typed|yaml-language-server|CHECKSTYLE):)`)
+	// These count only in the exact spelling of the comment's start.
+	const exact = "" +
+		`^(?://(?:(?:go|lint|revive|gocyclo|export|line|extern)[: ]\S|[a-z0-9]+:[a-z0-9])|\{-#|\{\$|/\*[+!]\S|` +
+		`<!--\[|#\s*[Rr]equires\s+-|!\$|#compdef )`
+	// These count after any comment mark.
+	const afterMark = "" +
+		`^[^\w@<+]*(?:\+build |\+kubebuilder|\+k8s:|Code generated |-\*-.*-\*-|(?:en)?coding[:=]|vim?: ?\w+[ =]|` +
+		`SPDX-|<(?:reference|amd-)|sourceMappingURL=|source[UM]|@(?:ts-|flow\b|jsx|license\b|preserve\b|` +
+		`generated\b|__PURE__|vite-ignore|refresh |formatter:|phpstan-|psalm-|codeCoverageIgnore|(?:jest|` +
+		`vitest)-environment)|__PURE__|webpack[A-Z]\w+:|` +
+		`(?:eslint|oxlint|stylelint|markdownlint|ktlint|csharpier)-(?:disable|enable|env|ignore)|` +
+		`(?:prettier|biome|deno-lint|deno-fmt|dprint|svelte)-ignore|(?:istanbul|c8|v8) ignore|jshint |` +
+		`(?i:nolint|noqa|nosec|nosonar|nosemgrep)|noinspection |clang-format o|IWYU pragma|LCOV_EXCL|` +
+		`(?:end)?region\b\s*(?:$|[A-Z])|shellcheck \w+=|hadolint |checkov:|tfsec:|tflint-ignore|yamllint |` +
+		`(?:syntax|escape|check)=|type: (?:ignore|[A-Z(]|(?:int|str|bool|float|list|dict)\b)|pragma:? |` +
+		`(?:fmt|yapf): ?(?:o[nf]|skip|disable|enable)|ignore(?:_for_file)?: [a-z]+_|nocov:|(?:pylint|pyright|mypy|` +
+		`ruff|flake8|isort|rubocop|standard|swiftlint|swift-tools-version|tslint|phpcs|luacheck|credo|scalafmt|` +
+		`cspell|renovate|frozen_string_literal|typed|yaml-language-server|CHECKSTYLE):)`
+	return regexp.MustCompile(exact + "|" + afterMark)
 })

@@ -70,7 +70,8 @@ var wrappers = []wrapper{
 	{program: "su", grammar: "c|command= s|shell= g|group=", skips: 1},
 	{
 		program: "sudo",
-		grammar: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= T|command-timeout= r|role= t|type= U|other-user= l|lookup",
+		grammar: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= " +
+			"T|command-timeout= r|role= t|type= U|other-user= l|lookup",
 	},
 	{program: "taskset", skips: 1},
 	{program: "time", grammar: "f|format= o|output="},
@@ -234,7 +235,9 @@ func substitute(args []Word, placeholder, item Word) []Word {
 }
 
 func (r *reader) xargs(command *Command, in stream) result {
-	parsed := Grammar("a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= P|max-procs= s|max-chars= 0|null").Leading(command.Args[1:])
+	const grammar Grammar = "a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= " +
+		"P|max-procs= s|max-chars= 0|null"
+	parsed := grammar.Leading(command.Args[1:])
 	if file, ok := parsed.Value("arg-file"); ok {
 		in = stream{text: r.content(file, in)}
 	}
@@ -258,7 +261,8 @@ func (r *reader) xargs(command *Command, in stream) result {
 }
 
 func (r *reader) parallel(command *Command, in stream) result {
-	template := Grammar("j|jobs= P= n|max-args= N= a|arg-file= halt= joblog= delay= timeout=").Leading(command.Args[1:]).Operands
+	const grammar Grammar = "j|jobs= P= n|max-args= N= a|arg-file= halt= joblog= delay= timeout="
+	template := grammar.Leading(command.Args[1:]).Operands
 	inputs := items(in, "\n\x00")
 	if at := slices.Index(template, ":::"); at >= 0 {
 		template, inputs = template[:at], template[at+1:]

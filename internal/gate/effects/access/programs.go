@@ -28,7 +28,8 @@ type tool struct {
 }
 
 var tools = []tool{
-	{programs: "cat tac less more most bat batcat strings hexdump zcat bzcat xzcat zless rev comm sdiff colordiff vimdiff", kind: Show},
+	{programs: "cat tac less more most bat batcat strings hexdump zcat bzcat xzcat zless rev", kind: Show},
+	{programs: "comm sdiff colordiff vimdiff", kind: Show},
 	{programs: "head tail", kind: Show, grammar: "n|lines= c|bytes="},
 	{programs: "nl od xxd base64 base32 fold fmt expand pr column paste join", kind: Show, grammar: "w= d="},
 	{programs: "cut", kind: Show, grammar: "d|delimiter= f|fields= c|characters= b|bytes="},
@@ -187,8 +188,8 @@ func (u *use) search(program shell.Word, args []shell.Word) {
 		"r|recursive R|recursive L|files-without-match include= exclude= exclude-dir= d|directories="), &Tree{}
 	walks := !strings.HasSuffix(string(program), "grep")
 	if walks {
-		grammar = shared +
-			"g|glob= iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= max-depth= color= sort= files .|hidden no-ignore u|unrestricted"
+		grammar = shared + "g|glob= iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= " +
+			"max-depth= color= sort= files .|hidden no-ignore u|unrestricted"
 	}
 	parsed := grammar.Parse(args)
 	paths := parsed.Operands

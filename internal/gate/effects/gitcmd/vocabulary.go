@@ -126,7 +126,8 @@ func grammar(subcommand shell.Word) shell.Grammar {
 	case "symbolic-ref":
 		return "d|delete m="
 	case "tag":
-		return "d|delete f|force l|list n? v|verify a|annotate s|sign m|message= F|file= u|local-user= cleanup= column? color? " + refFilters
+		return "d|delete f|force l|list n? v|verify a|annotate s|sign m|message= F|file= u|local-user= " +
+			"cleanup= column? color? " + refFilters
 	case "update-ref":
 		return "d m= stdin"
 	case "worktree":
