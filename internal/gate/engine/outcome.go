@@ -129,7 +129,7 @@ func (o *Outcome) TellMainAgent(text string) error {
 	return o.facts.Memory.Sub(untoldFolder).Save(state.Key(text), []byte(text))
 }
 
-// passOnUntold tells what TellMainAgent and TellUserOnce kept.
+// passOnUntold tells what TellMainAgent and TellUser kept.
 func (o *Outcome) passOnUntold() {
 	f := o.facts
 	if !f.Agent.Main() {

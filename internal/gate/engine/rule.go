@@ -72,7 +72,8 @@ type Grown interface {
 	AddedEvents() []event.Kind
 }
 
-// A Keeper is a [Rule] that is there for something else than to judge, as an [Observer] may be.
+// A Keeper is a [Rule] whose purpose is not to judge, but to save or to tell something. A notice of its failure names
+// that duty.
 type Keeper interface {
 	// Duty completes the sentence "the gate could not ...".
 	Duty(at event.Kind) string

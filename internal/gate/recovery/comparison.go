@@ -64,7 +64,8 @@ func compareTree(store points.Store, client *git.Client, point *points.Point, tr
 	}
 	c.indexChanged = tree.Index == 0 || tree.Index != indexStamp(c.top)
 	tips, err := store.Tips(tree)
-	if c.damage = err; err == nil && tree.Tips != "" {
+	c.damage = err
+	if err == nil && tree.Tips != "" {
 		c.before = &tips
 	}
 	return c

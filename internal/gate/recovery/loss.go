@@ -42,7 +42,7 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		}
 		damage = cmp.Or(damage, c.damage)
 	}
-	outcome.Files, outcome.Unsaved = sortOut(outcome.Files, files)
+	outcome.Files, outcome.Unsaved = splitBySaved(outcome.Files, files)
 	if len(point.Trees) > 0 && !isRepository(string(point.Trees[0].GitDir)) {
 		gitDir := points.File{Path: point.Trees[0].GitDir, Kind: points.Changed}
 		outcome.Unsaved = append(outcome.Unsaved, points.LostFile{File: gitDir})
@@ -50,8 +50,9 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 	return outcome, damage
 }
 
-// sortOut parts the files that went into those that the point holds, if any of them is a loss, and the others.
-func sortOut(went []points.LostFile, all []points.File) (lost, unsaved []points.LostFile) {
+// splitBySaved splits the files that a call took into those whose content the point holds, and those that were too
+// large to save. The first list is empty if all of its files are incidental.
+func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []points.LostFile) {
 	if len(went) == 0 {
 		return nil, nil
 	}

@@ -129,7 +129,7 @@ func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
 	return stepsFor(chosen, true), nil
 }
 
-// workVersions has the paths of which some files hold what the work tree had.
+// workVersions says of each path whether its work tree's version is among the files, and not only a staged one.
 func workVersions(files []points.File) map[content.Path]bool {
 	paths := map[content.Path]bool{}
 	for _, file := range files {

@@ -208,9 +208,9 @@ func (s *saving) takeNamed(covered []string) {
 	// take reports whether the budgets may have room for more.
 	take := func(path string) bool {
 		isCovered := slices.ContainsFunc(covered, func(top string) bool { return disk.Holds(top, path) })
-		isGits := strings.Contains(path+"/", "/.git/")
+		isInGitFolder := strings.Contains(path+"/", "/.git/")
 		file := points.File{Path: content.Path(path), Kind: points.Named}
-		if !taken[path] && !isCovered && !isGits && s.admits(file) {
+		if !taken[path] && !isCovered && !isInGitFolder && s.admits(file) {
 			s.takeFile(file)
 		}
 		taken[path] = true

@@ -186,7 +186,7 @@ func moveOf(file effects.File) (points.Move, bool) {
 func targetOf(f *engine.Facts, file effects.File) (recovery.Target, bool) {
 	path, isKnown := file.Resolved()
 	if file.Fate() == effects.Deleted {
-		path, _ = file.Entry()
+		path, isKnown = file.Entry()
 	}
 	if !isKnown || !file.Writes() || !disk.Exists(path) || (f.Call.Action == event.Run && f.Effects.IsScratch(path)) {
 		return recovery.Target{}, false

@@ -166,13 +166,14 @@ func (r Repo) Blob(name string, limit int) ([]byte, error) {
 	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks",
 		"--batch-check=%(objecttype) %(objectsize) %(objectname)")
 	var size int
-	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &name); err != nil || scanErr != nil {
+	var id string
+	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &id); err != nil || scanErr != nil {
 		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
 	if size > limit {
 		return nil, fmt.Errorf("it is %w: the limit is %d MiB", disk.ErrTooLarge, limit>>20)
 	}
-	return r.Run(nil, "cat-file", "blob", name)
+	return r.Run(nil, "cat-file", "blob", id)
 }
 
 // Ignored returns those of the files that git would leave out of a commit.

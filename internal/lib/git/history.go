@@ -71,11 +71,11 @@ func (r Repo) Absorbed(commit, target string) bool {
 	if err != nil || differErr != nil || len(changed) == 0 {
 		return false
 	}
-	if !slices.ContainsFunc(changed, func(path string) bool {
-		_, found := slices.BinarySearch(differing,
-			path)
+	stillDiffers := func(path string) bool {
+		_, found := slices.BinarySearch(differing, path)
 		return found
-	}) {
+	}
+	if !slices.ContainsFunc(changed, stillDiffers) {
 		return true
 	}
 	// The target has gone on to change those files, so look for the patches in its history.

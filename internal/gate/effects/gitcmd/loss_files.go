@@ -71,21 +71,35 @@ func (c *Call) CheckoutPaths(start shell.Word) (source shell.Word, paths []shell
 	if c.WorkDir().Known() {
 		start = c.WorkDir()
 	}
-	named := first
-	for !named.Known() {
-		named = shell.Word(filepath.Dir(string(named)))
-	}
-	_, err := os.Lstat(string(named.In(start)))
-	pathLike := (err == nil && (named == first || named != ".")) ||
-		first.ListsFiles() || strings.ContainsAny(string(first), "*?[") ||
-		strings.HasPrefix(string(first), ":") || strings.HasPrefix(string(first), ".") ||
-		strings.HasSuffix(string(first), "/") ||
-		(!known && strings.Contains(filepath.Ext(string(first)), ".") &&
-			!strings.ContainsAny(filepath.Ext(string(first)), "0123456789"))
-	if pathLike && (!known || !first.Known() || repo.Commit(string(first)) == "") {
+	mayBePath := isOnDisk(first, start) || isSpelledAsPath(first) || (!known && hasFileExtension(first))
+	if mayBePath && (!known || !first.Known() || repo.Commit(string(first)) == "") {
 		return "", operands
 	}
 	return first, operands[1:]
+}
+
+// isOnDisk reports whether a word names something in a folder or, if it is only partly known, starts with a folder
+// there.
+func isOnDisk(word, dir shell.Word) bool {
+	named := word
+	for !named.Known() {
+		named = shell.Word(filepath.Dir(string(named)))
+	}
+	_, err := os.Lstat(string(named.In(dir)))
+	return err == nil && (named == word || named != ".")
+}
+
+// isSpelledAsPath reports whether a word has a form that no branch's name has.
+func isSpelledAsPath(word shell.Word) bool {
+	text := string(word)
+	return word.ListsFiles() || strings.ContainsAny(text, "*?[") ||
+		strings.HasPrefix(text, ":") || strings.HasPrefix(text, ".") || strings.HasSuffix(text, "/")
+}
+
+// hasFileExtension tells a.go from a version such as v1.2.
+func hasFileExtension(word shell.Word) bool {
+	extension := filepath.Ext(string(word))
+	return extension != "" && !strings.ContainsAny(extension, "0123456789")
 }
 
 func (j *Judge) switchBranch(c *Call) *Loss {
@@ -121,9 +135,10 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 		Instead: "Run `git stash push -- PATH` to set them aside where they can be recovered, or edit the files.",
 		targets: paths,
 	}
+	replacesStaged := index && source != ""
+	isFromOtherRevision := source != "" && source != "HEAD" && source != "@"
 	atRisk := func(change git.Change) bool {
-		return change.Unstaged() ||
-			(source != "" && ((index && change.Staged()) || (change.Untracked() && source != "HEAD" && source != "@")))
+		return change.Unstaged() || (replacesStaged && change.Staged()) || (isFromOtherRevision && change.Untracked())
 	}
 	changes, checked := c.changes(paths)
 	if tracked, untracked := j.setAside(c, paths); tracked {
@@ -158,7 +173,7 @@ func (j *Judge) overwrite(c *Call, source shell.Word, paths []shell.Word, index 
 	useful := func(change git.Change) bool {
 		return change.Worktree == 'D' || change.Index == 'D' || change.Conflicted()
 	}
-	if (source != "" && source != "HEAD" && source != "@") || slices.ContainsFunc(changes, useful) {
+	if isFromOtherRevision || slices.ContainsFunc(changes, useful) {
 		return nil
 	}
 	loss.What = "can only discard changes, and git shows none for it to discard at the moment"
