@@ -225,6 +225,23 @@ func TestFilesBelowAFolder(t *testing.T) {
 	})
 }
 
+func TestFindWithANegatedGroup(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	p.Sh("mkdir -p d/sub; echo x | tee d/a.go d/a.md d/sub/b.go >d/notes; touch d/empty")
+	const all = "d/a.go d/a.md d/empty d/notes d/sub/b.go"
+	checkUses(t, p, map[string]uses{
+		`find d ! \( -name '*.go' -o -name '*.md' \) -delete`:          {writes: "d/empty d/notes"},
+		`find d -not \( -name '*.go' \) -empty -delete`:                {writes: "d/empty"},
+		`find d -not \( -path d/sub -prune \) -name '*.go' | xargs rm`: {writes: "d/a.go"},
+		`find d \( -name '*.go' -o -name '*.md' \) -delete`:            {writes: "d/a.go d/a.md d/sub/b.go"},
+		// Any other negated group narrows nothing.
+		`find d ! \( -name '*.go' -size +1k \) -delete`:  {writes: all},
+		`find d ! \( -empty \) -delete`:                  {writes: all},
+		`find d ! \( \( -name a \) -mtime +1 \) -delete`: {writes: all},
+	})
+}
+
 func TestWhole(t *testing.T) {
 	t.Parallel()
 	p := scratch.New(t)

@@ -15,6 +15,7 @@ import (
 
 // found reads the arguments of find. Its tests of name, type, size and age narrow the tree.
 func found(args []shell.Word) ([]shell.Word, *Tree) {
+	args = withoutNegatedGroups(args)
 	tests := slices.IndexFunc(args, func(arg shell.Word) bool {
 		return (len(arg) > 2 && arg[0] == '-') || arg == "!" || arg == "("
 	})
@@ -24,14 +25,16 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	roots := orHere(shell.Grammar("").Parse(args[:tests]).Operands)
 	tree := &Tree{}
 	// Tests that are negated or joined by "or" narrow nothing for certain.
-	plain := !slices.Contains(args, "-o") && !slices.Contains(args, "-or")
+	plain := !slices.ContainsFunc(args, isOr)
 	// A folder's size and age say nothing of the files that a command reaches below it.
 	files := slices.Contains(args, "f") || !slices.ContainsFunc(args, func(arg shell.Word) bool {
 		return (len(arg) <= len("-rfv") && strings.HasPrefix(string(arg), "-") && strings.ContainsAny(string(arg), "rR")) ||
 			arg == "--recursive"
 	})
 	for i := tests; i+1 < len(args); i++ {
-		value, holds := string(args[i+1]), plain && (i == 0 || (args[i-1] != "!" && args[i-1] != "-not"))
+		value := string(args[i+1])
+		isNegated := i > 0 && isNegation(args[i-1])
+		holds := plain && !isNegated
 		switch args[i] {
 		case "-empty":
 			tree.narrow(holds, func(_ string, info fs.FileInfo) bool { return info.Size() == 0 })
@@ -61,7 +64,6 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			value = "**/" + strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(value, "./"), "*/"), "/*")
 			fallthrough
 		case "-name", "-iname":
-			isNegated := i > 0 && (args[i-1] == "!" || args[i-1] == "-not")
 			globs := []string{value}
 			if strings.HasPrefix(string(args[i]), "-i") {
 				globs = append(globs, strings.ToLower(value))
@@ -79,6 +81,58 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	return roots, tree
 }
 
+func isNegation(arg shell.Word) bool { return arg == "!" || arg == "-not" }
+
+func isOr(arg shell.Word) bool { return arg == "-o" || arg == "-or" }
+
+// withoutNegatedGroups replaces each ! ( ... ) by its [negatedNames], so that no test in it is taken to hold.
+func withoutNegatedGroups(args []shell.Word) []shell.Word {
+	var flat []shell.Word
+	for len(args) > 0 {
+		if len(args) < 2 || !isNegation(args[0]) || args[1] != "(" {
+			flat = append(flat, args[0])
+			args = args[1:]
+			continue
+		}
+		var group []shell.Word
+		group, args = cutGroup(args[2:])
+		flat = append(flat, negatedNames(group)...)
+	}
+	return flat
+}
+
+// cutGroup splits the words after an opening bracket at the one that closes it.
+func cutGroup(args []shell.Word) (group, rest []shell.Word) {
+	depth := 1
+	for i, arg := range args {
+		switch arg {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		}
+		if depth == 0 {
+			return args[:i], args[i+1:]
+		}
+	}
+	return args, nil
+}
+
+// negatedNames returns ! -name a ! -name b for the group -name a -o -name b. Any other group can't be negated test by
+// test, and gives only -true.
+func negatedNames(group []shell.Word) []shell.Word {
+	group = slices.DeleteFunc(slices.Clone(group), func(arg shell.Word) bool { return arg == "-prune" })
+	nameTests := []shell.Word{"-name", "-iname", "-path", "-ipath", "-wholename"}
+	var negated []shell.Word
+	for test := range slices.Chunk(group, 3) {
+		if len(test) < 2 || !slices.Contains(nameTests, test[0]) || (len(test) == 3 && !isOr(test[2])) {
+			return []shell.Word{"-true"}
+		}
+		negated = append(negated, "!", test[0], test[1])
+	}
+	return negated
+}
+
 // isPrunedAway reports whether the words after a test of find's keep it out of what the test matches, and act only on
 // the rest. Where an action follows -prune with no "or" between, it acts on the matches themselves.
 func isPrunedAway(rest []shell.Word) bool {
@@ -88,7 +142,7 @@ func isPrunedAway(rest []shell.Word) bool {
 	}
 	isFiller := func(arg shell.Word) bool { return arg == ")" || arg == "-false" }
 	after := slices.DeleteFunc(slices.Clone(rest[prune+1:]), isFiller)
-	return len(after) > 0 && (after[0] == "-o" || after[0] == "-or")
+	return len(after) > 0 && isOr(after[0])
 }
 
 func isAction(arg shell.Word) bool {
