@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
@@ -100,10 +101,7 @@ func (r readSizeRule) isInForce(f *engine.Facts, path string) bool {
 // stops reading there, and says no to what it can't measure.
 func hasLines(path string, want int) bool {
 	const mostRead = 64 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
+	file, _, err := disk.OpenRegular(path)
 	if err != nil {
 		return false
 	}
