@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/shell"
@@ -50,7 +51,8 @@ func AsHarnessRun(command *shell.Command) (HarnessRun, bool) {
 // IsOn reports whether a switch is given, and not as --name=false.
 func (r HarnessRun) IsOn(name string) bool {
 	value, given := r.args.Value(name)
-	return given && (value == "" || value == "true")
+	isTrue, err := strconv.ParseBool(string(value))
+	return given && (value == "" || (err == nil && isTrue))
 }
 
 // HarnessRuns returns the runs of harness in the line.
