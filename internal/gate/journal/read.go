@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // Decisions yields all that isn't a pass or a session, newest first. A decision comes with its sequel.
@@ -131,17 +133,13 @@ func (j Journal) newestFirst(s stream) iter.Seq[Record] {
 func linesBackward(path string) iter.Seq[[]byte] {
 	const chunk = 16 << 10
 	return func(yield func([]byte) bool) {
-		file, err := os.Open(path)
+		file, size, err := disk.OpenRegular(path)
 		if err != nil {
 			return
 		}
 		defer file.Close()
-		info, err := file.Stat()
-		if err != nil {
-			return
-		}
 		var rest []byte
-		for end := info.Size(); end > 0; end -= chunk {
+		for end := size; end > 0; end -= chunk {
 			block := make([]byte, min(end, chunk))
 			if _, err := file.ReadAt(block, end-int64(len(block))); err != nil {
 				return

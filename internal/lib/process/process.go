@@ -77,10 +77,10 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 	var output tail
 	var answer head
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
-	// A daemon that the job leaves behind may hold the pipe open.
 	sh.Dir = j.Dir
 	sh.Stdout = &output
 	sh.Stderr = &output
+	// A daemon that the job leaves behind may hold the pipe open.
 	sh.WaitDelay = 500 * time.Millisecond
 	sh.Env = append(sh.Environ(), j.Env...)
 	if j.Input != nil {

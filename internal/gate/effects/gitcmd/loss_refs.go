@@ -142,7 +142,7 @@ func (c *Call) currentBranch() shell.Word {
 }
 
 func (j *Judge) fetch(c *Call) *Loss {
-	for _, refspec := range c.Parsed.Operands[min(1, len(c.Parsed.Operands)):] {
+	for _, refspec := range c.refspecs() {
 		text, plus := strings.CutPrefix(string(refspec), "+")
 		_, target, _ := strings.Cut(text, ":")
 		if !strings.HasPrefix(target, "refs/") && target != "" {

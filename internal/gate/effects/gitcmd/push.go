@@ -7,7 +7,7 @@ import (
 	"github.com/harness/harness/internal/lib/shell"
 )
 
-// refspecs returns what a push names after the remote.
+// refspecs returns what a push or a fetch names after the remote.
 func (c *Call) refspecs() []shell.Word {
 	return c.Parsed.Operands[min(1, len(c.Parsed.Operands)):]
 }
