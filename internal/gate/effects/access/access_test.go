@@ -242,6 +242,26 @@ func TestFindWithANegatedGroup(t *testing.T) {
 	})
 }
 
+func TestFindWithAlternatives(t *testing.T) {
+	t.Parallel()
+	p := scratch.New(t)
+	p.Sh("mkdir -p d/sub; echo x | tee d/a.go d/a.md d/sub/b.go >d/notes; touch d/empty")
+	const all = "d/a.go d/a.md d/empty d/notes d/sub/b.go"
+	checkUses(t, p, map[string]uses{
+		`find d -name '*.md' -o -name notes | xargs rm`:                   {writes: "d/a.md d/notes"},
+		`find d -name '*.md' -delete -o -name notes -delete`:              {writes: "d/a.md d/notes"},
+		`find d -name '*.md' \( -mtime -1 -o -empty \) -delete`:           {writes: "d/a.md"},
+		`find d -type f \( -name notes -o -name '*.md' \) -delete`:        {writes: "d/a.md d/notes"},
+		`find d -path d/sub -prune -o -name '*.go' -print | xargs rm`:     {writes: "d/a.go"},
+		`find d -type l -o -name '*.md' -delete`:                          {writes: "d/a.md"},
+		`find d \( -name notes -o \( -name '*.md' -size -9 \) \) -delete`: {writes: "d/a.md d/notes"},
+		// An alternative that has no name may reach any file.
+		`find d \( -name '*.md' -o -mtime -1 \) -delete`: {writes: all},
+		`find d -name '*.md' -o -type f | xargs rm`:      {writes: all},
+		`find d -name '*.md' -delete -o -empty -delete`:  {writes: all},
+	})
+}
+
 func TestWhole(t *testing.T) {
 	t.Parallel()
 	p := scratch.New(t)
