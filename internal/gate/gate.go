@@ -38,12 +38,8 @@ const (
 
 // Answer reads one event of a host from input, judges it by a site's policy for the project at root, and returns the
 // output for that host. A host or an event that this release doesn't know gets silence.
-func Answer(root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader) []byte {
-	return answer(root, site, hostName, eventName, input, nil)
-}
-
-// answer is [Answer] with a function that, if it is set, is given the output at the deadline and ends the process.
-func answer(
+// If exitWith is set, it is given the output at the deadline, and ends the process.
+func Answer(
 	root string, site project.Site, hostName manifest.Host, eventName string, input io.Reader, exitWith func([]byte),
 ) []byte {
 	wired, ok := hosts.Named(hostName)

@@ -16,7 +16,8 @@ import (
 // sendAs gives the gate an event through a host's entry.
 func sendAs(p scratch.Project, wired manifest.Host, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root}, input)
-	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), wired, event, bytes.NewReader(jsonedit.Marshal(whole))))
+	stdin := bytes.NewReader(jsonedit.Marshal(whole))
+	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), wired, event, stdin, nil))
 }
 
 func TestCursor(t *testing.T) {

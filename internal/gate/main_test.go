@@ -39,7 +39,8 @@ type object map[string]any
 // send gives the gate one of Claude Code's events, and returns its answer.
 func send(p scratch.Project, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}, input)
-	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, bytes.NewReader(jsonedit.Marshal(whole))))
+	stdin := bytes.NewReader(jsonedit.Marshal(whole))
+	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, stdin, nil))
 }
 
 // refusal returns why the gate refuses a shell line in dir, or "".

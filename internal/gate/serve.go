@@ -52,7 +52,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 		write(output)
 		os.Exit(0)
 	}
-	write(answer(root, site, hostName, eventName, os.Stdin, exitWith))
+	write(Answer(root, site, hostName, eventName, os.Stdin, exitWith))
 }
 
 func write(output []byte) {
