@@ -23,13 +23,14 @@ type Change struct {
 
 // String returns the change on one line, led by +, - or ~.
 func (c Change) String() string {
+	before, after := ValueText(c.Path, c.Before), ValueText(c.Path, c.After)
 	switch c.Action {
 	case Added:
-		return "+ " + c.Path + ": " + brief(c.After)
+		return "+ " + c.Path + ": " + after
 	case Removed:
-		return "- " + c.Path + ": " + brief(c.Before)
+		return "- " + c.Path + ": " + before
 	default:
-		return "~ " + c.Path + ": " + brief(c.Before) + " -> " + brief(c.After)
+		return "~ " + c.Path + ": " + before + " -> " + after
 	}
 }
 
@@ -119,24 +120,4 @@ func compact(value gjson.Result) json.RawMessage {
 		return nil
 	}
 	return jsonedit.Marshal(json.RawMessage(value.Raw))
-}
-
-// brief returns a value of the policy much as it is written in a manifest.
-func brief(value json.RawMessage) string { return spelled(gjson.ParseBytes(value), "name") }
-
-// spelled leaves out a key that the change's path already gives.
-func spelled(parsed gjson.Result, without string) string {
-	if !parsed.IsObject() && !parsed.IsArray() {
-		return parsed.String()
-	}
-	var parts []string
-	parsed.ForEach(func(key, item gjson.Result) bool {
-		if text := spelled(item, ""); parsed.IsArray() {
-			parts = append(parts, text)
-		} else if key.Str != without {
-			parts = append(parts, key.Str+": "+text)
-		}
-		return true
-	})
-	return parsed.Raw[:1] + strings.Join(parts, ", ") + parsed.Raw[len(parsed.Raw)-1:]
 }

@@ -19,6 +19,9 @@ func (m *Manifest) WithHooks(put []Hook, drop []Name) ([]byte, error) {
 		var added []*node
 		for _, hook := range put {
 			item := nodeOf(gjson.ParseBytes(jsonedit.Marshal(hook)))
+			if timeout := item.get("timeout"); timeout != nil {
+				timeout.text = hook.Timeout.String()
+			}
 			if old := d.root.child("hooks").child(string(hook.Name)); old == nil {
 				added = append(added, item)
 			} else if !d.revise("hooks", old, item) {

@@ -237,7 +237,18 @@ func (d *Duration) parse(text string) *fault {
 	return nil
 }
 
-// MarshalJSON writes the duration as text, such as "1m30s".
+// String returns the duration as a person writes it in a manifest, such as 14d, 2h or 1m30s.
+func (d Duration) String() string {
+	const day = 24 * time.Hour
+	length := time.Duration(d)
+	if length > 0 && length%day == 0 {
+		return fmt.Sprintf("%dd", length/day)
+	}
+	text := strings.Replace(length.String(), "m0s", "m", 1)
+	return strings.Replace(text, "h0m", "h", 1)
+}
+
+// MarshalJSON writes the duration as [time.Duration] spells it, such as "2m0s", which every release reads.
 func (d Duration) MarshalJSON() ([]byte, error) { return json.Marshal(time.Duration(d).String()) }
 
 // UnmarshalJSON reads what MarshalJSON writes.

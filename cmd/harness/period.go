@@ -2,10 +2,10 @@ package main
 
 import (
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/lib/period"
+	"github.com/harness/harness/manifest"
 )
 
 const day = 24 * time.Hour
@@ -18,12 +18,7 @@ func (p *periodFlag) start() time.Time { return time.Now().Add(-time.Duration(*p
 
 func (*periodFlag) Type() string { return "TIME" }
 
-func (p *periodFlag) String() string {
-	if length := time.Duration(*p); length%day == 0 {
-		return strings.TrimSuffix((length/24).String(), "h0m0s") + "d"
-	}
-	return strings.Replace(time.Duration(*p).String(), "m0s", "m", 1)
-}
+func (p *periodFlag) String() string { return manifest.Duration(*p).String() }
 
 func (p *periodFlag) Set(text string) error {
 	length, ok := period.Parse(text)

@@ -132,8 +132,9 @@ func (d *Dialect) inspectEntry(file string, wired Wired) finding.List {
 		wrong = count > 0 && count <= 600
 	}
 	if wrong {
+		length := manifest.Duration(time.Duration(min(count, 1e9)) * d.TimeoutUnit)
 		findings = append(findings, finding.TimeoutUnit.At(PlaceOf(file, timeout),
-			fmt.Sprintf("%s counts %s, so this timeout is %s", d.Product, unit, time.Duration(min(count, 1e9))*d.TimeoutUnit),
+			fmt.Sprintf("%s counts %s, so this timeout is %s", d.Product, unit, length),
 			fmt.Sprintf("write %g", meant)).With(finding.Warning))
 	}
 	return findings

@@ -70,7 +70,7 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 		if job.At != event.Stop {
 			if longest := gate.LongestJob(job.At); timeout > longest {
 				findings = append(findings, finding.TimeoutTooLong.At(place,
-					fmt.Sprintf("the command is ended after %s, since the host waits no longer here", longest),
+					fmt.Sprintf("the command is ended after %s, since the host waits no longer here", manifest.Duration(longest)),
 					"shorten the timeout; run a slow command at the end of a turn, or as a workflow's step",
 				).With(finding.Warning))
 			}
@@ -80,7 +80,7 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 		if patience := host.GateTimeout(event.Stop); atTurnEnd > patience {
 			return append(findings, finding.TimeoutTooLong.At(place,
 				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn",
-					atTurnEnd, patience),
+					manifest.Duration(atTurnEnd), manifest.Duration(patience)),
 				"shorten their timeouts, or make the slow one a workflow's step"))
 		}
 	}

@@ -140,5 +140,10 @@ func Tested(p Printer, tested app.Tested) {
 
 // Setting prints the result of config get: text as it is, and anything else as JSON.
 func Setting(p Printer, setting app.Setting) {
-	p.say("%s", gjson.ParseBytes(jsonedit.Marshal(setting.Value)).String())
+	value := gjson.ParseBytes(jsonedit.Marshal(setting.Value))
+	if value.Type == gjson.String {
+		p.say("%s", manifest.ValueText(setting.Key, setting.Value))
+		return
+	}
+	p.say("%s", value.String())
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
 
@@ -52,12 +53,13 @@ func Approved(p Printer, a app.Approval) {
 	if len(a.Uncommitted) > 0 {
 		base += ", with uncommitted changes to " + content.Named(a.Uncommitted)
 	}
-	switch p.say("The content: %s.", base); a.ValidFor {
+	p.say("The content: %s.", base)
+	switch a.ValidFor {
 	case "":
 		p.say("It holds until those files change.")
 	case manifest.ForSession:
 		p.say("It holds for the sessions that are running now.")
 	default:
-		p.say("It holds for %s.", a.ValidFor)
+		p.say("It holds for %s.", manifest.ValueText("valid_for", jsonedit.Marshal(a.ValidFor)))
 	}
 }
