@@ -320,6 +320,16 @@ func TestWhatAPointCovers(t *testing.T) {
 	expect(t, p.Sh("harness restore"), "There is no recovery point")
 }
 
+func TestRestoreSaysWhyThereIsNoPoint(t *testing.T) {
+	p := committedWith(t, onlyRecovery)
+	expect(t, p.Sh("harness restore"), "Gate recovery is armed, and saves one before")
+	expect(t, p.Sh("harness restore --json"), "{\n  \"points\": []\n}\n")
+	p.Sh("harness pause")
+	expect(t, p.Sh("harness restore"), "Gate recovery saves none while it is paused")
+	p.Sh("harness resume; harness config set gates.recovery.mode off")
+	expect(t, p.Sh("harness restore"), "A gate of kind recovery saves them, and none is armed here.")
+}
+
 // TestNoHomeIsTakenIn has a person's own manifest, and a home that is a repository.
 func TestNoHomeIsTakenIn(t *testing.T) {
 	t.Parallel()

@@ -12,10 +12,12 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/git"
@@ -32,6 +34,9 @@ import (
 type Points struct {
 	// Points are the newest first.
 	Points []Point `json:"points"`
+	// Savers are the gates in force that save points, and Paused those of them that are paused.
+	Savers []manifest.Name `json:"-"`
+	Paused []manifest.Name `json:"-"`
 }
 
 // Point is what was saved before one call.
@@ -57,6 +62,16 @@ func (a App) Points() (Points, error) {
 	lacksOf := finder.Lacks()
 	for _, found := range all {
 		listed.Points = append(listed.Points, a.pointOf(found, lacksOf(found)))
+	}
+	pauses, _ := state.Project(a.root).Pauses(finder.Now) // none is in force then, and doctor says why
+	for _, g := range gate.Armed(policyAt(a.root)) {
+		if !g.SavesPoints {
+			continue
+		}
+		listed.Savers = append(listed.Savers, g.Name)
+		if pauses.Cover(event.Rule(g.Name)) {
+			listed.Paused = append(listed.Paused, g.Name)
+		}
 	}
 	return listed, err
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/harness/harness/internal/cli/app"
@@ -12,7 +13,7 @@ import (
 func Points(p Printer, listed app.Points) {
 	const newest, longestCall = 20, 70
 	if len(listed.Points) == 0 {
-		p.say("There is no recovery point for this project. A gate of kind recovery saves them.")
+		p.say("There is no recovery point for this project. %s", whyNoPoints(listed))
 		return
 	}
 	leftOut := 0
@@ -32,6 +33,18 @@ func Points(p Printer, listed app.Points) {
 		p.say("Not shown: %s without a loss, which --json lists.", count(leftOut, "older point"))
 	}
 	p.say("`harness restore ID` brings back what a call lost, and `harness restore ID PATH` any file of its point.")
+}
+
+func whyNoPoints(listed app.Points) string {
+	for _, name := range listed.Savers {
+		if !slices.Contains(listed.Paused, name) {
+			return fmt.Sprintf("Gate %s is armed, and saves one before an agent's call that could lose work.", name)
+		}
+	}
+	if len(listed.Paused) > 0 {
+		return fmt.Sprintf("Gate %s saves none while it is paused; `harness resume` ends that.", listed.Paused[0])
+	}
+	return "A gate of kind recovery saves them, and none is armed here."
 }
 
 func (p Printer) lacks(lacks []string) {
