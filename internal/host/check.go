@@ -37,10 +37,11 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 		findings = append(findings,
 			finding.DeadRule.At(manifest.Locate(m, &hook.Name), dead.Message, dead.Fix).With(finding.Warning))
 	}
-	if timeout := time.Duration(hook.Timeout); looksLikeMilliseconds(timeout.Seconds()) {
+	// A unit doesn't settle it: adopt writes 1h23m20s for the 5000 that it finds in a host's settings.
+	if seconds := time.Duration(hook.Timeout).Seconds(); looksLikeMilliseconds(seconds) {
 		findings = append(findings, finding.TimeoutUnit.At(manifest.Locate(m, &hook.Timeout),
-			fmt.Sprintf("the timeout is %s, since a bare number is seconds", timeout),
-			"write it with a unit, as in 30s").With(finding.Warning))
+			fmt.Sprintf("the timeout is %s, or %.0f seconds, which looks like a number of milliseconds", hook.Timeout, seconds),
+			fmt.Sprintf("if %.0f milliseconds were meant, write %s", seconds, hook.Timeout/1000)).With(finding.Warning))
 	}
 	return append(findings, d.checkOptions(hook, entry, manifest.Locate(m, &hook.HostOptions))...)
 }
