@@ -23,6 +23,11 @@ type Change struct {
 
 // String returns the change on one line, led by +, - or ~.
 func (c Change) String() string {
+	if c.Path == "extends" && c.Action == Changed {
+		if text := pinChanges(c.Before, c.After); text != "" {
+			return "~ " + c.Path + ": " + text
+		}
+	}
 	before, after := ValueText(c.Path, c.Before), ValueText(c.Path, c.After)
 	switch c.Action {
 	case Added:

@@ -34,8 +34,11 @@ func (b Base) String() string {
 	if b.Git == "" {
 		return string(b.Path)
 	}
-	return strings.TrimSuffix(string(b.Git)+"@"+string(b.Ref), "@") + ":" + string(b.Path)
+	return b.source() + ":" + string(b.Path)
 }
+
+// source names the repository of a base, with its ref if it has one.
+func (b Base) source() string { return strings.TrimSuffix(string(b.Git)+"@"+string(b.Ref), "@") }
 
 // Remote is a git URL, or the path of a repository.
 type Remote string

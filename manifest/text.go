@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -53,4 +55,43 @@ func isLengthOfTime(path []string) bool {
 		f, _ := fieldOf(owner, path[len(path)-1])
 		return f.typ == reflect.TypeFor[Duration]() || f.typ == reflect.TypeFor[Validity]()
 	})
+}
+
+// pinChanges says which bases have moved, come or gone between two lists of pins. It returns "" where only their order
+// differs, or where a list can't be read.
+func pinChanges(before, after json.RawMessage) string {
+	var was, now []Pin
+	if json.Unmarshal(before, &was) != nil || json.Unmarshal(after, &now) != nil {
+		return ""
+	}
+	gone := slices.DeleteFunc(slices.Clone(was), func(pin Pin) bool { return slices.Contains(now, pin) })
+	come := slices.DeleteFunc(slices.Clone(now), func(pin Pin) bool { return slices.Contains(was, pin) })
+	var texts []string
+	say := func(text string) {
+		// The files of one ref move together.
+		if !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	for _, pin := range come {
+		at := slices.IndexFunc(gone, func(old Pin) bool { return old.Git == pin.Git && old.Path == pin.Path })
+		if at < 0 {
+			say("adds " + pin.Base.String())
+			continue
+		}
+		say(pinMove(gone[at], pin))
+		gone = slices.Delete(gone, at, at+1)
+	}
+	for _, pin := range gone {
+		say("drops " + pin.Base.String())
+	}
+	return strings.Join(texts, "; ")
+}
+
+func pinMove(from, to Pin) string {
+	if from.Ref == to.Ref {
+		return fmt.Sprintf("%s moves from %.12s to %.12s", to.source(), from.Commit, to.Commit)
+	}
+	return fmt.Sprintf("%s moves from %s (%.12s) to %s (%.12s)",
+		to.Git, cmp.Or(from.Ref, "HEAD"), from.Commit, cmp.Or(to.Ref, "HEAD"), to.Commit)
 }

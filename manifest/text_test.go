@@ -55,3 +55,31 @@ func TestAHooksTimeoutIsWrittenAsAPersonWould(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestAChangeOfExtendsNamesOnlyTheBasesThatDiffer(t *testing.T) {
+	// extending returns a policy whose bases in other repositories are at a commit that repeats one digit.
+	extending := func(bases, digit string) []byte {
+		read := func(base manifest.Base) ([]byte, string, error) {
+			if base.Git == "team" {
+				return []byte("version: 1"), strings.Repeat(digit, 40), nil
+			}
+			return []byte("version: 1"), "", nil
+		}
+		m, err := manifest.Load(manifest.FileName, []byte("version: 1\nextends: ["+bases+"]"), read)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m.Policy()
+	}
+	const twoFiles = "{git: team, ref: v3, path: a}, near, {git: team, ref: v3, path: b}"
+	for _, c := range []struct{ before, after, want string }{
+		{twoFiles, twoFiles, "team@v3 moves from 111111111111 to 222222222222"},
+		{"{git: team}", "{git: team, ref: v4}", "team moves from HEAD (111111111111) to v4 (222222222222)"},
+		{"a, b", "a, {git: team}", "adds team:harness.yaml; drops b"},
+		{"a, b", "b, a", "[{path: a}, {path: b}] -> [{path: b}, {path: a}]"},
+	} {
+		if got := changesOf(extending(c.before, "1"), extending(c.after, "2")); got != "~ extends: "+c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
