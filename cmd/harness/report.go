@@ -27,10 +27,15 @@ findings, the workflows and the recovery points.`,
 	verb.Flags().BoolVar(&all, "all", false, "cover every project on this machine")
 	output := c.offerPage(verb)
 	verb.RunE = func(*cobra.Command, []string) error {
-		if output.isWanted() {
-			return output.show(c.app.Overview(since.start(), all, ui.New(os.Stderr, c.flags).Progress("projects")))
+		if !output.isWanted() {
+			report, err := c.app.Report(since.start(), all)
+			return finish(c, report, err, ui.Report, nil)
 		}
-		return finish(c, c.app.Report(since.start(), all), nil, ui.Report, nil)
+		overview, err := c.app.Overview(since.start(), all, ui.New(os.Stderr, c.flags).Progress("projects"))
+		if err != nil {
+			return err
+		}
+		return output.show(overview)
 	}
 	return verb
 }

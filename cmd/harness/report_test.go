@@ -60,6 +60,19 @@ func TestReportCoversTheWorktreesOrTheMachine(t *testing.T) {
 	expect(t, p.Sh("harness report --all"), "4 calls passed in 3 projects")
 }
 
+func TestReportOnTheMachineFailsIfItsProjectsCannotBeListed(t *testing.T) {
+	p := committedWith(t, reported)
+	// A link to itself can't be listed even by root.
+	p.Sh(`cd "$XDG_STATE_HOME/harness"; rm -r projects; ln -s projects projects`)
+	for _, format := range []string{"text", "json", "html"} {
+		out, status := p.Try("harness report --all --format " + format)
+		expect(t, out, "the projects on this machine can't be listed: open ")
+		if status != exitUnusable {
+			t.Errorf("%s: status %d", format, status)
+		}
+	}
+}
+
 func TestADecisionSaysWhoseItWasAndHowItWentOn(t *testing.T) {
 	p := committedWith(t, reported)
 	sequels := func() string { return reportOf(p, "", "decisions.#.then|@reverse") }

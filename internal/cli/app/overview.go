@@ -49,8 +49,12 @@ type PointStatus struct {
 }
 
 // Overview is [App.Report] with where each project stands. It tells progress how many have been looked at.
-func (a App) Overview(since time.Time, all bool, progress func(done, all int)) Overview {
-	overview := Overview{Report: a.Report(since, all), Made: time.Now()}
+func (a App) Overview(since time.Time, all bool, progress func(done, all int)) (Overview, error) {
+	report, err := a.Report(since, all)
+	if err != nil {
+		return Overview{}, err
+	}
+	overview := Overview{Report: report, Made: time.Now()}
 	roots := []string{a.root}
 	if all {
 		roots = nil
@@ -62,7 +66,7 @@ func (a App) Overview(since time.Time, all bool, progress func(done, all int)) O
 		}
 	}
 	overview.Statuses = inParallel(roots, appAt(a.root).projectStatus, progress)
-	return overview
+	return overview, nil
 }
 
 // FleetOverview is [App.Overview] for the projects in some folders.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
@@ -68,16 +69,20 @@ type repository []state.Known
 
 // Report returns the totals since a time: of all work trees of this repository or, with all, of every project on this
 // machine.
-func (a App) Report(since time.Time, all bool) Report {
+func (a App) Report(since time.Time, all bool) (Report, error) {
 	if !all {
-		return reportOn(since, []repository{a.repository()})
+		return reportOn(since, []repository{a.repository()}), nil
 	}
-	report := reportOn(since, allRepositories())
+	repositories, err := allRepositories()
+	if err != nil {
+		return Report{}, err
+	}
+	report := reportOn(since, repositories)
 	report.IsForAll = true
 	report.Projects = slices.DeleteFunc(report.Projects, func(p ProjectTotal) bool {
 		return len(p.Rules) == 0 && p.LastRun.Before(since)
 	})
-	return report
+	return report, nil
 }
 
 func (a App) repository() repository {
@@ -89,8 +94,12 @@ func (a App) repository() repository {
 	return found
 }
 
-func allRepositories() []repository {
-	known := state.Home().Known()
+func allRepositories() ([]repository, error) {
+	known, err := state.Home().Known()
+	if err != nil {
+		return nil, finding.Unreadable.In("", "the projects on this machine can't be listed: "+err.Error(),
+			"make that folder readable, or set XDG_STATE_HOME as it is for your agents")
+	}
 	slices.SortStableFunc(known, func(a, b state.Known) int {
 		return cmp.Or(cmp.Compare(a.MainRoot, b.MainRoot), cmp.Compare(a.Root, b.Root))
 	})
@@ -101,7 +110,7 @@ func allRepositories() []repository {
 		}
 		all[len(all)-1] = append(all[len(all)-1], next)
 	}
-	return all
+	return all, nil
 }
 
 // appAt returns the app for a person who stands at a project's root, and names no scope. A journal is of all scopes.

@@ -48,9 +48,9 @@ type Known struct {
 }
 
 // Known returns, from a home folder, the state of every project.
-func (f Folder) Known() []Known {
+func (f Folder) Known() ([]Known, error) {
 	var all []Known
-	keys, _ := f.Sub(projects).Names() // doctor reports a state that can't be used
+	keys, err := f.Sub(projects).Names()
 	for _, key := range keys {
 		known := Known{Folder: f.Sub(projects).Sub(key)}
 		if root, isNoted := known.Folder.notedRoot(); isNoted {
@@ -62,7 +62,7 @@ func (f Folder) Known() []Known {
 		}
 		all = append(all, known)
 	}
-	return all
+	return all, err
 }
 
 // Roots returns, from a home folder, a project's root in each work tree of its repository, the given one first. Those
@@ -75,7 +75,8 @@ func (f Folder) Roots(root string) []string {
 		}
 	}
 	main := MainRoot(root)
-	for _, known := range f.Known() {
+	all, _ := f.Known() // without it, only the work trees that were removed are missed
+	for _, known := range all {
 		if known.MainRoot == main {
 			others = append(others, known.Root)
 		}
