@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,9 +23,57 @@ import (
 
 const thisPlatform = runtime.GOOS + "_" + runtime.GOARCH
 
+// needOneOf skips a test on a machine that has none of some programs.
+func needOneOf(t *testing.T, programs ...string) {
+	t.Helper()
+	isInstalled := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	if !slices.ContainsFunc(programs, isInstalled) {
+		t.Skipf("the launcher's download needs %s", strings.Join(programs, " or "))
+	}
+}
+
+// forEachFetcher runs a test for each program that the launcher can download with. The test gets that program's name,
+// and a PATH on which the launcher chooses it.
+func forEachFetcher(t *testing.T, test func(t *testing.T, fetcher, path string)) {
+	t.Helper()
+	t.Run("curl", func(t *testing.T) {
+		needOneOf(t, "curl")
+		test(t, "curl", os.Getenv("PATH"))
+	})
+	t.Run("wget", func(t *testing.T) {
+		needOneOf(t, "wget")
+		needOneOf(t, "timeout")
+		test(t, "wget", pathWithout(t, "curl"))
+	})
+}
+
+// pathWithout returns a folder with a link to every program on PATH but one.
+func pathWithout(t *testing.T, program string) string {
+	t.Helper()
+	links := t.TempDir()
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(folder) // PATH may name folders that aren't there
+		for _, entry := range entries {
+			if name := entry.Name(); name != program {
+				_ = os.Symlink(filepath.Join(folder, name), filepath.Join(links, name)) // the first of a name stays
+			}
+		}
+	}
+	return links
+}
+
 // archiveOfHarness returns a release's archive whose harness is a script. That notes each start, and runs the real one.
+// It skips the test on a machine where the launcher couldn't fetch, check or unpack an archive.
 func archiveOfHarness(t *testing.T) string {
 	t.Helper()
+	needOneOf(t, "curl", "wget")
+	needOneOf(t, "curl", "timeout")
+	needOneOf(t, "sha256sum", "shasum")
+	needOneOf(t, "tar")
+	needOneOf(t, "gzip")
 	stage := scratch.New(t)
 	stage.Sh(`printf '#!/bin/sh\necho "$1" >>"$HOME/started"\nexec "%s" "$@"\n' "$(command -v harness)" >harness
 		chmod +x harness; head -c 200000 /dev/urandom >padding; tar -czf archive harness padding`)
@@ -60,15 +112,24 @@ func kept(p scratch.Project) string {
 }
 
 func TestThePinnedDownloadGuardsAMachineWithoutAnApply(t *testing.T) {
+	forEachFetcher(t, pinnedDownloadGuards)
+}
+
+func pinnedDownloadGuards(t *testing.T, fetcher, path string) {
 	archive := archiveOfHarness(t)
 	const query = "?$(id)'`id`&[1-2]@MODE@"
 	url, requests := serving(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.RequestURI != "/"+thisPlatform+".tar.gz"+query {
+		// wget escapes a backquote, which no URL may hold as it is.
+		if strings.ReplaceAll(r.RequestURI, "%60", "`") != "/"+thisPlatform+".tar.gz"+query {
 			t.Errorf("the launcher asked for %s", r.RequestURI)
+		}
+		if !strings.HasPrefix(strings.ToLower(r.UserAgent()), fetcher) {
+			t.Errorf("the request came from %s", r.UserAgent())
 		}
 		answering(archive)(w, r)
 	})
 	p := pinning(t, url+"/{os}_{arch}.tar.gz"+query, archive, "")
+	p.Env = append(p.Env, "PATH="+path)
 
 	doctor, _ := p.Try("harness ci --strict; harness status; harness doctor --run-hooks")
 	expect(t, doctor, "the next session depends on the pinned download")
@@ -120,7 +181,23 @@ func TestTheMachinesOwnGateComesFirst(t *testing.T) {
 	}
 }
 
+// answeringTooMuch sends more than the launcher takes in any shell, and doesn't say so ahead.
+func answeringTooMuch(w http.ResponseWriter, _ *http.Request) {
+	megabyte := make([]byte, 1_000_000)
+	for range 450 {
+		if _, err := w.Write(megabyte); err != nil {
+			return
+		}
+	}
+}
+
 func TestADownloadThatFailsRunsNothingAndSaysWhy(t *testing.T) {
+	forEachFetcher(t, failedDownloadSaysWhy)
+}
+
+func failedDownloadSaysWhy(t *testing.T, fetcher, path string) {
+	// wget has one exit status for all of these.
+	ofTheNetwork := []string{"the server could not be reached", "the transfer was cut short", "the server took too long"}
 	archive := archiveOfHarness(t)
 	half := archive[:len(archive)/2]
 	for reason, c := range map[string]struct {
@@ -131,6 +208,7 @@ func TestADownloadThatFailsRunsNothingAndSaysWhy(t *testing.T) {
 		"the server answered with an error": {http.NotFound, archive, "failure"},
 		"its hash is not the pinned one":    {answering(archive), "another", "failure"},
 		"the archive could not be unpacked": {answering(half), half, "archive.tar.gz failure"},
+		"the archive is too large":          {answeringTooMuch, archive, "failure"},
 		"the transfer was cut short": {func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Length", fmt.Sprint(len(archive)))
 			answering(half)(w, r)
@@ -141,6 +219,10 @@ func TestADownloadThatFailsRunsNothingAndSaysWhy(t *testing.T) {
 			server := httptest.NewServer(c.answer)
 			t.Cleanup(server.Close)
 			p := pinning(t, server.URL, c.pinned, "")
+			p.Env = append(p.Env, "PATH="+path)
+			if fetcher == "wget" && slices.Contains(ofTheNetwork, reason) {
+				reason = "the connection failed or broke off"
+			}
 			if c.answer == nil {
 				server.Close()
 			}
@@ -152,7 +234,7 @@ func TestADownloadThatFailsRunsNothingAndSaysWhy(t *testing.T) {
 			p.Env = append(p.Env, "HARNESS_WHEN_GATE_MISSING=block")
 			refusal := gjson.Get(viaEntry(p, "PreToolUse", ".", "ls"), "hookSpecificOutput.permissionDecisionReason").Str
 			expect(t, refusal, reason)
-			p.Sh(`test ! -e "$HOME/started"`)
+			expect(t, p.Sh(`test ! -e "$HOME/started"; git status --short`), "")
 			if got := kept(p); got != c.left {
 				t.Errorf("the machine keeps %s", got)
 			}

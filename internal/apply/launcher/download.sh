@@ -13,19 +13,23 @@ harness_fetch() (
 	harness_found && unverified=$harness_gate || unverified=
 	if ! matches "$folder/archive.tar.gz"; then
 		rm -f "$unverified"
+		# No file may pass 200 MB, in blocks of 512 bytes. A program that writes more is ended, and leaves no core.
+		ulimit -c 0 && ulimit -f 390625
 		if command -v curl >&2; then
-			curl -fgsL --connect-timeout 10 --speed-time 10 --max-time 30 --max-filesize 200000000 -o "$part/new" "$harness_url"
+			curl -fgsL --connect-timeout 10 --speed-time 10 --max-time 30 -o "$part/new" "$harness_url"
 		else
 			timeout 30 wget -q -t 1 -T 10 -O "$part/new" "$harness_url"
 		fi
 		status=$?
 		case $status in
 		0) matches "$part/new" || fail 'its hash is not the pinned one' ;;
-		4 | 5 | 6 | 7) fail 'the server could not be reached' ;;
+		4) fail 'the connection failed or broke off' ;;
+		5 | 6 | 7) fail 'the server could not be reached' ;;
 		8 | 22) fail 'the server answered with an error' ;;
 		18) fail 'the transfer was cut short' ;;
 		28 | 124) fail 'the server took too long' ;;
 		127) fail 'neither curl nor wget is installed' ;;
+		153) fail 'the archive is too large' ;;
 		*) fail "the transfer ended with status $status" ;;
 		esac
 		mv -f "$part/new" "$folder/archive.tar.gz"
