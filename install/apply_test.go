@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
@@ -84,5 +85,23 @@ func TestApplyTakesEachScope(t *testing.T) {
 		if out := p.Sh("harness apply --json " + scope); gjson.Get(out, "files").Raw != "[]" {
 			t.Errorf("apply %s still had work: %s", scope, out)
 		}
+	}
+}
+
+// A clone may have written the snapshot.
+func TestTheSnapshotCannotPassAProjectsFileForABases(t *testing.T) {
+	p := onNewMachine(t)
+	p.Write("main.go", "package main\n")
+	must(t, tryApply(p, sample))
+	const name = ".harness/last-apply.json"
+	forged, err := sjson.Set(p.Read(name), `base_files.main\.go`, markOf([]byte(p.Read("main.go"))))
+	must(t, err)
+	for _, verb := range []func() error{
+		func() error { return tryApply(p, sample) },
+		func() error { return tryUninstall(p) },
+	} {
+		p.Write(name, forged)
+		must(t, verb())
+		p.Sh("test -f main.go")
 	}
 }

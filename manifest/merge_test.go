@@ -165,6 +165,10 @@ settings: {claude: {permissions: {deny+: [P]}}}`)
 		t.Errorf("erasing a later base's addition gives %v", warnings)
 	}
 
+	// A file that replaces a list and adds to it keeps none of the earlier additions.
+	m = all.mustLoad(t, "extends: [base.yaml, adds.yaml]\nsettings: {claude: {permissions: {deny: [A], deny+: [P]}}}")
+	expectValue(t, m, "settings.claude.permissions.deny", `["A","P"]`)
+
 	// A file of the project's own that stands between is no way round the warning.
 	m = all.mustLoad(t, "extends: [erase.yaml]")
 	if _, warnings := m.Loosenings(); len(warnings) != 1 || warnings[0].File != "erase.yaml" {

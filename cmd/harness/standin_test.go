@@ -322,6 +322,24 @@ func TestTheProjectsNpmPackageGuardsAMachineWithoutAnApply(t *testing.T) {
 	}
 }
 
+func TestAnNpmPackageThatDoesNotRunGivesWayToOneThatDoes(t *testing.T) {
+	const scope = "node_modules/" + release.NpmScope
+	p := committedWith(t, refusingUname)
+	p.Sh(`rm -r "$XDG_DATA_HOME"`)
+	installPackage(p, scope, "exit 126")
+	expect(t, viaEntry(p, "SessionStart", ".", ""), "gates are not in force")
+	expect(t, kept(p), "")
+	installPackage(p, scope+"/harness/"+scope, `exec harness "$@"`)
+	expect(t, viaEntry(p, "PreToolUse", ".", "uname"), "rule=infra")
+}
+
+func TestDoctorCountsOnNoStandInWithoutTheLauncher(t *testing.T) {
+	p := committedWith(t, refusingUname)
+	installPackage(p, "node_modules/"+release.NpmScope, `exec harness "$@"`)
+	doctor, _ := p.Try(`rm -r "$XDG_DATA_HOME" .harness/gate; harness doctor`)
+	expect(t, doctor, "the gate binary is not on this machine, so no gate runs")
+}
+
 func TestAnNpmPackageServesNoOtherScopeOrProject(t *testing.T) {
 	p := committedWith(t, refusingUname)
 	p.Write("harness.local.yaml", refusingUname)
