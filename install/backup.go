@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -168,10 +169,11 @@ func (b *backup) restore(f savedFile) error {
 // PlanUndo plans to take back the last apply or uninstall that changed a file
 // of the site on this machine.
 func PlanUndo(site Site) (*Plan, error) {
+	uninstall := project.Command(site.Scope, "uninstall")
 	b := openBackup(site.Store(), undoFolder)
 	if b == nil {
 		return nil, finding.Refusal{finding.NothingToUndo.In("", "there is nothing to undo in this project on this machine",
-			"to take back all that harness added, run `harness uninstall`")}
+			"to take back all that harness added, run "+uninstall)}
 	}
 	p := newPlan(site, Options{FollowLinks: true})
 	p.final = true
@@ -185,12 +187,12 @@ func PlanUndo(site Site) (*Plan, error) {
 		if f.path != saved.Path || markOf(f.Before) != saved.Written {
 			p.Findings = append(p.Findings,
 				finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
-					fmt.Sprintf("run `harness uninstall`, which keeps other changes, or take what you need from %s", b.folder)))
+					fmt.Sprintf("run %s, which keeps other changes, or take what you need from %s", uninstall, b.folder)))
 		}
 		f.After, err = b.original(saved)
 		if err != nil {
 			return nil, finding.Unreadable.In(f.Name,
-				"its backup can't be read: "+err.Error(), "run `harness uninstall` instead")
+				"its backup can't be read: "+err.Error(), "run "+uninstall+" instead")
 		}
 		f.keepFolder = saved.HadFolder
 		f.inGit = true

@@ -70,7 +70,7 @@ func (p *Plan) planBaseFile(file *File, wanted manifest.BaseFile, applied []snap
 		change.Drift = Edited
 	}
 	if !isIntact && p.uninstalls && !p.options.Force {
-		p.Findings = append(p.Findings, keptEdit(change))
+		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
 		return
 	}
 	p.Changes = append(p.Changes, change)

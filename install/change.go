@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -73,21 +74,22 @@ func (p *Plan) driftFinding(c Change, last *record) finding.Finding {
 		return finding.Drift.At(c.Place, fmt.Sprintf("%s was %s since the last apply", c, c.Drift), p.driftFix(c))
 	}
 	return finding.Drift.At(c.Place, fmt.Sprintf("%s is wired here already, and differs from the manifest", c),
-		fmt.Sprintf("run `harness apply%s --force` to take the manifest's, or `harness adopt%[1]s` to keep this one",
-			p.site.Scope.Flag()))
+		fmt.Sprintf("run %s to take the manifest's, or %s to keep this one",
+			project.Command(p.site.Scope, "apply", "--force"), project.Command(p.site.Scope, "adopt")))
 }
 
 func (p *Plan) driftFix(c Change) string {
-	force := "run `harness apply" + p.site.Scope.Flag() + " --force` to "
+	force := "run " + project.Command(p.site.Scope, "apply", "--force") + " to "
 	switch {
 	case c.Action == Remove:
 		return force + "remove it"
 	case c.Hook != "":
-		return force + "restore it, or `harness adopt" + p.site.Scope.Flag() + "` to keep the change"
+		return force + "restore it, or " + project.Command(p.site.Scope, "adopt") + " to keep the change"
 	case c.Section != "":
 		return force + "restore it, or make the same change in its source"
 	case c.isOfBaseFile():
-		return force + "restore it; make the change in the base's repository, and take it with `harness apply --update`"
+		return force + "restore it; make the change in the base's repository, and take it with " +
+			project.Command(p.site.Scope, "apply", "--update")
 	case c.Setting != "":
 		return force + "restore it, or make the same change in " + p.site.Manifest()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -18,6 +19,8 @@ import (
 
 // planMode is how a plan treats what it finds.
 type planMode struct {
+	// scope is the site's, which the commands in a fix must name.
+	scope Scope
 	// hasSnapshot says that what harness owns is known for sure, so that a difference is drift.
 	hasSnapshot bool
 	// force overwrites or removes what has drifted.
@@ -133,7 +136,8 @@ func (t *changeLog) hold(s valuePlace, last *snapshot.Held, want snapshot.Held) 
 	case last == nil && s.now != "" && !s.free && !t.force:
 		t.notes = append(t.notes,
 			finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
-				"make the two agree, or take it over with `harness apply --force`; uninstall then gives theirs back"))
+				fmt.Sprintf("make the two agree, or take it over with %s; uninstall then gives theirs back",
+					project.Command(t.scope, "apply", "--force"))))
 	case last == nil || !t.hasSnapshot:
 	case s.now == "":
 		change.Drift = Removed
@@ -158,7 +162,7 @@ func (t *changeLog) release(s valuePlace, last snapshot.Held) {
 	}
 	switch {
 	case change.Drift != "" && t.uninstall && !t.force:
-		t.notes = append(t.notes, keptEdit(change))
+		t.notes = append(t.notes, keptEdit(t.scope, change))
 		return
 	case last.Replaced != nil:
 		change.Action = Update

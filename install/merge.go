@@ -132,7 +132,7 @@ func (m *merge) withdraw(c *claim) {
 		m.owned.Entries = append(m.owned.Entries, *c.last)
 	case c.slot == nil, uninstall && c.last.Found && c.last.Replaced == nil:
 	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
-		m.notes = append(m.notes, keptEdit(m.change(c, Remove)))
+		m.notes = append(m.notes, keptEdit(m.scope, m.change(c, Remove)))
 	case uninstall && c.last.Found:
 		original := c.last.AsFound()
 		c.want = &snapshot.Entry{Hook: c.last.Hook, Entry: original}

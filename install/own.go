@@ -43,9 +43,9 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 	case !recorded && !p.options.Force:
 		p.Findings = append(p.Findings,
 			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
-				"move it away, or replace it with `harness apply --force`"))
+				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
 	case uninstall && !p.options.Force:
-		p.Findings = append(p.Findings, keptEdit(change))
+		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
 		return nil
 	default:
 		p.Changes = append(p.Changes, change)
@@ -55,9 +55,10 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 	return nil
 }
 
-func keptEdit(c Change) finding.Finding {
+func keptEdit(scope Scope, c Change) finding.Finding {
+	undo, uninstall := project.Command(scope, "undo"), project.Command(scope, "uninstall", "--force")
 	return finding.Drift.At(c.Place, c.String()+" was edited since the last apply, so it stays",
-		"remove it by hand, or run `harness undo` and then `harness uninstall --force`").With(finding.Warning)
+		"remove it by hand, or run "+undo+" and then "+uninstall).With(finding.Warning)
 }
 
 // attributeLines keep git from giving harness's files CRLF line ends, with

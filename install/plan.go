@@ -85,6 +85,7 @@ func (p *Plan) begin(s planMode, m *manifest.Manifest) (*record, *snapshot.Snaps
 	if err != nil {
 		return nil, nil, err
 	}
+	s.scope = p.site.Scope
 	s.hasSnapshot = last.snapshot != nil
 	s.force = p.options.Force
 	s.hooks = map[manifest.Name]bool{}
@@ -129,7 +130,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 	}
 	if openBackup(site.Store(), pendingFolder) != nil {
 		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
-			"run `harness apply`, which finishes it or takes it back").With(finding.Warning))
+			"run "+project.Command(site.Scope, "apply")+", which finishes it or takes it back").With(finding.Warning))
 	}
 	next.Policy = snapshot.PolicyOf(m, last.orderFor(m))
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
@@ -187,7 +188,7 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 	if last.damage != nil && next != nil {
 		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(file.Name,
 			fmt.Sprintf("the snapshot can't be read, since %v", last.damage),
-			"`harness apply` rebuilds it").With(finding.Warning))
+			project.Command(p.site.Scope, "apply")+" rebuilds it").With(finding.Warning))
 	}
 	p.write(file)
 }

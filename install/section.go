@@ -167,7 +167,8 @@ func staleSections(site Site, m *manifest.Manifest) finding.List {
 		}
 		findings = append(findings,
 			finding.SectionStale.At(c.Place, c.String()+" "+how,
-				"put the right text in its source, and run `harness apply`; over a hand edit, add --force"))
+				"put the right text in its source, and run "+project.Command(site.Scope, "apply")+
+					"; over a hand edit, add --force"))
 	}
 	return findings
 }

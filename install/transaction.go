@@ -37,7 +37,8 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 			}
 		}
 		return nil, finding.WriteFailed.In("", "harness can't take the lock that it keeps beside its backups: "+err.Error(),
-			"wait for any other harness in this project, and check that XDG_STATE_HOME or HOME names a folder that you can write to")
+			"wait for any other harness in this project, "+
+				"and check that XDG_STATE_HOME or HOME names a folder that you can write to")
 	}
 	defer unlock()
 	if err := settle(store); err != nil {
@@ -86,7 +87,7 @@ func (p *Plan) commitWithoutState() error {
 	}
 	p.Findings = append(p.Findings, finding.StateUnwritable.In(state.Dir(),
 		"no backup could be kept there, so `harness undo` can't take this back",
-		"to put harness back, run `harness apply`").With(finding.Warning))
+		"to put harness back, run "+project.Command(p.site.Scope, "apply")).With(finding.Warning))
 	return nil
 }
 
@@ -107,8 +108,8 @@ func (p *Plan) commit(store state.Folder) error {
 	if err := backup.rollBack(); err != nil {
 		return finding.List{finding.WriteFailed.In("",
 			fmt.Sprintf("%v; taking back the other files failed too: %v", cause, err),
-			fmt.Sprintf("the originals are in %s; remove the cause and run `harness apply`, which restores them first",
-				backup.folder))}
+			fmt.Sprintf("the originals are in %s; remove the cause and run %s, which restores them first",
+				backup.folder, project.Command(p.site.Scope, "apply")))}
 	}
 	if _, refused := errors.AsType[finding.Refusal](cause); refused {
 		return cause

@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/hookline"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
@@ -52,7 +53,7 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 	for _, c := range plan.Changes {
 		if c.Drift != "" && c.Hook == "" {
 			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift),
-				"make the same change where it comes from, or run `harness apply --force`")
+				"make the same change where it comes from, or run "+project.Command(site.Scope, "apply", "--force"))
 		}
 	}
 	return a, nil
@@ -90,16 +91,18 @@ func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
 	others := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool {
 		return h == seen.Target.Name() || !old.RunsOn(h)
 	})
-	switch inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest(); {
+	inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest()
+	force := project.Command(seen.Target.Site.Scope, "apply", "--force")
+	switch {
 	case seen.Target.Dir != "" || slices.ContainsFunc(a.Put, func(h manifest.Hook) bool { return h.Name == old.Name }):
 		a.leave(seen.Place, fmt.Sprintf("this copy of hook %s differs from another", old.Name),
-			"run `harness apply --force` to make them the same")
+			"run "+force+" to make them the same")
 	case seen.Drift == install.Removed && len(others) > 0:
 		old.Hosts = others
 		a.Put = append(a.Put, old)
 	case seen.Drift == install.Removed && inherited:
 		a.leave(seen.Place, fmt.Sprintf("hook %s was removed, and comes from a base", old.Name),
-			"remove it there, or run `harness apply --force` to restore it")
+			"remove it there, or run "+force+" to restore it")
 	case seen.Drift == install.Removed:
 		a.Drop = append(a.Drop, old.Name)
 	default:

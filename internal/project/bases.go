@@ -76,6 +76,8 @@ type cache struct {
 	git.Repo
 	url    string
 	folder state.Folder
+	// scope is that of the manifest which extends the bases.
+	scope Scope
 }
 
 func (s Site) cacheOf(remote manifest.Remote) cache {
@@ -86,7 +88,8 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
-	return cache{git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience, MadeByHarness: true}, url, folder}
+	repo := git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience, MadeByHarness: true}
+	return cache{repo, url, folder, s.Scope}
 }
 
 // provide returns the pinned commit, or else that of the ref, once the cache holds it. Where it must fetch for a pin,
@@ -114,8 +117,8 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 		return "", err
 	}
 	if commit == "" || c.Commit(commit) != commit {
-		return "", fmt.Errorf("the repository has no commit %s; `harness apply --update` takes the ref's latest",
-			cmp.Or(pinned, string(ref)))
+		return "", fmt.Errorf("the repository has no commit %s; %s takes the ref's latest",
+			cmp.Or(pinned, string(ref)), Command(c.scope, "apply", "--update"))
 	}
 	_, err = c.Text("update-ref", "refs/pins/"+commit, commit)
 	return commit, err

@@ -36,11 +36,11 @@ func (s Site) loadOptions(read Reader, fetch Fetch) manifest.LoadOptions {
 func (s Site) manifestText() ([]byte, error) {
 	content, err := disk.Read(s.Path(s.Manifest()), manifest.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		fix := "run `harness init" + s.Scope.Flag() + "`"
+		fix := "run " + Command(s.Scope, "init")
 		if other := strings.TrimSuffix(s.Manifest(), "aml") + "ml"; s.Has(other) {
 			fix = "rename " + other + " to " + s.Manifest()
 		} else if s.Has(s.Snapshot()) {
-			fix = "restore it, or run `harness uninstall" + s.Scope.Flag() + "`: its last apply is still in force"
+			fix = "restore it, or run " + Command(s.Scope, "uninstall") + ": its last apply is still in force"
 		}
 		return nil, finding.NoManifest.In("", "there is no "+s.Manifest()+" in "+s.Root, fix)
 	}

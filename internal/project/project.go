@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/harness/harness/internal/finding"
@@ -36,6 +37,11 @@ func (s Scope) Flag() string {
 		return ""
 	}
 	return " --" + string(s)
+}
+
+// Command spells a verb and its flags for a message, so that it means the scope: `harness apply --local --force`.
+func Command(scope Scope, verb string, flags ...string) string {
+	return "`" + strings.Join(append([]string{"harness", verb + scope.Flag()}, flags...), " ") + "`"
 }
 
 // Site is where one scope keeps its manifest and its snapshot.

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -32,7 +33,7 @@ func (c checkup) unwired() finding.List {
 			if len(missing) > 0 {
 				findings = append(findings, finding.GateUnwired.In(h.File(),
 					fmt.Sprintf("gate %s is armed, but no entry runs it on %s", g.Name, strings.Join(missing, ", ")),
-					"run `harness apply --force`"))
+					"run "+project.Command(c.site.Scope, "apply", "--force")))
 			}
 		}
 	}

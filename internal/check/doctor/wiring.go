@@ -91,7 +91,7 @@ func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiri
 	return findings
 }
 
-func (c checkup) runApply() string { return "run `harness apply" + c.site.Scope.Flag() + "`" }
+func (c checkup) runApply() string { return "run " + project.Command(c.site.Scope, "apply") }
 
 func (c checkup) targets() []host.Target {
 	return hosts.Targets(&project.Tree{Site: c.site}, c.manifest)
@@ -127,7 +127,8 @@ func (c checkup) pending() finding.List {
 			what += fmt.Sprintf(" and %d more", len(changes)-1)
 		}
 		return finding.List{finding.ManifestNotApplied.In(c.site.Manifest(),
-			"the manifest differs from the policy in force, in "+what, "see `harness diff`, then "+c.runApply())}
+			"the manifest differs from the policy in force, in "+what,
+			"see "+project.Command(c.site.Scope, "diff")+", then "+c.runApply())}
 	}
 	var findings finding.List
 	for _, change := range c.plan.Changes {

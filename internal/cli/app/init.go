@@ -51,7 +51,7 @@ func (a App) Init(template string) (Started, error) {
 	}
 	if disk.Exists(path) {
 		return Started{}, finding.Refusal{finding.ManifestExists.In(name,
-			"there is a manifest already", "edit it, and run `harness apply"+site.Scope.Flag()+"`")}
+			"there is a manifest already", "edit it, and run "+project.Command(site.Scope, "apply"))}
 	}
 	starter, err := templates.StarterNamed(template, site)
 	if err != nil {

@@ -29,6 +29,8 @@ type Status struct {
 	Failing []manifest.Name `json:"failing"`
 	// Findings are what keeps the gates from running, armed as they are, or that from being told.
 	Findings finding.List `json:"findings"`
+	// Site has the manifest that Pending is about.
+	Site project.Site `json:"-"`
 }
 
 // ArmedGate is a gate in force.
@@ -120,6 +122,7 @@ func (a App) Status() (Status, error) {
 		Gates:   armedIn(scopes),
 		Paused:  pauses,
 		LastRun: a.journal().LastRun(),
+		Site:    a.site,
 	}
 	if err == nil {
 		status.Pending = len(policy.Load(a.site).ChangesTo(m)) > 0

@@ -44,7 +44,7 @@ func Applied(p Printer, o app.Outcome) {
 		p.say("The hooks are written, but not all will run until that is fixed.")
 	case !o.Written || len(o.Files) == 0:
 	case o.Site.Scope != project.Shared:
-		p.say("Applied. `harness doctor%s` checks that the hooks fire.", o.Site.Scope.Flag())
+		p.say("Applied. %s checks that the hooks fire.", project.Command(o.Site.Scope, "doctor"))
 	default:
 		p.say("Applied. Commit these files with %s; `harness doctor` checks that the hooks fire.", manifest.FileName)
 	}

@@ -27,7 +27,8 @@ func ruleName(rule event.Rule) string {
 func Status(p Printer, status app.Status) {
 	if !status.Applied {
 		p.workflows(status)
-		p.say("Nothing is in force: %s has not been applied. Run `harness apply`.", manifest.FileName)
+		p.say("Nothing is in force: %s has not been applied. Run %s.",
+			status.Site.Manifest(), project.Command(status.Site.Scope, "apply"))
 		return
 	}
 	var rows [][]span
@@ -53,7 +54,8 @@ func Status(p Printer, status app.Status) {
 	}
 	p.table(rows)
 	p.workflows(status)
-	switch p.pauses(status.Paused); {
+	p.pauses(status.Paused)
+	switch {
 	case len(status.Gates) == 0:
 		p.say("No gate is armed.")
 	case status.LastRun.IsZero():
@@ -62,7 +64,8 @@ func Status(p Printer, status app.Status) {
 		p.say("The gate last ran at %s.", moment(status.LastRun))
 	}
 	if status.Pending {
-		p.say("%s differs from what is in force: see `harness diff`.", manifest.FileName)
+		p.say("%s differs from what is in force: see %s.",
+			status.Site.Manifest(), project.Command(status.Site.Scope, "diff"))
 	}
 	Findings(p, app.Check{Findings: status.Findings})
 }
