@@ -41,10 +41,13 @@ func (t *Tree) Names() []string {
 	t.names = append([]string{}, strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })...)
 	if err != nil {
 		_ = fs.WalkDir(os.DirFS(t.Root), ".", func(name string, entry fs.DirEntry, err error) error {
-			if InGit(name) || path.Base(name) == "node_modules" {
+			isLeftOut := InGit(name) || path.Base(name) == "node_modules"
+			switch {
+			case err != nil:
+			case isLeftOut && entry.IsDir():
+				// For a file or a link, this would skip the rest of the folder that holds it.
 				return fs.SkipDir
-			}
-			if err == nil && !entry.IsDir() {
+			case !isLeftOut && !entry.IsDir():
 				t.names = append(t.names, name)
 			}
 			return nil
