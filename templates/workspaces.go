@@ -58,9 +58,10 @@ func workspaces(site project.Site) (patterns []string) {
 		patterns = append(patterns, pattern.Str)
 	}
 	var pnpm struct{ Packages []string }
-	_ = yaml.Unmarshal([]byte(read("pnpm-workspace.yaml")), &pnpm)
+	_ = yaml.Unmarshal([]byte(read("pnpm-workspace.yaml")), &pnpm) // a faulty file lists nothing
 	patterns = append(patterns, pnpm.Packages...)
-	for _, use := range regexp.MustCompile(`(?m)^\s*(?:use\s+)?"?(\./[^\s"]+)"?\s*(?://.*)?$`).FindAllStringSubmatch(read("go.work"), -1) {
+	usedModule := regexp.MustCompile(`(?m)^\s*(?:use\s+)?"?(\./[^\s"]+)"?\s*(?://.*)?$`)
+	for _, use := range usedModule.FindAllStringSubmatch(read("go.work"), -1) {
 		patterns = append(patterns, use[1])
 	}
 	tomlFiles := read("Cargo.toml") + "\n" + read("pyproject.toml")

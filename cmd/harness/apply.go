@@ -37,7 +37,8 @@ edited or removed since the last apply, apply shows that and writes nothing.`,
 	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff of each file, and write nothing")
 	verb.Flags().BoolVar(&check, "check", false, "exit 1 if a committed file would change, and write nothing")
 	verb.Flags().BoolVar(&options.Force, "force", false,
-		"restore edited entries, take over conflicting settings,\nreplace a newer gate binary, and go on despite unmet requires")
+		"restore edited entries, take over conflicting settings,\n"+
+			"replace a newer gate binary, and go on despite unmet requires")
 	verb.Flags().BoolVar(&options.FollowLinks, "follow-links", false, "write through a link that leads out of the project")
 	verb.Flags().BoolVar(&options.Update, "update", false, "move each base in extends to the latest commit of its ref")
 	return verb

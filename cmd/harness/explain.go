@@ -12,8 +12,9 @@ func explainVerb(c *cli) *cobra.Command {
 	verb := &cobra.Command{
 		Use:   "explain [--agent TYPE] -- COMMAND",
 		Short: "Show what the gates would make of a command",
-		Long:  "Decide a command as the gates in force would, without running it or recording anything. Quote a line that has pipes or lists.",
-		Args:  cobra.MinimumNArgs(1),
+		Long: `Decide a command as the gates in force would, without running it or recording
+anything. Quote a line that has pipes or lists.`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			explained, err := c.app.Explain(agent, args)
 			return finish(c, explained, err, ui.Explained, nil)

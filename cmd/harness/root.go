@@ -173,7 +173,9 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 const formatsKey = "formats"
 
 // checkVerb completes a verb that looks for faults. healthy is what it says of none.
-func (c *cli) checkVerb(verb *cobra.Command, healthy func() string, run func(args []string) (app.Check, error)) *cobra.Command {
+func (c *cli) checkVerb(
+	verb *cobra.Command, healthy func() string, run func(args []string) (app.Check, error),
+) *cobra.Command {
 	strict := verb.Flags().Bool("strict", false, "exit 1 on warnings too")
 	verb.Annotations = map[string]string{formatsKey: "github sarif"}
 	verb.RunE = func(_ *cobra.Command, args []string) error {

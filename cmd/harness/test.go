@@ -11,8 +11,9 @@ func testVerb(c *cli) *cobra.Command {
 	return &cobra.Command{
 		Use:   "test",
 		Short: "Run the manifest's tests",
-		Long:  "Decide each call under the manifest's tests by the manifest's gates, applied or not. Nothing is run or recorded.",
-		Args:  cobra.NoArgs,
+		Long: `Decide each call under the manifest's tests by the manifest's gates, applied or
+not. Nothing is run or recorded.`,
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			tested, err := c.app.Test()
 			return finish(c, tested, err, ui.Tested, func(t app.Tested) bool { return t.Fails(false) })

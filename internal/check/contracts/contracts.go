@@ -124,7 +124,10 @@ func (f *scanned) scan(site project.Site, name string, named bool, set *tokenSet
 	}
 }
 
-func checkContract(tree *project.Tree, m *manifest.Manifest, c *manifest.Contract, files map[string]*scanned, holders []string) (findings finding.List) {
+// checkContract returns the faults of one contract. holders are the files in which its token was found.
+func checkContract(
+	tree *project.Tree, m *manifest.Manifest, c *manifest.Contract, files map[string]*scanned, holders []string,
+) (findings finding.List) {
 	lead, own := fmt.Sprintf("contract %s: ", c.Name), tree.Files(c.Files...)
 	listed := append(tree.Files(c.Mirrors...), own...)
 	for _, name := range listed {

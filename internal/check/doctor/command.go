@@ -136,11 +136,17 @@ func (h wiredHook) quoting() finding.List {
 	return nil
 }
 
+const (
+	// personalPath matches the start of a path in someone's home, or on a Windows drive. Its group is that start.
+	personalPath = `(?:^|[\s"'=])` +
+		`((?:/Users|/home|/mnt/[a-z]/Users)/[^/\s"'$]+|/root/|[A-Za-z]:(?:/|\\+)\w[\w.-]+[/\\])`
+	// commonPath matches those among them that are the same on everyone's machine.
+	commonPath = `(?i)/(linuxbrew|Shared)$|:[/\\]+Windows`
+)
+
 func (h wiredHook) machinePath() finding.List {
-	found := regexp.MustCompile(`(?:^|[\s"'=])((?:/Users|/home|/mnt/[a-z]/Users)/[^/\s"'$]+|/root/|[A-Za-z]:(?:/|\\+)\w[\w.-]+[/\\])`).FindStringSubmatch(h.Command() +
-		" " + describeArgs(h.Node))
-	if h.scope != project.Shared || found == nil ||
-		regexp.MustCompile(`(?i)/(linuxbrew|Shared)$|:[/\\]+Windows`).MatchString(found[1]) {
+	found := regexp.MustCompile(personalPath).FindStringSubmatch(h.Command() + " " + describeArgs(h.Node))
+	if h.scope != project.Shared || found == nil || regexp.MustCompile(commonPath).MatchString(found[1]) {
 		return nil
 	}
 	return h.warn(finding.MachinePath, found[1]+" is a path on one person's machine, in a file that everyone gets",
@@ -162,8 +168,8 @@ func (h wiredHook) isSet(name string) bool {
 
 // fromHost matches the variables that a hook's author expects a host to set.
 var fromHost = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join(hosts.VariablePrefixes(),
-		"|") + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$|plugin_root$)`)
+	prefixes := strings.Join(hosts.VariablePrefixes(), "|")
+	return regexp.MustCompile(`^(` + prefixes + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$|plugin_root$)`)
 })
 
 func (h wiredHook) variables() finding.List {
@@ -178,7 +184,9 @@ func (h wiredHook) variables() finding.List {
 	if h.direct() {
 		unexpanded = regexp.MustCompile(`^~/|\$[A-Z_]+|\$\{HOME\}`)
 	}
-	switch found, dotted := unexpanded.FindString(h.Command()), regexp.MustCompile(`\$\{\w+\.[\w.]+\}`).FindString(h.Command()); {
+	found := unexpanded.FindString(h.Command())
+	dotted := regexp.MustCompile(`\$\{\w+\.[\w.]+\}`).FindString(h.Command())
+	switch {
 	case h.forPowerShell():
 	case found != "" && !regexp.MustCompile(`(?i)^cmd(\.exe)? `).MatchString(h.Command()):
 		return h.warn(finding.UnknownVariable, "nothing expands "+found+" in this hook",
@@ -192,17 +200,19 @@ func (h wiredHook) variables() finding.List {
 	return nil
 }
 
-func (h wiredHook) launcher() finding.List {
+// slowRunners fetch or build a program before they start it.
+var slowRunners = []string{
+	"npx", "bunx", "pnpx", "uvx", "pnpm dlx", "yarn dlx", "npm exec", "pipx run", "go run", "cargo run", "docker run",
+}
+
+// slowRunner finds one of the slowRunners in a hook that runs on tool calls.
+func (h wiredHook) slowRunner() finding.List {
 	for _, words := range h.Always {
 		start := string(words[0])
-		if len(words) > 1 && !slices.Contains([]string{"npx", "bunx", "pnpx", "uvx"}, start) {
+		if len(words) > 1 && !slices.Contains(slowRunners, start) {
 			start += " " + string(words[1])
 		}
-		if host.OnEveryCall(h.Event) &&
-			slices.Contains([]string{
-				"npx", "bunx", "pnpx", "uvx", "pnpm dlx", "yarn dlx",
-				"npm exec", "pipx run", "go run", "cargo run", "docker run",
-			}, start) {
+		if host.OnEveryCall(h.Event) && slices.Contains(slowRunners, start) {
 			return h.warn(finding.SlowLauncher, start+" looks for its program anew on every tool call that the hook matches",
 				"install the program, and run it by its path")
 		}

@@ -35,8 +35,11 @@ func Check(site project.Site, root, dir string) finding.List {
 	}
 	for _, h := range hosts.All() {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
-		if (m != nil && m.Lists(h.Name())) || (m == nil && h.Name() == hosts.Default().Name()) ||
-			slices.ContainsFunc(t.Loaded(), disk.Exists) {
+		isListed := h.Name() == hosts.Default().Name()
+		if m != nil {
+			isListed = m.Lists(h.Name())
+		}
+		if isListed || slices.ContainsFunc(t.Loaded(), disk.Exists) {
 			findings = slices.Concat(findings, checkAllHooks(h, root), h.Obstacles(root), checkStart(t, dir))
 		}
 	}

@@ -36,7 +36,7 @@ type wiredHook struct {
 
 // hookChecks each look for one fault in a hook's command.
 var hookChecks = []func(wiredHook) finding.List{
-	wiredHook.scripts, wiredHook.quoting, wiredHook.machinePath, wiredHook.variables, wiredHook.launcher,
+	wiredHook.scripts, wiredHook.quoting, wiredHook.machinePath, wiredHook.variables, wiredHook.slowRunner,
 	wiredHook.programs, wiredHook.bashSyntax, wiredHook.guard, wiredHook.scriptVariables,
 }
 

@@ -25,7 +25,9 @@ import (
 const probeTimeout = 10 * time.Second
 
 // runEntry runs an entry as its host would, with some input.
-func runEntry(t host.Target, entry host.Entry, root string, timeout time.Duration, input []byte) (process.Result, error) {
+func runEntry(
+	t host.Target, entry host.Entry, root string, timeout time.Duration, input []byte,
+) (process.Result, error) {
 	job := process.Job{Line: entry.Command(), Dir: root, Timeout: timeout, Input: input}
 	variable := t.Runtime().RootVariable
 	if variable != "" {

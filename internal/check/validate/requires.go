@@ -54,8 +54,9 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 	if err != nil {
 		return err.Error()
 	}
+	number := regexp.MustCompile(`\d+(\.\d+)+|\b\d+\b\s*$`).FindString(strings.TrimSpace(answer))
 	// A program that tells no version counts as 0, so that ">= 0" asks only for its presence.
-	installed, err := version.NewVersion(regexp.MustCompile(`\d+(\.\d+)+|\b\d+\b\s*$`).FindString(strings.TrimSpace(answer)))
+	installed, err := version.NewVersion(number)
 	switch {
 	case err != nil && !allowed.Check(version.Must(version.NewVersion("0"))):
 		return "its --version prints no version"

@@ -205,7 +205,9 @@ func LoadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.L
 
 // ForApply reads the manifest that an apply is to put in force, and returns it with its warnings. With update, it takes
 // the latest of each base, and edit, if set, changes it first. Any fault of severity error is an error.
-func ForApply(site project.Site, update bool, edit func(*manifest.Manifest) ([]byte, error)) (project.Edit, finding.List, error) {
+func ForApply(
+	site project.Site, update bool, edit func(*manifest.Manifest) ([]byte, error),
+) (project.Edit, finding.List, error) {
 	fetch := project.Pinned
 	if update {
 		fetch = project.Latest

@@ -81,9 +81,9 @@ func settings() shape.Fields {
 		"workflowSizeGuideline":       {Choices: []string{"unrestricted", "small", "medium", "large"}},
 	}
 	for kind, keys := range map[jsonedit.Kind]string{
-		jsonedit.String: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport claudeMd
-			gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage
-			prUrlTemplate processWrapper requiredMaximumVersion requiredMinimumVersion`,
+		jsonedit.String: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport
+			claudeMd gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
+			pluginTrustMessage prUrlTemplate processWrapper requiredMaximumVersion requiredMinimumVersion`,
 		jsonedit.Bool: `agentPushNotifEnabled allowAllClaudeAiMcps allowManagedHooksOnly allowManagedMcpServersOnly
 			allowManagedPermissionRulesOnly alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled autoScrollEnabled
 			awaySummaryEnabled axScreenReader channelsEnabled disableAgentView disableAllHooks disableArtifact

@@ -123,7 +123,8 @@ func (w wiring) unapproved(user config, name, path string) finding.List {
 	if len(events) == 0 {
 		return nil
 	}
-	const skipped = "Codex skips hooks in silence until you approve them, and these are new, changed, moved or turned off: "
+	const skipped = "Codex skips hooks in silence until you approve them, " +
+		"and these are new, changed, moved or turned off: "
 	return finding.List{finding.HookUnapproved.At(first, skipped+strings.Join(slices.Compact(events), ", "),
 		"start codex here, type /hooks, and approve them").With(w.Layout().TrustSeverity())}
 }
