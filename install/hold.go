@@ -100,75 +100,75 @@ func pairHeld(last, wanted []snapshot.Held) []heldPair {
 }
 
 // holdAll settles each value at the valuePlace that find returns, and returns those that harness then holds.
-func (t *changeLog) holdAll(pairs []heldPair, find func(snapshot.Held) valuePlace) []snapshot.Held {
+func (l *changeLog) holdAll(pairs []heldPair, find func(snapshot.Held) valuePlace) []snapshot.Held {
 	var held []snapshot.Held
 	for _, h := range pairs {
 		switch {
-		case t.gatesOnly && h.last != nil:
+		case l.gatesOnly && h.last != nil:
 			held = append(held, *h.last)
 		case h.want == nil:
-			t.release(find(*h.last), *h.last)
+			l.release(find(*h.last), *h.last)
 		default:
-			held = append(held, t.hold(find(*h.want), h.last, *h.want))
+			held = append(held, l.hold(find(*h.want), h.last, *h.want))
 		}
 	}
 	slices.SortFunc(held, func(a, b snapshot.Held) int { return cmp.Compare(keyOf(a), keyOf(b)) })
 	return held
 }
 
-func (t *changeLog) hold(s valuePlace, last *snapshot.Held, want snapshot.Held) snapshot.Held {
+func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.Held) snapshot.Held {
 	if last != nil {
 		want.Replaced = last.Replaced
-	} else if s.now != "" {
-		want.Replaced = &s.text
+	} else if place.now != "" {
+		want.Replaced = &place.text
 	}
-	if s.now == want.Value {
+	if place.now == want.Value {
 		return want
 	}
-	change := s.about
+	change := place.about
 	change.Action = Add
-	change.After = s.show(want.Value)
-	if s.now != "" {
+	change.After = place.show(want.Value)
+	if place.now != "" {
 		change.Action = Update
-		change.Before = s.show(s.now)
+		change.Before = place.show(place.now)
 	}
 	switch {
-	case last == nil && s.now != "" && !s.free && !t.force:
-		t.notes = append(t.notes,
+	case last == nil && place.now != "" && !place.free && !l.force:
+		l.notes = append(l.notes,
 			finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
 				fmt.Sprintf("make the two agree, or take it over with %s; uninstall then gives theirs back",
-					project.Command(t.scope, "apply", "--force"))))
-	case last == nil || !t.hasSnapshot:
-	case s.now == "":
+					project.Command(l.scope, "apply", "--force"))))
+	case last == nil || !l.hasSnapshot:
+	case place.now == "":
 		change.Drift = Removed
-	case s.now != last.Value:
+	case place.now != last.Value:
 		change.Drift = Edited
 	}
-	t.changes = append(t.changes, change)
-	s.put(want.Value)
+	l.changes = append(l.changes, change)
+	place.put(want.Value)
 	return want
 }
 
 // release gives a place back as it was found.
-func (t *changeLog) release(s valuePlace, last snapshot.Held) {
-	if s.now == "" || (last.Replaced != nil && *last.Replaced == s.text) {
+func (l *changeLog) release(place valuePlace, last snapshot.Held) {
+	if place.now == "" || (last.Replaced != nil && *last.Replaced == place.text) {
 		return
 	}
-	change := s.about
+	change := place.about
 	change.Action = Remove
-	change.Before = s.show(s.now)
-	if s.now != last.Value {
+	change.Before = place.show(place.now)
+	if place.now != last.Value {
 		change.Drift = Edited
 	}
 	switch {
-	case change.Drift != "" && t.uninstall && !t.force:
-		t.notes = append(t.notes, keptEdit(t.scope, change))
+	case change.Drift != "" && l.uninstall && !l.force:
+		l.notes = append(l.notes, keptEdit(l.scope, change))
 		return
 	case last.Replaced != nil:
 		change.Action = Update
-		s.restore(*last.Replaced)
+		place.restore(*last.Replaced)
 	default:
-		s.remove()
+		place.remove()
 	}
-	t.changes = append(t.changes, change)
+	l.changes = append(l.changes, change)
 }

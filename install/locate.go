@@ -132,7 +132,7 @@ func (m *merge) takeTwins(claims []*claim) []*claim {
 		// A handler that stood beside the hook's entry at the last apply doesn't replace an entry that was removed.
 		wasRemoved := c.last != nil && c.slot == nil
 		isTwin := func(s *slot) bool { return s.Repeats(want) && (!wasRemoved || !m.foreign(s)) }
-		twin := cmp.Or(m.equal(want), m.find(slotKey{event: want.Event, command: want.Command() + " "}, isTwin))
+		twin := cmp.Or(m.equal(want), m.find(commandKey(want.Event, want.Command()), isTwin))
 		if twin == nil {
 			continue
 		}

@@ -22,7 +22,7 @@ const (
 // planLauncher plans to write the launcher, or to remove it if wanted is nil.
 // One that is missing, emptied or has lost its line ends holds nobody's work,
 // so it is restored without counting as drift.
-func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
+func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	file, err := readFile(p.site, p.site.Launcher(), maxOwnFile)
 	if err != nil {
 		return err
@@ -30,21 +30,24 @@ func (p *Plan) planLauncher(last *record, wanted []byte, uninstall bool) error {
 	text := bytes.ReplaceAll(bytes.TrimPrefix(file.Before, []byte(bom)), []byte("\r\n"), []byte("\n"))
 	text = append(bytes.TrimSpace(text), '\n')
 	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
-	intact := len(text) == 1 || bytes.Equal(text, wanted) ||
-		(recorded && snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher) || (!recorded && launcher.Is(text))
+	isOurs := launcher.Is(text)
+	if recorded {
+		isOurs = snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher
+	}
+	intact := string(text) == "\n" || bytes.Equal(text, wanted) || isOurs
 	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
 	if wanted == nil {
 		change.Action = Remove
 	}
 	switch {
-	case wanted == nil && !recorded && !launcher.Is(text):
+	case wanted == nil && !recorded && !isOurs:
 		return nil
 	case intact:
 	case !recorded && !p.options.Force:
 		p.Findings = append(p.Findings,
 			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
 				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
-	case uninstall && !p.options.Force:
+	case p.mode.uninstall && !p.options.Force:
 		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
 		return nil
 	default:

@@ -57,8 +57,6 @@ type Plan struct {
 	applied *snapshot.Snapshot
 	// final says that the plan can't be undone, being an undo itself.
 	final bool
-	// uninstalls says that it only takes back what harness added.
-	uninstalls bool
 	// editsOnlyManifest says that it leaves the record of the last apply as it is.
 	editsOnlyManifest bool
 }
@@ -76,7 +74,7 @@ func newPlan(site Site, options Options) *Plan {
 
 // begin reads the record of the last apply, and returns an empty snapshot for the next.
 // The manifest may be nil.
-func (p *Plan) begin(s planMode, m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
+func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
 	var policy json.RawMessage
 	if m != nil {
 		policy = m.Policy()
@@ -85,11 +83,11 @@ func (p *Plan) begin(s planMode, m *manifest.Manifest) (*record, *snapshot.Snaps
 	if err != nil {
 		return nil, nil, err
 	}
-	s.scope = p.site.Scope
-	s.hasSnapshot = last.snapshot != nil
-	s.force = p.options.Force
-	s.hooks = map[manifest.Name]bool{}
-	p.mode = s
+	mode.scope = p.site.Scope
+	mode.hasSnapshot = last.snapshot != nil
+	mode.force = p.options.Force
+	mode.hooks = map[manifest.Name]bool{}
+	p.mode = mode
 	return last, &snapshot.Snapshot{
 		Version:   snapshot.Version,
 		Hosts:     map[host.TargetName]snapshot.File{},
@@ -119,12 +117,12 @@ func PlanCheck(site Site, m *manifest.Manifest, options Options) (*Plan, error) 
 	return plan, nil
 }
 
-func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*Plan, error) {
+func planApply(site Site, m *manifest.Manifest, options Options, mode planMode) (*Plan, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
 	}
 	p, tree := newPlan(site, options), &project.Tree{Site: site}
-	last, next, err := p.begin(s, m)
+	last, next, err := p.begin(mode, m)
 	if err != nil {
 		return nil, err
 	}
@@ -136,12 +134,12 @@ func planApply(site Site, m *manifest.Manifest, options Options, s planMode) (*P
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
 	var script []byte
 	if len(gate.Events(m)) > 0 {
-		script = launcher.For(m, site.Scope.Flag(), s.formFor(m))
+		script = launcher.For(m, site.Scope.Flag(), mode.formFor(m))
 		next.Launcher = snapshot.FingerprintOf(string(script))
 	}
 	goals, err := textGoals(tree, m)
 	if err == nil {
-		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script, false),
+		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script),
 			p.planBaseFiles(last, baseFilesOf(site, m), next),
 			p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
 	}

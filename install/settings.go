@@ -53,12 +53,13 @@ func (m *merge) obstructedSettings(pairs []heldPair) finding.List {
 			if i == len(keys)-1 {
 				want = jsonedit.Array
 			}
+			isInTheWay := h.want != nil && node != nil && way != at && node.Kind() != want && !vacant(node)
+			removesIt := func(other heldPair) bool {
+				return other.want == nil && other.last.At == way && other.last.Replaced == nil
+			}
 			if first := node.Shadowed(); first != nil {
 				faults = append(faults, m.duplicate(first, node))
-			} else if h.want != nil && node != nil && way != at && node.Kind() != want && !vacant(node) &&
-				!slices.ContainsFunc(pairs, func(other heldPair) bool {
-					return other.want == nil && other.last.At == way && other.last.Replaced == nil
-				}) {
+			} else if isInTheWay && !slices.ContainsFunc(pairs, removesIt) {
 				faults = append(faults, finding.Conflict.At(host.PlaceOf(m.file.Name, node),
 					fmt.Sprintf("the manifest's settings need %q to be %s, but it is %s", key, want, node.Kind()),
 					"make the two agree"))

@@ -52,7 +52,7 @@ func (m *merge) slotsOf(event string) []*slot {
 		slots = m.scan(event)
 		m.slots[slotKey{event: event}] = slots
 		for _, s := range slots {
-			for _, key := range []slotKey{{event: event, fingerprint: s.fingerprint}, {event: event, command: s.command + " "}} {
+			for _, key := range []slotKey{{event: event, fingerprint: s.fingerprint}, commandKey(event, s.command)} {
 				m.slots[key] = append(m.slots[key], s)
 			}
 		}
@@ -66,6 +66,9 @@ type slotKey struct {
 	fingerprint    fingerprint
 }
 
+// commandKey stands for the slots that run a command. The blank keeps an empty command from standing for all slots.
+func commandKey(event, command string) slotKey { return slotKey{event: event, command: command + " "} }
+
 // equal returns the last free slot that means the same as an entry, or nil.
 func (m *merge) equal(e host.Entry) *slot {
 	return m.find(slotKey{event: e.Event, fingerprint: fingerprintOf(e)}, func(*slot) bool { return true })
@@ -75,7 +78,7 @@ func (m *merge) equal(e host.Entry) *slot {
 // slots that an earlier apply recorded as someone else's.
 func (m *merge) withCommand(e host.Entry, skipForeign bool) *slot {
 	fits := func(s *slot) bool { return s.runs(e) && (!skipForeign || !m.foreign(s)) }
-	return m.find(slotKey{event: e.Event, command: e.Command() + " "}, fits)
+	return m.find(commandKey(e.Event, e.Command()), fits)
 }
 
 // find takes the last, since harness appends: of two equal handlers the later is its own.

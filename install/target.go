@@ -86,6 +86,7 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 // moveToSibling takes out of a goal, and returns, the hooks that belong in another file which the host loads:
 // those that an apply has seen in it, and those whose command it already runs.
 func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
+	// No hook is found in a file that can't be read. If one is recorded there, planHost reports the fault.
 	content, _ := disk.Read(sibling.Site.Path(sibling.File()), host.MaxSettings)
 	doc, _ := sibling.Load(sibling.File(), content)
 	recorded := func(t host.Target, hook manifest.Name) bool {

@@ -32,7 +32,7 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	unlock, err := store.Lock("apply", lockPatience)
 	if err != nil {
 		if !errors.Is(err, state.ErrLocked) {
-			if p, planErr := plan(); planErr == nil && p.uninstalls {
+			if p, planErr := plan(); planErr == nil && p.mode.uninstall {
 				return p, p.commitWithoutState()
 			}
 		}
@@ -48,7 +48,7 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	if err != nil || p.Findings.Has(finding.Error) {
 		return p, err
 	}
-	if p.uninstalls {
+	if p.mode.uninstall {
 		state.ReleaseReserve()
 		if !p.hasRoomIn(store) {
 			return p, p.commitWithoutState()

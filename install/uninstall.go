@@ -13,7 +13,6 @@ import (
 // entries when the snapshot is lost.
 func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
 	p := newPlan(site, options)
-	p.uninstalls = true
 	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly}, m)
 	if err != nil {
 		return nil, err
@@ -24,7 +23,7 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 	}
 	next.Policy = remaining
 	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next),
-		p.planTexts(last, nil, next), p.planLauncher(last, nil, true))
+		p.planTexts(last, nil, next), p.planLauncher(last, nil))
 	switch {
 	case len(next.Hosts)+len(next.Texts) == 0:
 		err = cmp.Or(err, p.planBaseFiles(last, nil, next))
