@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/project"
@@ -139,12 +138,7 @@ func (a App) Add(names []string, dryRun bool) (Added, error) {
 	if err != nil || dryRun || bringsNothing {
 		return added, err
 	}
-	plan, err := install.Run(a.site, func() (*install.Plan, error) {
-		return install.PlanEdit(a.site, edit.Before, edit.After)
-	})
-	if err == nil && plan.Findings.Has(finding.Error) {
-		err = finding.Refusal(plan.Findings)
-	}
+	err = a.writeManifest(edit)
 	added.Written = err == nil
 	return added, err
 }

@@ -53,13 +53,19 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 	if dryRun || (len(adopted.Changes) == 0 && edit.Before != nil) {
 		return adopted, nil
 	}
+	err = a.writeManifest(edit)
+	adopted.Created = edit.Before == nil
+	adopted.Written = err == nil
+	return adopted, err
+}
+
+// writeManifest writes an edit of the manifest, and applies nothing.
+func (a App) writeManifest(edit project.Edit) error {
 	plan, err := install.Run(a.site, func() (*install.Plan, error) {
 		return install.PlanEdit(a.site, edit.Before, edit.After)
 	})
 	if err == nil && plan.Findings.Has(finding.Error) {
-		err = finding.Refusal(plan.Findings)
+		return finding.Refusal(plan.Findings)
 	}
-	adopted.Created = edit.Before == nil
-	adopted.Written = true
-	return adopted, err
+	return err
 }

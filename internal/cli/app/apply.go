@@ -123,7 +123,7 @@ type Removal struct {
 func (a App) Uninstall(removal Removal) (Outcome, error) {
 	m, err := a.site.Load(project.Offline)
 	if err != nil {
-		m = nil
+		m = nil // a faulty one holds only what could be read
 	}
 	outcome, err := a.run(func() (*install.Plan, error) {
 		return install.PlanUninstall(a.site, m, removal.GatesOnly, removal.Options)

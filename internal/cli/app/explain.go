@@ -106,8 +106,9 @@ func runTests(root string, m *manifest.Manifest) (Tested, error) {
 			}))
 		tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion})
 		if !passed {
-			message := test.Name + ": expected " + verdictBy(string(test.Expect),
-				test.Rule) + ", got " + verdictBy(string(explained.Verdict), string(explained.Rule))
+			expected := verdictBy(string(test.Expect), test.Rule)
+			got := verdictBy(string(explained.Verdict), string(explained.Rule))
+			message := test.Name + ": expected " + expected + ", got " + got
 			tested.Findings = append(tested.Findings,
 				finding.TestFailed.At(place, message, "change the gate or the test; `harness explain` shows how each gate rules"))
 		}

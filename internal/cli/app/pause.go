@@ -29,7 +29,8 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 	now, rule := time.Now(), cmp.Or(rule, state.AllRules)
 	result := Paused{Resumed: []event.Rule{}}
 	err := state.Project(a.root).ChangePauses(now, func(pauses state.Pauses) {
-		pauses[rule], result.Paused = now.Add(length), pauses
+		pauses[rule] = now.Add(length)
+		result.Paused = pauses
 	})
 	if err != nil {
 		return result, finding.WriteFailed.In("", "the pause can't be stored: "+err.Error(),

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,8 +27,7 @@ func Started(p Printer, started app.Started) {
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})
 	}
-	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File,
-		strings.ReplaceAll(strings.Trim(fmt.Sprint(started.Hosts), "[]"), " ", ", "), started.Flag)
+	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File, phrase.List(started.Hosts), started.Flag)
 }
 
 // Applied prints the result of apply.

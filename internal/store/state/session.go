@@ -45,8 +45,9 @@ func (f Folder) SessionStart(id string) (time.Time, bool) {
 	return info.ModTime(), true
 }
 
-// IsFirstTime reports whether a session meets something for the first time, which then no longer is. Where its state
-// can't be written, a mark in the system's temporary folder stands in. With an error, neither can tell.
+// IsFirstTime reports true the first time that it is asked about something in a session, and then leaves a mark.
+// Where the session's state can't be written, the mark goes into the system's temporary folder. It returns an error if
+// that fails too.
 func (f Folder) IsFirstTime(session, what string) (bool, error) {
 	first, err := f.Claim("told-" + Key(what))
 	if err == nil || session == "" {
