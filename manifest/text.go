@@ -76,14 +76,14 @@ func pinChanges(before, after json.RawMessage) string {
 	for _, pin := range come {
 		at := slices.IndexFunc(gone, func(old Pin) bool { return old.Git == pin.Git && old.Path == pin.Path })
 		if at < 0 {
-			say("adds " + pin.Base.String())
+			say("adds " + pin.String())
 			continue
 		}
 		say(pinMove(gone[at], pin))
 		gone = slices.Delete(gone, at, at+1)
 	}
 	for _, pin := range gone {
-		say("drops " + pin.Base.String())
+		say("drops " + pin.String())
 	}
 	return strings.Join(texts, "; ")
 }

@@ -42,12 +42,11 @@ func (t *Tree) Names() []string {
 	if err != nil {
 		_ = fs.WalkDir(os.DirFS(t.Root), ".", func(name string, entry fs.DirEntry, err error) error {
 			isLeftOut := InGit(name) || path.Base(name) == "node_modules"
-			switch {
-			case err != nil:
-			case isLeftOut && entry.IsDir():
-				// For a file or a link, this would skip the rest of the folder that holds it.
+			// For a file or a link, SkipDir would skip the rest of the folder that holds it.
+			if isLeftOut && entry.IsDir() {
 				return fs.SkipDir
-			case !isLeftOut && !entry.IsDir():
+			}
+			if err == nil && !isLeftOut && !entry.IsDir() {
 				t.names = append(t.names, name)
 			}
 			return nil
