@@ -169,7 +169,8 @@ func (h wiredHook) isSet(name string) bool {
 // fromHost matches the variables that a hook's author expects a host to set.
 var fromHost = sync.OnceValue(func() *regexp.Regexp {
 	prefixes := strings.Join(hosts.VariablePrefixes(), "|")
-	return regexp.MustCompile(`^(` + prefixes + `)|(?i)^(tool_(input|name|output|response|result|args)|file_paths?$|plugin_root$)`)
+	const partOfInput = `(?i)^(tool_(input|name|output|response|result|args)|file_paths?$|plugin_root$)`
+	return regexp.MustCompile(`^(` + prefixes + `)|` + partOfInput)
 })
 
 func (h wiredHook) variables() finding.List {
