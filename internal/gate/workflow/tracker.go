@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/manifest"
 )
 
 // Tracker reads and records the proof of a project in one work tree, at the one moment that its repository serves.
@@ -152,7 +153,7 @@ func (t *Tracker) statusInTime(s *Step) Status {
 	whyStale := "it was done in another session"
 	if length, err := time.ParseDuration(string(s.ValidFor)); err == nil {
 		isValid = func(r proof.Record) bool { return t.Time.Sub(r.Time) < length }
-		whyStale = fmt.Sprintf("it was done more than %s ago", length)
+		whyStale = fmt.Sprintf("it was done more than %s ago", manifest.Duration(length))
 	}
 	// Proof from a clock that was wrong would otherwise hold until that day.
 	const clockSkew = time.Minute

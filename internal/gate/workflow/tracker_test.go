@@ -273,7 +273,7 @@ func TestValidForALengthOfTime(t *testing.T) {
 	p.time = p.time.Add(time.Hour - time.Second)
 	p.stands(s, "done")
 	p.time = p.time.Add(time.Second)
-	p.stands(s, "stale: it was done more than 1h0m0s ago")
+	p.stands(s, "stale: it was done more than 1h ago")
 
 	p.pass(s)
 	p.stands(s, "done")
