@@ -22,12 +22,14 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 	for _, tree := range m.inherited {
 		base := tree.withoutAmendments().summed(false)
 		for _, change := range Diff(rulesOf(base), m.Rules()) {
-			if isListed[change.Path] || !takesAway(change, base) {
+			subject := subjectOf(change)
+			replaces := takesAway(change, base)
+			if isListed[subject] || (!replaces && !turnsChecksOff(change)) {
 				continue
 			}
-			isListed[change.Path] = true
+			isListed[subject] = true
 			changes = append(changes, change)
-			if !m.onlyAdds(change) {
+			if replaces && !m.onlyAdds(change) {
 				warnings = append(warnings, m.replacementWarning(change, base))
 			}
 		}
@@ -47,6 +49,14 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 		).With(finding.Warning))
 	}
 	return changes, warnings
+}
+
+// subjectOf names what a change is about. The address and the hashes of a download are one subject.
+func subjectOf(change Change) string {
+	if strings.HasPrefix(change.Path, "install.") {
+		return "install"
+	}
+	return change.Path
 }
 
 // withoutAmendments returns a tree without the items that amend one which it doesn't hold.
@@ -87,12 +97,27 @@ func takesAway(change Change, base *node) bool {
 		return isInItemOfBase
 	case "hooks":
 		return isInItemOfBase && !strings.HasSuffix(change.Path, ".timeout")
-	case "hosts", "start_dirs", "when_gate_missing", "package":
+	case "hosts", "start_dirs", "when_gate_missing", "package", "install":
 		return change.Action != Added
 	case "settings":
 		return change.Action != Added && liftsRestriction(change)
 	}
 	return false
+}
+
+// offSwitches are the settings with which a host skips its hooks or its prompts, each with the value that does so.
+var offSwitches = map[string]string{
+	"disableAllHooks":         "true",
+	"hooksConfig.enabled":     "false",
+	"permissions.defaultMode": `"bypassPermissions"`,
+}
+
+// turnsChecksOff reports whether a change sets one of the offSwitches. That loosens even a base which is silent on it.
+func turnsChecksOff(change Change) bool {
+	inSettings, isSetting := strings.CutPrefix(change.Path, "settings.")
+	_, key, _ := strings.Cut(inSettings, ".")
+	value, isSwitch := offSwitches[key]
+	return isSetting && isSwitch && value == string(change.After)
 }
 
 // liftsRestriction tells by a setting's name whether a change to it may permit more. A model or a variable doesn't.
@@ -125,16 +150,34 @@ func losesItems(change Change) bool {
 }
 
 func (m *Manifest) replacementWarning(change Change, base *node) finding.Finding {
-	theirs, _ := base.along(change.Path)
+	theirs, isSetByBase := base.along(change.Path)
+	innermost := theirs[len(theirs)-1]
 	ours, isWritten := m.tree.along(change.Path)
 	key := change.Path[strings.LastIndex(change.Path, ".")+1:]
 	fix := "take it back, or have the base changed"
 	switch {
 	case !isWritten:
 		fix = "to keep what the base says, amend the item: write only its name and the keys that differ"
-	case gjson.ParseBytes(change.After).IsArray():
+	case gjson.ParseBytes(change.After).IsArray() && (isSetByBase || !standsForAll(change.Path, innermost)):
 		fix = fmt.Sprintf("to add to the base's list, write %s+ in place of %[1]s", key)
 	}
-	message := fmt.Sprintf("this loosens %s: %s", theirs[len(theirs)-1].place.File, change)
+	message := fmt.Sprintf("this loosens %s: %s", innermost.place.File, change)
 	return finding.BaseLoosened.At(ours[len(ours)-1].place, message, fix).With(finding.Warning)
+}
+
+// standsForAll reports whether the list at a path such as gates.NAME.agents means everything while its item lacks it.
+// Nothing can be added to such a list.
+func standsForAll(path string, item *node) bool {
+	section, _, _ := strings.Cut(path, ".")
+	itemType, isNamed := namedItemsAt("." + section)
+	switch {
+	case !isNamed:
+		return false
+	case section == "gates" && item.get("kind") != nil:
+		itemType = typeOfKind(Kind(item.get("kind").text))
+	case section == "workflows" && strings.Contains(path, ".steps."):
+		itemType = reflect.TypeFor[Step]()
+	}
+	list, _ := fieldOf(itemType, path[strings.LastIndex(path, ".")+1:])
+	return list.standsForAll
 }

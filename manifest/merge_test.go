@@ -14,6 +14,7 @@ import (
 const teamBase = `version: 1
 hosts: [claude, codex]
 when_gate_missing: block
+install: {url: "https://h/1.tgz", sha256: {linux_amd64: "1111111111111111111111111111111111111111111111111111111111111111"}}
 requires: {harness: ">= 0.1", g++: ">= 9"}
 hooks: [{name: format, event: PostToolUse, matcher: Edit, command: fmt}]
 gates:
@@ -99,6 +100,14 @@ func TestAddingAndAmending(t *testing.T) {
 		{`requires: {harness: ">= 0.2"}`, "requires.g++", `">= 9"`, "", ""},
 		{"hosts+: [gemini]", "hosts", `["claude","codex","gemini"]`, "", ""},
 		{"hosts: [claude]", "hosts", `["claude"]`, "hosts", "hosts+"},
+		{"gates: [{name: secrets, agents: [qa]}]", "gates.secrets.agents", `["qa"]`, "gates.secrets.agents", "take it back"},
+		{"gates: [{name: no-keys, paths: [x]}]", "gates.no-keys.paths", `["x"]`, "gates.no-keys.paths", "take it back"},
+		{"hooks: [{name: format, hosts: [codex]}]", "hooks.format.hosts", `["codex"]`, "hooks.format.hosts", "take it back"},
+		{"workflows: [{name: ship, steps+: [{name: push, needs: []}]}]", "workflows.ship.steps.push.run", `["git push"]`, "workflows.ship.steps.push.needs", "take it back"},
+		{"settings: {claude: {disableAllHooks: true}}", "settings.claude.model", `"opus"`, "settings.claude.disableAllHooks", ""},
+		{"settings: {claude: {disableAllHooks: false}}", "settings.claude.model", `"opus"`, "", ""},
+		{"settings: {claude: {permissions: {disableBypassPermissionsMode: disable}}}", "settings.claude.model", `"opus"`, "", ""},
+		{`install: {url: "https://h/2.tgz", sha256: {linux_amd64: "` + strings.Repeat("2", 64) + `"}}`, "install.url", `"https://h/2.tgz"`, "install.sha256.linux_amd64", "take it back"},
 		{"when_gate_missing: warn", "when_gate_missing", `"warn"`, "when_gate_missing", "take it back"},
 	} {
 		t.Run(c.own, func(t *testing.T) {
@@ -121,6 +130,19 @@ func TestAddingAndAmending(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnOffSwitchLoosensABaseWithoutSettings(t *testing.T) {
+	for path, settings := range map[string]string{
+		"settings.claude.permissions.defaultMode": "{claude: {permissions: {defaultMode: bypassPermissions}}}",
+		"settings.gemini.hooksConfig.enabled":     "{gemini: {hooksConfig: {enabled: false}}}",
+	} {
+		base := files{"base.yaml": "{version: 1, hosts: [claude, gemini], gates: [{name: a, kind: git}]}"}
+		changes, warnings := base.mustLoad(t, extendsBase+"settings: "+settings).Loosenings()
+		if len(changes) != 1 || changes[0].Path != path || len(warnings) > 0 {
+			t.Errorf("%s loosens %v, with the warnings %v", settings, changes, warnings)
+		}
 	}
 }
 
