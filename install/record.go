@@ -12,8 +12,6 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -51,9 +49,8 @@ func readRecord(site Site, policy json.RawMessage) (*record, error) {
 		r.hints = append(r.hints, r.local)
 	}
 	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
-	if r.snapshot == nil && site.Scope == project.Shared && (r.exists() || site.Has(site.Attributes())) {
-		// Without one, there is no such hint.
-		content, _ := git.Repo{Dir: site.Root}.Blob("HEAD:./"+file.Name, snapshot.MaxSize)
+	if r.snapshot == nil && (r.exists() || site.Has(site.Attributes())) {
+		content, _ := site.ReadCommitted(file.Name) // without one, there is no such hint
 		if committed, err := snapshot.Parse(content); err == nil {
 			r.hints = append(r.hints, committed)
 		}

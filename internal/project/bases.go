@@ -42,8 +42,7 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 		// All files from one ref are read at one commit.
 		ref, cache := manifest.Base{Git: base.Git, Ref: base.Ref}, s.cacheOf(base.Git)
 		if commits[ref] == "" && fetch != Latest {
-			snapshot, _ := read(s.Snapshot()) // without one, nothing is pinned
-			commits[ref] = pinOf(snapshot, ref)
+			commits[ref] = pinOf(s.pins(read), ref)
 		}
 		commit, err := cache.provide(base.Ref, commits[ref], fetch)
 		if err != nil {
@@ -55,8 +54,21 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 	}
 }
 
-func pinOf(snapshot []byte, ref manifest.Base) string {
-	for _, pin := range gjson.GetBytes(snapshot, "policy.extends").Array() {
+// pins returns the pins in the site's snapshot. If that is lost, they are those of the last commit's snapshot, or else
+// of this machine's copy, so that losing it brings in nothing new from a base. Without any, nothing is pinned.
+func (s Site) pins(read Reader) []gjson.Result {
+	readCopy := func(string) ([]byte, error) { return s.Store().Read(state.Applied) }
+	for _, source := range []Reader{read, s.ReadCommitted, readCopy} {
+		snapshot, _ := source(s.Snapshot()) // one that can't be read has no policy
+		if policy := gjson.GetBytes(snapshot, "policy"); policy.Exists() {
+			return policy.Get("extends").Array()
+		}
+	}
+	return nil
+}
+
+func pinOf(pins []gjson.Result, ref manifest.Base) string {
+	for _, pin := range pins {
 		commit := pin.Get("commit").Str
 		if isCommitID(commit) && pin.Get("git").Str == string(ref.Git) && pin.Get("ref").Str == string(ref.Ref) {
 			return commit

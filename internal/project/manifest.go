@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -64,6 +65,14 @@ func (s Site) ReadInside(name string) ([]byte, error) {
 		return nil, fmt.Errorf("a link leads out of the project, to %s", path)
 	}
 	return disk.Read(path, maxText)
+}
+
+// ReadCommitted reads a file as the last commit has it. Only a project's own manifest and snapshot are committed.
+func (s Site) ReadCommitted(name string) ([]byte, error) {
+	if s.Scope != Shared {
+		return nil, fs.ErrNotExist
+	}
+	return git.Repo{Dir: s.Root}.Blob("HEAD:./"+name, maxText)
 }
 
 // ReadNamed is [Site.ReadInside] for a file that one of the manifest's bases may bring. That is read as apply would

@@ -24,6 +24,8 @@ type Explained struct {
 	// Pending says that the two differ.
 	Applied bool `json:"applied"`
 	Pending bool `json:"pending"`
+	// IsUnread is as in [Status].
+	IsUnread bool `json:"-"`
 	// Scopes are the person's own that have the deciding rule.
 	Scopes []project.Scope `json:"scopes,omitempty"`
 }
@@ -48,7 +50,12 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if sites := a.sites(); len(sites) > 0 {
 		trial.Scope = sites[0].Scope
 	}
-	explained := Explained{Explanation: trial.Explain(), Applied: status.Applied, Pending: status.Pending}
+	explained := Explained{
+		Explanation: trial.Explain(),
+		Applied:     status.Applied,
+		Pending:     status.Pending,
+		IsUnread:    status.IsUnread,
+	}
 	for _, g := range status.Gates {
 		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {
 			explained.Scopes = append(explained.Scopes, g.Scope)

@@ -29,6 +29,8 @@ type Status struct {
 	Failing []manifest.Name `json:"failing"`
 	// Findings are what keeps the gates from running, armed as they are, or that from being told.
 	Findings finding.List `json:"findings"`
+	// IsUnread says that the manifest or one of its bases can't be read. Pending is then true, for want of knowing.
+	IsUnread bool `json:"-"`
 	// Site has the manifest that Pending is about.
 	Site project.Site `json:"-"`
 }
@@ -118,7 +120,6 @@ func (a App) Status() (Status, error) {
 	pauses, _ := state.Project(a.root).Pauses(time.Now()) // none is in force then, and doctor says why
 	status := Status{
 		Applied: len(scopes) > 0,
-		Pending: a.site.Has(a.site.Manifest()),
 		Gates:   armedIn(scopes),
 		Paused:  pauses,
 		LastRun: a.journal().LastRun(),
@@ -126,6 +127,9 @@ func (a App) Status() (Status, error) {
 	}
 	if err == nil {
 		status.Pending = len(policy.Load(a.site).ChangesTo(m)) > 0
+	} else if a.site.Has(a.site.Manifest()) {
+		status.Pending = true
+		status.IsUnread = true
 	}
 	return status, nil
 }

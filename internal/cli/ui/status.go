@@ -63,7 +63,10 @@ func Status(p Printer, status app.Status) {
 	default:
 		p.say("The gate last ran at %s.", moment(status.LastRun))
 	}
-	if status.Pending {
+	switch {
+	case status.IsUnread:
+		p.say("%s can't be read, and its last apply stays in force.", status.Site.Manifest())
+	case status.Pending:
 		p.say("%s differs from what is in force: see %s.",
 			status.Site.Manifest(), project.Command(status.Site.Scope, "diff"))
 	}
@@ -117,9 +120,12 @@ func Explained(p Printer, e app.Explained) {
 	for _, scope := range e.Scopes {
 		p.say("Rule %s is in your%s manifest.", e.Rule, scope.Flag())
 	}
-	if !e.Applied {
+	switch {
+	case !e.Applied:
 		p.say("This is by %s, which has not been applied.", manifest.FileName)
-	} else if e.Pending {
+	case e.IsUnread:
+		p.say("This is by the policy in force. %s can't be read: see `harness validate`.", manifest.FileName)
+	case e.Pending:
 		p.say("This is by the policy in force, and %s differs from it.", manifest.FileName)
 	}
 }

@@ -46,7 +46,7 @@ type ExitError struct {
 }
 
 func (e *ExitError) Error() string {
-	return fmt.Sprintf("git exited with status %d: %s", e.Status, e.Stderr)
+	return fmt.Sprintf("git exited with status %d: %s", e.Status, strings.Join(strings.Fields(e.Stderr), " "))
 }
 
 // Run returns the output of a git command that is given input. It starts no program that a clone can have named.
