@@ -38,6 +38,15 @@ func (h wiredHook) anchor() string {
 	return `"$(git rev-parse --show-toplevel)/`
 }
 
+// anchoringFix says how to name a script from the project's root. A base names its own scripts, and not their copies.
+func (h wiredHook) anchoringFix(script string) string {
+	if copied, isCopy := strings.CutPrefix(script, project.Shared.At(h.root).BaseFolder()+"/"); isCopy {
+		_, original, _ := strings.Cut(copied, "/")
+		return fmt.Sprintf(`in the base, write %s%s"`, h.anchor(), original)
+	}
+	return fmt.Sprintf(`write %s%s"`, h.anchor(), script)
+}
+
 // locate returns where a script is on this machine, or "" if that can't be told.
 func (h wiredHook) locate(s hookline.Script) string {
 	home, _ := os.UserHomeDir()
@@ -72,7 +81,7 @@ func (h wiredHook) scripts() (findings finding.List) {
 		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
 			findings = append(findings,
 				h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
-					fmt.Sprintf(`write %s%s"`, h.anchor(), filepath.Clean(string(s.Path))))...)
+					h.anchoringFix(filepath.Clean(string(s.Path))))...)
 		}
 		path := h.locate(s)
 		name, inProject := s.InProject(h.host.Runtime().RootVariable)
