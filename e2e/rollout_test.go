@@ -5,7 +5,6 @@ package e2e
 import (
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -63,9 +62,9 @@ func fromTheNpmPackages(t *testing.T, dist scratch.Project) {
 	p.Env = append(p.Env, "PACKAGES="+dist.Path("npm"), "npm_config_offline=true", "npm_config_audit=false")
 	p.Write("package.json", "{}")
 	p.Write(".gitignore", "node_modules\n")
-	const install = `npm install --save-dev --ignore-scripts "$PACKAGES"/*-harness-[0-9]*.tgz "$PACKAGES"/*-linux-` +
-		runtime.GOARCH + "-*.tgz"
-	p.Sh(install + "; node_modules/.bin/harness init; node_modules/.bin/harness apply")
+	// The project gets every platform's package, and npm must skip those that aren't for this machine.
+	p.Sh(`cp -R "$PACKAGES" vendor; npm install --save-optional --ignore-scripts ./vendor/*.tgz`)
+	p.Sh("npx " + release.NpmScope + "/harness init; node_modules/.bin/harness apply")
 	if out, status := p.Try("node_modules/.bin/harness no-such-verb"); status != 2 {
 		t.Errorf("the package's command exits with status %d:\n%s", status, out)
 	}
