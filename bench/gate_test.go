@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -121,12 +123,37 @@ func BenchmarkRolesTemplate(b *testing.B) {
 			p := scratch.New(b)
 			p.Sh("git init -q && harness init --template roles && " + build.program + " apply")
 			call := wired(p, readOnly)
-			compare(b, p, call, floor(p, call), build.most)
+			times := medians(b, p, call, floor(p, call))
+			report(b, times[0], times[1], build.most)
 			mb := call.peak(b, p)
 			b.ReportMetric(mb, "MB")
 			if mb >= 15 {
-				b.Errorf("%.1f MB, and the limit is 15", mb)
+				// A benchmark that fails prints no metrics.
+				b.Errorf("%.1f MB, and the limit is 15; %.3g times the floor", mb, times[0]/times[1])
 			}
+		})
+	}
+}
+
+// BenchmarkStandIn is BenchmarkRolesTemplate on a machine without the gate binary.
+func BenchmarkStandIn(b *testing.B) {
+	hash := strings.Repeat("a", 64)
+	for name, folder := range map[string]string{
+		"npm":    "node_modules/" + release.NpmScope + "/harness-" + runtime.GOOS + "-" + runtime.GOARCH + "/bin",
+		"pinned": `"$XDG_DATA_HOME"/harness/pinned/` + hash,
+	} {
+		b.Run(name, func(b *testing.B) {
+			p := scratch.New(b)
+			p.Sh("git init -q && harness init --template roles")
+			// Nothing is fetched, since no session starts.
+			pin := fmt.Sprintf("install: {url: 'http://127.0.0.1:1/', sha256: {%s_%s: %s}}\n", runtime.GOOS, runtime.GOARCH, hash)
+			p.Write("harness.yaml", p.Read("harness.yaml")+pin)
+			p.Sh(`harness apply; rm -r "$XDG_DATA_HOME/harness"; mkdir -p ` + folder + `; cp "$(command -v harness)" ` + folder)
+			refused := wired(p, "git reset --hard")
+			refused.line = "{ " + refused.line + "; } | grep -q deny"
+			refused.run(b, p)
+			call := wired(p, readOnly)
+			compare(b, p, call, floor(p, call), 3)
 		})
 	}
 }
