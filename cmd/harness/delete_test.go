@@ -316,16 +316,21 @@ func TestTheStarterOnRealLines(t *testing.T) {
 	}
 	p, _ := workstation(t)
 	p.Sh("harness config set gates.recovery.mode off; git commit -qm off harness.yaml .harness .claude")
-	all, wrong := 0, 0
+	all, stopped, wrong := 0, 0, 0
 	for row := range strings.Lines(string(rows)) {
 		all++
 		text := strings.ReplaceAll(gjson.Get(row, "command").Str, "/home/dev/project", p.Root)
-		if decision, reason := verdict(p, text); decision != "" && !gjson.Get(row, "expect").Exists() {
+		decision, reason := verdict(p, text)
+		if decision == "" {
+			continue
+		}
+		stopped++
+		if !gjson.Get(row, "expect").Exists() {
 			wrong++
 			t.Logf("line %d: %s", all, reason)
 		}
 	}
-	if t.Logf("%d of %d lines are stopped, and not labelled so", wrong, all); wrong*1000 > all {
+	if t.Logf("%d of %d lines are stopped, and %d of those aren't labelled so", stopped, all, wrong); wrong*1000 > all {
 		t.Error("that is more than 0.1%")
 	}
 }
