@@ -16,15 +16,36 @@ type File struct {
 
 // Files returns the files that a patch names, in order.
 func Files(text string) []File {
-	if strings.Contains(text, "*** Begin Patch") {
-		return read(text, envelopeHeader)
-	}
-	return read(text, func(line string) (header, bool) {
-		if found, ok := envelopeHeader(line); ok {
-			return found, true
+	mayBeUnified := !strings.Contains(text, "*** Begin Patch")
+	var files []File
+	isInHunk := false
+	rest := text
+	for line := range strings.Lines(text) {
+		rest = rest[len(line):]
+		last := len(files) - 1
+		found, isHeader := envelopeHeader(line)
+		// A hunk that removes a comment of SQL or Lua also has a line that starts with three dashes.
+		isRemoval := isInHunk && strings.HasPrefix(line, "--- ") && !strings.HasPrefix(rest, "+++ ")
+		if !isHeader && mayBeUnified && !isRemoval {
+			found, isHeader = unifiedHeader(line)
 		}
-		return unifiedHeader(line)
-	})
+		switch {
+		case isHeader:
+			if found.deletesPrevious && last >= 0 {
+				files[last].Deleted = true
+			}
+			files = append(files, found.File)
+			isInHunk = false
+		case last < 0:
+		case strings.HasPrefix(line, "@@"):
+			isInHunk = true
+		case line[0] == '+':
+			files[last].Added = append(files[last].Added, strings.TrimRight(line[1:], "\r\n"))
+		case line[0] == '-':
+			files[last].Removed = append(files[last].Removed, strings.TrimRight(line[1:], "\r\n"))
+		}
+	}
+	return files
 }
 
 // Paths returns the names of [Files].
@@ -41,24 +62,6 @@ type header struct {
 	File
 	// deletesPrevious says that the file named before it is gone afterwards.
 	deletesPrevious bool
-}
-
-func read(text string, headerOf func(line string) (header, bool)) []File {
-	var files []File
-	for line := range strings.Lines(text) {
-		last := len(files) - 1
-		if found, ok := headerOf(line); ok {
-			if found.deletesPrevious && last >= 0 {
-				files[last].Deleted = true
-			}
-			files = append(files, found.File)
-		} else if added, ok := strings.CutPrefix(line, "+"); ok && last >= 0 {
-			files[last].Added = append(files[last].Added, strings.TrimRight(added, "\r\n"))
-		} else if removed, ok := strings.CutPrefix(line, "-"); ok && last >= 0 {
-			files[last].Removed = append(files[last].Removed, strings.TrimRight(removed, "\r\n"))
-		}
-	}
-	return files
 }
 
 func envelopeHeader(line string) (header, bool) {
@@ -82,7 +85,11 @@ func unifiedHeader(line string) (header, bool) {
 	for _, lead := range []string{"--- ", "+++ ", "rename from ", "rename to "} {
 		if name, ok := strings.CutPrefix(line, lead); ok {
 			name, _, _ = strings.Cut(strings.TrimSpace(name), "\t")
-			name = strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/")
+			// Git puts one folder, a or b, before the name on these two lines only.
+			isPrefixed := strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/")
+			if isPrefixed && !strings.HasPrefix(lead, "rename") {
+				name = name[len("a/"):]
+			}
 			gone := lead == "rename to " || (lead == "+++ " && name == "/dev/null")
 			return header{File: File{Path: name}, deletesPrevious: gone}, true
 		}

@@ -17,6 +17,11 @@ func TestFiles(t *testing.T) {
 		"rename from old\nrename to a b\n":              "old deleted [], a b []",
 		"no patch, though it says --- a/x ":             "",
 
+		"--- a/b/x\n+++ /dev/null\n":       "b/x deleted [], /dev/null []",
+		"rename from a/x\nrename to b/x\n": "a/x deleted [], b/x []",
+
+		"--- a/x.sql\n+++ b/x.sql\n@@ -1 +1 @@\n--- old\n+new\n--- a/y\n+++ b/y\n": `x.sql [], x.sql ["new"], y [], y []`,
+
 		envelope + "*** Update File: a\n*** Move to: b\n+new\n*** Delete File: c\n": `a deleted [], b ["new"], c deleted []`,
 		envelope + "*** Add File: a: b\n+one\n+++ two\n":                            `a: b ["one" "++ two"]`,
 		envelope + "*** Update File: a\n--- a removed SQL comment\n":                "a []",
