@@ -145,8 +145,10 @@ func TestFilesThatInlineCodeOpens(t *testing.T) {
 		`python -c "print('.env')"`, `python -c "print(\"open('.env')\")"`, "python <<EOF\n# open('.env')\nEOF",
 		`node -e "process.env.X; fs.existsSync('.env')"`, `python -c "open('.env' + '.example')"`, `python run.py <<<"open('.env')"`,
 		`python -c "open('x.lock').read()"`, `python -c "open('x.lock', encoding='ascii')"`,
+		`python -c "open('x.lock', encoding='ascii', mode='r'); f(mode='w')"`,
 	})
 	judged(t, p, "lock", []string{
+		`python -c "open('x.lock', mode='a')"`, `python -c "open('x.lock', encoding='utf8', mode='w')"`,
 		`python -c "open('x.lock', 'w')"`, `python -c "Path('x.lock').write_text('')"`, `node -e "fs.writeFileSync('x.lock', '')"`,
 		`python -c "import os; os.remove('x.lock')"`, `python -c "shutil.copy('a', 'x.lock')"`,
 	}, nil)

@@ -186,7 +186,7 @@ func (r *reader) actionsOf(callee string, at int) []Action {
 		if !slices.Contains(names, callee) && !slices.Contains(names, lastPart(callee)) {
 			continue
 		}
-		if function.actions[0] == Delete && r.hasRecursiveOption(afterName) {
+		if _, isRecursive := r.optionAfter(afterName, "recursive"); isRecursive && function.actions[0] == Delete {
 			return []Action{DeleteTree}
 		}
 		return function.actions
@@ -194,10 +194,11 @@ func (r *reader) actionsOf(callee string, at int) []Action {
 	return nil
 }
 
-// actionByMode reads the mode with which a file is opened, at a token.
+// actionByMode reads the mode with which a file is opened. That stands at a token, or is named among the arguments that
+// start there.
 func (r *reader) actionByMode(at int) Action {
-	if r.token(at).text == "mode" && r.token(at+1).is("=") {
-		at += 2
+	if named, isNamed := r.optionAfter(at, "mode"); isNamed && r.token(named+1).is("=") {
+		at = named + 2
 	}
 	if mode := r.token(at); mode.kind == literal && strings.ContainsAny(mode.text, "wax+") {
 		return Write
@@ -205,13 +206,13 @@ func (r *reader) actionByMode(at int) Action {
 	return Read
 }
 
-// hasRecursiveOption reports whether the options that follow a token say so, as in {force: true, recursive: true}.
-func (r *reader) hasRecursiveOption(at int) bool {
+// optionAfter finds an option's name in the rest of a call, such as recursive in {force: true, recursive: true}.
+func (r *reader) optionAfter(at int, option string) (position int, isThere bool) {
 	const longest = 16
 	for end := at + longest; at < end && !r.token(at).is(")"); at++ {
-		if r.token(at).text == "recursive" {
-			return true
+		if r.token(at).text == option {
+			return at, true
 		}
 	}
-	return false
+	return 0, false
 }
