@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,9 +35,14 @@ import (
 type Points struct {
 	// Points are the newest first.
 	Points []Point `json:"points"`
-	// Savers are the gates in force that save points, and Paused those of them that are paused.
-	Savers []manifest.Name `json:"-"`
-	Paused []manifest.Name `json:"-"`
+	// Saver tells why there is no point. It is only looked for then.
+	Saver Saver `json:"-"`
+}
+
+// Saver is a gate in force that saves points. It has no name if there is none.
+type Saver struct {
+	Name     manifest.Name
+	IsPaused bool
 }
 
 // Point is what was saved before one call.
@@ -63,17 +69,26 @@ func (a App) Points() (Points, error) {
 	for _, found := range all {
 		listed.Points = append(listed.Points, a.pointOf(found, lacksOf(found)))
 	}
-	pauses, _ := state.Project(a.root).Pauses(finder.Now) // none is in force then, and doctor says why
+	if len(all) == 0 {
+		listed.Saver = a.saver(finder.Now)
+	}
+	return listed, err
+}
+
+// saver returns the first gate that saves points now, or else the first that is paused.
+func (a App) saver(now time.Time) Saver {
+	pauses, _ := state.Project(a.root).Pauses(now) // none is in force then, and doctor says why
+	var paused Saver
 	for _, g := range gate.Armed(policyAt(a.root)) {
 		if !g.SavesPoints {
 			continue
 		}
-		listed.Savers = append(listed.Savers, g.Name)
-		if pauses.Cover(event.Rule(g.Name)) {
-			listed.Paused = append(listed.Paused, g.Name)
+		if !pauses.Cover(event.Rule(g.Name)) {
+			return Saver{Name: g.Name}
 		}
+		paused = cmp.Or(paused, Saver{Name: g.Name, IsPaused: true})
 	}
-	return listed, err
+	return paused
 }
 
 func (a App) pointOf(found recovery.Found, lacks []points.Lack) Point {

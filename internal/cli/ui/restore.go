@@ -13,7 +13,7 @@ import (
 func Points(p Printer, listed app.Points) {
 	const newest, longestCall = 20, 70
 	if len(listed.Points) == 0 {
-		p.say("There is no recovery point for this project. %s", whyNoPoints(listed))
+		p.say("There is no recovery point for this project. %s", whyNoPoints(listed.Saver))
 		return
 	}
 	leftOut := 0
@@ -35,16 +35,14 @@ func Points(p Printer, listed app.Points) {
 	p.say("`harness restore ID` brings back what a call lost, and `harness restore ID PATH` any file of its point.")
 }
 
-func whyNoPoints(listed app.Points) string {
-	for _, name := range listed.Savers {
-		if !slices.Contains(listed.Paused, name) {
-			return fmt.Sprintf("Gate %s is armed, and saves one before an agent's call that could lose work.", name)
-		}
+func whyNoPoints(saver app.Saver) string {
+	switch {
+	case saver.Name == "":
+		return "A gate of kind recovery saves them, and none is armed here."
+	case saver.IsPaused:
+		return fmt.Sprintf("Gate %s saves none while it is paused; `harness resume` ends that.", saver.Name)
 	}
-	if len(listed.Paused) > 0 {
-		return fmt.Sprintf("Gate %s saves none while it is paused; `harness resume` ends that.", listed.Paused[0])
-	}
-	return "A gate of kind recovery saves them, and none is armed here."
+	return fmt.Sprintf("Gate %s is armed, and saves one before an agent's call that could lose work.", saver.Name)
 }
 
 func (p Printer) lacks(lacks []string) {
