@@ -57,8 +57,8 @@ type Added struct {
 	Recipes []Addition `json:"recipes"`
 	// Check has the manifest's own tests that the new gates make fail.
 	Check
-	// Flag is what apply needs to mean this manifest.
-	Flag string `json:"-"`
+	// Scope is the manifest's.
+	Scope project.Scope `json:"-"`
 }
 
 // Addition is what one recipe brings.
@@ -126,7 +126,7 @@ func (a App) Add(names []string, dryRun bool) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	added := Added{File: a.site.Manifest(), Check: check(nil), Flag: a.site.Scope.Flag()}
+	added := Added{File: a.site.Manifest(), Check: check(nil), Scope: a.site.Scope}
 	edit, err := a.site.Edit(nil, project.Pinned, func(m *manifest.Manifest) (content []byte, err error) {
 		content, added.Recipes, err = withRecipes(a.site, a.root, m, recipes)
 		if err == nil {

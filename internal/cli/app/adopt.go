@@ -21,8 +21,8 @@ type Adopted struct {
 	// Changes are the manifest's.
 	Changes []manifest.Change `json:"changes"`
 	Check
-	// Flag is what apply needs to mean this manifest.
-	Flag string `json:"-"`
+	// Scope is the manifest's.
+	Scope project.Scope `json:"-"`
 }
 
 // Adopt takes hand-written hooks and hand edits into the manifest. It changes no other file.
@@ -48,7 +48,7 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 		File:    a.site.Manifest(),
 		Changes: manifest.Diff(before, edit.Manifest.Policy()),
 		Check:   check(adoption.Left),
-		Flag:    a.site.Scope.Flag(),
+		Scope:   a.site.Scope,
 	}
 	if dryRun || (len(adopted.Changes) == 0 && edit.Before != nil) {
 		return adopted, nil

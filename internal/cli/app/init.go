@@ -27,8 +27,8 @@ type Started struct {
 	Recipes []string `json:"recipes,omitempty"`
 	// Note says what is left to fill in.
 	Note string `json:"note,omitempty"`
-	// Flag is what apply needs to mean this manifest.
-	Flag string `json:"-"`
+	// Scope is the manifest's.
+	Scope project.Scope `json:"-"`
 }
 
 // Init writes a starter manifest.
@@ -57,7 +57,7 @@ func (a App) Init(template string) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Flag: site.Scope.Flag()}
+	started := Started{File: name, Hosts: starter.Hosts, Note: starter.Note, Scope: site.Scope}
 	starter.Manifest, started.Recipes, err = withFittingRecipes(site, starter.Manifest)
 	if err != nil {
 		return Started{}, err

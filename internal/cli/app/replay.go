@@ -20,15 +20,15 @@ type Replayed struct {
 	// such a policy.
 	Changed bool `json:"changed"`
 	Applied bool `json:"applied"`
-	// Flag is what init and apply need to mean this manifest.
-	Flag string `json:"-"`
+	// Scope is the manifest's.
+	Scope project.Scope `json:"-"`
 }
 
 // Replay judges the project's past calls by the manifest, applied or not. With changed, it keeps only those that the
 // policy in force decides otherwise.
 func (a App) Replay(since time.Time, changed bool, progress func(done, all int)) (Replayed, error) {
 	inForce := policy.Load(a.site)
-	replayed := Replayed{Changed: changed, Applied: inForce.Exists(), Flag: a.site.Scope.Flag()}
+	replayed := Replayed{Changed: changed, Applied: inForce.Exists(), Scope: a.site.Scope}
 	load := a.starterManifest
 	if a.site.Has(a.site.Manifest()) {
 		replayed.Manifest = a.site.Manifest()

@@ -27,7 +27,8 @@ func Started(p Printer, started app.Started) {
 	if started.Note != "" {
 		p.line(span{yellow, started.Note})
 	}
-	p.say("Wrote %s, for %s. Read it, then run `harness apply%s`.", started.File, phrase.List(started.Hosts), started.Flag)
+	p.say("Wrote %s, for %s. Read it, then run %s.",
+		started.File, phrase.List(started.Hosts), project.Command(started.Scope, "apply"))
 }
 
 // Applied prints the result of apply.
@@ -59,7 +60,7 @@ func Adopted(p Printer, a app.Adopted) {
 	case len(a.Changes) == 0:
 		p.say("There is nothing to adopt.")
 	case a.Written:
-		p.say("These are in %s now. Run `harness apply%s` to have harness manage them.", a.File, a.Flag)
+		p.say("These are in %s now. Run %s to have harness manage them.", a.File, project.Command(a.Scope, "apply"))
 	}
 }
 

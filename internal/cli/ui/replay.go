@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/replay"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/project"
 )
 
 // Replayed prints the result of replay: the decisions by rule, with a few examples of each.
@@ -41,7 +42,7 @@ func Replayed(p Printer, r app.Replayed) {
 	p.unread(r.Unread)
 	if r.Manifest == "" {
 		p.say("")
-		p.say("`harness init%s && harness apply%[1]s` puts these rules in force.", r.Flag)
+		p.say("`harness init%s && harness apply%[1]s` puts these rules in force.", r.Scope.Flag())
 	}
 }
 
@@ -80,7 +81,7 @@ func replayOutcome(r app.Replayed) string {
 
 // replayBasis says which policy judged, and whose calls.
 func replayBasis(r app.Replayed) string {
-	basis := "By " + cmp.Or(r.Manifest, "what `harness init"+r.Flag+"` would write")
+	basis := "By " + cmp.Or(r.Manifest, "what "+project.Command(r.Scope, "init")+" would write")
 	if r.Changed && r.Applied {
 		basis += ", against the policy in force"
 	} else if r.Changed {
