@@ -59,6 +59,9 @@ func subjectOf(change Change) string {
 	return change.Path
 }
 
+// finalKey returns the key in which a change's path ends.
+func finalKey(path string) string { return path[strings.LastIndex(path, ".")+1:] }
+
 // withoutAmendments returns a tree without the items that amend one which it doesn't hold.
 func (n *node) withoutAmendments() *node {
 	whole := *n
@@ -122,7 +125,7 @@ func turnsChecksOff(change Change) bool {
 
 // liftsRestriction tells by a setting's name whether a change to it may permit more. A model or a variable doesn't.
 func liftsRestriction(change Change) bool {
-	key := change.Path[strings.LastIndex(change.Path, ".")+1:]
+	key := finalKey(change.Path)
 	restricts := regexp.MustCompile(`(?i)deny|denied|disable|exclude|block|^ask$`).MatchString(key)
 	before, after := gjson.ParseBytes(change.Before), gjson.ParseBytes(change.After)
 	if before.IsArray() {
@@ -153,7 +156,7 @@ func (m *Manifest) replacementWarning(change Change, base *node) finding.Finding
 	theirs, isSetByBase := base.along(change.Path)
 	innermost := theirs[len(theirs)-1]
 	ours, isWritten := m.tree.along(change.Path)
-	key := change.Path[strings.LastIndex(change.Path, ".")+1:]
+	key := finalKey(change.Path)
 	fix := "take it back, or have the base changed"
 	switch {
 	case !isWritten:
@@ -178,6 +181,6 @@ func standsForAll(path string, item *node) bool {
 	case section == "workflows" && strings.Contains(path, ".steps."):
 		itemType = reflect.TypeFor[Step]()
 	}
-	list, _ := fieldOf(itemType, path[strings.LastIndex(path, ".")+1:])
+	list, _ := fieldOf(itemType, finalKey(path))
 	return list.standsForAll
 }
