@@ -51,11 +51,12 @@ func (j job) peak(b *testing.B, p scratch.Project) float64 {
 	return mb
 }
 
-// compare reports the ratio of two jobs' median times, and fails above most.
-func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) {
+// compare reports and returns the ratio of two jobs' median times, and fails above most.
+func compare(b *testing.B, p scratch.Project, subject, floor job, most float64) float64 {
 	b.Helper()
 	times := medians(b, p, subject, floor)
 	report(b, times[0], times[1], most)
+	return times[0] / times[1]
 }
 
 // medians runs some jobs in turn, again and again, and returns the median time of each.
@@ -123,13 +124,12 @@ func BenchmarkRolesTemplate(b *testing.B) {
 			p := scratch.New(b)
 			p.Sh("git init -q && harness init --template roles && " + build.program + " apply")
 			call := wired(p, readOnly)
-			times := medians(b, p, call, floor(p, call))
-			report(b, times[0], times[1], build.most)
+			ratio := compare(b, p, call, floor(p, call), build.most)
 			mb := call.peak(b, p)
 			b.ReportMetric(mb, "MB")
 			if mb >= 15 {
 				// A benchmark that fails prints no metrics.
-				b.Errorf("%.1f MB, and the limit is 15; %.3g times the floor", mb, times[0]/times[1])
+				b.Errorf("%.1f MB, and the limit is 15; %.3g times the floor", mb, ratio)
 			}
 		})
 	}

@@ -32,16 +32,8 @@ func FuzzStore(f *testing.F) {
 		project, home := scratch.New(t), scratch.New(t)
 		saver := recovery.Saver{State: state.Folder(home.Root), Limit: 1 << 20}
 		finder := recovery.Finder{Store: saver.Store(), Git: &git.Client{}, Root: project.Root, Now: time.Now()}
-		saveNotes := func(id points.ID) {
-			t.Helper()
-			start := points.Start{Time: finder.Now, Expires: finder.Now.Add(time.Hour), Root: content.Path(project.Root)}
-			request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: project.Path("notes")}}}
-			if _, err := saver.Save(request); err != nil {
-				t.Fatal(err)
-			}
-		}
 		project.Write("notes", "work")
-		saveNotes("sound")
+		saveNotes(t, saver, project, "sound", finder.Now)
 
 		spell := strings.NewReplacer("@ROOT@", project.Root, "@WORK@", string(points.ObjectOf([]byte("work")))).Replace
 		listName := string(points.ObjectOf([]byte(spell(list))))
@@ -53,7 +45,7 @@ func FuzzStore(f *testing.F) {
 		readOddPoint(t, finder)
 
 		project.Write("notes", "later work")
-		saveNotes("later")
+		saveNotes(t, saver, project, "later", finder.Now)
 		found, err := finder.Find("sound")
 		if err != nil {
 			t.Fatal(err)

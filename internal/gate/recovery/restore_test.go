@@ -2,7 +2,6 @@ package recovery_test
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -16,6 +15,17 @@ import (
 )
 
 func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
+
+// saveNotes saves a project's file notes in a point, and returns the point's start.
+func saveNotes(t *testing.T, saver recovery.Saver, p scratch.Project, id points.ID, now time.Time) points.Start {
+	t.Helper()
+	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: content.Path(p.Root)}
+	request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: p.Path("notes")}}}
+	if _, err := saver.Save(request); err != nil {
+		t.Fatal(err)
+	}
+	return start
+}
 
 func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 	for _, c := range []struct {
@@ -33,13 +43,9 @@ func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			p := scratch.In(t, disk.Resolve(t.TempDir()))
 			now := time.Now()
-			start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: content.Path(p.Root)}
 			saver := recovery.Saver{State: state.Folder(t.TempDir()), Limit: 1 << 20}
 			p.Write("notes", "saved")
-			named := []recovery.Target{{Path: filepath.Join(p.Root, "notes")}}
-			if _, err := saver.Save(recovery.Request{ID: "first", Start: start, Named: named}); err != nil {
-				t.Fatal(err)
-			}
+			start := saveNotes(t, saver, p, "first", now)
 
 			p.Write("notes", "later")
 			finder := recovery.Finder{Store: saver.Store(), Git: &git.Client{}, Root: p.Root, Now: now}

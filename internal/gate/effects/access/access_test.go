@@ -225,11 +225,17 @@ func TestFilesBelowAFolder(t *testing.T) {
 	})
 }
 
+// folderToSearch returns a project with a folder d, and all the files in that.
+func folderToSearch(t *testing.T) (p scratch.Project, all string) {
+	t.Helper()
+	p = scratch.New(t)
+	p.Sh("mkdir -p d/sub; echo x | tee d/a.go d/a.md d/sub/b.go >d/notes; touch d/empty")
+	return p, "d/a.go d/a.md d/empty d/notes d/sub/b.go"
+}
+
 func TestFindWithANegatedGroup(t *testing.T) {
 	t.Parallel()
-	p := scratch.New(t)
-	p.Sh("mkdir -p d/sub; echo x | tee d/a.go d/a.md d/sub/b.go >d/notes; touch d/empty")
-	const all = "d/a.go d/a.md d/empty d/notes d/sub/b.go"
+	p, all := folderToSearch(t)
 	checkUses(t, p, map[string]uses{
 		`find d ! \( -name '*.go' -o -name '*.md' \) -delete`:          {writes: "d/empty d/notes"},
 		`find d -not \( -name '*.go' \) -empty -delete`:                {writes: "d/empty"},
@@ -244,9 +250,7 @@ func TestFindWithANegatedGroup(t *testing.T) {
 
 func TestFindWithAlternatives(t *testing.T) {
 	t.Parallel()
-	p := scratch.New(t)
-	p.Sh("mkdir -p d/sub; echo x | tee d/a.go d/a.md d/sub/b.go >d/notes; touch d/empty")
-	const all = "d/a.go d/a.md d/empty d/notes d/sub/b.go"
+	p, all := folderToSearch(t)
 	checkUses(t, p, map[string]uses{
 		`find d -name '*.md' -o -name notes | xargs rm`:                   {writes: "d/a.md d/notes"},
 		`find d -name '*.md' -delete -o -name notes -delete`:              {writes: "d/a.md d/notes"},
