@@ -39,12 +39,22 @@ linters:
             - pkg: github.com/harness/harness/
           allow:
             - github.com/harness/harness/internal/lib/
+        commands-and-repositories-know-no-gate:
+          files: ["**/internal/cmdline/**", "**/internal/repo/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/harness/harness/
+          allow:
+            - github.com/harness/harness/internal/cmdline/
+            - github.com/harness/harness/internal/lib/
+            - github.com/harness/harness/internal/repo/
         manifest-knows-no-host-and-no-project:
           files: ["**/manifest/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/harness/harness/
           allow:
+            - github.com/harness/harness/internal/cmdline/
             - github.com/harness/harness/internal/finding
             - github.com/harness/harness/internal/lib/
         hosts-decide-nothing:

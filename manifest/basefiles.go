@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/hookline"
 )
 
 const maxBaseFiles = 256

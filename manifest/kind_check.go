@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 func init() { registerKind[CheckGate]("check") }

@@ -15,9 +15,9 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/period"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // An enum is a string type with a closed set of values.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/glob"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/lib/suggest"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/harness/harness/install"
+	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/hookline"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )

@@ -8,10 +8,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Recipe is ready-made gates or hooks, with their comments and tests.

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Env returns the variables for a process whose home is given.

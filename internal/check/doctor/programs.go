@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/hookline"
 	"github.com/harness/harness/internal/project"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 )

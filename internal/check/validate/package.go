@@ -12,13 +12,13 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/harness/harness/internal/cmdline/hookline"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/hookline"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/manifest"
 )

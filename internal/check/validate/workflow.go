@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
@@ -14,9 +15,8 @@ import (
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -27,7 +27,7 @@ func checkWorkflows(site project.Site, m *manifest.Manifest) finding.List {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
 	}
-	_, err := content.Open(site.Root)
+	_, err := worktree.Open(site.Root)
 	if err != nil && site.Scope != project.User &&
 		slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
 		findings = append(findings, finding.NoRepository.In(site.Manifest(),

@@ -10,8 +10,8 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // App runs verbs for a person who stands in a directory.

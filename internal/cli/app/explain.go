@@ -6,13 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )

@@ -12,6 +12,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
@@ -19,12 +20,11 @@ import (
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -266,7 +266,7 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 		Time:    now,
 		Expires: now.Add(plan.From.Expires.Sub(plan.From.Time)),
 		Call:    journal.Redact(string(shell.Quote(words))),
-		Root:    content.Path(a.root),
+		Root:    worktree.Path(a.root),
 	}
 	saver := recovery.Saver{State: state.Home(), Limit: limit.Recovery}
 	before, err := saver.Restore(plan, recovery.Request{ID: points.NewID(now), Start: start})

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/process"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -113,7 +113,7 @@ type Approval struct {
 	Project string     `json:"project"`
 	// Commit and the files that differ from it are what was approved.
 	Commit      string            `json:"commit,omitempty"`
-	Uncommitted []content.Path    `json:"uncommitted"`
+	Uncommitted []worktree.Path   `json:"uncommitted"`
 	ValidFor    manifest.Validity `json:"valid_for,omitempty"`
 }
 
@@ -146,5 +146,5 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	tracker := a.ownTracker()
 	now, _ := tracker.Now() // Record fails too, if it needs the content
 	_, err = tracker.Record(step, workflow.Run{Start: &now})
-	return Approval{step.Rule(), a.root, now.Commit, content.Paths(now.Changes), step.ValidFor}, err
+	return Approval{step.Rule(), a.root, now.Commit, worktree.Paths(now.Changes), step.ValidFor}, err
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // This file answers the page's first question: is it working, and does anything need the reader?

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cli/app"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/release"
 )
 

@@ -3,8 +3,8 @@ package ui
 import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -51,7 +51,7 @@ func Approved(p Printer, a app.Approval) {
 		base = "commit " + a.Commit[:12]
 	}
 	if len(a.Uncommitted) > 0 {
-		base += ", with uncommitted changes to " + content.Named(a.Uncommitted)
+		base += ", with uncommitted changes to " + worktree.Named(a.Uncommitted)
 	}
 	p.say("The content: %s.", base)
 	switch a.ValidFor {

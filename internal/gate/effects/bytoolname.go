@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // This file reads a tool that no adapter knows, such as an MCP tool, by the words in its name and in its input's keys.

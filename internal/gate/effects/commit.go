@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // Commit is a run of git commit in one of the project's work trees.
@@ -55,7 +55,7 @@ func (e *Effects) rootOf(run *gitcmd.Call) (string, bool) {
 
 // CommittedFile is a file of the project that a commit would change.
 type CommittedFile struct {
-	Name content.Path
+	Name worktree.Path
 	// Before is the id of its version in HEAD, and Staged that of the version to commit if the index has it. Either may be
 	// empty. Without Staged, the commit takes the file from the work tree, or deletes it.
 	Before, Staged string
@@ -89,7 +89,7 @@ func (c Commit) Files() ([]CommittedFile, error) {
 	for _, path := range slices.Sorted(maps.Keys(plan.files)) {
 		if name, inProject := disk.Within(c.Root, path); inProject {
 			file := plan.files[path]
-			file.Name = content.Path(name)
+			file.Name = worktree.Path(name)
 			files = append(files, file)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // Deletion is one target of a command that deletes. A move is none, and what git deletes is a [gitcmd.Loss].

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
 )
@@ -26,7 +26,7 @@ import (
 type Setting struct {
 	// Dir is the agent's working directory, which is absolute.
 	Dir        string
-	Repository *content.Repository
+	Repository *worktree.Repository
 	// Points are what harness restore brings back, as of Time.
 	Points points.Store
 	Time   time.Time

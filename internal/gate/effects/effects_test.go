@@ -15,7 +15,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )
@@ -40,11 +40,11 @@ func effectsOf(t *testing.T, p scratch.Project, name manifest.Host, tool, input 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return effects.Of(ev.Call, effects.Setting{Dir: p.Root, Repository: content.RepositoryOf(p.Root)})
+	return effects.Of(ev.Call, effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(p.Root)})
 }
 
 func ofLine(p scratch.Project, line string) *effects.Effects {
-	setting := effects.Setting{Dir: p.Root, Repository: content.RepositoryOf(p.Root)}
+	setting := effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(p.Root)}
 	return effects.Of(event.CallWith("Bash", "command", line), setting)
 }
 

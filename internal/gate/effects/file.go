@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // File is one use of a path by a call. With a Tree, it also stands for files below that path.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -19,7 +19,7 @@ import (
 type FileSet struct{ Paths, Except []manifest.Glob }
 
 // Has reports whether a file of the project is in the set.
-func (s FileSet) Has(name content.Path) bool { return s.has(string(name), false) }
+func (s FileSet) Has(name worktree.Path) bool { return s.has(string(name), false) }
 
 func (s FileSet) has(name string, isDir bool) bool {
 	isListed := len(s.Paths) == 0 || glob.Match(s.Paths, name, isDir)

@@ -1,9 +1,9 @@
 package effects
 
 import (
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // GitCalls returns the runs of git in the line, with aliases resolved.

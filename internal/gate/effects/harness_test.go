@@ -3,8 +3,8 @@ package effects_test
 import (
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 func TestASwitchIsReadAsHarnessReadsIt(t *testing.T) {

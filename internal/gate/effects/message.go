@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // Message is what a line gives a commit for its message.

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // Staged returns the files whose content the line would put into git's index, or straight into a commit. A deletion

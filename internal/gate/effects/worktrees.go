@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Worktrees returns the tops of the work trees in which the call can be seen to work or to write, the agent's own

@@ -14,7 +14,7 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -42,7 +42,7 @@ func newEngine(t *testing.T, gates ...engine.Gate) *engine.Engine {
 	world := engine.World{
 		Clock:      func() time.Time { return noon },
 		State:      state.Folder(t.TempDir()),
-		Repository: content.RepositoryOf(t.TempDir()),
+		Repository: worktree.RepositoryOf(t.TempDir()),
 	}
 	return &engine.Engine{World: world, Policy: &policy.Policy{}, Gates: gates, Journal: journal.Of(world.Project())}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -18,7 +18,7 @@ type World struct {
 	Clock func() time.Time
 	// State is the person's state folder. With the empty one, nothing is remembered.
 	State      state.Folder
-	Repository *content.Repository
+	Repository *worktree.Repository
 }
 
 // lockPatience is how long a rule waits for a lock, at most.
@@ -38,7 +38,7 @@ func (w World) Patience() time.Duration {
 
 // Live returns the world as it is now, for the project at root.
 func Live(root string) World {
-	world := World{Clock: time.Now, State: state.Home(), Repository: content.RepositoryOf(root)}
+	world := World{Clock: time.Now, State: state.Home(), Repository: worktree.RepositoryOf(root)}
 	world.Repository.Folder = string(world.State.Content())
 	return world
 }

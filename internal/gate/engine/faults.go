@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -28,7 +28,7 @@ func causeOf(fault error) string {
 // tellFaults returns, once in a session for each cause, a notice of what isn't enforced as written.
 func tellFaults(f *Facts, rulings []Ruling) []string {
 	faults := f.Policy.Faults
-	if slices.ContainsFunc(rulings, func(r Ruling) bool { return errors.Is(r.Fault, content.ErrNoRepository) }) {
+	if slices.ContainsFunc(rulings, func(r Ruling) bool { return errors.Is(r.Fault, worktree.ErrNoRepository) }) {
 		faults = append(slices.Clip(faults), noRepository)
 	}
 	var notices []string
@@ -75,7 +75,7 @@ func tellFailures(f *Facts, rulings []Ruling) []string {
 func isToldOtherwise(r Ruling) bool {
 	_, isUnreadable := r.Gate.Rule.(Unreadable)
 	isInRefusal := strings.Contains(r.Decision.What(), causeOf(r.Fault))
-	return isUnreadable || isInRefusal || errors.Is(r.Fault, content.ErrNoRepository)
+	return isUnreadable || isInRefusal || errors.Is(r.Fault, worktree.ErrNoRepository)
 }
 
 func failedWork(g Gate, kind event.Kind) string {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 

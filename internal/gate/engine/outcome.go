@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -28,11 +28,11 @@ type Start struct {
 	// Dir is where it started. The event after a call has where that ended.
 	Dir string `json:"dir"`
 	// Contents holds what work trees held, by the key of their roots.
-	Contents map[string]content.Content `json:"starts,omitempty"`
+	Contents map[string]worktree.Content `json:"starts,omitempty"`
 }
 
 // ContentOf returns what a work tree held at the start, or nil if that wasn't kept. The start may be nil.
-func (s *Start) ContentOf(root string) *content.Content {
+func (s *Start) ContentOf(root string) *worktree.Content {
 	if s == nil {
 		return nil
 	}
@@ -45,12 +45,12 @@ func (s *Start) ContentOf(root string) *content.Content {
 // KeepStart has the event at the end of this call or subagent given a [Facts.Start].
 func (o *Outcome) KeepStart() {
 	if o.start == nil {
-		o.start = &Start{Dir: o.facts.Dir, Contents: map[string]content.Content{}}
+		o.start = &Start{Dir: o.facts.Dir, Contents: map[string]worktree.Content{}}
 	}
 }
 
-// KeepContent is [Outcome.KeepStart] with what a work tree holds, as [content.Worktree.Storable] returns it.
-func (o *Outcome) KeepContent(root string, now content.Content) {
+// KeepContent is [Outcome.KeepStart] with what a work tree holds, as [worktree.Tree.Storable] returns it.
+func (o *Outcome) KeepContent(root string, now worktree.Content) {
 	o.KeepStart()
 	o.start.Contents[state.Key(root)] = now
 }

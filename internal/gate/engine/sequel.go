@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/store/state"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -25,7 +25,7 @@ type BaseKeeper interface {
 // An OpenWorkLister is a [TurnRule] that can leave work open from one turn to the next.
 type OpenWorkLister interface {
 	// OpenWork lists what this session has left open in a work tree, a line for each.
-	OpenWork(f *Facts, tree *content.Worktree) (string, error)
+	OpenWork(f *Facts, tree *worktree.Tree) (string, error)
 }
 
 // TurnEnd follows turns for a rule, and limits how often that sends the agent back. If the rule is a [Rule] too, it

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -24,7 +24,7 @@ type Record struct {
 	// Session is empty for a run that no host reported.
 	Session string `json:"session,omitempty"`
 	// Content is what it ran on. It is absent where proof isn't tied to that.
-	Content content.Content `json:"content,omitzero"`
+	Content worktree.Content `json:"content,omitzero"`
 	// Input tells apart runs that were given different files.
 	Input string `json:"input,omitempty"`
 	// Failure says why it proves nothing. It is empty for a success.
@@ -37,7 +37,7 @@ type Log struct {
 	name   string
 }
 
-// Of returns a log in a person's state, for a project as [content.Worktree.Project] names it. The definition says what
+// Of returns a log in a person's state, for a project as [worktree.Tree.Project] names it. The definition says what
 // is proved, so that a changed step starts afresh.
 func Of(home state.Folder, project string, definition ...string) Log {
 	return Log{home.Sub("proof").Sub(state.Key(project)), state.Key(string(jsonedit.Marshal(definition))) + ".json"}
@@ -49,7 +49,7 @@ func (l Log) Records() ([]Record, error) { return state.Load[[]Record](l.folder,
 // Usable returns why no record could be added.
 func (l Log) Usable() error { return l.folder.Usable() }
 
-// Add stores a record, whose content is as [content.Worktree.Storable] returns it. A failure that can't be stored
+// Add stores a record, whose content is as [worktree.Tree.Storable] returns it. A failure that can't be stored
 // withdraws all of the log's proof.
 func (l Log) Add(r Record, patience time.Duration) error {
 	err := l.add(r, patience)
@@ -86,7 +86,7 @@ func (l Log) add(r Record, patience time.Duration) error {
 }
 
 // Latest returns the newest of some records that is on a work tree's content, as far as the files that count go.
-func Latest(tree *content.Worktree, records []Record, counts func(content.Path) bool) (Record, bool, error) {
+func Latest(tree *worktree.Tree, records []Record, counts func(worktree.Path) bool) (Record, bool, error) {
 	if len(records) == 0 {
 		return Record{}, false, nil
 	}
@@ -99,10 +99,10 @@ func Latest(tree *content.Worktree, records []Record, counts func(content.Path) 
 	}
 	for _, r := range records {
 		switch changes, err := tree.Diff(r.Content, now); {
-		case errors.Is(err, content.ErrGone):
+		case errors.Is(err, worktree.ErrGone):
 		case err != nil:
 			return Record{}, false, err
-		case !slices.ContainsFunc(content.Paths(changes), counts):
+		case !slices.ContainsFunc(worktree.Paths(changes), counts):
 			return r, true, nil
 		}
 	}
@@ -110,8 +110,8 @@ func Latest(tree *content.Worktree, records []Record, counts func(content.Path) 
 }
 
 // Contents returns what each record ran on.
-func Contents(records []Record) []content.Content {
-	contents := make([]content.Content, len(records))
+func Contents(records []Record) []worktree.Content {
+	contents := make([]worktree.Content, len(records))
 	for i, r := range records {
 		contents[i] = r.Content
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 )
 

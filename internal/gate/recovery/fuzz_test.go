@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -85,7 +85,7 @@ func readOddPoint(t *testing.T, finder recovery.Finder) {
 
 // namesOutside reports whether comparing a point with the present would look at this machine's own files.
 func namesOutside(finder recovery.Finder, point *points.Point) bool {
-	var paths []content.Path
+	var paths []worktree.Path
 	files, _ := finder.Store.Files(point)
 	for _, file := range files {
 		paths = append(paths, file.Path)
@@ -105,7 +105,7 @@ func namesOutside(finder recovery.Finder, point *points.Point) bool {
 			paths = append(paths, ref.GitDir)
 		}
 	}
-	return slices.ContainsFunc(paths, func(path content.Path) bool {
+	return slices.ContainsFunc(paths, func(path worktree.Path) bool {
 		return !disk.Holds(finder.Root, filepath.Clean(string(path)))
 	})
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -58,7 +58,7 @@ func (c *comparison) changedRefs() []points.GoneRef {
 	var changed []points.GoneRef
 	add := func(name, id string, stash *git.Stash) {
 		changed = append(changed,
-			points.GoneRef{GitDir: content.Path(c.gitDir), Name: content.Path(name), ID: id, Stash: stash})
+			points.GoneRef{GitDir: worktree.Path(c.gitDir), Name: worktree.Path(name), ID: id, Stash: stash})
 	}
 	wasDetached := before.Head != ""
 	for _, name := range slices.Sorted(maps.Keys(before.Refs)) {

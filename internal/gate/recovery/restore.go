@@ -8,8 +8,8 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -130,8 +130,8 @@ func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
 }
 
 // workVersions says of each path whether its work tree's version is among the files, and not only a staged one.
-func workVersions(files []points.File) map[content.Path]bool {
-	paths := map[content.Path]bool{}
+func workVersions(files []points.File) map[worktree.Path]bool {
+	paths := map[worktree.Path]bool{}
 	for _, file := range files {
 		paths[file.Path] = paths[file.Path] || file.Kind != points.Staged
 	}

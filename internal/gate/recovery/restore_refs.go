@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -21,7 +21,7 @@ type RefStep struct {
 
 func planRefs(client *git.Client, refs []points.GoneRef) []RefStep {
 	steps := make([]RefStep, len(refs))
-	tips := map[content.Path]git.Tips{}
+	tips := map[worktree.Path]git.Tips{}
 	for i, ref := range refs {
 		step := &steps[i]
 		*step = RefStep{Ref: ref, As: ref, repo: repositoryAt(client, string(ref.GitDir))}
@@ -59,7 +59,7 @@ func (s *RefStep) chooseName(now git.Tips) {
 	for number := 1; now.Refs[name] != "" && now.Refs[name] != s.Ref.ID; number++ {
 		name = strings.TrimSuffix(fmt.Sprintf("%s-%d", sibling, number), "-1")
 	}
-	s.As.Name = content.Path(name)
+	s.As.Name = worktree.Path(name)
 	s.IsInPlace = now.Refs[name] == s.Ref.ID
 }
 

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 // saveNotes saves a project's file notes in a point, and returns the point's start.
 func saveNotes(t *testing.T, saver recovery.Saver, p scratch.Project, id points.ID, now time.Time) points.Start {
 	t.Helper()
-	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: content.Path(p.Root)}
+	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: worktree.Path(p.Root)}
 	request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: p.Path("notes")}}}
 	if _, err := saver.Save(request); err != nil {
 		t.Fatal(err)

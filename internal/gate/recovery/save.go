@@ -12,10 +12,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -114,7 +114,7 @@ type saving struct {
 
 // version tells the two versions of a path apart.
 type version struct {
-	path     content.Path
+	path     worktree.Path
 	isStaged bool
 }
 

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -33,7 +33,7 @@ type stagedFiles struct {
 // survey adds a work tree to the point, and its files to what was found.
 func (s *saving) survey(top string, found *survey) {
 	repo := s.git.At(top)
-	tree := points.Tree{Top: content.Path(top), GitDir: content.Path(git.CommonDir(top)), Index: indexStamp(top)}
+	tree := points.Tree{Top: worktree.Path(top), GitDir: worktree.Path(git.CommonDir(top)), Index: indexStamp(top)}
 	var tips git.Tips
 	var tipsErr error
 	var meanwhile sync.WaitGroup
@@ -91,7 +91,7 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 	staged := stagedFiles{repo: repo}
 	for change := range listing.All() {
 		path := filepath.Join(repo.Dir, change.Path)
-		file := points.File{Path: content.Path(path), InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
+		file := points.File{Path: worktree.Path(path), InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
 		switch {
 		case change.IsRepository():
 			found.nested = append(found.nested, path)
@@ -128,7 +128,7 @@ func wiringIn(folder string) []points.File {
 			continue
 		}
 		for _, name := range []string{site.Launcher(), site.Snapshot(), site.Attributes(), site.Folder() + "/.gitignore"} {
-			files = append(files, points.File{Path: content.Path(filepath.Join(root, name)), Kind: points.Ignored})
+			files = append(files, points.File{Path: worktree.Path(filepath.Join(root, name)), Kind: points.Ignored})
 		}
 	}
 	return files
@@ -209,7 +209,7 @@ func (s *saving) takeNamed(covered []string) {
 	take := func(path string) bool {
 		isCovered := slices.ContainsFunc(covered, func(top string) bool { return disk.Holds(top, path) })
 		isInGitFolder := strings.Contains(path+"/", "/.git/")
-		file := points.File{Path: content.Path(path), Kind: points.Named}
+		file := points.File{Path: worktree.Path(path), Kind: points.Named}
 		if !taken[path] && !isCovered && !isInGitFolder && s.admits(file) {
 			s.takeFile(file)
 		}

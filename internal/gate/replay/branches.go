@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // branchHistory holds what is known of each work tree's branches, by its top. A transcript alone won't do: one host

@@ -9,8 +9,8 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // gitPatience is how long the queries of one call may take together.
@@ -21,7 +21,7 @@ type judge struct {
 	// inForce is nil unless two policies are compared.
 	engine, inForce *engine.Engine
 	git             *git.Client
-	repositories    map[string]*content.Repository
+	repositories    map[string]*worktree.Repository
 	branches        branchHistory
 
 	decisions []Decision
@@ -47,7 +47,7 @@ func newJudge(request Request) *judge {
 		engine:       engineFor(request.Policy),
 		inForce:      engineFor(request.InForce),
 		git:          &git.Client{AssumesClean: true, AsksOnce: true},
-		repositories: map[string]*content.Repository{},
+		repositories: map[string]*worktree.Repository{},
 		branches:     branchHistory{},
 		verdicts:     map[event.Verdict]int{},
 		failures:     map[event.Rule]Failure{},
@@ -79,7 +79,7 @@ func (j *judge) judge(c call) {
 
 func (j *judge) decide(e *engine.Engine, c call) engine.Result {
 	if j.repositories[c.root] == nil {
-		j.repositories[c.root] = content.RepositoryOf(c.root)
+		j.repositories[c.root] = worktree.RepositoryOf(c.root)
 		j.repositories[c.root].Git = j.git
 	}
 	e.Repository = j.repositories[c.root]

@@ -10,15 +10,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/process"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -50,7 +50,7 @@ func (r checkRule) files() effects.FileSet {
 }
 
 // log is part of the stored format: another definition would lose the record of all runs.
-func (r checkRule) log(world engine.World, tree *content.Worktree) proof.Log {
+func (r checkRule) log(world engine.World, tree *worktree.Tree) proof.Log {
 	return proof.Of(world.State, tree.Project(), "check", string(r.Name), r.Run, string(r.Dir))
 }
 
@@ -73,7 +73,7 @@ func (r checkRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objecti
 
 // changedFile is a file of the project that a check may be due for.
 type changedFile struct {
-	name      content.Path
+	name      worktree.Path
 	isDeleted bool
 }
 
@@ -102,12 +102,12 @@ func (r checkRule) jobFor(root string, changed []changedFile) (process.Job, bool
 }
 
 // run runs a job and records how it ended, unless it has passed on this content with these files.
-func (r checkRule) run(f *engine.Facts, tree *content.Worktree, job process.Job) (*engine.Objection, error) {
+func (r checkRule) run(f *engine.Facts, tree *worktree.Tree, job process.Job) (*engine.Objection, error) {
 	log := r.log(f.World, tree)
 	input := state.Key(strings.Join(job.Args, "\x00"))
 	records, _ := log.Records() // without them, the job runs
 	sameInput := slices.DeleteFunc(records, func(record proof.Record) bool { return record.Input != input })
-	last, found, err := proof.Latest(tree, sameInput, func(content.Path) bool { return true })
+	last, found, err := proof.Latest(tree, sameInput, func(worktree.Path) bool { return true })
 	if err != nil || (found && last.Failure == "") {
 		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
 	}
@@ -178,7 +178,7 @@ func scopingVariables() []string {
 }
 
 // latestRun returns the latest run on the present content of the gate's files, or the zero record.
-func (r checkRule) latestRun(world engine.World, tree *content.Worktree) (proof.Record, error) {
+func (r checkRule) latestRun(world engine.World, tree *worktree.Tree) (proof.Record, error) {
 	records, err := r.log(world, tree).Records()
 	if err != nil {
 		return proof.Record{}, err
@@ -196,7 +196,7 @@ func (r checkRule) IsFailing(world engine.World) (bool, error) {
 	return last.Failure != "", err
 }
 
-func (r checkRule) OpenWork(f *engine.Facts, tree *content.Worktree) (string, error) {
+func (r checkRule) OpenWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
 	last, err := r.latestRun(f.World, tree)
 	if last.Failure == "" || last.Session != f.Session {
 		return "", err

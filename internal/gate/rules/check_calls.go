@@ -10,10 +10,10 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -91,7 +91,7 @@ func writtenByRoot(f *engine.Facts) (map[string][]changedFile, error) {
 		}
 		root := f.Repository.RootFor(path)
 		name, inProject := disk.Within(root, path)
-		if changed := (changedFile{name: content.Path(name)}); inProject && !slices.Contains(written[root], changed) {
+		if changed := (changedFile{name: worktree.Path(name)}); inProject && !slices.Contains(written[root], changed) {
 			written[root] = append(written[root], changed)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/comments"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -31,7 +31,7 @@ func (r commentsRule) watch() lineWatch[comments.Line] {
 		rule:   event.Rule(r.Name),
 		store:  "comments",
 		covers: effects.FileSet{Paths: r.Paths, Except: r.Except}.Has,
-		scannerOf: func(file content.Path) func([]byte) []comments.Line {
+		scannerOf: func(file worktree.Path) func([]byte) []comments.Line {
 			if syntax := comments.SyntaxOf(string(file)); syntax != nil {
 				return syntax.Scan
 			}

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -55,7 +55,7 @@ func (r commitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 func (r commitRule) judgeCommit(
 	f *engine.Facts, commit effects.Commit, earlier []effects.Commit,
 ) (*engine.Objection, error) {
-	var changed []content.Path
+	var changed []worktree.Path
 	if len(r.Paths)+len(r.Except)+len(r.AlsoChange) > 0 {
 		var err error
 		changed, err = namesIn(commit, effects.FileSet{Paths: r.Paths, Except: r.Except})
@@ -79,9 +79,9 @@ func (r commitRule) judgeCommit(
 }
 
 // namesIn returns the files of a set that a commit changes.
-func namesIn(commit effects.Commit, set effects.FileSet) ([]content.Path, error) {
+func namesIn(commit effects.Commit, set effects.FileSet) ([]worktree.Path, error) {
 	files, err := commit.Files()
-	var names []content.Path
+	var names []worktree.Path
 	for _, file := range files {
 		if set.Has(file.Name) {
 			names = append(names, file.Name)
@@ -146,7 +146,7 @@ func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, e
 // judgeCompanions objects to the last of a line's commits, which changes some of the gate's files, unless one of
 // also_change changes in those commits or has on the branch.
 func (r commitRule) judgeCompanions(
-	f *engine.Facts, commits []effects.Commit, changed []content.Path,
+	f *engine.Facts, commits []effects.Commit, changed []worktree.Path,
 ) (*engine.Objection, error) {
 	companions := effects.FileSet{Paths: r.AlsoChange}
 	for _, commit := range commits {
@@ -165,14 +165,14 @@ func (r commitRule) judgeCompanions(
 		wanted = "one of " + wanted
 	}
 	return &engine.Objection{
-		What:    fmt.Sprintf("the commit changes %s, and its branch has no change of %s.", content.Named(changed), wanted),
+		What:    fmt.Sprintf("the commit changes %s, and its branch has no change of %s.", worktree.Named(changed), wanted),
 		Instead: "Change and stage " + wanted + ", and then commit in a call of its own.",
 	}, nil
 }
 
 // changedOnBranch returns the files in which HEAD differs from where it left the default branch, or on that branch from
 // its remote copy. A commit that is amended counts too.
-func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]content.Path, error) {
+func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]worktree.Path, error) {
 	tree, err := f.Repository.Worktree(commit.Root)
 	if err != nil {
 		return nil, err
@@ -181,7 +181,7 @@ func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]content.Path, er
 	if !hasHead {
 		return nil, nil
 	}
-	var starts []content.Content
+	var starts []worktree.Content
 	if base, hasBase := tree.MergeBase(head, false); hasBase {
 		starts = append(starts, base)
 	}
@@ -190,13 +190,13 @@ func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]content.Path, er
 			starts = append(starts, parent)
 		}
 	}
-	var names []content.Path
+	var names []worktree.Path
 	for _, start := range starts {
 		changes, err := tree.Diff(start, head)
 		if err != nil {
 			return nil, err
 		}
-		names = append(names, content.Paths(changes)...)
+		names = append(names, worktree.Paths(changes)...)
 	}
 	return names, nil
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/lib/textsearch"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -81,7 +81,7 @@ func (r *contentRule) prepare() (err error) {
 }
 
 // scan returns the unwanted lines of a file's text.
-func (r *contentRule) scan(file content.Path, text string) []unwantedLine {
+func (r *contentRule) scan(file worktree.Path, text string) []unwantedLine {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	var lines []unwantedLine
 	hasSecret := map[int]bool{}
@@ -116,7 +116,7 @@ func (r *contentRule) watch() lineWatch[unwantedLine] {
 		rule:   event.Rule(r.Name),
 		store:  "content-" + state.Key(fmt.Sprint(r.Secrets, r.Match)),
 		covers: r.files().Has,
-		scannerOf: func(file content.Path) func([]byte) []unwantedLine {
+		scannerOf: func(file worktree.Path) func([]byte) []unwantedLine {
 			return func(text []byte) []unwantedLine { return r.scan(file, disk.Decode(text)) }
 		},
 		textOf: func(line unwantedLine) string { return line.identity },

@@ -8,10 +8,10 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -19,7 +19,7 @@ import (
 
 // revision is a file's text before and after a change.
 type revision struct {
-	name  content.Path
+	name  worktree.Path
 	shown string
 	effects.Rewrite
 }
@@ -83,7 +83,7 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 				shown = phrase.Printable(f.Repository.Shown(path), 200)
 				paths[shown] = path
 			}
-			revisions = append(revisions, revision{content.Path(name), shown, file.Rewrite()})
+			revisions = append(revisions, revision{worktree.Path(name), shown, file.Rewrite()})
 		}
 	}
 	added, scanErr := r.addedBy(revisions)
@@ -140,7 +140,7 @@ func workSoFar(f *engine.Facts) ([]turn.Work, error) {
 		return nil, err
 	}
 	now, err := tree.Now()
-	return []turn.Work{{Tree: tree, Work: content.Work{Changes: now.Changes}}}, err
+	return []turn.Work{{Tree: tree, Work: worktree.Work{Changes: now.Changes}}}, err
 }
 
 // addedByCommit reads the files as they are before the line. What that writes into them is judged as a write.
@@ -162,7 +162,7 @@ func (r *contentRule) addedByCommit(f *engine.Facts, commit effects.Commit) ([]a
 		return nil, err
 	}
 	var revisions []revision
-	var skipped []content.Path
+	var skipped []worktree.Path
 	for _, file := range files {
 		after, isRead := textToCommit(commit, file, stored)
 		before, hasBefore := stored[file.Before]

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // This file finds the uncommitted and the unpushed work that a sweep would take.
@@ -26,17 +26,17 @@ func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
 	}
 	for _, top := range j.sweptWorktrees(d) {
 		var work []string
-		var names []content.Path
+		var names []worktree.Path
 		for _, change := range j.takenChanges(d, top) {
 			if path := filepath.Join(top, change.Path); !change.IsRepository() && !j.OwnWork.HasChange(top, change) {
 				work = append(work, path)
-				names = append(names, content.Path(j.Repository.Shown(path)))
+				names = append(names, worktree.Path(j.Repository.Shown(path)))
 			}
 		}
 		if len(work) > 0 {
 			return &engine.Objection{
 				What: j.would(d) + ", and with that uncommitted work that may have no other copy: " +
-					content.Named(names) + ".",
+					worktree.Named(names) + ".",
 				Instead: j.stashAdvice(d, top, work),
 			}
 		}

@@ -11,10 +11,10 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -26,15 +26,15 @@ type lineWatch[L any] struct {
 	rule event.Rule
 	// store starts the names of its files in the state. It differs wherever the lines that are found differ.
 	store  string
-	covers func(content.Path) bool
+	covers func(worktree.Path) bool
 	// scannerOf returns what finds such lines in a file, or nil for a file of an unknown kind.
-	scannerOf func(content.Path) func([]byte) []L
+	scannerOf func(worktree.Path) func([]byte) []L
 	// textOf returns what two lines have in common if they are the same.
 	textOf func(L) string
 }
 
 // lineKeys holds, for each version of a file, a fingerprint of each line that was found.
-type lineKeys map[content.Entry][]string
+type lineKeys map[worktree.Entry][]string
 
 // keysFile, in a turn's state, has the lineKeys of a work tree's base. The session's state has the latest copy.
 func (w lineWatch[L]) keysFile(root string) string {
@@ -42,7 +42,7 @@ func (w lineWatch[L]) keysFile(root string) string {
 }
 
 // scannerIfCovered is scannerOf for the files that the gate reads.
-func (w lineWatch[L]) scannerIfCovered(file content.Path) func([]byte) []L {
+func (w lineWatch[L]) scannerIfCovered(file worktree.Path) func([]byte) []L {
 	if !w.covers(file) {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (w lineWatch[L]) keepBase(f *engine.Facts, base turn.Base) error {
 }
 
 // read returns the keys of each version that some work has touched, and the lines of the changed files as they are now.
-func (w lineWatch[L]) read(f *engine.Facts, work turn.Work) (lineKeys, map[content.Path][]L, error) {
+func (w lineWatch[L]) read(f *engine.Facts, work turn.Work) (lineKeys, map[worktree.Path][]L, error) {
 	kept, err := state.Load[lineKeys](f.Turn.Memory, w.keysFile(work.Tree.Root))
 	if err != nil {
 		return nil, nil, err
@@ -108,12 +108,12 @@ func (w lineWatch[L]) removed(f *engine.Facts, work turn.Work) (map[string]int, 
 
 // added returns the lines that a turn wrote and that are still there. A line that was there before, or that only moved
 // between files, isn't among them.
-func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[content.Path][]L, error) {
+func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[worktree.Path][]L, error) {
 	known, present, err := w.read(f, work)
 	if err != nil {
 		return nil, err
 	}
-	written := map[content.Path]map[string]int{}
+	written := map[worktree.Path]map[string]int{}
 	for _, edit := range work.Edits {
 		if written[edit.Path] == nil {
 			written[edit.Path] = map[string]int{}
@@ -128,7 +128,7 @@ func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[content.Path][
 			removed[key] += max(0, -count)
 		}
 	}
-	added := map[content.Path][]L{}
+	added := map[worktree.Path][]L{}
 	for _, change := range work.Changes {
 		growth := known.growth(change)
 		// Of equal lines in a file, the last are taken for the new ones.
@@ -149,7 +149,7 @@ func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[content.Path][
 }
 
 // growth returns how many more of each line a file has after a change.
-func (k lineKeys) growth(change content.Change) map[string]int {
+func (k lineKeys) growth(change worktree.Change) map[string]int {
 	growth := map[string]int{}
 	if _, known := k[change.From]; !known && change.From.IsFile() {
 		return growth
@@ -164,9 +164,9 @@ func (k lineKeys) growth(change content.Change) map[string]int {
 }
 
 // readPresent returns the lines of the changed files as they are now, and adds those versions to known.
-func (w lineWatch[L]) readPresent(f *engine.Facts, work turn.Work, known lineKeys) map[content.Path][]L {
-	present := map[content.Path][]L{}
-	var skipped []content.Path
+func (w lineWatch[L]) readPresent(f *engine.Facts, work turn.Work, known lineKeys) map[worktree.Path][]L {
+	present := map[worktree.Path][]L{}
+	var skipped []worktree.Path
 	for _, change := range work.Changes {
 		if !change.To.IsFile() || !w.covers(change.Path) {
 			continue
@@ -186,11 +186,11 @@ func (w lineWatch[L]) readPresent(f *engine.Facts, work turn.Work, known lineKey
 
 // readCommitted adds to known the versions that only git has.
 func (w lineWatch[L]) readCommitted(work turn.Work, known lineKeys) error {
-	var wanted []content.Entry
-	scanners := map[content.Entry]func([]byte) []L{}
+	var wanted []worktree.Entry
+	scanners := map[worktree.Entry]func([]byte) []L{}
 	for _, change := range slices.Concat(work.Changes, work.Edits) {
 		scan := w.scannerIfCovered(change.Path)
-		for _, entry := range []content.Entry{change.From, change.To} {
+		for _, entry := range []worktree.Entry{change.From, change.To} {
 			if _, has := known[entry]; !has && entry.IsFile() && scan != nil {
 				wanted = append(wanted, entry)
 				scanners[entry] = scan
@@ -208,18 +208,18 @@ func (w lineWatch[L]) readCommitted(work turn.Work, known lineKeys) error {
 }
 
 // noteSkipped names in the journal, once in a session for each extension, the files that weren't read.
-func (w lineWatch[L]) noteSkipped(f *engine.Facts, files []content.Path) {
-	files = slices.DeleteFunc(files, func(file content.Path) bool {
+func (w lineWatch[L]) noteSkipped(f *engine.Facts, files []worktree.Path) {
+	files = slices.DeleteFunc(files, func(file worktree.Path) bool {
 		first, err := f.Memory.Claim("skipped-" + state.Key(string(w.rule)+"\x00"+filepath.Ext(string(file))))
 		return err != nil || !first
 	})
 	for some := range slices.Chunk(files, 5) {
-		f.Notice(w.rule, "not read, being of an unknown kind or too large: "+content.Named(some))
+		f.Notice(w.rule, "not read, being of an unknown kind or too large: "+worktree.Named(some))
 	}
 }
 
 // shownName returns the name of a work tree's file for a message.
-func shownName(f *engine.Facts, root string, file content.Path) string {
+func shownName(f *engine.Facts, root string, file worktree.Path) string {
 	return phrase.Printable(f.Repository.Shown(filepath.Join(root, string(file))), 200)
 }
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -29,7 +29,7 @@ type pathsRule struct {
 
 // search is a read of the files below a folder, at the moment that a repository serves.
 type search struct {
-	repository *content.Repository
+	repository *worktree.Repository
 	folder     shell.Word
 	tree       string
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -133,7 +133,7 @@ func (r recoveryRule) request(f *engine.Facts) recovery.Request {
 		Start: points.Start{
 			Time:    f.Time,
 			Expires: f.Time.Add(time.Duration(r.KeepFor)),
-			Root:    content.Path(f.Repository.Root),
+			Root:    worktree.Path(f.Repository.Root),
 			Edits:   isFileTool,
 		},
 		Skips: r.skips(f),
@@ -170,7 +170,7 @@ func (r recoveryRule) skips(f *engine.Facts) func(path string) bool {
 				break
 			}
 		}
-		return excepted.Has(content.Path(name)) || f.Effects.HasOutside(excepted, path)
+		return excepted.Has(worktree.Path(name)) || f.Effects.HasOutside(excepted, path)
 	}
 }
 
@@ -179,7 +179,7 @@ func moveOf(file effects.File) (points.Move, bool) {
 	if file.MovesTo == "" || !isKnown || !file.MovesTo.Known() {
 		return points.Move{}, false
 	}
-	return points.Move{From: content.Path(from), To: content.Path(disk.Resolve(string(file.MovesTo)))}, true
+	return points.Move{From: worktree.Path(from), To: worktree.Path(disk.Resolve(string(file.MovesTo)))}, true
 }
 
 // targetOf returns a file or a folder that is there, and that the call would change. A shell's scratch files are none.

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -33,7 +33,7 @@ type lossWatch struct {
 type said struct {
 	gitcmd.Announced
 	// Files are those that it names, by their absolute paths.
-	Files []content.Path `json:"files,omitempty"`
+	Files []worktree.Path `json:"files,omitempty"`
 }
 
 func saidBy(f *engine.Facts) said {
@@ -49,7 +49,7 @@ func saidBy(f *engine.Facts) said {
 	for _, file := range files {
 		isGivenUp := file.Writes() && (!runsScript || file.Fate() == effects.Deleted || isGit(file.By))
 		if path, isKnown := file.Entry(); isKnown && isGivenUp && !file.IsMatch() {
-			plain.Files = append(plain.Files, content.Path(path))
+			plain.Files = append(plain.Files, worktree.Path(path))
 		}
 	}
 	slices.Sort(plain.Files)

@@ -11,7 +11,7 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -85,7 +85,7 @@ type fileCloser interface {
 
 // ClosingGate returns the gate of a policy that keeps agents from reading a file of the project at root, or "".
 func ClosingGate(p *policy.Policy, root, path string) manifest.Name {
-	setting := effects.Setting{Dir: root, Repository: content.RepositoryOf(root)}
+	setting := effects.Setting{Dir: root, Repository: worktree.RepositoryOf(root)}
 	files, _ := effects.Of(event.CallWith("Read", "file_path", path), setting).Files() // it has no line to fail on
 	for _, g := range p.Gates {
 		closer, ok := engine.As[fileCloser](ruleOf(g))

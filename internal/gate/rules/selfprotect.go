@@ -6,28 +6,28 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
 func init() {
 	register(func(*manifest.SelfProtectGate) engine.Rule {
-		return selfProtectRule{known: map[*content.Repository]ownFiles{}}
+		return selfProtectRule{known: map[*worktree.Repository]ownFiles{}}
 	})
 }
 
 // selfProtectRule refuses changes to the files that keep the gates in force, and has the user asked before an apply.
 type selfProtectRule struct {
 	// known holds the files of each repository, which serves one moment: a live call, or all calls of a replay.
-	known map[*content.Repository]ownFiles
+	known map[*worktree.Repository]ownFiles
 }
 
 func (r selfProtectRule) ownFiles(f *engine.Facts) ownFiles {

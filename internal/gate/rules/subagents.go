@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/ledger"
+	"github.com/harness/harness/internal/gate/subagents"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/state"
@@ -46,8 +46,8 @@ func (r subagentsRule) BlindSpot() engine.BlindSpot {
 	return engine.BlindSpot{Needs: "a live session, to count its subagents"}
 }
 
-func (r subagentsRule) changeLedger(f *engine.Facts, change func(*ledger.Ledger)) error {
-	return ledger.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
+func (r subagentsRule) changeLedger(f *engine.Facts, change func(*subagents.Ledger)) error {
+	return subagents.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
 }
 
 func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
@@ -59,12 +59,12 @@ func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	case objection != nil || !r.counts():
 		return objection, nil
 	case f.DryRun:
-		return r.judgeCounts(f, &ledger.Ledger{}), nil
+		return r.judgeCounts(f, &subagents.Ledger{}), nil
 	case f.Memory == "":
 		return nil, errors.New("the event has no usable session id, so subagents can't be counted")
 	}
 	// The slot is taken under the same lock as the count, so parallel requests can't share it.
-	err := r.changeLedger(f, func(l *ledger.Ledger) {
+	err := r.changeLedger(f, func(l *subagents.Ledger) {
 		objection = r.judgeCounts(f, l)
 		if objection == nil {
 			l.Reserve()
@@ -108,7 +108,7 @@ func (r subagentsRule) judgeChoice(f *engine.Facts) *engine.Objection {
 	return nil
 }
 
-func (r subagentsRule) judgeCounts(f *engine.Facts, l *ledger.Ledger) *engine.Objection {
+func (r subagentsRule) judgeCounts(f *engine.Facts, l *subagents.Ledger) *engine.Objection {
 	switch {
 	case r.MaxTotal != nil && l.Total() >= *r.MaxTotal && r.isInForce(f, partMaxTotal):
 		return &engine.Objection{
@@ -156,7 +156,7 @@ func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 		return r.observeCall(f, outcome)
 	}
 	refused := outcome.Verdict == event.Block
-	return r.changeLedger(f, func(l *ledger.Ledger) {
+	return r.changeLedger(f, func(l *subagents.Ledger) {
 		switch {
 		case f.Kind == event.AgentStop && !refused:
 			l.Stop()
@@ -178,7 +178,7 @@ func (r subagentsRule) observeStart(f *engine.Facts, outcome *engine.Outcome) er
 	var part, breach string
 	var err error
 	if r.counts() && f.Memory != "" {
-		err = r.changeLedger(f, func(l *ledger.Ledger) {
+		err = r.changeLedger(f, func(l *subagents.Ledger) {
 			unrequested = l.Start(isForAll)
 			if r.MaxTotal != nil && l.Total() > *r.MaxTotal {
 				part, breach = partMaxTotal, fmt.Sprintf("beyond the session's limit of %d", *r.MaxTotal)
@@ -199,7 +199,7 @@ func (r subagentsRule) observeStart(f *engine.Facts, outcome *engine.Outcome) er
 
 func (r subagentsRule) observeCall(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Call.Action == event.Halt && f.Kind == event.AfterTool {
-		return r.changeLedger(f, (*ledger.Ledger).Halt)
+		return r.changeLedger(f, (*subagents.Ledger).Halt)
 	}
 	if f.Call.Action != event.Launch || !engine.AppliesTo(r.Agents, f.Agent) {
 		return nil
@@ -208,12 +208,12 @@ func (r subagentsRule) observeCall(f *engine.Facts, outcome *engine.Outcome) err
 	goesAhead := outcome.Verdict != event.Block
 	switch {
 	case f.Kind == event.AfterTool:
-		return r.changeLedger(f, (*ledger.Ledger).Launched)
+		return r.changeLedger(f, (*subagents.Ledger).Launched)
 	case f.Kind == event.ToolFailed, hasSlot && !goesAhead:
-		return r.changeLedger(f, (*ledger.Ledger).Release)
+		return r.changeLedger(f, (*subagents.Ledger).Release)
 	case goesAhead && !hasSlot:
 		// The launch goes past a warning, a question or a pause.
-		return r.changeLedger(f, (*ledger.Ledger).Reserve)
+		return r.changeLedger(f, (*subagents.Ledger).Reserve)
 	}
 	return nil
 }

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -26,19 +26,19 @@ type origin struct {
 	Head  string `json:"head,omitempty"`
 	Moves int    `json:"moves"`
 	// Work are the uncommitted files, and Others what else git status lists. Both are sorted, and from the top.
-	Work   []content.Path `json:"work,omitempty"`
-	Others []content.Path `json:"others,omitempty"`
+	Work   []worktree.Path `json:"work,omitempty"`
+	Others []worktree.Path `json:"others,omitempty"`
 	// Stashes are the newest ones, and Stashed has the ids of what they hold.
-	Stashes []string                  `json:"stashes,omitempty"`
-	Stashed map[content.Path][]string `json:"stashed,omitempty"`
+	Stashes []string                   `json:"stashes,omitempty"`
+	Stashed map[worktree.Path][]string `json:"stashed,omitempty"`
 }
 
 func originFile(top string) string { return "origin-" + state.Key(top) }
 
 // notes are the files and the folders that the turn's calls were seen to move, by their absolute paths.
 type notes struct {
-	BroughtIn []content.Path `json:"brought_in,omitempty"`
-	TakenAway []content.Path `json:"taken_away,omitempty"`
+	BroughtIn []worktree.Path `json:"brought_in,omitempty"`
+	TakenAway []worktree.Path `json:"taken_away,omitempty"`
 }
 
 const notePrefix = "note-"
@@ -113,7 +113,7 @@ func originOf(top string) *origin {
 	tips, tipsErr := repo.Tips()
 	stashes := tips.Stashes[:min(len(tips.Stashes), mostStashes)]
 	stashed, stashErr := repo.StashedVersions(stashes...)
-	taken := &origin{Head: tips.Head, Moves: repo.CountMoves(), Stashed: map[content.Path][]string{}}
+	taken := &origin{Head: tips.Head, Moves: repo.CountMoves(), Stashed: map[worktree.Path][]string{}}
 	listing, err := repo.StatusWithIgnored()
 	if errors.Join(err, tipsErr, stashErr, client.FailureSince(0)) != nil {
 		return nil
@@ -122,10 +122,10 @@ func originOf(top string) *origin {
 		taken.Stashes = append(taken.Stashes, stash.ID)
 	}
 	for name, ids := range stashed {
-		taken.Stashed[content.Path(name)] = ids
+		taken.Stashed[worktree.Path(name)] = ids
 	}
 	for change := range listing.All() {
-		name := content.Path(strings.TrimSuffix(change.Path, "/"))
+		name := worktree.Path(strings.TrimSuffix(change.Path, "/"))
 		if isDeleted := change.WorktreeMode == "000000"; isDeleted || change.Ignored() {
 			taken.Others = append(taken.Others, name)
 		} else {
@@ -146,7 +146,7 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 		if !isKnown || file.Fate() != effects.Deleted || !file.MovesTo.Known() {
 			continue
 		}
-		taken.TakenAway = append(taken.TakenAway, content.Path(path))
+		taken.TakenAway = append(taken.TakenAway, worktree.Path(path))
 		if file.MovesTo != "" {
 			taken.BroughtIn = append(taken.BroughtIn, resolved(file.MovesTo))
 		}
@@ -158,7 +158,7 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 		if !isKnown || !inGit || run.KeepsContent() || run.Subcommand == "mv" {
 			continue
 		}
-		taken.TakenAway = append(taken.TakenAway, content.Path(top))
+		taken.TakenAway = append(taken.TakenAway, worktree.Path(top))
 		if run.AppliesStash() {
 			taken.BroughtIn = append(taken.BroughtIn, stashedPaths(repo, top)...)
 		}
@@ -170,17 +170,17 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 	return o.memory.Save(notePrefix+state.Key(string(text)), text)
 }
 
-func resolved(path shell.Word) content.Path { return content.Path(disk.Resolve(string(path))) }
+func resolved(path shell.Word) worktree.Path { return worktree.Path(disk.Resolve(string(path))) }
 
 // stashedPaths returns the files of all stashes or, if git can't tell them, the top.
-func stashedPaths(repo git.Repo, top string) []content.Path {
+func stashedPaths(repo git.Repo, top string) []worktree.Path {
 	names, err := repo.StashedFiles()
 	if err != nil {
-		return []content.Path{content.Path(top)}
+		return []worktree.Path{worktree.Path(top)}
 	}
-	paths := make([]content.Path, len(names))
+	paths := make([]worktree.Path, len(names))
 	for i, name := range names {
-		paths[i] = content.Path(top + "/" + name)
+		paths[i] = worktree.Path(top + "/" + name)
 	}
 	return paths
 }

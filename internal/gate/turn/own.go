@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -18,7 +18,7 @@ import (
 // is. A subagent's work counts for the turn that started it.
 type OwnWork struct {
 	memory     state.Folder
-	repository *content.Repository
+	repository *worktree.Repository
 
 	followed bool
 	began    time.Time
@@ -26,7 +26,7 @@ type OwnWork struct {
 }
 
 // OwnWorkIn returns the work of the present turn, given its session's state.
-func OwnWorkIn(session state.Folder, repository *content.Repository) *OwnWork {
+func OwnWorkIn(session state.Folder, repository *worktree.Repository) *OwnWork {
 	return &OwnWork{memory: session.Sub("own-work"), repository: repository, trees: map[string]*history{}}
 }
 
@@ -104,8 +104,8 @@ func (o *OwnWork) Has(v Version) bool {
 	return !tree.wasDirty(name) && (!v.IsNew || !tree.mayHaveMovedWork()) && !wasBroughtIn()
 }
 
-func holding(path string) func(content.Path) bool {
-	return func(folder content.Path) bool { return disk.Holds(string(folder), path) }
+func holding(path string) func(worktree.Path) bool {
+	return func(folder worktree.Path) bool { return disk.Holds(string(folder), path) }
 }
 
 // history is what has happened to a work tree in this turn. Git is asked once, and only if need be.
@@ -131,7 +131,7 @@ func (o *OwnWork) historyOf(top string) *history {
 	h.origin, _ = state.Load[*origin](o.memory, originFile(top))
 	var err error
 	if h.notes, err = o.readNotes(); err != nil {
-		h.notes.BroughtIn = []content.Path{"/"}
+		h.notes.BroughtIn = []worktree.Path{"/"}
 	}
 	h.wasReset = sync.OnceValue(h.readResets)
 	h.mayHaveMovedWork = sync.OnceValue(h.findVanished)
@@ -143,8 +143,8 @@ func (o *OwnWork) historyOf(top string) *history {
 // wasDirty reports whether git status listed a file at the prompt, or a folder above it.
 func (h *history) wasDirty(name string) bool {
 	for ; name != "."; name = filepath.Dir(name) {
-		_, isWork := slices.BinarySearch(h.origin.Work, content.Path(name))
-		_, isOther := slices.BinarySearch(h.origin.Others, content.Path(name))
+		_, isWork := slices.BinarySearch(h.origin.Work, worktree.Path(name))
+		_, isOther := slices.BinarySearch(h.origin.Others, worktree.Path(name))
 		if isWork || isOther {
 			return true
 		}
@@ -153,7 +153,7 @@ func (h *history) wasDirty(name string) bool {
 }
 
 func (h *history) findVanished() bool {
-	return slices.ContainsFunc(h.origin.Work, func(name content.Path) bool {
+	return slices.ContainsFunc(h.origin.Work, func(name worktree.Path) bool {
 		path := filepath.Join(h.repo.Dir, string(name))
 		return !disk.Exists(path) && !slices.ContainsFunc(h.notes.TakenAway, holding(path))
 	})
@@ -191,7 +191,7 @@ func (h *history) readResets() map[string]bool {
 
 // wasStashed reports whether a script may have taken a file's content from a stash that was there at the prompt.
 func (h *history) wasStashed(name string, read func() ([]byte, error)) bool {
-	stashed := h.origin.Stashed[content.Path(name)]
+	stashed := h.origin.Stashed[worktree.Path(name)]
 	if len(stashed) == 0 {
 		return false
 	}

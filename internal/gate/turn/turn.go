@@ -10,10 +10,10 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -34,7 +34,7 @@ type Turn struct {
 	Memory state.Folder
 
 	event      event.Event
-	repository *content.Repository
+	repository *worktree.Repository
 
 	followed bool
 	newBases []Base
@@ -43,18 +43,18 @@ type Turn struct {
 
 // Base is a work tree at the start of a turn, or when the turn first came to it.
 type Base struct {
-	Root content.Path `json:"root"`
-	content.Mark
+	Root worktree.Path `json:"root"`
+	worktree.Mark
 }
 
 // Work is what a turn did in one work tree.
 type Work struct {
-	Tree *content.Worktree
-	content.Work
+	Tree *worktree.Tree
+	worktree.Work
 }
 
 // Of returns the turn that an event belongs to, given its session's state.
-func Of(ev event.Event, session state.Folder, repository *content.Repository) *Turn {
+func Of(ev event.Event, session state.Folder, repository *worktree.Repository) *Turn {
 	return &Turn{Memory: session.Sub("turn-" + state.Key(ev.Agent.ID)), event: ev, repository: repository}
 }
 
@@ -205,7 +205,7 @@ func (t *Turn) takeBases(roots ...string) error {
 		if err != nil {
 			return err
 		}
-		base := Base{content.Path(root), mark}
+		base := Base{worktree.Path(root), mark}
 		stored := base
 		if stored.Content, err = tree.Storable(mark.Content); err != nil {
 			return err

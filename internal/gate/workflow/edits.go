@@ -5,9 +5,9 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // edit is something in a line that changes files, or may.
@@ -52,9 +52,9 @@ func (s *Step) isChangedThrough(f *engine.Facts, root string, file effects.File)
 		return true
 	}
 	name, inside := disk.Within(root, path)
-	if !inside || (file.Tree == nil && !s.Counts(content.Path(name))) {
+	if !inside || (file.Tree == nil && !s.Counts(worktree.Path(name))) {
 		return false
 	}
 	tree, err := f.Repository.Worktree(root)
-	return err != nil || !tree.Ignores(content.Path(name))
+	return err != nil || !tree.Ignores(worktree.Path(name))
 }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // lineBefore is what a shell line does before an attempt. The gate sees the files as they are before the line, so it
@@ -27,7 +27,7 @@ type subject struct {
 	// workTree says that the attempt concerns what is checked out.
 	workTree bool
 	// commits are those that it pushes.
-	commits []content.Content
+	commits []worktree.Content
 	// moved says that the line moves HEAD first, so that those only stand for what it pushes.
 	moved bool
 }

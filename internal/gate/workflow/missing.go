@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // missingSteps collects the needs of one attempt that are still to be taken.
@@ -19,7 +19,7 @@ type missingStep struct {
 	step   *Step
 	status Status
 	// uncommitted are files in which a commit to be pushed differs from a work tree that is proved.
-	uncommitted []content.Path
+	uncommitted []worktree.Path
 }
 
 // check adds a need if it is open on the subject. With provedInLine, the line proves it on the work tree.
@@ -57,7 +57,7 @@ func (m *missingSteps) check(need *Step, on subject, provedInLine bool) error {
 	return nil
 }
 
-func (m *missingSteps) addIfOpen(need *Step, target Target, uncommitted []content.Path) (bool, error) {
+func (m *missingSteps) addIfOpen(need *Step, target Target, uncommitted []worktree.Path) (bool, error) {
 	status, err := m.tracker.Status(need, target)
 	if status.Open() {
 		m.steps = append(m.steps, missingStep{need, status, uncommitted})
@@ -78,7 +78,7 @@ func (m *missingSteps) list() string {
 		case len(missing.uncommitted) > 0:
 			fmt.Fprintf(&text, "\n- %s: not proved on the commit that would be pushed, which differs from the work tree in %s. "+
 				"Make the two agree: commit, ignore or remove those files, or check that commit out with a clean work tree; "+
-				"if the step is then still owed, %s.", s.Name, content.Named(missing.uncommitted), s.howTo())
+				"if the step is then still owed, %s.", s.Name, worktree.Named(missing.uncommitted), s.howTo())
 		case missing.status.Open() && !s.TurnEnd:
 			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, missing.status, s.howTo())
 		default:

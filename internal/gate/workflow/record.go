@@ -4,13 +4,13 @@ import (
 	"errors"
 
 	"github.com/harness/harness/internal/gate/proof"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // Run is an observed attempt at a step that has just ended.
 type Run struct {
 	// Start is the content when it began, if that was seen, as [Tracker.Storable] returns it.
-	Start *content.Content
+	Start *worktree.Content
 	// Failure says how it failed. It is empty for a success.
 	Failure string
 }
@@ -41,7 +41,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 	case !run.Start.Identical(record.Content):
 		files, err := t.Differing(s, *run.Start, record.Content)
 		if err != nil || len(files) > 0 {
-			return content.Named(files) + " changed while it ran (if it does that every time, " +
+			return worktree.Named(files) + " changed while it ran (if it does that every time, " +
 				"have git ignore what it writes, or give the step edits: true)", err
 		}
 	}

@@ -3,7 +3,7 @@ package workflow
 import (
 	"strings"
 
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // State is where a step stands.
@@ -22,7 +22,7 @@ const (
 type Status struct {
 	State State `json:"state"`
 	// Files have changed since a stale step was done.
-	Files []content.Path `json:"files,omitempty"`
+	Files []worktree.Path `json:"files,omitempty"`
 	// Reason is given where the state alone doesn't tell.
 	Reason string `json:"reason,omitempty"`
 }
@@ -33,7 +33,7 @@ func (s Status) Open() bool { return s.State == Owed || s.State == Stale }
 // Why says what put the step in its state, where the state alone doesn't tell.
 func (s Status) Why() string {
 	if len(s.Files) > 0 {
-		return content.Named(s.Files) + " changed"
+		return worktree.Named(s.Files) + " changed"
 	}
 	return s.Reason
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -36,22 +36,22 @@ func NewTracker(world engine.World, session Session) *Tracker {
 }
 
 // Worktree returns the project's files.
-func (t *Tracker) Worktree() (*content.Worktree, error) { return t.World.Repository.Worktree(t.Root) }
+func (t *Tracker) Worktree() (*worktree.Tree, error) { return t.World.Repository.Worktree(t.Root) }
 
 // Now returns what the project's files hold.
-func (t *Tracker) Now() (content.Content, error) {
+func (t *Tracker) Now() (worktree.Content, error) {
 	tree, err := t.Worktree()
 	if err != nil {
-		return content.Content{}, err
+		return worktree.Content{}, err
 	}
 	return tree.Now()
 }
 
 // Storable returns what the project's files hold, in the form in which it is kept.
-func (t *Tracker) Storable() (content.Content, error) {
+func (t *Tracker) Storable() (worktree.Content, error) {
 	tree, err := t.Worktree()
 	if err != nil {
-		return content.Content{}, err
+		return worktree.Content{}, err
 	}
 	now, err := tree.Now()
 	if err != nil {
@@ -79,7 +79,7 @@ func (t *Tracker) recordsOf(s *Step) []proof.Record {
 // Target is what a step is asked of. The zero value is the work tree, on its current branch.
 type Target struct {
 	// Tip, if set, is a commit to judge in place of the work tree.
-	Tip *content.Content
+	Tip *worktree.Content
 	// Pushed says that the content is to be published, and Branches where.
 	Pushed   bool
 	Branches []shell.Word
@@ -176,7 +176,7 @@ func statusOf(r proof.Record) Status {
 	return Status{State: Done}
 }
 
-func (t *Tracker) contentOf(target Target) (content.Content, error) {
+func (t *Tracker) contentOf(target Target) (worktree.Content, error) {
 	if target.Tip != nil {
 		return *target.Tip, nil
 	}
@@ -203,7 +203,7 @@ func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 			}
 		}
 		switch files, err := t.Differing(s, r.Content, at); {
-		case errors.Is(err, content.ErrGone):
+		case errors.Is(err, worktree.ErrGone):
 		case err != nil || len(files) == 0:
 			return statusOf(r), err
 		case r.Failure == "" && (status.State == Owed || len(files) < len(status.Files)):
@@ -214,18 +214,18 @@ func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 }
 
 // Counts reports whether a file counts for the step.
-func (s *Step) Counts(file content.Path) bool {
+func (s *Step) Counts(file worktree.Path) bool {
 	return effects.FileSet{Paths: s.Paths, Except: s.Except}.Has(file)
 }
 
 // Differing returns the files that count for a step and differ between two states.
-func (t *Tracker) Differing(s *Step, from, to content.Content) ([]content.Path, error) {
+func (t *Tracker) Differing(s *Step, from, to worktree.Content) ([]worktree.Path, error) {
 	tree, err := t.Worktree()
 	if err != nil {
 		return nil, err
 	}
 	changes, err := tree.Diff(from, to)
-	return slices.DeleteFunc(content.Paths(changes), func(file content.Path) bool { return !s.Counts(file) }), err
+	return slices.DeleteFunc(worktree.Paths(changes), func(file worktree.Path) bool { return !s.Counts(file) }), err
 }
 
 // untouched reports whether the step has paths, of which none differs from the default branch.

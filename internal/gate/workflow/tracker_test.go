@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -311,7 +311,7 @@ func TestARunOutsideASessionCountsForThoseThatHadStarted(t *testing.T) {
 func TestProofOfContentNeedsGit(t *testing.T) {
 	t.Parallel()
 	_, err := outsideGit(t).tracker().Status(step(t, "run: make test"), workflow.Target{})
-	if !errors.Is(err, content.ErrNoRepository) {
+	if !errors.Is(err, worktree.ErrNoRepository) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -19,7 +19,7 @@ func (r turnEndRule) owedMark(root string) string {
 
 func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	for _, w := range work {
-		if !slices.ContainsFunc(content.Paths(w.Changes), r.Counts) {
+		if !slices.ContainsFunc(worktree.Paths(w.Changes), r.Counts) {
 			continue
 		}
 		list, err := r.listMissing(f, w.Tree.Root)
@@ -36,7 +36,7 @@ func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objec
 	return nil, nil
 }
 
-func (r turnEndRule) OpenWork(f *engine.Facts, tree *content.Worktree) (string, error) {
+func (r turnEndRule) OpenWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
 	if !f.Memory.Has(r.owedMark(tree.Root)) {
 		return "", nil
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/lib/content"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )
@@ -200,13 +200,13 @@ func TestLineAndTriggers(t *testing.T) {
 
 func TestNamed(t *testing.T) {
 	t.Parallel()
-	for want, files := range map[string][]content.Path{
+	for want, files := range map[string][]worktree.Path{
 		"a":                        {"a"},
 		`a\nb`:                     {"a\nb"},
 		"a, b, c, d, e":            {"a", "b", "c", "d", "e"},
 		"a, b, c, d, e and 2 more": {"a", "b", "c", "d", "e", "f", "g"},
 	} {
-		if got := content.Named(files); got != want {
+		if got := worktree.Named(files); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // managedFolder returns where an administrator's settings are.

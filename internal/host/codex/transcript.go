@@ -9,11 +9,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/jsonl"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 func (protocol) TranscriptGlob() string { return "{sessions,archived_sessions}/**/rollout-*.jsonl" }

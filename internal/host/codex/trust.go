@@ -16,9 +16,9 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // config is the part of config.toml that decides whether hooks run.

@@ -10,8 +10,8 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the

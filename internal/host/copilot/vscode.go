@@ -8,11 +8,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/patch"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // vsCode is the protocol of VS Code's own agent, which loads Copilot's and Claude Code's files and has other tools. It

@@ -20,9 +20,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/lib/content"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 // formatVersion is in the first line of each point.
@@ -83,7 +83,7 @@ type Start struct {
 	// Call is the call that followed, on one line and without credentials.
 	Call string `json:"call"`
 	// Root is the project's.
-	Root content.Path `json:"root"`
+	Root worktree.Path `json:"root"`
 	// Edits says that the call is a file tool's, which shows the agent all that it does.
 	Edits bool `json:"edits,omitempty"`
 	// Moves are those that the call shows.
@@ -92,15 +92,15 @@ type Start struct {
 
 // Move is a file or a folder that a call gives another path.
 type Move struct {
-	From content.Path `json:"from"`
-	To   content.Path `json:"to"`
+	From worktree.Path `json:"from"`
+	To   worktree.Path `json:"to"`
 }
 
 // Tree is a work tree that a point covers.
 type Tree struct {
-	Top content.Path `json:"top"`
+	Top worktree.Path `json:"top"`
 	// GitDir is the folder that all work trees of its repository share.
-	GitDir content.Path `json:"git_dir"`
+	GitDir worktree.Path `json:"git_dir"`
 	// Index is the sum of the index's stamp.
 	Index uint64 `json:"index,omitempty"`
 	// Tips holds a [git.Tips]. It is empty if git couldn't tell them.
@@ -129,8 +129,8 @@ const (
 // File is one version of a file or a link.
 type File struct {
 	// Path is absolute, and no folder in it is a link.
-	Path content.Path `json:"path"`
-	Kind Kind         `json:"kind"`
+	Path worktree.Path `json:"path"`
+	Kind Kind          `json:"kind"`
 	// Mode has the permissions, and marks a link, whose content is its target.
 	Mode fs.FileMode `json:"mode,omitempty"`
 	Size int64       `json:"size"`
@@ -193,10 +193,10 @@ type LostFile struct {
 
 // GoneRef is a branch, a tag, a stash or a detached HEAD that a call deleted, or moved off its commits.
 type GoneRef struct {
-	GitDir content.Path `json:"git_dir"`
+	GitDir worktree.Path `json:"git_dir"`
 	// Name is a ref's full name, or HEAD. ID is the object that it named.
-	Name content.Path `json:"name"`
-	ID   string       `json:"id"`
+	Name worktree.Path `json:"name"`
+	ID   string        `json:"id"`
 	// Stash is set for one of refs/stash.
 	Stash *git.Stash `json:"stash,omitempty"`
 	// Lost says that no ref reaches its commit any more.

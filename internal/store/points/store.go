@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
 )
 

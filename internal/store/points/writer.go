@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
 )
 

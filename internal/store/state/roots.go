@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/scratch"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/glob"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // found reads the arguments of find. Its tests of name, type, size and age narrow the tree.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // This file reads how the tests of find are joined: by "or", by negation and in brackets.

@@ -4,8 +4,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/inline"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/inline"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // inlineCode adds the files that an interpreter's code opens by a literal name, if the line holds that code.

@@ -3,9 +3,9 @@ package access
 import (
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/patch"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // patch adds the files of a patch that the line holds, or that is in a file which it names.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/shell"
 )
 
 // rsync adds a copy and, with --delete, the deletion of what only the copy's target holds.

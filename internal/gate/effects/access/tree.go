@@ -8,8 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // maxEntries bounds a walk. The folders nearest the top are read first.

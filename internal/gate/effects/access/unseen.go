@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // MayWriteUnseen reports whether a command of a known program may write files that aren't among its accesses: through

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Expander returns a [shell.Context.Expand] for one line. It resolves git's

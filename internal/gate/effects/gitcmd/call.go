@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 const globalOptions shell.Grammar = "C= c= git-dir= work-tree= namespace= super-prefix= config-env= attr-source= " +

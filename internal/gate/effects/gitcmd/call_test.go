@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/lib/shell"
 	"github.com/harness/harness/internal/scratch"
 )
 

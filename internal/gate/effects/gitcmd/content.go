@@ -3,7 +3,7 @@ package gitcmd
 import (
 	"slices"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // KeepsContent reports whether the call leaves the work tree's files alone, and

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // Effect is what a call may do to a repository.

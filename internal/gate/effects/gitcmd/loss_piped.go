@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/git"
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // throughOutput judges a call that only prints, by what the line does with that:

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // Matches reports whether the call fits a pattern. The pattern's first word

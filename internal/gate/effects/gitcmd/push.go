@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // refspecs returns what a push or a fetch names after the remote.

@@ -3,7 +3,7 @@ package gitcmd
 import (
 	"strings"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // inspecting are the subcommands that never change a repository. Some write an

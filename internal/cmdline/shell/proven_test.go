@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/scratch"
 )
 

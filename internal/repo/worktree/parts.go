@@ -1,4 +1,4 @@
-package content
+package worktree
 
 import (
 	"crypto/sha256"
@@ -29,7 +29,7 @@ const (
 //
 // The list is cut after certain paths, and each part is named by what it holds. So two states share the parts in which
 // they don't differ, and storing a state costs little more room than what has changed.
-func (w *Worktree) Storable(c Content) (Content, error) {
+func (w *Tree) Storable(c Content) (Content, error) {
 	if len(c.Changes) <= mostInline {
 		return c, nil
 	}
@@ -103,7 +103,7 @@ func (r *Repository) load(name string) ([]byte, error) {
 }
 
 // unshared returns the changes of two states, wherever they are stored, without the parts that both have.
-func (w *Worktree) unshared(a, b Content) (ofA, ofB []Change, err error) {
+func (w *Tree) unshared(a, b Content) (ofA, ofB []Change, err error) {
 	if len(a.Parts)+len(b.Parts) == 0 {
 		return a.Changes, b.Changes, nil
 	}
@@ -116,7 +116,7 @@ func (w *Worktree) unshared(a, b Content) (ofA, ofB []Change, err error) {
 }
 
 // partNames returns the names of a state's parts. Those of a state that isn't stored are then at hand.
-func (w *Worktree) partNames(c Content) []string {
+func (w *Tree) partNames(c Content) []string {
 	if len(c.Changes) == 0 {
 		return c.Parts
 	}
@@ -132,7 +132,7 @@ func (w *Worktree) partNames(c Content) []string {
 }
 
 // join returns the changes in some parts, but for those that are left out.
-func (w *Worktree) join(names, leftOut []string) ([]Change, error) {
+func (w *Tree) join(names, leftOut []string) ([]Change, error) {
 	var lists [][]Change
 	for _, name := range names {
 		if slices.Contains(leftOut, name) {

@@ -1,4 +1,4 @@
-package content
+package worktree
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // The modes that git stores.
@@ -43,7 +43,7 @@ type file struct {
 }
 
 // Now returns the content of the work tree.
-func (w *Worktree) Now() (Content, error) {
+func (w *Tree) Now() (Content, error) {
 	if w.status == nil && w.statusErr == nil {
 		w.status, w.statusErr = w.readStatus()
 	}
@@ -53,7 +53,7 @@ func (w *Worktree) Now() (Content, error) {
 	return w.status.now, nil
 }
 
-func (w *Worktree) readStatus() (*status, error) {
+func (w *Tree) readStatus() (*status, error) {
 	root, err := disk.Open(w.Root, os.O_RDONLY)
 	if err != nil {
 		return nil, err
@@ -86,12 +86,12 @@ func (w *Worktree) readStatus() (*status, error) {
 	return s, nil
 }
 
-func (w *Worktree) emptyTree() (string, error) {
+func (w *Tree) emptyTree() (string, error) {
 	return w.repo.Text("hash-object", "-t", "tree", "--stdin")
 }
 
 // statusOf takes in what git status tells.
-func (w *Worktree) statusOf(changes git.Listing) *status {
+func (w *Tree) statusOf(changes git.Listing) *status {
 	s := &status{files: make([]file, 0, changes.Len())}
 	for reported := range changes.All() {
 		// Another repository, such as a work tree kept inside this one, is no part of the content.
@@ -125,7 +125,7 @@ func (w *Worktree) statusOf(changes git.Listing) *status {
 }
 
 // submoduleEntry returns a submodule's commit, with a mark for any changes in it.
-func (w *Worktree) submoduleEntry(name Path) (Entry, error) {
+func (w *Tree) submoduleEntry(name Path) (Entry, error) {
 	tree, err := w.repository.open(filepath.Join(w.Root, string(name)))
 	if err != nil {
 		return "", err
@@ -139,7 +139,7 @@ func (w *Worktree) submoduleEntry(name Path) (Entry, error) {
 
 // Committed returns what a commit would hold after some files were added, by
 // their names from the top of the work tree, and with all every tracked file.
-func (w *Worktree) Committed(added []string, all bool) (Content, error) {
+func (w *Tree) Committed(added []string, all bool) (Content, error) {
 	now, err := w.Now()
 	if err != nil {
 		return now, err

@@ -1,4 +1,4 @@
-package content
+package worktree
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ import (
 var ErrGone = errors.New("an earlier state of the files can no longer be read")
 
 // Diff returns the changes that lead from one state to another.
-func (w *Worktree) Diff(from, to Content) ([]Change, error) {
+func (w *Tree) Diff(from, to Content) ([]Change, error) {
 	changes, err := w.diffAsWritten(from, to)
 	if err != nil {
 		return nil, err
@@ -23,7 +23,7 @@ func (w *Worktree) Diff(from, to Content) ([]Change, error) {
 }
 
 // diffAsWritten compares entries as text, so a file's stamp differs from its id.
-func (w *Worktree) diffAsWritten(from, to Content) ([]Change, error) {
+func (w *Tree) diffAsWritten(from, to Content) ([]Change, error) {
 	if err := w.Prepare(to, from); err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (w *Worktree) diffAsWritten(from, to Content) ([]Change, error) {
 
 // withoutRespelled leaves out the changes that only lead from a file's stamp to its id, as a commit of a large file
 // does. The file still has that stamp then, and is now as it is in the state that the changes lead to.
-func (w *Worktree) withoutRespelled(changes []Change, to Content) ([]Change, error) {
+func (w *Tree) withoutRespelled(changes []Change, to Content) ([]Change, error) {
 	mayBeRespelled := func(c Change) bool { return c.From.IsStamp() && c.To != "" && !c.To.IsStamp() }
 	if !slices.ContainsFunc(changes, mayBeRespelled) {
 		return changes, nil
@@ -68,7 +68,7 @@ func (w *Worktree) withoutRespelled(changes []Change, to Content) ([]Change, err
 }
 
 // Prepare readies the diffs from several states with one run of git.
-func (w *Worktree) Prepare(to Content, from ...Content) error {
+func (w *Tree) Prepare(to Content, from ...Content) error {
 	var pairs [][2]string
 	for _, each := range from {
 		pairs = append(pairs, [2]string{each.Tree, to.Tree})
@@ -76,7 +76,7 @@ func (w *Worktree) Prepare(to Content, from ...Content) error {
 	return w.diffTrees(pairs)
 }
 
-func (w *Worktree) diffTrees(pairs [][2]string) error {
+func (w *Tree) diffTrees(pairs [][2]string) error {
 	var lines []string
 	for _, pair := range pairs {
 		if _, known := w.diffs[pair]; !known && pair[0] != pair[1] {
@@ -118,7 +118,7 @@ func (w *Worktree) diffTrees(pairs [][2]string) error {
 
 // MergeBase returns the content where a state's commit left the default branch.
 // With published, only a remote's copy of that branch will do for a commit that is on it.
-func (w *Worktree) MergeBase(c Content, published bool) (Content, bool) {
+func (w *Tree) MergeBase(c Content, published bool) (Content, bool) {
 	query := mergeBaseQuery{c.Commit, published}
 	if _, asked := w.mergeBases[query]; !asked {
 		w.mergeBases[query] = nil
@@ -137,7 +137,7 @@ type mergeBaseQuery struct {
 	published bool
 }
 
-func (w *Worktree) findMergeBase(c Content, published bool) (Content, bool) {
+func (w *Tree) findMergeBase(c Content, published bool) (Content, bool) {
 	trunk := w.repo.Trunk()
 	if trunk == "" || c.Commit == "" {
 		return Content{}, false

@@ -1,11 +1,11 @@
-package content
+package worktree
 
 import (
 	"path/filepath"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Repository is a project in all work trees of its repository. It remembers what it has read of each, so it serves one
@@ -20,16 +20,16 @@ type Repository struct {
 	// KeepsIDs says that the ids of the files that were read are stored in Folder, for the next look.
 	KeepsIDs bool
 
-	worktrees map[string]*Worktree
+	worktrees map[string]*Tree
 }
 
 // RepositoryOf returns the repository of the project at root.
 func RepositoryOf(root string) *Repository {
-	return &Repository{Root: root, Git: &git.Client{}, worktrees: map[string]*Worktree{}}
+	return &Repository{Root: root, Git: &git.Client{}, worktrees: map[string]*Tree{}}
 }
 
 // Worktree returns the work tree in which the project has that root.
-func (r *Repository) Worktree(root string) (*Worktree, error) {
+func (r *Repository) Worktree(root string) (*Tree, error) {
 	if tree := r.worktrees[root]; tree != nil {
 		return tree, nil
 	}

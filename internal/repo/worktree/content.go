@@ -1,9 +1,9 @@
-// Package content says what a project's tracked and unignored files hold, and how
+// Package worktree says what a project's tracked and unignored files hold, and how
 // two such states differ. It writes nothing into the repository, nor to its index.
 //
 // A state is a commit's tree and the files that differ from it. Reading one costs
 // one git status, and a read of the files that have changed since the last look.
-package content
+package worktree
 
 import (
 	"errors"
@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/git"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // ErrNoRepository is the error for a project outside git.
@@ -83,7 +83,7 @@ type Content struct {
 	Tree   string `json:"tree"`
 	// Changes lead from Tree to the state, and are sorted by path.
 	Changes []Change `json:"changes,omitempty"`
-	// Parts name the files that hold a long list of changes in its place. [Worktree.Storable] makes them.
+	// Parts name the files that hold a long list of changes in its place. [Tree.Storable] makes them.
 	Parts []string `json:"parts,omitempty"`
 }
 
@@ -92,9 +92,9 @@ func (c Content) Identical(other Content) bool {
 	return c.Tree == other.Tree && slices.Equal(c.Changes, other.Changes) && slices.Equal(c.Parts, other.Parts)
 }
 
-// Worktree is a project in one of a repository's work trees. It remembers its
+// Tree is a project in one of a repository's work trees. It remembers its
 // answers, so it serves one moment.
-type Worktree struct {
+type Tree struct {
 	// Root is the project's root.
 	Root string
 
@@ -113,14 +113,14 @@ type Worktree struct {
 }
 
 // Open returns the work tree of the project at root.
-func Open(root string) (*Worktree, error) { return RepositoryOf(root).Worktree(root) }
+func Open(root string) (*Tree, error) { return RepositoryOf(root).Worktree(root) }
 
-func (r *Repository) open(root string) (*Worktree, error) {
+func (r *Repository) open(root string) (*Tree, error) {
 	top, ok := git.TopLevel(root)
 	if !ok {
 		return nil, ErrNoRepository
 	}
-	w := &Worktree{
+	w := &Tree{
 		Root:       root,
 		repository: r,
 		parts:      map[string][]Change{},
@@ -135,20 +135,20 @@ func (r *Repository) open(root string) (*Worktree, error) {
 }
 
 // Project names the project alike in all work trees of its repository.
-func (w *Worktree) Project() string { return git.CommonDir(w.repo.Dir) + "\x00" + w.prefix }
+func (w *Tree) Project() string { return git.CommonDir(w.repo.Dir) + "\x00" + w.prefix }
 
 // pathspecs returns what limits a git command to the project.
-func (w *Worktree) pathspecs() []string {
+func (w *Tree) pathspecs() []string {
 	if w.prefix == "" {
 		return nil
 	}
 	return []string{":(literal)" + w.prefix}
 }
 
-func (w *Worktree) path(fromTop string) Path { return Path(strings.TrimPrefix(fromTop, w.prefix)) }
+func (w *Tree) path(fromTop string) Path { return Path(strings.TrimPrefix(fromTop, w.prefix)) }
 
 // At returns the content of the commit that a revision names.
-func (w *Worktree) At(revision string) (Content, bool) {
+func (w *Tree) At(revision string) (Content, bool) {
 	if w.status != nil && revision == "HEAD" {
 		return Content{Commit: w.status.now.Commit, Tree: w.status.now.Tree}, w.status.now.Commit != ""
 	}
@@ -161,7 +161,7 @@ func (w *Worktree) At(revision string) (Content, bool) {
 }
 
 // Ignores reports whether git leaves a file out of the content.
-func (w *Worktree) Ignores(name Path) bool {
+func (w *Tree) Ignores(name Path) bool {
 	_, err := w.repo.Run(nil, "check-ignore", "--quiet", "--", "./"+w.prefix+string(name))
 	return err == nil || strings.HasPrefix(string(name), ".git/")
 }

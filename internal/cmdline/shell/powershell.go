@@ -3,7 +3,7 @@ package shell
 import (
 	"strings"
 
-	"github.com/harness/harness/internal/lib/powershell"
+	"github.com/harness/harness/internal/cmdline/powershell"
 )
 
 // powerShellScript is [reader.script] for PowerShell's text.

@@ -1,4 +1,4 @@
-package content_test
+package worktree_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -23,16 +23,16 @@ func repository(t *testing.T, script string) scratch.Project {
 }
 
 // open returns the work tree as it is at this moment.
-func open(t *testing.T, root string) *content.Worktree {
+func open(t *testing.T, root string) *worktree.Tree {
 	t.Helper()
-	tree, err := content.Open(root)
+	tree, err := worktree.Open(root)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return tree
 }
 
-func now(t *testing.T, root string) content.Content {
+func now(t *testing.T, root string) worktree.Content {
 	t.Helper()
 	state, err := open(t, root).Now()
 	if err != nil {
@@ -41,7 +41,7 @@ func now(t *testing.T, root string) content.Content {
 	return state
 }
 
-func diff(t *testing.T, root string, from, to content.Content) []content.Change {
+func diff(t *testing.T, root string, from, to worktree.Content) []worktree.Change {
 	t.Helper()
 	changes, err := open(t, root).Diff(from, to)
 	if err != nil {
@@ -51,7 +51,7 @@ func diff(t *testing.T, root string, from, to content.Content) []content.Change 
 }
 
 // summary lists changes as +added, -deleted and ~modified.
-func summary(changes []content.Change) string {
+func summary(changes []worktree.Change) string {
 	var names []string
 	for _, change := range changes {
 		sign := "~"
@@ -66,20 +66,20 @@ func summary(changes []content.Change) string {
 }
 
 // treeEntry asks git for a file's entry in a tree, which is empty if there is none.
-func treeEntry(p scratch.Project, tree string, name content.Path) content.Entry {
+func treeEntry(p scratch.Project, tree string, name worktree.Path) worktree.Entry {
 	p.Env = []string{"NAME=" + string(name)}
 	fields := strings.Fields(p.Sh(`git --literal-pathspecs ls-tree ` + tree + ` -- "$NAME"`))
 	if len(fields) == 0 || fields[1] == "tree" {
 		return ""
 	}
-	return content.Entry(fields[0] + " " + fields[2])
+	return worktree.Entry(fields[0] + " " + fields[2])
 }
 
 // checkAgainstGit compares the entries of changes with those in two of git's trees.
-func checkAgainstGit(t *testing.T, p scratch.Project, changes []content.Change, from, to string) {
+func checkAgainstGit(t *testing.T, p scratch.Project, changes []worktree.Change, from, to string) {
 	t.Helper()
 	for _, change := range changes {
-		want := content.Change{
+		want := worktree.Change{
 			Path: change.Path,
 			From: treeEntry(p, from, change.Path),
 			To:   treeEntry(p, to, change.Path),

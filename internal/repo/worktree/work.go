@@ -1,10 +1,10 @@
-package content
+package worktree
 
 import (
 	"slices"
 )
 
-// Mark is a moment in a work tree, from which [Worktree.Since] measures.
+// Mark is a moment in a work tree, from which [Tree.Since] measures.
 type Mark struct {
 	Content
 	// Moves is how often HEAD had moved, by its reflog.
@@ -12,7 +12,7 @@ type Mark struct {
 }
 
 // Mark returns the present moment.
-func (w *Worktree) Mark() (Mark, error) {
+func (w *Tree) Mark() (Mark, error) {
 	now, err := w.Now()
 	return Mark{now, w.repo.CountMoves()}, err
 }
@@ -28,7 +28,7 @@ type Work struct {
 
 // Since returns the work since a mark. The reflog tells a commit from HEAD's other
 // moves. Without it, every change counts.
-func (w *Worktree) Since(mark Mark) (Work, error) {
+func (w *Tree) Since(mark Mark) (Work, error) {
 	now, err := w.Now()
 	if err != nil {
 		return Work{}, err
@@ -67,10 +67,10 @@ func (w *Worktree) Since(mark Mark) (Work, error) {
 }
 
 // Unfinished reports whether a merge or its like awaits its end.
-func (w *Worktree) Unfinished() bool { return w.repo.Unfinished() }
+func (w *Tree) Unfinished() bool { return w.repo.Unfinished() }
 
 // Stored returns the text of those entries that are in the repository and have at most that many bytes.
-func (w *Worktree) Stored(entries []Entry, most int) (map[Entry][]byte, error) {
+func (w *Tree) Stored(entries []Entry, most int) (map[Entry][]byte, error) {
 	ids := make([]string, len(entries))
 	for i, entry := range entries {
 		ids[i] = entry.ID()

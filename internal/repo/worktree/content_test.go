@@ -1,4 +1,4 @@
-package content_test
+package worktree_test
 
 import (
 	"encoding/json"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -79,7 +79,7 @@ func TestBeforeTheFirstCommit(t *testing.T) {
 
 func TestOutsideARepository(t *testing.T) {
 	t.Parallel()
-	if _, err := content.Open(scratch.New(t).Root); !errors.Is(err, content.ErrNoRepository) {
+	if _, err := worktree.Open(scratch.New(t).Root); !errors.Is(err, worktree.ErrNoRepository) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -176,7 +176,7 @@ func TestIgnores(t *testing.T) {
 	p := repository(t, "touch kept.log; git add -f kept.log; echo /out >src/.gitignore")
 	for _, c := range []struct {
 		root string
-		name content.Path
+		name worktree.Path
 		want bool
 	}{
 		{".", "a", false},
@@ -248,13 +248,13 @@ func TestCommitted(t *testing.T) {
 
 func TestAStateSurvivesJSON(t *testing.T) {
 	t.Parallel()
-	for _, name := range []content.Path{"plain", "é", "not \xff UTF-8", "a\nb", `"a\b"`} {
-		state := content.Content{Tree: "tree", Changes: []content.Change{{Path: name, To: "100644 id"}}}
+	for _, name := range []worktree.Path{"plain", "é", "not \xff UTF-8", "a\nb", `"a\b"`} {
+		state := worktree.Content{Tree: "tree", Changes: []worktree.Change{{Path: name, To: "100644 id"}}}
 		text, err := json.Marshal(state)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var read content.Content
+		var read worktree.Content
 		if err := json.Unmarshal(text, &read); err != nil || !read.Identical(state) {
 			t.Errorf("%q: got %+v, %v", name, read, err)
 		}

@@ -1,4 +1,4 @@
-package content_test
+package worktree_test
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/content"
+	"github.com/harness/harness/internal/repo/worktree"
 )
 
 func TestDiff(t *testing.T) {
@@ -36,9 +36,9 @@ func TestDiff(t *testing.T) {
 			if got := summary(forward); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
-			var reversed []content.Change
+			var reversed []worktree.Change
 			for _, change := range forward {
-				reversed = append(reversed, content.Change{Path: change.Path, From: change.To, To: change.From})
+				reversed = append(reversed, worktree.Change{Path: change.Path, From: change.To, To: change.From})
 			}
 			if got := diff(t, p.Root, to, from); !slices.Equal(got, reversed) {
 				t.Errorf("backwards: got %q, want %q", got, reversed)
@@ -58,7 +58,7 @@ func TestDiffFromAPrunedCommit(t *testing.T) {
 	if err := tree.Prepare(head, pruned, first); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := tree.Diff(pruned, head); !errors.Is(err, content.ErrGone) {
+	if _, err := tree.Diff(pruned, head); !errors.Is(err, worktree.ErrGone) {
 		t.Errorf("from the pruned commit: got %v", err)
 	}
 	if changes, err := tree.Diff(first, head); err != nil || summary(changes) != "~a" {
@@ -158,7 +158,7 @@ func TestMergeBase(t *testing.T) {
 func TestStored(t *testing.T) {
 	t.Parallel()
 	p := repository(t, "echo 12345 >long; touch empty; git add .; echo new >unstaged")
-	entries := map[content.Path]content.Entry{"a": treeEntry(p, "HEAD", "a")}
+	entries := map[worktree.Path]worktree.Entry{"a": treeEntry(p, "HEAD", "a")}
 	for _, change := range now(t, p.Root).Changes {
 		entries[change.Path] = change.To
 	}
@@ -166,13 +166,13 @@ func TestStored(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := map[content.Path]string{}
+	got := map[worktree.Path]string{}
 	for name, entry := range entries {
 		if text, ok := texts[entry]; ok {
 			got[name] = string(text)
 		}
 	}
-	if want := map[content.Path]string{"a": "a\n", "empty": ""}; !maps.Equal(got, want) {
+	if want := map[worktree.Path]string{"a": "a\n", "empty": ""}; !maps.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,5 +1,5 @@
-// Package ledger counts a session's subagents, from events that may come out of order or not at all.
-package ledger
+// Package subagents counts a session's subagents, from events that may come out of order or not at all.
+package subagents
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package content
+package worktree
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/git"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // One look reads no more than this. The files that are left, and those that can't be read, are known by their stamps
@@ -30,7 +30,7 @@ func stampID(stamp disk.Stamp) string { return stampPrefix + strconv.FormatUint(
 
 // look gives an id to each file for which git has none. It reads only those that have changed since the last look.
 type look struct {
-	tree    *Worktree
+	tree    *Tree
 	root    *os.File
 	started time.Time
 	// recalled are the ids from the last look that still hold, sorted by path. outdated says that there were others.
@@ -45,7 +45,7 @@ type unreadFile struct {
 	id    string
 }
 
-func newLook(tree *Worktree, root *os.File) *look {
+func newLook(tree *Tree, root *os.File) *look {
 	return &look{tree: tree, root: root, started: time.Now()}
 }
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/lib/hookline"
 
-	"github.com/harness/harness/internal/lib/shell"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 func TestNoLineExpandsWithoutBound(t *testing.T) {
