@@ -16,8 +16,9 @@ func restoreVerb(c *cli) *cobra.Command {
 		Long: `Without an id, list the recovery points of this project, newest first.
 
 With an id, bring back what the call after that point lost, where a file is still
-as the call left it. "last" is the newest point with a loss. With paths too, bring
-those back whatever they hold now.
+as the call left it. "last" is the newest loss that you were told of and that is
+still missing, or else the newest loss. With paths too, bring those back whatever
+they hold now.
 
 It saves a point first, deletes nothing, and leaves git's index alone.`,
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -125,6 +125,8 @@ type Restored struct {
 	// Before is the point that was saved first, and Fault says why that is incomplete.
 	Before points.ID `json:"before,omitempty"`
 	Fault  string    `json:"fault,omitempty"`
+	// AlsoMissing has the other points whose loss was told and is still missing, where the id was last.
+	AlsoMissing []Point `json:"also_missing,omitempty"`
 	// Replaced says that a file was written over.
 	Replaced bool `json:"-"`
 }
@@ -178,6 +180,10 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		Lacks:        described(lacks),
 		IsIncomplete: slices.ContainsFunc(lacks, points.Lack.IsFailure),
 	}
+	for _, other := range plan.From.AlsoMissing {
+		result.AlsoMissing = append(result.AlsoMissing, a.pointOf(other, other.Lacks))
+	}
+
 	if !request.DryRun && plan.HasWork() {
 		before, err := a.carryOut(plan, append([]string{"harness", "restore", string(request.ID)}, request.Paths...))
 		if before != nil {
@@ -188,6 +194,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 			result.Fault = err.Error()
 		}
 	}
+
 	root := string(plan.From.Root)
 	inForce := sync.OnceValue(func() *policy.Policy { return policyAt(root) })
 	for _, step := range plan.Files {

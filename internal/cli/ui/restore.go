@@ -89,6 +89,10 @@ func Restored(p Printer, result app.Restored) {
 	if result.Replaced && len(result.Restored) > 0 {
 		p.say("What was written over is in point %s.", result.Before)
 	}
+	for _, other := range result.AlsoMissing {
+		p.line(yellow.of("Also still missing:"),
+			plain.of(" %s. `harness restore %s` brings that back.", phrase.FirstFew(other.Lost), other.ID))
+	}
 	if result.Fault != "" {
 		p.line(yellow.of("The point before this restore is incomplete:"), plain.of(" %s", result.Fault))
 	}

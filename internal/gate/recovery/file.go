@@ -57,29 +57,22 @@ func (p present) holds(file points.File) bool {
 	return p.content != "" && p.content == file.Content && (p.mode&fs.ModeSymlink != 0) == file.IsLink()
 }
 
-// writeFile puts a file or a link in its place in one step. It takes the place of a link, and doesn't follow that.
-func writeFile(path string, bytes []byte, mode fs.FileMode) error {
+// writeBeside makes a temporary file or link in the directory of path, and returns its name.
+func writeBeside(path string, bytes []byte, mode fs.FileMode) (string, error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+		return "", err
 	}
 	temp, err := os.CreateTemp(dir, ".harness-restore-*")
 	if err != nil {
-		return err
+		return "", err
 	}
+
 	if mode&fs.ModeSymlink != 0 {
-		err = errors.Join(temp.Close(), os.Remove(temp.Name()), os.Symlink(string(bytes), temp.Name()))
-	} else {
-		_, err = temp.Write(bytes)
-		err = errors.Join(err, temp.Chmod(mode.Perm()), temp.Close())
+		return temp.Name(), errors.Join(temp.Close(), os.Remove(temp.Name()), os.Symlink(string(bytes), temp.Name()))
 	}
-	if err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name()) // the error that counts is the first
-	}
-	return err
+	_, err = temp.Write(bytes)
+	return temp.Name(), errors.Join(err, temp.Chmod(mode.Perm()), temp.Close())
 }
 
 // IsByproduct reports whether a file that git doesn't follow looks like one that a tool makes, and can make again.

@@ -11,7 +11,7 @@ import (
 	"github.com/harness/harness/internal/store/points"
 )
 
-// Last stands for the newest point with a loss.
+// Last stands for the point that [Finder.Find] chooses by its loss.
 const Last points.ID = "last"
 
 // Errors of [Finder.Find].
@@ -34,6 +34,8 @@ type Found struct {
 	Outcome points.Outcome
 	// Doubt is why the outcome may be incomplete.
 	Doubt error
+	// AlsoMissing has, for [Last], the other points whose loss was told and is still missing.
+	AlsoMissing []Found
 }
 
 // All returns the project's points, newest first.
@@ -48,34 +50,15 @@ func (f Finder) All() ([]Found, error) {
 
 // Find returns a point of any project by its id, or the project's [Last].
 func (f Finder) Find(id points.ID) (Found, error) {
-	if id != Last {
-		point, err := f.Store.Find(f.Root, id)
-		if point == nil {
-			return Found{}, errors.Join(ErrNoPoint, err)
-		}
-		return f.withOutcome(point), nil
+	if id == Last {
+		return f.last()
 	}
-	listed, err := f.Store.List(f.Root, f.Now)
-	if err != nil {
-		return Found{}, err
+
+	point, err := f.Store.Find(f.Root, id)
+	if point == nil {
+		return Found{}, errors.Join(ErrNoPoint, err)
 	}
-	// What was lost in another work tree is for whoever works there, so it comes last.
-	isOwn := func(p *points.Point) bool { return string(p.Root) == f.Root || !disk.Exists(string(p.Root)) }
-	others := slices.DeleteFunc(slices.Clone(listed), isOwn)
-	own := slices.DeleteFunc(listed, func(p *points.Point) bool { return !isOwn(p) })
-	for _, point := range append(own, others...) {
-		if point.End != nil && !point.HasLoss() {
-			continue
-		}
-		found := f.withOutcome(point)
-		if point.HasLoss() || found.Outcome.HasLoss() {
-			return found, nil
-		}
-		if found.Doubt != nil && !errors.Is(found.Doubt, points.ErrDamaged) {
-			return Found{}, fmt.Errorf("what point %s lost can't be told: %w", point.ID, found.Doubt)
-		}
-	}
-	return Found{}, ErrNoLoss
+	return f.withOutcome(point), nil
 }
 
 // withOutcome lets the present stand for the end of a call, where that wasn't seen or its record is damaged.
@@ -83,6 +66,7 @@ func (f Finder) withOutcome(point *points.Point) Found {
 	found := Found{Point: point}
 	if point.End != nil {
 		found.Outcome, found.Doubt = f.Store.Outcome(point.End)
+		found.Outcome = withoutSidecars(f.Store, found.Outcome)
 	}
 	if point.End == nil || found.Doubt != nil {
 		found.Outcome, found.Doubt = Losses(f.Store, f.Git, point)

@@ -47,7 +47,7 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		gitDir := points.File{Path: point.Trees[0].GitDir, Kind: points.Changed}
 		outcome.Unsaved = append(outcome.Unsaved, points.LostFile{File: gitDir})
 	}
-	return outcome, damage
+	return withoutSidecars(store, outcome), damage
 }
 
 // splitBySaved splits the files that a call took into those whose content the point holds, and those that were too
@@ -199,7 +199,7 @@ func (c *comparison) wasTakenAway(s suspect) bool {
 		return true
 	}
 	// Most repositories have an empty file, which says nothing of this one.
-	return s.Left != points.ObjectOf(nil) && c.isInHistory(s.presentIDs)
+	return s.Left != emptyContent() && c.isInHistory(s.presentIDs)
 }
 
 // withoutFiltered leaves out tracked files that have a filter, since they may only have looked changed.

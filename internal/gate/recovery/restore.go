@@ -3,255 +3,120 @@ package recovery
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"path/filepath"
+	"os"
 	"slices"
 	"syscall"
+	"time"
 
-	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
-
-// Plan is what a restore would do.
-type Plan struct {
-	From  Found
-	Files []FileStep
-	Refs  []RefStep
-}
-
-// HasWork reports whether any step is due.
-func (p *Plan) HasWork() bool {
-	return slices.ContainsFunc(p.Files, FileStep.IsDue) || slices.ContainsFunc(p.Refs, RefStep.IsDue)
-}
-
-// Progress is how far one step of a restore has come.
-type Progress struct {
-	// IsInPlace says that there was nothing to do. Obstacle, if set, says why the step isn't taken, or has failed.
-	IsInPlace bool
-	Obstacle  string
-}
-
-// IsDue reports whether the step is to be taken or, after [Saver.Restore], was taken.
-func (p Progress) IsDue() bool { return !p.IsInPlace && p.Obstacle == "" }
-
-// FileStep brings back one version of a file.
-type FileStep struct {
-	Progress
-	File points.File
-	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
-	Target string
-	// UndoesCommits says that the target has a version from other commits than the one that the file is an edit of.
-	UndoesCommits bool
-
-	// replaces is the content that the target has, if it has any. isInGit says that git can give that back.
-	replaces points.Object
-	isInGit  bool
-}
-
-// Two of the obstacles. Naming a file overcomes the first.
-const (
-	ChangedSince = "it has changed since the call"
-	DamagedCopy  = "its copy is damaged in the store"
-)
-
-// NotSavedError names a path of which a point holds nothing.
-type NotSavedError struct{ Path string }
-
-func (e NotSavedError) Error() string { return "the point holds nothing of " + e.Path }
-
-// Choice is the files and the folders that a restore is told to take, and to leave out. Without any to take, it takes
-// what the call lost.
-type Choice struct{ paths, except []string }
-
-// ChoiceIn returns the choice of someone who stands in a folder.
-func ChoiceIn(dir string, paths, except []string) Choice {
-	absolute := func(names []string) []string {
-		var resolved []string
-		for _, name := range names {
-			if !filepath.IsAbs(name) {
-				name = filepath.Join(disk.Resolve(dir), name)
-			}
-			// A link itself is what is saved.
-			folder, base := filepath.Split(filepath.Clean(name))
-			resolved = append(resolved, filepath.Join(disk.Resolve(folder), base))
-		}
-		return resolved
-	}
-	return Choice{absolute(paths), absolute(except)}
-}
-
-func anyHolds(paths []string, file points.File) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
-}
-
-// PlanRestore plans to bring back what a call lost, or what its point holds of the chosen paths.
-func (f Finder) PlanRestore(found Found, choice Choice) (*Plan, error) {
-	steps, err := f.PlanFiles(found, choice)
-	plan := &Plan{From: found, Files: steps}
-	if len(choice.paths) == 0 {
-		plan.Refs = planRefs(f.Git, found.Outcome.Refs)
-	}
-	return plan, err
-}
-
-// PlanFiles is the part of [Finder.PlanRestore] that is about files.
-func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err error) {
-	if len(choice.paths) == 0 {
-		steps = stepsFor(found.Outcome.Files, false)
-	} else {
-		steps, err = f.planNamed(found, choice.paths)
-	}
-	return slices.DeleteFunc(steps, func(step FileStep) bool { return anyHolds(choice.except, step.File) }), err
-}
-
-func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
-	files, damage := f.Store.Files(found.Point)
-	for _, path := range paths {
-		if !slices.ContainsFunc(files, func(file points.File) bool { return disk.Holds(path, string(file.Path)) }) {
-			return nil, cmp.Or[error](damage, NotSavedError{path})
-		}
-	}
-	wasLost := map[version]bool{}
-	for _, lost := range found.Outcome.Files {
-		wasLost[versionOf(lost.File)] = true
-	}
-	inWorktree := workVersions(files)
-	var chosen []points.LostFile
-	for _, file := range files {
-		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
-		// A file that was too large is worth a word only where it is asked for by name.
-		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, string(file.Path)))
-		if isWanted && anyHolds(paths, file) {
-			chosen = append(chosen, points.LostFile{File: file})
-		}
-	}
-	return stepsFor(chosen, true), nil
-}
-
-// workVersions says of each path whether its work tree's version is among the files, and not only a staged one.
-func workVersions(files []points.File) map[worktree.Path]bool {
-	paths := map[worktree.Path]bool{}
-	for _, file := range files {
-		paths[file.Path] = paths[file.Path] || file.Kind != points.Staged
-	}
-	return paths
-}
-
-// stepsFor returns a step for each version. Only with overwrites does one replace what has changed since the call.
-func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
-	var steps []FileStep
-	files := make([]points.File, len(versions))
-	for i, lost := range versions {
-		files[i] = lost.File
-	}
-	inWorktree := workVersions(files)
-	for _, lost := range versions {
-		step := FileStep{File: lost.File, Target: string(lost.Path), UndoesCommits: lost.HasOtherBase}
-		if lost.Kind == points.Staged && inWorktree[lost.Path] {
-			step.Target = besideOwnPath(lost.File)
-			step.UndoesCommits = false
-			lost.Left = ""
-		}
-		now := presentAt(step.Target)
-		step.replaces = now.content
-		step.isInGit = !overwrites
-		step.IsInPlace = now.holds(lost.File) && (!overwrites || now.mode == lost.Mode)
-		step.Obstacle = obstacleTo(step, now)
-		if step.IsDue() && !overwrites && now.content != lost.Left {
-			step.Obstacle = ChangedSince
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
-
-// besideOwnPath returns the first of NAME.staged, NAME.staged-2 and so on that is free, or has the version already.
-func besideOwnPath(file points.File) string {
-	path := string(file.Path) + ".staged"
-	for number := 2; ; number++ {
-		if stamp, err := disk.StampOf(path); err != nil || (isFileOrLink(stamp) && presentAt(path).holds(file)) {
-			return path
-		}
-		path = fmt.Sprintf("%s.staged-%d", file.Path, number)
-	}
-}
-
-// obstacleTo says why a version can't be written without deleting something or following a link, or returns "".
-func obstacleTo(step FileStep, now present) string {
-	dir := filepath.Dir(step.Target)
-	for !disk.Exists(dir) {
-		dir = filepath.Dir(dir)
-	}
-	switch {
-	case step.File.Content == "":
-		return "it was too large to save"
-	case disk.Resolve(dir) != dir:
-		return "a folder above it is a link now"
-	case step.IsInPlace:
-	case !disk.IsFolder(dir):
-		return "a file has taken the place of its folder"
-	case now.exists && !now.isFile:
-		return "a folder or a special file has taken its place"
-	case now.isFile && now.content == "":
-		return "what is there now is too large to be saved first, or can't be read"
-	}
-	return ""
-}
 
 // Restore carries out a plan, and notes in each step what kept it from being taken. It first saves what it will write
 // over in a new point, which the request begins, and which it returns. An error says why that point is incomplete.
 func (s Saver) Restore(plan *Plan, request Request) (*points.Point, error) {
 	s.Keep = plan.From.ID
-	var err error
+	var endErr error
 	if plan.From.End == nil && plan.From.Outcome.HasLoss() {
 		// Once the files are back, the present no longer shows what was lost.
-		err = s.End(plan.From.Point, plan.From.Outcome, points.End{Presumed: true}, request.Time)
+		endErr = s.End(plan.From.Point, plan.From.Outcome, points.End{Presumed: true}, request.Time)
 	}
-	for _, step := range plan.Files {
-		if step.IsDue() && step.replaces != "" {
-			request.Named = append(request.Named, Target{Path: step.Target})
-		}
-	}
-	point, saveErr := s.Save(request)
-	err = cmp.Or(err, saveErr)
-	isSaved := map[points.Object]bool{}
-	if point != nil {
-		files, readErr := s.Store().Files(point)
-		for _, file := range files {
-			isSaved[file.Content] = true
-		}
-		err = cmp.Or(err, readErr, s.End(point, points.Outcome{}, points.End{}, request.Time))
-	}
+	point, isSaved, saveErr := s.saveReplaced(plan, request)
+
 	for i := range plan.Files {
 		if step := &plan.Files[i]; step.IsDue() {
-			step.Obstacle = s.write(*step, step.replaces == "" || step.isInGit || isSaved[step.replaces])
+			step.Obstacle = s.write(step.withSidecars(), isSaved)
 		}
 	}
 	for i := range plan.Refs {
 		plan.Refs[i].take()
 	}
-	return point, err
+	return point, cmp.Or(endErr, saveErr, s.markRestored(plan, request.Time))
 }
 
-// write takes a step, and returns what kept it from that.
-func (s Saver) write(step FileStep, mayReplace bool) string {
-	bytes, err := s.Store().Read(step.File.Content)
+// saveReplaced saves the files that a plan writes over, and returns their contents.
+func (s Saver) saveReplaced(plan *Plan, request Request) (*points.Point, map[points.Object]bool, error) {
+	for _, step := range plan.Files {
+		for _, part := range step.withSidecars() {
+			if step.IsDue() && part.replaces != "" {
+				request.Named = append(request.Named, Target{Path: part.Target})
+			}
+		}
+	}
+	point, err := s.Save(request)
+	if point == nil {
+		return nil, nil, err
+	}
+
+	files, readErr := s.Store().Files(point)
+	isSaved := map[points.Object]bool{}
+	for _, file := range files {
+		isSaved[file.Content] = true
+	}
+	return point, isSaved, cmp.Or(err, readErr, s.End(point, points.Outcome{}, points.End{}, request.Time))
+}
+
+// markRestored notes in a point that all of its loss is back, so that a later edit doesn't make it missing again.
+func (s Saver) markRestored(plan *Plan, now time.Time) error {
+	from := plan.From
+	if from.End == nil || !from.Outcome.HasLoss() || lacksFile(from.Outcome) {
+		return nil
+	}
+	isLeft := func(step RefStep) bool { return step.Obstacle != "" }
+	if len(plan.Refs) < len(from.Outcome.Refs) || slices.ContainsFunc(plan.Refs, isLeft) {
+		return nil
+	}
+
+	end := *from.End
+	end.Restored = now
+	return s.End(from.Point, from.Outcome, end, now)
+}
+
+// write takes some steps, all or none, and returns what kept it from that.
+func (s Saver) write(steps []FileStep, isSaved map[points.Object]bool) (obstacle string) {
+	staged := make([]string, len(steps))
+	defer func() {
+		for _, temp := range staged {
+			_ = os.Remove(temp) // most have been renamed
+		}
+	}()
+
+	for i, step := range steps {
+		if staged[i], obstacle = s.stage(step, isSaved); obstacle != "" {
+			return obstacle
+		}
+	}
+	for i, step := range steps {
+		if err := os.Rename(staged[i], step.Target); err != nil {
+			return causeOf(err)
+		}
+	}
+	return ""
+}
+
+// stage writes a step's version beside its target, and returns that file's path or what kept it from that.
+func (s Saver) stage(step FileStep, isSaved map[points.Object]bool) (temp, obstacle string) {
+	var saved []byte
+	var err error
+	if step.File.Content != emptyContent() {
+		saved, err = s.Store().Read(step.File.Content)
+	}
+
 	now := presentAt(step.Target)
 	switch obstacle := obstacleTo(step, now); {
 	case err != nil:
-		return DamagedCopy
+		return "", DamagedCopy
 	case obstacle != "":
-		return obstacle
+		return "", obstacle
 	case now.content != step.replaces:
-		return ChangedSince
-	case !mayReplace:
-		return "what is there now couldn't be saved first"
+		return "", ChangedSince
+	case step.replaces != "" && !step.isInGit && !isSaved[step.replaces]:
+		return "", "what is there now couldn't be saved first"
 	}
-	if err := writeFile(step.Target, bytes, step.File.Mode); err != nil {
-		return causeOf(err)
+
+	if temp, err = writeBeside(step.Target, saved, step.File.Mode); err != nil {
+		return temp, causeOf(err)
 	}
-	return ""
+	return temp, ""
 }
 
 // causeOf words an error without the name of a temporary file.
@@ -260,10 +125,4 @@ func causeOf(err error) string {
 		return "it can't be written: " + cause.Error()
 	}
 	return err.Error()
-}
-
-// Sides returns what the target of a step holds now, and what it would hold.
-func (f Finder) Sides(step FileStep) (before, after []byte, err error) {
-	after, err = f.Store.Read(step.File.Content)
-	return presentAt(step.Target).bytes, after, err
 }

@@ -84,6 +84,7 @@ func (s Saver) Save(request Request) (*points.Point, error) {
 		ownState: disk.Resolve(string(s.State)),
 		writer:   writer,
 		deadline: deadline,
+		isSaved:  map[string]bool{},
 		git:      &git.Client{Deadline: deadline},
 	}
 	run.saveAll()
@@ -101,6 +102,8 @@ type saving struct {
 
 	// known holds the files of the latest point, which needn't be read again while they are unchanged.
 	known map[version]points.File
+	// isSaved has the paths whose content was taken.
+	isSaved map[string]bool
 	// part holds the files that are yet to be written, and partSize the bytes that were read for them.
 	part     []points.Draft
 	partSize int64
@@ -153,7 +156,7 @@ func (s *saving) admits(file points.File) bool {
 	path := string(file.Path)
 	switch {
 	case s.isStuck || disk.Holds(s.ownState, path) || (s.Skips != nil && s.Skips(path)):
-	case file.Kind == points.Ignored && s.ignored == points.MaxIgnored:
+	case s.hasIgnoredBudget(file) && s.ignored >= points.MaxIgnored:
 		s.lack(points.PastIgnored, path)
 	case s.count == points.MaxFiles:
 		s.lack(points.TooMany, path)
@@ -163,6 +166,13 @@ func (s *saving) admits(file points.File) bool {
 		return true
 	}
 	return false
+}
+
+// hasIgnoredBudget reports whether the tighter budgets of ignored files hold for a file. They don't for the sidecar of
+// a database that was saved, which is incomplete without it.
+func (s *saving) hasIgnoredBudget(file points.File) bool {
+	database, isNamed := databaseNamedBy(string(file.Path))
+	return file.Kind == points.Ignored && (!isNamed || !s.isSaved[database])
 }
 
 // takeFile adds what a path holds now, if that is a file or a link.
@@ -178,7 +188,7 @@ func (s *saving) takeFile(file points.File) {
 		return
 	}
 	largest, tooLarge := int64(points.MaxFileSize), points.TooLarge
-	if file.Kind == points.Ignored {
+	if s.hasIgnoredBudget(file) {
 		largest, tooLarge = points.MaxIgnoredSize, points.PastIgnored
 	}
 	known := s.known[versionOf(file)]
@@ -225,6 +235,7 @@ func (s *saving) add(draft points.Draft) {
 	s.part = append(s.part, draft)
 	s.partSize += int64(len(draft.Bytes))
 	s.count++
+	s.isSaved[string(draft.Path)] = draft.Content != ""
 	if draft.Kind == points.Ignored && draft.Content != "" {
 		s.ignored++
 	}

@@ -220,6 +220,11 @@ func (s *saving) takeNamed(covered []string) {
 		switch {
 		case target.Below == nil:
 			take(target.Path)
+			for _, suffix := range sidecarSuffixes {
+				if disk.Exists(target.Path + suffix) {
+					take(target.Path + suffix)
+				}
+			}
 		case slices.ContainsFunc(covered, func(top string) bool { return disk.Holds(top, target.Path) }):
 		case disk.HoldsHome(target.Path):
 			s.lack(points.TooWide, target.Path)

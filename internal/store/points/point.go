@@ -169,6 +169,8 @@ type End struct {
 	Lost    bool   `json:"lost,omitempty"`
 	// Told says that the loss came as a surprise, of which the user was told.
 	Told bool `json:"told,omitempty"`
+	// Restored is when a restore brought back all that was lost.
+	Restored time.Time `json:"restored,omitzero"`
 }
 
 // Outcome is what a call took away of a point.

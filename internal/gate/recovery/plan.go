@@ -1,0 +1,225 @@
+package recovery
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/store/points"
+)
+
+// Plan is what a restore would do.
+type Plan struct {
+	From  Found
+	Files []FileStep
+	Refs  []RefStep
+}
+
+// HasWork reports whether any step is due.
+func (p *Plan) HasWork() bool {
+	return slices.ContainsFunc(p.Files, FileStep.IsDue) || slices.ContainsFunc(p.Refs, RefStep.IsDue)
+}
+
+// Progress is how far one step of a restore has come.
+type Progress struct {
+	// IsInPlace says that there was nothing to do. Obstacle, if set, says why the step isn't taken, or has failed.
+	IsInPlace bool
+	Obstacle  string
+}
+
+// IsDue reports whether the step is to be taken or, after [Saver.Restore], was taken.
+func (p Progress) IsDue() bool { return !p.IsInPlace && p.Obstacle == "" }
+
+// FileStep brings back one version of a file.
+type FileStep struct {
+	Progress
+	File points.File
+	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
+	Target string
+	// UndoesCommits says that the target has a version from other commits than the one that the file is an edit of.
+	UndoesCommits bool
+
+	// replaces is the content that the target has, if it has any. isInGit says that git can give that back.
+	replaces points.Object
+	isInGit  bool
+	// sidecars are those of a database. They are written with it, or nothing is.
+	sidecars []FileStep
+}
+
+// withSidecars returns the step and those that go with it.
+func (s FileStep) withSidecars() []FileStep { return append([]FileStep{s}, s.sidecars...) }
+
+// Two of the obstacles. Naming a file overcomes the first.
+const (
+	ChangedSince = "it has changed since the call"
+	DamagedCopy  = "its copy is damaged in the store"
+)
+
+// NotSavedError names a path of which a point holds nothing.
+type NotSavedError struct{ Path string }
+
+func (e NotSavedError) Error() string { return "the point holds nothing of " + e.Path }
+
+// Choice is the files and the folders that a restore is told to take, and to leave out. Without any to take, it takes
+// what the call lost.
+type Choice struct{ paths, except []string }
+
+// ChoiceIn returns the choice of someone who stands in a folder.
+func ChoiceIn(dir string, paths, except []string) Choice {
+	absolute := func(names []string) []string {
+		var resolved []string
+		for _, name := range names {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(disk.Resolve(dir), name)
+			}
+			// A link itself is what is saved.
+			folder, base := filepath.Split(filepath.Clean(name))
+			resolved = append(resolved, filepath.Join(disk.Resolve(folder), base))
+		}
+		return resolved
+	}
+	return Choice{absolute(paths), absolute(except)}
+}
+
+func anyHolds(paths []string, file points.File) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
+}
+
+// PlanRestore plans to bring back what a call lost, or what its point holds of the chosen paths.
+func (f Finder) PlanRestore(found Found, choice Choice) (*Plan, error) {
+	steps, err := f.PlanFiles(found, choice)
+	plan := &Plan{From: found, Files: steps}
+	if len(choice.paths) == 0 {
+		plan.Refs = planRefs(f.Git, found.Outcome.Refs)
+	}
+	return plan, err
+}
+
+// PlanFiles is the part of [Finder.PlanRestore] that is about files.
+func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err error) {
+	isNamed := len(choice.paths) > 0
+	if isNamed {
+		steps, err = f.planNamed(found, choice.paths)
+	} else {
+		steps = stepsFor(found.Outcome.Files, false)
+	}
+
+	for i := range steps {
+		f.addSidecars(&steps[i], found.Point, isNamed)
+	}
+	isExcepted := func(step FileStep) bool { return anyHolds(choice.except, step.File) }
+	return slices.DeleteFunc(steps, func(step FileStep) bool {
+		return isExcepted(step) || slices.ContainsFunc(step.sidecars, isExcepted)
+	}), err
+}
+
+func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
+	files, damage := f.Store.Files(found.Point)
+	for _, path := range paths {
+		if !slices.ContainsFunc(files, func(file points.File) bool { return disk.Holds(path, string(file.Path)) }) {
+			return nil, cmp.Or[error](damage, NotSavedError{path})
+		}
+	}
+
+	wasLost := map[version]bool{}
+	for _, lost := range found.Outcome.Files {
+		wasLost[versionOf(lost.File)] = true
+	}
+	inWorktree := workVersions(files)
+
+	var chosen []points.LostFile
+	var lone []FileStep
+	for _, file := range files {
+		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
+		// A file that was too large is worth a word only where it is asked for by name.
+		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, string(file.Path)))
+		switch database, _ := databaseNamedBy(string(file.Path)); {
+		case !isWanted || !anyHolds(paths, file):
+		case !isSidecar(f.Store, file):
+			chosen = append(chosen, points.LostFile{File: file})
+		case slices.Contains(paths, string(file.Path)) && !slices.Contains(paths, database):
+			reason := "it only comes back with its database, " + filepath.Base(database)
+			lone = append(lone, FileStep{Progress: Progress{Obstacle: reason}, File: file, Target: string(file.Path)})
+		}
+	}
+	return append(stepsFor(chosen, true), lone...), nil
+}
+
+// workVersions says of each path whether its work tree's version is among the files, and not only a staged one.
+func workVersions(files []points.File) map[worktree.Path]bool {
+	paths := map[worktree.Path]bool{}
+	for _, file := range files {
+		paths[file.Path] = paths[file.Path] || file.Kind != points.Staged
+	}
+	return paths
+}
+
+// stepsFor returns a step for each version. Only with overwrites does one replace what has changed since the call.
+func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
+	var steps []FileStep
+	files := make([]points.File, len(versions))
+	for i, lost := range versions {
+		files[i] = lost.File
+	}
+	inWorktree := workVersions(files)
+	for _, lost := range versions {
+		step := FileStep{File: lost.File, Target: string(lost.Path), UndoesCommits: lost.HasOtherBase}
+		if lost.Kind == points.Staged && inWorktree[lost.Path] {
+			step.Target = besideOwnPath(lost.File)
+			step.UndoesCommits = false
+			lost.Left = ""
+		}
+		now := presentAt(step.Target)
+		step.replaces = now.content
+		step.isInGit = !overwrites
+		step.IsInPlace = now.holds(lost.File) && (!overwrites || now.mode == lost.Mode)
+		step.Obstacle = obstacleTo(step, now)
+		if step.IsDue() && !overwrites && now.content != lost.Left {
+			step.Obstacle = ChangedSince
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// besideOwnPath returns the first of NAME.staged, NAME.staged-2 and so on that is free, or has the version already.
+func besideOwnPath(file points.File) string {
+	path := string(file.Path) + ".staged"
+	for number := 2; ; number++ {
+		if stamp, err := disk.StampOf(path); err != nil || (isFileOrLink(stamp) && presentAt(path).holds(file)) {
+			return path
+		}
+		path = fmt.Sprintf("%s.staged-%d", file.Path, number)
+	}
+}
+
+// obstacleTo says why a version can't be written without deleting something or following a link, or returns "".
+func obstacleTo(step FileStep, now present) string {
+	dir := filepath.Dir(step.Target)
+	for !disk.Exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	switch {
+	case step.File.Content == "":
+		return "it was too large to save"
+	case disk.Resolve(dir) != dir:
+		return "a folder above it is a link now"
+	case step.IsInPlace:
+	case !disk.IsFolder(dir):
+		return "a file has taken the place of its folder"
+	case now.exists && !now.isFile:
+		return "a folder or a special file has taken its place"
+	case now.isFile && now.content == "":
+		return "what is there now is too large to be saved first, or can't be read"
+	}
+	return ""
+}
+
+// Sides returns what the target of a step holds now, and what it would hold.
+func (f Finder) Sides(step FileStep) (before, after []byte, err error) {
+	after, err = f.Store.Read(step.File.Content)
+	return presentAt(step.Target).bytes, after, err
+}
