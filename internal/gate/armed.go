@@ -29,8 +29,7 @@ type Summary struct {
 func Armed(p *policy.Policy) []Summary {
 	summaries := []Summary{}
 	for _, g := range rules.Arm(p, nil) {
-		_, saves := g.Rule.(rules.Saver)
-		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), saves})
+		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), g.Rule.SavesPoints})
 	}
 	return summaries
 }
@@ -55,12 +54,8 @@ func EventsIn(form host.Form, m *manifest.Manifest) []event.Kind {
 		if m.WhenGateMissing == manifest.MissingBlock {
 			needed[event.BeforeTool] = true
 		}
-		var lacking []event.Kind
-		if grown, ok := g.Rule.(engine.Grown); ok && form == host.FirstForm {
-			lacking = grown.AddedEvents()
-		}
 		for _, kind := range g.Events() {
-			needed[kind] = needed[kind] || !slices.Contains(lacking, kind)
+			needed[kind] = true
 		}
 	}
 	needed[event.SkillShell] = needed[event.BeforeTool] && form.Wires(event.SkillShell)
@@ -71,9 +66,9 @@ func EventsIn(form host.Form, m *manifest.Manifest) []event.Kind {
 func Failing(p *policy.Policy, world engine.World) []manifest.Name {
 	names := []manifest.Name{}
 	for _, g := range rules.Arm(p, nil) {
-		if runner, ok := engine.As[rules.Recorder](g.Rule); ok {
+		if g.Rule.IsFailing != nil {
 			// Where the files can't be read, no run is known to be on them.
-			if failing, err := runner.IsFailing(world); err == nil && failing {
+			if failing, err := g.Rule.IsFailing(world); err == nil && failing {
 				names = append(names, g.Name)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/textsearch"
@@ -61,7 +60,7 @@ func (d *deadRules) checkGate(g manifest.Gate) {
 				fmt.Sprintf("%s matches nothing, since a leading / stands for the project's root", *pattern), fix)
 		}
 	}
-	if _, isBound := engine.As[rules.ProjectBound](rules.For(g)); isBound {
+	if rules.For(g).SeesOnlyProject {
 		d.checkInProject(fmt.Sprintf("a %s gate", g.Common().Kind), globs)
 	}
 	for _, expression := range valuesOf[manifest.Regexp](g) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
@@ -121,7 +120,7 @@ func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 	name := "gate " + string(common.Name)
 	var findings finding.List
 	most := l.host.Runtime().MostRetries
-	if end, ok := rules.For(g).(engine.TurnEnd); ok && most > 0 && end.Keys.MaxRetries > most {
+	if keys := rules.For(g).Turn; keys != nil && most > 0 && keys.MaxRetries > most {
 		findings = append(findings, l.at(manifest.Locate(l.manifest, &common.Name), finding.Warning,
 			fmt.Sprintf("ends a turn after %d refusals, before %s gives up and says so", most, name), "lower max_retries"))
 	}

@@ -140,7 +140,7 @@ func checkSources(site project.Site, m *manifest.Manifest) (findings finding.Lis
 		findings = append(findings, missing...)
 	}
 	for _, g := range m.Gates {
-		source := rules.SourceOf(g)
+		source := rules.For(g).Source
 		if source == nil || g.Common().Mode == manifest.Off {
 			continue
 		}

@@ -62,8 +62,8 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 	var findings finding.List
 	var atTurnEnd time.Duration
 	for _, g := range m.Gates {
-		job, runs := rules.JobOf(g)
-		if !runs || g.Common().Mode == manifest.Off {
+		job := rules.For(g).Job
+		if job == nil || g.Common().Mode == manifest.Off {
 			continue
 		}
 		timeout, place := time.Duration(*job.Timeout), manifest.Locate(m, job.Timeout)

@@ -89,10 +89,10 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 		}
 	}
 	for _, g := range m.Gates {
-		if job, runs := rules.JobOf(g); runs {
+		if job := rules.For(g).Job; job != nil {
 			inLine("gates."+string(g.Common().Name), job.Dir, job.Line, nil)
 		}
-		if source := rules.SourceOf(g); source != nil {
+		if source := rules.For(g).Source; source != nil {
 			uses = append(uses, use{"gates." + string(g.Common().Name), string(*source)})
 		}
 	}

@@ -22,12 +22,12 @@ func (f *Facts) forgetWhatWasTold() {
 
 // giveAdvice tells the model each decision whose verdict is advise. That on a call which is refused waits for one that
 // isn't.
-func (h *hearing) giveAdvice(outcome *Outcome) {
-	f := h.facts
+func (v *evaluation) giveAdvice(outcome *Outcome) {
+	f := v.facts
 	if outcome.Verdict == event.Block {
 		return
 	}
-	for i, r := range h.rulings {
+	for i, r := range v.rulings {
 		if r.Decision.Verdict() != event.Advise {
 			continue
 		}
@@ -41,6 +41,6 @@ func (h *hearing) giveAdvice(outcome *Outcome) {
 			tell = outcome.TellMainAgent
 		}
 		err := f.attempt(func() error { return tell(text) })
-		h.change(func() { h.rulings[i].Fault = cmp.Or(r.Fault, err) })
+		v.change(func() { v.rulings[i].Fault = cmp.Or(r.Fault, err) })
 	}
 }

@@ -12,6 +12,29 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
+// Objection is what a rule has against an event.
+type Objection struct {
+	// What is a sentence that starts in lower case, and Instead is the way forward, in whole sentences.
+	What, Instead string
+	// Generic is advice that would fit any call, such as to go on without it. Only a refusal gives it, after Instead, and
+	// the gate's hint takes its place.
+	Generic string
+	// IsReport says that What is news each time, such as a command's output. As advice it is then told whole, and as often
+	// as it comes up.
+	IsReport bool
+	// Part names one of the rule's [Traits.Parts].
+	Part string
+	// AtMost, if set, is the strictest verdict that it calls for.
+	AtMost event.Verdict
+	// About is the command that the journal names in place of the whole call. Without one, Detail may say what to name.
+	About  *shell.Command
+	Detail string
+	// Place is given where Detail quotes a line of a file, and says where that line is.
+	Place string
+	// Skipped, if set, says why the rule left the event unjudged. That is no objection, and no failure.
+	Skipped string
+}
+
 // judgeOnBranches asks a gate's rule about the parts of an event that are for the gate's branches.
 func judgeOnBranches(g Gate, f *Facts) (objection *Objection, err error) {
 	if len(g.Branches) == 0 {
@@ -20,11 +43,14 @@ func judgeOnBranches(g Gate, f *Facts) (objection *Objection, err error) {
 	branch, isConcerned := f.Effects.BranchAmong(g.Branches)
 	// What can't be read may be for any branch, and the rule says whether that keeps it from judging.
 	if _, unreadable := f.Effects.Commands(); !isConcerned && unreadable == nil && len(f.Effects.Line().Unread) == 0 {
-		return nil, NotAsked("is for other branches")
+		return &Objection{Skipped: "is for other branches"}, nil
 	}
 	f.Effects.OnBranches(g.Branches, func() { objection, err = g.Rule.Judge(f) })
 	if objection == nil || !isConcerned {
 		return nil, err
+	}
+	if objection.Skipped != "" {
+		return objection, err
 	}
 	if objection.About != nil {
 		if own, matches := effects.MatchBranch(g.Branches, f.Effects.Branches(objection.About)); matches {

@@ -76,18 +76,18 @@ var (
 // Decide asks every gate about an event, and answers with the strictest decision. Unless it is a dry run, it then lets
 // the observers act, and writes the journal.
 func (e *Engine) Decide(ev event.Event) Result {
-	h := &hearing{engine: e, facts: e.factsOf(ev)}
+	v := &evaluation{engine: e, facts: e.factsOf(ev)}
 	if e.Overdue != nil {
 		watchdog := time.AfterFunc(time.Until(e.Deadline), func() {
-			h.concluded.Do(func() { e.Overdue(h.conclude(errDeadline).Answer) })
+			v.concluded.Do(func() { e.Overdue(v.conclude(errDeadline).Answer) })
 		})
 		defer watchdog.Stop()
-		h.watchdog = watchdog
+		v.watchdog = watchdog
 	}
-	h.facts.takeTime = h.takeTime
-	failure := Recovering(h.run)
+	v.facts.takeTime = v.takeTime
+	failure := Recovering(v.run)
 	var result Result
-	h.concluded.Do(func() { result = h.conclude(failure) })
+	v.concluded.Do(func() { result = v.conclude(failure) })
 	return result
 }
 
@@ -121,27 +121,22 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		ReadsByShell: ev.Host.ReadsByShell,
 		IsPast:       e.IsPast,
 		Scratch:      &e.scratch,
-		Expand:       expanderOf(f),
+		Expand:       f.expand,
 	})
 	return f
 }
 
-// expanderOf returns the first [Expander]'s answer for each command.
-func expanderOf(f *Facts) func(*shell.Command) (shell.Expansion, bool) {
-	var expanders []Expander
+// expand returns what the first rule that knows a command takes it to stand for.
+func (f *Facts) expand(command *shell.Command) (shell.Expansion, bool) {
 	for _, g := range f.Gates {
-		if expander, ok := g.Rule.(Expander); ok {
-			expanders = append(expanders, expander)
+		if g.Rule.Expand == nil {
+			continue
+		}
+		if expansion, ok := g.Rule.Expand(f, command); ok {
+			return expansion, true
 		}
 	}
-	return func(command *shell.Command) (shell.Expansion, bool) {
-		for _, expander := range expanders {
-			if expansion, ok := expander.Expand(f, command); ok {
-				return expansion, true
-			}
-		}
-		return shell.Expansion{}, false
-	}
+	return shell.Expansion{}, false
 }
 
 // ask returns one gate's ruling. With a failure, the gate fails by that in place of being asked.
@@ -168,13 +163,15 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 			return err
 		})
 	}
-	if why, isSkipped := errors.AsType[NotAsked](r.Fault); isSkipped {
-		r.Skipped = string(why)
-		r.Fault = nil
+
+	if r.objection != nil && r.objection.Skipped != "" {
+		r.Skipped = r.objection.Skipped
+		r.objection = nil
 	}
 	if r.objection != nil {
 		r.Decision = decisionOn(g, r.objection, f.Host)
 	}
+
 	failsClosed := g.OnError == manifest.FailClosed && f.Kind == event.BeforeTool
 	if r.Fault != nil && failsClosed && r.Decision.Verdict() != event.Block {
 		r.Decision = event.Rule(g.Name).Decide(event.Block, couldNotJudge("call", r.Fault),

@@ -23,9 +23,7 @@ import (
 func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 
 // ruleFunc is a rule that the engine has never heard of.
-type ruleFunc func(*engine.Facts) (*engine.Objection, error)
-
-func (r ruleFunc) Judge(f *engine.Facts) (*engine.Objection, error) { return r(f) }
+type ruleFunc = func(*engine.Facts) (*engine.Objection, error)
 
 var (
 	objects ruleFunc = func(*engine.Facts) (*engine.Objection, error) { return &engine.Objection{What: "no."}, nil }
@@ -47,9 +45,9 @@ func newEngine(t *testing.T, gates ...engine.Gate) *engine.Engine {
 	return &engine.Engine{World: world, Policy: &policy.Policy{}, Gates: gates, Journal: journal.Of(world.Project())}
 }
 
-func gate(keys manifest.GateCommon, rule engine.Rule) engine.Gate {
+func gate(keys manifest.GateCommon, judge ruleFunc) engine.Gate {
 	keys.Name = cmp.Or(keys.Name, "a")
-	return engine.Gate{GateCommon: &keys, Rule: rule}
+	return engine.Gate{GateCommon: &keys, Rule: &engine.Rule{Judge: judge}}
 }
 
 func call() event.Event {
@@ -104,30 +102,24 @@ func TestPastTheDeadlineTheDecisionSoFarStands(t *testing.T) {
 	}
 }
 
-// witness is an observer that keeps the verdicts which it is shown.
-type witness struct {
-	ruleFunc
-	seen []event.Verdict
-}
-
-func (*witness) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
-
-func (w *witness) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	w.seen = append(w.seen, outcome.Verdict)
-	return f.Memory.Mark("seen-by-witness")
-}
-
 func TestOnlyALiveEventIsObservedOrRemembered(t *testing.T) {
-	observer := &witness{ruleFunc: passes}
-	e := newEngine(t, gate(manifest.GateCommon{}, observer), gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
+	var seen []event.Verdict
+	observer := gate(manifest.GateCommon{}, passes)
+	observer.Rule.Observes = []event.Kind{event.BeforeTool}
+	observer.Rule.Observe = func(f *engine.Facts, outcome *engine.Outcome) error {
+		seen = append(seen, outcome.Verdict)
+		return f.Memory.Mark("seen-by-witness")
+	}
+
+	e := newEngine(t, observer, gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
 	e.DryRun = true
-	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || observer.seen != nil {
-		t.Errorf("a dry run gave %s, stored %q and showed %q", got, stored(t, e.State), observer.seen)
+	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || seen != nil {
+		t.Errorf("a dry run gave %s, stored %q and showed %q", got, stored(t, e.State), seen)
 	}
 	e.DryRun = false
 	e.Decide(call())
-	if !slices.Equal(observer.seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
-		t.Errorf("the observer saw %q", observer.seen)
+	if !slices.Equal(seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
+		t.Errorf("the observer saw %q", seen)
 	}
 	if names := stored(t, state.Home()); len(names) > 0 {
 		t.Errorf("the engine reached past the state that it was handed: %q", names)

@@ -69,7 +69,7 @@ type Facts struct {
 	// the call names is there. It holds where the repository's git client assumes a clean work tree.
 	Hypothetical bool
 	// IsPast says of a hypothetical call that it was made earlier, so that neither today's files nor today's proof tell
-	// how things stood. A rule that would need those is a [PastJudge].
+	// how things stood. A rule that would need those has a [BlindSpot].
 	IsPast bool
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start

@@ -73,15 +73,15 @@ func tellFailures(f *Facts, rulings []Ruling) []string {
 
 // isToldOtherwise reports whether a gate's failure is among the policy's faults, or is the reason for its refusal.
 func isToldOtherwise(r Ruling) bool {
-	_, isUnreadable := r.Gate.Rule.(Unreadable)
 	isInRefusal := strings.Contains(r.Decision.What(), causeOf(r.Fault))
-	return isUnreadable || isInRefusal || errors.Is(r.Fault, worktree.ErrNoRepository)
+	return r.Gate.Rule.IsUnreadable || isInRefusal || errors.Is(r.Fault, worktree.ErrNoRepository)
 }
 
 func failedWork(g Gate, kind event.Kind) string {
-	if keeper, ok := g.Rule.(Keeper); ok {
-		return keeper.Duty(kind)
+	if g.Rule.Duty != nil {
+		return g.Rule.Duty(kind)
 	}
+
 	switch kind {
 	case event.BeforeTool:
 		return "fully judge this call"

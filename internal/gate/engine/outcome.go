@@ -9,7 +9,7 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
-// Outcome is how an event was decided. Through it, an [Observer] has things kept and told.
+// Outcome is how an event was decided. Through it, [Rule.Observe] has things kept and told.
 type Outcome struct {
 	// Verdict is the strictest of all gates.
 	Verdict event.Verdict

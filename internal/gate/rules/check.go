@@ -24,26 +24,29 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.CheckGate) engine.Rule {
+	register(func(g *manifest.CheckGate) *engine.Rule {
 		switch g.At {
 		case manifest.AtEdit:
-			return editCheckRule{g}
+			return editCheckRule{g}.rule()
 		case manifest.AtCommit:
-			return commitCheckRule{g}
-		default:
-			return engine.TurnEnd{Rule: checkRule{g}, Keys: &g.TurnGate}
+			return commitCheckRule{g}.rule()
 		}
+
+		r := checkRule{g}
+		traits := r.traits(event.Stop)
+		traits.OpenWork = r.openWork
+		traits.IsFailing = r.isFailing
+		return engine.AtTurnEnd(&g.TurnGate, engine.TurnRule{JudgeTurn: r.judgeTurn, Rule: engine.Rule{Traits: traits}})
 	})
 }
 
 // checkRule runs a command when a turn has changed files, and objects if that fails.
 type checkRule struct{ *manifest.CheckGate }
 
-func (r checkRule) Job() Job {
-	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.Stop}
+// traits returns what all checks have in common, given the event on which this one runs.
+func (r checkRule) traits(at event.Kind) engine.Traits {
+	return engine.Traits{Job: &engine.Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: at}, SeesOnlyProject: true}
 }
-
-func (checkRule) seesOnlyProject() {}
 
 func (r checkRule) files() effects.FileSet {
 	return effects.FileSet{Paths: r.Paths, Except: r.Except}
@@ -54,7 +57,7 @@ func (r checkRule) log(world engine.World, tree *worktree.Tree) proof.Log {
 	return proof.Of(world.State, tree.Project(), "check", string(r.Name), r.Run, string(r.Dir))
 }
 
-func (r checkRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+func (r checkRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	for _, w := range work {
 		var changed []changedFile
 		for _, change := range w.Changes {
@@ -187,7 +190,7 @@ func (r checkRule) latestRun(world engine.World, tree *worktree.Tree) (proof.Rec
 	return last, err
 }
 
-func (r checkRule) IsFailing(world engine.World) (bool, error) {
+func (r checkRule) isFailing(world engine.World) (bool, error) {
 	tree, err := world.Repository.Worktree(world.Repository.Root)
 	if err != nil {
 		return false, err
@@ -196,7 +199,7 @@ func (r checkRule) IsFailing(world engine.World) (bool, error) {
 	return last.Failure != "", err
 }
 
-func (r checkRule) OpenWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
+func (r checkRule) openWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
 	last, err := r.latestRun(f.World, tree)
 	if last.Failure == "" || last.Session != f.Session {
 		return "", err

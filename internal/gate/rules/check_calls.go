@@ -22,7 +22,7 @@ import (
 // runOnCall runs a check's job within the time that the host leaves, and returns an objection if it fails.
 func runOnCall(f *engine.Facts, g *manifest.CheckGate, job process.Job) (*engine.Objection, error) {
 	if f.DryRun {
-		return nil, engine.NotAsked("would run " + phrase.Quoted(g.Run))
+		return &engine.Objection{Skipped: "would run " + phrase.Quoted(g.Run)}, nil
 	}
 	job.Timeout = f.TakeTime(job.Timeout)
 	result, err := job.RunInBatches()
@@ -35,27 +35,24 @@ func runOnCall(f *engine.Facts, g *manifest.CheckGate, job process.Job) (*engine
 // editCheckRule runs a command on the files that a call has written, and tells the model if that fails.
 type editCheckRule struct{ *manifest.CheckGate }
 
-func (r editCheckRule) Job() Job {
-	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.AfterTool}
+func (r editCheckRule) rule() *engine.Rule {
+	traits := checkRule(r).traits(event.AfterTool)
+	// A line may write before it fails.
+	traits.Judges = []event.Kind{event.AfterTool, event.ToolFailed}
+	// By the end of a call, its line may be in another directory.
+	traits.Observes = []event.Kind{event.BeforeTool}
+	return &engine.Rule{Judge: r.judge, Observe: r.observe, Traits: traits}
 }
 
-func (editCheckRule) seesOnlyProject() {}
-
-// Judges has the end of a call that failed, since a line may write before it fails.
-func (editCheckRule) Judges() []event.Kind { return []event.Kind{event.AfterTool, event.ToolFailed} }
-
-// Observes has the start of a call, after which its line's folder may be another.
-func (editCheckRule) Observes() []event.Kind { return []event.Kind{event.BeforeTool} }
-
-func (editCheckRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	files, _ := f.Effects.Files() // Judge reports the error
+func (editCheckRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
+	files, _ := f.Effects.Files() // judge reports the error
 	if f.Call.Action == event.Run && slices.ContainsFunc(files, effects.File.Writes) {
 		outcome.KeepStart()
 	}
 	return nil
 }
 
-func (r editCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r editCheckRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if f.Call.Action != event.Run && !f.Result.Succeeded {
 		return nil, nil
 	}
@@ -101,20 +98,14 @@ func writtenByRoot(f *engine.Facts) (map[string][]changedFile, error) {
 // commitCheckRule runs a command before a commit, and objects if that fails.
 type commitCheckRule struct{ *manifest.CheckGate }
 
-func (r commitCheckRule) Job() Job {
-	return Job{Line: r.Run, Dir: r.Dir, Timeout: &r.Timeout, At: event.BeforeTool}
+func (r commitCheckRule) rule() *engine.Rule {
+	traits := checkRule(r).traits(event.BeforeTool)
+	traits.Order = engine.Last
+	traits.BlindSpot = engine.BlindSpot{Needs: "to run its command on the files of the time", IsWhole: true}
+	return &engine.Rule{Judge: r.judge, Traits: traits}
 }
 
-func (commitCheckRule) seesOnlyProject() {}
-
-// askLast leaves the time of the other gates to them.
-func (commitCheckRule) askLast() {}
-
-func (commitCheckRule) BlindSpot() engine.BlindSpot {
-	return engine.BlindSpot{Needs: "to run its command on the files of the time", IsWhole: true}
-}
-
-func (r commitCheckRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r commitCheckRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	commits, err := f.Effects.Commits()
 	for _, commit := range commits {
 		objection, commitErr := r.judgeCommit(f, commit)

@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.CommandGate) engine.Rule { return commandRule{g} })
+	register(func(g *manifest.CommandGate) *engine.Rule { return &engine.Rule{Judge: commandRule{g}.judge} })
 }
 
 // commandRule objects to the commands that match its patterns and its expression.
@@ -30,7 +30,7 @@ type commandJudge struct {
 	expression func() (*regexp.Regexp, error)
 }
 
-func (r commandRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r commandRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	commands, err := f.Effects.Commands()
 	denied := f.Effects.PatternsInQuestion(r.Commands)
 	if len(denied) == 0 && (len(r.Commands) > 0 || len(commands)+len(f.Effects.Line().Unread) == 0) {

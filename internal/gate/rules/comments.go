@@ -17,8 +17,13 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.CommentsGate) engine.Rule {
-		return engine.TurnEnd{Rule: commentsRule{g}, Keys: &g.TurnGate}
+	register(func(g *manifest.CommentsGate) *engine.Rule {
+		r := commentsRule{g}
+		return engine.AtTurnEnd(&g.TurnGate, engine.TurnRule{
+			JudgeTurn: r.judgeTurn,
+			KeepBase:  r.keepBase,
+			Rule:      engine.Rule{Traits: engine.Traits{SeesOnlyProject: true}},
+		})
 	})
 }
 
@@ -41,11 +46,11 @@ func (r commentsRule) watch() lineWatch[comments.Line] {
 	}
 }
 
-func (r commentsRule) KeepBase(f *engine.Facts, base turn.Base) error {
+func (r commentsRule) keepBase(f *engine.Facts, base turn.Base) error {
 	return r.watch().keepBase(f, base)
 }
 
-func (r commentsRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	match, err := regexp.Compile(string(r.Match))
 	if err != nil {
 		return nil, err
@@ -93,5 +98,3 @@ func isUnwanted(match *regexp.Regexp, line comments.Line) bool {
 	}
 	return matches(same) && (!line.IsDirective || !matches(nextLetter))
 }
-
-func (commentsRule) seesOnlyProject() {}

@@ -17,17 +17,18 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.CommitGate) engine.Rule { return commitRule{g} })
+	register(func(g *manifest.CommitGate) *engine.Rule {
+		r := commitRule{g}
+		return &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot(), SeesOnlyProject: true}}
+	})
 }
 
 // commitRule objects to a commit by its message, or because a file that should change with it hasn't.
 type commitRule struct{ *manifest.CommitGate }
 
-func (commitRule) seesOnlyProject() {}
-
 var errUnknownMessage = errors.New("only running the line would tell the commit's message")
 
-func (r commitRule) BlindSpot() engine.BlindSpot {
+func (r commitRule) blindSpot() engine.BlindSpot {
 	switch {
 	case len(r.AlsoChange) > 0:
 		judgesMessage := r.RequireMessage != "" || r.DenyMessage != ""
@@ -38,7 +39,7 @@ func (r commitRule) BlindSpot() engine.BlindSpot {
 	return engine.BlindSpot{}
 }
 
-func (r commitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r commitRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	commits, err := f.Effects.Commits()
 	for i, commit := range commits {
 		objection, commitErr := r.judgeCommit(f, commit, commits[:i])

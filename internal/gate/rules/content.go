@@ -22,9 +22,15 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.ContentGate) engine.Rule {
+	register(func(g *manifest.ContentGate) *engine.Rule {
+		r := &contentRule{ContentGate: g}
+		calls := engine.Rule{Judge: r.judge, Observe: r.observe}
+		calls.Observes = r.observes()
+		calls.BlindSpot.Needs = "the files of the time, to see what a script wrote, " +
+			"and which lines a file had before it was written whole"
+
 		keys := &manifest.TurnGate{GateCommon: g.GateCommon, MaxRetries: g.MaxRetries}
-		return engine.TurnEnd{Rule: &contentRule{ContentGate: g}, Keys: keys}
+		return engine.AtTurnEnd(keys, engine.TurnRule{Rule: calls, JudgeTurn: r.judgeTurn, KeepBase: r.keepBase})
 	})
 }
 
@@ -123,13 +129,7 @@ func (r *contentRule) watch() lineWatch[unwantedLine] {
 	}
 }
 
-func (*contentRule) BlindSpot() engine.BlindSpot {
-	return engine.BlindSpot{
-		Needs: "the files of the time, to see what a script wrote, and which lines a file had before it was written whole",
-	}
-}
-
-func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r *contentRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	written, writeErr := r.addedByWrites(f)
 	if len(written) > 0 {
 		return r.objectionTo("this call would add", written, "Write it without them."), nil
@@ -150,11 +150,11 @@ func (r *contentRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 	return nil, cmp.Or(writeErr, err)
 }
 
-func (r *contentRule) KeepBase(f *engine.Facts, base turn.Base) error {
+func (r *contentRule) keepBase(f *engine.Facts, base turn.Base) error {
 	return errors.Join(r.prepare(), r.watch().keepBase(f, base))
 }
 
-func (r *contentRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+func (r *contentRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}

@@ -37,14 +37,14 @@ func (r *contentRule) askedFile(f *engine.Facts) string {
 	return "asked-" + state.Key(string(r.Name)+"\x00"+f.Call.Identity())
 }
 
-func (r *contentRule) Observes() []event.Kind {
+func (r *contentRule) observes() []event.Kind {
 	if r.Mode == manifest.Ask {
 		return []event.Kind{event.BeforeTool, event.AfterTool, event.ToolFailed}
 	}
 	return []event.Kind{event.BeforeTool}
 }
 
-func (r *contentRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+func (r *contentRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind != event.BeforeTool {
 		return r.keepAnswered(f)
 	}

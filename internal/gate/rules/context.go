@@ -18,21 +18,23 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.ContextGate) engine.Rule { return contextRule{g} })
+	register(func(g *manifest.ContextGate) *engine.Rule {
+		r := contextRule{g}
+		traits := engine.Traits{Judges: r.judges(), Duty: func(event.Kind) string { return "give the model its text" }}
+		if g.Run != "" {
+			traits.Job = &engine.Job{Line: g.Run, Dir: ".", Timeout: &g.Timeout, At: traits.Judges[0]}
+		}
+		if g.From != "" {
+			traits.Source = &g.From
+		}
+		return &engine.Rule{Judge: r.judge, Traits: traits}
+	})
 }
 
 // contextRule gives the model a text, as advice that is told each time.
 type contextRule struct{ *manifest.ContextGate }
 
-func (r contextRule) Job() Job {
-	return Job{Line: r.Run, Dir: ".", Timeout: &r.Timeout, At: r.Judges()[0]}
-}
-
-func (r contextRule) source() *manifest.Path { return &r.From }
-
-func (contextRule) Duty(event.Kind) string { return "give the model its text" }
-
-func (r contextRule) Judges() []event.Kind {
+func (r contextRule) judges() []event.Kind {
 	switch {
 	case r.At == manifest.AtPrompt:
 		return []event.Kind{event.Prompt}
@@ -42,7 +44,7 @@ func (r contextRule) Judges() []event.Kind {
 	return []event.Kind{event.SessionStart}
 }
 
-func (r contextRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r contextRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if isDue, err := r.isDue(f); !isDue {
 		return nil, err
 	}

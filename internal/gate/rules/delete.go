@@ -9,7 +9,6 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -18,23 +17,18 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.DeleteGate) engine.Rule { return deleteRule{g} })
+	register(func(g *manifest.DeleteGate) *engine.Rule {
+		rule := &engine.Rule{Judge: deleteRule{g}.judge}
+		rule.BlindSpot.Needs = "the files of the time, to see uncommitted work in a folder that is deleted"
+		followOwnWork(rule)
+		return rule
+	})
 }
 
 // deleteRule objects to a deletion by what it would really take.
 type deleteRule struct{ *manifest.DeleteGate }
 
-func (deleteRule) Observes() []event.Kind { return turn.OwnWorkEvents }
-
-func (deleteRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
-}
-
-func (deleteRule) BlindSpot() engine.BlindSpot {
-	return engine.BlindSpot{Needs: "the files of the time, to see uncommitted work in a folder that is deleted"}
-}
-
-func (r deleteRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	_, err := f.Effects.Files()
 	deletions := f.Effects.Deletions()
 	if len(deletions) == 0 {
@@ -66,9 +60,9 @@ type deletionJudge struct {
 	*engine.Facts
 	except []manifest.Glob
 	home   string
-	// vitals are the folders that never go, and gitDirs the repository's own.
-	vitals  []vital
-	gitDirs []string
+	// protected are the folders that never go, and gitDirs the repository's own.
+	protected []protectedDir
+	gitDirs   []string
 	// changes holds what git status lists of each work tree that is swept, sorted by path.
 	changes map[string][]git.Change
 	// surroundings holds what is known of each folder with a target. A wildcard may give one folder thousands.
@@ -78,8 +72,8 @@ type deletionJudge struct {
 	failure error
 }
 
-// vital is a folder that must stay, with what a message calls it.
-type vital struct{ path, name string }
+// protectedDir is a folder that must stay, with what a message calls it.
+type protectedDir struct{ path, name string }
 
 func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
 	j := &deletionJudge{
@@ -90,9 +84,9 @@ func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
 		surroundings: map[string]surrounding{},
 		ignored:      map[string]bool{},
 	}
-	j.vitals = []vital{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
+	j.protected = []protectedDir{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
-		j.vitals = append(j.vitals, vital{top, "the work tree that this session stands in"})
+		j.protected = append(j.protected, protectedDir{top, "the work tree that this session stands in"})
 		own, _ := git.TopLevel(f.Repository.Root)
 		j.gitDirs = slices.Compact([]string{filepath.Join(top, ".git"), filepath.Join(own, ".git"), git.CommonDir(top)})
 	}
@@ -107,7 +101,7 @@ func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
 	if !d.Exists || j.isExcepted(d.File) {
 		return nil
 	}
-	if objection := cmp.Or(j.vitalFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
+	if objection := cmp.Or(j.protectedFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
 		return objection
 	}
 	if objection := j.earlierWork(d); objection != nil {
@@ -143,10 +137,10 @@ func (j *deletionJudge) quoted(path string) string {
 
 const nameTheFiles = "Name only the files that you mean. If all of it is to go, ask the user to delete it."
 
-func (j *deletionJudge) vitalFolder(d effects.Deletion) *engine.Objection {
+func (j *deletionJudge) protectedFolder(d effects.Deletion) *engine.Objection {
 	// A search is judged by what it finds. Only in the home is there too much to look through.
 	isSearch := !d.IsWhole() && (d.GoesByName() || !disk.HoldsHome(d.Path))
-	for _, kept := range j.vitals {
+	for _, kept := range j.protected {
 		if isSearch || !disk.Holds(d.Path, kept.path) {
 			continue
 		}

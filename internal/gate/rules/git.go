@@ -8,19 +8,25 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/turn"
-	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
 func init() {
-	register(func(g *manifest.GitGate) engine.Rule {
+	register(func(g *manifest.GitGate) *engine.Rule {
 		if g.Deny == manifest.DenySkippingHooks {
-			return gitHooksRule{g}
+			return &engine.Rule{Judge: gitHooksRule{g}.judge}
 		}
-		return gitRule{g}
+
+		rule := &engine.Rule{Judge: gitRule{g}.judge}
+		if g.Deny != manifest.DenyWrites {
+			rule.BlindSpot.Needs = "the changes and branches of the time, to judge a discard of named files or a branch"
+		}
+		if g.OwnEdits == manifest.AllowOwnEdits {
+			followOwnWork(rule)
+		}
+		return rule
 	})
 }
 
@@ -33,14 +39,7 @@ const (
 	spellOutInstead = "Write the git command out in plain words. " + inspectInstead
 )
 
-func (r gitRule) BlindSpot() engine.BlindSpot {
-	if r.Deny == manifest.DenyWrites {
-		return engine.BlindSpot{}
-	}
-	return engine.BlindSpot{Needs: "the changes and branches of the time, to judge a discard of named files or a branch"}
-}
-
-func (r gitRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r gitRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {
 		loss := f.Effects.Loss(run.Command)
@@ -66,17 +65,6 @@ func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) bool {
 	}
 	isEarlierWork := func(change git.Change) bool { return !f.OwnWork.HasChange(loss.Discard.Top, change) }
 	return f.Hypothetical || !slices.ContainsFunc(loss.Discard.Changes, isEarlierWork)
-}
-
-func (r gitRule) Observes() []event.Kind {
-	if r.OwnEdits != manifest.AllowOwnEdits {
-		return nil
-	}
-	return turn.OwnWorkEvents
-}
-
-func (gitRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
 }
 
 func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {

@@ -38,7 +38,7 @@ var (
 	}
 )
 
-func (r gitHooksRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r gitHooksRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {
 		objection := objectionToSkipping(run)
@@ -75,7 +75,7 @@ func turnsHooksOff(command *shell.Command) *engine.Objection {
 }
 
 func (gitHooksRule) judgeUninstallers(f *engine.Facts) *engine.Objection {
-	commands, _ := f.Effects.Commands() // Judge has the error
+	commands, _ := f.Effects.Commands() // judge has the error
 	patterns := f.Effects.PatternsInQuestion(uninstallers)
 	for _, command := range commands {
 		if slices.ContainsFunc(patterns, func(p shell.Pattern) bool { return effects.Matching(p, command) != nil }) {

@@ -8,29 +8,25 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.IdleTurnGate) engine.Rule {
-		return engine.TurnEnd{Rule: idleTurnRule{}, Keys: &g.TurnGate}
+	register(func(g *manifest.IdleTurnGate) *engine.Rule {
+		last := engine.Rule{Traits: engine.Traits{Order: engine.Last}}
+		return engine.AtTurnEnd(&g.TurnGate, engine.TurnRule{Rule: last, JudgeTurn: judgeIdleTurn})
 	})
 }
 
-// idleTurnRule objects to a turn that used no tool while work is open. It only reads what other gates have stored, so
+// judgeIdleTurn objects to a turn that used no tool while work is open. It only reads what other gates have stored, so
 // it can't set itself off.
-type idleTurnRule struct{}
-
-func (idleTurnRule) askLast() {}
-
-func (idleTurnRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+func judgeIdleTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	if f.Turn.UsedTool() {
 		return nil, nil
 	}
 	var all string
 	for _, g := range f.Gates {
-		lister, ok := engine.As[engine.OpenWorkLister](g.Rule)
-		if !ok || f.IsPaused(event.Rule(g.Name)) {
+		if g.Rule.OpenWork == nil || f.IsPaused(event.Rule(g.Name)) {
 			continue
 		}
 		for _, w := range work {
-			open, err := lister.OpenWork(f, w.Tree)
+			open, err := g.Rule.OpenWork(f, w.Tree)
 			if err != nil {
 				return nil, err
 			}

@@ -16,7 +16,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -47,7 +46,7 @@ func kinds(t *testing.T) []manifest.Gate {
 
 func TestEveryKindHasARule(t *testing.T) {
 	for _, g := range kinds(t) {
-		if _, missing := rules.For(g).(engine.Unreadable); missing {
+		if rules.For(g).IsUnreadable {
 			t.Errorf("no init in this package registers a rule for %T", g)
 		}
 	}

@@ -9,15 +9,23 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/turn"
-	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
 func init() {
-	register(func(g *manifest.PathsGate) engine.Rule { return pathsRule{g, map[search]bool{}} })
+	register(func(g *manifest.PathsGate) *engine.Rule {
+		r := pathsRule{g, map[search]bool{}}
+		rule := &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot()}}
+		if r.sparesNewFiles() {
+			followOwnWork(rule)
+		}
+		if r.refuses(manifest.Read) && g.Mode != manifest.Audit && g.Mode != manifest.Advise {
+			rule.Closes = new(r.guarded())
+		}
+		return rule
+	})
 }
 
 // pathsRule objects to reading, writing or staging the files that it guards.
@@ -45,7 +53,7 @@ func (r pathsRule) refuses(use manifest.Access) bool {
 	return use == manifest.Write && r.refuses(manifest.Create) && r.refuses(manifest.Modify) && r.refuses(manifest.Delete)
 }
 
-func (r pathsRule) BlindSpot() engine.BlindSpot {
+func (r pathsRule) blindSpot() engine.BlindSpot {
 	switch {
 	case r.tellsNewFromOld():
 		judgesMore := r.refuses(manifest.Read) || r.refuses(manifest.Edit) || r.refuses(manifest.Stage)
@@ -62,7 +70,7 @@ func (r pathsRule) tellsNewFromOld() bool {
 		slices.ContainsFunc([]manifest.Access{manifest.Create, manifest.Modify, manifest.Delete}, r.refuses)
 }
 
-func (r pathsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r pathsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	for _, file := range files {
 		if objection := r.judgeFile(f, file); objection != nil {
@@ -160,17 +168,6 @@ func (r pathsRule) sparesNewFiles() bool {
 	return r.refusesSomeWrite() && !refusesNewFiles
 }
 
-func (r pathsRule) Observes() []event.Kind {
-	if !r.sparesNewFiles() {
-		return nil
-	}
-	return turn.OwnWorkEvents
-}
-
-func (pathsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
-	return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
-}
-
 func (r pathsRule) objectionTo(file effects.File, use manifest.Access, name string) *engine.Objection {
 	objection := &engine.Objection{
 		What:    fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms(use)),
@@ -204,11 +201,6 @@ func (r pathsRule) judgeStaging(f *engine.Facts) (*engine.Objection, error) {
 		}, nil
 	}
 	return nil, err
-}
-
-func (r pathsRule) unreadable() (effects.FileSet, bool) {
-	isEnforced := r.Mode != manifest.Audit && r.Mode != manifest.Advise
-	return r.guarded(), isEnforced && r.refuses(manifest.Read)
 }
 
 // terms says what holds for the gate's files, to an agent that would use one so.

@@ -18,18 +18,20 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.ReadAfterGate) engine.Rule { return readAfterRule{g} })
+	register(func(g *manifest.ReadAfterGate) *engine.Rule {
+		r := readAfterRule{g}
+		return &engine.Rule{Judge: r.judge, Observe: r.observe, Traits: engine.Traits{
+			Observes:  []event.Kind{event.BeforeTool, event.AfterTool},
+			BlindSpot: engine.BlindSpot{Needs: "proof that its command had run", IsWhole: true},
+		}}
+	})
 }
 
 // readAfterRule keeps files closed to the read tool until the session has run a command on them, and always to text
 // tools.
 type readAfterRule struct{ *manifest.ReadAfterGate }
 
-func (readAfterRule) BlindSpot() engine.BlindSpot {
-	return engine.BlindSpot{Needs: "proof that its command had run", IsWhole: true}
-}
-
-func (r readAfterRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r readAfterRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	for _, file := range files {
 		if !file.Shows() || r.isOwnCommand(file.By) {
@@ -107,10 +109,8 @@ func (r readAfterRule) isOpen(f *engine.Facts, path string) bool {
 	return f.Memory.Has(r.mark("path", disk.Resolve(path))) || f.Memory.Has(r.mark("stem", stem))
 }
 
-func (readAfterRule) Observes() []event.Kind { return []event.Kind{event.BeforeTool, event.AfterTool} }
-
-// Observe opens the files that the gate's command was given, once that has succeeded.
-func (r readAfterRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+// observe opens the files that the gate's command was given, once that has succeeded.
+func (r readAfterRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Memory == "" || (f.Kind == event.AfterTool && !f.Result.Succeeded) {
 		return nil
 	}

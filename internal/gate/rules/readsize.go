@@ -20,7 +20,10 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.ReadSizeGate) engine.Rule { return readSizeRule{g} })
+	register(func(g *manifest.ReadSizeGate) *engine.Rule {
+		blindSpot := engine.BlindSpot{Needs: "the files of the time, to count their lines", IsWhole: true}
+		return &engine.Rule{Judge: readSizeRule{g}.judge, Traits: engine.Traits{BlindSpot: blindSpot}}
+	})
 }
 
 // readSizeRule objects when the main agent reads a long file whole. It is silent on what it can't measure.
@@ -39,11 +42,7 @@ var readWhole = []string{
 
 const touchedWithin = 6 * time.Hour
 
-func (readSizeRule) BlindSpot() engine.BlindSpot {
-	return engine.BlindSpot{Needs: "the files of the time, to count their lines", IsWhole: true}
-}
-
-func (r readSizeRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r readSizeRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	// Most calls need not be taken apart.
 	mayRead := f.Call.Action == event.Read || f.Host.ReadsByShell
 	if !mayRead || !f.Agent.Main() {

@@ -23,19 +23,21 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.RecoveryGate) engine.Rule { return recoveryRule{g} })
+	register(func(g *manifest.RecoveryGate) *engine.Rule {
+		return &engine.Rule{Observe: recoveryRule{g}.observe, Traits: engine.Traits{
+			Observes: []event.Kind{event.SessionStart, event.Prompt, event.BeforeTool, event.AfterTool, event.ToolFailed},
+			// At a prompt, it must still see the turn that has ended.
+			Order:       engine.First,
+			Duty:        recoveryDuty,
+			SavesPoints: true,
+		}}
+	})
 }
 
 // recoveryRule saves a point before each call that could change files, and tells what the call lost.
 type recoveryRule struct{ *manifest.RecoveryGate }
 
-func (recoveryRule) savesPoints() {}
-
-func (recoveryRule) Judges() []event.Kind { return nil }
-
-func (recoveryRule) Judge(*engine.Facts) (*engine.Objection, error) { return nil, nil }
-
-func (recoveryRule) Duty(at event.Kind) string {
+func recoveryDuty(at event.Kind) string {
 	switch at {
 	case event.BeforeTool:
 		return "save your uncommitted work before this call"
@@ -46,11 +48,7 @@ func (recoveryRule) Duty(at event.Kind) string {
 	}
 }
 
-func (recoveryRule) Observes() []event.Kind {
-	return []event.Kind{event.SessionStart, event.Prompt, event.BeforeTool, event.AfterTool, event.ToolFailed}
-}
-
-func (r recoveryRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+func (r recoveryRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind.IsOfCall() && !changesFiles(f) {
 		return nil
 	}
@@ -69,12 +67,12 @@ func (r recoveryRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
 		watch.calls.forgetOld(f.Time)
 		err = watch.saver.Expire(f.Time)
 	case event.Prompt:
-		err = errors.Join(watch.presumeEnds(), f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects),
+		err = errors.Join(watch.finishPendingCalls(), f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects),
 			watch.saver.Expire(f.Time))
 	case event.BeforeTool:
 		err = errors.Join(r.beforeCall(watch), f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects))
 	default:
-		err = watch.seeEnd()
+		err = watch.finishCall()
 	}
 	return errors.Join(err, limitErr)
 }
@@ -105,7 +103,7 @@ func (r recoveryRule) beforeCall(watch lossWatch) error {
 		return nil
 	}
 	// What an earlier call took shows only until this one has run.
-	err := watch.presumeEnds()
+	err := watch.finishPendingCalls()
 	if err != nil {
 		cause := phrase.Printable(err.Error(), longestCause)
 		err = watch.outcome.TellUserOnce(fmt.Sprintf("%s could not record what an earlier call did: %s.", r.Name, cause))

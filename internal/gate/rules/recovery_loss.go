@@ -56,8 +56,8 @@ func saidBy(f *engine.Facts) said {
 	return plain
 }
 
-// seeEnd deals with the call that has ended. For one that goes on in the background, the present stands in for now.
-func (w lossWatch) seeEnd() error {
+// finishCall deals with the call that has ended. For one that goes on in the background, the present stands in for now.
+func (w lossWatch) finishCall() error {
 	call, isOpen := w.calls.find(w.key, w.Result.Detached)
 	if !isOpen {
 		return nil
@@ -65,9 +65,9 @@ func (w lossWatch) seeEnd() error {
 	return w.conclude(call, w.Result.Detached, w.gitFor(20*time.Second))
 }
 
-// presumeEnds lets the present stand for the end of each call that is still open, but for one that another scope's gate
+// finishPendingCalls lets the present stand for the end of each call that is still open, but for one that another scope's gate
 // has just opened. What it has no time for waits for the next event.
-func (w lossWatch) presumeEnds() error {
+func (w lossWatch) finishPendingCalls() error {
 	keys, err := w.calls.waiting.Names()
 	client := w.gitFor(3 * time.Second)
 	for _, key := range keys {
@@ -107,7 +107,7 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if err != nil {
 		err = fmt.Errorf("point %s is %w", point.ID, points.ErrDamaged)
 	}
-	losses := w.weigh(point, outcome, call.Said, client)
+	losses := w.classifyLosses(point, outcome, call.Said, client)
 	// For a call that goes on in the background, the present still has to stand in.
 	if outcome.HasLoss() || (!point.HasLoss() && !w.Result.Detached) {
 		end := points.End{Presumed: presumed, Told: slices.ContainsFunc(losses, loss.isSurprise)}
@@ -116,6 +116,6 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if len(losses) == 0 {
 		return err
 	}
-	news, newsErr := w.news(point, losses)
+	news, newsErr := w.unreported(point, losses)
 	return cmp.Or(err, newsErr, w.tell(point, news, presumed))
 }

@@ -30,9 +30,9 @@ type loss struct {
 
 func (l loss) isSurprise() bool { return !l.isExpected }
 
-// weigh returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly announce
+// classifyLosses returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly announce
 // it.
-func (w lossWatch) weigh(point *points.Point, outcome points.Outcome, plain said, client *git.Client) []loss {
+func (w lossWatch) classifyLosses(point *points.Point, outcome points.Outcome, plain said, client *git.Client) []loss {
 	var losses []loss
 	for _, file := range slices.Concat(outcome.Files, outcome.Unsaved) {
 		if file.Incidental {
@@ -77,9 +77,9 @@ func (w lossWatch) wasOwnWork(point *points.Point, file points.File) bool {
 // accountedFile, in a project's state, has when each loss was last dealt with.
 const accountedFile = "losses"
 
-// news returns the losses that nothing has dealt with since the point, as the end of a parallel call may have. One that
+// unreported returns the losses that nothing has dealt with since the point, as the end of a parallel call may have. One that
 // a call expected is dealt with for all sessions, and a surprise for its own. With an error, it returns all.
-func (w lossWatch) news(point *points.Point, losses []loss) ([]loss, error) {
+func (w lossWatch) unreported(point *points.Point, losses []loss) ([]loss, error) {
 	unlock, err := w.Project().Lock(accountedFile, w.Patience())
 	if err != nil {
 		return losses, err

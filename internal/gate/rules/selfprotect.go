@@ -19,8 +19,9 @@ import (
 )
 
 func init() {
-	register(func(*manifest.SelfProtectGate) engine.Rule {
-		return selfProtectRule{known: map[*worktree.Repository]ownFiles{}}
+	register(func(*manifest.SelfProtectGate) *engine.Rule {
+		r := selfProtectRule{known: map[*worktree.Repository]ownFiles{}}
+		return &engine.Rule{Judge: r.judge, Traits: engine.Traits{GuardsPolicy: true}}
 	})
 }
 
@@ -39,14 +40,12 @@ func (r selfProtectRule) ownFiles(f *engine.Facts) ownFiles {
 	return own
 }
 
-func (selfProtectRule) guardsPolicy() {}
-
 const changesOwnFile = "%s would change %s, which keeps this project's gates in force."
 
 // personalVerbs are those of harness that only a person may run.
 var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate", "lay-gate"}
 
-func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	var question *engine.Objection
 	editsManifest := false
@@ -81,7 +80,7 @@ func (r selfProtectRule) Judge(f *engine.Facts) (*engine.Objection, error) {
 
 // judgeGit objects to a git command that would stash or remove one of the files, or take it from another commit.
 func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
-	runs, _ := f.Effects.GitCalls() // Judge has the error
+	runs, _ := f.Effects.GitCalls() // judge has the error
 	for _, run := range runs {
 		paths := run.Sweeps()
 		if len(paths) == 0 {
@@ -104,7 +103,7 @@ func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
 
 func (r selfProtectRule) judgeHarness(f *engine.Facts, editsManifest bool) *engine.Objection {
 	var question *engine.Objection
-	runs, _ := f.Effects.HarnessRuns() // Judge has the error
+	runs, _ := f.Effects.HarnessRuns() // judge has the error
 	for _, run := range runs {
 		switch {
 		case !run.Verb.Known() || slices.Contains(personalVerbs, run.Verb):

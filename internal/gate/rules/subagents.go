@@ -15,7 +15,17 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.SubagentsGate) engine.Rule { return subagentsRule{g} })
+	register(func(g *manifest.SubagentsGate) *engine.Rule {
+		r := subagentsRule{g}
+		traits := engine.Traits{
+			Observes: r.observes(),
+			Parts:    []string{partTypes, partModels, partRole, partMaxTotal, partMaxConcurrent},
+		}
+		if r.counts() {
+			traits.BlindSpot.Needs = "a live session, to count its subagents"
+		}
+		return &engine.Rule{Judge: r.judge, Observe: r.observe, Traits: traits}
+	})
 }
 
 // subagentsRule limits which subagents start, and how many.
@@ -29,28 +39,17 @@ const (
 	partMaxConcurrent = "max-concurrent"
 )
 
-func (subagentsRule) Parts() []string {
-	return []string{partTypes, partModels, partRole, partMaxTotal, partMaxConcurrent}
-}
-
 func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
 	return !f.IsPaused(event.Rule(r.Name).Part(part))
 }
 
 func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
 
-func (r subagentsRule) BlindSpot() engine.BlindSpot {
-	if !r.counts() {
-		return engine.BlindSpot{}
-	}
-	return engine.BlindSpot{Needs: "a live session, to count its subagents"}
-}
-
 func (r subagentsRule) changeLedger(f *engine.Facts, change func(*subagents.Ledger)) error {
 	return subagents.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
 }
 
-func (r subagentsRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if f.Call.Action != event.Launch {
 		return nil, nil
 	}
@@ -126,26 +125,22 @@ func (r subagentsRule) judgeCounts(f *engine.Facts, l *subagents.Ledger) *engine
 	return nil
 }
 
-func (r subagentsRule) Observes() []event.Kind {
-	if !r.counts() {
-		return r.AddedEvents()
+func (r subagentsRule) observes() []event.Kind {
+	switch {
+	case r.counts():
+		return []event.Kind{
+			event.SessionStart, event.BeforeTool, event.AfterTool,
+			event.ToolFailed, event.AgentStart, event.AgentStop, event.Stop,
+		}
+	case len(r.Types) > 0:
+		// On these, a subagent of a wrong type is noticed and told of.
+		return []event.Kind{event.AgentStart, event.Stop}
 	}
-	return []event.Kind{
-		event.SessionStart, event.BeforeTool, event.AfterTool,
-		event.ToolFailed, event.AgentStart, event.AgentStop, event.Stop,
-	}
+	return nil
 }
 
-// AddedEvents has the events on which a subagent of a wrong type is noticed and told of, where no count needs them.
-func (r subagentsRule) AddedEvents() []event.Kind {
-	if r.counts() || len(r.Types) == 0 {
-		return nil
-	}
-	return []event.Kind{event.AgentStart, event.Stop}
-}
-
-// Observe keeps the ledger up to date, and tells of a subagent that started against the gate.
-func (r subagentsRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+// observe keeps the ledger up to date, and tells of a subagent that started against the gate.
+func (r subagentsRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind == event.AgentStart {
 		return r.observeStart(f, outcome)
 	}

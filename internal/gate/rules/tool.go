@@ -14,13 +14,13 @@ import (
 )
 
 func init() {
-	register(func(g *manifest.ToolGate) engine.Rule { return toolRule{g} })
+	register(func(g *manifest.ToolGate) *engine.Rule { return &engine.Rule{Judge: toolRule{g}.judge} })
 }
 
 // toolRule objects to calls of the tools that it names.
 type toolRule struct{ *manifest.ToolGate }
 
-func (r toolRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r toolRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	isCalled := func(pattern manifest.ToolName) bool { return effects.IsToolNamed(f.Call, pattern) }
 	if !slices.ContainsFunc(r.Tools, isCalled) || slices.ContainsFunc(r.Except, isCalled) {
 		return nil, nil

@@ -87,8 +87,8 @@ func (s *Step) leavesToOther(f *engine.Facts, a attempt) bool {
 	})
 }
 
-// Expand reads harness run STEP as the command that it stands for.
-func (r proofRule) Expand(f *engine.Facts, command *shell.Command) (shell.Expansion, bool) {
+// expand reads harness run STEP as the command that it stands for.
+func (r proofRule) expand(f *engine.Facts, command *shell.Command) (shell.Expansion, bool) {
 	run, ok := effects.AsHarnessRun(command)
 	if !ok || run.Verb != "run" || len(run.Operands) == 0 {
 		return shell.Expansion{}, false

@@ -22,15 +22,14 @@ const (
 func (set Set) Gates(assumed map[event.Rule]bool) []engine.Gate {
 	var gates []engine.Gate
 	for _, w := range set {
-		var observer engine.Rule = proofRule{w, set}
-		if w.Err != nil {
-			observer = engine.Unreadable{Err: w.Err}
-		}
+		observer := proofRule{w, set}.rule()
 		common := &manifest.GateCommon{Name: w.Name, Kind: KindWorkflow, Mode: w.Mode}
 		if w.Err != nil {
+			observer = engine.Unreadable(w.Err)
 			common.OnError = w.OnError
 		}
 		gates = append(gates, engine.Gate{GateCommon: common, Rule: observer})
+
 		for _, s := range w.Steps {
 			if s.GateMode() != manifest.Off {
 				gates = append(gates, s.gate(set, assumed))
@@ -48,15 +47,16 @@ func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
 		OnError: s.Workflow.OnError,
 		Hint:    strings.TrimSpace(s.Hint + " " + s.Workflow.Hint),
 	}
+
 	switch {
 	case s.Approve:
-		return engine.Gate{GateCommon: common, Rule: approvalRule{s, set}}
+		return engine.Gate{GateCommon: common, Rule: &engine.Rule{Judge: approvalRule{s, set}.judge}}
 	case s.TurnEnd:
 		common.Agents = s.Agents
 		keys := &manifest.TurnGate{GateCommon: *common, MaxRetries: s.Retries()}
-		return engine.Gate{GateCommon: common, Rule: engine.TurnEnd{Rule: turnEndRule{s}, Keys: keys}}
+		return engine.Gate{GateCommon: common, Rule: turnEndRule{s}.rule(keys)}
 	}
-	return engine.Gate{GateCommon: common, Rule: stepRule{s, set, assumed}}
+	return engine.Gate{GateCommon: common, Rule: stepRule{s, set, assumed}.rule()}
 }
 
 // trackerAt returns the proof of the project in one of its work trees, as an event's session sees it.
@@ -70,7 +70,7 @@ type approvalRule struct {
 	set Set
 }
 
-func (r approvalRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r approvalRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.HarnessRuns()
 	for _, run := range runs {
 		if run.Verb != "approve" || len(run.Operands) == 0 {

@@ -20,10 +20,11 @@ type proofRule struct {
 	set Set
 }
 
-func (proofRule) Judges() []event.Kind                           { return nil }
-func (proofRule) Judge(*engine.Facts) (*engine.Objection, error) { return nil, nil }
+func (r proofRule) rule() *engine.Rule {
+	return &engine.Rule{Observe: r.observe, Traits: engine.Traits{Observes: r.observes(), Expand: r.expand}}
+}
 
-func (r proofRule) Observes() []event.Kind {
+func (r proofRule) observes() []event.Kind {
 	kinds := []event.Kind{event.SessionStart}
 	for _, s := range r.Steps {
 		if s.isCall() {
@@ -35,7 +36,7 @@ func (r proofRule) Observes() []event.Kind {
 	return kinds
 }
 
-func (r proofRule) Observe(f *engine.Facts, outcome *engine.Outcome) error {
+func (r proofRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind == event.SessionStart {
 		if err := r.checkEnforceable(f); err != nil {
 			return err

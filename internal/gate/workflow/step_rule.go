@@ -18,14 +18,15 @@ type stepRule struct {
 	assumed map[event.Rule]bool
 }
 
-func (r stepRule) BlindSpot() engine.BlindSpot {
-	if len(r.Requires) == 0 {
-		return engine.BlindSpot{}
+func (r stepRule) rule() *engine.Rule {
+	rule := &engine.Rule{Judge: r.judge}
+	if len(r.Requires) > 0 {
+		rule.BlindSpot = engine.BlindSpot{Needs: "the proof of the time, to tell which steps were done", IsWhole: true}
 	}
-	return engine.BlindSpot{Needs: "the proof of the time, to tell which steps were done", IsWhole: true}
+	return rule
 }
 
-func (r stepRule) Judge(f *engine.Facts) (*engine.Objection, error) {
+func (r stepRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if len(r.Requires)+len(r.Agents) == 0 {
 		return nil, nil
 	}

@@ -7,17 +7,23 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
 )
 
 // turnEndRule refuses to end a turn that changed files until the steps that it needs are done.
 type turnEndRule struct{ *Step }
+
+func (r turnEndRule) rule(keys *manifest.TurnGate) *engine.Rule {
+	traits := engine.Traits{OpenWork: r.openWork}
+	return engine.AtTurnEnd(keys, engine.TurnRule{JudgeTurn: r.judgeTurn, Rule: engine.Rule{Traits: traits}})
+}
 
 // owedMark names the file in a session's state which says that a turn has come to owe the step.
 func (r turnEndRule) owedMark(root string) string {
 	return "owed-" + state.Key(string(r.Rule())+"\x00"+root)
 }
 
-func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
+func (r turnEndRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	for _, w := range work {
 		if !slices.ContainsFunc(worktree.Paths(w.Changes), r.Counts) {
 			continue
@@ -26,7 +32,7 @@ func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objec
 		if err != nil {
 			return nil, err
 		}
-		// Only OpenWork reads the mark, so a failure to keep it decides nothing here.
+		// Only openWork reads the mark, so a failure to keep it decides nothing here.
 		if list != "" {
 			_ = f.Memory.Mark(r.owedMark(w.Tree.Root))
 			return &engine.Objection{What: "this turn changed files, so these steps come before its end:" + list}, nil
@@ -36,7 +42,7 @@ func (r turnEndRule) JudgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objec
 	return nil, nil
 }
 
-func (r turnEndRule) OpenWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
+func (r turnEndRule) openWork(f *engine.Facts, tree *worktree.Tree) (string, error) {
 	if !f.Memory.Has(r.owedMark(tree.Root)) {
 		return "", nil
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/harness/harness/internal/host/event"
 )
 
-// hearing is one event on its way through the gates. It can be concluded at any moment, from another goroutine, with
+// evaluation is one event on its way through the gates. It can be concluded at any moment, from another goroutine, with
 // what it has reached by then.
-type hearing struct {
+type evaluation struct {
 	engine    *Engine
 	facts     *Facts
 	concluded sync.Once
@@ -25,12 +25,12 @@ type hearing struct {
 }
 
 // run asks the gates, and then lets the observers act.
-func (h *hearing) run() error {
-	f := h.facts
-	h.change(func() { h.rulings = make([]Ruling, 0, len(f.Gates)) })
+func (v *evaluation) run() error {
+	f := v.facts
+	v.change(func() { v.rulings = make([]Ruling, 0, len(f.Gates)) })
 	for _, g := range f.Gates {
-		ruling := h.engine.ask(g, f, nil)
-		h.change(func() { h.rulings = append(h.rulings, ruling) })
+		ruling := v.engine.ask(g, f, nil)
+		v.change(func() { v.rulings = append(v.rulings, ruling) })
 	}
 	if f.DryRun {
 		return nil
@@ -38,30 +38,30 @@ func (h *hearing) run() error {
 	if f.Compacted {
 		f.forgetWhatWasTold()
 	}
-	outcome := &Outcome{Verdict: strictest(h.rulings).Verdict(), facts: f}
-	for i, r := range h.rulings {
-		if !h.observes(r.Gate) {
+	outcome := &Outcome{Verdict: strictest(v.rulings).Verdict(), facts: f}
+	for i, r := range v.rulings {
+		if !v.observes(r.Gate) {
 			continue
 		}
 		outcome.Passed = r.Skipped == "" && r.Fault == nil && r.objection == nil
-		err := f.attempt(func() error { return r.Gate.Rule.(Observer).Observe(f, outcome) })
+		err := f.attempt(func() error { return r.Gate.Rule.Observe(f, outcome) })
 		if outcome.start != nil && outcome.keeper == nil {
-			outcome.keeper = &h.rulings[i]
+			outcome.keeper = &v.rulings[i]
 		}
-		h.change(func() {
-			h.rulings[i].Fault = cmp.Or(r.Fault, err, f.startErr)
-			h.observed = i + 1
+		v.change(func() {
+			v.rulings[i].Fault = cmp.Or(r.Fault, err, f.startErr)
+			v.observed = i + 1
 		})
 	}
-	h.giveAdvice(outcome)
+	v.giveAdvice(outcome)
 	err := f.attempt(outcome.storeStart)
 	outcome.passOnUntold()
-	h.change(func() {
+	v.change(func() {
 		if keeper := outcome.keeper; keeper != nil {
 			keeper.Fault = cmp.Or(keeper.Fault, err)
 		}
-		h.toModel = outcome.toModel
-		h.toUser = outcome.toUser
+		v.toModel = outcome.toModel
+		v.toUser = outcome.toUser
 	})
 	return nil
 }
@@ -70,8 +70,8 @@ func (h *hearing) run() error {
 const TimeAfterJob = 5 * time.Second
 
 // takeTime is [Facts.TakeTime]. The gates that are left keep the time that they had.
-func (h *hearing) takeTime(wanted time.Duration) time.Duration {
-	e := h.engine
+func (v *evaluation) takeTime(wanted time.Duration) time.Duration {
+	e := v.engine
 	if e.LastDeadline.IsZero() {
 		return wanted
 	}
@@ -79,21 +79,20 @@ func (h *hearing) takeTime(wanted time.Duration) time.Duration {
 	delay := min(max(granted, 0), e.LastDeadline.Sub(e.Deadline))
 	e.Deadline = e.Deadline.Add(delay)
 	e.StopWaitingAt(e.Repository.Git.Deadline.Add(delay))
-	if h.watchdog != nil {
-		h.watchdog.Reset(time.Until(e.Deadline))
+	if v.watchdog != nil {
+		v.watchdog.Reset(time.Until(e.Deadline))
 	}
 	return granted
 }
 
-func (h *hearing) change(edit func()) {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
+func (v *evaluation) change(edit func()) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
 	edit()
 }
 
-func (h *hearing) observes(g Gate) bool {
-	observer, ok := g.Rule.(Observer)
-	return ok && h.facts.Unreadable == nil && slices.Contains(observer.Observes(), h.facts.Kind)
+func (v *evaluation) observes(g Gate) bool {
+	return v.facts.Unreadable == nil && slices.Contains(g.Rule.Observes, v.facts.Kind)
 }
 
 func strictest(rulings []Ruling) event.Decision {
@@ -106,17 +105,17 @@ func strictest(rulings []Ruling) event.Decision {
 	return decision
 }
 
-// conclude returns the result, tells the user of failures, and writes the journal. With a failure, the hearing was cut
+// conclude returns the result, tells the user of failures, and writes the journal. With a failure, the evaluation was cut
 // short, and each gate that hadn't finished has failed by that.
-func (h *hearing) conclude(failure error) Result {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	f := h.facts
-	result := Result{Rulings: h.rulings, Effects: f.Effects, facts: f}
+func (v *evaluation) conclude(failure error) Result {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	f := v.facts
+	result := Result{Rulings: v.rulings, Effects: f.Effects, facts: f}
 	if failure != nil {
-		result.Rulings = h.cutShort(failure)
+		result.Rulings = v.cutShort(failure)
 	}
-	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: h.toModel, ToUser: h.toUser}
+	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: v.toModel, ToUser: v.toUser}
 	if f.DryRun {
 		return result
 	}
@@ -126,7 +125,7 @@ func (h *hearing) conclude(failure error) Result {
 	// The decision stands, even if it can't be told or recorded.
 	if err := Recovering(func() error {
 		result.Answer.ToUser = append(result.Answer.ToUser, tellFaults(f, result.Rulings)...)
-		h.engine.writeJournal(f, result)
+		v.engine.writeJournal(f, result)
 		// This reads the call's effects, which a rule that was cut short may still be working out.
 		if failure == nil {
 			recordSequels(f, result)
@@ -138,13 +137,13 @@ func (h *hearing) conclude(failure error) Result {
 	return result
 }
 
-func (h *hearing) cutShort(failure error) []Ruling {
-	rulings := slices.Clone(h.rulings)
-	for _, g := range h.facts.Gates[len(rulings):] {
-		rulings = append(rulings, h.engine.ask(g, h.facts, failure))
+func (v *evaluation) cutShort(failure error) []Ruling {
+	rulings := slices.Clone(v.rulings)
+	for _, g := range v.facts.Gates[len(rulings):] {
+		rulings = append(rulings, v.engine.ask(g, v.facts, failure))
 	}
-	for i := h.observed; i < len(rulings); i++ {
-		if h.observes(rulings[i].Gate) {
+	for i := v.observed; i < len(rulings); i++ {
+		if v.observes(rulings[i].Gate) {
 			rulings[i].Fault = cmp.Or(rulings[i].Fault, failure)
 		}
 	}
