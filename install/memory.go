@@ -36,7 +36,9 @@ func branchOf(site Site) []byte {
 	if !inRepository || site.Scope != project.Shared {
 		return []byte("\n")
 	}
-	return []byte(git.Repo{Dir: top}.Branch() + "\n")
+
+	branch, _ := git.Repo{Dir: top}.Branch() // one that git can't tell counts as a detached HEAD
+	return []byte(branch + "\n")
 }
 
 // lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.

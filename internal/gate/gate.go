@@ -124,6 +124,8 @@ func decide(world engine.World, site project.Site, ev event.Event, overdue func(
 	if len(e.Gates)+len(e.Policy.Faults) == 0 {
 		return event.Answer{}
 	}
+
+	defer e.Repository.Git.Close()
 	return e.Decide(ev).Answer
 }
 

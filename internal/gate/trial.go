@@ -1,12 +1,14 @@
 package gate
 
 import (
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -19,7 +21,7 @@ type Trial struct {
 	Call   event.Call
 	// Prompt, if set, is decided in place of a call.
 	Prompt string
-	// Branch, if set, counts as checked out.
+	// Branch, if set together with Done, counts as checked out.
 	Branch manifest.Branch
 	// Paused says that the project's pauses count.
 	Paused bool
@@ -46,16 +48,16 @@ type Explanation struct {
 
 // Explain decides the trial.
 func (t Trial) Explain() Explanation {
-	e := engine.Engine{World: engine.Live(t.Root), Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), DryRun: true}
-	e.Scope = t.Scope
-	e.Repository.Git.AssumesClean = t.Done != nil
+	world := engine.WorldOf(t.Root, effects.Explain, git.Real{})
+	if t.Done != nil {
+		world = engine.WorldOf(t.Root, effects.Test, git.Assumed{CheckedOut: string(t.Branch)})
+	}
+	e := engine.Engine{World: world, Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), Scope: t.Scope}
+
 	ev := event.Event{Kind: event.BeforeTool, Time: e.Clock(), Dir: t.Dir, Call: t.Call}
 	if t.Prompt != "" {
 		ev.Kind = event.Prompt
 		ev.Text = t.Prompt
-	}
-	if t.Branch != "" {
-		e.Repository.Git.AssumedBranch = func(string) string { return string(t.Branch) }
 	}
 	if t.Paused {
 		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read
@@ -67,12 +69,15 @@ func (t Trial) Explain() Explanation {
 	if t.Done == nil {
 		ev.Session = workflow.LatestSession(e.World).ID
 	}
-	result := e.Decide(ev)
+	return explanationOf(e.Decide(ev))
+}
 
+func explanationOf(result engine.Result) Explanation {
 	explained := Explanation{Opinion: opinionOf(result.Answer.Decision), Commands: []string{}, Gates: []Opinion{}}
 	for _, command := range result.Effects.Line().Commands {
 		explained.Commands = append(explained.Commands, command.String())
 	}
+
 	for _, r := range result.Rulings {
 		rule := event.Rule(r.Gate.Name)
 		switch {

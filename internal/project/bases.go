@@ -104,10 +104,16 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	return cache{repo, url, folder, s.Scope}
 }
 
+// commit returns the id that a revision has in the cache, or "".
+func (c cache) commit(revision string) string {
+	id, _ := c.Commit(revision) // a cache that git can't read holds nothing, and fetching into it says why
+	return id
+}
+
 // provide returns the pinned commit, or else that of the ref, once the cache holds it. Where it must fetch for a pin,
 // it asks for the ref first, which tells how far the pin is behind.
 func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (string, error) {
-	if pinned != "" && c.folder != "" && c.Commit(pinned) == pinned {
+	if pinned != "" && c.folder != "" && c.commit(pinned) == pinned {
 		return pinned, nil
 	}
 	if fetch == Offline {
@@ -128,7 +134,7 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 	if err != nil {
 		return "", err
 	}
-	if commit == "" || c.Commit(commit) != commit {
+	if commit == "" || c.commit(commit) != commit {
 		return "", fmt.Errorf("the repository has no commit %s; %s takes the ref's latest",
 			cmp.Or(pinned, string(ref)), Command(c.scope, "apply", "--update"))
 	}
@@ -147,7 +153,7 @@ func (c cache) fetchRef(ref manifest.Revision) (string, error) {
 	if err := c.fetch(cmp.Or(string(ref), "HEAD")); err != nil {
 		return "", err
 	}
-	commit := c.Commit("FETCH_HEAD")
+	commit := c.commit("FETCH_HEAD")
 	if commit == "" {
 		return "", nil
 	}
@@ -157,7 +163,7 @@ func (c cache) fetchRef(ref manifest.Revision) (string, error) {
 
 // fetchCommit fetches a commit that the cache may lack, since its ref has left it behind or is gone.
 func (c cache) fetchCommit(commit string) error {
-	if c.Commit(commit) == commit || c.fetch(commit) == nil {
+	if c.commit(commit) == commit || c.fetch(commit) == nil {
 		return nil
 	}
 	// Not every server hands out a commit by its id.
@@ -178,10 +184,10 @@ type Lag struct {
 // Lag compares a pin of the site with its ref. It fetches nothing.
 func (s Site) Lag(pin manifest.Pin) (Lag, error) {
 	c := s.cacheOf(pin.Git)
-	if c.folder == "" || !isCommitID(pin.Commit) || c.Commit(pin.Commit) == "" {
+	if c.folder == "" || !isCommitID(pin.Commit) || c.commit(pin.Commit) == "" {
 		return Lag{}, nil
 	}
-	lag := Lag{Latest: c.Commit(noteOf(pin.Ref))}
+	lag := Lag{Latest: c.commit(noteOf(pin.Ref))}
 	if lag.Latest == "" {
 		return lag, nil
 	}

@@ -148,7 +148,8 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 		names = append(names, needs...)
 	}
 	var findings finding.List
-	for _, name := range (git.Repo{Dir: root}).Ignored(names) {
+	ignored, _ := git.Repo{Dir: root}.Ignored(names) // without git, no file is known to be ignored
+	for _, name := range ignored {
 		if h, ok := neededBy[name]; ok {
 			findings = append(findings, h.warn(finding.IgnoredFile,
 				"git ignores "+name+", so this hook doesn't run in a worktree or a clone",

@@ -190,7 +190,8 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 	}
 	repo := git.Repo{Dir: site.Root}
 	findings = ignored(site, names)
-	for _, name := range repo.Unrunnable(scripts) {
+	unrunnable, _ := repo.Unrunnable(scripts) // without git, nothing is known of its index
+	for _, name := range unrunnable {
 		findings = append(findings,
 			finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
 				"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
@@ -199,7 +200,8 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 }
 
 func ignored(site project.Site, names []string) (findings finding.List) {
-	for _, name := range (git.Repo{Dir: site.Root}).Ignored(names) {
+	leftOut, _ := git.Repo{Dir: site.Root}.Ignored(names) // without git, no file is known to be ignored
+	for _, name := range leftOut {
 		findings = append(findings, finding.IgnoredFile.In(name, "git ignores this file, so no clone gets it",
 			"take it out of .gitignore, or run git add --force -- "+string(shell.Quote([]string{name}))))
 	}

@@ -57,7 +57,7 @@ type Point struct {
 }
 
 func (a App) finder() recovery.Finder {
-	return recovery.Finder{Store: points.In(state.Home()), Git: &git.Client{}, Root: a.root, Now: time.Now()}
+	return recovery.Finder{Store: points.In(state.Home()), Git: git.NewClient(git.Real{}), Root: a.root, Now: time.Now()}
 }
 
 // Points lists the project's recovery points. It needs no manifest.
@@ -275,7 +275,7 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 		Call:    journal.Redact(string(shell.Quote(words))),
 		Root:    worktree.Path(a.root),
 	}
-	saver := recovery.Saver{State: state.Home(), Limit: limit.Recovery}
+	saver := recovery.Saver{State: state.Home(), Git: git.NewClient(git.Real{}), Limit: limit.Recovery}
 	before, err := saver.Restore(plan, recovery.Request{ID: points.NewID(now), Start: start})
 	return before, errors.Join(err, limitErr)
 }

@@ -40,17 +40,19 @@ func (h History) Loosens() bool {
 // at a git revision. Where that has no manifest, everything is new.
 func (a App) Since(revision string) (History, error) { return a.since(revision, git.Repo.Commit) }
 
-func (a App) since(revision string, resolve func(git.Repo, string) string) (History, error) {
+func (a App) since(revision string, resolve func(git.Repo, string) (string, error)) (History, error) {
 	now, err := a.site.Load(project.Pinned)
 	if err != nil {
 		return History{}, err
 	}
 	repo := git.Repo{Dir: a.site.Root}
-	commit := resolve(repo, revision)
+	commit, err := resolve(repo, revision)
 	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
 		return History{}, finding.UnknownRef.In("",
 			"--since compares with a commit, and the project is not in a git repository",
 			"leave out --since to compare with the last apply")
+	} else if err != nil {
+		return History{}, err
 	} else if commit == "" {
 		return History{}, finding.UnknownRef.In("", fmt.Sprintf("%q names no commit here", revision),
 			"check the name; in a shallow clone, fetch it first")

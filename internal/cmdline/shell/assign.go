@@ -38,7 +38,7 @@ func (r *reader) assign(assign *syntax.Assign, in stream) {
 		value := text(unknown)
 		switch {
 		case assign.Array != nil:
-			items := wordsOf(old.List)
+			items := Words(old.List)
 			for _, element := range assign.Array.Elems {
 				if element.Value != nil {
 					items = append(items, v.fields([]*syntax.Word{element.Value})...)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -140,7 +141,9 @@ func isFailure(status Word) bool {
 }
 
 func (r *reader) expansion(command *Command, in stream) (result, bool) {
-	expansion := r.context.Expand(command)
+	expansion, err := r.context.Expand(command)
+	r.expandErr = cmp.Or(r.expandErr, err)
+
 	defer func(outer *Command) { r.expanding = outer }(r.expanding)
 	r.expanding = command
 	out := r.inner(command, expansion.Args, in)
@@ -202,7 +205,7 @@ func (r *reader) builtin(command *Command, in stream) {
 		if len(args) > 0 {
 			count, _ = strconv.Atoi(string(args[0]))
 		}
-		s.setParams(wordsOf(params[min(max(count, 0), len(params)):]))
+		s.setParams(Words(params[min(max(count, 0), len(params)):]))
 	case "unset":
 		for _, name := range args {
 			if name != "PWD" && name != "@" {

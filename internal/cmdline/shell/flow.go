@@ -110,7 +110,7 @@ func (r *reader) loop(clause *syntax.ForClause, in stream) result {
 		for _, v := range r.views(in, words) {
 			values = append(values, v.fields(words.Items)...)
 			if !words.InPos.IsValid() {
-				values = append(values, wordsOf(v.lookup("@").List)...)
+				values = append(values, Words(v.lookup("@").List)...)
 			}
 		}
 	} else {

@@ -74,7 +74,7 @@ func (c *Command) guessesIn(line Word) []Guess {
 	var guesses []Guess
 	for part := range strings.FieldsFuncSeq(string(line), func(r rune) bool { return strings.ContainsRune("&|;\n", r) }) {
 		if words := strings.Fields(part); len(words) > 0 {
-			guesses = append(guesses, Guess{Command: c.guessed(wordsOf(words)), Likely: true, line: line})
+			guesses = append(guesses, Guess{Command: c.guessed(Words(words)), Likely: true, line: line})
 		}
 	}
 	return guesses

@@ -55,8 +55,8 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%q gives %+v", text, command)
 			}
 		}
-		access.Of(nil, line)
-		gitcmd.Calls(nil, line)
+		withGit, _ := gitcmd.Read(nil, line) // only a panic or a hang fails
+		access.Of(withGit)
 		hookline.Read(text)
 	})
 }

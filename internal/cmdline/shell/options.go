@@ -177,3 +177,15 @@ func TarArgs(args []Word) Args {
 	}
 	return Grammar("c|create r|append x|extract C|directory= f|file= O|to-stdout k|keep-old-files exclude=").Parse(args)
 }
+
+// Among returns the values of those options that a part of the grammar lists.
+func (a Args) Among(part Grammar) []Word {
+	var values []Word
+	for spec := range part.specs {
+		values = append(values, a.Values(spec.name)...)
+	}
+	return values
+}
+
+// HasAny reports whether any option is present that a part of the grammar lists.
+func (a Args) HasAny(part Grammar) bool { return len(a.Among(part)) > 0 }

@@ -35,7 +35,7 @@ func Split(text string) ([]Word, error) {
 // SplitCommand is [Split] for a command that may start by setting variables.
 func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	if plain := strings.Fields(text); len(plain) > 0 && !strings.ContainsAny(text, "'\"\\$`;&|<>()#=\n") {
-		return nil, wordsOf(plain), nil
+		return nil, Words(plain), nil
 	}
 	stmts, err := Parse(text)
 	if err != nil {

@@ -45,6 +45,11 @@ const Unknown = unknown
 // Known reports whether the whole word is known.
 func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
 
+// AllKnown reports whether each of some words is known.
+func AllKnown(words []Word) bool {
+	return !slices.ContainsFunc(words, func(w Word) bool { return !w.Known() })
+}
+
 // ListsFiles reports whether the word comes from a command that prints file names.
 func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(someFiles)) }
 
@@ -232,8 +237,8 @@ type Context struct {
 	Dir string
 	// Env holds the variables whose values are known. Others are unknown.
 	Env map[string]string
-	// Expand, if set, is asked what else each command runs.
-	Expand func(*Command) Expansion
+	// Expand, if set, is asked what else each command runs. With an error, the command may stand for anything.
+	Expand func(*Command) (Expansion, error)
 	// Knows, if set, reports whether the caller knows what a command does. Such a command is no unknown wrapper, and is
 	// looked for in the arguments of those.
 	Knows func(*Command) bool
@@ -268,14 +273,16 @@ func Read(text string, context Context) (*Line, error) {
 		budget:  budget,
 		scope:   newScope(context),
 	}
+
 	read := r.script
 	if context.PowerShell {
 		read = r.powerShellScript
 	}
 	out := read(Word(text), stream{})
 	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
+
 	if r.budget < 0 || r.entriesRead > maxEntries {
 		return r.line, ErrTooComplex
 	}
-	return r.line, nil
+	return r.line, r.expandErr
 }

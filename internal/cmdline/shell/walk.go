@@ -33,6 +33,8 @@ type reader struct {
 
 	// expanding is the command whose expansion is being read.
 	expanding *Command
+	// expandErr is the first error of [Context.Expand], which [Read] returns.
+	expandErr error
 	// mayHaveLeft says that an exit or an exec may have ended the shell without a failure.
 	mayHaveLeft bool
 	// guessing says that a guessed command is being read.
@@ -262,7 +264,8 @@ func (r *reader) command(cmd syntax.Command, in stream) result {
 	return result{}
 }
 
-func wordsOf(texts []string) []Word {
+// Words returns texts as words that are known.
+func Words(texts []string) []Word {
 	words := make([]Word, len(texts))
 	for i, text := range texts {
 		words[i] = Word(text)

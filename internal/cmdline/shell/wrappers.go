@@ -223,7 +223,7 @@ func items(in stream, separators string) []Word {
 	if in.text == "" {
 		return []Word{unknown}
 	}
-	return wordsOf(strings.FieldsFunc(string(in.text), func(r rune) bool { return strings.ContainsRune(separators, r) }))
+	return Words(strings.FieldsFunc(string(in.text), func(r rune) bool { return strings.ContainsRune(separators, r) }))
 }
 
 func substitute(args []Word, placeholder, item Word) []Word {

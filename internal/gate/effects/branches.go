@@ -1,27 +1,18 @@
 package effects
 
 import (
+	"cmp"
 	"path/filepath"
-	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/manifest"
 )
 
 // Branches returns the branches that a command of the line may concern: where a push goes, else the one that is checked
 // out. A word that isn't known may be any.
-func (e *Effects) Branches(command *shell.Command) []shell.Word {
-	branches, isKnown := e.commandBranches[command]
-	if !isKnown {
-		branches = gitcmd.Branches(e.git(), e.Line(), command)
-		if e.commandBranches == nil {
-			e.commandBranches = map[*shell.Command][]shell.Word{}
-		}
-		e.commandBranches[command] = branches
-	}
-	return branches
+func (e *Effects) Branches(command *shell.Command) ([]shell.Word, error) {
+	return e.commandBranches.get(command, func() ([]shell.Word, error) { return e.Git().Branches(command) })
 }
 
 // folderMoment is a folder once some commands of the line have started.
@@ -32,7 +23,7 @@ type folderMoment struct {
 
 // branches returns those that may be checked out where the file lies. For one outside the project, that is where the
 // call is made.
-func (f File) branches() []shell.Word {
+func (f File) branches() ([]shell.Word, error) {
 	e := f.effects
 	at := folderMoment{e.setting.Dir, f.Position}
 	if place := e.locate(f.Path); place.resolved != "" && len(place.names) > 0 {
@@ -41,69 +32,74 @@ func (f File) branches() []shell.Word {
 			at.dir = filepath.Dir(at.dir)
 		}
 	}
-	branches, isKnown := e.folderBranches[at]
-	if isKnown {
-		return branches
-	}
-	dir := at.dir
-	for !disk.IsFolder(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	branches = gitcmd.BranchesIn(e.git(), shell.Word(dir), e.Line(), f.Position)
-	if e.folderBranches == nil {
-		e.folderBranches = map[folderMoment][]shell.Word{}
-	}
-	e.folderBranches[at] = branches
-	return branches
+
+	return e.folderBranches.get(at, func() ([]shell.Word, error) {
+		dir := at.dir
+		for !disk.IsFolder(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+		return e.Git().BranchesIn(shell.Word(dir), f.Position)
+	})
 }
 
-// MatchBranch returns the first of the branches that one of the patterns matches, or may match.
-func MatchBranch(patterns []manifest.Branch, branches []shell.Word) (shell.Word, bool) {
+// MatchBranch returns the first of the branches that one of the patterns matches or may match, or "".
+func MatchBranch(patterns []manifest.Branch, branches []shell.Word) shell.Word {
 	for _, branch := range branches {
 		for _, pattern := range patterns {
 			if branch != "" && branch.MayMatch(shell.Word(pattern)) {
-				return branch, true
+				return branch
 			}
 		}
 	}
-	return "", false
+	return ""
 }
 
-// BranchAmong returns the first branch that some part of the call is for, and that one of the patterns matches.
-func (e *Effects) BranchAmong(patterns []manifest.Branch) (shell.Word, bool) {
-	line := e.Line()
-	for _, command := range line.Commands {
-		if branch, matches := MatchBranch(patterns, e.Branches(command)); matches {
-			return branch, true
+// BranchAmong returns the first branch that some part of the call is for and that one of the patterns matches, or "".
+func (e *Effects) BranchAmong(patterns []manifest.Branch) (shell.Word, error) {
+	var failure error
+	match := func(branches []shell.Word, err error) shell.Word {
+		failure = cmp.Or(failure, err)
+		return MatchBranch(patterns, branches)
+	}
+
+	for _, command := range e.Line().Commands {
+		if branch := match(e.Branches(command)); branch != "" {
+			return branch, failure
 		}
 	}
-	files := e.knownFiles()
-	for _, file := range files {
-		if branch, matches := MatchBranch(patterns, file.branches()); matches {
-			return branch, true
+	for _, file := range e.knownFiles() {
+		if branch := match(file.branches()); branch != "" {
+			return branch, failure
 		}
 	}
-	if len(line.Commands)+len(files) > 0 {
-		return "", false
+	if len(e.line.Commands)+len(e.files) > 0 {
+		return "", failure
 	}
-	return MatchBranch(patterns, gitcmd.BranchesIn(e.git(), shell.Word(e.setting.Dir), line, 0))
+
+	branch := match(e.Git().BranchesIn(shell.Word(e.setting.Dir), 0))
+	return branch, failure
 }
 
-// OnBranches runs work while the lists of commands, runs of git, commits, files and deletions hold only what is for
-// some branches. None stands for all.
-func (e *Effects) OnBranches(patterns []manifest.Branch, work func()) {
-	e.scope = patterns
-	defer func() { e.scope = nil }()
-	work()
+// OnBranches returns effects whose lists of commands, runs of git, commits, files and deletions hold only what is for
+// some branches.
+func (e *Effects) OnBranches(patterns []manifest.Branch) *Effects {
+	return &Effects{e.analysis, patterns}
 }
 
 // inScope returns the items that [Effects.OnBranches] leaves in.
-func inScope[T any](e *Effects, items []T, branchesOf func(T) []shell.Word) []T {
+func inScope[T any](e *Effects, items []T, branchesOf func(T) ([]shell.Word, error)) ([]T, error) {
 	if len(e.scope) == 0 {
-		return items
+		return items, nil
 	}
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
-		_, matches := MatchBranch(e.scope, branchesOf(item))
-		return !matches
-	})
+
+	var kept []T
+	var failure error
+	for _, item := range items {
+		branches, err := branchesOf(item)
+		failure = cmp.Or(failure, err)
+		if MatchBranch(e.scope, branches) != "" {
+			kept = append(kept, item)
+		}
+	}
+	return kept, failure
 }

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
 )
 
@@ -25,8 +25,12 @@ type Deletion struct {
 	IfEmpty bool
 }
 
-// Deletions returns the targets that can be known. [Effects.Files] has the error for a line that can't be read.
-func (e *Effects) Deletions() []Deletion { return inScope(e, e.allDeletions(), Deletion.branches) }
+// Deletions returns the targets that can be known.
+func (e *Effects) Deletions() ([]Deletion, error) {
+	_, filesErr := e.Files()
+	deletions, err := inScope(e, e.allDeletions(), Deletion.branches)
+	return deletions, cmp.Or(filesErr, err)
+}
 
 func (e *Effects) allDeletions() []Deletion {
 	if e.deletions != nil {
@@ -54,7 +58,8 @@ func (f File) takesNothing() bool {
 	if f.By == nil {
 		return false
 	}
-	_, isGit := gitcmd.Parse(f.By)
+
+	isGit := f.effects.Git().Call(f.By) != nil
 	// Without -r, rm fails on a folder.
 	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(string(f.Path))
 	return isGit || isPlainRemove || f.By.Tool() == "rmdir" || f.effects.Line().CannotRun(f.By)
@@ -147,22 +152,15 @@ func (d Deletion) KeepsCopy() bool {
 }
 
 // FollowsStash reports whether the line applies a stash before the deletion, and has made none itself.
-func (d Deletion) FollowsStash() bool {
-	for _, command := range d.effects.Line().Commands[:d.Position] {
-		if run, isGit := gitcmd.Parse(command); isGit && run.Subcommand == "stash" && run.Effect() != gitcmd.Inspects {
-			return run.AppliesStash()
-		}
-	}
-	return false
-}
+func (d Deletion) FollowsStash() bool { return d.effects.Git().AppliedStashBefore(d.Position) }
 
-// SetAside reports whether the line has first stashed or committed the target's tracked changes, and its other files
+// SavedBefore reports whether the line has first stashed or committed the target's tracked changes, and its other files
 // too.
-func (d Deletion) SetAside() (tracked, untracked bool) {
+func (d Deletion) SavedBefore() (tracked, untracked bool) {
 	if d.By == nil {
 		return false, false
 	}
-	return gitcmd.SetAside(d.effects.Line(), d.By, string(d.File.Path))
+	return d.effects.Git().SavedBefore(d.By, d.File.Path)
 }
 
 // Below returns the deletion of one file in the target, given its path from there.

@@ -1,7 +1,9 @@
 // Package effects works out what a tool call would do: the commands that it runs, and the files that it reads, creates,
 // changes and deletes. The answers are alike for a file tool, a patch and a shell line, and on every host.
 //
-// Rules ask an [Effects], and parse nothing themselves. Each answer is worked out when it is first asked for, and once.
+// Rules ask an [Effects], and parse nothing themselves. Start with [Effects.Commands], [Effects.Files],
+// [Effects.Deletions] or [Effects.Commits]. Each answer is worked out when it is first asked for, and once. An answer
+// that comes with an error holds what could be found out. The answers are facts: what to advise is the rules' business.
 package effects
 
 import (
@@ -11,14 +13,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/repo/worktree"
-	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
 )
 
@@ -27,41 +28,59 @@ type Setting struct {
 	// Dir is the agent's working directory, which is absolute.
 	Dir        string
 	Repository *worktree.Repository
-	// Points are what harness restore brings back, as of Time.
-	Points points.Store
-	Time   time.Time
+	Mode       Mode
 	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
 	ReadsByShell bool
-	// IsPast says that the call was made earlier, so that what a file holds now says nothing of it.
-	IsPast bool
 	// Scratch, if set, is shared with other calls.
 	Scratch *ScratchFolders
 	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
 	Expand func(*shell.Command) (shell.Expansion, bool)
+	// HarnessWrites, if set, returns the files that a run of harness itself would write.
+	HarnessWrites func(HarnessRun) ([]access.Access, error)
 }
 
 // Effects is what one call would do.
 type Effects struct {
+	*analysis
+	// scope holds the branches of [Effects.OnBranches].
+	scope []manifest.Branch
+}
+
+// analysis holds what has been worked out of a call, each answer with its error.
+type analysis struct {
 	call    event.Call
 	setting Setting
 
-	line       *shell.Line
-	lineErr    error
-	words      string
-	files      []File
-	restoreErr error
-	losses     map[*shell.Command]*gitcmd.Loss
-	locations  map[shell.Word]location
-	folders    map[string]*folder
-	doubts     []error
-	deletions  []Deletion
-	worktrees  []string
-	committed  map[*shell.Command][]CommittedFile
+	line     *shell.Line
+	lineErr  error
+	gitLine  *gitcmd.Line
+	gitErr   error
+	files    []File
+	filesErr error
 
-	// scope holds the branches of [Effects.OnBranches].
-	scope           []manifest.Branch
-	commandBranches map[*shell.Command][]shell.Word
-	folderBranches  map[folderMoment][]shell.Word
+	words     string
+	losses    map[*shell.Command]gitcmd.Outcome
+	locations map[shell.Word]location
+	folders   map[string]*folder
+	deletions []Deletion
+	worktrees []string
+
+	committed       memo[*shell.Command, []CommittedFile]
+	commandBranches memo[*shell.Command, []shell.Word]
+	folderBranches  memo[folderMoment, []shell.Word]
+}
+
+// memo remembers what a lookup returned for each key, be it an error.
+type memo[K comparable, V any] map[K]func() (V, error)
+
+func (m *memo[K, V]) get(key K, lookUp func() (V, error)) (V, error) {
+	if *m == nil {
+		*m = memo[K, V]{}
+	}
+	if (*m)[key] == nil {
+		(*m)[key] = sync.OnceValues(lookUp)
+	}
+	return (*m)[key]()
 }
 
 // Of returns the effects of a call. The zero call has none.
@@ -69,7 +88,7 @@ func Of(call event.Call, setting Setting) *Effects {
 	if setting.Scratch == nil {
 		setting.Scratch = &ScratchFolders{}
 	}
-	return &Effects{call: call, setting: setting}
+	return &Effects{analysis: &analysis{call: call, setting: setting}}
 }
 
 // Tool returns the tool's canonical name, which is Claude Code's on every host.
@@ -81,8 +100,8 @@ func (e *Effects) Input() event.Input { return e.call.Input }
 // Commands returns what a shell line would run, in order, with each wrapper before what it starts. Other calls run
 // nothing. With an error, the list ends where the line could not be read further.
 func (e *Effects) Commands() ([]*shell.Command, error) {
-	line := e.Line()
-	return inScope(e, line.Commands, e.Branches), e.lineErr
+	commands, err := inScope(e, e.Line().Commands, e.Branches)
+	return commands, cmp.Or(e.lineErr, err)
 }
 
 // Line returns the structure of the shell line, as far as it could be read. [Effects.Commands] has the error.
@@ -111,12 +130,9 @@ func (e *Effects) readLine(text, dir string) {
 		Expand:     e.expander(),
 		Knows:      isKnown,
 		PowerShell: e.call.PowerShell,
-		EntersAll:  e.setting.IsPast,
+		EntersAll:  e.setting.Mode == Replay,
 	}
-	earlierFailures := len(e.git().Failures())
 	e.line, e.lineErr = shell.Read(text, context)
-	// An alias that git couldn't look up may stand for anything.
-	e.lineErr = cmp.Or(e.lineErr, e.git().FailureSince(earlierFailures))
 }
 
 // isKnown reports whether a command is one whose arguments are understood here.
@@ -139,20 +155,17 @@ func placeVariables() map[string]string {
 	return env
 }
 
-func (e *Effects) expander() func(*shell.Command) shell.Expansion {
+func (e *Effects) expander() func(*shell.Command) (shell.Expansion, error) {
 	expandGit := gitcmd.Expander(e.git(), e.setting.Dir)
-	return func(command *shell.Command) shell.Expansion {
+	return func(command *shell.Command) (shell.Expansion, error) {
 		if e.setting.Expand != nil {
 			if expansion, ok := e.setting.Expand(command); ok {
-				return expansion
+				return expansion, nil
 			}
 		}
 		return expandGit(command)
 	}
 }
-
-// Doubts returns why some answers so far may have left something out, oldest first.
-func (e *Effects) Doubts() []error { return e.doubts }
 
 // CheckReadable fails if the line mentions a program in a part that can't be read, so that it may run it unseen.
 func (e *Effects) CheckReadable(program shell.Word) error {
@@ -168,7 +181,7 @@ func IsOpaque(command *shell.Command) bool {
 		return false
 	}
 	if run, isGit := gitcmd.Parse(command); isGit {
-		return run.Effect() != gitcmd.Inspects || access.MayWriteUnseen(command)
+		return run.IsOpaque() || access.MayWriteUnseen(command)
 	}
 	return !access.Knows(command.Tool()) || access.MayWriteUnseen(command)
 }

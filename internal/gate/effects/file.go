@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -23,18 +24,20 @@ type File struct {
 // Files returns the files that the call reads and writes, inside the project or not. With an error, the list ends where
 // a shell line could not be read further, or lacks those of a restore.
 func (e *Effects) Files() ([]File, error) {
-	files := inScope(e, e.knownFiles(), File.branches)
-	return files, cmp.Or(e.lineErr, e.restoreErr)
+	files, err := inScope(e, e.knownFiles(), File.branches)
+	return files, cmp.Or(e.lineErr, e.gitErr, e.filesErr, err)
 }
 
 func (e *Effects) knownFiles() []File {
-	if e.files == nil {
-		e.files = []File{}
-		var restored []access.Access
-		restored, e.restoreErr = e.restoreAccesses()
-		for _, a := range slices.Concat(access.Of(e.git(), e.Line()), restored, e.toolAccesses(), e.accessesByToolName()) {
-			e.files = append(e.files, File{a, e})
-		}
+	if e.files != nil {
+		return e.files
+	}
+
+	var own []access.Access
+	own, e.filesErr = e.harnessWrites()
+	e.files = []File{}
+	for _, a := range slices.Concat(access.Of(e.Git()), own, e.toolAccesses(), e.accessesByToolName()) {
+		e.files = append(e.files, File{a, e})
 	}
 	return e.files
 }
@@ -93,18 +96,13 @@ func (f File) MakesFolder() bool { return f.By != nil && f.By.Tool() == "mkdir" 
 
 // IsPutBack reports whether git only puts the file back as it is committed or staged, or takes one side of a conflict.
 func (f File) IsPutBack() bool {
-	if f.By == nil {
+	run := f.effects.Git().Call(f.By)
+	if run == nil || run.FileUse() != gitcmd.Overwrites {
 		return false
 	}
-	run, isGit := f.effects.GitCall(f.By)
-	if !isGit {
-		return false
-	}
-	source, _ := run.Parsed.Value("source")
-	if run.Subcommand == "checkout" {
-		source, _ = run.CheckoutPaths(f.effects.Line().Dir)
-	}
-	return (run.Subcommand == "restore" || run.Subcommand == "checkout") && (source == "" || source == "HEAD")
+
+	source, _ := run.Paths()
+	return source == "" || source == "HEAD"
 }
 
 // Fate is what becomes of a file.

@@ -26,19 +26,44 @@ func (s FileSet) has(name string, isDir bool) bool {
 	return isListed && !glob.Match(s.Except, name, isDir)
 }
 
-// IsIn reports whether the file or the folder itself is in the set, whatever lies below it.
-func (f File) IsIn(set FileSet) bool {
-	f.Tree = nil
-	_, isIn := f.Reaches(set)
-	return isIn
+// HasAllIn reports whether the set has every file of one of the project's directories, whatever its name.
+func (s FileSet) HasAllIn(dir string) bool { return s.has(dir+"/"+noName, false) }
+
+// noName stands for a name that no glob spells out.
+const noName = "\x00"
+
+// MatchesByBaseName reports whether the set has a file because of what it is called, wherever it lies.
+func (s FileSet) MatchesByBaseName(name string) bool {
+	return s.has(noName+"/"+filepath.Base(name), false) && !s.HasAllIn(noName)
 }
 
-// Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it.
-func (f File) Reaches(set FileSet) (string, bool) {
-	for target := range f.Targets(set) {
-		return target.Name, true
+// IsIn reports whether the file or the folder itself is in the set, whatever lies below it.
+func (f File) IsIn(set FileSet) bool { return len(f.ownNames(set)) > 0 }
+
+// ownNames returns the names by which a set has the file or the folder itself.
+func (f File) ownNames(set FileSet) []string {
+	e := f.effects
+	place := e.locate(f.Path)
+
+	var names []string
+	for _, name := range place.names {
+		if set.has(name, place.isDir) && !e.isExceptedOutside(set, name) {
+			names = append(names, name)
+		}
 	}
-	return "", false
+	if name, isIn := e.nameOutside(set, place); isIn {
+		names = append(names, name)
+	}
+	return names
+}
+
+// Reaches returns the name of a file in the set that this use reaches: the file itself, or one below it. It returns ""
+// if there is none, and with it an error if not all could be looked at.
+func (f File) Reaches(set FileSet) (string, error) {
+	for target, err := range f.Targets(set) {
+		return target.Name, err
+	}
+	return "", nil
 }
 
 // Target is one file or folder that a use reaches.
@@ -49,38 +74,29 @@ type Target struct {
 	Path shell.Word
 }
 
-// Targets yields what the use reaches of a set: the file itself, or those below it.
-func (f File) Targets(set FileSet) iter.Seq[Target] {
-	return func(yield func(Target) bool) {
-		e := f.effects
-		place := e.locate(f.Path)
+// Targets yields what the use reaches of a set: the file itself, or those below it. An error comes last.
+func (f File) Targets(set FileSet) iter.Seq2[Target, error] {
+	return func(yield func(Target, error) bool) {
 		// What counts of a folder that is walked is the files that are reached.
+		place := f.effects.locate(f.Path)
 		if !place.isDir || f.Tree == nil {
-			for _, name := range place.names {
-				if set.has(name, place.isDir) && !e.isExceptedOutside(set, name) && !yield(Target{name, f.Path}) {
+			for _, name := range f.ownNames(set) {
+				if !yield(Target{name, f.Path}, nil) {
 					return
 				}
-			}
-			if name, isIn := e.nameOutside(set, place); isIn && !yield(Target{name, f.Path}) {
-				return
 			}
 		}
 		if f.Tree == nil || !f.Path.Known() || (!place.isDir && f.Tree.Mirrors == "") {
 			return
 		}
-		for target := range f.outsideBelow(set, place) {
-			if !yield(target) {
+
+		for target, err := range f.outsideBelow(set, place) {
+			if !yield(target, err) || err != nil {
 				return
 			}
 		}
-		if !set.mayBeInProject() {
-			return
-		}
-		for name, below := range f.filesBelow(place) {
-			isIn := set.has(name, false) && !e.isExceptedOutside(set, name)
-			if isIn && !f.spares(set, name, below) && !yield(Target{name, f.Path + "/" + shell.Word(below)}) {
-				return
-			}
+		if set.mayBeInProject() {
+			f.insideBelow(set, place)(yield)
 		}
 	}
 }
@@ -91,11 +107,12 @@ func (f File) FateOf(target Target) Fate {
 	return f.Fate()
 }
 
-// filesBelow yields the name of each project's file that is reached in a folder, and its path from that folder.
-func (f File) filesBelow(place location) iter.Seq2[string, string] {
-	return func(yield func(name, below string) bool) {
+// insideBelow yields the project's files that a use reaches in a folder, and that a set has.
+func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] {
+	e := f.effects
+	return func(yield func(Target, error) bool) {
 		// The folder may be above the project, or lie in it.
-		toRoot, isAbove := disk.Within(place.resolved, f.effects.setting.Repository.Root)
+		toRoot, isAbove := disk.Within(place.resolved, e.setting.Repository.Root)
 		folders := place.names
 		switch {
 		case len(folders) > 0:
@@ -105,13 +122,19 @@ func (f File) filesBelow(place location) iter.Seq2[string, string] {
 		default:
 			return
 		}
-		for below, err := range f.Tree.Files(f.effects.git(), string(f.Path), toRoot) {
-			if err != nil {
-				f.effects.doubts = append(f.effects.doubts, err)
-				return
-			}
+
+		for below, err := range f.Tree.Files(e.git(), string(f.Path), toRoot) {
 			for _, folder := range folders {
-				if !yield(filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/")), below) {
+				name := filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/"))
+				isSpared := !set.has(name, false) || e.isExceptedOutside(set, name)
+				if err == nil && !isSpared {
+					isSpared, err = f.spares(set, name, below)
+				}
+				if err != nil {
+					yield(Target{}, err)
+					return
+				}
+				if !isSpared && !yield(Target{name, f.Path + "/" + shell.Word(below)}, nil) {
 					return
 				}
 			}
@@ -122,23 +145,22 @@ func (f File) filesBelow(place location) iter.Seq2[string, string] {
 // spares reports whether a file of the set is only taken along with its folder, and comes to no harm. The set must be
 // about what the file is called, and not about where it lies. The folder is then moved within the project, and the file
 // stays in the set; or it is deleted, and the file came with a dependency or a build.
-func (f File) spares(set FileSet, name, below string) bool {
-	const anywhere = "\x00/"
-	goesByName := set.has(anywhere+filepath.Base(below), false) && !set.has(anywhere+"\x00", false)
-	if !f.Writes() || len(set.Paths) == 0 || !goesByName {
-		return false
+func (f File) spares(set FileSet, name, below string) (bool, error) {
+	if !f.Writes() || len(set.Paths) == 0 || !set.MatchesByBaseName(below) {
+		return false, nil
 	}
+
 	switch {
 	case f.MovesTo != "":
 		arrival := f.effects.locate(f.MovesTo + "/" + shell.Word(below))
 		isInSet := slices.ContainsFunc(arrival.names, func(name string) bool { return set.has(name, false) })
-		return f.MovesTo.Known() && isInSet
+		return f.MovesTo.Known() && isInSet, nil
 	case f.Tree.IsMove:
-		return !f.effects.locate(f.Path + "/" + shell.Word(below)).exists
+		return !f.effects.locate(f.Path + "/" + shell.Word(below)).exists, nil
 	case f.Kind&access.Delete != 0:
 		return f.isGenerated(name, below)
 	}
-	return false
+	return false, nil
 }
 
 const generatedFolders = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components " +
@@ -163,18 +185,18 @@ func (f File) HandmadeBelow() iter.Seq2[string, error] {
 // isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is
 // named as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is
 // ignored.
-func (f File) isGenerated(name, below string) bool {
+func (f File) isGenerated(name, below string) (bool, error) {
 	// Unless the folder itself goes, the command picks its files.
 	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
-		return false
+		return false, nil
 	}
 	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), IsGeneratedFolder) {
-		return true
+		return true, nil
 	}
-	isBuild := slices.Contains([]string{"build", "dist", "out", "target", "vendor"}, filepath.Base(string(f.Path)))
-	return (isBuild || strings.Contains(below, "/")) && f.effects.isIgnored(f.Path)
-}
 
-func (e *Effects) isIgnored(folder shell.Word) bool {
-	return e.git().At(string(folder)).IgnoresDir()
+	isBuild := slices.Contains([]string{"build", "dist", "out", "target", "vendor"}, filepath.Base(string(f.Path)))
+	if !isBuild && !strings.Contains(below, "/") {
+		return false, nil
+	}
+	return f.effects.git().At(string(f.Path)).IgnoresDir()
 }

@@ -1,10 +1,12 @@
 package effects
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -65,4 +67,25 @@ func (e *Effects) HarnessRuns() ([]HarnessRun, error) {
 		}
 	}
 	return runs, err
+}
+
+// Values returns all values that the run gives an option.
+func (r HarnessRun) Values(name string) []shell.Word { return r.args.Values(name) }
+
+// harnessWrites returns what the line's runs of harness write.
+func (e *Effects) harnessWrites() (accesses []access.Access, failure error) {
+	for position, command := range e.Line().Commands {
+		run, isHarness := AsHarnessRun(command)
+		if !isHarness || e.setting.HarnessWrites == nil {
+			continue
+		}
+
+		writes, err := e.setting.HarnessWrites(run)
+		failure = cmp.Or(failure, err)
+		for _, a := range writes {
+			a.By, a.Position = command, position
+			accesses = append(accesses, a)
+		}
+	}
+	return accesses, failure
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
 )
 
@@ -68,7 +67,7 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 	}
 	var text shell.Word
 	isKnown := false
-	if !e.setting.IsPast {
+	if e.setting.Mode != Replay {
 		present, err := disk.ReadText(e.locate(path).resolved, maxText)
 		text = shell.Word(present)
 		isKnown = err == nil
@@ -87,16 +86,16 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 }
 
 // ConcludesMerge reports whether the commit ends a merge, a cherry-pick or their like, whose changes aren't new.
-func (c Commit) ConcludesMerge() bool {
-	e := c.effects
-	for _, run := range gitcmd.Calls(e.git(), e.Line()) {
-		if run.Command == c.Command {
-			break
-		}
+func (c Commit) ConcludesMerge() (bool, error) {
+	for _, run := range c.effects.Git().CallsBefore(c.Command) {
 		if run.Subcommand == "merge" && run.Parsed.Has("no-commit") && !run.Parsed.Has("squash") {
-			return true
+			return true, nil
 		}
 	}
+
 	repo, top, _ := c.Checkout() // a repository that isn't known is taken to be at rest
-	return top != "" && repo.Unfinished()
+	if top == "" {
+		return false, nil
+	}
+	return repo.Unfinished()
 }

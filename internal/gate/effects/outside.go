@@ -87,9 +87,9 @@ func (e *Effects) isExceptedOutside(set FileSet, name string) bool {
 
 // outsideBelow yields the files that a use reaches in a folder, and that a set has through such a glob. It looks only
 // where those can be.
-func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
+func (f File) outsideBelow(set FileSet, place location) iter.Seq2[Target, error] {
 	e := f.effects
-	return func(yield func(Target) bool) {
+	return func(yield func(Target, error) bool) {
 		for _, base := range set.outsideBases() {
 			resolvedBase := base
 			// A search within the project is the usual case, and isn't made to wait for the links in the home.
@@ -103,10 +103,15 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
 			if !isAbove {
 				within = "."
 			}
-			for below := range f.filesWithin(within) {
+
+			for below, err := range f.filesWithin(within) {
+				if err != nil {
+					yield(Target{}, err)
+					return
+				}
 				path := filepath.Join(place.resolved, below)
 				name, isIn := e.nameOutside(set, location{spellings: []string{path}, resolved: path})
-				if isIn && !yield(Target{name, f.Path + "/" + shell.Word(below)}) {
+				if isIn && !yield(Target{name, f.Path + "/" + shell.Word(below)}, nil) {
 					return
 				}
 			}
@@ -115,23 +120,35 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq[Target] {
 }
 
 // filesWithin yields the paths from the use's folder of the files that it reaches at or below one such path.
-func (f File) filesWithin(within string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		source := cmp.Or(f.Tree.Mirrors, string(f.Path))
-		if info, err := os.Stat(filepath.Join(source, within)); err == nil && !info.IsDir() {
-			if f.Tree.Reaches(source, within) {
-				yield(within)
-			}
-			return
-		}
-		for below, err := range f.Tree.Files(f.effects.git(), string(f.Path), within) {
-			if err != nil {
-				f.effects.doubts = append(f.effects.doubts, err)
-				return
-			}
-			if !yield(below) {
-				return
-			}
+func (f File) filesWithin(within string) iter.Seq2[string, error] {
+	source := cmp.Or(f.Tree.Mirrors, string(f.Path))
+	if info, err := os.Stat(filepath.Join(source, within)); err != nil || info.IsDir() {
+		return f.Tree.Files(f.effects.git(), string(f.Path), within)
+	}
+
+	return func(yield func(string, error) bool) {
+		if f.Tree.Reaches(source, within) {
+			yield(within, nil)
 		}
 	}
+}
+
+// ReachesInto reports whether the use takes in a file of a directory that is in no work tree.
+func (f File) ReachesInto(dir string) (bool, error) {
+	path, isKnown := f.Resolved()
+	if !isKnown {
+		return false, nil
+	}
+	dir = f.effects.folderAt(dir).resolved
+	below, isAbove := disk.Within(path, dir)
+	if f.Tree == nil || !isAbove || path == dir {
+		return disk.Holds(dir, path), nil
+	}
+
+	tree := *f.Tree
+	tree.SkipsIgnored = false
+	for _, err := range tree.Files(nil, path, below) {
+		return err == nil, err
+	}
+	return false, nil
 }

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -95,24 +96,28 @@ func namesFile(word, dir, path shell.Word) bool {
 
 // Allows reports whether some allowed patterns lift a denied one's match of a command. Patterns that name files excuse
 // only those files, so the command must not be denied for its others.
-func (e *Effects) Allows(allowed []shell.Pattern, denied shell.Pattern, command *shell.Command) bool {
+func (e *Effects) Allows(allowed []shell.Pattern, denied shell.Pattern, command *shell.Command) (bool, error) {
 	excused := map[int]bool{}
+	var failure error
 	for _, pattern := range allowed {
 		respelled, named := respell(pattern, command, true)
 		if len(named) == 0 && slices.Equal(respelled.Args, command.Args) {
 			respelled = command
 		}
-		if !e.excuses(pattern, denied, respelled) {
-			continue
+
+		isExcused, err := e.excuses(pattern, denied, respelled)
+		failure = cmp.Or(failure, err)
+		if isExcused && len(named) == 0 {
+			return true, nil
 		}
-		if len(named) == 0 {
-			return true
+		if isExcused {
+			maps.Copy(excused, named)
 		}
-		maps.Copy(excused, named)
 	}
 	if len(excused) == 0 {
-		return false
+		return false, failure
 	}
+
 	rest := *command
 	rest.Args = nil
 	for at, arg := range command.Args {
@@ -120,39 +125,39 @@ func (e *Effects) Allows(allowed []shell.Pattern, denied shell.Pattern, command 
 			rest.Args = append(rest.Args, arg)
 		}
 	}
-	return len(excused) == len(access.FileArguments(command)) || !Matches(denied, &rest)
+	return len(excused) == len(access.FileArguments(command)) || !Matches(denied, &rest), failure
 }
 
 // excuses reports whether an allowed pattern lifts a denied one's match of a command. It excuses only the options that
 // it names: where the denied pattern is about options, none of those may be left, and where only the allowed one is,
 // no other may be given.
-func (e *Effects) excuses(allowed, denied shell.Pattern, command *shell.Command) bool {
+func (e *Effects) excuses(allowed, denied shell.Pattern, command *shell.Command) (bool, error) {
 	if !Matches(allowed, command) {
-		return false
+		return false, nil
 	}
 	rest, hasOtherOptions := allowed.Without(command)
 	stillDenied := Matches(denied, rest)
+
 	if run, isGit := gitcmd.Parse(command); isGit {
-		if loss := e.Loss(command); loss != nil && !loss.ExcusedBy(allowed) {
-			return false
-		}
-		if pushesOtherRefs(allowed, run) {
-			return false
+		loss, err := e.Loss(command)
+		if err != nil || (loss != nil && !loss.ExcusedBy(allowed)) || pushesOtherRefs(allowed, run) {
+			return false, err
 		}
 		run, hasOtherOptions = run.Without(allowed)
 		stillDenied = run.Matches(denied)
 	}
+
 	if denied.HasOptions() {
-		return !stillDenied
+		return !stillDenied, nil
 	}
-	return !allowed.HasOptions() || !hasOtherOptions
+	return !allowed.HasOptions() || !hasOtherOptions, nil
 }
 
 // pushesOtherRefs reports whether a pattern names a remote and a ref, and a push also sends a ref that it doesn't name.
 func pushesOtherRefs(pattern shell.Pattern, run *gitcmd.Call) bool {
 	isOption := func(word shell.Word) bool { return strings.HasPrefix(string(word), "-") }
 	named := slices.DeleteFunc(slices.Clone(pattern), isOption)
-	if run.Subcommand != "push" || len(named) < 4 || len(run.Parsed.Operands) < 2 {
+	if !run.IsPush() || len(named) < 4 || len(run.Parsed.Operands) < 2 {
 		return false
 	}
 	return slices.ContainsFunc(run.Parsed.Operands[1:], func(ref shell.Word) bool {

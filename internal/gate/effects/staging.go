@@ -2,6 +2,7 @@ package effects
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -9,56 +10,154 @@ import (
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 )
+
+// index predicts what git's index differs in from HEAD, once some of the line's commands have run.
+type index struct {
+	effects *Effects
+	top     string
+	// files are by their absolute paths.
+	files map[string]CommittedFile
+}
+
+func newIndex(e *Effects, top string) index { return index{e, top, map[string]CommittedFile{}} }
+
+// playUpTo starts from what is staged now, and plays the line's runs of git that come before a commit.
+func (x index) playUpTo(commit *gitcmd.Call, repo git.Repo) error {
+	changes, err := repo.Changes()
+	for _, change := range changes {
+		if change.Index != ' ' && !change.Untracked() {
+			file := CommittedFile{Before: change.InHead.IDIfAny(), IsSubmodule: change.IsRepository()}
+			file.Staged, file.Deleted = change.InIndex, change.Index == 'D'
+			x.files[filepath.Join(x.top, change.Path)] = file
+		}
+	}
+
+	for _, run := range x.effects.Git().CallsBefore(commit.Command) {
+		if _, top, _ := run.Checkout(); top != x.top {
+			continue
+		}
+		for _, unstaged := range run.Unstages(x.top) {
+			x.dropBelow(unstaged)
+		}
+		err = cmp.Or(err, x.stage(run))
+
+		if run.Commits() && !commit.Parsed.Has("amend") {
+			x.dropCommitted(run)
+		}
+	}
+	return err
+}
+
+func (x index) dropBelow(dir string) {
+	maps.DeleteFunc(x.files, func(path string, _ CommittedFile) bool { return disk.Holds(dir, path) })
+}
+
+// dropCommitted takes out what an earlier commit has taken. One that names files leaves the others staged.
+func (x index) dropCommitted(commit *gitcmd.Call) {
+	own, _ := commit.Selection()
+	if len(own.Pathspecs) == 0 || commit.Parsed.Has("i", "include") {
+		clear(x.files)
+	}
+	for _, path := range own.Named() {
+		x.dropBelow(disk.Resolve(path))
+	}
+}
+
+// stage adds what a run of git stages: the changes that are there now, and the files that the line has written by then.
+func (x index) stage(run *gitcmd.Call) error {
+	if run.Subcommand == "rm" || run.FileUse() == gitcmd.Moves {
+		for _, file := range x.effects.knownFiles() {
+			if path, isKnown := file.Entry(); isKnown && file.By == run.Command && file.Writes() {
+				x.stageWritten(path, file)
+			}
+		}
+	}
+	selection, stages := run.Selection()
+	if !stages {
+		return nil
+	}
+
+	failure := x.stageChanges(selection)
+	for _, file := range x.effects.writesBefore(run.Command) {
+		path, _ := file.Entry()
+		isTaken, err := selection.MayTake(path)
+		failure = cmp.Or(failure, err)
+		if isTaken {
+			x.stageWritten(path, file)
+		}
+	}
+	return failure
+}
+
+func (x index) stageChanges(selection gitcmd.Selection) error {
+	if x.effects.setting.Mode.IsHypothetical() {
+		for _, path := range selection.Named() {
+			if !disk.IsFolder(path) {
+				x.files[disk.Resolve(path)] = CommittedFile{WrittenInLine: true, IsAsInHead: true}
+			}
+		}
+		return nil
+	}
+
+	changes, err := selection.Changes()
+	for _, change := range changes {
+		path := filepath.Join(x.top, change.Path)
+		file := CommittedFile{Before: change.InHead.IDIfAny(), IsSubmodule: change.IsRepository()}
+		file.Deleted = !disk.Exists(path)
+		x.files[path] = file
+	}
+	return err
+}
+
+func (x index) stageWritten(path string, write File) {
+	isDeleted := write.Fate() == Deleted
+	if isDeleted && write.Tree != nil && write.Tree.Whole() {
+		for below, file := range x.files {
+			if disk.Holds(path, below) {
+				file.Version = worktree.Version{Deleted: true}
+				x.files[below] = file
+			}
+		}
+	}
+
+	file, hasChanged := x.files[path]
+	file.Version = worktree.Version{Deleted: isDeleted}
+	file.WrittenInLine = !isDeleted
+	file.IsAsInHead = file.IsAsInHead || !hasChanged
+	x.files[path] = file
+}
 
 // Staged returns the files whose content the line would put into git's index, or straight into a commit. A deletion
 // isn't among them.
 func (e *Effects) Staged() ([]File, error) {
 	runs, err := e.GitCalls()
+
 	var staged []File
 	for _, run := range runs {
 		selection, stages := run.Selection()
 		if !stages {
 			continue
 		}
-		paths, selectionErr := e.pathsStagedBy(run, selection)
-		err = cmp.Or(err, selectionErr)
-		for _, path := range paths {
-			staged = append(staged, File{access.Access{Path: shell.Word(path), By: run.Command}, e})
+		_, top, _ := run.Checkout() // stage has the error
+		index := newIndex(e, top)
+		err = cmp.Or(err, index.stage(run))
+
+		// A name that isn't there is one that something in the line makes.
+		for _, path := range selection.Named() {
+			if _, isListed := index.files[disk.Resolve(path)]; !isListed && !disk.Exists(path) {
+				index.files[path] = CommittedFile{}
+			}
+		}
+		for _, path := range slices.Sorted(maps.Keys(index.files)) {
+			if !index.files[path].Deleted {
+				staged = append(staged, File{access.Access{Path: shell.Word(path), By: run.Command}, e})
+			}
 		}
 	}
 	return staged, cmp.Or(err, e.CheckReadable("git"))
-}
-
-func (e *Effects) pathsStagedBy(run *gitcmd.Call, selection gitcmd.Selection) ([]string, error) {
-	if e.git().AssumesClean {
-		return slices.DeleteFunc(selection.Named(), disk.IsFolder), nil
-	}
-	var paths, deleted []string
-	_, top, _ := run.Checkout() // Changes has the error
-	changes, err := selection.Changes()
-	for _, change := range changes {
-		if path := filepath.Join(top, change.Path); disk.Exists(path) {
-			paths = append(paths, path)
-		} else {
-			deleted = append(deleted, path)
-		}
-	}
-	// A name that isn't there is one that something in the line makes.
-	for _, path := range selection.Named() {
-		if !disk.Exists(path) && !slices.Contains(deleted, disk.Resolve(path)) {
-			paths = append(paths, path)
-		}
-	}
-	for _, file := range e.writesBefore(run.Command) {
-		path, _ := file.Entry()
-		if file.Fate() == Deleted {
-			paths = slices.DeleteFunc(paths, func(other string) bool { return disk.Holds(path, other) })
-		} else if selection.MayTake(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths, err
 }
 
 // writesBefore returns the writes of known files that the line makes before a command, in order.

@@ -90,7 +90,7 @@ func (f File) Rewrite() Rewrite {
 // presentText returns what the file holds. One that can't be read holds no line that was there before.
 func (f File) presentText() string {
 	path, isKnown := f.Resolved()
-	if !isKnown || f.effects.setting.IsPast {
+	if !isKnown || f.effects.setting.Mode == Replay {
 		return ""
 	}
 	text, _ := disk.ReadText(path, maxText)

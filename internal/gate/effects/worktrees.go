@@ -49,7 +49,7 @@ func (e *Effects) workingDirs() []string {
 			continue
 		}
 		dirs = append(dirs, command.Dir)
-		if run, isGit := e.GitCall(command); isGit {
+		if run := e.Git().Call(command); run != nil {
 			dirs = append(append(dirs, run.WorkDir()), run.OtherWorktrees()...)
 		}
 	}
@@ -100,7 +100,7 @@ func (e *Effects) opaqueArguments() []string {
 // sweptWorktrees returns the repository's work trees that lie in a folder which is deleted.
 func (e *Effects) sweptWorktrees() []string {
 	var tops []string
-	for _, deletion := range e.Deletions() {
+	for _, deletion := range e.allDeletions() {
 		if deletion.IsFolder {
 			tops = append(tops, e.WorktreesIn(deletion.Path)...)
 		}

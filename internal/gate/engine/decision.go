@@ -1,11 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/secret"
@@ -36,32 +36,36 @@ type Objection struct {
 }
 
 // judgeOnBranches asks a gate's rule about the parts of an event that are for the gate's branches.
-func judgeOnBranches(g Gate, f *Facts) (objection *Objection, err error) {
+func judgeOnBranches(g Gate, f *Facts) (*Objection, error) {
 	if len(g.Branches) == 0 {
 		return g.Rule.Judge(f)
 	}
-	branch, isConcerned := f.Effects.BranchAmong(g.Branches)
+
 	// What can't be read may be for any branch, and the rule says whether that keeps it from judging.
-	if _, unreadable := f.Effects.Commands(); !isConcerned && unreadable == nil && len(f.Effects.Line().Unread) == 0 {
+	branch, branchErr := f.Effects.BranchAmong(g.Branches)
+	_, lineErr := f.Effects.Commands()
+	if branch == "" && cmp.Or(branchErr, lineErr) == nil && len(f.Effects.Line().Unread) == 0 {
 		return &Objection{Skipped: "is for other branches"}, nil
 	}
-	f.Effects.OnBranches(g.Branches, func() { objection, err = g.Rule.Judge(f) })
-	if objection == nil || !isConcerned {
+
+	narrowed := *f
+	narrowed.Effects = f.Effects.OnBranches(g.Branches)
+	objection, err := g.Rule.Judge(&narrowed)
+	err = cmp.Or(err, branchErr)
+	if objection == nil || branch == "" {
 		return nil, err
 	}
-	if objection.Skipped != "" {
+	if objection.Skipped != "" || f.Kind != event.BeforeTool {
 		return objection, err
 	}
+
 	if objection.About != nil {
-		if own, matches := effects.MatchBranch(g.Branches, f.Effects.Branches(objection.About)); matches {
-			branch = own
-		}
+		own, ownErr := f.Effects.Branches(objection.About)
+		branch, err = cmp.Or(effects.MatchBranch(g.Branches, own), branch), cmp.Or(err, ownErr)
 	}
-	if f.Kind == event.BeforeTool {
-		objection.nameBranch(branch)
-		if gitcmd.MayMissSwitch(f.Effects.Line()) {
-			objection.Instead = sentences(objection.Instead, "A switch of branch may fail, so join what follows it with &&.")
-		}
+	objection.nameBranch(branch)
+	if f.Effects.Git().MayMissSwitch() {
+		objection.Instead = sentences(objection.Instead, "A switch of branch may fail, so join what follows it with &&.")
 	}
 	return objection, err
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -35,10 +34,6 @@ type Engine struct {
 	// Overdue, if set, is given the answer so far when the deadline passes while a rule is still at work. A rule can't be
 	// stopped, so Overdue has to end the process.
 	Overdue func(event.Answer)
-	// DryRun keeps the engine from changing any state. Of the session's, it reads only which work is the turn's own.
-	DryRun bool
-	// IsPast is [Facts.IsPast].
-	IsPast bool
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
 	Journal     journal.Journal
 	SkipsPasses bool
@@ -73,8 +68,8 @@ var (
 	errNoSession = errors.New("the event has no usable session id, so nothing can be remembered")
 )
 
-// Decide asks every gate about an event, and answers with the strictest decision. Unless it is a dry run, it then lets
-// the observers act, and writes the journal.
+// Decide asks every gate about an event, and answers with the strictest decision. If the event is live, it then lets
+// the rules observe it, and writes the journal.
 func (e *Engine) Decide(ev event.Event) Result {
 	v := &evaluation{engine: e, facts: e.factsOf(ev)}
 	if e.Overdue != nil {
@@ -84,6 +79,7 @@ func (e *Engine) Decide(ev event.Event) Result {
 		defer watchdog.Stop()
 		v.watchdog = watchdog
 	}
+
 	v.facts.takeTime = v.takeTime
 	failure := Recovering(v.run)
 	var result Result
@@ -97,13 +93,12 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 }
 
 func (e *Engine) factsOf(ev event.Event) *Facts {
-	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, DryRun: e.DryRun, pauses: e.Pauses}
-	f.Hypothetical = e.Repository.Git.AssumesClean
-	f.IsPast = e.IsPast
-	if !e.DryRun {
+	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, pauses: e.Pauses}
+	if e.Mode == effects.Live {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
 	}
+
 	f.Start, f.startErr = recallStart(ev, f.Memory)
 	if f.Start != nil {
 		ev.Dir = f.Start.Dir
@@ -111,17 +106,17 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		ev.Dir = filepath.Join(e.Repository.Root, ev.Dir)
 	}
 	f.Event = ev
+
 	f.Turn = turn.Of(ev, f.Memory, e.Repository)
 	f.OwnWork = turn.OwnWorkIn(e.SessionMemory(ev.Session, e.Scope), e.Repository)
 	f.Effects = effects.Of(ev.Call, effects.Setting{
-		Dir:          ev.Dir,
-		Repository:   e.Repository,
-		Points:       points.In(e.State),
-		Time:         ev.Time,
-		ReadsByShell: ev.Host.ReadsByShell,
-		IsPast:       e.IsPast,
-		Scratch:      &e.scratch,
-		Expand:       f.expand,
+		Dir:           ev.Dir,
+		Repository:    e.Repository,
+		Mode:          e.Mode,
+		ReadsByShell:  ev.Host.ReadsByShell,
+		Scratch:       &e.scratch,
+		Expand:        f.expand,
+		HarnessWrites: f.restoreWrites,
 	})
 	return f
 }
@@ -149,7 +144,7 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 		r.Skipped = "doesn't judge this event"
 	case f.Unreadable == nil && !AppliesTo(g.Agents, f.Agent):
 		r.Skipped = "doesn't apply to this agent"
-	case f.IsPast && g.BlindSpot().IsWhole:
+	case f.Mode == effects.Replay && g.BlindSpot().IsWhole:
 		r.Skipped = "can't judge a past call"
 	case f.IsPaused(event.Rule(g.Name)):
 		r.Skipped = "paused"
@@ -180,19 +175,13 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 	return r
 }
 
-// attempt runs a rule's work, and returns why its outcome can't be trusted: an error, a panic, or a question that git
-// or the effects couldn't answer.
+// attempt runs a rule's work, and returns its error or its panic.
 func (f *Facts) attempt(work func() error) error {
-	earlierFailures := len(f.Repository.Git.Failures())
-	earlierDoubts := len(f.Effects.Doubts())
 	err := Recovering(work)
-	if doubts := f.Effects.Doubts()[earlierDoubts:]; len(doubts) > 0 {
-		err = cmp.Or(err, doubts[0])
-	}
 	if errors.Is(err, state.ErrNoHome) && f.State != "" {
 		return errNoSession
 	}
-	return cmp.Or(err, f.Repository.Git.FailureSince(earlierFailures))
+	return err
 }
 
 func couldNotJudge(what string, fault error) string {

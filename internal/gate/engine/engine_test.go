@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
@@ -112,11 +113,11 @@ func TestOnlyALiveEventIsObservedOrRemembered(t *testing.T) {
 	}
 
 	e := newEngine(t, observer, gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
-	e.DryRun = true
+	e.Mode = effects.Explain
 	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || seen != nil {
 		t.Errorf("a dry run gave %s, stored %q and showed %q", got, stored(t, e.State), seen)
 	}
-	e.DryRun = false
+	e.Mode = effects.Live
 	e.Decide(call())
 	if !slices.Equal(seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
 		t.Errorf("the observer saw %q", seen)

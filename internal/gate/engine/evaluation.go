@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
 )
 
@@ -32,12 +33,13 @@ func (v *evaluation) run() error {
 		ruling := v.engine.ask(g, f, nil)
 		v.change(func() { v.rulings = append(v.rulings, ruling) })
 	}
-	if f.DryRun {
+	if f.Mode != effects.Live {
 		return nil
 	}
 	if f.Compacted {
 		f.forgetWhatWasTold()
 	}
+
 	outcome := &Outcome{Verdict: strictest(v.rulings).Verdict(), facts: f}
 	for i, r := range v.rulings {
 		if !v.observes(r.Gate) {
@@ -53,6 +55,7 @@ func (v *evaluation) run() error {
 			v.observed = i + 1
 		})
 	}
+
 	v.giveAdvice(outcome)
 	err := f.attempt(outcome.storeStart)
 	outcome.passOnUntold()
@@ -78,7 +81,7 @@ func (v *evaluation) takeTime(wanted time.Duration) time.Duration {
 	granted := min(wanted, e.LastDeadline.Sub(e.Clock())-TimeAfterJob)
 	delay := min(max(granted, 0), e.LastDeadline.Sub(e.Deadline))
 	e.Deadline = e.Deadline.Add(delay)
-	e.StopWaitingAt(e.Repository.Git.Deadline.Add(delay))
+	e.StopWaitingAt(e.Repository.Git.Deadline().Add(delay))
 	if v.watchdog != nil {
 		v.watchdog.Reset(time.Until(e.Deadline))
 	}
@@ -116,12 +119,13 @@ func (v *evaluation) conclude(failure error) Result {
 		result.Rulings = v.cutShort(failure)
 	}
 	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: v.toModel, ToUser: v.toUser}
-	if f.DryRun {
+	if f.Mode != effects.Live {
 		return result
 	}
 	if f.Kind != event.BeforeTool {
 		result.addOtherObjections()
 	}
+
 	// The decision stands, even if it can't be told or recorded.
 	if err := Recovering(func() error {
 		result.Answer.ToUser = append(result.Answer.ToUser, tellFaults(f, result.Rulings)...)

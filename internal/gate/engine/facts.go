@@ -9,36 +9,42 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 )
 
 // World is all that lies outside an event and its policy. The engine and the rules take it from here.
 type World struct {
+	Mode  effects.Mode
 	Clock func() time.Time
 	// State is the person's state folder. With the empty one, nothing is remembered.
 	State      state.Folder
 	Repository *worktree.Repository
 }
 
-// lockPatience is how long a rule waits for a lock, at most.
-const lockPatience = 4 * time.Second
+// longestLockWait is how long a rule waits for a lock, at most.
+const longestLockWait = 4 * time.Second
 
 // StopWaitingAt has every query of git, and every wait for a lock, fail from a moment on.
-func (w World) StopWaitingAt(moment time.Time) { w.Repository.Git.Deadline = moment }
+func (w World) StopWaitingAt(moment time.Time) { w.Repository.Git.SetDeadline(moment) }
 
-// Patience returns how long a rule may wait for a lock now.
-func (w World) Patience() time.Duration {
+// LockTimeout returns how long a rule may wait for a lock now.
+func (w World) LockTimeout() time.Duration {
 	const oneTry = 10 * time.Millisecond
-	if deadline := w.Repository.Git.Deadline; !deadline.IsZero() {
-		return min(lockPatience, max(oneTry, time.Until(deadline)))
+	if deadline := w.Repository.Git.Deadline(); !deadline.IsZero() {
+		return min(longestLockWait, max(oneTry, time.Until(deadline)))
 	}
-	return lockPatience
+	return longestLockWait
 }
 
 // Live returns the world as it is now, for the project at root.
-func Live(root string) World {
-	world := World{Clock: time.Now, State: state.Home(), Repository: worktree.RepositoryOf(root)}
+func Live(root string) World { return WorldOf(root, effects.Live, git.Real{}) }
+
+// WorldOf returns the world of the project at root in a mode, whose work trees are as a source says.
+func WorldOf(root string, mode effects.Mode, source git.Source) World {
+	world := World{Mode: mode, Clock: time.Now, State: state.Home(), Repository: worktree.RepositoryOf(root)}
+	world.Repository.Git = git.NewClient(source)
 	world.Repository.Folder = string(world.State.Content())
 	return world
 }
@@ -60,17 +66,9 @@ type Facts struct {
 	Scope  project.Scope
 	Policy *policy.Policy
 	Gates  []Gate
-	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder in a dry run, and for an
+	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder unless the mode is live, and for an
 	// event without a usable session id.
 	Memory state.Folder
-	// DryRun says that the call is only being tried, so that no state may change.
-	DryRun bool
-	// Hypothetical says that the answer must not depend on the moment: no file has uncommitted work, and every file that
-	// the call names is there. It holds where the repository's git client assumes a clean work tree.
-	Hypothetical bool
-	// IsPast says of a hypothetical call that it was made earlier, so that neither today's files nor today's proof tell
-	// how things stood. A rule that would need those has a [BlindSpot].
-	IsPast bool
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start
 

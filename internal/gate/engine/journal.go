@@ -86,7 +86,9 @@ func (f *Facts) branch() string {
 	if _, inGit := git.TopLevel(f.Dir); !inGit {
 		return ""
 	}
-	return f.Repository.Git.At(f.Dir).Branch()
+
+	branch, _ := f.Repository.Git.At(f.Dir).Branch() // the decision stands, and is recorded without it
+	return branch
 }
 
 // subjectOf returns what the journal says that a decision was about.

@@ -87,9 +87,13 @@ func (t *TurnRule) judge(f *Facts) (*Objection, error) {
 func (t *TurnRule) judgeWork(f *Facts) (objection *Objection, err error) {
 	err = f.attempt(func() error {
 		work, err := f.Turn.Work()
-		if err != nil || f.Turn.IsMerging() {
+		if err != nil {
 			return err
 		}
+		if isMerging, err := f.Turn.IsMerging(); isMerging || err != nil {
+			return err
+		}
+
 		objection, err = t.JudgeTurn(f, work)
 		return err
 	})

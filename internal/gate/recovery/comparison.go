@@ -148,12 +148,11 @@ func (c *comparison) isInHistory(ids []string) bool {
 	return slices.ContainsFunc(ids, func(id string) bool { return c.found[id].ID != "" && c.history()[id] })
 }
 
-// readChanges is the one git status after a call.
 func (c *comparison) readChanges() map[string]git.Change {
 	if !c.hasWorktree || !c.isCovered {
 		return nil
 	}
-	listing, err := c.repo.StatusWithIgnored()
+	listing, err := c.repo.Status()
 	c.note(err)
 	changes := make(map[string]git.Change, listing.Len())
 	for change := range listing.All() {

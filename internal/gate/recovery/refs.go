@@ -150,7 +150,10 @@ func (c *comparison) isCheckedOutElsewhere(name string) bool {
 
 // WasRewritten reports whether the changes of a lost branch or HEAD are in other commits now, as after a rebase or a
 // squash merge.
-func WasRewritten(client *git.Client, ref points.GoneRef) bool {
+func WasRewritten(client *git.Client, ref points.GoneRef) (bool, error) {
 	repo := repositoryAt(client, string(ref.GitDir))
-	return ref.Stash == nil && (repo.Absorbed(ref.ID, string(ref.Name)) || repo.Absorbed(ref.ID, "HEAD"))
+	if isInRef, err := repo.Absorbed(ref.ID, string(ref.Name)); isInRef || err != nil {
+		return isInRef, err
+	}
+	return repo.Absorbed(ref.ID, "HEAD")
 }

@@ -43,7 +43,7 @@ func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			p := scratch.In(t, disk.Resolve(t.TempDir()))
 			now := time.Now()
-			saver := recovery.Saver{State: state.Folder(t.TempDir()), Limit: 1 << 20}
+			saver := recovery.Saver{State: state.Folder(t.TempDir()), Git: git.NewClient(git.Real{}), Limit: 1 << 20}
 			p.Write("notes", "saved")
 			start := saveNotes(t, saver, p, "first", now)
 

@@ -46,6 +46,8 @@ type Target struct {
 // Saver saves points in a person's state folder.
 type Saver struct {
 	State state.Folder
+	// Git is asked about the work trees of a point.
+	Git *git.Client
 	// Limit is the option recovery_limit.
 	Limit int64
 	// Keep, if set, is a point that must not go to make room.
@@ -85,7 +87,7 @@ func (s Saver) Save(request Request) (*points.Point, error) {
 		writer:   writer,
 		deadline: deadline,
 		isSaved:  map[string]bool{},
-		git:      &git.Client{Deadline: deadline},
+		git:      s.Git.Until(deadline),
 	}
 	run.saveAll()
 	return writer.Point, errors.Join(run.failure, writer.Finish(run.lacks))

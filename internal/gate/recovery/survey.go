@@ -41,7 +41,7 @@ func (s *saving) survey(top string, found *survey) {
 	if s.known == nil {
 		meanwhile.Go(s.recall)
 	}
-	listing, err := repo.StatusWithIgnored()
+	listing, err := repo.Status()
 	meanwhile.Wait()
 	knownTips := &tips
 	if tipsErr != nil {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 
@@ -55,8 +56,9 @@ func (h branchHistory) of(top string) worktreeBranches {
 	known, isKnown := h[top]
 	if !isKnown {
 		repo := git.Repo{Dir: top}
-		known.present = repo.Branch()
-		known.switches, known.err = repo.Switches()
+		present, presentErr := repo.Branch()
+		switches, err := repo.Switches()
+		known = worktreeBranches{present, switches, cmp.Or(presentErr, err)}
 		h[top] = known
 	}
 	return known

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
@@ -20,6 +21,7 @@ const gitPatience = 10 * time.Second
 type judge struct {
 	// inForce is nil unless two policies are compared.
 	engine, inForce *engine.Engine
+	past            *git.Past
 	git             *git.Client
 	repositories    map[string]*worktree.Repository
 	branches        branchHistory
@@ -35,18 +37,19 @@ func newJudge(request Request) *judge {
 			return nil
 		}
 		return &engine.Engine{
-			World:  engine.World{Clock: time.Now},
+			World:  engine.World{Mode: effects.Replay, Clock: time.Now},
 			Policy: p,
 			Gates:  rules.Arm(p, map[event.Rule]bool{}),
 			Scope:  request.Scope,
-			DryRun: true,
-			IsPast: true,
 		}
 	}
+
+	past := &git.Past{}
 	return &judge{
 		engine:       engineFor(request.Policy),
 		inForce:      engineFor(request.InForce),
-		git:          &git.Client{AssumesClean: true, AsksOnce: true},
+		past:         past,
+		git:          git.NewClient(past),
 		repositories: map[string]*worktree.Repository{},
 		branches:     branchHistory{},
 		verdicts:     map[event.Verdict]int{},
@@ -55,14 +58,16 @@ func newJudge(request Request) *judge {
 }
 
 func (j *judge) judge(c call) {
-	j.git.AssumedBranch = func(dir string) string { return j.branches.at(c, dir) }
-	j.git.StandIn = c.root
+	j.past.Root = c.root
+	j.past.BranchAt = func(dir string) string { return j.branches.at(c, dir) }
+
 	result := j.decide(j.engine, c)
 	for _, ruling := range result.Rulings {
 		if rule := event.Rule(ruling.Gate.Name); ruling.FailedOpen() {
 			j.failures[rule] = Failure{rule, j.failures[rule].Calls + 1, journal.Redact(ruling.Fault.Error()), c.order}
 		}
 	}
+
 	decisions := decisionsOf(result)
 	if j.inForce != nil {
 		earlier := j.decide(j.inForce, c)

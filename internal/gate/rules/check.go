@@ -124,7 +124,7 @@ func (r checkRule) run(f *engine.Facts, tree *worktree.Tree, job process.Job) (*
 	}
 	record := proof.Record{Time: f.Time, Session: f.Session, Input: input, Failure: result.Failure}
 	if record.Content, err = tree.Storable(before); err == nil {
-		err = log.Add(record, f.Patience())
+		err = log.Add(record, f.LockTimeout())
 	}
 	if result.Failure == "" {
 		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))

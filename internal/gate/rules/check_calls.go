@@ -21,7 +21,7 @@ import (
 
 // runOnCall runs a check's job within the time that the host leaves, and returns an objection if it fails.
 func runOnCall(f *engine.Facts, g *manifest.CheckGate, job process.Job) (*engine.Objection, error) {
-	if f.DryRun {
+	if f.Mode != effects.Live {
 		return &engine.Objection{Skipped: "would run " + phrase.Quoted(g.Run)}, nil
 	}
 	job.Timeout = f.TakeTime(job.Timeout)
@@ -123,14 +123,14 @@ func (r commitCheckRule) judgeCommit(f *engine.Facts, commit effects.Commit) (*e
 	files, err := commit.Files()
 	var changed []changedFile
 	for _, file := range files {
-		if file.WrittenInLine && check.files().Has(file.Name) && !f.Hypothetical {
+		if file.WrittenInLine && check.files().Has(file.Name) && !f.Mode.IsHypothetical() {
 			return &engine.Objection{
 				What: fmt.Sprintf("the line writes %s and commits it, so %s can't run in between.",
 					phrase.Quoted(string(file.Name)), phrase.Quoted(r.Run)),
 				Instead: "Commit in a call of its own.",
 			}, nil
 		}
-		isGone := !disk.Exists(filepath.Join(commit.Root, string(file.Name))) && !f.Hypothetical
+		isGone := !disk.Exists(filepath.Join(commit.Root, string(file.Name))) && !f.Mode.IsHypothetical()
 		changed = append(changed, changedFile{file.Name, file.Deleted || isGone})
 	}
 	job, isDue := check.jobFor(commit.Root, changed)

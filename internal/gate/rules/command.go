@@ -36,15 +36,17 @@ func (r commandRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if len(denied) == 0 && (len(r.Commands) > 0 || len(commands)+len(f.Effects.Line().Unread) == 0) {
 		return nil, err
 	}
+
 	compile := func() (*regexp.Regexp, error) { return regexp.Compile(string(r.Match)) }
 	j := commandJudge{r, f.Effects, sync.OnceValues(compile)}
 	for _, command := range commands {
 		matched, matchErr := j.whatMatches(denied, command)
 		err = cmp.Or(err, matchErr)
 		if matched != "" && (len(r.Dirs) == 0 || f.Effects.RunsIn(command, r.Dirs)) {
-			return r.objectionTo(f, command, matched), nil
+			return r.objectionTo(f, command, matched), matchErr
 		}
 	}
+
 	for _, pattern := range denied {
 		err = cmp.Or(err, f.Effects.CheckReadable(pattern[0]))
 	}
@@ -61,18 +63,24 @@ func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command
 	if (j.Match != "" && len(j.Dirs) == 0) || j.Remote {
 		candidates = append(candidates, command.Elsewhere()...)
 	}
+
 	for _, pattern := range denied {
 		for _, candidate := range candidates {
 			matching := effects.Matching(pattern, candidate)
-			if matching == nil || j.effects.Allows(effects.Patterns(j.Allow...), pattern, matching) {
+			if matching == nil {
+				continue
+			}
+			isAllowed, allowErr := j.effects.Allows(effects.Patterns(j.Allow...), pattern, matching)
+			if isAllowed {
 				continue
 			}
 			if j.Match == "" {
-				return "matches " + phrase.Quoted(pattern.String()), nil
+				return "matches " + phrase.Quoted(pattern.String()), allowErr
 			}
+
 			found, err := j.find(matching.Words(), matching.Input.String(), j.effects.TextFedTo(command))
 			if found != "" || err != nil {
-				return found, err
+				return found, cmp.Or(err, allowErr)
 			}
 		}
 	}
@@ -82,22 +90,29 @@ func (j commandJudge) whatMatches(denied []shell.Pattern, command *shell.Command
 // whatMatchesAnyProgram is whatMatches for a gate without patterns. The text that a command is fed follows its words,
 // so that an expression which starts with ^ is about the program.
 func (j commandJudge) whatMatchesAnyProgram(command *shell.Command) (string, error) {
-	candidates := effects.Candidates(command)
 	// What a wrapper runs is in the line too, and is judged there with its exceptions.
 	if command.Wraps && len(j.Allow) > 0 {
 		return "", nil
 	}
-	isAllowed := func(candidate *shell.Command) bool {
-		return j.effects.Allows(effects.Patterns(j.Allow...), shell.Pattern{candidate.Program()}, candidate)
-	}
+
+	candidates := effects.Candidates(command)
+	var texts []string
 	for _, candidate := range candidates {
-		words := candidate.Words()
-		found, err := j.find(words, words+"\n"+candidate.Input.String())
-		if err != nil || (found != "" && !slices.ContainsFunc(candidates, isAllowed)) {
-			return found, err
-		}
+		texts = append(texts, candidate.Words(), candidate.Words()+"\n"+candidate.Input.String())
 	}
-	return "", nil
+	found, failure := j.find(texts...)
+	if found == "" {
+		return "", failure
+	}
+
+	for _, candidate := range candidates {
+		isAllowed, err := j.effects.Allows(effects.Patterns(j.Allow...), shell.Pattern{candidate.Program()}, candidate)
+		if isAllowed {
+			return "", nil
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return found, failure
 }
 
 // find tries the expression on some texts, and words its first match as whatMatches does.
@@ -135,6 +150,7 @@ func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matche
 		which += " in " + strings.Replace(folder, "`.`", "the project's root", 1)
 		objection.Generic = "Run it from another folder, or ask the user to run it."
 	}
+
 	name := phrase.Quoted(command.String())
 	objection.What = fmt.Sprintf("%s %s, which %s.", name, matched, which)
 	if strings.HasSuffix(matched, name) && r.Match != "" {

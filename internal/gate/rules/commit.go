@@ -45,7 +45,7 @@ func (r commitRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		objection, commitErr := r.judgeCommit(f, commit, commits[:i])
 		if objection != nil {
 			objection.About = commit.Command
-			return objection, nil
+			return objection, commitErr
 		}
 		err = cmp.Or(err, commitErr)
 	}
@@ -64,19 +64,25 @@ func (r commitRule) judgeCommit(
 			return nil, err
 		}
 	}
+
 	message := commit.Message()
 	if objection, err := r.judgeDenied(message); objection != nil || err != nil {
 		return objection, err
 	}
 	objection, messageErr := r.judgeRequired(message)
 	var filesErr error
-	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 && !f.IsPast {
+	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 && f.Mode != effects.Replay {
 		objection, filesErr = r.judgeCompanions(f, append(slices.Clip(earlier), commit), changed)
 	}
-	if (objection != nil || messageErr != nil) && commit.ConcludesMerge() {
+	if objection == nil && messageErr == nil {
+		return nil, filesErr
+	}
+
+	concludesMerge, err := commit.ConcludesMerge()
+	if concludesMerge {
 		return nil, nil
 	}
-	return objection, cmp.Or(messageErr, filesErr)
+	return objection, cmp.Or(messageErr, filesErr, err)
 }
 
 // namesIn returns the files of a set that a commit changes.
@@ -99,6 +105,7 @@ func (r commitRule) judgeDenied(message effects.Message) (*engine.Objection, err
 	if err != nil {
 		return nil, err
 	}
+
 	text := message.Text.String()
 	for _, part := range append(strings.Split(text, "\n"), text) {
 		if denied.MatchString(part) {
@@ -109,6 +116,7 @@ func (r commitRule) judgeDenied(message effects.Message) (*engine.Objection, err
 			}, nil
 		}
 	}
+
 	// A message that is partly known, as with a date or a version in it, is judged by what is.
 	if message.Text == shell.Unknown && r.RequireMessage == "" {
 		return nil, errUnknownMessage
@@ -124,6 +132,7 @@ func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, e
 	if err != nil {
 		return nil, err
 	}
+
 	firstLine, _, _ := strings.Cut(string(message.Text), "\n")
 	subject := shell.Word(firstLine)
 	switch {
@@ -132,6 +141,7 @@ func (r commitRule) judgeRequired(message effects.Message) (*engine.Objection, e
 	case !subject.Known():
 		return nil, errUnknownMessage
 	}
+
 	// Quoting would drop a space at the end.
 	expression, endsInSpace := strings.CutSuffix(string(r.RequireMessage), " ")
 	if endsInSpace {
@@ -155,12 +165,13 @@ func (r commitRule) judgeCompanions(
 			return nil, err
 		}
 	}
-	if !f.Hypothetical {
+	if !f.Mode.IsHypothetical() {
 		onBranch, err := changedOnBranch(f, commits[len(commits)-1])
 		if err != nil || slices.ContainsFunc(onBranch, companions.Has) {
 			return nil, err
 		}
 	}
+
 	wanted := phrase.Quoted(phrase.List(r.AlsoChange))
 	if len(r.AlsoChange) > 1 {
 		wanted = "one of " + wanted
@@ -178,21 +189,25 @@ func changedOnBranch(f *engine.Facts, commit effects.Commit) ([]worktree.Path, e
 	if err != nil {
 		return nil, err
 	}
-	head, hasHead := tree.At("HEAD")
-	if !hasHead {
-		return nil, nil
+	head, err := tree.At("HEAD")
+	if head.Commit == "" {
+		return nil, err
 	}
-	var starts []worktree.Content
-	if base, hasBase := tree.MergeBase(head, false); hasBase {
-		starts = append(starts, base)
+
+	base, err := tree.MergeBase(head, false)
+	var parent worktree.Content
+	if err == nil && commit.Parsed.Has("amend") {
+		parent, err = tree.At("HEAD^")
 	}
-	if commit.Parsed.Has("amend") {
-		if parent, hasParent := tree.At("HEAD^"); hasParent {
-			starts = append(starts, parent)
-		}
+	if err != nil {
+		return nil, err
 	}
+
 	var names []worktree.Path
-	for _, start := range starts {
+	for _, start := range []worktree.Content{base, parent} {
+		if start.Commit == "" {
+			continue
+		}
 		changes, err := tree.Diff(start, head)
 		if err != nil {
 			return nil, err

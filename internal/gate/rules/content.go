@@ -132,20 +132,27 @@ func (r *contentRule) watch() lineWatch[unwantedLine] {
 func (r *contentRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	written, writeErr := r.addedByWrites(f)
 	if len(written) > 0 {
-		return r.objectionTo("this call would add", written, "Write it without them."), nil
+		return r.objectionTo("this call would add", written, "Write it without them."), writeErr
 	}
+
 	commits, err := f.Effects.Commits()
 	for _, commit := range commits {
 		committed, commitErr := r.addedByCommit(f, commit)
 		err = cmp.Or(err, commitErr)
-		if committed = r.withoutLetThrough(f, committed); len(committed) > 0 && !commit.ConcludesMerge() {
-			objection := r.objectionTo("this commit would add", committed, "Remove them, and stage those files again.")
-			if isRewrittenInLine(f, commit, committed) {
-				objection.Instead = "Those files are read as they are before the line. " +
-					"If it mends them, commit in a call of its own."
-			}
-			return objection, nil
+		if committed = r.withoutLetThrough(f, committed); len(committed) == 0 {
+			continue
 		}
+		concludesMerge, mergeErr := commit.ConcludesMerge()
+		if concludesMerge {
+			continue
+		}
+
+		objection := r.objectionTo("this commit would add", committed, "Remove them, and stage those files again.")
+		if isRewrittenInLine(f, commit, committed) {
+			objection.Instead = "Those files are read as they are before the line. " +
+				"If it mends them, commit in a call of its own."
+		}
+		return objection, mergeErr
 	}
 	return nil, cmp.Or(writeErr, err)
 }

@@ -32,6 +32,7 @@ func (r *contentRule) addedBy(revisions []revision) ([]addedLine, error) {
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
+
 	after := make([][]unwantedLine, len(revisions))
 	for i, rev := range revisions {
 		after[i] = r.scan(rev.name, rev.After)
@@ -40,6 +41,7 @@ func (r *contentRule) addedBy(revisions []revision) ([]addedLine, error) {
 	if !slices.ContainsFunc(after, func(lines []unwantedLine) bool { return len(lines) > 0 }) {
 		return nil, nil
 	}
+
 	var added []addedLine
 	removed := map[string]int{}
 	for i, rev := range revisions {
@@ -76,7 +78,7 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 		if !file.Writes() || file.Tree != nil {
 			continue
 		}
-		if name, isCovered := file.Reaches(r.files()); isCovered {
+		if name, _ := file.Reaches(r.files()); name != "" { // only a walk can fail
 			path, isKnown := file.Resolved()
 			shown := phrase.Printable(name, 200)
 			if isKnown {
@@ -86,15 +88,19 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 			revisions = append(revisions, revision{worktree.Path(name), shown, file.Rewrite()})
 		}
 	}
+
 	added, scanErr := r.addedBy(revisions)
 	if len(added) == 0 {
 		return nil, cmp.Or(scanErr, err)
 	}
+
 	isIgnored := map[string]bool{}
 	for shown, path := range paths {
-		isIgnored[shown] = r.isIgnored(f, path)
+		isIgnored[shown], scanErr = r.isIgnored(f, path)
+		err = cmp.Or(err, scanErr)
 	}
 	added = slices.DeleteFunc(added, func(line addedLine) bool { return isIgnored[line.file] })
+
 	// The text may be only a part of the file.
 	for i := range added {
 		added[i].Number = 0
@@ -106,18 +112,22 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 
 // isIgnored reports whether git keeps a file out of the project, which makes it the place for a credential or a scratch
 // script.
-func (*contentRule) isIgnored(f *engine.Facts, path string) bool {
+func (*contentRule) isIgnored(f *engine.Facts, path string) (bool, error) {
 	root := f.Repository.RootFor(path)
 	name, inProject := disk.Within(root, path)
-	_, inGit := git.TopLevel(root)
-	return inProject && inGit && len(f.Repository.Git.At(root).Ignored([]string{name})) > 0
+	if _, inGit := git.TopLevel(root); !inProject || !inGit {
+		return false, nil
+	}
+
+	ignored, err := f.Repository.Git.At(root).Ignored([]string{name})
+	return len(ignored) > 0, err
 }
 
 // removedEarlier counts, by their keys, the lines that earlier calls have taken away, and that this one may be putting
 // back elsewhere. It goes by the turn or, where its start wasn't seen, by HEAD.
 func (r *contentRule) removedEarlier(f *engine.Facts, added []addedLine) (map[string]int, error) {
 	removed := map[string]int{}
-	if _, inGit := git.TopLevel(f.Repository.Root); len(added) == 0 || f.Hypothetical || !inGit {
+	if _, inGit := git.TopLevel(f.Repository.Root); len(added) == 0 || f.Mode.IsHypothetical() || !inGit {
 		return removed, nil
 	}
 	work, err := workSoFar(f)
@@ -149,9 +159,10 @@ func (r *contentRule) addedByCommit(f *engine.Facts, commit effects.Commit) ([]a
 	files := slices.DeleteFunc(slices.Clone(all), func(file effects.CommittedFile) bool {
 		return file.IsAsInHead || !r.files().Has(file.Name)
 	})
+
 	var ids []string
 	for _, file := range files {
-		ids = append(ids, file.Before, file.Staged)
+		ids = append(ids, file.Before, file.Staged.IDIfAny())
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 	var stored map[string][]byte
@@ -161,6 +172,7 @@ func (r *contentRule) addedByCommit(f *engine.Facts, commit effects.Commit) ([]a
 	if err != nil {
 		return nil, err
 	}
+
 	var revisions []revision
 	var skipped []worktree.Path
 	for _, file := range files {
@@ -191,8 +203,8 @@ func textToCommit(commit effects.Commit, file effects.CommittedFile, stored map[
 	if file.Deleted {
 		return nil, true
 	}
-	if file.Staged != "" {
-		text, isRead := stored[file.Staged]
+	if file.Staged.Exists() {
+		text, isRead := stored[file.Staged.ID]
 		return text, isRead
 	}
 	text, err := disk.Read(filepath.Join(commit.Root, string(file.Name)), maxSource)

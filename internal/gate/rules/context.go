@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
@@ -80,7 +81,7 @@ func (r contextRule) read(f *engine.Facts) (string, error) {
 		return disk.Decode(text), err
 	case r.Run == "":
 		return r.Text, nil
-	case f.DryRun:
+	case f.Mode != effects.Live:
 		return "the output of " + phrase.Quoted(r.Run), nil
 	}
 	job := process.Job{Line: r.Run, Dir: root, Timeout: f.TakeTime(time.Duration(r.Timeout)), Input: []byte{}}

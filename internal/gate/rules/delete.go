@@ -29,18 +29,19 @@ func init() {
 type deleteRule struct{ *manifest.DeleteGate }
 
 func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
-	_, err := f.Effects.Files()
-	deletions := f.Effects.Deletions()
+	deletions, err := f.Effects.Deletions()
 	if len(deletions) == 0 {
 		return nil, cmp.Or(err, f.Effects.CheckReadable("rm"))
 	}
-	judge := newDeletionJudge(f, r.Except)
+
+	judge := newDeletionJudge(f, r.Except, deletions)
 	var question *engine.Objection
 	for _, d := range deletions {
 		objection := judge.judge(d)
 		if objection == nil {
 			continue
 		}
+
 		objection.About = d.By
 		if d.IfEmpty {
 			objection.What = "if a value in its path is empty, " + objection.What
@@ -58,8 +59,9 @@ func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 // deletionJudge judges the targets of one call.
 type deletionJudge struct {
 	*engine.Facts
-	except []manifest.Glob
-	home   string
+	except    []manifest.Glob
+	deletions []effects.Deletion
+	home      string
 	// protected are the folders that never go, and gitDirs the repository's own.
 	protected []protectedDir
 	gitDirs   []string
@@ -69,16 +71,18 @@ type deletionJudge struct {
 	surroundings map[string]surrounding
 	// ignored says of each path that git was asked about whether the nearest repository around it ignores it.
 	ignored map[string]bool
+	// failure is the first error in finding out what a deletion takes, which the rule returns.
 	failure error
 }
 
 // protectedDir is a folder that must stay, with what a message calls it.
 type protectedDir struct{ path, name string }
 
-func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
+func newDeletionJudge(f *engine.Facts, except []manifest.Glob, deletions []effects.Deletion) *deletionJudge {
 	j := &deletionJudge{
 		Facts:        f,
 		except:       except,
+		deletions:    deletions,
 		home:         disk.Home(),
 		changes:      map[string][]git.Change{},
 		surroundings: map[string]surrounding{},
@@ -95,7 +99,7 @@ func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
 
 // judge goes through the rows of the table in docs/gates/delete.md.
 func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
-	if j.Hypothetical && !d.Exists {
+	if j.Mode.IsHypothetical() && !d.Exists {
 		d.Exists, d.IsSweep = true, d.Tree != nil || strings.ContainsAny(d.Path, "*?")
 	}
 	if !d.Exists || j.isExcepted(d.File) {

@@ -21,18 +21,21 @@ import (
 
 // earlierWork objects to a sweep that takes any in a work tree of this repository.
 func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
-	if !d.IsSweep || j.Hypothetical {
+	if !d.IsSweep || j.Mode.IsHypothetical() {
 		return nil
 	}
 	for _, top := range j.sweptWorktrees(d) {
 		var work []string
 		var names []worktree.Path
 		for _, change := range j.takenChanges(d, top) {
-			if path := filepath.Join(top, change.Path); !change.IsRepository() && !j.OwnWork.HasChange(top, change) {
+			isOwn, err := j.OwnWork.HasChange(top, change)
+			j.failure = cmp.Or(j.failure, err)
+			if path := filepath.Join(top, change.Path); !change.IsRepository() && !isOwn {
 				work = append(work, path)
 				names = append(names, worktree.Path(j.Repository.Shown(path)))
 			}
 		}
+
 		if len(work) > 0 {
 			return &engine.Objection{
 				What: j.would(d) + ", and with that uncommitted work that may have no other copy: " +
@@ -89,56 +92,45 @@ func (j *deletionJudge) takenChanges(d effects.Deletion, top string) []git.Chang
 	if len(changes) == 0 {
 		return nil
 	}
-	tracked, untracked := d.SetAside()
+
+	tracked, untracked := d.SavedBefore()
 	var taken []git.Change
 	for _, change := range changes {
 		path := filepath.Join(top, change.Path)
 		below, isBelow := disk.Within(d.Path, path)
-		isSetAside := tracked && (untracked || !change.Untracked()) && !change.IsRepository()
-		if isBelow && !isSetAside && d.Takes(below) && disk.Exists(path) && !j.isExcepted(d.Below(below)) {
+		isSaved := tracked && (untracked || !change.Untracked()) && !change.IsRepository()
+		if isBelow && !isSaved && d.Takes(below) && disk.Exists(path) && !j.isExcepted(d.Below(below)) {
 			taken = append(taken, change)
 		}
 	}
 	return taken
 }
 
-// changesIn runs git status once for a work tree, on the folder that holds all of the call's sweeps there.
+// changesIn returns the uncommitted changes of a work tree, sorted by path.
 func (j *deletionJudge) changesIn(top string) []git.Change {
-	if changes, known := j.changes[top]; known {
-		return changes
+	if _, isKnown := j.changes[top]; !isKnown {
+		changes, err := j.Repository.Git.At(top).Changes()
+		j.failure = cmp.Or(j.failure, err)
+		slices.SortFunc(changes, func(a, b git.Change) int { return cmp.Compare(a.Path, b.Path) })
+		j.changes[top] = changes
 	}
-	common := ""
-	for _, d := range j.Effects.Deletions() {
-		if !d.IsSweep || (!disk.Holds(top, d.Path) && !disk.Holds(d.Path, top)) {
-			continue
-		}
-		common = cmp.Or(common, d.Path)
-		for !disk.Holds(common, d.Path) {
-			common = filepath.Dir(common)
-		}
-	}
-	var pathspecs []string
-	if name, isInside := disk.Within(top, common); isInside && name != "." {
-		pathspecs = []string{git.Literal(name)}
-	}
-	listing, err := j.Repository.Git.At(top).StatusWithSubmodules(pathspecs...)
-	j.failure = cmp.Or(j.failure, err)
-	j.changes[top] = slices.SortedFunc(listing.All(), func(a, b git.Change) int { return cmp.Compare(a.Path, b.Path) })
 	return j.changes[top]
 }
 
 // stashAdvice returns the command that sets a sweep's earlier work aside.
 func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []string) string {
 	const mostNamed = 5
-	if j.Repository.Git.At(top).Commit("HEAD") == "" {
+	if head, err := j.Repository.Git.At(top).Commit("HEAD"); head == "" && err == nil {
 		return "Commit that work first, or delete only the files that you made, by name."
 	}
+
 	var paths []string
 	if d.IsWhole() && !disk.Holds(d.Path, top) {
 		paths = []string{d.Path}
 	} else if len(work) <= mostNamed {
 		paths = work
 	}
+
 	words, from := []string{"git"}, disk.Resolve(j.Dir)
 	if here, _ := git.TopLevel(from); here != top {
 		words, from = append(words, "-C", top), top
@@ -149,6 +141,7 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []strin
 		name, _ := filepath.Rel(from, path)
 		words = append(words, git.Literal(name))
 	}
+
 	command := string(shell.Quote(words))
 	if len(paths) == 0 || phrase.Printable(command, len(command)) != command {
 		command = string(shell.Quote(words[:len(words)-len(paths)])) + " PATH"
@@ -177,7 +170,7 @@ func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
 func (j *deletionJudge) askIgnored(path string) {
 	top := j.around(path).top
 	names := []string{disk.NameFrom(top, path)}
-	for _, d := range j.Effects.Deletions() {
+	for _, d := range j.deletions {
 		if d.IsSweep && filepath.Dir(d.Path) == filepath.Dir(path) {
 			names = append(names, disk.NameFrom(top, d.Path))
 		}
@@ -185,14 +178,17 @@ func (j *deletionJudge) askIgnored(path string) {
 	for _, name := range names {
 		j.ignored[filepath.Join(top, name)] = false
 	}
-	for _, name := range j.Repository.Git.At(top).Ignored(names) {
+
+	ignored, err := j.Repository.Git.At(top).Ignored(names)
+	j.failure = cmp.Or(j.failure, err)
+	for _, name := range ignored {
 		j.ignored[filepath.Join(top, name)] = true
 	}
 }
 
 // otherCheckout objects to a sweep that takes work of another repository.
 func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
-	if !d.IsSweep || j.Hypothetical {
+	if !d.IsSweep || j.Mode.IsHypothetical() {
 		return nil
 	}
 	for _, top := range j.otherCheckouts(d) {

@@ -9,7 +9,6 @@ import (
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -40,31 +39,40 @@ const (
 )
 
 func (r gitRule) judge(f *engine.Facts) (*engine.Objection, error) {
-	runs, err := f.Effects.GitCalls()
+	runs, failure := f.Effects.GitCalls()
 	for _, run := range runs {
-		loss := f.Effects.Loss(run.Command)
-		if loss != nil && r.losesOnlyOwnEdits(f, loss) {
+		loss, err := f.Effects.Loss(run.Command)
+		isOwn, ownErr := r.losesOnlyOwnEdits(f, loss)
+		if isOwn {
 			loss = nil
 		}
+
 		if objection := r.judgeRun(run, loss); objection != nil {
 			objection.About = run.Command
-			return objection, nil
+			return objection, cmp.Or(err, ownErr)
 		}
+		failure = cmp.Or(failure, err, ownErr)
 	}
+
 	unread := f.Effects.CheckReadable("git")
 	if unread != nil && r.Deny == manifest.DenyWrites {
 		return &engine.Objection{What: unread.Error() + ".", Instead: spellOutInstead}, nil
 	}
-	return nil, cmp.Or(unread, err)
+	return nil, cmp.Or(unread, failure)
 }
 
-// losesOnlyOwnEdits reports whether own_edits lets a loss pass.
-func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) bool {
-	if r.OwnEdits != manifest.AllowOwnEdits || loss.Discard == nil {
-		return false
+// losesOnlyOwnEdits reports whether own_edits lets a loss pass, which may be nil.
+func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) (bool, error) {
+	if r.OwnEdits != manifest.AllowOwnEdits || loss == nil || loss.Discard == nil {
+		return false, nil
 	}
-	isEarlierWork := func(change git.Change) bool { return !f.OwnWork.HasChange(loss.Discard.Top, change) }
-	return f.Hypothetical || !slices.ContainsFunc(loss.Discard.Changes, isEarlierWork)
+
+	for _, change := range loss.Discard.Changes {
+		if isOwn, err := f.OwnWork.HasChange(loss.Discard.Top, change); !isOwn {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {
@@ -72,6 +80,7 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 	if effect == gitcmd.Inspects && loss == nil {
 		return nil
 	}
+
 	exceptions := slices.DeleteFunc(effects.Patterns(r.Allow...), func(p shell.Pattern) bool { return !run.Matches(p) })
 	mustInspect := r.Deny == manifest.DenyWrites && len(exceptions) == 0
 	name := phrase.Quoted(run.String())
@@ -88,7 +97,7 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 			Generic: inspectInstead,
 		}
 	case loss != nil && !slices.ContainsFunc(exceptions, loss.ExcusedBy):
-		return &engine.Objection{What: name + " " + loss.What + ".", Instead: loss.Instead}
+		return objectionToLoss(name, loss)
 	}
 	return nil
 }

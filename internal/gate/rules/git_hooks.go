@@ -41,11 +41,13 @@ var (
 func (r gitHooksRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {
-		objection := objectionToSkipping(run)
+		objection, hooksErr := objectionToSkipping(run)
+		err = cmp.Or(err, hooksErr)
 		if objection != nil && !slices.ContainsFunc(effects.Patterns(r.Allow...), run.Matches) {
-			return objection, nil
+			return objection, hooksErr
 		}
 	}
+
 	if objection := r.judgeUninstallers(f); objection != nil {
 		return objection, nil
 	}
@@ -53,20 +55,21 @@ func (r gitHooksRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	return objection, cmp.Or(err, filesErr, f.Effects.CheckReadable("git"))
 }
 
-func objectionToSkipping(run *gitcmd.Call) *engine.Objection {
-	if run.TurnsHooksOff() {
-		return turnsHooksOff(run.Command)
+func objectionToSkipping(run *gitcmd.Call) (*engine.Objection, error) {
+	if turnsOff, err := run.TurnsHooksOff(); turnsOff || err != nil {
+		return turnsHooksOff(run.Command), err
 	}
-	part := run.SkipsHooks()
+
+	part, err := run.SkipsHooks()
 	if part == "" {
-		return nil
+		return nil, err
 	}
 	return &engine.Objection{
 		What:    fmt.Sprintf("%s would skip git's hooks, through %s.", phrase.Quoted(run.String()), phrase.Quoted(part)),
 		Instead: "Run it without that.",
 		Generic: leaveHooksAlone,
 		About:   run.Command,
-	}
+	}, err
 }
 
 func turnsHooksOff(command *shell.Command) *engine.Objection {
@@ -92,13 +95,16 @@ func (gitHooksRule) judgeFiles(f *engine.Facts) (*engine.Objection, error) {
 		if !file.Writes() || file.MakesFolder() || file.IsPutBack() || makesRunnable(file.By) {
 			continue
 		}
-		name, isHook := hookReachedBy(f, file)
-		if !isHook {
-			name, _ = file.Reaches(hookSettings)
+		name, reachErr := hookReachedBy(f, file)
+		isHook := name != ""
+		if !isHook && reachErr == nil {
+			name, reachErr = file.Reaches(hookSettings)
 		}
+		err = cmp.Or(err, reachErr)
 		if name == "" {
 			continue
 		}
+
 		objection := &engine.Objection{
 			What:    fmt.Sprintf("%s would change %s, which decides what git's hooks do.", file.Actor(), phrase.Quoted(name)),
 			Generic: leaveHooksAlone,
@@ -119,30 +125,35 @@ func makesRunnable(command *shell.Command) bool {
 	return command != nil && command.Tool() == "chmod" && slices.ContainsFunc(command.Args, givesRunBit)
 }
 
-// hookReachedBy returns the name of a hook that a write reaches, or of git's configuration if it moves the hooks.
-func hookReachedBy(f *engine.Facts, file effects.File) (string, bool) {
-	if name, isScript := file.Reaches(hookScripts); isScript {
-		return name, true
+// hookReachedBy returns the name of a hook that a write reaches, or of git's configuration if it moves the hooks, or "".
+func hookReachedBy(f *engine.Facts, file effects.File) (string, error) {
+	if name, err := file.Reaches(hookScripts); name != "" || err != nil {
+		return name, err
 	}
 	path, isKnown := file.Entry()
 	top, inGit := git.TopLevel(f.Repository.Root)
 	if !isKnown || !inGit {
-		return "", false
+		return "", nil
 	}
-	shown := f.Repository.Shown(path)
-	own := disk.Resolve(git.CommonDir(top))
-	if path == filepath.Join(own, "config") || path == filepath.Join(disk.Home(), ".gitconfig") {
-		return shown, mentionsHooksPath(file)
+
+	var isHook bool
+	var err error
+	switch own := disk.Resolve(git.CommonDir(top)); {
+	case path == filepath.Join(own, "config") || path == filepath.Join(disk.Home(), ".gitconfig"):
+		isHook = mentionsHooksPath(file)
+	case disk.Holds(filepath.Join(own, "hooks"), path):
+		isHook = !strings.HasSuffix(path, ".sample")
+	case git.IsHookName(filepath.Base(path)) || (file.Tree != nil && git.HasHooks(path)):
+		// Git is asked for another folder only where the write could be to it.
+		var folder string
+		folder, err = f.Repository.Git.At(top).HooksFolder(top)
+		isHook = path == folder || filepath.Dir(path) == folder
 	}
-	if disk.Holds(filepath.Join(own, "hooks"), path) {
-		return shown, !strings.HasSuffix(path, ".sample")
+
+	if !isHook {
+		return "", err
 	}
-	// Git is asked for another folder only where the write could be to it.
-	if !git.IsHookName(filepath.Base(path)) && (file.Tree == nil || !git.HasHooks(path)) {
-		return "", false
-	}
-	folder := f.Repository.Git.At(top).HooksFolder(top)
-	return shown, path == folder || filepath.Dir(path) == folder
+	return f.Repository.Shown(path), err
 }
 
 func mentionsHooksPath(file effects.File) bool {

@@ -50,6 +50,7 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 	for _, base := range f.Policy.Bases {
 		own.manifests = append(own.manifests, filepath.Base(string(base.Path)))
 	}
+
 	root := f.Repository.Root
 	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes(), shared.BaseFolder())
 	own.inForce.addNames(root, local.Snapshot(), local.Launcher(), local.BaseFolder())
@@ -57,6 +58,7 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 	own.inForce.addPaths(state.Dir())
 	user := project.User.At(root)
 	own.inForce.addPaths(user.Path(user.Folder()))
+
 	for _, h := range hosts.All() {
 		layout := h.Layout()
 		own.inForce.addNames(root, layout.Files()...)
@@ -70,6 +72,7 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 			}
 		}
 	}
+
 	for _, script := range f.Policy.HookScripts() {
 		if f.Scope == project.User {
 			own.scripts.addPaths(user.Path(string(script)))
@@ -138,30 +141,32 @@ func (g guardedFiles) mayHave(name string) bool {
 	})
 }
 
-// reachedBy returns the name or the path of one that a write reaches.
-func (g guardedFiles) reachedBy(file effects.File) (string, bool) {
+// reachedBy returns the name or the path of one that a write reaches, or "".
+func (g guardedFiles) reachedBy(file effects.File) (string, error) {
 	// A whole tree holds a file if it is above it, which needs no walk.
 	wholeTree := file.Tree != nil && file.Tree.Whole()
 	if wholeTree {
 		file.Tree = nil
 	}
+
 	names := file.Names()
 	mayBeAbove := file.Tree != nil && (len(names) == 0 || slices.Contains(names, "."))
 	if len(g.inProject.Paths) > 0 && (mayBeAbove || slices.ContainsFunc(names, g.mayHave)) {
-		if name, ok := file.Reaches(g.inProject); ok {
-			return name, true
+		if name, err := file.Reaches(g.inProject); name != "" || err != nil {
+			return name, err
 		}
 	}
+
 	written, known := file.Resolved()
 	if !known {
-		return "", false
+		return "", nil
 	}
 	for _, own := range g.places {
 		if disk.Holds(own.resolved, written) || (wholeTree && own.exists && disk.Holds(written, own.resolved)) {
-			return own.path, true
+			return own.path, nil
 		}
 	}
-	return "", false
+	return "", nil
 }
 
 func (own ownFiles) mayBeManifest(path string) bool {

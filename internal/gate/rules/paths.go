@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
 )
 
@@ -73,10 +75,13 @@ func (r pathsRule) tellsNewFromOld() bool {
 func (r pathsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
 	for _, file := range files {
-		if objection := r.judgeFile(f, file); objection != nil {
-			return objection, nil
+		objection, fileErr := r.judgeFile(f, file)
+		if objection != nil {
+			return objection, fileErr
 		}
+		err = cmp.Or(err, fileErr)
 	}
+
 	if !r.refuses(manifest.Stage) {
 		return nil, err
 	}
@@ -84,45 +89,62 @@ func (r pathsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	return objection, cmp.Or(err, stagingErr)
 }
 
-func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) *engine.Objection {
+func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Objection, error) {
 	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
-	if isRefusedRead && file.ReachesPoints() {
-		return &engine.Objection{
-			What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
-			Instead: "Leave that folder out. `harness restore` lists the points.",
+	if isRefusedRead {
+		if objection, err := judgeReadOfPoints(f, file); objection != nil || err != nil {
+			return objection, err
 		}
 	}
 	if !isRefusedRead && (!file.Writes() || !r.refusesSomeWrite()) {
-		return nil
+		return nil, nil
 	}
+
 	// A live gate ends with its call, so it has no use for what it would remember.
-	if !f.IsPast || file.Writes() {
+	if f.Mode != effects.Replay || file.Writes() || file.Tree.Key() == "" {
 		return r.judgeTargets(f, file)
 	}
 	this := search{f.Repository, file.Path, file.Tree.Key()}
-	if this.tree == "" {
-		return r.judgeTargets(f, file)
-	}
 	if r.harmless[this] {
-		return nil
+		return nil, nil
 	}
-	doubts := len(f.Effects.Doubts())
-	objection := r.judgeTargets(f, file)
-	r.harmless[this] = objection == nil && len(f.Effects.Doubts()) == doubts
-	return objection
+	objection, err := r.judgeTargets(f, file)
+	r.harmless[this] = objection == nil && err == nil
+	return objection, err
 }
 
-func (r pathsRule) judgeTargets(f *engine.Facts, file effects.File) *engine.Objection {
-	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
-	for target := range file.Targets(r.guarded()) {
-		if use, isRefused := r.refusedWrite(f, file, target); isRefused {
-			return r.objectionTo(file, use, target.Name)
+// judgeReadOfPoints objects to a read of the copies that recovery points hold of any project's files.
+func judgeReadOfPoints(f *engine.Facts, file effects.File) (*engine.Objection, error) {
+	// Most files are told apart by their names, which spares a look at the links above the store.
+	path, _ := file.Resolved()
+	store := string(points.In(f.State).Folder())
+	if store == "" || (file.Tree == nil && !points.IsObjectName(filepath.Base(path))) {
+		return nil, nil
+	}
+
+	if isReached, err := file.ReachesInto(store); !isReached {
+		return nil, err
+	}
+	return &engine.Objection{
+		What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
+		Instead: "Leave that folder out. `harness restore` lists the points.",
+	}, nil
+}
+
+func (r pathsRule) judgeTargets(f *engine.Facts, file effects.File) (*engine.Objection, error) {
+	for target, err := range file.Targets(r.guarded()) {
+		if err != nil {
+			return nil, err
 		}
-		if isRefusedRead {
-			return r.objectionTo(file, manifest.Read, target.Name)
+
+		if use, err := r.refusedWrite(f, file, target); use != "" {
+			return r.objectionTo(f, file, use, target.Name), err
+		}
+		if file.Reads() && r.refuses(manifest.Read) {
+			return r.objectionTo(f, file, manifest.Read, target.Name), nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (r pathsRule) refusesSomeWrite() bool {
@@ -131,34 +153,39 @@ func (r pathsRule) refusesSomeWrite() bool {
 	})
 }
 
-// refusedWrite returns how a use writes one of the gate's files, and whether the gate refuses that.
-func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effects.Target) (manifest.Access, bool) {
-	if !file.Writes() || r.refuses(manifest.Write) {
-		return manifest.Write, file.Writes()
+// refusedWrite returns how a use writes one of the gate's files, if the gate refuses that, and else "".
+func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effects.Target) (manifest.Access, error) {
+	switch {
+	case !file.Writes():
+		return "", nil
+	case r.refuses(manifest.Write):
+		return manifest.Write, nil
+	case file.IsPutBack():
+		return "", nil
+	case r.refuses(manifest.Edit) && file.IsWrittenByHand():
+		return manifest.Edit, nil
+	case f.Mode == effects.Replay:
+		return "", nil
 	}
-	if file.IsPutBack() {
-		return manifest.Write, false
-	}
-	if r.refuses(manifest.Edit) && file.IsWrittenByHand() {
-		return manifest.Edit, true
-	}
-	if f.IsPast {
-		return manifest.Write, false
-	}
-	var use manifest.Access
-	switch file.FateOf(target) {
-	case effects.Created:
-		return manifest.Create, r.refuses(manifest.Create)
-	case effects.Deleted:
+
+	use := manifest.Modify
+	if fate := file.FateOf(target); fate == effects.Created {
+		use = manifest.Create
+	} else if fate == effects.Deleted {
 		use = manifest.Delete
-	default:
-		use = manifest.Modify
 	}
 	if !r.refuses(use) || (file.MakesFolder() && use == manifest.Modify) {
-		return use, false
+		return "", nil
 	}
-	isStillBeingCreated := r.sparesNewFiles() && !f.Hypothetical && f.OwnWork.HasCreated(string(target.Path))
-	return use, !isStillBeingCreated
+	if !r.sparesNewFiles() || f.Mode.IsHypothetical() {
+		return use, nil
+	}
+
+	isStillBeingCreated, err := f.OwnWork.HasCreated(string(target.Path))
+	if isStillBeingCreated {
+		return "", nil
+	}
+	return use, err
 }
 
 // sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go
@@ -168,10 +195,10 @@ func (r pathsRule) sparesNewFiles() bool {
 	return r.refusesSomeWrite() && !refusesNewFiles
 }
 
-func (r pathsRule) objectionTo(file effects.File, use manifest.Access, name string) *engine.Objection {
+func (r pathsRule) objectionTo(f *engine.Facts, file effects.File, use manifest.Access, name string) *engine.Objection {
 	objection := &engine.Objection{
 		What:    fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms(use)),
-		Instead: strings.TrimSpace(file.NarrowingAdvice(r.guarded(), name)),
+		Instead: strings.TrimSpace(narrowingAdvice(f, file, r.guarded(), name)),
 		Generic: "If you need it, ask the user to do this part.",
 		// The line may hold the secret that it was going to write, so the journal doesn't get it.
 		Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
@@ -189,8 +216,8 @@ func (r pathsRule) objectionTo(file effects.File, use manifest.Access, name stri
 func (r pathsRule) judgeStaging(f *engine.Facts) (*engine.Objection, error) {
 	staged, err := f.Effects.Staged()
 	for _, file := range staged {
-		name, isGuarded := file.Reaches(r.guarded())
-		if !isGuarded {
+		name, _ := file.Reaches(r.guarded()) // only a walk can fail
+		if name == "" {
 			continue
 		}
 		return &engine.Objection{

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,8 +38,9 @@ func (r readAfterRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		if !file.Shows() || r.isOwnCommand(file.By) {
 			continue
 		}
-		name, guarded := file.Reaches(effects.FileSet{Paths: r.Paths, Except: r.Except})
-		if guarded && (!file.ByReadTool() || !r.isOpen(f, string(file.Path))) {
+		name, reachErr := file.Reaches(effects.FileSet{Paths: r.Paths, Except: r.Except})
+		err = cmp.Or(err, reachErr)
+		if name != "" && (!file.ByReadTool() || !r.isOpen(f, string(file.Path))) {
 			return r.objectionTo(f, file, name)
 		}
 	}
@@ -50,15 +52,16 @@ func (r readAfterRule) objectionTo(f *engine.Facts, file effects.File, name stri
 	if !file.ByReadTool() {
 		return &engine.Objection{
 			What: fmt.Sprintf("%s would read %s, which text tools may not do.", file.Actor(), phrase.Quoted(name)),
-			Instead: file.NarrowingAdvice(effects.FileSet{Paths: r.Paths, Except: r.Except}, name) +
+			Instead: narrowingAdvice(f, file, effects.FileSet{Paths: r.Paths, Except: r.Except}, name) +
 				"Run " + command + " to see it; after that, you may read it too.",
 			About: file.By,
 		}, nil
 	}
+
 	// Where nothing can be remembered, the refusal could never be lifted. An event that only lacks a session id is
 	// refused.
 	lacksSession := f.Memory == "" && f.State != ""
-	if !f.DryRun && !lacksSession {
+	if f.Mode == effects.Live && !lacksSession {
 		if err := f.Memory.Writable(); err != nil {
 			return nil, err
 		}

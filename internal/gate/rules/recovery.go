@@ -57,10 +57,11 @@ func (r recoveryRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 		Facts:   f,
 		rule:    event.Rule(r.Name),
 		outcome: outcome,
-		saver:   recovery.Saver{State: f.State, Limit: limit.Recovery},
+		saver:   recovery.Saver{State: f.State, Git: f.Repository.Git, Limit: limit.Recovery},
 		calls:   openCallsOf(f),
 		key:     r.callKey(f),
 	}
+
 	var err error
 	switch f.Kind {
 	case event.SessionStart:
@@ -95,19 +96,22 @@ func (r recoveryRule) beforeCall(watch lossWatch) error {
 		return nil
 	}
 	if len(r.Branches) > 0 {
-		if _, isConcerned := f.Effects.BranchAmong(r.Branches); !isConcerned {
+		// A call whose branch git can't tell is saved.
+		if branch, err := f.Effects.BranchAmong(r.Branches); branch == "" && err == nil {
 			return nil
 		}
 	}
 	if watch.calls.isTakenByOtherScope(watch.key, f.Time) {
 		return nil
 	}
+
 	// What an earlier call took shows only until this one has run.
 	err := watch.finishPendingCalls()
 	if err != nil {
 		cause := phrase.Printable(err.Error(), longestCause)
 		err = watch.outcome.TellUserOnce(fmt.Sprintf("%s could not record what an earlier call did: %s.", r.Name, cause))
 	}
+
 	request := r.request(f)
 	if len(request.Tops)+len(request.Named) == 0 {
 		return err
@@ -116,6 +120,7 @@ func (r recoveryRule) beforeCall(watch lossWatch) error {
 	if openErr == nil && !isFirst {
 		return err
 	}
+
 	point, saveErr := watch.saver.Save(request)
 	if point != nil {
 		saveErr = cmp.Or(saveErr, tellShortfall(watch, point))
@@ -139,6 +144,7 @@ func (r recoveryRule) request(f *engine.Facts) recovery.Request {
 	if !isFileTool && !f.Memory.Has(namedOnlyMark) {
 		request.Tops = f.Effects.Worktrees()
 	}
+
 	files, _ := f.Effects.Files() // the work trees cover what can't be read
 	for _, file := range files {
 		if move, isMove := moveOf(file); isMove {

@@ -39,9 +39,8 @@ type said struct {
 func saidBy(f *engine.Facts) said {
 	runs, _ := f.Effects.GitCalls() // what can't be read says nothing
 	plain := said{Announced: gitcmd.Announce(runs)}
-	isGit := func(command *shell.Command) bool {
-		return slices.ContainsFunc(runs, func(run *gitcmd.Call) bool { return run.Command == command })
-	}
+
+	isGit := func(command *shell.Command) bool { return f.Effects.Git().Call(command) != nil }
 	isScript := func(command *shell.Command) bool { return effects.IsOpaque(command) && !isGit(command) }
 	// Beside a script, a write such as touch doesn't show that the file's content is given up.
 	runsScript := slices.ContainsFunc(f.Effects.Line().Commands, isScript)
@@ -62,16 +61,18 @@ func (w lossWatch) finishCall() error {
 	if !isOpen {
 		return nil
 	}
-	return w.conclude(call, w.Result.Detached, w.gitFor(20*time.Second))
+	return w.conclude(call, w.Result.Detached, w.Repository.Git.Until(time.Now().Add(20*time.Second)))
 }
 
 // finishPendingCalls lets the present stand for the end of each call that is still open, but for one that another scope's gate
 // has just opened. What it has no time for waits for the next event.
 func (w lossWatch) finishPendingCalls() error {
 	keys, err := w.calls.waiting.Names()
-	client := w.gitFor(3 * time.Second)
+	deadline := time.Now().Add(3 * time.Second)
+	client := w.Repository.Git.Until(deadline)
+
 	for _, key := range keys {
-		if time.Now().After(client.Deadline) {
+		if time.Now().After(deadline) {
 			break
 		}
 		if w.Kind == event.BeforeTool && key == w.key && w.calls.isTakenByOtherScope(key, w.Time) {
@@ -84,15 +85,6 @@ func (w lossWatch) finishPendingCalls() error {
 	return err
 }
 
-// gitFor returns a client of its own, so that a failure here counts against no other gate.
-func (w lossWatch) gitFor(patience time.Duration) *git.Client {
-	deadline := time.Now().Add(patience)
-	if limit := w.Repository.Git.Deadline; !limit.IsZero() && limit.Before(deadline) {
-		deadline = limit
-	}
-	return &git.Client{Deadline: deadline}
-}
-
 // conclude stores what a call lost, and tells it.
 func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) error {
 	point, err := w.saver.Store().Find(w.Repository.Root, call.Point)
@@ -100,6 +92,7 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if point == nil || (point.HasLoss() && presumed) {
 		return err
 	}
+
 	outcome, err := recovery.Losses(w.saver.Store(), client, point)
 	if err != nil && !errors.Is(err, points.ErrDamaged) {
 		return err
@@ -107,7 +100,9 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if err != nil {
 		err = fmt.Errorf("point %s is %w", point.ID, points.ErrDamaged)
 	}
-	losses := w.classifyLosses(point, outcome, call.Said, client)
+
+	losses, classifyErr := w.classifyLosses(point, outcome, call.Said, client)
+	err = cmp.Or(err, classifyErr)
 	// For a call that goes on in the background, the present still has to stand in.
 	if outcome.HasLoss() || (!point.HasLoss() && !w.Result.Detached) {
 		end := points.End{Presumed: presumed, Told: slices.ContainsFunc(losses, loss.isSurprise)}
@@ -116,6 +111,7 @@ func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) er
 	if len(losses) == 0 {
 		return err
 	}
-	news, newsErr := w.unreported(point, losses)
-	return cmp.Or(err, newsErr, w.tell(point, news, presumed))
+
+	unreported, lockErr := w.unreported(point, losses)
+	return cmp.Or(err, lockErr, w.tell(point, unreported, presumed))
 }

@@ -32,38 +32,50 @@ func (l loss) isSurprise() bool { return !l.isExpected }
 
 // classifyLosses returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly announce
 // it.
-func (w lossWatch) classifyLosses(point *points.Point, outcome points.Outcome, plain said, client *git.Client) []loss {
-	var losses []loss
+func (w lossWatch) classifyLosses(
+	point *points.Point, outcome points.Outcome, plain said, client *git.Client,
+) (losses []loss, failure error) {
 	for _, file := range slices.Concat(outcome.Files, outcome.Unsaved) {
 		if file.Incidental {
 			continue
 		}
 		_, isNamed := slices.BinarySearch(plain.Files, file.Path)
 		isOfMerge := plain.Conflicts && (file.Kind == points.Changed || file.Kind == points.Staged)
+		isExpected := isNamed || isOfMerge || recovery.IsByproduct(file.File)
+		if !isExpected {
+			isOwn, err := w.wasOwnWork(point, file.File)
+			isExpected, failure = isOwn, cmp.Or(failure, err)
+		}
+
 		losses = append(losses, loss{
 			name:       w.Repository.Shown(string(file.Path)),
 			identity:   string(file.Path) + string(file.Content),
-			isExpected: isNamed || isOfMerge || recovery.IsByproduct(file.File) || w.wasOwnWork(point, file.File),
+			isExpected: isExpected,
 			isFinal:    file.Content == "",
 		})
 	}
 	slices.SortFunc(losses, func(a, b loss) int { return cmp.Compare(a.name, b.name) })
+
 	for _, ref := range outcome.Refs {
 		if !ref.Lost {
 			continue
 		}
 		isExpected := plain.Stashes
 		if ref.Stash == nil {
-			isExpected = plain.Commits || plain.Refs || recovery.WasRewritten(client, ref)
+			isExpected = plain.Commits || plain.Refs
+		}
+		if ref.Stash == nil && !isExpected {
+			wasRewritten, err := recovery.WasRewritten(client, ref)
+			isExpected, failure = wasRewritten, cmp.Or(failure, err)
 		}
 		losses = append(losses, loss{ref.String(), string(ref.Name) + ref.ID, isExpected, ref.Pruned})
 	}
-	return losses
+	return losses, failure
 }
 
-func (w lossWatch) wasOwnWork(point *points.Point, file points.File) bool {
+func (w lossWatch) wasOwnWork(point *points.Point, file points.File) (bool, error) {
 	if began, isSeen := w.OwnWork.Began(); !isSeen || began.After(point.Time) {
-		return false
+		return false, nil
 	}
 	return w.OwnWork.Has(turn.Version{
 		Top:     recovery.TopOf(point, file),
@@ -80,29 +92,31 @@ const accountedFile = "losses"
 // unreported returns the losses that nothing has dealt with since the point, as the end of a parallel call may have. One that
 // a call expected is dealt with for all sessions, and a surprise for its own. With an error, it returns all.
 func (w lossWatch) unreported(point *points.Point, losses []loss) ([]loss, error) {
-	unlock, err := w.Project().Lock(accountedFile, w.Patience())
+	unlock, err := w.Project().Lock(accountedFile, w.LockTimeout())
 	if err != nil {
 		return losses, err
 	}
 	defer unlock()
+
 	accounted := map[string]time.Time{}
 	stored, _ := state.Load[map[string]time.Time](w.Project(), accountedFile) // without it, a loss is told twice
 	maps.Copy(accounted, stored)
 	maps.DeleteFunc(accounted, func(_ string, at time.Time) bool { return point.Time.Sub(at) > time.Hour })
-	var news []loss
+
+	var unreported []loss
 	for _, lost := range losses {
 		forAll, forSession := state.Key(lost.identity), state.Key(w.Session+"\x00"+lost.identity)
 		if accounted[forAll].After(point.Time) || accounted[forSession].After(point.Time) {
 			continue
 		}
-		news = append(news, lost)
+		unreported = append(unreported, lost)
 		if lost.isExpected {
 			accounted[forAll] = w.Time
 		} else {
 			accounted[forSession] = w.Time
 		}
 	}
-	return news, w.Project().Save(accountedFile, jsonedit.Marshal(accounted))
+	return unreported, w.Project().Save(accountedFile, jsonedit.Marshal(accounted))
 }
 
 // namesOf lists the first few of those losses that pass a test.
@@ -126,6 +140,7 @@ func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error
 	if len(surprises) == 0 {
 		return nil
 	}
+
 	call, names := phrase.Quoted(point.Call), namesOf(surprises, loss.isSurprise)
 	notice := fmt.Sprintf("%s lost earlier work: %s.", call, names)
 	task := "Do that now, unless the user asked for this work to go."
@@ -133,6 +148,7 @@ func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error
 		notice = fmt.Sprintf("earlier work was lost during or after %s: %s.", call, names)
 		task = "Do that if a call of yours took it. If the user may have discarded it, ask them first."
 	}
+
 	command := "`" + string(shell.Quote([]string{state.HarnessCommand(), "restore", string(point.ID)})) + "`"
 	switch final := namesOf(surprises, func(l loss) bool { return l.isFinal }); {
 	case final == "":

@@ -54,15 +54,19 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 			continue
 		}
 		own := r.ownFiles(f)
-		if name, ok := own.inForce.reachedBy(file); ok {
+		name, reachErr := own.inForce.reachedBy(file)
+		if name != "" {
 			return &engine.Objection{
 				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
-				Instead: file.NarrowingAdvice(effects.FileSet{}, name) + "To change a hook or a gate, edit " + manifest.FileName +
-					" and run `harness apply`; for anything else in that file, ask the user.",
+				Instead: narrowingAdvice(f, file, effects.FileSet{}, name) + "To change a hook or a gate, edit " +
+					manifest.FileName + " and run `harness apply`; for anything else in that file, ask the user.",
 				About: file.By,
 			}, nil
 		}
-		if name, ok := own.scripts.reachedBy(file); ok && question == nil {
+
+		name, scriptsErr := own.scripts.reachedBy(file)
+		err = cmp.Or(err, reachErr, scriptsErr)
+		if name != "" && question == nil {
 			question = &engine.Objection{
 				What: fmt.Sprintf("%s would change %s, which runs as a hook.",
 					file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
@@ -72,20 +76,24 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		}
 		editsManifest = editsManifest || own.mayBeManifest(string(file.Path))
 	}
-	if objection := r.judgeGit(f); objection != nil {
+
+	objection, gitErr := r.judgeGit(f)
+	if objection != nil {
 		return objection, nil
 	}
-	return cmp.Or(r.judgeHarness(f, editsManifest), question), cmp.Or(err, f.Effects.CheckReadable("harness"))
+	return cmp.Or(r.judgeHarness(f, editsManifest), question), cmp.Or(err, gitErr, f.Effects.CheckReadable("harness"))
 }
 
 // judgeGit objects to a git command that would stash or remove one of the files, or take it from another commit.
-func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
-	runs, _ := f.Effects.GitCalls() // judge has the error
+func (r selfProtectRule) judgeGit(f *engine.Facts) (*engine.Objection, error) {
+	runs, failure := f.Effects.GitCalls()
 	for _, run := range runs {
-		paths := run.Sweeps()
+		paths, err := run.Sweeps()
+		failure = cmp.Or(failure, err)
 		if len(paths) == 0 {
 			continue
 		}
+
 		own := r.ownFiles(f)
 		root := f.Repository.RootFor(filepath.Clean(string(run.WorkDir())))
 		for _, path := range paths {
@@ -94,11 +102,11 @@ func (r selfProtectRule) judgeGit(f *engine.Facts) *engine.Objection {
 					What:    fmt.Sprintf(changesOwnFile, phrase.Quoted(run.String()), phrase.Quoted(name)),
 					Instead: own.adviceOn(run),
 					About:   run.Command,
-				}
+				}, nil
 			}
 		}
 	}
-	return nil
+	return nil, failure
 }
 
 func (r selfProtectRule) judgeHarness(f *engine.Facts, editsManifest bool) *engine.Objection {
@@ -153,6 +161,7 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 	if run.Verb == "adopt" {
 		return "It takes hand-written hooks and hand edits, which `harness diff` shows, into the manifest."
 	}
+
 	scope := project.Shared
 	for _, personal := range []project.Scope{project.Local, project.User} {
 		if run.IsOn(string(personal)) {
@@ -171,6 +180,7 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 	if err != nil {
 		return "The manifest can't be read: " + phrase.Quoted(err.Error()) + "."
 	}
+
 	changes := policy.Pending(site, m)
 	if len(changes) == 0 {
 		return "The manifest holds no change of policy."

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/subagents"
 	"github.com/harness/harness/internal/host/event"
@@ -46,7 +47,7 @@ func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
 func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
 
 func (r subagentsRule) changeLedger(f *engine.Facts, change func(*subagents.Ledger)) error {
-	return subagents.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.Patience(), f.Event, change)
+	return subagents.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.LockTimeout(), f.Event, change)
 }
 
 func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {
@@ -57,7 +58,7 @@ func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	switch {
 	case objection != nil || !r.counts():
 		return objection, nil
-	case f.DryRun:
+	case f.Mode != effects.Live:
 		return r.judgeCounts(f, &subagents.Ledger{}), nil
 	case f.Memory == "":
 		return nil, errors.New("the event has no usable session id, so subagents can't be counted")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -98,7 +99,7 @@ func (o *OwnWork) takeOrigins(roots ...string) error {
 			continue
 		}
 		// An origin that git can't give is stored as none, so that it isn't asked again before each call.
-		if err := o.memory.Save(originFile(top), jsonedit.Marshal(originOf(top))); err != nil {
+		if err := o.memory.Save(originFile(top), jsonedit.Marshal(o.originOf(top))); err != nil {
 			return err
 		}
 	}
@@ -106,18 +107,19 @@ func (o *OwnWork) takeOrigins(roots ...string) error {
 }
 
 // originOf returns nil if git fails, or keeps the person waiting.
-func originOf(top string) *origin {
-	const patience, mostStashes = 3 * time.Second, 50
-	client := &git.Client{Deadline: time.Now().Add(patience)}
-	repo := client.At(top)
+func (o *OwnWork) originOf(top string) *origin {
+	const timeout, mostStashes = 3 * time.Second, 50
+	repo := o.repository.Git.Until(time.Now().Add(timeout)).At(top)
 	tips, tipsErr := repo.Tips()
 	stashes := tips.Stashes[:min(len(tips.Stashes), mostStashes)]
 	stashed, stashErr := repo.StashedVersions(stashes...)
-	taken := &origin{Head: tips.Head, Moves: repo.CountMoves(), Stashed: map[worktree.Path][]string{}}
-	listing, err := repo.StatusWithIgnored()
-	if errors.Join(err, tipsErr, stashErr, client.FailureSince(0)) != nil {
+	moves, movesErr := repo.CountMoves()
+	listing, err := repo.Status()
+	if errors.Join(err, tipsErr, stashErr, movesErr) != nil {
 		return nil
 	}
+
+	taken := &origin{Head: tips.Head, Moves: moves, Stashed: map[worktree.Path][]string{}}
 	for _, stash := range stashes {
 		taken.Stashes = append(taken.Stashes, stash.ID)
 	}
@@ -151,11 +153,12 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 			taken.BroughtIn = append(taken.BroughtIn, resolved(file.MovesTo))
 		}
 	}
+
 	runs, _ := call.GitCalls()
 	for _, run := range runs {
 		repo, isKnown := run.Repo()
 		top, inGit := git.TopLevel(disk.Resolve(repo.Dir))
-		if !isKnown || !inGit || run.KeepsContent() || run.Subcommand == "mv" {
+		if !isKnown || !inGit || run.KeepsContent() || run.FileUse() == gitcmd.Moves {
 			continue
 		}
 		taken.TakenAway = append(taken.TakenAway, worktree.Path(top))
@@ -163,6 +166,7 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 			taken.BroughtIn = append(taken.BroughtIn, stashedPaths(repo, top)...)
 		}
 	}
+
 	if len(taken.BroughtIn)+len(taken.TakenAway) == 0 {
 		return nil
 	}

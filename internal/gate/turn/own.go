@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,31 +53,33 @@ func (o *OwnWork) Began() (time.Time, bool) {
 }
 
 // HasChange is [OwnWork.Has] for what git status lists now in the work tree at top.
-func (o *OwnWork) HasChange(top string, change git.Change) bool {
+func (o *OwnWork) HasChange(top string, change git.Change) (bool, error) {
 	const largest = 16 << 20
 	path := filepath.Join(top, change.Path)
+	stamp, err := disk.StampOf(path)
+	if isThere := err == nil; !isThere || change.Conflicted() || change.IsRepository() {
+		return false, nil
+	}
+
 	version := Version{Top: top, Path: path, IsNew: !change.InHead.Exists()}
 	version.Read = func() ([]byte, error) { return disk.Read(path, largest) }
-	stamp, err := disk.StampOf(path)
 	version.Arrival = stamp.Arrival(path, version.IsNew)
-	return err == nil && !change.Conflicted() && !change.IsRepository() && o.Has(version)
+	return o.Has(version)
 }
 
 // HasCreated reports whether the file at an absolute path is the turn's own work, and in no commit yet.
-func (o *OwnWork) HasCreated(path string) bool {
-	if _, isSeen := o.Began(); !isSeen {
-		return false
-	}
+func (o *OwnWork) HasCreated(path string) (bool, error) {
 	path = disk.Resolve(path)
 	top, inGit := git.TopLevel(path)
-	if !inGit {
-		return false
+	if _, isSeen := o.Began(); !isSeen || !inGit {
+		return false, nil
 	}
-	changes, _ := o.repository.Git.At(top).Status(git.Literal(path)) // git's client knows of a failure
-	if len(changes) != 1 || filepath.Join(top, changes[0].Path) != path {
-		return false
+
+	changes, err := o.repository.Git.At(top).Changes(git.Literal(path))
+	if len(changes) != 1 || filepath.Join(top, changes[0].Path) != path || changes[0].InHead.Exists() {
+		return false, err
 	}
-	return !changes[0].InHead.Exists() && o.HasChange(top, changes[0])
+	return o.HasChange(top, changes[0])
 }
 
 // isAfterPrompt reports whether a file's time, in nanoseconds, is known to be later than the prompt. A file system's
@@ -86,22 +89,37 @@ func (o *OwnWork) isAfterPrompt(fileTime int64) bool {
 	return isSeen && fileTime > began.UnixNano()
 }
 
-// Has reports whether a version is the turn's own work.
-func (o *OwnWork) Has(v Version) bool {
+// Has reports whether a version is the turn's own work. With an error, it isn't known to be.
+func (o *OwnWork) Has(v Version) (bool, error) {
 	if !o.isAfterPrompt(v.Arrival) {
-		return false
+		return false, nil
 	}
 	tree := o.historyOf(v.Top)
 	if slices.ContainsFunc(tree.notes.BroughtIn, holding(v.Path)) {
-		return false
+		return false, nil
 	}
+
+	// A work tree that wasn't seen at the prompt counts only if the turn has made its repository.
 	if tree.origin == nil {
 		birth, isKnown := disk.Birth(filepath.Join(v.Top, ".git"))
-		return v.Top == "" || (isKnown && o.isAfterPrompt(birth) && o.repository.IsElsewhere(v.Top))
+		return v.Top == "" || (isKnown && o.isAfterPrompt(birth) && o.repository.IsElsewhere(v.Top)), nil
 	}
+
+	// The file already held uncommitted work at the prompt.
 	name := strings.TrimPrefix(v.Path, v.Top+"/")
-	wasBroughtIn := func() bool { return tree.wasReset()[name] || tree.wasStashed(name, v.Read) }
-	return !tree.wasDirty(name) && (!v.IsNew || !tree.mayHaveMovedWork()) && !wasBroughtIn()
+	if tree.wasDirty(name) {
+		return false, nil
+	}
+	// A new file may be earlier work that a script has moved here.
+	if v.IsNew && tree.mayHaveMovedWork() {
+		return false, nil
+	}
+	// A reset or a stash may have put earlier work into it.
+	if reset, err := tree.wasReset(); reset[name] || err != nil {
+		return false, err
+	}
+	isFromStash, err := tree.wasStashed(name, v.Read)
+	return !isFromStash, err
 }
 
 func holding(path string) func(worktree.Path) bool {
@@ -117,9 +135,8 @@ type history struct {
 
 	// wasReset has the files in which a reset has left a commit's changes. mayHaveMovedWork says that a file of earlier
 	// work is gone, and that no call showed where to.
-	wasReset         func() map[string]bool
+	wasReset         func() (map[string]bool, error)
 	mayHaveMovedWork func() bool
-	hasLostStash     func() bool
 }
 
 func (o *OwnWork) historyOf(top string) *history {
@@ -133,9 +150,8 @@ func (o *OwnWork) historyOf(top string) *history {
 	if h.notes, err = o.readNotes(); err != nil {
 		h.notes.BroughtIn = []worktree.Path{"/"}
 	}
-	h.wasReset = sync.OnceValue(h.readResets)
+	h.wasReset = sync.OnceValues(h.readResets)
 	h.mayHaveMovedWork = sync.OnceValue(h.findVanished)
-	h.hasLostStash = sync.OnceValue(h.findLostStash)
 	o.trees[top] = h
 	return h
 }
@@ -159,48 +175,55 @@ func (h *history) findVanished() bool {
 	})
 }
 
-// readResets goes by HEAD's reflog. Without one, any move of HEAD may have been a reset. If git fails, its client
-// knows.
-func (h *history) readResets() map[string]bool {
+// readResets goes by HEAD's reflog. Without one, any move of HEAD may have been a reset.
+func (h *history) readResets() (map[string]bool, error) {
 	if h.origin.Head == "" {
-		return nil
+		return nil, nil
 	}
-	var pairs []string
-	count := h.repo.CountMoves() - h.origin.Moves
-	if count <= 0 {
-		if head := h.repo.Commit("HEAD"); head != "" && head != h.origin.Head {
-			pairs = append(pairs, head+" "+h.origin.Head)
-		}
+	count, err := h.repo.CountMoves()
+	if err != nil {
+		return nil, err
+	}
+
+	var moves []git.Move
+	if count > h.origin.Moves {
+		moves, err = h.repo.LastMoves(count - h.origin.Moves)
 	} else {
-		moves, _ := h.repo.LastMoves(count)
-		previous := h.origin.Head
-		for _, move := range moves {
-			if move.IsReset() && move.To != previous {
-				pairs = append(pairs, move.To+" "+previous)
-			}
-			previous = move.To
-		}
+		moves = make([]git.Move, 1)
+		moves[0].To, err = h.repo.Commit("HEAD")
 	}
-	versions, _ := h.repo.VersionsIn(pairs)
+
+	var pairs []string
+	previous := h.origin.Head
+	for _, move := range moves {
+		if move.IsReset() && move.To != previous && move.To != "" {
+			pairs = append(pairs, move.To+" "+previous)
+		}
+		previous = move.To
+	}
+
+	versions, versionsErr := h.repo.VersionsIn(pairs)
 	names := map[string]bool{}
 	for name := range versions {
 		names[name] = true
 	}
-	return names
+	return names, cmp.Or(err, versionsErr)
 }
 
 // wasStashed reports whether a script may have taken a file's content from a stash that was there at the prompt.
-func (h *history) wasStashed(name string, read func() ([]byte, error)) bool {
+func (h *history) wasStashed(name string, read func() ([]byte, error)) (bool, error) {
 	stashed := h.origin.Stashed[worktree.Path(name)]
 	if len(stashed) == 0 {
-		return false
+		return false, nil
 	}
+
 	bytes, err := read()
 	isStashed := func(id string) bool { return slices.Contains(stashed, id) }
-	return err != nil || slices.ContainsFunc(git.BlobIDs(bytes, len(h.origin.Stashes[0])), isStashed) || h.hasLostStash()
-}
+	if isRead := err == nil; !isRead || slices.ContainsFunc(git.BlobIDs(bytes, len(h.origin.Stashes[0])), isStashed) {
+		return true, nil
+	}
 
-func (h *history) findLostStash() bool {
+	// A stash that is gone may have been merged into the file.
 	now, err := h.repo.Tips()
-	return err != nil || slices.ContainsFunc(h.origin.Stashes, func(id string) bool { return !now.HasStash(id) })
+	return slices.ContainsFunc(h.origin.Stashes, func(id string) bool { return !now.HasStash(id) }), err
 }

@@ -127,8 +127,13 @@ func (t *Turn) bases() ([]Base, error) {
 func baseFile(root string) string { return basePrefix + state.Key(root) }
 
 // IsMerging reports whether a merge or its like awaits its end in a work tree that [Turn.Work] has returned.
-func (t *Turn) IsMerging() bool {
-	return slices.ContainsFunc(t.work, func(w Work) bool { return w.Tree.Unfinished() })
+func (t *Turn) IsMerging() (bool, error) {
+	for _, w := range t.work {
+		if isUnfinished, err := w.Tree.Unfinished(); isUnfinished || err != nil {
+			return isUnfinished, err
+		}
+	}
+	return false, nil
 }
 
 // Follow brings the turn's state up to its event, which has been decided, and returns the bases that this added. Only
@@ -165,10 +170,12 @@ func (t *Turn) followStop(verdict event.Verdict) error {
 		tries, err := t.TimesSentBack()
 		return errors.Join(err, t.Memory.Mark(fmt.Sprint(sentBackPrefix, tries)), t.Memory.Remove(waitingMark))
 	}
-	if t.event.Kind == event.Stop && (len(t.event.Working) > 0 || t.IsMerging()) {
+
+	isMerging, err := t.IsMerging()
+	if t.event.Kind == event.Stop && (len(t.event.Working) > 0 || isMerging) {
 		return t.Memory.Mark(waitingMark)
 	}
-	return t.Memory.Remove(waitingMark)
+	return errors.Join(err, t.Memory.Remove(waitingMark))
 }
 
 // begin takes the base of a new turn, unless the event only continues one.

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects"
@@ -21,17 +22,24 @@ type edit struct {
 }
 
 // edits returns what in a call may change the files that count for a step, in the project at root.
-func (set Set) edits(f *engine.Facts, root string, s *Step) []edit {
+func (set Set) edits(f *engine.Facts, root string, s *Step) ([]edit, error) {
 	var edits []edit
-	files, _ := f.Effects.Files() // what was read is all that there is to go by
+	files, failure := f.Effects.Files()
 	for _, file := range files {
-		if file.Writes() && !file.MakesFolder() && s.isChangedThrough(f, root, file) {
+		if !file.Writes() || file.MakesFolder() {
+			continue
+		}
+		isChanged, err := s.isChangedThrough(f, root, file)
+		failure = cmp.Or(failure, err)
+		if isChanged {
 			edits = append(edits, edit{position: file.Position, by: file.Actor(), certain: true})
 		}
 	}
+
 	for position, command := range f.Effects.Line().Commands {
 		name := phrase.Quoted(command.String())
-		run, isGit := f.Effects.GitCall(command)
+		run := f.Effects.Git().Call(command)
+		isGit := run != nil
 		taken := slices.DeleteFunc(set.Steps(), func(step *Step) bool { return !step.Is(command, root) })
 		switch {
 		case slices.ContainsFunc(taken, func(step *Step) bool { return step.Edits }):
@@ -42,19 +50,24 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) []edit {
 			edits = append(edits, edit{position: position, by: name})
 		}
 	}
-	return edits
+	return edits, failure
 }
 
 // isChangedThrough reports whether a write may reach content that counts for the step.
-func (s *Step) isChangedThrough(f *engine.Facts, root string, file effects.File) bool {
-	path, known := file.Resolved()
-	if !known {
-		return true
+func (s *Step) isChangedThrough(f *engine.Facts, root string, file effects.File) (bool, error) {
+	path, isKnown := file.Resolved()
+	if !isKnown {
+		return true, nil
 	}
-	name, inside := disk.Within(root, path)
-	if !inside || (file.Tree == nil && !s.Counts(worktree.Path(name))) {
-		return false
+	name, isInside := disk.Within(root, path)
+	if !isInside || (file.Tree == nil && !s.Counts(worktree.Path(name))) {
+		return false, nil
 	}
+
 	tree, err := f.Repository.Worktree(root)
-	return err != nil || !tree.Ignores(worktree.Path(name))
+	if isInGit := err == nil; !isInGit {
+		return true, nil
+	}
+	isIgnored, err := tree.Ignores(worktree.Path(name))
+	return !isIgnored, err
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,6 +31,8 @@ type subject struct {
 	commits []worktree.Content
 	// moved says that the line moves HEAD first, so that those only stand for what it pushes.
 	moved bool
+	// unclear is set if the line keeps the content from being told. The work tree then stands for it.
+	unclear *engine.Objection
 }
 
 var workTreeOnly = subject{workTree: true}
@@ -56,25 +59,23 @@ func (l lineBefore) positionOfProof(s *Step) int {
 	})
 }
 
-// subject returns what the attempt's needs are judged on, and an objection if the line keeps that from being told.
-func (l lineBefore) subject(needs []*Step) (subject, *engine.Objection) {
+// subject returns what the attempt's needs are judged on.
+func (l lineBefore) subject(needs []*Step) (subject, error) {
 	if l.attempt.command == nil || len(needs) == 0 {
 		return workTreeOnly, nil
 	}
-	var gitRuns []*gitcmd.Call
-	for _, command := range l.commands() {
-		run, isGit := l.facts.Effects.GitCall(command)
-		if isGit && !command.Wraps && !l.facts.Repository.IsElsewhere(string(run.WorkDir())) {
-			gitRuns = append(gitRuns, run)
-		}
-	}
+	gitRuns := slices.DeleteFunc(l.facts.Effects.Git().CallsBefore(l.attempt.command), func(run *gitcmd.Call) bool {
+		return l.facts.Repository.IsElsewhere(string(run.WorkDir()))
+	})
+
 	// Unless the line commits, no other program in it changes what a push sends.
-	commits := slices.ContainsFunc(gitRuns, func(run *gitcmd.Call) bool { return run.Subcommand == "commit" })
+	opaqueCounts := !l.pushes || slices.ContainsFunc(gitRuns, (*gitcmd.Call).Commits)
 	for _, need := range needs {
-		if objection := l.checkNeed(need, !l.pushes || commits); objection != nil {
-			return workTreeOnly, objection
+		if objection, err := l.checkNeed(need, opaqueCounts); objection != nil || err != nil {
+			return subject{workTree: true, unclear: objection}, err
 		}
 	}
+
 	if !l.pushes || l.tracker.Assumed != nil || !slices.ContainsFunc(needs, (*Step).Tied) {
 		return workTreeOnly, nil
 	}
@@ -83,72 +84,119 @@ func (l lineBefore) subject(needs []*Step) (subject, *engine.Objection) {
 
 // checkNeed objects if the line runs a need without waiting for its success, or changes the files that it is tied to.
 // With opaqueCounts, so does a command that only may change them, unless the line proves the need after it.
-func (l lineBefore) checkNeed(need *Step, opaqueCounts bool) *engine.Objection {
+func (l lineBefore) checkNeed(need *Step, opaqueCounts bool) (*engine.Objection, error) {
 	earlier := l.commands()
 	proofAt := l.positionOfProof(need)
 	if proofAt < 0 && slices.ContainsFunc(earlier, func(command *shell.Command) bool { return l.takes(command, need) }) {
 		return l.objection(l.name()+" would run even if "+need.Summary()+" fails.",
-			"Join them with && and no pipe, or use a call for each.")
+			"Join them with && and no pipe, or use a call for each."), nil
 	}
 	if !need.Tied() {
-		return nil
+		return nil, nil
 	}
-	for _, e := range l.set.edits(l.facts, l.attempt.root, need) {
+
+	edits, err := l.set.edits(l.facts, l.attempt.root, need)
+	for _, e := range edits {
 		// The proof covers what came before it, unless that leaves the work tree ahead of what is pushed.
 		isProved := e.position < proofAt && (!l.pushes || e.movesHead || !e.certain)
 		counts := !isProved && (e.certain || opaqueCounts)
 		if counts && e.position < len(earlier) {
-			return l.unclear(e.by, "may change files")
+			return l.unclear(e.by, "may change files"), err
+		}
+	}
+	return nil, err
+}
+
+// pushed returns the commits that the attempt sends, given the runs of git before it.
+func (l lineBefore) pushed(gitRuns []*gitcmd.Call) (subject, error) {
+	if run := l.firstUnclear(gitRuns); run != nil {
+		return l.unclearBy(run), nil
+	}
+	tree, err := l.tracker.Worktree()
+	if err != nil {
+		return workTreeOnly, err
+	}
+	head, err := l.headByThen(tree)
+	if err != nil {
+		return workTreeOnly, err
+	}
+
+	push := l.facts.Effects.Git().Call(l.attempt.command)
+	sources, err := push.Sources()
+	if !shell.AllKnown(sources) {
+		objection := l.objection(l.name()+" sends a commit that can't be told beforehand.",
+			"Write the branch out in plain words, or as HEAD.")
+		return subject{workTree: true, unclear: objection}, err
+	}
+
+	mover := slices.IndexFunc(gitRuns, func(run *gitcmd.Call) bool { return run.MovesHead() && !run.KeepsContent() })
+	sent := subject{workTree: len(sources) == 0, moved: mover >= 0}
+	for _, source := range sources {
+		sendsHead, headErr := push.SendsHead(source)
+		if !sendsHead && sent.moved {
+			return l.unclearBy(gitRuns[mover]), cmp.Or(err, headErr)
+		}
+		var tip worktree.Content
+		if !sendsHead && headErr == nil {
+			tip, headErr = tree.At(string(source))
+		}
+		err = cmp.Or(err, headErr)
+
+		// A name that isn't there yet is one that the line makes, at HEAD.
+		if tip.Commit == "" {
+			tip, sent.workTree = head, true
+		}
+		if tip.Tree != "" {
+			sent.commits = append(sent.commits, tip)
+		}
+	}
+	return sent, err
+}
+
+// firstUnclear returns the first run of git that keeps the line's commits from being known, or nil.
+func (l lineBefore) firstUnclear(gitRuns []*gitcmd.Call) *gitcmd.Call {
+	var unclear *gitcmd.Call
+	for _, run := range gitRuns {
+		mayBeSkipped := run.Commits() && !l.attempt.command.Follows(run.Command)
+		if run.StagesUnclearly() || mayBeSkipped {
+			unclear = cmp.Or(unclear, run)
+		}
+		if unclear != nil && run.Commits() {
+			return unclear
 		}
 	}
 	return nil
 }
 
-// pushed returns the commits that the attempt sends, given the runs of git before it.
-func (l lineBefore) pushed(gitRuns []*gitcmd.Call) (subject, *engine.Objection) {
-	tree, err := l.tracker.Worktree()
-	if err == nil {
-		_, err = tree.Now()
-	}
-	if err != nil {
-		return workTreeOnly, nil // asking for a need's status fails in the same way
-	}
-	head, hasHead := tree.At("HEAD")
-	staging, unclear := gitcmd.Staged(gitRuns, l.attempt.command)
-	if unclear != nil {
-		return workTreeOnly, l.unclear(phrase.Quoted(unclear.String()), "may or may not change what is pushed")
-	}
-	if staging.Commits {
-		head, _ = tree.Committed(staging.Added, staging.All) // the files are read already
-		hasHead = true
-	}
-	line := l.facts.Effects.Line()
-	push, _ := l.facts.Effects.GitCall(l.attempt.command)
-	sources := push.Sources(line)
-	sent := subject{workTree: len(sources) == 0}
-	mover := slices.IndexFunc(gitRuns, func(run *gitcmd.Call) bool { return run.MovesHead() && !run.KeepsContent() })
-	sent.moved = mover >= 0
-	for _, source := range sources {
-		if !source.Known() {
-			return workTreeOnly, l.objection(phrase.Quoted(push.String())+" sends a commit that can't be told beforehand.",
-				"Write the branch out in plain words, or as HEAD.")
+func (l lineBefore) unclearBy(run *gitcmd.Call) subject {
+	return subject{workTree: true, unclear: l.unclear(phrase.Quoted(run.String()), "may or may not change what is pushed")}
+}
+
+// headByThen returns what HEAD holds once the line has made its commits before the attempt.
+func (l lineBefore) headByThen(tree *worktree.Tree) (worktree.Content, error) {
+	commits, _ := l.facts.Effects.Commits() // the step's gate has the error for a line that can't be read
+	earlier := l.commands()
+
+	var versions []worktree.Version
+	isCommitted := false
+	for _, commit := range commits {
+		if commit.Root != tree.Root || !slices.Contains(earlier, commit.Command) {
+			continue
 		}
-		if !push.SendsHead(line, source) {
-			if sent.moved {
-				return workTreeOnly, l.unclear(phrase.Quoted(gitRuns[mover].String()), "may or may not change what is pushed")
-			}
-			if tip, exists := tree.At(string(source)); exists {
-				sent.commits = append(sent.commits, tip)
-				continue
-			}
+		files, err := commit.Changes()
+		if err != nil {
+			return worktree.Content{}, err
 		}
-		// A name that isn't there yet is one that the line makes, at HEAD.
-		sent.workTree = true
-		if hasHead {
-			sent.commits = append(sent.commits, head)
+		for _, file := range files {
+			versions = append(versions, file.Version)
 		}
+		isCommitted = true
 	}
-	return sent, nil
+
+	if !isCommitted {
+		return tree.At("HEAD")
+	}
+	return tree.Committed(versions)
 }
 
 func (l lineBefore) name() string { return phrase.Quoted(l.attempt.command.String()) }

@@ -167,10 +167,15 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt) string {
 	case !s.Tied():
 		return ""
 	}
+
 	// The content is compared before and after the line, which misses a change that the line takes back.
 	var editsBefore, editsAfter bool
 	position := slices.Index(line.Commands, a.command)
-	for _, e := range r.set.edits(f, a.root, s) {
+	edits, err := r.set.edits(f, a.root, s)
+	if err != nil {
+		return "what else the line does can't be told"
+	}
+	for _, e := range edits {
 		if e.position < position && e.certain {
 			editsBefore = true
 		}

@@ -20,7 +20,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 	log := t.logOf(s)
 	record := proof.Record{Time: t.Time, Session: t.Session.ID, Failure: run.Failure}
 	if !s.Tied() {
-		return "", log.Add(record, t.World.Patience())
+		return "", log.Add(record, t.World.LockTimeout())
 	}
 	record.Content, err = t.Storable()
 	switch {
@@ -32,7 +32,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 	case run.Failure != "" && run.Start != nil && !run.Start.Identical(record.Content):
 		began := record
 		began.Content = *run.Start
-		if err := log.Add(began, t.World.Patience()); err != nil {
+		if err := log.Add(began, t.World.LockTimeout()); err != nil {
 			return "", err
 		}
 	case run.Failure != "" || s.Edits:
@@ -45,7 +45,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 				"have git ignore what it writes, or give the step edits: true)", err
 		}
 	}
-	return "", log.Add(record, t.World.Patience())
+	return "", log.Add(record, t.World.LockTimeout())
 }
 
 // Progress is a step with where it stands.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -48,50 +47,76 @@ func (r stepRule) judge(f *engine.Facts) (*engine.Objection, error) {
 func (r stepRule) judgeAttempt(f *engine.Facts, a attempt) (*engine.Objection, error) {
 	tracker := trackerAt(f, a.root)
 	tracker.Assumed = r.assumed
-	target := r.targetOf(f, a)
-	if !tracker.IsFor(r.Step, target) {
-		return nil, nil
+	target, err := r.targetOf(f, a)
+	if err != nil {
+		return nil, err
 	}
-	name := r.Summary()
-	if a.command != nil {
-		name = phrase.Quoted(a.command.String())
+	if isFor, err := tracker.IsFor(r.Step, target); !isFor || err != nil {
+		return nil, err
 	}
+
 	if !engine.AppliesTo(r.Agents, f.Agent) {
 		return &engine.Objection{
-			What:    fmt.Sprintf("%s is a step for %s to take.", name, r.takers()),
+			What:    fmt.Sprintf("%s is a step for %s to take.", r.nameOf(a), r.takers()),
 			Generic: fmt.Sprintf("Leave it to %s.", r.takers()),
 			About:   a.command,
 		}, nil
 	}
-	needs := slices.DeleteFunc(slices.Clone(r.Requires), func(s *Step) bool { return !tracker.IsFor(s, target) })
-	line := lineBefore{facts: f, set: r.set, attempt: a, tracker: tracker, pushes: target.Pushed}
-	subject, unclear := line.subject(needs)
-	missing := missingSteps{tracker: tracker, target: target}
+	return r.judgeNeeds(lineBefore{facts: f, set: r.set, attempt: a, tracker: tracker, pushes: target.Pushed}, target)
+}
+
+func (r stepRule) nameOf(a attempt) string {
+	if a.command == nil {
+		return r.Summary()
+	}
+	return phrase.Quoted(a.command.String())
+}
+
+// judgeNeeds objects to an attempt whose needs are open, or whose line keeps that from being told.
+func (r stepRule) judgeNeeds(line lineBefore, target Target) (*engine.Objection, error) {
+	var needs []*Step
+	for _, need := range r.Requires {
+		isFor, err := line.tracker.IsFor(need, target)
+		if err != nil {
+			return nil, err
+		}
+		if isFor {
+			needs = append(needs, need)
+		}
+	}
+
+	subject, err := line.subject(needs)
+	if err != nil {
+		return subject.unclear, err
+	}
+	missing := missingSteps{tracker: line.tracker, target: target}
 	for _, need := range needs {
 		if err := missing.check(need, subject, line.proves(need)); err != nil {
 			return nil, err
 		}
 	}
+
 	switch {
 	case len(missing.steps) == 0:
-		return unclear, nil
-	case unclear != nil:
-		unclear.Instead += " These steps come first:" + missing.list()
-		return unclear, tracker.Unread
+		return subject.unclear, nil
+	case subject.unclear != nil:
+		subject.unclear.Instead += " These steps come first:" + missing.list()
+		return subject.unclear, line.tracker.Unread
 	}
-	objection := &engine.Objection{What: name + " needs these steps first:" + missing.list(), About: a.command}
-	return objection, tracker.Unread
+	what := r.nameOf(line.attempt) + " needs these steps first:" + missing.list()
+	return &engine.Objection{What: what, About: line.attempt.command}, line.tracker.Unread
 }
 
 // targetOf returns what an attempt is for. Finding its branches takes git, so it does that only where a step has any.
-func (r stepRule) targetOf(f *engine.Facts, a attempt) Target {
+func (r stepRule) targetOf(f *engine.Facts, a attempt) (target Target, err error) {
 	if a.command == nil {
-		return Target{}
+		return Target{}, nil
 	}
-	run, isGit := gitcmd.Parse(a.command)
-	target := Target{Pushed: isGit && run.Subcommand == "push"}
+
+	run := f.Effects.Git().Call(a.command)
+	target.Pushed = run != nil && run.IsPush()
 	if slices.ContainsFunc(append(r.Before(), r.Step), func(s *Step) bool { return len(s.Branches) > 0 }) {
-		target.Branches = f.Effects.Branches(a.command)
+		target.Branches, err = f.Effects.Branches(a.command)
 	}
-	return target
+	return target, err
 }

@@ -85,16 +85,20 @@ type Target struct {
 	Branches []shell.Word
 }
 
-// IsFor reports whether the step applies on the target's branches.
-func (t *Tracker) IsFor(s *Step, target Target) bool {
+// IsFor reports whether the step applies on the target's branches. One whose branch git can't tell does.
+func (t *Tracker) IsFor(s *Step, target Target) (bool, error) {
 	if len(s.Branches) == 0 {
-		return true
+		return true, nil
 	}
+
 	if target.Branches == nil && !target.Pushed {
-		target.Branches = []shell.Word{shell.Word(t.World.Repository.Git.At(t.Root).Branch())}
+		branch, err := t.World.Repository.Git.At(t.Root).Branch()
+		if err != nil {
+			return true, err
+		}
+		target.Branches = []shell.Word{shell.Word(branch)}
 	}
-	_, matches := effects.MatchBranch(s.Branches, target.Branches)
-	return matches
+	return effects.MatchBranch(s.Branches, target.Branches) != "", nil
 }
 
 // Status returns where a step stands.
@@ -102,9 +106,10 @@ func (t *Tracker) Status(s *Step, target Target) (status Status, err error) {
 	if t.Assumed != nil {
 		return t.assumedStatus(s), nil
 	}
-	if !t.IsFor(s, target) {
-		return Status{State: Unneeded, Reason: "it is for other branches"}, nil
+	if isFor, err := t.IsFor(s, target); !isFor || err != nil {
+		return Status{State: Unneeded, Reason: "it is for other branches"}, err
 	}
+
 	switch {
 	case s.TurnEnd:
 		status, err = t.statusOfNeeds(s, target)
@@ -116,11 +121,13 @@ func (t *Tracker) Status(s *Step, target Target) (status Status, err error) {
 	if err != nil || !status.Open() {
 		return status, err
 	}
-	if t.untouched(s, target) {
+
+	isUntouched, err := t.untouched(s, target)
+	if isUntouched {
 		return Status{State: Unneeded, Reason: "its paths don't differ from the default branch"}, nil
 	}
 	// A step that can't be recorded could never be done.
-	return status, t.logOf(s).Usable()
+	return status, cmp.Or(err, t.logOf(s).Usable())
 }
 
 // assumedStatus takes the end of a turn for done once the steps that it needs are.
@@ -194,6 +201,7 @@ func (t *Tracker) statusOnContent(s *Step, target Target) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+
 	records, status := t.recordsOf(s), Status{State: Owed}
 	for i, r := range records {
 		// The newest record usually settles it. If not, one run of git compares all the others.
@@ -229,22 +237,21 @@ func (t *Tracker) Differing(s *Step, from, to worktree.Content) ([]worktree.Path
 }
 
 // untouched reports whether the step has paths, of which none differs from the default branch.
-func (t *Tracker) untouched(s *Step, target Target) bool {
-	if len(s.Paths) == 0 {
-		return false
+func (t *Tracker) untouched(s *Step, target Target) (bool, error) {
+	tree, err := t.Worktree()
+	if isInGit := err == nil; len(s.Paths) == 0 || !isInGit {
+		return false, nil
 	}
+
 	at, err := t.contentOf(target)
 	if err != nil {
-		return false
+		return false, err
 	}
-	tree, err := t.Worktree()
-	if err != nil {
-		return false
+	base, err := tree.MergeBase(at, target.Pushed)
+	if base.Commit == "" {
+		return false, err
 	}
-	base, ok := tree.MergeBase(at, target.Pushed)
-	if !ok {
-		return false
-	}
+
 	files, err := t.Differing(s, base, at)
-	return err == nil && len(files) == 0
+	return err == nil && len(files) == 0, err
 }

@@ -52,9 +52,10 @@ func (r turnEndRule) openWork(f *engine.Facts, tree *worktree.Tree) (string, err
 // listMissing lists the needs that are open in a work tree, or returns "".
 func (r turnEndRule) listMissing(f *engine.Facts, root string) (string, error) {
 	missing := missingSteps{tracker: trackerAt(f, root)}
-	if !missing.tracker.IsFor(r.Step, Target{}) {
-		return "", nil
+	if isFor, err := missing.tracker.IsFor(r.Step, Target{}); !isFor || err != nil {
+		return "", err
 	}
+
 	for _, need := range r.Requires {
 		if err := missing.check(need, workTreeOnly, false); err != nil {
 			return "", err

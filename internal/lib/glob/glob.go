@@ -123,3 +123,18 @@ func OfType(name string) string {
 	}
 	return "*." + name
 }
+
+// Wildcard reports whether a whole name fits a pattern of *, ? and [...], as a shell or a git pathspec has them. With
+// crossesSlashes, those also stand for a slash.
+func Wildcard(pattern, name string, crossesSlashes bool) bool {
+	if !strings.ContainsAny(pattern, `*?[\`) {
+		return pattern == name
+	}
+
+	pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)
+	if crossesSlashes {
+		pattern, name = strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00")
+	}
+	isMatch, _ := doublestar.Match(pattern, name) // a faulty pattern matches nothing
+	return isMatch
+}

@@ -2,164 +2,125 @@ package git
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/harness/harness/internal/lib/disk"
 )
 
 // ErrTimeout is the error for a query that git didn't answer in time.
 var ErrTimeout = errors.New("git didn't answer in time")
 
-// Client is what the queries of one decision share: a deadline, and a list of the times that git couldn't answer.
-//
-// Most lookups return no error, since "no such branch" is an answer. Whoever decides by them reads [Client.Failures]
-// afterwards, to tell that answer from a git that is missing, is too slow, or can't open the repository.
+// Client is the view of all repositories at one moment, such as one event. It runs each query once, and gives everyone
+// who asks the same output or the same error.
 type Client struct {
-	// Deadline, if set, ends every query.
-	Deadline time.Time
-	// AssumedBranch, if set, answers [Repo.Branch] for a folder, for a call that is only imagined.
-	AssumedBranch func(dir string) string
-	// AssumesClean says, for such a call, that nothing is changed or staged, but for the files that its line names to
-	// git.
-	AssumesClean bool
-	// StandIn, if set, is the folder in which git is asked about one that is gone, as a work tree of the past may be.
-	StandIn string
-	// AsksOnce says that no repository changes while the client is in use, so that each query runs only once.
-	AsksOnce bool
+	*queries
+	// giveUp, if set, is when this client stops waiting. The query goes on for those who can wait longer.
+	giveUp time.Time
+}
+
+// queries is what the clients of one moment share.
+type queries struct {
+	source Source
 
 	mutex    sync.Mutex
-	failures []error
-	// answers holds the output of lookups, by repository and arguments.
-	answers map[string]string
-	// replies holds, under AsksOnce, what git made of each query.
-	replies map[string]reply
+	deadline time.Time
+	replies  map[string]*reply
 }
 
-// reply is git's output, or its own failure.
+// reply is git's output or its failure, once done is closed.
 type reply struct {
-	out []byte
-	err error
+	done   chan struct{}
+	cancel context.CancelFunc
+	out    []byte
+	err    error
 }
 
-// start runs a query, unless the client asks once and has its reply.
-func (r Repo) start(input []byte, args []string) ([]byte, error) {
-	c := r.Client
-	if c == nil || !c.AsksOnce {
-		return r.startProcess(input, args)
-	}
-	key := strings.Join(slices.Concat([]string{r.Dir, string(input)}, r.Env, args), "\x00")
-	c.mutex.Lock()
-	known, isKnown := c.replies[key]
-	c.mutex.Unlock()
-	if isKnown {
-		return known.out, known.err
-	}
-	out, err := r.startProcess(input, args)
-	if errors.Is(err, ErrTimeout) {
-		return out, err
-	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.replies == nil {
-		c.replies = map[string]reply{}
-	}
-	c.replies[key] = reply{out, err}
-	return out, err
+// NewClient returns a client that takes the state of work trees from a source.
+func NewClient(source Source) *Client {
+	return &Client{queries: &queries{source: source, replies: map[string]*reply{}}}
 }
 
-// IsAssumedClean reports whether the repository's work tree counts as having no change. A folder outside git has none
-// to assume that of.
-func (r Repo) IsAssumedClean() bool {
-	if r.Client == nil || !r.Client.AssumesClean {
-		return false
-	}
-	_, inGit := TopLevel(disk.Resolve(r.Dir))
-	return inGit
-}
-
-// At returns the repository that git finds from a directory. The client may be nil.
+// At returns the repository that git finds from a directory. A nil client asks git anew each time.
 func (c *Client) At(dir string) Repo {
-	if c != nil && c.StandIn != "" && !disk.Exists(dir) {
-		return Repo{Dir: c.StandIn, Client: c, standsFor: dir}
-	}
-	return Repo{Dir: dir, Client: c}
-}
-
-// Failures returns the times that git couldn't answer, oldest first. A nil client has none.
-func (c *Client) Failures() []error {
 	if c == nil {
-		return nil
+		return Repo{Dir: dir}
 	}
+	return Repo{Dir: c.source.Locate(dir), askedFor: dir, client: c}
+}
+
+// SetDeadline has every query end by a moment.
+func (c *Client) SetDeadline(moment time.Time) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return slices.Clip(c.failures)
+	c.deadline = moment
 }
 
-// FailureSince returns the first failure after that many, or nil.
-func (c *Client) FailureSince(count int) error {
-	if failures := c.Failures(); len(failures) > count {
-		return failures[count]
-	}
-	return nil
-}
-
-// noteFailure tells the client of a query's error, unless that is git's answer about what was asked.
-func (r Repo) noteFailure(err error) {
-	const fatalStatus = 128
-	// A line may name a folder that it only makes.
-	if r.Client == nil || !disk.Exists(r.Dir) {
-		return
-	}
-	if exit, ok := errors.AsType[*ExitError](err); ok {
-		namesGitDir := func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") }
-		isElsewhere := slices.ContainsFunc(r.Env, namesGitDir)
-		_, inRepository := TopLevel(r.Dir)
-		if exit.Status != fatalStatus || isElsewhere || !inRepository {
-			return
-		}
-		// Git has one status for an unknown revision and for a repository that it can't open.
-		if _, err = r.start(nil, []string{"rev-parse", "--git-dir"}); err == nil {
-			return
-		}
-	}
-	r.Client.mutex.Lock()
-	defer r.Client.mutex.Unlock()
-	r.Client.failures = append(r.Client.failures, err)
-}
-
-// lookUp returns the output of a query that is asked once for each client, or "" if it fails.
-func (r Repo) lookUp(args ...string) string {
-	return r.remembered(strings.Join(args, "\x00"), func() string {
-		out, _ := r.Text(args...) // the client notes a failure
-		return out
-	})
-}
-
-// remembered returns the answer to a question, which is worked out once for each client, or "" if git fails meanwhile.
-func (r Repo) remembered(question string, answer func() string) string {
-	c := cmp.Or(r.Client, &Client{})
-	key := strings.Join(slices.Concat([]string{r.Dir}, r.Env, []string{question}), "\x00")
+// Deadline returns the moment of [Client.SetDeadline], or the zero time.
+func (c *Client) Deadline() time.Time {
 	c.mutex.Lock()
-	out, known := c.answers[key]
+	defer c.mutex.Unlock()
+	return c.deadline
+}
+
+// Until returns a client of the same moment that waits for git no longer than until a time.
+func (c *Client) Until(giveUp time.Time) *Client { return &Client{c.queries, giveUp} }
+
+// Close ends the queries for which nobody waits any more.
+func (c *Client) Close() {
+	c.mutex.Lock()
+	replies := slices.Collect(maps.Values(c.replies))
 	c.mutex.Unlock()
-	if known {
-		return out
+
+	for _, r := range replies {
+		r.cancel()
+		<-r.done
 	}
-	earlierFailures := len(c.Failures())
-	out = answer()
-	// A failure isn't remembered, so that whoever asks next hears of it too.
-	if c.FailureSince(earlierFailures) != nil {
-		return ""
+}
+
+// run returns the reply to a query, which it starts unless that has been done.
+func (c *Client) run(repo Repo, input []byte, args []string) ([]byte, error) {
+	var gaveUp <-chan time.Time
+	if !c.giveUp.IsZero() {
+		gaveUp = time.After(time.Until(c.giveUp))
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.answers == nil {
-		c.answers = map[string]string{}
+
+	r := c.replyTo(repo, input, args)
+	select {
+	case <-r.done:
+		return r.out, r.err
+	case <-gaveUp:
+		return nil, ErrTimeout
 	}
-	c.answers[key] = out
-	return out
+}
+
+func (q *queries) replyTo(repo Repo, input []byte, args []string) *reply {
+	key := strings.Join(slices.Concat([]string{repo.Dir, string(input)}, repo.Env, args), "\x00")
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if known := q.replies[key]; known != nil {
+		return known
+	}
+
+	hasDeadline := !q.deadline.IsZero()
+	ctx, cancel := context.WithDeadline(context.Background(), cmp.Or(q.deadline, time.Now().Add(queryTimeout)))
+	r := &reply{done: make(chan struct{}), cancel: cancel}
+	q.replies[key] = r
+
+	go func() {
+		defer close(r.done)
+		defer cancel()
+		r.out, r.err = repo.startProcess(ctx, hasDeadline, input, args)
+
+		// Under a later deadline, as for the next call of a replay, git gets another try.
+		if errors.Is(r.err, ErrTimeout) {
+			q.mutex.Lock()
+			defer q.mutex.Unlock()
+			delete(q.replies, key)
+		}
+	}()
+	return r
 }

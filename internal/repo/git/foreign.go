@@ -20,6 +20,7 @@ func (r Repo) isForeign() bool {
 			return filepath.Base(gitDir) != ".git"
 		}
 	}
+
 	// This is git's own search, in which any folder with a HEAD may be a git folder.
 	dir, err := disk.Absolute(r.Dir)
 	for ; err == nil; dir = filepath.Dir(dir) {
@@ -39,15 +40,17 @@ var programKeys = []string{"clean", "smudge", "process", "command", "textconv", 
 // disarmed returns the repository with no way left to start a program of its own, and the options that git needs for
 // that. A file that has a filter may then look changed.
 func (r Repo) disarmed() (Repo, []string, error) {
-	// Git fetches a missing object when it needs it, and a transport can be any program.
-	r.Env = append(slices.Clip(r.Env), "GIT_ALLOW_PROTOCOL=")
-	keys, err := r.start(nil, []string{"config", "--list", "--name-only", "-z"})
+	listing, err := r.start(nil, listConfig)
 	if err != nil {
 		return r, nil, err
 	}
+
+	// Git fetches a missing object when it needs it, and a transport can be any program.
+	r.Env = append(slices.Clip(r.Env), "GIT_ALLOW_PROTOCOL=")
 	// Git runs a hook when it refreshes the index.
 	options := []string{"-c", "diff.autoRefreshIndex=false"}
-	for key := range strings.SplitSeq(string(keys), "\x00") {
+	for _, setting := range parseConfig(string(listing)) {
+		key := setting.Key
 		name := key[strings.LastIndexByte(key, '.')+1:]
 		// An empty value also reads as false, so no blanked filter is required.
 		if name != "required" && !slices.Contains(programKeys, name) {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -24,108 +25,106 @@ func (r Repo) Refs() (Refs, error) {
 
 // Trunks returns the full names of the refs that may be the default branch,
 // the likeliest first. Not all of them need exist.
-func (r Repo) Trunks() []string {
-	var names []string
-	if head, err := r.Text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {
-		names = append(names, strings.TrimPrefix(head, "refs/remotes/origin/"))
+func (r Repo) Trunks() ([]string, error) {
+	names := []string{"main", "master", "trunk", "develop"}
+	head, err := r.lookUp(nil, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+	if head != "" {
+		names = slices.Insert(names, 0, strings.TrimPrefix(head, "refs/remotes/origin/"))
 	}
+
 	var trunks []string
-	for _, name := range append(names, "main", "master", "trunk", "develop") {
+	for _, name := range names {
 		if !slices.Contains(trunks, "refs/heads/"+name) {
 			trunks = append(trunks, "refs/remotes/origin/"+name, "refs/heads/"+name)
 		}
 	}
-	return trunks
+	return trunks, err
 }
 
 // Reachable reports whether commit is in the history of any of the holders.
-func (r Repo) Reachable(commit string, holders []string) bool {
-	var input strings.Builder
-	input.WriteString(commit + "\n")
-	for _, holder := range holders {
-		input.WriteString("^" + holder + "\n")
-	}
-	out, err := r.Run([]byte(input.String()), "rev-list", "--max-count=1", "--stdin")
-	return err == nil && len(out) == 0
+func (r Repo) Reachable(commit string, holders []string) (bool, error) {
+	unreached, err := r.revisions([]string{commit}, slices.Sorted(slices.Values(holders)), "--max-count=1")
+	return err == nil && len(unreached) == 0, err
 }
 
 // ForkPoint returns the commit at which HEAD parted from a revision. Where the
 // history doesn't reach that far, as in a shallow clone, it is as [Repo.Commit].
-func (r Repo) ForkPoint(revision string) string {
-	commit := r.Commit(revision)
-	if base, err := r.Text("merge-base", commit, "HEAD"); err == nil {
-		return base
+func (r Repo) ForkPoint(revision string) (string, error) {
+	commit, err := r.Commit(revision)
+	if commit == "" {
+		return "", err
 	}
-	return commit
+
+	base, err := r.Ask("merge-base", commit, "HEAD")
+	return cmp.Or(base, commit), err
 }
 
 // Absorbed reports whether target has the changes of commit under other commit
 // ids, as after a squash merge or a rebase.
-func (r Repo) Absorbed(commit, target string) bool {
-	base, err := r.Text("merge-base", target, commit)
-	if err != nil {
-		return false
+func (r Repo) Absorbed(commit, target string) (bool, error) {
+	base, err := r.Ask("merge-base", target, commit)
+	if base == "" {
+		return false, err
 	}
 	changed, err := r.changedPaths(base, commit)
-	differing, differErr := r.changedPaths(target, commit)
-	if err != nil || differErr != nil || len(changed) == 0 {
-		return false
+	if len(changed) == 0 {
+		return false, err
 	}
+	differing, err := r.changedPaths(target, commit)
+	if err != nil {
+		return false, err
+	}
+
 	stillDiffers := func(path string) bool {
 		_, found := slices.BinarySearch(differing, path)
 		return found
 	}
 	if !slices.ContainsFunc(changed, stillDiffers) {
-		return true
+		return true, nil
 	}
+
 	// The target has gone on to change those files, so look for the patches in its history.
-	log := []string{
-		"log", "--max-count=500", "--format=commit %H", "--no-show-signature", "--full-diff", base + ".." + target,
-	}
-	landed := r.patchIDs(append(log, literal(changed[:1])...))
-	if whole := r.patchIDs([]string{"diff", base, commit}); len(whole) == 1 && slices.Contains(landed, whole[0]) {
-		return true
+	landed, landedErr := r.patchIDs("log", "--max-count=500", "--format=commit %H", "--no-show-signature", "--full-diff",
+		base+".."+target, "--", ":(top,literal)"+changed[0])
+	whole, wholeErr := r.patchIDs("diff", base, commit)
+	if len(whole) == 1 && slices.Contains(landed, whole[0]) {
+		return true, nil
 	}
 	unmatched, err := r.Text("rev-list", "--max-count=1", "--cherry-pick", "--right-only", target+"..."+commit)
-	return err == nil && unmatched == ""
-}
-
-func literal(paths []string) []string {
-	pathspecs := []string{"--"}
-	for _, path := range paths {
-		pathspecs = append(pathspecs, ":(top,literal)"+path)
-	}
-	return pathspecs
+	return err == nil && unmatched == "", cmp.Or(err, landedErr, wholeErr)
 }
 
 // changedPaths returns the sorted paths that differ between two commits.
 func (r Repo) changedPaths(from, to string) ([]string, error) {
 	out, err := r.Run(nil, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
-	return slices.Sorted(strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 })), err
+	return slices.Sorted(slices.Values(Names(string(out)))), err
 }
 
-func (r Repo) patchIDs(command []string) []string {
-	patches, err := r.Run(nil,
-		slices.Insert(command, 1, "--patch", "--no-color", "--no-ext-diff",
-			"--no-textconv", "--no-renames", "--no-relative")...)
+func (r Repo) patchIDs(subcommand string, args ...string) ([]string, error) {
+	plain := []string{subcommand, "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative"}
+	patches, err := r.Run(nil, append(plain, args...)...)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	out, _ := r.Run(patches, "patch-id", "--stable")
+
+	out, err := r.Run(patches, "patch-id", "--stable")
 	var ids []string
 	for line := range strings.Lines(string(out)) {
 		ids = append(ids, strings.Fields(line)[0])
 	}
-	return ids
+	return ids, err
 }
 
 // Trunk returns the likeliest of Trunks that exists, or "".
-func (r Repo) Trunk() string {
-	trunks := r.Trunks()
-	out, _ := r.Text(append([]string{"for-each-ref", "--format=%(refname)"}, trunks...)...)
+func (r Repo) Trunk() (string, error) {
+	trunks, trunksErr := r.Trunks()
+	out, err := r.Text(append([]string{"for-each-ref", "--format=%(refname)"}, trunks...)...)
+
 	existing := strings.Fields(out)
-	if at := slices.IndexFunc(trunks, func(name string) bool { return slices.Contains(existing, name) }); at >= 0 {
-		return trunks[at]
+	for _, name := range trunks {
+		if slices.Contains(existing, name) {
+			return name, trunksErr
+		}
 	}
-	return ""
+	return "", cmp.Or(trunksErr, err)
 }

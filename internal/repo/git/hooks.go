@@ -27,16 +27,18 @@ func HasHooks(folder string) bool {
 }
 
 // HooksFolder returns the resolved folder whose hooks git runs in the work tree at top.
-func (r Repo) HooksFolder(top string) string {
-	folder := r.Config("core.hooksPath")
+func (r Repo) HooksFolder(top string) (string, error) {
+	config, err := r.Config()
+	folder := config.Value("core.hooksPath")
 	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
 		folder = filepath.Join(disk.Home(), rest)
 	}
+
 	switch {
 	case folder == "":
 		folder = filepath.Join(CommonDir(top), "hooks")
 	case !filepath.IsAbs(folder):
 		folder = filepath.Join(top, folder)
 	}
-	return disk.Resolve(folder)
+	return disk.Resolve(folder), err
 }

@@ -6,10 +6,13 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // BlobID returns git's id for content, in a repository whose ids have that length.
@@ -152,4 +155,39 @@ func (r Repo) StashedFiles() ([]string, error) {
 	tips, tipsErr := r.Tips()
 	versions, err := r.StashedVersions(tips.Stashes...)
 	return slices.Sorted(maps.Keys(versions)), cmp.Or(tipsErr, err)
+}
+
+// Blob returns the file that a name such as HEAD:./README stands for, if it has
+// at most limit bytes. Where there is none, the error is [fs.ErrNotExist].
+func (r Repo) Blob(name string, limit int) ([]byte, error) {
+	out, err := r.Run([]byte(name+"\n"), "cat-file", "--follow-symlinks",
+		"--batch-check=%(objecttype) %(objectsize) %(objectname)")
+	var size int
+	var id string
+	if _, scanErr := fmt.Sscanf(string(out), "blob %d %s", &size, &id); err != nil || scanErr != nil {
+		return nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	if size > limit {
+		return nil, fmt.Errorf("it is %w: the limit is %d MiB", disk.ErrTooLarge, limit>>20)
+	}
+	return r.Run(nil, "cat-file", "blob", id)
+}
+
+// Hash returns the ids that some files would get in a commit, after their filters.
+func (r Repo) Hash(files []string) ([]string, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	quoting := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	var names []byte
+	for _, name := range files {
+		names = fmt.Appendf(names, "\"%s\"\n", quoting.Replace(name))
+	}
+
+	out, err := r.Run(names, "hash-object", "--stdin-paths")
+	ids := strings.Fields(string(out))
+	if err == nil && len(ids) != len(files) {
+		err = fmt.Errorf("git gave %d ids for %d files", len(ids), len(files))
+	}
+	return ids, err
 }

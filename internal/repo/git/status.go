@@ -1,9 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"iter"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,38 +59,75 @@ func (c Change) Unstaged() bool { return !c.Conflicted() && strings.IndexByte("M
 // Staged reports whether the index holds content that HEAD lacks.
 func (c Change) Staged() bool { return !c.Conflicted() && strings.IndexByte("MTA", c.Index) >= 0 }
 
-// Status returns the changes under the pathspecs, or all of them.
-func (r Repo) Status(pathspecs ...string) ([]Change, error) {
-	listing, err := r.status(nil, pathspecs)
-	return slices.Collect(listing.All()), err
-}
-
-// StatusWithSubmodules is [Repo.Status] with the changes in submodules that the configuration would hide. The list may
-// be long, so it is parsed as it is used.
-func (r Repo) StatusWithSubmodules(pathspecs ...string) (Listing, error) {
-	return r.status([]string{"--ignore-submodules=none"}, pathspecs)
-}
-
-// StatusWithIgnored is [Repo.StatusWithSubmodules] with the files and the folders that an ignore rule matches. It
-// blanks the filters, which may be slow and may write into the repository, so a file that has one may look changed.
-func (r Repo) StatusWithIgnored() (Listing, error) {
-	r.unfiltered = true
-	return r.status([]string{"--ignore-submodules=none", "--ignored=matching"}, nil)
-}
-
-// StatusOfIgnoredToo is [Repo.Status] with each file that git ignores.
-func (r Repo) StatusOfIgnoredToo(pathspecs ...string) ([]Change, error) {
-	listing, err := r.status([]string{"--ignored=traditional"}, pathspecs)
-	return slices.Collect(listing.All()), err
-}
-
-func (r Repo) status(options, pathspecs []string) (Listing, error) {
-	if r.IsAssumedClean() {
-		return "", nil
+// Changes returns what is changed, staged or untracked under some pathspecs, or in the whole work tree.
+func (r Repo) Changes(pathspecs ...string) ([]Change, error) {
+	listing, err := r.Status()
+	if err != nil || listing == "" {
+		return nil, err
 	}
-	command := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all"}
-	out, err := r.Run(nil, slices.Concat(command, options, []string{"--"}, pathspecs)...)
-	return Listing(out), err
+	top, err := r.workTree()
+	if err != nil {
+		return nil, err
+	}
+	selection, err := parsePathspecs(top, disk.Resolve(r.Dir), pathspecs)
+	if err != nil {
+		return nil, err
+	}
+
+	var changes []Change
+	for change := range listing.All() {
+		if !change.Ignored() && selection.has(strings.TrimSuffix(change.Path, "/")) {
+			changes = append(changes, change)
+		}
+	}
+	if len(r.Env) == 0 {
+		r.Dir = top
+	}
+	return r.withoutFilterNoise(changes)
+}
+
+// workTree returns the top of the work tree, with links resolved.
+func (r Repo) workTree() (string, error) {
+	if top, inGit := r.top(); inGit && len(r.Env) == 0 {
+		return top, nil
+	}
+	return r.Text("rev-parse", "--show-toplevel")
+}
+
+// withoutFilterNoise drops the changes that only show because [Repo.Status] runs no filter, as for a file in Git LFS
+// that was touched.
+func (r Repo) withoutFilterNoise(changes []Change) ([]Change, error) {
+	var modified []string
+	for _, change := range changes {
+		if change.Worktree == 'M' && change.WorktreeMode == change.InIndex.Mode {
+			modified = append(modified, change.Path)
+		}
+	}
+	if len(modified) == 0 || len(r.Env) > 0 {
+		return changes, nil
+	}
+	config, err := r.Config()
+	if !slices.ContainsFunc(config, func(s Setting) bool { return strings.HasPrefix(s.Key, "filter.") }) {
+		return changes, err
+	}
+
+	isFiltered, err := r.Filtered(modified)
+	names := slices.Sorted(maps.Keys(isFiltered))
+	ids, hashErr := r.Hash(names)
+	if err = cmp.Or(err, hashErr); err != nil {
+		return nil, err
+	}
+
+	var kept []Change
+	for _, change := range changes {
+		if at, isHashed := slices.BinarySearch(names, change.Path); isHashed && ids[at] == change.InIndex.ID {
+			change.Worktree = ' '
+		}
+		if change.Index != ' ' || change.Worktree != ' ' {
+			kept = append(kept, change)
+		}
+	}
+	return kept, nil
 }
 
 // Listing is the output of git status.
@@ -132,58 +169,4 @@ func parseChange(record string) (Change, bool) {
 		return Change{Path: rest, Index: kind[0], Worktree: kind[0]}, true
 	}
 	return Change{}, false
-}
-
-// Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
-func (r Repo) Unfinished() bool {
-	if r.IsAssumedClean() {
-		return false
-	}
-	gitDir, err := r.Text("rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return false
-	}
-	has := func(name string) bool { return disk.Exists(filepath.Join(gitDir, name)) }
-	// REBASE_HEAD can outlast its rebase, so the folders tell.
-	if slices.ContainsFunc([]string{"MERGE_HEAD", "rebase-merge", "rebase-apply"}, has) {
-		return true
-	}
-	// These two are refs, which a repository that uses reftable doesn't keep as files.
-	return slices.ContainsFunc([]string{"CHERRY_PICK_HEAD", "REVERT_HEAD"}, func(name string) bool {
-		return has(name) || (has("reftable") && r.Commit(name) != "")
-	})
-}
-
-// Worktrees returns the paths of all work trees of the repository.
-func (r Repo) Worktrees() []string {
-	out, _ := r.Text("worktree", "list", "--porcelain")
-	var paths []string
-	for line := range strings.SplitSeq(out, "\n") {
-		if path, ok := strings.CutPrefix(line, "worktree "); ok {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// WorktreesOf returns the tops of all work trees that are there, given one, with links resolved. It doesn't run git.
-func WorktreesOf(top string) []string {
-	tops := []string{top, MainWorktree(top)}
-	linked := filepath.Join(CommonDir(top), "worktrees")
-	entries, _ := os.ReadDir(linked) // most repositories have none
-	for _, entry := range entries {
-		if gitFile := followPointer(filepath.Join(linked, entry.Name(), "gitdir"), "/"); disk.Exists(gitFile) {
-			tops = append(tops, filepath.Dir(gitFile))
-		}
-	}
-	slices.Sort(tops)
-	return slices.DeleteFunc(slices.Compact(tops), func(top string) bool { return !disk.Exists(top + "/.git") })
-}
-
-// Literal returns the pathspec that stands for a path and nothing else.
-func Literal(path string) string {
-	if strings.ContainsAny(path, `*?[\`) || strings.HasPrefix(path, ":") {
-		return ":(literal)" + path
-	}
-	return path
 }

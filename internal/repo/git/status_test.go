@@ -34,7 +34,7 @@ func conflict(ours, theirs string) string {
 // status returns each change as git status --short does, followed by the predicates that hold for it.
 func status(t *testing.T, dir string, pathspecs ...string) []string {
 	t.Helper()
-	changes, err := git.Repo{Dir: dir}.Status(pathspecs...)
+	changes, err := git.Repo{Dir: dir}.Changes(pathspecs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func TestStatusOfPathspecs(t *testing.T) {
 
 func TestStatusOutsideARepository(t *testing.T) {
 	t.Parallel()
-	changes, err := git.Repo{Dir: scratch.New(t).Root}.Status()
+	changes, err := git.Repo{Dir: scratch.New(t).Root}.Changes()
 	if _, failed := errors.AsType[*git.ExitError](err); !failed || len(changes) > 0 {
 		t.Errorf("got %v and %v, want git's own failure", changes, err)
 	}

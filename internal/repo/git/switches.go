@@ -1,7 +1,6 @@
 package git
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,11 +17,9 @@ type Switch struct {
 
 // Switches returns those that a work tree's reflog still has, oldest first. A new name for the branch counts as one.
 func (r Repo) Switches() ([]Switch, error) {
-	out, err := r.Text("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
-	// A repository without a commit has no reflog.
-	if _, hasRun := errors.AsType[*ExitError](err); hasRun && r.isUnborn() {
-		return nil, nil
-	}
+	// Git refuses HEAD before the first commit.
+	out, err := r.Ask("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs", "HEAD", "--")
+
 	entry := regexp.MustCompile(`(?m)^HEAD@\{(\d+)\} (?:checkout: moving from|Branch: renamed) (\S+) to (\S+)$`)
 	var switches []Switch
 	for _, found := range slices.Backward(entry.FindAllStringSubmatch(out, -1)) {
@@ -31,10 +28,4 @@ func (r Repo) Switches() ([]Switch, error) {
 		switches = append(switches, Switch{time.Unix(seconds+1, 0), from, to})
 	}
 	return switches, err
-}
-
-// isUnborn reports whether HEAD names a branch that has no commit yet.
-func (r Repo) isUnborn() bool {
-	_, err := r.Text("symbolic-ref", "--quiet", "HEAD")
-	return err == nil && r.Commit("HEAD") == ""
 }

@@ -32,6 +32,7 @@ func (r Repo) Tips() (Tips, error) {
 	if exit, ok := errors.AsType[*ExitError](err); ok && exit.Status == 1 {
 		err = nil
 	}
+
 	tips := Tips{Refs: Refs{}}
 	for line := range strings.SplitSeq(out, "\n") {
 		switch id, name, _ := strings.Cut(line, " "); {
@@ -94,10 +95,13 @@ func (m Move) IsCommit() bool {
 func (m Move) IsReset() bool { return strings.HasPrefix(m.How, "reset") || m.How == "" }
 
 // CountMoves returns how often HEAD has moved. It is 0 where there is no reflog.
-func (r Repo) CountMoves() int {
-	out, _ := r.Text("rev-list", "--walk-reflogs", "--count", "HEAD") // it fails before the first commit
-	count, _ := strconv.Atoi(out)
-	return count
+func (r Repo) CountMoves() (int, error) {
+	// Git refuses HEAD before the first commit.
+	out, err := r.Ask("rev-list", "--walk-reflogs", "--count", "HEAD")
+	if out == "" {
+		return 0, err
+	}
+	return strconv.Atoi(out)
 }
 
 // LastMoves returns that many of HEAD's latest moves, the oldest first.
@@ -115,12 +119,14 @@ func (r Repo) LastMoves(count int) ([]Move, error) {
 
 // CreateRef makes a ref, and fails if there is one of that name.
 func (r Repo) CreateRef(name, id string) error {
+	r.client = nil
 	_, err := r.Run(nil, "update-ref", "-m", "harness restore", "--", name, id, "")
 	return err
 }
 
 // StoreStash puts a stash at the top of the list.
 func (r Repo) StoreStash(stash Stash) error {
+	r.client = nil
 	_, err := r.Run(nil, "update-ref", "--create-reflog", "-m", stash.Message, "--", "refs/stash", stash.ID)
 	return err
 }

@@ -1,8 +1,9 @@
 // Package worktree says what a project's tracked and unignored files hold, and how
 // two such states differ. It writes nothing into the repository, nor to its index.
 //
-// A state is a commit's tree and the files that differ from it. Reading one costs
-// one git status, and a read of the files that have changed since the last look.
+// Start with [RepositoryOf], [Repository.Worktree] and [Tree.Now]. A state is a commit's tree and the files that differ
+// from it. Reading one costs the moment's git status, and a read of the files that have changed since the last look.
+// [Tree.Diff] compares two states, and [Tree.Since] says what was done after a [Mark].
 package worktree
 
 import (
@@ -108,8 +109,6 @@ type Tree struct {
 	// parts are those of long lists of changes, by name. lastCut is the list that was last cut into some.
 	parts   map[string][]Change
 	lastCut Content
-	// mergeBases has nil for a commit without one.
-	mergeBases map[mergeBaseQuery]*Content
 }
 
 // Open returns the work tree of the project at root.
@@ -126,7 +125,6 @@ func (r *Repository) open(root string) (*Tree, error) {
 		parts:      map[string][]Change{},
 		repo:       r.Git.At(top),
 		diffs:      map[[2]string][]Change{},
-		mergeBases: map[mergeBaseQuery]*Content{},
 	}
 	if top != root {
 		w.prefix = filepath.ToSlash(strings.TrimLeft(root[len(top):], `/\`)) + "/"
@@ -147,23 +145,21 @@ func (w *Tree) pathspecs() []string {
 
 func (w *Tree) path(fromTop string) Path { return Path(strings.TrimPrefix(fromTop, w.prefix)) }
 
-// At returns the content of the commit that a revision names.
-func (w *Tree) At(revision string) (Content, bool) {
-	if w.status != nil && revision == "HEAD" {
-		return Content{Commit: w.status.now.Commit, Tree: w.status.now.Tree}, w.status.now.Commit != ""
-	}
+// At returns the content of the commit that a revision names. Where it names none, the content has no Commit.
+func (w *Tree) At(revision string) (Content, error) {
 	if strings.HasPrefix(revision, "-") {
-		return Content{}, false
+		return Content{}, nil
 	}
-	out, err := w.repo.Text("rev-parse", revision+"^{commit}", revision+"^{tree}")
+
+	out, err := w.repo.Ask("rev-parse", revision+"^{commit}", revision+"^{tree}")
 	commit, tree, _ := strings.Cut(out, "\n")
-	return Content{Commit: commit, Tree: tree}, err == nil
+	return Content{Commit: commit, Tree: tree}, err
 }
 
 // Ignores reports whether git leaves a file out of the content.
-func (w *Tree) Ignores(name Path) bool {
-	_, err := w.repo.Run(nil, "check-ignore", "--quiet", "--", "./"+w.prefix+string(name))
-	return err == nil || strings.HasPrefix(string(name), ".git/")
+func (w *Tree) Ignores(name Path) (bool, error) {
+	ignored, err := w.repo.Ignored([]string{w.prefix + string(name)})
+	return len(ignored) > 0 || strings.HasPrefix(string(name), ".git/"), err
 }
 
 // Named lists the first few of some files.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
@@ -142,7 +143,7 @@ func TestAProjectBelowTheTop(t *testing.T) {
 	if got := summary(now(t, root).Changes); got != "~a +new" {
 		t.Errorf("Now: got %q", got)
 	}
-	committed, err := open(t, root).Committed([]string{"a", "s*/new"}, false)
+	committed, err := open(t, root).Committed([]worktree.Version{{Name: "src/b"}, {Name: "new"}})
 	if got := summary(committed.Changes); err != nil || got != "+new" {
 		t.Errorf("Committed: got %q, %v", got, err)
 	}
@@ -188,7 +189,7 @@ func TestIgnores(t *testing.T) {
 		{"src", "out", true},
 		{"src", "b", false},
 	} {
-		if got := open(t, p.Path(c.root)).Ignores(c.name); got != c.want {
+		if got, err := open(t, p.Path(c.root)).Ignores(c.name); got != c.want || err != nil {
 			t.Errorf("%s in %s: got %t", c.name, c.root, got)
 		}
 	}
@@ -200,13 +201,13 @@ func TestAt(t *testing.T) {
 	tree := open(t, p.Root)
 	for revision, commit := range map[string]string{"HEAD": "main", "HEAD~1": "main~1", "v1": "main~1"} {
 		ids := strings.Fields(p.Sh("git log -1 --format='%H %T' " + commit))
-		got, ok := tree.At(revision)
-		if !ok || got.Commit != ids[0] || got.Tree != ids[1] || len(got.Changes) > 0 {
+		got, err := tree.At(revision)
+		if err != nil || got.Commit != ids[0] || got.Tree != ids[1] || len(got.Changes) > 0 {
 			t.Errorf("%s: got %+v, want %q", revision, got, ids)
 		}
 	}
 	for _, revision := range []string{"missing", "HEAD~2", "--all"} {
-		if got, ok := tree.At(revision); ok {
+		if got, err := tree.At(revision); got.Commit != "" || err != nil {
 			t.Errorf("%s: got %+v", revision, got)
 		}
 	}
@@ -216,33 +217,24 @@ func TestAt(t *testing.T) {
 func TestCommitted(t *testing.T) {
 	t.Parallel()
 	const work = "echo 2 >a; git add a; echo 33 >a; rm src/b; touch new other"
-	for _, c := range []struct {
-		name, added string
-		all         bool
-		want        string
-	}{
-		{"what is staged", "", false, "~a"},
-		{"a staged file again", "a", false, "~a"},
-		{"an untracked file", "new", false, "~a +new"},
-		{"a deletion", "src/b", false, "~a -src/b"},
-		{"an unchanged file", ".gitignore", false, "~a"},
-		{"all tracked files", "", true, "~a -src/b"},
-		{"all and an untracked file", "new", true, "~a +new -src/b"},
+	staged := worktree.Version{Name: "a", Staged: git.Object{Mode: "100644", ID: git.BlobID([]byte("2\n"), 40)}}
+	for commands, versions := range map[string][]worktree.Version{
+		"git commit":                        {staged},
+		"git add a; git commit":             {staged, {Name: "a"}},
+		"git add new; git commit":           {staged, {Name: "new"}},
+		"git commit src/b":                  {{Name: "src/b", Deleted: true}},
+		"git commit -a":                     {{Name: "a"}, {Name: "src/b", Deleted: true}},
+		"git commit -i .gitignore":          {staged, {Name: ".gitignore"}},
+		"git rm -qf --cached a; git commit": {{Name: "a", Deleted: true}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			p := repository(t, work)
-			state, err := open(t, p.Root).Committed(strings.Fields(c.added), c.all)
-			if got := summary(state.Changes); err != nil || got != c.want {
-				t.Errorf("got %q, %v, want %q", got, err, c.want)
-			}
-			commit := "git commit -qm work"
-			if c.all {
-				commit += " --all"
-			}
-			p.Sh("git add " + c.added + "; " + commit)
-			checkAgainstGit(t, p, state.Changes, "HEAD~1", "HEAD")
-		})
+		p := repository(t, work)
+		predicted, err := open(t, p.Root).Committed(versions)
+		p.Sh(commands + " -qm work")
+
+		made, atErr := open(t, p.Root).At("HEAD")
+		if got := summary(diff(t, p.Root, predicted, made)); got != "" || errors.Join(err, atErr) != nil {
+			t.Errorf("%s: the commit differs in %q (%v, %v)", commands, got, err, atErr)
+		}
 	}
 }
 

@@ -116,38 +116,25 @@ func (w *Tree) diffTrees(pairs [][2]string) error {
 	return err
 }
 
-// MergeBase returns the content where a state's commit left the default branch.
-// With published, only a remote's copy of that branch will do for a commit that is on it.
-func (w *Tree) MergeBase(c Content, published bool) (Content, bool) {
-	query := mergeBaseQuery{c.Commit, published}
-	if _, asked := w.mergeBases[query]; !asked {
-		w.mergeBases[query] = nil
-		if base, ok := w.findMergeBase(c, published); ok {
-			w.mergeBases[query] = &base
+// MergeBase returns the content where a state's commit left the default branch. Without one, it has no Commit. With
+// published, only a remote's copy of that branch will do for a commit that is on it.
+func (w *Tree) MergeBase(c Content, published bool) (Content, error) {
+	trunk, err := w.repo.Trunk()
+	if trunk == "" || c.Commit == "" {
+		return Content{}, err
+	}
+	if published {
+		if branch, err := w.repo.Branch(); err != nil || trunk == "refs/heads/"+branch {
+			return Content{}, err
 		}
 	}
-	if base := w.mergeBases[query]; base != nil {
-		return *base, true
-	}
-	return Content{}, false
-}
 
-type mergeBaseQuery struct {
-	commit    string
-	published bool
-}
-
-func (w *Tree) findMergeBase(c Content, published bool) (Content, bool) {
-	trunk := w.repo.Trunk()
-	if trunk == "" || c.Commit == "" {
-		return Content{}, false
+	switch base, err := w.repo.Ask("merge-base", trunk, c.Commit); base {
+	case "":
+		return Content{}, err
+	case c.Commit:
+		return Content{Commit: base, Tree: c.Tree}, nil
+	default:
+		return w.At(base)
 	}
-	base, err := w.repo.Text("merge-base", trunk, c.Commit)
-	if err != nil || (published && strings.HasPrefix(trunk, "refs/heads/") && trunk == "refs/heads/"+w.repo.Branch()) {
-		return Content{}, false
-	}
-	if base == c.Commit {
-		return Content{Commit: base, Tree: c.Tree}, true
-	}
-	return w.At(base)
 }

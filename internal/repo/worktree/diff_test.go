@@ -147,9 +147,9 @@ func TestMergeBase(t *testing.T) {
 			if c.want != "" {
 				want = strings.TrimSpace(p.Sh("git rev-parse " + c.want))
 			}
-			base, ok := open(t, p.Root).MergeBase(now(t, p.Root), c.published)
-			if base.Commit != want || ok != (want != "") {
-				t.Errorf("got %+v, %t, want %q", base, ok, want)
+			base, err := open(t, p.Root).MergeBase(now(t, p.Root), c.published)
+			if base.Commit != want || err != nil {
+				t.Errorf("got %+v, %v, want %q", base, err, want)
 			}
 		})
 	}

@@ -2,14 +2,11 @@ package worktree
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -51,13 +48,18 @@ func newLook(tree *Tree, root *os.File) *look {
 
 // identify completes the changes of some files, in a repository whose ids have that length.
 func (l *look) identify(files []file, idLength int) error {
-	keepsRunBit := sync.OnceValue(func() bool { return l.tree.repo.Config("core.fileMode") != "false" })
+	config, err := l.tree.repo.Config()
+	if err != nil {
+		return err
+	}
+	keepsRunBit := config.Value("core.fileMode") != "false"
 	enter := func(f *file, mode fs.FileMode, id string) {
-		if f.mode == "" && mode&0o100 != 0 && keepsRunBit() {
+		if f.mode == "" && mode&0o100 != 0 && keepsRunBit {
 			f.mode = executable
 		}
 		f.To = Entry(cmp.Or(f.mode, plainFile) + " " + id)
 	}
+
 	// What is still listed moves to the front of the recalled ids.
 	known := l.recalled[:0]
 	var unread []unreadFile
@@ -88,17 +90,19 @@ func (l *look) identify(files []file, idLength int) error {
 			unread = append(unread, unreadFile{file: f, stamp: stamp})
 		}
 	}
+
 	if err := l.read(unread); err != nil {
 		return err
 	}
-	isNews := l.outdated || len(known) < len(l.recalled) || len(unread) > 0
+
+	hasChanged := l.outdated || len(known) < len(l.recalled) || len(unread) > 0
 	for _, f := range unread {
 		enter(f.file, f.stamp.Mode, f.id)
 		if f.To.IsStamp() || f.stamp.IsSettled(l.started) {
 			known = append(known, knownID{path: f.Path, sum: f.stamp.Sum(), id: f.id})
 		}
 	}
-	if isNews {
+	if hasChanged {
 		l.keep(known)
 	}
 	return nil
@@ -137,6 +141,7 @@ func (l *look) read(files []unreadFile) error {
 		}
 		return -1
 	})
+
 	var chosen []*unreadFile
 	var size int64
 	for i := range files {
@@ -147,6 +152,7 @@ func (l *look) read(files []unreadFile) error {
 			size += f.stamp.Size
 		}
 	}
+
 	for {
 		err := l.hash(chosen)
 		if err == nil {
@@ -163,24 +169,16 @@ func (l *look) read(files []unreadFile) error {
 	}
 }
 
-var gitQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
-
 // hash has git hash files, since it applies the filters that a commit would.
 func (l *look) hash(files []*unreadFile) error {
-	if len(files) == 0 {
-		return nil
+	names := make([]string, len(files))
+	for i, f := range files {
+		names[i] = l.tree.prefix + string(f.Path)
 	}
-	var names []byte
-	for _, f := range files {
-		names = fmt.Appendf(names, "\"%s\"\n", gitQuoting.Replace(l.tree.prefix+string(f.Path)))
-	}
-	out, err := l.tree.repo.Run(names, "hash-object", "--stdin-paths")
+
+	ids, err := l.tree.repo.Hash(names)
 	if err != nil {
 		return err
-	}
-	ids := strings.Fields(string(out))
-	if len(ids) != len(files) {
-		return fmt.Errorf("git gave %d ids for %d files", len(ids), len(files))
 	}
 	for i, id := range ids {
 		files[i].id = id

@@ -25,7 +25,7 @@ type Repository struct {
 
 // RepositoryOf returns the repository of the project at root.
 func RepositoryOf(root string) *Repository {
-	return &Repository{Root: root, Git: &git.Client{}, worktrees: map[string]*Tree{}}
+	return &Repository{Root: root, Git: git.NewClient(git.Real{}), worktrees: map[string]*Tree{}}
 }
 
 // Worktree returns the work tree in which the project has that root.

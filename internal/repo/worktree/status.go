@@ -26,9 +26,8 @@ const (
 // status is what one git status says.
 type status struct {
 	now Content
-	// files are sorted by path, and index leads from the commit to the index.
+	// files are sorted by path.
 	files []file
-	index []Change
 }
 
 // file is a path that git status lists.
@@ -60,22 +59,26 @@ func (w *Tree) readStatus() (*status, error) {
 	}
 	defer root.Close()
 	look := newLook(w, root)
+
 	var head Content
+	var headErr error
 	var meanwhile sync.WaitGroup
-	meanwhile.Go(func() { head, _ = w.At("HEAD") })
+	meanwhile.Go(func() { head, headErr = w.At("HEAD") })
 	meanwhile.Go(look.recall)
-	changes, err := w.repo.StatusWithSubmodules(w.pathspecs()...)
+	changes, err := w.repo.Status()
 	meanwhile.Wait()
-	if err == nil && head.Commit == "" {
+	if err = cmp.Or(err, headErr); err == nil && head.Commit == "" {
 		head.Tree, err = w.emptyTree()
 	}
 	if err != nil {
 		return nil, err
 	}
+
 	s := w.statusOf(changes)
 	if err := look.identify(s.files, len(head.Tree)); err != nil {
 		return nil, err
 	}
+
 	s.now = head
 	s.now.Changes = slices.Grow([]Change(nil), len(s.files))
 	for _, f := range s.files {
@@ -94,6 +97,9 @@ func (w *Tree) emptyTree() (string, error) {
 func (w *Tree) statusOf(changes git.Listing) *status {
 	s := &status{files: make([]file, 0, changes.Len())}
 	for reported := range changes.All() {
+		if reported.Ignored() || !strings.HasPrefix(reported.Path, w.prefix) {
+			continue
+		}
 		// Another repository, such as a work tree kept inside this one, is no part of the content.
 		if reported.Untracked() && strings.HasSuffix(reported.Path, "/") {
 			continue
@@ -104,15 +110,13 @@ func (w *Tree) statusOf(changes git.Listing) *status {
 			To:   entryOf(reported.InIndex.Mode, reported.InIndex.ID),
 		}
 		s.files = append(s.files, file{change, reported.WorktreeMode, reported.Untracked(), reported.Worktree != ' '})
-		if !reported.Conflicted() && !change.isNone() {
-			s.index = append(s.index, change)
-		}
 	}
-	slices.SortFunc(s.index, byPath)
+
 	// Git lists the tracked files first, so the list is often sorted already.
 	if inOrder := func(a, b file) int { return cmp.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(s.files, inOrder) {
 		slices.SortStableFunc(s.files, inOrder)
 	}
+
 	// A file that was removed from the index alone is listed as deleted, and then as untracked.
 	for i := 1; i < len(s.files); i++ {
 		if earlier := &s.files[i-1]; earlier.Path == s.files[i].Path {
@@ -137,26 +141,34 @@ func (w *Tree) submoduleEntry(name Path) (Entry, error) {
 	return entryOf(submodule, inner.Commit), err
 }
 
-// Committed returns what a commit would hold after some files were added, by
-// their names from the top of the work tree, and with all every tracked file.
-func (w *Tree) Committed(added []string, all bool) (Content, error) {
+// Version is what a commit that is yet to be made takes of one file.
+type Version struct {
+	Name Path
+	// Staged is the version in the index. Without one, the commit takes the file as the work tree has it.
+	Staged git.Object
+	// Deleted says that the commit has no such file.
+	Deleted bool
+}
+
+// Committed returns what HEAD would hold after it has taken some versions, of which the last for a file counts.
+func (w *Tree) Committed(versions []Version) (Content, error) {
 	now, err := w.Now()
 	if err != nil {
 		return now, err
 	}
-	isAdded := map[string]bool{}
-	for _, name := range added {
-		isAdded[name] = true
+	taken := map[Path]Version{}
+	for _, version := range versions {
+		taken[version.Name] = version
 	}
+
 	now.Changes = nil
 	for _, f := range w.status.files {
-		change, isStaged := find(w.status.index, f.Path)
-		if isAdded[w.prefix+string(f.Path)] || (all && !f.untracked) {
-			change = f.Change
-			isStaged = !f.isNone()
+		version, isTaken := taken[f.Path]
+		if version.Deleted || version.Staged.Exists() {
+			f.To = entryOf(version.Staged.Mode, version.Staged.ID)
 		}
-		if isStaged {
-			now.Changes = append(now.Changes, change)
+		if isTaken && !f.isNone() {
+			now.Changes = append(now.Changes, f.Change)
 		}
 	}
 	return now, nil

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -14,7 +15,8 @@ type Mark struct {
 // Mark returns the present moment.
 func (w *Tree) Mark() (Mark, error) {
 	now, err := w.Now()
-	return Mark{now, w.repo.CountMoves()}, err
+	moves, movesErr := w.repo.CountMoves()
+	return Mark{now, moves}, cmp.Or(err, movesErr)
 }
 
 // Work is what was done to the files since a [Mark], leaving out what a pull, a
@@ -37,14 +39,16 @@ func (w *Tree) Since(mark Mark) (Work, error) {
 	if err != nil || len(changes) == 0 || now.Tree == mark.Tree {
 		return Work{changes, changes}, err
 	}
-	moves := w.repo.CountMoves() - mark.Moves
-	if moves <= 0 {
-		return Work{changes, changes}, nil
+
+	moves, err := w.repo.CountMoves()
+	if moves <= mark.Moves {
+		return Work{changes, changes}, err
 	}
-	log, err := w.repo.LastMoves(moves)
+	log, err := w.repo.LastMoves(moves - mark.Moves)
 	if err != nil {
 		return Work{}, err
 	}
+
 	var commits [][2]string
 	previous := mark.Tree
 	for _, move := range log {
@@ -53,6 +57,7 @@ func (w *Tree) Since(mark Mark) (Work, error) {
 		}
 		previous = move.Tree
 	}
+
 	work := Work{Edits: slices.Clone(now.Changes)}
 	err = w.diffTrees(commits)
 	for _, commit := range commits {
@@ -67,7 +72,7 @@ func (w *Tree) Since(mark Mark) (Work, error) {
 }
 
 // Unfinished reports whether a merge or its like awaits its end.
-func (w *Tree) Unfinished() bool { return w.repo.Unfinished() }
+func (w *Tree) Unfinished() (bool, error) { return w.repo.Unfinished() }
 
 // Stored returns the text of those entries that are in the repository and have at most that many bytes.
 func (w *Tree) Stored(entries []Entry, most int) (map[Entry][]byte, error) {

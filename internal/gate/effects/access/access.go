@@ -10,7 +10,6 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/repo/git"
 )
 
 // Kind is what is done with a file.
@@ -49,7 +48,7 @@ type Access struct {
 }
 
 // Of returns the accesses of a line.
-func Of(client *git.Client, line *shell.Line) []Access {
+func Of(line *gitcmd.Line) []Access {
 	var all []Access
 	for _, redirect := range line.Redirects {
 		kind := Show
@@ -65,7 +64,7 @@ func Of(client *git.Client, line *shell.Line) []Access {
 		if command.Wraps {
 			continue
 		}
-		u := use{client: client, command: command, dir: command.Dir, lister: lister, position: position}
+		u := use{git: line.Call(command), command: command, dir: command.Dir, lister: lister, position: position}
 		u.read()
 		u.patch(line.Redirects)
 		u.inlineCode()
@@ -110,7 +109,8 @@ func passesNamesOn(command, lister *shell.Command) bool {
 
 // use collects the accesses of one command.
 type use struct {
-	client   *git.Client
+	// git is the command as a run of git, or nil.
+	git      *gitcmd.Call
 	command  *shell.Command
 	position int
 	dir      shell.Word

@@ -10,6 +10,7 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -21,7 +22,11 @@ func accessesOf(t *testing.T, p scratch.Project, text string) []access.Access {
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	return access.Of(nil, line)
+	withGit, err := gitcmd.Read(nil, line)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return access.Of(withGit)
 }
 
 // uses are the names of the files that a line shows, copies and writes, each sorted and joined by spaces.

@@ -102,8 +102,8 @@ func (u *use) read() {
 			u.add(Write|Delete, tree, roots...)
 		}
 	default:
-		if call, ok := gitcmd.ParseFor(u.client, u.command); ok {
-			u.git(call)
+		if u.git != nil {
+			u.gitFiles(u.git)
 		} else if t := toolNamed(program); t != nil {
 			u.tool(*t, args)
 		}
@@ -276,7 +276,7 @@ func (u *use) tar(args []shell.Word) {
 }
 
 // git covers the files that a call names. What git does to a whole work tree is the git gate's business.
-func (u *use) git(call *gitcmd.Call) {
+func (u *use) gitFiles(call *gitcmd.Call) {
 	u.dir = call.WorkDir()
 	operands := call.Parsed.Operands
 	switch call.Subcommand {
@@ -317,7 +317,7 @@ func (u *use) git(call *gitcmd.Call) {
 			return
 		}
 		if call.Subcommand == "checkout" {
-			_, operands = call.CheckoutPaths(u.dir)
+			_, operands = call.Paths()
 		}
 		for _, path := range operands {
 			kind := Write

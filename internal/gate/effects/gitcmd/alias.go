@@ -1,6 +1,7 @@
 package gitcmd
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,68 +9,70 @@ import (
 	"github.com/harness/harness/internal/repo/git"
 )
 
-// Expander returns a [shell.Context.Expand] for one line. It resolves git's
-// aliases, those that the line itself defines included, and finds the commands
-// that rebase, bisect and submodule run. Where the line's directory can't be
-// known, aliases are looked up in start.
-func Expander(client *git.Client, start string) func(*shell.Command) shell.Expansion {
-	defined := map[string]shell.Word{}
-	return func(command *shell.Command) shell.Expansion {
-		call, ok := ParseFor(client, command)
-		if !ok {
-			return shell.Expansion{}
+// Expander returns a [shell.Context.Expand] for one line. It resolves git's aliases, those that the line itself defines
+// included, spells out what the configuration makes of a push, and finds the commands that rebase, bisect and submodule
+// run. Where the line's directory can't be known, the configuration is that of start.
+func Expander(client *git.Client, start string) func(*shell.Command) (shell.Expansion, error) {
+	var defined git.Config
+	return func(command *shell.Command) (shell.Expansion, error) {
+		call, isGit := Parse(command)
+		if !isGit || !call.Subcommand.Known() {
+			return shell.Expansion{}, nil
 		}
-		if push, ok := call.subtreePush(); ok {
-			return push
+		if _, value, sets := call.setsConfig(); sets {
+			defined = append(defined, git.Setting{Key: git.NormalKey(string(call.configKey())), Value: string(value)})
 		}
-		if isBuiltin(call.Subcommand) || !call.Subcommand.Known() {
-			if key, value, sets := call.setsConfig(); sets {
-				defined[key] = value
-			}
-			return call.nested()
+		if call.row.runs != nil {
+			return call.row.runs(call), nil
 		}
+		if call.row.isBuiltin() && !call.IsPush() {
+			return shell.Expansion{}, nil
+		}
+
+		call.line = &Line{client: client}
+		repo, isKnown := call.Repo()
+		if !isKnown {
+			repo = client.At(start)
+		}
+		config, err := repo.Config()
+		config = append(config, defined...)
+		if call.IsPush() {
+			expansion, pushErr := call.asConfigured(repo, config)
+			return expansion, cmp.Or(err, pushErr)
+		}
+
 		key := "alias." + strings.ToLower(string(call.Subcommand))
-		alias, found := call.inlineConfig()[key]
-		if !found {
-			alias, found = defined[key]
-		}
-		if !found {
-			repo, known := call.Repo()
-			if !known {
-				repo = client.At(start)
-			}
-			alias = shell.Word(repo.Config(key))
-		}
-		return call.expandAlias(alias)
+		return call.expandAlias(cmp.Or(call.inlineConfig()[key], shell.Word(config.Value(key)))), err
 	}
 }
 
-// subtreePush reads git subtree push as the push that it ends in, which sends a part of HEAD.
-func (c *Call) subtreePush() (shell.Expansion, bool) {
-	if c.Subcommand != "subtree" {
-		return shell.Expansion{}, false
+// withSubcommand returns the call's words with others in place of the subcommand and all that follows it.
+func (c *Call) withSubcommand(words ...shell.Word) []shell.Word {
+	before := c.Args[:len(c.Args)-len(c.Rest)-1]
+	if len(before) == 0 {
+		before = []shell.Word{"git"}
 	}
-	words := shell.Grammar("P|prefix= m|message= b|branch= annotate= onto=").Parse(c.Rest).Operands
-	if len(words) != 3 || words[0] != "push" {
-		return shell.Expansion{}, false
-	}
-	refspec := words[2]
-	if !strings.Contains(string(refspec), ":") {
-		refspec = "HEAD:" + refspec
-	}
-	return shell.Expansion{Args: slices.Concat(c.Args[:len(c.Args)-len(c.Rest)-1],
-		[]shell.Word{"push", words[1], refspec})}, true
+	return slices.Concat(before, words)
 }
 
-func (c *Call) setsConfig() (key string, value shell.Word, ok bool) {
+// setsConfig returns the key, in lower case, and the value that a run of git config sets.
+func (c *Call) setsConfig() (key string, value shell.Word, sets bool) {
 	operands := c.Parsed.Operands
-	if c.verb() == "set" {
+	if c.hasVerb("set") {
 		operands = operands[1:]
 	}
 	if c.Subcommand != "config" || len(operands) < 2 {
 		return "", "", false
 	}
 	return strings.ToLower(string(operands[0])), operands[1], true
+}
+
+// configKey returns the key of [Call.setsConfig] as it is written.
+func (c *Call) configKey() shell.Word {
+	if c.hasVerb("set") {
+		return c.Parsed.Operands[1]
+	}
+	return c.verb()
 }
 
 func (c *Call) expandAlias(alias shell.Word) shell.Expansion {
@@ -84,11 +87,12 @@ func (c *Call) expandAlias(alias shell.Word) shell.Expansion {
 		}
 		return shell.Expansion{Replaces: true, Scripts: []shell.Word{shell.Word(script)}, Params: c.Rest, Dir: dir}
 	}
+
 	words := splitAlias(string(alias))
 	if len(words) == 0 || words[0] == c.Subcommand {
 		return shell.Expansion{}
 	}
-	return shell.Expansion{Replaces: true, Args: slices.Concat(c.Args[:len(c.Args)-len(c.Rest)-1], words, c.Rest)}
+	return shell.Expansion{Replaces: true, Args: c.withSubcommand(append(words, c.Rest...)...)}
 }
 
 // splitAlias splits as git does: at spaces outside quotes, with no other shell syntax.
@@ -97,6 +101,7 @@ func splitAlias(alias string) []shell.Word {
 	var word strings.Builder
 	var quote rune
 	escaped := false
+
 	for _, char := range alias + " " {
 		switch {
 		case escaped:
@@ -118,21 +123,39 @@ func splitAlias(alias string) []shell.Word {
 	return words
 }
 
-// nested returns the commands that a built-in subcommand is told to run.
-func (c *Call) nested() shell.Expansion {
-	expansion := shell.Expansion{Dir: c.WorkDir()}
-	switch verb := c.verb(); {
-	case c.Subcommand == "rebase":
-		expansion.Scripts = c.Parsed.Values("exec")
-	case c.Subcommand == "bisect" && verb == "run":
-		expansion.Args = c.Rest[1:]
-	case c.Subcommand == "submodule" && verb == "foreach":
-		words := shell.Grammar("").Leading(c.Rest[slices.Index(c.Rest, verb)+1:]).Operands
-		if len(words) > 0 {
-			// Each submodule is a directory of its own, which only running it would tell.
-			expansion.Scripts = []shell.Word{`cd "$sm_path"; ` + words[0] + ` "$@"`}
-			expansion.Params = words[1:]
-		}
+func (c *Call) runByRebase() shell.Expansion {
+	return shell.Expansion{Dir: c.WorkDir(), Scripts: c.Parsed.Values("exec")}
+}
+
+func (c *Call) runByBisect() shell.Expansion {
+	if !c.hasVerb("run") {
+		return shell.Expansion{}
 	}
-	return expansion
+	return shell.Expansion{Args: c.Rest[1:]}
+}
+
+func (c *Call) runInSubmodules() shell.Expansion {
+	words := shell.Grammar("").Leading(c.Rest[slices.Index(c.Rest, "foreach")+1:]).Operands
+	if !c.hasVerb("foreach") || len(words) == 0 {
+		return shell.Expansion{}
+	}
+
+	// Each submodule is a directory of its own, which only running the command would tell.
+	script := `cd "$sm_path"; ` + words[0] + ` "$@"`
+	return shell.Expansion{Dir: c.WorkDir(), Scripts: []shell.Word{script}, Params: words[1:]}
+}
+
+func (c *Call) pushesSubtree() bool { return c.hasVerb("push") && len(c.Parsed.Operands) == 3 }
+
+// runBySubtree reads git subtree push as the push that it ends in, which sends a part of HEAD.
+func (c *Call) runBySubtree() shell.Expansion {
+	if !c.pushesSubtree() {
+		return shell.Expansion{}
+	}
+
+	remote, refspec := c.Parsed.Operands[1], c.Parsed.Operands[2]
+	if !strings.Contains(string(refspec), ":") {
+		refspec = "HEAD:" + refspec
+	}
+	return shell.Expansion{Args: c.withSubcommand("push", remote, refspec)}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 )
 
 func TestBranches(t *testing.T) {
@@ -34,7 +32,7 @@ func TestBranches(t *testing.T) {
 	} {
 		line := readLine(t, p, text)
 		last := line.Commands[len(line.Commands)-1]
-		if got := joined(gitcmd.Branches(nil, line, last)); got != want {
+		if got := joined(must(t)(line.Branches(last))); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -64,13 +62,14 @@ func TestUpdates(t *testing.T) {
 		"git -c push.default=upstream push origin lonely": "lonely:release",
 		"git subtree push -P src origin pages":            "HEAD:pages",
 	} {
-		push, line := lastCall(t, p, text)
+		push, _ := lastCall(t, p, text)
 		var updates []string
-		for _, update := range push.Updates(line) {
+		all, err := push.Updates()
+		for _, update := range all {
 			updates = append(updates, fmt.Sprintf("%s:%s", update.Source, update.Branch))
 		}
-		if got := strings.Join(updates, " "); got != want {
-			t.Errorf("%s: got %q, want %q", text, got, want)
+		if got := strings.Join(updates, " "); got != want || err != nil {
+			t.Errorf("%s: got %q and %v, want %q", text, got, err, want)
 		}
 	}
 }
@@ -84,8 +83,8 @@ func TestSources(t *testing.T) {
 		"git push -d origin theirs":                  "",
 		"git push origin main --tags":                "main " + tagged,
 	} {
-		push, line := lastCall(t, p, text)
-		if got := joined(push.Sources(line)); got != want {
+		push, _ := lastCall(t, p, text)
+		if got := joined(must(t)(push.Sources())); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -102,8 +101,8 @@ func TestSendsHead(t *testing.T) {
 		"git switch lonely && git push origin lonely": true,
 		"git switch lonely && git push origin main":   false,
 	} {
-		push, line := lastCall(t, p, text)
-		if got := push.SendsHead(line, push.Sources(line)[0]); got != want {
+		push, _ := lastCall(t, p, text)
+		if got, err := push.SendsHead(must(t)(push.Sources())[0]); got != want || err != nil {
 			t.Errorf("%s: got %t", text, got)
 		}
 	}

@@ -1,5 +1,8 @@
-// Package gitcmd knows what git commands do: which only inspect, which lose
-// work, and what an alias stands for.
+// Package gitcmd knows what git commands do: which only inspect, what they stage, where they push, and what they lose.
+//
+// table.go has a row for each subcommand, and the other files have the functions that the rows name. [Parse] reads a
+// command by its words alone. [Expander] resolves aliases while a line is read, and [Read] then ties the line's runs of
+// git to their repositories, so that [Line.Losses] and [Line.Branches] can ask those.
 package gitcmd
 
 import (
@@ -25,21 +28,26 @@ type Call struct {
 	Parsed shell.Args
 
 	global shell.Args
-	client *git.Client
+	row    *subcommand
+
+	// These are set by [Read]. source and paths are the revision and the files of a checkout or a restore.
+	line   *Line
+	source shell.Word
+	paths  []shell.Word
 }
 
 // Parse reads a command as a run of git. A program that can't be known counts
 // as git if it is spelled like it, or if its arguments could only be git's.
 func Parse(command *shell.Command) (*Call, bool) {
-	args := command.Args[1:]
-	program := command.Tool()
-	if name, dashed := strings.CutPrefix(string(program), "git-"); dashed && isBuiltin(shell.Word(name)) {
-		program = "git"
-		args = append([]shell.Word{shell.Word(name)}, args...)
+	args, name := command.Args[1:], command.Tool()
+	if rest, dashed := strings.CutPrefix(string(name), "git-"); dashed && subcommandNamed(shell.Word(rest)).isBuiltin() {
+		name = "git"
+		args = append([]shell.Word{shell.Word(rest)}, args...)
 	}
-	if program != "git" && program.Known() {
+	if name != "git" && name.Known() {
 		return nil, false
 	}
+
 	call := &Call{Command: command, Subcommand: "help", global: globalOptions.Leading(args)}
 	if operands := call.global.Operands; len(operands) > 0 && !call.global.Has("help", "version") {
 		call.Subcommand = operands[0]
@@ -48,44 +56,42 @@ func Parse(command *shell.Command) (*Call, bool) {
 	if len(call.Rest) > 0 && (call.Rest[0] == "--help" || (call.Rest[0] == "-h" && len(call.Rest) == 1)) {
 		call.Subcommand = "help"
 	}
-	call.Parsed = grammar(call.Subcommand).Parse(call.Rest)
-	if call.Subcommand == "push" {
+
+	call.row = subcommandNamed(call.Subcommand)
+	call.Parsed = call.Options().Parse(call.Rest)
+	if call.IsPush() {
 		call.implyPushOptions()
 	}
-	if !program.Known() && !call.looksLikeGit() {
+	if !name.Known() && !call.looksLikeGit() {
 		return nil, false
 	}
 	return call, true
 }
 
+func (s *subcommand) isBuiltin() bool { return s.traits&external == 0 }
+
+func (c *Call) is(wanted traits) bool { return c.row.traits&wanted != 0 }
+
+// Options returns those of the subcommand that take a value or that a decision depends on.
+func (c *Call) Options() shell.Grammar { return c.row.options + " " + c.row.opaque }
+
+// FileUse returns what the subcommand does with the files that it names, or 0.
+func (c *Call) FileUse() FileUse { return c.row.files }
+
+// IsPush reports whether the subcommand is push.
+func (c *Call) IsPush() bool { return c.Subcommand == "push" }
+
+// Commits reports whether the call is a git commit that makes one.
+func (c *Call) Commits() bool { return c.Subcommand == "commit" && !c.DryRun() }
+
 // IsBuiltin reports whether the call names a subcommand that git ships.
-func (c *Call) IsBuiltin() bool { return len(c.global.Operands) > 0 && isBuiltin(c.Subcommand) }
+func (c *Call) IsBuiltin() bool { return len(c.global.Operands) > 0 && c.row.isBuiltin() }
 
 func (c *Call) looksLikeGit() bool {
-	// Build tools and package managers have these subcommands too.
-	const shared = " add apply clean config fetch init prune pull push rm tag "
-	return c.Subcommand != "help" && isBuiltin(c.Subcommand) &&
-		(!listed(shared, c.Subcommand) || c.Parsed.Has("force") || strings.Contains(strings.ToLower(c.Spelling), "git"))
-}
-
-// ParseFor is [Parse] for a call that is going to be compared with its repository, through a client.
-func ParseFor(client *git.Client, command *shell.Command) (*Call, bool) {
-	call, ok := Parse(command)
-	if ok {
-		call.client = client
+	if c.Subcommand == "help" || !c.row.isBuiltin() {
+		return false
 	}
-	return call, ok
-}
-
-// Calls returns the runs of git in a line.
-func Calls(client *git.Client, line *shell.Line) []*Call {
-	var calls []*Call
-	for _, command := range line.Commands {
-		if call, ok := ParseFor(client, command); ok && !command.Wraps {
-			calls = append(calls, call)
-		}
-	}
-	return calls
+	return !c.is(commonWord) || c.Parsed.Has("force") || strings.Contains(strings.ToLower(c.Spelling), "git")
 }
 
 // verb returns the first operand, which is a second subcommand for stash and its like.
@@ -95,6 +101,8 @@ func (c *Call) verb() shell.Word {
 	}
 	return c.Parsed.Operands[0]
 }
+
+func (c *Call) hasVerb(verbs ...shell.Word) bool { return slices.Contains(verbs, c.verb()) }
 
 // WorkDir returns the directory that git works in, after any -C.
 func (c *Call) WorkDir() shell.Word {
@@ -107,7 +115,7 @@ func (c *Call) WorkDir() shell.Word {
 
 // Repo returns the repository that the call works on, unless that can't be known.
 func (c *Call) Repo() (git.Repo, bool) {
-	repo, known := c.client.At(string(c.WorkDir())), c.WorkDir().Known()
+	repo, known := c.line.client.At(string(c.WorkDir())), c.WorkDir().Known()
 	for variable, option := range map[string]string{"GIT_DIR": "git-dir", "GIT_WORK_TREE": "work-tree"} {
 		value, set := c.global.Value(option)
 		if !set {
@@ -131,6 +139,7 @@ func (c *Call) inlineConfig() map[string]shell.Word {
 			}
 		}
 	}
+
 	for _, option := range c.global.Options {
 		key, value, _ := strings.Cut(string(option.Value), "=")
 		switch option.Name {

@@ -47,7 +47,7 @@ func TestCalls(t *testing.T) {
 		"git submodule foreach git reset --hard": "submodule foreach git reset --hard; reset --hard",
 	} {
 		var calls []string
-		for _, call := range gitcmd.Calls(nil, readLine(t, p, text)) {
+		for _, call := range readLine(t, p, text).Calls {
 			calls = append(calls, joined(append([]shell.Word{call.Subcommand}, call.Rest...)))
 		}
 		if got := strings.Join(calls, "; "); got != want {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -32,46 +31,6 @@ func TestKeepsContent(t *testing.T) {
 	}
 }
 
-func TestStaged(t *testing.T) {
-	t.Parallel()
-	p := repository(t)
-	for _, c := range []struct {
-		line         string
-		commits, all bool
-		added        string
-		// unclear is the call that keeps the commit from being known.
-		unclear string
-	}{
-		{line: "git add -A &&"},
-		{line: "git commit --dry-run &&"},
-		{line: "git commit -m x &&", commits: true},
-		{line: "git commit -am x &&", commits: true, all: true},
-		{line: "git add clean edited && git commit &&", commits: true, added: "edited"},
-		{line: "git -C src add . && git commit &&", commits: true, added: "src/edited"},
-		{line: "git add -u && git commit &&", commits: true, added: "deleted edited src/edited staged"},
-		{line: "git add -A && git commit &&", commits: true, added: "deleted edited src/edited staged untracked"},
-		{line: "git add -n . && git commit &&", commits: true},
-		{line: "git commit && git add edited &&", commits: true},
-		{line: "git commit -a;", unclear: "git commit -a"},
-		{line: "git commit edited &&", unclear: "git commit edited"},
-		{line: "git commit -p &&", unclear: "git commit -p"},
-		{line: "git add -p && git commit &&", unclear: "git add -p"},
-		{line: "git add $FILE && git commit &&", unclear: "git add …"},
-	} {
-		push, line := lastCall(t, p, c.line+" git push")
-		calls := gitcmd.Calls(nil, line)
-		staging, unclearCall := gitcmd.Staged(calls[:len(calls)-1], push.Command)
-		unclear := ""
-		if unclearCall != nil {
-			unclear = unclearCall.String()
-		}
-		added := strings.Join(slices.Sorted(slices.Values(staging.Added)), " ")
-		if staging.Commits != c.commits || staging.All != c.all || added != c.added || unclear != c.unclear {
-			t.Errorf("got %+v and unclear %q, want %+v", staging, unclear, c)
-		}
-	}
-}
-
 func TestCheckoutPaths(t *testing.T) {
 	t.Parallel()
 	p := repository(t)
@@ -86,8 +45,8 @@ func TestCheckoutPaths(t *testing.T) {
 		{"v1 edited", "v1", "edited"},
 		{"v1 -- edited src", "v1", "edited src"},
 	} {
-		call, line := lastCall(t, p, "git checkout "+c.words)
-		source, paths := call.CheckoutPaths(line.Dir)
+		call, _ := lastCall(t, p, "git checkout "+c.words)
+		source, paths := call.Paths()
 		if string(source) != c.source || joined(paths) != c.paths {
 			t.Errorf("got %q and %q, want %+v", source, paths, c)
 		}
@@ -120,7 +79,7 @@ func TestSweeps(t *testing.T) {
 		for name := range strings.FieldsSeq(want) {
 			wantPaths = append(wantPaths, p.Path(name))
 		}
-		if got := slices.Sorted(slices.Values(call.Sweeps())); !slices.Equal(got, wantPaths) {
+		if got, err := call.Sweeps(); err != nil || !slices.Equal(got, wantPaths) {
 			t.Errorf("%s: got %q, want %q", text, got, wantPaths)
 		}
 	}

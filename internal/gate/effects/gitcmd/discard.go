@@ -19,7 +19,7 @@ type Discard struct {
 
 // discard returns nil unless each path names a file or a folder below the top, and the line brings no other changes
 // there first.
-func (j *Judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRisk func(git.Change) bool) *Discard {
+func (j *judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRisk func(git.Change) bool) *Discard {
 	repo, _ := c.Repo()
 	top, inGit := git.TopLevel(disk.Resolve(repo.Dir))
 	isNoName := func(path shell.Word) bool {
@@ -27,7 +27,7 @@ func (j *Judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRis
 		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(string(written))
 		isMagic := strings.HasPrefix(string(path), ":")
 		isAll := filepath.Clean(string(path)) == "." || disk.Holds(disk.Resolve(string(written)), top)
-		return isPattern || isMagic || isAll || j.Line.Matched[path.In(c.Dir)]
+		return isPattern || isMagic || isAll || j.line.Matched[path.In(c.Dir)]
 	}
 	if !inGit || len(repo.Env) > 0 || len(paths) == 0 || slices.ContainsFunc(paths, isNoName) || j.bringsIn(c.Command) {
 		return nil
@@ -36,14 +36,14 @@ func (j *Judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRis
 }
 
 // bringsIn reports whether a stash, a move or a reset comes before a command in its line.
-func (j *Judge) bringsIn(command *shell.Command) bool {
-	before := j.Line.Commands[:slices.Index(j.Line.Commands, command)]
+func (j *judge) bringsIn(command *shell.Command) bool {
+	before := j.line.Commands[:slices.Index(j.line.Commands, command)]
 	return slices.ContainsFunc(before, func(other *shell.Command) bool {
-		run, isGit := Parse(other)
-		if !isGit {
+		run := j.line.Call(other)
+		if run == nil {
 			return other.Tool() == "mv"
 		}
-		return run.AppliesStash() || run.Subcommand == "mv" || (run.Subcommand == "reset" && run.movesToCommit())
+		return run.AppliesStash() || run.row.files == Moves || (run.Subcommand == "reset" && run.movesToCommit())
 	})
 }
 
@@ -56,52 +56,58 @@ func (c *Call) movesToCommit() bool {
 
 // AppliesStash reports whether the call puts a stash's changes into the work tree.
 func (c *Call) AppliesStash() bool {
-	verb := c.verb()
-	return c.Subcommand == "stash" && c.Parsed.Dashes != 0 && (verb == "pop" || verb == "apply" || verb == "branch")
+	return c.Subcommand == "stash" && c.Parsed.Dashes != 0 && c.hasVerb("pop", "apply", "branch")
 }
 
-// SetAside reports whether a command runs only after its line has stashed or committed the tracked changes under an
-// absolute path, and the untracked files too.
-func SetAside(line *shell.Line, command *shell.Command, path string) (tracked, untracked bool) {
-	before := &shell.Line{Commands: line.Commands[:slices.Index(line.Commands, command)]}
-	judge := Judge{Line: line, earlier: Calls(nil, before)}
-	return judge.setAside(&Call{Command: command}, []shell.Word{shell.Word(path)})
+// SavedBefore reports which files under an absolute path an earlier stash or commit in the line has saved. For the rm
+// in `git stash && rm -rf src`, tracked is true and untracked is false.
+func (l *Line) SavedBefore(command *shell.Command, path shell.Word) (tracked, untracked bool) {
+	return savedBy(l.CallsBefore(command), command, command.Dir, []shell.Word{path})
 }
 
-// Announced is what a git command plainly says that it gives up.
-type Announced struct {
-	// Commits says that it rewrites or undoes some of the branch that it works on.
-	Commits bool `json:"commits,omitempty"`
-	// Conflicts says that it gives up a merge or its like, or takes one side of that.
-	Conflicts bool `json:"conflicts,omitempty"`
-	// Stashes says that it drops some, and Refs that it deletes branches or tags.
-	Stashes bool `json:"stashes,omitempty"`
-	Refs    bool `json:"refs,omitempty"`
-}
+// savedBy is [Line.SavedBefore] for the paths of a command that works in dir.
+func savedBy(earlier []*Call, command *shell.Command, dir shell.Word, paths []shell.Word) (tracked, untracked bool) {
+	covers := func(named []shell.Word) bool {
+		for _, path := range paths {
+			holdsPath := func(folder shell.Word) bool {
+				return disk.Holds(filepath.Clean(string(folder.In(dir))), filepath.Clean(string(path.In(dir))))
+			}
+			if !slices.ContainsFunc(named, holdsPath) {
+				return false
+			}
+		}
+		return true
+	}
 
-// Announce returns what some calls plainly say that they give up.
-func Announce(calls []*Call) Announced {
-	var said Announced
-	for _, c := range calls {
-		args := c.Parsed
-		endsMerge := args.Has("abort", "skip") || (c.Subcommand == "reset" && args.Has("merge"))
-		said.Conflicts = said.Conflicts || endsMerge || args.Has("ours", "theirs")
-		switch c.Subcommand {
-		case "commit":
-			said.Commits = said.Commits || args.Has("amend")
-		case "rebase", "history":
-			said.Commits = true
-		case "pull":
-			said.Commits = said.Commits || args.Has("rebase")
-		case "reset":
-			said.Commits = said.Commits || !args.Has("hard", "keep", "merge")
-		case "stash":
-			said.Stashes = said.Stashes || c.AppliesStash() || c.verb() == "drop" || c.verb() == "clear"
-		case "branch", "tag", "update-ref":
-			said.Refs = said.Refs || args.Has("delete", "D", "d")
+	var added *Call
+	for _, call := range earlier {
+		switch args := call.Parsed; {
+		case call.Effect() == Inspects:
+		case call.Subcommand == "stash" && !call.hasVerb("", "push") && args.Dashes != 0:
+			tracked, untracked = false, false
+		case !command.Follows(call.Command) || call.WorkDir() != dir || args.Has("patch", "staged", "keep-index"):
+		case call.Subcommand == "stash":
+			named := slices.DeleteFunc(slices.Clone(args.Operands), func(word shell.Word) bool { return word == "push" })
+			tracked = len(named) == 0 || covers(named)
+			untracked = args.Has("include-untracked", "all")
+		case call.Subcommand == "add" && (covers(args.Operands) || (len(args.Operands) == 0 && args.Has("all", "update"))):
+			added = call
+		case call.Commits() && len(args.Operands) == 0:
+			tracked = added != nil || args.Has("all")
+			untracked = added != nil && !added.Parsed.Has("update")
 		}
 	}
-	return said
+	return tracked, untracked
+}
+
+// AppliedStashBefore reports whether the line applies a stash before a command, and has made none itself.
+func (l *Line) AppliedStashBefore(position int) bool {
+	for _, call := range l.callsBefore(position) {
+		if call.Subcommand == "stash" && call.Effect() != Inspects {
+			return call.AppliesStash()
+		}
+	}
+	return false
 }
 
 // OtherWorktrees returns the folders of the work trees that the call names, besides the one that it is run in.
@@ -110,7 +116,7 @@ func (c *Call) OtherWorktrees() []shell.Word {
 	if dir, set := c.Env["GIT_WORK_TREE"]; set {
 		dirs = append(dirs, dir)
 	}
-	if c.Subcommand == "worktree" && (c.verb() == "remove" || c.verb() == "move") {
+	if c.Subcommand == "worktree" && c.hasVerb("remove", "move") {
 		dirs = append(dirs, c.worktreeNamed(operand(c.Parsed.Operands, 1)))
 	}
 	for i, dir := range dirs {

@@ -13,9 +13,6 @@ import (
 
 const hooksPathKey = "core.hookspath"
 
-// runHooks are the subcommands whose hooks can stop them.
-const runHooks = " am cherry-pick commit merge pull push rebase revert "
-
 // switchesOff reports whether a variable's value has a hook manager skip some hooks or all.
 func switchesOff(variable string, value shell.Word) bool {
 	isOff := slices.Contains([]string{"0", "false", "off"}, strings.ToLower(string(value)))
@@ -32,51 +29,57 @@ func switchesOff(variable string, value shell.Word) bool {
 }
 
 // SkipsHooks returns the part of the call that keeps git's hooks from running on it, or "".
-func (c *Call) SkipsHooks() string {
-	if !listed(runHooks, c.Subcommand) || c.DryRun() {
-		return ""
+func (c *Call) SkipsHooks() (string, error) {
+	if !c.is(runsHooks) || c.DryRun() {
+		return "", nil
 	}
 	if c.Parsed.Has("no-verify") {
-		return "--no-verify"
+		return "--no-verify", nil
 	}
 	for _, variable := range slices.Sorted(maps.Keys(c.Env)) {
 		if switchesOff(variable, c.Env[variable]) {
-			return variable + "=" + c.Env[variable].String()
+			return variable + "=" + c.Env[variable].String(), nil
 		}
 	}
+
 	config := c.inlineConfig()
 	for _, key := range slices.Sorted(maps.Keys(config)) {
-		if c.divertsHooks(key, config[key]) {
-			return key + "=" + config[key].String()
+		if diverts, err := c.divertsHooks(key, config[key]); diverts || err != nil {
+			return key + "=" + config[key].String(), err
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // divertsHooks reports whether a setting, with its key in lower case, takes the place of the hooks in force. Pointing
 // git at the repository's own folder of hooks, where it has none in force, installs those.
-func (c *Call) divertsHooks(key string, value shell.Word) bool {
+func (c *Call) divertsHooks(key string, value shell.Word) (bool, error) {
 	if key != hooksPathKey {
-		return shell.Word("hook.*").Matches(shell.Word(key)) && (strings.HasSuffix(key, ".enabled") || value == "")
+		return shell.Word("hook.*").Matches(shell.Word(key)) && (strings.HasSuffix(key, ".enabled") || value == ""), nil
 	}
 	repo, top, _ := c.Checkout() // a repository that isn't known may have hooks
 	if top == "" || !value.Known() || value == "" {
-		return true
+		return true, nil
 	}
-	wanted, present := disk.Resolve(string(value.In(shell.Word(top)))), repo.HooksFolder(top)
+
+	wanted := disk.Resolve(string(value.In(shell.Word(top))))
+	present, err := repo.HooksFolder(top)
 	installs := disk.Holds(top, wanted) && git.HasHooks(wanted) && !git.HasHooks(present)
-	return filepath.Clean(wanted) != present && !installs
+	return filepath.Clean(wanted) != present && !installs, err
 }
 
 // TurnsHooksOff reports whether the call changes the configuration so that the hooks in force no longer run.
-func (c *Call) TurnsHooksOff() bool {
-	if c.Subcommand != "config" {
-		return false
+func (c *Call) TurnsHooksOff() (bool, error) {
+	if c.Subcommand != "config" || c.Effect() == Inspects {
+		return false, nil
 	}
-	if c.Parsed.Has("unset", "unset-all") || c.verb() == "unset" {
+	if c.Parsed.Has("unset", "unset-all") || c.hasVerb("unset") {
 		isHooksPath := func(word shell.Word) bool { return strings.EqualFold(string(word), hooksPathKey) }
-		return slices.ContainsFunc(c.Parsed.Operands, isHooksPath)
+		return slices.ContainsFunc(c.Parsed.Operands, isHooksPath), nil
 	}
-	key, value, sets := c.setsConfig()
-	return sets && c.Effect() != Inspects && c.divertsHooks(key, value)
+
+	if key, value, sets := c.setsConfig(); sets {
+		return c.divertsHooks(key, value)
+	}
+	return false, nil
 }

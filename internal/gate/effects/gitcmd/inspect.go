@@ -10,8 +10,8 @@ import (
 // Effect is what a call may do to a repository.
 type Effect int
 
-// The effects. Unresolved is for a subcommand that git doesn't ship, and for a
-// call whose mode depends on words that can't be known.
+// The effects. Unresolved is for a subcommand that git doesn't ship, and for a call whose mode depends on words that
+// can't be known.
 const (
 	Inspects Effect = iota
 	Writes
@@ -20,12 +20,17 @@ const (
 
 // Effect returns what the call may do.
 func (c *Call) Effect() Effect {
+	inspectsIf := c.row.inspectsIf
+	if inspectsIf == nil {
+		inspectsIf = (*Call).DryRun
+	}
+
 	switch {
-	case c.Subcommand == "difftool" && c.Parsed.Has("extcmd"):
+	case c.Parsed.Has("extcmd"):
 		return Unresolved
-	case listed(inspecting, c.Subcommand), c.inspectingMode():
+	case c.is(inspects), inspectsIf(c):
 		return Inspects
-	case !isBuiltin(c.Subcommand), !c.verb().Known():
+	case c.is(external), !c.verb().Known():
 		return Unresolved
 	}
 	return Writes
@@ -33,73 +38,95 @@ func (c *Call) Effect() Effect {
 
 // DryRun reports whether the call only says what it would do.
 func (c *Call) DryRun() bool {
-	return c.Parsed.Has("dry-run") && strings.Contains(string(grammar(c.Subcommand)), "dry-run")
+	return c.Parsed.Has("dry-run") && strings.Contains(string(c.row.options), "dry-run")
 }
 
-// inspectingMode reports whether a subcommand that can write is used to look.
-func (c *Call) inspectingMode() bool {
-	args, verb := c.Parsed, c.verb()
-	verbs := func(verbs ...shell.Word) bool { return slices.Contains(verbs, verb) }
-	filters := args.Has("list", "contains", "no-contains", "merged", "no-merged", "points-at")
-	switch c.Subcommand {
-	case "apply":
-		return args.Has("check", "stat", "numstat", "summary") && !args.Has("apply")
-	case "bisect":
-		return verbs("log", "terms", "visualize", "view", "help")
-	case "branch":
-		return !args.Has("delete", "D", "move", "M", "copy", "C", "set-upstream-to", "unset-upstream", "edit-description") &&
-			(verb == "" || filters)
-	case "bundle":
-		return verbs("verify", "list-heads", "create")
-	case "commit-graph", "refs":
-		return verbs("verify", "list", "exists")
-	case "config":
-		return c.readsConfig()
-	case "fsck":
-		return !args.Has("lost-found")
-	case "hash-object":
-		return !args.Has("w")
-	case "interpret-trailers":
-		return !args.Has("in-place")
-	case "lfs":
-		return verbs("ls-files", "status", "env", "version", "locks")
-	case "notes":
-		return verbs("", "list", "show", "get-ref") || (verb == "prune" && args.Has("n"))
-	case "rebase", "am":
-		return args.Has("show-current-patch")
-	case "reflog":
-		return verb.Known() && (!verbs("expire", "delete", "drop", "write") || c.DryRun())
-	case "remote":
-		return verbs("", "show", "get-url") || (verb == "prune" && c.DryRun())
-	case "replace":
-		return (verb == "" && !args.Has("convert-graft-file")) || args.Has("l", "list")
-	case "rerere":
-		return verbs("status", "diff", "remaining")
-	case "sparse-checkout":
-		return verbs("list", "check-rules")
-	case "stash":
-		return verbs("list", "show") && c.Rest[0] == verb
-	case "submodule":
-		// What foreach runs is in the line as commands of their own.
-		return verbs("", "status", "summary", "foreach")
-	case "symbolic-ref":
-		return len(args.Operands) == 1 && !args.Has("delete")
-	case "tag":
-		return !args.Has("delete") && (verb == "" || filters || args.Has("n", "verify"))
-	case "worktree":
-		return verb == "list" || (verb == "prune" && c.DryRun())
+// harmlessSettings are those that a line can give git without making it run a program or write a file.
+var harmlessSettings = []shell.Word{
+	"advice.*", "color.*", "core.abbrev", "core.quotepath", "diff.algorithm", "diff.noprefix", "diff.renames", "log.date",
+	"log.decorate", "safe.directory", "status.*", "user.*",
+}
+
+// IsOpaque reports whether the call may change other files than those of [Call.Outputs].
+func (c *Call) IsOpaque() bool {
+	if c.Effect() != Inspects || c.is(makesFiles) || c.global.Has("exec-path") || c.Parsed.HasAny(c.row.opaque) {
+		return true
 	}
-	return c.DryRun()
+
+	for key, value := range c.inlineConfig() {
+		isPlainPager := key == "core.pager" && (value == "cat" || value == "")
+		isListed := func(setting shell.Word) bool { return setting.Matches(shell.Word(key)) }
+		if !isPlainPager && !slices.ContainsFunc(harmlessSettings, isListed) {
+			return true
+		}
+	}
+	return false
+}
+
+// Outputs returns the files that a call which inspects is told to write its output to.
+func (c *Call) Outputs() []shell.Word {
+	if c.Effect() != Inspects {
+		return nil
+	}
+	return (c.Options() + " output=").Parse(c.Rest).Values("output")
+}
+
+// The rest of this file says when a subcommand that can write is used to look.
+
+func (c *Call) checksPatch() bool {
+	return c.Parsed.Has("check", "stat", "numstat", "summary") && !c.Parsed.Has("apply")
+}
+
+func (c *Call) filtersRefs() bool {
+	return c.Parsed.Has("list", "contains", "no-contains", "merged", "no-merged", "points-at")
+}
+
+func (c *Call) listsBranches() bool {
+	edits := c.Parsed.Has("delete", "D", "move", "M", "copy", "C", "set-upstream-to", "unset-upstream", "edit-description")
+	return !edits && (c.verb() == "" || c.filtersRefs())
+}
+
+func (c *Call) listsTags() bool {
+	return !c.Parsed.Has("delete") && (c.verb() == "" || c.filtersRefs() || c.Parsed.Has("n", "verify"))
+}
+
+func (c *Call) listsReplacements() bool {
+	return (c.verb() == "" && !c.Parsed.Has("convert-graft-file")) || c.Parsed.Has("l", "list")
+}
+
+func (c *Call) readsReflog() bool {
+	return c.verb().Known() && (!c.hasVerb("expire", "delete", "drop", "write") || c.DryRun())
+}
+
+func (c *Call) readsNotes() bool {
+	return c.hasVerb("", "list", "show", "get-ref") || (c.hasVerb("prune") && c.Parsed.Has("n"))
 }
 
 func (c *Call) readsConfig() bool {
-	args, verb := c.Parsed, c.verb()
-	switch {
+	switch args := c.Parsed; {
 	case args.Has("add", "replace-all", "unset", "unset-all", "rename-section", "remove-section", "edit"):
 		return false
-	case args.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list"),
-		verb == "get", verb == "list":
+	case args.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list"):
 		return true
 	}
-	return len(args.Operands) == 1 && strings.Contains(string(verb), ".")
+	return c.hasVerb("get", "list") || (len(c.Parsed.Operands) == 1 && strings.Contains(string(c.verb()), "."))
 }
+
+func (c *Call) prunesDryly() bool    { return c.hasVerb("prune") && c.DryRun() }
+func (c *Call) listsWorktrees() bool { return c.hasVerb("list") || c.prunesDryly() }
+func (c *Call) readsRemotes() bool   { return c.hasVerb("", "show", "get-url") || c.prunesDryly() }
+
+func (c *Call) listsStashes() bool      { return c.hasVerb("list", "show") && c.Rest[0] == c.verb() }
+func (c *Call) listsSparsity() bool     { return c.hasVerb("list", "check-rules") }
+func (c *Call) readsIntoBundle() bool   { return c.hasVerb("verify", "list-heads", "create") }
+func (c *Call) readsLFS() bool          { return c.hasVerb("ls-files", "status", "env", "version", "locks") }
+func (c *Call) readsResolutions() bool  { return c.hasVerb("status", "diff", "remaining") }
+func (c *Call) readsSymbolicRef() bool  { return len(c.Parsed.Operands) == 1 && !c.Parsed.Has("delete") }
+func (c *Call) printsTrailers() bool    { return !c.Parsed.Has("in-place") }
+func (c *Call) savesNoObject() bool     { return !c.Parsed.Has("w", "lost-found") }
+func (c *Call) showsBisection() bool    { return c.hasVerb("log", "terms", "visualize", "view", "help") }
+func (c *Call) showsCurrentPatch() bool { return c.Parsed.Has("show-current-patch") }
+func (c *Call) verifies() bool          { return c.hasVerb("verify", "list", "exists") }
+
+// readsSubmodules takes in foreach, since what that runs is in the line as commands of their own.
+func (c *Call) readsSubmodules() bool { return c.hasVerb("", "status", "summary", "foreach") }

@@ -2,85 +2,119 @@ package gitcmd
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Loss is work that a call would destroy.
 type Loss struct {
-	// What completes the sentence "the command ...".
-	What string
-	// Instead is a safer way, as a sentence.
-	Instead string
+	Kind LossKind
+	// Branch is the one that is moved, for [MovesBranch].
+	Branch shell.Word
 	// Discard is set if all that the call does is to discard the changes in paths that it names.
 	Discard *Discard
 
-	// options, verb and targets are the words that do the harm. An exception has
-	// to name them.
+	// options, verb and targets are the words that do the harm. An exception has to name them.
 	options []string
 	verb    shell.Word
 	targets []shell.Word
 }
 
-// Judge finds the losses of one line's calls. It is given them in order, since
-// an earlier call changes what a later one would destroy.
-type Judge struct {
-	Line *shell.Line
+// LossKind says how a call destroys work.
+type LossKind int
 
+// The kinds of loss. LossKinds counts them.
+const (
+	ResetsHard LossKind = iota
+	DiscardsStaged
+	CheckoutByForce
+	SwitchesByForce
+	OverwritesWorktree
+	OverwritesFiles
+	OverwritesUnconflicted
+	MayOverwriteFiles
+	OnlyDiscards
+	ForcesFiles
+	Cleans
+	CleansOutsideSparseCheckout
+	DiscardsInSubmodules
+	RemovesWorktree
+	OverwritesThroughOutput
+	ReversesDiff
+	ListsForDeletion
+	DropsStash
+	DeletesBranch
+	MovesBranch
+	RemovesTag
+	UpdatesRef
+	DropsCommit
+	RebasesAway
+	FetchesOverBranch
+	ForcesPush
+	DeletesRemoteBranch
+	ErasesReflog
+	Prunes
+	RewritesHistory
+	LossKinds
+)
+
+// Outcome is what one run of git would destroy.
+type Outcome struct {
+	// Loss is nil if that is nothing.
+	Loss *Loss
+	// Err is why git couldn't tell. A loss that could not be ruled out is given then.
+	Err error
+}
+
+// Losses returns the outcome of each run of git in the line.
+//
+// A command whose purpose is to discard, such as reset --hard, is a loss whatever the repository holds. One that
+// discards only in passing, such as branch -D or rm -f, is a loss unless the repository shows that it isn't.
+func (l *Line) Losses() map[*shell.Command]Outcome {
+	outcomes := map[*shell.Command]Outcome{}
+	j := &judge{line: l}
+	for _, c := range l.Calls {
+		// A subcommand that always inspects can lose work through its output.
+		if c.row.loses != nil && (c.is(inspects) || c.Effect() != Inspects) {
+			j.err = nil
+			loss := c.row.loses(j, c)
+			outcomes[c.Command] = Outcome{loss, j.err}
+		}
+		j.earlier = append(j.earlier, c)
+	}
+	return outcomes
+}
+
+// judge finds the losses of one line's calls. It is given them in order, since an earlier call changes what a later one
+// would destroy.
+type judge struct {
+	line    *Line
 	earlier []*Call
 	// gone holds the refs that earlier calls delete or move.
 	gone []string
+	// err is the first failure of git in judging the present call.
+	err error
 }
 
-// Loss returns what the call would destroy, or nil.
-//
-// A command whose purpose is to discard, such as reset --hard, is a loss
-// whatever the repository holds. One that discards only in passing, such as
-// branch -D or rm -f, is a loss unless the repository shows that it isn't.
-func (j *Judge) Loss(c *Call) *Loss {
-	defer func() { j.earlier = append(j.earlier, c) }()
-	if c.Effect() == Inspects {
-		return j.throughOutput(c)
+// answered keeps a lookup's error for the call's outcome, and reports whether there was none. A repository that isn't
+// there and a pathspec that git refuses give no answer, and are no failure.
+func (j *judge) answered(err error) bool {
+	if !errors.Is(err, git.ErrBadPathspec) {
+		j.err = cmp.Or(j.err, unlessAbsent(err))
 	}
-	switch c.Subcommand {
-	case "reset":
-		return j.reset(c)
-	case "checkout":
-		return j.checkout(c)
-	case "switch":
-		return j.switchBranch(c)
-	case "restore":
-		return j.restore(c)
-	case "rm", "mv":
-		return j.forcedFiles(c)
-	case "clean":
-		return j.clean(c)
-	case "branch":
-		return j.branch(c)
-	case "tag":
-		return j.tag(c)
-	case "update-ref":
-		return j.updateRef(c, c.Parsed.Operands, c.Parsed.Has("d"))
-	case "refs":
-		if verb := c.verb(); verb == "delete" || verb == "update" {
-			return withVerb(verb, j.updateRef(c, c.Parsed.Operands[1:], verb == "delete"))
-		}
-	case "history":
-		return j.history(c)
-	case "push", "send-pack":
-		return j.push(c)
-	case "fetch", "pull":
-		return j.fetch(c)
-	case "rebase":
-		return j.rebase(c)
-	case "stash":
-		return j.stash(c)
-	case "worktree":
-		return j.worktree(c)
+	return err == nil
+}
+
+// lossIf returns a loss of a kind if a condition holds, and else nil.
+func lossIf(condition bool, kind LossKind, options ...string) *Loss {
+	if !condition {
+		return nil
 	}
-	return c.plainLoss()
+	return &Loss{Kind: kind, options: options}
 }
 
 // withVerb notes the second subcommand in a loss, which may be nil.
@@ -91,49 +125,31 @@ func withVerb(verb shell.Word, loss *Loss) *Loss {
 	return loss
 }
 
-// The advice names paths, since a stash of everything may take along harness's own files, which self-protect refuses.
-const (
-	stashFirst = "Run `git stash push -- PATH` to set changes aside where they can be recovered."
-	askTheUser = "If that is really meant, ask the user to run it."
-)
-
-// plainLoss covers the subcommands whose words alone decide.
-func (c *Call) plainLoss() *Loss {
-	args, verb := c.Parsed, c.verb()
-	switch sub := c.Subcommand; {
-	case sub == "sparse-checkout" && verb == "clean" && args.Has("force"):
-		return &Loss{
-			What:    "deletes the untracked files in folders outside the sparse checkout, which git can't bring back",
-			Instead: "List them with `git sparse-checkout clean --dry-run`, and remove the ones you made by name.",
-			options: []string{"force"},
-			verb:    verb,
-		}
-	case sub == "read-tree" && args.Has("reset") && args.Has("u"),
-		sub == "checkout-index" && args.Has("force") && !args.Has("prefix", "temp"):
-		return &Loss{What: "overwrites uncommitted changes", Instead: stashFirst, options: c.present("reset", "force")}
-	case sub == "submodule" && (verb == "deinit" || verb == "update") && args.Has("force"):
-		return &Loss{
-			What:    "discards uncommitted changes in submodules",
-			Instead: "Run it without --force.",
-			options: []string{"force"},
-		}
-	case sub == "reflog" && verb.Known():
-		return &Loss{
-			What:    "erases the record that stashes and lost commits are recovered from",
-			Instead: "Leave it to `git gc`, which keeps recent entries.",
-			verb:    verb,
-		}
-	case sub == "prune", sub == "gc" && c.prunesRecent():
-		return &Loss{
-			What:    "deletes unreachable commits for good",
-			Instead: "Run plain `git gc`, which keeps recent ones.",
-			options: c.present("prune"),
-		}
-	case sub == "filter-branch", sub == "filter-repo" && !args.Has("analyze"):
-		return &Loss{What: "rewrites the whole history", Instead: "Make the change in a new commit. " + askTheUser}
-	}
-	return nil
+func (*judge) sparseCheckout(c *Call) *Loss {
+	return withVerb("clean", lossIf(c.hasVerb("clean") && c.Parsed.Has("force"), CleansOutsideSparseCheckout, "force"))
 }
+
+func (*judge) readTree(c *Call) *Loss {
+	return lossIf(c.Parsed.Has("reset") && c.Parsed.Has("u"), OverwritesWorktree, "reset")
+}
+
+func (*judge) checkoutIndex(c *Call) *Loss {
+	return lossIf(c.Parsed.Has("force") && !c.Parsed.Has("prefix", "temp"), OverwritesWorktree, "force")
+}
+
+func (*judge) submodule(c *Call) *Loss {
+	return lossIf(c.hasVerb("deinit", "update") && c.Parsed.Has("force"), DiscardsInSubmodules, "force")
+}
+
+func (*judge) reflog(c *Call) *Loss {
+	return withVerb(c.verb(), lossIf(c.verb().Known(), ErasesReflog))
+}
+
+func (*judge) filter(c *Call) *Loss { return lossIf(!c.Parsed.Has("analyze"), RewritesHistory) }
+
+func (*judge) prune(*Call) *Loss { return &Loss{Kind: Prunes} }
+
+func (*judge) gc(c *Call) *Loss { return lossIf(c.prunesRecent(), Prunes, c.present("prune")...) }
 
 // prunesRecent reports whether gc is told to keep less than a day.
 func (c *Call) prunesRecent() bool {
@@ -150,23 +166,18 @@ func (c *Call) present(names ...string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !c.Parsed.Has(name) })
 }
 
-func (j *Judge) stash(c *Call) *Loss {
-	verb := c.verb()
-	if verb != "drop" && verb != "clear" {
+func (j *judge) stash(c *Call) *Loss {
+	if !c.hasVerb("drop", "clear") {
 		return nil
 	}
+
 	// Dropping what was just applied is what pop does.
-	if last := len(j.earlier) - 1; verb == "drop" && last >= 0 {
+	if last := len(j.earlier) - 1; c.hasVerb("drop") && last >= 0 {
 		applied := j.earlier[last]
-		if applied.Subcommand == "stash" && applied.verb() == "apply" &&
-			slices.Equal(applied.Parsed.Operands[1:], c.Parsed.Operands[1:]) && c.Follows(applied.Command) {
+		isSameStash := applied.AppliesStash() && slices.Equal(applied.Parsed.Operands[1:], c.Parsed.Operands[1:])
+		if isSameStash && applied.hasVerb("apply") && c.Follows(applied.Command) {
 			return nil
 		}
 	}
-	return &Loss{
-		What:    "deletes stashed work",
-		Instead: "Leave the stash, or use `git stash pop`, which drops an entry only after applying it.",
-		verb:    verb,
-		targets: c.Parsed.Operands[1:],
-	}
+	return &Loss{Kind: DropsStash, verb: c.verb(), targets: c.Parsed.Operands[1:]}
 }

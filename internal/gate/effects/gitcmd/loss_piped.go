@@ -8,43 +8,40 @@ import (
 	"github.com/harness/harness/internal/repo/git"
 )
 
-// throughOutput judges a call that only prints, by what the line does with that:
-// each case is a checkout or a clean that another program carries out.
-func (j *Judge) throughOutput(c *Call) *Loss {
-	overwrites := &Loss{What: "overwrites uncommitted changes through its output", Instead: stashFirst}
-	switch c.Subcommand {
-	case "show", "cat-file":
-		fromHistory := slices.ContainsFunc(c.Parsed.Operands, func(object shell.Word) bool {
-			return strings.Contains(string(object), ":")
-		})
-		if fromHistory && c.Replaces != "" && c.anyChange([]shell.Word{c.Replaces}, git.Change.Unstaged) {
-			return overwrites
-		}
-	case "diff":
-		if c.showsUncommitted() && j.anyOther(func(other *shell.Command) bool { return j.reverses(other, c) }) {
-			return &Loss{What: "is used to take back uncommitted changes, and no copy is kept", Instead: stashFirst}
-		}
-	case "archive":
-		paths := c.Parsed.Operands[min(1, len(c.Parsed.Operands)):]
-		if j.anyOther(func(other *shell.Command) bool { return other.Reads(c.Command) && c.unpackedInPlace(other) }) &&
-			c.anyChange(paths, git.Change.Unstaged) {
-			return overwrites
-		}
-	case "ls-files":
-		if c.Parsed.Has("others", "modified") && j.anyOther(func(other *shell.Command) bool {
-			return other.Program() == "rm" && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
-		}) {
-			return &Loss{
-				What:    "lists uncommitted files for deletion, and git can't bring them back",
-				Instead: "Remove the ones you made by name, or set them aside with `git stash push -u -- PATH`.",
-			}
-		}
+// This file judges calls that only print, by what the line does with their output. Each case is a checkout or a clean
+// that another program carries out.
+
+func (j *judge) shownOverFile(c *Call) *Loss {
+	isFromHistory := slices.ContainsFunc(c.Parsed.Operands, shell.Word("*:*").Matches)
+	if !isFromHistory || c.Replaces == "" {
+		return nil
 	}
-	return nil
+	return lossIf(j.anyChange(c, []shell.Word{c.Replaces}, git.Change.Unstaged), OverwritesThroughOutput)
 }
 
-func (j *Judge) anyOther(matches func(*shell.Command) bool) bool {
-	return slices.ContainsFunc(j.Line.Commands, matches)
+func (j *judge) reversedDiff(c *Call) *Loss {
+	isReversed := j.anyOther(func(other *shell.Command) bool { return j.reverses(other, c) })
+	return lossIf(c.showsUncommitted() && isReversed, ReversesDiff)
+}
+
+func (j *judge) unpackedArchive(c *Call) *Loss {
+	if !j.anyOther(func(other *shell.Command) bool { return other.Reads(c.Command) && c.unpackedInPlace(other) }) {
+		return nil
+	}
+
+	paths := c.Parsed.Operands[min(1, len(c.Parsed.Operands)):]
+	return lossIf(j.anyChange(c, paths, git.Change.Unstaged), OverwritesThroughOutput)
+}
+
+func (j *judge) listedForDeletion(c *Call) *Loss {
+	deletesListed := func(other *shell.Command) bool {
+		return other.Tool() == "rm" && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
+	}
+	return lossIf(c.Parsed.Has("others", "modified") && j.anyOther(deletesListed), ListsForDeletion)
+}
+
+func (j *judge) anyOther(matches func(*shell.Command) bool) bool {
+	return slices.ContainsFunc(j.line.Commands, matches)
 }
 
 // showsUncommitted reports whether a diff names no range of commits.
@@ -56,22 +53,23 @@ func (c *Call) showsUncommitted() bool {
 }
 
 // reverses reports whether a command applies a diff's output backwards to the work tree.
-func (j *Judge) reverses(command *shell.Command, diff *Call) bool {
+func (j *judge) reverses(command *shell.Command, diff *Call) bool {
 	if !command.Reads(diff.Command) {
 		return false
 	}
-	if command.Program() == "patch" {
+	if command.Tool() == "patch" {
 		args := shell.Grammar("R|reverse dry-run C|check p|strip= d|directory= o|output= i|input=").Parse(command.Args[1:])
 		return args.Has("reverse") != diff.Parsed.Has("R") && !args.Has("dry-run", "check", "directory", "output")
 	}
-	apply, ok := Parse(command)
-	return ok && apply.Subcommand == "apply" && apply.Effect() != Inspects && !apply.Parsed.Has("cached") &&
+
+	apply := j.line.Call(command)
+	return apply != nil && apply.row.files == AppliesPatch && !apply.KeepsWorktree() &&
 		apply.Parsed.Has("reverse") != diff.Parsed.Has("R")
 }
 
 // unpackedInPlace reports whether a command unpacks the call's archive where the call works.
 func (c *Call) unpackedInPlace(command *shell.Command) bool {
-	if command.Program() != "tar" || c.Parsed.Has("prefix", "remote") {
+	if command.Tool() != "tar" || c.Parsed.Has("prefix", "remote") {
 		return false
 	}
 	args := shell.TarArgs(command.Args[1:])

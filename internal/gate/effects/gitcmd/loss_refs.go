@@ -16,7 +16,7 @@ const (
 	remotes = "refs/remotes/"
 )
 
-func (j *Judge) branch(c *Call) *Loss {
+func (j *judge) branch(c *Call) *Loss {
 	args, operands := c.Parsed, c.Parsed.Operands
 	switch {
 	case args.Has("remotes"):
@@ -26,12 +26,7 @@ func (j *Judge) branch(c *Call) *Loss {
 		if j.listedAsMerged(operands) || j.allKept(c, heads, operands) {
 			return nil
 		}
-		return &Loss{
-			What:    "deletes a branch that may hold commits which are neither merged nor pushed",
-			Instead: "Use `git branch -d`, which refuses to lose commits, or push the branch first.",
-			options: c.present("D", "delete", "force"),
-			targets: operands,
-		}
+		return &Loss{Kind: DeletesBranch, options: c.present("D", "delete", "force"), targets: operands}
 	case args.Has("delete"):
 		for _, name := range operands {
 			j.gone = append(j.gone, heads+string(name))
@@ -39,7 +34,7 @@ func (j *Judge) branch(c *Call) *Loss {
 	case len(operands) == 0:
 	case args.Has("M", "C") || (args.Has("move", "copy") && args.Has("force")):
 		last := len(operands) - 1
-		if last == 0 && operands[0] == c.currentBranch() && !slices.ContainsFunc(j.earlier, (*Call).switches) {
+		if last == 0 && operands[0] == j.currentBranch(c) && !j.ranEarlier(switchesBranch) {
 			return nil
 		}
 		return j.moveBranch(c, operands[last], operand(operands[:last], 0), c.present("M", "C", "force")...)
@@ -50,14 +45,12 @@ func (j *Judge) branch(c *Call) *Loss {
 }
 
 // listedAsMerged reports whether the names can only come from git's own list of merged branches.
-func (j *Judge) listedAsMerged(names []shell.Word) bool {
+func (j *judge) listedAsMerged(names []shell.Word) bool {
 	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") &&
 		!slices.ContainsFunc(names, shell.Word.Known)
 }
 
-func (c *Call) switches() bool { return c.Subcommand == "checkout" || c.Subcommand == "switch" }
-
-func (j *Judge) tag(c *Call) *Loss {
+func (j *judge) tag(c *Call) *Loss {
 	operands := c.Parsed.Operands
 	switch {
 	case c.Parsed.Has("delete") && !j.allKept(c, tags, operands):
@@ -65,16 +58,11 @@ func (j *Judge) tag(c *Call) *Loss {
 	default:
 		return nil
 	}
-	return &Loss{
-		What:    "removes a tag that may be all that holds its commits",
-		Instead: "Keep them with `git branch NAME TAG` first.",
-		options: c.present("delete", "force"),
-		targets: operands,
-	}
+	return &Loss{Kind: RemovesTag, options: c.present("delete", "force"), targets: operands}
 }
 
 // history judges drop, which takes a commit out of every branch that has it.
-func (j *Judge) history(c *Call) *Loss {
+func (j *judge) history(c *Call) *Loss {
 	if c.verb() != "drop" {
 		return nil
 	}
@@ -82,22 +70,27 @@ func (j *Judge) history(c *Call) *Loss {
 	if repo, known := c.Repo(); known && name.Known() && !slices.ContainsFunc(j.earlier, (*Call).writes) {
 		refs, err := repo.Refs()
 		maps.DeleteFunc(refs, func(ref, _ string) bool { return strings.HasPrefix(ref, heads) })
-		commit := repo.Commit(string(name))
-		if err == nil && (commit == "" || repo.Reachable(commit, slices.Collect(maps.Values(refs)))) {
+		commit := j.commit(repo, name)
+		if j.answered(err) && (commit == "" || j.isReachable(repo, commit, slices.Collect(maps.Values(refs)))) {
 			return nil
 		}
 	}
-	return &Loss{
-		What:    "drops a commit that may be neither pushed nor tagged",
-		Instead: "Use `git revert`, or keep the commit with `git tag NAME COMMIT` first.",
-		verb:    "drop",
-	}
+	return &Loss{Kind: DropsCommit, verb: "drop"}
 }
 
 func (c *Call) writes() bool { return c.Effect() != Inspects && c.Subcommand != "tag" }
 
-// updateRef judges pointing a ref at a value, which are the operands, or deleting it.
-func (j *Judge) updateRef(c *Call, operands []shell.Word, deletes bool) *Loss {
+func (j *judge) updateRef(c *Call) *Loss { return j.pointRef(c, c.Parsed.Operands, c.Parsed.Has("d")) }
+
+func (j *judge) refsVerb(c *Call) *Loss {
+	if !c.hasVerb("delete", "update") {
+		return nil
+	}
+	return withVerb(c.verb(), j.pointRef(c, c.Parsed.Operands[1:], c.hasVerb("delete")))
+}
+
+// pointRef judges pointing a ref at a value, which are the operands, or deleting it.
+func (j *judge) pointRef(c *Call, operands []shell.Word, deletes bool) *Loss {
 	ref, to := operand(operands, 0), operand(operands, 1)
 	if deletes {
 		to = ""
@@ -107,41 +100,47 @@ func (j *Judge) updateRef(c *Call, operands []shell.Word, deletes bool) *Loss {
 	case ref == "HEAD" && to != "":
 		// Like reset --soft, this leaves the changes in the index.
 		return nil
-	case ref == "HEAD" && j.kept(c, heads+c.currentBranch(), ""), ref != "HEAD" && j.kept(c, ref, to):
+	case ref == "HEAD" && j.kept(c, heads+j.currentBranch(c), ""), ref != "HEAD" && j.kept(c, ref, to):
 		return nil
 	}
-	return &Loss{
-		What:    "moves or deletes a ref that may be all that holds its commits",
-		Instead: "Use `git branch -d`, which refuses to lose commits.",
-		options: c.present("d", "stdin"),
-		targets: []shell.Word{ref},
-	}
+	return &Loss{Kind: UpdatesRef, options: c.present("d", "stdin"), targets: []shell.Word{ref}}
 }
 
 // moveBranch judges pointing a branch, by default the current one, at a
 // revision, by default HEAD.
-func (j *Judge) moveBranch(c *Call, name, to shell.Word, options ...string) *Loss {
+func (j *judge) moveBranch(c *Call, name, to shell.Word, options ...string) *Loss {
 	if name == "" {
-		name = c.currentBranch()
+		name = j.currentBranch(c)
 	}
 	if j.kept(c, heads+name, cmp.Or(to, "HEAD")) {
 		return nil
 	}
-	return &Loss{
-		What:    "moves a branch away from commits that may be neither merged nor pushed",
-		Instead: "Use a new branch name, or keep the commits with `git branch backup " + name.String() + "` first.",
-		options: options,
-	}
+	return &Loss{Kind: MovesBranch, Branch: name, options: options}
 }
 
-func (c *Call) currentBranch() shell.Word {
-	if repo, known := c.Repo(); known {
-		return shell.Word(repo.Branch())
+func (j *judge) currentBranch(c *Call) shell.Word {
+	repo, isKnown := c.Repo()
+	if !isKnown {
+		return ""
 	}
-	return ""
+
+	branch, err := repo.Branch()
+	j.answered(err)
+	return shell.Word(branch)
 }
 
-func (j *Judge) fetch(c *Call) *Loss {
+func (j *judge) commit(repo git.Repo, revision shell.Word) string {
+	id, err := repo.Commit(string(revision))
+	j.answered(err)
+	return id
+}
+
+func (j *judge) isReachable(repo git.Repo, commit string, holders []string) bool {
+	isReachable, err := repo.Reachable(commit, holders)
+	return j.answered(err) && isReachable
+}
+
+func (j *judge) fetch(c *Call) *Loss {
 	for _, refspec := range c.refspecs() {
 		text, plus := strings.CutPrefix(string(refspec), "+")
 		_, target, _ := strings.Cut(text, ":")
@@ -153,19 +152,14 @@ func (j *Judge) fetch(c *Call) *Loss {
 			continue
 		}
 		if strings.Contains(target, "*") || !j.kept(c, shell.Word(target), "") {
-			return &Loss{
-				What:    "overwrites or deletes a local branch whose commits may be neither merged nor pushed",
-				Instead: "Run plain `git fetch`, then merge or rebase.",
-				options: c.present("force", "prune"),
-				targets: []shell.Word{refspec},
-			}
+			return &Loss{Kind: FetchesOverBranch, options: c.present("force", "prune"), targets: []shell.Word{refspec}}
 		}
 	}
 	return nil
 }
 
 // rebase judges --onto, which leaves the commits up to the old base behind.
-func (j *Judge) rebase(c *Call) *Loss {
+func (j *judge) rebase(c *Call) *Loss {
 	onto, ok := c.Parsed.Value("onto")
 	if !ok || c.verb() == "" {
 		return nil
@@ -174,21 +168,18 @@ func (j *Judge) rebase(c *Call) *Loss {
 	if !known || !onto.Known() || !c.verb().Known() {
 		return nil
 	}
-	base := repo.Commit(string(c.verb()))
+
+	base := j.commit(repo, c.verb())
 	refs, err := repo.Refs()
-	j.gone = append(j.gone, heads+string(cmp.Or(operand(c.Parsed.Operands, 1), c.currentBranch())))
-	if base == "" || err != nil || j.held(repo, refs, base, repo.Commit(string(onto))) {
+	j.gone = append(j.gone, heads+string(cmp.Or(operand(c.Parsed.Operands, 1), j.currentBranch(c))))
+	if !j.answered(err) || base == "" || j.held(repo, refs, base, j.commit(repo, onto)) {
 		return nil
 	}
-	return &Loss{
-		What:    "drops commits that are neither merged nor pushed",
-		Instead: "Use `git revert`, or keep them with `git branch backup` first.",
-		options: []string{"onto"},
-	}
+	return &Loss{Kind: RebasesAway, options: []string{"onto"}}
 }
 
 // allKept reports whether deleting all the named refs loses nothing.
-func (j *Judge) allKept(c *Call, prefix shell.Word, names []shell.Word) bool {
+func (j *judge) allKept(c *Call, prefix shell.Word, names []shell.Word) bool {
 	for _, name := range names {
 		j.gone = append(j.gone, string(prefix+name))
 	}
@@ -197,7 +188,7 @@ func (j *Judge) allKept(c *Call, prefix shell.Word, names []shell.Word) bool {
 
 // kept reports whether a ref's commits survive when it is pointed at a
 // revision, or deleted if that is empty.
-func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
+func (j *judge) kept(c *Call, ref, to shell.Word) bool {
 	repo, known := c.Repo()
 	if !known || !ref.Known() {
 		return false
@@ -205,12 +196,14 @@ func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
 	if name, ok := strings.CutPrefix(string(ref), heads); ok && (name == "-" || strings.HasPrefix(name, "@{")) {
 		return false
 	}
+
 	j.gone = append(j.gone, string(ref))
 	if j.savedInLine(c, ref) {
 		return true
 	}
+
 	refs, err := repo.Refs()
-	if err != nil {
+	if !j.answered(err) {
 		// A repository that the line itself creates holds no earlier work.
 		return slices.ContainsFunc(j.earlier, func(call *Call) bool {
 			return call.Subcommand == "init" && call.WorkDir() == c.WorkDir()
@@ -219,6 +212,7 @@ func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
 	if j.committedInLine(c, ref) {
 		return false
 	}
+
 	tip, exists := refs[string(ref)]
 	if !exists {
 		// Deleting what isn't there loses nothing, unless the line creates it first.
@@ -227,15 +221,16 @@ func (j *Judge) kept(c *Call, ref, to shell.Word) bool {
 			return call.Effect() != Inspects && strings.Contains(call.String(), name)
 		})
 	}
+
 	var next string
 	if to != "" && to.Known() {
-		next = repo.Commit(string(to))
+		next = j.commit(repo, to)
 	}
 	return j.held(repo, refs, tip, next)
 }
 
 // held reports whether a commit's content is in next or in a ref that stays.
-func (j *Judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
+func (j *judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 	var holders, targets []string
 	for name, id := range refs {
 		if !slices.Contains(j.gone, name) {
@@ -246,20 +241,27 @@ func (j *Judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 		holders = append(holders, next)
 		targets = append(targets, next)
 	}
-	if repo.Reachable(commit, holders) {
+	if j.isReachable(repo, commit, holders) {
 		return true
 	}
-	for _, name := range append(repo.Trunks(), heads+repo.Branch()) {
+
+	trunks, trunksErr := repo.Trunks()
+	branch, err := repo.Branch()
+	j.answered(cmp.Or(trunksErr, err))
+	for _, name := range append(trunks, heads+branch) {
 		if id, ok := refs[name]; ok && !slices.Contains(j.gone, name) && !slices.Contains(targets, id) {
 			targets = append(targets, id)
 		}
 	}
-	return slices.ContainsFunc(targets, func(target string) bool { return repo.Absorbed(commit, target) })
+	return slices.ContainsFunc(targets, func(target string) bool {
+		isAbsorbed, err := repo.Absorbed(commit, target)
+		return j.answered(err) && isAbsorbed
+	})
 }
 
 // savedInLine reports whether c runs only after the line has merged, pushed or
 // copied the branch, and has put nothing on it since.
-func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
+func (j *judge) savedInLine(c *Call, ref shell.Word) bool {
 	name := shell.Word(strings.TrimPrefix(string(ref), heads))
 	committed := false
 	for _, call := range slices.Backward(j.earlier) {
@@ -281,7 +283,7 @@ func (j *Judge) savedInLine(c *Call, ref shell.Word) bool {
 }
 
 // copies reports whether a call gives a branch's tip a second name that stays.
-func (j *Judge) copies(c *Call, name shell.Word) bool {
+func (j *judge) copies(c *Call, name shell.Word) bool {
 	if (c.Subcommand != "branch" && c.Subcommand != "tag") || len(c.Parsed.Options) > 0 || c.verb() == "" ||
 		slices.Contains(j.gone, heads+string(c.verb())) || slices.Contains(j.gone, tags+string(c.verb())) {
 		return false
@@ -289,23 +291,23 @@ func (j *Judge) copies(c *Call, name shell.Word) bool {
 	if from := operand(c.Parsed.Operands, 1); from != "" {
 		return from == name
 	}
-	return !slices.ContainsFunc(j.earlier[:slices.Index(j.earlier, c)], (*Call).switches) && c.currentBranch() == name
+	return !slices.ContainsFunc(j.earlier[:slices.Index(j.earlier, c)], (*Call).switches) && j.currentBranch(c) == name
 }
 
 // committedInLine reports whether the line first adds commits to the branch,
 // which the repository can't show yet.
-func (j *Judge) committedInLine(c *Call, ref shell.Word) bool {
-	const adding = " commit cherry-pick revert am "
-	if !slices.ContainsFunc(j.earlier, func(call *Call) bool { return listed(adding, call.Subcommand) }) {
+func (j *judge) committedInLine(c *Call, ref shell.Word) bool {
+	if !j.ranEarlier(addsCommits) {
 		return false
 	}
-	current := c.currentBranch()
+
+	current := j.currentBranch(c)
 	for _, call := range j.earlier {
 		if call.switches() {
 			created, _ := call.Parsed.Value("b", "B", "create", "force-create", "orphan")
 			current = cmp.Or(created, call.verb())
 		}
-		if listed(adding, call.Subcommand) && (heads+current == ref || current == "-" || !current.Known()) {
+		if call.is(addsCommits) && (heads+current == ref || current == "-" || !current.Known()) {
 			return true
 		}
 	}

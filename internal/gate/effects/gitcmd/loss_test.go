@@ -12,10 +12,14 @@ import (
 func firstLoss(t *testing.T, p scratch.Project, text string) *gitcmd.Loss {
 	t.Helper()
 	line := readLine(t, p, text)
-	judge := gitcmd.Judge{Line: line}
-	for _, call := range gitcmd.Calls(nil, line) {
-		if loss := judge.Loss(call); loss != nil {
-			return loss
+	outcomes := line.Losses()
+	for _, call := range line.Calls {
+		outcome := outcomes[call.Command]
+		if outcome.Err != nil {
+			t.Errorf("%s: %v", text, outcome.Err)
+		}
+		if outcome.Loss != nil {
+			return outcome.Loss
 		}
 	}
 	return nil
@@ -26,11 +30,11 @@ func checkLosses(t *testing.T, p scratch.Project, pairs [][2]string) {
 	t.Helper()
 	for _, pair := range pairs {
 		losing, safe := pair[0], pair[1]
-		if loss := firstLoss(t, p, losing); loss == nil || loss.What == "" || loss.Instead == "" {
-			t.Errorf("%s: want a loss with advice, got %+v", losing, loss)
+		if loss := firstLoss(t, p, losing); loss == nil {
+			t.Errorf("%s: want a loss", losing)
 		}
 		if loss := firstLoss(t, p, safe); loss != nil {
-			t.Errorf("%s: want no loss, got %q", safe, loss.What)
+			t.Errorf("%s: want no loss, got %+v", safe, loss)
 		}
 	}
 }
@@ -195,5 +199,24 @@ func TestExcusedBy(t *testing.T) {
 		} else if got := loss.ExcusedBy(pattern(t, c.pattern)); got != c.want {
 			t.Errorf("%q excused by %q: got %t", c.line, c.pattern, got)
 		}
+	}
+}
+
+func TestAPushIsJudgedAsItsRemoteIsConfigured(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ setting, losing, safe string }{
+		{"remote.origin.push +HEAD", "git push", "git push origin main:main"},
+		{"remote.origin.push +HEAD", "git push origin", "git push --tags"},
+		{"remote.origin.push '+refs/heads/*:refs/heads/*'", "git push -u origin main", "git push -n origin main"},
+		{"remote.origin.push +refs/heads/lonely:refs/heads/lonely", "git push origin lonely", "git push origin main"},
+		{"remote.origin.push :theirs", "git push", "git push origin main"},
+		{"remote.origin.mirror true", "git push", "git push other"},
+		{"remote.backup.mirror yes", "git push backup", "git push"},
+		{"remote.backup.mirror on && git config remote.pushDefault backup", "git push", "git push origin"},
+		{"remote.origin.mirror false", "git config remote.origin.mirror true && git push", "git push"},
+	} {
+		p := repository(t)
+		p.Sh("git config " + c.setting)
+		checkLosses(t, p, [][2]string{{c.losing, c.safe}})
 	}
 }

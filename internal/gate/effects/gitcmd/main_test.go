@@ -35,20 +35,24 @@ func repository(t *testing.T) scratch.Project {
 }
 
 // readLine reads a shell line that starts in the project, with git's aliases resolved.
-func readLine(t *testing.T, p scratch.Project, text string) *shell.Line {
+func readLine(t *testing.T, p scratch.Project, text string) *gitcmd.Line {
 	t.Helper()
 	line, err := shell.Read(text, shell.Context{Dir: p.Root, Expand: gitcmd.Expander(nil, p.Root)})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	return line
+	withGit, err := gitcmd.Read(nil, line)
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return withGit
 }
 
 // lastCall returns the last run of git in a shell line, and the line.
-func lastCall(t *testing.T, p scratch.Project, text string) (*gitcmd.Call, *shell.Line) {
+func lastCall(t *testing.T, p scratch.Project, text string) (*gitcmd.Call, *gitcmd.Line) {
 	t.Helper()
 	line := readLine(t, p, text)
-	calls := gitcmd.Calls(nil, line)
+	calls := line.Calls
 	if len(calls) == 0 {
 		t.Fatalf("%s: no run of git was found", text)
 	}
@@ -57,3 +61,14 @@ func lastCall(t *testing.T, p scratch.Project, text string) (*gitcmd.Call, *shel
 
 // joined returns words with spaces between them, and an ellipsis for what is unknown.
 func joined(words []shell.Word) string { return strings.Join(shell.Strings(words), " ") }
+
+// must returns a function that fails the test on a lookup's error, and else returns its words.
+func must(t *testing.T) func([]shell.Word, error) []shell.Word {
+	return func(words []shell.Word, err error) []shell.Word {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return words
+	}
+}

@@ -1,10 +1,12 @@
 package gitcmd
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // refspecs returns what a push or a fetch names after the remote.
@@ -20,16 +22,17 @@ func (c *Call) implyPushOptions() {
 	for key, value := range c.inlineConfig() {
 		switch {
 		case !strings.HasPrefix(key, "remote."):
-		case strings.HasSuffix(key, ".mirror") && value != "false":
+		case strings.HasSuffix(key, ".mirror") && git.IsOn(string(value)):
 			imply("mirror")
 		case strings.HasSuffix(key, ".push"):
 			refspecs = append(refspecs, value)
 		}
 	}
+
 	for _, refspec := range refspecs {
 		if strings.HasPrefix(string(refspec), "+") {
 			imply("force")
-		} else if len(refspec) > 1 && refspec[0] == ':' {
+		} else if isDeletion(string(refspec)) {
 			imply(deletingRefspec)
 		}
 	}
@@ -39,46 +42,86 @@ func (c *Call) implyPushOptions() {
 // from --delete in leaving the other refspecs as they are.
 const deletingRefspec = "delete:"
 
-func (j *Judge) push(c *Call) *Loss {
-	loss := &Loss{options: c.present("force", "force-with-lease", "mirror", "prune"), targets: c.refspecs()}
-	if len(loss.options) > 0 {
-		loss.What = "can overwrite or delete commits on the remote, other people's too"
-		loss.Instead = "Merge or rebase onto the remote branch and push without forcing, or push to a new branch."
-		loss.options = append(loss.options, c.present("delete", deletingRefspec)...)
-		return loss
+// remote returns the name of the remote that a push goes to.
+func (c *Call) remote(repo git.Repo, config git.Config) (string, error) {
+	if named, _ := c.Parsed.Value("repo"); cmp.Or(c.verb(), named) != "" {
+		return string(cmp.Or(c.verb(), named)), nil
 	}
-	for _, refspec := range c.refspecs() {
-		name, sourceless := strings.CutPrefix(string(refspec), ":")
-		if (c.Parsed.Has("delete") || (sourceless && name != "")) && !j.remoteRefKept(c, shell.Word(name)) {
-			loss.What = "deletes a remote branch that may hold unmerged commits"
-			loss.Instead = "Merge it and fetch first. " + askTheUser
-			loss.options = c.present("delete", deletingRefspec)
-			return loss
-		}
-	}
-	return nil
+
+	branch, err := repo.Branch()
+	section := "branch." + branch
+	return cmp.Or(config.Value(section+".pushRemote"), config.Value("remote.pushDefault"),
+		config.Value(section+".remote"), "origin"), err
 }
 
-// remoteRefKept reports whether a remote's branch or tag, as last fetched, is
-// held elsewhere. The default branch never counts as that.
-func (j *Judge) remoteRefKept(c *Call, name shell.Word) bool {
-	repo, known := c.Repo()
-	if !known || !name.Known() {
-		return false
+// asConfigured returns the push that a call stands for, if its remote is configured to mirror, force or delete. With
+// remote.origin.push=+HEAD, git push stands for git push origin +HEAD.
+func (c *Call) asConfigured(repo git.Repo, config git.Config) (shell.Expansion, error) {
+	if !slices.ContainsFunc(config, isPushSetting) || c.Parsed.Has("mirror") {
+		return shell.Expansion{}, nil
 	}
-	refs, err := repo.Refs()
-	branch := strings.TrimPrefix(string(name), heads)
-	if err != nil || slices.Contains(repo.Trunks(), heads+branch) {
-		return false
+	remote, err := c.remote(repo, config)
+	configured := config.Values("remote." + remote + ".push")
+	isHarmful := func(refspec string) bool { return strings.HasPrefix(refspec, "+") || isDeletion(refspec) }
+
+	words := slices.Clone(c.Rest)
+	switch {
+	case git.IsOn(config.Value("remote." + remote + ".mirror")):
+		words = slices.Insert(words, 0, "--mirror")
+	case !slices.ContainsFunc(configured, isHarmful), c.Parsed.Has("all", "branches", "delete"):
+	case len(c.refspecs()) > 0:
+		for _, name := range c.refspecs() {
+			words[len(words)-1-slices.Index(reversed(words), name)] = forcedBy(configured, name)
+		}
+	case !c.Parsed.Has("tags"):
+		if c.verb() == "" {
+			words = append(words, shell.Word(remote))
+		}
+		words = append(words, shell.Words(configured)...)
 	}
-	for _, ref := range []string{
-		remotes + string(c.verb()) + "/" + branch,
-		tags + strings.TrimPrefix(string(name), tags),
-	} {
-		if tip, ok := refs[ref]; ok {
-			j.gone = append(j.gone, ref)
-			return j.savedInLine(c, c.verb()+"/"+shell.Word(branch)) || j.held(repo, refs, tip, "")
+
+	if slices.Equal(words, c.Rest) {
+		return shell.Expansion{}, err
+	}
+	return shell.Expansion{Replaces: true, Args: c.withSubcommand(slices.Insert(words, 0, "push")...)}, err
+}
+
+func reversed(words []shell.Word) []shell.Word {
+	words = slices.Clone(words)
+	slices.Reverse(words)
+	return words
+}
+
+func isPushSetting(setting git.Setting) bool {
+	return shell.Word("remote.*.push").Matches(shell.Word(setting.Key)) || strings.HasSuffix(setting.Key, ".mirror")
+}
+
+func isDeletion(refspec string) bool { return len(refspec) > 1 && refspec[0] == ':' }
+
+// forcedBy returns the forced refspec that a plain name stands for under some configured ones, or else the name. Git
+// looks a name without a colon up among those.
+func forcedBy(configured []string, name shell.Word) shell.Word {
+	if strings.ContainsAny(string(name), "+:") {
+		return name
+	}
+
+	for _, refspec := range configured {
+		from, to, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		for _, ref := range []shell.Word{name, heads + name} {
+			if !shell.Word(from).Matches(ref) || to == "" {
+				continue
+			}
+			if !strings.HasPrefix(refspec, "+") {
+				return name
+			}
+			return "+" + name + ":" + shell.Word(mapRef(from, to, string(ref)))
 		}
 	}
-	return false
+	return name
+}
+
+// mapRef returns where a refspec, whose sides may each have a wildcard, sends a ref that fits its source.
+func mapRef(from, to, ref string) string {
+	prefix, suffix, _ := strings.Cut(from, "*")
+	return strings.Replace(to, "*", strings.TrimSuffix(strings.TrimPrefix(ref, prefix), suffix), 1)
 }

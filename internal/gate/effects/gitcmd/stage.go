@@ -23,24 +23,38 @@ type Selection struct {
 
 // Selection returns what the call stages, if it stages anything.
 func (c *Call) Selection() (Selection, bool) {
-	args := c.Parsed
-	s := Selection{Pathspecs: args.Operands, call: c}
-	namesFiles := len(args.Operands) > 0
-	switch {
-	case c.DryRun():
-		return s, false
-	case c.Subcommand == "add" || c.Subcommand == "stage":
-		s.TrackedOnly = args.Has("update")
-		s.WithIgnored = args.Has("force")
-		return s, namesFiles || args.Has("all", "update", "patch", "pathspec-from-file")
-	case c.Subcommand == "update-index":
-		s.WithIgnored = true
-		return s, namesFiles && args.Has("add")
-	case c.Subcommand == "commit":
-		s.TrackedOnly = true
-		return s, namesFiles || args.Has("all")
+	if c.row.stages == nil || c.DryRun() {
+		return Selection{call: c}, false
 	}
-	return s, false
+
+	s, stages := c.row.stages(c)
+	s.Pathspecs, s.call = c.Parsed.Operands, c
+	return s, stages
+}
+
+func (c *Call) stagedByAdd() (Selection, bool) {
+	stages := len(c.Parsed.Operands) > 0 || c.Parsed.Has("all", "update", "patch", "pathspec-from-file")
+	return Selection{TrackedOnly: c.Parsed.Has("update"), WithIgnored: c.Parsed.Has("force")}, stages
+}
+
+func (c *Call) stagedByUpdateIndex() (Selection, bool) {
+	return Selection{WithIgnored: true}, len(c.Parsed.Operands) > 0 && c.Parsed.Has("add")
+}
+
+func (c *Call) stagedByCommit() (Selection, bool) {
+	return Selection{TrackedOnly: true}, len(c.Parsed.Operands) > 0 || c.Parsed.Has("all")
+}
+
+// StagesUnclearly reports whether only running the call would tell what it stages or commits.
+func (c *Call) StagesUnclearly() bool {
+	if c.row.stages == nil || c.DryRun() {
+		return false
+	}
+
+	_, isKnown := c.Repo()
+	picksByHand := c.Parsed.Has("p", "patch", "interactive") || (!c.Commits() && c.Parsed.Has("i", "e", "edit"))
+	altersEntries := c.Parsed.Has("N", "intent-to-add", "chmod", "renormalize", "ignore-removal", "refresh")
+	return !isKnown || !shell.AllKnown(c.Parsed.Operands) || picksByHand || altersEntries || c.Parsed.Has("pathspec-from-file")
 }
 
 // ErrUnknownRepository is the error for a call whose folder only running the line would tell.
@@ -62,7 +76,7 @@ func (c *Call) Checkout() (repo git.Repo, top string, err error) {
 
 // knownPathspecs returns the pathspecs or, if one can't be known, none: it may stand for any file that has changed.
 func (s Selection) knownPathspecs() []string {
-	if slices.ContainsFunc(s.Pathspecs, func(word shell.Word) bool { return !word.Known() }) {
+	if !shell.AllKnown(s.Pathspecs) {
 		return nil
 	}
 	return shell.Strings(s.Pathspecs)
@@ -75,16 +89,28 @@ func (s Selection) Changes() ([]git.Change, error) {
 	if top == "" {
 		return nil, err
 	}
-	status := repo.Status
-	if s.WithIgnored && len(s.knownPathspecs()) > 0 {
-		status = repo.StatusOfIgnoredToo
-	}
-	changes, err := status(s.knownPathspecs()...)
+
+	pathspecs := s.knownPathspecs()
+	changes, err := repo.Changes(pathspecs...)
 	// A pathspec that git refuses stages nothing.
-	if _, isRefused := errors.AsType[*git.ExitError](err); isRefused {
+	if errors.Is(err, git.ErrBadPathspec) {
 		return nil, nil
 	}
+	if s.WithIgnored && len(pathspecs) > 0 && err == nil {
+		var ignored []string
+		ignored, err = listFiles(repo, s.Pathspecs, "--others", "--ignored", "--exclude-standard")
+		for _, name := range ignored {
+			changes = append(changes, git.Change{Path: name, Index: '!', Worktree: '!'})
+		}
+	}
 	return slices.DeleteFunc(changes, func(c git.Change) bool { return s.TrackedOnly && c.Untracked() }), err
+}
+
+// listFiles returns what git ls-files lists under some pathspecs, from the top of the work tree.
+func listFiles(repo git.Repo, pathspecs []shell.Word, options ...string) ([]string, error) {
+	command := slices.Concat([]string{"ls-files", "-z", "--full-name"}, options, []string{"--"}, shell.Strings(pathspecs))
+	out, err := repo.Ask(command...)
+	return git.Names(out), err
 }
 
 // Named returns the absolute paths of the pathspecs that are plain names.
@@ -100,35 +126,62 @@ func (s Selection) Named() []string {
 }
 
 // MayTake reports whether it may take a file that the line is yet to write, given that file's resolved path.
-func (s Selection) MayTake(path string) bool {
-	repo, top, _ := s.call.Checkout() // Changes has the error
+func (s Selection) MayTake(path string) (bool, error) {
+	repo, top, err := s.call.Checkout()
 	name, isInside := disk.Within(top, path)
 	if top == "" || !isInside || (s.TrackedOnly && !disk.Exists(path)) {
-		return false
+		return false, err
 	}
-	repo.Dir = top
+
 	named := s.Named()
 	holdsFile := func(own string) bool { return disk.Holds(disk.Resolve(own), path) }
 	isSelected := len(named) < len(s.Pathspecs) || len(named) == 0 || slices.ContainsFunc(named, holdsFile)
-	return isSelected && (s.WithIgnored || len(repo.Ignored([]string{name})) == 0)
+	if !isSelected || s.WithIgnored {
+		return isSelected, nil
+	}
+
+	repo.Dir = top
+	ignored, err := repo.Ignored([]string{name})
+	return len(ignored) == 0, err
 }
 
 // Unstages returns the resolved paths of the files and folders whose staged changes the call takes back, given the top
 // of its work tree.
 func (c *Call) Unstages(top string) []string {
-	args := c.Parsed
-	named := Selection{Pathspecs: slices.DeleteFunc(slices.Clone(args.Operands), isHead), call: c}.Named()
-	isPlainReset := c.Subcommand == "reset" && !args.Has("soft", "patch")
-	switch {
-	case isPlainReset && !slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return !isHead(word) }):
-		return []string{top}
-	case isPlainReset, c.Subcommand == "restore" && args.Has("staged"), c.Subcommand == "rm" && args.Has("cached"):
-		for i, path := range named {
-			named[i] = disk.Resolve(path)
-		}
-		return named
+	if c.row.unstages == nil {
+		return nil
 	}
-	return nil
+	return c.row.unstages(c, top)
+}
+
+func (c *Call) unstagedByReset(top string) []string {
+	switch {
+	case c.Parsed.Has("soft", "patch"):
+		return nil
+	case slices.ContainsFunc(c.Parsed.Operands, func(word shell.Word) bool { return !isHead(word) }):
+		return c.namedPaths()
+	}
+	return []string{top}
+}
+
+func (c *Call) unstagedByName(string) []string {
+	if !c.Parsed.Has("staged", "cached") {
+		return nil
+	}
+	return c.namedPaths()
+}
+
+func (c *Call) namedPaths() []string {
+	named := Selection{Pathspecs: slices.DeleteFunc(slices.Clone(c.Parsed.Operands), isHead), call: c}.Named()
+	for i, path := range named {
+		named[i] = disk.Resolve(path)
+	}
+	return named
+}
+
+// KeepsWorktree reports whether a call that names files changes only the index, or nothing.
+func (c *Call) KeepsWorktree() bool {
+	return c.Effect() == Inspects || c.Parsed.Has("cached") || (c.Parsed.Has("staged") && !c.Parsed.Has("worktree"))
 }
 
 func isHead(word shell.Word) bool { return word == "HEAD" || word == "@" }

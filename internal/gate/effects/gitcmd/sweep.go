@@ -1,6 +1,8 @@
 package gitcmd
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,79 +17,88 @@ import (
 // Sweeps returns the absolute paths of the files that a call would stash, remove
 // or take from another commit. Discarding changes is a [Loss], and moving to
 // another commit, as by switch or pull, is no sweep.
-func (c *Call) Sweeps() []string {
-	if !listed(" stash restore checkout rm sparse-checkout ", c.Subcommand) || c.Effect() == Inspects {
-		return nil
+func (c *Call) Sweeps() ([]string, error) {
+	if c.row.sweeps == nil || c.Effect() == Inspects {
+		return nil, nil
 	}
-	repo, known := c.Repo()
-	top, inRepo := git.TopLevel(filepath.Clean(repo.Dir))
-	if !known || !inRepo || !disk.Exists(string(c.WorkDir())) {
-		return nil
+	repo, top, _ := c.Checkout() // what git sweeps in an unknown directory isn't known either
+	if top == "" || !disk.Exists(string(c.WorkDir())) {
+		return nil, nil
 	}
-	args, paths := c.Parsed, c.Parsed.Operands
-	var names []string
-	ask := func(command ...string) {
-		out, _ := repo.Text(append(append(command, "--"), shell.Strings(paths)...)...) // what git can't list, it can't sweep
-		names = append(names, strings.FieldsFunc(out, func(r rune) bool { return r == 0 })...)
+
+	names, err := c.row.sweeps(c, repo, top)
+	if errors.Is(err, git.ErrBadPathspec) {
+		return nil, nil
 	}
-	differing := func(source shell.Word) {
-		diff := []string{"diff", "-z", "--name-only", "--no-relative", "--no-renames", "--end-of-options", string(source)}
-		if repo.IsAssumedClean() {
-			diff = append(diff, "HEAD")
-		}
-		if source != "" {
-			ask(diff...)
-		}
-	}
-	switch source, _ := args.Value("source"); c.Subcommand {
-	case "stash":
-		switch verb := c.verb(); {
-		case verb == "push":
-			paths = paths[1:]
-		case verb == "save":
-			paths = nil
-		case verb != "" && args.Dashes != 0:
-			return nil
-		}
-		if len(paths) == 0 {
-			paths = []shell.Word{":/"}
-		}
-		differing("HEAD")
-		if args.Has("include-untracked", "all") && !repo.IsAssumedClean() {
-			ask("ls-files", "-z", "--full-name", "--others", "--exclude-standard")
-		}
-	case "restore":
-		if !args.Has("staged") || args.Has("worktree") {
-			differing(source)
-		}
-	case "checkout":
-		source, paths = c.CheckoutPaths(c.Dir)
-		if len(paths) > 0 {
-			differing(source)
-		}
-	case "sparse-checkout":
-		if leavesOut := c.sparsity(top); leavesOut != nil {
-			paths = []shell.Word{":/"}
-			ask("ls-files", "-z", "--full-name")
-			names = slices.DeleteFunc(names, func(name string) bool { return !leavesOut(name) })
-		}
-	case "rm":
-		if len(paths) > 0 && !args.Has("cached") {
-			ask("ls-files", "-z", "--full-name")
-		}
-	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	for i, name := range names {
 		names[i] = filepath.Join(top, name)
 	}
-	return names
+	return names, err
+}
+
+func (c *Call) stashed(repo git.Repo, _ string) ([]string, error) {
+	paths := c.Parsed.Operands
+	switch {
+	case c.hasVerb("push"):
+		paths = paths[1:]
+	case c.hasVerb("save"):
+		paths = nil
+	case c.verb() != "" && c.Parsed.Dashes != 0:
+		return nil, nil
+	}
+	return changedNames(repo, paths, c.Parsed.Has("include-untracked", "all"))
+}
+
+func changedNames(repo git.Repo, pathspecs []shell.Word, withUntracked bool) ([]string, error) {
+	changes, err := repo.Changes(shell.Strings(pathspecs)...)
+
+	var names []string
+	for _, change := range changes {
+		if withUntracked || !change.Untracked() {
+			names = append(names, change.Path)
+		}
+	}
+	return names, err
+}
+
+// takenFromSource returns the named files that differ from the revision which a checkout or a restore takes them from.
+func (c *Call) takenFromSource(repo git.Repo, _ string) ([]string, error) {
+	if c.source == "" || len(c.paths) == 0 || c.KeepsWorktree() {
+		return nil, nil
+	}
+
+	diff := []string{"diff", "-z", "--name-only", "--no-relative", "--no-renames", "--end-of-options"}
+	out, diffErr := repo.Ask(slices.Concat(diff, []string{string(c.source), "HEAD", "--"}, shell.Strings(c.paths))...)
+	changed, err := changedNames(repo, c.paths, false)
+	return append(git.Names(out), changed...), cmp.Or(diffErr, err)
+}
+
+func (c *Call) removed(repo git.Repo, _ string) ([]string, error) {
+	if len(c.Parsed.Operands) == 0 || c.KeepsWorktree() {
+		return nil, nil
+	}
+	return listFiles(repo, c.Parsed.Operands)
+}
+
+func (c *Call) leftOutOfSparseCheckout(repo git.Repo, top string) ([]string, error) {
+	leavesOut := c.sparsity(top)
+	if leavesOut == nil {
+		return nil, nil
+	}
+
+	names, err := listFiles(repo, []shell.Word{":/"})
+	return slices.DeleteFunc(names, func(name string) bool { return !leavesOut(name) }), err
 }
 
 // sparsity returns what tells the files that git sparse-checkout would take out of the work tree, by their names from
 // its top. It returns nil for a call that takes out none.
 func (c *Call) sparsity(top string) func(name string) bool {
-	if c.verb() != "set" && c.verb() != "init" {
+	if !c.hasVerb("set", "init") {
 		return nil
 	}
+
 	kept := c.Parsed.Operands[1:]
 	if c.Parsed.Has("stdin") {
 		kept = nil
@@ -98,6 +109,7 @@ func (c *Call) sparsity(top string) func(name string) bool {
 	if c.Parsed.Has("no-cone") {
 		return func(name string) bool { return !glob.Match(kept, name, false) }
 	}
+
 	// A cone has the folders that are named, and the files right in each folder above one.
 	here, _ := disk.Within(top, filepath.Clean(string(c.WorkDir())))
 	return func(name string) bool {

@@ -1,0 +1,153 @@
+package git
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
+)
+
+// Source says what state work trees are in for the call that is judged. History and configuration always come from the
+// repository as it is now.
+type Source interface {
+	// Locate returns the directory in which git is asked about a directory.
+	Locate(dir string) string
+	// Branch returns the current branch's short name, or "" on a detached HEAD.
+	Branch(Repo) (string, error)
+	// Status lists all that differs from HEAD in the whole work tree, and what git ignores there.
+	Status(Repo) (Listing, error)
+	// Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
+	Unfinished(Repo) (bool, error)
+}
+
+// Real is the work trees as they are now.
+type Real struct{}
+
+// Locate returns the directory itself.
+func (Real) Locate(dir string) string { return dir }
+
+// Branch starts git only where HEAD's file doesn't name the branch.
+func (Real) Branch(r Repo) (string, error) {
+	if branch, isNamed := r.branchInFile(); isNamed {
+		return branch, nil
+	}
+
+	branch, err := r.lookUp(nil, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(branch, "refs/heads/"), err
+}
+
+func (r Repo) branchInFile() (string, bool) {
+	const longest = 4096
+	if len(r.Env) > 0 {
+		return "", false
+	}
+
+	// Most calls are made at the top of a main checkout.
+	head, err := disk.Read(r.Dir+"/.git/HEAD", longest)
+	if err != nil {
+		top, inGit := r.top()
+		if !inGit {
+			return "", false
+		}
+		head, _ = disk.Read(filepath.Join(OwnDir(top), "HEAD"), longest) // then git is asked
+	}
+
+	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	// A repository with a reftable keeps the name .invalid there.
+	return branch, isNamed && branch != ".invalid"
+}
+
+// Status is the only place that runs git status. It asks the same question from any directory of a work tree, so a
+// client runs it once. It blanks the filters, which may be slow and may write into the repository.
+func (Real) Status(r Repo) (Listing, error) {
+	if top, inGit := r.top(); inGit && len(r.Env) == 0 {
+		r.Dir = top
+	}
+
+	r.unfiltered = true
+	out, err := r.Run(nil, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
+		"--ignore-submodules=none", "--ignored=matching")
+	return Listing(out), err
+}
+
+// Unfinished looks into the git directory.
+func (Real) Unfinished(r Repo) (bool, error) {
+	gitDir, err := r.lookUp(nil, "rev-parse", "--absolute-git-dir")
+	if gitDir == "" {
+		return false, err
+	}
+	has := func(name string) bool { return disk.Exists(filepath.Join(gitDir, name)) }
+
+	// REBASE_HEAD can outlast its rebase, so the directories tell.
+	marks := []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"}
+	if isMarked := slices.ContainsFunc(marks, has); isMarked || !has("reftable") {
+		return isMarked, nil
+	}
+
+	// The last two are refs, which a repository that uses reftable doesn't keep as files.
+	found, err := r.Find(marks[3:])
+	return len(found) > 0, err
+}
+
+// Assumed is for a call that is only imagined, as in a manifest's test. Nothing is changed, staged or half merged.
+type Assumed struct {
+	Real
+	// CheckedOut, if set, is the branch of every work tree.
+	CheckedOut string
+}
+
+// Branch returns the assumed branch, or else the real one.
+func (a Assumed) Branch(r Repo) (string, error) {
+	if a.CheckedOut != "" {
+		return a.CheckedOut, nil
+	}
+	return a.Real.Branch(r)
+}
+
+// Status lists nothing. A directory outside git has no work tree to assume that of.
+func (Assumed) Status(r Repo) (Listing, error) {
+	if _, inGit := TopLevel(disk.Resolve(r.Dir)); !inGit {
+		return "", ErrNoRepository
+	}
+	return "", nil
+}
+
+// Unfinished reports false.
+func (Assumed) Unfinished(Repo) (bool, error) { return false, nil }
+
+// Past is for a call that was made earlier. Its work trees are taken for clean, since nothing recorded them.
+type Past struct {
+	Assumed
+	// Root is where git is asked about a directory that is gone.
+	Root string
+	// BranchAt returns the branch that was checked out in a directory.
+	BranchAt func(dir string) string
+}
+
+// Locate returns Root for a directory that is gone.
+func (p *Past) Locate(dir string) string {
+	if !disk.Exists(dir) {
+		return p.Root
+	}
+	return dir
+}
+
+// Branch returns the branch of the time.
+func (p *Past) Branch(r Repo) (string, error) { return p.BranchAt(r.askedFor), nil }
+
+func (r Repo) source() Source {
+	if r.client == nil {
+		return Real{}
+	}
+	return r.client.source
+}
+
+// Branch is [Source.Branch].
+func (r Repo) Branch() (string, error) { return r.source().Branch(r) }
+
+// Status is [Source.Status]. A file that has a filter may look changed in it, which [Repo.Changes] corrects.
+func (r Repo) Status() (Listing, error) { return r.source().Status(r) }
+
+// Unfinished is [Source.Unfinished].
+func (r Repo) Unfinished() (bool, error) { return r.source().Unfinished(r) }
