@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // call reads a simple command as it is written.
@@ -21,9 +22,10 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 		}
 		return result{}
 	}
-	if program := call.Args[0].Lit(); program == "[" || program == "test" {
+	if name := call.Args[0].Lit(); name == "[" || name == "test" {
 		r.scope.checkTested(call)
 	}
+
 	nodes := make([]syntax.Node, 0, len(call.Args)+len(call.Assigns))
 	for _, assign := range call.Assigns {
 		nodes = append(nodes, assign)
@@ -31,6 +33,7 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 	for _, word := range call.Args {
 		nodes = append(nodes, word)
 	}
+
 	var alternatives []func() result
 	for _, v := range r.views(in, nodes...) {
 		alternatives = append(alternatives, func() result {
@@ -114,6 +117,7 @@ func (r *reader) run(spec Command, in stream) result {
 		command.PipedFrom = substituted.from
 	}
 	r.line.Commands = append(r.line.Commands, command)
+
 	r.builtin(command, in)
 	out, wraps := r.unwrap(command, in)
 	if !wraps && r.context.Expand != nil {
@@ -124,6 +128,7 @@ func (r *reader) run(spec Command, in stream) result {
 		r.guess(command, in)
 		out = result{out: stream{r.output(command, in), command}}
 	}
+
 	out.implied = append(out.implied, command)
 	out.aborts = false
 	switch name := command.Args[0]; {
@@ -167,7 +172,7 @@ func (r *reader) child(parent *Command, script Word, params []Word, in stream) r
 	return r.subshell(func() result {
 		r.scope.set("PWD", parent.Dir)
 		r.scope.pipefail = slices.Contains(parent.Args, "pipefail")
-		r.scope.nounset = len(parent.Args) > 0 && listed(shells, parent.Tool()) && nounsetAfter(parent.Args, false)
+		r.scope.nounset = len(parent.Args) > 0 && parent.Row().Runs == program.ShellScript && nounsetAfter(parent.Args, false)
 		for name, value := range parent.Env {
 			r.scope.set(name, value)
 			r.scope.exported[name] = true
@@ -277,22 +282,6 @@ func (r *reader) cannotEnter(dir Word) bool {
 			return strings.Contains(string(arg), filepath.Base(string(dir)))
 		})
 	})
-}
-
-// withEnv returns a copy of the command with leading NAME=value words moved
-// from args into its environment, and the words that are left.
-func (c *Command) withEnv(args []Word) (*Command, []Word) {
-	next := *c
-	next.Env = map[string]Word{}
-	maps.Copy(next.Env, c.Env)
-	for ; len(args) > 0; args = args[1:] {
-		name, value, ok := strings.Cut(string(args[0]), "=")
-		if !ok || !syntax.ValidName(name) {
-			break
-		}
-		next.Env[name] = Word(value)
-	}
-	return &next, args
 }
 
 // Quote returns shell text that stands for exactly these words.

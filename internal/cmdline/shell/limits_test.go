@@ -49,7 +49,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		knowsGit := func(c *shell.Command) bool { return c.Program() == "git" }
-		line, _ := shell.Read(text, shell.Context{Dir: dir, Knows: knowsGit, PowerShell: powerShell})
+		line, _ := shell.Read(text, shell.Context{Dir: dir, IsGit: knowsGit, PowerShell: powerShell})
 		for _, command := range append(line.Commands, line.Proven...) {
 			if len(command.Args) == 0 || !slices.Contains(line.Commands, command) {
 				t.Errorf("%q gives %+v", text, command)

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // Matches reports whether a command fits the pattern. The pattern's options may
@@ -14,8 +16,8 @@ func (p Pattern) Matches(command *Command) bool {
 
 // MatchesProgram reports whether the pattern is about a command's program.
 func (p Pattern) MatchesProgram(command *Command) bool {
-	program := command.Program()
-	return p[0].Matches(program) || (strings.Contains(string(program), string(p[0])) && p[0] == command.Tool())
+	name := command.Program()
+	return p[0].Matches(name) || (strings.Contains(string(name), string(p[0])) && p[0] == command.Tool())
 }
 
 // HasOptions reports whether the pattern names an option.
@@ -56,8 +58,11 @@ func (t token) switchesOff() bool {
 
 // tokens splits --name=value, and clusters such as -rf. A longer run of letters
 // after one dash is taken for a name, as Go programs and find spell them.
-func tokens(program Word, args []Word) []token {
+func tokens(name Word, args []Word) []token {
 	const longestCluster = len("-xzvf")
+	row, _ := program.Named(string(name))
+	grammar := Grammar(row.AllOptions())
+
 	var out []token
 	for _, arg := range args {
 		name, value, attached := strings.Cut(string(arg), "=")
@@ -68,23 +73,22 @@ func tokens(program Word, args []Word) []token {
 			out = append(out, token{word: Word(name)}, token{Word(value), true})
 		case len(arg) <= longestCluster && strings.Trim(strings.ToLower(name[1:]), "abcdefghijklmnopqrstuvwxyz") == "":
 			for _, letter := range name[1:] {
-				out = append(out, token{word: synonym(program, "-"+Word(letter))})
+				out = append(out, token{word: synonym(grammar, "-"+Word(letter))})
 			}
 		default:
-			out = append(out, token{word: synonym(program, arg)})
+			out = append(out, token{word: synonym(grammar, arg)})
 		}
 	}
 	return out
 }
 
-// synonym returns one spelling for the options of the file tools that patterns most often name.
-func synonym(program, option Word) Word {
-	switch {
-	case !slices.Contains([]Word{"rm", "cp", "mv", "chmod", "chown"}, program):
-	case option == "--force":
-		return "-f"
-	case option == "--recursive", option == "-R":
-		return "-r"
+// synonym returns one spelling for an option of which the table has several.
+func synonym(grammar Grammar, option Word) Word {
+	if len(option) != len("-f") {
+		return option
+	}
+	if name := grammar.short(string(option[1:])).name; len(name) > 1 {
+		return Word("--" + name)
 	}
 	return option
 }
@@ -97,6 +101,7 @@ func fits(pattern, given []token) bool {
 			wanted = append(wanted, own.word)
 			continue
 		}
+
 		// The word after an option is its value, if it follows that option in the command too.
 		var present, valued bool
 		for j, t := range given {
@@ -114,26 +119,11 @@ func fits(pattern, given []token) bool {
 			i++
 		}
 	}
+
 	for _, t := range given {
 		if !t.isOption() {
 			operands = append(operands, t.word)
 		}
 	}
 	return InOrder(wanted, operands)
-}
-
-// Script returns the script that an interpreter is given, as a command of its own, or nil.
-func (c *Command) Script() *Command {
-	switch strings.TrimRight(string(c.Program()), "0123456789.") {
-	case "python", "node", "ruby", "perl", "php", "tsx", "sh", "bash", "dash", "zsh", "source", "":
-	default:
-		return nil
-	}
-	parsed := Grammar("c e m W= X= o= r|require=").Leading(c.Args[1:])
-	if len(parsed.Operands) == 0 || parsed.Has("c") {
-		return nil
-	}
-	script := *c
-	script.Args = parsed.Operands
-	return &script
 }

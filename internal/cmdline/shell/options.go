@@ -169,22 +169,13 @@ func (g Grammar) long(written string) (optionSpec, bool) {
 	return found, known
 }
 
-// TarArgs parses the arguments of tar, whose first is a cluster of options even without a dash.
-func TarArgs(args []Word) Args {
-	args = slices.Clone(args)
-	if len(args) > 0 && !strings.HasPrefix(string(args[0]), "-") {
-		args[0] = "-" + args[0]
-	}
-	return Grammar("c|create r|append x|extract C|directory= f|file= O|to-stdout k|keep-old-files exclude=").Parse(args)
-}
-
 // Among returns the values of those options that a part of the grammar lists.
 func (a Args) Among(part Grammar) []Word {
-	var values []Word
+	var names []string
 	for spec := range part.specs {
-		values = append(values, a.Values(spec.name)...)
+		names = append(names, spec.name)
 	}
-	return values
+	return a.Values(names...)
 }
 
 // HasAny reports whether any option is present that a part of the grammar lists.

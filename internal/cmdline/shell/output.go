@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // madeByMktemp starts the name that stands for a new temporary file or folder.
@@ -16,55 +18,62 @@ const madeByMktemp = "/tmp/tmp.XXXXXX"
 
 // output returns what a command prints, as far as its words alone tell.
 func (r *reader) output(command *Command, in stream) Word {
-	args := command.Args[1:]
-	switch command.Tool() {
-	case "echo":
-		return echo(args)
-	case "printf":
-		return r.printf(args)
-	case "cat":
-		files := Grammar("").Parse(args).Operands
-		if len(files) == 0 {
-			return in.text
-		}
-		return r.sequence(len(files), func(i int) result {
-			return result{out: stream{text: r.content(files[i], in)}}
-		}).out.text
-	case "tee":
+	switch usage := command.Usage(); command.Row().Prints {
+	case program.Nothing:
+		return ""
+	case program.Words:
+		return echo(usage.Words)
+	case program.Formatted:
+		return r.printf(usage.Args)
+	case program.Input:
 		return in.text
-	case "pwd":
+	case program.Contents:
+		return r.contents(usage.Operands, in)
+	case program.FileNames:
+		return someFiles
+	case program.WorkDir:
 		return command.Dir + "\n"
-	case "which", "command", "type", "whence", "realpath", "readlink":
-		if operands := Grammar("").Parse(args).Operands; len(operands) == 1 {
+	case program.TempName:
+		return r.tempName(usage.Args)
+	case program.Operand:
+		if operands := Grammar("").Parse(usage.Words).Operands; len(operands) == 1 {
 			return operands[0] + "\n"
 		}
-	case "mktemp":
-		// Any name will do that nothing else has, unless the line chooses the folder.
-		parsed := Grammar("t= p=").Parse(args)
-		if len(parsed.Operands) == 0 && !parsed.Has("p", "tmpdir") && !strings.Contains(r.source, "TMPDIR") {
-			return Word(fmt.Sprintf("%s%d\n", madeByMktemp, len(r.line.Commands)))
+	case program.ParentDir:
+		if len(usage.Words) == 1 && usage.Words[0].Known() {
+			return Word(path.Dir(string(usage.Words[0]))) + "\n"
 		}
-		return checked + "\n"
-	case "dirname":
-		if len(args) == 1 && args[0].Known() {
-			return Word(path.Dir(string(args[0]))) + "\n"
+	default:
+		if usage.Row.Reader == program.Git {
+			return gitOutput(command)
 		}
-	case "cd", "true", "false", ":", "test", "[", "set", "export", "mkdir", "sleep":
-		return ""
-	case "ls", "find", "fd":
-		return someFiles
-	case "git":
-		return gitOutput(command)
-	case "grep", "rg":
-		if in.from == nil && Grammar("l|files-with-matches files").Parse(args).Has("files-with-matches", "files") {
+		if usage.Row.Reader == program.Search && in.from == nil && usage.Has("files-with-matches", "files") {
 			return someFiles
 		}
 	}
+
 	// A filter of file names prints file names.
 	if in.text.ListsFiles() {
 		return someFiles
 	}
 	return unknown
+}
+
+func (r *reader) contents(files []Word, in stream) Word {
+	if len(files) == 0 {
+		return in.text
+	}
+	return r.sequence(len(files), func(i int) result {
+		return result{out: stream{text: r.content(files[i], in)}}
+	}).out.text
+}
+
+// tempName returns any name that nothing else has, unless the line chooses the directory.
+func (r *reader) tempName(args Args) Word {
+	if len(args.Operands) > 0 || args.Has("tmpdir") || strings.Contains(r.source, "TMPDIR") {
+		return checked + "\n"
+	}
+	return Word(fmt.Sprintf("%s%d\n", madeByMktemp, len(r.line.Commands)))
 }
 
 func gitOutput(command *Command) Word {
@@ -76,6 +85,7 @@ func gitOutput(command *Command) Word {
 			}
 		}
 	}
+
 	switch join(args) {
 	case "branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD":
 		return CurrentBranch + "\n"
@@ -100,15 +110,15 @@ func echo(args []Word) Word {
 	return Word(strings.ReplaceAll(string(join(args)), `\n`, "\n")) + end
 }
 
-func (r *reader) printf(args []Word) Word {
-	parsed := Grammar("v=").Leading(args)
+func (r *reader) printf(parsed Args) Word {
 	if len(parsed.Operands) == 0 {
 		return ""
 	}
-	format, values := string(parsed.Operands[0]), make([]string, 0, len(args))
+	format, values := string(parsed.Operands[0]), make([]string, 0, len(parsed.Operands))
 	for _, value := range parsed.Operands[1:] {
 		values = append(values, string(value))
 	}
+
 	// A field width is padding that a few bytes can ask megabytes of.
 	const widthCost = 1 << 10
 	var out strings.Builder
@@ -123,6 +133,7 @@ func (r *reader) printf(args []Word) Word {
 			break
 		}
 	}
+
 	if name, ok := parsed.Value("v"); ok {
 		r.scope.set(string(name), Word(out.String()))
 		return ""

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // Elsewhere returns the commands that c may run in a container or on another machine: one from each of its operands on,
@@ -13,7 +15,8 @@ func (c *Command) Elsewhere() []*Command {
 	var commands []*Command
 	for i := start; start > 0 && i < min(len(c.Args), start+mostWords); i++ {
 		word := c.Args[i]
-		isLine := strings.Contains(string(word), " ") && (c.Tool() == "ssh" || strings.HasSuffix(string(c.Args[i-1]), "c"))
+		takesLine := c.Row().Is(program.Remote) || strings.HasSuffix(string(c.Args[i-1]), "c")
+		isLine := takesLine && strings.Contains(string(word), " ")
 		switch {
 		case isLine:
 			line, _ := Read(string(word), Context{Dir: string(c.Dir)}) // what was read is all that can be judged
@@ -30,10 +33,10 @@ func (c *Command) Elsewhere() []*Command {
 
 // startOfRemoteOperands returns the index of the first argument that may be such a command's, or 0.
 func (c *Command) startOfRemoteOperands() int {
-	switch tool := c.Tool(); {
-	case tool == "ssh":
+	switch {
+	case c.Row().Is(program.Remote):
 		return 1
-	case listed(" docker docker-compose podman podman-compose nerdctl kubectl oc heroku ", tool):
+	case c.Row().Is(program.RemoteVerbs):
 		return slices.IndexFunc(c.Args, func(word Word) bool { return word == "exec" || word == "run" }) + 1
 	}
 	return 0

@@ -41,7 +41,7 @@ func joinLoosely(words []string) string {
 
 // withoutKeywords strips what opens or closes a compound command around a statement.
 func withoutKeywords(words []string) []string {
-	const opening, closing = " ! ( do elif else if then until while { ", " ) done end esac fi } "
+	const opening, closing = "! ( do elif else if then until while {", ") done end esac fi }"
 	for len(words) > 0 && (listed(opening, Word(words[0])) || listed(closing, Word(words[0]))) {
 		words = words[1:]
 	}

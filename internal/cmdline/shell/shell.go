@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // MaxLine is the longest line that Read accepts, in bytes.
@@ -110,7 +112,8 @@ type Command struct {
 	// StartedBy is the nearest command that a [Context.Expand] turned into this one.
 	StartedBy *Command
 
-	after *successes
+	lookup lookup
+	after  *successes
 	// skippable says that the shell may have ended, with success, before it.
 	skippable bool
 	// inBranch says that it stands in an if, in a case or after ||.
@@ -119,25 +122,7 @@ type Command struct {
 	mayStay bool
 }
 
-// Program returns the base name of the program. In zsh, =git stands for the path of git.
-func (c *Command) Program() Word { return Word(path.Base(strings.TrimPrefix(string(c.Args[0]), "="))) }
-
-// Tool returns the program's usual name: without .exe, and without the g that GNU's tools have on macOS.
-func (c *Command) Tool() Word {
-	const prefixed = " base64 cat chgrp chmod chown cp cut dd diff echo env find grep head install ln ls mkdir mv nice " +
-		"nohup patch printf rm rmdir sed shred sort stdbuf tac tail tar tee time timeout touch truncate uniq unlink " +
-		"xargs "
-	name := strings.TrimSuffix(string(c.Program()), ".exe")
-	if plain, ok := strings.CutPrefix(name, "g"); ok && listed(prefixed, Word(plain)) {
-		return Word(plain)
-	}
-	return Word(name)
-}
-
-// listed reports whether a list of words, which starts and ends with a space, has one.
-func listed(list string, word Word) bool {
-	return word != "" && !strings.Contains(string(word), " ") && strings.Contains(list, " "+string(word)+" ")
-}
+func listed(names string, word Word) bool { return program.Lists(names, string(word)) }
 
 // String returns the command for a message.
 func (c *Command) String() string { return strings.Join(Strings(c.Args), " ") }
@@ -211,24 +196,23 @@ type Line struct {
 // succeeded.
 func (l *Line) CannotRun(command *Command) bool {
 	for _, earlier := range slices.Backward(l.Commands[:slices.Index(l.Commands, command)]) {
-		if listed(" cd pushd popd ", earlier.Args[0]) {
+		if listed("cd pushd popd", earlier.Args[0]) {
 			return earlier.mayStay && earlier.Dir == command.Dir && command.Follows(earlier)
 		}
 	}
 	return false
 }
 
-// UnreadMentions reports whether unread text has program as a word of its own.
-func (l *Line) UnreadMentions(program string) bool {
+// UnreadPrograms yields the base name of each word in the unread text, any of which may be a program.
+func (l *Line) UnreadPrograms(yield func(Word) bool) {
 	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\", r) }
 	for _, text := range l.Unread {
 		for word := range strings.FieldsFuncSeq(text, endsWord) {
-			if path.Base(word) == program {
-				return true
+			if !yield(Word(path.Base(word))) {
+				return
 			}
 		}
 	}
-	return false
 }
 
 // Context is where a line runs.
@@ -239,9 +223,9 @@ type Context struct {
 	Env map[string]string
 	// Expand, if set, is asked what else each command runs. With an error, the command may stand for anything.
 	Expand func(*Command) (Expansion, error)
-	// Knows, if set, reports whether the caller knows what a command does. Such a command is no unknown wrapper, and is
-	// looked for in the arguments of those.
-	Knows func(*Command) bool
+	// IsGit reports whether a command is one that git ships. If it is set, the arguments of programs that aren't in the
+	// table are searched for commands that are.
+	IsGit func(*Command) bool
 	// PowerShell says that the line is for that shell.
 	PowerShell bool
 	// EntersAll says that a cd succeeds even if its folder isn't there now, as for a line that ran long ago.

@@ -1,173 +1,78 @@
 package shell
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
-
-// wrapper describes a program that runs the command in its arguments.
-type wrapper struct {
-	program Word
-	// verb, if set, is the subcommand that does so.
-	verb Word
-	// grammar lists the options that take a value. Those named chdir, command and
-	// lookup change the directory, hold a shell line, and run nothing.
-	grammar Grammar
-	// skips is the number of operands before the command.
-	skips int
-	// joins says that the operands are joined and given to a shell.
-	joins bool
-	// hides says that it may succeed although the command fails.
-	hides bool
-	// dashes says that its own operands come first, and the command only after "--".
-	dashes bool
-	// fetches says that the program is named as a package, which may have a version.
-	fetches bool
-}
-
-const npxOptions Grammar = "p|package= c|command= w|workspace= prefix= registry="
-
-var wrappers = []wrapper{
-	{program: "arch", grammar: "arch="},
-	{program: "builtin"},
-	{program: "bun", verb: "x", grammar: "p|package=", fetches: true},
-	{program: "bundle", verb: "exec"},
-	{program: "bunx", grammar: "p|package=", fetches: true},
-	{program: "busybox"},
-	{program: "caffeinate", grammar: "t= w="},
-	{program: "chronic"},
-	{program: "chrt", skips: 1},
-	{program: "command", grammar: "v|lookup V|lookup"},
-	{program: "corepack", fetches: true},
-	{program: "direnv", verb: "exec", skips: 1},
-	{program: "doas", grammar: "u= C="},
-	{program: "env", grammar: "u|unset= C|chdir= S|split-string= a|argv0= P="},
-	{program: "exec", grammar: "a="},
-	{program: "flock", grammar: "w|timeout= wait= E|conflict-exit-code= c|command=", skips: 1},
-	{program: "ionice", grammar: "c|class= n|classdata="},
-	{program: "mise", verb: "exec", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
-	{program: "mise", verb: "x", grammar: "c|command= C|chdir= j|jobs=", dashes: true},
-	{program: "nice", grammar: "n|adjustment="},
-	{program: "nix-shell", grammar: "run= command=", dashes: true},
-	{program: "nocorrect"},
-	{program: "noglob"},
-	{program: "nohup"},
-	{program: "npm", verb: "exec", grammar: npxOptions, fetches: true},
-	{program: "npm", verb: "x", grammar: npxOptions, fetches: true},
-	{program: "npx", grammar: npxOptions, fetches: true},
-	{program: "pipenv", verb: "run"},
-	{program: "pipx", verb: "run", grammar: "spec= python=", fetches: true},
-	{program: "pnpm", verb: "dlx", grammar: "package=", fetches: true},
-	{program: "pnpm", verb: "exec", grammar: "c|command="},
-	{program: "pnpx", grammar: "package=", fetches: true},
-	{program: "poetry", verb: "run"},
-	{program: "repeat", skips: 1, hides: true},
-	{program: "runuser", grammar: "u|user= g|group= c|command="},
-	{program: "script", grammar: "c|command=", skips: 1, hides: true},
-	{program: "setsid", hides: true},
-	{program: "stdbuf", grammar: "i|input= o|output= e|error="},
-	{program: "strace", grammar: "e= o= p= s= u= E="},
-	{program: "su", grammar: "c|command= s|shell= g|group=", skips: 1},
-	{
-		program: "sudo",
-		grammar: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= " +
-			"T|command-timeout= r|role= t|type= U|other-user= l|lookup",
-	},
-	{program: "taskset", skips: 1},
-	{program: "time", grammar: "f|format= o|output="},
-	{program: "timeout", grammar: "s|signal= k|kill-after=", skips: 1},
-	{program: "unbuffer"},
-	{program: "uv", verb: "run", grammar: "with= p|python= project= package= extra= group= env-file="},
-	{program: "uvx", grammar: "from= with= p|python=", fetches: true},
-	{program: "watch", grammar: "n|interval=", joins: true, hides: true},
-	{program: "xcrun", grammar: "sdk= toolchain= f|lookup"},
-	{program: "yarn", verb: "dlx", grammar: "p|package=", fetches: true},
-}
 
 // unwrap reads what a command runs, and reports whether it is such a command.
 func (r *reader) unwrap(command *Command, in stream) (result, bool) {
-	args := command.Args[1:]
-	switch program := command.Tool(); program {
-	case "sh", "bash", "dash", "zsh", "ksh", "ash", "mksh", "fish":
-		return r.shell(command, in)
-	case "pwsh", "powershell":
-		return r.powerShell(command, in)
-	case "eval":
-		return r.script(join(args), in), true
-	case "source", ".":
-		if len(args) > 0 && r.content(args[0], in) != unknown {
-			return r.script(r.content(args[0], in), stream{}), true
+	if wrapped, isWrapper := command.Wrapped(); isWrapper {
+		switch wrapped.Row.Runs {
+		case program.Xargs:
+			return r.xargs(command, wrapped, in), true
+		case program.Parallel:
+			return r.parallel(command, wrapped, in), true
+		default:
+			return r.wrapped(command, wrapped, in)
 		}
-	case "trap":
-		if operands := Grammar("").Leading(args).Operands; len(operands) > 1 {
+	}
+
+	switch row, args := command.Row(), command.Args[1:]; {
+	case row.Language == program.PowerShell:
+		return r.powerShell(command, in)
+	case row.Runs == program.ShellScript:
+		return r.shell(command, in)
+	case row.Runs == program.Eval:
+		return r.script(join(args), in), true
+	case row.Runs == program.Source && len(args) > 0 && r.content(args[0], in) != unknown:
+		return r.script(r.content(args[0], in), stream{}), true
+	case row.Runs == program.Trap:
+		if operands := command.Usage().Operands; len(operands) > 1 {
 			r.subshell(func() result { return r.script(operands[0], stream{}) })
 		}
-	case "xargs":
-		return r.xargs(command, in), true
-	case "parallel":
-		return r.parallel(command, in), true
-	case "find":
-		r.find(command)
-	case "fd", "fdfind":
-		r.fd(command)
-	default:
-		for _, w := range wrappers {
-			if w.program == program && w.verb == "" {
-				return r.wrapped(w, command, args, in)
-			}
-			if w.program == program && len(args) > 0 && args[0] == w.verb {
-				return r.wrapped(w, command, args[1:], in)
-			}
+	case row.Reader == program.Find:
+		_, commands := SplitFind(args)
+		for _, args := range commands {
+			r.inner(command, substitute(args, "{}", someFiles), stream{})
 		}
+	case row.Reader == program.Fd:
+		r.fd(command)
 	}
 	return result{}, false
 }
 
-func (r *reader) wrapped(w wrapper, command *Command, args []Word, in stream) (out result, wraps bool) {
-	if w.hides {
+func (r *reader) wrapped(command *Command, w Wrapped, in stream) (out result, wraps bool) {
+	if w.Row.Is(program.Hides) {
 		defer func() { out.implied = nil }()
 	}
-	parsed := w.grammar.Leading(args)
-	if w.dashes {
-		parsed = w.grammar.Parse(args)
-		if parsed.Dashes < 0 {
-			parsed.Dashes = len(parsed.Operands)
-		}
-		parsed.Operands = parsed.Operands[parsed.Dashes:]
+
+	next := *command
+	next.Dir = w.Dir(command.Dir)
+	next.Env = map[string]Word{}
+	maps.Copy(next.Env, command.Env)
+	for _, setting := range w.Settings {
+		name, value, _ := strings.Cut(string(setting), "=")
+		next.Env[name] = Word(value)
 	}
-	if parsed.Has("lookup") {
-		return result{}, false
-	}
-	rest := parsed.Operands
-	if len(rest) > 0 && rest[0] == "-" {
-		rest = rest[1:]
-	}
-	if w.skips > 0 {
-		again := w.grammar.Leading(rest[min(w.skips, len(rest)):])
-		parsed.Options = append(parsed.Options, again.Options...)
-		rest = again.Operands
-	}
-	next, rest := command.withEnv(rest)
-	// zsh's repeat takes a block too.
-	if len(rest) > 0 && rest[0] == "{" {
-		rest = rest[1:]
-	}
-	if w.fetches && len(rest) > 0 {
+
+	rest := w.Command
+	if w.Row.Is(program.Fetches) && len(rest) > 0 {
 		rest = append([]Word{withoutVersion(rest[0])}, rest[1:]...)
 	}
-	if dir, ok := parsed.Value("chdir"); ok {
-		next.Dir = dir.In(next.Dir)
+	switch {
+	case w.Has("split-string"):
+		return r.child(&next, join(w.ValuesOf(w.Row.Script))+" "+Quote(rest), nil, in), true
+	case w.Given(w.Row.Script):
+		return r.child(&next, joinWith(w.ValuesOf(w.Row.Script), "\n"), nil, in), true
+	case w.Row.Is(program.Joins):
+		return r.child(&next, join(rest), nil, in), true
 	}
-	if line, ok := parsed.Value("command", "run"); ok {
-		return r.child(next, line, nil, in), true
-	}
-	if line, ok := parsed.Value("split-string"); ok {
-		return r.child(next, line+" "+Quote(rest), nil, in), true
-	}
-	if w.joins {
-		return r.child(next, join(rest), nil, in), true
-	}
-	return r.inner(next, rest, in), len(rest) > 0
+	return r.inner(&next, rest, in), len(rest) > 0
 }
 
 // withoutVersion returns a package's name from a word such as prisma@6, npm:@scope/cli@latest or ruff==0.5.
@@ -179,11 +84,13 @@ func withoutVersion(name Word) Word {
 	return Word(text)
 }
 
-func join(words []Word) Word {
+func join(words []Word) Word { return joinWith(words, " ") }
+
+func joinWith(words []Word, separator string) Word {
 	var out strings.Builder
 	for i, word := range words {
 		if i > 0 {
-			out.WriteByte(' ')
+			out.WriteString(separator)
 		}
 		out.WriteString(string(word))
 	}
@@ -192,16 +99,9 @@ func join(words []Word) Word {
 
 // shell reads the script of a shell, unless it is in a file.
 func (r *reader) shell(command *Command, in stream) (result, bool) {
-	args := slices.Clone(command.Args[1:])
-	for i, arg := range args {
-		if len(arg) > 1 && arg[0] == '+' {
-			args[i] = "-" + arg[1:]
-		}
-	}
-	parsed := Grammar("o= O= rcfile= init-file= n|noexec").Leading(args)
-	operands := command.Args[len(command.Args)-len(parsed.Operands):]
-	switch {
-	case parsed.Has("noexec"):
+	parsed := command.Usage()
+	switch operands := parsed.Operands; {
+	case parsed.DoesNothing():
 		return result{}, false
 	case parsed.Has("c") && len(operands) > 0:
 		return r.subshell(func() result {
@@ -234,39 +134,50 @@ func substitute(args []Word, placeholder, item Word) []Word {
 	return out
 }
 
-func (r *reader) xargs(command *Command, in stream) result {
-	const grammar Grammar = "a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= " +
-		"P|max-procs= s|max-chars= 0|null"
-	parsed := grammar.Leading(command.Args[1:])
-	if file, ok := parsed.Value("arg-file"); ok {
+func (r *reader) xargs(command *Command, w Wrapped, in stream) result {
+	if file, ok := w.Value("arg-file"); ok {
 		in = stream{text: r.content(file, in)}
 	}
-	if len(parsed.Operands) == 0 {
+	if len(w.Operands) == 0 {
 		return result{out: in}
 	}
-	placeholder, replaces := parsed.Value("I", "J", "replace")
+
+	placeholder, replaces := w.Value("I", "J", "replace")
+	placeholder = cmp.Or(placeholder, "{}")
+	inputs := items(in, xargsSeparators(w.Args, replaces))
 	if !replaces {
-		return result{out: r.inner(command, slices.Concat(parsed.Operands, items(in, " \t\n\x00")), stream{}).out}
+		return result{out: r.inner(command, slices.Concat(w.Operands, inputs), stream{}).out}
 	}
-	if placeholder == "" {
-		placeholder = "{}"
-	}
-	lines := items(in, "\n\x00")
-	return result{out: r.sequence(len(lines), func(i int) result {
-		if !r.spend(len(lines[i]) * strings.Count(string(join(parsed.Operands)), string(placeholder))) {
+
+	return result{out: r.sequence(len(inputs), func(i int) result {
+		if !r.spend(len(inputs[i]) * strings.Count(string(join(w.Operands)), string(placeholder))) {
 			return result{}
 		}
-		return r.inner(command, substitute(parsed.Operands, placeholder, lines[i]), stream{})
+		return r.inner(command, substitute(w.Operands, placeholder, inputs[i]), stream{})
 	}).out}
 }
 
-func (r *reader) parallel(command *Command, in stream) result {
-	const grammar Grammar = "j|jobs= P= n|max-args= N= a|arg-file= halt= joblog= delay= timeout="
-	template := grammar.Leading(command.Args[1:]).Operands
+// xargsSeparators returns the characters at which xargs splits its input.
+func xargsSeparators(args Args, replaces bool) string {
+	delimiter, hasDelimiter := args.Value("delimiter")
+	switch {
+	case args.Has("null"), delimiter == `\0`:
+		return "\x00"
+	case hasDelimiter:
+		return strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(string(delimiter))
+	case replaces:
+		return "\n\x00"
+	}
+	return " \t\n\x00"
+}
+
+func (r *reader) parallel(command *Command, w Wrapped, in stream) result {
+	template := w.Operands
 	inputs := items(in, "\n\x00")
 	if at := slices.Index(template, ":::"); at >= 0 {
 		template, inputs = template[:at], template[at+1:]
 	}
+
 	line := join(template)
 	if len(template) > 0 && !strings.Contains(string(line), "{}") {
 		line += " {}"
@@ -279,27 +190,27 @@ func (r *reader) parallel(command *Command, in stream) result {
 	}).out}
 }
 
-func (r *reader) find(command *Command) {
-	args := command.Args[1:]
-	for {
-		start := slices.IndexFunc(args, func(arg Word) bool {
-			return arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir"
-		})
-		if start < 0 {
-			return
+// SplitFind parts the arguments of find into its own and the commands that it runs. Of each -exec, only the option
+// itself stays among its own.
+func SplitFind(args []Word) (own []Word, commands [][]Word) {
+	for len(args) > 0 {
+		arg := args[0]
+		own, args = append(own, arg), args[1:]
+		if !listed("-exec -execdir -ok -okdir", arg) {
+			continue
 		}
-		args = args[start+1:]
-		end := slices.IndexFunc(args, func(arg Word) bool { return arg == ";" || arg == "+" })
-		if end < 0 {
-			end = len(args)
+
+		end := 0
+		for end < len(args) && args[end] != ";" && (args[end] != "+" || end == 0 || args[end-1] != "{}") {
+			end++
 		}
-		r.inner(command, substitute(args[:end], "{}", someFiles), stream{})
-		args = args[end:]
+		commands, args = append(commands, args[:end]), args[min(end+1, len(args)):]
 	}
+	return own, commands
 }
 
 // StartsFdCommand reports whether the arguments of fd after this one are a command to run.
-func StartsFdCommand(arg Word) bool { return listed(" -x -X --exec --exec-batch ", arg) }
+func StartsFdCommand(arg Word) bool { return listed("-x -X --exec --exec-batch", arg) }
 
 func (r *reader) fd(command *Command) {
 	start := slices.IndexFunc(command.Args, StartsFdCommand)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 )
@@ -168,13 +169,13 @@ func (e *Effects) accessesByToolName() []access.Access {
 	all := slices.Concat(subjects, sources, arrivals)
 	switch does := e.purpose(); does {
 	case reading:
-		return accessesOf(all, access.Show, nil)
+		return accessesOf(all, program.Show, nil)
 	case searching:
-		return accessesOf(all, access.Show, &access.Tree{SkipsIgnored: true})
+		return accessesOf(all, program.Show, &access.Tree{SkipsIgnored: true})
 	case writing:
-		return append(accessesOf(sources, access.Copy, nil), accessesOf(append(subjects, arrivals...), access.Write, nil)...)
+		return append(accessesOf(sources, program.Copy, nil), accessesOf(append(subjects, arrivals...), program.Write, nil)...)
 	case deleting:
-		return accessesOf(all, access.Write|access.Delete, &access.Tree{})
+		return accessesOf(all, program.Write|program.Delete, &access.Tree{})
 	case moving, copying:
 		return transfers(append(subjects, sources...), arrivals, does == moving)
 	default:
@@ -182,7 +183,7 @@ func (e *Effects) accessesByToolName() []access.Access {
 	}
 }
 
-func accessesOf(paths []shell.Word, kind access.Kind, tree *access.Tree) []access.Access {
+func accessesOf(paths []shell.Word, kind program.Use, tree *access.Tree) []access.Access {
 	var accesses []access.Access
 	for _, path := range paths {
 		accesses = append(accesses, access.Access{Path: path, Kind: kind, Tree: tree})
@@ -193,11 +194,11 @@ func accessesOf(paths []shell.Word, kind access.Kind, tree *access.Tree) []acces
 // transfers returns the accesses of a copy or a move. Unless one file goes to one place, it isn't known what goes
 // where.
 func transfers(sources, arrivals []shell.Word, isMove bool) []access.Access {
-	kind := access.Copy
+	kind := program.Copy
 	if isMove {
-		kind |= access.Write | access.Delete
+		kind |= program.Write | program.Delete
 	}
-	taken, written := accessesOf(sources, kind, &access.Tree{}), accessesOf(arrivals, access.Write, nil)
+	taken, written := accessesOf(sources, kind, &access.Tree{}), accessesOf(arrivals, program.Write, nil)
 	if len(taken) == 1 && len(written) == 1 {
 		written[0].Tree = &access.Tree{Mirrors: string(sources[0]), IsMove: isMove}
 		if isMove {

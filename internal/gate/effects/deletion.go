@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/lib/disk"
@@ -62,7 +63,7 @@ func (f File) takesNothing() bool {
 	isGit := f.effects.Git().Call(f.By) != nil
 	// Without -r, rm fails on a folder.
 	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(string(f.Path))
-	return isGit || isPlainRemove || f.By.Tool() == "rmdir" || f.effects.Line().CannotRun(f.By)
+	return isGit || isPlainRemove || f.isBy(program.OnlyDirs) || f.effects.Line().CannotRun(f.By)
 }
 
 func (f File) deletion(isMatch bool) Deletion {
@@ -109,6 +110,7 @@ func (f File) deletionsIfEmpty() []Deletion {
 	if path == "" || !path.Known() {
 		return nil
 	}
+
 	dir := f.effects.Line().Dir
 	if f.By != nil && f.By.Dir.Known() {
 		dir = f.By.Dir
@@ -117,6 +119,7 @@ func (f File) deletionsIfEmpty() []Deletion {
 	// A pattern that is faulty matches nothing for the shell either.
 	matches, _ := filepath.Glob(pattern)
 	hasWildcard := strings.ContainsAny(pattern, "*?[")
+
 	var deletions []Deletion
 	for _, match := range matches {
 		isHidden := strings.HasPrefix(filepath.Base(match), ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
@@ -147,9 +150,7 @@ func (d Deletion) FilesIn(folder string) iter.Seq2[string, error] {
 }
 
 // KeepsCopy reports whether the command only moves the target to the system's trash.
-func (d Deletion) KeepsCopy() bool {
-	return d.By != nil && slices.Contains([]shell.Word{"trash", "trash-put"}, d.By.Tool())
-}
+func (d Deletion) KeepsCopy() bool { return d.isBy(program.Trashes) }
 
 // FollowsStash reports whether the line applies a stash before the deletion, and has made none itself.
 func (d Deletion) FollowsStash() bool { return d.effects.Git().AppliedStashBefore(d.Position) }

@@ -57,6 +57,7 @@ type analysis struct {
 	gitErr   error
 	files    []File
 	filesErr error
+	opaque   map[*shell.Command]bool
 
 	words     string
 	losses    map[*shell.Command]gitcmd.Outcome
@@ -128,19 +129,16 @@ func (e *Effects) readLine(text, dir string) {
 		Dir:        dir,
 		Env:        placeVariables(),
 		Expand:     e.expander(),
-		Knows:      isKnown,
+		IsGit:      isGit,
 		PowerShell: e.call.PowerShell,
 		EntersAll:  e.setting.Mode == Replay,
 	}
 	e.line, e.lineErr = shell.Read(text, context)
 }
 
-// isKnown reports whether a command is one whose arguments are understood here.
-func isKnown(command *shell.Command) bool {
-	if run, isGit := gitcmd.Parse(command); isGit {
-		return !command.Guessed || run.IsBuiltin()
-	}
-	return access.Reads(command.Tool()) || command.Program() == "harness"
+func isGit(command *shell.Command) bool {
+	run, ok := gitcmd.Parse(command)
+	return ok && run.IsBuiltin()
 }
 
 // placeVariables returns the variables that name places. Others may differ in the agent's shell, or hold secrets that a
@@ -168,22 +166,24 @@ func (e *Effects) expander() func(*shell.Command) (shell.Expansion, error) {
 }
 
 // CheckReadable fails if the line mentions a program in a part that can't be read, so that it may run it unseen.
-func (e *Effects) CheckReadable(program shell.Word) error {
-	if e.Line().UnreadMentions(string(program)) {
-		return fmt.Errorf("the line runs %s in a way that can't be read beforehand", string(program))
+func (e *Effects) CheckReadable(name shell.Word) error {
+	return e.CheckReadableBy(func(word shell.Word) bool { return word == name })
+}
+
+// CheckReadableBy is [Effects.CheckReadable] for each program whose name passes a test.
+func (e *Effects) CheckReadableBy(concerns func(name shell.Word) bool) error {
+	for word := range e.Line().UnreadPrograms {
+		if concerns(word) {
+			return fmt.Errorf("the line runs %s in a way that can't be read beforehand", string(word))
+		}
 	}
 	return nil
 }
 
-// IsOpaque reports whether a command may change files in ways that [Effects.Files] doesn't list, as a script does.
-func IsOpaque(command *shell.Command) bool {
-	if command.Wraps {
-		return false
-	}
-	if run, isGit := gitcmd.Parse(command); isGit {
-		return run.IsOpaque() || access.MayWriteUnseen(command)
-	}
-	return !access.Knows(command.Tool()) || access.MayWriteUnseen(command)
+// IsOpaque reports whether a command of the line may change files that [Effects.Files] doesn't list, as a script does.
+func (e *Effects) IsOpaque(command *shell.Command) bool {
+	e.knownFiles()
+	return e.opaque[command]
 }
 
 // Opaque reports whether the call runs something whose effects can't be read: an opaque command, a part of the line
@@ -193,7 +193,7 @@ func (e *Effects) Opaque() bool {
 	if err != nil || len(e.line.Unread) > 0 || strings.HasPrefix(e.call.Tool, "mcp__") {
 		return true
 	}
-	return slices.ContainsFunc(commands, IsOpaque)
+	return slices.ContainsFunc(commands, e.IsOpaque)
 }
 
 // OtherRoots returns the project's root in each other work tree that the call visibly reaches.

@@ -146,7 +146,7 @@ func TestOpaque(t *testing.T) {
 	p := project(t)
 	for line, want := range map[string]bool{
 		"cat old | sort >new":        false,
-		"env A=1 sh -c 'rm old'":     false,
+		"env LANG=C sh -c 'rm old'":  false,
 		"git status && git log":      false,
 		"make reset":                 true,
 		"ls; ./script.sh":            true,

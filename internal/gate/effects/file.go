@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
@@ -35,8 +36,9 @@ func (e *Effects) knownFiles() []File {
 
 	var own []access.Access
 	own, e.filesErr = e.harnessWrites()
-	e.files = []File{}
-	for _, a := range slices.Concat(access.Of(e.Git()), own, e.toolAccesses(), e.accessesByToolName()) {
+	line := access.Of(e.Git())
+	e.files, e.opaque = []File{}, line.Opaque
+	for _, a := range slices.Concat(line.Accesses, own, e.toolAccesses(), e.accessesByToolName()) {
 		e.files = append(e.files, File{a, e})
 	}
 	return e.files
@@ -46,13 +48,13 @@ func (e *Effects) knownFiles() []File {
 func (e *Effects) toolAccesses() []access.Access {
 	var accesses []access.Access
 	for _, path := range e.call.Paths {
-		a := access.Access{Path: e.absolute(path), Kind: access.Show}
+		a := access.Access{Path: e.absolute(path), Kind: program.Show}
 		switch {
 		case e.call.Deletes:
-			a.Kind = access.Write | access.Delete
+			a.Kind = program.Write | program.Delete
 			a.Tree = &access.Tree{}
 		case e.call.Action == event.Write:
-			a.Kind = access.Write
+			a.Kind = program.Write
 		case e.call.Action == event.Search && !e.call.Partial:
 			a.Tree = &access.Tree{}
 			a.Tree.Filter(e.call.Filter)
@@ -61,6 +63,7 @@ func (e *Effects) toolAccesses() []access.Access {
 		}
 		accesses = append(accesses, a)
 	}
+
 	// The paths of a patch come first, in its order.
 	for i, file := range patch.Files(e.call.Patch) {
 		path := accesses[i].Path
@@ -83,16 +86,19 @@ func absoluteIn(dir shell.Word, path string) shell.Word {
 }
 
 // Reads reports whether the file's content is taken, in any way.
-func (f File) Reads() bool { return f.Kind&(access.Show|access.Copy) != 0 }
+func (f File) Reads() bool { return f.Kind&(program.Show|program.Copy) != 0 }
 
 // Shows reports whether the file's text is printed.
-func (f File) Shows() bool { return f.Kind&access.Show != 0 }
+func (f File) Shows() bool { return f.Kind&program.Show != 0 }
 
 // Writes reports whether the file is created, changed or deleted.
-func (f File) Writes() bool { return f.Kind&access.Write != 0 }
+func (f File) Writes() bool { return f.Kind&program.Write != 0 }
 
 // MakesFolder reports whether the use only makes a folder, which does nothing to one that is there.
-func (f File) MakesFolder() bool { return f.By != nil && f.By.Tool() == "mkdir" }
+func (f File) MakesFolder() bool { return f.isBy(program.OnlyDirs) && f.Kind == program.Write }
+
+// isBy reports whether a program with one of some traits uses the file.
+func (f File) isBy(traits program.Traits) bool { return f.By != nil && f.By.Row().Is(traits) }
 
 // IsPutBack reports whether git only puts the file back as it is committed or staged, or takes one side of a conflict.
 func (f File) IsPutBack() bool {
@@ -122,7 +128,7 @@ func (f File) Fate() Fate {
 	switch {
 	case !f.Writes():
 		return Kept
-	case f.Kind&access.Delete != 0:
+	case f.Kind&program.Delete != 0:
 		return Deleted
 	case f.Path.Known() && !f.effects.locate(f.Path).exists && !f.editsInPlace():
 		return Created
@@ -169,10 +175,8 @@ func (f File) ByReadTool() bool {
 	if f.effects.call.Action == event.Read {
 		return true
 	}
-	if !f.effects.setting.ReadsByShell || f.By == nil || f.Kind != access.Show || f.Tree != nil {
-		return false
-	}
-	return slices.Contains([]shell.Word{"cat", "nl", "bat", "less", "more", "sed", "head", "tail"}, f.By.Tool())
+	isShown := f.Kind == program.Show && f.Tree == nil
+	return f.effects.setting.ReadsByShell && isShown && f.isBy(program.Pages|program.PagesPart)
 }
 
 // ShownWhole reports whether the read tool, or what stands for it, brings all of the file before the agent.
@@ -183,9 +187,9 @@ func (f File) ShownWhole() bool {
 	if f.By == nil {
 		return true
 	}
-	showsPart := slices.Contains([]shell.Word{"sed", "head", "tail"}, f.By.Tool())
+
 	isPiped := slices.ContainsFunc(f.effects.Line().Commands, func(c *shell.Command) bool { return c.PipedFrom == f.By })
-	return !showsPart && !isPiped && f.By.Replaces == ""
+	return !f.isBy(program.PagesPart) && !isPiped && f.By.Replaces == ""
 }
 
 // Actor names what uses the file, to start a sentence.

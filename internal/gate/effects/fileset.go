@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -157,7 +157,7 @@ func (f File) spares(set FileSet, name, below string) (bool, error) {
 		return f.MovesTo.Known() && isInSet, nil
 	case f.Tree.IsMove:
 		return !f.effects.locate(f.Path + "/" + shell.Word(below)).exists, nil
-	case f.Kind&access.Delete != 0:
+	case f.Kind&program.Delete != 0:
 		return f.isGenerated(name, below)
 	}
 	return false, nil

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/project"
@@ -35,9 +36,10 @@ func AsHarnessRun(command *shell.Command) (HarnessRun, bool) {
 		run.Verb = "gate"
 		return run, true
 	}
-	if program := command.Program(); program != "harness" && program != "harness-gate" {
+	if command.Row().Reader != program.Harness {
 		return HarnessRun{}, false
 	}
+
 	run.args = harnessOptions.Parse(command.Args[1:])
 	if operands := run.args.Operands; len(operands) > 0 {
 		run.Verb = operands[0]

@@ -51,7 +51,7 @@ func Matching(pattern shell.Pattern, command *shell.Command) *shell.Command {
 	}
 	mentions := func(arg shell.Word) bool { return strings.Contains(string(arg), strings.Trim(string(pattern[0]), "*")) }
 	// A guessed run of git is in the line already.
-	if pattern[0] == "git" || !slices.ContainsFunc(command.Args[1:], mentions) || isKnown(command) {
+	if pattern[0] == "git" || !slices.ContainsFunc(command.Args[1:], mentions) {
 		return nil
 	}
 	for _, guess := range command.Guesses() {
@@ -171,9 +171,6 @@ func Candidates(command *shell.Command) []*shell.Command {
 	candidates := append([]*shell.Command{command}, command.Elsewhere()...)
 	if script := command.Script(); script != nil {
 		candidates = append(candidates, script)
-	}
-	if isKnown(command) {
-		return candidates
 	}
 	for _, guess := range command.Guesses() {
 		if guess.Likely {

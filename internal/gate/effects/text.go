@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/host/event"
@@ -154,7 +155,7 @@ func (e *Effects) filesFedTo(command *shell.Command) []File {
 	}
 	return slices.DeleteFunc(slices.Clone(e.knownFiles()), func(file File) bool {
 		isRedirected := file.By == nil && file.Position == first
-		isPiped := file.By != nil && file.By.Tool() == "cat" && command.PipedFrom == file.By
+		isPiped := file.By != nil && file.By.Row().Prints == program.Contents && command.PipedFrom == file.By
 		return !file.Shows() || (!isRedirected && !isPiped)
 	})
 }

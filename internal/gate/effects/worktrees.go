@@ -45,7 +45,7 @@ func (e *Effects) Worktrees() []string {
 func (e *Effects) workingDirs() []string {
 	dirs := []shell.Word{shell.Word(e.setting.Dir)}
 	for _, command := range e.Line().Commands {
-		if !IsOpaque(command) {
+		if !e.IsOpaque(command) {
 			continue
 		}
 		dirs = append(dirs, command.Dir)
@@ -84,7 +84,7 @@ func (e *Effects) opaqueArguments() []string {
 	const most = 16
 	var paths []string
 	for _, command := range e.Line().Commands {
-		if !IsOpaque(command) {
+		if !e.IsOpaque(command) {
 			continue
 		}
 		for _, arg := range command.Args[:min(len(command.Args), most)] {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/access"
@@ -30,9 +31,9 @@ func (f *Facts) restoreWrites(run effects.HarnessRun) ([]access.Access, error) {
 		if !step.IsDue() {
 			continue
 		}
-		accesses = append(accesses, access.Access{Path: shell.Word(step.Target), Kind: access.Write})
+		accesses = append(accesses, access.Access{Path: shell.Word(step.Target), Kind: program.Write})
 		if step.Target != string(step.File.Path) {
-			accesses = append(accesses, access.Access{Path: shell.Word(step.File.Path), Kind: access.Copy})
+			accesses = append(accesses, access.Access{Path: shell.Word(step.File.Path), Kind: program.Copy})
 		}
 	}
 	return accesses, err

@@ -31,7 +31,7 @@ func FuzzStore(f *testing.F) {
 	f.Fuzz(func(t *testing.T, record, list, ledger string) {
 		project, home := scratch.New(t), scratch.New(t)
 		saver := recovery.Saver{State: state.Folder(home.Root), Git: git.NewClient(git.Real{}), Limit: 1 << 20}
-		finder := recovery.Finder{Store: saver.Store(), Git: &git.Client{}, Root: project.Root, Now: time.Now()}
+		finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: project.Root, Now: time.Now()}
 		project.Write("notes", "work")
 		saveNotes(t, saver, project, "sound", finder.Now)
 

@@ -48,7 +48,7 @@ func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 			start := saveNotes(t, saver, p, "first", now)
 
 			p.Write("notes", "later")
-			finder := recovery.Finder{Store: saver.Store(), Git: &git.Client{}, Root: p.Root, Now: now}
+			finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: p.Root, Now: now}
 			found, err := finder.Find("first")
 			if err != nil {
 				t.Fatal(err)

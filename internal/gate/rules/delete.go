@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
@@ -31,7 +33,7 @@ type deleteRule struct{ *manifest.DeleteGate }
 func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	deletions, err := f.Effects.Deletions()
 	if len(deletions) == 0 {
-		return nil, cmp.Or(err, f.Effects.CheckReadable("rm"))
+		return nil, cmp.Or(err, f.Effects.CheckReadableBy(deletes))
 	}
 
 	judge := newDeletionJudge(f, r.Except, deletions)
@@ -53,7 +55,13 @@ func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		}
 		question = cmp.Or(question, objection)
 	}
-	return question, cmp.Or(err, judge.failure, f.Effects.CheckReadable("rm"))
+	return question, cmp.Or(err, judge.failure, f.Effects.CheckReadableBy(deletes))
+}
+
+// deletes reports whether a word names a program that deletes files.
+func deletes(word shell.Word) bool {
+	row, _ := program.Named(string(word))
+	return row.Deletes() && !row.Is(program.OnlyDirs|program.Trashes)
 }
 
 // deletionJudge judges the targets of one call.

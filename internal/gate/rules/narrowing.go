@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -69,12 +70,18 @@ func excludingOption(call event.Call, search effects.File, set effects.FileSet) 
 		return "glob: !" + strings.Join(all, " !")
 	case search.By == nil:
 		return ""
-	case strings.HasSuffix(string(search.By.Tool()), "grep"):
+	case takes(search.By, "exclude-dir"):
 		return strings.TrimSpace(repeated("--exclude=", "", files) + " " + repeated("--exclude-dir=", "", folders))
-	case search.By.Tool() == "rg":
+	case takes(search.By, "glob"):
 		return repeated("--glob=", "!", all)
 	}
 	return ""
+}
+
+// takes reports whether a command is a search that has an option.
+func takes(command *shell.Command, option string) bool {
+	row := command.Row()
+	return row.Reader == program.Search && strings.Contains(string(row.AllOptions()), option+"=")
 }
 
 // exclusions returns globs for the names of files and of folders that take in all that a search reaches of a set.

@@ -41,7 +41,7 @@ func saidBy(f *engine.Facts) said {
 	plain := said{Announced: gitcmd.Announce(runs)}
 
 	isGit := func(command *shell.Command) bool { return f.Effects.Git().Call(command) != nil }
-	isScript := func(command *shell.Command) bool { return effects.IsOpaque(command) && !isGit(command) }
+	isScript := func(command *shell.Command) bool { return f.Effects.IsOpaque(command) && !isGit(command) }
 	// Beside a script, a write such as touch doesn't show that the file's content is given up.
 	runsScript := slices.ContainsFunc(f.Effects.Line().Commands, isScript)
 	files, _ := f.Effects.Files()

@@ -46,7 +46,7 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) ([]edit, error) {
 			edits = append(edits, edit{position: position, by: name, certain: true})
 		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(string(run.WorkDir())):
 			edits = append(edits, edit{position: position, by: name, certain: true, movesHead: run.MovesHead()})
-		case !isGit && len(taken) == 0 && effects.IsOpaque(command):
+		case !isGit && len(taken) == 0 && f.Effects.IsOpaque(command):
 			edits = append(edits, edit{position: position, by: name})
 		}
 	}

@@ -1,33 +1,22 @@
-// Package access works out which files a shell line reads and writes, as far as
-// its redirects and the common file tools tell.
+// Package access works out which files a shell line reads and writes, and which of its commands may write others too.
+//
+// Start with [Of]. It applies each command's row of the table in package program. Most rows need nothing more, and
+// readers.go has a function for each [program.Reader]. A [Tree] says which files below a directory are reached.
 package access
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-)
-
-// Kind is what is done with a file.
-type Kind int
-
-// The kinds. Show prints a file's text, and Copy takes it in any other way. Delete comes with a Write that removes it.
-const (
-	Show Kind = 1 << iota
-	Copy
-	Write
-	Delete
 )
 
 // Access is one use of a path.
 type Access struct {
 	// Path is absolute, unless it starts with an unknown part.
 	Path shell.Word
-	Kind Kind
+	Kind program.Use
 	// Text is what a Write puts into the file, as far as the line shows it.
 	Text shell.Word
 	// KeepsRest says that Text is added to what the file holds, less the lines in Removed.
@@ -47,33 +36,41 @@ type Access struct {
 	Position int
 }
 
-// Of returns the accesses of a line.
-func Of(line *gitcmd.Line) []Access {
-	var all []Access
+// Line is what a line does with files.
+type Line struct {
+	Accesses []Access
+	// Opaque has the commands that may write files which aren't among the accesses, as a script does.
+	Opaque map[*shell.Command]bool
+}
+
+// Of returns what a line does with files.
+func Of(line *gitcmd.Line) Line {
+	all := Line{Opaque: map[*shell.Command]bool{}}
 	for _, redirect := range line.Redirects {
-		kind := Show
+		kind := program.Show
 		if redirect.Write {
-			kind = Write
+			kind = program.Write
 		}
-		all = append(all, Access{
+		all.Accesses = append(all.Accesses, Access{
 			Path: redirect.Path, Kind: kind, Text: redirect.Text, KeepsRest: redirect.Appends, Position: redirect.Position,
 		})
 	}
+
 	var lister *shell.Command
 	for position, command := range line.Commands {
-		if command.Wraps {
-			continue
-		}
-		u := use{git: line.Call(command), command: command, dir: command.Dir, lister: lister, position: position}
+		u := use{line: line, command: command, lister: lister, position: position}
 		u.read()
-		u.patch(line.Redirects)
-		u.inlineCode()
-		all = append(all, u.accesses...)
-		if !slices.ContainsFunc(command.Args, shell.Word.ListsFiles) && !passesNamesOn(command, lister) {
+		all.Accesses = append(all.Accesses, u.accesses...)
+		all.Opaque[command] = u.isOpaque
+
+		isGivenFiles := slices.ContainsFunc(command.Args, shell.Word.ListsFiles)
+		if !command.Wraps && !isGivenFiles && !passesNamesOn(command, lister) {
 			lister = command
 		}
 	}
-	return slices.DeleteFunc(all, func(a Access) bool { return a.Path == "/dev/null" })
+
+	all.Accesses = slices.DeleteFunc(all.Accesses, func(a Access) bool { return a.Path == "/dev/null" })
+	return all
 }
 
 // FileArguments returns the indexes of those of a command's words that name files, if it is a common file tool.
@@ -81,12 +78,14 @@ func FileArguments(command *shell.Command) []int {
 	if _, isGit := gitcmd.Parse(command); isGit {
 		return nil
 	}
-	u := use{command: command, dir: command.Dir}
+
+	u := use{command: command}
 	u.read()
 	isFile := map[shell.Word]bool{}
 	for _, operand := range u.operands {
 		isFile[operand] = true
 	}
+
 	var indexes []int
 	for at, arg := range command.Args {
 		if at > 0 && isFile[arg] {
@@ -102,26 +101,32 @@ func passesNamesOn(command, lister *shell.Command) bool {
 	if lister == nil || !command.Reads(lister) {
 		return false
 	}
+	if command.Row().Reader != program.Search {
+		return command.Row().Is(program.KeepsLines)
+	}
+
 	_, tree := listing(lister)
-	return slices.Contains([]shell.Word{"head", "tail", "sort", "uniq", "tee", "read"}, command.Tool()) ||
-		(strings.HasSuffix(string(command.Tool()), "grep") && tree != nil && len(tree.Include) > 0)
+	return tree != nil && len(tree.Include) > 0
 }
 
 // use collects the accesses of one command.
 type use struct {
-	// git is the command as a run of git, or nil.
-	git      *gitcmd.Call
+	// line is nil for a command on its own.
+	line     *gitcmd.Line
 	command  *shell.Command
 	position int
-	dir      shell.Word
 	// lister is the command before it, which may have listed its files.
-	lister   *shell.Command
+	lister *shell.Command
+
+	shell.Usage
+	dir      shell.Word
 	accesses []Access
+	isOpaque bool
 	// operands are the words that were taken for files.
 	operands []shell.Word
 }
 
-func (u *use) add(kind Kind, tree *Tree, paths ...shell.Word) {
+func (u *use) add(kind program.Use, tree *Tree, paths ...shell.Word) {
 	u.addLike(Access{Kind: kind, Tree: tree}, paths...)
 }
 
@@ -134,6 +139,7 @@ func (u *use) addLike(like Access, paths ...shell.Word) {
 	if u.lister != nil && slices.ContainsFunc(paths, shell.Word.ListsFiles) {
 		roots, listed = listing(u.lister)
 	}
+
 	for _, path := range paths {
 		a := like
 		u.operands = append(u.operands, path)
@@ -155,58 +161,25 @@ func (u *use) addLike(like Access, paths ...shell.Word) {
 	}
 }
 
-// transfer adds the accesses of cp and its like, whose last operand is where the others go.
-func (u *use) transfer(args shell.Args, sourceKind Kind, tree *Tree) {
-	sources := args.Operands
-	target, intoFolder := args.Value("target-directory")
-	if !intoFolder {
-		if len(sources) < 2 {
-			// One unknown word may stand for several.
-			u.add(Write, nil, slices.DeleteFunc(sources, shell.Word.Known)...)
-			return
-		}
-		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
-		u.operands = append(u.operands, target)
-		info, err := os.Stat(string(target.In(u.dir)))
-		intoFolder = !args.Has("no-target-directory") &&
-			((err == nil && info.IsDir()) || strings.HasSuffix(string(target), "/"))
-	}
-	isMove := sourceKind&Delete != 0
-	for _, source := range sources {
-		written := target
-		if contents := u.command.Tool() == "rsync" && strings.HasSuffix(string(source), "/"); intoFolder && !contents {
-			written += "/" + shell.Word(filepath.Base(string(source)))
-		}
-		var mirror *Tree
-		if tree != nil {
-			mirror = &Tree{Exclude: tree.Exclude, Mirrors: string(source.In(u.dir)), IsMove: isMove}
-		}
-		taken := Access{Kind: sourceKind, Tree: tree}
-		if isMove {
-			taken.MovesTo = written.In(u.dir)
-		}
-		u.addLike(taken, source)
-		u.add(Write, mirror, written)
-	}
-}
-
 // listing returns where a command that prints file names looks, and which files it prints.
 func listing(command *shell.Command) ([]shell.Word, *Tree) {
-	switch args := command.Args[1:]; {
-	case command.Tool() == "find":
-		return found(args)
-	case command.Tool() == "fd" || command.Tool() == "fdfind":
-		return foundByFd(args)
-	case command.Tool() == "ls":
-		parsed := shell.Grammar("a|all A|all").Parse(args)
-		return orHere(parsed.Operands), &Tree{Shallow: true, SkipsHidden: !parsed.Has("all")}
-	case command.Tool() == "git" && len(args) > 0 && args[0] == "ls-files":
-		parsed := shell.Grammar("").Parse(args[1:])
-		if !parsed.Has("d", "deleted", "m", "modified", "o", "others", "u", "unmerged") {
-			return orHere(nil), &Tree{SkipsIgnored: true, Include: shell.Strings(parsed.Operands)}
+	if call, isGit := gitcmd.Parse(command); isGit {
+		if call.FileUse() != gitcmd.ListsFiles || call.Parsed.Has("deleted", "modified", "others", "unmerged") {
+			return nil, nil
 		}
+		return []shell.Word{call.WorkDir()}, &Tree{SkipsIgnored: true, Include: shell.Strings(call.Parsed.Operands)}
 	}
-	return nil, nil
+
+	switch usage := command.Usage(); usage.Row.Reader {
+	case program.Find:
+		return found(usage.Words)
+	case program.Fd:
+		return foundByFd(usage)
+	case program.Ls:
+		return orHere(usage.Operands), &Tree{Shallow: true, SkipsHidden: !usage.Has("all", "almost-all")}
+	default:
+		return nil, nil
+	}
 }
 
 func orHere(paths []shell.Word) []shell.Word {

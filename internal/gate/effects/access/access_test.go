@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
@@ -17,6 +18,11 @@ import (
 func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 
 func accessesOf(t *testing.T, p scratch.Project, text string) []access.Access {
+	t.Helper()
+	return read(t, p, text).Accesses
+}
+
+func read(t *testing.T, p scratch.Project, text string) access.Line {
 	t.Helper()
 	line, err := shell.Read(text, shell.Context{Dir: p.Root})
 	if err != nil {
@@ -36,7 +42,7 @@ type uses struct{ shows, copies, writes string }
 func usesOf(t *testing.T, p scratch.Project, text string) uses {
 	t.Helper()
 	accesses := accessesOf(t, p, text)
-	names := func(kind access.Kind) string {
+	names := func(kind program.Use) string {
 		var found []string
 		for _, a := range accesses {
 			if a.Kind&kind == 0 {
@@ -49,7 +55,7 @@ func usesOf(t *testing.T, p scratch.Project, text string) uses {
 		slices.Sort(found)
 		return strings.Join(slices.Compact(found), " ")
 	}
-	return uses{names(access.Show), names(access.Copy), names(access.Write)}
+	return uses{names(program.Show), names(program.Copy), names(program.Write)}
 }
 
 func reached(a access.Access) []string {
@@ -322,19 +328,5 @@ func TestAnAccessNamesItsCommand(t *testing.T) {
 	slices.Sort(got)
 	if want := []string{"0: cat a", "1: a redirect", "2: rm c"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestKnows(t *testing.T) {
-	t.Parallel()
-	for want, programs := range map[bool][]shell.Word{
-		true:  {"cat", "cp", "echo", "grep", "ls", "rm", "tee"},
-		false: {"", ".", "source", "patch", "make", "python", "tar", "ca"},
-	} {
-		for _, program := range programs {
-			if got := access.Knows(program); got != want {
-				t.Errorf("%q: got %t", program, got)
-			}
-		}
 	}
 }

@@ -3,18 +3,22 @@ package access
 import (
 	"cmp"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/glob"
 )
 
 // found reads the arguments of find. Its tests of name, type, size and age narrow the tree.
 func found(args []shell.Word) ([]shell.Word, *Tree) {
+	whole := args
+	args, _ = shell.SplitFind(args)
 	args = withoutNegatedGroups(args)
 	tests := slices.IndexFunc(args, func(arg shell.Word) bool {
 		return (len(arg) > 2 && arg[0] == '-') || arg == "!" || arg == "("
@@ -24,13 +28,15 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 	}
 	roots := orHere(shell.Grammar("").Parse(args[:tests]).Operands)
 	tree := &Tree{}
+
 	// Tests that are negated or joined by "or" narrow nothing for certain.
 	plain := !slices.ContainsFunc(args, isOr)
 	// A folder's size and age say nothing of the files that a command reaches below it.
-	files := slices.Contains(args, "f") || !slices.ContainsFunc(args, func(arg shell.Word) bool {
+	files := slices.Contains(args, "f") || !slices.ContainsFunc(whole, func(arg shell.Word) bool {
 		return (len(arg) <= len("-rfv") && strings.HasPrefix(string(arg), "-") && strings.ContainsAny(string(arg), "rR")) ||
 			arg == "--recursive"
 	})
+
 	for i := tests; i+1 < len(args); i++ {
 		value := string(args[i+1])
 		isNegated := i > 0 && isNegation(args[i-1])
@@ -44,7 +50,7 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 		case "-type":
 			// Removing a folder reaches its files.
 			tree.narrow(holds && !strings.Contains(value, "f") &&
-				!slices.Contains(args, "rm"), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
+				!runsDeletion(whole), func(_ string, info fs.FileInfo) bool { return !info.Mode().IsRegular() })
 		case "-xtype", "-lname":
 			isLink := func(_ string, info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 }
 			tree.narrow(holds && (value == "l" || args[i] == "-lname"), isLink)
@@ -78,10 +84,19 @@ func found(args []shell.Word) ([]shell.Word, *Tree) {
 			}
 		}
 	}
+
 	if !plain && !goesByName(args[tests:]) {
 		tree.Include = nil
 	}
 	return roots, tree
+}
+
+// runsDeletion reports whether the arguments of find name a program that deletes a folder with all that it holds.
+func runsDeletion(args []shell.Word) bool {
+	return slices.ContainsFunc(args, func(arg shell.Word) bool {
+		row, _ := program.Named(path.Base(string(arg)))
+		return row.Operands&program.Delete != 0 && (row.Recursive != "" || row.Is(program.Sweeps))
+	})
 }
 
 // measure returns find's test of a size or an age against +N, -N or N units.
@@ -107,12 +122,11 @@ func measure(option shell.Word, value string) (func(string, fs.FileInfo) bool, b
 }
 
 // foundByFd reads the arguments of fd, whose first operand is a regular expression for a file's own name.
-func foundByFd(args []shell.Word) ([]shell.Word, *Tree) {
-	if action := slices.IndexFunc(args, shell.StartsFdCommand); action >= 0 {
-		args = args[:action]
+func foundByFd(parsed shell.Usage) ([]shell.Word, *Tree) {
+	if action := slices.IndexFunc(parsed.Words, shell.StartsFdCommand); action >= 0 {
+		parsed = shell.UsageOf(parsed.Row, parsed.Words[:action])
 	}
-	parsed := shell.Grammar("e|extension= t|type= E|exclude= d|max-depth= g|glob H|hidden I|no-ignore u|unrestricted " +
-		"p|full-path S|size= changed-within= changed-before=").Parse(args)
+
 	tree := &Tree{
 		Exclude:      shell.Strings(parsed.Values("exclude")),
 		SkipsHidden:  !parsed.Has("hidden", "unrestricted"),
@@ -124,6 +138,7 @@ func foundByFd(args []shell.Word) ([]shell.Word, *Tree) {
 	if len(parsed.Operands) == 0 {
 		return orHere(nil), tree
 	}
+
 	pattern := string(parsed.Operands[0])
 	name, err := regexp.Compile("(?i)" + pattern)
 	tree.narrow(err == nil || parsed.Has("glob"), func(file string, _ fs.FileInfo) bool {

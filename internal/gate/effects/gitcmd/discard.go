@@ -41,7 +41,7 @@ func (j *judge) bringsIn(command *shell.Command) bool {
 	return slices.ContainsFunc(before, func(other *shell.Command) bool {
 		run := j.line.Call(other)
 		if run == nil {
-			return other.Tool() == "mv"
+			return other.Row().Moves()
 		}
 		return run.AppliesStash() || run.row.files == Moves || (run.Subcommand == "reset" && run.movesToCommit())
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -35,7 +36,7 @@ func (j *judge) unpackedArchive(c *Call) *Loss {
 
 func (j *judge) listedForDeletion(c *Call) *Loss {
 	deletesListed := func(other *shell.Command) bool {
-		return other.Tool() == "rm" && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
+		return other.Row().Deletes() && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
 	}
 	return lossIf(c.Parsed.Has("others", "modified") && j.anyOther(deletesListed), ListsForDeletion)
 }
@@ -57,9 +58,9 @@ func (j *judge) reverses(command *shell.Command, diff *Call) bool {
 	if !command.Reads(diff.Command) {
 		return false
 	}
-	if command.Tool() == "patch" {
-		args := shell.Grammar("R|reverse dry-run C|check p|strip= d|directory= o|output= i|input=").Parse(command.Args[1:])
-		return args.Has("reverse") != diff.Parsed.Has("R") && !args.Has("dry-run", "check", "directory", "output")
+	if usage := command.Usage(); usage.Row.Reader == program.Patch {
+		goesElsewhere := usage.DoesNothing() || usage.Given(usage.Row.Chdir+" "+usage.Row.Writes)
+		return usage.Has("reverse") != diff.Parsed.Has("R") && !goesElsewhere
 	}
 
 	apply := j.line.Call(command)
@@ -69,10 +70,10 @@ func (j *judge) reverses(command *shell.Command, diff *Call) bool {
 
 // unpackedInPlace reports whether a command unpacks the call's archive where the call works.
 func (c *Call) unpackedInPlace(command *shell.Command) bool {
-	if command.Tool() != "tar" || c.Parsed.Has("prefix", "remote") {
+	if command.Row().Reader != program.Tar || c.Parsed.Has("prefix", "remote") {
 		return false
 	}
-	args := shell.TarArgs(command.Args[1:])
+	args := command.Usage()
 	into, _ := args.Value("directory")
 	return args.Has("extract") && !args.Has("to-stdout", "keep-old-files") &&
 		(into == "" || into == ".") && command.Dir == c.WorkDir()

@@ -1,0 +1,137 @@
+package program
+
+// This file has the programs that run others.
+
+const npxOptions Options = "p|package= w|workspace= prefix= registry="
+
+var wrappers = []Program{
+	{Names: "nocorrect noglob", Traits: Transparent, Runs: Command},
+	{Names: "chronic unbuffer", Traits: Transparent, Runs: Command},
+	{Names: "builtin", Traits: builtin | CommonWord, Runs: Command},
+	{Names: "exec", Traits: builtin | CommonWord, Runs: Command, Options: "a="},
+	{Names: "command", Traits: builtin | CommonWord, Runs: Command, Prints: Operand, DryRun: "v V"},
+	{Names: "repeat", Traits: Transparent | CommonWord | Hides, Runs: Command, Skips: 1},
+	{
+		Names: "env", Traits: coreutil | CommonWord, Runs: Command, Options: "u|unset= a|argv0=", Chdir: "C|chdir=",
+		Script: "S|split-string=", Opaque: "P=",
+	},
+	{Names: "nice", Traits: coreutil, Runs: Command, Options: "n|adjustment="},
+	{Names: "nohup", Traits: coreutil, Runs: Command},
+	{Names: "stdbuf", Traits: coreutil, Runs: Command, Options: "i|input= o|output= e|error="},
+	{Names: "timeout", Traits: coreutil, Runs: Command, Skips: 1, Options: "s|signal= k|kill-after="},
+	{Names: "time", Traits: coreutil | CommonWord, Runs: Command, Options: "f|format=", Writes: "o|output="},
+	{Names: "arch", Traits: Transparent, Runs: Command, Options: "arch="},
+	{Names: "caffeinate", Traits: Transparent, Runs: Command, Options: "t= w="},
+	{Names: "chrt taskset", Traits: Transparent, Runs: Command, Skips: 1},
+	{Names: "ionice", Traits: Transparent, Runs: Command, Options: "c|class= n|classdata="},
+	{Names: "setsid", Traits: Transparent | Hides, Runs: Command},
+	{Names: "watch", Traits: CommonWord | Joins | Hides, Runs: Command, Options: "n|interval="},
+	{Names: "busybox", Runs: Command},
+	{Names: "flock", Runs: Command, Skips: 1, Options: "w|timeout= wait= E|conflict-exit-code=", Script: "c|command="},
+	{Names: "script", Traits: CommonWord | Hides, Runs: Command, Skips: 1, Script: "c|command="},
+	{Names: "strace", Runs: Command, Options: "e= p= s= u= E=", Writes: "o|output="},
+	{Names: "xcrun", Runs: Command, Options: "sdk= toolchain=", DryRun: "f|find"},
+
+	{
+		Names: "sudo", Traits: Transparent, Runs: Command, Chdir: "D|chdir=", Opaque: "e|edit s|shell i|login R|chroot=",
+		Options: "u|user= g|group= h|host= p|prompt= C|close-from= T|command-timeout= r|role= t|type= U|other-user=",
+		DryRun:  "l|list",
+	},
+	{Names: "doas", Traits: Transparent, Runs: Command, Options: "u= C=", Opaque: "s"},
+	{Names: "runuser", Runs: Command, Options: "u|user= g|group=", Script: "c|command="},
+	{Names: "su", Runs: Command, Skips: 1, Options: "s|shell= g|group=", Script: "c|command="},
+
+	{
+		Names: "xargs", Traits: coreutil, Runs: Xargs, Reads: "a|arg-file=",
+		Options: "d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= P|max-procs= s|max-chars= 0|null",
+	},
+	{
+		Names: "parallel", Traits: CommonWord, Runs: Parallel, Reads: "a|arg-file=", Writes: "joblog=",
+		Options: "j|jobs= P= n|max-args= N= halt= delay= timeout=", DryRun: "dry-run dryrun",
+	},
+
+	{Names: "npx", Traits: Fetches, Runs: Command, Options: npxOptions, Script: "c|call="},
+	{Names: "bunx pnpx", Traits: Fetches, Runs: Command, Options: "p|package="},
+	{Names: "uvx", Traits: Fetches, Runs: Command, Options: "from= with= p|python="},
+	{Names: "corepack", Traits: Fetches, Runs: Command},
+	{Names: "nix-shell", Traits: Dashes | Launches, Runs: Command, Script: "run= command="},
+	{Names: "direnv", Traits: Launches, Subcommands: []Program{{Names: "exec", Runs: Command, Skips: 1}}},
+	{Names: "mise", Traits: Launches, Subcommands: []Program{
+		{Names: "exec x", Traits: Dashes, Runs: Command, Options: "j|jobs=", Script: "c|command=", Chdir: "C|cd="},
+	}},
+	{Names: "ssh", Traits: Remote},
+}
+
+const (
+	shellOptions Options = "o= O= s"
+	nodeOptions  Options = "r|require= import= input-type= env-file="
+	// The code of -p is the first operand.
+	nodeScript Options = "e|eval= p|print"
+)
+
+var interpreters = []Program{
+	{
+		Names: "sh bash dash zsh ksh mksh fish", Traits: Transparent | Launches, Runs: ShellScript, Language: Shell,
+		Options: shellOptions, Script: "c", Opaque: "rcfile= init-file=", DryRun: "n|noexec",
+	},
+	{
+		Names: "ash", Traits: Transparent | Launches | CommonWord, Runs: ShellScript, Language: Shell,
+		Options: shellOptions, Script: "c", DryRun: "n",
+	},
+	{Names: "pwsh powershell", Traits: Transparent | Launches | SingleDash, Runs: ShellScript, Language: PowerShell},
+	{Names: "python pypy py", Traits: Launches, Language: Python, Options: "W= X=", Script: "c=", Module: "m", Help: "V"},
+	{Names: "node nodejs tsx ts-node", Traits: Launches, Language: JavaScript, Options: nodeOptions, Script: nodeScript, Help: "v"},
+	{Names: "ruby", Traits: Launches, Language: Ruby, Reader: LineLoop, Options: "r= I=", Script: "e=", InPlace: "i?"},
+	{Names: "perl", Traits: Launches, Language: Perl, Reader: LineLoop, Options: "I= M=", Script: "e= E=", InPlace: "i?"},
+	{Names: "php", Traits: Launches, Language: PHP, Options: "d=", Script: "r="},
+}
+
+// packageVerbs are a package manager's own. Any other word may name a program that a package has installed.
+const packageVerbs = "add audit build cache check ci clean config diff env fetch fmt get help i info init install " +
+	"link list lock login ls outdated pack patch pip publish remove rm search set show sync test uninstall unlink up " +
+	"update upgrade version vet view why"
+
+var packageManagers = []Program{
+	{Names: "npm", Traits: Launches, Verbs: packageVerbs + " start", Help: "v", Subcommands: []Program{
+		{Names: "exec x", Traits: Fetches, Runs: Command, Options: npxOptions, Script: "c|call="},
+		{Names: "run run-script", Traits: FirstTarget, Options: "s|silent"},
+		{Names: "view info show ls list", Traits: Transparent, Opaque: "cache= logs-dir= userconfig= globalconfig="},
+	}},
+	{Names: "pnpm yarn", Traits: Launches | FirstTarget, Verbs: packageVerbs, Help: "v", Subcommands: []Program{
+		{Names: "dlx", Traits: Fetches, Runs: Command, Options: "p|package="},
+		{Names: "exec", Runs: Command, Script: "c|shell-mode="},
+		{Names: "run", Traits: FirstTarget},
+	}},
+	{
+		Names: "bun", Traits: Launches | FirstTarget, Verbs: packageVerbs, Language: JavaScript, Options: nodeOptions,
+		Script: nodeScript, Chdir: "cwd=", Subcommands: []Program{
+			{Names: "x", Traits: Fetches, Runs: Command, Options: "p|package="},
+			{Names: "run", Traits: FirstTarget, Language: JavaScript, Chdir: "cwd="},
+		},
+	},
+	{Names: "deno", Traits: Launches, Verbs: packageVerbs, Subcommands: []Program{
+		{Names: "eval", Traits: ScriptFirst, Language: JavaScript},
+		{Names: "run", Language: JavaScript},
+		{Names: "task", Traits: FirstTarget},
+	}},
+	{Names: "uv", Traits: Launches, Verbs: packageVerbs + " venv", Subcommands: []Program{
+		{Names: "run", Runs: Command, Chdir: "directory=", Options: "with= p|python= project= package= extra= group= env-file="},
+	}},
+	{Names: "pipx", Traits: Launches, Verbs: packageVerbs, Subcommands: []Program{
+		{Names: "run", Traits: Fetches, Runs: Command, Options: "spec= python="},
+	}},
+	{Names: "poetry pipenv", Traits: Launches, Verbs: packageVerbs, Subcommands: []Program{{Names: "run", Runs: Command}}},
+	{Names: "bundle", Traits: Launches, Verbs: packageVerbs, Subcommands: []Program{{Names: "exec", Runs: Command}}},
+	{Names: "composer conda mamba micromamba pdm pixi", Traits: Launches, Verbs: packageVerbs},
+	{
+		Names: "cargo", Traits: Launches, Verbs: packageVerbs + " bench clippy doc",
+		Subcommands: []Program{{Names: "run", Traits: Builds}},
+	},
+	{
+		Names: "go", Traits: Launches | SingleDash, Verbs: packageVerbs + " generate mod tidy download work",
+		Subcommands: []Program{
+			{Names: "run", Traits: Builds | SingleDash, Language: Go, Chdir: "C="},
+			{Names: "env version", Traits: Transparent | SingleDash, Opaque: "w u"},
+		},
+	},
+}

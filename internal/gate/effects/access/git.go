@@ -1,0 +1,84 @@
+package access
+
+import (
+	"strings"
+
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/effects/gitcmd"
+)
+
+// git covers the files that a call names. What git does to a whole work tree is the git gate's business.
+func (u *use) git(call *gitcmd.Call) {
+	// What an alias stands for follows it in the line.
+	if u.command.Wraps {
+		return
+	}
+	u.isOpaque = u.isOpaque || call.IsOpaque()
+	u.dir = call.WorkDir()
+	u.add(program.Write, nil, call.Outputs()...)
+
+	switch operands := call.Parsed.Operands; call.FileUse() {
+	case gitcmd.ShowsObjects:
+		for _, object := range operands {
+			if _, path, ok := strings.Cut(string(object), ":"); ok {
+				u.add(program.Show, nil, shell.Word(path))
+			}
+		}
+	case gitcmd.ShowsOperands:
+		u.add(program.Show, nil, operands...)
+	case gitcmd.CopiesOperands:
+		u.add(program.Copy, nil, operands...)
+	case gitcmd.CopiesWithPatch:
+		if call.Parsed.Has("p", "patch") {
+			u.add(program.Copy, nil, operands...)
+		}
+	case gitcmd.Searches:
+		u.gitGrep(call.Parsed)
+	default:
+		if !call.KeepsWorktree() {
+			u.gitWrites(call)
+		}
+	}
+}
+
+func (u *use) gitGrep(args shell.Args) {
+	paths := args.Operands
+	if !args.Has("e", "f") && len(paths) > 0 {
+		paths = paths[1:]
+	}
+	u.add(program.Copy, nil, args.Values("f")...)
+	u.add(program.Show, nil, paths...)
+	if args.Has("name-only", "files-with-matches", "count", "quiet") {
+		return
+	}
+
+	seesIgnored := args.Has("no-exclude-standard") || (args.Has("no-index") && !args.Has("exclude-standard"))
+	tree := &Tree{SkipsIgnored: !seesIgnored}
+	tree.Filter(shell.Strings(paths))
+	u.add(program.Show, tree, ".")
+}
+
+func (u *use) gitWrites(call *gitcmd.Call) {
+	kind, paths := program.Write, call.Parsed.Operands
+	switch call.FileUse() {
+	case gitcmd.Moves:
+		u.transfer(call.Parsed, program.Write|program.Delete, &Tree{})
+		return
+	case gitcmd.AppliesPatch:
+		u.patch(u.dir, paths)
+		return
+	case gitcmd.Overwrites:
+		_, paths = call.Paths()
+	case gitcmd.Deletes:
+		kind |= program.Delete
+	default:
+		return
+	}
+
+	for _, path := range paths {
+		if path != "." {
+			u.add(kind, &Tree{}, path)
+		}
+	}
+}
