@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/harness/harness/internal/scratch"
@@ -61,4 +62,12 @@ func TestPowerShellTakesOptionsWithASlash(t *testing.T) {
 	judged(t, withSecrets(t, ""), "secrets",
 		[]string{"powershell /c 'gc .env'", "pwsh /NoProfile /Command 'gc .env'"},
 		[]string{"pwsh /opt/c 'gc README'"})
+}
+
+func TestARefusalNamesTheCmdlet(t *testing.T) {
+	t.Parallel()
+	reason := refusal(withSecrets(t, ""), "", "pwsh -c 'Add-Content .env x'")
+	if !strings.Contains(reason, "`Add-Content` would") || strings.Contains(reason, "tee") {
+		t.Errorf("got %q", reason)
+	}
 }

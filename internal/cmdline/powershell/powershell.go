@@ -1,80 +1,89 @@
-// Package powershell turns a PowerShell line into the POSIX shell line that runs the same programs and touches the same
-// files. The result is only ever read, and never run.
+// Package powershell reads PowerShell into the commands that it runs. They come as a shell's syntax tree, so that one
+// walker follows variables, pipes and redirects for both languages. A cmdlet stands there as the program that does the
+// same to files, and [Script.Cmdlets] keeps how it was written.
 //
-// It knows plain commands, pipes, redirects, variables and the common cmdlets. Of any other statement it takes the
-// commands in its blocks and brackets, and returns the statement as unread.
+// Start with [Parse]. It knows plain commands, pipes, redirects, variables and the common cmdlets. Of any other
+// statement it takes the commands in its blocks and brackets, and returns the statement as unread.
 package powershell
 
 import (
-	"encoding/base64"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // maxDepth bounds blocks, brackets and Invoke-Expression within each other.
 const maxDepth = 32
 
-// ToShell returns the POSIX shell line for a PowerShell line, and the statements that it doesn't stand for in full.
-func ToShell(source string) (script string, unread []string) {
-	t := &translator{}
-	return t.script(source), t.unread
+// Script is what some PowerShell runs.
+type Script struct {
+	Statements []*syntax.Stmt
+	// Cmdlets has the text of each cmdlet, by the command that stands for it.
+	Cmdlets map[*syntax.CallExpr]string
+	// Unread are the statements that the tree doesn't stand for in full.
+	Unread []string
 }
 
-type translator struct {
-	unread []string
-	depth  int
+// Parse reads a script.
+func Parse(source string) Script {
+	p := &parser{Script: Script{Cmdlets: map[*syntax.CallExpr]string{}}}
+	p.Statements = p.script(strings.ToValidUTF8(source, "\uFFFD"))
+	return p.Script
 }
 
-func (t *translator) script(source string) string {
-	if t.depth >= maxDepth {
-		t.unread = append(t.unread, source)
-		return ":"
+type parser struct {
+	Script
+	depth int
+}
+
+func (p *parser) script(source string) []*syntax.Stmt {
+	if p.depth >= maxDepth {
+		p.Unread = append(p.Unread, source)
+		return nil
 	}
-	t.depth++
-	defer func() { t.depth-- }()
-	s := scanner{translator: t, text: source}
-	var out strings.Builder
-	joiner := ""
-	for s.at < len(s.text) {
+	p.depth++
+	defer func() { p.depth-- }()
+
+	var list statementList
+	s := scanner{parser: p, text: source}
+	for joiner := ";"; s.at < len(s.text); {
 		start := s.at
 		words, redirects, separator := s.statement()
 		if len(words)+len(redirects) == 0 {
 			continue
 		}
-		command, understood := t.command(words, joiner == "|")
-		if !understood {
-			t.unread = append(t.unread, s.text[start:s.at])
+
+		statement, isUnderstood := p.command(words, joiner == "|")
+		if !isUnderstood {
+			p.Unread = append(p.Unread, s.text[start:s.at])
 		}
-		out.WriteString(joiner + " " + command + " " + strings.Join(redirects, " ") + " ")
+		statement.Redirs = redirects
+		list.add(joiner, statement)
 		joiner = separator
 	}
-	if out.Len() == 0 {
-		return ":"
-	}
-	return out.String()
+	return list.finish()
 }
 
-// command returns the shell's text for one command, and whether that is all that it does.
-func (t *translator) command(words []word, isPiped bool) (string, bool) {
+// command returns one command, and whether that is all that it does.
+func (p *parser) command(words []word, isPiped bool) (*syntax.Stmt, bool) {
 	if len(words) == 0 {
-		return ":", true
+		return run(":"), true
 	}
-	first := words[0]
-	switch {
+
+	switch first := words[0]; {
 	case len(words) > 2 && words[1].is("=") && first.variable != "":
-		return t.assignment(first, words[2:])
+		return p.assignment(first, words[2:])
 	case (first.is("&") || first.is(".")) && len(words) > 1:
-		return t.call(words[1:], isPiped)
+		return p.call(words[1:], isPiped)
 	case !first.bare:
 		// A value on its own is printed. Anything more is an expression.
-		return "echo " + spell(words), len(words) == 1
+		return run("echo", asArguments(words)...), len(words) == 1
 	case isKeyword(first.text):
-		return ": " + spell(words[1:]), true
+		return run(":", asArguments(words[1:])...), true
 	case strings.ContainsAny(first.text, "[(") || !first.plain:
-		return ": " + spell(words), false
+		return run(":", asArguments(words)...), false
 	}
-	return t.call(words, isPiped)
+	return p.call(words, isPiped)
 }
 
 func isKeyword(text string) bool {
@@ -82,66 +91,51 @@ func isKeyword(text string) bool {
 	return strings.Contains(keywords, " "+strings.ToLower(text)+" ")
 }
 
-func (t *translator) assignment(target word, value []word) (string, bool) {
-	prefix := target.variable + "="
+func (p *parser) assignment(target word, words []word) (*syntax.Stmt, bool) {
+	value, isUnderstood := words[0].asIs(), true
+	if len(words) > 1 || words[0].bare {
+		var command *syntax.Stmt
+		command, isUnderstood = p.command(words, false)
+		value = wordOf(outputOf(command))
+	}
+
+	assigns := []*syntax.Assign{{Name: &syntax.Lit{Value: target.variable}, Value: value}}
 	if target.inEnvironment {
-		prefix = "export " + prefix
+		return &syntax.Stmt{Cmd: &syntax.DeclClause{Variant: &syntax.Lit{Value: "export"}, Args: assigns}}, isUnderstood
 	}
-	if len(value) == 1 && !value[0].bare {
-		return prefix + value[0].shell, true
-	}
-	command, understood := t.command(value, false)
-	return prefix + `"$( ` + command + `)"`, understood
+	return &syntax.Stmt{Cmd: &syntax.CallExpr{Assigns: assigns}}, isUnderstood
 }
 
-// call returns the shell's text for a cmdlet or a program.
-func (t *translator) call(words []word, isPiped bool) (string, bool) {
-	name := words[0].asPath()
-	if translate := cmdletNamed(strings.ToLower(words[0].text)); translate != nil {
-		return translate(invocation{t, words[1:], isPiped})
+// call returns a cmdlet or a program.
+func (p *parser) call(words []word, isPiped bool) (*syntax.Stmt, bool) {
+	name := strings.ToLower(words[0].text)
+	if read := cmdletNamed(name); read != nil {
+		statement, isUnderstood := read(invocation{p, words[1:], isPiped})
+		p.noteCmdlet(statement, words)
+		return statement, isUnderstood
 	}
+
 	// Windows finds a program by its name in any case.
-	lower := strings.ToLower(words[0].text)
-	if words[0].plain && (lower == "git" || strings.HasSuffix(lower, ".exe")) {
-		name = strings.ToLower(name)
+	program := words[0].asPath()
+	if words[0].plain && (name == "git" || strings.HasSuffix(name, ".exe")) {
+		program = wordOf(quoted(strings.ReplaceAll(name, `\`, "/")))
 	}
-	return name + " " + spell(words[1:]), true
+	return run("", append([]*syntax.Word{program}, asArguments(words[1:])...)...), true
 }
 
-// Source returns the text that the arguments of pwsh have it run, which is empty for its standard input. It reports
-// false if they name a file. Windows PowerShell, unlike pwsh, takes an operand for a command.
-func Source(args []string, operandIsCommand bool) (source string, isInline bool) {
-	for i := 0; i < len(args); i++ {
-		name := strings.ToLower(strings.TrimLeft(args[i], "-/"))
-		abbreviates := func(full string) bool { return name != "" && strings.HasPrefix(full, name) }
-		switch rest := args[i+1:]; {
-		case !isOption(args[i]):
-			return strings.Join(args[i:], " "), operandIsCommand
-		case abbreviates("command"), name == "cwa", name == "commandwithargs":
-			return strings.TrimPrefix(strings.Join(rest, " "), "-"), true
-		case (abbreviates("encodedcommand") || name == "ec") && len(rest) > 0:
-			return decode(rest[0])
-		case abbreviates("file"), abbreviates("version"), abbreviates("help"):
-			return "", false
-		case abbreviates("executionpolicy"), abbreviates("windowstyle"), abbreviates("workingdirectory"),
-			abbreviates("outputformat"), abbreviates("inputformat"), name == "ep", name == "wd":
-			i++
-		}
+// noteCmdlet keeps a cmdlet's text with the last command of the statement that stands for it.
+func (p *parser) noteCmdlet(statement *syntax.Stmt, words []word) {
+	if pipeline, ok := statement.Cmd.(*syntax.BinaryCmd); ok {
+		statement = pipeline.Y
 	}
-	return "", true
-}
-
-// isOption reports whether an argument of pwsh is one such as -Command or /Command, and not a path.
-func isOption(arg string) bool {
-	name, hasSlash := strings.CutPrefix(arg, "/")
-	return strings.HasPrefix(arg, "-") || (hasSlash && !strings.ContainsAny(name, "/. "))
-}
-
-func decode(encoded string) (string, bool) {
-	wide, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil {
-		return "", false
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok {
+		return
 	}
-	text, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Bytes(wide)
-	return string(text), err == nil
+
+	written := make([]string, len(words))
+	for i, w := range words {
+		written[i] = w.source
+	}
+	p.Cmdlets[call] = strings.Join(written, " ")
 }

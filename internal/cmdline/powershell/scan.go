@@ -1,65 +1,14 @@
 package powershell
 
-import "strings"
+import (
+	"strings"
 
-// unknownValue is shell text for a value that only running the line would tell.
-const unknownValue = `"$powershell_value"`
-
-// word is one argument.
-type word struct {
-	// shell is its spelling for the shell, and text what it says, up to the first part that is computed.
-	shell, text string
-	// bare says that it doesn't start with a quote, a variable or a bracket. plain says that no part is computed.
-	bare, plain bool
-	// variable is set if it is only that variable, and inEnvironment if that is written as $env:NAME.
-	variable      string
-	inEnvironment bool
-	// continues says that a comma follows, so that the next word is in the same list.
-	continues bool
-}
-
-func (w word) is(text string) bool { return w.bare && w.text == text }
-
-// after returns the rest of a word whose text starts with a prefix that has no quote.
-func (w word) after(prefix string) word {
-	return word{
-		shell:     "'" + strings.TrimPrefix(w.shell, "'"+prefix),
-		text:      strings.TrimPrefix(w.text, prefix),
-		plain:     w.plain,
-		continues: w.continues,
-	}
-}
-
-// asPath spells the word as a path, in which either slash parts folders, and a wildcard counts even in quotes.
-func (w word) asPath() string {
-	path := strings.NewReplacer(`'\''`, `'\''`, `\`, "/").Replace(w.shell)
-	if rest, ok := strings.CutPrefix(path, "'~/"); ok {
-		path = "~/'" + rest
-	}
-	if w.plain {
-		path = strings.NewReplacer("*", "'*'", "?", "'?'").Replace(path)
-	}
-	return path
-}
-
-func spell(words []word) string {
-	spelled := make([]string, len(words))
-	for i, w := range words {
-		spelled[i] = w.shell
-		// PowerShell expands these for a program, as a shell does.
-		startsLikePath := strings.HasPrefix(w.text, "~/") || strings.HasPrefix(w.text, `.\`)
-		if w.bare && (strings.ContainsAny(w.text, "*?") || startsLikePath) {
-			spelled[i] = w.asPath()
-		}
-	}
-	return strings.Join(spelled, " ")
-}
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // scanner splits PowerShell's text into statements and words.
 type scanner struct {
-	*translator
+	*parser
 	text string
 	at   int
 }
@@ -79,8 +28,8 @@ func (s *scanner) until(end string) string {
 	return text
 }
 
-// statement reads one command. It returns its redirects as shell text, and the shell's operator for what ends it.
-func (s *scanner) statement() (words []word, redirects []string, separator string) {
+// statement reads one command. It returns the operator that ends it too.
+func (s *scanner) statement() (words []word, redirects []*syntax.Redirect, separator string) {
 	for s.at < len(s.text) {
 		switch start := s.at; {
 		case s.take(" "), s.take("\t"), s.take("\r"), s.take("`\n"), s.take("`\r\n"):
@@ -96,40 +45,42 @@ func (s *scanner) statement() (words []word, redirects []string, separator strin
 		case len(words) > 0 && s.take(","):
 			words[len(words)-1].continues = true
 		case s.take("&"), len(words) == 1 && words[0].variable != "" && s.take("="):
-			words = append(words, word{text: s.text[start:s.at], shell: quote(s.text[start:s.at]), bare: true, plain: true})
+			words = append(words, operatorWord(s.text[start:s.at]))
 		default:
-			if redirect, ok := s.redirect(); ok {
-				redirects = append(redirects, redirect)
-			} else {
+			if redirect, isRedirect := s.redirect(); !isRedirect {
 				words = append(words, s.word(len(words) == 0))
+			} else if redirect != nil {
+				redirects = append(redirects, redirect)
 			}
 		}
 	}
 	return words, redirects, ";"
 }
 
-func (s *scanner) redirect() (string, bool) {
+// redirect reads one, if it comes next. One that only joins two streams is nil.
+func (s *scanner) redirect() (*syntax.Redirect, bool) {
 	start := s.at
-	if strings.IndexByte("123456*", s.text[s.at]) >= 0 {
+	redirect := &syntax.Redirect{Op: syntax.RdrOut, Word: fixed("/dev/null")[0]}
+	if !s.take("*") && strings.IndexByte("123456", s.text[s.at]) >= 0 {
 		s.at++
+		redirect.N = &syntax.Lit{Value: s.text[start:s.at]}
 	}
-	stream := strings.Trim(s.text[start:s.at], "*")
 	if !s.take(">") {
 		s.at = start
-		return "", false
+		return nil, false
 	}
-	operator := ">"
+
 	if s.take(">") {
-		operator = ">>"
+		redirect.Op = syntax.AppOut
 	}
 	if s.take("&1") || s.take("&2") {
-		return "", true
+		return nil, true
 	}
 	s.at = len(s.text) - len(strings.TrimLeft(s.text[s.at:], " \t"))
-	if target := s.word(false); target.variable != "null" && target.shell != "" {
-		return stream + operator + target.asPath(), true
+	if target := s.word(false); target.variable != "null" && len(target.parts) > 0 {
+		redirect.Word = target.asPath()
 	}
-	return stream + ">/dev/null", true
+	return redirect, true
 }
 
 // word reads one word. At the start of a statement, a variable ends before an equals sign.
@@ -143,12 +94,13 @@ func (s *scanner) word(isFirst bool) word {
 		if s.at > start && (endsWord || char == '{' || (char == '(' && isKeyword(b.text))) {
 			break
 		}
+
 		b.bare = b.bare || (s.at == start && strings.IndexByte(`'"$@({`, char) < 0)
 		switch {
 		case s.take("@'"):
 			b.literal(strings.TrimLeft(s.until("\n'@"), "\r\n"))
 		case s.take(`@"`):
-			inner := scanner{s.translator, strings.TrimLeft(s.until("\n\"@"), "\r\n"), 0}
+			inner := scanner{s.parser, strings.TrimLeft(s.until("\n\"@"), "\r\n"), 0}
 			inner.expandable(&b, 0)
 		case s.take("'"):
 			b.literal(s.until("'"))
@@ -159,18 +111,18 @@ func (s *scanner) word(isFirst bool) word {
 			b.literal("")
 			s.expandable(&b, '"')
 		case s.take("("), s.take("@("):
-			b.computed(`"$( ` + s.script(s.enclosed('(', ')')) + `)"`)
+			b.computed(outputOf(s.script(s.enclosed('(', ')'))...))
 		case s.take("{"):
-			b.computed(`"$( ` + s.script(s.enclosed('{', '}')) + `)"`)
-			return b.finish()
+			b.computed(outputOf(s.script(s.enclosed('{', '}'))...))
+			return b.finish(s.text[start:s.at])
 		case s.take("@{"):
 			s.enclosed('{', '}')
-			b.computed(unknownValue)
+			b.computed(unknownValue())
 		default:
 			s.character(&b)
 		}
 	}
-	return b.finish()
+	return b.finish(s.text[start:s.at])
 }
 
 // expandable reads text in which variables count, up to a closing quote or, with none, to its end.
@@ -195,7 +147,7 @@ func (s *scanner) character(b *wordBuilder) {
 		return
 	case s.take("`"):
 	case s.take("$("):
-		b.computed(`"$( ` + s.script(s.enclosed('(', ')')) + `)"`)
+		b.computed(outputOf(s.script(s.enclosed('(', ')'))...))
 		return
 	case s.take("${"):
 		b.addVariable(s.until("}"))
@@ -234,65 +186,4 @@ func (s *scanner) enclosed(opener, closer byte) string {
 		}
 	}
 	return s.text[start:]
-}
-
-// wordBuilder joins the parts of a word.
-type wordBuilder struct {
-	word
-	// pending is literal text that isn't spelled yet.
-	pending    []byte
-	hasPending bool
-}
-
-func (b *wordBuilder) literal(text string) {
-	b.pending = append(b.pending, text...)
-	b.hasPending = true
-	b.variable = ""
-	// Only a short word is compared with a keyword before it is finished.
-	if b.plain && len(b.pending) < len("function ") {
-		b.text = string(b.pending)
-	}
-}
-
-func (b *wordBuilder) flush() {
-	if b.hasPending {
-		b.shell += quote(string(b.pending))
-	}
-	if b.plain {
-		b.text = string(b.pending)
-	}
-	b.pending = nil
-	b.hasPending = false
-}
-
-func (b *wordBuilder) computed(shell string) {
-	b.flush()
-	b.shell += shell
-	b.plain = false
-	b.variable = ""
-}
-
-func (b *wordBuilder) addVariable(written string) {
-	name, inEnvironment := strings.CutPrefix(strings.ToLower(written), "env:")
-	if name == "" || strings.Trim(name, nameCharacters) != "" || (name[0] >= '0' && name[0] <= '9') {
-		b.computed(unknownValue)
-		return
-	}
-	if inEnvironment || name == "home" || name == "pwd" {
-		name = strings.ToUpper(name)
-	}
-	if name == "USERPROFILE" {
-		name = "HOME"
-	}
-	isWhole := b.shell == "" && !b.hasPending
-	b.computed(`"${` + name + `}"`)
-	if isWhole {
-		b.variable = name
-		b.inEnvironment = inEnvironment
-	}
-}
-
-func (b *wordBuilder) finish() word {
-	b.flush()
-	return b.word
 }

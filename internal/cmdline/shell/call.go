@@ -38,6 +38,7 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 	for _, v := range r.views(in, nodes...) {
 		alternatives = append(alternatives, func() result {
 			command := Command{Args: v.fields(call.Args), Dir: v.dir(), Env: r.environment(v, call.Assigns)}
+			command.Cmdlet = r.cmdlets[call]
 			if len(command.Args) == 0 {
 				return result{}
 			}
@@ -107,6 +108,7 @@ func (r *reader) run(spec Command, in stream) result {
 		PipedFrom: in.from,
 		Input:     in.text,
 		Spelling:  spec.Spelling,
+		Cmdlet:    spec.Cmdlet,
 		Guessed:   r.guessing,
 		StartedBy: r.expanding,
 		after:     r.scope.after,
@@ -163,7 +165,8 @@ func (r *reader) inner(wrapper *Command, args []Word, in stream) result {
 	if len(args) == 0 {
 		return result{}
 	}
-	return r.nest(func() result { return r.run(Command{Args: args, Dir: wrapper.Dir, Env: wrapper.Env}, in) })
+	command := Command{Args: args, Dir: wrapper.Dir, Env: wrapper.Env, Cmdlet: wrapper.Cmdlet}
+	return r.nest(func() result { return r.run(command, in) })
 }
 
 // child reads a script that a new shell process runs. Variables that weren't

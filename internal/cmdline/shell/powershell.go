@@ -1,7 +1,10 @@
 package shell
 
 import (
+	"maps"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/cmdline/powershell"
 )
@@ -11,10 +14,15 @@ func (r *reader) powerShellScript(source Word, in stream) result {
 	if !r.spend(len(source)) {
 		return result{}
 	}
-	script, unread := powershell.ToShell(string(source))
-	out := r.script(Word(script), in)
-	if len(unread) > 0 {
-		r.line.Unread = append(r.line.Unread, unread...)
+	script := powershell.Parse(string(source))
+	if r.cmdlets == nil {
+		r.cmdlets = map[*syntax.CallExpr]string{}
+	}
+	maps.Copy(r.cmdlets, script.Cmdlets)
+
+	out := r.topLevel(script.Statements, in)
+	if len(script.Unread) > 0 {
+		r.line.Unread = append(r.line.Unread, script.Unread...)
 		out.implied = nil
 	}
 	return out

@@ -5,9 +5,13 @@
 // to a shell. Values that the line spells out are followed into the commands
 // that use them; a value that only running the line would reveal is marked as
 // unknown in its [Word]. Where the line branches, every branch is read.
+//
+// [Command.Usage] reads one command by its row in package program, with a [Grammar] for the options. A [Pattern] is
+// what a manifest names commands by.
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -105,6 +109,9 @@ type Command struct {
 	Replaces Word
 	// Spelling is how the line writes the program, if that can't be known.
 	Spelling string
+	// Cmdlet is how the line writes the command, if it is PowerShell's own. Args are then those of a program that does the
+	// same.
+	Cmdlet string
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
 	// Guessed marks a command that stands in the arguments of a program which isn't known, and which may run it.
@@ -125,7 +132,18 @@ type Command struct {
 func listed(names string, word Word) bool { return program.Lists(names, string(word)) }
 
 // String returns the command for a message.
-func (c *Command) String() string { return strings.Join(Strings(c.Args), " ") }
+func (c *Command) String() string {
+	if c.Cmdlet != "" {
+		return Word(c.Cmdlet).String()
+	}
+	return strings.Join(Strings(c.Args), " ")
+}
+
+// Name returns the program or the cmdlet for a message.
+func (c *Command) Name() string {
+	name, _, _ := strings.Cut(c.Cmdlet, " ")
+	return cmp.Or(name, string(c.Program()))
+}
 
 // Reads reports whether other's output reaches c, directly or through filters.
 func (c *Command) Reads(other *Command) bool {

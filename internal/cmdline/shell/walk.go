@@ -31,6 +31,9 @@ type reader struct {
 	// pipes holds what each process substitution prints, by the file name that stands for it.
 	pipes map[Word]stream
 
+	// cmdlets is [powershell.Script.Cmdlets] for all scripts so far.
+	cmdlets map[*syntax.CallExpr]string
+
 	// expanding is the command whose expansion is being read.
 	expanding *Command
 	// expandErr is the first error of [Context.Expand], which [Read] returns.
@@ -94,6 +97,7 @@ func (r *reader) subshell(read func() result) result {
 func (r *reader) branches(alternatives ...func() result) result {
 	r.branching++
 	defer func() { r.branching-- }()
+
 	var merged *scope
 	var joined result
 	for _, read := range alternatives {
@@ -110,6 +114,7 @@ func (r *reader) branches(alternatives ...func() result) result {
 			joined.out.text = unknown
 		}
 	}
+
 	if merged != nil {
 		merged.after = r.scope.after
 		*r.scope = *merged
@@ -128,11 +133,27 @@ func (r *reader) script(source Word, in stream) result {
 	if r.nesting > 0 && !trimmed[:min(len(trimmed), len(unknown))].Known() {
 		r.line.Unread = append(r.line.Unread, r.computing())
 	}
+
 	stmts, err := Parse(string(source))
 	if errors.Is(err, ErrTooComplex) {
 		r.budget = -1
 		return result{}
 	}
+
+	out := r.topLevel(stmts, in)
+	if err != nil {
+		var read uint
+		if len(stmts) > 0 {
+			read = stmts[len(stmts)-1].End().Offset()
+		}
+		r.salvage(string(source[min(int(read), len(source)):]), in)
+		out.implied = nil
+	}
+	return out
+}
+
+// topLevel reads the statements of a script.
+func (r *reader) topLevel(stmts []*syntax.Stmt, in stream) result {
 	outermost, before := r.nesting == 0, r.scope.after
 	out := r.nest(func() result {
 		return r.sequence(len(stmts), func(i int) result {
@@ -143,16 +164,9 @@ func (r *reader) script(source Word, in stream) result {
 			return r.stmt(stmts[i], in)
 		})
 	})
+
 	for s := r.scope.after; s != before && s != nil; s = s.rest {
 		out.implied = append(out.implied, s.command)
-	}
-	if err != nil {
-		var read uint
-		if len(stmts) > 0 {
-			read = stmts[len(stmts)-1].End().Offset()
-		}
-		r.salvage(string(source[min(int(read), len(source)):]), in)
-		out.implied = nil
 	}
 	return out
 }
@@ -193,6 +207,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if !r.spend(wordCost) {
 		return result{}
 	}
+
 	in, diverted := r.redirects(withZshClobbers(stmt), in)
 	var out result
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
@@ -203,6 +218,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	if stmt.Negated {
 		out.implied = nil
 	}
+
 	for _, file := range diverted.files {
 		r.line.Redirects[file].Text = out.out.text
 	}

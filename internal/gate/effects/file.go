@@ -196,7 +196,7 @@ func (f File) ShownWhole() bool {
 func (f File) Actor() string {
 	switch {
 	case f.By != nil:
-		return phrase.Quoted(string(f.By.Program()))
+		return phrase.Quoted(f.By.Name())
 	case f.effects.call.Action == event.Run:
 		return "a redirect"
 	}
