@@ -125,11 +125,10 @@ workflows: [{name: ship, steps: [{name: deploy, run: deploy --token hunter2}]}]
 	hook(p, "Stop", `"stop_hook_active": false`)
 	hook(p, "PreToolUse", line("git reset --hard 'fix: \x1b[2J\u202e'"))
 	hook(p, "PreToolUse", line(`echo 'a > b'; printf "%s\"" 'hunter2 >' | tee c; printf '`+strings.Repeat("hunter2 ", 50)+"' >d"))
-	// An earlier build's records have neither a host nor a place.
-	earlier := journal.Record{Time: time.Now(), Kind: journal.Decision, Verdict: event.Block, Rule: "old", Detail: "c d.go:7: // hunter2"}
-	addToJournal(t, p, earlier)
+	// The records of 0.1 have neither a host nor a place.
+	addStoredRecords(p, `"kind":"decision","verdict":"block","rule":"old","detail":"c d.go:7: // hunter2"`)
 	page := pageOf(p)
-	want := []string{"c d.go:7", "echo 'a > b'; printf … | tee c; printf …", "git reset --hard 'fix: \uFFFD[2J\uFFFD'", "b.go:1", "a b.ts"}
+	want := []string{"c d.go:7", "echo …; printf … | tee …; printf … >…", "git reset --hard …", "b.go:1", "a b.ts"}
 	if got := textsIn(page, `<div><code>(.*?)</code>`); !slices.Equal(got, want) || strings.Contains(page, "hunter2") {
 		t.Errorf("want %q, got %q, and hunter2 %d times", want, got, strings.Count(page, "hunter2"))
 	}

@@ -135,11 +135,11 @@ func TestReplayRefusesNothingBecauseAFolderIsGone(t *testing.T) {
 	p.ran(manifest.Claude, p.Root, "git -C ../gone checkout -- a.txt", "cd ../gone && git branch -D x", "git -C ../gone rm -rf .",
 		"cd .claude/worktrees/x && git commit -m 1", "git -C .worktrees/y commit -m 2", "cd build; rm -rf .git", "cd ../gone && git reset --hard")
 	for _, branch := range []string{"topic", "main"} {
-		session := p.session(manifest.Codex, p.Path(".worktrees/y"), transcripttest.Lines("git commit -m "+branch)...)
+		session := p.session(manifest.Codex, p.Path(".worktrees/y"), transcripttest.Lines("git commit --for-"+branch)...)
 		session.Branch = branch
 		session.SaveIn(p.home)
 	}
-	p.replays("", 9, hardReset, "not-on-main block git commit -m main")
+	p.replays("", 9, hardReset, "not-on-main block git commit --for-main")
 }
 
 func TestReplaySaysWhatItCouldNotRead(t *testing.T) {
@@ -214,7 +214,7 @@ func TestATranscriptsTextStaysText(t *testing.T) {
 	session.SaveIn(p.home)
 	for _, flags := range []string{"", "--json"} {
 		out := p.Sh("harness replay " + flags + "; test ! -e ran")
-		expect(t, out, "a.token=[redacted]")
+		expect(t, out, "git -c … reset --hard")
 		if strings.ContainsAny(out, "\x1b\a\u009b\u202e") || strings.Contains(out, "hunter2") {
 			t.Errorf("replay %s printed %q", flags, out)
 		}
@@ -230,7 +230,7 @@ func TestReplayDoesNotGoByTodaysFiles(t *testing.T) {
 	calls := transcripttest.Lines("git stash -u", "rm -rf src", "git checkout -- src/a.ts", "git checkout -- .", "rm -rf .git")
 	calls = append(calls, transcripttest.Call{Path: p.Path("src/a.ts"), Text: "console.log('old')\n"})
 	p.session(manifest.Claude, p.Root, calls...).SaveIn(p.home)
-	want := []string{"keep-work block git checkout -- .", "keep-files block rm -rf .git", "no-debug block src/a.ts: console.log('old')"}
+	want := []string{"keep-work block git checkout -- .", "keep-files block rm -rf .git", "no-debug block src/a.ts"}
 	p.replays("", 6, want...)
 	p.Sh("harness apply; echo edit >>src/a.ts; echo new >src/b.ts; harness pause")
 	p.replays("", 6, want...)
@@ -250,7 +250,7 @@ func TestReplayNamesTheRulesThatItSkips(t *testing.T) {
 workflows: [{name: ship, steps: [{name: test, run: make test}, {name: push, run: git push}]}]
 `)
 	p.ran(manifest.Codex, p.Root, "cat src/a.ts", "echo >src/a.ts", "git add src/a.ts && git commit -m fix", "git commit -m wip", "git push")
-	result := p.replays("", 5, "messages block git commit -m wip")
+	result := p.replays("", 5, "messages block git commit -m …")
 	expect(t, result.Get("[skipped.#.rule,partial.#.rule,failed]|@ugly").Raw,
 		`[["ast","big","brief","changelog","frozen","lint","ship/push","tests"],["messages"],[]]`)
 	expect(t, p.Sh("harness replay; test ! -e ran"), "Skipped:\n  ast would need proof")
@@ -267,15 +267,15 @@ func TestReplayCountsTheCallsThatARuleCannotJudge(t *testing.T) {
 func TestReplayGoesByTheBranchOfTheTime(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, host manifest.Host) {
 		p := withPast(t, "  - {name: not-on-main, kind: command, commands: [git commit], branches: [main]}\n")
-		session := p.session(host, p.Root, transcripttest.Lines("git commit -m 1", "git switch -c topic", "git commit -m 2",
-			"git switch main", "git commit -m 3", "git -C ../tree commit -m 4", "git branch -m renamed", "git commit -m 5")...)
+		session := p.session(host, p.Root, transcripttest.Lines("git commit --number-1", "git switch -c topic", "git commit --number-2",
+			"git switch main", "git commit --number-3", "git -C ../tree commit --number-4", "git branch -m renamed", "git commit --number-5")...)
 		session.Start = session.Start.Truncate(time.Second)
 		session.SaveIn(p.home)
 		at := func(second int64) string {
 			return fmt.Sprintf("GIT_COMMITTER_DATE='@%d +0000' git", session.Start.Unix()+second)
 		}
 		p.Sh(at(1) + " switch -qc topic; " + at(3) + " switch -q main; " + at(6) + " branch -m renamed; git switch -qc today; git worktree add -q ../tree")
-		result := p.replays("", 8, "not-on-main block git commit -m 1", "not-on-main block git commit -m 3")
+		result := p.replays("", 8, "not-on-main block git commit --number-1", "not-on-main block git commit --number-3")
 		expect(t, result.Get("decisions.0.branch").Str, "main")
 	})
 }
@@ -283,11 +283,11 @@ func TestReplayGoesByTheBranchOfTheTime(t *testing.T) {
 func TestReplayTakesTheBranchThatTheHostNoted(t *testing.T) {
 	p := withPast(t, "  - {name: not-on-main, kind: command, commands: [git commit], branches: [main]}\n")
 	for _, branch := range []string{"topic", "HEAD", "main"} {
-		session := p.session(manifest.Claude, p.Root, transcripttest.Lines("git commit -m "+branch)...)
+		session := p.session(manifest.Claude, p.Root, transcripttest.Lines("git commit --for-"+branch)...)
 		session.Branch = branch
 		session.SaveIn(p.home)
 	}
-	p.replays("", 3, "not-on-main block git commit -m main")
+	p.replays("", 3, "not-on-main block git commit --for-main")
 }
 
 func TestReplayChangedShowsOnlyWhatWouldDiffer(t *testing.T) {

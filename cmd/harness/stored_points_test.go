@@ -75,7 +75,7 @@ func TestThePointsThatEachReleaseStoredStillRestore(t *testing.T) {
 		for _, f := range txtar.Parse([]byte(text)).Files {
 			storeOf(t, p).Write(f.Name, string(f.Data[:len(f.Data)-1]))
 		}
-		expect(t, listed(p)[0].Get("[call,files,lost.#,lacks.#]").Raw, `["printenv SCRIPT | sh -e",7,7,0]`)
+		expect(t, listed(p)[0].Get("[call,files,lost.#,lacks.#]").Raw, `["printenv … | sh -e",7,7,0]`)
 		p.Sh("harness restore last; grep -qx staged a.staged; rm a.staged; git show topic:a | grep -qx 2; git show stash:a | grep -qx stashed")
 		if got := withoutGit(everything(t, p.Root, false)); !maps.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)

@@ -127,7 +127,7 @@ func reportOn(since time.Time, repositories []repository) Report {
 		var own []Entry
 		var armed []ArmedGate
 		for _, worktree := range worktrees {
-			log := journal.Of(worktree.Folder)
+			log := journal.Of(worktree.Folder).At(worktree.Root)
 			period := log.Since(since)
 			journals = append(journals, log)
 			times = append(times, period.Micros...)

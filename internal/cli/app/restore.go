@@ -17,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
@@ -272,7 +273,7 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 	start := points.Start{
 		Time:    now,
 		Expires: now.Add(plan.From.Expires.Sub(plan.From.Time)),
-		Call:    journal.Redact(string(shell.Quote(words))),
+		Call:    recorded.Recorder{Dir: a.dir}.Line(string(shell.Quote(words))),
 		Root:    worktree.Path(a.root),
 	}
 	saver := recovery.Saver{State: state.Home(), Git: git.NewClient(git.Real{}), Limit: limit.Recovery}

@@ -25,7 +25,7 @@ type Account struct {
 	Rule event.Rule `json:"rule,omitempty"`
 }
 
-func (a App) journal() journal.Journal { return journal.Of(state.Project(a.root)) }
+func (a App) journal() journal.Journal { return journal.Of(state.Project(a.root)).At(a.root) }
 
 // note journals what a person has done. It is done by then, and doctor reports a journal that can't be written.
 func (a App) note(record journal.Record) {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/cli/app"
-	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/lib/phrase"
 )
 
@@ -60,7 +60,7 @@ func functions() template.FuncMap {
 		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
 		"stamp":    func(t time.Time) string { return t.Local().Format(time.RFC3339) },
 		"prose":    proseOf,
-		"masked":   journal.Mask,
+		"masked":   recorded.Recorder{}.Prose,
 		"firstFew": phrase.FirstFew[string],
 	}
 }

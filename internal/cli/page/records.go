@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
@@ -19,7 +17,7 @@ import (
 // verdicts are those of a decision, the strictest first.
 var verdicts = []event.Verdict{event.Block, event.Ask, event.Warn, event.Advise, event.Audit}
 
-// recordRow is a record of a journal, with no line of a file in it.
+// recordRow is a record of a journal.
 type recordRow struct {
 	journal.Record
 	// Where names its work tree, unless that is the one which the page is for.
@@ -27,8 +25,7 @@ type recordRow struct {
 }
 
 func (v view) rowOf(entry app.Entry) recordRow {
-	row := recordRow{Record: entry.WithoutExcerpt()}
-	row.Detail = withoutWrittenText(row.Detail)
+	row := recordRow{Record: entry.Record}
 	if entry.Worktree != v.Folder && entry.Worktree != "" {
 		row.Where = filepath.Base(entry.Worktree)
 	}
@@ -36,23 +33,6 @@ func (v view) rowOf(entry app.Entry) recordRow {
 		row.Rule = "every rule"
 	}
 	return row
-}
-
-// printedText matches what echo or printf is given to print, and then how that ends.
-var printedText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(echo|printf)\s(?:'[^']*'?|"(?:[^"\\]|\\.)*"?|[^>|;&'"])*(>|\|\s*tee\b|$|.)`)
-})
-
-// withoutWrittenText returns a recorded line without what it prints into a file. The line may have been cut before the
-// file's name.
-func withoutWrittenText(line string) string {
-	return printedText().ReplaceAllStringFunc(line, func(match string) string {
-		parts := printedText().FindStringSubmatch(match)
-		if end := parts[2]; end == ">" || strings.HasSuffix(end, "tee") || strings.HasSuffix(match, "…") {
-			return strings.TrimSpace(parts[1] + " … " + end)
-		}
-		return match
-	})
 }
 
 // Sequel words what the agent did afterwards.
@@ -146,7 +126,6 @@ func (v view) PointLists() pointLists {
 			continue
 		}
 		for _, point := range project.Points {
-			point.Call = withoutWrittenText(point.Call)
 			row := pointRow{PointStatus: point, Project: v.projectName(project.Root), Names: first(point.Lost, mostNames)}
 			if len(point.Lost) == 0 {
 				others = append(others, row)

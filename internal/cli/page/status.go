@@ -133,7 +133,7 @@ func (v view) itemsOf(project app.ProjectStatus) []item {
 				Severity: finding.Warning,
 				Message:  "lost earlier work: " + phrase.FirstFew(point.Missing),
 				Fix:      fmt.Sprintf("unless it was meant to go, run `harness restore %s`", point.ID),
-			}, withoutWrittenText(point.Call))
+			}, point.Call)
 		}
 	}
 	for _, rule := range v.totalOf(project).Rules {

@@ -154,7 +154,7 @@ var writers = []Program{
 		Names: "install", Traits: GNU | CommonWord | Sweeps, Reader: Transfer, Operands: Copy,
 		Options: targetOptions + "m|mode= o|owner= g|group=",
 	},
-	{Names: "scp", Traits: Sweeps, Reader: Transfer, Operands: Copy, Options: "c= D= F= i= J= l= o= P= S= X="},
+	{Names: "scp", Traits: Sweeps, Reader: Transfer, Operands: Copy, Options: "r c= D= F= i= J= l= o= P= S= X="},
 	{
 		Names: "rsync", Traits: Sweeps, Reader: Rsync, Operands: Copy, Excludes: "exclude=", DryRun: "n|dry-run list-only",
 		Options: "e|rsh= include= f|filter= exclude-from=",
@@ -162,7 +162,7 @@ var writers = []Program{
 	{Names: "dd", Traits: GNU, Reader: Dd},
 	{
 		Names: "tar", Traits: GNU, Reader: Tar, Chdir: "C|directory=", Excludes: "exclude=",
-		Options: "c|create r|append x|extract f|file= O|to-stdout k|keep-old-files",
+		Options: "c|create r|append x|extract z|gzip v|verbose f|file= O|to-stdout k|keep-old-files",
 	},
 	{Names: "zip", Traits: ScriptFirst, Reader: Zip, Operands: Copy, Recursive: "r|recursive", Excludes: "x|exclude="},
 	{

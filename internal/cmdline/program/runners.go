@@ -2,7 +2,7 @@ package program
 
 // This file has the programs that run others.
 
-const npxOptions Options = "p|package= w|workspace= prefix= registry="
+const npxOptions Options = "p|package= w|workspace= prefix= registry= y|yes"
 
 var wrappers = []Program{
 	{Names: "nocorrect noglob", Traits: Transparent, Runs: Command},
@@ -43,7 +43,8 @@ var wrappers = []Program{
 
 	{
 		Names: "xargs", Traits: coreutil, Runs: Xargs, Reads: "a|arg-file=",
-		Options: "d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= P|max-procs= s|max-chars= 0|null",
+		Options: "d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? n|max-args= P|max-procs= s|max-chars= " +
+			"0|null r|no-run-if-empty",
 	},
 	{
 		Names: "parallel", Traits: CommonWord, Runs: Parallel, Reads: "a|arg-file=", Writes: "joblog=",
@@ -63,7 +64,7 @@ var wrappers = []Program{
 }
 
 const (
-	shellOptions Options = "o= O= s"
+	shellOptions Options = "o= O= s e l u x"
 	nodeOptions  Options = "r|require= import= input-type= env-file="
 	// The code of -p is the first operand.
 	nodeScript Options = "e|eval= p|print"

@@ -14,9 +14,13 @@ const (
 var ghLooks = []Program{{Names: "view list ls status diff checks watch", Traits: Transparent, Opaque: "w|web"}}
 
 var tools = []Program{
-	{Names: "git", Reader: Git},
-	{Names: "harness harness-gate", Reader: Harness, Verbs: "add adopt apply approve ci config diff doctor explain fleet " +
-		"gate get init last pause replay report restore resume run set status test undo uninstall validate verify why"},
+	{Names: "git", Reader: Git, Verbs: "add apply clear drop expire foreach list pop prune push remove save set-url show"},
+	{
+		Names: "harness harness-gate", Reader: Harness,
+		Verbs: "adopt apply ci config diff doctor explain fleet gate get init replay report set status test undo " +
+			"uninstall validate verify why",
+		Subcommands: []Program{{Names: "add approve pause restore resume run", Traits: FirstTarget}},
+	},
 
 	{Names: "make gmake", Traits: Targets, Options: "C|directory= f|file= j|jobs? s|silent k|keep-going B|always-make"},
 	{Names: "gradle gradlew mvn ninja rake", Traits: Targets},

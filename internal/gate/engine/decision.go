@@ -29,7 +29,9 @@ type Objection struct {
 	// About is the command that the journal names in place of the whole call. Without one, Detail may say what to name.
 	About  *shell.Command
 	Detail string
-	// Place is given where Detail quotes a line of a file, and says where that line is.
+	// Named are the words of the rule's pattern, which the journal keeps of About.
+	Named []string
+	// Place says where the line of a file is that the rule found.
 	Place string
 	// Skipped, if set, says why the rule left the event unjudged. That is no objection, and no failure.
 	Skipped string

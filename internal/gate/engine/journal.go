@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -20,11 +21,13 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 		}
 		f.record(session)
 	}
+
 	for _, r := range result.Rulings {
 		if r.FailedOpen() {
 			f.record(journal.Record{Kind: journal.Fault, Event: f.Kind, Rule: event.Rule(r.Gate.Name), Detail: r.Fault.Error()})
 		}
 	}
+
 	micros := e.Clock().Sub(f.Time).Microseconds()
 	decisions := result.Decisions()
 	if len(decisions) > 0 {
@@ -41,7 +44,7 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 // FailedOpen reports whether the gate failed, and let the event through.
 func (r Ruling) FailedOpen() bool { return r.Fault != nil && r.Decision.Verdict() != event.Block }
 
-// Decisions returns the records that the journal gets of the objections, before it masks them.
+// Decisions returns the records that the journal gets of the objections.
 func (r Result) Decisions() []journal.Record {
 	var records []journal.Record
 	for _, ruling := range r.Rulings {
@@ -91,24 +94,35 @@ func (f *Facts) branch() string {
 	return branch
 }
 
+// Recorder returns what spells the event's commands for storing, given the words that a rule's pattern names.
+func (f *Facts) Recorder(named ...string) recorded.Recorder {
+	return recorded.Recorder{Dir: f.Dir, Git: f.Repository.Git, Named: named}
+}
+
+// RecordedCall returns the event's tool call as it is stored.
+func (f *Facts) RecordedCall() string {
+	switch call := f.Call; {
+	case call.Action == event.Run:
+		return f.Recorder().Call(call)
+	case call.Action == event.Launch:
+		return recorded.OneLine(call.HostTool + " " + call.AgentType + " " + call.Model)
+	case len(call.Paths) > 0:
+		return recorded.OneLine(call.HostTool + " " + f.Repository.Shown(call.Paths[0]))
+	}
+	return recorded.OneLine(f.Call.Tool)
+}
+
 // subjectOf returns what the journal says that a decision was about.
 func subjectOf(f *Facts, r Ruling) string {
-	call := f.Call
 	switch {
 	case f.Unreadable != nil:
 		return f.Unreadable.Error()
 	case r.objection != nil && r.objection.About != nil:
-		return wordsOf(r.objection.About)
+		return f.Recorder(r.objection.Named...).Command(r.objection.About)
 	case r.objection != nil && r.objection.Detail != "":
 		return r.objection.Detail
-	case call.Tool == "":
+	case f.Call.Tool == "":
 		return r.Decision.What()
-	case call.Action == event.Run:
-		return call.Command
-	case call.Action == event.Launch:
-		return call.HostTool + " " + call.AgentType + " " + call.Model
-	case len(call.Paths) > 0:
-		return call.HostTool + " " + f.Repository.Shown(call.Paths[0])
 	}
-	return call.Tool
+	return f.RecordedCall()
 }

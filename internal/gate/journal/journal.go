@@ -36,24 +36,31 @@ const (
 )
 
 // Journal is one project's records.
-type Journal struct{ folder state.Folder }
+type Journal struct {
+	folder state.Folder
+	// root is where the paths and refs of older records are looked for.
+	root string
+}
 
 // Of returns the journal in a project's state.
-func Of(store state.Folder) Journal { return Journal{store.Sub("journal")} }
+func Of(store state.Folder) Journal { return Journal{folder: store.Sub("journal")} }
 
-// Append stores a record, as [Record.Masked] returns it.
+// At returns the journal for reading, given the root of its work tree.
+func (j Journal) At(root string) Journal { return Journal{j.folder, root} }
+
+// Append stores a record, as [Record.Shortened] returns it.
 func (j Journal) Append(r Record) error {
 	switch r.Kind {
 	case Pass:
-		line, err := passLine(r)
+		text, err := passLine(r)
 		if err != nil {
 			return err
 		}
-		return j.append(passes, line)
+		return j.append(passes, text)
 	case Session:
-		return j.append(sessions, jsonedit.Marshal(r.Masked()))
+		return j.append(sessions, jsonedit.Marshal(r.Shortened()))
 	default:
-		return j.append(decisions, jsonedit.Marshal(r.Masked()))
+		return j.append(decisions, jsonedit.Marshal(line{r.Shortened(), true}))
 	}
 }
 
@@ -76,6 +83,7 @@ func (j Journal) append(s stream, line []byte) error {
 	if err != nil {
 		return errors.Join(err, file.Close())
 	}
+
 	// A line that a full disk cut short must not take this one with it. The end of
 	// a line that another process is writing looks the same, so passes keep their width.
 	last := []byte{'\n'}
@@ -87,6 +95,7 @@ func (j Journal) append(s stream, line []byte) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
+
 	// The record is stored, so the default will do where the person's own limit can't be told.
 	limit, _ := limits.Current()
 	if info.Size()+int64(2*len(line)) < limit.Journal/files {

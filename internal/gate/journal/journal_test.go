@@ -81,28 +81,6 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 	}
 }
 
-func TestCredentialsAreMasked(t *testing.T) {
-	for _, line := range []string{
-		"API_TOKEN=hunter2 make", "export DB_PASSWORD='a hunter2'", "git push https://me:hunter2@example.invalid/r", "curl -u me:hunter2 x",
-		`curl -H "Authorization: Bearer hunter2" x`, `curl -d '{"password":"hunter2"}' x`, "mysql -uroot -phunter2", "tool --api-key hunter2",
-		"echo hunter2 | docker login --password-stdin", "cat >.env <<E\nhunter2\nE", "echo ghp_" + "hunter2hunter2hunter2", "curl 'x?access_token=hunter2&a=b'",
-		"curl -fsSLu hunter2: x", "curl -b session=hunter2 x", "login <<< hunter2", "echo hunter2 | gh secret set A", `psql -c "ALTER USER a PASSWORD 'hunter2'"`,
-		"DB_PW=hunter2 make", "git push https://me:a/hunter2@example.invalid",
-	} {
-		if got := journal.Redact(line); strings.Contains(got, "hunter2") {
-			t.Errorf("%q became %q", line, got)
-		}
-	}
-	if got := journal.Redact(`curl -H "Authorization: hunter2" url && ls`); !strings.HasSuffix(got, `" url && ls`) {
-		t.Errorf("the mask took more than the value: %s", got)
-	}
-	for _, line := range []string{"git reset --hard 4b825dc642cb6eb9a060e54bf8d69288fbee4904", "git push -u origin main", "mkdir -p src/keys", "cat tokenizer.go", "git commit -m 'Add basic validation'"} {
-		if got := journal.Redact(line); got != line {
-			t.Errorf("%q became %q", line, got)
-		}
-	}
-}
-
 // TestEveryKindIsWrittenAndRead looks at the product's code. A kind is
 // written where it is a Kind key's value, and read where it is compared.
 func TestEveryKindIsWrittenAndRead(t *testing.T) {

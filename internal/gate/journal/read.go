@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // Decisions yields all that isn't a pass or a session, newest first. A decision comes with its sequel.
@@ -118,10 +120,17 @@ func (j Journal) paths(s stream) []string {
 // newestFirst skips lines that are damaged.
 func (j Journal) newestFirst(s stream) iter.Seq[Record] {
 	return func(yield func(Record) bool) {
+		recorder := recorded.Recorder{Dir: j.root, Git: git.NewClient(git.Real{})}
 		for _, path := range j.paths(s) {
-			for line := range linesBackward(path) {
-				var r Record
-				if json.Unmarshal(line, &r) == nil && r.Kind != "" && !yield(r) {
+			for text := range linesBackward(path) {
+				var stored line
+				if json.Unmarshal(text, &stored) != nil || stored.Kind == "" {
+					continue
+				}
+				if !stored.Understood {
+					stored.Record = stored.upgraded(recorder)
+				}
+				if !yield(stored.Record) {
 					return
 				}
 			}

@@ -1,11 +1,9 @@
 package journal
 
 import (
-	"cmp"
-	"regexp"
-	"sync"
 	"time"
 
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
@@ -60,9 +58,10 @@ type Record struct {
 	Verdict event.Verdict `json:"verdict,omitempty"`
 	Rule    event.Rule    `json:"rule,omitempty"`
 	// Agent is the type of the subagent that acted.
-	Agent  string `json:"agent,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	// Detail says what the record is about. A command in it is spelled by package recorded.
 	Detail string `json:"detail,omitempty"`
-	// Place is where the line is, if Detail quotes one of a file.
+	// Place is where the line of a file is that a gate found.
 	Place string `json:"place,omitempty"`
 	// Micros is how long the gate worked on the event.
 	Micros int64 `json:"micros,omitempty"`
@@ -77,32 +76,17 @@ type Record struct {
 	Transcript string `json:"transcript,omitempty"`
 }
 
-// Masked returns the record as it is stored: with each text on one short line, and without what looks like a
-// credential.
-func (r Record) Masked() Record {
+// Shortened returns the record as it is stored, with each text on one short line.
+func (r Record) Shortened() Record {
 	const longestName = 128
 	r.Time = stored(r.Time)
 	r.Decided = stored(r.Decided)
-	r.Detail = Redact(r.Detail)
-	r.Place = Redact(r.Place)
-	r.Agent = Redact(r.Agent)
+	r.Detail = recorded.OneLine(r.Detail)
+	r.Place = recorded.OneLine(r.Place)
+	r.Agent = phrase.Printable(r.Agent, longestName)
 	r.Session = phrase.Printable(r.Session, longestName)
 	r.Branch = phrase.Printable(r.Branch, longestName)
 	return r
 }
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
-
-// WithoutExcerpt returns the record with no line of a file in its detail.
-func (r Record) WithoutExcerpt() Record {
-	// A record without a host is from before there was a Place, and only the form FILE:LINE: TEXT or FILE: TEXT tells.
-	if r.Kind == Decision && r.Host == "" {
-		if found := excerpt().FindStringSubmatch(r.Detail); found != nil {
-			r.Place = found[1]
-		}
-	}
-	r.Detail = cmp.Or(r.Place, r.Detail)
-	return r
-}
-
-var excerpt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^'"\x60]+?): `) })

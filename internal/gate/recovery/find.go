@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
@@ -61,8 +62,18 @@ func (f Finder) Find(id points.ID) (Found, error) {
 	return f.withOutcome(point), nil
 }
 
+// CallOf returns a point's call with only the words that harness understands. A file tool's names its file alone.
+func CallOf(point *points.Point, client *git.Client) string {
+	if point.Understood || point.Edits {
+		return point.Call
+	}
+	return recorded.Recorder{Dir: string(point.Root), Git: client}.Upgrade(point.Call)
+}
+
 // withOutcome lets the present stand for the end of a call, where that wasn't seen or its record is damaged.
 func (f Finder) withOutcome(point *points.Point) Found {
+	point.Call, point.Understood = CallOf(point, f.Git), true
+
 	found := Found{Point: point}
 	if point.End != nil {
 		found.Outcome, found.Doubt = f.Store.Outcome(point.End)

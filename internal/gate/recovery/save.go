@@ -26,6 +26,7 @@ const graceTime = 500 * time.Millisecond
 // Request is what a point is to cover.
 type Request struct {
 	ID points.ID
+	// Start has a Call that package recorded has spelled.
 	points.Start
 	// Tops are those of work trees, with links resolved.
 	Tops []string
@@ -75,11 +76,13 @@ func (s Saver) Expire(now time.Time) error {
 
 // Save stores a point. With an error, the point says what it lacks if it can, and is nil if it couldn't be begun.
 func (s Saver) Save(request Request) (*points.Point, error) {
+	request.Understood = true
 	deadline := time.Now().Add(points.MaxTime)
 	writer, err := s.Store().Begin(request.ID, request.Start, s.terms(request.Time, deadline))
 	if err != nil {
 		return nil, err
 	}
+
 	run := &saving{
 		Request:  request,
 		store:    s.Store(),

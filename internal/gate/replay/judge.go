@@ -6,8 +6,8 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/repo/git"
@@ -64,7 +64,7 @@ func (j *judge) judge(c call) {
 	result := j.decide(j.engine, c)
 	for _, ruling := range result.Rulings {
 		if rule := event.Rule(ruling.Gate.Name); ruling.FailedOpen() {
-			j.failures[rule] = Failure{rule, j.failures[rule].Calls + 1, journal.Redact(ruling.Fault.Error()), c.order}
+			j.failures[rule] = Failure{rule, j.failures[rule].Calls + 1, recorded.OneLine(ruling.Fault.Error()), c.order}
 		}
 	}
 

@@ -51,7 +51,7 @@ type Result struct {
 	Unread
 }
 
-// Decision is one rule's objection to a call, masked as in the journal.
+// Decision is one rule's objection to a call, spelled as in the journal.
 type Decision struct {
 	Time    time.Time     `json:"time"`
 	Host    manifest.Host `json:"host"`
@@ -69,7 +69,7 @@ type Decision struct {
 }
 
 func decisionOf(r journal.Record) Decision {
-	r = r.Masked()
+	r = r.Shortened()
 	return Decision{
 		Time:    r.Time,
 		Host:    r.Host,

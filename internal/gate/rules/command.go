@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
 )
@@ -136,7 +138,7 @@ func (j commandJudge) checkUnread() error {
 	}
 	found, err := j.find(j.effects.Line().Unread...)
 	if found != "" {
-		return fmt.Errorf("a part of the line that can't be read beforehand %s", found)
+		return errors.New("a part of the line that can't be read beforehand has what the gate looks for")
 	}
 	return err
 }
@@ -144,6 +146,8 @@ func (j commandJudge) checkUnread() error {
 func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matched string) *engine.Objection {
 	which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
 	objection := &engine.Objection{Generic: "Go on without it, or ask the user to run it.", About: command}
+	objection.Named = append(recorded.WordsOf(r.Commands...), recorded.WordsOf(r.Match)...)
+
 	isWholeProject := slices.Contains(r.Dirs, ".") && slices.Contains(r.Dirs, "*")
 	if len(r.Dirs) > 0 && !isWholeProject {
 		folder := phrase.Quoted(f.Repository.Shown(command.Dir.String()))

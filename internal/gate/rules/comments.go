@@ -55,6 +55,7 @@ func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 	if err != nil {
 		return nil, err
 	}
+
 	var found, places []string
 	for _, w := range work {
 		added, err := r.watch().added(f, w)
@@ -72,13 +73,14 @@ func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 			}
 		}
 	}
+
 	if len(found) == 0 {
 		return nil, nil
 	}
 	return &engine.Objection{
 		What:    "this turn added comments that aren't allowed here:\n" + listOfLines(found),
 		Generic: "Remove them before you end the turn.",
-		Detail:  found[0],
+		Detail:  places[0],
 		Place:   places[0],
 	}, nil
 }

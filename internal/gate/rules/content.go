@@ -193,7 +193,7 @@ func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string)
 		What: fmt.Sprintf("%s lines that %s:\n%s",
 			lead, byMode(r.Mode, "aren't allowed here", "this project warns of"), listOfLines(listed)),
 		Generic: advice,
-		Detail:  listed[0],
+		Detail:  strings.TrimSuffix(lines[0].place()+": "+lines[0].secret, ": "),
 		Place:   lines[0].place(),
 	}
 	if slices.ContainsFunc(lines, func(line addedLine) bool { return line.secret != "" }) {

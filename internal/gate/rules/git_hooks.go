@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -74,7 +75,8 @@ func objectionToSkipping(run *gitcmd.Call) (*engine.Objection, error) {
 
 func turnsHooksOff(command *shell.Command) *engine.Objection {
 	what := phrase.Quoted(command.String()) + " would turn git's hooks off."
-	return &engine.Objection{What: what, Generic: leaveHooksAlone, About: command}
+	named := append(recorded.WordsOf(uninstallers...), "core.hooksPath")
+	return &engine.Objection{What: what, Generic: leaveHooksAlone, About: command, Named: named}
 }
 
 func (gitHooksRule) judgeUninstallers(f *engine.Facts) *engine.Objection {

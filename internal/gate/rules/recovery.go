@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
@@ -154,7 +152,7 @@ func (r recoveryRule) request(f *engine.Facts) recovery.Request {
 		}
 	}
 	if len(request.Tops)+len(request.Named) > 0 {
-		request.Call = describeCall(f)
+		request.Call = f.RecordedCall()
 	}
 	return request
 }
@@ -200,18 +198,6 @@ func targetOf(f *engine.Facts, file effects.File) (recovery.Target, bool) {
 	}
 	below := file.HandmadeBelow()
 	return recovery.Target{Path: path, Below: below}, below != nil && !effects.IsGeneratedFolder(path)
-}
-
-func describeCall(f *engine.Facts) string {
-	const longest = 200
-	switch call := f.Call; {
-	case call.Action == event.Run:
-		return journal.Redact(call.Command)
-	case len(call.Paths) > 0:
-		return phrase.Printable(call.HostTool+" "+f.Repository.Shown(filepath.Clean(call.Paths[0])), longest)
-	default:
-		return phrase.Printable(call.HostTool, longest)
-	}
 }
 
 // The marks in a session's state of its first overrun, and of its second.

@@ -133,15 +133,16 @@ func namesOf(losses []loss, passes func(loss) bool) string {
 
 // tell journals some losses, and gives the agent and the user the surprises, with a command that works from any folder.
 func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error {
+	recordedCall := recovery.CallOf(point, w.Repository.Git)
 	if names := namesOf(losses, func(l loss) bool { return !l.isFinal || l.isSurprise() }); names != "" {
-		w.Loss(w.rule, fmt.Sprintf("point %s: %s, by %s", point.ID, names, point.Call))
+		w.Loss(w.rule, fmt.Sprintf("point %s: %s, by %s", point.ID, names, recordedCall))
 	}
 	surprises := slices.DeleteFunc(losses, func(l loss) bool { return l.isExpected })
 	if len(surprises) == 0 {
 		return nil
 	}
 
-	call, names := phrase.Quoted(point.Call), namesOf(surprises, loss.isSurprise)
+	call, names := phrase.Quoted(recordedCall), namesOf(surprises, loss.isSurprise)
 	notice := fmt.Sprintf("%s lost earlier work: %s.", call, names)
 	task := "Do that now, unless the user asked for this work to go."
 	if presumed {

@@ -102,20 +102,26 @@ func (s *Step) nearest(command *shell.Command) spelling {
 	return slices.MinFunc(s.spellings, func(a, b spelling) int { return distance(a) - distance(b) })
 }
 
+// speller words some arguments of a program for a message.
+type speller func(program shell.Word, args []shell.Word) string
+
+func asWritten(_ shell.Word, args []shell.Word) string { return strings.Join(shell.Strings(args), " ") }
+
 // differenceOf names the word, the variable or the folder in which a command differs from the step, in the project at
 // root.
-func (s *Step) differenceOf(command *shell.Command, root string) string {
+func (s *Step) differenceOf(command *shell.Command, root string, spell speller) string {
 	own := s.nearest(command)
 	added, lacking := own.compare(command)
 	variable := own.otherVariable(command)
 	_, isSet := command.Env[variable]
 	_, isStated := own.env[variable]
-	quoted := func(words []shell.Word) string { return phrase.Quoted(strings.Join(shell.Strings(words), " ")) }
+	quoted := func(words []shell.Word) string { return phrase.Quoted(asWritten("", words)) }
+
 	switch {
 	case !own.hasProgram(command):
 		return fmt.Sprintf("it starts with %s, and the step with %s", quoted(command.Args[:1]), quoted(own.words[:1]))
 	case len(added) > 0:
-		return "it adds " + quoted(added)
+		return "it adds " + phrase.Quoted(spell(command.Args[0], added))
 	case len(lacking) > 0:
 		return "it lacks " + quoted(lacking)
 	case isSet && !isStated:
@@ -123,6 +129,7 @@ func (s *Step) differenceOf(command *shell.Command, root string) string {
 	case isStated:
 		return "it doesn't set " + variable + " to " + quoted([]shell.Word{own.env[variable]})
 	}
+
 	folder := func(dir string) string {
 		if name := disk.NameFrom(root, disk.Resolve(dir)); name != "." {
 			return phrase.Quoted(name)

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -93,6 +94,7 @@ func (r proofRule) observeCall(f *engine.Facts, outcome *engine.Outcome, s *Step
 	if f.Kind == event.BeforeTool {
 		return keepStart(outcome, tracker, flaw == "" && s.Tied())
 	}
+
 	run := Run{Start: f.Start.ContentOf(a.root), Failure: failureOf(f)}
 	if flaw == "" {
 		var err error
@@ -104,11 +106,12 @@ func (r proofRule) observeCall(f *engine.Facts, outcome *engine.Outcome, s *Step
 	if flaw == "" || run.Failure != "" || s.IsGoal() {
 		return nil
 	}
+
 	status, err := tracker.Status(s, Target{})
 	if !status.Open() {
 		return err
 	}
-	f.Uncounted(s.Rule(), flaw)
+	f.Uncounted(s.Rule(), cmp.Or(r.flawOf(f, s, a, f.Recorder().Words), flaw))
 	if remark := s.didNotCount(flaw); f.IsNewsToAgent(remark) {
 		outcome.TellModel(remark)
 	}
@@ -123,7 +126,7 @@ func (r proofRule) bestAttempt(f *engine.Facts, s *Step) (best attempt, flaw str
 		if isStartedByHarness(a.command) || (!a.exact && s.leavesToOther(f, a)) {
 			continue
 		}
-		why := r.flawOf(f, s, a)
+		why := r.flawOf(f, s, a, asWritten)
 		if why == "" {
 			return a, "", true
 		}
@@ -146,7 +149,7 @@ func isStartedByHarness(command *shell.Command) bool {
 }
 
 // flawOf returns why an attempt can't prove its step, or "".
-func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt) string {
+func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt, spell speller) string {
 	line := f.Effects.Line()
 	switch {
 	case !engine.AppliesTo(s.Agents, f.Agent):
@@ -160,7 +163,7 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt) string {
 	case a.command.Guessed:
 		return "another program started it, which may hide a failure"
 	case !a.exact:
-		return s.differenceOf(a.command, a.root)
+		return s.differenceOf(a.command, a.root, spell)
 	case !slices.Contains(line.Proven, a.command):
 		return "the line can succeed although it fails, as with a pipe, a semicolon, || or & (" + s.shortForm() +
 			" counts)"
@@ -226,6 +229,7 @@ func observeSubagent(f *engine.Facts, outcome *engine.Outcome, s *Step) error {
 	if !f.Kind.IsEnd() {
 		return keepStart(outcome, tracker, s.Tied())
 	}
+
 	run := Run{Start: f.Start.ContentOf(tracker.Root)}
 	text := strings.TrimSpace(f.Text)
 	lastLine := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
@@ -235,6 +239,7 @@ func observeSubagent(f *engine.Facts, outcome *engine.Outcome, s *Step) error {
 	case s.Says != "" && lastLine != s.Says:
 		run.Failure = fmt.Sprintf("the %s subagent's last line was not %s", s.Subagent, s.Says)
 	}
+
 	void, err := tracker.Record(s, run)
 	if void != "" {
 		f.Uncounted(s.Rule(), void)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 )
@@ -35,9 +36,13 @@ func (r stepRule) judge(f *engine.Facts) (*engine.Objection, error) {
 			continue
 		}
 		if objection, err := r.judgeAttempt(f, a); objection != nil || err != nil {
+			if objection != nil {
+				objection.Named = recorded.WordsOf(r.Run...)
+			}
 			return objection, err
 		}
 	}
+
 	for _, pattern := range r.Triggers() {
 		err = cmp.Or(err, f.Effects.CheckReadable(pattern[0]))
 	}

@@ -20,15 +20,6 @@ type Found struct {
 	Start, End int
 }
 
-// Starts returns the texts that credentials begin with.
-func Starts() []string {
-	var starts []string
-	for _, s := range shapes {
-		starts = append(starts, strings.Fields(s.starts)...)
-	}
-	return starts
-}
-
 // longest is how many bytes of a credential are looked at.
 const longest = 4 << 10
 

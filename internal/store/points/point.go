@@ -80,8 +80,10 @@ type Start struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
 	Expires time.Time `json:"expires"`
-	// Call is the call that followed, on one line and without credentials.
-	Call string `json:"call"`
+	// Call is the call that followed. Understood says that it has only the words that harness understands, which a point
+	// of 0.2 may not.
+	Call       string `json:"call"`
+	Understood bool   `json:"understood,omitempty"`
 	// Root is the project's.
 	Root worktree.Path `json:"root"`
 	// Edits says that the call is a file tool's, which shows the agent all that it does.
