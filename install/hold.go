@@ -118,8 +118,11 @@ func (l *changeLog) holdAll(pairs []heldPair, find func(snapshot.Held) valuePlac
 
 func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.Held) snapshot.Held {
 	if last != nil {
-		want.Replaced = last.Replaced
-	} else if place.now != "" {
+		want.Replaced, want.Custody = last.Replaced, last.Custody
+	}
+	// In a file that git doesn't share, each teammate may have a value of their own.
+	isTeammatesOwn := last != nil && lacksOriginal(*last) && place.now != last.Value && place.now != want.Value
+	if place.now != "" && (last == nil || isTeammatesOwn) {
 		want.Replaced = &place.text
 	}
 	if place.now == want.Value {
@@ -170,5 +173,11 @@ func (l *changeLog) release(place valuePlace, last snapshot.Held) {
 	default:
 		place.remove()
 	}
+	if lacksOriginal(last) {
+		l.notes = append(l.notes, missingOriginal(change, "it is removed, and nothing comes back"))
+	}
 	l.changes = append(l.changes, change)
 }
+
+// lacksOriginal reports whether a value replaced one that is private to another machine.
+func lacksOriginal(h snapshot.Held) bool { return h.Private != "" && h.Replaced == nil }

@@ -102,7 +102,7 @@ func (m *merge) place(c *claim) {
 	entry := *c.want
 	if c.last != nil {
 		entry.Found = c.last.Found
-		entry.Replaced = c.last.Replaced
+		entry.Replaced, entry.Custody = c.last.Replaced, c.last.Custody
 	}
 	switch {
 	case c.slot == nil:
@@ -112,12 +112,12 @@ func (m *merge) place(c *claim) {
 		asLast := c.last != nil && c.slot.fingerprint == fingerprintOf(c.last.Entry)
 		if entry.Hook != "" && !asLast && (c.last == nil || m.foreign(c.slot)) {
 			entry.Found = true
-			entry.Replaced = nil
+			entry.Replaced, entry.Custody = nil, snapshot.Custody{}
 		}
 	default:
 		m.report(c, Update)
 		entry.Found = entry.Found || c.isTwin
-		if entry.Found && entry.Replaced == nil {
+		if entry.Found && entry.Replaced == nil && entry.Private == "" {
 			entry.Replaced = &snapshot.Original{Matcher: c.slot.Matcher, Text: c.slot.Node.Text()}
 		}
 		m.update(c.slot, entry.Entry, false)
@@ -130,7 +130,9 @@ func (m *merge) withdraw(c *claim) {
 	switch uninstall := m.uninstall; {
 	case m.gatesOnly && c.last.Hook != "":
 		m.owned.Entries = append(m.owned.Entries, *c.last)
-	case c.slot == nil, uninstall && c.last.Found && c.last.Replaced == nil:
+	case c.slot == nil:
+	case uninstall && c.last.Found && c.last.Replaced == nil:
+		m.warnIfOriginalIsMissing(*c.last, c)
 	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
 		m.notes = append(m.notes, keptEdit(m.scope, m.change(c, Remove)))
 	case uninstall && c.last.Found:
@@ -151,10 +153,18 @@ func (m *merge) withdraw(c *claim) {
 func (m *merge) returning() (claims []*claim) {
 	for _, entry := range m.owned.Displaced {
 		if m.uninstall && !m.gatesOnly && m.withCommand(entry.AsFound(), false) == nil {
-			claims = append(claims, &claim{want: &snapshot.Entry{Hook: entry.Hook, Entry: entry.AsFound()}})
+			c := &claim{want: &snapshot.Entry{Hook: entry.Hook, Entry: entry.AsFound()}}
+			m.warnIfOriginalIsMissing(entry, c)
+			claims = append(claims, c)
 		}
 	}
 	return claims
+}
+
+func (m *merge) warnIfOriginalIsMissing(found snapshot.Entry, c *claim) {
+	if found.Private != "" && found.Replaced == nil {
+		m.notes = append(m.notes, missingOriginal(m.change(c, Update), "the hook stays as the manifest had it"))
+	}
 }
 
 func (m *merge) report(c *claim, action Action) { m.changes = append(m.changes, m.change(c, action)) }

@@ -53,6 +53,7 @@ type Plan struct {
 	options   Options
 	mode      planMode
 	sightings []Sighting
+	originals *originals
 	// applied is the snapshot that stands once the plan is written, with today's neighbours.
 	applied *snapshot.Snapshot
 	// final says that the plan can't be undone, being an undo itself.
@@ -63,12 +64,13 @@ type Plan struct {
 
 func newPlan(site Site, options Options) *Plan {
 	return &Plan{
-		Policy:   []manifest.Change{},
-		Changes:  []Change{},
-		Files:    []File{},
-		Findings: finding.List{},
-		site:     site,
-		options:  options,
+		Policy:    []manifest.Change{},
+		Changes:   []Change{},
+		Files:     []File{},
+		Findings:  finding.List{},
+		site:      site,
+		options:   options,
+		originals: newOriginals(site),
 	}
 }
 
@@ -82,6 +84,9 @@ func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Sn
 	last, err := readRecord(p.site, policy)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, known := range last.known() {
+		p.originals.reveal(known, last.local)
 	}
 	mode.scope = p.site.Scope
 	mode.hasSnapshot = last.snapshot != nil
@@ -130,6 +135,11 @@ func planApply(site Site, m *manifest.Manifest, options Options, mode planMode) 
 		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
 			"run "+project.Command(site.Scope, "apply")+", which finishes it or takes it back").With(finding.Warning))
 	}
+	var exposed finding.List
+	for _, known := range last.known() {
+		exposed = append(exposed, p.originals.checkStored(known)...)
+	}
+	p.Findings = append(p.Findings, exposed.Sorted()...)
 	next.Policy = snapshot.PolicyOf(m, last.orderFor(m))
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
 	var script []byte
@@ -174,10 +184,13 @@ func (p *Plan) editManifest(before, after []byte) error {
 func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 	p.applied = next
 	file := last.file
+	if next != nil {
+		p.originals.conceal(next)
+	}
 	switch {
 	case next == nil:
 		file.After = nil
-	case last.snapshot == nil || !last.snapshot.SameClaims(next):
+	case last.snapshot == nil || !last.stored.SameClaims(next):
 		file.After = next.Bytes()
 	default:
 		// A session takes on a snapshot whose policy is, to the letter, the one that apply left.

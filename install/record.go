@@ -22,6 +22,8 @@ type record struct {
 	// snapshot is nil if there is none, or if it has damage.
 	snapshot *snapshot.Snapshot
 	damage   error
+	// stored is the snapshot as its file has it, without the private originals.
+	stored *snapshot.Snapshot
 	// hints are the sides of a merge conflict, this machine's copy and the last commit's.
 	// They may be out of date, so what they list and a file lacks is not drift.
 	hints []*snapshot.Snapshot
@@ -38,6 +40,7 @@ func readRecord(site Site, policy json.RawMessage) (*record, error) {
 	r := &record{file: file}
 	if r.exists() {
 		r.snapshot, r.damage = snapshot.Parse(file.Before)
+		r.stored, _ = snapshot.Parse(file.Before)
 		if errors.Is(r.damage, snapshot.ErrNewer) {
 			return nil, finding.SnapshotVersion.In(file.Name, "a newer harness wrote the snapshot", "upgrade harness")
 		} else if r.damage != nil {

@@ -78,9 +78,16 @@ func (t *text) copied(records []textRecord, want snapshot.Held) *snapshot.Held {
 			at := slices.IndexFunc(texts[name].Sections, func(h snapshot.Held) bool {
 				return h.At == want.At && h.Value == now
 			})
-			if at >= 0 {
-				return &texts[name].Sections[at]
+			if at < 0 {
+				continue
 			}
+
+			held := texts[name].Sections[at]
+			// A private original belongs to its own file, and this one may be committed.
+			if held.Private != "" {
+				held.Replaced, held.Custody = nil, snapshot.Custody{}
+			}
+			return &held
 		}
 	}
 	return nil

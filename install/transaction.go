@@ -56,6 +56,9 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	} else {
 		defer state.KeepReserve()
 	}
+	if err := p.originals.save(store); err != nil {
+		return nil, noBackups(err)
+	}
 	if len(p.Files) > 0 {
 		if err := p.commit(store); err != nil {
 			return nil, err

@@ -13,7 +13,9 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -22,7 +24,7 @@ type Adoption struct {
 	// Put holds new hooks and new versions of the manifest's own, and Drop those that were removed by hand.
 	Put  []manifest.Hook
 	Drop []manifest.Name
-	// Left names the hooks that stay outside the manifest, and why.
+	// Left names the hooks that stay outside the manifest, and why. It also warns of hooks from a file that git ignores.
 	Left finding.List
 }
 
@@ -130,7 +132,10 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 	if err == nil {
 		faults = seen.Target.CheckHook(m, &m.Hooks[0]).Only(finding.Error)
 	}
-	switch {
+	switch credential := uncommittedCredential(seen); {
+	case credential != "":
+		a.leave(seen.Place, stays+", since it holds "+credential+" and a manifest gets committed",
+			"have the hook read that from a variable, and adopt it again")
 	case len(faults) > 0:
 		a.leave(seen.Place, stays+": "+faults[0].Message,
 			"see `harness doctor`; once it is corrected, adopt it again")
@@ -138,9 +143,42 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 		a.leave(seen.Place, stays+", which can't spell it exactly",
 			"see `harness doctor`")
 	default:
+		a.warnIfIgnored(seen)
 		return true
 	}
 	return false
+}
+
+// uncommittedCredential names a credential that adopting a hook would bring into git, or returns "".
+func uncommittedCredential(seen install.Sighting) string {
+	site, handler := seen.Target.Site, string(seen.Entry.Handler)
+	if site.Scope == install.Local {
+		return ""
+	}
+
+	for found := range secret.In(handler) {
+		committed, _ := site.ReadCommitted(seen.Target.File()) // what git can't show counts as uncommitted
+		if !strings.Contains(string(committed), handler[found.Start:found.End]) {
+			return found.Kind
+		}
+	}
+	return ""
+}
+
+// warnIfIgnored asks for a look at a hook that was private so far, since not every secret has a known shape.
+func (a *Adoption) warnIfIgnored(seen install.Sighting) {
+	site, name := seen.Target.Site, seen.Target.File()
+	isWarnedOf := func(f finding.Finding) bool { return f.ID == finding.IgnoredFile && f.File == name }
+	if site.Scope != install.Shared || slices.ContainsFunc(a.Left, isWarnedOf) {
+		return
+	}
+
+	ignored, _ := git.Repo{Dir: site.Root}.Ignored([]string{name}) // without git, nothing is ignored or committed
+	if len(ignored) > 0 {
+		a.Left = append(a.Left, finding.IgnoredFile.In(name,
+			"git ignores this file, and its hooks go into "+site.Manifest()+", which gets committed",
+			"before you commit, check that they hold nothing private").With(finding.Warning))
+	}
 }
 
 // nameOf names a hook after its script, else its program, else its event.

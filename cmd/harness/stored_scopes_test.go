@@ -102,10 +102,10 @@ settings: {claude: {model: haiku}}
 	}) {
 		m := loadMachine(t, fixture)
 		expect(t, m.project.Sh("harness status --json"), `"scope": "user"`)
-		m.project.Sh(`harness apply --user --check; CLAUDE_CONFIG_DIR=$HOME/work harness apply --user --check`)
 		ask := `echo '{` + line("git clean -f") + `}' | harness gate claude PreToolUse user "$XDG_CONFIG_HOME/harness"`
 		expect(t, m.project.Sh(ask), "rule=keep-work")
 
+		m.project.Sh(`harness apply --user; harness apply --user --check; CLAUDE_CONFIG_DIR=$HOME/work harness apply --user --check`)
 		m.project.Sh("harness uninstall --user")
 		expectFiles(t, m.home, profiles)
 		m.home.Sh("test ! -e .codex; test ! -e .gemini; test ! -e .copilot; test ! -e .cursor; test ! -e config/harness/.harness")

@@ -108,9 +108,9 @@ func TestWhatEachReleaseStoredStillDecidesTheSame(t *testing.T) {
 		}
 		expect(t, hook(p, "PreToolUse", line("git add a.py && git commit -m x && git push")), "")
 		expect(t, hook(p, "PreToolUse", line("git push")), "rule=ship/push")
-		p.Sh("harness apply --check")
+		p.Sh("harness apply; harness apply --check")
 
-		for _, verb := range []string{"undo", "uninstall"} {
+		for _, verb := range []string{"undo", "uninstall", "apply; harness uninstall"} {
 			p = restore(t, file)
 			p.Sh("harness " + verb + "; test ! -e .harness; test ! -e .github")
 			for name, content := range originals {

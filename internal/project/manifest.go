@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
@@ -73,6 +74,23 @@ func (s Site) ReadCommitted(name string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	return git.Repo{Dir: s.Root}.Blob("HEAD:./"+name, maxText)
+}
+
+// CommittedVersions returns a file's content in the last commit and in some before it, one after the other. A file that
+// the last commit lacks has none.
+func (s Site) CommittedVersions(name string, count int) ([]byte, error) {
+	latest, err := s.ReadCommitted(name)
+	if err != nil || count == 1 {
+		return latest, err
+	}
+
+	repo := git.Repo{Dir: s.Root}
+	commits, err := repo.Text("--literal-pathspecs", "rev-list", "--max-count="+strconv.Itoa(count), "HEAD", "--", name)
+	if err != nil {
+		return nil, err
+	}
+	objects := strings.ReplaceAll(commits+"\n", "\n", ":./"+name+"\n")
+	return repo.Run([]byte(objects), "cat-file", "--follow-symlinks", "--batch=%(objecttype)")
 }
 
 // ReadNamed is [Site.ReadInside] for a file that one of the manifest's bases may bring. That is read as apply would

@@ -81,7 +81,8 @@ func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiri
 	}
 	var findings finding.List
 	for _, f := range plan.Findings {
-		if f.ID != finding.WriteFailed {
+		// These are about carrying the plan out, and apply tells them.
+		if f.ID != finding.WriteFailed && f.ID != finding.OriginalExposed && f.ID != finding.OriginalMissing {
 			findings = append(findings, f.With(finding.Error))
 		}
 	}

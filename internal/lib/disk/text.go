@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"strings"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -16,3 +18,6 @@ func ReadText(path string, limit int64) (string, error) {
 	content, err := Read(path, limit)
 	return Decode(content), err
 }
+
+// PlainText is [Decode] with every CRLF as LF.
+func PlainText(content []byte) string { return strings.ReplaceAll(Decode(content), "\r\n", "\n") }

@@ -1,9 +1,11 @@
 // Package snapshot is the format of .harness/last-apply.json: the policy that
 // the gate enforces, and what harness owns in each host's file.
 //
-// A project's is committed, so it holds no time, no path of a machine and no release
-// number. A clone may have written it, so a path in it that leaves the project
-// makes it unreadable.
+// [Parse] reads a snapshot whole, [Policy] reads only what the gate needs, and [Snapshot.Bytes] writes one.
+//
+// A project's snapshot is committed, so it holds no time, no path of a machine, no release number, and no text that
+// only one person's files had: see [Custody]. A clone may have written it, so a path that leaves the project makes it
+// unreadable.
 package snapshot
 
 import (
@@ -69,6 +71,7 @@ type Held struct {
 	Value string `json:"value"`
 	// Replaced is what stood there before, as it was written. Without it, nothing did.
 	Replaced *string `json:"replaced,omitempty"`
+	Custody
 }
 
 // File is what harness owns in one host's settings.
@@ -95,6 +98,7 @@ type Entry struct {
 	Found bool `json:"found,omitempty"`
 	// Replaced is a found entry as it was written, once apply has changed it.
 	Replaced *Original `json:"replaced,omitempty"`
+	Custody
 }
 
 // AsFound returns a found entry as its author wrote it.
@@ -105,7 +109,7 @@ func (e Entry) AsFound() host.Entry {
 	return host.Entry{Event: e.Event, Matcher: e.Replaced.Matcher, Handler: json.RawMessage(e.Replaced.Text)}
 }
 
-// Original is an entry as its author wrote it.
+// Original is an entry or a value as its author wrote it. Only an entry has a matcher.
 type Original struct {
 	Matcher string `json:"matcher,omitempty"`
 	Text    string `json:"text"`
@@ -115,8 +119,9 @@ type Original struct {
 type Container struct {
 	// At is "/" for the file, and else a JSON pointer such as /hooks/Stop.
 	At string `json:"at"`
-	// Replaced is the empty value that stood there. Without it, nothing did.
+	// Replaced is the empty value that stood there, with any comments around it. Without it, nothing did.
 	Replaced *string `json:"replaced,omitempty"`
+	Custody
 }
 
 // Fingerprint is a short hash of some text.
