@@ -88,11 +88,6 @@ linters:
             - pkg: github.com/harness/harness/internal/check/doctor
   exclusions:
     presets: [std-error-handling]
-    rules:
-      # These names are deprecated for other programs. They are how harness's own packages reach each other.
-      - linters: [staticcheck]
-        path: (^|/)(migrate/adopt|app/adopt|app/add|contracts/contracts|policy/decode)\.go$
-        text: SA1019
 
 formatters:
   enable: [gofumpt]

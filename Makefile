@@ -4,9 +4,8 @@ CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemin
 SHELLS := powershell=7.6 zsh=5.9 git=2.56
 PEER := cc-safety-net@2.4.5
 ACTIONLINT := v1.7.12
-APIDIFF := v0.0.0-20261121134650-e1094eeca1b5
-# The commit of 0.1.0.
-RELEASE := beb9acc
+# The commits of 0.1.0 and 0.2.0.
+RELEASES := beb9acc b3a2def
 DIST := dist
 # Where the archives will be served from. By default, the release of this version on GitHub.
 DIST_URL :=
@@ -17,7 +16,6 @@ export CGO_ENABLED := 0
 
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
-apidiff_tool := .tools/apidiff-$(APIDIFF)/apidiff
 
 .PHONY: build demo picture test lint compat e2e bench bench-peer fuzz dist generate clients shells
 
@@ -39,8 +37,8 @@ lint: $(lint_tool) $(actionlint_tool)
 	$(lint_tool) run
 	$(actionlint_tool)
 
-compat: $(apidiff_tool)
-	go test -tags compat -count=1 ./compat -release $(RELEASE) -apidiff "$(CURDIR)/$(apidiff_tool)"
+compat:
+	for release in $(RELEASES); do go test -tags compat -count=1 ./compat -release $$release || exit; done
 
 e2e: clients shells
 	go test -tags e2e -count=1 -timeout 30m ./e2e
@@ -68,9 +66,6 @@ $(lint_tool):
 
 $(actionlint_tool):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT)
-
-$(apidiff_tool):
-	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF)
 
 clients:
 	@[ "$$(cat .tools/clients/installed 2>/dev/null)" = "$(CLIENTS)" ] || { \

@@ -2,7 +2,7 @@ name: harness ci
 description: Installs one release of harness, and checks that the repository's rules for coding agents are in force.
 inputs:
   version:
-    description: The release to install, such as 0.2.0.
+    description: The release to install, such as 0.3.0.
     required: true
   sha256:
     description: The hash of the runner's archive. By default, the one in the release's checksums.txt.

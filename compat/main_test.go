@@ -1,7 +1,7 @@
 //go:build compat
 
-// Package compat holds today's build to what the last release promised. It builds that release from its commit, so it
-// needs a clone with history. `make compat` runs it.
+// Package compat holds today's build to what a release promised. It builds that release from its commit, so it needs a
+// clone with history. `make compat` runs it once for each release.
 package compat
 
 import (
@@ -16,10 +16,7 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-var (
-	releaseCommit = flag.String("release", "", "the `COMMIT` of the release to compare with")
-	apidiff       = flag.String("apidiff", "apidiff", "the `PATH` of golang.org/x/exp/cmd/apidiff")
-)
+var releaseCommit = flag.String("release", "", "the `COMMIT` of the release to compare with")
 
 // toolchain is the environment that the tests were started in, which can build and fetch modules.
 var toolchain = os.Environ()

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/manifest"
 )
 
 const everything = `version: 1
@@ -53,6 +54,11 @@ var setups = map[string]string{
 const refusesReset = `echo '{"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}' |
 	sh -c 'set -- claude PreToolUse; . .harness/gate' | grep -q 'deny.*rule=keep-work'`
 
+// failures returns the ids of the errors and warnings in a check's JSON.
+func failures(report string) string {
+	return gjson.Get(report, `findings.#(severity!="info")#.id|@ugly`).Raw
+}
+
 func TestARepositoryThatTheReleaseWired(t *testing.T) {
 	for name, setup := range setups {
 		t.Run(name, func(t *testing.T) {
@@ -61,27 +67,64 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 			author := released(t, p)
 			author.Sh("git init -q -b main\n" + setup + "\nharness apply; git add .; git commit -qm wire; harness ci --strict")
 
-			out := current(t, p).Sh("harness ci --strict --since main; harness apply --check; harness diff --exit-code; harness doctor || true")
-			if !strings.Contains(out, "an earlier release wired this") {
-				t.Errorf("doctor doesn't say what an apply would improve:\n%s", out)
-			}
-
-			// The author upgrades, and a teammate doesn't.
+			// The author installs today's harness. The release's gate binary and wiring still guard the project.
 			upgraded := p
 			upgraded.Env = author.Env[:len(author.Env)-1]
-			upgraded.Sh(refusesReset + "; harness apply; harness verify --strict; harness ci --strict; " + refusesReset)
-			teammate := released(t, p)
-			teammate.Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cp "$(command -v harness)" "$XDG_DATA_HOME/harness/harness-gate"; ` + refusesReset)
+			upgraded.Sh(refusesReset)
+			diagnosis, _ := upgraded.Try("harness doctor --json")
+			if strings.Contains(diagnosis, "gate-probe-failed") || strings.Contains(diagnosis, "gate-unwired") {
+				t.Errorf("doctor finds fault with an event that the release doesn't wire:\n%s", diagnosis)
+			}
 
-			// The teammate's apply brings back the release's wiring, which both accept.
-			teammate.Sh("harness apply; harness ci --strict; git diff --exit-code; " + refusesReset)
-			upgraded.Sh("harness ci --strict")
+			// ci fails, with one finding, exactly where an apply has something to rewrite.
+			verdict, status := current(t, p).Try("harness ci --strict --since main --json")
+			upgraded.Sh("harness apply; harness verify --strict; harness ci --strict; " + refusesReset)
+			wantFailures, wantStatus := "[]", 0
+			if upgraded.Sh("git status --porcelain") != "" {
+				wantFailures, wantStatus = `["outdated-wiring"]`, 1
+			}
+			if failures(verdict) != wantFailures || status != wantStatus {
+				t.Errorf("want %s, and ci exits with %d:\n%s", wantFailures, status, verdict)
+			}
+
+			// A teammate's gate binary is still the release's.
+			released(t, p).Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cp "$(command -v harness)" "$XDG_DATA_HOME/harness/harness-gate"; ` + refusesReset)
 
 			// The release leaves the newer gate binary in place.
 			if out := author.Sh("harness apply; " + refusesReset); !strings.Contains(out, "gate-newer") {
 				t.Errorf("the release took today's gate binary for its own:\n%s", out)
 			}
 		})
+	}
+}
+
+func TestApplyReplacesTheReleasesEntriesWithoutItsSnapshot(t *testing.T) {
+	upgraded, fresh := scratch.New(t), current(t, scratch.New(t))
+	setup := "git init -q -b main\n" + setups["everything"] + "\nharness apply"
+	released(t, upgraded).Sh(setup + "; rm .harness/last-apply.json")
+	current(t, upgraded).Sh("harness apply; harness ci --strict")
+	fresh.Sh(setup)
+
+	const countEntries = "grep -rc 'set -- ' .claude .codex .gemini .github .cursor packages | sort"
+	if got, want := upgraded.Sh(countEntries), fresh.Sh(countEntries); got != want {
+		t.Errorf("the gate's entries are\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestApplyMovesATokenOutOfTheReleasesSnapshot(t *testing.T) {
+	const own = `{"env": {"TOKEN": "PRIVATE"}}`
+	p := released(t, scratch.New(t))
+	p.Write("harness.yaml", "version: 1\nsettings: {claude: {env: {TOKEN: shared}}}\n")
+	p.Write(".claude/settings.json", own)
+	p.Sh("git init -q; harness apply --force; git add .; git commit -qm wire; grep PRIVATE .harness/last-apply.json")
+
+	p.Env = p.Env[:len(p.Env)-1]
+	if verdict, _ := p.Try("harness ci --json"); failures(verdict) != `["outdated-wiring"]` {
+		t.Errorf("ci says %s", verdict)
+	}
+	p.Sh("harness apply | grep 'rotate it'; test -z \"$(grep -r PRIVATE .harness)\"; harness ci --strict; harness uninstall")
+	if got := p.Read(".claude/settings.json"); got != own {
+		t.Errorf("uninstall left %s", got)
 	}
 }
 
@@ -95,10 +138,10 @@ func TestTheSameManifestGivesTheSamePolicy(t *testing.T) {
 	if out, status := ours.Try("diff -r " + butTheWiring + " . '" + theirs.Root + "'"); status != 0 {
 		t.Error(out)
 	}
-	policy := func(p scratch.Project) string {
-		return gjson.Get(p.Read(".harness/last-apply.json"), "policy|@ugly").Raw
+	policy := func(p scratch.Project) []byte {
+		return []byte(gjson.Get(p.Read(".harness/last-apply.json"), "policy|@ugly").Raw)
 	}
-	if policy(ours) == "" || policy(ours) != policy(theirs) {
+	if len(policy(ours)) == 0 || len(manifest.Diff(policy(theirs), policy(ours))) > 0 {
 		t.Errorf("the release stores\n%s\nand today's build\n%s", policy(theirs), policy(ours))
 	}
 }

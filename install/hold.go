@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -27,19 +26,10 @@ type planMode struct {
 	force bool
 	// uninstall gives back what was found, and gatesOnly limits that to the gate's entries.
 	uninstall, gatesOnly bool
-	// surveys has every listed host's file read for [Plan.Sightings].
+	// surveys has every listed host's file read for [Survey].
 	surveys bool
 	// hooks are the names of the manifest's.
 	hooks map[manifest.Name]bool
-	// form, if set, spells the gate's entries and launcher in place of this release's form.
-	form *host.Form
-}
-
-func (mode planMode) formFor(m *manifest.Manifest) host.Form {
-	if mode.form != nil {
-		return *mode.form
-	}
-	return host.FormFor(m)
 }
 
 // changeLog collects what a plan does to one file.

@@ -21,7 +21,7 @@ type goal struct {
 	// declared are the manifest's entries, by which a lost snapshot is rebuilt.
 	declared []snapshot.Entry
 	settings manifest.Settings
-	// surveyed has the file read for [Plan.Sightings].
+	// surveyed has the file read for [Survey].
 	surveyed bool
 }
 

@@ -30,7 +30,7 @@ func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	text := bytes.ReplaceAll(bytes.TrimPrefix(file.Before, []byte(bom)), []byte("\r\n"), []byte("\n"))
 	text = append(bytes.TrimSpace(text), '\n')
 	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
-	isOurs := launcher.Is(text)
+	isOurs := launcher.Is(string(text))
 	if recorded {
 		isOurs = snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher
 	}

@@ -56,6 +56,8 @@ type Plan struct {
 	originals *originals
 	// applied is the snapshot that stands once the plan is written, with today's neighbours.
 	applied *snapshot.Snapshot
+	// outdated answers [Plan.IsOutdated].
+	outdated bool
 	// final says that the plan can't be undone, being an undo itself.
 	final bool
 	// editsOnlyManifest says that it leaves the record of the last apply as it is.
@@ -106,63 +108,80 @@ func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) 
 	return planApply(site, m, options, planMode{})
 }
 
-// PlanCheck is [PlanApply] for a check that a site agrees with its manifest. It accepts the launcher and the entries
-// that an earlier release wrote, and then has nothing to change.
-func PlanCheck(site Site, m *manifest.Manifest, options Options) (*Plan, error) {
-	plan, err := PlanApply(site, m, options)
-	if err != nil || len(plan.Files) == 0 {
-		return plan, err
-	}
-	for _, form := range host.EarlierForms {
-		earlier, err := planApply(site, m, options, planMode{form: &form})
-		if err != nil || len(earlier.Files) == 0 {
-			return earlier, err
-		}
-	}
-	return plan, nil
-}
-
 func planApply(site Site, m *manifest.Manifest, options Options, mode planMode) (*Plan, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return nil, err
 	}
-	p, tree := newPlan(site, options), &project.Tree{Site: site}
+
+	p := newPlan(site, options)
 	last, next, err := p.begin(mode, m)
 	if err != nil {
 		return nil, err
 	}
-	if openBackup(site.Store(), pendingFolder) != nil {
-		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
-			"run "+project.Command(site.Scope, "apply")+", which finishes it or takes it back").With(finding.Warning))
-	}
-	var exposed finding.List
-	for _, known := range last.known() {
-		exposed = append(exposed, p.originals.checkStored(known)...)
-	}
-	p.Findings = append(p.Findings, exposed.Sorted()...)
-	next.Policy = snapshot.PolicyOf(m, last.orderFor(m))
+	p.warnOfLeftovers(last)
+
+	next.Policy = snapshot.PolicyOf(m, last.order())
 	p.Policy = manifest.Diff(last.policy(), next.Policy)
-	var script []byte
-	if len(gate.Events(m)) > 0 {
-		script = launcher.For(m, site.Scope.Flag(), mode.formFor(m))
-		next.Launcher = snapshot.FingerprintOf(string(script))
-	}
-	goals, err := textGoals(tree, m)
-	if err == nil {
-		err = cmp.Or(p.planForGit(true), p.planLauncher(last, script),
-			p.planBaseFiles(last, baseFilesOf(site, m), next),
-			p.planHosts(tree, last, m, next), p.planTexts(last, goals, next))
-	}
-	if err != nil {
+	if err := p.planFiles(last, m, next); err != nil {
 		return nil, err
 	}
 	p.planSnapshot(last, next)
+	p.outdated = len(p.Policy) == 0 && last.isSpelledOtherwiseThan(next)
+
 	for _, c := range p.Changes {
 		if c.Drift != "" && !options.Force {
 			p.Findings = append(p.Findings, p.driftFinding(c, last))
 		}
 	}
 	return p, nil
+}
+
+// warnOfLeftovers reports what earlier applies have left behind: a transaction, or a private original in the snapshot.
+func (p *Plan) warnOfLeftovers(last *record) {
+	if openBackup(p.site.Store(), pendingFolder) != nil {
+		p.Findings = append(p.Findings, finding.Interrupted.In("", "an apply is running, or was interrupted",
+			"run "+project.Command(p.site.Scope, "apply")+", which finishes it or takes it back").With(finding.Warning))
+	}
+
+	var exposed finding.List
+	for _, known := range last.known() {
+		exposed = append(exposed, p.originals.checkStored(known)...)
+	}
+	p.Findings = append(p.Findings, exposed.Sorted()...)
+}
+
+// planFiles plans every file but the snapshot, and records in next what harness then owns.
+func (p *Plan) planFiles(last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
+	tree := &project.Tree{Site: p.site}
+	goals, err := textGoals(tree, m)
+	if err != nil {
+		return err
+	}
+
+	var script []byte
+	if len(gate.Events(m)) > 0 {
+		script = launcher.For(m, p.site.Scope)
+		next.Launcher = markOf(script)
+	}
+
+	return cmp.Or(
+		p.planForGit(true),
+		p.planLauncher(last, script),
+		p.planBaseFiles(last, baseFilesOf(p.site, m), next),
+		p.planHosts(tree, last, m, next),
+		p.planTexts(last, goals, next),
+	)
+}
+
+// IsOutdated reports whether the manifest is applied, but not with the wiring that this release writes for it.
+func (p *Plan) IsOutdated() bool { return p.outdated }
+
+// PlanEdit plans to change only the manifest, which holds before, and to apply nothing. To do both, use [Apply] with
+// [ApplyOptions.Edit].
+func PlanEdit(site Site, before, after []byte) (*Plan, error) {
+	p := newPlan(site, Options{})
+	p.editsOnlyManifest = true
+	return p, p.editManifest(before, after)
 }
 
 // editManifest adds a change of the manifest itself to the plan, so that it is

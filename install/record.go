@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/sjson"
 
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -84,6 +83,25 @@ func (r *record) hasHook(name manifest.Name, event string) bool {
 	return false
 }
 
+// isSpelledOtherwiseThan reports whether the last apply wrote another launcher or other entries than the next one does,
+// or left originals unchecked. It compares the two snapshots, so a hand edit of a file is no such difference.
+func (r *record) isSpelledOtherwiseThan(next *snapshot.Snapshot) bool {
+	if r.stored == nil {
+		return false
+	}
+	if r.stored.Launcher != next.Launcher || slices.ContainsFunc(r.stored.Takeovers(), isUnchecked) {
+		return true
+	}
+
+	for name, was := range r.stored.Hosts {
+		slices.SortStableFunc(was.Entries, snapshot.CompareEntries)
+		if now, isWired := next.Hosts[name]; isWired && !slices.EqualFunc(was.Entries, now.Entries, sameEntry) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *record) policy() json.RawMessage {
 	if r.snapshot == nil {
 		return nil
@@ -91,16 +109,12 @@ func (r *record) policy() json.RawMessage {
 	return r.snapshot.Policy
 }
 
-// orderFor returns the policy whose order the next snapshot keeps, or nil for that of the manifest. Release 0.1 stores
-// and expects the order of names, so a manifest that it may apply starts with that.
-func (r *record) orderFor(m *manifest.Manifest) json.RawMessage {
+// order returns the policy whose order the next snapshot keeps, or nil for the order of the manifest.
+func (r *record) order() json.RawMessage {
 	if known := r.known(); len(known) > 0 {
 		return known[0].Policy
 	}
-	if validate.RulesOutFirstRelease(m) {
-		return nil
-	}
-	return m.Policy()
+	return nil
 }
 
 func (r *record) policyWithoutGates() (json.RawMessage, error) {

@@ -151,8 +151,8 @@ func (t *text) removeSection(m marked) {
 	t.body = before + after
 }
 
-// staleSections returns the sections whose text in a file is not their source's.
-func staleSections(site Site, m *manifest.Manifest) finding.List {
+// StaleSections returns the sections whose text in a file is not their source's.
+func StaleSections(site Site, m *manifest.Manifest) finding.List {
 	goals, err := textGoals(&project.Tree{Site: site}, &manifest.Manifest{Sections: m.Sections})
 	p := newPlan(site, Options{Force: true, FollowLinks: true})
 	p.mode.force = true

@@ -97,8 +97,7 @@ func (m *merge) gateSlots() []*slot {
 	var slots []*slot
 	for _, kind := range event.Kinds {
 		for _, s := range m.slotsOf(m.target.EventName(kind)) {
-			runsGate := func(form host.Form) bool { return s.runs(m.target.GateEntry(kind, form)) }
-			if !s.taken && slices.ContainsFunc(host.Forms, runsGate) {
+			if !s.taken && m.target.IsGateEntry(s.Entry) {
 				slots = append(slots, s)
 			}
 		}

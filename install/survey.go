@@ -1,6 +1,31 @@
 package install
 
-import "github.com/harness/harness/internal/host"
+import (
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/manifest"
+)
+
+// Sighting is a hook that the manifest doesn't account for: someone else's, or one of its own that has drifted.
+type Sighting struct {
+	Target host.Target
+	// Entry is as it stands in the file. A removed hook has none.
+	Entry host.Wired
+	Place finding.Place
+	// Hook and Drift are set for one of the manifest's own.
+	Hook  manifest.Name
+	Drift Drift
+}
+
+// Survey returns the hooks in a site's files that its manifest doesn't account for, and what an apply would change.
+// Package migrate adopts from these.
+func Survey(site Site, m *manifest.Manifest) ([]Sighting, []Change, error) {
+	plan, err := planApply(site, m, Options{FollowLinks: true}, planMode{surveys: true})
+	if err != nil {
+		return nil, nil, err
+	}
+	return plan.sightings, plan.Changes, nil
+}
 
 func (m *merge) survey(claims []*claim) {
 	if !m.goal.surveyed {

@@ -19,11 +19,11 @@ import (
 
 // goalOf returns what a manifest wires in a target. Settings aren't copied into
 // start folders, since paths in them would change their meaning.
-func goalOf(t host.Target, m *manifest.Manifest, form host.Form) goal {
+func goalOf(t host.Target, m *manifest.Manifest) goal {
 	var g goal
-	for _, kind := range gate.EventsIn(form, m) {
+	for _, kind := range gate.Events(m) {
 		if t.EventName(kind) != "" {
-			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind, form)})
+			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind, m.WhenGateMissing)})
 		}
 	}
 	for _, hook := range m.Hooks {
@@ -64,7 +64,7 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 		}
 	}
 	for _, t := range targets {
-		g := goalOf(t, m, p.mode.formFor(m))
+		g := goalOf(t, m)
 		g.surveyed = p.mode.surveys
 		if p.mode.uninstall {
 			g = goal{declared: g.declared}

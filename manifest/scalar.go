@@ -248,7 +248,7 @@ func (d Duration) String() string {
 	return strings.Replace(text, "h0m", "h", 1)
 }
 
-// MarshalJSON writes the duration as [time.Duration] spells it, such as "2m0s", which every release reads.
+// MarshalJSON writes the duration as [time.Duration] spells it, such as "2m0s". Snapshots hold that form.
 func (d Duration) MarshalJSON() ([]byte, error) { return json.Marshal(time.Duration(d).String()) }
 
 // UnmarshalJSON reads what MarshalJSON writes.

@@ -142,7 +142,7 @@ func (w *Workflow) check(d *decoder) {
 		d.failAt(&w.Steps, finding.TooLarge, fmt.Sprintf("the workflow has more than %d steps", maxSteps), "split it")
 		return
 	}
-	// The default isn't stored, so that a gate from before the key still reads the policy.
+	// The default isn't stored, so that writing it out changes no snapshot.
 	if w.OnError == FailOpen {
 		w.OnError = ""
 	}

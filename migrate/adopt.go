@@ -30,7 +30,7 @@ type Adoption struct {
 
 // Adopt compares a site's files with its manifest. It writes nothing.
 func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
-	plan, err := install.Survey(site, m)
+	sightings, changes, err := install.Survey(site, m)
 	if err != nil {
 		return Adoption{}, err
 	}
@@ -39,7 +39,7 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 	for _, hook := range m.Hooks {
 		taken[hook.Name] = true
 	}
-	for _, seen := range plan.Sightings() {
+	for _, seen := range sightings {
 		switch {
 		case seen.Hook != "":
 			a.revise(m, seen)
@@ -52,7 +52,7 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 		}
 	}
 	a.leaveUnseen(site, m)
-	for _, c := range plan.Changes {
+	for _, c := range changes {
 		if c.Drift != "" && c.Hook == "" {
 			a.leave(c.Place, fmt.Sprintf("%s was %s, and only hooks can be adopted", c, c.Drift),
 				"make the same change where it comes from, or run "+project.Command(site.Scope, "apply", "--force"))

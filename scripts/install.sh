@@ -12,7 +12,7 @@ fail() {
 }
 
 case $version in
-[!0-9]* | *[!0-9A-Za-z.+-]* | '') fail "the version must be that of one release, such as 0.2.0" ;;
+[!0-9]* | *[!0-9A-Za-z.+-]* | '') fail "the version must be that of one release, such as 0.3.0" ;;
 esac
 case $(uname -sm) in
 'Darwin x86_64') platform=darwin_amd64 ;;

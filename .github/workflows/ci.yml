@@ -16,7 +16,7 @@ jobs:
       options: --privileged
     steps:
       - uses: actions/checkout@v4
-        # make compat builds the last release from its commit.
+        # make compat builds earlier releases from their commits.
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/setup-node@v4
         with: {node-version: 22}

@@ -20,14 +20,13 @@ edited or removed since the last apply, apply shows that and writes nothing.`,
 		RunE: func(*cobra.Command, []string) error {
 			run, text, fails := c.app.Apply, ui.Applied, app.Outcome.Refused
 			if check {
-				run = c.app.Compare
 				text = ui.Pending
 				fails = app.Outcome.Pending
 			}
 			if dryRun {
 				text = ui.DryRun
 			}
-			if dryRun && !check {
+			if dryRun || check {
 				run = c.app.Preview
 			}
 			outcome, err := run(options)

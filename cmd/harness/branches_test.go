@@ -64,8 +64,8 @@ func TestBranchesWhoseManifestsMergeHaveSnapshotsThatMerge(t *testing.T) {
 	}
 }
 
-// A manifest that 0.1 may apply is stored in the order of names, where both new gates would come last.
-func TestTwoNewGatesMergeWhereTheSnapshotIsSorted(t *testing.T) {
+// In the order of names, both new gates would come last.
+func TestTwoNewGatesMergeWhateverTheirNames(t *testing.T) {
 	const head = "version: 1\ngates:\n"
 	both := gateBlock("b", "block") + gateBlock("a", "block")
 	p := committedWith(t, head+both)

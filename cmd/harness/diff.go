@@ -36,11 +36,7 @@ field by field, and mark each change: it tightens, loosens or is neutral.`,
 			case failOn != "" || c.flags.Format == options.Markdown:
 				return finding.Usage.In("", "--fail-on and --format markdown are for the changes since a commit", "add --since REF")
 			}
-			run := c.app.Preview
-			if exitCode {
-				run = c.app.Compare
-			}
-			outcome, err := run(app.Request{})
+			outcome, err := c.app.Preview(app.Request{})
 			return finish(c, outcome, err, ui.Pending, func(o app.Outcome) bool { return exitCode && o.Pending() })
 		},
 	}

@@ -140,7 +140,7 @@ func TestEachReleasesDisplacedEntryStillDecidesTheSame(t *testing.T) {
 	}) {
 		m := loadMachine(t, fixture)
 		expect(t, m.project.Read(".harness/last-apply.json"), `"displaced"`)
-		m.project.Sh("harness apply --check; harness ci --strict; harness uninstall")
+		m.project.Sh("harness apply; harness ci --strict; harness uninstall")
 		expectFiles(t, m.project, map[string]string{settings: original})
 	}
 }

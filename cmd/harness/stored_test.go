@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/scratch"
 )
@@ -120,4 +121,26 @@ func TestWhatEachReleaseStoredStillDecidesTheSame(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnEarlierReleasesWiringIsOneFinding(t *testing.T) {
+	t.Parallel()
+	p := restore(t, "testdata/stored/0.1.0.txtar")
+	// As that release's gate binary does, this one answers a probe of any event but the one that it never wired.
+	p.Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cd "$XDG_DATA_HOME/harness"
+		printf '#!/bin/sh\n[ "$3" = PreSkillShellCommand ] || echo %s' "'"'{"version": "0.1.0"}'"'" >harness-gate; chmod +x harness-gate`)
+
+	verdict, status := p.Try("harness ci --json")
+	errors := gjson.Get(verdict, `findings.#(severity=="error")#`).Array()
+	if status != 1 || len(errors) != 1 || errors[0].Get("id").Str != "outdated-wiring" || errors[0].Get("fix").Str != "run `harness apply`" {
+		t.Errorf("ci exits with %d:\n%s", status, verdict)
+	}
+
+	diagnosis := p.Sh("harness doctor")
+	expect(t, diagnosis, "outdated-wiring")
+	if strings.Contains(diagnosis, "PreSkillShellCommand") {
+		t.Errorf("doctor speaks of an event that isn't wired:\n%s", diagnosis)
+	}
+
+	p.Sh("harness apply; harness ci")
 }

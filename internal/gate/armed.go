@@ -7,7 +7,6 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/manifest"
 )
@@ -43,10 +42,7 @@ func (s Summary) IsDerived() bool {
 func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Stop) }
 
 // Events returns the events to wire for a manifest's gates.
-func Events(m *manifest.Manifest) []event.Kind { return EventsIn(host.FormFor(m), m) }
-
-// EventsIn is [Events] for one form of the wiring.
-func EventsIn(form host.Form, m *manifest.Manifest) []event.Kind {
+func Events(m *manifest.Manifest) []event.Kind {
 	needed := map[event.Kind]bool{}
 	for _, g := range rules.Arm(policy.Of(m), nil) {
 		// At the start of a session, the launcher says if the gate binary is missing. Before a tool, it may refuse.
@@ -58,7 +54,7 @@ func EventsIn(form host.Form, m *manifest.Manifest) []event.Kind {
 			needed[kind] = true
 		}
 	}
-	needed[event.SkillShell] = needed[event.BeforeTool] && form.Wires(event.SkillShell)
+	needed[event.SkillShell] = needed[event.BeforeTool]
 	return slices.DeleteFunc(slices.Clone(event.Kinds), func(kind event.Kind) bool { return !needed[kind] })
 }
 

@@ -40,18 +40,15 @@ func (t Target) home(name string) string {
 
 // changeToRoot spells a command that goes to the project's root, where the host has set its variable. Some shells fail
 // on cd "". The entry can't use ${NAME:-.} or $PWD, since one host expands those when it loads its settings.
-func (t Target) changeToRoot(form Form) string {
-	if form == FirstForm {
-		return fmt.Sprintf(`cd "%s"`, t.root())
-	}
+func (t Target) changeToRoot() string {
 	return fmt.Sprintf(`{ [ -z "${%s}" ] || cd "%s"; }`, t.Runtime().RootVariable, t.root())
 }
 
 // enterShared is [Target.enter] for the launcher that a team shares.
-func (t Target) enterShared(kind event.Kind, form Form) string {
+func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) string {
 	launcher, variable := t.Site.Launcher(), t.Runtime().RootVariable
-	refuses := form == ClosedForm && kind.IsBeforeCall()
-	if form == FirstForm || (variable == "" && !refuses) {
+	refuses := whenMissing == manifest.MissingBlock && kind.IsBeforeCall()
+	if variable == "" && !refuses {
 		return t.enter(launcher)
 	}
 	enter := fmt.Sprintf(`until [ -f %s ] || [ . -ef / ] || ! cd ..; do :; done; `, launcher)
@@ -69,32 +66,48 @@ func (t Target) enterShared(kind event.Kind, form Form) string {
 
 // GateEntry returns the entry that runs the gate on an event. It sources the launcher, so that neither a lost run bit
 // nor a missing file ends in a status that the host takes for a refusal.
-func (t Target) GateEntry(kind event.Kind, form Form) Entry {
-	launcher, args := t.Site.Launcher(), string(t.Name())+" "+t.EventName(kind)
+func (t Target) GateEntry(kind event.Kind, whenMissing manifest.WhenMissing) Entry {
 	var enter string
-	switch t.Site.Scope {
+	switch launcher := t.Site.Launcher(); t.Site.Scope {
 	case project.User:
-		launcher = t.home(launcher)
-		args += " user " + t.home(".")
-		enter = "[ -f " + launcher + " ] || exit 0; "
+		enter = "[ -f " + t.home(launcher) + " ] || exit 0; "
 		if t.Runtime().RootVariable != "" {
-			enter = t.changeToRoot(form) + " && " + enter
+			enter = t.changeToRoot() + " && " + enter
 		}
 	case project.Local:
 		// The host also loads the main checkout's local file in its subfolders and work trees.
 		const findMain = `h=. && { [ -f %[1]s ] || h=$(git rev-parse --git-common-dir 2>/dev/null)/..; }`
-		enter = t.changeToRoot(form) + " && " + fmt.Sprintf(findMain+` && [ -f "$h"/%[1]s ] || exit 0; `, launcher)
-		launcher = `"$h"/` + launcher
-		args += ` local "$h"`
+		enter = t.changeToRoot() + " && " + fmt.Sprintf(findMain+` && [ -f "$h"/%[1]s ] || exit 0; `, launcher)
 	case project.Shared:
-		enter = t.enterShared(kind, form)
+		enter = t.enterShared(kind, whenMissing)
 	}
+
 	entry := t.Entry(manifest.Hook{
-		Command: enter + "set -- " + args + "; . " + launcher,
+		Command: enter + t.sourceLauncher(t.EventName(kind)),
 		Timeout: manifest.Duration(GateTimeout(kind)),
 	})
 	entry.Event = t.EventName(kind)
 	return entry
+}
+
+// sourceLauncher spells the end of a gate entry, which hands an event to the site's launcher.
+func (t Target) sourceLauncher(eventName string) string {
+	launcher, args := t.Site.Launcher(), string(t.Name())+" "+eventName
+	switch t.Site.Scope {
+	case project.User:
+		launcher = t.home(launcher)
+		args += " user " + t.home(".")
+	case project.Local:
+		launcher = `"$h"/` + launcher
+		args += ` local "$h"`
+	case project.Shared:
+	}
+	return "set -- " + args + "; . " + launcher
+}
+
+// IsGateEntry reports whether an entry hands its event to the target's own launcher, however it finds its way there.
+func (t Target) IsGateEntry(e Entry) bool {
+	return e.IsGate() && strings.HasSuffix(e.Command(), "; "+t.sourceLauncher(e.Event))
 }
 
 // HookEntry returns the entry for one of the user's hooks. From a start folder, a

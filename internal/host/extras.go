@@ -17,12 +17,6 @@ type TrustReader interface {
 	Obstacles(root string) finding.List
 }
 
-// A FileSwitchReader is a [Wiring] that knows of obstacles in a project's files which 0.1 didn't report. They stand
-// apart from a [TrustReader]'s, since they must not fail ci in a repository that passed it.
-type FileSwitchReader interface {
-	FileSwitches(root string) finding.List
-}
-
 // An AttachmentLister is a [Wiring] whose hooks can also stand outside its settings files.
 type AttachmentLister interface {
 	Attachments(root string) []Attachment
@@ -81,18 +75,10 @@ type UsageReader interface {
 	Usage(transcript string, since time.Time, messages map[string]event.Tokens) error
 }
 
-// Obstacles asks a [TrustReader] and a [FileSwitchReader]. Other hosts have none.
+// Obstacles asks a [TrustReader]. Other hosts have none.
 func (h Host) Obstacles(root string) finding.List {
 	if reader, ok := h.Wiring.(TrustReader); ok {
-		return append(reader.Obstacles(root), h.FileSwitches(root)...)
-	}
-	return h.FileSwitches(root)
-}
-
-// FileSwitches asks a [FileSwitchReader]. Other hosts have none.
-func (h Host) FileSwitches(root string) finding.List {
-	if reader, ok := h.Wiring.(FileSwitchReader); ok {
-		return reader.FileSwitches(root)
+		return reader.Obstacles(root)
 	}
 	return nil
 }

@@ -1,5 +1,8 @@
-// Package launcher writes .harness/gate, the shell script that every wired entry sources. It starts the gate binary or
-// a stand-in for it. On a machine where none works, it answers by when_gate_missing.
+// Package launcher writes .harness/gate, the shell script that every wired entry sources. The script starts the gate
+// binary or a stand-in for it. On a machine where none works, it answers by when_gate_missing.
+//
+// [For] fills the blanks in gate.sh, and adds npm.sh and download.sh for the stand-ins. [StandInFor] predicts which
+// stand-in the script would use on this machine.
 package launcher
 
 import (
@@ -16,72 +19,60 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-var (
-	//go:embed gate.sh
-	script string
-	//go:embed gate-0.1.sh
-	firstScript string
-)
-
-// spelling is what differs between the launchers of two forms.
-type spelling struct {
-	script string
-	// answer is the format of a case's body, and cause says why the gate doesn't answer itself.
-	answer, cause string
-}
-
-func spellingOf(form host.Form) spelling {
-	if form == host.FirstForm {
-		return spelling{firstScript, `printf '%%s\n' %s`, "the gate binary is not on this machine."}
-	}
-	return spelling{script, "harness_answer=%s", whyMark + "."}
-}
+//go:embed gate.sh
+var script string
 
 // whyMark stands in an answer where the launcher puts the reason that it has found.
 const whyMark = "@WHY@"
 
-// Is reports whether content starts as every release's launcher does.
-func Is(content []byte) bool {
+// Is reports whether content starts as a launcher does.
+func Is(content string) bool {
 	header, _, _ := strings.Cut(script, "\n")
-	return strings.HasPrefix(string(content), header)
+	return strings.HasPrefix(content, header)
 }
 
-// For returns the launcher of a manifest, which apply takes with the flags given: none for a project's own. The file is
-// committed, so a release that changes these bytes needs a new [host.Form].
-func For(m *manifest.Manifest, flags string, form host.Form) []byte {
-	spelled := spellingOf(form)
-	missing := spelled.cause
-	apply := "harness and run `harness apply" + flags + "`"
-	notice := func(state string) event.Answer {
-		return event.Answer{ToUser: []string{"harness: " + state +
-			", since " + missing + " Install " + apply + " in this project."}}
-	}
-	refusal := event.Rule("when_gate_missing").Decide(event.Block,
-		"this project needs its gates, and "+missing, "Ask the user to install "+apply+".")
-
-	var cases strings.Builder
-	var starts []string
+// For returns the launcher of a scope's manifest.
+func For(m *manifest.Manifest, scope project.Scope) []byte {
+	var answers string
+	var startEvents []string
 	for _, h := range hosts.Listed(m) {
-		starts = append(starts, h.EventName(event.SessionStart))
-		addCase := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
-			output := strings.TrimSpace(string(h.Encode(kind, answer)))
-			if output != "" && h.EventName(kind) != "" && form.Wires(kind) {
-				fmt.Fprintf(&cases, "%s' %s %s')\n", mode, h.Name(), h.EventName(kind))
-				quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
-				fmt.Fprintf(&cases, "\t"+spelled.answer+" ;;\n", quoted)
-			}
-		}
-		addCase(manifest.MissingWarn, event.SessionStart, notice("this project's gates are not in force"))
-		addCase(manifest.MissingBlock, event.SessionStart, notice("tools are refused in this project"))
-		addCase(manifest.MissingBlock, event.BeforeTool, event.Answer{Decision: refusal})
-		addCase(manifest.MissingBlock, event.SkillShell, event.Answer{Decision: refusal})
-		addCase("*", event.BeforeTool, event.Answer{})
+		answers += answersFor(h, scope)
+		startEvents = append(startEvents, h.EventName(event.SessionStart))
 	}
-	slices.Sort(starts)
+	slices.Sort(startEvents)
+
 	blanks := strings.NewReplacer(
-		"@STARTS@", strings.Join(slices.Compact(starts), " | "),
-		"@STAND_INS@\n", standInScript(m, flags == project.Shared.Flag()),
+		"@STARTS@", strings.Join(slices.Compact(startEvents), " | "),
+		"@STAND_INS@\n", standInScript(m, scope),
 		"@MODE@", string(m.WhenGateMissing),
-		"@ANSWERS@\n", cases.String())
-	return []byte(blanks.Replace(spelled.script))
+		"@ANSWERS@\n", answers)
+	return []byte(blanks.Replace(script))
+}
+
+// answersFor returns the branches of the script's case that answer a host when there is no gate to start.
+func answersFor(h host.Host, scope project.Scope) string {
+	remedy := "harness and run " + project.Command(scope, "apply")
+	notice := func(state string) event.Answer {
+		text := "harness: " + state + ", since " + whyMark + ". Install " + remedy + " in this project."
+		return event.Answer{ToUser: []string{text}}
+	}
+	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
+		"this project needs its gates, and "+whyMark+".", "Ask the user to install "+remedy+".")}
+
+	var branches strings.Builder
+	add := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
+		output := strings.TrimSpace(string(h.Encode(kind, answer)))
+		if output == "" || h.EventName(kind) == "" {
+			return
+		}
+		quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
+		fmt.Fprintf(&branches, "%s' %s %s')\n\tharness_answer=%s ;;\n", mode, h.Name(), h.EventName(kind), quoted)
+	}
+
+	add(manifest.MissingWarn, event.SessionStart, notice("this project's gates are not in force"))
+	add(manifest.MissingBlock, event.SessionStart, notice("tools are refused in this project"))
+	add(manifest.MissingBlock, event.BeforeTool, refusal)
+	add(manifest.MissingBlock, event.SkillShell, refusal)
+	add("*", event.BeforeTool, event.Answer{})
+	return branches.String()
 }

@@ -42,9 +42,9 @@ func npmSuffix(platform manifest.Platform) string {
 
 // standInScript returns the part of a launcher that looks for stand-ins. A person's own hooks also run in clones that
 // they don't trust, so only a project's own launcher takes a program from the project.
-func standInScript(m *manifest.Manifest, isShared bool) string {
+func standInScript(m *manifest.Manifest, scope project.Scope) string {
 	var script string
-	if isShared {
+	if scope == project.Shared {
 		var suffixes []string
 		for _, platform := range slices.Sorted(maps.Keys(unames)) {
 			suffixes = append(suffixes, npmSuffix(platform))

@@ -58,7 +58,7 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	}
 	return m, slices.Concat(findings, validate.Requires(site.Root, m), contracts.Check(site, m),
 		validate.NamedFiles(site, m), validate.Committable(site, m), wiring(site, root, m,
-			checkup.pending, checkup.launcher, checkup.improvable, checkup.gateBinary, checkup.probe,
+			checkup.pending, checkup.launcher, checkup.outdated, checkup.gateBinary, checkup.probe,
 			checkup.unwired, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
 }
 

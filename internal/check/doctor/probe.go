@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
@@ -42,7 +40,7 @@ func runEntry(
 	return job.Run()
 }
 
-// probe runs each of the gate's entries as its host would. It runs only an entry
+// probe runs each of the gate's wired entries as its host would. It runs only an entry
 // and a launcher that are what this release renders, since any other is a clone's code.
 func (c checkup) probe() finding.List {
 	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) || !c.gateRuns() {
@@ -50,12 +48,12 @@ func (c checkup) probe() finding.List {
 	}
 	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
-			entry := t.GateEntry(kind, host.FormFor(c.manifest))
-			if t.Dir != "" || entry.Event == "" || slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
-				return change.File == t.File() && change.Event == entry.Event && change.Hook == ""
-			}) {
+			isWired := t.EventName(kind) != "" && c.gateChange(t, kind) == nil
+			if !isWired || t.Dir != "" {
 				continue
 			}
+
+			entry := t.GateEntry(kind, c.manifest.WhenGateMissing)
 			if faults := c.probeEntry(t, entry); len(faults) > 0 {
 				return finding.List{finding.GateProbeFailed.In(t.File(),
 					strings.Join(faults, "; "), c.runApply()+" with the latest release")}

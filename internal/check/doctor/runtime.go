@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
@@ -19,25 +20,31 @@ import (
 // unwired reports the gates in force whose events the host's file doesn't send to the gate.
 func (c checkup) unwired() finding.List {
 	var findings finding.List
-	for _, h := range c.targets() {
+	for _, t := range c.targets() {
 		for _, g := range c.armed {
-			var missing []string
-			for _, kind := range event.Kinds {
-				if slices.Contains(g.Events, kind) && slices.ContainsFunc(c.plan.Changes, func(change install.Change) bool {
-					return change.Action == install.Add && change.Hook == "" &&
-						change.File == h.File() && change.Event == h.EventName(kind)
-				}) {
-					missing = append(missing, h.EventName(kind))
-				}
-			}
-			if len(missing) > 0 {
-				findings = append(findings, finding.GateUnwired.In(h.File(),
+			if missing := c.unwiredEvents(t, g); len(missing) > 0 {
+				findings = append(findings, finding.GateUnwired.In(t.File(),
 					fmt.Sprintf("gate %s is armed, but no entry runs it on %s", g.Name, strings.Join(missing, ", ")),
 					"run "+project.Command(c.site.Scope, "apply", "--force")))
 			}
 		}
 	}
 	return findings
+}
+
+func (c checkup) unwiredEvents(t host.Target, g gate.Summary) []string {
+	var missing []string
+	for _, kind := range event.Kinds {
+		change := c.gateChange(t, kind)
+		if !slices.Contains(g.Events, kind) || change == nil || change.Action != install.Add {
+			continue
+		}
+		// An entry that another release never wrote is part of the outdated wiring.
+		if change.Drift != "" || !c.plan.IsOutdated() {
+			missing = append(missing, change.Event)
+		}
+	}
+	return missing
 }
 
 // failures reports the gates in force that failed open in the last day.

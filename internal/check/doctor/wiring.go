@@ -13,8 +13,8 @@ import (
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -39,8 +39,14 @@ type wiringCheck func(checkup) finding.List
 // Committed returns what keeps a clone's files from enforcing the manifest: what
 // an apply would change, drift, and switches that turn hooks off.
 func Committed(site project.Site, m *manifest.Manifest) finding.List {
-	return append(wiring(site, site.Root, m, checkup.pending, checkup.launcher, checkup.otherFiles),
-		validate.Disabled(site, m)...)
+	findings := wiring(site, site.Root, m, checkup.outdated, checkup.pending, checkup.launcher, checkup.otherFiles)
+	for i, f := range findings {
+		// Outdated wiring still runs, but nothing here can tell that it enforces the manifest.
+		if f.ID == finding.OutdatedWiring {
+			findings[i].Severity = finding.Error
+		}
+	}
+	return append(findings, validate.Disabled(site, m)...)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
@@ -48,9 +54,10 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	if !site.Has(site.Snapshot()) {
 		return nil
 	}
-	return slices.DeleteFunc(wiring(site, site.Root, m,
-		checkup.launcher, checkup.gateBinary), func(f finding.Finding) bool {
-		return f.File != site.Launcher() && f.File != state.GateBinary()
+
+	findings := wiring(site, site.Root, m, checkup.outdated, checkup.launcher, checkup.gateBinary)
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return f.ID != finding.OutdatedWiring && f.File != site.Launcher() && f.File != state.GateBinary()
 	})
 }
 
@@ -70,7 +77,7 @@ func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 }
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
-	plan, err := install.PlanCheck(site, m, install.Options{FollowLinks: true})
+	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
 	c := checkup{site, root, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
 	switch {
 	case err != nil:
@@ -100,7 +107,7 @@ func (c checkup) targets() []host.Target {
 
 // otherFiles reports a file that would change for no reason that pending or launcher gives.
 func (c checkup) otherFiles() finding.List {
-	if len(c.plan.Files) == 0 || len(c.plan.Policy)+len(c.plan.Changes)+len(c.plan.Findings)+len(c.launcher()) > 0 {
+	if len(c.plan.Files) == 0 || c.plan.IsOutdated() || len(c.plan.Policy)+len(c.plan.Changes)+len(c.plan.Findings)+len(c.launcher()) > 0 {
 		return nil
 	}
 	return finding.List{finding.ManifestNotApplied.In(c.plan.Files[0].Name, "apply would change this file", c.runApply())}
@@ -114,12 +121,22 @@ func (c checkup) planned(name string) *install.File {
 	return nil
 }
 
+// gateChange returns the plan's change to the gate's entry for an event, or nil.
+func (c checkup) gateChange(t host.Target, kind event.Kind) *install.Change {
+	for _, change := range c.plan.Changes {
+		if change.File == t.File() && change.Hook == "" && change.Event != "" && change.Event == t.EventName(kind) {
+			return &change
+		}
+	}
+	return nil
+}
+
 func (c checkup) reported(id finding.ID, file string) bool {
 	return slices.ContainsFunc(c.plan.Findings, func(f finding.Finding) bool { return f.ID == id && f.File == file })
 }
 
 func (c checkup) pending() finding.List {
-	if c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
+	if c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) || c.plan.IsOutdated() {
 		return nil
 	}
 	if changes := c.plan.Policy; len(changes) > 0 {
@@ -159,29 +176,19 @@ func (c checkup) launcher() finding.List {
 		return fault(finding.LauncherMissing, "the launcher is empty, so no gate runs")
 	case bytes.Contains(file.Before, []byte("\r\n")):
 		return fault(finding.LauncherOutdated, "the launcher has CRLF line ends, which sh can't read")
-	case len(c.plan.Policy) > 0, c.hasEarlierLauncher():
+	case len(c.plan.Policy) > 0, c.plan.IsOutdated():
 		return nil
 	}
 	return fault(finding.LauncherOutdated, "the launcher is not the one that this release writes")
 }
 
-func (c checkup) hasEarlierLauncher() bool {
-	content, _ := disk.Read(c.site.Path(c.site.Launcher()), host.MaxSettings) // launcher reports one that is missing
-	return slices.ContainsFunc(host.EarlierForms, func(form host.Form) bool {
-		return bytes.Equal(content, launcher.For(c.manifest, c.site.Scope.Flag(), form))
-	})
-}
-
-// improvable says what an apply would add to the wiring of an earlier release.
-func (c checkup) improvable() finding.List {
-	if !c.hasEarlierLauncher() {
+// outdated reports the wiring of another release. That is one finding, however many entries an apply would rewrite.
+func (c checkup) outdated() finding.List {
+	if !c.plan.IsOutdated() {
 		return nil
 	}
-	const gains = "an earlier release wired this, and it works. An apply would also have the shell lines of skills " +
-		"judged, a damaged gate binary noticed, an npm package stand in for a missing one, and the project found where " +
-		"a host doesn't name it"
-	return finding.List{finding.LauncherOutdated.In(c.site.Launcher(), gains,
-		c.runApply()+" once your team and your CI have this release").With(finding.Info)}
+	return finding.List{finding.OutdatedWiring.In(c.site.Snapshot(),
+		"the wiring is not what harness "+release.Version+" writes for this manifest", c.runApply()).With(finding.Warning)}
 }
 
 func (c checkup) gateBinary() finding.List {
@@ -214,7 +221,7 @@ func (c checkup) gateBinary() finding.List {
 // withoutGateBinary says what a session gets on this machine, which has no gate binary.
 func (c checkup) withoutGateBinary() finding.Finding {
 	var standIn launcher.StandIn
-	if c.planned(c.site.Launcher()) == nil && !c.hasEarlierLauncher() {
+	if c.planned(c.site.Launcher()) == nil {
 		standIn = launcher.StandInFor(c.site, c.manifest)
 	}
 	missing := func(rest string) finding.Finding {

@@ -89,9 +89,3 @@ func askVersion(path string, dirs []string) string {
 	out, _ := ask.CombinedOutput() // some programs print their version and then fail
 	return string(out)
 }
-
-// RulesOutFirstRelease reports whether a manifest requires a later harness than 0.1.
-func RulesOutFirstRelease(m *manifest.Manifest) bool {
-	allowed, err := version.NewConstraint(string(m.Requires["harness"]))
-	return err == nil && !allowed.Check(version.Must(version.NewVersion("0.1.0")))
-}

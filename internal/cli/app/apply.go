@@ -52,19 +52,12 @@ type Request struct {
 }
 
 // Preview returns what Apply would do. It writes nothing and runs nothing.
-func (a App) Preview(request Request) (Outcome, error) { return a.preview(request, install.PlanApply) }
-
-// Compare is Preview for a check, which accepts the wiring of an earlier release.
-func (a App) Compare(request Request) (Outcome, error) { return a.preview(request, install.PlanCheck) }
-
-type planner func(install.Site, *manifest.Manifest, install.Options) (*install.Plan, error)
-
-func (a App) preview(request Request, planFor planner) (Outcome, error) {
+func (a App) Preview(request Request) (Outcome, error) {
 	read, warnings, err := validate.ForApply(a.site, request.Update, request.edit)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := planFor(a.site, read.Manifest, request.Options)
+	plan, err := install.PlanApply(a.site, read.Manifest, request.Options)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/harness/harness/internal/check/doctor"
 	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -91,7 +90,6 @@ func (a App) CI(since *string) (Check, error) {
 	tested, err := a.Test()
 	findings = slices.Concat(findings, contracts.Check(a.site, m), validate.Package(a.site, m),
 		validate.Committable(a.site, m), tested.Findings, finding.From(err))
-	findings = a.withoutFailingNewFindings(m, findings)
 	if since == nil {
 		return check(findings), nil
 	}
@@ -110,22 +108,4 @@ func (a App) CI(since *string) (Check, error) {
 		}
 	}
 	return check(findings), err
-}
-
-// withoutFailingNewFindings makes notes of the findings that 0.1 didn't have. A CI job installs the latest release, and
-// must not start to fail by that alone. A manifest that requires a later release has always had them.
-func (a App) withoutFailingNewFindings(m *manifest.Manifest, findings finding.List) finding.List {
-	if validate.RulesOutFirstRelease(m) {
-		return findings
-	}
-	var switches finding.List
-	for _, h := range hosts.Listed(m) {
-		switches = append(switches, h.FileSwitches(a.site.Root)...)
-	}
-	for i, f := range findings {
-		if f.ID == finding.DeadRule || f.ID == finding.BaseLoosened || slices.Contains(switches, f) {
-			findings[i].Severity = finding.Info
-		}
-	}
-	return findings
 }

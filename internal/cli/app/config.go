@@ -31,7 +31,7 @@ func (a App) Set(key, value string) (Outcome, error) {
 
 // PreviewSet returns what Set would do. It writes nothing and runs nothing.
 func (a App) PreviewSet(key, value string) (Outcome, error) {
-	return a.preview(Request{edit: setting(key, value)}, install.PlanApply)
+	return a.Preview(Request{edit: setting(key, value)})
 }
 
 func setting(key, value string) func(*manifest.Manifest) ([]byte, error) {

@@ -63,8 +63,8 @@ func (w wiring) machineSwitches() finding.List {
 	return findings
 }
 
-// FileSwitches finds a variable for a mode without hooks in the project's own files.
-func (w wiring) FileSwitches(root string) finding.List {
+// projectSwitches finds a variable for a mode without hooks in the project's own files.
+func (w wiring) projectSwitches(root string) finding.List {
 	var findings finding.List
 	for _, name := range modeVariables {
 		if variable := host.SettingIn(root, w.Layout().Files(), "env", name); isOn(variable) {
@@ -104,5 +104,5 @@ func (w wiring) Obstacles(root string) finding.List {
 		}
 		overridden = overridden || disable.Kind() == jsonedit.Bool
 	}
-	return findings
+	return append(findings, w.projectSwitches(root)...)
 }

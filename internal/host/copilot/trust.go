@@ -44,11 +44,11 @@ func (w wiring) Obstacles(root string) finding.List {
 			"you haven't trusted this folder in Copilot CLI, so it skips the project's hooks in silence",
 			"start copilot here, and trust the folder").With(layout.TrustSeverity()))
 	}
-	return findings
+	return append(findings, w.otherSwitches(root)...)
 }
 
-// FileSwitches finds the switch in Claude Code's files, which the host reads too, and hook files that it skips.
-func (w wiring) FileSwitches(root string) finding.List {
+// otherSwitches finds the switch in Claude Code's files, which the host reads too, and hook files that it skips.
+func (w wiring) otherSwitches(root string) finding.List {
 	var findings finding.List
 	own, borrowed := w.Layout().Switches, claude.Host().Layout()
 	disable := host.SettingIn(root, []string{borrowed.Project, own[0], borrowed.Local, own[1]}, "disableAllHooks")

@@ -36,8 +36,8 @@ func settingsFiles(layout host.Layout) []string {
 	return []string{systemDefaults(), layout.User, layout.Project, systemSettings()}
 }
 
-// FileSwitches finds the gate's entries in the lists of hooks that are turned off, which the host joins.
-func (w wiring) FileSwitches(root string) finding.List {
+// disabledGateEntries finds the gate's entries in the lists of hooks that are turned off, which the host joins.
+func (w wiring) disabledGateEntries(root string) finding.List {
 	layout := w.Layout()
 	gateEvents := map[string]string{}
 	for _, file := range []string{layout.User, layout.Project} {
@@ -72,7 +72,7 @@ func (w wiring) Obstacles(root string) finding.List {
 			"you haven't trusted this folder in Gemini CLI, so it skips these hooks",
 			"start gemini here, and trust the folder").With(layout.TrustSeverity()))
 	}
-	return findings
+	return append(findings, w.disabledGateEntries(root)...)
 }
 
 // trusts goes by the rule for the nearest folder above root.

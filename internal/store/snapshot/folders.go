@@ -18,8 +18,7 @@ type stored struct {
 
 // storedFile is the record of one settings file or, with Folders, of the files in all of those start folders.
 //
-// A shared record has the name of a start folder that isn't there, such as claude:*1. Release 0.1 knows no Folders. It
-// takes that for a folder that was renamed, and gives its record to each folder that holds its entries.
+// A shared record has a name that no start folder has, such as claude:*1.
 type storedFile struct {
 	Folders []string `json:"folders,omitempty"`
 	File
