@@ -69,8 +69,6 @@ linters:
             - pkg: github.com/harness/harness/migrate
             - pkg: github.com/harness/harness/templates
             - pkg: github.com/harness/harness/verify
-            - pkg: github.com/harness/harness/internal/apply
-            - pkg: github.com/harness/harness/internal/check
         effects-are-below-the-engine:
           files: ["**/internal/gate/effects/**", "**/internal/gate/policy/**", "**/internal/gate/turn/**"]
           deny:
@@ -82,10 +80,12 @@ linters:
             - pkg: github.com/harness/harness/internal/gate/workflow
         install-is-below-its-users:
           files: ["**/install/**"]
+          list-mode: lax
           deny:
             - pkg: github.com/harness/harness/verify
             - pkg: github.com/harness/harness/migrate
-            - pkg: github.com/harness/harness/internal/check/doctor
+          allow:
+            - github.com/harness/harness/verify/preflight
   exclusions:
     presets: [std-error-handling]
 

@@ -3,15 +3,12 @@ package install
 import (
 	"cmp"
 
-	"github.com/harness/harness/internal/apply/gatebin"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
-	"github.com/harness/harness/internal/release"
-	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/preflight"
 )
 
 // ApplyOptions say how to apply. The zero value is `harness apply`.
@@ -31,7 +28,7 @@ type ApplyOptions struct {
 	Project string
 }
 
-// Applied is the result of [Apply].
+// Applied is the result of [Apply], or of [Preview].
 type Applied struct {
 	// Plan is what was written. Its findings also hold the warnings about the manifest, and what the hosts have yet to
 	// trust.
@@ -47,30 +44,18 @@ type Applied struct {
 // With an error, no file of the project has changed. Where something stands in the way of a sound manifest, as drift
 // does, the result comes with the error, and has the plan that wasn't written.
 func Apply(site Site, options ApplyOptions) (*Applied, error) {
-	site, err := project.Resolve(site)
+	request, err := newRequest(site, options)
 	if err != nil {
 		return nil, err
 	}
-	edit, warnings, err := validate.ForApply(site, options.Update, options.Edit)
-	if err != nil {
-		return nil, err
-	}
-	if err := hosts.CheckRoot(site); err != nil {
-		return nil, err
-	}
-	applied := &Applied{Manifest: edit.Manifest}
-	warnings = append(warnings, unmetRequirements(site, edit.Manifest, options.Force)...)
+	site, m := request.site, request.edit.Manifest
+	request.findings = append(request.findings, unmetRequirements(site, m, options.Force)...)
+
+	applied := &Applied{Manifest: m}
 	applied.Plan, err = Run(site, func() (*Plan, error) {
-		plan, err := PlanApply(site, edit.Manifest, options.Options)
-		if err == nil && options.Edit != nil {
-			err = plan.editManifest(edit.Before, edit.After)
-		}
-		if err != nil {
-			return nil, err
-		}
-		plan.Findings = append(plan.Findings, warnings...)
+		plan, err := request.plan()
 		// The binary comes first, so that no entry is ever wired without it.
-		if !plan.Findings.Has(finding.Error) && len(gate.Events(edit.Manifest)) > 0 {
+		if err == nil && !plan.Findings.Has(finding.Error) && len(gate.Events(m)) > 0 {
 			applied.GateBinary, err = plan.layGate(options.Harness)
 		}
 		return plan, err
@@ -78,25 +63,86 @@ func Apply(site Site, options ApplyOptions) (*Applied, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if applied.Findings.Has(finding.Error) {
-		applied.warnOf(obstacles(edit.Manifest, cmp.Or(options.Project, site.Root)))
-		return applied, finding.Refusal(applied.Findings.Only(finding.Error))
+		err = finding.Refusal(applied.Findings.Only(finding.Error))
+	} else {
+		applied.reportWritten()
 	}
-	for i, f := range applied.Findings {
-		if f.ID == finding.SnapshotUnreadable {
-			applied.Findings[i] = f.ID.In(f.File,
-				"the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
+	applied.warnOf(obstacles(m, cmp.Or(options.Project, site.Root)))
+	return applied, err
+}
+
+// Preview returns what [Apply] would write. It writes nothing, runs nothing, and doesn't look at this machine. What
+// would stop the apply is among the plan's findings.
+func Preview(site Site, options ApplyOptions) (*Applied, error) {
+	request, err := newRequest(site, options)
+	if err != nil {
+		return nil, err
+	}
+
+	plan, err := request.plan()
+	if err != nil {
+		return nil, err
+	}
+	return &Applied{Plan: plan, Manifest: request.edit.Manifest}, nil
+}
+
+// request is an apply whose manifest has been read and checked.
+type request struct {
+	site     Site
+	options  ApplyOptions
+	edit     project.Edit
+	findings finding.List
+}
+
+func newRequest(site Site, options ApplyOptions) (request, error) {
+	site, err := project.Resolve(site)
+	if err != nil {
+		return request{}, err
+	}
+
+	fetch := project.Pinned
+	if options.Update {
+		fetch = project.Latest
+	}
+	edit, findings, err := preflight.Load(site, fetch, options.Edit)
+	if err != nil {
+		return request{}, err
+	}
+	return request{site, options, edit, findings}, hosts.CheckRoot(site)
+}
+
+func (r request) plan() (*Plan, error) {
+	plan, err := PlanApply(r.site, r.edit.Manifest, r.options.Options)
+	if err != nil {
+		return nil, err
+	}
+
+	if r.options.Edit != nil {
+		if err := plan.editManifest(r.edit.Before, r.edit.After); err != nil {
+			return nil, err
 		}
 	}
-	if len(applied.Files) > 0 {
-		applied.warnOf(validate.Committable(site, edit.Manifest))
+	plan.Findings = append(plan.Findings, r.findings...)
+	return plan, nil
+}
+
+// reportWritten brings the findings up to date once the plan is written.
+func (a *Applied) reportWritten() {
+	for i, f := range a.Findings {
+		if f.ID == finding.SnapshotUnreadable {
+			a.Findings[i] = f.ID.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
+		}
 	}
-	applied.warnOf(obstacles(edit.Manifest, cmp.Or(options.Project, site.Root)))
-	return applied, nil
+
+	if len(a.Files) > 0 {
+		a.warnOf(preflight.Committable(a.site, a.Manifest))
+	}
 }
 
 func unmetRequirements(site Site, m *manifest.Manifest, force bool) finding.List {
-	findings := validate.Requires(site.Root, m)
+	findings := preflight.Requires(site.Root, m)
 	for i := range findings {
 		if force {
 			findings[i].Severity = finding.Warning
@@ -120,28 +166,4 @@ func (a *Applied) warnOf(findings finding.List) {
 	for _, f := range findings {
 		a.Findings = append(a.Findings, f.With(finding.Warning))
 	}
-}
-
-// layGate lays down the gate binary if that is needed, and then returns its path.
-func (p *Plan) layGate(harness string) (string, error) {
-	condition, theirs := gatebin.Inspect(p.options.Force)
-	if condition == gatebin.Current {
-		return "", nil
-	}
-	if condition == gatebin.Newer && !p.options.Force {
-		p.Findings = append(p.Findings, gatebin.NewerFinding(theirs))
-		return "", nil
-	}
-	path := state.GateBinary()
-	if release.IsHarness {
-		if err := gatebin.Lay(); err != nil {
-			return "", finding.WriteFailed.In(path, "the gate binary can't be written, so nothing was changed: "+err.Error(),
-				"free some space, or point XDG_DATA_HOME at a folder that you can write to")
-		}
-	} else if err := gatebin.LayFrom(cmp.Or(harness, "harness")); err != nil {
-		return "", finding.GateMissing.In(path,
-			"no harness could supply the gate binary, so nothing was changed: "+err.Error(),
-			"put harness "+release.Version+" or later on PATH, or name it in ApplyOptions.Harness")
-	}
-	return path, nil
 }

@@ -3,17 +3,20 @@
 // Start with [Validate], which asks whether the manifest is right. [Contracts] and [Package] ask whether the project's
 // files keep to it, and [Doctor] whether hooks will fire on this machine. None writes to the project, and only
 // [RunHooks] runs its code.
+//
+// [Committed], [Installed] and [Inert] are the parts of Doctor that `harness ci`, `verify` and `status` show.
 package verify
 
 import (
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/check/contracts"
-	"github.com/harness/harness/internal/check/doctor"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/contracts"
+	"github.com/harness/harness/verify/internal/doctor"
+	"github.com/harness/harness/verify/internal/validate"
+	"github.com/harness/harness/verify/preflight"
 )
 
 // Finding is one fault. Its fields are ID, Severity, Message and Fix, and those of its [Place]. It is also an error.
@@ -47,7 +50,7 @@ func Validate(site install.Site) (*manifest.Manifest, Findings) {
 	if err := resolve(&site); err != nil {
 		return nil, FindingsOf(err)
 	}
-	return validate.Site(site)
+	return validate.Site(site, project.Pinned)
 }
 
 // Contracts returns where files break the manifest's contracts, and the sections that differ from their sources.
@@ -63,7 +66,7 @@ func Package(site install.Site, m *manifest.Manifest) Findings {
 	if err := resolve(&site); err != nil {
 		return FindingsOf(err)
 	}
-	return validate.Package(site, m)
+	return append(validate.Package(site, m), preflight.Committable(site, m)...)
 }
 
 // Doctor returns what would keep anyone's hooks, and the site's gates, from firing for an agent that is started in dir,
@@ -73,6 +76,31 @@ func Doctor(site install.Site, root, dir string) Findings {
 		return FindingsOf(err)
 	}
 	return doctor.Check(site, root, dir)
+}
+
+// Committed returns what keeps a clone's files from enforcing the manifest: what an apply would change, drift, and
+// switches that turn hooks off. It doesn't look at this machine.
+func Committed(site install.Site, m *manifest.Manifest) Findings {
+	if err := resolve(&site); err != nil {
+		return FindingsOf(err)
+	}
+	return doctor.Committed(site, m)
+}
+
+// Installed returns how the launcher and this machine's gate binary differ from what an apply lays down.
+func Installed(site install.Site, m *manifest.Manifest) Findings {
+	if err := resolve(&site); err != nil {
+		return FindingsOf(err)
+	}
+	return doctor.Installed(site, m)
+}
+
+// Inert returns what keeps the gates in force from running at all in the project at root, or recovery from saving.
+func Inert(site install.Site, root string, m *manifest.Manifest) Findings {
+	if err := resolve(&site, &root); err != nil {
+		return FindingsOf(err)
+	}
+	return doctor.Inert(site, root, m)
 }
 
 // RunHooks runs the manifest's own hooks on a sample event, in the project at root.

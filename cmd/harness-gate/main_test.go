@@ -13,7 +13,7 @@ func TestItLinksOnlyWhatAToolCallNeeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	unneeded := regexp.MustCompile(`(?m)^(net|net/http|\w+/template|.*/(spf13|aymanbagabas)/.*` +
-		`|.*/harness/(install|verify|migrate|templates|internal/(apply|check|cli)/.*))$`)
+		`|.*/harness/(install|verify|migrate|templates|internal/cli)(/.*)?)$`)
 	if linked := unneeded.FindAllString(string(out), -1); len(linked) > 0 {
 		t.Errorf("harness-gate links %q", linked)
 	}

@@ -3,12 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/ui"
 )
 
 func applyVerb(c *cli) *cobra.Command {
-	var options app.Request
+	var options install.ApplyOptions
 	var dryRun, check bool
 	verb := &cobra.Command{
 		Use:   "apply",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/options"
 	"github.com/harness/harness/internal/cli/ui"
@@ -36,7 +37,7 @@ field by field, and mark each change: it tightens, loosens or is neutral.`,
 			case failOn != "" || c.flags.Format == options.Markdown:
 				return finding.Usage.In("", "--fail-on and --format markdown are for the changes since a commit", "add --since REF")
 			}
-			outcome, err := c.app.Preview(app.Request{})
+			outcome, err := c.app.Preview(install.ApplyOptions{})
 			return finish(c, outcome, err, ui.Pending, func(o app.Outcome) bool { return exitCode && o.Pending() })
 		},
 	}

@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/harness/harness/internal/apply/gatebin"
+	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/options"
+	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/limits"
 )
 
@@ -21,7 +22,7 @@ func hiddenVerbs(c *cli) []*cobra.Command {
 		}
 	}
 	return []*cobra.Command{
-		verb(gatebin.LayVerb, "Lay down the gate binary", gatebin.Lay),
+		verb(release.LayGateVerb, "Lay down the gate binary", install.LayGate),
 		verb(limits.StoreVerb, "Store the limits among the options, for the gate", options.StoreLimits),
 	}
 }

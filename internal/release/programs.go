@@ -23,3 +23,6 @@ func Harness() (string, error) {
 	}
 	return filepath.Join(filepath.Dir(self), "harness"), nil
 }
+
+// LayGateVerb is the hidden verb with which another program has harness lay down the gate binary.
+const LayGateVerb = "lay-gate"

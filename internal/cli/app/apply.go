@@ -1,18 +1,15 @@
 package app
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
-	"github.com/harness/harness/manifest"
 )
 
 // Outcome is a plan, and what became of it.
@@ -41,40 +38,17 @@ func (o Outcome) Refused() bool { return o.Findings.Has(finding.Error) }
 // Pending reports whether a committed file would change, or has drifted.
 func (o Outcome) Pending() bool { return len(o.Files) > 0 || o.Refused() }
 
-// Request is how a person asks for an apply.
-type Request struct {
-	install.Options
-	// Update takes the latest commit of each base, in place of the pinned one.
-	Update bool
-
-	// edit, if set, changes the manifest of a preview first.
-	edit func(*manifest.Manifest) ([]byte, error)
-}
-
 // Preview returns what Apply would do. It writes nothing and runs nothing.
-func (a App) Preview(request Request) (Outcome, error) {
-	read, warnings, err := validate.ForApply(a.site, request.Update, request.edit)
+func (a App) Preview(options install.ApplyOptions) (Outcome, error) {
+	planned, err := install.Preview(a.site, options)
 	if err != nil {
 		return Outcome{}, err
 	}
-	plan, err := install.PlanApply(a.site, read.Manifest, request.Options)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if !bytes.Equal(read.Before, read.After) {
-		edited := install.File{Name: a.site.Manifest(), Action: install.Update, Before: read.Before, After: read.After}
-		plan.Files = slices.Insert(plan.Files, 0, edited)
-	}
-	plan.Findings = append(plan.Findings, warnings...)
-	return a.outcome(plan, derived(read.Manifest)), nil
+	return a.outcome(planned.Plan, derived(planned.Manifest)), nil
 }
 
 // Apply makes the project agree with its manifest, and lays down the gate binary.
-func (a App) Apply(request Request) (Outcome, error) {
-	return a.apply(install.ApplyOptions{Options: request.Options, Update: request.Update})
-}
-
-func (a App) apply(options install.ApplyOptions) (Outcome, error) {
+func (a App) Apply(options install.ApplyOptions) (Outcome, error) {
 	options.Project = a.root
 	applied, err := install.Apply(a.site, options)
 	if applied == nil {

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/check/contracts"
-	"github.com/harness/harness/internal/check/doctor"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
 )
 
 // Check is the result of a verb that only looks for faults.
@@ -33,7 +31,7 @@ func (a App) Validate() (Check, error) {
 }
 
 func (a App) validate() (*manifest.Manifest, finding.List, error) {
-	m, findings := validate.Site(a.site)
+	m, findings := verify.Validate(a.site)
 	if len(findings) == 1 && findings[0].ID == finding.NoManifest {
 		return nil, nil, findings
 	}
@@ -42,10 +40,10 @@ func (a App) validate() (*manifest.Manifest, finding.List, error) {
 
 // Doctor checks that the hooks will fire. With runHooks it also runs the manifest's own.
 func (a App) Doctor(runHooks bool) Check {
-	findings := doctor.Check(a.site, a.root, a.dir)
+	findings := verify.Doctor(a.site, a.root, a.dir)
 	if runHooks {
 		if m, err := a.site.Load(project.Pinned); err == nil {
-			findings = append(findings, doctor.RunHooks(a.site, a.root, m)...)
+			findings = append(findings, verify.RunHooks(a.site, a.root, m)...)
 		}
 	}
 	return check(findings)
@@ -68,11 +66,10 @@ func (a App) Verify(subject Subject) (Check, error) {
 	}
 	var findings finding.List
 	if subject != Package {
-		findings = contracts.Check(a.site, m)
+		findings = verify.Contracts(a.site, m)
 	}
 	if subject != Contracts {
-		findings = slices.Concat(findings, validate.Package(a.site, m),
-			validate.Committable(a.site, m), doctor.Installed(a.site, m))
+		findings = slices.Concat(findings, verify.Package(a.site, m), verify.Installed(a.site, m))
 	}
 	return check(findings), nil
 }
@@ -85,11 +82,11 @@ func (a App) CI(since *string) (Check, error) {
 		return check(findings), err
 	}
 	if !findings.Has(finding.Error) {
-		findings = append(findings, doctor.Committed(a.site, m)...)
+		findings = append(findings, verify.Committed(a.site, m)...)
 	}
 	tested, err := a.Test()
-	findings = slices.Concat(findings, contracts.Check(a.site, m), validate.Package(a.site, m),
-		validate.Committable(a.site, m), tested.Findings, finding.From(err))
+	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m),
+		tested.Findings, finding.From(err))
 	if since == nil {
 		return check(findings), nil
 	}

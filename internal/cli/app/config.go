@@ -26,12 +26,12 @@ func (a App) Get(key string) (Setting, error) {
 
 // Set edits the manifest and applies it, in one transaction.
 func (a App) Set(key, value string) (Outcome, error) {
-	return a.apply(install.ApplyOptions{Edit: setting(key, value)})
+	return a.Apply(install.ApplyOptions{Edit: setting(key, value)})
 }
 
 // PreviewSet returns what Set would do. It writes nothing and runs nothing.
 func (a App) PreviewSet(key, value string) (Outcome, error) {
-	return a.Preview(Request{edit: setting(key, value)})
+	return a.Preview(install.ApplyOptions{Edit: setting(key, value)})
 }
 
 func setting(key, value string) func(*manifest.Manifest) ([]byte, error) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/check/doctor"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/engine"
@@ -14,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify"
 )
 
 // Status is what is in force in a project.
@@ -174,7 +174,7 @@ func (a App) inert() finding.List {
 		if m, err := site.Load(project.Pinned); m == nil {
 			findings = append(findings, finding.From(err)...)
 		} else if len(gate.Armed(policy.Load(site))) > 0 {
-			findings = append(findings, doctor.Inert(site, a.root, m)...)
+			findings = append(findings, verify.Inert(site, a.root, m)...)
 		}
 	}
 	return check(findings).Findings

@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/apply/gatebin"
-	"github.com/harness/harness/internal/apply/launcher"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/policy"
@@ -19,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/validate"
 )
 
 // checkup is what the checks of the wiring look at.
@@ -195,50 +193,5 @@ func (c checkup) gateBinary() finding.List {
 	if len(gate.Events(c.manifest)) == 0 {
 		return nil
 	}
-	var findings finding.List
-	path := state.GateBinary()
-	switch condition, theirs := gatebin.Inspect(true); condition {
-	case gatebin.Missing:
-		return finding.List{c.withoutGateBinary()}
-	case gatebin.Broken:
-		return finding.List{finding.GateMissing.In(path,
-			"the gate binary is empty, damaged or without its run bit, so no gate runs", c.runApply())}
-	case gatebin.Incomplete:
-		findings = append(findings, finding.GateOutdated.In(path,
-			"the harness beside the gate binary is missing or another build, and `harness-gate run` needs it",
-			c.runApply()).With(finding.Warning))
-	case gatebin.Different:
-		findings = append(findings, finding.GateOutdated.In(path,
-			fmt.Sprintf("the gate binary (%s) is not the one that this harness (%s) lays down", theirs, release.Version),
-			c.runApply()).With(finding.Warning))
-	case gatebin.Newer:
-		findings = append(findings, gatebin.NewerFinding(theirs))
-	case gatebin.Current:
-	}
-	return findings
-}
-
-// withoutGateBinary says what a session gets on this machine, which has no gate binary.
-func (c checkup) withoutGateBinary() finding.Finding {
-	var standIn launcher.StandIn
-	if c.planned(c.site.Launcher()) == nil {
-		standIn = launcher.StandInFor(c.site, c.manifest)
-	}
-	missing := func(rest string) finding.Finding {
-		return finding.GateMissing.In(state.GateBinary(), "the gate binary is not on this machine, "+rest, c.runApply())
-	}
-	switch {
-	case standIn.IsReady:
-		return missing("so gates run from " + standIn.Source + ", which starts more slowly").With(finding.Info)
-	case standIn.Failure != "":
-		return missing("and its download failed: " + standIn.Failure)
-	case standIn.Source != "":
-		return missing("so the next session depends on " + standIn.Source).With(finding.Warning)
-	}
-	return missing("so no gate runs")
-}
-
-func (c checkup) gateRuns() bool {
-	condition, _ := gatebin.Inspect(false)
-	return condition != gatebin.Missing && condition != gatebin.Broken
+	return c.plan.PendingGateBinary(c.manifest)
 }

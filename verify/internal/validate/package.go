@@ -82,7 +82,7 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 			}
 			info, err := os.Stat(site.Path(name))
 			switch place := manifest.Locate(m, &m.Hooks[i].Command); {
-			case err != nil && len(ignored(site, []string{name})) == 0:
+			case err != nil && len(Ignored(site, []string{name})) == 0:
 				findings = append(findings,
 					finding.MissingScript.At(place, "there is no file "+name,
 						"add it, correct the path, or remove the hook").With(finding.Warning))
@@ -100,7 +100,7 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	for _, h := range hosts.Listed(m) {
 		for _, f := range h.Obstacles(site.Root) {
-			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(ignored(site, []string{f.File})) == 0 {
+			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(Ignored(site, []string{f.File})) == 0 {
 				findings = append(findings, f)
 			}
 		}
@@ -189,7 +189,7 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 		return nil
 	}
 	repo := git.Repo{Dir: site.Root}
-	findings = ignored(site, names)
+	findings = Ignored(site, names)
 	unrunnable, _ := repo.Unrunnable(scripts) // without git, nothing is known of its index
 	for _, name := range unrunnable {
 		findings = append(findings,
@@ -199,26 +199,12 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 	return findings
 }
 
-func ignored(site project.Site, names []string) (findings finding.List) {
+// Ignored returns a finding for each of the files that git ignores.
+func Ignored(site project.Site, names []string) (findings finding.List) {
 	leftOut, _ := git.Repo{Dir: site.Root}.Ignored(names) // without git, no file is known to be ignored
 	for _, name := range leftOut {
 		findings = append(findings, finding.IgnoredFile.In(name, "git ignores this file, so no clone gets it",
 			"take it out of .gitignore, or run git add --force -- "+string(shell.Quote([]string{name}))))
 	}
 	return findings
-}
-
-// Committable returns the files of the wiring itself that git ignores.
-func Committable(site project.Site, m *manifest.Manifest) finding.List {
-	if site.Scope != project.Shared {
-		return nil
-	}
-	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
-	for _, file := range m.BaseFiles() {
-		names = append(names, string(file.Name))
-	}
-	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
-		names = append(names, t.File())
-	}
-	return ignored(site, slices.DeleteFunc(names, func(name string) bool { return !site.Has(name) }))
 }

@@ -1,8 +1,8 @@
 // Package gatebin lays down the gate binary. One copy serves every project of a user, and outlives the harness that put
 // it there.
 //
-// A harness with an embedded gate lays down that, and a copy of itself beside it. One without lays down itself as the
-// gate binary. Any other program asks a harness to do it.
+// [Inspect] says whether one is needed. In harness, [Lay] writes the embedded gate and a copy of harness beside it or,
+// in a build without an embedded gate, harness itself. Any other program has a harness do that, with [LayFrom].
 package gatebin
 
 import (
@@ -19,16 +19,11 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/tidwall/gjson"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 )
 
-const (
-	maxSize = 256 << 20
-	// LayVerb is the hidden verb of harness that calls [Lay].
-	LayVerb = "lay-gate"
-)
+const maxSize = 256 << 20
 
 // Condition is how the gate binary compares with what the running program would lay down.
 type Condition string
@@ -99,13 +94,6 @@ func askVersion(path string) (theirs string, order int, err error) {
 	return theirs, order, nil
 }
 
-// NewerFinding returns the finding for a gate binary from a later release.
-func NewerFinding(theirs string) finding.Finding {
-	return finding.GateNewer.In(state.GateBinary(),
-		fmt.Sprintf("the gate binary (%s) is newer than this harness (%s), and stays", theirs, release.Version),
-		"upgrade harness, or replace the gate binary with `harness apply --force`").With(finding.Info)
-}
-
 // Lay lays down the running harness's gate binary. Each file is replaced atomically, so a hook that starts meanwhile
 // runs the old one or the new one.
 func Lay() error {
@@ -131,7 +119,7 @@ func LayFrom(harness string) error {
 	if order < 0 {
 		return fmt.Errorf("%s is harness %s", harness, theirs)
 	}
-	if out, err := exec.CommandContext(context.Background(), harness, LayVerb).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(context.Background(), harness, release.LayGateVerb).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w: %s", harness, err, bytes.TrimSpace(out))
 	}
 	return nil

@@ -1,5 +1,7 @@
-// Package validate checks a manifest against its hosts, the project's files and this machine. These are the checks that
-// come before an apply.
+// Package validate checks a manifest against its hosts and the project's files. It needs nothing applied.
+//
+// [Site] loads a manifest and runs every check of `harness validate`. Each file here holds one group of them: agents,
+// dead rules, host limits, tool names and workflows. [Package] checks the files that the manifest names.
 package validate
 
 import (
@@ -26,9 +28,7 @@ import (
 
 // Site checks a site's manifest against its hosts and its files. It returns
 // the manifest unless that can't be read whole.
-func Site(site project.Site) (*manifest.Manifest, finding.List) { return load(site, project.Pinned) }
-
-func load(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.List) {
+func Site(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.List) {
 	m, err := site.Load(fetch)
 	findings := finding.From(err)
 	if m == nil {
@@ -201,38 +201,4 @@ func LoadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.L
 		return nil, finding.List{project.Unreadable(name, err)}
 	}
 	return h.Load(name, content)
-}
-
-// ForApply reads the manifest that an apply is to put in force, and returns it with its warnings. With update, it takes
-// the latest of each base, and edit, if set, changes it first. Any fault of severity error is an error.
-func ForApply(
-	site project.Site, update bool, edit func(*manifest.Manifest) ([]byte, error),
-) (project.Edit, finding.List, error) {
-	fetch := project.Pinned
-	if update {
-		fetch = project.Latest
-	}
-	var edited project.Edit
-	var findings finding.List
-	if edit == nil {
-		edited.Manifest, findings = load(site, fetch)
-	} else {
-		var err error
-		edited, err = site.Edit(nil, fetch, edit)
-		if err != nil {
-			return project.Edit{}, nil, err
-		}
-		findings = Manifest(site, edited.Manifest)
-	}
-	if findings.Has(finding.Error) {
-		return project.Edit{}, nil, findings
-	}
-	for _, f := range Package(site, edited.Manifest) {
-		// The run bit is there by now, and git learns of it with the next commit.
-		if f.ID == finding.NotExecutable {
-			f.Severity = finding.Warning
-		}
-		findings = append(findings, f)
-	}
-	return edited, findings, nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
@@ -16,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/validate"
 )
 
 // wiredHook is anyone's command hook, as it stands in a file.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,10 +41,19 @@ func runEntry(
 	return job.Run()
 }
 
+// runningGate checks the gate binary and, if there is one that can run, probes it.
+func (c checkup) runningGate() finding.List {
+	findings := c.gateBinary()
+	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.ID == finding.GateMissing }) {
+		return findings
+	}
+	return append(findings, c.probe()...)
+}
+
 // probe runs each of the gate's wired entries as its host would. It runs only an entry
 // and a launcher that are what this release renders, since any other is a clone's code.
 func (c checkup) probe() finding.List {
-	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) || !c.gateRuns() {
+	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
 		return nil
 	}
 	for _, t := range c.targets() {

@@ -1,13 +1,15 @@
 // Package doctor checks whether hooks will fire: anyone's in the hosts' files, and the gate as it is wired on this
 // machine.
+//
+// [Check] runs everything, in two halves. hooks.go reads every hook that a host loads, and gives each to the checks in
+// command.go, programs.go and source.go. wiring.go plans an apply, and reports what the plan would have to mend.
+// [Committed], [Installed] and [Inert] are parts of the second half.
 package doctor
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/check/contracts"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
@@ -15,6 +17,9 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/contracts"
+	"github.com/harness/harness/verify/internal/validate"
+	"github.com/harness/harness/verify/preflight"
 )
 
 // Check returns what would keep anyone's hooks, and the site's gates, from firing
@@ -48,7 +53,7 @@ func Check(site project.Site, root, dir string) finding.List {
 
 // checkSite checks a site's manifest and its wiring, apart from the hosts' files, which are checked in every scope.
 func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List) {
-	m, findings := validate.Site(site)
+	m, findings := validate.Site(site, project.Pinned)
 	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
@@ -56,9 +61,9 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	if m == nil {
 		return nil, findings
 	}
-	return m, slices.Concat(findings, validate.Requires(site.Root, m), contracts.Check(site, m),
-		validate.NamedFiles(site, m), validate.Committable(site, m), wiring(site, root, m,
-			checkup.pending, checkup.launcher, checkup.outdated, checkup.gateBinary, checkup.probe,
+	return m, slices.Concat(findings, preflight.Requires(site.Root, m), contracts.Check(site, m),
+		validate.NamedFiles(site, m), preflight.Committable(site, m), wiring(site, root, m,
+			checkup.pending, checkup.launcher, checkup.outdated, checkup.runningGate,
 			checkup.unwired, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
 }
 

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
@@ -20,6 +19,7 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/validate"
 )
 
 // direct says that the host starts the program without a shell.

@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/harness/harness/install"
-	"github.com/harness/harness/internal/check/validate"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
+	"github.com/harness/harness/verify/internal/validate"
 )
 
 // Check returns where files break the manifest's contracts, and the sections

@@ -1,0 +1,96 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/harness/harness/install/internal/gatebin"
+	"github.com/harness/harness/install/internal/launcher"
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/release"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// LayGate lays down the running harness's own gate binary. It fails in any other program, for which [Apply] runs a
+// harness that calls it.
+func LayGate() error { return gatebin.Lay() }
+
+// layGate lays down the gate binary if that is needed, and then returns its path.
+func (p *Plan) layGate(harness string) (string, error) {
+	condition, theirs := gatebin.Inspect(p.options.Force)
+	if condition == gatebin.Current {
+		return "", nil
+	}
+	if condition == gatebin.Newer && !p.options.Force {
+		p.Findings = append(p.Findings, newerGate(theirs))
+		return "", nil
+	}
+
+	path := state.GateBinary()
+	if release.IsHarness {
+		if err := gatebin.Lay(); err != nil {
+			return "", finding.WriteFailed.In(path, "the gate binary can't be written, so nothing was changed: "+err.Error(),
+				"free some space, or point XDG_DATA_HOME at a folder that you can write to")
+		}
+	} else if err := gatebin.LayFrom(cmp.Or(harness, "harness")); err != nil {
+		return "", finding.GateMissing.In(path,
+			"no harness could supply the gate binary, so nothing was changed: "+err.Error(),
+			"put harness "+release.Version+" or later on PATH, or name it in ApplyOptions.Harness")
+	}
+	return path, nil
+}
+
+// PendingGateBinary returns how this machine's gate binary differs from the one that [Apply] would lay down with the
+// plan for a manifest.
+func (p *Plan) PendingGateBinary(m *manifest.Manifest) finding.List {
+	report := func(id finding.ID, severity finding.Severity, message string) finding.List {
+		return finding.List{id.In(state.GateBinary(), message, "run "+project.Command(p.site.Scope, "apply")).With(severity)}
+	}
+
+	switch condition, theirs := gatebin.Inspect(true); condition {
+	case gatebin.Missing:
+		severity, outcome := p.withoutGateBinary(m)
+		return report(finding.GateMissing, severity, "the gate binary is not on this machine, "+outcome)
+	case gatebin.Broken:
+		return report(finding.GateMissing, finding.Error,
+			"the gate binary is empty, damaged or without its run bit, so no gate runs")
+	case gatebin.Incomplete:
+		return report(finding.GateOutdated, finding.Warning,
+			"the harness beside the gate binary is missing or another build, and `harness-gate run` needs it")
+	case gatebin.Different:
+		return report(finding.GateOutdated, finding.Warning,
+			fmt.Sprintf("the gate binary (%s) is not the one that this harness (%s) lays down", theirs, release.Version))
+	case gatebin.Newer:
+		return finding.List{newerGate(theirs)}
+	case gatebin.Current:
+	}
+	return nil
+}
+
+// withoutGateBinary says what a session gets on a machine that has no gate binary.
+func (p *Plan) withoutGateBinary(m *manifest.Manifest) (severity finding.Severity, outcome string) {
+	// Only of this release's launcher is it known where it looks.
+	var standIn launcher.StandIn
+	if !slices.ContainsFunc(p.Files, func(f File) bool { return f.Name == p.site.Launcher() }) {
+		standIn = launcher.StandInFor(p.site, m)
+	}
+
+	switch {
+	case standIn.IsReady:
+		return finding.Info, "so gates run from " + standIn.Source + ", which starts more slowly"
+	case standIn.Failure != "":
+		return finding.Error, "and its download failed: " + standIn.Failure
+	case standIn.Source != "":
+		return finding.Warning, "so the next session depends on " + standIn.Source
+	}
+	return finding.Error, "so no gate runs"
+}
+
+func newerGate(theirs string) finding.Finding {
+	return finding.GateNewer.In(state.GateBinary(),
+		fmt.Sprintf("the gate binary (%s) is newer than this harness (%s), and stays", theirs, release.Version),
+		"upgrade harness, or replace the gate binary with `harness apply --force`").With(finding.Info)
+}
