@@ -16,7 +16,7 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// appliedOn is the file in a project's state with the branch on which [state.Applied] was written.
+// appliedOn is the file in a project's state with the branch on which the last apply ran.
 const appliedOn = "applied-on"
 
 // remember keeps this machine's copy of the snapshot that a written plan leaves.
@@ -25,9 +25,9 @@ func (p *Plan) remember(store state.Folder) error {
 	case p.editsOnlyManifest:
 		return nil
 	case p.applied == nil:
-		return errors.Join(store.Remove(state.Applied), store.Remove(appliedOn))
+		return errors.Join(p.site.KeepLastApply(nil), store.Remove(appliedOn))
 	}
-	return errors.Join(store.Save(state.Applied, p.applied.Bytes()), store.Save(appliedOn, branchOf(p.site)))
+	return errors.Join(p.site.KeepLastApply(p.applied.Bytes()), store.Save(appliedOn, branchOf(p.site)))
 }
 
 // branchOf names the branch that a site's files belong to. Only a project's shared files change with it.
@@ -43,11 +43,7 @@ func branchOf(site Site) []byte {
 
 // lastApplied returns this machine's copy of the snapshot, or nil if it has none that can be read.
 func lastApplied(site Site) *snapshot.Snapshot {
-	content, err := site.Store().Read(state.Applied)
-	if err != nil {
-		return nil
-	}
-	applied, _ := snapshot.Parse(content)
+	applied, _ := snapshot.Parse(site.LastApplied())
 	return applied
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -36,28 +37,35 @@ func readRecord(site Site, policy json.RawMessage) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &record{file: file}
+
+	r := &record{file: file, local: lastApplied(site)}
 	if r.exists() {
 		r.snapshot, r.damage = snapshot.Parse(file.Before)
-		r.stored, _ = snapshot.Parse(file.Before)
-		if errors.Is(r.damage, snapshot.ErrNewer) {
-			return nil, finding.SnapshotVersion.In(file.Name, "a newer harness wrote the snapshot", "upgrade harness")
-		} else if r.damage != nil {
-			r.hints = snapshot.Sides(file.Before)
-		}
+		r.stored, _ = snapshot.Parse(file.Before) // it has the same damage
 	}
-	r.local = lastApplied(site)
-	if r.local != nil && r.snapshot == nil && describesFiles(r.local, site, policy) {
-		r.hints = append(r.hints, r.local)
+	if errors.Is(r.damage, snapshot.ErrNewer) {
+		return nil, finding.SnapshotVersion.In(file.Name, "a newer harness wrote the snapshot", "upgrade harness")
 	}
-	// After an uninstall that isn't committed yet, the commit's claims no longer hold.
-	if r.snapshot == nil && (r.exists() || site.Has(site.Attributes())) {
-		content, _ := site.ReadCommitted(file.Name) // without one, there is no such hint
-		if committed, err := snapshot.Parse(content); err == nil {
-			r.hints = append(r.hints, committed)
-		}
+
+	if r.snapshot == nil {
+		r.hints = append(snapshot.Sides(file.Before), fallbacksFor(site, policy)...)
 	}
 	return r, nil
+}
+
+// fallbacksFor returns the site's fallback snapshots that may tell what harness owns in the files as they are now.
+func fallbacksFor(site Site, policy json.RawMessage) []*snapshot.Snapshot {
+	var hints []*snapshot.Snapshot
+	for copied := range site.Snapshots(0) {
+		hint, err := snapshot.Parse(copied.Content)
+		switch {
+		case err != nil:
+		case copied.Source == project.LastApply && describesFiles(hint, site, policy),
+			copied.Source == project.LastCommit && !site.IsUninstalled():
+			hints = append(hints, hint)
+		}
+	}
+	return hints
 }
 
 func (r *record) exists() bool { return r.file.Before != nil }

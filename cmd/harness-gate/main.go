@@ -10,7 +10,6 @@ import (
 	"slices"
 	"syscall"
 
-	_ "github.com/harness/harness/cmd/harness-gate/internal/stack" // for its init
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/release"
 )

@@ -54,13 +54,16 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 	}
 }
 
-// pins returns the pins in the site's snapshot. If that is lost, they are those of the last commit's snapshot, or else
-// of this machine's copy, so that losing it brings in nothing new from a base. Without any, nothing is pinned.
+// pins returns the pins in the snapshot that read gives. If that is lost, they are those of the snapshot in force, so
+// that losing it brings in nothing new from a base. Without any, nothing is pinned.
 func (s Site) pins(read Reader) []gjson.Result {
-	readCopy := func(string) ([]byte, error) { return s.Store().Read(state.Applied) }
-	for _, source := range []Reader{read, s.ReadCommitted, readCopy} {
-		snapshot, _ := source(s.Snapshot()) // one that can't be read has no policy
-		if policy := gjson.GetBytes(snapshot, "policy"); policy.Exists() {
+	content, _ := read(s.Snapshot()) // one that can't be read has no policy
+	if policy := gjson.GetBytes(content, "policy"); policy.Exists() {
+		return policy.Get("extends").Array()
+	}
+
+	for copied := range s.Snapshots(0) {
+		if policy := gjson.GetBytes(copied.Content, "policy"); policy.Exists() && copied.Source != OwnFile {
 			return policy.Get("extends").Array()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
@@ -69,11 +70,13 @@ func (s Site) ReadInside(name string) ([]byte, error) {
 }
 
 // ReadCommitted reads a file as the last commit has it. Only a project's own manifest and snapshot are committed.
-func (s Site) ReadCommitted(name string) ([]byte, error) {
-	if s.Scope != Shared {
+func (s Site) ReadCommitted(name string) ([]byte, error) { return s.readCommitted(name, 0) }
+
+func (s Site) readCommitted(name string, timeout time.Duration) ([]byte, error) {
+	if _, inGit := git.TopLevel(s.Root); !inGit || s.Scope != Shared {
 		return nil, fs.ErrNotExist
 	}
-	return git.Repo{Dir: s.Root}.Blob("HEAD:./"+name, maxText)
+	return git.Repo{Dir: s.Root, Patience: timeout}.Blob("HEAD:./"+name, maxText)
 }
 
 // CommittedVersions returns a file's content in the last commit and in some before it, one after the other. A file that

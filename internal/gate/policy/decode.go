@@ -18,14 +18,8 @@ func Decode(content []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := decodeKeys(stored)
-	p.stored = stored.Raw
-	p.sort()
-	return p, nil
-}
 
-func decodeKeys(stored gjson.Result) *Policy {
-	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}}
+	p := &Policy{RoleModels: map[manifest.Agent]manifest.Model{}, stored: stored.Raw}
 	var roles gjson.Result
 	var preset string
 	for key, value := range stored.ForEach {
@@ -50,11 +44,13 @@ func decodeKeys(stored gjson.Result) *Policy {
 			}
 		}
 	}
+
 	for _, role := range roles.Array() {
 		model := role.Get("presets").Map()[preset].Get("model").Str
 		p.RoleModels[manifest.Agent(role.Get("name").Str)] = manifest.Model(model)
 	}
-	return p
+	p.sort()
+	return p, nil
 }
 
 func (p *Policy) addGate(stored json.RawMessage) {

@@ -1,5 +1,7 @@
 // Package policy is what the gate enforces, as one typed value. It comes from a manifest, or is decoded once from a
 // snapshot.
+//
+// The gate starts with [ForSession], and the CLI with [Load]. [Of] gives the policy of a manifest that isn't applied.
 package policy
 
 import (
@@ -24,7 +26,7 @@ type Policy struct {
 	// Faults say what isn't enforced as written.
 	Faults []string
 
-	// stored is the JSON that it was decoded from, unless that was a digest.
+	// stored is the JSON that it was decoded from.
 	// snapshot is the file beside the launcher, if that held it.
 	stored   string
 	snapshot []byte
@@ -91,16 +93,16 @@ func (p *Policy) HookScripts() []manifest.Path {
 	for _, hook := range p.hooks {
 		scripts = append(scripts, hook.Script)
 	}
-	for _, hook := range gjson.Get(p.storedJSON(), "hooks").ForEach {
+	for _, hook := range gjson.Get(p.stored, "hooks").ForEach {
 		scripts = append(scripts, manifest.Path(hook.Get("script").Str))
 	}
 	return slices.DeleteFunc(scripts, func(script manifest.Path) bool { return script == "" })
 }
 
 // Exists reports whether the policy was read from a snapshot.
-func (p *Policy) Exists() bool { return p.stored != "" || p.snapshot != nil }
+func (p *Policy) Exists() bool { return p.stored != "" }
 
 // ChangesTo returns how a manifest differs from a policy that was read from a snapshot.
 func (p *Policy) ChangesTo(m *manifest.Manifest) []manifest.Change {
-	return manifest.Diff(json.RawMessage(p.storedJSON()), m.Policy())
+	return manifest.Diff(json.RawMessage(p.stored), m.Policy())
 }

@@ -74,9 +74,6 @@ func Key(text string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// Applied is the file in a project's state with the snapshot as apply last left it.
-const Applied = "applied.json"
-
 // Path returns the path of a file in the folder.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name) }
 
