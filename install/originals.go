@@ -140,7 +140,7 @@ func isUnchecked(t snapshot.Takeover) bool {
 		return false
 	}
 
-	content := strings.Trim(disk.Decode([]byte(original.Text)), "{}[] \t\r\n")
+	content := strings.Trim(disk.PlainText(original.Text), "{}[] \t\n")
 	return original.Matcher != "" || (content != "" && content != "null")
 }
 
@@ -158,7 +158,7 @@ func (o *originals) check(t snapshot.Takeover, commits int) {
 		versions, _ := o.site.CommittedVersions(key.file, commits)
 		o.committed[key] = disk.PlainText(versions)
 	}
-	isCommitted := func(text string) bool { return strings.Contains(o.committed[key], disk.PlainText([]byte(text))) }
+	isCommitted := func(text string) bool { return strings.Contains(o.committed[key], disk.PlainText(text)) }
 	if isCommitted(original.Text) && isCommitted(original.Matcher) {
 		t.Public = true
 	} else {

@@ -1,9 +1,9 @@
 package install
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/install/internal/launcher"
 	"github.com/harness/harness/internal/finding"
@@ -14,36 +14,32 @@ import (
 	"github.com/harness/harness/internal/store/snapshot"
 )
 
-const (
-	maxOwnFile = 1 << 20
-	bom        = "\uFEFF"
-)
+const maxOwnFile = 1 << 20
 
-// planLauncher plans to write the launcher, or to remove it if wanted is nil.
-// One that is missing, emptied or has lost its line ends holds nobody's work,
-// so it is restored without counting as drift.
+// planLauncher plans to write the launcher, or to remove it if wanted is nil. One that is missing, emptied or has lost
+// its line ends holds nobody's work, so it is restored without counting as drift.
 func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	file, err := readFile(p.site, p.site.Launcher(), maxOwnFile)
 	if err != nil {
 		return err
 	}
-	text := bytes.ReplaceAll(bytes.TrimPrefix(file.Before, []byte(bom)), []byte("\r\n"), []byte("\n"))
-	text = append(bytes.TrimSpace(text), '\n')
-	recorded := last.snapshot != nil && last.snapshot.Launcher != ""
-	isOurs := launcher.Is(string(text))
-	if recorded {
-		isOurs = snapshot.FingerprintOf(string(text)) == last.snapshot.Launcher
+
+	text := strings.TrimSpace(disk.PlainText(file.Before)) + "\n"
+	isRecorded := last.snapshot != nil && last.snapshot.Launcher != ""
+	isOurs := launcher.Is(text)
+	if isRecorded {
+		isOurs = snapshot.FingerprintOf(text) == last.snapshot.Launcher
 	}
-	intact := string(text) == "\n" || bytes.Equal(text, wanted) || isOurs
+
 	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
 	if wanted == nil {
 		change.Action = Remove
 	}
 	switch {
-	case wanted == nil && !recorded && !isOurs:
+	case wanted == nil && !isRecorded && !isOurs:
 		return nil
-	case intact:
-	case !recorded && !p.options.Force:
+	case isOurs, text == "\n", text == string(wanted):
+	case !isRecorded && !p.options.Force:
 		p.Findings = append(p.Findings,
 			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
 				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
@@ -53,6 +49,7 @@ func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	default:
 		p.Changes = append(p.Changes, change)
 	}
+
 	file.After = wanted
 	p.write(file)
 	return nil
@@ -92,37 +89,33 @@ func (p *Plan) planForGit(wanted bool) error {
 	return nil
 }
 
-// planLines puts harness's lines first, so that other lines keep their bytes even
-// without a final newline.
+// planLines puts harness's lines first, so that other lines keep their bytes even without a final newline.
 func (p *Plan) planLines(name string, lines []string, wanted bool) error {
 	file, err := readFile(p.site, name, maxOwnFile)
 	if err != nil {
 		return err
 	}
 	file.inGit = p.site.Scope == project.Local
-	body, hasBOM := bytes.CutPrefix(file.Before, []byte(bom))
+
+	mark, body := disk.CutBOM(string(file.Before))
 	missing := slices.Clone(lines)
-	var others, after []byte
-	for line := range bytes.Lines(body) {
-		text := string(bytes.TrimSpace(line))
+	var others string
+	for line := range strings.Lines(body) {
+		text := strings.TrimSpace(line)
 		missing = slices.DeleteFunc(missing, func(ours string) bool { return ours == text })
 		if !slices.Contains(lines, text) {
-			others = append(others, line...)
+			others += line
 		}
 	}
-	if hasBOM {
-		after = []byte(bom)
-	}
+
+	hasOurs := len(missing) < len(lines)
 	switch {
 	case wanted:
-		for _, line := range missing {
-			after = append(after, line+"\n"...)
-		}
-		file.After = slices.Concat(after, body)
-	case len(missing) < len(lines) && len(others) == 0:
+		file.After = []byte(mark + strings.Join(append(missing, body), "\n"))
+	case hasOurs && others == "":
 		file.After = nil
-	case len(missing) < len(lines):
-		file.After = slices.Concat(after, others)
+	case hasOurs:
+		file.After = []byte(mark + others)
 	}
 	p.write(file)
 	return nil

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/comments"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -28,9 +26,8 @@ func sectionText(site Site, m *manifest.Manifest, section manifest.Section) (str
 		return "", finding.MissingFile.In(string(section.From),
 			fmt.Sprintf("the source of section %s can't be read: %v", section.Name, err), "add the file, or correct from")
 	}
-	// The decoder can't fail: it replaces what it can't read, which the package check reports.
-	body, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
-	body = strings.TrimRight(strings.ReplaceAll(body, "\r\n", "\n"), "\n") + "\n"
+
+	body := strings.TrimRight(disk.PlainText(content), "\n") + "\n"
 	for line := range strings.Lines(body) {
 		if word, _ := markerIn(line); word != "" {
 			return "", finding.SectionMarkers.In(string(section.From),
@@ -41,7 +38,7 @@ func sectionText(site Site, m *manifest.Manifest, section manifest.Section) (str
 }
 
 func markOfBody(body string) string {
-	return string(snapshot.FingerprintOf(strings.ReplaceAll(body, "\r\n", "\n")))
+	return string(snapshot.FingerprintOf(disk.PlainText(body)))
 }
 
 // markerIn reads a line that is a marker and nothing else, however a formatter has spaced it.

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -85,44 +86,46 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 		names = slices.AppendSeq(names, maps.Keys(texts))
 	}
 	slices.Sort(names)
+
 	for _, name := range slices.Compact(names) {
-		file, err := readFile(p.site, string(name), host.MaxSettings)
+		owned, err := p.planText(string(name), *cmp.Or(goals[name], &textGoal{}), records)
 		if err != nil {
 			return err
 		}
-		if bytes.IndexByte(file.Before, 0) >= 0 {
-			return finding.Unreadable.In(file.Name,
-				"the file is binary or UTF-16, so harness can't keep text in it", "save it as UTF-8")
-		}
-		body, hasBOM := strings.CutPrefix(string(file.Before), bom)
-		t := &text{name: file.Name, body: body, newline: "\n", changeLog: changeLog{planMode: p.mode}}
-		if first, _, _ := strings.Cut(body, "\n"); strings.HasSuffix(first, "\r") {
-			t.newline = "\r\n"
-		}
-		if goals[name] != nil {
-			t.textGoal = *goals[name]
-		}
-		owned, err := t.run(records, p.site)
-		if err != nil {
-			return err
-		}
-		owned.Created = owned.Created || file.Before == nil
 		if len(owned.Sections)+len(owned.Matter) > 0 {
 			next.Texts[name] = owned
 		}
-		switch {
-		case t.body == "" && owned.Created:
-			file.After = nil
-		case hasBOM:
-			file.After = []byte(bom + t.body)
-		default:
-			file.After = []byte(t.body)
-		}
-		p.Changes = append(p.Changes, t.changes...)
-		p.Findings = append(p.Findings, t.notes...)
-		p.write(file)
 	}
 	return nil
+}
+
+// planText plans one text file, and returns what harness then owns in it.
+func (p *Plan) planText(name string, goal textGoal, records []textRecord) (snapshot.Text, error) {
+	file, err := readFile(p.site, name, host.MaxSettings)
+	if err != nil {
+		return snapshot.Text{}, err
+	}
+	if bytes.IndexByte(file.Before, 0) >= 0 {
+		return snapshot.Text{}, finding.Unreadable.In(name,
+			"the file is binary or UTF-16, so harness can't keep text in it", "save it as UTF-8")
+	}
+
+	mark, body := disk.CutBOM(string(file.Before))
+	t := &text{name, body, disk.LineEnd(body), goal, changeLog{planMode: p.mode}}
+	owned, err := t.run(records, p.site)
+	if err != nil {
+		return snapshot.Text{}, err
+	}
+
+	owned.Created = owned.Created || file.Before == nil
+	file.After = []byte(mark + t.body)
+	if t.body == "" && owned.Created {
+		file.After = nil
+	}
+	p.Changes = append(p.Changes, t.changes...)
+	p.Findings = append(p.Findings, t.notes...)
+	p.write(file)
+	return owned, nil
 }
 
 func (t *text) run(records []textRecord, site Site) (snapshot.Text, error) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // An Item is a gate, a hook or a test.
@@ -125,7 +127,7 @@ func (d *draft) withDashes(list *node, source string) string {
 			text.WriteString(lead + "- " + items[0].flow())
 		}
 	}
-	for _, tk := range lexer.Tokenize(strings.ReplaceAll(source, "\r\n", "\n")) {
+	for _, tk := range lexer.Tokenize(disk.PlainText(source)) {
 		if tk.Type == token.CommentType {
 			writeItemsBefore(list.place.Line + tk.Position.Line - 1)
 			text.WriteString(lead + "#" + strings.TrimRight(tk.Value, "\n"))

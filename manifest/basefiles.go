@@ -14,6 +14,7 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 const maxBaseFiles = 256
@@ -81,8 +82,7 @@ func (b *fileBringer) relocate(tree *node, base Base) *node {
 func (b *fileBringer) noteIfHidden(file mention, own []byte, source Base) {
 	source.Path = file.name
 	theirs, _, err := b.Read(source)
-	withPlainEnds := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	if err == nil && !bytes.Equal(withPlainEnds(theirs), withPlainEnds(own)) {
+	if err == nil && disk.PlainText(theirs) != disk.PlainText(own) {
 		b.hidden[file.value.place] = append(b.hidden[file.value.place], file.name)
 	}
 }

@@ -11,10 +11,9 @@ import (
 
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
@@ -68,22 +67,21 @@ type draft struct {
 }
 
 func (m *Manifest) edit(failure string, change func(*draft) bool) ([]byte, error) {
-	codec := encodingOf(m.content)
-	d := &draft{newline: "\n"}
-	d.text, _ = codec.NewDecoder().String(string(m.content)) // Load has read it
-	if strings.Count(d.text, "\r") > strings.Count(d.text, "\r\n") {
+	d := &draft{text: disk.Decode(m.content)}
+	if strings.Contains(disk.PlainText(m.content), "\r") {
 		return nil, finding.InvalidValue.In(m.file,
 			"a line ends in a bare carriage return, so the file can't be edited safely", "save it with LF or CRLF line ends")
 	}
 	d.root, _ = readYAML(m.file, m.content)
-	if strings.Contains(d.text, "\r\n") {
+	d.newline = "\n"
+	if d.text != disk.PlainText(d.text) {
 		d.newline = "\r\n"
 	}
 	if !change(d) {
 		return nil, finding.InvalidValue.In(m.file, failure+" without changing something else",
 			"write a list as [a, b]; if the key is shared through a YAML anchor, edit the file by hand")
 	}
-	return codec.NewEncoder().Bytes([]byte(d.text))
+	return disk.EncodeLike(m.content, d.text)
 }
 
 // accept takes text for the draft's own, if it reads as wanted.
@@ -114,19 +112,6 @@ func readValue(spelling string) *node {
 		return parsed.items[0]
 	}
 	return nil
-}
-
-func encodingOf(content []byte) encoding.Encoding {
-	for mark, codec := range map[string]encoding.Encoding{
-		"\xEF\xBB\xBF": unicode.UTF8BOM,
-		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	} {
-		if bytes.HasPrefix(content, []byte(mark)) {
-			return codec
-		}
-	}
-	return unicode.UTF8
 }
 
 // spellings returns ways to write a value for a field's type, the plainest first.

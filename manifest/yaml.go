@@ -11,10 +11,9 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 const (
@@ -44,9 +43,7 @@ func (r *reader) parse(content []byte) ast.Node {
 		r.stop(finding.TooLarge.At(start, "the manifest is larger than 1 MiB", "shorten it"))
 		return nil
 	}
-	// The decoder can't fail: it replaces what it can't read, which checkText reports.
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(content))
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text := disk.PlainText(content)
 	r.checkText(text)
 	if r.fatal {
 		return nil

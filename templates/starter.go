@@ -81,10 +81,10 @@ func StarterNamed(name string, site project.Site) (Starter, error) {
 func testCommand(root string) (command string, found bool) {
 	has := func(name string) bool { return disk.Exists(filepath.Join(root, name)) }
 	read := func(name string) string {
-		text, _ := disk.Read(filepath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
-		return string(text)
+		text, _ := disk.ReadText(filepath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
+		return text
 	}
-	target := regexp.MustCompile(`(?m)^\x{FEFF}?(?:[\w-]+ )*test(?: [\w -]*)?:(?:[^=]|$)`)
+	target := regexp.MustCompile(`(?m)^(?:[\w-]+ )*test(?: [\w -]*)?:(?:[^=]|$)`)
 	script := gjson.Get(read("package.json"), "scripts.test").Str
 	switch {
 	case target.MatchString(read("Makefile") + "\n" + read("makefile") + "\n" + read("GNUmakefile")):

@@ -11,6 +11,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
@@ -48,7 +49,7 @@ func startDirs(site project.Site) string {
 func workspaces(site project.Site) (patterns []string) {
 	read := func(name string) string {
 		text, _ := site.ReadInside(name) // what can't be read lists nothing
-		return strings.TrimPrefix(string(text), "\uFEFF")
+		return disk.PlainText(text)
 	}
 	listed := gjson.Get(read("package.json"), "workspaces")
 	if listed.IsObject() {

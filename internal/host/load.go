@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
@@ -69,8 +69,8 @@ func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit
 }
 
 func (s Strictness) faults(root *jsonedit.Node, content []byte) []shape.Fault {
-	switch {
-	case !s.BOM && bytes.HasPrefix(content, []byte("\uFEFF")):
+	switch mark, _ := disk.CutBOM(content); {
+	case !s.BOM && len(mark) > 0:
 		return []shape.Fault{shape.FaultAt(root, "it starts with a byte order mark", "save it as UTF-8 without one")}
 	case root.Kind() != jsonedit.Object:
 		message := "it holds " + string(root.Kind()) + ", not an object"

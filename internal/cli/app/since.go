@@ -10,13 +10,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -128,7 +128,7 @@ func (a App) contentChanges(then, now *manifest.Manifest, readThen project.Reade
 				return jsonedit.Marshal(u.file + ", absent")
 			}
 			return jsonedit.Marshal(fmt.Sprintf("%s, content %.8s", u.file,
-				snapshot.FingerprintOf(strings.ReplaceAll(string(content), "\r\n", "\n"))))
+				snapshot.FingerprintOf(disk.PlainText(content))))
 		}
 		if was, is := version(readThen), version(a.site.ReadInside); slices.Contains(before, u) && !bytes.Equal(was, is) {
 			changes = append(changes,

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/frontmatter"
@@ -22,8 +21,8 @@ func (w wiring) Agents(root string) map[manifest.Agent]string {
 				return nil
 			}
 			path := filepath.Join(folder, file)
-			text, _ := disk.Read(path, manifest.MaxSize)
-			if name := frontmatter.Read(strings.TrimPrefix(string(text), "\uFEFF")).Value("name"); name != "" {
+			text, _ := disk.ReadText(path, manifest.MaxSize)
+			if name := frontmatter.Read(text).Value("name"); name != "" {
 				agents[manifest.Agent(name)], _ = disk.Within(root, path)
 			}
 			return nil

@@ -87,8 +87,7 @@ func pluginHooks(dir string) []host.Attachment {
 
 // frontMatterHooks passes over hooks that YAML can't read, since the host's own reader is more lenient.
 func frontMatterHooks(file string) []host.Attachment {
-	content, _ := disk.Read(file, manifest.MaxSize)
-	text := strings.TrimPrefix(string(content), "\uFEFF")
+	text, _ := disk.ReadText(file, manifest.MaxSize) // what can't be read holds no hooks
 	matter := frontmatter.Read(text)
 	keys := matter.Find(host.HooksKey)
 	if !matter.AtTop || !matter.Closed || len(keys) == 0 {

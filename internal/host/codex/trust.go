@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -44,8 +43,8 @@ type approval struct {
 // readConfig returns an empty config, which trusts nothing, for a file that can't be read.
 func readConfig(path string) config {
 	var read config
-	content, _ := disk.Read(path, host.MaxSettings)
-	_ = toml.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &read)
+	text, _ := disk.ReadText(path, host.MaxSettings)
+	_ = toml.Unmarshal([]byte(text), &read)
 	return read
 }
 

@@ -24,7 +24,7 @@ type Line struct {
 
 // Scan returns a file's comment lines, without the shebang.
 func (s *Syntax) Scan(file []byte) []Line {
-	r := &scanner{Syntax: s, text: strings.ReplaceAll(disk.Decode(file), "\r\n", "\n"), line: 1}
+	r := &scanner{Syntax: s, text: disk.PlainText(file), line: 1}
 	if strings.HasPrefix(r.text, "#!") {
 		r.at = r.lineEnd()
 	}

@@ -12,11 +12,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 const (
 	maxDepth   = 256
-	bom        = "\uFEFF"
 	whitespace = " \t\r\n"
 )
 
@@ -53,14 +54,14 @@ func ParseCommented(content []byte) (*Document, error) { return parse(content, t
 
 func parse(content []byte, comments bool) (*Document, error) {
 	d := &Document{source: string(content), comments: comments}
-	body := strings.TrimPrefix(d.plain(d.source), bom)
+	_, body := disk.CutBOM(d.plain(d.source))
 	start := len(d.source) - len(strings.TrimLeft(body, whitespace))
 	text := strings.Trim(body, whitespace)
 	if text == "" {
 		d.blank = true
 		text = "{}"
 		d.head = commentsOf(d.source)
-		d.tail = lineEnd(d.source)
+		d.tail = disk.LineEnd(d.source)
 		if len(d.head) > len(d.source)-len(body) {
 			d.head += d.tail
 		}
@@ -166,7 +167,7 @@ func (m milestone) after(text string) milestone {
 
 // position takes the same time anywhere in the file, since a check may ask for that of every value.
 func (d *Document) position(offset int) (line, column int) {
-	text := strings.TrimPrefix(d.source, bom)
+	_, text := disk.CutBOM(d.source)
 	offset = min(max(offset-len(d.source)+len(text), 0), len(text))
 	if d.milestones == nil {
 		d.milestones = []milestone{{1, 1}}

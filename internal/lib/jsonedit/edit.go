@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // Append adds a value to the end of a list, and returns it.
@@ -26,7 +28,7 @@ func (n *Node) add(child *Node, value json.RawMessage) *Node {
 		child.before = style.comma
 		spread = last.spread()
 		if indent, ok := lastIndent(last.before); ok {
-			child.before = lineEnd(last.before) + indent
+			child.before = disk.LineEnd(last.before) + indent
 		}
 	case comments != "":
 		child.before = style.newline + n.indent() + style.unit
@@ -99,6 +101,7 @@ func (n *Node) indent() string {
 			return indent
 		}
 	}
-	indent, _ := lastIndent(strings.TrimPrefix(n.doc.head, bom))
+	_, head := disk.CutBOM(n.doc.head)
+	indent, _ := lastIndent(head)
 	return indent
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // style is how a file is laid out.
@@ -13,7 +15,7 @@ type style struct {
 }
 
 func detectStyle(d *Document) style {
-	s := style{newline: lineEnd(d.source), unit: "  ", colon: ": ", comma: " "}
+	s := style{newline: disk.LineEnd(d.source), unit: "  ", colon: ": ", comma: " "}
 	members := d.Root.Members()
 	if len(members) == 0 {
 		return s
@@ -30,14 +32,6 @@ func detectStyle(d *Document) style {
 		}
 	}
 	return s
-}
-
-// lineEnd returns the first line ending in text, or LF if it has none.
-func lineEnd(text string) string {
-	if at := strings.IndexByte(text, '\n'); at > 0 && text[at-1] == '\r' {
-		return "\r\n"
-	}
-	return "\n"
 }
 
 // render lays out a value that starts on a line with the given indentation.

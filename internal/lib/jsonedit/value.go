@@ -9,6 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"github.com/harness/harness/internal/lib/disk"
 )
 
 // Marshal encodes a value that is known to be encodable. Unlike json.Marshal it
@@ -55,7 +57,7 @@ func Key(name string) string { return ":" + gjson.Escape(name) }
 // where encoding/json's reflection would cost more than the rest of the call.
 // A copy would cost too, so the members share text, which must not change afterwards.
 func Fields(text []byte) (map[string]gjson.Result, error) {
-	text = bytes.TrimPrefix(text, []byte(bom))
+	_, text = disk.CutBOM(text)
 	if tooDeep(text) >= 0 {
 		return nil, fmt.Errorf("it nests more than %d deep", maxDepth)
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -146,7 +147,8 @@ func Parse(content []byte) (*Snapshot, error) {
 		return nil, err
 	}
 	var read stored
-	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), &read); err != nil {
+	_, content = disk.CutBOM(content)
+	if err := json.Unmarshal(content, &read); err != nil {
 		return nil, fmt.Errorf("it is malformed: %w", err)
 	}
 	s := read.Snapshot

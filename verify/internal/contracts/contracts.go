@@ -13,6 +13,7 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -110,7 +111,7 @@ func (f *scanned) scan(site project.Site, name string, named bool, set *tokenSet
 		return
 	}
 	content, err := site.ReadInside(name)
-	text := validate.Decoded(content)
+	text := []byte(disk.Decode(content))
 	f.err = err
 	if !named && bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/harness/harness/internal/cmdline/hookline"
@@ -125,15 +126,12 @@ func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]
 	return content, nil
 }
 
-// Decoded returns a file's text as UTF-8, without a byte order mark.
-func Decoded(content []byte) []byte { return []byte(disk.Decode(content)) }
-
 // Shebang returns what keeps the system from reading a script's #! line.
 func Shebang(name string, content []byte) finding.List {
-	first, _, _ := bytes.Cut(Decoded(content), []byte{'\n'})
+	text := disk.Decode(content)
 	switch start := (finding.Place{File: name, Line: 1, Column: 1}); {
-	case !bytes.HasPrefix(first, []byte("#!")):
-	case bytes.HasSuffix(first, []byte{'\r'}):
+	case !strings.HasPrefix(text, "#!"):
+	case disk.LineEnd(text) != "\n":
 		return finding.List{finding.BrokenShebang.At(start,
 			"the #! line ends in CRLF, so the system looks for an interpreter that isn't there",
 			"save it with LF line ends, and give it eol=lf in .gitattributes")}
@@ -145,7 +143,7 @@ func Shebang(name string, content []byte) finding.List {
 }
 
 func checkContent(name string, content []byte) finding.List {
-	text := Decoded(content)
+	text := []byte(disk.Decode(content))
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		return finding.List{finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout")}
