@@ -57,6 +57,7 @@ linters:
             - github.com/harness/harness/internal/cmdline/
             - github.com/harness/harness/internal/finding
             - github.com/harness/harness/internal/lib/
+            - github.com/harness/harness/manifest/internal/
         hosts-decide-nothing:
           files: ["**/internal/host/**"]
           deny:

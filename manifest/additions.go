@@ -1,14 +1,10 @@
 package manifest
 
 import (
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/token"
-
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // An Item is a gate, a hook or a test.
@@ -21,7 +17,7 @@ type Item struct {
 // WithItemsOf returns the content of a sound manifest with some of the items of some pieces added, each with its
 // comments. It then also requires a release that knows them. Comments, layout and encoding stay.
 func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
-	return m.edit("the recipe can't be added", func(d *draft) bool {
+	return m.edit("the recipe can't be added", func(d *yamltree.Draft) bool {
 		added, isRead := itemsIn(pieces, wanted)
 		if !isRead {
 			return false
@@ -31,11 +27,11 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 			if len(items) == 0 {
 				continue
 			}
-			d.unfold(list)
-			if present := d.root.get(list); present == nil || len(present.items) == 0 {
-				items[0].lines = items[0].lines[1:]
+			d.Unfold(list)
+			if present := d.Root.Get(list); present == nil || len(present.Items) == 0 {
+				items[0].Lines = items[0].Lines[1:]
 			}
-			if !d.put(list, items...) {
+			if !d.Append(list, items...) {
 				return false
 			}
 		}
@@ -46,26 +42,26 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 			return true
 		}
 		const release = ">= 0.2"
-		return d.set([]string{"requires", "harness"}, `"`+release+`"`, &node{shape: shapeText, text: release})
+		return d.Set([]string{"requires", "harness"}, `"`+release+`"`, yamltree.NewText(release))
 	})
 }
 
 // itemsIn returns the wanted items of some pieces by their list, each with its lines. A list starts with an empty line.
-func itemsIn(pieces [][]byte, wanted []Item) (map[string][]*node, bool) {
-	byList := map[string][]*node{}
+func itemsIn(pieces [][]byte, wanted []Item) (map[string][]*yamltree.Node, bool) {
+	byList := map[string][]*yamltree.Node{}
 	for _, piece := range pieces {
-		root, _ := readYAML(FileName, piece)
+		root, _ := yamltree.Read(FileName, piece)
 		if root == nil {
 			return nil, false
 		}
 		lines := strings.Split(string(piece), "\n")
-		for _, list := range root.pairs {
-			key := list.key.text
-			items := slices.DeleteFunc(slices.Clone(list.value.items), func(item *node) bool {
-				return !slices.Contains(wanted, Item{key, item.name()})
+		for _, list := range root.Pairs {
+			key := list.Key.Text
+			items := slices.DeleteFunc(slices.Clone(list.Value.Items), func(item *yamltree.Node) bool {
+				return !slices.Contains(wanted, Item{key, item.Name()})
 			})
 			for _, item := range items {
-				item.lines = linesWithComments(lines, item)
+				item.Lines = yamltree.LinesWithComments(lines, item)
 			}
 			byList[key] = append(byList[key], setApart(items)...)
 		}
@@ -73,76 +69,13 @@ func itemsIn(pieces [][]byte, wanted []Item) (map[string][]*node, bool) {
 	return byList, true
 }
 
-// linesWithComments returns the lines of an item and of the comments above it, without the indentation of its dash.
-func linesWithComments(lines []string, item *node) []string {
-	indent, start, end := itemLines(lines, item)
-	for start > 0 && strings.HasPrefix(lines[start-1], indent+"#") {
-		start--
-	}
-	own := slices.Clone(lines[start:end])
-	for i, line := range own {
-		own[i] = strings.TrimPrefix(line, indent)
-	}
-	return own
-}
-
 // setApart puts an empty line before the first of some items, and before each that has several lines of its own.
-func setApart(items []*node) []*node {
+func setApart(items []*yamltree.Node) []*yamltree.Node {
 	for i, item := range items {
-		isBlock := !strings.HasPrefix(item.lines[len(item.lines)-1], "- ")
+		isBlock := !strings.HasPrefix(item.Lines[len(item.Lines)-1], "- ")
 		if i == 0 || isBlock {
-			item.lines = append([]string{""}, item.lines...)
+			item.Lines = append([]string{""}, item.Lines...)
 		}
 	}
 	return items
-}
-
-// unfold rewrites a list in brackets with a dash for each item, so that items with comments can join it. Each comment
-// goes above the item that it stood by. A list that can't be written so stays as it is.
-func (d *draft) unfold(list string) {
-	was := d.root.get(list)
-	if was == nil || len(was.items) == 0 || strings.HasPrefix(d.text[offsetOf(d.text, d.root.place):], "{") {
-		return
-	}
-	start := offsetOf(d.text, was.place)
-	if !strings.HasPrefix(d.text[start:], "[") {
-		return
-	}
-	head := strings.TrimRight(d.text[:start], " \t\r\n")
-	for end := offsetOf(d.text, was.items[len(was.items)-1].place); end < len(d.text); end++ {
-		if d.text[end] == ']' && d.accept(head+d.withDashes(was, d.text[start:end+1])+d.text[end+1:], d.root) {
-			return
-		}
-	}
-}
-
-// withDashes spells a list whose source is in brackets. Each line starts with its line break.
-func (d *draft) withDashes(list *node, source string) string {
-	lead := d.newline + strings.Repeat(" ", d.root.place.Column+1)
-	var text strings.Builder
-	items := list.items
-	// writeItemsBefore writes those that start above a line of the manifest.
-	writeItemsBefore := func(line int) {
-		for ; len(items) > 0 && items[0].place.Line < line; items = items[1:] {
-			text.WriteString(lead + "- " + items[0].flow())
-		}
-	}
-	for _, tk := range lexer.Tokenize(disk.PlainText(source)) {
-		if tk.Type == token.CommentType {
-			writeItemsBefore(list.place.Line + tk.Position.Line - 1)
-			text.WriteString(lead + "#" + strings.TrimRight(tk.Value, "\n"))
-		}
-	}
-	writeItemsBefore(math.MaxInt)
-	return text.String()
-}
-
-func indented(lines []string, indent string) []string {
-	all := make([]string, len(lines))
-	for i, line := range lines {
-		if line != "" {
-			all[i] = indent + line
-		}
-	}
-	return all
 }

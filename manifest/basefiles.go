@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 const maxBaseFiles = 256
@@ -42,7 +43,7 @@ type mention struct {
 	name Path
 	// setting is the key that names it, as in hooks.format.script, and value is what that key holds.
 	setting string
-	value   *node
+	value   *yamltree.Node
 	// isStarted says that it is run without an interpreter's name.
 	isStarted bool
 }
@@ -60,7 +61,7 @@ type fileBringer struct {
 }
 
 // relocate returns the tree of a base in another repository with the names that its files have in the project.
-func (b *fileBringer) relocate(tree *node, base Base) *node {
+func (b *fileBringer) relocate(tree *yamltree.Node, base Base) *yamltree.Node {
 	source := Base{Git: base.Git, Ref: base.Ref}
 	folder := b.folderFor(source)
 	return b.rename(tree, "", "", func(file mention) Path {
@@ -72,7 +73,7 @@ func (b *fileBringer) relocate(tree *node, base Base) *node {
 			b.noteIfHidden(file, own, source)
 			return ""
 		}
-		if _, err := b.lookUp(source, file.name, file.value.place); err != nil {
+		if _, err := b.lookUp(source, file.name, file.value.Place); err != nil {
 			return ""
 		}
 		return folder
@@ -83,7 +84,7 @@ func (b *fileBringer) noteIfHidden(file mention, own []byte, source Base) {
 	source.Path = file.name
 	theirs, _, err := b.Read(source)
 	if err == nil && disk.PlainText(theirs) != disk.PlainText(own) {
-		b.hidden[file.value.place] = append(b.hidden[file.value.place], file.name)
+		b.hidden[file.value.Place] = append(b.hidden[file.value.Place], file.name)
 	}
 }
 
@@ -120,10 +121,10 @@ func (b *fileBringer) folderFor(source Base) Path {
 }
 
 // collect returns the bases' files that a merged tree names, and its mentions of the project's files that hide one.
-func (b *fileBringer) collect(tree *node) (files []BaseFile, hiding []mention) {
+func (b *fileBringer) collect(tree *yamltree.Node) (files []BaseFile, hiding []mention) {
 	byName := map[Path]BaseFile{}
 	b.rename(tree, "", "", func(file mention) Path {
-		if slices.Contains(b.hidden[file.value.place], file.name) {
+		if slices.Contains(b.hidden[file.value.Place], file.name) {
 			hiding = append(hiding, file)
 		}
 		brought, isKnown := byName[file.name]
@@ -147,9 +148,9 @@ func (b *fileBringer) bring(file mention) (BaseFile, bool) {
 		if !isInFolder {
 			continue
 		}
-		content, err := b.lookUp(source, Path(name), file.value.place)
+		content, err := b.lookUp(source, Path(name), file.value.Place)
 		if errors.Is(err, fs.ErrNotExist) {
-			b.faults = append(b.faults, finding.MissingFile.At(file.value.place,
+			b.faults = append(b.faults, finding.MissingFile.At(file.value.Place,
 				fmt.Sprintf("%s has no file %q", source.Git, name), "correct the path, or name a file of the project"))
 		}
 		return BaseFile{file.name, append([]byte{}, content...), bytes.HasPrefix(content, []byte("#!"))}, err == nil
@@ -159,43 +160,43 @@ func (b *fileBringer) bring(file mention) (BaseFile, bool) {
 
 // rename returns a tree in which each file that it names is moved into the folder that folderOf returns, if any. keys
 // is the tree's path of keys, and setting the same with the names of items.
-func (b *fileBringer) rename(n *node, keys, setting string, folderOf func(mention) Path) *node {
-	if n.isScalar() {
+func (b *fileBringer) rename(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
+	if n.IsScalar() {
 		return b.renameInValue(n, keys, strings.TrimPrefix(setting, "."), folderOf)
 	}
 	renamed := *n
-	renamed.items, renamed.pairs = nil, nil
-	for _, item := range n.items {
-		itemSetting := strings.TrimSuffix(setting+"."+item.name(), ".")
-		renamed.items = append(renamed.items, b.rename(item, keys, itemSetting, folderOf))
+	renamed.Items, renamed.Pairs = nil, nil
+	for _, item := range n.Items {
+		itemSetting := strings.TrimSuffix(setting+"."+item.Name(), ".")
+		renamed.Items = append(renamed.Items, b.rename(item, keys, itemSetting, folderOf))
 	}
-	for _, p := range n.pairs {
-		key, _ := p.addsTo()
+	for _, p := range n.Pairs {
+		key, _ := addsTo(p)
 		// A line that runs in another folder starts that folder's scripts.
-		if dir := n.get("dir"); key != "run" || dir == nil || path.Clean(dir.text) == "." {
-			p.value = b.rename(p.value, keys+"."+key, setting+"."+key, folderOf)
+		if dir := n.Get("dir"); key != "run" || dir == nil || path.Clean(dir.Text) == "." {
+			p.Value = b.rename(p.Value, keys+"."+key, setting+"."+key, folderOf)
 		}
-		renamed.pairs = append(renamed.pairs, p)
+		renamed.Pairs = append(renamed.Pairs, p)
 	}
 	return &renamed
 }
 
-func (b *fileBringer) renameInValue(n *node, keys, setting string, folderOf func(mention) Path) *node {
-	text := n.text
+func (b *fileBringer) renameInValue(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
+	text := n.Text
 	var name Path
 	switch isScript := slices.Contains(scriptKeys, keys); {
-	case (isScript || slices.Contains(textKeys, keys)) && name.parse(n.text) == nil:
+	case (isScript || slices.Contains(textKeys, keys)) && name.parse(n.Text) == nil:
 		if folder := folderOf(mention{name, setting, n, isScript}); folder != "" {
 			text = string(folder + "/" + name)
 		}
 	case slices.Contains(lineKeys, keys) && !b.KeepsShellLines:
-		for name, isStarted := range scriptsIn(n.text) {
+		for name, isStarted := range scriptsIn(n.Text) {
 			if folder := folderOf(mention{name, setting, n, isStarted}); folder != "" {
 				text = withScriptIn(folder, name, text)
 			}
 		}
 	}
-	return n.withText(text)
+	return n.WithText(text)
 }
 
 // scriptsIn returns the project's scripts that a shell line starts, and for each whether it needs a run bit.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 const (
@@ -45,7 +46,7 @@ type Remote string
 
 func (r *Remote) parse(text string) *fault {
 	helper, _, named := strings.Cut(text, "::")
-	if text == "" || text[0] == '-' || (named && isWord(helper, "+.-")) || strings.ContainsFunc(text, unicode.IsControl) {
+	if text == "" || text[0] == '-' || (named && yamltree.IsWord(helper, "+.-")) || strings.ContainsFunc(text, unicode.IsControl) {
 		return &fault{fmt.Sprintf("%q is not a git URL", text), "write an https or ssh URL, or the path of a repository"}
 	}
 	*r = Remote(text)
@@ -56,7 +57,7 @@ func (r *Remote) parse(text string) *fault {
 type Revision string
 
 func (r *Revision) parse(text string) *fault {
-	if !isWord(text, "._-/+@") || strings.Contains(text, "..") {
+	if !yamltree.IsWord(text, "._-/+@") || strings.Contains(text, "..") {
 		return &fault{fmt.Sprintf("%q is not a branch, a tag or a commit", text), "write its name, as in v3"}
 	}
 	*r = Revision(text)
@@ -80,15 +81,15 @@ type resolver struct {
 	bringer *fileBringer
 	pins    []Pin
 	// inherited holds what the project's own files extend: each base, merged over those before it.
-	inherited []*node
+	inherited []*yamltree.Node
 	size      int
 	faults    finding.List
 }
 
 // resolve returns a manifest's tree merged over those of its bases, or nil. The
 // chain holds the manifests that led to it, itself last.
-func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
-	root, faults := readYAML(file, content)
+func (r *resolver) resolve(file string, content []byte, chain []Base) *yamltree.Node {
+	root, faults := yamltree.Read(file, content)
 	r.faults = append(r.faults, faults...)
 	if root == nil {
 		return nil
@@ -97,14 +98,14 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
 		r.faults = finding.List{fault}
 		return nil
 	}
-	r.size += root.size
+	r.size += root.Size
 	var bases []Base
 	d := &decoder{places: places{}}
-	if written := root.get("extends"); written != nil {
+	if written := root.Get("extends"); written != nil {
 		d.decode("extends", written, reflect.ValueOf(&bases).Elem())
 	}
 	if len(chain) > 1 {
-		d.expect("a base", root, shapeMap, "write it as a manifest")
+		d.expect("a base", root, yamltree.Map, "write it as a manifest")
 	}
 	if len(d.faults) > 0 {
 		r.faults = append(r.faults, d.faults...)
@@ -112,27 +113,27 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *node {
 	}
 	self := chain[len(chain)-1]
 	if len(bases) > 0 || len(chain) > 1 {
-		root = root.withPlainNamedLists()
+		root = withPlainNamedLists(root)
 	}
 	if self.Git != "" && r.bringer != nil {
 		root = r.bringer.relocate(root, self)
 	}
-	var merged *node
+	var merged *yamltree.Node
 	for i := range bases {
 		tree := r.base(bases[i], d.places[&bases[i]].Place, chain)
 		if tree == nil {
 			return nil
 		}
-		merged = tree.over(merged, "")
+		merged = mergeOver(tree, merged, "")
 		if self.Git == "" {
 			r.inherited = append(r.inherited, merged)
 		}
 	}
-	return root.over(merged, "")
+	return mergeOver(root, merged, "")
 }
 
-func (r *resolver) base(base Base, place finding.Place, chain []Base) *node {
-	fail := func(id finding.ID, message, fix string) *node {
+func (r *resolver) base(base Base, place finding.Place, chain []Base) *yamltree.Node {
+	fail := func(id finding.ID, message, fix string) *yamltree.Node {
 		r.faults = append(r.faults, id.At(place, message, fix))
 		return nil
 	}

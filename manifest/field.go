@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // field is one key of a manifest type, as its struct tags describe it.
@@ -63,16 +65,16 @@ func (f field) takesAdditions() bool { return f.typ.Kind() == reflect.Slice && f
 var knownFields sync.Map
 
 // defaultNode returns the field's default as if it were written in the manifest.
-func (f field) defaultNode() *node {
+func (f field) defaultNode() *yamltree.Node {
 	if f.typ.Kind() == reflect.Int {
-		return &node{shape: shapeNumber, text: f.fallback}
+		return &yamltree.Node{Shape: yamltree.Number, Text: f.fallback}
 	}
 	if f.typ.Kind() != reflect.Slice {
-		return &node{shape: shapeText, text: f.fallback}
+		return yamltree.NewText(f.fallback)
 	}
-	list := &node{shape: shapeList}
+	list := &yamltree.Node{Shape: yamltree.List}
 	for item := range strings.SplitSeq(f.fallback, ",") {
-		list.items = append(list.items, &node{shape: shapeText, text: item})
+		list.Items = append(list.Items, yamltree.NewText(item))
 	}
 	return list
 }

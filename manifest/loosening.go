@@ -11,6 +11,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // Loosenings returns what the project's own files take away from the bases that they extend, and a warning for each
@@ -20,7 +21,7 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 	var warnings finding.List
 	isListed := map[string]bool{}
 	for _, tree := range m.inherited {
-		base := tree.withoutAmendments().summed(false)
+		base := withAdditions(withoutAmendments(tree), false)
 		for _, change := range Diff(rulesOf(base), m.Rules()) {
 			subject := subjectOf(change)
 			replaces := takesAway(change, base)
@@ -44,7 +45,7 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 		})
 		warnings = append(warnings, finding.BaseLoosened.At(m.Place("extends"),
 			fmt.Sprintf("%s uses the project's %s, and not the one that %s brings",
-				file.setting, file.name, file.value.place.File),
+				file.setting, file.name, file.value.Place.File),
 			fmt.Sprintf("to use the base's, rename the project's file; to keep this one, set %s in %s", file.setting, m.file),
 		).With(finding.Warning))
 	}
@@ -63,23 +64,23 @@ func subjectOf(change Change) string {
 func finalKey(path string) string { return path[strings.LastIndex(path, ".")+1:] }
 
 // withoutAmendments returns a tree without the items that amend one which it doesn't hold.
-func (n *node) withoutAmendments() *node {
+func withoutAmendments(n *yamltree.Node) *yamltree.Node {
 	whole := *n
-	whole.pairs = slices.Clone(n.pairs)
-	for i, p := range n.pairs {
-		if itemType, isNamed := namedItemsAt("." + p.key.text); isNamed {
-			list := *p.value
-			list.items = slices.DeleteFunc(slices.Clone(list.items), func(item *node) bool {
-				return slices.ContainsFunc(fieldsOf(itemType), item.lacks)
+	whole.Pairs = slices.Clone(n.Pairs)
+	for i, p := range n.Pairs {
+		if itemType, isNamed := namedItemsAt("." + p.Key.Text); isNamed {
+			list := *p.Value
+			list.Items = slices.DeleteFunc(slices.Clone(list.Items), func(item *yamltree.Node) bool {
+				return lacksRequiredKey(item, itemType)
 			})
-			whole.pairs[i].value = &list
+			whole.Pairs[i].Value = &list
 		}
 	}
 	return &whole
 }
 
 // rulesOf returns what a base enforces. A base need not be a whole manifest, so its faults don't count here.
-func rulesOf(base *node) []byte {
+func rulesOf(base *yamltree.Node) []byte {
 	var m Manifest
 	d := &decoder{places: places{}, hasBases: true}
 	d.decode("a base", base, reflect.ValueOf(&m).Elem())
@@ -88,9 +89,9 @@ func rulesOf(base *node) []byte {
 
 // takesAway reports whether a change loosens something that a base says. To [Diff] a new hook loosens too, and so does
 // any other value of a setting.
-func takesAway(change Change, base *node) bool {
+func takesAway(change Change, base *yamltree.Node) bool {
 	section, _, _ := strings.Cut(change.Path, ".")
-	written, _ := base.along(change.Path)
+	written, _ := base.Along(change.Path)
 	if change.Effect != Loosens || len(written) == 0 {
 		return false
 	}
@@ -138,11 +139,11 @@ func liftsRestriction(change Change) bool {
 
 // onlyAdds reports whether a change comes from a key that ends in +.
 func (m *Manifest) onlyAdds(change Change) bool {
-	if _, isPending := m.tree.along(change.Path + additionMark); isPending {
+	if _, isPending := m.tree.Along(change.Path + additionMark); isPending {
 		return true
 	}
-	written, isWritten := m.tree.along(change.Path)
-	return isWritten && written[len(written)-1].isSum && !losesItems(change)
+	written, isWritten := m.tree.Along(change.Path)
+	return isWritten && written[len(written)-1].IsSum && !losesItems(change)
 }
 
 func losesItems(change Change) bool {
@@ -152,10 +153,10 @@ func losesItems(change Change) bool {
 	})
 }
 
-func (m *Manifest) replacementWarning(change Change, base *node) finding.Finding {
-	theirs, isSetByBase := base.along(change.Path)
+func (m *Manifest) replacementWarning(change Change, base *yamltree.Node) finding.Finding {
+	theirs, isSetByBase := base.Along(change.Path)
 	innermost := theirs[len(theirs)-1]
-	ours, isWritten := m.tree.along(change.Path)
+	ours, isWritten := m.tree.Along(change.Path)
 	key := finalKey(change.Path)
 	fix := "take it back, or have the base changed"
 	switch {
@@ -164,20 +165,20 @@ func (m *Manifest) replacementWarning(change Change, base *node) finding.Finding
 	case gjson.ParseBytes(change.After).IsArray() && (isSetByBase || !standsForAll(change.Path, innermost)):
 		fix = fmt.Sprintf("to add to the base's list, write %s+ in place of %[1]s", key)
 	}
-	message := fmt.Sprintf("this loosens %s: %s", innermost.place.File, change)
-	return finding.BaseLoosened.At(ours[len(ours)-1].place, message, fix).With(finding.Warning)
+	message := fmt.Sprintf("this loosens %s: %s", innermost.Place.File, change)
+	return finding.BaseLoosened.At(ours[len(ours)-1].Place, message, fix).With(finding.Warning)
 }
 
 // standsForAll reports whether the list at a path such as gates.NAME.agents means everything while its item lacks it.
 // Nothing can be added to such a list.
-func standsForAll(path string, item *node) bool {
+func standsForAll(path string, item *yamltree.Node) bool {
 	section, _, _ := strings.Cut(path, ".")
 	itemType, isNamed := namedItemsAt("." + section)
 	switch {
 	case !isNamed:
 		return false
-	case section == "gates" && item.get("kind") != nil:
-		itemType = typeOfKind(Kind(item.get("kind").text))
+	case section == "gates" && item.Get("kind") != nil:
+		itemType = typeOfKind(Kind(item.Get("kind").Text))
 	case section == "workflows" && strings.Contains(path, ".steps."):
 		itemType = reflect.TypeFor[Step]()
 	}

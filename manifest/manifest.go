@@ -8,13 +8,14 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 const (
 	// FileName is the manifest's name in a project's root.
 	FileName = "harness.yaml"
 	// MaxSize is the most bytes that a manifest may have, with its aliases expanded.
-	MaxSize = 1 << 20
+	MaxSize = yamltree.MaxSize
 
 	formatVersion = 1
 )
@@ -42,11 +43,11 @@ type Manifest struct {
 	places places
 	pins   []Pin
 	// tree is the manifest merged over its bases, and content its own file.
-	tree    *node
+	tree    *yamltree.Node
 	file    string
 	content []byte
 	// inherited are the trees that the project's own files extend, and hiding its files that stand in for a base's.
-	inherited []*node
+	inherited []*yamltree.Node
 	hiding    []mention
 	baseFiles []BaseFile
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // This file merges a manifest's tree over that of its bases. A key that ends in + stays beside the list that it adds to
@@ -12,155 +14,157 @@ import (
 // additionMark ends a key that adds to the inherited list.
 const additionMark = "+"
 
-// over returns n merged over base, given its path of keys.
-func (n *node) over(base *node, path string) *node {
+// mergeOver returns n merged over base, given its path of keys.
+func mergeOver(n, base *yamltree.Node, path string) *yamltree.Node {
 	if base == nil {
 		return n
 	}
 	merged := *n
 	itemType, isNamed := namedItemsAt(path)
 	switch {
-	case n.shape == shapeNull && (isNamed || base.shape == shapeMap):
+	case n.Shape == yamltree.Null && (isNamed || base.Shape == yamltree.Map):
 		return base
-	case n.shape == shapeMap && base.shape == shapeMap:
-		merged.pairs = n.pairsOver(base, path)
-	case n.shape == shapeList && isNamed:
-		merged.items = n.itemsOver(base, path, itemType)
+	case n.Shape == yamltree.Map && base.Shape == yamltree.Map:
+		merged.Pairs = mergePairs(n, base, path)
+	case n.Shape == yamltree.List && isNamed:
+		merged.Items = mergeItems(n, base, path, itemType)
 	}
 	return &merged
 }
 
-func (n *node) pairsOver(base *node, path string) []pair {
-	pairs := slices.DeleteFunc(slices.Clone(base.pairs), func(p pair) bool {
-		list, _ := p.addsTo()
-		return n.get(p.key.text) != nil || n.get(list) != nil
+func mergePairs(n, base *yamltree.Node, path string) []yamltree.Pair {
+	pairs := slices.DeleteFunc(slices.Clone(base.Pairs), func(p yamltree.Pair) bool {
+		list, _ := addsTo(p)
+		return n.Get(p.Key.Text) != nil || n.Get(list) != nil
 	})
-	for _, p := range n.pairs {
-		inherited := base.get(p.key.text)
-		switch list, adds := p.addsTo(); {
+	for _, p := range n.Pairs {
+		inherited := base.Get(p.Key.Text)
+		switch list, adds := addsTo(p); {
 		case !adds:
-			p.value = p.value.over(inherited, path+"."+p.key.text)
-		case inherited != nil && n.get(list) == nil:
-			p.value = inherited.plus(p.value)
+			p.Value = mergeOver(p.Value, inherited, path+"."+p.Key.Text)
+		case inherited != nil && n.Get(list) == nil:
+			p.Value = addLists(inherited, p.Value)
 		}
 		pairs = append(pairs, p)
 	}
 	return pairs
 }
 
-// itemsOver returns the items of base that n doesn't name, and then its own.
-func (n *node) itemsOver(base *node, path string, itemType reflect.Type) []*node {
-	inherited, isOwn := map[string]*node{}, map[string]bool{}
-	for _, item := range base.items {
-		inherited[item.name()] = item
+// mergeItems returns the items of base that n doesn't name, and then its own.
+func mergeItems(n, base *yamltree.Node, path string, itemType reflect.Type) []*yamltree.Node {
+	inherited, isOwn := map[string]*yamltree.Node{}, map[string]bool{}
+	for _, item := range base.Items {
+		inherited[item.Name()] = item
 	}
-	own := slices.Clone(n.items)
+	own := slices.Clone(n.Items)
 	for i, item := range own {
-		isOwn[item.name()] = true
-		if item.amends(itemType) {
-			own[i] = item.over(inherited[item.name()], path+".*")
+		isOwn[item.Name()] = true
+		if amends(item, itemType) {
+			own[i] = mergeOver(item, inherited[item.Name()], path+".*")
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(base.items), func(item *node) bool {
-		return item.name() != "" && isOwn[item.name()]
+	kept := slices.DeleteFunc(slices.Clone(base.Items), func(item *yamltree.Node) bool {
+		return item.Name() != "" && isOwn[item.Name()]
 	})
 	return append(kept, own...)
 }
 
 // amends reports whether a named item can't stand by itself: it lacks a key that its type requires, such as a gate's
 // kind, or it adds to a list.
-func (n *node) amends(itemType reflect.Type) bool {
-	isAddition := func(p pair) bool {
-		_, adds := p.addsTo()
+func amends(n *yamltree.Node, itemType reflect.Type) bool {
+	isAddition := func(p yamltree.Pair) bool {
+		_, adds := addsTo(p)
 		return adds
 	}
-	isPartial := slices.ContainsFunc(fieldsOf(itemType), n.lacks) || slices.ContainsFunc(n.pairs, isAddition)
-	return n.name() != "" && isPartial
+	isPartial := lacksRequiredKey(n, itemType) || slices.ContainsFunc(n.Pairs, isAddition)
+	return n.Name() != "" && isPartial
 }
 
-// lacks reports whether a map is without a key that it must have.
-func (n *node) lacks(f field) bool { return f.required && n.get(f.key) == nil }
+// lacksRequiredKey reports whether a map is without a key that its type requires.
+func lacksRequiredKey(n *yamltree.Node, itemType reflect.Type) bool {
+	return slices.ContainsFunc(fieldsOf(itemType), func(f field) bool { return f.required && n.Get(f.key) == nil })
+}
 
 // addsTo returns the key of the list that a pair adds to. For any other pair, such as one for c++, it returns the
 // pair's own key and false.
-func (p pair) addsTo() (string, bool) {
-	list, isMarked := strings.CutSuffix(p.key.text, additionMark)
-	if !isMarked || list == "" || strings.HasSuffix(list, additionMark) || p.value.shape != shapeList {
-		return p.key.text, false
+func addsTo(p yamltree.Pair) (string, bool) {
+	list, isMarked := strings.CutSuffix(p.Key.Text, additionMark)
+	if !isMarked || list == "" || strings.HasSuffix(list, additionMark) || p.Value.Shape != yamltree.List {
+		return p.Key.Text, false
 	}
 	return list, true
 }
 
-// plus returns a list with the items of another. One that has a namesake in the list amends it. A single value counts
+// addLists returns a list with the items of another. One that has a namesake in the list amends it. A single value counts
 // as a list, as it does for a step's run.
-func (n *node) plus(added *node) *node {
+func addLists(n, added *yamltree.Node) *yamltree.Node {
 	sum := *added
-	sum.isSum = true
-	sum.items = slices.Clone(n.items)
-	if n.isScalar() {
-		sum.items = []*node{n}
+	sum.IsSum = true
+	sum.Items = slices.Clone(n.Items)
+	if n.IsScalar() {
+		sum.Items = []*yamltree.Node{n}
 	}
 	positions := map[string]int{}
-	for i, item := range sum.items {
-		positions[item.name()] = i
+	for i, item := range sum.Items {
+		positions[item.Name()] = i
 	}
-	for _, item := range added.items {
-		if at, hasNamesake := positions[item.name()]; hasNamesake && item.name() != "" {
-			sum.items[at] = item.over(sum.items[at], "")
+	for _, item := range added.Items {
+		if at, hasNamesake := positions[item.Name()]; hasNamesake && item.Name() != "" {
+			sum.Items[at] = mergeOver(item, sum.Items[at], "")
 		} else {
-			sum.items = append(sum.items, item)
+			sum.Items = append(sum.Items, item)
 		}
 	}
 	return &sum
 }
 
-// summed returns a merged tree in which each addition is part of its list. One that finds no list is left to the
+// withAdditions returns a merged tree in which each addition is part of its list. One that finds no list is left to the
 // decoder, which knows the key's default. A host's own keys have none, so there it becomes the list.
-func (n *node) summed(areHostKeys bool) *node {
-	if n.isScalar() {
+func withAdditions(n *yamltree.Node, areHostKeys bool) *yamltree.Node {
+	if n.IsScalar() {
 		return n
 	}
 	result := *n
-	result.items, result.pairs = nil, nil
-	for _, item := range n.items {
-		result.items = append(result.items, item.summed(areHostKeys))
+	result.Items, result.Pairs = nil, nil
+	for _, item := range n.Items {
+		result.Items = append(result.Items, withAdditions(item, areHostKeys))
 	}
-	for _, p := range n.withAdditionsMade(areHostKeys) {
-		leadsToHostKeys := areHostKeys || p.key.text == "settings" || p.key.text == "host_options"
-		result.pairs = append(result.pairs, pair{p.key, p.value.summed(leadsToHostKeys)})
+	for _, p := range pairsWithAdditions(n, areHostKeys) {
+		leadsToHostKeys := areHostKeys || p.Key.Text == "settings" || p.Key.Text == "host_options"
+		result.Pairs = append(result.Pairs, yamltree.Pair{Key: p.Key, Value: withAdditions(p.Value, leadsToHostKeys)})
 	}
 	return &result
 }
 
-// withAdditionsMade returns the pairs of one map for [node.summed].
-func (n *node) withAdditionsMade(areHostKeys bool) []pair {
-	pairs := slices.Clone(n.pairs)
-	for _, addition := range n.pairs {
-		key, adds := addition.addsTo()
+// pairsWithAdditions returns the pairs of one map for withAdditions.
+func pairsWithAdditions(n *yamltree.Node, areHostKeys bool) []yamltree.Pair {
+	pairs := slices.Clone(n.Pairs)
+	for _, addition := range n.Pairs {
+		key, adds := addsTo(addition)
 		if !adds || key == "extends" {
 			continue
 		}
-		list := n.get(key)
+		list := n.Get(key)
 		if list == nil && areHostKeys {
-			list = &node{shape: shapeList}
+			list = &yamltree.Node{Shape: yamltree.List}
 		}
-		if list == nil || list.shape == shapeMap {
+		if list == nil || list.Shape == yamltree.Map {
 			continue
 		}
-		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.key.text == key || p == addition })
-		pairs = append(pairs, pair{addition.key.withText(key), list.plus(addition.value)})
+		pairs = slices.DeleteFunc(pairs, func(p yamltree.Pair) bool { return p.Key.Text == key || p == addition })
+		pairs = append(pairs, yamltree.Pair{Key: addition.Key.WithText(key), Value: addLists(list, addition.Value)})
 	}
 	return pairs
 }
 
 // withPlainNamedLists returns a file's tree with gates+ and its like spelled gates. Those lists add up in any case.
-func (n *node) withPlainNamedLists() *node {
+func withPlainNamedLists(n *yamltree.Node) *yamltree.Node {
 	plain := *n
-	plain.pairs = slices.Clone(n.pairs)
-	for i, p := range n.pairs {
-		key, adds := p.addsTo()
-		if _, isNamed := namedItemsAt("." + key); adds && isNamed && n.get(key) == nil {
-			plain.pairs[i].key = p.key.withText(key)
+	plain.Pairs = slices.Clone(n.Pairs)
+	for i, p := range n.Pairs {
+		key, adds := addsTo(p)
+		if _, isNamed := namedItemsAt("." + key); adds && isNamed && n.Get(key) == nil {
+			plain.Pairs[i].Key = p.Key.WithText(key)
 		}
 	}
 	return &plain

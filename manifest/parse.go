@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // Parse is [Load] for a manifest that extends none.
@@ -40,7 +41,7 @@ func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, erro
 	}
 	hasBases := len(r.pins) > 0
 	if hasBases {
-		root = root.summed(false)
+		root = withAdditions(root, false)
 	}
 	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content, inherited: r.inherited}
 	d := &decoder{places: m.places, faults: r.faults, hasBases: hasBases}
@@ -58,10 +59,10 @@ func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, erro
 	return m, nil
 }
 
-func tooNew(root *node) (finding.Finding, bool) {
-	if written := root.get("version"); written != nil {
-		if number, err := strconv.Atoi(written.text); err == nil && number > formatVersion {
-			return finding.ManifestVersion.At(written.place,
+func tooNew(root *yamltree.Node) (finding.Finding, bool) {
+	if written := root.Get("version"); written != nil {
+		if number, err := strconv.Atoi(written.Text); err == nil && number > formatVersion {
+			return finding.ManifestVersion.At(written.Place,
 				fmt.Sprintf("the manifest has version %d, and this harness reads version %d", number, formatVersion),
 				"upgrade harness"), true
 		}

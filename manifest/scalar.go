@@ -18,6 +18,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/period"
+	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
 // An enum is a string type with a closed set of values.
@@ -102,7 +103,7 @@ type Name string
 
 func (n *Name) parse(text string) *fault {
 	const longest = 64
-	if len(text) > longest || !isWord(text, "._-") {
+	if len(text) > longest || !yamltree.IsWord(text, "._-") {
 		return &fault{
 			fmt.Sprintf("%.80q can't be a name", text),
 			"use up to 64 letters, digits, dots, dashes and underscores, as in keep-work",
@@ -116,7 +117,7 @@ func (n *Name) parse(text string) *fault {
 type Program string
 
 func (p *Program) parse(text string) *fault {
-	if !isWord(text, "._+-") {
+	if !yamltree.IsWord(text, "._+-") {
 		return &fault{
 			fmt.Sprintf("%q is not a bare program name", text),
 			"name the program alone, without a path or arguments; it is looked up on PATH",
@@ -124,16 +125,6 @@ func (p *Program) parse(text string) *fault {
 	}
 	*p = Program(text)
 	return nil
-}
-
-// isWord reports whether text is a letter or digit, followed by those and marks.
-func isWord(text, marks string) bool {
-	for i, char := range text {
-		if !unicode.IsLetter(char) && !unicode.IsDigit(char) && (i == 0 || !strings.ContainsRune(marks, char)) {
-			return false
-		}
-	}
-	return text != ""
 }
 
 // Constraint is a range of versions, such as ">= 1.6, < 2".

@@ -118,7 +118,7 @@ func objectSchema(t reflect.Type) *schema {
 		property := schemaOf(f.typ)
 		property.Description = f.doc
 		if f.fallback != "" {
-			property.Default = f.defaultNode().json()
+			property.Default = f.defaultNode().JSON()
 		}
 		s.Properties[f.key] = property
 		if f.required {

@@ -122,10 +122,10 @@ func concrete(value reflect.Value) reflect.Value {
 // Place returns where the value at a [Change]'s path is written, or the nearest that leads to it.
 func (m *Manifest) Place(path string) finding.Place {
 	place := finding.Place{File: m.file, Line: 1, Column: 1}
-	values, _ := m.tree.along(path)
+	values, _ := m.tree.Along(path)
 	for _, value := range values {
-		if value.place.File == m.file {
-			place = value.place
+		if value.Place.File == m.file {
+			place = value.Place
 		}
 	}
 	return place

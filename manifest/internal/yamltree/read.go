@@ -1,4 +1,4 @@
-package manifest
+package yamltree
 
 import (
 	"errors"
@@ -17,14 +17,16 @@ import (
 )
 
 const (
+	// MaxSize is the most bytes that a document may have, with its aliases expanded.
+	MaxSize  = 1 << 20
 	maxDepth = 256
 	// maxKeys bounds one map, since the parser's time grows with the square of it.
 	maxKeys = 5000
 )
 
-// readYAML returns the document's tree, or nil if there is none to decode.
-func readYAML(file string, content []byte) (*node, finding.List) {
-	r := &reader{file: file, anchors: map[string]*node{}, padded: map[int]paddedLine{}}
+// Read returns the tree of the one document in content, or nil if there is none to decode. The findings cite file.
+func Read(file string, content []byte) (*Node, finding.List) {
+	r := &reader{file: file, anchors: map[string]*Node{}, padded: map[int]paddedLine{}}
 	body := r.parse(content)
 	if body == nil {
 		return nil, r.faults
@@ -34,6 +36,14 @@ func readYAML(file string, content []byte) (*node, finding.List) {
 		return nil, r.faults
 	}
 	return root, r.faults
+}
+
+// ReadValue returns what a value on one line reads as, or nil.
+func ReadValue(spelling string) *Node {
+	if parsed, _ := Read("", []byte("- "+spelling)); parsed != nil && len(parsed.Items) == 1 {
+		return parsed.Items[0]
+	}
+	return nil
 }
 
 // parse returns the one document in content.
