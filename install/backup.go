@@ -166,48 +166,59 @@ func (b *backup) restore(f savedFile) error {
 	return put()
 }
 
-// PlanUndo plans to take back the last apply or uninstall that changed a file
-// of the site on this machine.
+// PlanUndo plans to take back the last apply or uninstall that changed a file of the site on this machine.
 func PlanUndo(site Site) (*Plan, error) {
-	uninstall := project.Command(site.Scope, "uninstall")
 	b := openBackup(site.Store(), undoFolder)
 	if b == nil {
 		return nil, finding.Refusal{finding.NothingToUndo.In("", "there is nothing to undo in this project on this machine",
-			"to take back all that harness added, run "+uninstall)}
+			"to take back all that harness added, run "+project.Command(site.Scope, "uninstall"))}
 	}
+
 	p := newPlan(site, Options{FollowLinks: true})
 	p.final = true
-	kept, _ := current(site.Path(site.Snapshot()), snapshot.MaxSize)
-	undone, _ := snapshot.Policy(kept) // one that can't be read enforces nothing
+	before, _ := current(site.Path(site.Snapshot()), snapshot.MaxSize) // one that can't be read enforces nothing
+	after := before
 	for _, saved := range slices.Backward(b.Files) {
-		f, err := readFile(site, saved.Name, snapshot.MaxSize)
+		f, err := p.planRestore(b, saved)
 		if err != nil {
 			return nil, err
 		}
-		if f.path != saved.Path || markOf(f.Before) != saved.Written {
-			p.Findings = append(p.Findings,
-				finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
-					fmt.Sprintf("run %s, which keeps other changes, or take what you need from %s", uninstall, b.folder)))
-		}
-		f.After, err = b.original(saved)
-		if err != nil {
-			return nil, finding.Unreadable.In(f.Name,
-				"its backup can't be read: "+err.Error(), "run "+uninstall+" instead")
-		}
-		f.keepFolder = saved.HadFolder
-		f.inGit = true
-		if f.Before == nil {
-			f.mode = saved.Mode
-		}
-		p.write(f)
 		if f.Name == site.Snapshot() {
-			kept = f.After
+			after = f.After
 		}
 	}
-	p.applied, _ = snapshot.Parse(kept) // without a snapshot, nothing stands applied
-	restored, _ := snapshot.Policy(kept)
+
+	p.applied, _ = snapshot.Parse(after) // without a snapshot, nothing stands applied
+	undone, _ := snapshot.Policy(before)
+	restored, _ := snapshot.Policy(after)
 	p.Policy = slices.DeleteFunc(manifest.Diff([]byte(undone.Raw), []byte(restored.Raw)), func(c manifest.Change) bool {
-		return kept == nil && !strings.Contains(c.Path, ".") // that the defaults go too is no news
+		return after == nil && !strings.Contains(c.Path, ".") // that the defaults go too is no news
 	})
 	return p, nil
+}
+
+func (p *Plan) planRestore(b *backup, saved savedFile) (*File, error) {
+	f, err := readFile(p.site, saved.Name, snapshot.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+
+	uninstall := project.Command(p.site.Scope, "uninstall")
+	if f.path != saved.Path || markOf(f.Before) != saved.Written {
+		p.Findings = append(p.Findings,
+			finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
+				fmt.Sprintf("run %s, which keeps other changes, or take what you need from %s", uninstall, b.folder)))
+	}
+	f.After, err = b.original(saved)
+	if err != nil {
+		return nil, finding.Unreadable.In(f.Name, "its backup can't be read: "+err.Error(), "run "+uninstall+" instead")
+	}
+
+	f.keepFolder = saved.HadFolder
+	f.inGit = true
+	if f.Before == nil {
+		f.mode = saved.Mode
+	}
+	p.write(f)
+	return f, nil
 }

@@ -42,7 +42,7 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 // leavesAlone reports whether a claim is for a hook that was found in the file, and needs no edit.
 func (m *merge) leavesAlone(c *claim) bool {
 	if c.want != nil {
-		return c.want.Hook != "" && c.slot != nil && c.slot.fingerprint == fingerprintOf(c.want.Entry)
+		return c.want.Hook != "" && c.slot.is(c.want.Entry)
 	}
 	return m.uninstall && c.last.Found && c.last.Replaced == nil
 }

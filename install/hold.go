@@ -39,6 +39,13 @@ type changeLog struct {
 	notes   finding.List
 }
 
+// add takes an edited file into the plan, with what was done to it.
+func (p *Plan) add(file *File, log changeLog) {
+	p.Changes = append(p.Changes, log.changes...)
+	p.Findings = append(p.Findings, log.notes...)
+	p.write(file)
+}
+
 // valuePlace is the place in a file of one value: a setting, a section or a role's key.
 type valuePlace struct {
 	// about says which value it is, and where.

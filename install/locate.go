@@ -35,13 +35,13 @@ func (c *claim) take(s *slot, edited bool) {
 	}
 }
 
-// pair joins each wanted entry to the one that it continues. Content counts
+// pairEntries joins each wanted entry to the one that it continues. Content counts
 // before the name, so that renaming a hook changes nothing in a host's file.
-func pair(last, wanted []snapshot.Entry) []*claim {
+func pairEntries(last, wanted []snapshot.Entry) []*claim {
 	type key struct {
 		event       string
 		hook        manifest.Name
-		fingerprint fingerprint
+		fingerprint snapshot.Fingerprint
 	}
 	claims := make([]*claim, len(wanted))
 	for i := range wanted {
@@ -79,45 +79,48 @@ func pair(last, wanted []snapshot.Entry) []*claim {
 
 // locate finds each claim's slot, from the surest evidence to the least sure.
 func (m *merge) locate(claims []*claim) {
-	unplaced := func(visit func(*claim)) {
-		for _, c := range claims {
-			if c.slot == nil {
-				visit(c)
-			}
-		}
-	}
-	unplaced(func(c *claim) {
+	for _, c := range claims {
 		if c.last != nil {
 			c.take(m.equal(c.last.Entry), false)
 		}
-	})
-	unplaced(func(c *claim) {
-		if c.want != nil {
+	}
+	for _, c := range claims {
+		if c.slot == nil && c.want != nil {
 			c.take(m.equal(c.want.Entry), false)
 		}
-	})
-	unplaced(func(c *claim) {
-		if c.last != nil {
+	}
+
+	for _, c := range claims {
+		switch {
+		case c.slot != nil:
+		case c.last != nil:
 			wanted := c.entry().Entry
 			wanted.Event = c.last.Event
 			c.take(cmp.Or(m.withCommand(c.last.Entry, true), m.withCommand(wanted, true)), true)
-		} else if c.want.Hook == "" {
+		case c.want.Hook == "":
 			c.take(m.withCommand(c.want.Entry, false), false)
 		}
-	})
-	positionsByEvent := map[string]map[fingerprint]int{}
-	unplaced(func(c *claim) {
-		if c.last == nil {
-			return
+	}
+
+	m.locateByNeighbours(claims)
+}
+
+func (m *merge) locateByNeighbours(claims []*claim) {
+	positionsByEvent := map[string]map[snapshot.Fingerprint]int{}
+	for _, c := range claims {
+		if c.slot != nil || c.last == nil {
+			continue
 		}
-		if positionsByEvent[c.last.Event] == nil {
-			positionsByEvent[c.last.Event] = m.positions(c.last.Event, claims)
+
+		event := c.last.Event
+		if positionsByEvent[event] == nil {
+			positionsByEvent[event] = m.positions(event, claims)
 		}
-		c.take(m.replacementOf(c, positionsByEvent[c.last.Event]), true)
+		c.take(m.replacementOf(c, positionsByEvent[event]), true)
 		if c.slot != nil {
-			positionsByEvent[c.last.Event][fingerprintOf(c.last.Entry)] = c.slot.index
+			positionsByEvent[event][fingerprintOf(c.last.Entry)] = c.slot.index
 		}
-	})
+	}
 }
 
 // takeTwins keeps a hook from being wired beside a handler that already runs its command. That handler becomes the
@@ -125,7 +128,7 @@ func (m *merge) locate(claims []*claim) {
 // edited, so that the person chooses between the two.
 func (m *merge) takeTwins(claims []*claim) []*claim {
 	for _, c := range claims {
-		if c.want == nil || c.want.Hook == "" || (c.slot != nil && c.slot.fingerprint == fingerprintOf(c.want.Entry)) {
+		if c.want == nil || c.want.Hook == "" || c.slot.is(c.want.Entry) {
 			continue
 		}
 		want := c.want.Entry
@@ -140,14 +143,14 @@ func (m *merge) takeTwins(claims []*claim) []*claim {
 			claims = append(claims, &claim{last: c.last, slot: c.slot, edited: c.edited})
 		}
 		*c = claim{want: c.want, isTwin: true}
-		c.take(twin, twin.fingerprint != fingerprintOf(want))
+		c.take(twin, !twin.is(want))
 	}
 	return claims
 }
 
 // positions returns where each handler of an event is now, one of harness's under its last fingerprint too.
-func (m *merge) positions(event string, claims []*claim) map[fingerprint]int {
-	places := map[fingerprint]int{}
+func (m *merge) positions(event string, claims []*claim) map[snapshot.Fingerprint]int {
+	places := map[snapshot.Fingerprint]int{}
 	for _, s := range m.slotsOf(event) {
 		places[s.fingerprint] = s.index
 	}
@@ -160,25 +163,36 @@ func (m *merge) positions(event string, claims []*claim) map[fingerprint]int {
 }
 
 // foreign reports whether an apply has seen the slot as someone else's.
-func (m *merge) foreign(s *slot) bool { return m.foreignEntries[s.Event][s.fingerprint] }
+func (m *merge) foreign(s *slot) bool { return m.foreignEntries[eventHandler{s.Event, s.fingerprint}] }
 
-// noteForeignEntries remembers the handlers that a snapshot lists and doesn't own.
-func (m *merge) noteForeignEntries(file snapshot.File) {
-	for event, order := range file.Order {
-		count := map[fingerprint]int{}
-		for _, handler := range order {
-			count[fingerprint(handler)]++
+// eventHandler stands for the handlers of one event that mean the same.
+type eventHandler struct {
+	event       string
+	fingerprint snapshot.Fingerprint
+}
+
+// noteForeignEntries remembers the handlers that any snapshot lists for the file, and doesn't own.
+func (m *merge) noteForeignEntries(last *record) {
+	files := []snapshot.File{m.owned}
+	for _, other := range append(slices.Clip(last.hints), last.local) {
+		if other != nil {
+			files = append(files, other.Hosts[m.target.Key()])
 		}
-		for _, entry := range file.Entries {
-			if entry.Event == event {
-				count[fingerprintOf(entry.Entry)]--
+	}
+
+	for _, file := range files {
+		unowned := map[eventHandler]int{}
+		for event, order := range file.Order {
+			for _, handler := range order {
+				unowned[eventHandler{event, handler}]++
 			}
 		}
-		if m.foreignEntries[event] == nil {
-			m.foreignEntries[event] = map[fingerprint]bool{}
+		for _, entry := range file.Entries {
+			unowned[eventHandler{entry.Event, fingerprintOf(entry.Entry)}]--
 		}
-		for handler, others := range count {
-			m.foreignEntries[event][handler] = m.foreignEntries[event][handler] || others > 0
+
+		for handler, count := range unowned {
+			m.foreignEntries[handler] = m.foreignEntries[handler] || count > 0
 		}
 	}
 }
@@ -186,16 +200,16 @@ func (m *merge) noteForeignEntries(file snapshot.File) {
 // replacementOf returns the handler that has taken a vanished entry's place, or nil.
 // The place is the gap between the neighbours that are still there, under the
 // same matcher. Entries are paired only where as many came into the gap as vanished from it.
-func (m *merge) replacementOf(c *claim, positions map[fingerprint]int) *slot {
+func (m *merge) replacementOf(c *claim, positions map[snapshot.Fingerprint]int) *slot {
 	order, slots := m.owned.Order[c.last.Event], m.slotsOf(c.last.Event)
-	at := slices.Index(order, snapshot.Fingerprint(fingerprintOf(c.last.Entry)))
+	at := slices.Index(order, fingerprintOf(c.last.Entry))
 	if at < 0 {
 		return nil
 	}
 	// bound walks from the entry to the first neighbour that still stands.
 	bound := func(step, beyond int) (recorded, now int) {
 		for recorded = at + step; recorded >= 0 && recorded < len(order); recorded += step {
-			if now, ok := positions[fingerprint(order[recorded])]; ok {
+			if now, ok := positions[order[recorded]]; ok {
 				return recorded, now
 			}
 		}
@@ -207,9 +221,12 @@ func (m *merge) replacementOf(c *claim, positions map[fingerprint]int) *slot {
 		return nil
 	}
 	candidates := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
-	if len(candidates) != after-before-1 ||
-		host.PlainMatcher(candidates[at-before-1].Matcher) != host.PlainMatcher(c.last.Matcher) {
+	if vanished := after - before - 1; len(candidates) != vanished {
 		return nil
 	}
-	return candidates[at-before-1]
+	replacement := candidates[at-before-1]
+	if host.PlainMatcher(replacement.Matcher) != host.PlainMatcher(c.last.Matcher) {
+		return nil
+	}
+	return replacement
 }

@@ -40,36 +40,31 @@ type merge struct {
 	// items holds, for each list of settings that was looked into, the items whose values are sought.
 	items          map[*jsonedit.Node]map[string]*jsonedit.Node
 	sought         map[string]bool
-	foreignEntries map[string]map[fingerprint]bool
+	foreignEntries map[eventHandler]bool
 	// seen holds what adopt could take in.
 	seen []Sighting
+}
+
+func newMerge(t host.Target, file *File, doc *jsonedit.Document, g goal, mode planMode) *merge {
+	return &merge{
+		target: t, file: file, doc: doc, goal: g, changeLog: changeLog{planMode: mode},
+		slots:          map[slotKey][]*slot{},
+		items:          map[*jsonedit.Node]map[string]*jsonedit.Node{},
+		sought:         map[string]bool{},
+		foreignEntries: map[eventHandler]bool{},
+	}
 }
 
 // run sets the file's next content, and returns what harness then owns in it.
 func (m *merge) run(last *record) (snapshot.File, error) {
 	leaves := leavesOf("", jsonedit.Marshal(m.goal.settings))
-	m.seek(leaves, last)
-	m.slots = map[slotKey][]*slot{}
-	m.foreignEntries = map[string]map[fingerprint]bool{}
+	m.indexWantedValues(leaves, last)
 	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
-	m.noteForeignEntries(m.owned)
-	for _, hint := range last.hints {
-		m.noteForeignEntries(hint.Hosts[m.target.Key()])
-	}
-	if last.local != nil {
-		m.noteForeignEntries(last.local.Hosts[m.target.Key()])
-	}
-	claims := pair(m.owned.Entries, m.goal.wanted)
-	m.locate(claims)
-	claims = m.takeTwins(claims)
-	for _, s := range m.gateSlots() {
-		// A gate entry is always ours, so a second copy, or one that no gate needs, goes.
-		stray := &claim{last: &snapshot.Entry{Entry: s.Entry}}
-		stray.take(s, false)
-		claims = append(claims, stray)
-	}
-	held, returning := pairHeld(m.owned.Settings, leaves), m.returning()
+	m.noteForeignEntries(last)
+
+	claims, returning := m.claimEntries(), m.returning()
+	held := pairHeld(m.owned.Settings, leaves)
 	if faults := append(m.obstructions(slices.Concat(returning, claims)), m.obstructedSettings(held)...); len(faults) > 0 {
 		return snapshot.File{}, faults
 	}
@@ -77,10 +72,34 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 		m.inferContainers()
 	}
 	m.survey(claims)
+
+	m.editEntries(claims, returning)
+	m.owned.Settings = m.holdAll(held, m.setting)
+	m.finish()
+	return m.owned, nil
+}
+
+// claimEntries returns a claim for each entry that is wanted or was applied, with its slot in the file.
+func (m *merge) claimEntries() []*claim {
+	claims := pairEntries(m.owned.Entries, m.goal.wanted)
+	m.locate(claims)
+	claims = m.takeTwins(claims)
+
+	// A gate entry is always ours, so a second copy, or one that no gate needs, goes.
+	for _, s := range m.gateSlots() {
+		stray := &claim{last: &snapshot.Entry{Entry: s.Entry}}
+		stray.take(s, false)
+		claims = append(claims, stray)
+	}
+	return claims
+}
+
+func (m *merge) editEntries(claims, returning []*claim) {
 	for _, c := range returning {
 		m.report(c, Add)
 		m.append(c.want.Entry, true)
 	}
+
 	m.owned.Entries = nil
 	m.owned.Displaced = slices.DeleteFunc(slices.Clone(m.owned.Displaced), func(e snapshot.Entry) bool {
 		return !m.gatesOnly && (m.uninstall || !m.hooks[e.Hook])
@@ -92,9 +111,6 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 			m.withdraw(c)
 		}
 	}
-	m.owned.Settings = m.holdAll(held, m.setting)
-	m.finish()
-	return m.owned, nil
 }
 
 // place makes the file hold a wanted entry.
@@ -108,8 +124,8 @@ func (m *merge) place(c *claim) {
 	case c.slot == nil:
 		m.report(c, Add)
 		m.append(entry.Entry, c.last != nil)
-	case c.slot.fingerprint == fingerprintOf(entry.Entry):
-		asLast := c.last != nil && c.slot.fingerprint == fingerprintOf(c.last.Entry)
+	case c.slot.is(entry.Entry):
+		asLast := c.last != nil && c.slot.is(c.last.Entry)
 		if entry.Hook != "" && !asLast && (c.last == nil || m.foreign(c.slot)) {
 			entry.Found = true
 			entry.Replaced, entry.Custody = nil, snapshot.Custody{}
@@ -127,15 +143,22 @@ func (m *merge) place(c *claim) {
 
 // withdraw takes an entry that is no longer wanted out of the file, or out of harness's hands.
 func (m *merge) withdraw(c *claim) {
-	switch uninstall := m.uninstall; {
-	case m.gatesOnly && c.last.Hook != "":
+	if m.gatesOnly && c.last.Hook != "" {
 		m.owned.Entries = append(m.owned.Entries, *c.last)
-	case c.slot == nil:
-	case uninstall && c.last.Found && c.last.Replaced == nil:
+		return
+	}
+	if c.slot == nil {
+		return
+	}
+
+	// A gate entry that still has its command is of no use to anyone without the launcher.
+	holdsSomeonesEdit := c.edited && (c.last.Hook != "" || !c.slot.runs(c.last.Entry))
+	switch {
+	case m.leavesAlone(c):
 		m.warnIfOriginalIsMissing(*c.last, c)
-	case uninstall && c.edited && !m.force && (c.last.Hook != "" || !c.slot.runs(c.last.Entry)):
+	case m.uninstall && holdsSomeonesEdit && !m.force:
 		m.notes = append(m.notes, keptEdit(m.scope, m.change(c, Remove)))
-	case uninstall && c.last.Found:
+	case m.uninstall && c.last.Found:
 		original := c.last.AsFound()
 		c.want = &snapshot.Entry{Hook: c.last.Hook, Entry: original}
 		m.report(c, Update)
@@ -205,7 +228,7 @@ func (m *merge) finish() {
 			continue
 		}
 		for _, s := range m.scan(entry.Event) {
-			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], snapshot.Fingerprint(s.fingerprint))
+			m.owned.Order[entry.Event] = append(m.owned.Order[entry.Event], s.fingerprint)
 		}
 	}
 }

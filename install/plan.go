@@ -80,8 +80,12 @@ func newPlan(site Site, options Options) *Plan {
 // The manifest may be nil.
 func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
 	var policy json.RawMessage
+	mode.hooks = map[manifest.Name]bool{}
 	if m != nil {
 		policy = m.Policy()
+		for _, hook := range m.Hooks {
+			mode.hooks[hook.Name] = true
+		}
 	}
 	last, err := readRecord(p.site, policy)
 	if err != nil {
@@ -93,7 +97,6 @@ func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Sn
 	mode.scope = p.site.Scope
 	mode.hasSnapshot = last.snapshot != nil
 	mode.force = p.options.Force
-	mode.hooks = map[manifest.Name]bool{}
 	p.mode = mode
 	return last, &snapshot.Snapshot{
 		Version:   snapshot.Version,
@@ -153,7 +156,7 @@ func (p *Plan) warnOfLeftovers(last *record) {
 // planFiles plans every file but the snapshot, and records in next what harness then owns.
 func (p *Plan) planFiles(last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
 	tree := &project.Tree{Site: p.site}
-	goals, err := textGoals(tree, m)
+	goals, err := textGoalsOf(tree, m)
 	if err != nil {
 		return err
 	}

@@ -136,70 +136,81 @@ func (r *record) policyWithoutGates() (json.RawMessage, error) {
 	return sjson.DeleteBytes(policy, "workflows")
 }
 
-// recall returns what harness owns in the merge's file. Without a snapshot it
-// goes by the hints, and without those by the manifest, provided that something
-// shows that harness was applied here.
+// recall returns what harness owns in the merge's file. Without a snapshot it goes by the hints, and without those by
+// the manifest, provided that something shows that harness was applied here.
 func (m *merge) recall(last *record) snapshot.File {
 	if last.snapshot != nil {
 		return m.recallMoved(last.snapshot)
 	}
+
 	var owned snapshot.File
 	for _, hint := range last.hints {
-		file := hint.Hosts[m.target.Key()]
-		present := slices.DeleteFunc(slices.Clone(file.Entries), func(e snapshot.Entry) bool { return !m.holds(e) })
-		for _, held := range file.Settings {
-			if m.setting(held).now == held.Value &&
-				!slices.ContainsFunc(owned.Settings, func(h snapshot.Held) bool { return keyOf(h) == keyOf(held) }) {
-				owned.Settings = append(owned.Settings, held)
-			}
-		}
-		if !last.exists() && len(owned.Settings) == 0 &&
-			!slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found }) {
-			continue
-		}
-		for _, entry := range present {
-			if !slices.ContainsFunc(owned.Entries, func(e snapshot.Entry) bool { return sameEntry(e, entry) }) {
-				owned.Entries = append(owned.Entries, entry)
-			}
-		}
-		for _, container := range file.Containers {
-			owned.Own(container)
-		}
-		owned.FolderWasEmpty = owned.FolderWasEmpty || file.FolderWasEmpty
-		if owned.Displaced == nil {
-			owned.Displaced = file.Displaced
-		}
+		m.recallFromHint(&owned, hint.Hosts[m.target.Key()], last.exists())
 	}
-	if len(owned.Entries) > 0 || (!last.exists() && len(m.gateSlots()) == 0) {
+	wasApplied := last.exists() || len(m.gateSlots()) > 0
+	if len(owned.Entries) > 0 || !wasApplied {
 		return owned
 	}
+
 	// The manifest still holds these entries, so taking them for ours can lose nothing.
-	for _, entry := range m.goal.declared {
-		if m.holds(entry) {
-			owned.Entries = append(owned.Entries, entry)
-		}
-	}
+	owned.Entries = m.present(m.goal.declared)
 	m.guessContainers = true
 	return owned
 }
 
-// recallMoved returns the file's record. A start folder without one may have been
-// renamed, and then takes that of a folder which is gone, if all of its entries are here.
+// recallFromHint adds to owned what a hint claims and the file still holds. Unless harness is known to be applied,
+// entries that it had only found don't show that it is.
+func (m *merge) recallFromHint(owned *snapshot.File, hint snapshot.File, isApplied bool) {
+	for _, held := range hint.Settings {
+		isKnown := slices.ContainsFunc(owned.Settings, func(h snapshot.Held) bool { return keyOf(h) == keyOf(held) })
+		if !isKnown && m.setting(held).now == held.Value {
+			owned.Settings = append(owned.Settings, held)
+		}
+	}
+
+	present := m.present(hint.Entries)
+	hasWrittenEntry := slices.ContainsFunc(present, func(e snapshot.Entry) bool { return !e.Found })
+	if !isApplied && len(owned.Settings) == 0 && !hasWrittenEntry {
+		return
+	}
+
+	for _, entry := range present {
+		if !slices.ContainsFunc(owned.Entries, func(e snapshot.Entry) bool { return sameEntry(e, entry) }) {
+			owned.Entries = append(owned.Entries, entry)
+		}
+	}
+	for _, container := range hint.Containers {
+		owned.Own(container)
+	}
+	owned.FolderWasEmpty = owned.FolderWasEmpty || hint.FolderWasEmpty
+	if owned.Displaced == nil {
+		owned.Displaced = hint.Displaced
+	}
+}
+
+// recallMoved returns the file's record. A start folder without one may have been renamed, and then takes that of a
+// folder which is gone, if all of its entries are here.
 func (m *merge) recallMoved(last *snapshot.Snapshot) snapshot.File {
-	own, known := last.Hosts[m.target.Key()]
+	own, isKnown := last.Hosts[m.target.Key()]
+	if isKnown || m.target.Dir == "" {
+		return own
+	}
+
 	for _, name := range slices.Sorted(maps.Keys(last.Hosts)) {
 		was, _ := hosts.TargetNamed(name, m.target.Site)
-		if !known && m.target.Dir != "" && was.Dir != "" && !was.Site.Has(was.Dir) &&
-			!slices.ContainsFunc(last.Hosts[name].Entries, func(e snapshot.Entry) bool { return !m.holds(e) }) {
-			return last.Hosts[name]
+		isGone := was.Dir != "" && !was.Site.Has(was.Dir)
+		if file := last.Hosts[name]; isGone && len(m.present(file.Entries)) == len(file.Entries) {
+			return file
 		}
 	}
 	return own
 }
 
-// holds reports whether the file has the entry, as it is or with the same command.
-func (m *merge) holds(entry snapshot.Entry) bool {
-	return m.equal(entry.Entry) != nil || m.withCommand(entry.Entry, false) != nil
+// present returns those of the entries that the file has, as they are or with the same command.
+func (m *merge) present(entries []snapshot.Entry) []snapshot.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e snapshot.Entry) bool {
+		return m.equal(e.Entry) == nil && m.withCommand(e.Entry, false) == nil
+	})
 }
 
 // inferContainers takes every container that holds only harness's entries for one that it made.

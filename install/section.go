@@ -47,9 +47,9 @@ func markerIn(line string) (word, name string) {
 		before, after, found := strings.Cut(line, word+" ")
 		before = strings.TrimSpace(before)
 		words := strings.Fields(strings.Replace(after, "-->", " ", 1))
-		if found &&
-			before != "" && len(words) > 0 && len(words) <= 2 &&
-			(before == "rem" || strings.Trim(before, `<!-/*#;%'"(:`) == "") {
+		opensComment := before == "rem" || (before != "" && strings.Trim(before, `<!-/*#;%'"(:`) == "")
+		// The name may be followed by the comment's closing mark.
+		if found && opensComment && (len(words) == 1 || len(words) == 2) {
 			return word, words[0]
 		}
 	}
@@ -150,7 +150,7 @@ func (t *text) removeSection(m marked) {
 
 // StaleSections returns the sections whose text in a file is not their source's.
 func StaleSections(site Site, m *manifest.Manifest) finding.List {
-	goals, err := textGoals(&project.Tree{Site: site}, &manifest.Manifest{Sections: m.Sections})
+	goals, err := textGoalsOf(&project.Tree{Site: site}, &manifest.Manifest{Sections: m.Sections})
 	p := newPlan(site, Options{Force: true, FollowLinks: true})
 	p.mode.force = true
 	if err == nil {

@@ -69,10 +69,8 @@ func (m *merge) obstructedSettings(pairs []heldPair) finding.List {
 	return faults.Sorted()
 }
 
-// seek notes the values that are wanted or on record. A list may hold far more of other people's.
-func (m *merge) seek(wanted []snapshot.Held, last *record) {
-	m.items = map[*jsonedit.Node]map[string]*jsonedit.Node{}
-	m.sought = map[string]bool{}
+// indexWantedValues notes the values that are wanted or on record. A list may hold far more of other people's.
+func (m *merge) indexWantedValues(wanted []snapshot.Held, last *record) {
 	for _, known := range last.known() {
 		for _, file := range known.Hosts {
 			wanted = slices.Concat(wanted, file.Settings)

@@ -11,7 +11,7 @@ import (
 // slot is one handler in a settings file, whoever owns it.
 type slot struct {
 	host.Wired
-	fingerprint fingerprint
+	fingerprint snapshot.Fingerprint
 	// command is its entry's, and index its place among the event's slots.
 	command string
 	index   int
@@ -19,16 +19,15 @@ type slot struct {
 	taken bool
 }
 
-// fingerprint is the same for two entries that mean the same to a host.
-type fingerprint snapshot.Fingerprint
-
-func fingerprintOf(e host.Entry) fingerprint {
-	return fingerprint(snapshot.FingerprintOf(e.Meaning()))
-}
+// fingerprintOf is the same for two entries that mean the same to a host.
+func fingerprintOf(e host.Entry) snapshot.Fingerprint { return snapshot.FingerprintOf(e.Meaning()) }
 
 func sameEntry(a, b snapshot.Entry) bool {
 	return a.Event == b.Event && fingerprintOf(a.Entry) == fingerprintOf(b.Entry)
 }
+
+// is reports whether there is a slot, and it means the same as an entry.
+func (s *slot) is(e host.Entry) bool { return s != nil && s.fingerprint == fingerprintOf(e) }
 
 // runs reports whether the slot has an entry's command.
 func (s *slot) runs(e host.Entry) bool {
@@ -63,7 +62,7 @@ func (m *merge) slotsOf(event string) []*slot {
 // slotKey stands for the slots of an event: all, or those with a fingerprint or a command.
 type slotKey struct {
 	event, command string
-	fingerprint    fingerprint
+	fingerprint    snapshot.Fingerprint
 }
 
 // commandKey stands for the slots that run a command. The blank keeps an empty command from standing for all slots.

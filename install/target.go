@@ -6,12 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -38,42 +35,18 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 	return g
 }
 
-// planHosts plans every settings file that the manifest, which may be nil, wires
-// or that harness may have wired before.
+// planHosts plans every settings file that the manifest, which may be nil, wires or that harness may have wired before.
 func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest, next *snapshot.Snapshot) error {
-	goals, wired := map[host.TargetName]goal{}, profilesOf(p.site, last)
-	for _, h := range hosts.All() {
-		for _, t := range wired.with(host.Target{Host: h, Site: p.site}) {
-			goals[t.Key()] = goal{}
-		}
-	}
-	for _, known := range last.known() {
-		for name := range known.Hosts {
-			if t, ok := hosts.TargetNamed(name, p.site); ok && (t.Profile == "" || wired.has(t)) {
-				goals[name] = goal{}
+	wired := profilesOf(p.site, last)
+	goals := p.emptyGoals(last, wired)
+	if m != nil {
+		for _, listed := range hosts.Targets(tree, m) {
+			for _, t := range wired.with(listed) {
+				p.addGoals(goals, t, m, last)
 			}
 		}
 	}
-	var targets []host.Target
-	if m != nil {
-		for _, t := range hosts.Targets(tree, m) {
-			targets = append(targets, wired.with(t)...)
-		}
-		for _, hook := range m.Hooks {
-			p.mode.hooks[hook.Name] = true
-		}
-	}
-	for _, t := range targets {
-		g := goalOf(t, m)
-		g.surveyed = p.mode.surveys
-		if p.mode.uninstall {
-			g = goal{declared: g.declared}
-		}
-		for _, sibling := range t.Siblings() {
-			goals[sibling.Key()] = g.moveToSibling(t, sibling, last)
-		}
-		goals[t.Key()] = g
-	}
+
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(goals)) {
 		if t, ok := hosts.TargetNamed(name, p.site); ok && t.File() != "" {
@@ -83,12 +56,44 @@ func (p *Plan) planHosts(tree *project.Tree, last *record, m *manifest.Manifest,
 	return err
 }
 
+// emptyGoals returns a goal that wants nothing for each file that harness may have wired.
+func (p *Plan) emptyGoals(last *record, wired profiles) map[host.TargetName]goal {
+	goals := map[host.TargetName]goal{}
+	for _, h := range hosts.All() {
+		for _, t := range wired.with(host.Target{Host: h, Site: p.site}) {
+			goals[t.Key()] = goal{}
+		}
+	}
+
+	for _, known := range last.known() {
+		for name := range known.Hosts {
+			if t, ok := hosts.TargetNamed(name, p.site); ok && (t.Profile == "" || wired.has(t)) {
+				goals[name] = goal{}
+			}
+		}
+	}
+	return goals
+}
+
+// addGoals sets the goals of a target that the manifest wires, and of its siblings.
+func (p *Plan) addGoals(goals map[host.TargetName]goal, t host.Target, m *manifest.Manifest, last *record) {
+	g := goalOf(t, m)
+	g.surveyed = p.mode.surveys
+	if p.mode.uninstall {
+		g = goal{declared: g.declared}
+	}
+
+	for _, sibling := range t.Siblings() {
+		goals[sibling.Key()] = g.moveToSibling(t, sibling, last)
+	}
+	goals[t.Key()] = g
+}
+
 // moveToSibling takes out of a goal, and returns, the hooks that belong in another file which the host loads:
 // those that an apply has seen in it, and those whose command it already runs.
 func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 	// No hook is found in a file that can't be read. If one is recorded there, planHost reports the fault.
-	content, _ := disk.Read(sibling.Site.Path(sibling.File()), host.MaxSettings)
-	doc, _ := sibling.Load(sibling.File(), content)
+	doc, _ := sibling.ReadSettings(sibling.File(), sibling.Site.Path(sibling.File()))
 	recorded := func(t host.Target, hook manifest.Name) bool {
 		return slices.ContainsFunc(last.known(), func(s *snapshot.Snapshot) bool {
 			return slices.ContainsFunc(s.Hosts[t.Key()].Entries, func(e snapshot.Entry) bool { return e.Hook == hook })
@@ -110,46 +115,57 @@ func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 
 // planHost plans one settings file, and records in next what harness then owns in it.
 func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snapshot) error {
-	idle := len(g.wanted)+len(g.settings) == 0 && !g.surveyed
-	if idle && last.snapshot != nil && last.snapshot.Hosts[t.Key()].Empty() {
+	isIdle := len(g.wanted)+len(g.settings) == 0 && !g.surveyed
+	if isIdle && last.snapshot != nil && last.snapshot.Hosts[t.Key()].Empty() {
 		return nil
 	}
-	file, err := readFile(p.site, t.File(), host.MaxSettings)
+
 	// Without a snapshot every host's file is looked at, and one that was never wired may be in any state.
-	unwired := idle && last.snapshot == nil && (err != nil || !bytes.Contains(file.Before, []byte(p.site.Launcher())))
-	if err != nil && !unwired {
+	mayBeUnwired := isIdle && last.snapshot == nil
+	file, err := readFile(p.site, t.File(), host.MaxSettings)
+	if err != nil {
+		if mayBeUnwired {
+			return nil
+		}
 		return err
 	}
-	var doc *jsonedit.Document
-	var faults finding.List
-	if err == nil {
-		doc, faults = t.Load(file.Name, file.Before)
-	}
+	doc, faults := t.Load(file.Name, file.Before)
 	if doc == nil {
-		if unwired {
+		if mayBeUnwired && !bytes.Contains(file.Before, []byte(p.site.Launcher())) {
 			return nil
 		}
 		return faults
 	}
-	m := &merge{target: t, file: file, doc: doc, goal: g, changeLog: changeLog{planMode: p.mode}}
+
+	m := newMerge(t, file, doc, g, p.mode)
 	owned, err := m.run(last)
 	if err != nil {
 		return err
 	}
+	if err := m.checkResult(); err != nil {
+		return err
+	}
+
 	if !owned.Empty() {
 		next.Hosts[t.Key()] = owned
 	}
-	if len(m.changes) > 0 {
-		if loaded, faults := t.Load(file.Name, file.After); loaded == nil {
-			for i := range faults {
-				faults[i].Message = "after this change, " + faults[i].Message
-			}
-			return faults
-		}
-	}
-	p.Changes = append(p.Changes, m.changes...)
-	p.Findings = append(p.Findings, m.notes...)
 	p.sightings = append(p.sightings, m.seen...)
-	p.write(file)
+	p.add(file, m.changeLog)
 	return nil
+}
+
+// checkResult fails if the host would ignore the file as it is planned.
+func (m *merge) checkResult() error {
+	if len(m.changes) == 0 {
+		return nil
+	}
+	loaded, faults := m.target.Load(m.file.Name, m.file.After)
+	if loaded != nil {
+		return nil
+	}
+
+	for i := range faults {
+		faults[i].Message = "after this change, " + faults[i].Message
+	}
+	return faults
 }

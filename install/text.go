@@ -34,53 +34,57 @@ type textGoal struct {
 	role   manifest.Name
 }
 
-// textGoals returns what the manifest wants in each file.
-func textGoals(tree *project.Tree, m *manifest.Manifest) (map[manifest.Path]*textGoal, error) {
-	goals, bodies := map[manifest.Path]*textGoal{}, map[string]string{}
-	goalOf := func(name string) *textGoal {
-		own := ownName(tree.Site, manifest.Path(name))
-		if goals[own] == nil {
-			goals[own] = &textGoal{bodies: bodies}
-		}
-		return goals[own]
-	}
-	byName := func(a, b manifest.Section) int { return strings.Compare(string(a.Name), string(b.Name)) }
+// textGoals is what the manifest wants in each text file.
+type textGoals map[manifest.Path]textGoal
+
+func textGoalsOf(tree *project.Tree, m *manifest.Manifest) (textGoals, error) {
+	goals, bodies := textGoals{}, map[string]string{}
+	byName := func(a, b manifest.Section) int { return cmp.Compare(a.Name, b.Name) }
 	for _, section := range slices.SortedFunc(slices.Values(m.Sections), byName) {
 		body, err := sectionText(tree.Site, m, section)
 		if err != nil {
 			return nil, err
 		}
-		bodies[markOfBody(body)] = body
+
+		held := snapshot.Held{At: string(section.Name), Value: markOfBody(body)}
+		bodies[held.Value] = body
 		for _, name := range tree.Files(section.Into...) {
 			if project.IsOwn(name) {
 				return nil, finding.UnsafePath.In(name,
 					fmt.Sprintf("section %s can't go into one of harness's own files", section.Name), "take it out of into")
 			}
 			if disk.Resolve(tree.Path(name)) != disk.Resolve(tree.Path(string(section.From))) {
-				goal := goalOf(name)
-				goal.wanted.Sections = append(goal.wanted.Sections,
-					snapshot.Held{At: string(section.Name), Value: markOfBody(body)})
+				own := ownName(tree.Site, manifest.Path(name))
+				goals[own] = textGoal{bodies: bodies, wanted: snapshot.Text{Sections: append(goals[own].wanted.Sections, held)}}
 			}
 		}
 	}
-	for _, h := range hosts.Listed(m) {
-		if len(m.Roles) == 0 {
-			break
-		}
-		files := h.Agents(tree.Root)
-		for _, role := range m.Roles {
-			if name := files[manifest.Agent(role.Name)]; name != "" {
-				goal := goalOf(name)
-				goal.role = role.Name
-				goal.wanted.Matter = matterOf(role.Presets[m.Preset])
-			}
-		}
+
+	if len(m.Roles) > 0 {
+		goals.addRoles(tree.Site, m)
 	}
 	return goals, nil
 }
 
+func (goals textGoals) addRoles(site Site, m *manifest.Manifest) {
+	for _, h := range hosts.Listed(m) {
+		files := h.Agents(site.Root)
+		for _, role := range m.Roles {
+			name := files[manifest.Agent(role.Name)]
+			if name == "" {
+				continue
+			}
+
+			own := ownName(site, manifest.Path(name))
+			goal := goals[own]
+			goal.role, goal.wanted.Matter = role.Name, matterOf(role.Presets[m.Preset])
+			goals[own] = goal
+		}
+	}
+}
+
 // planTexts plans every file that has or had a section or a role's key, and records in next what harness then owns.
-func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *snapshot.Snapshot) error {
+func (p *Plan) planTexts(last *record, goals textGoals, next *snapshot.Snapshot) error {
 	names, records := slices.Collect(maps.Keys(goals)), textRecords(p.site, last)
 	for _, texts := range records {
 		names = slices.AppendSeq(names, maps.Keys(texts))
@@ -88,7 +92,7 @@ func (p *Plan) planTexts(last *record, goals map[manifest.Path]*textGoal, next *
 	slices.Sort(names)
 
 	for _, name := range slices.Compact(names) {
-		owned, err := p.planText(string(name), *cmp.Or(goals[name], &textGoal{}), records)
+		owned, err := p.planText(string(name), goals[name], records)
 		if err != nil {
 			return err
 		}
@@ -122,9 +126,7 @@ func (p *Plan) planText(name string, goal textGoal, records []textRecord) (snaps
 	if t.body == "" && owned.Created {
 		file.After = nil
 	}
-	p.Changes = append(p.Changes, t.changes...)
-	p.Findings = append(p.Findings, t.notes...)
-	p.write(file)
+	p.add(file, t.changeLog)
 	return owned, nil
 }
 

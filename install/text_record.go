@@ -57,7 +57,8 @@ func (t *text) recall(records []textRecord, site Site) (owned snapshot.Text) {
 			return fitting(was)
 		}
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
-			if was := texts[name]; was.Role == t.role && len(owned.Sections)+len(owned.Matter) == 0 && !site.Has(string(name)) {
+			isFound := len(owned.Sections)+len(owned.Matter) > 0
+			if was := texts[name]; !isFound && was.Role == t.role && !site.Has(string(name)) {
 				owned = fitting(was)
 				owned.Created = false
 			}

@@ -17,8 +17,8 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
-// lockPatience is how long one verb waits for another in the same project.
-const lockPatience = 30 * time.Second
+// lockTimeout is how long one verb waits for another in the same project.
+const lockTimeout = 30 * time.Second
 
 // checkpoint is called before each step of a transaction. Tests replace it, to
 // fail or to die there.
@@ -29,7 +29,7 @@ var checkpoint = func(string) error { return nil }
 // A plan with a finding of severity error is returned unwritten.
 func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	store := site.Store()
-	unlock, err := store.Lock("apply", lockPatience)
+	unlock, err := store.Lock("apply", lockTimeout)
 	if err != nil {
 		if !errors.Is(err, state.ErrLocked) {
 			if p, planErr := plan(); planErr == nil && p.mode.uninstall {
@@ -41,7 +41,7 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 				"and check that XDG_STATE_HOME or HOME names a folder that you can write to")
 	}
 	defer unlock()
-	if err := settle(store); err != nil {
+	if err := finishInterrupted(store); err != nil {
 		return nil, err
 	}
 	p, err := plan()
@@ -190,9 +190,9 @@ func pruneFolder(path string) {
 	}
 }
 
-// settle finishes a transaction that wrote all of its files before it was
+// finishInterrupted finishes a transaction that wrote all of its files before it was
 // interrupted, and takes back any other.
-func settle(store state.Folder) error {
+func finishInterrupted(store state.Folder) error {
 	backup := openBackup(store, pendingFolder)
 	if backup == nil {
 		return store.Remove(pendingFolder)

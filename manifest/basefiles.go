@@ -48,9 +48,9 @@ type mention struct {
 	isStarted bool
 }
 
-// fileBringer finds the files that bases bring. A file that a base names is the project's if the project has one of
+// baseFileFinder finds the files that bases bring. A file that a base names is the project's if the project has one of
 // that name. Otherwise it is the base's, and is renamed into a folder for the base's repository.
-type fileBringer struct {
+type baseFileFinder struct {
 	LoadOptions
 	// sources holds the repository and the ref of each folder below BaseFolder.
 	sources map[Path]Base
@@ -61,7 +61,7 @@ type fileBringer struct {
 }
 
 // relocate returns the tree of a base in another repository with the names that its files have in the project.
-func (b *fileBringer) relocate(tree *yamltree.Node, base Base) *yamltree.Node {
+func (b *baseFileFinder) relocate(tree *yamltree.Node, base Base) *yamltree.Node {
 	source := Base{Git: base.Git, Ref: base.Ref}
 	folder := b.folderFor(source)
 	return b.rename(tree, "", "", func(file mention) Path {
@@ -80,7 +80,7 @@ func (b *fileBringer) relocate(tree *yamltree.Node, base Base) *yamltree.Node {
 	})
 }
 
-func (b *fileBringer) noteIfHidden(file mention, own []byte, source Base) {
+func (b *baseFileFinder) noteIfHidden(file mention, own []byte, source Base) {
 	source.Path = file.name
 	theirs, _, err := b.Read(source)
 	if err == nil && disk.PlainText(theirs) != disk.PlainText(own) {
@@ -89,7 +89,7 @@ func (b *fileBringer) noteIfHidden(file mention, own []byte, source Base) {
 }
 
 // lookUp reads a file of a base's repository. It records any fault but that there is no such file.
-func (b *fileBringer) lookUp(source Base, name Path, place finding.Place) ([]byte, error) {
+func (b *baseFileFinder) lookUp(source Base, name Path, place finding.Place) ([]byte, error) {
 	source.Path = name
 	b.lookups++
 	// Each file is looked up once for the base that names it, and once for the merged manifest.
@@ -107,7 +107,7 @@ func (b *fileBringer) lookUp(source Base, name Path, place finding.Place) ([]byt
 }
 
 // folderFor returns the folder for a repository's files. It is named as a clone of the repository would be.
-func (b *fileBringer) folderFor(source Base) Path {
+func (b *baseFileFinder) folderFor(source Base) Path {
 	url := strings.TrimSuffix(strings.TrimRight(string(source.Git), "/"), ".git")
 	name := path.Base(strings.ReplaceAll(url, ":", "/"))
 	name = strings.Trim(regexp.MustCompile(`[^a-z0-9._]+`).ReplaceAllString(strings.ToLower(name), "-"), ".-")
@@ -121,7 +121,7 @@ func (b *fileBringer) folderFor(source Base) Path {
 }
 
 // collect returns the bases' files that a merged tree names, and its mentions of the project's files that hide one.
-func (b *fileBringer) collect(tree *yamltree.Node) (files []BaseFile, hiding []mention) {
+func (b *baseFileFinder) collect(tree *yamltree.Node) (files []BaseFile, hiding []mention) {
 	byName := map[Path]BaseFile{}
 	b.rename(tree, "", "", func(file mention) Path {
 		if slices.Contains(b.hidden[file.value.Place], file.name) {
@@ -129,7 +129,7 @@ func (b *fileBringer) collect(tree *yamltree.Node) (files []BaseFile, hiding []m
 		}
 		brought, isKnown := byName[file.name]
 		if !isKnown {
-			brought, isKnown = b.bring(file)
+			brought, isKnown = b.readBaseFile(file)
 		}
 		if isKnown {
 			brought.IsExecutable = brought.IsExecutable || file.isStarted
@@ -141,8 +141,8 @@ func (b *fileBringer) collect(tree *yamltree.Node) (files []BaseFile, hiding []m
 	return slices.SortedFunc(maps.Values(byName), byOrder), hiding
 }
 
-// bring reads a file that is named in the folder of one of the bases.
-func (b *fileBringer) bring(file mention) (BaseFile, bool) {
+// readBaseFile reads a file that is named in the folder of one of the bases.
+func (b *baseFileFinder) readBaseFile(file mention) (BaseFile, bool) {
 	for folder, source := range b.sources {
 		name, isInFolder := strings.CutPrefix(string(file.name), string(folder)+"/")
 		if !isInFolder {
@@ -160,7 +160,7 @@ func (b *fileBringer) bring(file mention) (BaseFile, bool) {
 
 // rename returns a tree in which each file that it names is moved into the folder that folderOf returns, if any. keys
 // is the tree's path of keys, and setting the same with the names of items.
-func (b *fileBringer) rename(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
+func (b *baseFileFinder) rename(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
 	if n.IsScalar() {
 		return b.renameInValue(n, keys, strings.TrimPrefix(setting, "."), folderOf)
 	}
@@ -181,7 +181,7 @@ func (b *fileBringer) rename(n *yamltree.Node, keys, setting string, folderOf fu
 	return &renamed
 }
 
-func (b *fileBringer) renameInValue(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
+func (b *baseFileFinder) renameInValue(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
 	text := n.Text
 	var name Path
 	switch isScript := slices.Contains(scriptKeys, keys); {

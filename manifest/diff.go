@@ -62,8 +62,9 @@ func Diff(before, after json.RawMessage) []Change {
 		left, leftOK := parts(a)
 		right, rightOK := parts(b)
 		// A section is compared item by item also where one side lacks it.
-		divided := len(s.path) <= 1 || s.path[0] == "settings" || s.path[0] == "package"
-		if (leftOK && rightOK) || (divided && ((leftOK && !b.Exists()) || (rightOK && !a.Exists()))) {
+		isSection := len(s.path) <= 1 || s.path[0] == "settings" || s.path[0] == "package"
+		isOneSided := (leftOK && !b.Exists()) || (rightOK && !a.Exists())
+		if (leftOK && rightOK) || (isSection && isOneSided) {
 			keys := slices.AppendSeq(slices.Collect(maps.Keys(left)), maps.Keys(right))
 			slices.Sort(keys)
 			for _, key := range slices.Compact(keys) {

@@ -59,8 +59,9 @@ func (s difference) effect() Effect {
 			return Neutral
 		}
 	case "settings":
-		return tightensIf(((key == "deny" || key == "ask") && b.IsArray() && covers(b, a)) ||
-			(key == "allow" && a.IsArray() && covers(a, b)))
+		restrictsMore := (key == "deny" || key == "ask") && b.IsArray() && covers(b, a)
+		allowsLess := key == "allow" && a.IsArray() && covers(a, b)
+		return tightensIf(restrictsMore || allowsLess)
 	}
 	// A hook is a program, and can do anything.
 	return Loosens

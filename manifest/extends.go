@@ -77,17 +77,17 @@ type BaseReader func(Base) (content []byte, commit string, err error)
 // resolver merges the bases under a manifest.
 type resolver struct {
 	read BaseReader
-	// bringer is nil where bases bring no files.
-	bringer *fileBringer
-	pins    []Pin
+	// files is nil where bases bring no files.
+	files *baseFileFinder
+	pins  []Pin
 	// inherited holds what the project's own files extend: each base, merged over those before it.
 	inherited []*yamltree.Node
 	size      int
 	faults    finding.List
 }
 
-// resolve returns a manifest's tree merged over those of its bases, or nil. The
-// chain holds the manifests that led to it, itself last.
+// resolve returns a manifest's tree merged over those of its bases, or nil. The chain holds the manifests that led to
+// it, itself last.
 func (r *resolver) resolve(file string, content []byte, chain []Base) *yamltree.Node {
 	root, faults := yamltree.Read(file, content)
 	r.faults = append(r.faults, faults...)
@@ -99,25 +99,28 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *yamltree.
 		return nil
 	}
 	r.size += root.Size
+
 	var bases []Base
-	d := &decoder{places: places{}}
+	d, isBase := &decoder{places: places{}}, len(chain) > 1
 	if written := root.Get("extends"); written != nil {
 		d.decode("extends", written, reflect.ValueOf(&bases).Elem())
 	}
-	if len(chain) > 1 {
+	if isBase {
 		d.expect("a base", root, yamltree.Map, "write it as a manifest")
 	}
 	if len(d.faults) > 0 {
 		r.faults = append(r.faults, d.faults...)
 		return nil
 	}
+
 	self := chain[len(chain)-1]
-	if len(bases) > 0 || len(chain) > 1 {
+	if len(bases) > 0 || isBase {
 		root = withPlainNamedLists(root)
 	}
-	if self.Git != "" && r.bringer != nil {
-		root = r.bringer.relocate(root, self)
+	if self.Git != "" && r.files != nil {
+		root = r.files.relocate(root, self)
 	}
+
 	var merged *yamltree.Node
 	for i := range bases {
 		tree := r.base(bases[i], d.places[&bases[i]].Place, chain)

@@ -43,8 +43,10 @@ func revise(d *yamltree.Draft, list string, old, item *yamltree.Node) bool {
 	}
 	for _, p := range item.Pairs {
 		was := old.Get(p.Key.Text)
-		if was != nil &&
-			(bytes.Equal(was.JSON(), p.Value.JSON()) || (p.Key.Text == "timeout" && sameDuration(was.Text, p.Value.Text))) {
+		if was != nil && bytes.Equal(was.JSON(), p.Value.JSON()) {
+			continue
+		}
+		if was != nil && p.Key.Text == "timeout" && sameDuration(was.Text, p.Value.Text) {
 			continue
 		}
 		if !d.Set([]string{list, item.Name(), p.Key.Text}, p.Value.Flow(), p.Value) {

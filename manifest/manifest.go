@@ -57,6 +57,7 @@ func (m *Manifest) check(d *decoder) {
 		d.failAt(&m.Hosts, finding.InvalidValue, "hosts is empty, so nothing would be wired",
 			"list a host, or leave the key out for [claude]")
 	}
+
 	hooks, gates := nameSet{}, nameSet{}
 	for i := range m.Hooks {
 		hooks.claim(d, "hook", &m.Hooks[i].Name)
@@ -70,6 +71,7 @@ func (m *Manifest) check(d *decoder) {
 	for i := range m.Workflows {
 		gates.claim(d, "gate or workflow", &m.Workflows[i].Name)
 	}
+
 	sections, roles, contracts := nameSet{}, nameSet{}, nameSet{}
 	for i := range m.Sections {
 		sections.claim(d, "section", &m.Sections[i].Name)
@@ -80,6 +82,7 @@ func (m *Manifest) check(d *decoder) {
 	for i := range m.Contracts {
 		contracts.claim(d, "contract", &m.Contracts[i].Name)
 	}
+
 	m.checkSettings(d)
 	m.checkRoles(d)
 }

@@ -33,7 +33,7 @@ type LoadOptions struct {
 func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, error) {
 	r := &resolver{read: options.Read}
 	if options.BaseFolder != "" {
-		r.bringer = &fileBringer{LoadOptions: options, sources: map[Path]Base{}, hidden: map[finding.Place][]Path{}}
+		r.files = &baseFileFinder{LoadOptions: options, sources: map[Path]Base{}, hidden: map[finding.Place][]Path{}}
 	}
 	root := r.resolve(file, content, []Base{{Path: Path(file)}})
 	if root == nil {
@@ -45,9 +45,9 @@ func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, erro
 	}
 	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content, inherited: r.inherited}
 	d := &decoder{places: m.places, faults: r.faults, hasBases: hasBases}
-	if hasBases && r.bringer != nil {
-		m.baseFiles, m.hiding = r.bringer.collect(root)
-		d.faults = append(d.faults, r.bringer.faults...)
+	if hasBases && r.files != nil {
+		m.baseFiles, m.hiding = r.files.collect(root)
+		d.faults = append(d.faults, r.files.faults...)
 	}
 	d.decode("the manifest", root, reflect.ValueOf(m).Elem())
 	if d.given(&m.Version) && d.sound(&m.Version) && m.Version != formatVersion {

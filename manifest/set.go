@@ -13,10 +13,9 @@ import (
 	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
-// Set returns the content of a sound manifest with one key, as for [Manifest.Get],
-// given a value. Comments, layout and encoding stay. A list or a map is written
-// in YAML's flow style, and an item from a base is amended. The key of a list may
-// end in +. Whether the value suits the key is for [Load] to say.
+// Set returns the content of a sound manifest with one key, as for [Manifest.Get], given a value. Comments, layout and
+// encoding stay. A list or a map is written in YAML's flow style, and an item from a base is amended. The key of a list
+// may end in +. Whether the value suits the key is for [Load] to say.
 func (m *Manifest) Set(key, value string) ([]byte, error) {
 	path, target, err := m.setting(key)
 	if list, adds := strings.CutSuffix(key, additionMark); adds && err != nil {
@@ -28,28 +27,32 @@ func (m *Manifest) Set(key, value string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	own, _ := yamltree.Read(m.file, m.content) // Load has read it
 	if _, isAddedTo := own.Along(key + additionMark); isAddedTo {
 		return nil, finding.InvalidValue.In(m.file, fmt.Sprintf("the manifest adds to this list, with %s+", key),
 			fmt.Sprintf("set %s+, or edit the file by hand", key))
 	}
+
 	ways := spellings(value, target.Type())
 	// Free-form values have no type but the one that is written: text stays text, and quotes make it so.
-	if raw, freeForm := target.Interface().(json.RawMessage); freeForm {
+	if raw, isFreeForm := target.Interface().(json.RawMessage); isFreeForm {
 		var unquoted *string
-		quoted := json.Unmarshal([]byte(value), &unquoted) == nil && unquoted != nil
-		if quoted {
+		isQuoted := json.Unmarshal([]byte(value), &unquoted) == nil && unquoted != nil
+		if isQuoted {
 			value = *unquoted
 		}
-		if quoted || bytes.HasPrefix(raw, []byte(`"`)) {
+		if isQuoted || bytes.HasPrefix(raw, []byte(`"`)) {
 			ways = []string{string(jsonedit.Marshal(value))}
 		}
 	}
+
 	return m.edit(key+" can't be set to that", func(d *yamltree.Draft) bool {
 		path, isThere := makeRoomFor(d, path, m.tree)
 		return isThere && slices.ContainsFunc(ways, func(spelling string) bool {
 			parsed := yamltree.ReadValue(spelling)
-			return parsed != nil && (!parsed.IsScalar() || parsed.Text == value) && d.Set(path, spelling, parsed)
+			readsAsMeant := parsed != nil && (!parsed.IsScalar() || parsed.Text == value)
+			return readsAsMeant && d.Set(path, spelling, parsed)
 		})
 	})
 }

@@ -1,5 +1,8 @@
-// Package migrate brings what exists into today's manifest. [Adopt] takes in
-// hooks that were written by hand, and hand edits of those that harness manages.
+// Package migrate brings hooks that were written by hand into the manifest, and hand edits of those that harness
+// manages.
+//
+// [Adopt] works out the changes. Give its result to [manifest.Manifest.WithHooks] for the manifest's next text. A hook
+// is adopted only if the manifest can spell it exactly, so the next apply changes no host's file.
 package migrate
 
 import (

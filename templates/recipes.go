@@ -48,7 +48,7 @@ func Recipes(site project.Site) []Recipe {
 	files := signsIn(site)
 	var recipes []Recipe
 	for _, listed := range recipeSigns {
-		text := recipeText(listed.name)
+		text := filled("recipes/" + listed.name + ".yaml")
 		summary, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
 		recipe := Recipe{Name: listed.name, Summary: summary}
 		signs := strings.Fields(listed.signs)
@@ -65,11 +65,6 @@ func Recipes(site project.Site) []Recipe {
 		recipes = append(recipes, recipe)
 	}
 	return recipes
-}
-
-func recipeText(name string) string {
-	text, _ := starters.ReadFile("recipes/" + name + ".yaml") // it is embedded
-	return string(text)
 }
 
 // signsIn returns the files of a project that may tell what it uses: its own near the top, and its ignored .env files.
@@ -138,9 +133,9 @@ func (r *Recipe) addManagers(site project.Site) {
 				others = append(others, other.name)
 			}
 		}
-		filler := strings.NewReplacer(
+		part := filled("recipes/"+r.Name+"."+group.language+".yaml",
 			"@MANAGER@", own.name, "@ADD@", own.add, "@OTHERS@", strings.Join(others, ", "), "@OTHER@", others[0])
-		r.Parts = append(r.Parts, []byte(filler.Replace(recipeText(r.Name+"."+group.language))))
+		r.Parts = append(r.Parts, []byte(part))
 		r.Sign = cmp.Or(r.Sign, sign)
 	}
 	if r.Sign == "" {

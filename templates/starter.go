@@ -1,5 +1,7 @@
 // Package templates holds the manifests that a project can start from, and the recipes that it can add.
-// [StarterNamed] and [Recipes] fill them in.
+//
+// [StarterNamed] returns what `harness init` writes, and [Recipes] what `harness add` offers. Both fill the blanks of
+// the embedded YAML, such as @HOSTS@, from the project's files, and write nothing.
 package templates
 
 import (
@@ -36,45 +38,68 @@ type Starter struct {
 
 // StarterNamed returns a template, filled in for a site.
 func StarterNamed(name string, site project.Site) (Starter, error) {
-	read := func(file string) string {
-		text, _ := starters.ReadFile(file) // it is embedded
-		return string(text)
-	}
-	s, added := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: hosts.InUse(site, true)}, ""
+	s := Starter{Agents: map[manifest.Agent][]byte{}, Hosts: hosts.InUse(site, true)}
 	if site.Scope != project.Shared {
 		if name != "starter" {
 			return s, finding.Usage.In("", "templates are for a project's own manifest",
 				"leave out --template or"+site.Scope.Flag())
 		}
-		s.Manifest = []byte(strings.NewReplacer("@FLAG@", site.Scope.Flag(),
-			"@HOSTS@", flow(s.Hosts)).Replace(read("personal.yaml")))
+		s.Manifest = []byte(filled("personal.yaml", "@FLAG@", site.Scope.Flag(), "@HOSTS@", flow(s.Hosts)))
 		return s, nil
 	}
+
+	var added string
 	switch name {
 	case "starter":
 	case "ship":
 		command, found := testCommand(site.Root)
-		added = strings.NewReplacer("@TEST@", command, "@FLAGS@\n", harmlessFlags(command)).Replace(read("ship.yaml"))
+		added = filled("ship.yaml", "@TEST@", command, "@FLAGS@\n", harmlessFlags(command))
 		if !found {
 			s.Note = "No test command was found, so the step test runs `make test`: put in your own."
 		}
 	case "roles":
-		added = read("roles.yaml")
+		added = filled("roles.yaml")
 		files, _ := fs.Glob(starters, "agents/*.md") // the pattern is sound
 		for _, file := range files {
-			s.Agents[manifest.Agent(strings.TrimSuffix(filepath.Base(file), ".md"))] = []byte(read(file))
+			s.Agents[manifest.Agent(strings.TrimSuffix(filepath.Base(file), ".md"))] = []byte(filled(file))
 		}
 	default:
 		return s, finding.Usage.In("", fmt.Sprintf("there is no template %q", name),
 			suggest.Fix(name, []string{"starter", "ship", "roles"}))
 	}
+
 	offer := startDirs(site)
 	if offer != "" {
 		s.Note = strings.TrimSpace(s.Note + " " + startDirsNote)
 	}
-	blanks := strings.NewReplacer("@TEMPLATE@\n", added, "@START_DIRS@\n", offer, "@HOSTS@", flow(s.Hosts))
-	s.Manifest = []byte(blanks.Replace(read("starter.yaml")))
+	s.Manifest = []byte(filled("starter.yaml", "@TEMPLATE@\n", added, "@START_DIRS@\n", offer, "@HOSTS@", flow(s.Hosts)))
 	return s, nil
+}
+
+// filled returns an embedded file with its blanks filled in. Each blank is followed by its text.
+func filled(file string, blanksAndTexts ...string) string {
+	text, _ := starters.ReadFile(file) // it is embedded
+	return strings.NewReplacer(blanksAndTexts...).Replace(string(text))
+}
+
+const pytest = "[pytest, python -m pytest, python3 -m pytest]"
+
+// testSigns are the files that tell a project's test command, the surest first.
+var testSigns = []struct{ file, command string }{
+	{"go.mod", "go test ./..."},
+	{"Cargo.toml", "cargo test"},
+	{"uv.lock", "uv run pytest"},
+	{"poetry.lock", "poetry run pytest"},
+	{"pyproject.toml", pytest},
+	{"pytest.ini", pytest},
+	{"setup.py", pytest},
+	{"gradlew", "./gradlew test"},
+	{"mvnw", "./mvnw test"},
+	{"pom.xml", "mvn test"},
+	{"mix.exs", "mix test"},
+	{".rspec", "bundle exec rspec"},
+	{"Package.swift", "swift test"},
+	{"deno.json", "deno test"},
 }
 
 // testCommand returns the project's own test command, as YAML.
@@ -103,25 +128,10 @@ func testCommand(root string) (command string, found bool) {
 		}
 		return "[npm test, npm run test]", true
 	}
-	const pytest = "[pytest, python -m pytest, python3 -m pytest]"
-	for _, sign := range [][2]string{
-		{"go.mod", "go test ./..."},
-		{"Cargo.toml", "cargo test"},
-		{"uv.lock", "uv run pytest"},
-		{"poetry.lock", "poetry run pytest"},
-		{"pyproject.toml", pytest},
-		{"pytest.ini", pytest},
-		{"setup.py", pytest},
-		{"gradlew", "./gradlew test"},
-		{"mvnw", "./mvnw test"},
-		{"pom.xml", "mvn test"},
-		{"mix.exs", "mix test"},
-		{".rspec", "bundle exec rspec"},
-		{"Package.swift", "swift test"},
-		{"deno.json", "deno test"},
-	} {
-		if has(sign[0]) {
-			return sign[1], true
+
+	for _, sign := range testSigns {
+		if has(sign.file) {
+			return sign.command, true
 		}
 	}
 	return "make test", false
@@ -151,8 +161,7 @@ const usualGates = `# To keep work from being lost, and the agent from turning g
 
 // Blank returns a manifest that wires nothing yet.
 func Blank(names []manifest.Host) []byte {
-	text, _ := starters.ReadFile("starter.yaml") // it is embedded
-	modeline, _, _ := strings.Cut(string(text), "\n")
+	modeline, _, _ := strings.Cut(filled("starter.yaml"), "\n")
 	return fmt.Appendf(nil, "%s\nversion: 1\nhosts: %s\n\n%s", modeline, flow(names), usualGates)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/host/shape"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/project"
 )
 
 // PlaceOf returns where a value stands in a file.
@@ -30,26 +32,41 @@ type Strictness struct {
 	FatalFaults func(root *jsonedit.Node) []shape.Fault
 }
 
+// ReadSettings returns the settings file at path, or why the host would ignore it. The findings cite it by name.
+// Without the file, it returns neither.
+func (h Host) ReadSettings(name, path string) (*jsonedit.Document, finding.List) {
+	content, err := disk.Read(path, MaxSettings)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, finding.List{project.Unreadable(name, err)}
+	}
+	return h.Load(name, content)
+}
+
 // LoadWith is [Wiring.Load] for a host of that strictness.
 func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit.Document, finding.List) {
 	lead := d.Product + " " + cmp.Or(s.Outcome, "ignores this whole file") + ": "
 	parse, form := jsonedit.Parse, "strict JSON"
 	if s.Comments {
-		parse = jsonedit.ParseCommented
-		form = "JSON, comments aside"
+		parse, form = jsonedit.ParseCommented, "JSON, comments aside"
 	}
+
 	doc, err := parse(content)
 	if syntax, ok := errors.AsType[*jsonedit.SyntaxError](err); ok {
 		place := finding.Place{File: file, Line: syntax.Line, Column: syntax.Column}
 		if syntax.TooDeep {
 			return nil, finding.List{finding.TooLarge.At(place, syntax.Cause, "flatten them")}
 		}
+
 		fix := "correct the file so that it is " + form
 		if syntax.Cause == jsonedit.ConflictMarker {
 			fix = "take one side of the conflict, as with `git checkout --ours -- FILE`, and then run `harness apply`"
 		}
 		return nil, finding.List{finding.SettingsIgnored.At(place, lead+syntax.Cause, fix)}
 	}
+
 	const most = 20
 	faults := s.faults(doc.Root, content)
 	var findings finding.List
@@ -62,6 +79,7 @@ func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit
 		}
 		findings = append(findings, found)
 	}
+
 	if findings.Has(finding.Error) {
 		doc = nil
 	}

@@ -106,11 +106,7 @@ func (t Target) Wires(m *manifest.Manifest, hook manifest.Hook) bool {
 
 // RunsGate reports whether the target's file sends an event to the gate.
 func (t Target) RunsGate(kind event.Kind) bool {
-	if t.File() == "" {
-		return false
-	}
-	content, _ := disk.Read(t.Site.Path(t.File()), MaxSettings) // what can't be read wires nothing
-	doc, ignored := t.Load(t.File(), content)
+	doc, ignored := t.ReadSettings(t.File(), t.Site.Path(t.File()))
 	takesEveryCall := func(w Wired) bool { return w.IsGate() && PlainMatcher(w.Matcher) == "" }
-	return len(ignored) == 0 && slices.ContainsFunc(t.Scan(doc, t.EventName(kind)), takesEveryCall)
+	return doc != nil && len(ignored) == 0 && slices.ContainsFunc(t.Scan(doc, t.EventName(kind)), takesEveryCall)
 }

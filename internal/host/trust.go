@@ -66,8 +66,7 @@ const AskAdministrator = "ask whoever manages this machine"
 
 // WiredIn returns the handlers in one of the host's settings files. One that the host can't load has none.
 func (h Host) WiredIn(path string) []Wired {
-	content, _ := disk.Read(path, MaxSettings)
-	doc, _ := h.Load(path, content)
+	doc, _ := h.ReadSettings(path, path)
 	if doc == nil {
 		return nil
 	}

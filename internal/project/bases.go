@@ -29,7 +29,7 @@ const (
 	Offline
 )
 
-const fetchPatience = 2 * time.Minute
+const fetchTimeout = 2 * time.Minute
 
 // bases returns the reader of a manifest's bases, given that of its site's files.
 func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
@@ -103,7 +103,7 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
-	repo := git.Repo{Dir: string(folder), Env: env, Patience: fetchPatience, MadeByHarness: true}
+	repo := git.Repo{Dir: string(folder), Env: env, Patience: fetchTimeout, MadeByHarness: true}
 	return cache{repo, url, folder, s.Scope}
 }
 
@@ -122,7 +122,7 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 	if fetch == Offline {
 		return "", errors.New("it has not been fetched yet")
 	}
-	unlock, err := c.folder.Lock("fetch", fetchPatience)
+	unlock, err := c.folder.Lock("fetch", fetchTimeout)
 	if err != nil {
 		return "", err
 	}

@@ -133,22 +133,23 @@ type Edit struct {
 	Manifest *manifest.Manifest
 }
 
-// Edit returns what change makes of the site's manifest. Where there is none, it
-// starts from blank, unless that is nil.
+// Edit returns what change makes of the site's manifest. Where there is none, it starts from blank, unless that is nil.
 func (s Site) Edit(blank []byte, fetch Fetch, change func(*manifest.Manifest) ([]byte, error)) (edit Edit, err error) {
 	content := blank
 	if blank == nil || s.Has(s.Manifest()) {
-		edit.Before, err = s.manifestText()
-		content = edit.Before
+		if content, err = s.manifestText(); err != nil {
+			return Edit{}, err
+		}
+		edit.Before = content
 	}
-	if err == nil {
-		edit.Manifest, err = s.Parse(content, fetch)
+
+	m, err := s.Parse(content, fetch)
+	if err != nil {
+		return Edit{}, err
 	}
-	if err == nil {
-		edit.After, err = change(edit.Manifest)
+	if edit.After, err = change(m); err != nil {
+		return Edit{}, err
 	}
-	if err == nil {
-		edit.Manifest, err = s.Parse(edit.After, fetch)
-	}
+	edit.Manifest, err = s.Parse(edit.After, fetch)
 	return edit, err
 }

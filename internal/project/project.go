@@ -1,5 +1,8 @@
-// Package project finds a project's root, names harness's files in each scope,
-// and reads a scope's manifest with its bases.
+// Package project finds a project's root, names harness's files in each scope, and reads a scope's manifest.
+//
+// Start with a [Site], which is one scope's manifest and the files that belong to it: [Find] gives the root, and
+// [Scope.At] the site. [Site.Load] reads its manifest with the bases, which bases.go fetches and pins.
+// [Site.Snapshots] finds the snapshot in force, and a [Tree] expands patterns over the project's files.
 package project
 
 import (

@@ -1,5 +1,5 @@
-// Package app composes the other packages, one method for each verb. A method
-// returns data, and prints nothing.
+// Package app composes the other packages, with one method of [App] for each verb. [New] finds the project and the
+// scope. A method returns data and prints nothing: the data is the verb's JSON, and package ui turns it into text.
 package app
 
 import (

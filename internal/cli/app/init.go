@@ -37,7 +37,6 @@ func (a App) Init(template string) (Started, error) {
 	if site.Scope == project.Shared {
 		site.Root = a.likelyRoot()
 	}
-	root := site.Root
 	if err := hosts.CheckRoot(site); err != nil {
 		return Started{}, err
 	}
@@ -62,20 +61,32 @@ func (a App) Init(template string) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	h := hosts.Default()
-	folder, defined := filepath.Join(root, h.Layout().Agents), h.Agents(root)
-	for _, agent := range slices.Sorted(maps.Keys(starter.Agents)) {
-		file := filepath.Join(folder, string(agent)+".md")
-		_, known := defined[agent]
-		if _, inside := disk.Within(root, disk.Resolve(file)); !inside || known || disk.Exists(file) {
+
+	for _, agent := range missingAgents(site, starter) {
+		file := filepath.Join(hosts.Default().Layout().Agents, string(agent)+".md")
+		if _, inside := disk.Within(site.Root, disk.Resolve(site.Path(file))); !inside || site.Has(file) {
 			continue
 		}
-		if err := cmp.Or(os.MkdirAll(folder, 0o755), disk.Write(file, starter.Agents[agent], 0o644)); err != nil {
+
+		if err := create(site.Path(file), starter.Agents[agent]); err != nil {
 			return Started{}, err
 		}
-		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), h.Layout().Agents, filepath.Base(file)))
+		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), file))
 	}
-	return started, cmp.Or(os.MkdirAll(root, 0o755), disk.Write(path, starter.Manifest, 0o644))
+	return started, create(path, starter.Manifest)
+}
+
+// missingAgents returns the starter's subagents that neither the project nor the person defines.
+func missingAgents(site project.Site, starter templates.Starter) []manifest.Agent {
+	defined := hosts.Default().Agents(site.Root)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(starter.Agents)), func(agent manifest.Agent) bool {
+		_, isDefined := defined[agent]
+		return isDefined
+	})
+}
+
+func create(path string, content []byte) error {
+	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), disk.Write(path, content, 0o644))
 }
 
 // withFittingRecipes adds to a project's own starter the recipes that clearly fit, and returns their names.

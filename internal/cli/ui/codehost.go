@@ -92,10 +92,9 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 		if rule := (sarifRule{f.ID, meaning, meaning, help}); !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)
 		}
-		result, uri := sarifResult{
-			Rule:  f.ID,
-			Level: levels[f.Severity],
-		}, url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
+
+		result := sarifResult{Rule: f.ID, Level: levels[f.Severity]}
+		uri := url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
 		if filepath.IsAbs(uri.Path) {
 			uri.Scheme = "file"
 		}

@@ -31,14 +31,10 @@ func Fleet(p Printer, fleet app.Fleet) {
 		} else if findings.text == "" {
 			findings = span{green, "none"}
 		}
+
+		baseline := cmp.Or(strings.Join(slices.Compact(commits), " "), "-")
 		rows = append(rows,
-			[]span{
-				{plain, m.Dir},
-				{plain, answer[m.Applied]},
-				{plain, answer[m.Drifted]},
-				{plain, cmp.Or(strings.Join(slices.Compact(commits), " "), "-")},
-				findings,
-			})
+			[]span{{plain, m.Dir}, {plain, answer[m.Applied]}, {plain, answer[m.Drifted]}, {plain, baseline}, findings})
 	}
 	p.table(rows)
 	for _, m := range fleet.Repositories {

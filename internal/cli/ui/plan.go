@@ -138,11 +138,15 @@ func (p Printer) changes(plan app.Outcome) {
 		p.say("In %s:", plan.Site.Root)
 	}
 	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
-	// A hook's change is shown as its entry, a new workflow as its gates, and on a first apply the defaults are no news.
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
-		return ((strings.HasPrefix(c.Path, "hooks.") || strings.HasPrefix(c.Path, "settings.")) && len(plan.Changes) > 0) ||
-			(c.Action == manifest.Added && !strings.Contains(c.Path, ".")) ||
-			(c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists() && len(plan.Derived) > 0)
+		switch section, _, isItem := strings.Cut(c.Path, "."); {
+		case !isItem:
+			return c.Action == manifest.Added // on a first apply, the defaults are no news
+		case section == "hooks", section == "settings":
+			return len(plan.Changes) > 0 // it is shown as its entry
+		}
+		isNewWorkflow := c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists()
+		return isNewWorkflow && len(plan.Derived) > 0 // it is shown as its gates
 	}))
 	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
 		p.say("The gates derived from workflows:")

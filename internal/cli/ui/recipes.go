@@ -46,9 +46,7 @@ func Added(p Printer, added app.Added) {
 			p.line(yellow.of("  %s", recipe.Note))
 		}
 	}
-	if len(added.Findings) > 0 {
-		Findings(p, added.Check)
-	}
+	Findings(p, added.Check)
 	if added.Written {
 		p.say("Wrote %s. Read it, then run %s.", added.File, project.Command(added.Scope, "apply"))
 	}

@@ -87,13 +87,9 @@ func (w wiring) Obstacles(root string) finding.List {
 	findings := w.machineSwitches()
 	overridden := false
 	for _, path := range paths {
-		content, err := disk.Read(path, host.MaxSettings)
-		if err != nil {
-			continue
-		}
 		name := disk.NameFrom(root, path)
-		doc, ignored := w.Load(name, content)
-		if len(ignored) > 0 {
+		doc, ignored := Host().ReadSettings(name, path)
+		if doc == nil || len(ignored) > 0 {
 			continue
 		}
 		// A local false beats the project's true, and nothing beats the user's.

@@ -11,7 +11,6 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/shape"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -107,8 +106,7 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 // database.
 func (w wiring) Obstacles(root string) finding.List {
 	name := w.Layout().Project
-	content, _ := disk.Read(filepath.Join(root, name), host.MaxSettings) // what can't be read has no events
-	doc, _ := w.Load(name, content)
+	doc, _ := Host().ReadSettings(name, filepath.Join(root, name)) // what can't be read has no events
 	if doc == nil {
 		return nil
 	}

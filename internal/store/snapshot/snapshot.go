@@ -177,29 +177,32 @@ func (f File) Empty() bool { return len(f.Entries)+len(f.Settings)+len(f.Displac
 
 // wellFormed checks the text that uninstall would put back into a settings file.
 func (f File) wellFormed() bool {
-	for _, c := range f.Containers {
-		if c.Replaced == nil {
-			continue
-		}
-		doc, err := jsonedit.ParseCommented([]byte(*c.Replaced))
-		if err != nil || doc.Root.Len() > 0 || (c.At != "/" && !isValue(*c.Replaced)) {
-			return false
-		}
+	return !slices.ContainsFunc(f.Containers, Container.isMalformed) &&
+		!slices.ContainsFunc(f.Settings, Held.isMalformedSetting) &&
+		!slices.ContainsFunc(slices.Concat(f.Entries, f.Displaced), Entry.isMalformed)
+}
+
+func (c Container) isMalformed() bool {
+	if c.Replaced == nil {
+		return false
 	}
-	for _, h := range f.Settings {
-		if !strings.HasPrefix(h.At, "/") || h.At == "/" || h.At == "/-" ||
-			strings.HasPrefix(h.At+"/", "/hooks/") || !json.Valid([]byte(h.Value)) ||
-			(h.Replaced != nil && !isValue(*h.Replaced)) {
-			return false
-		}
+	doc, err := jsonedit.ParseCommented([]byte(*c.Replaced))
+	return err != nil || doc.Root.Len() > 0 || (c.At != "/" && !isValue(*c.Replaced))
+}
+
+func (h Held) isMalformedSetting() bool {
+	namesKey := strings.HasPrefix(h.At, "/") && h.At != "/" && h.At != "/-"
+	if !namesKey || strings.HasPrefix(h.At+"/", "/hooks/") {
+		return true
 	}
-	for _, e := range slices.Concat(f.Entries, f.Displaced) {
-		if !gjson.ParseBytes(e.Handler).IsObject() ||
-			(e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text))) {
-			return false
-		}
+	return !json.Valid([]byte(h.Value)) || (h.Replaced != nil && !isValue(*h.Replaced))
+}
+
+func (e Entry) isMalformed() bool {
+	if !gjson.ParseBytes(e.Handler).IsObject() {
+		return true
 	}
-	return true
+	return e.Replaced != nil && (!strings.HasPrefix(e.Replaced.Text, "{") || !isValue(e.Replaced.Text))
 }
 
 // isValue reports whether text is one JSON value, with nothing around it.

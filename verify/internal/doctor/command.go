@@ -76,43 +76,49 @@ func (h wiredHook) read(s hookline.Script) []byte {
 	return content
 }
 
-func (h wiredHook) scripts() (findings finding.List) {
+// scripts finds the scripts that the hook starts, and that the host won't find or can't start.
+func (h wiredHook) scripts() finding.List {
+	var findings finding.List
 	for _, s := range h.Scripts {
 		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
 			findings = append(findings,
 				h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
 					h.anchoringFix(filepath.Clean(string(s.Path))))...)
 		}
-		path := h.locate(s)
-		name, inProject := s.InProject(h.host.Runtime().RootVariable)
-		// A person's own hook may be for scripts that only some of their projects have.
-		if path == "" || h.Guarded || (inProject && h.scope == project.User) {
-			continue
-		}
-		if !inProject {
-			name = path
-		}
-		switch info, err := os.Stat(path); {
-		case err != nil && isDependency(name):
-			findings = append(findings,
-				finding.MissingScript.At(h.place, "there is no file "+name, "install the project's dependencies"))
-		case err != nil:
-			findings = append(findings,
-				finding.MissingScript.At(h.place, "there is no file "+name, "add it, correct the path, or remove the hook"))
-		case s.Direct && info.Mode()&0o111 == 0:
-			findings = append(findings, finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",
-				"name its interpreter, or run chmod +x "+string(shell.Quote([]string{name}))))
-		case s.Direct:
-			content := h.read(s)
-			findings = slices.Concat(findings, validate.Shebang(name, content), h.interpreter(name, content))
-		}
+		findings = append(findings, h.scriptFile(s)...)
 	}
+
 	if program := h.Command(); h.direct() && strings.Contains(program, " ") && !strings.Contains(program, "/") {
-		findings = append(findings,
-			finding.MissingScript.At(h.place,
-				fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
+		findings = append(findings, finding.MissingScript.At(h.place,
+			fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
 	}
 	return findings
+}
+
+func (h wiredHook) scriptFile(s hookline.Script) finding.List {
+	path := h.locate(s)
+	name, inProject := s.InProject(h.host.Runtime().RootVariable)
+	// A person's own hook may be for scripts that only some of their projects have.
+	if path == "" || h.Guarded || (inProject && h.scope == project.User) {
+		return nil
+	}
+	if !inProject {
+		name = path
+	}
+
+	switch info, err := os.Stat(path); {
+	case err != nil && isDependency(name):
+		return finding.List{finding.MissingScript.At(h.place, "there is no file "+name, "install the project's dependencies")}
+	case err != nil:
+		return finding.List{finding.MissingScript.At(h.place,
+			"there is no file "+name, "add it, correct the path, or remove the hook")}
+	case !s.Direct:
+		return nil
+	case info.Mode()&0o111 == 0:
+		return finding.List{finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",
+			"name its interpreter, or run chmod +x "+string(shell.Quote([]string{name})))}
+	}
+	return append(validate.Shebang(name, h.read(s)), h.interpreter(name, h.read(s))...)
 }
 
 // isDependency reports whether a file is one that a package manager installs.

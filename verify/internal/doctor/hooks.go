@@ -15,7 +15,6 @@ import (
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
-	"github.com/harness/harness/verify/internal/validate"
 )
 
 // wiredHook is anyone's command hook, as it stands in a file.
@@ -44,41 +43,48 @@ var hookChecks = []func(wiredHook) finding.List{
 func checkAllHooks(h host.Host, root string) finding.List {
 	var findings finding.List
 	var hooks []wiredHook
-	env, read := map[string]bool{}, map[string]bool{}
+	env, isRead := map[string]bool{}, map[string]bool{}
 	for _, scope := range []project.Scope{project.User, project.Shared, project.Local} {
-		t := host.Target{Host: h, Site: scope.At(root)}
-		for _, path := range t.Loaded() {
-			if read[disk.Resolve(path)] {
+		for _, path := range (host.Target{Host: h, Site: scope.At(root)}).Loaded() {
+			if isRead[disk.Resolve(path)] {
 				continue
 			}
-			read[disk.Resolve(path)] = true
-			name := disk.NameFrom(root, path)
-			doc, faults := validate.LoadSettings(h, name, path)
-			for i := range faults {
-				faults[i].Severity = finding.Error
-			}
-			findings = append(findings, faults...)
-			if doc == nil {
-				continue
-			}
-			if doc.Blank() {
-				findings = append(findings, finding.SettingsIgnored.At(finding.Place{File: name, Line: 1, Column: 1},
-					"the file is empty, so "+h.Title()+" gets no setting and no hook from it",
-					"restore what it held, or write {} in it").With(finding.Warning))
-			}
-			findings = append(findings, h.Inspect(name, doc)...)
-			for _, variable := range doc.Root.Get("env").Members() {
-				env[variable.Key()] = true
-			}
-			hooks = append(hooks,
-				hooksIn(doc, wiredHook{host: h, place: finding.Place{File: name}, scope: scope, root: root, env: env})...)
+			isRead[disk.Resolve(path)] = true
+
+			like := wiredHook{host: h, place: finding.Place{File: disk.NameFrom(root, path)}, scope: scope, root: root, env: env}
+			inFile, faults := checkSettingsFile(path, like)
+			hooks, findings = append(hooks, inFile...), append(findings, faults...)
 		}
 	}
+
 	for _, attachment := range h.Attachments(root) {
 		findings = append(findings, checkAttachment(attachment, wiredHook{host: h, root: root, env: env})...)
 	}
 	return slices.Concat(findings, checkEach(hooks), uncommitted(root, hooks),
 		duplicates(append(borrowed(h, root), hooks...), h))
+}
+
+// checkSettingsFile returns a file's hooks, each with the other fields of like, and the faults of the file itself. It
+// adds the variables that the file sets to like.env.
+func checkSettingsFile(path string, like wiredHook) ([]wiredHook, finding.List) {
+	name := like.place.File
+	doc, findings := like.host.ReadSettings(name, path)
+	for i := range findings {
+		findings[i].Severity = finding.Error
+	}
+	if doc == nil {
+		return nil, findings
+	}
+
+	if doc.Blank() {
+		findings = append(findings, finding.SettingsIgnored.At(finding.Place{File: name, Line: 1, Column: 1},
+			"the file is empty, so "+like.host.Title()+" gets no setting and no hook from it",
+			"restore what it held, or write {} in it").With(finding.Warning))
+	}
+	for _, variable := range doc.Root.Get("env").Members() {
+		like.env[variable.Key()] = true
+	}
+	return hooksIn(doc, like), append(findings, like.host.Inspect(name, doc)...)
 }
 
 func checkEach(hooks []wiredHook) finding.List {
@@ -167,7 +173,7 @@ func borrowed(h host.Host, root string) []wiredHook {
 		return nil
 	}
 	name := lender.Layout().Project
-	doc, _ := validate.LoadSettings(lender, name, filepath.Join(root, name)) // its faults are reported for the lender
+	doc, _ := lender.ReadSettings(name, filepath.Join(root, name)) // its faults are reported for the lender
 	if doc == nil {
 		return nil
 	}

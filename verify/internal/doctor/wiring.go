@@ -76,11 +76,12 @@ func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
 	plan, err := install.PlanApply(site, m, install.Options{FollowLinks: true})
-	c := checkup{site, root, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
-	switch {
-	case err != nil:
+	if err != nil {
 		return finding.From(err)
-	case !site.Has(site.Snapshot()):
+	}
+
+	c := checkup{site, root, m, plan, gate.Armed(policy.Load(site)), state.Project(root)}
+	if !site.Has(site.Snapshot()) {
 		return finding.List{finding.ManifestNotApplied.In(site.Manifest(),
 			"the manifest has not been applied: there is no "+site.Snapshot(), c.runApply())}
 	}
@@ -105,7 +106,8 @@ func (c checkup) targets() []host.Target {
 
 // otherFiles reports a file that would change for no reason that pending or launcher gives.
 func (c checkup) otherFiles() finding.List {
-	if len(c.plan.Files) == 0 || c.plan.IsOutdated() || len(c.plan.Policy)+len(c.plan.Changes)+len(c.plan.Findings)+len(c.launcher()) > 0 {
+	reasons := len(c.plan.Policy) + len(c.plan.Changes) + len(c.plan.Findings) + len(c.launcher()) + len(c.outdated())
+	if len(c.plan.Files) == 0 || reasons > 0 {
 		return nil
 	}
 	return finding.List{finding.ManifestNotApplied.In(c.plan.Files[0].Name, "apply would change this file", c.runApply())}

@@ -30,19 +30,23 @@ func (d definitions) of(h host.Host) map[manifest.Agent]string {
 	return d.read[h.Name()]
 }
 
+// checkSubagents finds steps that wait for a subagent which a host doesn't define.
 func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 	var findings finding.List
 	for _, w := range m.Workflows {
 		for i := range w.Steps {
-			// A name with a colon is a plugin's.
-			if kind := &w.Steps[i].Subagent; *kind != "" && w.Mode != manifest.Off && !strings.Contains(string(*kind), ":") {
-				for _, h := range hosts.Listed(m) {
-					if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
-						findings = append(findings,
-							finding.UndefinedAgent.At(manifest.Locate(m, kind), fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
-								fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter",
-									h.Layout().Agents, *kind)).With(finding.Warning))
-					}
+			kind := &w.Steps[i].Subagent
+			isPlugins := strings.Contains(string(*kind), ":")
+			if *kind == "" || w.Mode == manifest.Off || isPlugins {
+				continue
+			}
+
+			for _, h := range hosts.Listed(m) {
+				if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
+					findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind),
+						fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
+						fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind),
+					).With(finding.Warning))
 				}
 			}
 		}
@@ -50,44 +54,47 @@ func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 	return findings
 }
 
-// checkAudiences finds the slips in a rule's agents, which make it apply to nobody.
-// Any other unknown type may be a plugin's or another host's.
-func checkAudiences(agents definitions, m *manifest.Manifest) (findings finding.List) {
+// checkAudiences finds the slips in a rule's agents, which make it apply to nobody. Any other unknown type may be a
+// plugin's or another host's.
+func checkAudiences(agents definitions, m *manifest.Manifest) finding.List {
 	named := audiences(m)
 	if len(named) == 0 {
 		return nil
 	}
-	known, meant := map[manifest.Agent]string{
-		manifest.MainAgent:    "",
-		manifest.AnySubagents: "",
-	}, []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
+
+	files := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}
 	for _, h := range hosts.Listed(m) {
-		maps.Copy(known, agents.of(h))
+		maps.Copy(files, agents.of(h))
 	}
-	for _, agent := range slices.Sorted(maps.Keys(known)) {
-		if known[agent] != "" {
-			meant = append(meant, string(agent))
+	suggestions := []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
+	for _, agent := range slices.Sorted(maps.Keys(files)) {
+		if files[agent] != "" {
+			suggestions = append(suggestions, string(agent))
 		}
 	}
+
+	var findings finding.List
 	for _, agent := range named {
-		_, defined := known[*agent]
-		fix := ""
-		switch nearest, slip := suggest.Nearest(string(*agent), meant); {
-		case defined:
-		case slices.Contains([]manifest.Agent{"*", "all", "any"}, *agent):
-			fix = "remove agents, and the rule is for all of them"
-		case strings.Contains(string(*agent), ","):
-			fix = "make each type an item of the list"
-		case slip:
-			fix = fmt.Sprintf("did you mean %q?", nearest)
-		}
-		if fix != "" {
-			findings = append(findings,
-				finding.UndefinedAgent.At(manifest.Locate(m, agent),
-					fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
+		_, isDefined := files[*agent]
+		if fix := fixForAgent(*agent, suggestions); !isDefined && fix != "" {
+			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, agent),
+				fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
 		}
 	}
 	return findings
+}
+
+// fixForAgent says what to write for an unknown type that looks like a slip, or returns "".
+func fixForAgent(agent manifest.Agent, suggestions []string) string {
+	switch nearest, isSlip := suggest.Nearest(string(agent), suggestions); {
+	case slices.Contains([]manifest.Agent{"*", "all", "any"}, agent):
+		return "remove agents, and the rule is for all of them"
+	case strings.Contains(string(agent), ","):
+		return "make each type an item of the list"
+	case isSlip:
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return ""
 }
 
 // audiences returns every item of a gate's or a step's agents.

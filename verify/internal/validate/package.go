@@ -32,23 +32,18 @@ func Package(site project.Site, m *manifest.Manifest) finding.List {
 // NamedFiles is [Package] for the files that the manifest names by a key of their own.
 func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 	var findings finding.List
-	var names, scripts []string
+	var needed, scripts []string
 	check := func(name *manifest.Path, isScript bool) {
-		content, missing := readNamed(site, m, name)
-		names = append(names, string(*name))
-		if len(missing) == 0 {
-			findings = append(findings, checkContent(string(*name), content)...)
-			if isScript {
-				findings = append(findings, Shebang(string(*name), content)...)
-			}
-			target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name))))
-			if inside && target != string(*name) {
-				names = append(names, target)
-			}
-		} else if !isScript || site.Has(string(*name)) {
-			findings = append(findings, missing...)
+		findings = append(findings, checkNamedFile(site, m, name, isScript)...)
+		needed = append(needed, string(*name))
+
+		// A clone also needs the file that a link leads to.
+		target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name))))
+		if inside && target != string(*name) && site.Has(target) && !project.InGit(target) {
+			needed = append(needed, target)
 		}
 	}
+
 	for i := range m.Hooks {
 		if hook := &m.Hooks[i]; hook.Script != "" {
 			findings = append(findings, checkScript(site.Root, m, hook)...)
@@ -62,12 +57,26 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 	for i := range m.Package.Required {
 		check(&m.Package.Required[i], false)
 	}
+
 	for _, base := range m.Bases() {
 		if base.Git == "" {
-			names = append(names, string(base.Path))
+			needed = append(needed, string(base.Path))
 		}
 	}
-	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, names, scripts)).Sorted()
+	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, needed, scripts)).Sorted()
+}
+
+func checkNamedFile(site project.Site, m *manifest.Manifest, name *manifest.Path, isScript bool) finding.List {
+	content, unread := readNamed(site, m, name)
+	switch {
+	case len(unread) > 0 && isScript && !site.Has(string(*name)):
+		return nil // checkScript reports it
+	case len(unread) > 0:
+		return unread
+	case isScript:
+		return append(checkContent(string(*name), content), Shebang(string(*name), content)...)
+	}
+	return checkContent(string(*name), content)
 }
 
 // commandScripts warns of scripts that the hooks' shell lines start, and that a

@@ -5,9 +5,7 @@
 package validate
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,7 +55,7 @@ func checkParts(site project.Site, m *manifest.Manifest, agents definitions) fin
 	for _, h := range hosts.Listed(m) {
 		findings = append(findings, checkHooks(h, m)...)
 		if name := (host.Target{Host: h, Site: site}).File(); name != "" {
-			_, ignored := LoadSettings(h, name, site.Path(name))
+			_, ignored := h.ReadSettings(name, site.Path(name))
 			findings = append(findings, ignored...)
 		}
 	}
@@ -189,16 +187,4 @@ func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding
 			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script})))}
 	}
 	return nil
-}
-
-// LoadSettings returns a settings file, or why a host would ignore it.
-func LoadSettings(h host.Host, name, path string) (*jsonedit.Document, finding.List) {
-	content, err := disk.Read(path, host.MaxSettings)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, finding.List{project.Unreadable(name, err)}
-	}
-	return h.Load(name, content)
 }
