@@ -78,6 +78,7 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 			Written:   markOf(f.After),
 			HadFolder: disk.Exists(filepath.Dir(f.path)),
 		}
+
 		if f.Before != nil {
 			saved.Copy = fmt.Sprintf("%d-%s", i+1, filepath.Base(f.Name))
 			err = errors.Join(err, disk.Write(b.folder.Path(saved.Copy), f.Before, 0o600))
@@ -148,6 +149,7 @@ func (b *backup) rollBack() error {
 			pruneFolder(f.Path)
 		}
 	}
+
 	if failures != nil {
 		return failures
 	}

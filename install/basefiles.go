@@ -37,6 +37,7 @@ func (p *Plan) planBaseFiles(last *record, wanted map[manifest.Path]manifest.Bas
 			}
 		}
 	}
+
 	names := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(applied))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -61,10 +62,12 @@ func (p *Plan) planBaseFile(file *File, wanted manifest.BaseFile, applied []snap
 		file.mode |= 0o111
 		file.gainsRunBit = true
 	}
+
 	change := Change{Action: file.action(), Place: finding.Place{File: file.Name}}
 	if change.Action == "" {
 		return
 	}
+
 	isIntact := file.Before == nil || same(file.Before, file.After) || slices.Contains(applied, markOf(file.Before))
 	if !isIntact {
 		change.Drift = Edited

@@ -78,6 +78,7 @@ func (m *merge) releaseContainers() {
 		}
 		return len(c.At)
 	}
+
 	containers := m.owned.Containers
 	slices.SortStableFunc(containers, func(a, b snapshot.Container) int { return depth(b) - depth(a) })
 	m.owned.Containers = nil

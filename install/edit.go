@@ -20,6 +20,7 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 			way = append(way, c.slot.Way()...)
 		}
 	}
+
 	var faults finding.List
 	checked := map[*jsonedit.Node]bool{nil: true}
 	for _, point := range way {
@@ -27,6 +28,7 @@ func (m *merge) obstructions(claims []*claim) finding.List {
 		if checked[node] {
 			continue
 		}
+
 		checked[node] = true
 		if first := node.Shadowed(); first != nil {
 			faults = append(faults, m.duplicate(first, node))

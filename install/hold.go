@@ -86,6 +86,7 @@ func pairHeld(last, wanted []snapshot.Held) []heldPair {
 			pairs = append(pairs, heldPair{want: &wanted[i]})
 		}
 	}
+
 	for i := range slices.Backward(last) {
 		if at, ok := index[keyOf(last[i])]; ok {
 			pairs[at].last = &last[i]
@@ -117,6 +118,7 @@ func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.He
 	if last != nil {
 		want.Replaced, want.Custody = last.Replaced, last.Custody
 	}
+
 	// In a file that git doesn't share, each teammate may have a value of their own.
 	isTeammatesOwn := last != nil && lacksOriginal(*last) && place.now != last.Value && place.now != want.Value
 	if place.now != "" && (last == nil || isTeammatesOwn) {
@@ -125,6 +127,7 @@ func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.He
 	if place.now == want.Value {
 		return want
 	}
+
 	change := place.about
 	change.Action = Add
 	change.After = place.show(want.Value)
@@ -132,6 +135,7 @@ func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.He
 		change.Action = Update
 		change.Before = place.show(place.now)
 	}
+
 	switch {
 	case last == nil && place.now != "" && !place.free && !l.force:
 		l.notes = append(l.notes,
@@ -144,6 +148,7 @@ func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.He
 	case place.now != last.Value:
 		change.Drift = Edited
 	}
+
 	l.changes = append(l.changes, change)
 	place.put(want.Value)
 	return want
@@ -154,12 +159,14 @@ func (l *changeLog) release(place valuePlace, last snapshot.Held) {
 	if place.now == "" || (last.Replaced != nil && *last.Replaced == place.text) {
 		return
 	}
+
 	change := place.about
 	change.Action = Remove
 	change.Before = place.show(place.now)
 	if place.now != last.Value {
 		change.Drift = Edited
 	}
+
 	switch {
 	case change.Drift != "" && l.uninstall && !l.force:
 		l.notes = append(l.notes, keptEdit(l.scope, change))
@@ -170,6 +177,7 @@ func (l *changeLog) release(place valuePlace, last snapshot.Held) {
 	default:
 		place.remove()
 	}
+
 	if lacksOriginal(last) {
 		l.notes = append(l.notes, missingOriginal(change, "it is removed, and nothing comes back"))
 	}

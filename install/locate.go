@@ -47,6 +47,7 @@ func pairEntries(last, wanted []snapshot.Entry) []*claim {
 	for i := range wanted {
 		claims[i] = &claim{want: &wanted[i]}
 	}
+
 	paired := map[*snapshot.Entry]bool{}
 	for _, keyOf := range []func(*snapshot.Entry) key{
 		func(e *snapshot.Entry) key { return key{e.Event, e.Hook, fingerprintOf(e.Entry)} },
@@ -59,6 +60,7 @@ func pairEntries(last, wanted []snapshot.Entry) []*claim {
 				free[keyOf(&last[i])] = &last[i]
 			}
 		}
+
 		for _, c := range claims {
 			if c.last != nil {
 				continue
@@ -69,6 +71,7 @@ func pairEntries(last, wanted []snapshot.Entry) []*claim {
 			}
 		}
 	}
+
 	for i := range last {
 		if !paired[&last[i]] {
 			claims = append(claims, &claim{last: &last[i]})
@@ -131,6 +134,7 @@ func (m *merge) takeTwins(claims []*claim) []*claim {
 		if c.want == nil || c.want.Hook == "" || c.slot.is(c.want.Entry) {
 			continue
 		}
+
 		want := c.want.Entry
 		// A handler that stood beside the hook's entry at the last apply doesn't replace an entry that was removed.
 		wasRemoved := c.last != nil && c.slot == nil
@@ -139,6 +143,7 @@ func (m *merge) takeTwins(claims []*claim) []*claim {
 		if twin == nil {
 			continue
 		}
+
 		if c.slot != nil {
 			claims = append(claims, &claim{last: c.last, slot: c.slot, edited: c.edited})
 		}
@@ -206,6 +211,7 @@ func (m *merge) replacementOf(c *claim, positions map[snapshot.Fingerprint]int) 
 	if at < 0 {
 		return nil
 	}
+
 	// bound walks from the entry to the first neighbour that still stands.
 	bound := func(step, beyond int) (recorded, now int) {
 		for recorded = at + step; recorded >= 0 && recorded < len(order); recorded += step {
@@ -215,15 +221,18 @@ func (m *merge) replacementOf(c *claim, positions map[snapshot.Fingerprint]int) 
 		}
 		return recorded, beyond
 	}
+
 	before, from := bound(-1, -1)
 	after, to := bound(1, len(slots))
 	if from >= to {
 		return nil
 	}
+
 	candidates := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
 	if vanished := after - before - 1; len(candidates) != vanished {
 		return nil
 	}
+
 	replacement := candidates[at-before-1]
 	if host.PlainMatcher(replacement.Matcher) != host.PlainMatcher(c.last.Matcher) {
 		return nil

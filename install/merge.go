@@ -120,6 +120,7 @@ func (m *merge) place(c *claim) {
 		entry.Found = c.last.Found
 		entry.Replaced, entry.Custody = c.last.Replaced, c.last.Custody
 	}
+
 	switch {
 	case c.slot == nil:
 		m.report(c, Add)
@@ -201,6 +202,7 @@ func (m *merge) change(c *claim, action Action) Change {
 	if c.want != nil {
 		change.After = c.want.Shown()
 	}
+
 	switch {
 	case !m.hasSnapshot && !c.isTwin:
 	case c.edited:
@@ -219,9 +221,11 @@ func (m *merge) finish() {
 	if len(m.changes) == 0 {
 		m.file.After = m.file.Before
 	}
+
 	m.releaseContainers()
 	slices.SortFunc(m.owned.Entries, snapshot.CompareEntries)
 	slices.SortFunc(m.owned.Containers, func(a, b snapshot.Container) int { return cmp.Compare(a.At, b.At) })
+
 	m.owned.Order = map[string][]snapshot.Fingerprint{}
 	for _, entry := range m.owned.Entries {
 		if m.owned.Order[entry.Event] != nil {

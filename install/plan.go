@@ -87,13 +87,16 @@ func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Sn
 			mode.hooks[hook.Name] = true
 		}
 	}
+
 	last, err := readRecord(p.site, policy)
 	if err != nil {
 		return nil, nil, err
 	}
+
 	for _, known := range last.known() {
 		p.originals.reveal(known, last.local)
 	}
+
 	mode.scope = p.site.Scope
 	mode.hasSnapshot = last.snapshot != nil
 	mode.force = p.options.Force
@@ -209,6 +212,7 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 	if next != nil {
 		p.originals.conceal(next)
 	}
+
 	switch {
 	case next == nil:
 		file.After = nil
@@ -218,6 +222,7 @@ func (p *Plan) planSnapshot(last *record, next *snapshot.Snapshot) {
 		// A session takes on a snapshot whose policy is, to the letter, the one that apply left.
 		next.Policy = last.snapshot.Policy
 	}
+
 	if last.damage != nil && next != nil {
 		p.Findings = append(p.Findings, finding.SnapshotUnreadable.In(file.Name,
 			fmt.Sprintf("the snapshot can't be read, since %v", last.damage),

@@ -224,9 +224,11 @@ func (m *merge) inferContainers() {
 			ours++
 		}
 	}
+
 	if ours == 0 || ours < len(events) {
 		return
 	}
+
 	m.owned.Own(snapshot.Container{At: pointerTo(host.HooksKey)})
 	members := m.doc.Root.Members()
 	for _, member := range members {
@@ -234,6 +236,7 @@ func (m *merge) inferContainers() {
 			return
 		}
 	}
+
 	for _, member := range members {
 		m.owned.Own(snapshot.Container{At: pointerTo(member.Key())})
 	}

@@ -55,9 +55,11 @@ func (t *text) key(held snapshot.Held) valuePlace {
 		restore: func(text string) { t.replace(at, text) },
 		remove:  func() { t.replace(at, "") },
 	}
+
 	if s.text != "" {
 		s.now = cmp.Or(frontmatter.Read(t.body).Value(held.At), s.text)
 	}
+
 	s.put = func(value string) {
 		if !regexp.MustCompile(`^\w[\w.\[\]/@-]*$`).MatchString(value) {
 			value = string(jsonedit.Marshal(value))

@@ -69,10 +69,12 @@ func (t *text) findSection(name string) (*marked, error) {
 			fmt.Sprintf("leave one line with %s %s and a later one with %s %[2]s, or remove both and the text between them",
 				beginWord, name, endWord))
 	}
+
 	if start, _ := comments.Marks(t.name); start == "" {
 		return nil, finding.SectionMarkers.In(t.name,
 			"JSON has no comments, so it can't hold a section's markers", "take the file out of into")
 	}
+
 	// In Markdown, markers within a code fence are an example, unless a fence is never closed.
 	fenced, hasFences := false, strings.Count("\n"+t.body, "\n```")%2 == 0
 	for at, line := range t.lines {
@@ -92,6 +94,7 @@ func (t *text) findSection(name string) (*marked, error) {
 			found.end = at
 		}
 	}
+
 	if found != nil && found.end == (span{}) {
 		return nil, damaged(found.begin, "it never ends")
 	}
@@ -106,6 +109,7 @@ func (t *text) section(held snapshot.Held) valuePlace {
 		show:  func(string) json.RawMessage { return nil },
 		put:   func(mark string) { t.appendSection(held.At, written(mark)) },
 	}
+
 	if found, _ := t.findSection(held.At); found != nil {
 		inner := span{found.begin.end, found.end.start}
 		s.about.Place = t.placeOf(found.begin.start)
@@ -156,6 +160,7 @@ func StaleSections(site Site, m *manifest.Manifest) finding.List {
 	if err == nil {
 		err = p.planTexts(&record{}, goals, &snapshot.Snapshot{Texts: map[manifest.Path]snapshot.Text{}})
 	}
+
 	findings := finding.From(err)
 	for _, c := range p.Changes {
 		how := "differs from its source"

@@ -53,10 +53,12 @@ func (m *merge) obstructedSettings(pairs []heldPair) finding.List {
 			if i == len(keys)-1 {
 				want = jsonedit.Array
 			}
+
 			isInTheWay := h.want != nil && node != nil && way != at && node.Kind() != want && !vacant(node)
 			removesIt := func(other heldPair) bool {
 				return other.want == nil && other.last.At == way && other.last.Replaced == nil
 			}
+
 			if first := node.Shadowed(); first != nil {
 				faults = append(faults, m.duplicate(first, node))
 			} else if isInTheWay && !slices.ContainsFunc(pairs, removesIt) {
@@ -96,6 +98,7 @@ func (m *merge) setting(held snapshot.Held) valuePlace {
 		}
 		node = m.items[node][held.Value]
 	}
+
 	s := valuePlace{
 		about:   Change{Place: finding.Place{File: m.file.Name}, Setting: strings.Join(keys, ".")},
 		show:    func(value string) json.RawMessage { return json.RawMessage(value) },
@@ -103,6 +106,7 @@ func (m *merge) setting(held snapshot.Held) valuePlace {
 		restore: func(text string) { node.ReplaceText(text) },
 		remove:  func() { node.Remove() },
 	}
+
 	if node != nil {
 		s.about.Place = host.PlaceOf(m.file.Name, node)
 		s.text = node.Text()

@@ -31,6 +31,7 @@ func (m *merge) survey(claims []*claim) {
 	if !m.goal.surveyed {
 		return
 	}
+
 	for _, c := range claims {
 		if change := m.change(c, Update); change.Drift != "" && c.want != nil && c.want.Hook != "" {
 			seen := Sighting{Target: m.target, Place: change.Place, Hook: change.Hook, Drift: change.Drift}
@@ -40,6 +41,7 @@ func (m *merge) survey(claims []*claim) {
 			m.seen = append(m.seen, seen)
 		}
 	}
+
 	for _, event := range host.Events(m.doc) {
 		for _, s := range m.slotsOf(event) {
 			if !s.taken {

@@ -23,11 +23,13 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind, m.WhenGateMissing)})
 		}
 	}
+
 	for _, hook := range m.Hooks {
 		if t.Wires(m, hook) {
 			g.wanted = append(g.wanted, snapshot.Entry{Hook: hook.Name, Entry: t.HookEntry(hook)})
 		}
 	}
+
 	g.declared = g.wanted
 	if t.Dir == "" {
 		g.settings = m.Settings[t.Name()]
@@ -99,6 +101,7 @@ func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 			return slices.ContainsFunc(s.Hosts[t.Key()].Entries, func(e snapshot.Entry) bool { return e.Hook == hook })
 		})
 	}
+
 	moved := goal{surveyed: g.surveyed && doc != nil}
 	g.wanted = slices.DeleteFunc(slices.Clone(g.wanted), func(e snapshot.Entry) bool {
 		isThere := doc != nil && slices.ContainsFunc(sibling.Scan(doc, e.Event), func(w host.Wired) bool {

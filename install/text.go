@@ -135,6 +135,7 @@ func (t *text) run(records []textRecord, site Site) (snapshot.Text, error) {
 	if !t.uninstall {
 		owned.Role = t.role
 	}
+
 	sections, matter := pairHeld(owned.Sections, t.wanted.Sections), pairHeld(owned.Matter, t.wanted.Matter)
 	for i, h := range sections {
 		if _, err := t.findSection(h.either().At); err != nil {
@@ -144,11 +145,13 @@ func (t *text) run(records []textRecord, site Site) (snapshot.Text, error) {
 			sections[i].last = t.copied(records, *h.want)
 		}
 	}
+
 	for _, h := range matter {
 		if _, err := t.findKey(h.either().At); err != nil && h.want != nil {
 			return owned, err
 		}
 	}
+
 	owned.Sections = t.holdAll(sections, t.section)
 	owned.Matter = t.holdAll(matter, t.key)
 	return owned, nil

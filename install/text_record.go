@@ -50,12 +50,14 @@ func (t *text) recall(records []textRecord, site Site) (owned snapshot.Text) {
 		})
 		return was
 	}
+
 	for _, texts := range records {
 		if was, ok := texts[manifest.Path(t.name)]; ok && t.hasSnapshot {
 			return was
 		} else if ok {
 			return fitting(was)
 		}
+
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
 			isFound := len(owned.Sections)+len(owned.Matter) > 0
 			if was := texts[name]; !isFound && was.Role == t.role && !site.Has(string(name)) {
@@ -74,6 +76,7 @@ func (t *text) copied(records []textRecord, want snapshot.Held) *snapshot.Held {
 	if now == "" {
 		return nil
 	}
+
 	for _, texts := range records {
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
 			at := slices.IndexFunc(texts[name].Sections, func(h snapshot.Held) bool {

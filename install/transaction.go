@@ -41,13 +41,16 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 				"and check that XDG_STATE_HOME or HOME names a folder that you can write to")
 	}
 	defer unlock()
+
 	if err := finishInterrupted(store); err != nil {
 		return nil, err
 	}
+
 	p, err := plan()
 	if err != nil || p.Findings.Has(finding.Error) {
 		return p, err
 	}
+
 	if p.mode.uninstall {
 		state.ReleaseReserve()
 		if !p.hasRoomIn(store) {
@@ -56,9 +59,11 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 	} else {
 		defer state.KeepReserve()
 	}
+
 	if err := p.originals.save(store); err != nil {
 		return nil, noBackups(err)
 	}
+
 	if len(p.Files) > 0 {
 		if err := p.commit(store); err != nil {
 			return nil, err
@@ -79,15 +84,18 @@ func (p *Plan) commitWithoutState() error {
 	if p.Findings.Has(finding.Error) || len(p.Files) == 0 {
 		return nil
 	}
+
 	spare, err := os.MkdirTemp("", "harness-backup-")
 	if err != nil {
 		return noBackups(err)
 	}
 	defer os.Remove(spare) // it stays while it holds originals that couldn't be put back
+
 	p.final = true
 	if err := p.commit(state.Folder(spare)); err != nil {
 		return err
 	}
+
 	p.Findings = append(p.Findings, finding.StateUnwritable.In(state.Dir(),
 		"no backup could be kept there, so `harness undo` can't take this back",
 		"to put harness back, run "+project.Command(p.site.Scope, "apply")).With(finding.Warning))
@@ -104,6 +112,7 @@ func (p *Plan) commit(store state.Folder) error {
 	if err != nil {
 		return noBackups(err)
 	}
+
 	cause := writeAll(p.Files)
 	if cause == nil {
 		return backup.close()
@@ -114,6 +123,7 @@ func (p *Plan) commit(store state.Folder) error {
 			fmt.Sprintf("the originals are in %s; remove the cause and run %s, which restores them first",
 				backup.folder, project.Command(p.site.Scope, "apply")))}
 	}
+
 	if _, refused := errors.AsType[finding.Refusal](cause); refused {
 		return cause
 	}
@@ -134,6 +144,7 @@ func writeAll(files []File) error {
 			return fmt.Errorf("%s can't be written: %w", f.Name, err)
 		}
 	}
+
 	for i, f := range files {
 		err := checkpoint("put " + f.Name)
 		if now, readErr := current(f.path, snapshot.MaxSize); readErr != nil || !same(now, f.Before) {
@@ -166,9 +177,11 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 			return err
 		}, nil
 	}
+
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
+
 	staged, err := disk.Stage(path, content, mode)
 	if disk.HardLinked(path) {
 		return func() error { return staged.Overwrite(content) }, err
@@ -200,6 +213,7 @@ func finishInterrupted(store state.Folder) error {
 	if !slices.ContainsFunc(backup.Files, func(f savedFile) bool { return !f.stands() }) {
 		return backup.close()
 	}
+
 	// A file that is whole stays as it was written, where its backup is lost.
 	backup.Files = slices.DeleteFunc(backup.Files, func(f savedFile) bool {
 		_, err := backup.original(f)

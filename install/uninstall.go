@@ -17,10 +17,12 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 	if err != nil {
 		return nil, err
 	}
+
 	remaining, err := last.policyWithoutGates()
 	if err != nil {
 		return nil, err
 	}
+
 	next.Policy = remaining
 	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next),
 		p.planTexts(last, nil, next), p.planLauncher(last, nil))
@@ -32,9 +34,11 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 		// The hooks and sections that remain may need them.
 		next.BaseFiles = last.snapshot.BaseFiles
 	}
+
 	if err = cmp.Or(err, p.planForGit(next != nil)); err != nil {
 		return nil, err
 	}
+
 	p.planSnapshot(last, next)
 	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), remaining), func(c manifest.Change) bool {
 		return c.Action != manifest.Removed

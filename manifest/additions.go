@@ -22,6 +22,7 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 		if !isRead {
 			return false
 		}
+
 		for _, list := range []string{"gates", "hooks", "tests"} {
 			items := added[list]
 			if len(items) == 0 {
@@ -35,6 +36,7 @@ func (m *Manifest) WithItemsOf(pieces [][]byte, wanted []Item) ([]byte, error) {
 				return false
 			}
 		}
+
 		// Any other requirement is the user's to raise.
 		required := strings.ReplaceAll(string(m.Requires["harness"]), " ", "")
 		isTooLow := slices.Contains([]string{"", ">=0", ">=0.1", ">=0.1.0"}, required)
@@ -54,6 +56,7 @@ func itemsIn(pieces [][]byte, wanted []Item) (map[string][]*yamltree.Node, bool)
 		if root == nil {
 			return nil, false
 		}
+
 		lines := strings.Split(string(piece), "\n")
 		for _, list := range root.Pairs {
 			key := list.Key.Text

@@ -15,11 +15,13 @@ func makeRoomFor(d *yamltree.Draft, path []string, merged *yamltree.Node) ([]str
 	if !isNamed || len(path) <= 2 {
 		return path, true
 	}
+
 	list, name, key := path[0], path[1], path[2]
 	own := d.Root.Child(list).Child(name)
 	if own != nil && (!amends(own, itemType) || own.Get(key) != nil) {
 		return path, true
 	}
+
 	f, _ := fieldOf(itemType, key) // the key of one kind of gate is not required of all
 	isInInnerItem := len(path) > 4 && f.typ != nil && f.typ.Kind() == reflect.Slice
 	if f.required && !isInInnerItem {
@@ -28,6 +30,7 @@ func makeRoomFor(d *yamltree.Draft, path []string, merged *yamltree.Node) ([]str
 	if own == nil && !d.Append(list, itemNamed(name)) {
 		return nil, false
 	}
+
 	if !isInInnerItem {
 		return path, true
 	}

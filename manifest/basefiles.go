@@ -68,6 +68,7 @@ func (b *baseFileFinder) relocate(tree *yamltree.Node, base Base) *yamltree.Node
 		if strings.HasPrefix(string(file.name), string(b.BaseFolder)+"/") {
 			return ""
 		}
+
 		own, _, err := b.Read(Base{Path: file.name})
 		if !errors.Is(err, fs.ErrNotExist) {
 			b.noteIfHidden(file, own, source)
@@ -98,6 +99,7 @@ func (b *baseFileFinder) lookUp(source Base, name Path, place finding.Place) ([]
 			fmt.Sprintf("the bases bring more than %d files", maxBaseFiles), "have the project install them as a package")}
 		return nil, b.faults
 	}
+
 	content, _, err := b.Read(source)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		b.faults = append(b.faults, finding.BaseUnreadable.At(place,
@@ -127,6 +129,7 @@ func (b *baseFileFinder) collect(tree *yamltree.Node) (files []BaseFile, hiding 
 		if slices.Contains(b.hidden[file.value.Place], file.name) {
 			hiding = append(hiding, file)
 		}
+
 		brought, isKnown := byName[file.name]
 		if !isKnown {
 			brought, isKnown = b.readBaseFile(file)
@@ -164,12 +167,14 @@ func (b *baseFileFinder) rename(n *yamltree.Node, keys, setting string, folderOf
 	if n.IsScalar() {
 		return b.renameInValue(n, keys, strings.TrimPrefix(setting, "."), folderOf)
 	}
+
 	renamed := *n
 	renamed.Items, renamed.Pairs = nil, nil
 	for _, item := range n.Items {
 		itemSetting := strings.TrimSuffix(setting+"."+item.Name(), ".")
 		renamed.Items = append(renamed.Items, b.rename(item, keys, itemSetting, folderOf))
 	}
+
 	for _, p := range n.Pairs {
 		key, _ := addsTo(p)
 		// A line that runs in another folder starts that folder's scripts.
@@ -208,6 +213,7 @@ func scriptsIn(line string) map[Path]bool {
 			rootVariables = append(rootVariables, variable.Name)
 		}
 	}
+
 	scripts := map[Path]bool{}
 	for _, script := range reading.Scripts {
 		var name Path

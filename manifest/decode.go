@@ -78,6 +78,7 @@ func (d *decoder) decode(name string, n *yamltree.Node, target reflect.Value) {
 			d.scalar(name, n, target)
 		}
 	}
+
 	d.places[address] = source{Place: n.Place, given: true, faulty: len(d.faults) > before}
 }
 
@@ -97,6 +98,7 @@ func (d *decoder) scalar(name string, n *yamltree.Node, target reflect.Value) {
 		d.invalid(n, fmt.Sprintf("%s must be a single value, but is %s", name, n.Shape), fix)
 		return
 	}
+
 	switch typed := target.Addr().Interface().(type) {
 	case scalar:
 		if fault := typed.parse(n.Text); fault != nil {
@@ -133,6 +135,7 @@ func (d *decoder) list(name string, n *yamltree.Node, target reflect.Value) {
 	if n.Shape == yamltree.Null || !d.expect(name, n, yamltree.List, fix) {
 		return
 	}
+
 	items := n.Items
 	// A list of text is a set, unless its first item leads or a glob in it takes back those before it.
 	if element.Kind() == reflect.String && target.Type() != reflect.TypeFor[Spellings]() &&
@@ -140,6 +143,7 @@ func (d *decoder) list(name string, n *yamltree.Node, target reflect.Value) {
 		items = slices.SortedStableFunc(slices.Values(items), func(a, b *yamltree.Node) int { return cmp.Compare(a.Text, b.Text) })
 		items = slices.CompactFunc(items, func(a, b *yamltree.Node) bool { return a.IsScalar() && a.Text == b.Text })
 	}
+
 	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
 	for i, item := range items {
 		d.decode("an item of "+name, item, target.Index(i))
@@ -150,6 +154,7 @@ func (d *decoder) dictionary(name string, n *yamltree.Node, target reflect.Value
 	if n.Shape == yamltree.Null || !d.expect(name, n, yamltree.Map, "write it as {key: value}") {
 		return
 	}
+
 	target.Set(reflect.MakeMap(target.Type()))
 	for _, p := range n.Pairs {
 		key, value := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
@@ -170,6 +175,7 @@ func (d *decoder) object(name string, n *yamltree.Node, target reflect.Value) {
 		}
 		return
 	}
+
 	misspelled := d.unknownKeys(n, fields, target.Type())
 	for _, f := range fields {
 		value := target.FieldByIndex(f.index)
@@ -181,6 +187,7 @@ func (d *decoder) object(name string, n *yamltree.Node, target reflect.Value) {
 			}
 			continue
 		}
+
 		if f.fallback != "" {
 			d.decode(f.key, f.defaultNode(), value)
 		}
@@ -189,6 +196,7 @@ func (d *decoder) object(name string, n *yamltree.Node, target reflect.Value) {
 		}
 		d.places[value.Addr().Interface()] = source{Place: n.Place, faulty: f.required || misspelled[f.key]}
 	}
+
 	if c, ok := target.Addr().Interface().(checker); ok {
 		c.check(d)
 	}
@@ -209,6 +217,7 @@ func (d *decoder) addition(n *yamltree.Node, f field) *yamltree.Node {
 	if added == nil || !f.takesAdditions() {
 		return nil
 	}
+
 	key := f.key + additionMark
 	switch {
 	case !d.hasBases:
@@ -235,6 +244,7 @@ func (d *decoder) unknownKeys(n *yamltree.Node, fields []field, owner reflect.Ty
 			additions = append(additions, f.key+additionMark)
 		}
 	}
+
 	meant := map[string]bool{}
 	for _, p := range n.Pairs {
 		key := p.Key.Text
@@ -242,6 +252,7 @@ func (d *decoder) unknownKeys(n *yamltree.Node, fields []field, owner reflect.Ty
 		if slices.Contains(keys, key) || slices.Contains(additions, key) || isAnchor {
 			continue
 		}
+
 		nearest, _ := suggest.Nearest(key, keys)
 		meant[nearest] = true
 		// Without a kind, any kind's key may be the right one.

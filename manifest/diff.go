@@ -28,6 +28,7 @@ func (c Change) String() string {
 			return "~ " + c.Path + ": " + text
 		}
 	}
+
 	before, after := ValueText(c.Path, c.Before), ValueText(c.Path, c.After)
 	switch c.Action {
 	case Added:
@@ -59,6 +60,7 @@ func Diff(before, after json.RawMessage) []Change {
 		if a.Raw == b.Raw || (len(s.path) == 1 && s.path[0] == "version") {
 			return
 		}
+
 		left, leftOK := parts(a)
 		right, rightOK := parts(b)
 		// A section is compared item by item also where one side lacks it.
@@ -72,6 +74,7 @@ func Diff(before, after json.RawMessage) []Change {
 			}
 			return
 		}
+
 		change := Change{Action: Changed, Path: strings.Join(s.path, "."), Before: compact(a), After: compact(b)}
 		switch {
 		case jsonedit.Canonical(change.Before) == jsonedit.Canonical(change.After), s.isReordering():

@@ -33,6 +33,7 @@ func (s difference) effect() Effect {
 	if len(s.path) == 0 {
 		return Loosens
 	}
+
 	a, b := s.at(0)
 	switch key := s.path[len(s.path)-1]; s.path[0] {
 	case "extends":
@@ -72,6 +73,7 @@ func (s difference) ruleEffect() Effect {
 	if len(s.path) < 2 {
 		return Loosens
 	}
+
 	isOff := func(rule gjson.Result) bool { return !rule.Exists() || rule.Get("mode").Str == string(Off) }
 	wasOff := isOff(s.before[2])
 	switch {
@@ -110,6 +112,7 @@ func (s difference) stepEffect() Effect {
 	if len(s.path) == 4 {
 		return tightensIf(!before.Exists() && !shadows(after, owner))
 	}
+
 	key := s.path[4]
 	switch {
 	case key == "mode":
@@ -168,6 +171,7 @@ func freesModel(before, after gjson.Result) bool {
 		}
 		return has
 	}
+
 	now := models(after)
 	for role, had := range models(before) {
 		if had && !now[role] {

@@ -140,10 +140,12 @@ func (r *resolver) base(base Base, place finding.Place, chain []Base) *yamltree.
 		r.faults = append(r.faults, id.At(place, message, fix))
 		return nil
 	}
+
 	if parent := chain[len(chain)-1]; base.Git == "" {
 		base.Git = parent.Git
 		base.Ref = parent.Ref
 	}
+
 	switch {
 	case slices.Contains(chain, base):
 		return fail(finding.ExtendsCycle, fmt.Sprintf("%s ends up extending itself", base), "remove this from extends")
@@ -154,11 +156,13 @@ func (r *resolver) base(base Base, place finding.Place, chain []Base) *yamltree.
 	case r.read == nil:
 		return fail(finding.BaseUnreadable, "no base can be read here", "load the manifest with a reader for its bases")
 	}
+
 	content, commit, err := r.read(base)
 	if err != nil {
 		return fail(finding.BaseUnreadable, fmt.Sprintf("%s can't be read: %v", base, err),
 			"check its path and its ref, and that git can reach it")
 	}
+
 	r.pins = append(r.pins, Pin{base, commit})
 	tree := r.resolve(base.String(), content, append(slices.Clip(chain), base))
 	if tree != nil && r.size > MaxSize {

@@ -26,11 +26,13 @@ func fieldsOf(t reflect.Type) []field {
 	if known {
 		return fields
 	}
+
 	for _, f := range reflect.VisibleFields(t) {
 		key, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if key == "" {
 			continue
 		}
+
 		fallback, stricter := f.Tag.Get("default"), f.Tag.Get("stricter")
 		fields = append(fields, field{
 			key:          key,

@@ -40,6 +40,7 @@ func (h *Hook) check(d *decoder) {
 	case command && h.Command == "" && d.sound(&h.Command):
 		d.failAt(&h.Command, finding.InvalidValue, "command is empty", "write the shell line to run")
 	}
+
 	for _, key := range []string{"command", "matcher", "timeout"} {
 		if _, ok := h.HostOptions[key]; ok {
 			d.failAt(&h.HostOptions, finding.InvalidValue, key+" is a key of the hook itself", "move it out of host_options")

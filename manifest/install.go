@@ -21,10 +21,12 @@ func (i *Install) check(d *decoder) {
 	if !d.sound(&i.SHA256) || !d.sound(&i.URL) {
 		return
 	}
+
 	if len(i.SHA256) == 0 {
 		d.failAt(&i.SHA256, finding.InvalidValue, "sha256 is empty, so nothing could be checked",
 			"give the hash of at least one platform, such as linux_amd64")
 	}
+
 	first := map[string]Platform{}
 	for _, platform := range slices.Sorted(maps.Keys(i.SHA256)) {
 		url := i.URL.For(platform)

@@ -27,6 +27,7 @@ func (m *Manifest) WithHooks(put []Hook, drop []Name) ([]byte, error) {
 				return false
 			}
 		}
+
 		for _, name := range drop {
 			if old := d.Root.Child("hooks").Child(string(name)); old != nil && !d.Splice("hooks", old) {
 				return false
@@ -41,6 +42,7 @@ func revise(d *yamltree.Draft, list string, old, item *yamltree.Node) bool {
 	if slices.ContainsFunc(old.Pairs, func(p yamltree.Pair) bool { return item.Get(p.Key.Text) == nil }) {
 		return d.Splice(list, old, item)
 	}
+
 	for _, p := range item.Pairs {
 		was := old.Get(p.Key.Text)
 		if was != nil && bytes.Equal(was.JSON(), p.Value.JSON()) {

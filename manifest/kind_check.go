@@ -59,6 +59,7 @@ func (g *CheckGate) checkTime(d *decoder) {
 	if g.At != "" && !d.given(&g.Timeout) {
 		g.Timeout = Duration(timeoutOnCall)
 	}
+
 	switch {
 	case !d.sound(&g.At):
 	case g.At == "":

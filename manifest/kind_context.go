@@ -48,6 +48,7 @@ func (g *ContextGate) check(d *decoder) {
 			sources++
 		}
 	}
+
 	if sources != 1 {
 		d.failAt(&g.Kind, finding.InvalidValue, "a context gate has exactly one source", "give it one of text, from and run")
 	}
@@ -55,6 +56,7 @@ func (g *ContextGate) check(d *decoder) {
 		d.failAt(&g.Text, finding.TooLarge, fmt.Sprintf("text has %d bytes, and may have 8 KiB", len(g.Text)),
 			"shorten it, and point to a file for the rest")
 	}
+
 	if g.Match != "" && g.At == AtStart {
 		d.failAt(&g.Match, finding.InvalidValue, "match is for a prompt, and a session starts without one", "add at: prompt")
 	}
@@ -75,6 +77,7 @@ func (g *ContextGate) hostNeeds(m *Manifest) []HostNeed {
 			Fix:       "add a gate with at: start for that host",
 		}}
 	}
+
 	return []HostNeed{{
 		Feature:   MarksCompactions,
 		Place:     Locate(m, &g.Name),

@@ -27,6 +27,7 @@ func (g *GitGate) check(d *decoder) {
 		d.failAt(&g.OwnEdits, finding.InvalidValue, "own_edits is about discarding work, which this gate doesn't judge",
 			"move it to a gate with deny: destructive")
 	}
+
 	for i, pattern := range g.Allow {
 		words := strings.Fields(string(pattern))
 		if len(words) == 1 || (len(words) > 1 && words[0] != "git") {

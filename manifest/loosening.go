@@ -35,6 +35,7 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 			}
 		}
 	}
+
 	for _, file := range m.hiding {
 		changes = append(changes, Change{
 			Action: Changed,
@@ -43,6 +44,7 @@ func (m *Manifest) Loosenings() ([]Change, finding.List) {
 			Before: jsonedit.Marshal("the base's " + file.name),
 			After:  jsonedit.Marshal("the project's"),
 		})
+
 		warnings = append(warnings, finding.BaseLoosened.At(m.Place("extends"),
 			fmt.Sprintf("%s uses the project's %s, and not the one that %s brings",
 				file.setting, file.name, file.value.Place.File),
@@ -95,6 +97,7 @@ func takesAway(change Change, base *yamltree.Node) bool {
 	if change.Effect != Loosens || len(written) == 0 {
 		return false
 	}
+
 	isInItemOfBase := len(written) > 1
 	switch section {
 	case "gates", "workflows", "sections", "contracts":

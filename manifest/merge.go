@@ -19,6 +19,7 @@ func mergeOver(n, base *yamltree.Node, path string) *yamltree.Node {
 	if base == nil {
 		return n
 	}
+
 	merged := *n
 	itemType, isNamed := namedItemsAt(path)
 	switch {
@@ -56,6 +57,7 @@ func mergeItems(n, base *yamltree.Node, path string, itemType reflect.Type) []*y
 	for _, item := range base.Items {
 		inherited[item.Name()] = item
 	}
+
 	own := slices.Clone(n.Items)
 	for i, item := range own {
 		isOwn[item.Name()] = true
@@ -63,6 +65,7 @@ func mergeItems(n, base *yamltree.Node, path string, itemType reflect.Type) []*y
 			own[i] = mergeOver(item, inherited[item.Name()], path+".*")
 		}
 	}
+
 	kept := slices.DeleteFunc(slices.Clone(base.Items), func(item *yamltree.Node) bool {
 		return item.Name() != "" && isOwn[item.Name()]
 	})
@@ -104,10 +107,12 @@ func addLists(n, added *yamltree.Node) *yamltree.Node {
 	if n.IsScalar() {
 		sum.Items = []*yamltree.Node{n}
 	}
+
 	positions := map[string]int{}
 	for i, item := range sum.Items {
 		positions[item.Name()] = i
 	}
+
 	for _, item := range added.Items {
 		if at, hasNamesake := positions[item.Name()]; hasNamesake && item.Name() != "" {
 			sum.Items[at] = mergeOver(item, sum.Items[at], "")
@@ -124,11 +129,13 @@ func withAdditions(n *yamltree.Node, areHostKeys bool) *yamltree.Node {
 	if n.IsScalar() {
 		return n
 	}
+
 	result := *n
 	result.Items, result.Pairs = nil, nil
 	for _, item := range n.Items {
 		result.Items = append(result.Items, withAdditions(item, areHostKeys))
 	}
+
 	for _, p := range pairsWithAdditions(n, areHostKeys) {
 		leadsToHostKeys := areHostKeys || p.Key.Text == "settings" || p.Key.Text == "host_options"
 		result.Pairs = append(result.Pairs, yamltree.Pair{Key: p.Key, Value: withAdditions(p.Value, leadsToHostKeys)})
@@ -144,6 +151,7 @@ func pairsWithAdditions(n *yamltree.Node, areHostKeys bool) []yamltree.Pair {
 		if !adds || key == "extends" {
 			continue
 		}
+
 		list := n.Get(key)
 		if list == nil && areHostKeys {
 			list = &yamltree.Node{Shape: yamltree.List}

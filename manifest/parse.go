@@ -35,20 +35,24 @@ func LoadWith(file string, content []byte, options LoadOptions) (*Manifest, erro
 	if options.BaseFolder != "" {
 		r.files = &baseFileFinder{LoadOptions: options, sources: map[Path]Base{}, hidden: map[finding.Place][]Path{}}
 	}
+
 	root := r.resolve(file, content, []Base{{Path: Path(file)}})
 	if root == nil {
 		return nil, r.faults.Sorted()
 	}
+
 	hasBases := len(r.pins) > 0
 	if hasBases {
 		root = withAdditions(root, false)
 	}
+
 	m := &Manifest{places: places{}, pins: r.pins, tree: root, file: file, content: content, inherited: r.inherited}
 	d := &decoder{places: m.places, faults: r.faults, hasBases: hasBases}
 	if hasBases && r.files != nil {
 		m.baseFiles, m.hiding = r.files.collect(root)
 		d.faults = append(d.faults, r.files.faults...)
 	}
+
 	d.decode("the manifest", root, reflect.ValueOf(m).Elem())
 	if d.given(&m.Version) && d.sound(&m.Version) && m.Version != formatVersion {
 		d.failAt(&m.Version, finding.ManifestVersion, fmt.Sprintf("there is no version %d", m.Version), "write version: 1")

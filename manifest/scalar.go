@@ -163,6 +163,7 @@ func (p *PathPattern) parse(text string) *fault {
 	if fault := clean.parse(text); fault != nil {
 		return fault
 	}
+
 	err := glob.Check(string(clean))
 	if err != nil || clean[0] == '!' || slices.Contains(strings.Split(strings.ToLower(text), "/"), ".git") {
 		return &fault{
@@ -218,6 +219,7 @@ func (d *Duration) parse(text string) *fault {
 		value = time.Duration(seconds * float64(time.Second))
 		ok = value > 0
 	}
+
 	if !ok {
 		return &fault{
 			fmt.Sprintf("%q is not a length of time", text),

@@ -84,6 +84,7 @@ func schemaOf(t reflect.Type) *schema {
 		s.Enum = zero.values()
 		return s
 	}
+
 	switch t.Kind() {
 	case reflect.Struct:
 		return objectSchema(t)
@@ -115,16 +116,19 @@ func objectSchema(t reflect.Type) *schema {
 		if f.takesAdditions() {
 			lists = append(lists, f.key)
 		}
+
 		property := schemaOf(f.typ)
 		property.Description = f.doc
 		if f.fallback != "" {
 			property.Default = f.defaultNode().JSON()
 		}
+
 		s.Properties[f.key] = property
 		if f.required {
 			s.Required = append(s.Required, f.key)
 		}
 	}
+
 	if len(lists) > 0 {
 		addition := typed("array")
 		addition.Description = "Adds to the list that a base gives."

@@ -40,6 +40,7 @@ func (m *Manifest) setting(key string) (path []string, value reflect.Value, err 
 				name = candidate
 			}
 		}
+
 		switch first, _, _ := strings.Cut(rest, "."); {
 		case name != "":
 			value = children[name]
@@ -60,6 +61,7 @@ func (m *Manifest) setting(key string) (path []string, value reflect.Value, err 
 			return nil, value, finding.UnknownKey.In("",
 				fmt.Sprintf("the manifest has no %q", strings.Join(append(path, first), ".")), suggest.Fix(first, names))
 		}
+
 		path = append(path, name)
 		if rest == name {
 			return path, value, nil
@@ -75,6 +77,7 @@ func childrenOf(value reflect.Value) (names []string, children map[string]reflec
 		names = append(names, name)
 		children[name] = child
 	}
+
 	switch value = concrete(value); value.Kind() {
 	case reflect.Struct:
 		for _, f := range fieldsOf(value.Type()) {

@@ -23,9 +23,11 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 	} else {
 		err = fmt.Errorf("unknown kind %q", kind)
 	}
+
 	if err == nil {
 		return gate, nil
 	}
+
 	var common GateCommon
 	_ = json.Unmarshal([]byte(stored.Raw), &common) // what can't be read stays empty
 	return &common, err
@@ -57,6 +59,7 @@ func storedKeysOf(t reflect.Type) []storedKey {
 	if cached, known := knownStoredKeys.Load(t); known {
 		return cached.([]storedKey)
 	}
+
 	keys := make([]storedKey, 0, t.NumField())
 	for i := range t.NumField() {
 		f := t.Field(i)

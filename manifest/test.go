@@ -30,6 +30,7 @@ func (t *Test) check(d *decoder) {
 			calls++
 		}
 	}
+
 	switch {
 	case calls != 1:
 		d.failAt(&t.Name, finding.InvalidValue, "a test makes exactly one call",

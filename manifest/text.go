@@ -35,6 +35,7 @@ func spelled(path []string, value gjson.Result, without string) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
+
 	if length, err := time.ParseDuration(value.Str); err == nil && isLengthOfTime(path) {
 		return Duration(length).String()
 	}
@@ -64,6 +65,7 @@ func pinChanges(before, after json.RawMessage) string {
 	if json.Unmarshal(before, &was) != nil || json.Unmarshal(after, &now) != nil {
 		return ""
 	}
+
 	gone := slices.DeleteFunc(slices.Clone(was), func(pin Pin) bool { return slices.Contains(now, pin) })
 	come := slices.DeleteFunc(slices.Clone(now), func(pin Pin) bool { return slices.Contains(was, pin) })
 	var texts []string
@@ -73,6 +75,7 @@ func pinChanges(before, after json.RawMessage) string {
 			texts = append(texts, text)
 		}
 	}
+
 	for _, pin := range come {
 		at := slices.IndexFunc(gone, func(old Pin) bool { return old.Git == pin.Git && old.Path == pin.Path })
 		if at < 0 {
@@ -82,6 +85,7 @@ func pinChanges(before, after json.RawMessage) string {
 		say(pinMove(gone[at], pin))
 		gone = slices.Delete(gone, at, at+1)
 	}
+
 	for _, pin := range gone {
 		say("drops " + pin.String())
 	}

@@ -113,16 +113,19 @@ func (s *Step) check(d *decoder) {
 			kinds++
 		}
 	}
+
 	if kinds != 1 {
 		d.failAt(&s.Name, finding.InvalidValue, "a step is exactly one thing",
 			"give it one of run, subagent, tool, approve: true and turn_end: true")
 		return
 	}
+
 	only := func(field any, key string, fits bool, kinds string) {
 		if d.given(field) && !fits {
 			d.failAt(field, finding.InvalidValue, key+" is only for "+kinds, "remove it")
 		}
 	}
+
 	only(&s.Says, "says", s.Subagent != "", "a subagent step")
 	only(&s.Dir, "dir", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
 	only(&s.AllowFlags, "allow_flags", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
@@ -142,10 +145,12 @@ func (w *Workflow) check(d *decoder) {
 		d.failAt(&w.Steps, finding.TooLarge, fmt.Sprintf("the workflow has more than %d steps", maxSteps), "split it")
 		return
 	}
+
 	// The default isn't stored, so that writing it out changes no snapshot.
 	if w.OnError == FailOpen {
 		w.OnError = ""
 	}
+
 	var names []Name
 	taken := nameSet{}
 	for i := range w.Steps {
@@ -159,9 +164,11 @@ func (w *Workflow) check(d *decoder) {
 			d.failAt(&s.Mode, finding.InvalidValue, cannotAsk, "give the step mode: warn or mode: block")
 		}
 	}
+
 	for i := range w.Steps {
 		w.checkNeeds(d, &w.Steps[i], names)
 	}
+
 	if cycle := w.cycle(); cycle != nil && len(taken) == len(w.Steps) {
 		d.failAt(&w.step(cycle[0]).Needs, finding.WorkflowCycle,
 			"the steps wait for each other: "+strings.Join(texts(cycle), " needs "),
@@ -205,6 +212,7 @@ func (w *Workflow) cycle() []Name {
 		if at := slices.Index(path, name); at >= 0 {
 			return append(path[at:], name)
 		}
+
 		if s := w.step(name); s != nil && !sound[name] {
 			for _, need := range s.Needs {
 				if cycle := follow(append(path, name), need); cycle != nil {
@@ -215,6 +223,7 @@ func (w *Workflow) cycle() []Name {
 		sound[name] = true
 		return nil
 	}
+
 	for _, s := range w.Steps {
 		if cycle := follow(nil, s.Name); cycle != nil {
 			return cycle

@@ -37,11 +37,13 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 	if err != nil {
 		return Adoption{}, err
 	}
+
 	var a Adoption
 	taken := map[manifest.Name]bool{}
 	for _, hook := range m.Hooks {
 		taken[hook.Name] = true
 	}
+
 	for _, seen := range sightings {
 		switch {
 		case seen.Hook != "":
@@ -54,6 +56,7 @@ func Adopt(site install.Site, m *manifest.Manifest) (Adoption, error) {
 				"move it to the root's file, and adopt it again")
 		}
 	}
+
 	a.leaveUnseen(site, m)
 	for _, c := range changes {
 		if c.Drift != "" && c.Hook == "" {
@@ -75,15 +78,18 @@ func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[ma
 	if len(m.Hosts) > 1 {
 		hook.Hosts = []manifest.Host{seen.Target.Name()}
 	}
+
 	stem := nameOf(hook)
 	hook.Name = stem
 	if event := slug(string(hook.Event)); taken[hook.Name] && !strings.Contains(string(stem), string(event)) {
 		stem += "-" + event
 		hook.Name = stem
 	}
+
 	for n := 2; taken[hook.Name]; n++ {
 		hook.Name = manifest.Name(fmt.Sprintf("%s-%d", stem, n))
 	}
+
 	if a.fits(seen, hook) {
 		taken[hook.Name] = true
 		a.Put = append(a.Put, hook)
@@ -98,6 +104,7 @@ func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
 	})
 	inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest()
 	force := project.Command(seen.Target.Site.Scope, "apply", "--force")
+
 	switch {
 	case seen.Target.Dir != "" || slices.ContainsFunc(a.Put, func(h manifest.Hook) bool { return h.Name == old.Name }):
 		a.leave(seen.Place, fmt.Sprintf("this copy of hook %s differs from another", old.Name),
@@ -131,10 +138,12 @@ func (a *Adoption) fits(seen install.Sighting, hook manifest.Hook) bool {
 	if err == nil {
 		m, err = manifest.Parse(manifest.FileName, text)
 	}
+
 	faults := finding.From(err)
 	if err == nil {
 		faults = seen.Target.CheckHook(m, &m.Hooks[0]).Only(finding.Error)
 	}
+
 	switch credential := uncommittedCredential(seen); {
 	case credential != "":
 		a.leave(seen.Place, stays+", since it holds "+credential+" and a manifest gets committed",

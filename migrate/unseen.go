@@ -26,6 +26,7 @@ func (a *Adoption) leaveUnseen(site install.Site, m *manifest.Manifest) {
 					"add that to hosts, and adopt it again")
 			}
 		}
+
 		if name := h.Layout().Local; name != "" && site.Scope == install.Shared && !personal.Has(personal.Manifest()) {
 			a.leaveIn(site, site.Path(name), h, nil, ", since it is yours alone", "to manage it, run `harness adopt --local`")
 		}
@@ -39,6 +40,7 @@ func (a *Adoption) leaveIn(site install.Site, path string, h host.Host, accounte
 	for _, wired := range accounted {
 		isAccounted[host.PlaceOf(name, wired.Node)] = true
 	}
+
 	for _, member := range host.Peek(path).Members() {
 		if member.Key() != host.HooksKey && !slices.Contains(h.KnownEvents(), member.Key()) {
 			continue

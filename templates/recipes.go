@@ -55,9 +55,11 @@ func Recipes(site project.Site) []Recipe {
 		if at := slices.IndexFunc(files, func(name string) bool { return glob.Match(signs, name, false) }); at >= 0 {
 			recipe.Sign = files[at]
 		}
+
 		if strings.Contains(text, "@TRUNKS@") {
 			text = strings.ReplaceAll(text, "@TRUNKS@", trunksOf(site))
 		}
+
 		recipe.Parts = [][]byte{[]byte(text)}
 		if listed.name == "package-manager" {
 			recipe.addManagers(site)
@@ -73,6 +75,7 @@ func signsIn(site project.Site) []string {
 	if site.Scope == project.User {
 		return nil
 	}
+
 	others := []string{"{testdata,fixtures,examples,vendor,third_party}/"}
 	files := slices.DeleteFunc((&project.Tree{Site: site}).Names(), func(name string) bool {
 		return strings.Count(name, "/") > deepest || glob.Match(others, name, false)
@@ -127,17 +130,20 @@ func (r *Recipe) addManagers(site project.Site) {
 		if sign == "" {
 			continue
 		}
+
 		var others []string
 		for _, other := range group.managers {
 			if other.name != own.name {
 				others = append(others, other.name)
 			}
 		}
+
 		part := filled("recipes/"+r.Name+"."+group.language+".yaml",
 			"@MANAGER@", own.name, "@ADD@", own.add, "@OTHERS@", strings.Join(others, ", "), "@OTHER@", others[0])
 		r.Parts = append(r.Parts, []byte(part))
 		r.Sign = cmp.Or(r.Sign, sign)
 	}
+
 	if r.Sign == "" {
 		r.Note = "No lock file at the root names one package manager, so none is required. " +
 			"Add the recipe again once one does."
@@ -149,6 +155,7 @@ func managerOf(site project.Site, managers []manager) (own manager, sign string)
 	if site.Scope == project.User {
 		return manager{}, ""
 	}
+
 	text, _ := site.ReadInside("package.json") // what can't be read names none
 	declared, _, _ := strings.Cut(gjson.Get(disk.Decode(text), "packageManager").Str, "@")
 	count := 0
@@ -162,6 +169,7 @@ func managerOf(site project.Site, managers []manager) (own manager, sign string)
 			count++
 		}
 	}
+
 	if count != 1 {
 		return manager{}, ""
 	}

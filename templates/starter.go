@@ -109,6 +109,7 @@ func testCommand(root string) (command string, found bool) {
 		text, _ := disk.ReadText(filepath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
 		return text
 	}
+
 	target := regexp.MustCompile(`(?m)^(?:[\w-]+ )*test(?: [\w -]*)?:(?:[^=]|$)`)
 	script := gjson.Get(read("package.json"), "scripts.test").Str
 	switch {

@@ -38,6 +38,7 @@ func startDirs(site project.Site) string {
 			patterns = append(patterns, string(jsonedit.Marshal(pattern)))
 		}
 	}
+
 	slices.Sort(patterns)
 	if len(patterns) == 0 {
 		return ""
@@ -51,13 +52,16 @@ func workspaces(site project.Site) (patterns []string) {
 		text, _ := site.ReadInside(name) // what can't be read lists nothing
 		return disk.PlainText(text)
 	}
+
 	listed := gjson.Get(read("package.json"), "workspaces")
 	if listed.IsObject() {
 		listed = listed.Get("packages")
 	}
+
 	for _, pattern := range listed.Array() {
 		patterns = append(patterns, pattern.Str)
 	}
+
 	var pnpm struct{ Packages []string }
 	_ = yaml.Unmarshal([]byte(read("pnpm-workspace.yaml")), &pnpm) // a faulty file lists nothing
 	patterns = append(patterns, pnpm.Packages...)
@@ -65,6 +69,7 @@ func workspaces(site project.Site) (patterns []string) {
 	for _, use := range usedModule.FindAllStringSubmatch(read("go.work"), -1) {
 		patterns = append(patterns, use[1])
 	}
+
 	tomlFiles := read("Cargo.toml") + "\n" + read("pyproject.toml")
 	for _, members := range regexp.MustCompile(`(?m)^members\s*=\s*\[[^\]]*`).FindAllString(tomlFiles, -1) {
 		for _, quoted := range regexp.MustCompile(`["']([^"'\n]+)["']`).FindAllStringSubmatch(members, -1) {

@@ -24,12 +24,14 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 	if hook.Script != "" {
 		spelled.Command = string(hook.Script)
 	}
+
 	entry := d.Entry(spelled)
 	var findings finding.List
 	if name := string(hook.Event); name != "" && d.OwnEvent(name) == "" {
 		findings = append(findings, finding.UnknownEvent.At(manifest.Locate(m, &hook.Event),
 			fmt.Sprintf("%s has no event %q", d.Product, name), suggest.Fix(name, d.KnownEvents())))
 	}
+
 	if dead, ok := d.deadMatcher(entry.Event, entry.Matcher); ok {
 		dead.Place = manifest.Locate(m, &hook.Matcher)
 		findings = append(findings, dead)
@@ -37,6 +39,7 @@ func (d *Dialect) CheckHook(m *manifest.Manifest, hook *manifest.Hook) finding.L
 		findings = append(findings,
 			finding.DeadRule.At(manifest.Locate(m, &hook.Name), dead.Message, dead.Fix).With(finding.Warning))
 	}
+
 	// A unit doesn't settle it: adopt writes 1h23m20s for the 5000 that it finds in a host's settings.
 	if seconds := time.Duration(hook.Timeout).Seconds(); looksLikeMilliseconds(seconds) {
 		findings = append(findings, finding.TimeoutUnit.At(manifest.Locate(m, &hook.Timeout),
@@ -50,14 +53,17 @@ func (d *Dialect) checkOptions(hook *manifest.Hook, entry Entry, place finding.P
 	if len(hook.HostOptions) == 0 {
 		return nil
 	}
+
 	doc, err := jsonedit.Parse(entry.Handler)
 	if err != nil {
 		return finding.List{finding.MalformedHook.At(place, "host_options can't be written: "+err.Error(), "flatten them")}
 	}
+
 	var findings finding.List
 	for _, fault := range d.handlerFaults(doc.Root, "host_options for "+d.Product+": ") {
 		findings = append(findings, finding.MalformedHook.At(place, fault.Message, fault.Fix))
 	}
+
 	known := slices.Sorted(maps.Keys(d.Handlers()[cmp.Or(doc.Root.Get("type").Str(), "command")]))
 	for _, key := range slices.Sorted(maps.Keys(hook.HostOptions)) {
 		switch {
@@ -71,6 +77,7 @@ func (d *Dialect) checkOptions(hook *manifest.Hook, entry Entry, place finding.P
 				suggest.Fix(key, known)).With(finding.Warning))
 		}
 	}
+
 	if doc.Root.Get("if") != nil && !d.OnTools(entry.Event) {
 		findings = append(findings, finding.DeadMatcher.At(place, onlyOnTools, `remove "if"`))
 	}
@@ -83,19 +90,23 @@ func (d *Dialect) Inspect(file string, doc *jsonedit.Document) finding.List {
 	malformed := func(node *jsonedit.Node, message, fix string) {
 		findings = append(findings, finding.MalformedHook.At(PlaceOf(file, node), message, fix))
 	}
+
 	hooks, known := doc.Root.Get(HooksKey), d.KnownEvents()
 	if kind := hooks.Kind(); kind != jsonedit.Object && kind != jsonedit.Absent && kind != jsonedit.Null {
 		malformed(hooks, `"hooks" must be an object, but is `+string(kind), `write {"hooks": {"EVENT": [...]}}`)
 	}
+
 	for _, member := range shape.Effective(doc.Root) {
 		if slices.Contains(known, member.Key()) && member.Len() > 0 {
 			malformed(member, member.Key()+` stands outside "hooks", where `+d.Product+" doesn't look", `move it into "hooks"`)
 		}
 	}
+
 	for _, first := range shape.Shadowed(hooks) {
 		malformed(first, fmt.Sprintf("%q is written twice, and %s reads only the last", first.Key(), d.Product),
 			"merge the two into one")
 	}
+
 	for _, event := range shape.Effective(hooks) {
 		if !slices.Contains(known, event.Key()) {
 			findings = append(findings, d.unknownEvent(file, event)...)
@@ -121,9 +132,11 @@ func (d *Dialect) inspectEntry(file string, wired Wired) finding.List {
 		dead.Place = PlaceOf(file, wired.Node)
 		findings = append(findings, dead)
 	}
+
 	if condition := wired.Node.Get("if"); condition != nil && !d.OnTools(wired.Event) {
 		findings = append(findings, finding.DeadMatcher.At(PlaceOf(file, condition), onlyOnTools, `remove "if"`))
 	}
+
 	timeout := wired.Node.Get(d.TimeoutKey)
 	count := timeout.Num()
 	unit, meant, wrong := "seconds", count/1000, looksLikeMilliseconds(count)
@@ -132,6 +145,7 @@ func (d *Dialect) inspectEntry(file string, wired Wired) finding.List {
 		meant = count * 1000
 		wrong = count > 0 && count <= 600
 	}
+
 	if wrong {
 		length := manifest.Duration(time.Duration(min(count, 1e9)) * d.TimeoutUnit)
 		findings = append(findings, finding.TimeoutUnit.At(PlaceOf(file, timeout),

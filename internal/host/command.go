@@ -51,10 +51,12 @@ func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) s
 	if variable == "" && !refuses {
 		return t.enter(launcher)
 	}
+
 	enter := fmt.Sprintf(`until [ -f %s ] || [ . -ef / ] || ! cd ..; do :; done; `, launcher)
 	if variable != "" {
 		enter = fmt.Sprintf(`[ "${%s}" ] && cd "%s" || %s`, variable, t.root(), enter)
 	}
+
 	if refuses {
 		refusal := event.Rule("when_gate_missing").Decide(event.Block,
 			"this project needs its gates, and "+launcher+" is missing.", "Ask the user to restore it.")
@@ -131,6 +133,7 @@ func (t Target) HookEntry(hook manifest.Hook) Entry {
 	default:
 		hook.Command = `"` + t.root() + `"/` + script
 	}
+
 	if t.Dir != "" && hook.Command != "" && !direct {
 		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`,
 			t.enter(t.Site.Snapshot()), t.Runtime().RootVariable, hook.Command)

@@ -132,6 +132,7 @@ func (d *Dialect) Entry(hook manifest.Hook) Entry {
 	if entry.Matcher != "" && d.OnTools(entry.Event) {
 		entry.Matcher = d.ownMatcher(hook.Matcher)
 	}
+
 	handler := json.RawMessage("{}")
 	if kind, ok := hook.HostOptions["type"]; ok {
 		handler = jsonedit.Set(handler, "type", kind)
@@ -141,12 +142,14 @@ func (d *Dialect) Entry(hook manifest.Hook) Entry {
 	if hook.Command != "" {
 		handler = jsonedit.Set(handler, d.CommandKey, hook.Command)
 	}
+
 	if d.Flat && entry.Matcher != "" {
 		handler = jsonedit.Set(handler, "matcher", entry.Matcher)
 	}
 	if hook.Timeout > 0 {
 		handler = jsonedit.Set(handler, d.TimeoutKey, d.timeoutCount(hook.Timeout))
 	}
+
 	for _, key := range slices.Sorted(maps.Keys(hook.HostOptions)) {
 		handler = jsonedit.Set(handler, jsonedit.Key(key), hook.HostOptions[key])
 	}
@@ -169,6 +172,7 @@ func (d *Dialect) Hook(entry Entry) manifest.Hook {
 		Matcher:     entry.Matcher,
 		HostOptions: map[string]json.RawMessage{},
 	}
+
 	for key, value := range gjson.ParseBytes(entry.Handler).ForEach {
 		switch {
 		case key.Str == d.CommandKey, key.Str == "command":

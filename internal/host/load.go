@@ -106,6 +106,7 @@ func (d *Dialect) EventFaults(event *jsonedit.Node) []shape.Fault {
 		message := fmt.Sprintf("%s must be a list, but is %s", name, kind)
 		return []shape.Fault{shape.FaultAt(event, message, "put [ and ] around its entries")}
 	}
+
 	var faults []shape.Fault
 	for _, item := range event.Items() {
 		switch {
@@ -130,11 +131,13 @@ func (d *Dialect) handlerFaults(handler *jsonedit.Node, prefix string) []shape.F
 	if kind == "" && d.Flat && handler.Kind() == jsonedit.Object {
 		kind = "command"
 	}
+
 	runs := cmp.Or(handler.Get(d.CommandKey), handler.Get("command"), handler.Get("powershell"), handler.Get("exec"))
 	if kind == "command" && d.Flat && runs == nil {
 		message := fmt.Sprintf("%s%q is missing", prefix, d.CommandKey)
 		return []shape.Fault{shape.FaultAt(handler, message, "add it, or remove the entry")}
 	}
+
 	types := d.Handlers()
 	fields, known := types[kind]
 	if !known {

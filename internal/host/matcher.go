@@ -55,6 +55,7 @@ func (d *Dialect) ownMatcher(matcher string) string {
 	if d.MatcherCheck == nil && !IsPattern(matcher) {
 		matcher = strings.Join(written, "|")
 	}
+
 	return regexp.MustCompile(`\w+`).ReplaceAllStringFunc(matcher, func(name string) string {
 		for _, alias := range d.ToolAliases {
 			if alias.Canonical == name && !slices.Contains(written, alias.Own) {
@@ -80,14 +81,17 @@ func (d *Dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
 		return finding.DeadMatcher.In("", fmt.Sprintf("%q is not a regular expression that the host can read", matcher),
 			"list the tools, with | between them"), true
 	}
+
 	if d.MCPSeparator == "" && strings.Contains(matcher, "mcp__") {
 		return finding.DeadMatcher.In("", d.Product+" doesn't name MCP tools as Claude Code does",
 			"match the end of the name, as in .*create_issue").With(finding.Warning), true
 	}
+
 	var own []string
 	for _, alias := range d.ToolAliases {
 		own = append(own, NamesIn(alias.Own)...)
 	}
+
 	// Hosts add tools, so only a matcher that has nothing but Claude Code's is surely a mistake.
 	for _, name := range NamesIn(matcher) {
 		tool, _, _ := strings.Cut(name, "(")
@@ -95,6 +99,7 @@ func (d *Dialect) deadMatcher(event, matcher string) (finding.Finding, bool) {
 			return finding.Finding{}, false
 		}
 	}
+
 	slices.Sort(own)
 	return finding.DeadMatcher.In("", fmt.Sprintf("%s has no tool that %q matches", d.Product, matcher),
 		"name one of "+strings.Join(slices.Compact(own), ", ")+", or leave this host out").With(finding.Warning), true

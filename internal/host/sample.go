@@ -38,9 +38,11 @@ func (d *Dialect) Sample(entry Entry, root string) json.RawMessage {
 		input = jsonedit.Set(input, "stop_hook_active", false)
 		return jsonedit.Set(input, "last_assistant_message", "Hello.")
 	}
+
 	if !d.OnTools(entry.Event) {
 		return input
 	}
+
 	tool, arguments := d.SampleCall(entry, root, "file_path")
 	input = jsonedit.Set(input, "tool_name", tool)
 	input = jsonedit.Set(input, "tool_input", arguments)

@@ -55,11 +55,13 @@ func (d *Dialect) Scan(doc *jsonedit.Document, event string) []Wired {
 			// The host skips such a group, so it must not pass for one that matches everything.
 			entry.Matcher = matcher.Text()
 		}
+
 		group, handlers := item, item.Get("hooks").Items()
 		if d.Flat {
 			group = nil
 			handlers = []*jsonedit.Node{item}
 		}
+
 		for _, handler := range handlers {
 			if handler.Kind() == jsonedit.Object {
 				entry.Handler = json.RawMessage(handler.JSON())
@@ -98,6 +100,7 @@ func (d *Dialect) Insert(list *jsonedit.Node, entry Entry, restored bool) {
 		list.Append(entry.Handler)
 		return
 	}
+
 	if restored {
 		for _, group := range list.Items() {
 			handlers := group.Get("hooks")
@@ -107,6 +110,7 @@ func (d *Dialect) Insert(list *jsonedit.Node, entry Entry, restored bool) {
 			}
 		}
 	}
+
 	var group json.RawMessage
 	if entry.Matcher != "" {
 		group = jsonedit.Set(group, "matcher", entry.Matcher)

@@ -56,6 +56,7 @@ func (t Target) File() string {
 	if t.Profile != "" {
 		layout.User = filepath.Join(t.Profile, filepath.Base(layout.User))
 	}
+
 	var name string
 	switch t.Site.Scope {
 	case project.Shared:
@@ -65,6 +66,7 @@ func (t Target) File() string {
 	case project.User:
 		name = layout.User
 	}
+
 	if t.Sibling != "" && name != "" {
 		return path.Join(path.Dir(name), t.Sibling)
 	}

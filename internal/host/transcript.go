@@ -55,6 +55,7 @@ func (h Host) ReadPast(call PastCall) (event.Event, error) {
 	if call.Time.IsZero() || !json.Valid([]byte(call.Input)) {
 		return event.Event{}, errors.New("it lacks its time or its input")
 	}
+
 	text := func(value string) gjson.Result { return gjson.Result{Type: gjson.String, Str: value} }
 	// Each host reads these keys, though some send others.
 	ev, err := h.Read(event.BeforeTool, Input{
@@ -65,6 +66,7 @@ func (h Host) ReadPast(call PastCall) (event.Event, error) {
 		"tool_name":  text(call.Tool),
 		"tool_input": gjson.Parse(call.Input),
 	})
+
 	ev.Time = call.Time
 	ev.HostName = string(h.Name())
 	ev.Host = h.Abilities()

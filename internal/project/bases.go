@@ -39,15 +39,18 @@ func (s Site) bases(read Reader, fetch Fetch) manifest.BaseReader {
 			content, err := read(string(base.Path))
 			return content, "", err
 		}
+
 		// All files from one ref are read at one commit.
 		ref, cache := manifest.Base{Git: base.Git, Ref: base.Ref}, s.cacheOf(base.Git)
 		if commits[ref] == "" && fetch != Latest {
 			commits[ref] = pinOf(s.pins(read), ref)
 		}
+
 		commit, err := cache.provide(base.Ref, commits[ref], fetch)
 		if err != nil {
 			return nil, "", err
 		}
+
 		commits[ref] = commit
 		content, err := cache.Blob(commit+":"+string(base.Path), manifest.MaxSize)
 		return content, commit, err
@@ -122,14 +125,17 @@ func (c cache) provide(ref manifest.Revision, pinned string, fetch Fetch) (strin
 	if fetch == Offline {
 		return "", errors.New("it has not been fetched yet")
 	}
+
 	unlock, err := c.folder.Lock("fetch", fetchTimeout)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
+
 	if _, err := c.Text("init", "--quiet", "--bare", "--template="); err != nil {
 		return "", err
 	}
+
 	commit, err := c.fetchRef(ref)
 	if pinned != "" {
 		commit, err = pinned, c.fetchCommit(pinned)
@@ -190,10 +196,12 @@ func (s Site) Lag(pin manifest.Pin) (Lag, error) {
 	if c.folder == "" || !isCommitID(pin.Commit) || c.commit(pin.Commit) == "" {
 		return Lag{}, nil
 	}
+
 	lag := Lag{Latest: c.commit(noteOf(pin.Ref))}
 	if lag.Latest == "" {
 		return lag, nil
 	}
+
 	count, err := c.Text("rev-list", "--count", pin.Commit+".."+lag.Latest)
 	if err == nil {
 		lag.Behind, err = strconv.Atoi(count)

@@ -37,6 +37,7 @@ func (t *Tree) Names() []string {
 	if t.names != nil {
 		return t.names
 	}
+
 	out, err := git.Repo{Dir: t.Root}.Run(nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	t.names = append([]string{}, strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })...)
 	if err != nil {
@@ -52,6 +53,7 @@ func (t *Tree) Names() []string {
 			return nil
 		})
 	}
+
 	slices.Sort(t.names)
 	t.names = slices.Compact(t.names)
 	return t.names
@@ -89,6 +91,7 @@ func (t *Tree) Folders(patterns ...manifest.PathPattern) []string {
 			folders = append(folders, string(pattern))
 			continue
 		}
+
 		seen := map[string]bool{".": true}
 		for _, name := range t.Names() {
 			for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
@@ -100,6 +103,7 @@ func (t *Tree) Folders(patterns ...manifest.PathPattern) []string {
 			}
 		}
 	}
+
 	slices.Sort(folders)
 	return slices.DeleteFunc(slices.Compact(folders), func(dir string) bool {
 		return dir == "." || !t.isKind(dir, fs.ModeDir)

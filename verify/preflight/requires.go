@@ -50,10 +50,12 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 		}
 		answer = askVersion(filepath.Join(dirs[at], string(program)), dirs)
 	}
+
 	allowed, err := version.NewConstraint(string(constraint))
 	if err != nil {
 		return err.Error()
 	}
+
 	number := regexp.MustCompile(`\d+(\.\d+)+|\b\d+\b\s*$`).FindString(strings.TrimSpace(answer))
 	// A program that tells no version counts as 0, so that ">= 0" asks only for its presence.
 	installed, err := version.NewVersion(number)

@@ -29,18 +29,22 @@ func ownFiles() ([]file, error) {
 	if state.GateBinary() == "" {
 		return nil, state.ErrNoHome
 	}
+
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
+
 	info, err := os.Stat(self)
 	if err != nil {
 		return nil, err
 	}
+
 	readSelf := func() ([]byte, error) { return disk.Read(self, maxSize) }
 	if release.EmbeddedGate == "" {
 		return []file{{state.GateBinary(), info.Size(), info.ModTime(), readSelf}}, nil
 	}
+
 	readGate := func() ([]byte, error) { return []byte(release.EmbeddedGate), nil }
 	return []file{
 		{state.GateBinary(), int64(len(release.EmbeddedGate)), info.ModTime(), readGate},

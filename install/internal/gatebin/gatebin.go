@@ -52,12 +52,14 @@ func Inspect(thorough bool) (Condition, string) {
 	case !isProgram(laid):
 		return Broken, ""
 	}
+
 	if files, err := ownFiles(); err == nil && files[0].isLaid(thorough) {
 		if len(files) > 1 && !files[1].isLaid(thorough) {
 			return Incomplete, ""
 		}
 		return Current, ""
 	}
+
 	theirs, order, err := askVersion(path)
 	switch {
 	case err != nil:
@@ -82,11 +84,13 @@ func askVersion(path string) (theirs string, order int, err error) {
 	ask := exec.CommandContext(ctx, path, "version", "--json")
 	ask.WaitDelay = time.Second
 	out, runErr := ask.Output()
+
 	theirs = gjson.GetBytes(out, "version").Str
 	parsed, err := version.NewVersion(theirs)
 	if err != nil {
 		return "", 0, fmt.Errorf("%s tells no version: %w", path, cmp.Or(runErr, err))
 	}
+
 	// A packager may have given this build a version that can't be compared.
 	if ours, err := version.NewVersion(release.Version); err == nil {
 		order = parsed.Compare(ours)

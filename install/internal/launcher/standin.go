@@ -52,11 +52,13 @@ func standInScript(m *manifest.Manifest, scope project.Scope) string {
 		blanks := strings.NewReplacer("@SCOPE@", release.NpmScope, "@PLATFORMS@", strings.Join(suffixes, " "))
 		script = blanks.Replace(npmScript)
 	}
+
 	var pins strings.Builder
 	for _, platform := range slices.Sorted(maps.Keys(m.Install.SHA256)) {
 		url := shell.Quote([]string{m.Install.URL.For(platform)})
 		fmt.Fprintf(&pins, "\t%s) harness_hash=%s harness_url=%s ;;\n", unames[platform], m.Install.SHA256[platform], url)
 	}
+
 	if pins.Len() > 0 {
 		script += strings.Replace(downloadScript, "@PINS@\n", pins.String(), 1)
 	}
@@ -83,10 +85,12 @@ func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
 			return StandIn{Source: "the project's npm package", IsReady: true}
 		}
 	}
+
 	hash, isPinned := m.Install.SHA256[platform]
 	if !isPinned {
 		return StandIn{}
 	}
+
 	folder := state.PinnedReleases().Sub(string(hash))
 	standIn := StandIn{Source: "the pinned download", IsReady: isProgram(filepath.Join(string(folder), "harness"))}
 	if !standIn.IsReady {

@@ -40,6 +40,7 @@ func (a App) Recipes() (Menu, error) {
 	if err != nil {
 		return Menu{}, err
 	}
+
 	var menu Menu
 	for _, recipe := range templates.Recipes(site) {
 		offer := Offer{Name: recipe.Name, Summary: recipe.Summary, Fits: recipe.Sign != "", Sign: recipe.Sign}
@@ -81,13 +82,16 @@ func itemsOf(m *manifest.Manifest) []manifest.Item {
 	if m == nil {
 		return nil
 	}
+
 	var items []manifest.Item
 	for _, g := range m.Gates {
 		items = append(items, manifest.Item{List: "gates", Name: string(g.Common().Name)})
 	}
+
 	for _, hook := range m.Hooks {
 		items = append(items, manifest.Item{List: "hooks", Name: string(hook.Name)})
 	}
+
 	for _, test := range m.Tests {
 		items = append(items, manifest.Item{List: testsKey, Name: test.Name})
 	}
@@ -113,6 +117,7 @@ func additionOf(m *manifest.Manifest, recipe templates.Recipe) Addition {
 				addition.Added = append(addition.Added, item.Name)
 			}
 		}
+
 		if len(addition.Added) > before {
 			addition.items = append(addition.items, slices.DeleteFunc(items, isPresent)...)
 		}
@@ -126,6 +131,7 @@ func (a App) Add(names []string, dryRun bool) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
+
 	added := Added{File: a.site.Manifest(), Check: check(nil), Scope: a.site.Scope}
 	edit, err := a.site.Edit(nil, project.Pinned, func(m *manifest.Manifest) (content []byte, err error) {
 		content, added.Recipes, err = withRecipes(a.site, a.root, m, recipes)
@@ -134,10 +140,12 @@ func (a App) Add(names []string, dryRun bool) (Added, error) {
 		}
 		return content, err
 	})
+
 	bringsNothing := !slices.ContainsFunc(added.Recipes, func(r Addition) bool { return len(r.Added) > 0 })
 	if err != nil || dryRun || bringsNothing {
 		return added, err
 	}
+
 	err = a.writeManifest(edit)
 	added.Written = err == nil
 	return added, err
@@ -149,6 +157,7 @@ func recipesNamed(site project.Site, names []string) ([]templates.Recipe, error)
 	for i, recipe := range all {
 		known[i] = recipe.Name
 	}
+
 	var recipes []templates.Recipe
 	for i, name := range names {
 		at := slices.Index(known, name)
@@ -183,14 +192,17 @@ func withRecipes(
 		parts = append(parts, recipe.Parts...)
 		wanted = append(wanted, addition.items...)
 	}
+
 	content, err := m.WithItemsOf(parts, wanted)
 	if err != nil {
 		return nil, nil, err
 	}
+
 	failing, err := failingTests(site, root, content)
 	if err != nil {
 		return nil, nil, err
 	}
+
 	isFailing := func(item manifest.Item) bool { return item.List == testsKey && slices.Contains(failing, item.Name) }
 	for i, addition := range additions {
 		for _, item := range addition.items {
@@ -199,6 +211,7 @@ func withRecipes(
 			}
 		}
 	}
+
 	if slices.ContainsFunc(wanted, isFailing) {
 		content, err = m.WithItemsOf(parts, slices.DeleteFunc(wanted, isFailing))
 	}
@@ -230,6 +243,7 @@ func (a App) newlyFailing(m *manifest.Manifest, content []byte) (Check, error) {
 	if err != nil {
 		return Check{}, err
 	}
+
 	after, err := failingTests(a.site, a.root, content)
 	var findings finding.List
 	for _, name := range after {

@@ -30,6 +30,7 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 	if err := hosts.CheckRoot(a.site); err != nil {
 		return Adopted{}, err
 	}
+
 	var adoption migrate.Adoption
 	var before json.RawMessage
 	edit, err := a.site.Edit(templates.Blank(hosts.InUse(a.site, false)),
@@ -44,15 +45,18 @@ func (a App) Adopt(dryRun bool) (Adopted, error) {
 	if err != nil {
 		return Adopted{}, err
 	}
+
 	adopted := Adopted{
 		File:    a.site.Manifest(),
 		Changes: manifest.Diff(before, edit.Manifest.Policy()),
 		Check:   check(adoption.Left),
 		Scope:   a.site.Scope,
 	}
+
 	if dryRun || (len(adopted.Changes) == 0 && edit.Before != nil) {
 		return adopted, nil
 	}
+
 	err = a.writeManifest(edit)
 	adopted.Created = edit.Before == nil
 	adopted.Written = err == nil

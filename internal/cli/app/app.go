@@ -31,6 +31,7 @@ func New(dir string, scope project.Scope) (App, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return App{}, finding.Usage.In("", fmt.Sprintf("%s is not a directory", dir), "give -C a project's folder")
 	}
+
 	a := App{dir: disk.Resolve(dir)}
 	var found bool
 	a.root, found = project.Find(a.dir)

@@ -54,6 +54,7 @@ func (a App) Apply(options install.ApplyOptions) (Outcome, error) {
 	if applied == nil {
 		return Outcome{}, err
 	}
+
 	// A refusal comes with its plan, whose findings say the same.
 	outcome := a.outcome(applied.Plan, derived(applied.Manifest))
 	outcome.Written = err == nil
@@ -92,12 +93,14 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 	if err != nil {
 		m = nil // a faulty one holds only what could be read
 	}
+
 	outcome, err := a.run(func() (*install.Plan, error) {
 		return install.PlanUninstall(a.site, m, removal.GatesOnly, removal.Options)
 	})
 	if err != nil || !removal.Purge || outcome.Refused() {
 		return outcome, err
 	}
+
 	own := append(state.Programs(), state.Dir())
 	outcome.Purged = slices.DeleteFunc(own, func(path string) bool { return !disk.Exists(path) })
 	for _, path := range outcome.Purged {

@@ -81,15 +81,18 @@ func (a App) CI(since *string) (Check, error) {
 	if m == nil {
 		return check(findings), err
 	}
+
 	if !findings.Has(finding.Error) {
 		findings = append(findings, verify.Committed(a.site, m)...)
 	}
+
 	tested, err := a.Test()
 	findings = slices.Concat(findings, verify.Contracts(a.site, m), verify.Package(a.site, m),
 		tested.Findings, finding.From(err))
 	if since == nil {
 		return check(findings), nil
 	}
+
 	history, err := a.since(*since, git.Repo.ForkPoint)
 	if faults, ok := errors.AsType[finding.List](err); ok {
 		return check(append(findings,
@@ -97,6 +100,7 @@ func (a App) CI(since *string) (Check, error) {
 				"the policy can't be compared, since the earlier one is faulty: "+faults[0].Error(),
 				"have someone review the whole manifest, and approve the change despite this check"))), nil
 	}
+
 	for _, c := range history.Changes {
 		if c.Effect == manifest.Loosens {
 			findings = append(findings,

@@ -63,6 +63,7 @@ func inParallel[T any](dirs []string, look func(dir string) T, progress func(don
 			finished <- struct{}{}
 		}()
 	}
+
 	for done := range dirs {
 		progress(done, len(dirs))
 		<-finished
@@ -85,6 +86,7 @@ func (a App) member(dir string) Member {
 		member.Check = check(finding.List{finding.Unreadable.In(dir, "this is not a directory", "correct the path")})
 		return member
 	}
+
 	member.Check = one.Doctor(false)
 	member.Applied = one.site.Has(one.site.Snapshot())
 	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
@@ -93,6 +95,7 @@ func (a App) member(dir string) Member {
 			member.Baselines = append(member.Baselines, Baseline{Pin: pin})
 		}
 	}
+
 	// Doctor has reported a manifest that can't be read.
 	if m, err := one.site.Load(project.Offline); err == nil {
 		member.Loosens, _ = m.Loosenings()

@@ -40,6 +40,7 @@ func (a App) Init(template string) (Started, error) {
 	if err := hosts.CheckRoot(site); err != nil {
 		return Started{}, err
 	}
+
 	path := site.Path(site.Manifest())
 	name, err := filepath.Rel(a.dir, path)
 	if err != nil {
@@ -52,6 +53,7 @@ func (a App) Init(template string) (Started, error) {
 		return Started{}, finding.Refusal{finding.ManifestExists.In(name,
 			"there is a manifest already", "edit it, and run "+project.Command(site.Scope, "apply"))}
 	}
+
 	starter, err := templates.StarterNamed(template, site)
 	if err != nil {
 		return Started{}, err
@@ -94,10 +96,12 @@ func withFittingRecipes(site project.Site, starter []byte) ([]byte, []string, er
 	if site.Scope != project.Shared {
 		return starter, nil, nil
 	}
+
 	m, err := site.Parse(starter, project.Pinned)
 	if err != nil {
 		return nil, nil, err
 	}
+
 	fitting := slices.DeleteFunc(templates.Recipes(site), func(recipe templates.Recipe) bool { return recipe.Sign == "" })
 	content, additions, err := withRecipes(site, site.Root, m, fitting)
 	var names []string

@@ -54,6 +54,7 @@ func (a App) Overview(since time.Time, all bool, progress func(done, all int)) (
 	if err != nil {
 		return Overview{}, err
 	}
+
 	overview := Overview{Report: report, Made: time.Now()}
 	roots := []string{a.root}
 	if all {
@@ -97,6 +98,7 @@ func (a App) projectStatus(dir string) ProjectStatus {
 	if err != nil {
 		return status
 	}
+
 	status.Root = one.root
 	status.MainRoot = state.MainRoot(one.root)
 	one = appAt(one.root)
@@ -105,6 +107,7 @@ func (a App) projectStatus(dir string) ProjectStatus {
 	if status.Gates > 0 {
 		status.Workflows = workflowStatuses(joined(scopes), engine.Live(one.root))
 	}
+
 	status.Points, err = one.pointStatuses()
 	if err != nil {
 		status.Findings = append(status.Findings, finding.Unreadable.In("",
@@ -139,9 +142,11 @@ func missingIn(plan *recovery.Plan, root string) (names []string, isInPlace bool
 			names = append(names, name)
 		}
 	}
+
 	for _, step := range plan.Files {
 		take(disk.NameFrom(root, string(step.File.Path)), step.Progress)
 	}
+
 	for _, step := range plan.Refs {
 		take(step.Ref.String(), step.Progress)
 	}

@@ -26,6 +26,7 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 	if err := a.checkRule(rule); err != nil {
 		return Paused{}, err
 	}
+
 	now, rule := time.Now(), cmp.Or(rule, state.AllRules)
 	result := Paused{Resumed: []event.Rule{}}
 	err := state.Project(a.root).ChangePauses(now, func(pauses state.Pauses) {
@@ -36,6 +37,7 @@ func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 		return result, finding.WriteFailed.In("", "the pause can't be stored: "+err.Error(),
 			"free some space, or check the folder's permissions; `harness uninstall` needs neither")
 	}
+
 	return result, a.journal().Append(journal.Record{
 		Time:   now,
 		Kind:   journal.Pause,
@@ -54,10 +56,12 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 			return result, err
 		}
 	}
+
 	// A file of pauses that can't be read is removed.
 	if len(result.Paused) == 0 && unread == nil {
 		return result, nil
 	}
+
 	err := store.ChangePauses(now, func(pauses state.Pauses) {
 		for _, paused := range slices.Sorted(maps.Keys(pauses)) {
 			if rule == "" || (rule != state.AllRules && rule.Has(paused)) {
@@ -67,6 +71,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 		}
 		result.Paused = pauses
 	})
+
 	for _, resumed := range result.Resumed {
 		err = cmp.Or(err, a.journal().Append(journal.Record{Time: now, Kind: journal.Resume, Rule: resumed}))
 	}

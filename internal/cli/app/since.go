@@ -45,6 +45,7 @@ func (a App) since(revision string, resolve func(git.Repo, string) (string, erro
 	if err != nil {
 		return History{}, err
 	}
+
 	repo := git.Repo{Dir: a.site.Root}
 	commit, err := resolve(repo, revision)
 	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
@@ -57,6 +58,7 @@ func (a App) since(revision string, resolve func(git.Repo, string) (string, erro
 		return History{}, finding.UnknownRef.In("", fmt.Sprintf("%q names no commit here", revision),
 			"check the name; in a shallow clone, fetch it first")
 	}
+
 	readThen := func(name string) ([]byte, error) { return repo.Blob(commit+":./"+name, snapshot.MaxSize) }
 	then, err := a.site.LoadAt(revision, readThen)
 	history := History{Since: revision, Commit: commit}
@@ -84,12 +86,14 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 			}
 		}
 	}
+
 	for _, hook := range m.Hooks {
 		inLine("hooks."+string(hook.Name), "", hook.Command, hook.HostOptions["args"])
 		if hook.Script != "" {
 			uses = append(uses, use{"hooks." + string(hook.Name), string(hook.Script)})
 		}
 	}
+
 	for _, g := range m.Gates {
 		if job := rules.For(g).Job; job != nil {
 			inLine("gates."+string(g.Common().Name), job.Dir, job.Line, nil)
@@ -98,6 +102,7 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 			uses = append(uses, use{"gates." + string(g.Common().Name), string(*source)})
 		}
 	}
+
 	for _, w := range m.Workflows {
 		for _, step := range w.Steps {
 			for _, command := range step.Run {
@@ -105,9 +110,11 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 			}
 		}
 	}
+
 	for _, section := range m.Sections {
 		uses = append(uses, use{"sections." + string(section.Name), string(section.From)})
 	}
+
 	// A base lists the files that its scripts load.
 	for _, name := range m.Package.Required {
 		if _, isBrought := project.BaseFile(m, name); isBrought {
@@ -130,6 +137,7 @@ func (a App) contentChanges(then, now *manifest.Manifest, readThen project.Reade
 			return jsonedit.Marshal(fmt.Sprintf("%s, content %.8s", u.file,
 				snapshot.FingerprintOf(disk.PlainText(content))))
 		}
+
 		if was, is := version(readThen), version(a.site.ReadInside); slices.Contains(before, u) && !bytes.Equal(was, is) {
 			changes = append(changes,
 				manifest.Change{
@@ -152,10 +160,12 @@ func (a App) snapshotShortfall(m *manifest.Manifest, readThen project.Reader) (c
 		policy, _ := snapshot.Policy(content) // one that can't be read enforces nothing
 		return json.RawMessage(policy.Raw)
 	}
+
 	policy := policyOf(a.site.ReadInside)
 	if len(manifest.Diff(policyOf(readThen), policy)) == 0 {
 		return nil
 	}
+
 	for _, c := range manifest.Diff(m.Policy(), policy) {
 		c.Path = "snapshot." + c.Path
 		if c.Effect == manifest.Loosens {
@@ -174,6 +184,7 @@ func (a App) unwiredFolders(readThen project.Reader) (changes []manifest.Change)
 		}
 		return nil // one that can't be read wires nothing
 	}
+
 	wired := wiredIn(a.site.ReadInside)
 	for _, name := range slices.Sorted(maps.Keys(wiredIn(readThen))) {
 		t, ok := hosts.TargetNamed(name, a.site)

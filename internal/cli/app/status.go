@@ -117,6 +117,7 @@ func (a App) Status() (Status, error) {
 	if len(scopes) == 0 && err != nil {
 		return Status{}, err
 	}
+
 	pauses, _ := state.Project(a.root).Pauses(time.Now()) // none is in force then, and doctor says why
 	status := Status{
 		Applied: len(scopes) > 0,
@@ -125,6 +126,7 @@ func (a App) Status() (Status, error) {
 		LastRun: a.journal().LastRun(),
 		Site:    a.site,
 	}
+
 	if err == nil {
 		status.Pending = len(policy.Load(a.site).ChangesTo(m)) > 0
 	} else if a.site.Has(a.site.Manifest()) {
@@ -140,11 +142,13 @@ func (a App) Progress() (Status, error) {
 	if err != nil {
 		return status, err
 	}
+
 	status.Findings = a.inert()
 	p, err := a.policy()
 	if err != nil {
 		return status, err
 	}
+
 	world := engine.Live(a.root)
 	status.Failing = gate.Failing(p, world)
 	status.Workflows = workflowStatuses(p, world)

@@ -65,6 +65,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	if err != nil {
 		return Taken{}, err
 	}
+
 	line := step.Line()
 	if line == "" {
 		return Taken{}, finding.Usage.In("", fmt.Sprintf("step %s is %s, and has no command", step.Rule(), step.Summary()),
@@ -75,24 +76,29 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 			fmt.Sprintf("step %s is %s, and takes no more words than its allow_flags", step.Rule(), step.Summary()),
 			"to allow them, list them in allow_flags, or end its run with *")
 	}
+
 	if info, err := os.Stat(step.Folder(a.root)); err != nil || !info.IsDir() {
 		return Taken{}, finding.InvalidValue.In(manifest.FileName,
 			fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
 	}
+
 	var run workflow.Run
 	// The command runs even where the files can't be read, which Record then reports.
 	if start, err := a.ownTracker().Storable(); err == nil {
 		run.Start = &start
 	}
+
 	taken := Taken{Rule: step.Rule()}
 	taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), step.Folder(a.root), stdout)
 	if err != nil {
 		return taken, err
 	}
+
 	if taken.Status != 0 {
 		run.Failure = "its last run failed"
 		taken.Reason = fmt.Sprint("it exited with status ", taken.Status)
 	}
+
 	void, err := a.ownTracker().Record(step, run)
 	if err != nil {
 		void = err.Error()
@@ -101,6 +107,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 		taken.Proved = void == ""
 		taken.Reason = void
 	}
+
 	if taken.Status == 0 && void != "" {
 		a.note(journal.Record{Kind: journal.Uncounted, Rule: step.Rule(), Detail: void})
 	}
@@ -131,6 +138,7 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal",
 			"run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
 	}
+
 	world := engine.Live(a.root)
 	seen := workflow.NewTracker(world, workflow.LatestSession(world))
 	for _, need := range step.Requires {
@@ -143,6 +151,7 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), status), "see `harness status`")}
 		}
 	}
+
 	tracker := a.ownTracker()
 	now, _ := tracker.Now() // Record fails too, if it needs the content
 	_, err = tracker.Record(step, workflow.Run{Start: &now})

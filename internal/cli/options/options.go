@@ -100,6 +100,7 @@ func (r reader) readFile() error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+
 	if err == nil {
 		r.values.SetConfigType("yaml")
 		err = r.values.ReadConfig(bytes.NewReader(content))
@@ -108,6 +109,7 @@ func (r reader) readFile() error {
 		message := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "While parsing config: yaml: ")), " ")
 		return finding.Unreadable.In(path, message, "write one key: value on each line")
 	}
+
 	for _, key := range slices.Sorted(slices.Values(r.values.AllKeys())) {
 		if !slices.Contains(keys, key) {
 			return finding.UnknownKey.In(path, fmt.Sprintf("unknown key %q", key), suggest.Fix(key, keys))
@@ -163,6 +165,7 @@ func (r reader) size(key string, fallback int64) (int64, error) {
 	if value == "" {
 		return fallback, nil
 	}
+
 	unit := strings.TrimLeft(value, "0123456789")
 	number, err := strconv.ParseInt(strings.TrimSuffix(value, unit), 10, 32)
 	prefix := strings.TrimRight(strings.ToLower(strings.TrimSpace(unit)), "ib")

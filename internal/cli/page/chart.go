@@ -62,11 +62,13 @@ func (v view) Chart() chart {
 		if counts[at] == nil {
 			counts[at] = map[event.Verdict]int{}
 		}
+
 		counts[at][decision.Verdict]++
 		totals[decision.Verdict]++
 		c.Columns[at].total++
 		c.Top = max(c.Top, c.Columns[at].total)
 	}
+
 	c.Top = roundUp(c.Top)
 	c.Middle = c.Top / 2
 	c.Legend = stack(totals, c.Top)
@@ -100,9 +102,11 @@ func emptyChart(from, to time.Time) chart {
 		start = time.Date(from.Year(), from.Month(), from.Day(), from.Hour(), 0, 0, 0, time.Local)
 		next, name, tick = func(t time.Time) time.Time { return t.Add(time.Hour) }, "2 Jan 15:04", "15:04"
 	}
+
 	for ; !start.After(to); start = next(start) {
 		c.Columns = append(c.Columns, column{start: start, Name: start.Format(name)})
 	}
+
 	// The newest column always has a tick.
 	for i := len(c.Columns) - 1; i >= 0; i -= (len(c.Columns) + mostTicks - 1) / mostTicks {
 		c.Columns[i].Tick = c.Columns[i].start.Format(tick)

@@ -22,11 +22,13 @@ func Open(path string) error {
 	if err != nil || len(words) == 0 {
 		return errors.New("BROWSER holds no command")
 	}
+
 	program := words[0]
 	opener := exec.CommandContext(context.Background(), program, append(words[1:], path)...)
 	if err := opener.Start(); err != nil {
 		return err
 	}
+
 	ended := make(chan error, 1)
 	go func() { ended <- opener.Wait() }()
 	select {

@@ -36,6 +36,7 @@ func Render(overview app.Overview) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	for room := mostRows; ; room /= 2 {
 		var out bytes.Buffer
 		if err := layout.Execute(&out, viewOf(overview, room)); err != nil {

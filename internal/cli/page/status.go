@@ -63,6 +63,7 @@ func statusOf(items []item, gates int, lastRun time.Time) status {
 	for _, i := range items {
 		counts[i.Tone()]++
 	}
+
 	switch {
 	case counts[bad] > 0:
 		return status{bad, "Not working as written: " + phrase.Count(counts[bad], "error") + " to fix", "Needs a fix"}
@@ -93,6 +94,7 @@ func (v view) Summary() summary {
 	for _, project := range v.Statuses {
 		items = append(items, v.itemsOf(project)...)
 	}
+
 	for _, total := range v.Projects {
 		if total.LastRun.After(s.LastRun) {
 			s.LastRun = total.LastRun
@@ -103,6 +105,7 @@ func (v view) Summary() summary {
 			}
 		}
 	}
+
 	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a.Tone().rank(), b.Tone().rank()) })
 	s.status = statusOf(items, s.Gates, s.LastRun)
 	const onFirstScreen = 4
@@ -121,12 +124,15 @@ func (v view) itemsOf(project app.ProjectStatus) []item {
 		}
 		items = append(items, next)
 	}
+
 	for _, f := range project.Findings {
 		add(f, "")
 	}
+
 	if project.IsRepeated {
 		return items
 	}
+
 	for _, point := range project.Points {
 		if point.WasSurprise && len(point.Missing) > 0 {
 			add(finding.Finding{
@@ -136,6 +142,7 @@ func (v view) itemsOf(project app.ProjectStatus) []item {
 			}, point.Call)
 		}
 	}
+
 	for _, rule := range v.totalOf(project).Rules {
 		if rule.Armed && rule.StandsOut() {
 			add(finding.Finding{
@@ -163,12 +170,14 @@ func commandsFor(f finding.Finding, isInProject bool) []string {
 			commands = append(commands, string(shell.Quote(shell.Strings(words))))
 		}
 	}
+
 	switch {
 	case len(commands) > 0 || !isInProject:
 		return commands
 	case f.File == "":
 		return []string{"harness doctor"}
 	}
+
 	// An editor would take a name that starts with + or - for an option.
 	file := f.File
 	if !filepath.IsAbs(file) {

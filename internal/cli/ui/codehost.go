@@ -84,6 +84,7 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 	driver.Version = release.Version
 	driver.Rules = []sarifRule{}
 	levels := map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
+
 	// In a message, brackets would make a link and braces a placeholder.
 	text := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range findings {

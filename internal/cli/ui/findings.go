@@ -32,6 +32,7 @@ func Verdict(healthy string, locate func(file string) string) func(Printer, app.
 		default:
 			Findings(p, check)
 		}
+
 		if summary := tally(check); summary != "" {
 			p.say("%s", summary)
 		} else {

@@ -36,10 +36,12 @@ func Fleet(p Printer, fleet app.Fleet) {
 		rows = append(rows,
 			[]span{{plain, m.Dir}, {plain, answer[m.Applied]}, {plain, answer[m.Drifted]}, {plain, baseline}, findings})
 	}
+
 	p.table(rows)
 	for _, m := range fleet.Repositories {
 		p.departures(m)
 	}
+
 	if fleet.Fails() {
 		p.line()
 		p.say("For one repository's findings, run `harness doctor -C DIR`.")
@@ -56,15 +58,18 @@ func (p Printer) departures(m app.Member) {
 				baseline.Latest))
 		}
 	}
+
 	// The files of one ref share a pin.
 	lines = slices.Compact(lines)
 	for _, change := range m.Loosens {
 		lines = append(lines, "loosens its base: "+change.String())
 	}
+
 	if len(lines) > 0 {
 		p.line()
 		p.line(bold.of("%s", m.Dir))
 	}
+
 	for _, line := range lines {
 		p.line(yellow.of("  %s", line))
 	}

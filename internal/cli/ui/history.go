@@ -16,10 +16,12 @@ func History(p Printer, h app.History) {
 		p.say("The policy has not changed since %s.", since)
 		return
 	}
+
 	if markdown {
 		p.say("### Policy changes since %s", since)
 		p.say("")
 	}
+
 	colors := map[manifest.Effect]style{manifest.Loosens: red, manifest.Tightens: green, manifest.Neutral: faint}
 	for _, effect := range []manifest.Effect{manifest.Loosens, manifest.Tightens, manifest.Neutral} {
 		for _, c := range h.Changes {

@@ -79,17 +79,21 @@ func (p Printer) outcome(o app.Outcome, idle string) {
 		p.say("Nothing was written.")
 		return
 	}
+
 	p.changes(o)
 	verbs := map[install.Action]string{install.Add: "created", install.Update: "updated", install.Remove: "removed"}
 	for _, f := range o.Files {
 		p.say("%s %s", verbs[f.Action], f.Name)
 	}
+
 	if o.GateBinary != "" {
 		p.say("laid down the gate binary at %s", o.GateBinary)
 	}
+
 	for _, path := range o.Purged {
 		p.say("removed %s", path)
 	}
+
 	Findings(p, app.Check{Findings: o.Findings})
 	if len(o.Files)+len(o.Purged) == 0 && o.GateBinary == "" {
 		p.say("%s", idle)
@@ -137,6 +141,7 @@ func (p Printer) changes(plan app.Outcome) {
 	if plan.Elsewhere && len(plan.Files) > 0 {
 		p.say("In %s:", plan.Site.Root)
 	}
+
 	inWorkflow := func(c manifest.Change) bool { return strings.HasPrefix(c.Path, "workflows.") }
 	p.policy(slices.DeleteFunc(slices.Clone(plan.Policy), func(c manifest.Change) bool {
 		switch section, _, isItem := strings.Cut(c.Path, "."); {
@@ -148,6 +153,7 @@ func (p Printer) changes(plan app.Outcome) {
 		isNewWorkflow := c.Action == manifest.Added && inWorkflow(c) && gjson.GetBytes(c.After, "steps").Exists()
 		return isNewWorkflow && len(plan.Derived) > 0 // it is shown as its gates
 	}))
+
 	if slices.ContainsFunc(plan.Policy, inWorkflow) && len(plan.Derived) > 0 {
 		p.say("The gates derived from workflows:")
 		var rows [][]span
@@ -179,10 +185,12 @@ func (p Printer) entries(changes []install.Change) {
 		} else {
 			p.line(marks[c.Action], plain.of("%s: %s", c.File, c))
 		}
+
 		// The gate's own command is long, and the same everywhere.
 		if c.Hook == "" && c.Setting == "" && c.Drift != install.Edited {
 			continue
 		}
+
 		if c.Before != nil {
 			p.line(red.of("    - %s", c.Before))
 		}

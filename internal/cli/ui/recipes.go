@@ -30,6 +30,7 @@ func Added(p Printer, added app.Added) {
 	if added.Written {
 		verb = "added"
 	}
+
 	for _, recipe := range added.Recipes {
 		switch {
 		case len(recipe.Added) == 0:
@@ -39,13 +40,16 @@ func Added(p Printer, added app.Added) {
 		default:
 			p.say("%s: %s %s.", recipe.Name, verb, phrase.List(recipe.Added))
 		}
+
 		for _, test := range recipe.SkippedTests {
 			p.say("  The test %q is left out, since your other gates decide that call otherwise.", test)
 		}
+
 		if recipe.Note != "" {
 			p.line(yellow.of("  %s", recipe.Note))
 		}
 	}
+
 	Findings(p, added.Check)
 	if added.Written {
 		p.say("Wrote %s. Read it, then run %s.", added.File, project.Command(added.Scope, "apply"))

@@ -31,15 +31,18 @@ func Status(p Printer, status app.Status) {
 			status.Site.Manifest(), project.Command(status.Site.Scope, "apply"))
 		return
 	}
+
 	var rows [][]span
 	for _, g := range status.Gates {
 		if g.IsDerived() {
 			continue
 		}
+
 		mode := span{verdictStyle(event.Verdict(g.Mode)), string(g.Mode)}
 		if status.Paused.Cover(event.Rule(g.Name)) {
 			mode = span{yellow, "paused"}
 		}
+
 		row := []span{{bold, string(g.Name)}, {plain, string(g.Kind)}, mode}
 		if g.Scope != project.Shared {
 			row = append(row, faint.of("from%s", g.Scope.Flag()))
@@ -47,11 +50,13 @@ func Status(p Printer, status app.Status) {
 		if len(g.Agents) > 0 {
 			row = append(row, plain.of("for %s", strings.Trim(fmt.Sprint(g.Agents), "[]")))
 		}
+
 		if slices.Contains(status.Failing, g.Name) {
 			row = append(row, red.of("failed on these files"))
 		}
 		rows = append(rows, row)
 	}
+
 	p.table(rows)
 	p.workflows(status)
 	p.pauses(status.Paused)
@@ -63,6 +68,7 @@ func Status(p Printer, status app.Status) {
 	default:
 		p.say("The gate last ran at %s.", moment(status.LastRun))
 	}
+
 	switch {
 	case status.IsUnread:
 		p.say("%s can't be read, and its last apply stays in force.", status.Site.Manifest())
@@ -101,10 +107,12 @@ func Explained(p Printer, e app.Explained) {
 			p.say("  %s", strings.TrimSpace(line))
 		}
 	}
+
 	p.say("The line runs:")
 	for _, command := range e.Commands {
 		p.say("  %s", command)
 	}
+
 	var rows [][]span
 	for _, o := range e.Gates {
 		row := []span{plain.of("  %s", o.Rule), {verdictStyle(o.Verdict), string(o.Verdict)}}
@@ -113,13 +121,16 @@ func Explained(p Printer, e app.Explained) {
 		}
 		rows = append(rows, row)
 	}
+
 	if len(rows) > 0 {
 		p.say("The gates:")
 	}
+
 	p.table(rows)
 	for _, scope := range e.Scopes {
 		p.say("Rule %s is in your%s manifest.", e.Rule, scope.Flag())
 	}
+
 	switch {
 	case !e.Applied:
 		p.say("This is by %s, which has not been applied.", manifest.FileName)
@@ -139,6 +150,7 @@ func Tested(p Printer, tested app.Tested) {
 			p.line(red.of("FAIL  "), span{plain, test.Name})
 		}
 	}
+
 	Findings(p, tested.Check)
 	if len(tested.Tests) == 0 {
 		p.say("%s has no tests.", manifest.FileName)

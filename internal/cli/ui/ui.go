@@ -127,6 +127,7 @@ func (p Printer) table(rows [][]span) {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell.text))
 		}
 	}
+
 	for _, row := range rows {
 		for row[len(row)-1].text == "" && len(row) > 1 {
 			row = row[:len(row)-1]

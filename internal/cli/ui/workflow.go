@@ -19,6 +19,7 @@ func (p Printer) workflows(status app.Status) {
 		if w.Fault != "" {
 			p.line(red.of("  not enforced: "), span{plain, w.Fault})
 		}
+
 		var rows [][]span
 		for _, s := range w.Steps {
 			row := []span{bold.of("  %s", s.Name), {styles[s.State], string(s.State)}, {plain, s.Terms}}
@@ -53,6 +54,7 @@ func Approved(p Printer, a app.Approval) {
 	if len(a.Uncommitted) > 0 {
 		base += ", with uncommitted changes to " + worktree.Named(a.Uncommitted)
 	}
+
 	p.say("The content: %s.", base)
 	switch a.ValidFor {
 	case "":

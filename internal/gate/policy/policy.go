@@ -56,11 +56,13 @@ func Of(m *manifest.Manifest) *Policy {
 			p.Gates = append(p.Gates, Gate{Gate: g})
 		}
 	}
+
 	for _, w := range m.Workflows {
 		if w.Mode != manifest.Off {
 			p.Workflows = append(p.Workflows, Workflow{Workflow: &w})
 		}
 	}
+
 	for _, role := range m.Roles {
 		p.RoleModels[manifest.Agent(role.Name)] = role.Presets[m.Preset].Model
 	}

@@ -43,12 +43,14 @@ func (w wiring) pluginFolders(root string) []string {
 	if disk.Exists(filepath.Join(root, pluginManifest)) {
 		folders[root] = true
 	}
+
 	enabled := map[string]bool{}
 	for _, file := range append([]string{layout.User}, layout.Files()...) {
 		for _, plugin := range host.Peek(host.PathFrom(root, file)).Get("enabledPlugins").Members() {
 			enabled[plugin.Key()] = plugin.True()
 		}
 	}
+
 	register := host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json"))
 	for _, plugin := range register.Get("plugins").Members() {
 		if !enabled[plugin.Key()] {
@@ -72,9 +74,11 @@ func pluginHooks(dir string) []host.Attachment {
 			files = append(files, file)
 		}
 	}
+
 	if declared.Kind() == jsonedit.Object && declared.Get("hooks") == nil {
 		files = append(files, filepath.Join(dir, pluginManifest))
 	}
+
 	var all []host.Attachment
 	for _, file := range files {
 		if content, err := disk.Read(file, host.MaxSettings); err == nil {
@@ -93,16 +97,19 @@ func frontMatterHooks(file string) []host.Attachment {
 	if !matter.AtTop || !matter.Closed || len(keys) == 0 {
 		return nil
 	}
+
 	// The value may go on past a blank line or a comment, so all that follows the key is read.
 	rest := text[keys[0].Start:matter.End]
 	// An anchor's aliases can expand without bound.
 	if regexp.MustCompile(`[:-] +&\w`).MatchString(rest) {
 		return nil
 	}
+
 	hooks, err := yaml.YAMLToJSON([]byte(rest))
 	if err != nil {
 		return nil
 	}
+
 	return []host.Attachment{{
 		Path:      file,
 		Hooks:     hooks,

@@ -80,6 +80,7 @@ func settings() shape.Fields {
 		"tui":                         {Choices: []string{"fullscreen", "default"}},
 		"workflowSizeGuideline":       {Choices: []string{"unrestricted", "small", "medium", "large"}},
 	}
+
 	for kind, keys := range map[jsonedit.Kind]string{
 		jsonedit.String: `$schema advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport
 			claudeMd gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
@@ -126,6 +127,7 @@ func handlers() map[string]shape.Fields {
 		},
 		"mcp_tool": {"server": needed, "tool": needed, "input": {Kind: jsonedit.Object}},
 	}
+
 	for _, known := range byType {
 		known["timeout"] = shape.Field{Kind: jsonedit.Number, Positive: true}
 		known["if"], known["statusMessage"], known["once"] = text, text, flag

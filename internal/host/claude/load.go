@@ -25,6 +25,7 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 				"correct it, or remove the key"))
 		}
 	}
+
 	isObject := func(item *jsonedit.Node) bool { return item.Kind() == jsonedit.Object }
 	for _, member := range shape.Effective(root) {
 		key := member.Key()
@@ -67,12 +68,14 @@ func strayGuards(node *jsonedit.Node, groups bool) []shape.Fault {
 	case groups && isGroup(node):
 		return []shape.Fault{shape.FaultAt(node, "a group of hooks stands outside any event's list", fix)}
 	}
+
 	// Most of a large file holds none of the keys, even escaped, and need not be taken apart.
 	written := node.Text()
 	signs := append([]string{"hooks", `\u00`}, guardEvents...)
 	if !slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(written, sign) }) {
 		return nil
 	}
+
 	var faults []shape.Fault
 	for _, child := range node.Children() {
 		faults = append(faults, strayGuards(child, groups && !slices.Contains(events, key))...)

@@ -25,6 +25,7 @@ func deadMatcher(matcher string) (finding.Finding, bool) {
 		return dead(fmt.Sprintf("%q is not a regular expression that the host can read", matcher),
 			"list the tools, as in Edit|Write"), !mayBeJavaScript(matcher)
 	}
+
 	for _, name := range host.NamesIn(matcher) {
 		if slices.Contains(host.CanonicalTools, name) || strings.HasPrefix(name, "mcp__") {
 			continue
@@ -32,6 +33,7 @@ func deadMatcher(matcher string) (finding.Finding, bool) {
 		if strings.Contains(name, " ") {
 			return dead(fmt.Sprintf("no tool is named %q", name), "put | between the names"), true
 		}
+
 		found := dead(fmt.Sprintf("no built-in tool is named %q", name), suggest.Fix(name, host.CanonicalTools))
 		// Hosts add tools, so only a difference of case is certainly a mistake.
 		if nearest, _ := suggest.Nearest(name, host.CanonicalTools); !strings.EqualFold(nearest, name) {
@@ -66,17 +68,20 @@ func deadPart(matcher, condition string) (finding.Finding, bool) {
 	dead := func(message, fix string) (finding.Finding, bool) {
 		return finding.DeadMatcher.In("", message, fix), true
 	}
+
 	const joinedRules = `^\w+\s*[|,]|\)(\s*(\|+|,|&&)\s*|\s+(or\s+)?)[A-Z]\w*(\(|$)|\*\|\w`
 	if condition != "" && regexp.MustCompile(joinedRules).MatchString(condition) {
 		return dead(fmt.Sprintf(`"if" takes one permission rule, so %q matches nothing`, condition),
 			"give each rule a hook of its own")
 	}
+
 	for _, part := range strings.Split(matcher, "|") {
 		if tool, ok := permissionRuleFor(part); ok {
 			return dead(fmt.Sprintf("%q is a permission rule, but a matcher sees only the tool's name", part),
 				fmt.Sprintf(`give it a hook of its own, with the matcher %s and "if": %q`, tool, part))
 		}
 	}
+
 	for _, name := range host.NamesIn(matcher) {
 		server, isMCP := strings.CutPrefix(name, "mcp__")
 		if isMCP && !host.IsPattern(matcher) && !strings.Contains(server, "__") {

@@ -23,9 +23,11 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.Prompt {
 		ev.Automatic = strings.HasPrefix(ev.Text, "<task-notification>") || strings.HasPrefix(ev.Text, "Stop hook feedback:")
 	}
+
 	for _, id := range in["background_tasks"].Get(`#(type=="subagent")#.id`).Array() {
 		ev.Working = append(ev.Working, id.Str)
 	}
+
 	if kind.IsOfCall() {
 		ev.Call = event.CallOf(in["tool_name"].Str, event.InputOf(in["tool_input"]))
 		ev.Call.ID = in["tool_use_id"].Str
@@ -57,10 +59,12 @@ func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) []byte {
 	if verdict == event.Warn {
 		notices = append(slices.Clip(notices), answer.Reason())
 	}
+
 	out := host.Output(nil).With("systemMessage", strings.Join(notices, "\n"))
 	if verdict.Stops() && !kind.IsBeforeCall() {
 		out = out.With("decision", "block").With("reason", answer.Reason())
 	}
+
 	context := strings.Join(answer.ToModel, "\n")
 	decidesCall := verdict.Stops() && kind.IsBeforeCall()
 	if decidesCall || context != "" {
@@ -88,6 +92,7 @@ func Misread(event string, output []byte) string {
 	if !json.Valid(output) {
 		return host.MisreadText(output)
 	}
+
 	const dropped = ", so the answer is dropped"
 	answer := gjson.ParseBytes(output)
 	decision := answer.Get("decision")

@@ -51,6 +51,7 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 			}
 			continue
 		}
+
 		call.Time = record["timestamp"].Time()
 		call.Session = record["sessionId"].Str
 		call.Dir = record["cwd"].Str
@@ -58,11 +59,13 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 		if id := record["agentId"].Str; id != "" {
 			call.Agent = event.Agent{ID: id, Type: cmp.Or(agentType, record["attributionAgent"].Str)}
 		}
+
 		call.NoteBranch(record["gitBranch"].Str, call.Time)
 		content := record["message"].Get("content")
 		if !content.Exists() {
 			unknown++
 		}
+
 		for _, block := range content.Array() {
 			if block.Get("type").Str != "tool_use" {
 				continue

@@ -48,6 +48,7 @@ func (w wiring) machineSwitches() finding.List {
 			findings = append(findings, setting.Disables(key+" is true"+noneRun, host.AskAdministrator))
 		}
 	}
+
 	for _, file := range managed {
 		strict := host.SettingIn("", []string{file}, "strictPluginOnlyCustomization")
 		if strict.True() || slices.ContainsFunc(strict.Items(), func(n *jsonedit.Node) bool { return n.Str() == "hooks" }) {
@@ -55,6 +56,7 @@ func (w wiring) machineSwitches() finding.List {
 				strict.Disables("strictPluginOnlyCustomization covers hooks"+noneRun, host.AskAdministrator))
 		}
 	}
+
 	for _, name := range modeVariables {
 		if variable := host.SettingIn("", append([]string{w.Layout().User}, managed...), "env", name); isOn(variable) {
 			findings = append(findings, variable.Disables("env sets "+name+noneRun, "remove that variable"))
@@ -84,6 +86,7 @@ func (w wiring) Obstacles(root string) finding.List {
 		filepath.Join(root, layout.Project),
 		layout.User,
 	})
+
 	findings := w.machineSwitches()
 	overridden := false
 	for _, path := range paths {
@@ -92,6 +95,7 @@ func (w wiring) Obstacles(root string) finding.List {
 		if doc == nil || len(ignored) > 0 {
 			continue
 		}
+
 		// A local false beats the project's true, and nothing beats the user's.
 		disable := doc.Root.Get("disableAllHooks")
 		if disable.True() && (name != layout.Project || !overridden) {

@@ -88,11 +88,13 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 				`remove it, or move it into "hooks"`))
 		}
 	}
+
 	hooks := root.Get("hooks")
 	for _, first := range shape.Shadowed(hooks) {
 		faults = append(faults,
 			shape.FaultAt(first, fmt.Sprintf("%q is written twice", first.Key()), "merge the two into one"))
 	}
+
 	for _, event := range shape.Effective(hooks) {
 		if !slices.Contains(dialect.OwnEvents, event.Key()) {
 			continue

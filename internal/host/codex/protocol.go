@@ -34,6 +34,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
+
 	ev.Call = in.Call(callOf, inputKeys)
 	switch {
 	case ev.Call.Action == event.Launch:

@@ -53,6 +53,7 @@ func (protocol) ReadCalls(_ string, records iter.Seq[jsonl.Record], found func(h
 		if record["ordinal"].Exists() && record["ordinal"].Int() < t.ownFrom {
 			continue
 		}
+
 		t.thread.Time = record["timestamp"].Time()
 		switch kind, payload := record["type"].Str, record["payload"]; kind {
 		case "session_meta":
@@ -83,6 +84,7 @@ func (t *transcript) readMeta(meta gjson.Result) {
 	if isCopy {
 		return
 	}
+
 	t.ownFrom = meta.Get("subagent_history_start_ordinal").Int()
 	t.thread.Session = t.origin
 	t.thread.Start = meta.Get("cwd").Str
@@ -98,6 +100,7 @@ func (t *transcript) readRequest(request gjson.Result) (isKnown bool) {
 	if kind := request.Get("type").Str; kind != "function_call" && kind != "custom_tool_call" {
 		return slices.Contains(otherItems, kind) || strings.HasSuffix(kind, "_output")
 	}
+
 	id := request.Get("call_id").Str
 	t.asked[strings.Clone(id)] = true
 	call := t.thread
@@ -135,6 +138,7 @@ func (t *transcript) readInnerCall(item gjson.Result) {
 	if t.asked[call.ID] || source == "user_shell" || source == "unified_exec_interaction" {
 		return
 	}
+
 	call.ID += " " + t.origin
 	switch item.Get("type").Str {
 	case "CommandExecution":
@@ -163,10 +167,12 @@ func shellInput(command gjson.Result) string {
 	if command.Type == gjson.String {
 		return commandInput(command.Str)
 	}
+
 	var words []string
 	for _, word := range command.Array() {
 		words = append(words, word.Str)
 	}
+
 	switch {
 	case len(words) == 0:
 		return ""

@@ -58,6 +58,7 @@ func machineSwitches(user config, userConfig string) finding.List {
 		findings = append(findings,
 			finding.HooksDisabled.In(userConfig, "features.codex_hooks is false"+noneRun, "remove that key"))
 	}
+
 	for _, name := range []string{"requirements.toml", "managed_config.toml", "config.toml"} {
 		path := filepath.Join(systemFolder, name)
 		system := readConfig(path)
@@ -86,11 +87,13 @@ func (w wiring) Obstacles(root string) finding.List {
 				"features.hooks is false, so Codex runs no hook and no gate", "remove that key"))
 		}
 	}
+
 	user := readConfig(site.Path(userConfig))
 	if switches := machineSwitches(user, userConfig); len(switches) > 0 {
 		// No trust or approval would help.
 		return append(findings, switches...)
 	}
+
 	top, _ := git.TopLevel(site.Root)
 	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[top].Trust)
 	if trust != "trusted" && site.Has(layout.Project) {
@@ -98,6 +101,7 @@ func (w wiring) Obstacles(root string) finding.List {
 			"you haven't trusted this project in Codex, so it skips these hooks",
 			"start codex here, and trust the project").With(layout.TrustSeverity()))
 	}
+
 	for _, name := range []string{layout.User, layout.Project} {
 		findings = append(findings, w.unapproved(user, name, site.Path(name))...)
 	}
@@ -119,9 +123,11 @@ func (w wiring) unapproved(user config, name, path string) finding.List {
 			first = cmp.Or(first, host.PlaceOf(name, entry.Node))
 		}
 	}
+
 	if len(events) == 0 {
 		return nil
 	}
+
 	const skipped = "Codex skips hooks in silence until you approve them, " +
 		"and these are new, changed, moved or turned off: "
 	return finding.List{finding.HookUnapproved.At(first, skipped+strings.Join(slices.Compact(events), ", "),
@@ -138,6 +144,7 @@ func (a approval) covers(event string, entry host.Wired) bool {
 	if isBrief {
 		handler = jsonedit.Set(handler, "timeout", 1)
 	}
+
 	for _, member := range entry.Node.Members() {
 		key := member.Key()
 		switch {
@@ -147,6 +154,7 @@ func (a approval) covers(event string, entry host.Wired) bool {
 			handler = jsonedit.Set(handler, key, json.RawMessage(member.Text()))
 		}
 	}
+
 	identity := jsonedit.Set(nil, "event_name", event)
 	identity = jsonedit.Set(identity, "hooks", []json.RawMessage{handler})
 	takesMatcher := !slices.Contains([]string{"user_prompt_submit", "stop", "interrupt"}, event)

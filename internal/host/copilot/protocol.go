@@ -50,6 +50,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 		Agent:   event.Agent{ID: in.First("agentId", "agent_id").Str, Type: in.First("agentType", "agent_type").Str},
 		Text:    in.First("prompt", "response", "last_assistant_message").Str,
 	}
+
 	ev.Automatic = kind == event.Prompt && strings.HasPrefix(strings.TrimSpace(ev.Text), "<system_notification>")
 	// A subagent's prompt and stop come on top of its own start and end.
 	if !ev.Agent.Main() && (kind == event.Prompt || kind == event.Stop) {
@@ -58,10 +59,12 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
+
 	tool, input := in.First("toolName", "tool_name").Str, in.First("toolArgs", "tool_input")
 	if inner := gjson.Parse(input.Str); inner.IsObject() {
 		input = inner
 	}
+
 	ev.Call = callOf(tool, input)
 	ev.Call.HostTool = tool
 	ev.Call.Input = event.InputOf(input, inputKeys...)
@@ -105,6 +108,7 @@ func callOf(tool string, input gjson.Result) event.Call {
 	case "task", "Agent":
 		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: text("agent_type"), Model: text("model")}
 	}
+
 	call := event.Call{Tool: dialect.CanonicalTool(tool)}
 	call.Action = cmp.Or(unjudged.ActionOf(tool), event.CanonicalUnjudged.ActionOf(call.Tool))
 	call.OtherNames = event.MCPNames(tool, "-")

@@ -25,6 +25,7 @@ func (protocol) StartOf(path string) string {
 		}
 		break
 	}
+
 	var workspace struct {
 		Dir string `yaml:"cwd"`
 	}

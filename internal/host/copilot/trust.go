@@ -33,11 +33,13 @@ func (w wiring) Obstacles(root string) finding.List {
 			}
 		}
 	}
+
 	if top, inRepo := git.TopLevel(root); inRepo && top != root {
 		findings = append(findings, finding.BelowRoot.In(layout.Project,
 			"Copilot CLI loads hooks only from the top of the repository, so it runs none of this project's",
 			"keep the manifest in "+top+", or take copilot out of hosts"))
 	}
+
 	hooksFolder := path.Dir(layout.Project)
 	if !trusted && (site.Has(hooksFolder) || site.Has(claude.ProjectFile)) {
 		findings = append(findings, finding.FolderUntrusted.In(hooksFolder,
@@ -56,6 +58,7 @@ func (w wiring) otherSwitches(root string) finding.List {
 		findings = append(findings,
 			disable.Disables("disableAllHooks is true, and Copilot CLI obeys it here too", "remove disableAllHooks"))
 	}
+
 	for _, scope := range []project.Scope{project.User, project.Shared} {
 		for _, path := range (host.Target{Host: Host(), Site: scope.At(root)}).Loaded() {
 			findings = append(findings, skippedFile(root, path)...)

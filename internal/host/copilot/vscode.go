@@ -46,6 +46,7 @@ func (vsCode) Decode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.AgentStart || kind == event.AgentStop {
 		return event.Event{}
 	}
+
 	ev := event.Event{
 		Kind:       kind,
 		Dir:        in["cwd"].Str,
@@ -53,9 +54,11 @@ func (vsCode) Decode(kind event.Kind, in host.Input) event.Event {
 		Transcript: in["transcript_path"].Str,
 		Text:       in.First("prompt", "tool_response").Str,
 	}
+
 	if !kind.IsOfCall() {
 		return ev
 	}
+
 	ev.Call = in.Call(vsCodeCall, vsCodeKeys)
 	if kind == event.AfterTool {
 		// The event has a command's output, and not its exit code.
@@ -101,6 +104,7 @@ func vsCodeCall(tool string, input gjson.Result) event.Call {
 		agentType := cmp.Or(text("agentName"), "general-purpose")
 		return event.Call{Tool: "Agent", Action: event.Launch, AgentType: agentType, Model: text("model")}
 	}
+
 	call := event.Call{Tool: tool, Action: vsCodeUnjudged.ActionOf(tool)}
 	if joined, isMCP := strings.CutPrefix(tool, "mcp_"); isMCP {
 		call.OtherNames = event.MCPNames(joined, "_")

@@ -46,6 +46,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if aborted || dialect.EventName(kind) == "" {
 		return event.Event{}
 	}
+
 	ev := event.Event{
 		Kind:       kind,
 		Session:    in.First("conversation_id", "session_id").Str,
@@ -53,6 +54,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 		Dir:        in["cwd"].Str,
 		Text:       in["prompt"].Str,
 	}
+
 	// Of several roots, the first may be another project's. Without a folder, the gate takes its own project's root.
 	if roots := in["workspace_roots"].Array(); ev.Dir == "" && len(roots) == 1 {
 		ev.Dir = roots[0].Str
@@ -60,6 +62,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
+
 	ev.Call = in.Call(callOf, inputKeys)
 	ev.Result.Succeeded = kind == event.AfterTool
 	switch ev.Call.Action {
@@ -106,6 +109,7 @@ func callOf(tool string, input gjson.Result) event.Call {
 		}
 		return call
 	}
+
 	call := event.Call{Tool: tool, Action: event.CanonicalUnjudged.ActionOf(tool)}
 	if name, isMCP := strings.CutPrefix(tool, "MCP:"); isMCP {
 		call.OtherNames = []string{"mcp__" + event.UnknownServer + "__" + name}

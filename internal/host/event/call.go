@@ -248,6 +248,7 @@ func yieldTexts(key string, value gjson.Result, depth int, yield func(key, text 
 	if value.Type != gjson.JSON || depth > deepest {
 		return true
 	}
+
 	for innerKey, inner := range value.ForEach {
 		if !yieldTexts(cmp.Or(innerKey.Str, key), inner, depth+1, yield) {
 			return false

@@ -41,6 +41,7 @@ func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
 	if !kind.IsOfCall() {
 		return ev
 	}
+
 	tool, input, response := in["tool_name"].Str, in["tool_input"], in["tool_response"]
 	ev.Call = callOf(tool, input, ev.Dir)
 	ev.Call.Tool = canonicalTool(tool, in["mcp_context"])
@@ -121,6 +122,7 @@ func meanings(dir, path string, searches bool) []string {
 	if decoded, err := url.PathUnescape(plain); err == nil {
 		plain = decoded
 	}
+
 	paths := slices.Compact([]string{plain, path})
 	if len(paths) > 1 && disk.Exists(host.PathFrom(dir, path)) {
 		slices.Reverse(paths)
@@ -128,6 +130,7 @@ func meanings(dir, path string, searches bool) []string {
 	if !searches || filepath.IsAbs(plain) || disk.Exists(host.PathFrom(dir, plain)) {
 		return paths
 	}
+
 	budget := 50_000
 	// The host passes over what it can't read too.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
@@ -155,10 +158,12 @@ func shellResult(text string) event.Result {
 		detached := strings.Contains(lines[last], "background")
 		return event.Result{Detached: detached, Unseen: !detached}
 	}
+
 	last--
 	if last > 0 && strings.HasPrefix(lines[last], "Background PIDs: ") {
 		last--
 	}
+
 	label, _, _ := strings.Cut(lines[last], ": ")
 	switch label {
 	case "Exit Code", "Signal":

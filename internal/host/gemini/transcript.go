@@ -45,6 +45,7 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 	if parent := filepath.Dir(path); parent != chatsOf(path) {
 		session = filepath.Base(parent)
 	}
+
 	var order []string
 	messages := map[string][]host.PastCall{}
 	for record := range records {
@@ -55,12 +56,14 @@ func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found fun
 			}
 			continue
 		}
+
 		id := strings.Clone(record["id"].Str)
 		if _, isKnown := messages[id]; !isKnown {
 			order = append(order, id)
 		}
 		messages[id] = callsIn(record)
 	}
+
 	for _, id := range order {
 		for _, call := range messages[id] {
 			call.Session = cmp.Or(session, path)

@@ -47,6 +47,7 @@ func (w wiring) disabledGateEntries(root string) finding.List {
 			}
 		}
 	}
+
 	var findings finding.List
 	for _, file := range settingsFiles(layout) {
 		for _, item := range host.SettingIn(root, []string{file}, "hooksConfig", "disabled").Items() {
@@ -81,6 +82,7 @@ func trusts(layout host.Layout, root string) bool {
 	if neverAsks || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
+
 	trusted, nearest := false, ""
 	for _, rule := range host.Peek(trustedFolders(layout.Home())).Members() {
 		dir := disk.Resolve(rule.Key())

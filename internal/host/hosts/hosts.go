@@ -55,6 +55,7 @@ func Sender(wired host.Host, input host.Input) host.Host {
 			sender = h
 		}
 	}
+
 	if family, ok := sender.Protocol.(host.Family); ok {
 		if relative, sent := family.Relative(input); sent {
 			sender.Protocol = relative

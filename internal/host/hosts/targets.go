@@ -44,6 +44,7 @@ func InUse(site project.Site, signs bool) []manifest.Host {
 			names = append(names, h.Name())
 		}
 	}
+
 	if len(names) == 0 {
 		return []manifest.Host{Default().Name()}
 	}
@@ -83,15 +84,18 @@ func CheckRoot(site project.Site) error {
 	if !filepath.IsAbs(site.Root) {
 		return state.ErrNoHome
 	}
+
 	home, _ := os.UserHomeDir() // without one, only the hosts' variables can name the root
 	isHome := home != "" && disk.Resolve(home) == site.Root
 	for _, h := range All() {
 		layout := h.Layout()
 		isHome = isHome || site.Path(path.Dir(layout.Project)) == disk.Resolve(filepath.Dir(layout.User))
 	}
+
 	if !isHome || site.Scope == project.User {
 		return nil
 	}
+
 	return finding.Refusal{finding.HomeDirectory.In("",
 		site.Root+" holds your own settings, so a project's hooks here would run in every project",
 		"run it in a project's folder, or add --user for hooks in all of your projects")}

@@ -51,6 +51,7 @@ func Check(object *jsonedit.Node, fields Fields, prefix string) []Fault {
 			}
 			continue
 		}
+
 		if want := f.unmet(value); want != "" {
 			message := fmt.Sprintf("%s%q must be %s, but is %.60s", prefix, key, want, describe(value))
 			faults = append(faults, FaultAt(value, message, "correct it, or remove the key"))

@@ -8,6 +8,7 @@ func Uncommented(text string) string {
 	if !strings.Contains(text, "//") && !strings.Contains(text, "/*") {
 		return text
 	}
+
 	out, quoted := []byte(text), false
 	for i := 0; i < len(text); i++ {
 		length := 0
@@ -27,6 +28,7 @@ func Uncommented(text string) string {
 			}
 			length = len(inner) + len("/**/")
 		}
+
 		for at := i; at < i+length; at++ {
 			if out[at] != '\n' && out[at] != '\r' {
 				out[at] = ' '

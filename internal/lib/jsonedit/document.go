@@ -71,6 +71,7 @@ func parse(content []byte, comments bool) (*Document, error) {
 		}
 		d.head, text, d.tail = d.source[:start], d.source[start:start+len(text)], d.source[start+len(text):]
 	}
+
 	d.Root = &Node{doc: d, text: text, offset: start}
 	d.style = detectStyle(d)
 	return d, nil
@@ -84,10 +85,12 @@ func (d *Document) check(text []byte, start int) error {
 	if gjson.ValidBytes(text) {
 		return nil
 	}
+
 	var syntax *json.SyntaxError
 	if !errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
 		return nil
 	}
+
 	offset := start + max(int(syntax.Offset)-1, 0)
 	cause, offset := d.explain(offset, syntax.Error())
 	line, column := d.position(offset)
@@ -127,6 +130,7 @@ func tooDeep(text []byte) int {
 	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
 		return -1
 	}
+
 	depth, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch char := text[i]; {

@@ -39,6 +39,7 @@ func (n *Node) add(child *Node, value json.RawMessage) *Node {
 		n.closing = style.newline + n.indent()
 		child.before = n.closing + style.unit
 	}
+
 	// A comment at the end stays with the value that it follows.
 	child.before = n.doc.joinGaps(comments, child.before)
 	n.closing = n.closing[len(comments):]
@@ -75,6 +76,7 @@ func (n *Node) Remove() {
 	if after := commentsOf(n.after); after != "" {
 		comments = n.doc.joinGaps(comments, after)
 	}
+
 	switch left := parent.children; {
 	case at < len(left) && comments+commentsOf(left[at].before) != "":
 		left[at].before = n.doc.joinGaps(comments, left[at].before)

@@ -46,6 +46,7 @@ func (n *Node) Kind() Kind {
 	if n == nil {
 		return Absent
 	}
+
 	switch n.text[0] {
 	case '{':
 		return Object
@@ -134,6 +135,7 @@ func (n *Node) Get(key string) *Node {
 		}
 		return n.byKey[key]
 	}
+
 	for i := len(members) - 1; i >= 0; i-- {
 		if members[i].key == key {
 			return members[i]
@@ -176,22 +178,26 @@ func (n *Node) splitChildren() {
 		rest = rest[length:]
 		return taken
 	}
+
 	skip := func(chars string) string {
 		ahead := plain[len(plain)-1-len(rest) : len(plain)-1]
 		return take(len(ahead) - len(strings.TrimLeft(ahead, chars)))
 	}
+
 	gjson.Parse(plain).ForEach(func(key, value gjson.Result) bool {
 		child := &Node{doc: n.doc, parent: n}
 		if len(n.children) > 0 {
 			n.children[len(n.children)-1].after = skip(whitespace)
 			take(len(","))
 		}
+
 		child.before = skip(whitespace)
 		if n.Kind() == Object {
 			child.key = key.Str
 			child.rawKey = take(len(key.Raw))
 			child.colon = skip(whitespace + ":")
 		}
+
 		child.offset = n.offset + len(n.text) - 1 - len(rest)
 		child.text = take(len(strings.TrimRight(value.Raw, whitespace)))
 		n.children = append(n.children, child)
@@ -205,6 +211,7 @@ func (n *Node) write(out *bytes.Buffer) {
 		out.WriteString(n.text)
 		return
 	}
+
 	out.WriteByte(n.text[0])
 	for i, child := range n.children {
 		if i > 0 {

@@ -20,11 +20,13 @@ func detectStyle(d *Document) style {
 	if len(members) == 0 {
 		return s
 	}
+
 	s.oneLine = !strings.Contains(d.Root.text, "\n")
 	if members[0].colon == ":" {
 		s.colon = ":"
 		s.comma = ""
 	}
+
 	for _, member := range members {
 		if strings.Contains(member.before, "\n") {
 			s.unit = strings.TrimPrefix(member.indent(), d.Root.indent())
@@ -40,6 +42,7 @@ func (s style) render(value json.RawMessage, indent string, spread bool) string 
 	if err := json.Indent(&indented, bytes.TrimSpace(value), "", "\t"); err != nil {
 		panic("jsonedit: the value to add is not JSON: " + err.Error())
 	}
+
 	var out strings.Builder
 	for i, line := range strings.Split(indented.String(), "\n") {
 		text := strings.TrimLeft(line, "\t")

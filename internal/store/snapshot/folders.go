@@ -41,6 +41,7 @@ func shareRecords(files map[host.TargetName]File) map[host.TargetName]storedFile
 			alike[kind] = append(alike[kind], name)
 		}
 	}
+
 	counts := map[string]int{}
 	for _, kind := range slices.DeleteFunc(kinds, func(kind likeness) bool { return len(alike[kind]) == 1 }) {
 		record := storedFile{File: files[alike[kind][0]]}

@@ -30,6 +30,7 @@ func PolicyOf(m *manifest.Manifest, earlier json.RawMessage) json.RawMessage {
 		for _, item := range gjson.GetBytes(earlier, key).Array() {
 			isKept[nameOf(item)] = true
 		}
+
 		// runs holds each kept item with the new ones that follow it, and under "" those that follow none.
 		runs, leader := map[string][]gjson.Result{}, ""
 		for _, item := range gjson.GetBytes(written, key).Array() {
@@ -38,6 +39,7 @@ func PolicyOf(m *manifest.Manifest, earlier json.RawMessage) json.RawMessage {
 			}
 			runs[leader] = append(runs[leader], item)
 		}
+
 		var items []gjson.Result
 		// The empty result that comes first has the name "".
 		for _, kept := range append([]gjson.Result{{}}, gjson.GetBytes(earlier, key).Array()...) {
@@ -88,6 +90,7 @@ func layOut(out *strings.Builder, value gjson.Result, keys []string) {
 		out.WriteString(onOneLine(value))
 		return
 	}
+
 	indent := "\n" + strings.Repeat("  ", len(keys))
 	out.WriteString(value.Raw[:1])
 	isFirst := true
@@ -95,6 +98,7 @@ func layOut(out *strings.Builder, value gjson.Result, keys []string) {
 		if !isFirst {
 			out.WriteString(",")
 		}
+
 		isInItem := len(keys) > 0 && keys[len(keys)-1] == ""
 		switch staysOnLine := isInItem && slices.Contains(steadyKeys, key.Str); {
 		case !staysOnLine:
@@ -102,6 +106,7 @@ func layOut(out *strings.Builder, value gjson.Result, keys []string) {
 		case !isFirst:
 			out.WriteString(" ")
 		}
+
 		if value.IsObject() {
 			out.WriteString(key.Raw + ": ")
 		}

@@ -146,11 +146,13 @@ func Parse(content []byte) (*Snapshot, error) {
 	if _, err := Policy(content); err != nil {
 		return nil, err
 	}
+
 	var read stored
 	_, content = disk.CutBOM(content)
 	if err := json.Unmarshal(content, &read); err != nil {
 		return nil, fmt.Errorf("it is malformed: %w", err)
 	}
+
 	s := read.Snapshot
 	s.Hosts = spreadRecords(read.Hosts)
 	sound := true
@@ -158,9 +160,11 @@ func Parse(content []byte) (*Snapshot, error) {
 		dir, below := name.Below()
 		sound = sound && file.wellFormed() && (!below || isInside(dir))
 	}
+
 	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(s.Texts)), maps.Keys(s.BaseFiles)) {
 		sound = sound && isInside(string(name))
 	}
+
 	if !sound {
 		return nil, errors.New("it records values that harness can't have written")
 	}
@@ -246,6 +250,7 @@ func Sides(content []byte) []*Snapshot {
 			}
 		}
 	}
+
 	var sides []*Snapshot
 	for _, side := range [][]byte{ours, theirs} {
 		if s, err := Parse(side); err == nil {

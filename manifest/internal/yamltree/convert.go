@@ -52,6 +52,7 @@ func (r *reader) convert(source ast.Node) *Node {
 	if source == nil || r.fatal {
 		return &Node{Shape: Null}
 	}
+
 	n := &Node{Shape: String, Place: r.place(source.GetToken())}
 	switch source := source.(type) {
 	case *ast.AnchorNode:
@@ -97,6 +98,7 @@ func (r *reader) convert(source ast.Node) *Node {
 	default:
 		n.Text = source.GetToken().Value
 	}
+
 	n.Size += len(n.Text) + 1
 	return n
 }
@@ -136,9 +138,11 @@ func (r *reader) mapping(n *Node, entries []*ast.MappingValueNode) {
 		if r.fatal {
 			return
 		}
+
 		if value.Shape == Null {
 			value = &Node{Shape: Null, Place: key.Place}
 		}
+
 		first, taken := seen[key.Text]
 		switch {
 		case entry.Key.IsMergeKey():
@@ -151,6 +155,7 @@ func (r *reader) mapping(n *Node, entries []*ast.MappingValueNode) {
 			n.Pairs = append(n.Pairs, Pair{key, value})
 		}
 	}
+
 	for _, p := range merged {
 		if _, taken := seen[p.Key.Text]; !taken {
 			seen[p.Key.Text] = p.Key
@@ -165,6 +170,7 @@ func (r *reader) merged(value *Node) []Pair {
 	if value.Shape == List {
 		maps = value.Items
 	}
+
 	var pairs []Pair
 	for _, m := range maps {
 		if m.Shape != Map {

@@ -20,11 +20,13 @@ func (d *Draft) Splice(list string, old *Node, items ...*Node) bool {
 	if was != nil {
 		next.Items = slices.Clone(was.Items)
 	}
+
 	if at := slices.Index(next.Items, old); at >= 0 {
 		next.Items = slices.Replace(next.Items, at, at+1, items...)
 	} else {
 		next.Items = append(next.Items, items...)
 	}
+
 	wanted := next
 	if len(next.Items) == 0 {
 		wanted = &Node{Shape: Null}
@@ -103,6 +105,7 @@ func itemLines(lines []string, item *Node) (indent string, start, end int) {
 	for start > 0 && !strings.HasPrefix(strings.TrimSpace(lines[start]), "-") {
 		start--
 	}
+
 	indent = lines[start][:len(lines[start])-len(strings.TrimLeft(lines[start], " "))]
 	end = start + 1
 	for i := end; i < len(lines); i++ {
@@ -135,10 +138,12 @@ func (d *Draft) Unfold(list string) {
 	if was == nil || len(was.Items) == 0 || strings.HasPrefix(d.text[offsetOf(d.text, d.Root.Place):], "{") {
 		return
 	}
+
 	start := offsetOf(d.text, was.Place)
 	if !strings.HasPrefix(d.text[start:], "[") {
 		return
 	}
+
 	head := strings.TrimRight(d.text[:start], " \t\r\n")
 	for end := offsetOf(d.text, was.Items[len(was.Items)-1].Place); end < len(d.text); end++ {
 		if d.text[end] == ']' && d.accept(head+d.withDashes(was, d.text[start:end+1])+d.text[end+1:], d.Root) {
@@ -158,6 +163,7 @@ func (d *Draft) withDashes(list *Node, source string) string {
 			text.WriteString(lead + "- " + items[0].Flow())
 		}
 	}
+
 	for _, tk := range lexer.Tokenize(disk.PlainText(source)) {
 		if tk.Type == token.CommentType {
 			writeItemsBefore(list.Place.Line + tk.Position.Line - 1)

@@ -118,15 +118,18 @@ func (n *Node) with(path []string, value *Node) *Node {
 	if len(path) == 0 {
 		return value
 	}
+
 	if n == nil || n.Shape == Null {
 		n = &Node{Shape: Map}
 	}
+
 	old, next := n.Child(path[0]), *n
 	if at := slices.Index(n.Items, old); at >= 0 {
 		next.Items = slices.Clone(n.Items)
 		next.Items[at] = old.with(path[1:], value)
 		return &next
 	}
+
 	others := slices.DeleteFunc(slices.Clone(n.Pairs), func(p Pair) bool { return p.Key.Text == path[0] })
 	next.Pairs = slices.Concat(others, []Pair{{&Node{Text: path[0]}, old.with(path[1:], value)}})
 	return &next

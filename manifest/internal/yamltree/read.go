@@ -53,21 +53,25 @@ func (r *reader) parse(content []byte) ast.Node {
 		r.stop(finding.TooLarge.At(start, "the manifest is larger than 1 MiB", "shorten it"))
 		return nil
 	}
+
 	text := disk.PlainText(content)
 	r.checkText(text)
 	if r.fatal {
 		return nil
 	}
+
 	tokens := lexer.Tokenize(text)
 	r.checkShape(tokens)
 	if r.fatal {
 		return nil
 	}
+
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		r.stop(r.syntaxFault(text, err))
 		return nil
 	}
+
 	var body ast.Node
 	for _, doc := range parsed.Docs {
 		switch {
@@ -80,6 +84,7 @@ func (r *reader) parse(content []byte) ast.Node {
 			body = doc.Body
 		}
 	}
+
 	if body == nil {
 		r.stop(finding.MissingKey.At(start, "the manifest is empty", "start it with version: 1"))
 	}
@@ -94,6 +99,7 @@ func (r *reader) checkText(text string) {
 		if bare := strings.TrimRight(line, " \t\n"); len(bare) < len(strings.TrimSuffix(line, "\n")) {
 			r.padded[number] = paddedLine{bare, utf8.RuneCountInString(bare)}
 		}
+
 		if at := strings.IndexAny(line, "\x00\uFFFD"); at >= 0 {
 			r.stop(finding.ManifestSyntax.At(finding.Place{
 				File:   r.file,
@@ -103,6 +109,7 @@ func (r *reader) checkText(text string) {
 				"this character is not valid in the file's encoding", "save the file as UTF-8"))
 			return
 		}
+
 		if indent := line[:len(line)-len(strings.TrimLeft(line, " -\u00A0"))]; strings.Contains(indent, "\u00A0") {
 			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1},
 				"a no-break space in the indentation, as text copied from a web page has", "indent with ordinary spaces"))
@@ -136,12 +143,14 @@ func (r *reader) checkShape(tokens token.Tokens) {
 				column = tk.Prev.Position.Column
 				keys = 1
 			}
+
 			for len(blocks) > 0 && blocks[len(blocks)-1].column > column {
 				blocks = blocks[:len(blocks)-1]
 			}
 			if len(blocks) == 0 || blocks[len(blocks)-1].column < column {
 				blocks = append(blocks, block{column: column})
 			}
+
 			blocks[len(blocks)-1].keys += keys
 			if blocks[len(blocks)-1].keys > maxKeys {
 				r.stop(finding.TooLarge.At(r.place(tk), fmt.Sprintf("a map has more than %d keys", maxKeys), "shorten it"))
@@ -149,6 +158,7 @@ func (r *reader) checkShape(tokens token.Tokens) {
 			}
 		default:
 		}
+
 		if flow+len(blocks) > maxDepth {
 			r.stop(tooDeep(r.place(tk)))
 			return
@@ -166,6 +176,7 @@ func (r *reader) syntaxFault(text string, err error) finding.Finding {
 		place = r.place(syntax.GetToken())
 		message = syntax.GetMessage()
 	}
+
 	lines := strings.Split(text, "\n")
 	line := lines[min(place.Line, len(lines))-1]
 	fix := `check the indentation, and put quotes around a value that holds ": " or " #", or starts with a symbol`

@@ -29,6 +29,7 @@ func Check(site project.Site, m *manifest.Manifest) finding.List {
 	for _, c := range m.Contracts {
 		tokens = append(tokens, c.Token)
 	}
+
 	files := scanAll(site, names, newTokenSet(tokens))
 	holders := map[string][]string{}
 	for name, file := range files {
@@ -36,6 +37,7 @@ func Check(site project.Site, m *manifest.Manifest) finding.List {
 			holders[token] = append(holders[token], name)
 		}
 	}
+
 	for i := range m.Contracts {
 		findings = append(findings, checkContract(tree, m, &m.Contracts[i], files, holders[m.Contracts[i].Token])...)
 	}
@@ -60,6 +62,7 @@ func contractFiles(tree *project.Tree, m *manifest.Manifest) (names map[string]b
 				}
 			}
 		}
+
 		if key := fmt.Sprint(c.Within); c.Token != "" && !searched[key] {
 			searched[key] = true
 			for _, name := range tree.Names() {
@@ -92,6 +95,7 @@ func scanAll(site project.Site, names map[string]bool, set *tokenSet) map[string
 		files[name] = &scanned{tokens: map[string]finding.Place{}}
 		queue <- name
 	}
+
 	close(queue)
 	var workers sync.WaitGroup
 	for range runtime.NumCPU() {
@@ -110,16 +114,19 @@ func (f *scanned) scan(site project.Site, name string, named bool, set *tokenSet
 	if info, err := os.Lstat(site.Path(name)); !named && (err != nil || !info.Mode().IsRegular()) {
 		return
 	}
+
 	content, err := site.ReadInside(name)
 	text := []byte(disk.Decode(content))
 	f.err = err
 	if !named && bytes.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
 		return
 	}
+
 	f.lines = bytes.Count(text, []byte{'\n'})
 	if len(text) > 0 && text[len(text)-1] != '\n' {
 		f.lines++
 	}
+
 	for token, offset := range set.find(text) {
 		f.tokens[token] = validate.PlaceIn(name, text, offset)
 	}
@@ -144,12 +151,14 @@ func checkContract(
 				finding.TokenMissing.In(name, fmt.Sprintf("%s%q is not in this file", lead, c.Token),
 					"bring the file up to date, or take it out of the contract"))
 		}
+
 		if c.MaxLines > 0 && file.lines > c.MaxLines && slices.Contains(own, name) {
 			findings = append(findings, finding.OverBudget.At(finding.Place{File: name, Line: c.MaxLines + 1, Column: 1},
 				fmt.Sprintf("%sthe file has %d lines, and may have %d", lead, file.lines, c.MaxLines),
 				"shorten it, or raise max_lines"))
 		}
 	}
+
 	for _, name := range holders {
 		if !slices.Contains(listed, name) && isWithin(m, c, name) {
 			findings = append(findings, finding.TokenUnregistered.At(files[name].tokens[c.Token],

@@ -47,6 +47,7 @@ func (set *tokenSet) find(text []byte) map[string]int {
 			found[token] = at
 		}
 	}
+
 	for at := 0; at+window <= len(text); at++ {
 		hash := hashOf(text[at:])
 		if !set.known[hash] {

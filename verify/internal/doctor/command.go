@@ -53,11 +53,13 @@ func (h wiredHook) locate(s hookline.Script) string {
 	if name, ok := s.InProject(h.host.Runtime().Variables()...); ok {
 		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
+
 	if name := h.pluginVariable(); name != "" {
 		if rest, ok := strings.CutPrefix(string(s.Path), "${"+name+"}/"); ok && !strings.ContainsAny(rest, "$*") {
 			return filepath.Join(h.attached[name], rest)
 		}
 	}
+
 	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), home+"/")
 	if !filepath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
 		return ""
@@ -131,17 +133,20 @@ func (h wiredHook) quoting() finding.List {
 		return h.warn(finding.UnquotedPath, "the shell drops the backslashes in "+h.Eaten[0],
 			"use forward slashes, or put the path in quotes")
 	}
+
 	for _, s := range h.Scripts {
 		if variable := regexp.MustCompile(`^\$\w+`).FindString(string(s.Path)); variable != "" && !h.direct() {
 			return h.warn(finding.UnquotedPath, "single quotes keep the shell from expanding "+variable, "use double quotes")
 		}
 	}
+
 	pastes := h.host.Runtime().PastesVariable
 	if found := regexp.MustCompile(`"\$(\w+_PROJECT_DIR)`).FindStringSubmatch(h.Command()); pastes && found != nil {
 		return h.warn(finding.UnquotedPath,
 			h.host.Title()+" puts quotes of its own around $"+found[1]+", so the hook fails in a path with a space",
 			`write "${`+found[1]+`}/..."`)
 	}
+
 	for _, v := range h.Variables {
 		if v.Splits && (v.Braces || !pastes) && strings.HasSuffix(v.Name, "_PROJECT_DIR") && h.isSet(v.Name) {
 			return h.warn(finding.UnquotedPath,
@@ -196,10 +201,12 @@ func (h wiredHook) variables() finding.List {
 				fmt.Sprintf("%s doesn't set $%s, so it is empty", h.host.Title(), v.Name), h.fixForVariable(v.Name))
 		}
 	}
+
 	unexpanded := regexp.MustCompile(`%[A-Z_]{4,}%`)
 	if h.direct() {
 		unexpanded = regexp.MustCompile(`^~/|\$[A-Z_]+|\$\{HOME\}`)
 	}
+
 	found := unexpanded.FindString(h.Command())
 	dotted := regexp.MustCompile(`\$\{\w+\.[\w.]+\}`).FindString(h.Command())
 	switch {

@@ -96,6 +96,7 @@ func checkEach(hooks []wiredHook) finding.List {
 			findings = append(findings, check(hook)...)
 		}
 	}
+
 	// One program that is missing is one fault, however many hooks need it.
 	told := map[string]bool{}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
@@ -114,6 +115,7 @@ func checkAttachment(attachment host.Attachment, like wiredHook) finding.List {
 		name = attachment.Path
 		like.scope = project.User
 	}
+
 	like.place = finding.Place{File: name}
 	like.attached = attachment.Variables
 	var findings finding.List
@@ -122,6 +124,7 @@ func checkAttachment(attachment host.Attachment, like wiredHook) finding.List {
 	} else {
 		findings = append(like.host.Inspect(name, doc), checkEach(hooksIn(doc, like))...)
 	}
+
 	for i := range findings {
 		if attachment.Line > 0 && findings[i].File == name {
 			findings[i].Place = finding.Place{File: name, Line: attachment.Line, Column: 1}
@@ -142,17 +145,20 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 		if h.scope == project.Shared {
 			needs = append(needs, h.place.File)
 		}
+
 		for _, s := range h.Scripts {
 			name, inProject := disk.Within(root, h.locate(s))
 			if inProject && h.scope != project.User && !h.Guarded && !isDependency(name) && disk.Exists(h.locate(s)) {
 				needs = append(needs, name)
 			}
 		}
+
 		for _, name := range needs {
 			neededBy[name] = h
 		}
 		names = append(names, needs...)
 	}
+
 	var findings finding.List
 	ignored, _ := git.Repo{Dir: root}.Ignored(names) // without git, no file is known to be ignored
 	for _, name := range ignored {
@@ -172,11 +178,13 @@ func borrowed(h host.Host, root string) []wiredHook {
 	if !ok {
 		return nil
 	}
+
 	name := lender.Layout().Project
 	doc, _ := lender.ReadSettings(name, filepath.Join(root, name)) // its faults are reported for the lender
 	if doc == nil {
 		return nil
 	}
+
 	var hooks []wiredHook
 	for _, hook := range hooksIn(doc, wiredHook{host: lender, place: finding.Place{File: name}, root: root}) {
 		if slices.Contains(borrows.Events, hook.Event) {
@@ -218,6 +226,7 @@ func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 		} else {
 			key += strings.Join(strings.Fields(h.Command()+describeArgs(h.Node)), " ")
 		}
+
 		at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
 			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Runtime().RunsDuplicates)
 		})

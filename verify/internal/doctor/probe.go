@@ -56,6 +56,7 @@ func (c checkup) probe() finding.List {
 	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
 		return nil
 	}
+
 	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
 			isWired := t.EventName(kind) != "" && c.gateChange(t, kind) == nil

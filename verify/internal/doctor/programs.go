@@ -51,6 +51,7 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 	if !hasShebang || len(words) == 0 {
 		return nil
 	}
+
 	program := words[0]
 	if filepath.Base(program) == "env" && isInstalled(program) {
 		at := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
@@ -59,6 +60,7 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 		}
 		program = words[1+at]
 	}
+
 	if isInstalled(program) {
 		return nil
 	}
@@ -76,6 +78,7 @@ func (h wiredHook) bashSyntax() finding.List {
 	if h.scope != project.Shared && !hasPlainShell() {
 		return nil
 	}
+
 	for _, s := range h.Scripts {
 		content := h.read(s)
 		isForSh := s.ForSh || (s.Direct && regexp.MustCompile(`^#! ?(/usr)?/bin/(env )?sh\s`).Match(content))
@@ -89,9 +92,11 @@ func (h wiredHook) bashSyntax() finding.List {
 				"have bash run it")
 		}
 	}
+
 	if h.Bashism == "" || !h.host.Runtime().RunsPlainShell {
 		return nil
 	}
+
 	return h.warn(finding.BashSyntax,
 		fmt.Sprintf("%s gives the command to sh, which on Debian and Ubuntu doesn't read %s", h.host.Title(), h.Bashism),
 		"move the command into a script that starts with #!/usr/bin/env bash")

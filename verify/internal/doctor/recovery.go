@@ -20,13 +20,16 @@ func (c checkup) cannotSave() finding.List {
 	if at < 0 {
 		return nil
 	}
+
 	says := func(severity finding.Severity, what, fix string) finding.Finding {
 		return finding.CannotSave.In("", fmt.Sprintf("gate %s %s", c.armed[at].Name, what), fix).With(severity)
 	}
+
 	store := points.In(state.Home())
 	if err := store.Check(); err != nil {
 		return finding.List{says(finding.Warning, "can't save: "+err.Error(), "make room there, or make it writable")}
 	}
+
 	const onlyNamed = "saves only the files that a call names, since "
 	top, inGit := git.TopLevel(c.root)
 	switch _, err := exec.LookPath("git"); {
@@ -38,10 +41,12 @@ func (c checkup) cannotSave() finding.List {
 	case err != nil:
 		return finding.List{says(finding.Warning, onlyNamed+"git is not on PATH", "install git")}
 	}
+
 	latest := store.Latest(c.root)
 	if latest == nil || time.Now().After(latest.Expires) {
 		return nil
 	}
+
 	var findings finding.List
 	for _, lack := range latest.Lacks {
 		what := "couldn't save all in its latest point, which lacks " + lack.String()

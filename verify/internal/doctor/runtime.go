@@ -58,6 +58,7 @@ func (c checkup) failures() finding.List {
 			}
 		}
 	}
+
 	var findings finding.List
 	for _, g := range c.armed {
 		if rule := event.Rule(g.Name); counts[rule] > 0 {
@@ -87,6 +88,7 @@ func (c checkup) paused() finding.List {
 		return finding.List{finding.Paused.In("", "no pause is in force, since "+err.Error(), "run `harness resume`").
 			With(finding.Warning)}
 	}
+
 	for _, rule := range slices.Sorted(maps.Keys(pauses)) {
 		name := "rule " + string(rule)
 		if rule == state.AllRules {

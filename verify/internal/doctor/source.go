@@ -42,19 +42,23 @@ func (h wiredHook) guard() finding.List {
 	if kind, _ := h.host.KindOf(h.Event); !kind.IsBeforeCall() {
 		return nil
 	}
+
 	text := h.Command() + describeArgs(h.Node)
 	for _, script := range h.sources() {
 		text += "\n" + script.text
 	}
+
 	refuses := regexp.MustCompile(refusalPattern).MatchString(text)
 	if refuses && h.Node.Get("async").True() {
 		return h.warn(finding.CannotRefuse, "the hook is async, so the call goes ahead whatever it answers", `remove "async"`)
 	}
+
 	failureRefuses := h.host.Runtime().RefusesOnFailure || h.Node.Get("onFailure").Str() == "block" ||
 		h.Node.Get("failClosed").True()
 	if refuses || failureRefuses {
 		return nil
 	}
+
 	const reach = 240
 	for _, exit := range regexp.MustCompile(`\bexit[ (]+1\b`).FindAllStringIndex(text, -1) {
 		before := text[max(0, exit[0]-reach):exit[0]]

@@ -148,6 +148,7 @@ func (c checkup) pending() finding.List {
 			"the manifest differs from the policy in force, in "+what,
 			"see "+project.Command(c.site.Scope, "diff")+", then "+c.runApply())}
 	}
+
 	var findings finding.List
 	for _, change := range c.plan.Changes {
 		if change.Drift == "" {
@@ -155,6 +156,7 @@ func (c checkup) pending() finding.List {
 				finding.ManifestNotApplied.At(change.Place, fmt.Sprintf("apply would %s %s", change.Action, change), c.runApply()))
 		}
 	}
+
 	if c.planned(c.site.Attributes()) != nil {
 		findings = append(findings, finding.ManifestNotApplied.In(c.site.Attributes(),
 			"nothing keeps git from giving the launcher CRLF line ends in a clone", c.runApply()).With(finding.Warning))
@@ -167,6 +169,7 @@ func (c checkup) launcher() finding.List {
 	fault := func(id finding.ID, message string) finding.List {
 		return finding.List{id.In(c.site.Launcher(), message, c.runApply())}
 	}
+
 	switch {
 	case file == nil, file.After == nil, c.reported(finding.Drift, c.site.Launcher()):
 		return nil

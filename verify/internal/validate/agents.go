@@ -104,9 +104,11 @@ func audiences(m *manifest.Manifest) (named []*manifest.Agent) {
 			named = append(named, &agents[i])
 		}
 	}
+
 	for _, g := range m.Gates {
 		add(g.Common().Agents)
 	}
+
 	for _, w := range m.Workflows {
 		for _, step := range w.Steps {
 			add(step.Agents)

@@ -25,15 +25,18 @@ func checkDeadRules(site project.Site, m *manifest.Manifest) finding.List {
 			).With(finding.Warning))
 		}
 	}
+
 	dead := deadRules{site: site, manifest: m}
 	for _, g := range m.Gates {
 		dead.checkGate(g)
 	}
+
 	for _, w := range m.Workflows {
 		for i := range w.Steps {
 			dead.checkInProject("a step", valuesOf[manifest.Glob](&w.Steps[i]))
 		}
 	}
+
 	for i := range m.Contracts {
 		dead.checkInProject("a contract", valuesOf[manifest.Glob](&m.Contracts[i]))
 	}
@@ -60,21 +63,26 @@ func (d *deadRules) checkGate(g manifest.Gate) {
 				fmt.Sprintf("%s matches nothing, since a leading / stands for the project's root", *pattern), fix)
 		}
 	}
+
 	if rules.For(g).SeesOnlyProject {
 		d.checkInProject(fmt.Sprintf("a %s gate", g.Common().Kind), globs)
 	}
+
 	for _, expression := range valuesOf[manifest.Regexp](g) {
 		d.checkExpression(manifest.Locate(m, expression), string(*expression), false)
 	}
+
 	for _, expression := range valuesOf[manifest.LineRegexp](g) {
 		d.checkExpression(manifest.Locate(m, expression), string(*expression), true)
 	}
+
 	for _, branch := range valuesOf[manifest.Branch](g) {
 		if short, isFull := strings.CutPrefix(string(*branch), "refs/heads/"); isFull {
 			d.add(manifest.Locate(m, branch), fmt.Sprintf("%s matches nothing, since a branch goes by its short name", *branch),
 				"write "+short)
 		}
 	}
+
 	d.checkFolderOfProgram(g)
 	d.checkTools(g)
 	checkExceptions[manifest.Glob](d, g, "Paths", "Except", "*", "**")
@@ -124,6 +132,7 @@ func checkExceptions[T ~string](d *deadRules, g manifest.Gate, listField, except
 	if slices.ContainsFunc(*exceptions, func(item T) bool { return strings.HasPrefix(string(item), "!") }) {
 		return
 	}
+
 	for i, exception := range *exceptions {
 		if slices.Contains(*list, exception) || slices.Contains(everything, exception) {
 			d.add(manifest.Locate(d.manifest, &(*exceptions)[i]),
@@ -173,6 +182,7 @@ func fixForAbsolute(site project.Site, pattern string) string {
 	if inProject, ok := strings.CutPrefix(pattern, site.Root+"/"); ok {
 		return "write /" + inProject
 	}
+
 	// A project may well get a folder named home, so a person's name must follow that.
 	isInHome := (first == "home" || first == "Users") && strings.Contains(below, "/")
 	isInSystem := below != "" && slices.Contains([]string{"root", "etc", "usr"}, first)

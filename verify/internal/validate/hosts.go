@@ -43,6 +43,7 @@ func sharedKeysOf(m *manifest.Manifest) []sharedKeys {
 		common := g.Common()
 		all = append(all, sharedKeys{"gate " + string(common.Name), &common.Mode, common.Mode, &common.Agents})
 	}
+
 	for _, w := range m.Workflows {
 		if w.Mode == manifest.Off {
 			continue
@@ -79,6 +80,7 @@ func (l hostLimits) ofModes(all []sharedKeys) finding.List {
 		findings = append(findings, l.ofMode(all, manifest.Warn,
 			"shows no warning, so those of %s reach only `harness why`", "nothing to do")...)
 	}
+
 	if !can.CanTellModelAt(event.BeforeTool) {
 		findings = append(findings, l.ofMode(all, manifest.Advise,
 			"lets no hook speak to the model before a call, so the advice of %s comes after it",
@@ -124,6 +126,7 @@ func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 		findings = append(findings, l.at(manifest.Locate(l.manifest, &common.Name), finding.Warning,
 			fmt.Sprintf("ends a turn after %d refusals, before %s gives up and says so", most, name), "lower max_retries"))
 	}
+
 	for _, need := range l.manifest.HostNeeds(g) {
 		if common.Mode != manifest.Off && !l.has(need.Feature) {
 			severity := finding.Warning

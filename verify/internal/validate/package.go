@@ -90,6 +90,7 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 			if !ok || isBrought || reading.Guarded || site.Scope == project.User {
 				continue
 			}
+
 			info, err := os.Stat(site.Path(name))
 			switch place := manifest.Locate(m, &m.Hooks[i].Command); {
 			case err != nil && len(Ignored(site, []string{name})) == 0:
@@ -159,6 +160,7 @@ func checkContent(name string, content []byte) finding.List {
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil
 	}
+
 	// Two question marks are an operator in several languages.
 	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {
 		return finding.List{finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])),

@@ -21,10 +21,12 @@ func (d *deadRules) checkTools(g manifest.Gate) {
 			d.add(manifest.Locate(d.manifest, tool), fmt.Sprintf("no tool is named %q", *tool), fix)
 		}
 	}
+
 	tools, fields := fieldOf[[]manifest.ToolName](g, "Tools"), fieldOf[map[string]manifest.Regexp](g, "InputMatch")
 	if tools == nil || fields == nil {
 		return
 	}
+
 	place := manifest.Locate(d.manifest, fields)
 	known, areAllKnown := inputKeysOf(*tools)
 	for _, key := range slices.Sorted(maps.Keys(*fields)) {
@@ -56,6 +58,7 @@ func (d *deadRules) fixForTool(name string) string {
 	}):
 		return ""
 	}
+
 	if nearest, isSlip := suggest.Nearest(name, host.CanonicalTools); isSlip {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}

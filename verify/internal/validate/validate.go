@@ -71,6 +71,7 @@ func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List)
 					"move it to the project's "+manifest.FileName))
 		}
 	}
+
 	refuse(len(m.StartDirs) > 0, manifest.Locate(m, &m.StartDirs), "start_dirs")
 	refuse(len(m.Sections) > 0, manifest.Locate(m, &m.Sections), "sections")
 	refuse(len(m.Roles) > 0, manifest.Locate(m, &m.Roles), "roles")
@@ -107,11 +108,13 @@ func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (
 			finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
 				"correct it; a wildcard passes over what git ignores").With(finding.Warning))
 	}
+
 	for i := range m.StartDirs {
 		if len(tree.Folders(m.StartDirs[i])) == 0 {
 			nothing(&m.StartDirs[i], "folder below the root")
 		}
 	}
+
 	for _, section := range m.Sections {
 		for i := range section.Into {
 			if len(tree.Files(section.Into[i])) == 0 {
@@ -119,6 +122,7 @@ func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (
 			}
 		}
 	}
+
 	for i, role := range m.Roles {
 		if !slices.ContainsFunc(hosts.Listed(m), func(h host.Host) bool {
 			return agents.of(h)[manifest.Agent(role.Name)] != ""
@@ -137,6 +141,7 @@ func checkSources(site project.Site, m *manifest.Manifest) (findings finding.Lis
 		_, missing := readNamed(site, m, &m.Sections[i].From)
 		findings = append(findings, missing...)
 	}
+
 	for _, g := range m.Gates {
 		source := rules.For(g).Source
 		if source == nil || g.Common().Mode == manifest.Off {
@@ -176,6 +181,7 @@ func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding
 	if _, isBrought := project.BaseFile(m, hook.Script); isBrought || hook.Script == "" {
 		return nil
 	}
+
 	place := manifest.Locate(m, &hook.Script)
 	switch info, err := os.Stat(filepath.Join(root, string(hook.Script))); {
 	case err != nil || !info.Mode().IsRegular():

@@ -66,6 +66,7 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 		if job == nil || g.Common().Mode == manifest.Off {
 			continue
 		}
+
 		timeout, place := time.Duration(*job.Timeout), manifest.Locate(m, job.Timeout)
 		if job.At != event.Stop {
 			if longest := gate.LongestJob(job.At); timeout > longest {
@@ -76,6 +77,7 @@ func checkTimeouts(m *manifest.Manifest) finding.List {
 			}
 			continue
 		}
+
 		atTurnEnd += timeout
 		if patience := host.GateTimeout(event.Stop); atTurnEnd > patience {
 			return append(findings, finding.TimeoutTooLong.At(place,
@@ -102,6 +104,7 @@ func checkRefusals(root string, m *manifest.Manifest) finding.List {
 			return done[s.Rule()]
 		})
 	}
+
 	var findings finding.List
 	for _, s := range left {
 		if refusals[s] != "" {
@@ -121,15 +124,18 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 	for _, command := range s.Run {
 		calls = append(calls, event.CallWith("Bash", "command", strings.TrimSuffix(string(command), " *")))
 	}
+
 	if s.Subagent != "" {
 		calls = append(calls, event.CallWith("Agent", "subagent_type", string(s.Subagent)))
 	} else if s.Tool != "" {
 		calls = append(calls, event.Call{Tool: string(s.Tool)})
 	}
+
 	takers := s.Agents
 	if len(takers) == 0 {
 		takers = []manifest.Agent{manifest.MainAgent, manifest.AnySubagents}
 	}
+
 	p := policy.Of(unconditional(*m, s))
 	for _, call := range calls {
 		for _, taker := range takers {
@@ -154,6 +160,7 @@ func unconditional(m manifest.Manifest, s *workflow.Step) *manifest.Manifest {
 			m.Gates[i].Common().Mode = manifest.Off
 		}
 	}
+
 	m.Workflows = slices.Clone(m.Workflows)
 	for i := range m.Workflows {
 		steps := slices.Clone(m.Workflows[i].Steps)
