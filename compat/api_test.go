@@ -13,7 +13,7 @@ import (
 func TestTheDocumentedGoNamesStillWork(t *testing.T) {
 	outside := scratch.New(t)
 	outside.Write("main.go", scratch.In(t, "testdata/program").Read("main.go"))
-	_, err := withToolchain(outside.Root, `cp "$1/go.mod" "$1/go.sum" .; name=$(go list -m)
+	err := withToolchain(outside.Root, `cp "$1/go.mod" "$1/go.sum" .; name=$(go list -m)
 		go mod edit -module example.invalid/program -require "$name@v0.0.0" -replace "$name=$1"
 		go build -buildvcs=false -o program .
 		for package in manifest install verify migrate templates; do

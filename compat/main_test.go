@@ -34,7 +34,7 @@ func run(m *testing.M) int {
 	releaseDir, err = os.MkdirTemp("", "harness-release-")
 	if err == nil {
 		defer os.RemoveAll(releaseDir)
-		_, err = withToolchain(scratch.Module(), `git archive -o "$1/source.tar" "$2"; cd "$1"; tar -xf source.tar
+		err = withToolchain(scratch.Module(), `git archive -o "$1/source.tar" "$2"; cd "$1"; tar -xf source.tar
 			CGO_ENABLED=0 go build -buildvcs=false -o bin/ ./cmd/harness`, releaseDir, *releaseCommit)
 	}
 	if err != nil {
@@ -44,14 +44,13 @@ func run(m *testing.M) int {
 	return scratch.Main(m, scratch.Harness)
 }
 
-// withToolchain runs a shell script with arguments in dir, and returns its standard output.
-func withToolchain(dir, script string, args ...string) (string, error) {
+// withToolchain runs a shell script with arguments in dir.
+func withToolchain(dir, script string, args ...string) error {
 	sh := exec.CommandContext(context.Background(), "sh", append([]string{"-ec", script, "sh"}, args...)...)
 	sh.Dir = dir
 	sh.Env = toolchain
-	sh.Stderr = os.Stderr
-	out, err := sh.Output()
-	return string(out), err
+	sh.Stdout, sh.Stderr = os.Stderr, os.Stderr
+	return sh.Run()
 }
 
 // released returns the project as someone who has the release, and a home of their own, works in it.

@@ -53,5 +53,5 @@ func addInnerItem(d *yamltree.Draft, path []string, name string) bool {
 }
 
 func itemNamed(name string) *yamltree.Node {
-	return &yamltree.Node{Shape: yamltree.Map, Pairs: []yamltree.Pair{{Key: yamltree.NewText("name"), Value: yamltree.NewText(name)}}}
+	return yamltree.NewMap("name", yamltree.NewText(name))
 }

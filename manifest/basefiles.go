@@ -186,7 +186,9 @@ func (b *baseFileFinder) rename(n *yamltree.Node, keys, setting string, folderOf
 	return &renamed
 }
 
-func (b *baseFileFinder) renameInValue(n *yamltree.Node, keys, setting string, folderOf func(mention) Path) *yamltree.Node {
+func (b *baseFileFinder) renameInValue(
+	n *yamltree.Node, keys, setting string, folderOf func(mention) Path,
+) *yamltree.Node {
 	text := n.Text
 	var name Path
 	switch isScript := slices.Contains(scriptKeys, keys); {

@@ -58,7 +58,7 @@ func (d *decoder) decode(name string, n *yamltree.Node, target reflect.Value) {
 		d.list(name, n, target)
 	case *Base:
 		if n.IsScalar() {
-			n = &yamltree.Node{Shape: yamltree.Map, Place: n.Place, Pairs: []yamltree.Pair{{Key: yamltree.NewText("path"), Value: n}}}
+			n = yamltree.NewMap("path", n)
 		}
 		d.object(name, n, target)
 	case scalar:
@@ -140,7 +140,8 @@ func (d *decoder) list(name string, n *yamltree.Node, target reflect.Value) {
 	// A list of text is a set, unless its first item leads or a glob in it takes back those before it.
 	if element.Kind() == reflect.String && target.Type() != reflect.TypeFor[Spellings]() &&
 		!slices.ContainsFunc(items, func(item *yamltree.Node) bool { return strings.HasPrefix(item.Text, "!") }) {
-		items = slices.SortedStableFunc(slices.Values(items), func(a, b *yamltree.Node) int { return cmp.Compare(a.Text, b.Text) })
+		byText := func(a, b *yamltree.Node) int { return cmp.Compare(a.Text, b.Text) }
+		items = slices.SortedStableFunc(slices.Values(items), byText)
 		items = slices.CompactFunc(items, func(a, b *yamltree.Node) bool { return a.IsScalar() && a.Text == b.Text })
 	}
 

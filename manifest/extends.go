@@ -46,7 +46,8 @@ type Remote string
 
 func (r *Remote) parse(text string) *fault {
 	helper, _, named := strings.Cut(text, "::")
-	if text == "" || text[0] == '-' || (named && yamltree.IsWord(helper, "+.-")) || strings.ContainsFunc(text, unicode.IsControl) {
+	namesHelper := named && yamltree.IsWord(helper, "+.-")
+	if text == "" || text[0] == '-' || namesHelper || strings.ContainsFunc(text, unicode.IsControl) {
 		return &fault{fmt.Sprintf("%q is not a git URL", text), "write an https or ssh URL, or the path of a repository"}
 	}
 	*r = Remote(text)

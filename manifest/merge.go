@@ -98,8 +98,8 @@ func addsTo(p yamltree.Pair) (string, bool) {
 	return list, true
 }
 
-// addLists returns a list with the items of another. One that has a namesake in the list amends it. A single value counts
-// as a list, as it does for a step's run.
+// addLists returns a list with the items of another. One that has a namesake in the list amends it. A single value
+// counts as a list, as it does for a step's run.
 func addLists(n, added *yamltree.Node) *yamltree.Node {
 	sum := *added
 	sum.IsSum = true

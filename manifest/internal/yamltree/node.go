@@ -3,8 +3,8 @@
 //
 // [Read] returns a tree of [Node]s, each with its line and column, and with aliases and merge keys resolved.
 //
-// [NewDraft] starts an edit. YAML has many ways to end a value, so an edit doesn't work out where its text goes. It tries
-// each place where the text could go, and takes the first that reads back as exactly the tree that was meant.
+// [NewDraft] starts an edit. YAML has many ways to end a value, so an edit doesn't work out where its text goes. It
+// tries each place where the text could go, and takes the first that reads back as exactly the tree that was meant.
 package yamltree
 
 import (
@@ -52,6 +52,11 @@ type Pair struct{ Key, Value *Node }
 
 // NewText returns a scalar that is text.
 func NewText(text string) *Node { return &Node{Shape: String, Text: text} }
+
+// NewMap returns a map with one entry, at the place of its value.
+func NewMap(key string, value *Node) *Node {
+	return &Node{Shape: Map, Place: value.Place, Pairs: []Pair{{NewText(key), value}}}
+}
 
 // Get returns a map's value by key, or nil.
 func (n *Node) Get(key string) *Node {

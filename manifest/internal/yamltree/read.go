@@ -3,6 +3,8 @@ package yamltree
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -179,11 +181,18 @@ func (r *reader) syntaxFault(text string, err error) finding.Finding {
 
 	lines := strings.Split(text, "\n")
 	line := lines[min(place.Line, len(lines))-1]
+	// The parser takes such a line for text, and fails on a later one.
+	pasted := slices.IndexFunc(lines[:min(place.Line, len(lines))], regexp.MustCompile(`^[\w -]+:\x{A0}`).MatchString)
+
 	fix := `check the indentation, and put quotes around a value that holds ": " or " #", or starts with a symbol`
 	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
 	case strings.Contains(indent, "\t") || strings.Contains(message, "\t"):
 		message = "a tab in the indentation, which YAML doesn't allow"
 		fix = "indent with spaces"
+	case pasted >= 0:
+		place.Line, place.Column = pasted+1, 1
+		message = "a no-break space after a key's colon, as text copied from a web page has"
+		fix = "put an ordinary space there"
 	case strings.Contains(line, ">="):
 		fix = `put quotes around the version constraint, as in ">= 1.6"`
 	}

@@ -31,6 +31,7 @@ func TestReadSaysWhatIsWrong(t *testing.T) {
 		"a: 1\n---\nb: 2":        "second YAML document",
 		"a: \xE9":                "1:4: this character is not valid",
 		"a:\n\u00A0 b: 1":        "2:1: a no-break space",
+		"a:\u00A01\nb: 2":        "1:1: a no-break space after a key",
 		"<<<<<<< ours\n":         "merge conflict marker",
 		strings.Repeat("[", 300): "nest more than 256 deep",
 	} {

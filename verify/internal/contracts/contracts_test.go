@@ -34,7 +34,7 @@ contracts: [{name: c, token: key, within: ["*.md"], files: [a.md, b.md, gone.md]
 
 	var got []string
 	for _, f := range Check(project.Shared.At(p.Root), m) {
-		got = append(got, f.Place.String()+" "+string(f.ID))
+		got = append(got, f.String()+" "+string(f.ID))
 	}
 	want := []string{"b.md token-missing", "b.md:3:1 over-budget", "c.md:1:3 token-unregistered", "gone.md missing-file"}
 	if !slices.Equal(got, want) {
