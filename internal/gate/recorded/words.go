@@ -128,6 +128,11 @@ func (a arguments) isTarget(args []shell.Word, i int) bool {
 	return !mayBeValue && before.Dashes < 0 && (row.Is(program.Targets) || len(before.Operands) == 0)
 }
 
+// optionName matches a long option. With one dash, digits among the letters are more likely an attached value.
+var optionName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:--[A-Za-z][\w.-]{0,39}|-[A-Za-z][A-Za-z_-]{0,23}\d?)$`)
+})
+
 // option returns an option's name, and of a value that is attached to it what an operand would keep.
 func (a arguments) option(word string) string {
 	name, value, hasValue := strings.Cut(word, "=")
@@ -136,10 +141,9 @@ func (a arguments) option(word string) string {
 		return a.cluster(word)
 	}
 
-	const longestName = 40
 	switch {
-	case !isPlain(shell.Word(name)) || len(name) > longestName:
-		return ellipsis
+	case !optionName().MatchString(name) && !a.isNamed(name):
+		return a.cluster(word)
 	case hasValue:
 		return name + "=" + a.operand(shell.Word(value))
 	}
