@@ -15,6 +15,7 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cmdline/hookline"
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/project"
@@ -199,16 +200,22 @@ func nameOf(hook manifest.Hook) manifest.Name {
 	if len(reading.Scripts) > 0 {
 		word = string(reading.Scripts[len(reading.Scripts)-1].Path)
 	} else if len(reading.Always) > 0 {
-		words := slices.DeleteFunc(reading.Always[len(reading.Always)-1], func(w hookline.Text) bool {
-			return strings.HasPrefix(string(w), "-") ||
-				slices.Contains([]hookline.Text{"npx", "bunx", "uvx", "uv", "npm", "pnpm", "run"}, w)
-		})
-		if len(words) > 0 && !slices.Contains([]hookline.Text{"echo", "printf", "exit", "true", "test", "["}, words[0]) {
-			word = string(words[0])
-		}
+		word = taskOf(reading.Always[len(reading.Always)-1])
 	}
+
 	word = path.Base(strings.ReplaceAll(word, `\`, "/"))
 	return cmp.Or(slug(strings.TrimSuffix(word, path.Ext(word))), slug(string(hook.Event)), "hook")
+}
+
+// taskOf returns the word that says what a command is for, such as lint for npm run lint, or "" for a shell's own.
+func taskOf(command hookline.Command) string {
+	switch usage := command.Usage(); {
+	case usage.Row.Is(program.Builtin):
+		return ""
+	case usage.Row.Is(program.FirstTarget) && len(usage.Operands) > 0:
+		return string(usage.Operands[0])
+	}
+	return string(command.Args[0])
 }
 
 func slug(text string) manifest.Name {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -30,7 +29,7 @@ const (
 type Script struct {
 	// Path is from the hook's working directory, unless it is absolute or starts with an expansion.
 	Path Text
-	Args []Text
+	Args []shell.Word
 	// Direct says that no interpreter is named, so that it needs a run bit.
 	Direct bool
 	// ForSh says that the interpreter which is named is sh.
@@ -46,12 +45,19 @@ type Variable struct {
 	Braces bool
 }
 
+// Command is a simple command, whose words are each a [Text].
+type Command struct {
+	*shell.Command
+	// FromPackage says that a runner such as npx finds the program, so that it need not be on PATH.
+	FromPackage bool
+}
+
 // Reading is what a command depends on.
 type Reading struct {
 	Scripts   []Script
 	Variables []Variable
-	// Always holds the commands that run whatever the input is.
-	Always [][]Text
+	// Always holds the commands that run whatever the input is, each wrapper before what it starts.
+	Always []Command
 	// Eaten are unquoted words whose backslashes were meant to separate folders.
 	Eaten []string
 	// Guarded says that it tests for a file, and so may expect one to be absent.
@@ -82,11 +88,12 @@ func ReadHook(command string, args []byte) *Reading {
 	if len(args) == 0 {
 		return Read(command)
 	}
-	r, words := &Reading{values: map[string]Text{}}, []Text{Text(command)}
+
+	r, words := &Reading{values: map[string]Text{}}, []shell.Word{shell.Word(command)}
 	for _, arg := range gjson.ParseBytes(args).Array() {
-		words = append(words, Text(arg.Str))
+		words = append(words, shell.Word(arg.Str))
 	}
-	r.command(words, true)
+	r.command(Command{Command: &shell.Command{Args: words}}, true)
 	return r
 }
 
@@ -96,10 +103,9 @@ func (r *Reading) read(line string) {
 	if r.reads > most || len(line) > shell.MaxLine {
 		return
 	}
+
 	stmts, err := shell.Parse(line)
-	if r.Err == nil {
-		r.Err = err
-	}
+	r.Err = cmp.Or(r.Err, err)
 	always := map[*syntax.CallExpr]bool{}
 	for _, stmt := range stmts {
 		markLeading(stmt, always)
@@ -127,6 +133,7 @@ func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool
 		r.Bashism = cmp.Or(r.Bashism, bashismIn(node))
 	}
 	r.Adapts = r.Adapts || adapts(node)
+
 	switch node := node.(type) {
 	case *syntax.Assign:
 		if node.Name != nil && node.Value != nil {
@@ -140,25 +147,18 @@ func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool
 		r.Guarded = true
 	case *syntax.ParamExp:
 		if node.Param != nil && r.values[node.Param.Value] == "" {
-			r.Variables = append(r.Variables,
-				Variable{Name: node.Param.Value, HasDefault: node.Exp != nil && node.Exp.Word != nil && isDefault(node.Exp.Op)})
+			hasDefault := shell.HasDefault(node) && node.Exp.Word != nil
+			r.Variables = append(r.Variables, Variable{Name: node.Param.Value, HasDefault: hasDefault})
 		}
 	case *syntax.CallExpr:
-		var words []Text
+		var words []shell.Word
 		for _, word := range node.Args {
-			words = append(words, r.text(word.Parts))
+			words = append(words, shell.Word(r.text(word.Parts)))
 			r.noteUnquoted(word, words[0] == "echo" || words[0] == "printf")
 		}
-		r.command(words, always[node])
+		r.command(Command{Command: &shell.Command{Args: words}}, always[node])
 	}
 	return true
-}
-
-func isDefault(op syntax.ParExpOperator) bool {
-	return slices.Contains([]syntax.ParExpOperator{
-		syntax.DefaultUnset,
-		syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
-	}, op)
 }
 
 func (r *Reading) noteUnquoted(word *syntax.Word, printed bool) {
@@ -188,7 +188,7 @@ func (r *Reading) text(parts []syntax.WordPart) (text Text) {
 			text += r.text(part.Parts)
 		case *syntax.ParamExp:
 			switch {
-			case part.Param == nil || (part.Exp != nil && !isDefault(part.Exp.Op)):
+			case part.Param == nil || (part.Exp != nil && !shell.HasDefault(part)):
 				text += unknown
 			case r.values[part.Param.Value] != "":
 				text += r.values[part.Param.Value]
@@ -211,77 +211,6 @@ func (r *Reading) text(parts []syntax.WordPart) (text Text) {
 // Relative reports whether the path depends on the working directory.
 func (t Text) Relative() bool {
 	return !regexp.MustCompile(`^([/~$%\\]|[A-Za-z]:)`).MatchString(string(t))
-}
-
-func (r *Reading) within(name Text) Text {
-	if r.dir != "" && name.Relative() {
-		return r.dir + "/" + name
-	}
-	return name
-}
-
-func (r *Reading) command(words []Text, always bool) {
-	for len(words) > 0 &&
-		(slices.Contains([]Text{"exec", "env", "/usr/bin/env", "nohup", "time", "timeout"}, words[0]) ||
-			regexp.MustCompile(`^\w+=|^[\d.]+[smh]?$`).MatchString(string(words[0]))) {
-		words = words[1:]
-	}
-	if len(words) == 0 {
-		return
-	}
-	if always {
-		r.Always = append(r.Always, words)
-	}
-	switch program := words[0]; {
-	case program == "cd" && words[len(words)-1] == ".." && !always:
-		// A loop that climbs ends where it finds something.
-		r.dir = unknown
-	case program == "cd" && len(words) > 1:
-		r.dir = r.within(words[len(words)-1])
-	case slices.Contains([]Text{"[", "test", "command", "which"}, program):
-		r.Guarded = true
-	case program == "read":
-		for _, name := range words[1:] {
-			r.values[string(name)] = unknown
-		}
-	case strings.ContainsAny(string(program), `/\`):
-		r.Scripts = append(r.Scripts, Script{Path: r.within(program), Args: words[1:], Direct: true})
-	}
-	r.interpreted(strings.TrimRight(strings.TrimSuffix(path.Base(string(words[0])), ".exe"), "0123456789."), words[1:])
-}
-
-// interpreted finds the script that an interpreter, or a runner of one, is given.
-func (r *Reading) interpreted(program string, args []Text) {
-	isShell := slices.Contains([]string{"sh", "bash", "dash", "zsh"}, program)
-	plain := isShell ||
-		slices.Contains([]string{"", "source", "python", "node", "ruby", "perl", "php", "tsx", "ts-node"}, program)
-	runs := len(args) > 0 && slices.Contains([]Text{"run", "tsx", "ts-node"}, args[0]) &&
-		slices.Contains([]string{"uv", "poetry", "pipenv", "go", "deno", "npx", "bunx", "pnpm"}, program)
-	if !plain && !runs && !slices.Contains([]string{"bun", "pwsh", "powershell", "py"}, program) {
-		return
-	}
-	for i, arg := range args {
-		isOption := strings.HasPrefix(string(arg), "-")
-		switch {
-		case isShell && isOption && strings.HasSuffix(string(arg), "c") && i+1 < len(args):
-			outer := r.inOtherShell
-			r.inOtherShell = program != "sh"
-			r.read(string(args[i+1]))
-			r.inOtherShell = outer
-			return
-		case !isShell &&
-			slices.Contains([]string{"-c", "-e", "-m", "-p", "--eval", "-command", "--directory", "--cwd"},
-				strings.ToLower(string(arg))):
-			return
-		case isOption:
-		case regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`).MatchString(string(arg)),
-			plain && i == 0 && strings.Contains(string(arg), "/"):
-			r.Scripts = append(r.Scripts, Script{Path: r.within(arg), Args: args[i+1:], ForSh: program == "sh"})
-			return
-		case runs && i > 0 && args[i-1][:min(len(args[i-1]), 1)] != "-" && !strings.HasPrefix(string(arg), "python"):
-			return
-		}
-	}
 }
 
 // InProject returns a script's path from the project's root, given the variables that stand for that root.

@@ -37,7 +37,7 @@ func failsIfEmpty(param *syntax.ParamExp) bool {
 // checkTested notes the variables that a test names, as in [ -n "$dir" ]. One that it only gives a default stays unset.
 func (s *scope) checkTested(test syntax.Node) {
 	syntax.Walk(test, func(node syntax.Node) bool {
-		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && !hasDefault(param) {
+		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && !HasDefault(param) {
 			s.check(param.Param.Value)
 		}
 		return true

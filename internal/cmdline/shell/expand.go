@@ -41,7 +41,7 @@ func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 			case *syntax.ParamExp:
 				if node.Param != nil {
 					name := node.Param.Value
-					base.defaulted[name] = base.defaulted[name] || hasDefault(node)
+					base.defaulted[name] = base.defaulted[name] || HasDefault(node)
 					if failsIfEmpty(node) {
 						r.scope.check(name)
 					}
@@ -83,7 +83,8 @@ func choose(views []view, name string, values []expand.Variable) []view {
 	return product
 }
 
-func hasDefault(param *syntax.ParamExp) bool {
+// HasDefault reports whether an expansion gives a value for a variable that is unset, as ${name:-default} does.
+func HasDefault(param *syntax.ParamExp) bool {
 	return param.Exp != nil && slices.Contains([]syntax.ParExpOperator{
 		syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
 	}, param.Exp.Op)

@@ -196,8 +196,11 @@ func TestReadOnlyGitCommandsChangeNothing(t *testing.T) {
 	s := newSandbox(t)
 
 	commands := 0
-	for _, name := range gitcmd.Subcommands() {
+	for _, name := range strings.Fields(s.run("git --list-cmds=main")) {
 		call, _ := gitcmd.Parse(&shell.Command{Args: []shell.Word{"git", shell.Word(name)}})
+		if !call.IsBuiltin() {
+			continue
+		}
 		lines := s.readOnlyCommands("git "+name, program.Options(call.Options()), s.run("git "+name+" -h"))
 		s.expectNoChange(lines)
 		commands += len(lines)

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/cmdline/hookline"
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
@@ -90,9 +91,9 @@ func (h wiredHook) scripts() finding.List {
 		findings = append(findings, h.scriptFile(s)...)
 	}
 
-	if program := h.Command(); h.direct() && strings.Contains(program, " ") && !strings.Contains(program, "/") {
+	if name := h.Command(); h.direct() && strings.Contains(name, " ") && !strings.Contains(name, "/") {
 		findings = append(findings, finding.MissingScript.At(h.place,
-			fmt.Sprintf("with args, %q is taken for the name of one program", program), "move its words into args"))
+			fmt.Sprintf("with args, %q is taken for the name of one program", name), "move its words into args"))
 	}
 	return findings
 }
@@ -223,19 +224,11 @@ func (h wiredHook) variables() finding.List {
 	return nil
 }
 
-// slowRunners fetch or build a program before they start it.
-var slowRunners = []string{
-	"npx", "bunx", "pnpx", "uvx", "pnpm dlx", "yarn dlx", "npm exec", "pipx run", "go run", "cargo run", "docker run",
-}
-
-// slowRunner finds one of the slowRunners in a hook that runs on tool calls.
+// slowRunner finds a runner that fetches or builds its program first, in a hook that runs on tool calls.
 func (h wiredHook) slowRunner() finding.List {
-	for _, words := range h.Always {
-		start := string(words[0])
-		if len(words) > 1 && !slices.Contains(slowRunners, start) {
-			start += " " + string(words[1])
-		}
-		if host.OnEveryCall(h.Event) && slices.Contains(slowRunners, start) {
+	for _, command := range h.Always {
+		if usage := command.Usage(); host.OnEveryCall(h.Event) && usage.Row.Is(program.Fetches|program.Builds) {
+			start := strings.Join(shell.Strings(command.Args[:len(command.Args)-len(usage.Words)]), " ")
 			return h.warn(finding.SlowLauncher, start+" looks for its program anew on every tool call that the hook matches",
 				"install the program, and run it by its path")
 		}

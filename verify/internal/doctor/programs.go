@@ -10,20 +10,14 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/cmdline/hookline"
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 )
 
-// builtins are the commands that a shell has without a program of that name.
-var builtins = []string{
-	"alias", "break", "cd", "command", "continue", "declare", "disown", "echo", "exit", "export", "false", "getopts",
-	"hash", "kill", "local", "mapfile", "printf", "pushd", "popd", "pwd", "read", "readonly", "return", "set", "shift",
-	"shopt", "test", "trap", "true", "type", "ulimit", "umask", "unset", "wait",
-}
-
-func isInstalled(program string) bool {
-	_, err := exec.LookPath(program)
+func isInstalled(name string) bool {
+	_, err := exec.LookPath(name)
 	return err == nil
 }
 
@@ -32,11 +26,12 @@ func (h wiredHook) programs() finding.List {
 	if h.Guarded || h.Adapts || h.isSet("PATH") {
 		return nil
 	}
-	for _, words := range h.Always {
-		program := string(words[0])
-		isName := regexp.MustCompile(`^\w[\w.+-]*$`).MatchString(program)
-		if isName && !slices.Contains(builtins, program) && !isInstalled(program) {
-			return h.warn(finding.MissingProgram, program+" is not on this machine's PATH, so the hook fails here",
+
+	for _, command := range h.Always {
+		name := string(command.Args[0])
+		isName := regexp.MustCompile(`^\w[\w.+-]*$`).MatchString(name)
+		if isName && !command.FromPackage && !command.Row().Is(program.Builtin) && !isInstalled(name) {
+			return h.warn(finding.MissingProgram, name+" is not on this machine's PATH, so the hook fails here",
 				"install it, or have the hook test for it with command -v")
 		}
 	}
@@ -52,19 +47,19 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 		return nil
 	}
 
-	program := words[0]
-	if filepath.Base(program) == "env" && isInstalled(program) {
+	needed := words[0]
+	if filepath.Base(needed) == "env" && isInstalled(needed) {
 		at := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
 		if at < 0 || h.Adapts || h.isSet("PATH") {
 			return nil
 		}
-		program = words[1+at]
+		needed = words[1+at]
 	}
 
-	if isInstalled(program) {
+	if isInstalled(needed) {
 		return nil
 	}
-	return h.warn(finding.MissingProgram, fmt.Sprintf("%s needs %s, which is not on this machine", name, program),
+	return h.warn(finding.MissingProgram, fmt.Sprintf("%s needs %s, which is not on this machine", name, needed),
 		"install it, or correct the script's #! line")
 }
 

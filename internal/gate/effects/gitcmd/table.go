@@ -1,8 +1,6 @@
 package gitcmd
 
 import (
-	"strings"
-
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/repo/git"
@@ -251,13 +249,4 @@ func subcommandNamed(name shell.Word) *subcommand {
 		}
 	}
 	return &unknownSubcommand
-}
-
-// Subcommands returns the names of all subcommands in the table.
-func Subcommands() []string {
-	var names []string
-	for _, row := range subcommands {
-		names = append(names, strings.Fields(row.names)...)
-	}
-	return names
 }
