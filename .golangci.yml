@@ -70,8 +70,20 @@ linters:
             - pkg: github.com/harness/harness/migrate
             - pkg: github.com/harness/harness/templates
             - pkg: github.com/harness/harness/verify
-        effects-are-below-the-engine:
-          files: ["**/internal/gate/effects/**", "**/internal/gate/policy/**", "**/internal/gate/turn/**"]
+        one-matcher:
+          files: ["!**/internal/lib/glob/**"]
+          deny:
+            - pkg: github.com/bmatcuk/doublestar
+        effects-import-no-feature:
+          files: ["**/internal/gate/effects/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/harness/harness/internal/gate/
+            - pkg: github.com/harness/harness/internal/store/
+          allow:
+            - github.com/harness/harness/internal/gate/effects/
+        policy-and-turns-are-below-the-engine:
+          files: ["**/internal/gate/policy/**", "**/internal/gate/turn/**"]
           deny:
             - pkg: github.com/harness/harness/internal/gate/engine
         the-engine-knows-no-rule:

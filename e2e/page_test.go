@@ -15,6 +15,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
@@ -136,7 +137,7 @@ func TestThePageFitsAPhoneInLightAndDark(t *testing.T) {
 
 func TestThePageOfAFullJournal(t *testing.T) {
 	p := withDecisions(t)
-	log := journal.Of(state.Folder(homeOf(p) + "/state/harness").Project(p.Root))
+	log := journal.Of(state.Folder(homeOf(p) + "/state/harness").Project(fspath.Of(p.Root)))
 	// Both files of decisions are full once the first has been set aside twice.
 	for i := range 60_000 {
 		record := journal.Record{

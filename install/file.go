@@ -10,6 +10,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -35,7 +36,7 @@ type File struct {
 
 // readFile returns a project's file with no change planned.
 func readFile(site Site, name string, limit int64) (*File, error) {
-	f := &File{Name: name, path: disk.Resolve(site.Path(name)), mode: 0o644}
+	f := &File{Name: name, path: string(fspath.Resolve(site.Path(name))), mode: 0o644}
 	content, err := current(f.path, limit)
 	if err != nil {
 		return nil, project.Unreadable(name, err)
@@ -89,7 +90,7 @@ func (p *Plan) write(f *File) {
 // one that leaves the project needs a person's permission. So does any link on
 // the way to harness's own files, which are replaced without being understood.
 func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
-	target, inside := disk.Within(p.site.Root, f.path)
+	target, inside := p.site.Dir().NameOf(fspath.Of(f.path))
 	own := strings.HasPrefix(f.Name, project.Folder+"/") || project.IsOwn(target)
 	follows := p.options.FollowLinks || p.site.Scope == project.User || f.inGit
 	switch {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -30,7 +30,7 @@ func FuzzPlan(f *testing.F) {
 				continue
 			}
 			for _, planned := range plan.Files {
-				if _, inside := disk.Within(p.Root, planned.path); !inside || project.InGit(planned.Name) {
+				if _, inside := fspath.Of(p.Root).NameOf(fspath.Of(planned.path)); !inside || project.InGit(planned.Name) {
 					t.Errorf("the plan writes %s", planned.path)
 				}
 			}

@@ -32,7 +32,7 @@ func (p *Plan) remember(store state.Folder) error {
 
 // branchOf names the branch that a site's files belong to. Only a project's shared files change with it.
 func branchOf(site Site) []byte {
-	top, inRepository := git.TopLevel(site.Root)
+	top, inRepository := git.TopLevel(site.Dir())
 	if !inRepository || site.Scope != project.Shared {
 		return []byte("\n")
 	}

@@ -90,7 +90,7 @@ func (o *originals) find(t snapshot.Takeover, s, local *snapshot.Snapshot) *snap
 	// The project's folder may have been renamed, or the apply may have run in a work tree that was removed.
 	known, _ := state.Home().Known() // a state that can't be listed has nothing to read either
 	for _, project := range known {
-		former := Site{Root: project.Root, Scope: o.site.Scope}
+		former := Site{Root: string(project.Root), Scope: o.site.Scope}
 		if project.Root == "" || disk.Exists(project.Root) {
 			continue
 		}

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,11 +78,11 @@ func excludeLines(site Site) []string {
 
 // planForGit plans to add or remove the lines that tell git how to treat the site's files.
 func (p *Plan) planForGit(wanted bool) error {
-	switch top, inRepo := git.TopLevel(p.site.Root); {
+	switch top, inRepo := git.TopLevel(p.site.Dir()); {
 	case p.site.Scope == project.Shared:
 		return p.planLines(p.site.Attributes(), attributeLines, wanted)
 	case p.site.Scope == project.Local && inRepo:
-		name := disk.NameFrom(p.site.Root, filepath.Join(git.CommonDir(top), "info", "exclude"))
+		name := p.site.Dir().Shown(git.CommonDir(top).Join("info", "exclude"))
 		return p.planLines(name, excludeLines(p.site), wanted)
 	}
 	return nil

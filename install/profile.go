@@ -7,6 +7,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // profiles are a person's folders, for any host, that earlier applies wired. They
@@ -33,7 +34,7 @@ func (wired profiles) has(t host.Target) bool {
 
 func (wired profiles) reaches(t host.Target) bool {
 	return slices.ContainsFunc(wired, func(other host.Target) bool {
-		return disk.Resolve(other.File()) == disk.Resolve(t.Site.Path(t.File()))
+		return fspath.Resolve(other.File()) == fspath.Resolve(t.Site.Path(t.File()))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -53,7 +54,7 @@ func textGoalsOf(tree *project.Tree, m *manifest.Manifest) (textGoals, error) {
 				return nil, finding.UnsafePath.In(name,
 					fmt.Sprintf("section %s can't go into one of harness's own files", section.Name), "take it out of into")
 			}
-			if disk.Resolve(tree.Path(name)) != disk.Resolve(tree.Path(string(section.From))) {
+			if fspath.Resolve(tree.Path(name)) != fspath.Resolve(tree.Path(string(section.From))) {
 				own := ownName(tree.Site, manifest.Path(name))
 				goals[own] = textGoal{bodies: bodies, wanted: snapshot.Text{Sections: append(goals[own].wanted.Sections, held)}}
 			}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -13,7 +12,7 @@ import (
 // ownName returns the name of the project's file that a name leads to, as a
 // CLAUDE.md that links to AGENTS.md does.
 func ownName(site Site, name manifest.Path) manifest.Path {
-	target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(name))))
+	target, inside := site.Target(string(name))
 	if inside && !project.InGit(target) && !project.IsOwn(target) {
 		return manifest.Path(target)
 	}

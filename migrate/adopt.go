@@ -186,7 +186,7 @@ func (a *Adoption) warnIfIgnored(seen install.Sighting) {
 		return
 	}
 
-	ignored, _ := git.Repo{Dir: site.Root}.Ignored([]string{name}) // without git, nothing is ignored or committed
+	ignored, _ := git.Repo{Dir: site.Dir()}.Ignored([]string{name}) // without git, nothing is ignored or committed
 	if len(ignored) > 0 {
 		a.Left = append(a.Left, finding.IgnoredFile.In(name,
 			"git ignores this file, and its hooks go into "+site.Manifest()+", which gets committed",

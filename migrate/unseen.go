@@ -7,7 +7,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -15,7 +15,7 @@ import (
 // leaveUnseen names the hooks that a survey doesn't come upon: those of a host that the manifest doesn't list, those
 // that stand where their host doesn't look, and those in the person's own file for the project.
 func (a *Adoption) leaveUnseen(site install.Site, m *manifest.Manifest) {
-	personal := install.Local.At(site.Root)
+	personal := install.Local.At(fspath.Of(site.Root))
 	for _, h := range hosts.All() {
 		for _, path := range (host.Target{Host: h, Site: site}).Loaded() {
 			if m.Lists(h.Name()) {
@@ -35,7 +35,7 @@ func (a *Adoption) leaveUnseen(site install.Site, m *manifest.Manifest) {
 
 // leaveIn names each hook in a file but those that are accounted for.
 func (a *Adoption) leaveIn(site install.Site, path string, h host.Host, accounted []host.Wired, why, fix string) {
-	name := disk.NameFrom(site.Root, path)
+	name := site.Dir().Shown(fspath.Of(path))
 	isAccounted := map[finding.Place]bool{}
 	for _, wired := range accounted {
 		isAccounted[host.PlaceOf(name, wired.Node)] = true

@@ -94,7 +94,7 @@ func trunksOf(site project.Site) string {
 	if site.Scope == project.User {
 		return trunks
 	}
-	head, _ := git.Repo{Dir: site.Root}.Text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") // most have the usual
+	head, _ := git.Repo{Dir: site.Dir()}.Text("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") // most have the usual
 	if own := strings.TrimPrefix(head, "refs/remotes/origin/"); !slices.Contains([]string{"", "main", "master"}, own) {
 		trunks += ", " + string(jsonedit.Marshal(own))
 	}

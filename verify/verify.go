@@ -8,9 +8,11 @@
 package verify
 
 import (
+	"path/filepath"
+
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/verify/internal/contracts"
@@ -114,10 +116,11 @@ func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
 // resolve makes a site's root and some folders absolute, with their links resolved, as the checks need them.
 func resolve(site *install.Site, folders ...*string) (err error) {
 	for _, folder := range folders {
-		*folder, err = disk.Absolute(*folder)
+		absolute, err := filepath.Abs(*folder)
 		if err != nil {
 			return err
 		}
+		*folder = string(fspath.Resolve(absolute))
 	}
 	*site, err = project.Resolve(*site)
 	return err

@@ -18,6 +18,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
@@ -63,7 +64,7 @@ func Answer(
 	if exitWith != nil {
 		overdue = func(soFar event.Answer) { exitWith(sender.Encode(kind, soFar)) }
 	}
-	return sender.Encode(kind, decide(engine.Live(root), site, ev, overdue))
+	return sender.Encode(kind, decide(engine.Live(fspath.Of(root)), site, ev, overdue))
 }
 
 // readEvent returns the host that sent an entry's input, and what that says.
@@ -167,7 +168,7 @@ func LongestJob(kind event.Kind) time.Duration {
 }
 
 // countsPasses picks one of the scopes that judge a call in the project at root, so that the call is counted once.
-func countsPasses(root string, scope project.Scope) bool {
+func countsPasses(root fspath.Path, scope project.Scope) bool {
 	if scope == project.Shared {
 		return true
 	}

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -38,14 +38,14 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	dir, _ := syscall.Getwd()
 	root := dir
 	// The project's own entry starts the gate in the root. Any other may start it below.
-	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
-		root = project.Around(root)
+	if shared := project.Shared.At(fspath.Of(root)); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
+		root = string(project.Around(fspath.Of(root)))
 	}
-	site := project.Shared.At(root)
+	site := project.Shared.At(fspath.Of(root))
 	if len(scopeAndRoot) > 1 {
 		site = project.Site{
 			Scope: project.Scope(scopeAndRoot[0]),
-			Root:  disk.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1])),
+			Root:  string(fspath.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1]))),
 		}
 	}
 	exitWith := func(output []byte) {

@@ -7,6 +7,7 @@ import (
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -14,7 +15,7 @@ import (
 
 // Trial is a call to decide without changing any state, with no counts and nothing opened for reading.
 type Trial struct {
-	Root   string
+	Root   fspath.Path
 	Policy *policy.Policy
 	Dir    string
 	Agent  manifest.Agent

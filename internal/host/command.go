@@ -2,12 +2,11 @@ package host
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -31,8 +30,7 @@ func (t Target) enter(file string) string {
 
 // home spells a path of the person's own for a shell, so that it also holds on another of their machines.
 func (t Target) home(name string) string {
-	home, _ := os.UserHomeDir()
-	if rest, ok := disk.Within(disk.Resolve(home), t.Site.Path(name)); ok {
+	if rest, ok := fspath.Home().Resolved().NameOf(fspath.Of(t.Site.Path(name))); ok {
 		return "~/" + string(shell.Quote([]string{rest}))
 	}
 	return string(shell.Quote([]string{t.Site.Path(name)}))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -35,12 +35,7 @@ func (t Target) Key() TargetName {
 	if t.Site.Scope != project.User {
 		return TargetName(strings.TrimSuffix(string(t.Name())+":"+t.Dir+t.Sibling, ":"))
 	}
-	home, _ := os.UserHomeDir()
-	file := t.Site.Path(t.File())
-	if short, ok := disk.Within(home, file); ok {
-		file = "~/" + short
-	}
-	return TargetName(string(t.Name()) + "@" + file)
+	return TargetName(string(t.Name()) + "@" + fspath.Of(t.Site.Path(t.File())).WithTilde())
 }
 
 // Below returns the start folder or the sibling that the name has, if any.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -101,12 +102,12 @@ type cache struct {
 func (s Site) cacheOf(remote manifest.Remote) cache {
 	url := string(remote)
 	if before, _, found := strings.Cut(url, ":"); (!found || strings.Contains(before, "/")) && !filepath.IsAbs(url) {
-		url = filepath.Join(git.MainWorktree(s.Root), url)
+		url = string(git.MainWorktree(s.Dir()).Join(url))
 	}
 	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
-	repo := git.Repo{Dir: string(folder), Env: env, Patience: fetchTimeout, MadeByHarness: true}
+	repo := git.Repo{Dir: fspath.Of(folder), Env: env, Patience: fetchTimeout, MadeByHarness: true}
 	return cache{repo, url, folder, s.Scope}
 }
 
@@ -180,7 +181,7 @@ func (c cache) fetchCommit(commit string) error {
 }
 
 // noteOf names the cache's own ref for what a base's ref stood for when it was last fetched.
-func noteOf(ref manifest.Revision) string { return "refs/fetched/" + state.Key(string(ref)) }
+func noteOf(ref manifest.Revision) string { return "refs/fetched/" + state.Key(ref) }
 
 // Lag is how a pin compares with its ref, as this machine last fetched that.
 type Lag struct {

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
@@ -38,24 +37,18 @@ func (t *Tree) Names() []string {
 		return t.names
 	}
 
-	out, err := git.Repo{Dir: t.Root}.Run(nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	t.names = append([]string{}, strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })...)
+	names, err := git.Repo{Dir: t.Dir()}.Unignored()
 	if err != nil {
-		_ = fs.WalkDir(os.DirFS(t.Root), ".", func(name string, entry fs.DirEntry, err error) error {
-			isLeftOut := InGit(name) || path.Base(name) == "node_modules"
-			// For a file or a link, SkipDir would skip the rest of the folder that holds it.
-			if isLeftOut && entry.IsDir() {
-				return fs.SkipDir
+		isWanted := func(name string) bool { return !InGit(name) && path.Base(name) != "node_modules" }
+		for name, entry := range t.Dir().Walk(isWanted) {
+			if isWanted(name) && !entry.IsDir() {
+				names = append(names, name)
 			}
-			if err == nil && !isLeftOut && !entry.IsDir() {
-				t.names = append(t.names, name)
-			}
-			return nil
-		})
+		}
 	}
 
-	slices.Sort(t.names)
-	t.names = slices.Compact(t.names)
+	slices.Sort(names)
+	t.names = append([]string{}, slices.Compact(names)...)
 	return t.names
 }
 
@@ -73,7 +66,7 @@ func (t *Tree) Files(patterns ...manifest.PathPattern) []string {
 			continue
 		}
 		for _, name := range t.Names() {
-			if doublestar.MatchUnvalidated(string(pattern), name) && !IsOwn(name) && t.isKind(name, 0) {
+			if glob.Whole(pattern, name) && !IsOwn(name) && t.isKind(name, 0) {
 				files = append(files, name)
 			}
 		}
@@ -96,7 +89,7 @@ func (t *Tree) Folders(patterns ...manifest.PathPattern) []string {
 		for _, name := range t.Names() {
 			for dir := path.Dir(name); !seen[dir]; dir = path.Dir(dir) {
 				seen[dir] = true
-				if doublestar.MatchUnvalidated(string(pattern), dir) &&
+				if glob.Whole(pattern, dir) &&
 					strings.Count("/"+dir, "/.") == strings.Count("/"+string(pattern), "/.") {
 					folders = append(folders, dir)
 				}

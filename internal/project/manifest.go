@@ -10,6 +10,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
@@ -62,8 +63,8 @@ const maxText = 16 << 20
 // ReadInside reads a file that a manifest names. A clone chooses its links, and
 // what is read may end up in a committed file, so none may lead out of a project.
 func (s Site) ReadInside(name string) ([]byte, error) {
-	path := disk.Resolve(s.Path(name))
-	if target, inside := disk.Within(s.Root, path); s.Scope != User && (!inside || InGit(target)) {
+	path := fspath.Resolve(s.Path(name))
+	if target, inside := s.Dir().NameOf(path); s.Scope != User && (!inside || InGit(target)) {
 		return nil, fmt.Errorf("a link leads out of the project, to %s", path)
 	}
 	return disk.Read(path, maxText)
@@ -73,10 +74,10 @@ func (s Site) ReadInside(name string) ([]byte, error) {
 func (s Site) ReadCommitted(name string) ([]byte, error) { return s.readCommitted(name, 0) }
 
 func (s Site) readCommitted(name string, timeout time.Duration) ([]byte, error) {
-	if _, inGit := git.TopLevel(s.Root); !inGit || s.Scope != Shared {
+	if _, inGit := git.TopLevel(s.Dir()); !inGit || s.Scope != Shared {
 		return nil, fs.ErrNotExist
 	}
-	return git.Repo{Dir: s.Root, Patience: timeout}.Blob("HEAD:./"+name, maxText)
+	return git.Repo{Dir: s.Dir(), Patience: timeout}.Blob("HEAD:./"+name, maxText)
 }
 
 // CommittedVersions returns a file's content in the last commit and in some before it, one after the other. A file that
@@ -87,7 +88,7 @@ func (s Site) CommittedVersions(name string, count int) ([]byte, error) {
 		return latest, err
 	}
 
-	repo := git.Repo{Dir: s.Root}
+	repo := git.Repo{Dir: s.Dir()}
 	commits, err := repo.Text("--literal-pathspecs", "rev-list", "--max-count="+strconv.Itoa(count), "HEAD", "--", name)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -56,15 +57,15 @@ type Site struct {
 
 // At returns a scope's site for the project at root. All work trees of a
 // repository have one local site.
-func (s Scope) At(root string) Site {
+func (s Scope) At(root fspath.Path) Site {
 	switch s {
 	case Local:
 		root = git.MainWorktree(root)
 	case User:
-		root = disk.Resolve(state.ConfigDir())
+		root = fspath.Resolve(state.ConfigDir())
 	case Shared:
 	}
-	return Site{root, s}
+	return Site{string(root), s}
 }
 
 // Resolve returns a site whose root may be any path to a project, with that root absolute and its links resolved. A
@@ -73,12 +74,12 @@ func Resolve(site Site) (Site, error) {
 	if site.Scope == User {
 		return site, nil
 	}
-	root, err := disk.Absolute(site.Root)
-	return Site{root, site.Scope}, err
+	root, err := filepath.Abs(site.Root)
+	return Site{string(fspath.Resolve(root)), site.Scope}, err
 }
 
 // Applied returns the sites that are in force in the project at root, its own first.
-func Applied(root string) []Site {
+func Applied(root fspath.Path) []Site {
 	return slices.DeleteFunc([]Site{Shared.At(root), Local.At(root), User.At(root)}, func(s Site) bool {
 		return !filepath.IsAbs(s.Root) || (!s.Has(s.Snapshot()) && !s.Has(s.Launcher()))
 	})
@@ -120,6 +121,14 @@ func (s Site) Path(name string) string {
 	return filepath.Join(s.Root, name)
 }
 
+// Dir returns the site's root.
+func (s Site) Dir() fspath.Path { return fspath.Of(s.Root) }
+
+// Target returns the name from the root of the file that a name really leads to, if that lies below the root.
+func (s Site) Target(name string) (string, bool) {
+	return s.Dir().NameOf(s.Dir().Locate(name).Resolved)
+}
+
 // Has reports whether a file is there.
 func (s Site) Has(name string) bool { return disk.Exists(s.Path(name)) }
 
@@ -128,19 +137,17 @@ func (s Site) Store() state.Folder { return state.Project(s.Root).Sub(string(s.S
 
 // Find returns the nearest directory, from dir upwards, that has a project's
 // manifest or has been applied.
-func Find(dir string) (string, bool) {
-	for ; ; dir = filepath.Dir(dir) {
+func Find(start fspath.Path) (fspath.Path, bool) {
+	for dir := range start.Upwards {
 		if s := Shared.At(dir); s.Has(s.Manifest()) || s.Has(s.Snapshot()) {
 			return dir, true
 		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
 	}
+	return "", false
 }
 
 // Around returns the root of the project that dir is in, whether or not it has a manifest.
-func Around(dir string) string {
+func Around(dir fspath.Path) fspath.Path {
 	if root, found := Find(dir); found {
 		return root
 	}

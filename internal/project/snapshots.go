@@ -56,7 +56,7 @@ func (s Site) Snapshots(timeout time.Duration) iter.Seq[SnapshotCopy] {
 		committed, err := s.readCommitted(s.Snapshot(), timeout)
 		isCommitKnown := err == nil || errors.Is(err, fs.ErrNotExist)
 		order := []SnapshotSource{LastApply, LastCommit, LastSession}
-		if isCommitKnown && string(s.readState(appliedOverFile)) != state.Key(string(committed)) {
+		if isCommitKnown && string(s.readState(appliedOverFile)) != state.Key(committed) {
 			order = []SnapshotSource{LastCommit, LastSession, LastApply}
 		}
 
@@ -96,7 +96,7 @@ func (s Site) KeepLastApply(content []byte) error {
 	committed, _ := s.ReadCommitted(s.Snapshot()) // if git fails, a later commit only seems newer
 	return errors.Join(
 		store.Save(lastApplyFile, content),
-		store.Save(appliedOverFile, []byte(state.Key(string(committed)))),
+		store.Save(appliedOverFile, []byte(state.Key(committed))),
 	)
 }
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -55,7 +55,7 @@ func Main(m *testing.M, programs ...Program) int {
 // git repository. The product looks for .git upwards and heeds no ceiling, so it
 // would take every scratch project there for a part of that repository.
 func tempDir() string {
-	if _, inRepository := git.TopLevel(disk.Resolve(os.TempDir())); inRepository {
+	if _, inRepository := git.TopLevel(fspath.Resolve(os.TempDir())); inRepository {
 		return "/tmp"
 	}
 	return os.TempDir()

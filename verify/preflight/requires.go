@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/manifest"
 )
@@ -42,8 +42,7 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 		dirs := outsidePath(root)
 		at := slices.IndexFunc(dirs, func(dir string) bool {
 			path, err := exec.LookPath(filepath.Join(dir, string(program)))
-			_, inside := disk.Within(root, disk.Resolve(path))
-			return err == nil && !inside
+			return err == nil && !fspath.Of(root).Holds(fspath.Resolve(path))
 		})
 		if at < 0 {
 			return "it is not on PATH"
@@ -71,8 +70,7 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 // outsidePath returns the folders of PATH that a clone can't have filled.
 func outsidePath(root string) []string {
 	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
-		_, inside := disk.Within(root, disk.Resolve(dir))
-		return inside || !filepath.IsAbs(dir)
+		return fspath.Of(root).Holds(fspath.Resolve(dir)) || !filepath.IsAbs(dir)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -35,7 +36,7 @@ func (a App) Recipes() (Menu, error) {
 	if site.Has(site.Manifest()) {
 		m, err = site.Load(project.Pinned)
 	} else if site.Scope == project.Shared {
-		site.Root = a.likelyRoot()
+		site.Root = string(a.likelyRoot())
 	}
 	if err != nil {
 		return Menu{}, err
@@ -174,7 +175,7 @@ func recipesNamed(site project.Site, names []string) ([]templates.Recipe, error)
 // withRecipes returns a manifest's content with what it lacks of some recipes, for the project at root. It leaves out
 // each of their tests that would fail, as one that expects a push to pass does under a workflow.
 func withRecipes(
-	site project.Site, root string, m *manifest.Manifest, recipes []templates.Recipe,
+	site project.Site, root fspath.Path, m *manifest.Manifest, recipes []templates.Recipe,
 ) ([]byte, []Addition, error) {
 	var additions []Addition
 	var parts [][]byte
@@ -218,7 +219,7 @@ func withRecipes(
 	return content, additions, err
 }
 
-func failingTests(site project.Site, root string, content []byte) ([]string, error) {
+func failingTests(site project.Site, root fspath.Path, content []byte) ([]string, error) {
 	m, err := site.Parse(content, project.Pinned)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -17,7 +18,7 @@ import (
 // App runs verbs for a person who stands in a directory.
 type App struct {
 	// dir and root are absolute, with links resolved.
-	dir, root string
+	dir, root fspath.Path
 	// site holds the manifest that the verbs are about.
 	site project.Site
 }
@@ -32,7 +33,7 @@ func New(dir string, scope project.Scope) (App, error) {
 		return App{}, finding.Usage.In("", fmt.Sprintf("%s is not a directory", dir), "give -C a project's folder")
 	}
 
-	a := App{dir: disk.Resolve(dir)}
+	a := App{dir: fspath.Resolve(dir)}
 	var found bool
 	a.root, found = project.Find(a.dir)
 	if !found {
@@ -44,13 +45,13 @@ func New(dir string, scope project.Scope) (App, error) {
 
 // likelyRoot returns where a manifest belongs: in a folder with a host's
 // settings of its own, else at the top of the repository.
-func (a App) likelyRoot() string {
+func (a App) likelyRoot() fspath.Path {
 	for _, h := range hosts.All() {
-		if disk.Exists(filepath.Join(a.dir, h.Layout().Project)) {
+		if disk.Exists(a.dir.Join(h.Layout().Project)) {
 			return a.dir
 		}
 	}
-	if top, ok := git.TopLevel(a.dir); ok && top != disk.Home() {
+	if top, ok := git.TopLevel(a.dir); ok && top != fspath.Home().Resolved() {
 		return top
 	}
 	return a.dir
@@ -62,7 +63,7 @@ func (a App) Manifest() string { return a.site.Manifest() }
 // InRepository returns a file's name from the top of the repository, as code hosts cite it.
 func (a App) InRepository(name string) string {
 	top, _ := git.TopLevel(a.root)
-	if short, ok := disk.Within(top, a.site.Path(name)); ok {
+	if short, ok := top.NameOf(fspath.Of(a.site.Path(name))); ok {
 		return short
 	}
 	return name

@@ -29,7 +29,7 @@ type Outcome struct {
 }
 
 func (a App) outcome(plan *install.Plan, derived []Derived) Outcome {
-	return Outcome{Plan: plan, Derived: append([]Derived{}, derived...), Site: a.site, Elsewhere: a.dir != a.site.Root}
+	return Outcome{Plan: plan, Derived: append([]Derived{}, derived...), Site: a.site, Elsewhere: a.dir != a.site.Dir()}
 }
 
 // Refused reports whether something keeps the plan from being carried out.
@@ -49,7 +49,7 @@ func (a App) Preview(options install.ApplyOptions) (Outcome, error) {
 
 // Apply makes the project agree with its manifest, and lays down the gate binary.
 func (a App) Apply(options install.ApplyOptions) (Outcome, error) {
-	options.Project = a.root
+	options.Project = string(a.root)
 	applied, err := install.Apply(a.site, options)
 	if applied == nil {
 		return Outcome{}, err

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -46,7 +47,7 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 		line = string(shell.Quote(words))
 	}
 	call := event.CallWith("Bash", "command", line)
-	trial := gate.Trial{Root: a.root, Policy: p, Dir: a.dir, Agent: agent, Call: call, Paused: true}
+	trial := gate.Trial{Root: a.root, Policy: p, Dir: string(a.dir), Agent: agent, Call: call, Paused: true}
 	if sites := a.sites(); len(sites) > 0 {
 		trial.Scope = sites[0].Scope
 	}
@@ -87,7 +88,7 @@ func (a App) Test() (Tested, error) {
 	return runTests(a.root, m)
 }
 
-func runTests(root string, m *manifest.Manifest) (Tested, error) {
+func runTests(root fspath.Path, m *manifest.Manifest) (Tested, error) {
 	tested := Tested{Tests: []TestResult{}, Check: check(nil)}
 	p := policy.Of(m)
 	for i := range m.Tests {
@@ -103,7 +104,7 @@ func runTests(root string, m *manifest.Manifest) (Tested, error) {
 			return Tested{}, unknown
 		}
 		explained := gate.Trial{
-			Root: root, Policy: p, Dir: root, Done: done,
+			Root: root, Policy: p, Dir: string(root), Done: done,
 			Agent: test.Agent, Branch: test.Branch, Call: call, Prompt: test.Prompt,
 		}.Explain()
 		// Of several rules with the same verdict, any may be the one that is named.

@@ -74,7 +74,7 @@ func inParallel[T any](dirs []string, look func(dir string) T, progress func(don
 
 // in returns the app at the root of the project that a folder is in.
 func (a App) in(dir string) (App, error) {
-	one, err := New(project.Site{Root: a.dir}.Path(dir), a.site.Scope)
+	one, err := New(project.Site{Root: string(a.dir)}.Path(dir), a.site.Scope)
 	one.dir = one.root
 	return one, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 	"github.com/harness/harness/templates"
@@ -35,14 +36,14 @@ type Started struct {
 func (a App) Init(template string) (Started, error) {
 	site := a.site
 	if site.Scope == project.Shared {
-		site.Root = a.likelyRoot()
+		site.Root = string(a.likelyRoot())
 	}
 	if err := hosts.CheckRoot(site); err != nil {
 		return Started{}, err
 	}
 
 	path := site.Path(site.Manifest())
-	name, err := filepath.Rel(a.dir, path)
+	name, err := filepath.Rel(string(a.dir), path)
 	if err != nil {
 		return Started{}, err
 	}
@@ -66,7 +67,7 @@ func (a App) Init(template string) (Started, error) {
 
 	for _, agent := range missingAgents(site, starter) {
 		file := filepath.Join(hosts.Default().Layout().Agents, string(agent)+".md")
-		if _, inside := disk.Within(site.Root, disk.Resolve(site.Path(file))); !inside || site.Has(file) {
+		if _, inside := site.Target(file); !inside || site.Has(file) {
 			continue
 		}
 
@@ -103,7 +104,7 @@ func withFittingRecipes(site project.Site, starter []byte) ([]byte, []string, er
 	}
 
 	fitting := slices.DeleteFunc(templates.Recipes(site), func(recipe templates.Recipe) bool { return recipe.Sign == "" })
-	content, additions, err := withRecipes(site, site.Root, m, fitting)
+	content, additions, err := withRecipes(site, fspath.Of(site.Root), m, fitting)
 	var names []string
 	for _, addition := range additions {
 		names = append(names, addition.Name)

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/store/state"
 )
 
@@ -56,7 +57,7 @@ func (a App) Overview(since time.Time, all bool, progress func(done, all int)) (
 	}
 
 	overview := Overview{Report: report, Made: time.Now()}
-	roots := []string{a.root}
+	roots := []string{string(a.root)}
 	if all {
 		roots = nil
 		for _, project := range overview.Projects {
@@ -80,7 +81,7 @@ func (a App) FleetOverview(dirs []string, since time.Time, progress func(done, a
 		overview.Statuses[i].IsRepeated = isListed[status.MainRoot]
 		if status.Root != "" && !isListed[status.MainRoot] {
 			isListed[status.MainRoot] = true
-			repositories = append(repositories, appAt(status.Root).repository())
+			repositories = append(repositories, appAt(fspath.Of(status.Root)).repository())
 		}
 	}
 	overview.Report = reportOn(since, repositories)
@@ -99,8 +100,8 @@ func (a App) projectStatus(dir string) ProjectStatus {
 		return status
 	}
 
-	status.Root = one.root
-	status.MainRoot = state.MainRoot(one.root)
+	status.Root = string(one.root)
+	status.MainRoot = string(state.MainRoot(one.root))
 	one = appAt(one.root)
 	scopes := one.inForce()
 	status.Gates = len(armedIn(scopes))
@@ -134,7 +135,7 @@ func (a App) pointStatuses() ([]PointStatus, error) {
 }
 
 // missingIn names what a restore would bring back, from root. It also reports whether all is in place.
-func missingIn(plan *recovery.Plan, root string) (names []string, isInPlace bool) {
+func missingIn(plan *recovery.Plan, root fspath.Path) (names []string, isInPlace bool) {
 	isInPlace = true
 	take := func(name string, progress recovery.Progress) {
 		isInPlace = isInPlace && progress.IsInPlace
@@ -144,7 +145,7 @@ func missingIn(plan *recovery.Plan, root string) (names []string, isInPlace bool
 	}
 
 	for _, step := range plan.Files {
-		take(disk.NameFrom(root, string(step.File.Path)), step.Progress)
+		take(root.Shown(step.File.Path), step.Progress)
 	}
 
 	for _, step := range plan.Refs {

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -114,7 +115,9 @@ func allRepositories() ([]repository, error) {
 }
 
 // appAt returns the app for a person who stands at a project's root, and names no scope. A journal is of all scopes.
-func appAt(root string) App { return App{dir: root, root: root, site: project.Shared.At(root)} }
+func appAt(root fspath.Path) App {
+	return App{dir: root, root: root, site: project.Shared.At(root)}
+}
 
 func reportOn(since time.Time, repositories []repository) Report {
 	report := Report{Since: since, Projects: []ProjectTotal{}}
@@ -123,18 +126,18 @@ func reportOn(since time.Time, repositories []repository) Report {
 	var entries []Entry
 	allRules := ruleTotals{}
 	for _, worktrees := range repositories {
-		total := ProjectTotal{Root: worktrees[0].MainRoot, Worktrees: []string{}}
+		total := ProjectTotal{Root: string(worktrees[0].MainRoot), Worktrees: []string{}}
 		var own []Entry
 		var armed []ArmedGate
 		for _, worktree := range worktrees {
-			log := journal.Of(worktree.Folder).At(worktree.Root)
+			log := journal.Of(worktree.Folder).At(string(worktree.Root))
 			period := log.Since(since)
 			journals = append(journals, log)
 			times = append(times, period.Micros...)
 			report.Trimmed = report.Trimmed || period.IsTrimmed
-			total.add(worktree.Root, period.Passed, log.LastRun())
+			total.add(string(worktree.Root), period.Passed, log.LastRun())
 			for _, record := range period.Records {
-				own = append(own, Entry{record, worktree.Root})
+				own = append(own, Entry{record, string(worktree.Root)})
 			}
 			if disk.IsFolder(worktree.Root) {
 				armed = append(armed, armedIn(appAt(worktree.Root).inForce())...)

@@ -21,11 +21,10 @@ import (
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -196,16 +195,16 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		}
 	}
 
-	root := string(plan.From.Root)
+	root := plan.From.Root
 	inForce := sync.OnceValue(func() *policy.Policy { return policyAt(root) })
 	for _, step := range plan.Files {
-		item := RestoredItem{Name: disk.NameFrom(a.dir, string(step.File.Path)), UndoesCommits: step.UndoesCommits}
-		if step.Target != string(step.File.Path) {
+		item := RestoredItem{Name: a.dir.Shown(step.File.Path), UndoesCommits: step.UndoesCommits}
+		if step.Target != step.File.Path {
 			item.Name += " (staged)"
-			item.As = disk.NameFrom(a.dir, step.Target)
+			item.As = a.dir.Shown(step.Target)
 		}
 		if request.DryRun && step.IsDue() {
-			item.ClosedBy = rules.ClosingGate(inForce(), root, string(step.File.Path))
+			item.ClosedBy = rules.ClosingGate(inForce(), root, step.File.Path)
 			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
 		}
 		result.add(item, step.Progress)
@@ -260,7 +259,7 @@ func (a App) planRestore(finder recovery.Finder, request RestoreRequest) (*recov
 		if len(found.Lacks) > 0 {
 			fix += ". This one also lacks " + strings.Join(described(found.Lacks), "; ")
 		}
-		return nil, finding.Refusal{finding.NotSaved.In(disk.NameFrom(a.dir, missing.Path),
+		return nil, finding.Refusal{finding.NotSaved.In(a.dir.Shown(missing.Path),
 			fmt.Sprintf("point %s holds nothing of it, so nothing was restored", found.ID), fix)}
 	}
 	return plan, err
@@ -273,8 +272,8 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 	start := points.Start{
 		Time:    now,
 		Expires: now.Add(plan.From.Expires.Sub(plan.From.Time)),
-		Call:    recorded.Recorder{Dir: a.dir}.Line(string(shell.Quote(words))),
-		Root:    worktree.Path(a.root),
+		Call:    recorded.Recorder{Dir: string(a.dir)}.Line(string(shell.Quote(words))),
+		Root:    a.root,
 	}
 	saver := recovery.Saver{State: state.Home(), Git: git.NewClient(git.Real{}), Limit: limit.Recovery}
 	before, err := saver.Restore(plan, recovery.Request{ID: points.NewID(now), Start: start})
@@ -282,7 +281,7 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 }
 
 // policyAt returns the gates of all scopes in the project at root. Whoever runs restore may be an agent under any.
-func policyAt(root string) *policy.Policy {
+func policyAt(root fspath.Path) *policy.Policy {
 	policies := []*policy.Policy{{}}
 	for _, site := range project.Applied(root) {
 		policies = append(policies, policy.Load(site))
@@ -293,7 +292,7 @@ func policyAt(root string) *policy.Policy {
 // diffOf returns what a step would change, or what is going to keep it from that.
 func (a App) diffOf(finder recovery.Finder, step recovery.FileStep, isClosed bool) (diff, obstacle string) {
 	before, after, err := finder.Sides(step)
-	name := disk.NameFrom(a.dir, step.Target)
+	name := a.dir.Shown(step.Target)
 	switch {
 	case err != nil:
 		return "", recovery.DamagedCopy

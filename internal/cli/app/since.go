@@ -46,9 +46,9 @@ func (a App) since(revision string, resolve func(git.Repo, string) (string, erro
 		return History{}, err
 	}
 
-	repo := git.Repo{Dir: a.site.Root}
+	repo := git.Repo{Dir: a.site.Dir()}
 	commit, err := resolve(repo, revision)
-	if _, inRepo := git.TopLevel(a.site.Root); !inRepo {
+	if _, inRepo := git.TopLevel(a.site.Dir()); !inRepo {
 		return History{}, finding.UnknownRef.In("",
 			"--since compares with a commit, and the project is not in a git repository",
 			"leave out --since to compare with the last apply")

@@ -178,7 +178,7 @@ func (a App) inert() finding.List {
 		if m, err := site.Load(project.Pinned); m == nil {
 			findings = append(findings, finding.From(err)...)
 		} else if len(gate.Armed(policy.Load(site))) > 0 {
-			findings = append(findings, verify.Inert(site, a.root, m)...)
+			findings = append(findings, verify.Inert(site, string(a.root), m)...)
 		}
 	}
 	return check(findings).Findings

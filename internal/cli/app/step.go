@@ -77,7 +77,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 			"to allow them, list them in allow_flags, or end its run with *")
 	}
 
-	if info, err := os.Stat(step.Folder(a.root)); err != nil || !info.IsDir() {
+	if info, err := os.Stat(string(step.Folder(a.root))); err != nil || !info.IsDir() {
 		return Taken{}, finding.InvalidValue.In(manifest.FileName,
 			fmt.Sprintf("step %s runs in %s, which is not a folder", step.Rule(), step.Dir), "correct its dir, and apply")
 	}
@@ -89,7 +89,7 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 	}
 
 	taken := Taken{Rule: step.Rule()}
-	taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), step.Folder(a.root), stdout)
+	taken.Status, err = process.Attached(line+" "+string(shell.Quote(words)), string(step.Folder(a.root)), stdout)
 	if err != nil {
 		return taken, err
 	}
@@ -155,5 +155,5 @@ func (a App) Approve(name string, atTerminal bool) (Approval, error) {
 	tracker := a.ownTracker()
 	now, _ := tracker.Now() // Record fails too, if it needs the content
 	_, err = tracker.Record(step, workflow.Run{Start: &now})
-	return Approval{step.Rule(), a.root, now.Commit, worktree.Paths(now.Changes), step.ValidFor}, err
+	return Approval{step.Rule(), string(a.root), now.Commit, worktree.Paths(now.Changes), step.ValidFor}, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -25,7 +26,9 @@ type Account struct {
 	Rule event.Rule `json:"rule,omitempty"`
 }
 
-func (a App) journal() journal.Journal { return journal.Of(state.Project(a.root)).At(a.root) }
+func (a App) journal() journal.Journal {
+	return journal.Of(state.Project(a.root)).At(string(a.root))
+}
 
 // note journals what a person has done. It is done by then, and doctor reports a journal that can't be written.
 func (a App) note(record journal.Record) {
@@ -45,7 +48,7 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 		Armed:     len(armed),
 		Rule:      rule,
 	}
-	roots := []string{a.root}
+	roots := []fspath.Path{a.root}
 	if rule != "" {
 		roots = state.Home().Roots(a.root)
 	}

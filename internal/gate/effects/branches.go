@@ -2,10 +2,10 @@ package effects
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/manifest"
 )
 
@@ -17,7 +17,7 @@ func (e *Effects) Branches(command *shell.Command) ([]shell.Word, error) {
 
 // folderMoment is a folder once some commands of the line have started.
 type folderMoment struct {
-	dir      string
+	dir      fspath.Path
 	position int
 }
 
@@ -25,18 +25,18 @@ type folderMoment struct {
 // call is made.
 func (f File) branches() ([]shell.Word, error) {
 	e := f.effects
-	at := folderMoment{e.setting.Dir, f.Position}
-	if place := e.locate(f.Path); place.resolved != "" && len(place.names) > 0 {
-		at.dir = place.resolved
-		if !place.isDir {
-			at.dir = filepath.Dir(at.dir)
+	at := folderMoment{fspath.Of(e.setting.Dir), f.Position}
+	if place := e.locate(f.Path); place.Resolved != "" && len(place.names) > 0 {
+		at.dir = place.Resolved
+		if !place.IsDir {
+			at.dir = at.dir.Dir()
 		}
 	}
 
 	return e.folderBranches.get(at, func() ([]shell.Word, error) {
 		dir := at.dir
-		for !disk.IsFolder(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
+		for !disk.IsFolder(dir) && dir != dir.Dir() {
+			dir = dir.Dir()
 		}
 		return e.Git().BranchesIn(shell.Word(dir), f.Position)
 	})

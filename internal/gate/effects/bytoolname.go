@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // This file reads a tool that no adapter knows, such as an MCP tool, by the words in its name and in its input's keys.
@@ -157,7 +158,7 @@ func (e *Effects) accessesByToolName() []access.Access {
 		if !isPath {
 			continue
 		}
-		switch path := absoluteIn(base, name); {
+		switch path := shell.Word(fspath.ExpandHome(name)).In(base); {
 		case hasAny(words, sourceWords):
 			sources = append(sources, path)
 		case hasAny(words, arrivalWords):
@@ -200,7 +201,7 @@ func transfers(sources, arrivals []shell.Word, isMove bool) []access.Access {
 	}
 	taken, written := accessesOf(sources, kind, &access.Tree{}), accessesOf(arrivals, program.Write, nil)
 	if len(taken) == 1 && len(written) == 1 {
-		written[0].Tree = &access.Tree{Mirrors: string(sources[0]), IsMove: isMove}
+		written[0].Tree = &access.Tree{Mirrors: sources[0], IsMove: isMove}
 		if isMove {
 			taken[0].MovesTo = arrivals[0]
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -15,7 +15,7 @@ import (
 type Commit struct {
 	*gitcmd.Call
 	// Root is the project's root in that work tree.
-	Root string
+	Root fspath.Path
 
 	effects *Effects
 }
@@ -37,18 +37,18 @@ func (e *Effects) Commits() ([]Commit, error) {
 }
 
 // rootOf returns the project's root in the work tree in which git runs, unless that is another repository's.
-func (e *Effects) rootOf(run *gitcmd.Call) (string, bool) {
+func (e *Effects) rootOf(run *gitcmd.Call) (fspath.Path, bool) {
 	repository := e.setting.Repository
 	if !run.WorkDir().Known() {
 		return repository.RootAt(e.setting.Dir), true
 	}
-	dir := disk.Resolve(string(run.WorkDir()))
+	dir := fspath.Resolve(run.WorkDir())
 	root := repository.RootFor(dir)
 	top, inGit := git.TopLevel(root)
 	if !inGit {
 		top = root
 	}
-	return root, disk.Holds(top, dir) && !repository.IsElsewhere(dir)
+	return root, top.Holds(dir) && !repository.IsElsewhere(dir)
 }
 
 // CommittedFile is a file of the project that a commit would change.
@@ -91,7 +91,7 @@ func (c Commit) predict() ([]CommittedFile, error) {
 
 	var files []CommittedFile
 	for _, path := range slices.Sorted(maps.Keys(index.files)) {
-		if name, inProject := disk.Within(c.Root, path); inProject {
+		if name, inProject := c.Root.NameOf(path); inProject {
 			file := index.files[path]
 			file.Name = worktree.Path(name)
 			files = append(files, file)

@@ -3,7 +3,6 @@ package effects
 import (
 	"cmp"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,13 +10,15 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 )
 
 // Deletion is one target of a command that deletes. A move is none, and what git deletes is a [gitcmd.Loss].
 type Deletion struct {
 	File
 	// Path is the [File.Entry].
-	Path string
+	Path fspath.Path
 	// Exists says that the target is there before the call, and IsFolder that it is a folder which the command goes into.
 	Exists, IsFolder bool
 	// IsSweep says that the target is such a folder, or that a wildcard or a search found it.
@@ -62,23 +63,23 @@ func (f File) takesNothing() bool {
 
 	isGit := f.effects.Git().Call(f.By) != nil
 	// Without -r, rm fails on a folder.
-	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(string(f.Path))
+	isPlainRemove := f.Tree == nil && f.Path.Known() && disk.IsFolder(f.Path)
 	return isGit || isPlainRemove || f.isBy(program.OnlyDirs) || f.effects.Line().CannotRun(f.By)
 }
 
 func (f File) deletion(isMatch bool) Deletion {
-	d := Deletion{File: f, Path: f.effects.entryOf(f.Path)}
 	place := f.effects.locate(f.Path)
-	isLink := place.resolved != d.Path
-	d.Exists = place.exists || isLink
-	d.IsFolder = f.Tree != nil && place.isDir && !isLink
+	d := Deletion{File: f, Path: place.Entry}
+	isLink := place.Resolved != d.Path
+	d.Exists = place.Exists || isLink
+	d.IsFolder = f.Tree != nil && place.IsDir && !isLink
 	d.IsSweep = d.IsFolder || isMatch
 	return d
 }
 
 func (d Deletion) wasMovedAwayBy(move File) bool {
 	from, isKnown := move.Entry()
-	return isKnown && disk.Holds(from, d.Path) && d.By != nil && d.By.Follows(move.By)
+	return isKnown && from.Holds(d.Path) && d.By != nil && d.By.Follows(move.By)
 }
 
 // movedIn returns a deletion for each file or folder that the line has first moved into the target.
@@ -88,7 +89,7 @@ func (d Deletion) movedIn(moves []File) []Deletion {
 		if d.Tree == nil || !move.Path.Known() || !move.MovesTo.Known() || move.Position > d.Position {
 			continue
 		}
-		if below, isInside := disk.Within(d.Path, d.effects.entryOf(move.MovesTo)); isInside && d.Takes(below) {
+		if below, isInside := d.Path.NameOf(d.effects.locate(move.MovesTo).Entry); isInside && d.Takes(below) {
 			move.Access = access.Access{Path: move.Path, Kind: d.Kind, Tree: &access.Tree{}, By: d.By, Position: d.Position}
 			moved = append(moved, move.deletion(true))
 		}
@@ -116,15 +117,11 @@ func (f File) deletionsIfEmpty() []Deletion {
 		dir = f.By.Dir
 	}
 	pattern := string(path.In(dir))
-	// A pattern that is faulty matches nothing for the shell either.
-	matches, _ := filepath.Glob(pattern)
 	hasWildcard := strings.ContainsAny(pattern, "*?[")
 
 	var deletions []Deletion
-	for _, match := range matches {
-		isHidden := strings.HasPrefix(filepath.Base(match), ".") && !strings.HasPrefix(filepath.Base(pattern), ".")
-		f.Path = shell.Word(match)
-		if !isHidden && !f.takesNothing() {
+	for _, match := range glob.Expand(pattern) {
+		if f.Path = shell.Word(match); !f.takesNothing() {
 			deletion := f.deletion(hasWildcard)
 			deletion.IfEmpty = true
 			deletions = append(deletions, deletion)
@@ -166,5 +163,5 @@ func (d Deletion) SavedBefore() (tracked, untracked bool) {
 
 // Below returns the deletion of one file in the target, given its path from there.
 func (d Deletion) Below(name string) File {
-	return File{access.Access{Path: shell.Word(filepath.Join(d.Path, name)), Kind: d.Kind, By: d.By}, d.effects}
+	return File{access.Access{Path: shell.Word(d.Path.Join(name)), Kind: d.Kind, By: d.By}, d.effects}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
@@ -62,9 +63,9 @@ type analysis struct {
 	words     string
 	losses    map[*shell.Command]gitcmd.Outcome
 	locations map[shell.Word]location
-	folders   map[string]*folder
+	resolver  fspath.Resolver
 	deletions []Deletion
-	worktrees []string
+	worktrees []fspath.Path
 
 	committed       memo[*shell.Command, []CommittedFile]
 	commandBranches memo[*shell.Command, []shell.Word]
@@ -89,7 +90,8 @@ func Of(call event.Call, setting Setting) *Effects {
 	if setting.Scratch == nil {
 		setting.Scratch = &ScratchFolders{}
 	}
-	return &Effects{analysis: &analysis{call: call, setting: setting}}
+	found := analysis{call: call, setting: setting, locations: map[shell.Word]location{}, resolver: fspath.Resolver{}}
+	return &Effects{analysis: &found}
 }
 
 // Tool returns the tool's canonical name, which is Claude Code's on every host.
@@ -197,23 +199,23 @@ func (e *Effects) Opaque() bool {
 }
 
 // OtherRoots returns the project's root in each other work tree that the call visibly reaches.
-func (e *Effects) OtherRoots() []string {
-	places := []string{e.setting.Dir}
+func (e *Effects) OtherRoots() []fspath.Path {
+	dirs := []fspath.Path{fspath.Of(e.setting.Dir)}
 	for _, file := range e.knownFiles() {
-		place := string(file.Path)
-		if !e.locate(file.Path).isDir {
-			place = filepath.Dir(place)
+		dir := fspath.Of(file.Path)
+		if !e.locate(file.Path).IsDir {
+			dir = dir.Dir()
 		}
-		places = append(places, place)
+		dirs = append(dirs, dir)
 	}
 	for _, command := range e.Line().Commands {
-		places = append(places, string(command.Dir))
+		dirs = append(dirs, fspath.Of(command.Dir))
 	}
-	slices.Sort(places)
+
 	repository := e.setting.Repository
-	var roots []string
-	for _, place := range slices.Compact(places) {
-		if root := repository.RootFor(place); root != repository.Root && !slices.Contains(roots, root) {
+	var roots []fspath.Path
+	for _, dir := range dirs {
+		if root := repository.RootFor(dir); root != repository.Root && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -40,11 +41,11 @@ func effectsOf(t *testing.T, p scratch.Project, name manifest.Host, tool, input 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return effects.Of(ev.Call, effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(p.Root)})
+	return effects.Of(ev.Call, effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(fspath.Of(p.Root))})
 }
 
 func ofLine(p scratch.Project, line string) *effects.Effects {
-	setting := effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(p.Root)}
+	setting := effects.Setting{Dir: p.Root, Repository: worktree.RepositoryOf(fspath.Of(p.Root))}
 	return effects.Of(event.CallWith("Bash", "command", line), setting)
 }
 
@@ -59,7 +60,7 @@ func described(t *testing.T, p scratch.Project, e *effects.Effects) string {
 	for _, file := range files {
 		name := "?"
 		if path, known := file.Resolved(); known {
-			name, _ = filepath.Rel(p.Root, path)
+			name, _ = filepath.Rel(p.Root, string(path))
 		}
 		text := fmt.Sprintf("%s %s", name, file.Fate())
 		if written := file.WrittenText(); written != "" {

@@ -2,15 +2,14 @@ package effects
 
 import (
 	"cmp"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/patch"
 	"github.com/harness/harness/internal/lib/phrase"
 )
@@ -75,14 +74,7 @@ func (e *Effects) toolAccesses() []access.Access {
 
 // absolute returns a tool's path from the root of the file system, uncleaned.
 func (e *Effects) absolute(path string) shell.Word {
-	return absoluteIn(shell.Word(e.setting.Dir), path)
-}
-
-func absoluteIn(dir shell.Word, path string) shell.Word {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return shell.Word(os.Getenv("HOME") + "/" + rest)
-	}
-	return shell.Word(path).In(dir)
+	return shell.Word(fspath.ExpandHome(path)).In(shell.Word(e.setting.Dir))
 }
 
 // Reads reports whether the file's content is taken, in any way.
@@ -130,7 +122,7 @@ func (f File) Fate() Fate {
 		return Kept
 	case f.Kind&program.Delete != 0:
 		return Deleted
-	case f.Path.Known() && !f.effects.locate(f.Path).exists && !f.editsInPlace():
+	case f.Path.Known() && !f.effects.locate(f.Path).Exists && !f.editsInPlace():
 		return Created
 	}
 	return Changed
@@ -146,20 +138,20 @@ func (f File) editsInPlace() bool {
 }
 
 // Resolved returns the absolute path with every link followed, unless a part of it can't be known.
-func (f File) Resolved() (string, bool) {
+func (f File) Resolved() (fspath.Path, bool) {
 	if !f.Path.Known() {
 		return "", false
 	}
-	return f.effects.locate(f.Path).resolved, true
+	return f.effects.locate(f.Path).Resolved, true
 }
 
 // Entry returns the absolute path of the folder entry that a deletion or a move takes: with every link followed but a
 // last one, unless a slash comes after that. It reports false if a part can't be known.
-func (f File) Entry() (string, bool) {
+func (f File) Entry() (fspath.Path, bool) {
 	if !f.Path.Known() {
 		return "", false
 	}
-	return f.effects.entryOf(f.Path), true
+	return f.effects.locate(f.Path).Entry, true
 }
 
 // IsMatch reports whether a wildcard stood for the file, so that the call doesn't name it.

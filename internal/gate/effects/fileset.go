@@ -8,7 +8,6 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
@@ -47,7 +46,7 @@ func (f File) ownNames(set FileSet) []string {
 
 	var names []string
 	for _, name := range place.names {
-		if set.has(name, place.isDir) && !e.isExceptedOutside(set, name) {
+		if set.has(name, place.IsDir) && !e.isExceptedOutside(set, name) {
 			names = append(names, name)
 		}
 	}
@@ -79,14 +78,14 @@ func (f File) Targets(set FileSet) iter.Seq2[Target, error] {
 	return func(yield func(Target, error) bool) {
 		// What counts of a folder that is walked is the files that are reached.
 		place := f.effects.locate(f.Path)
-		if !place.isDir || f.Tree == nil {
+		if !place.IsDir || f.Tree == nil {
 			for _, name := range f.ownNames(set) {
 				if !yield(Target{name, f.Path}, nil) {
 					return
 				}
 			}
 		}
-		if f.Tree == nil || !f.Path.Known() || (!place.isDir && f.Tree.Mirrors == "") {
+		if f.Tree == nil || !f.Path.Known() || (!place.IsDir && f.Tree.Mirrors == "") {
 			return
 		}
 
@@ -112,7 +111,7 @@ func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] 
 	e := f.effects
 	return func(yield func(Target, error) bool) {
 		// The folder may be above the project, or lie in it.
-		toRoot, isAbove := disk.Within(place.resolved, e.setting.Repository.Root)
+		toRoot, isAbove := place.Resolved.NameOf(e.setting.Repository.Root)
 		folders := place.names
 		switch {
 		case len(folders) > 0:
@@ -123,7 +122,7 @@ func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] 
 			return
 		}
 
-		for below, err := range f.Tree.Files(e.git(), string(f.Path), toRoot) {
+		for below, err := range f.Tree.Files(e.git(), place.Resolved, toRoot) {
 			for _, folder := range folders {
 				name := filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/"))
 				isSpared := !set.has(name, false) || e.isExceptedOutside(set, name)
@@ -156,7 +155,7 @@ func (f File) spares(set FileSet, name, below string) (bool, error) {
 		isInSet := slices.ContainsFunc(arrival.names, func(name string) bool { return set.has(name, false) })
 		return f.MovesTo.Known() && isInSet, nil
 	case f.Tree.IsMove:
-		return !f.effects.locate(f.Path + "/" + shell.Word(below)).exists, nil
+		return !f.effects.locate(f.Path + "/" + shell.Word(below)).Exists, nil
 	case f.Kind&program.Delete != 0:
 		return f.isGenerated(name, below)
 	}
@@ -174,12 +173,12 @@ func IsGeneratedFolder(path string) bool {
 // HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders
 // that tools make. It is nil unless the use goes into such a folder.
 func (f File) HandmadeBelow() iter.Seq2[string, error] {
-	if f.Tree == nil || !f.Path.Known() || !f.effects.locate(f.Path).isDir {
+	if f.Tree == nil || !f.Path.Known() || !f.effects.locate(f.Path).IsDir {
 		return nil
 	}
 	tree := *f.Tree
 	tree.Exclude = slices.Concat(tree.Exclude, strings.Fields(generatedFolders))
-	return tree.Files(f.effects.git(), string(f.Path), ".")
+	return tree.Files(f.effects.git(), f.effects.locate(f.Path).Resolved, ".")
 }
 
 // isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is
@@ -198,5 +197,5 @@ func (f File) isGenerated(name, below string) (bool, error) {
 	if !isBuild && !strings.Contains(below, "/") {
 		return false, nil
 	}
-	return f.effects.git().At(string(f.Path)).IgnoresDir()
+	return f.effects.git().At(f.effects.locate(f.Path).Resolved).IgnoresDir()
 }

@@ -36,7 +36,7 @@ func (c Commit) Message() Message {
 		trailers = append(trailers, trailer)
 	}
 	text = strings.TrimSpace(strings.TrimSpace(text) + "\n\n" + strings.Join(trailers, "\n"))
-	message.Text = shell.Word(strings.ReplaceAll(text, "\r\n", "\n"))
+	message.Text = shell.Word(disk.PlainText(text))
 	isForRebase := func(start string) bool { return strings.HasPrefix(text, start) }
 	message.IsKept = message.IsKept || slices.ContainsFunc([]string{"fixup! ", "squash! ", "amend! "}, isForRebase)
 	return message
@@ -68,7 +68,7 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 	var text shell.Word
 	isKnown := false
 	if e.setting.Mode != Replay {
-		present, err := disk.ReadText(e.locate(path).resolved, maxText)
+		present, err := disk.ReadText(e.locate(path).Resolved, maxText)
 		text = shell.Word(present)
 		isKnown = err == nil
 	}

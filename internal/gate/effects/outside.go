@@ -3,25 +3,16 @@ package effects
 import (
 	"cmp"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/manifest"
 )
 
 // This file matches the globs of a FileSet that start from the home or from the root of the file system.
-
-func thisMachine() glob.Machine {
-	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
-		return glob.Machine{Home: filepath.Clean(home)}
-	}
-	return glob.Machine{}
-}
 
 // mayBeInProject reports whether the set has files by their names from the project's root.
 func (s FileSet) mayBeInProject() bool {
@@ -29,13 +20,13 @@ func (s FileSet) mayBeInProject() bool {
 }
 
 // outsideBases returns the paths that hold all that the set has by such globs.
-func (s FileSet) outsideBases() []string {
-	var bases []string
+func (s FileSet) outsideBases() []fspath.Path {
+	var bases []fspath.Path
 	for _, pattern := range s.Paths {
 		if !glob.IsOutside(pattern) || strings.HasPrefix(string(pattern), "!") {
 			continue
 		}
-		if base := thisMachine().Base(string(pattern)); base != "" && !slices.Contains(bases, base) {
+		if base := glob.Base(string(pattern)); base != "" && !slices.Contains(bases, base) {
 			bases = append(bases, base)
 		}
 	}
@@ -43,8 +34,8 @@ func (s FileSet) outsideBases() []string {
 }
 
 // HasOutside reports whether a set has a file by such a glob, given its absolute path.
-func (e *Effects) HasOutside(set FileSet, path string) bool {
-	_, isIn := e.nameOutside(set, location{spellings: []string{path}, resolved: path})
+func (e *Effects) HasOutside(set FileSet, path fspath.Path) bool {
+	_, isIn := e.nameOutside(set, locationOf(path))
 	return isIn
 }
 
@@ -54,13 +45,13 @@ func (e *Effects) nameOutside(set FileSet, place location) (string, bool) {
 		spellings := place.spellings
 		// The glob may lead through a link, as where ~/.ssh is kept among a person's dotfiles.
 		if e.leadsOutside(place) {
-			if below, isBelow := disk.Within(e.folderAt(base).resolved, place.resolved); isBelow {
-				spellings = append(slices.Clip(spellings), filepath.Join(base, below))
+			if below, isBelow := e.resolve(base).NameOf(place.Resolved); isBelow {
+				spellings = append(slices.Clip(spellings), base.Join(below))
 			}
 		}
 		for _, spelling := range spellings {
-			if disk.Holds(base, spelling) && e.hasSpelling(set, spelling, place.isDir) {
-				return thisMachine().Shown(spelling), true
+			if base.Holds(spelling) && e.hasSpelling(set, spelling, place.IsDir) {
+				return spelling.WithTilde(), true
 			}
 		}
 	}
@@ -68,21 +59,20 @@ func (e *Effects) nameOutside(set FileSet, place location) (string, bool) {
 }
 
 func (e *Effects) leadsOutside(place location) bool {
-	return place.resolved != "" && !disk.Holds(e.setting.Repository.Root, place.resolved)
+	return place.Resolved != "" && !e.setting.Repository.Root.Holds(place.Resolved)
 }
 
-func (e *Effects) hasSpelling(set FileSet, path string, isDir bool) bool {
-	machine := thisMachine()
-	if name, inProject := disk.Within(e.setting.Repository.Root, path); inProject && glob.Match(set.Except, name, isDir) {
+func (e *Effects) hasSpelling(set FileSet, path fspath.Path, isDir bool) bool {
+	if name, inProject := e.setting.Repository.Root.NameOf(path); inProject && glob.Match(set.Except, name, isDir) {
 		return false
 	}
-	return glob.Lists(machine, set.Paths, path, isDir) && !glob.Excepts(machine, set.Except, path, isDir)
+	return glob.Lists(set.Paths, path, isDir) && !glob.Excepts(set.Except, path, isDir)
 }
 
 // isExceptedOutside reports whether such a glob in a set's Except is for a file of the project.
 func (e *Effects) isExceptedOutside(set FileSet, name string) bool {
 	return slices.ContainsFunc(set.Except, glob.IsOutside) &&
-		glob.Lists(thisMachine(), set.Except, filepath.Join(e.setting.Repository.Root, name), false)
+		glob.Lists(set.Except, e.setting.Repository.Root.Join(name), false)
 }
 
 // outsideBelow yields the files that a use reaches in a folder, and that a set has through such a glob. It looks only
@@ -94,10 +84,10 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq2[Target, error]
 			resolvedBase := base
 			// A search within the project is the usual case, and isn't made to wait for the links in the home.
 			if e.leadsOutside(place) {
-				resolvedBase = e.folderAt(base).resolved
+				resolvedBase = e.resolve(base)
 			}
-			within, isAbove := disk.Within(place.resolved, resolvedBase)
-			if !isAbove && !disk.Holds(resolvedBase, place.resolved) {
+			within, isAbove := place.Resolved.NameOf(resolvedBase)
+			if !isAbove && !resolvedBase.Holds(place.Resolved) {
 				continue
 			}
 			if !isAbove {
@@ -109,8 +99,8 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq2[Target, error]
 					yield(Target{}, err)
 					return
 				}
-				path := filepath.Join(place.resolved, below)
-				name, isIn := e.nameOutside(set, location{spellings: []string{path}, resolved: path})
+				path := place.Resolved.Join(below)
+				name, isIn := e.nameOutside(set, locationOf(path))
 				if isIn && !yield(Target{name, f.Path + "/" + shell.Word(below)}, nil) {
 					return
 				}
@@ -121,9 +111,9 @@ func (f File) outsideBelow(set FileSet, place location) iter.Seq2[Target, error]
 
 // filesWithin yields the paths from the use's folder of the files that it reaches at or below one such path.
 func (f File) filesWithin(within string) iter.Seq2[string, error] {
-	source := cmp.Or(f.Tree.Mirrors, string(f.Path))
-	if info, err := os.Stat(filepath.Join(source, within)); err != nil || info.IsDir() {
-		return f.Tree.Files(f.effects.git(), string(f.Path), within)
+	source := fspath.Resolve(cmp.Or(f.Tree.Mirrors, f.Path))
+	if place := source.Locate(within); !place.Exists || place.IsDir {
+		return f.Tree.Files(f.effects.git(), source, within)
 	}
 
 	return func(yield func(string, error) bool) {
@@ -134,15 +124,15 @@ func (f File) filesWithin(within string) iter.Seq2[string, error] {
 }
 
 // ReachesInto reports whether the use takes in a file of a directory that is in no work tree.
-func (f File) ReachesInto(dir string) (bool, error) {
+func (f File) ReachesInto(dir fspath.Path) (bool, error) {
 	path, isKnown := f.Resolved()
 	if !isKnown {
 		return false, nil
 	}
-	dir = f.effects.folderAt(dir).resolved
-	below, isAbove := disk.Within(path, dir)
+	dir = f.effects.resolve(dir)
+	below, isAbove := path.NameOf(dir)
 	if f.Tree == nil || !isAbove || path == dir {
-		return disk.Holds(dir, path), nil
+		return dir.Holds(path), nil
 	}
 
 	tree := *f.Tree

@@ -3,7 +3,6 @@ package effects
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/manifest"
 )
 
@@ -88,10 +88,7 @@ func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.
 
 // namesFile reports whether a pattern's word is a clean path, for a command in dir.
 func namesFile(word, dir, path shell.Word) bool {
-	if rest, ok := strings.CutPrefix(string(word), "~/"); ok {
-		word = shell.Word(os.Getenv("HOME") + "/" + rest)
-	}
-	return shell.Word(filepath.Clean(string(word.In(dir)))).Matches(path)
+	return shell.Word(filepath.Clean(string(fspath.ExpandHome(word).In(dir)))).Matches(path)
 }
 
 // Allows reports whether some allowed patterns lift a denied one's match of a command. Patterns that name files excuse
@@ -192,7 +189,7 @@ func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
 	}
 	// The folder may be one that the line makes.
 	place := e.locate(shell.Word(filepath.Clean(string(dir))))
-	place.isDir = true
+	place.IsDir = true
 	set := FileSet{Paths: folders}
 	isListed := func(name string) bool { return set.has(name, true) || (name == "." && slices.Contains(folders, ".")) }
 	_, isOutside := e.nameOutside(set, place)

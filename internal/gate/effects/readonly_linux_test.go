@@ -20,6 +20,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
@@ -123,7 +124,7 @@ func (s *sandbox) readOnlyCommands(start string, listed program.Options, help st
 		}
 
 		line := start + " " + option + value + operands
-		setting := effects.Setting{Dir: s.Root, Repository: worktree.RepositoryOf(s.Root), Mode: effects.Explain}
+		setting := effects.Setting{Dir: s.Root, Repository: worktree.RepositoryOf(fspath.Of(s.Root)), Mode: effects.Explain}
 		if !effects.Of(event.CallWith("Bash", "command", line), setting).MayWrite() {
 			commands = append(commands, line)
 		}

@@ -3,13 +3,13 @@ package effects
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -17,12 +17,14 @@ import (
 // index predicts what git's index differs in from HEAD, once some of the line's commands have run.
 type index struct {
 	effects *Effects
-	top     string
+	top     fspath.Path
 	// files are by their absolute paths.
-	files map[string]CommittedFile
+	files map[fspath.Path]CommittedFile
 }
 
-func newIndex(e *Effects, top string) index { return index{e, top, map[string]CommittedFile{}} }
+func newIndex(e *Effects, top fspath.Path) index {
+	return index{e, top, map[fspath.Path]CommittedFile{}}
+}
 
 // playUpTo starts from what is staged now, and plays the line's runs of git that come before a commit.
 func (x index) playUpTo(commit *gitcmd.Call, repo git.Repo) error {
@@ -31,7 +33,7 @@ func (x index) playUpTo(commit *gitcmd.Call, repo git.Repo) error {
 		if change.Index != ' ' && !change.Untracked() {
 			file := CommittedFile{Before: change.InHead.IDIfAny(), IsSubmodule: change.IsRepository()}
 			file.Staged, file.Deleted = change.InIndex, change.Index == 'D'
-			x.files[filepath.Join(x.top, change.Path)] = file
+			x.files[x.top.Join(change.Path)] = file
 		}
 	}
 
@@ -51,8 +53,8 @@ func (x index) playUpTo(commit *gitcmd.Call, repo git.Repo) error {
 	return err
 }
 
-func (x index) dropBelow(dir string) {
-	maps.DeleteFunc(x.files, func(path string, _ CommittedFile) bool { return disk.Holds(dir, path) })
+func (x index) dropBelow(dir fspath.Path) {
+	maps.DeleteFunc(x.files, func(path fspath.Path, _ CommittedFile) bool { return dir.Holds(path) })
 }
 
 // dropCommitted takes out what an earlier commit has taken. One that names files leaves the others staged.
@@ -62,7 +64,7 @@ func (x index) dropCommitted(commit *gitcmd.Call) {
 		clear(x.files)
 	}
 	for _, path := range own.Named() {
-		x.dropBelow(disk.Resolve(path))
+		x.dropBelow(path.Resolved())
 	}
 }
 
@@ -96,7 +98,7 @@ func (x index) stageChanges(selection gitcmd.Selection) error {
 	if x.effects.setting.Mode.IsHypothetical() {
 		for _, path := range selection.Named() {
 			if !disk.IsFolder(path) {
-				x.files[disk.Resolve(path)] = CommittedFile{WrittenInLine: true, IsAsInHead: true}
+				x.files[path.Resolved()] = CommittedFile{WrittenInLine: true, IsAsInHead: true}
 			}
 		}
 		return nil
@@ -104,7 +106,7 @@ func (x index) stageChanges(selection gitcmd.Selection) error {
 
 	changes, err := selection.Changes()
 	for _, change := range changes {
-		path := filepath.Join(x.top, change.Path)
+		path := x.top.Join(change.Path)
 		file := CommittedFile{Before: change.InHead.IDIfAny(), IsSubmodule: change.IsRepository()}
 		file.Deleted = !disk.Exists(path)
 		x.files[path] = file
@@ -112,11 +114,11 @@ func (x index) stageChanges(selection gitcmd.Selection) error {
 	return err
 }
 
-func (x index) stageWritten(path string, write File) {
+func (x index) stageWritten(path fspath.Path, write File) {
 	isDeleted := write.Fate() == Deleted
 	if isDeleted && write.Tree != nil && write.Tree.Whole() {
 		for below, file := range x.files {
-			if disk.Holds(path, below) {
+			if path.Holds(below) {
 				file.Version = worktree.Version{Deleted: true}
 				x.files[below] = file
 			}
@@ -147,7 +149,7 @@ func (e *Effects) Staged() ([]File, error) {
 
 		// A name that isn't there is one that something in the line makes.
 		for _, path := range selection.Named() {
-			if _, isListed := index.files[disk.Resolve(path)]; !isListed && !disk.Exists(path) {
+			if _, isListed := index.files[path.Resolved()]; !isListed && !disk.Exists(path) {
 				index.files[path] = CommittedFile{}
 			}
 		}
@@ -175,7 +177,7 @@ func (e *Effects) writesTo(path shell.Word, before *shell.Command) []File {
 	if !path.Known() {
 		return nil
 	}
-	resolved := e.locate(path).resolved
+	resolved := e.locate(path).Resolved
 	return slices.DeleteFunc(e.writesBefore(before), func(write File) bool {
 		written, _ := write.Resolved()
 		return written != resolved

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // maxText is the size above which a file is taken for generated, and not read.
@@ -100,7 +101,7 @@ func (f File) presentText() string {
 
 // edited returns a file's text after the tool's replacements, unless one of them finds nothing to replace.
 func (f File) edited(text string) (string, bool) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = disk.PlainText(text)
 	applies := false
 	for _, edit := range f.edits() {
 		old, isReplacement := edit.Text("old_string")
@@ -140,7 +141,7 @@ func (e *Effects) sqlFilesOf(command *shell.Command) []File {
 	endsName := func(r rune) bool { return strings.ContainsRune(" =;", r) }
 	for name := range strings.FieldsFuncSeq(command.String(), endsName) {
 		if strings.HasSuffix(name, ".sql") {
-			files = append(files, File{access.Access{Path: absoluteIn(command.Dir, name)}, e})
+			files = append(files, File{access.Access{Path: shell.Word(fspath.ExpandHome(name)).In(command.Dir)}, e})
 		}
 	}
 	return files

@@ -1,21 +1,20 @@
 package effects
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
 // Worktrees returns the tops of the work trees in which the call can be seen to work or to write, the agent's own
 // first. A repository at the home has none, since every file would be in it.
-func (e *Effects) Worktrees() []string {
+func (e *Effects) Worktrees() []fspath.Path {
 	repository := e.setting.Repository
-	var tops []string
-	add := func(place string) {
+	var tops []fspath.Path
+	add := func(place fspath.Path) {
 		if top, inGit := git.CheckoutAt(place); inGit && !slices.Contains(tops, top) {
 			tops = append(tops, top)
 		}
@@ -42,7 +41,7 @@ func (e *Effects) Worktrees() []string {
 }
 
 // workingDirs returns the folders in which commands that may write are run, with links resolved.
-func (e *Effects) workingDirs() []string {
+func (e *Effects) workingDirs() []fspath.Path {
 	dirs := []shell.Word{shell.Word(e.setting.Dir)}
 	for _, command := range e.Line().Commands {
 		if !e.IsOpaque(command) {
@@ -53,25 +52,25 @@ func (e *Effects) workingDirs() []string {
 			dirs = append(append(dirs, run.WorkDir()), run.OtherWorktrees()...)
 		}
 	}
-	var resolved []string
+	var resolved []fspath.Path
 	for _, dir := range slices.Compact(dirs) {
 		if dir.Known() {
-			resolved = append(resolved, e.folderAt(string(dir)).resolved)
+			resolved = append(resolved, e.locate(dir).Resolved)
 		}
 	}
 	return resolved
 }
 
 // writtenFolders returns the folders that are written, or whose files are.
-func (e *Effects) writtenFolders() []string {
-	var folders []string
+func (e *Effects) writtenFolders() []fspath.Path {
+	var folders []fspath.Path
 	for _, file := range e.knownFiles() {
 		path, known := file.Resolved()
 		if !known || !file.Writes() {
 			continue
 		}
-		if !e.locate(file.Path).isDir {
-			path = filepath.Dir(path)
+		if !e.locate(file.Path).IsDir {
+			path = path.Dir()
 		}
 		folders = append(folders, path)
 	}
@@ -80,17 +79,17 @@ func (e *Effects) writtenFolders() []string {
 }
 
 // opaqueArguments returns what the first words of each opaque command name, if they look like paths and are there.
-func (e *Effects) opaqueArguments() []string {
+func (e *Effects) opaqueArguments() []fspath.Path {
 	const most = 16
-	var paths []string
+	var paths []fspath.Path
 	for _, command := range e.Line().Commands {
 		if !e.IsOpaque(command) {
 			continue
 		}
 		for _, arg := range command.Args[:min(len(command.Args), most)] {
 			path := arg.In(command.Dir)
-			if path.Known() && strings.Contains(string(arg), "/") && e.locate(path).exists {
-				paths = append(paths, e.locate(path).resolved)
+			if path.Known() && strings.Contains(string(arg), "/") && e.locate(path).Exists {
+				paths = append(paths, e.locate(path).Resolved)
 			}
 		}
 	}
@@ -98,8 +97,8 @@ func (e *Effects) opaqueArguments() []string {
 }
 
 // sweptWorktrees returns the repository's work trees that lie in a folder which is deleted.
-func (e *Effects) sweptWorktrees() []string {
-	var tops []string
+func (e *Effects) sweptWorktrees() []fspath.Path {
+	var tops []fspath.Path
 	for _, deletion := range e.allDeletions() {
 		if deletion.IsFolder {
 			tops = append(tops, e.WorktreesIn(deletion.Path)...)
@@ -109,12 +108,12 @@ func (e *Effects) sweptWorktrees() []string {
 }
 
 // WorktreesIn returns the tops of the repository's work trees that are a folder, or lie below it.
-func (e *Effects) WorktreesIn(folder string) []string {
+func (e *Effects) WorktreesIn(folder fspath.Path) []fspath.Path {
 	if e.worktrees == nil {
-		e.worktrees = []string{}
+		e.worktrees = []fspath.Path{}
 		if top, inGit := git.TopLevel(e.setting.Repository.Root); inGit {
 			e.worktrees = git.WorktreesOf(top)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(e.worktrees), func(top string) bool { return !disk.Holds(folder, top) })
+	return slices.DeleteFunc(slices.Clone(e.worktrees), func(top fspath.Path) bool { return !folder.Holds(top) })
 }

@@ -103,7 +103,7 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 	if f.Start != nil {
 		ev.Dir = f.Start.Dir
 	} else if !filepath.IsAbs(ev.Dir) {
-		ev.Dir = filepath.Join(e.Repository.Root, ev.Dir)
+		ev.Dir = string(e.Repository.Root.Join(ev.Dir))
 	}
 	f.Event = ev
 

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
@@ -41,7 +42,7 @@ func newEngine(t *testing.T, gates ...engine.Gate) *engine.Engine {
 	world := engine.World{
 		Clock:      func() time.Time { return noon },
 		State:      state.Folder(t.TempDir()),
-		Repository: worktree.RepositoryOf(t.TempDir()),
+		Repository: worktree.RepositoryOf(fspath.Of(t.TempDir())),
 	}
 	return &engine.Engine{World: world, Policy: &policy.Policy{}, Gates: gates, Journal: journal.Of(world.Project())}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -39,10 +40,10 @@ func (w World) LockTimeout() time.Duration {
 }
 
 // Live returns the world as it is now, for the project at root.
-func Live(root string) World { return WorldOf(root, effects.Live, git.Real{}) }
+func Live(root fspath.Path) World { return WorldOf(root, effects.Live, git.Real{}) }
 
 // WorldOf returns the world of the project at root in a mode, whose work trees are as a source says.
-func WorldOf(root string, mode effects.Mode, source git.Source) World {
+func WorldOf(root fspath.Path, mode effects.Mode, source git.Source) World {
 	world := World{Mode: mode, Clock: time.Now, State: state.Home(), Repository: worktree.RepositoryOf(root)}
 	world.Repository.Git = git.NewClient(source)
 	world.Repository.Folder = string(world.State.Content())

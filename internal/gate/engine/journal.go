@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
@@ -86,11 +88,12 @@ func (f *Facts) withOrigin(r journal.Record) journal.Record {
 
 // branch returns the one that is checked out where the agent works, or "".
 func (f *Facts) branch() string {
-	if _, inGit := git.TopLevel(f.Dir); !inGit {
+	dir := fspath.Resolve(f.Dir)
+	if _, inGit := git.TopLevel(dir); !inGit {
 		return ""
 	}
 
-	branch, _ := f.Repository.Git.At(f.Dir).Branch() // the decision stands, and is recorded without it
+	branch, _ := f.Repository.Git.At(dir).Branch() // the decision stands, and is recorded without it
 	return branch
 }
 
@@ -107,7 +110,7 @@ func (f *Facts) RecordedCall() string {
 	case call.Action == event.Launch:
 		return recorded.OneLine(call.HostTool + " " + call.AgentType + " " + call.Model)
 	case len(call.Paths) > 0:
-		return recorded.OneLine(call.HostTool + " " + f.Repository.Shown(call.Paths[0]))
+		return recorded.OneLine(call.HostTool + " " + cmp.Or(f.Repository.Shown(fspath.Of(call.Paths[0])), call.Paths[0]))
 	}
 	return recorded.OneLine(f.Call.Tool)
 }

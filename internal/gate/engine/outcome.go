@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
@@ -32,7 +33,7 @@ type Start struct {
 }
 
 // ContentOf returns what a work tree held at the start, or nil if that wasn't kept. The start may be nil.
-func (s *Start) ContentOf(root string) *worktree.Content {
+func (s *Start) ContentOf(root fspath.Path) *worktree.Content {
 	if s == nil {
 		return nil
 	}
@@ -50,7 +51,7 @@ func (o *Outcome) KeepStart() {
 }
 
 // KeepContent is [Outcome.KeepStart] with what a work tree holds, as [worktree.Tree.Storable] returns it.
-func (o *Outcome) KeepContent(root string, now worktree.Content) {
+func (o *Outcome) KeepContent(root fspath.Path, now worktree.Content) {
 	o.KeepStart()
 	o.start.Contents[state.Key(root)] = now
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/points"
 )
@@ -32,7 +32,7 @@ func (f *Facts) restoreWrites(run effects.HarnessRun) ([]access.Access, error) {
 			continue
 		}
 		accesses = append(accesses, access.Access{Path: shell.Word(step.Target), Kind: program.Write})
-		if step.Target != string(step.File.Path) {
+		if step.Target != step.File.Path {
 			accesses = append(accesses, access.Access{Path: shell.Word(step.File.Path), Kind: program.Copy})
 		}
 	}
@@ -46,7 +46,7 @@ func (f *Facts) planRestore(run effects.HarnessRun) ([]recovery.FileStep, error)
 		return nil, errors.New("only running the line would give its words")
 	}
 
-	root := project.Around(disk.Resolve(string(run.Dir)))
+	root := project.Around(fspath.Resolve(run.Dir))
 	finder := recovery.Finder{Store: points.In(f.State), Git: f.Repository.Git, Root: root, Now: f.Time}
 	found, err := finder.Find(points.ID(run.Operands[0]))
 	if errors.Is(err, recovery.ErrNoPoint) || errors.Is(err, recovery.ErrNoLoss) {
@@ -56,7 +56,7 @@ func (f *Facts) planRestore(run effects.HarnessRun) ([]recovery.FileStep, error)
 		return nil, err
 	}
 
-	choice := recovery.ChoiceIn(string(run.Dir), shell.Strings(named), shell.Strings(excepted))
+	choice := recovery.ChoiceIn(fspath.Resolve(run.Dir), shell.Strings(named), shell.Strings(excepted))
 	steps, err := finder.PlanFiles(found, choice)
 	if _, isUnsaved := errors.AsType[recovery.NotSavedError](err); isUnsaved {
 		return nil, nil

@@ -40,7 +40,7 @@ type Log struct {
 // Of returns a log in a person's state, for a project as [worktree.Tree.Project] names it. The definition says what
 // is proved, so that a changed step starts afresh.
 func Of(home state.Folder, project string, definition ...string) Log {
-	return Log{home.Sub("proof").Sub(state.Key(project)), state.Key(string(jsonedit.Marshal(definition))) + ".json"}
+	return Log{home.Sub("proof").Sub(state.Key(project)), state.Key(jsonedit.Marshal(definition)) + ".json"}
 }
 
 // Records returns the records, newest first. A log that can't be read has none, and the next record replaces it.

@@ -2,12 +2,12 @@ package recorded
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // speller spells the words of one line.
@@ -108,7 +108,7 @@ func valueOf(parts []syntax.WordPart, isBare bool) shell.Word {
 		case *syntax.Lit:
 			text := strings.ReplaceAll(part.Value, `\ `, " ")
 			if isBare && i == 0 && (text == "~" || strings.HasPrefix(text, "~/")) {
-				text = os.Getenv("HOME") + text[1:]
+				text = string(fspath.Home()) + text[1:]
 			}
 			value.WriteString(text)
 		case *syntax.SglQuoted:
@@ -117,7 +117,7 @@ func valueOf(parts []syntax.WordPart, isBare bool) shell.Word {
 			value.WriteString(string(valueOf(part.Parts, false)))
 		case *syntax.ParamExp:
 			if part.Param != nil && part.Param.Value == "HOME" {
-				value.WriteString(os.Getenv("HOME"))
+				value.WriteString(string(fspath.Home()))
 				continue
 			}
 			value.WriteString(string(shell.Unknown))

@@ -2,8 +2,6 @@ package recorded
 
 import (
 	"cmp"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -209,22 +208,16 @@ func (s *speller) path(word shell.Word) string {
 		return ""
 	}
 
-	hasWildcard := strings.ContainsAny(string(word), "*?")
-	if !disk.Exists(string(name)) && (!hasWildcard || !s.matchesFile(string(name))) {
+	// A wildcard counts only in a path's last part, where it takes one directory's entries.
+	isPattern := strings.ContainsAny(string(word), "*?") && !strings.ContainsAny(filepath.Dir(string(name)), "*?[")
+	if !disk.Exists(name) && (!isPattern || len(glob.Expand(string(name))) == 0) {
 		return ""
 	}
 	return quoted(withTilde(string(word)))
 }
 
-// matchesFile looks only at a wildcard in a path's last part, which takes one directory's entries.
-func (*speller) matchesFile(pattern string) bool {
-	dir, base := filepath.Split(pattern)
-	entries, _ := os.ReadDir(dir) // then nothing matches
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return glob.Wildcard(base, entry.Name(), false) })
-}
-
 func withTilde(path string) string {
-	home := os.Getenv("HOME")
+	home := string(fspath.Home())
 	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
 		return "~" + rest
 	}
@@ -252,7 +245,7 @@ func (a arguments) isGitWord(word shell.Word) bool {
 	}
 
 	// A word of which git can't tell is left out.
-	repo := a.Git.At(a.git.WorkDir().String())
+	repo := a.Git.At(fspath.Resolve(a.git.WorkDir()))
 	config, _ := repo.Config()
 	if config.Value("alias."+string(word)) != "" || config.Value("remote."+string(word)+".url") != "" {
 		return true

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 )
@@ -19,7 +20,7 @@ type comparison struct {
 	store points.Store
 	point *points.Point
 	// top is empty for the files outside git.
-	top, gitDir string
+	top, gitDir fspath.Path
 	repo        git.Repo
 	// The repository outlasts a work tree that is removed. isCovered says that the point has all of the work tree.
 	hasRepository, hasWorktree, isCovered bool
@@ -30,7 +31,7 @@ type comparison struct {
 	suspects []suspect
 	// found has those of the suspects' ids that the repository has.
 	found  map[string]git.Found
-	copies map[points.Object][]string
+	copies map[points.Object][]fspath.Path
 	// tips are those of now. madeVersions are in the commits and the stashes that the call made.
 	tips         func() git.Tips
 	madeVersions func() git.Versions
@@ -41,9 +42,9 @@ type comparison struct {
 }
 
 // compareNamed begins the comparison of files that a call named, in the work tree that holds them now.
-func compareNamed(store points.Store, client *git.Client, point *points.Point, top string) *comparison {
+func compareNamed(store points.Store, client *git.Client, point *points.Point, top fspath.Path) *comparison {
 	c := &comparison{store: store, point: point, top: top, repo: client.At(top)}
-	c.hasWorktree = top != "" && disk.Exists(top+"/.git")
+	c.hasWorktree = top != "" && disk.Exists(top.Join(".git"))
 	c.hasRepository = c.hasWorktree
 	c.tips = sync.OnceValue(c.readTips)
 	c.madeVersions = sync.OnceValue(c.readMadeVersions)
@@ -54,11 +55,11 @@ func compareNamed(store points.Store, client *git.Client, point *points.Point, t
 
 // compareTree begins the comparison of a work tree that the point covers.
 func compareTree(store points.Store, client *git.Client, point *points.Point, tree points.Tree) *comparison {
-	c := compareNamed(store, client, point, string(tree.Top))
-	c.gitDir = string(tree.GitDir)
+	c := compareNamed(store, client, point, tree.Top)
+	c.gitDir = tree.GitDir
 	c.isCovered = true
 	c.hasRepository = isRepository(c.gitDir)
-	c.hasWorktree = c.hasRepository && c.hasWorktree && disk.Exists(git.OwnDir(c.top)+"/HEAD")
+	c.hasWorktree = c.hasRepository && c.hasWorktree && disk.Exists(git.OwnDir(c.top).Join("HEAD"))
 	if !c.hasWorktree {
 		c.repo = repositoryAt(client, c.gitDir)
 	}
@@ -71,14 +72,14 @@ func compareTree(store points.Store, client *git.Client, point *points.Point, tr
 	return c
 }
 
-func isRepository(gitDir string) bool {
-	return disk.Exists(gitDir+"/HEAD") && disk.Exists(gitDir+"/objects") && disk.Exists(gitDir+"/refs")
+func isRepository(gitDir fspath.Path) bool {
+	return disk.Exists(gitDir.Join("HEAD")) && disk.Exists(gitDir.Join("objects")) && disk.Exists(gitDir.Join("refs"))
 }
 
 // repositoryAt returns a repository by its git folder, for what needs no work tree.
-func repositoryAt(client *git.Client, gitDir string) git.Repo {
+func repositoryAt(client *git.Client, gitDir fspath.Path) git.Repo {
 	repo := client.At(gitDir)
-	repo.Env = []string{"GIT_DIR=" + gitDir}
+	repo.Env = []string{"GIT_DIR=" + string(gitDir)}
 	return repo
 }
 

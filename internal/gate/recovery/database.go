@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -22,10 +22,10 @@ const sharedMemorySuffix = "-shm"
 var sidecarSuffixes = []string{"-wal", sharedMemorySuffix, "-journal"}
 
 // databaseNamedBy returns the path of the database that a sidecar of this name would belong to.
-func databaseNamedBy(path string) (string, bool) {
+func databaseNamedBy(path fspath.Path) (fspath.Path, bool) {
 	for _, suffix := range sidecarSuffixes {
-		if database, ok := strings.CutSuffix(path, suffix); ok {
-			return database, true
+		if database, ok := strings.CutSuffix(string(path), suffix); ok {
+			return fspath.Path(database), true
 		}
 	}
 	return "", false
@@ -34,7 +34,7 @@ func databaseNamedBy(path string) (string, bool) {
 // isSidecar reports whether a saved file is a database's sidecar. A sidecar is never text, so a diary named
 // work-journal is an ordinary file.
 func isSidecar(store points.Store, file points.File) bool {
-	if _, isNamed := databaseNamedBy(string(file.Path)); !isNamed || file.IsLink() {
+	if _, isNamed := databaseNamedBy(file.Path); !isNamed || file.IsLink() {
 		return false
 	}
 
@@ -94,9 +94,9 @@ func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool
 // sidecarStep returns the step that puts back one sidecar of a database. A sidecar that is newer than the point and
 // has no saved version is emptied, which SQLite takes for none.
 func sidecarStep(database FileStep, suffix string, files []points.File, savedAt time.Time) (FileStep, bool) {
-	path := database.File.Path + worktree.Path(suffix)
+	path := database.File.Path + fspath.Path(suffix)
 	at := slices.IndexFunc(files, func(file points.File) bool { return file.Path == path && file.Kind != points.Staged })
-	step := FileStep{Target: database.Target + suffix}
+	step := FileStep{Target: database.Target + fspath.Path(suffix)}
 
 	if at >= 0 && suffix != sharedMemorySuffix && database.File.Kind != points.Staged {
 		step.File = files[at]

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -16,13 +17,13 @@ func isFileOrLink(stamp disk.Stamp) bool {
 }
 
 // readFile returns a file's bytes or a link's target, and its mode. The bytes are never nil.
-func readFile(path string) ([]byte, fs.FileMode, error) {
-	info, err := os.Lstat(path)
+func readFile(path fspath.Path) ([]byte, fs.FileMode, error) {
+	info, err := os.Lstat(string(path))
 	if err != nil {
 		return nil, 0, err
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
-		target, err := os.Readlink(path)
+		target, err := os.Readlink(string(path))
 		return []byte(target), fs.ModeSymlink, err
 	}
 	bytes, err := disk.Read(path, points.MaxFileSize)
@@ -39,7 +40,7 @@ type present struct {
 	mode    fs.FileMode
 }
 
-func presentAt(path string) present {
+func presentAt(path fspath.Path) present {
 	stamp, err := disk.StampOf(path)
 	// What lies in a folder that can't be entered is taken to be there.
 	now := present{exists: !disk.IsAbsent(err), isFile: !disk.IsAbsent(err) && isFileOrLink(stamp)}
@@ -58,12 +59,12 @@ func (p present) holds(file points.File) bool {
 }
 
 // writeBeside makes a temporary file or link in the directory of path, and returns its name.
-func writeBeside(path string, bytes []byte, mode fs.FileMode) (string, error) {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+func writeBeside(path fspath.Path, bytes []byte, mode fs.FileMode) (string, error) {
+	dir := path.Dir()
+	if err := os.MkdirAll(string(dir), 0o777); err != nil {
 		return "", err
 	}
-	temp, err := os.CreateTemp(dir, ".harness-restore-*")
+	temp, err := os.CreateTemp(string(dir), ".harness-restore-*")
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +81,7 @@ func IsByproduct(file points.File) bool {
 	const extensions = " .a .aux .bbl .beam .blg .cache .class .cov .coverage .d .dll .ds_store .dylib .elc " +
 		".eslintcache .exe .fls .gcda .gcno .hi .jar .lcov .lock .log .map .o .obj .orig .out .pid .prof .pyc .pyo " +
 		".rej .so .stamp .swo .swp .tgz .tmp .toc .tsbuildinfo .wasm .whl "
-	name := strings.ToLower(filepath.Base(string(file.Path)))
+	name := strings.ToLower(file.Path.Base())
 	extension := filepath.Ext(name)
 	isProgram := extension == "" && file.Mode&0o100 != 0
 	isReport := strings.HasPrefix(name, "coverage.") || strings.HasPrefix(name, "junit.")

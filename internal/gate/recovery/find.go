@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/recorded"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 )
@@ -25,7 +25,7 @@ var (
 type Finder struct {
 	Store points.Store
 	Git   *git.Client
-	Root  string
+	Root  fspath.Path
 	Now   time.Time
 }
 
@@ -99,8 +99,7 @@ func (f Finder) Lacks() func(Found) []points.Lack {
 			names = append(names, damaged[part.List]...)
 		}
 		if len(names) > 0 {
-			first := disk.NameFrom(string(found.Root), names[0])
-			lacks = append(lacks, points.Lack{Cause: points.Damaged, Count: len(names), Detail: first})
+			lacks = append(lacks, points.Lack{Cause: points.Damaged, Count: len(names), Detail: names[0]})
 		} else if found.Doubt != nil {
 			lacks = append(lacks, points.Lack{Cause: points.Failed, Detail: "an account of its losses: " + found.Doubt.Error()})
 		}
@@ -113,15 +112,15 @@ func (f Finder) damagedIn(part points.Part) []string {
 	if err != nil {
 		return []string{fmt.Sprintf("a list of %d files", part.Count)}
 	}
-	var paths []string
+	var names []string
 	for _, file := range files {
 		if file.Content == "" || f.Store.Has(file.Content, file.Size) {
 			continue
 		}
 		// A copy of the store may only have other times.
 		if _, err := f.Store.Read(file.Content); err != nil {
-			paths = append(paths, string(file.Path))
+			names = append(names, f.Root.Shown(file.Path))
 		}
 	}
-	return paths
+	return names
 }

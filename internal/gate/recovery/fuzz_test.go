@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -31,7 +30,7 @@ func FuzzStore(f *testing.F) {
 	f.Fuzz(func(t *testing.T, record, list, ledger string) {
 		project, home := scratch.New(t), scratch.New(t)
 		saver := recovery.Saver{State: state.Folder(home.Root), Git: git.NewClient(git.Real{}), Limit: 1 << 20}
-		finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: project.Root, Now: time.Now()}
+		finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: fspath.Of(project.Root), Now: time.Now()}
 		project.Write("notes", "work")
 		saveNotes(t, saver, project, "sound", finder.Now)
 
@@ -50,7 +49,7 @@ func FuzzStore(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		steps, err := finder.PlanFiles(found, recovery.ChoiceIn(project.Root, []string{"notes"}, nil))
+		steps, err := finder.PlanFiles(found, recovery.ChoiceIn(fspath.Of(project.Root), []string{"notes"}, nil))
 		if err != nil || len(steps) != 1 {
 			t.Fatalf("the sound point gives %v, %v", steps, err)
 		}
@@ -85,7 +84,7 @@ func readOddPoint(t *testing.T, finder recovery.Finder) {
 
 // namesOutside reports whether comparing a point with the present would look at this machine's own files.
 func namesOutside(finder recovery.Finder, point *points.Point) bool {
-	var paths []worktree.Path
+	var paths []fspath.Path
 	files, _ := finder.Store.Files(point)
 	for _, file := range files {
 		paths = append(paths, file.Path)
@@ -105,7 +104,7 @@ func namesOutside(finder recovery.Finder, point *points.Point) bool {
 			paths = append(paths, ref.GitDir)
 		}
 	}
-	return slices.ContainsFunc(paths, func(path worktree.Path) bool {
-		return !disk.Holds(finder.Root, filepath.Clean(string(path)))
+	return slices.ContainsFunc(paths, func(path fspath.Path) bool {
+		return !finder.Root.Holds(path)
 	})
 }

@@ -22,7 +22,7 @@ func (f Finder) last() (Found, error) {
 		return Found{}, cmp.Or(err, ErrNoLoss)
 	}
 	rank := func(found Found) int {
-		if string(found.Root) == f.Root || !disk.Exists(string(found.Root)) {
+		if found.Root.Is(f.Root) || !disk.Exists(found.Root) {
 			return 0
 		}
 		return 1

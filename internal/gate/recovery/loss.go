@@ -3,11 +3,10 @@ package recovery
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 )
@@ -16,9 +15,9 @@ import (
 // wraps [points.ErrDamaged] comes with what could be told all the same.
 func Losses(store points.Store, client *git.Client, point *points.Point) (points.Outcome, error) {
 	files, damage := store.Files(point)
-	trees := map[string]*comparison{}
+	trees := map[fspath.Path]*comparison{}
 	for _, tree := range point.Trees {
-		trees[string(tree.Top)] = compareTree(store, client, point, tree)
+		trees[tree.Top] = compareTree(store, client, point, tree)
 	}
 	for _, file := range files {
 		top := TopOf(point, file)
@@ -43,7 +42,7 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		damage = cmp.Or(damage, c.damage)
 	}
 	outcome.Files, outcome.Unsaved = splitBySaved(outcome.Files, files)
-	if len(point.Trees) > 0 && !isRepository(string(point.Trees[0].GitDir)) {
+	if len(point.Trees) > 0 && !isRepository(point.Trees[0].GitDir) {
 		gitDir := points.File{Path: point.Trees[0].GitDir, Kind: points.Changed}
 		outcome.Unsaved = append(outcome.Unsaved, points.LostFile{File: gitDir})
 	}
@@ -59,7 +58,7 @@ func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []po
 	// Another work tree may have had the same file.
 	stillHeld := map[points.Object]bool{}
 	for _, file := range all {
-		if stamp, err := disk.StampOf(string(file.Path)); err == nil && stamp.Sum() == file.Stamp {
+		if stamp, err := disk.StampOf(file.Path); err == nil && stamp.Sum() == file.Stamp {
 			stillHeld[file.Content] = true
 		}
 	}
@@ -80,15 +79,15 @@ func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []po
 }
 
 // TopOf returns the top of the work tree that held a file, or "" for none.
-func TopOf(point *points.Point, file points.File) string {
-	var nearest string
+func TopOf(point *points.Point, file points.File) fspath.Path {
+	var nearest fspath.Path
 	for _, tree := range point.Trees {
-		if top := string(tree.Top); disk.Holds(top, string(file.Path)) && len(top) > len(nearest) {
+		if top := tree.Top; top.Holds(file.Path) && len(top) > len(nearest) {
 			nearest = top
 		}
 	}
 	if nearest == "" {
-		nearest, _ = git.TopLevel(filepath.Dir(string(file.Path)))
+		nearest, _ = git.TopLevel(file.Path.Dir())
 	}
 	return nearest
 }
@@ -111,7 +110,7 @@ func (s suspect) isAsBefore() bool {
 
 // look notes a saved version if its file has changed or, for a staged one, its index.
 func (c *comparison) look(file points.File) {
-	path := string(file.Path)
+	path := file.Path
 	stamp, err := disk.StampOf(path)
 	switch {
 	case file.Kind == points.Staged && !c.indexChanged:
@@ -127,7 +126,7 @@ func (c *comparison) look(file points.File) {
 	}
 	c.suspects = append(c.suspects, suspect{
 		LostFile: points.LostFile{File: file, Left: now.content},
-		name:     strings.TrimPrefix(path, c.top+"/"),
+		name:     c.top.Shown(path),
 		isGone:   !now.isFile,
 	})
 }
@@ -160,8 +159,8 @@ func (c *comparison) lostFiles() []points.LostFile {
 // wasMoved reports whether a version is where one of the call's moves would have put it.
 func (c *comparison) wasMoved(s suspect) bool {
 	return slices.ContainsFunc(c.point.Moves, func(move points.Move) bool {
-		below, isMoved := disk.Within(string(move.From), string(s.Path))
-		return isMoved && s.isGone && presentAt(filepath.Join(string(move.To), below)).isFile
+		below, isMoved := move.From.NameOf(s.Path)
+		return isMoved && s.isGone && presentAt(move.To.Join(below)).isFile
 	})
 }
 
@@ -177,7 +176,7 @@ func (c *comparison) identify(suspects []suspect) {
 				s.savedIDs = git.BlobIDs(saved, c.idLength())
 			}
 		}
-		if now := presentAt(string(s.Path)); now.content != "" {
+		if now := presentAt(s.Path); now.content != "" {
 			s.presentIDs = git.BlobIDs(now.bytes, c.idLength())
 		}
 		all = append(append(all, s.savedIDs...), s.presentIDs...)
@@ -224,21 +223,21 @@ func (c *comparison) isStillStaged(s suspect) bool {
 }
 
 // copiesOf returns the uncommitted files that have a version's content now.
-func (c *comparison) copiesOf(file points.File, suspects []suspect) []string {
+func (c *comparison) copiesOf(file points.File, suspects []suspect) []fspath.Path {
 	if c.copies == nil {
 		c.copies = c.findCopies(suspects)
 	}
 	return c.copies[file.Content]
 }
 
-func (c *comparison) findCopies(suspects []suspect) map[points.Object][]string {
+func (c *comparison) findCopies(suspects []suspect) map[points.Object][]fspath.Path {
 	sizes := map[int64]bool{}
 	for _, s := range suspects {
 		sizes[s.Size] = s.Size > 0 && s.Content != ""
 	}
-	copies := map[points.Object][]string{}
+	copies := map[points.Object][]fspath.Path{}
 	for name := range c.changes() {
-		path := filepath.Join(c.top, name)
+		path := c.top.Join(name)
 		if stamp, err := disk.StampOf(path); err != nil || !sizes[stamp.Size] {
 			continue
 		}
@@ -250,7 +249,7 @@ func (c *comparison) findCopies(suspects []suspect) map[points.Object][]string {
 }
 
 // isNew reports whether a file has changed since the point, so that the call has put its content there.
-func (c *comparison) isNew(path string) bool {
+func (c *comparison) isNew(path fspath.Path) bool {
 	stamp, err := disk.StampOf(path)
 	return err == nil && !stamp.IsSettled(c.point.Time)
 }
@@ -258,7 +257,7 @@ func (c *comparison) isNew(path string) bool {
 // hasFileOfSize stands in for copiesOf where a file was too large to be read.
 func (c *comparison) hasFileOfSize(size int64) bool {
 	for name := range c.changes() {
-		if stamp, err := disk.StampOf(filepath.Join(c.top, name)); err == nil && stamp.Size == size {
+		if stamp, err := disk.StampOf(c.top.Join(name)); err == nil && stamp.Size == size {
 			return true
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/lib/disk"
-	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -38,7 +38,7 @@ type FileStep struct {
 	Progress
 	File points.File
 	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
-	Target string
+	Target fspath.Path
 	// UndoesCommits says that the target has a version from other commits than the one that the file is an edit of.
 	UndoesCommits bool
 
@@ -59,33 +59,25 @@ const (
 )
 
 // NotSavedError names a path of which a point holds nothing.
-type NotSavedError struct{ Path string }
+type NotSavedError struct{ Path fspath.Path }
 
-func (e NotSavedError) Error() string { return "the point holds nothing of " + e.Path }
+func (e NotSavedError) Error() string { return "the point holds nothing of " + string(e.Path) }
 
 // Choice is the files and the folders that a restore is told to take, and to leave out. Without any to take, it takes
 // what the call lost.
-type Choice struct{ paths, except []string }
+type Choice struct{ paths, except []fspath.Path }
 
 // ChoiceIn returns the choice of someone who stands in a folder.
-func ChoiceIn(dir string, paths, except []string) Choice {
-	absolute := func(names []string) []string {
-		var resolved []string
+func ChoiceIn(dir fspath.Path, paths, except []string) Choice {
+	// A link itself is what is saved.
+	entries := func(names []string) []fspath.Path {
+		var all []fspath.Path
 		for _, name := range names {
-			if !filepath.IsAbs(name) {
-				name = filepath.Join(disk.Resolve(dir), name)
-			}
-			// A link itself is what is saved.
-			folder, base := filepath.Split(filepath.Clean(name))
-			resolved = append(resolved, filepath.Join(disk.Resolve(folder), base))
+			all = append(all, dir.Locate(filepath.Clean(name)).Entry)
 		}
-		return resolved
+		return all
 	}
-	return Choice{absolute(paths), absolute(except)}
-}
-
-func anyHolds(paths []string, file points.File) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return disk.Holds(path, string(file.Path)) })
+	return Choice{entries(paths), entries(except)}
 }
 
 // PlanRestore plans to bring back what a call lost, or what its point holds of the chosen paths.
@@ -110,16 +102,16 @@ func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err err
 	for i := range steps {
 		f.addSidecars(&steps[i], found.Point, isNamed)
 	}
-	isExcepted := func(step FileStep) bool { return anyHolds(choice.except, step.File) }
+	isExcepted := func(step FileStep) bool { return step.File.Path.IsInAny(choice.except) }
 	return slices.DeleteFunc(steps, func(step FileStep) bool {
 		return isExcepted(step) || slices.ContainsFunc(step.sidecars, isExcepted)
 	}), err
 }
 
-func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
+func (f Finder) planNamed(found Found, paths []fspath.Path) ([]FileStep, error) {
 	files, damage := f.Store.Files(found.Point)
 	for _, path := range paths {
-		if !slices.ContainsFunc(files, func(file points.File) bool { return disk.Holds(path, string(file.Path)) }) {
+		if !slices.ContainsFunc(files, func(file points.File) bool { return path.Holds(file.Path) }) {
 			return nil, cmp.Or[error](damage, NotSavedError{path})
 		}
 	}
@@ -135,22 +127,22 @@ func (f Finder) planNamed(found Found, paths []string) ([]FileStep, error) {
 	for _, file := range files {
 		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
 		// A file that was too large is worth a word only where it is asked for by name.
-		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, string(file.Path)))
-		switch database, _ := databaseNamedBy(string(file.Path)); {
-		case !isWanted || !anyHolds(paths, file):
+		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, file.Path))
+		switch database, _ := databaseNamedBy(file.Path); {
+		case !isWanted || !file.Path.IsInAny(paths):
 		case !isSidecar(f.Store, file):
 			chosen = append(chosen, points.LostFile{File: file})
-		case slices.Contains(paths, string(file.Path)) && !slices.Contains(paths, database):
-			reason := "it only comes back with its database, " + filepath.Base(database)
-			lone = append(lone, FileStep{Progress: Progress{Obstacle: reason}, File: file, Target: string(file.Path)})
+		case slices.Contains(paths, file.Path) && !slices.Contains(paths, database):
+			reason := "it only comes back with its database, " + database.Base()
+			lone = append(lone, FileStep{Progress: Progress{Obstacle: reason}, File: file, Target: file.Path})
 		}
 	}
 	return append(stepsFor(chosen, true), lone...), nil
 }
 
 // workVersions says of each path whether its work tree's version is among the files, and not only a staged one.
-func workVersions(files []points.File) map[worktree.Path]bool {
-	paths := map[worktree.Path]bool{}
+func workVersions(files []points.File) map[fspath.Path]bool {
+	paths := map[fspath.Path]bool{}
 	for _, file := range files {
 		paths[file.Path] = paths[file.Path] || file.Kind != points.Staged
 	}
@@ -166,7 +158,7 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 	}
 	inWorktree := workVersions(files)
 	for _, lost := range versions {
-		step := FileStep{File: lost.File, Target: string(lost.Path), UndoesCommits: lost.HasOtherBase}
+		step := FileStep{File: lost.File, Target: lost.Path, UndoesCommits: lost.HasOtherBase}
 		if lost.Kind == points.Staged && inWorktree[lost.Path] {
 			step.Target = besideOwnPath(lost.File)
 			step.UndoesCommits = false
@@ -186,26 +178,26 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 }
 
 // besideOwnPath returns the first of NAME.staged, NAME.staged-2 and so on that is free, or has the version already.
-func besideOwnPath(file points.File) string {
-	path := string(file.Path) + ".staged"
+func besideOwnPath(file points.File) fspath.Path {
+	path := file.Path + ".staged"
 	for number := 2; ; number++ {
 		if stamp, err := disk.StampOf(path); err != nil || (isFileOrLink(stamp) && presentAt(path).holds(file)) {
 			return path
 		}
-		path = fmt.Sprintf("%s.staged-%d", file.Path, number)
+		path = file.Path + fspath.Path(fmt.Sprint(".staged-", number))
 	}
 }
 
 // obstacleTo says why a version can't be written without deleting something or following a link, or returns "".
 func obstacleTo(step FileStep, now present) string {
-	dir := filepath.Dir(step.Target)
+	dir := step.Target.Dir()
 	for !disk.Exists(dir) {
-		dir = filepath.Dir(dir)
+		dir = dir.Dir()
 	}
 	switch {
 	case step.File.Content == "":
 		return "it was too large to save"
-	case disk.Resolve(dir) != dir:
+	case dir.Resolved() != dir:
 		return "a folder above it is a link now"
 	case step.IsInPlace:
 	case !disk.IsFolder(dir):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
@@ -21,11 +22,11 @@ type RefStep struct {
 
 func planRefs(client *git.Client, refs []points.GoneRef) []RefStep {
 	steps := make([]RefStep, len(refs))
-	tips := map[worktree.Path]git.Tips{}
+	tips := map[fspath.Path]git.Tips{}
 	for i, ref := range refs {
 		step := &steps[i]
-		*step = RefStep{Ref: ref, As: ref, repo: repositoryAt(client, string(ref.GitDir))}
-		if !isRepository(string(ref.GitDir)) {
+		*step = RefStep{Ref: ref, As: ref, repo: repositoryAt(client, ref.GitDir)}
+		if !isRepository(ref.GitDir) {
 			step.Obstacle = "its repository is gone"
 			continue
 		}

@@ -3,11 +3,11 @@ package recovery
 import (
 	"bytes"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
@@ -58,7 +58,7 @@ func (c *comparison) changedRefs() []points.GoneRef {
 	var changed []points.GoneRef
 	add := func(name, id string, stash *git.Stash) {
 		changed = append(changed,
-			points.GoneRef{GitDir: worktree.Path(c.gitDir), Name: worktree.Path(name), ID: id, Stash: stash})
+			points.GoneRef{GitDir: c.gitDir, Name: worktree.Path(name), ID: id, Stash: stash})
 	}
 	wasDetached := before.Head != ""
 	for _, name := range slices.Sorted(maps.Keys(before.Refs)) {
@@ -84,7 +84,7 @@ func (c *comparison) wasApplied(stash git.Stash) bool {
 	versions, err := c.repo.StashedVersions(stash)
 	c.note(err)
 	for name, ids := range versions {
-		now := presentAt(filepath.Join(c.top, name))
+		now := presentAt(c.top.Join(name))
 		isDeletion := ids[0] == ""
 		switch {
 		case isDeletion:
@@ -143,7 +143,7 @@ func (c *comparison) wasOnlyVisited(id string) bool {
 func (c *comparison) isCheckedOutElsewhere(name string) bool {
 	top, err := c.repo.Text("for-each-ref", "--count=1", "--format=%(worktreepath)", name)
 	c.note(err)
-	isCovered := func(tree points.Tree) bool { return string(tree.Top) == disk.Resolve(top) }
+	isCovered := func(tree points.Tree) bool { return tree.Top.Is(fspath.Resolve(top)) }
 	// A submodule's git folder stands for its work tree there.
 	return top != "" && disk.Exists(top+"/.git") && !slices.ContainsFunc(c.point.Trees, isCovered)
 }
@@ -151,7 +151,7 @@ func (c *comparison) isCheckedOutElsewhere(name string) bool {
 // WasRewritten reports whether the changes of a lost branch or HEAD are in other commits now, as after a rebase or a
 // squash merge.
 func WasRewritten(client *git.Client, ref points.GoneRef) (bool, error) {
-	repo := repositoryAt(client, string(ref.GitDir))
+	repo := repositoryAt(client, ref.GitDir)
 	if isInRef, err := repo.Absorbed(ref.ID, string(ref.Name)); isInRef || err != nil {
 		return isInRef, err
 	}

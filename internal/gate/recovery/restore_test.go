@@ -6,9 +6,8 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -19,8 +18,8 @@ func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 // saveNotes saves a project's file notes in a point, and returns the point's start.
 func saveNotes(t *testing.T, saver recovery.Saver, p scratch.Project, id points.ID, now time.Time) points.Start {
 	t.Helper()
-	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: worktree.Path(p.Root)}
-	request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: p.Path("notes")}}}
+	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: fspath.Of(p.Root)}
+	request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: fspath.Of(p.Path("notes"))}}}
 	if _, err := saver.Save(request); err != nil {
 		t.Fatal(err)
 	}
@@ -41,19 +40,19 @@ func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 		{name: "a late edit", limit: 1 << 20, meanwhile: "latest", want: "latest", obstacle: recovery.ChangedSince},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := scratch.In(t, disk.Resolve(t.TempDir()))
+			p := scratch.In(t, string(fspath.Resolve(t.TempDir())))
 			now := time.Now()
 			saver := recovery.Saver{State: state.Folder(t.TempDir()), Git: git.NewClient(git.Real{}), Limit: 1 << 20}
 			p.Write("notes", "saved")
 			start := saveNotes(t, saver, p, "first", now)
 
 			p.Write("notes", "later")
-			finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: p.Root, Now: now}
+			finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: fspath.Of(p.Root), Now: now}
 			found, err := finder.Find("first")
 			if err != nil {
 				t.Fatal(err)
 			}
-			plan, err := finder.PlanRestore(found, recovery.ChoiceIn(p.Root, []string{"notes"}, nil))
+			plan, err := finder.PlanRestore(found, recovery.ChoiceIn(fspath.Of(p.Root), []string{"notes"}, nil))
 			if err != nil || !plan.HasWork() {
 				t.Fatalf("planned %+v: %v", plan, err)
 			}

@@ -8,14 +8,13 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"iter"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -29,17 +28,17 @@ type Request struct {
 	// Start has a Call that package recorded has spelled.
 	points.Start
 	// Tops are those of work trees, with links resolved.
-	Tops []string
+	Tops []fspath.Path
 	// Named are what the call names. They are saved where no work tree covers them.
 	Named []Target
 	// Skips, if set, leaves a file out.
-	Skips func(path string) bool
+	Skips func(path fspath.Path) bool
 }
 
 // Target is a file or a folder that a call would change.
 type Target struct {
 	// Path is absolute, and no folder in it is a link.
-	Path string
+	Path fspath.Path
 	// Below, if set, yields the files in a folder that the call reaches, by their paths from it.
 	Below iter.Seq2[string, error]
 }
@@ -86,10 +85,10 @@ func (s Saver) Save(request Request) (*points.Point, error) {
 	run := &saving{
 		Request:  request,
 		store:    s.Store(),
-		ownState: disk.Resolve(string(s.State)),
+		ownState: fspath.Resolve(s.State),
 		writer:   writer,
 		deadline: deadline,
-		isSaved:  map[string]bool{},
+		isSaved:  map[fspath.Path]bool{},
 		git:      s.Git.Until(deadline),
 	}
 	run.saveAll()
@@ -100,7 +99,7 @@ func (s Saver) Save(request Request) (*points.Point, error) {
 type saving struct {
 	Request
 	store    points.Store
-	ownState string
+	ownState fspath.Path
 	writer   *points.Writer
 	deadline time.Time
 	git      *git.Client
@@ -108,7 +107,7 @@ type saving struct {
 	// known holds the files of the latest point, which needn't be read again while they are unchanged.
 	known map[version]points.File
 	// isSaved has the paths whose content was taken.
-	isSaved map[string]bool
+	isSaved map[fspath.Path]bool
 	// part holds the files that are yet to be written, and partSize the bytes that were read for them.
 	part     []points.Draft
 	partSize int64
@@ -122,7 +121,7 @@ type saving struct {
 
 // version tells the two versions of a path apart.
 type version struct {
-	path     worktree.Path
+	path     fspath.Path
 	isStaged bool
 }
 
@@ -158,9 +157,9 @@ func (s *saving) takeAll(files []points.File) {
 
 // admits reports whether a file is wanted, and the budgets of the point have room for it.
 func (s *saving) admits(file points.File) bool {
-	path := string(file.Path)
+	path := file.Path
 	switch {
-	case s.isStuck || disk.Holds(s.ownState, path) || (s.Skips != nil && s.Skips(path)):
+	case s.isStuck || s.ownState.Holds(path) || (s.Skips != nil && s.Skips(path)):
 	case s.hasIgnoredBudget(file) && s.ignored >= points.MaxIgnored:
 		s.lack(points.PastIgnored, path)
 	case s.count == points.MaxFiles:
@@ -176,13 +175,13 @@ func (s *saving) admits(file points.File) bool {
 // hasIgnoredBudget reports whether the tighter budgets of ignored files hold for a file. They don't for the sidecar of
 // a database that was saved, which is incomplete without it.
 func (s *saving) hasIgnoredBudget(file points.File) bool {
-	database, isNamed := databaseNamedBy(string(file.Path))
+	database, isNamed := databaseNamedBy(file.Path)
 	return file.Kind == points.Ignored && (!isNamed || !s.isSaved[database])
 }
 
 // takeFile adds what a path holds now, if that is a file or a link.
 func (s *saving) takeFile(file points.File) {
-	path := string(file.Path)
+	path := file.Path
 	lookedAt := time.Now()
 	stamp, err := disk.StampOf(path)
 	switch {
@@ -209,7 +208,7 @@ func (s *saving) takeFile(file points.File) {
 	file.Arrival = stamp.Arrival(path, file.InHead == "")
 	if file.Kind == points.Named {
 		// Without git, only a new folder shows that a file is new, and not one that was written anew.
-		folder, _ := disk.Birth(filepath.Dir(path))
+		folder, _ := disk.Birth(path.Dir())
 		file.Arrival = min(file.Arrival, folder)
 	}
 	if stamp.Size > largest {
@@ -240,7 +239,7 @@ func (s *saving) add(draft points.Draft) {
 	s.part = append(s.part, draft)
 	s.partSize += int64(len(draft.Bytes))
 	s.count++
-	s.isSaved[string(draft.Path)] = draft.Content != ""
+	s.isSaved[draft.Path] = draft.Content != ""
 	if draft.Kind == points.Ignored && draft.Content != "" {
 		s.ignored++
 	}
@@ -257,7 +256,7 @@ func (s *saving) flush() {
 	left, err := s.writer.AddFiles(s.part)
 	s.part, s.partSize = nil, 0
 	for _, file := range left {
-		s.lack(points.NoRoom, string(file.Path))
+		s.lack(points.NoRoom, file.Path)
 	}
 	if err != nil {
 		s.isStuck = true
@@ -281,7 +280,7 @@ func (s *saving) fail(err error, what string) {
 }
 
 // lack notes a path that isn't saved.
-func (s *saving) lack(cause points.Cause, path string) {
+func (s *saving) lack(cause points.Cause, path fspath.Path) {
 	at := slices.IndexFunc(s.lacks, func(lack points.Lack) bool { return lack.Cause == cause && lack.Count > 0 })
 	if at < 0 {
 		s.lacks = append(s.lacks, points.Lack{Cause: cause, Count: 1, Detail: s.shown(path)})
@@ -290,4 +289,4 @@ func (s *saving) lack(cause points.Cause, path string) {
 	s.lacks[at].Count++
 }
 
-func (s *saving) shown(path string) string { return disk.NameFrom(string(s.Root), path) }
+func (s *saving) shown(path fspath.Path) string { return s.Root.Shown(path) }

@@ -3,23 +3,22 @@ package recovery
 import (
 	"cmp"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
 // survey is what git lists in the work trees of a point. Its files have their paths, kinds and ids.
 type survey struct {
 	// covered are the tops of the work trees for which git answered, and nested those of the repositories in them.
-	covered, nested             []string
+	covered, nested             []fspath.Path
 	changed, untracked, ignored []points.File
 	staged                      []stagedFiles
 }
@@ -31,9 +30,9 @@ type stagedFiles struct {
 }
 
 // survey adds a work tree to the point, and its files to what was found.
-func (s *saving) survey(top string, found *survey) {
+func (s *saving) survey(top fspath.Path, found *survey) {
 	repo := s.git.At(top)
-	tree := points.Tree{Top: worktree.Path(top), GitDir: worktree.Path(git.CommonDir(top)), Index: indexStamp(top)}
+	tree := points.Tree{Top: top, GitDir: git.CommonDir(top), Index: indexStamp(top)}
 	var tips git.Tips
 	var tipsErr error
 	var meanwhile sync.WaitGroup
@@ -58,17 +57,17 @@ func (s *saving) survey(top string, found *survey) {
 	found.add(repo, listing)
 }
 
-func (s *saving) shownTree(top string) string {
-	if disk.Holds(top, string(s.Root)) {
+func (s *saving) shownTree(top fspath.Path) string {
+	if top.Holds(s.Root) {
 		return "the work tree"
 	}
 	return s.shown(top)
 }
 
 // indexStamp returns 0 for an index that isn't there, or that a write might not give another stamp.
-func indexStamp(top string) uint64 {
+func indexStamp(top fspath.Path) uint64 {
 	now := time.Now()
-	stamp, err := disk.StampOf(filepath.Join(git.OwnDir(top), "index"))
+	stamp, err := disk.StampOf(git.OwnDir(top).Join("index"))
 	if err != nil || !stamp.IsSettled(now) {
 		return 0
 	}
@@ -78,7 +77,7 @@ func indexStamp(top string) uint64 {
 // recall reads the list of the latest point. What can't be read of it only has those files read again.
 func (s *saving) recall() {
 	s.known = map[version]points.File{}
-	if latest := s.store.Latest(string(s.Root)); latest != nil {
+	if latest := s.store.Latest(s.Root); latest != nil {
 		files, _ := s.store.Files(latest)
 		for _, file := range files {
 			s.known[versionOf(file)] = file
@@ -90,8 +89,8 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 	found.covered = append(found.covered, repo.Dir)
 	staged := stagedFiles{repo: repo}
 	for change := range listing.All() {
-		path := filepath.Join(repo.Dir, change.Path)
-		file := points.File{Path: worktree.Path(path), InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
+		path := repo.Dir.Join(change.Path)
+		file := points.File{Path: path, InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
 		switch {
 		case change.IsRepository():
 			found.nested = append(found.nested, path)
@@ -116,19 +115,19 @@ func (found *survey) add(repo git.Repo, listing git.Listing) {
 }
 
 // wiringIn returns harness's own files, if an ignored folder is that of a scope. Without them, no gate runs again.
-func wiringIn(folder string) []points.File {
+func wiringIn(folder fspath.Path) []points.File {
 	var files []points.File
 	for _, scope := range []project.Scope{project.Shared, project.Local} {
 		site := project.Site{Scope: scope}
-		root, isOwn := strings.CutSuffix(folder, "/"+site.Folder())
+		root, isOwn := strings.CutSuffix(string(folder), "/"+site.Folder())
 		if !isOwn {
-			root, isOwn = strings.CutSuffix(folder, "/"+project.Folder)
+			root, isOwn = strings.CutSuffix(string(folder), "/"+project.Folder)
 		}
 		if !isOwn {
 			continue
 		}
 		for _, name := range []string{site.Launcher(), site.Snapshot(), site.Attributes(), site.Folder() + "/.gitignore"} {
-			files = append(files, points.File{Path: worktree.Path(filepath.Join(root, name)), Kind: points.Ignored})
+			files = append(files, points.File{Path: fspath.Of(root).Join(name), Kind: points.Ignored})
 		}
 	}
 	return files
@@ -146,9 +145,9 @@ func (s *saving) surveyNested(found *survey) {
 	taken := 0
 	for i := 0; i < len(found.nested); i++ {
 		top := found.nested[i]
-		sharesRepository := func(tree points.Tree) bool { return string(tree.GitDir) == git.CommonDir(top) }
+		sharesRepository := func(tree points.Tree) bool { return tree.GitDir == git.CommonDir(top) }
 		switch {
-		case slices.Contains(s.Tops, top), !disk.Exists(top + "/.git"), s.Skips != nil && s.Skips(top):
+		case slices.Contains(s.Tops, top), !disk.Exists(top.Join(".git")), s.Skips != nil && s.Skips(top):
 		case taken == most || slices.ContainsFunc(s.writer.Point.Trees, sharesRepository):
 			s.lack(points.Nested, top)
 		default:
@@ -187,8 +186,8 @@ func (s *saving) takeStaged(staged stagedFiles) {
 }
 
 func (s *saving) addStaged(file points.File, blobs map[string][]byte, isKnown bool) {
-	if stamp, err := disk.StampOf(string(file.Path)); err == nil {
-		file.Arrival = stamp.Arrival(string(file.Path), file.InHead == "")
+	if stamp, err := disk.StampOf(file.Path); err == nil {
+		file.Arrival = stamp.Arrival(file.Path, file.InHead == "")
 	}
 	switch bytes, isRead := blobs[file.InIndex]; {
 	case isKnown:
@@ -198,18 +197,18 @@ func (s *saving) addStaged(file points.File, blobs map[string][]byte, isKnown bo
 	case isRead:
 		s.add(draftOf(file, bytes, file.Mode))
 	default:
-		s.lack(points.TooLarge, string(file.Path))
+		s.lack(points.TooLarge, file.Path)
 	}
 }
 
 // takeNamed adds the call's own files that lie in none of the covered work trees.
-func (s *saving) takeNamed(covered []string) {
-	taken := map[string]bool{}
+func (s *saving) takeNamed(covered []fspath.Path) {
+	taken := map[fspath.Path]bool{}
 	// take reports whether the budgets may have room for more.
-	take := func(path string) bool {
-		isCovered := slices.ContainsFunc(covered, func(top string) bool { return disk.Holds(top, path) })
-		isInGitFolder := strings.Contains(path+"/", "/.git/")
-		file := points.File{Path: worktree.Path(path), Kind: points.Named}
+	take := func(path fspath.Path) bool {
+		isCovered := path.IsInAny(covered)
+		isInGitFolder := strings.Contains(string(path)+"/", "/.git/")
+		file := points.File{Path: path, Kind: points.Named}
 		if !taken[path] && !isCovered && !isInGitFolder && s.admits(file) {
 			s.takeFile(file)
 		}
@@ -221,12 +220,12 @@ func (s *saving) takeNamed(covered []string) {
 		case target.Below == nil:
 			take(target.Path)
 			for _, suffix := range sidecarSuffixes {
-				if disk.Exists(target.Path + suffix) {
-					take(target.Path + suffix)
+				if sidecar := target.Path + fspath.Path(suffix); disk.Exists(sidecar) {
+					take(sidecar)
 				}
 			}
-		case slices.ContainsFunc(covered, func(top string) bool { return disk.Holds(top, target.Path) }):
-		case disk.HoldsHome(target.Path):
+		case target.Path.IsInAny(covered):
+		case target.Path.HoldsHome():
 			s.lack(points.TooWide, target.Path)
 		default:
 			s.walk(target, take)
@@ -234,13 +233,13 @@ func (s *saving) takeNamed(covered []string) {
 	}
 }
 
-func (s *saving) walk(target Target, take func(path string) bool) {
+func (s *saving) walk(target Target, take func(path fspath.Path) bool) {
 	for name, err := range target.Below {
 		if err != nil {
 			s.lack(points.OutOfTime, target.Path)
 			return
 		}
-		if !take(filepath.Join(target.Path, name)) {
+		if !take(target.Path.Join(name)) {
 			return
 		}
 	}

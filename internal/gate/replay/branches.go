@@ -6,12 +6,13 @@ import (
 	"sort"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
 // branchHistory holds what is known of each work tree's branches, by its top. A transcript alone won't do: one host
 // notes no branch, and others only that of a session's start.
-type branchHistory map[string]worktreeBranches
+type branchHistory map[fspath.Path]worktreeBranches
 
 type worktreeBranches struct {
 	present  string
@@ -22,17 +23,17 @@ type worktreeBranches struct {
 
 // at returns the branch that was checked out in a folder when a call was made. It returns "" for none, and where that
 // can't be told.
-func (h branchHistory) at(c call, dir string) string {
+func (h branchHistory) at(c call, dir fspath.Path) string {
 	// A host's word for a detached HEAD is no branch's name.
 	noted := c.branch
 	if noted == "HEAD" {
 		noted = ""
 	}
-	dir = disk.Resolve(dir)
+
 	top, inGit := git.TopLevel(dir)
 	own, _ := git.TopLevel(c.root)
 	switch {
-	case c.goneStart != "" && (disk.Holds(c.goneStart, dir) || (top == own && disk.Exists(dir))):
+	case c.goneStart != "" && (c.goneStart.Holds(dir) || (top == own && disk.Exists(dir))):
 		// The session may have had a work tree of its own, whose reflog went with it.
 		return noted
 	case !inGit || !disk.Exists(dir):
@@ -52,7 +53,7 @@ func (h branchHistory) at(c call, dir string) string {
 	return known.present
 }
 
-func (h branchHistory) of(top string) worktreeBranches {
+func (h branchHistory) of(top fspath.Path) worktreeBranches {
 	known, isKnown := h[top]
 	if !isKnown {
 		repo := git.Repo{Dir: top}

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/replay"
 	"github.com/harness/harness/internal/host/transcripttest"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )
@@ -34,7 +35,7 @@ func FuzzTranscripts(f *testing.F) {
 		for name, start := range sound {
 			scratch.In(t, home.Root).Write(name, start+text)
 		}
-		result := replay.Run(replay.Request{Roots: []string{p.Root}, Policy: policy.Of(m), Progress: func(int, int) {}})
+		result := replay.Run(replay.Request{Roots: []fspath.Path{fspath.Of(p.Root)}, Policy: policy.Of(m), Progress: func(int, int) {}})
 		// A later record may stand for an earlier one on the host that writes a message again.
 		if len(result.Decisions) < len(sound)-1 {
 			t.Errorf("only %d decisions are left", len(result.Decisions))

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -23,7 +24,7 @@ type judge struct {
 	engine, inForce *engine.Engine
 	past            *git.Past
 	git             *git.Client
-	repositories    map[string]*worktree.Repository
+	repositories    map[fspath.Path]*worktree.Repository
 	branches        branchHistory
 
 	decisions []Decision
@@ -50,7 +51,7 @@ func newJudge(request Request) *judge {
 		inForce:      engineFor(request.InForce),
 		past:         past,
 		git:          git.NewClient(past),
-		repositories: map[string]*worktree.Repository{},
+		repositories: map[fspath.Path]*worktree.Repository{},
 		branches:     branchHistory{},
 		verdicts:     map[event.Verdict]int{},
 		failures:     map[event.Rule]Failure{},
@@ -59,7 +60,7 @@ func newJudge(request Request) *judge {
 
 func (j *judge) judge(c call) {
 	j.past.Root = c.root
-	j.past.BranchAt = func(dir string) string { return j.branches.at(c, dir) }
+	j.past.BranchAt = func(dir fspath.Path) string { return j.branches.at(c, dir) }
 
 	result := j.decide(j.engine, c)
 	for _, ruling := range result.Rulings {

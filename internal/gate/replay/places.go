@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -16,31 +17,31 @@ import (
 
 // places tells the project's folders from others.
 type places struct {
-	roots []string
+	roots []fspath.Path
 	known map[string]place
 }
 
 // place is where a folder lies.
 type place struct {
 	// dir is the folder, with links resolved.
-	dir    string
+	dir    fspath.Path
 	isGone bool
 	// isOwn says that it is in the project, and not in another project or repository below that.
 	isOwn bool
 	// root is the project's root in the folder's work tree. Where that work tree has been removed, it is the one in the
 	// main work tree, and removed is the former root.
-	root, removed string
+	root, removed fspath.Path
 	// mentions matches the former root in a call's input.
 	mentions *regexp.Regexp
 }
 
-func placesOf(roots []string) *places { return &places{roots, map[string]place{}} }
+func placesOf(roots []fspath.Path) *places { return &places{roots, map[string]place{}} }
 
 // at returns the place of a folder that a transcript names.
 func (p *places) at(dir string) place {
 	found, isKnown := p.known[dir]
 	if !isKnown && filepath.IsAbs(dir) {
-		resolved := disk.Resolve(filepath.Clean(dir))
+		resolved := fspath.Resolve(filepath.Clean(dir))
 		found = p.locate(resolved)
 		found.dir = resolved
 		found.isGone = !disk.Exists(resolved)
@@ -49,10 +50,10 @@ func (p *places) at(dir string) place {
 	return found
 }
 
-func (p *places) locate(dir string) place {
-	var root string
+func (p *places) locate(dir fspath.Path) place {
+	var root fspath.Path
 	for _, candidate := range p.roots {
-		if disk.Holds(candidate, dir) && len(candidate) > len(root) {
+		if candidate.Holds(dir) && len(candidate) > len(root) {
 			root = candidate
 		}
 	}
@@ -61,7 +62,7 @@ func (p *places) locate(dir string) place {
 	}
 	removed := removedWorktree(root, dir)
 	if removed != "" {
-		mentions := regexp.MustCompile(regexp.QuoteMeta(inJSON(removed)) + `(?:[^\w.-]|$)`)
+		mentions := regexp.MustCompile(regexp.QuoteMeta(inJSON(string(removed))) + `(?:[^\w.-]|$)`)
 		return place{isOwn: true, root: state.MainRoot(p.roots[0]), removed: removed, mentions: mentions}
 	}
 	top, _ := git.TopLevel(dir)
@@ -73,15 +74,15 @@ func (p *places) locate(dir string) place {
 
 // removedWorktree returns the root that held a folder, if that is gone: the given one, or a work tree that a host had
 // made in it. Otherwise it returns "".
-func removedWorktree(root, dir string) string {
+func removedWorktree(root, dir fspath.Path) fspath.Path {
 	if !disk.Exists(root) {
 		return root
 	}
 	for _, h := range hosts.All() {
-		folder := filepath.Join(root, h.Layout().Worktrees)
-		below, isInside := disk.Within(folder, dir)
+		folder := root.Join(h.Layout().Worktrees)
+		below, isInside := folder.NameOf(dir)
 		name, _, _ := strings.Cut(below, "/")
-		if worktree := filepath.Join(folder, name); folder != root && isInside && name != "." && !disk.Exists(worktree) {
+		if worktree := folder.Join(name); folder != root && isInside && name != "." && !disk.Exists(worktree) {
 			return worktree
 		}
 	}
@@ -90,10 +91,10 @@ func removedWorktree(root, dir string) string {
 
 // move returns a call of a removed work tree as if it had been made in the main one, where git can be asked about it.
 func (p place) move(call host.PastCall) host.PastCall {
-	below, _ := disk.Within(p.removed, p.dir)
-	call.Dir = filepath.Join(p.root, below)
+	below, _ := p.removed.NameOf(p.dir)
+	call.Dir = string(p.root.Join(below))
 	call.Input = p.mentions.ReplaceAllStringFunc(call.Input, func(mention string) string {
-		return inJSON(p.root) + strings.TrimPrefix(mention, inJSON(p.removed))
+		return inJSON(string(p.root)) + strings.TrimPrefix(mention, inJSON(string(p.removed)))
 	})
 	return call
 }

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonl"
 	"github.com/harness/harness/manifest"
 )
@@ -27,12 +27,12 @@ type call struct {
 	// order counts the calls as they are read, from 1.
 	order int
 	// root is the project's, in the work tree in which the call is judged.
-	root string
+	root fspath.Path
 	// branch is the one that the host noted for that work tree, at branchTime. It may be empty.
 	branch     string
 	branchTime time.Time
 	// goneStart is the folder in which its session was started, or the work tree in which it was made, if that is gone.
-	goneStart string
+	goneStart fspath.Path
 }
 
 // transcript is one of the project's.
@@ -127,10 +127,9 @@ func (r *reader) find(h host.Host) []transcript {
 	if !keepsTranscripts || !filepath.IsAbs(home) {
 		return nil
 	}
-	names, err := doublestar.Glob(errorNotingFS{os.DirFS(home), r.noteError}, reader.TranscriptGlob())
-	r.noteError(err)
+
 	var found []transcript
-	for _, name := range names {
+	for _, name := range glob.Find(errorNotingFS{os.DirFS(home), r.noteError}, reader.TranscriptGlob()) {
 		path := filepath.Join(home, name)
 		info, err := os.Stat(path)
 		r.noteError(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -22,7 +23,7 @@ import (
 // Request says what to replay.
 type Request struct {
 	// Roots are the project's in each of its work trees, those that were removed included.
-	Roots []string
+	Roots []fspath.Path
 	Since time.Time
 	// Policy judges the calls, as the gates of Scope.
 	Policy *policy.Policy

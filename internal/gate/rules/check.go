@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -81,9 +82,9 @@ type changedFile struct {
 }
 
 // jobFor returns the command for some changes to the project at root, and whether those call for it.
-func (r checkRule) jobFor(root string, changed []changedFile) (process.Job, bool) {
+func (r checkRule) jobFor(root fspath.Path, changed []changedFile) (process.Job, bool) {
 	line, takesFiles := shell.WithFiles(r.Run)
-	job := process.Job{Line: line, Dir: filepath.Join(root, string(r.Dir)), Timeout: time.Duration(r.Timeout)}
+	job := process.Job{Line: line, Dir: string(root.Join(string(r.Dir))), Timeout: time.Duration(r.Timeout)}
 	for _, file := range changed {
 		if !r.files().Has(file.name) {
 			continue
@@ -133,7 +134,7 @@ func (r checkRule) run(f *engine.Facts, tree *worktree.Tree, job process.Job) (*
 }
 
 // failuresFile, in a session's state, counts the failures in a row.
-func (r checkRule) failuresFile() string { return "failures-" + state.Key(string(r.Name)) }
+func (r checkRule) failuresFile() string { return "failures-" + state.Key(r.Name) }
 
 func (r checkRule) objectionTo(f *engine.Facts, result process.Result) *engine.Objection {
 	// The count only brings on the advice below, so it may be lost.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -78,16 +78,16 @@ func (r editCheckRule) judge(f *engine.Facts) (*engine.Objection, error) {
 
 // writtenByRoot returns the project's files that a call has visibly written and that are there now, by the project's
 // root in each work tree.
-func writtenByRoot(f *engine.Facts) (map[string][]changedFile, error) {
+func writtenByRoot(f *engine.Facts) (map[fspath.Path][]changedFile, error) {
 	files, err := f.Effects.Files()
-	written := map[string][]changedFile{}
+	written := map[fspath.Path][]changedFile{}
 	for _, file := range files {
 		path, isKnown := file.Resolved()
 		if !file.Writes() || !isKnown || !disk.Exists(path) || disk.IsFolder(path) {
 			continue
 		}
 		root := f.Repository.RootFor(path)
-		name, inProject := disk.Within(root, path)
+		name, inProject := root.NameOf(path)
 		if changed := (changedFile{name: worktree.Path(name)}); inProject && !slices.Contains(written[root], changed) {
 			written[root] = append(written[root], changed)
 		}
@@ -130,7 +130,7 @@ func (r commitCheckRule) judgeCommit(f *engine.Facts, commit effects.Commit) (*e
 				Instead: "Commit in a call of its own.",
 			}, nil
 		}
-		isGone := !disk.Exists(filepath.Join(commit.Root, string(file.Name))) && !f.Mode.IsHypothetical()
+		isGone := !disk.Exists(commit.Root.Join(string(file.Name))) && !f.Mode.IsHypothetical()
 		changed = append(changed, changedFile{file.Name, file.Deleted || isGone})
 	}
 	job, isDue := check.jobFor(commit.Root, changed)

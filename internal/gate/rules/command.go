@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recorded"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
 )
@@ -150,7 +151,7 @@ func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matche
 
 	isWholeProject := slices.Contains(r.Dirs, ".") && slices.Contains(r.Dirs, "*")
 	if len(r.Dirs) > 0 && !isWholeProject {
-		folder := phrase.Quoted(f.Repository.Shown(command.Dir.String()))
+		folder := phrase.Quoted(f.Repository.Shown(fspath.Of(command.Dir.String())))
 		which += " in " + strings.Replace(folder, "`.`", "the project's root", 1)
 		objection.Generic = "Run it from another folder, or ask the user to run it."
 	}

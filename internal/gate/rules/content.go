@@ -88,7 +88,8 @@ func (r *contentRule) prepare() (err error) {
 
 // scan returns the unwanted lines of a file's text.
 func (r *contentRule) scan(file worktree.Path, text string) []unwantedLine {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	_, text = disk.CutBOM(text)
+
 	var lines []unwantedLine
 	hasSecret := map[int]bool{}
 	if r.Secrets {

@@ -2,13 +2,13 @@ package rules
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -73,7 +73,7 @@ func takeOne(counts map[string]int, key string) bool {
 func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 	files, err := f.Effects.Files()
 	var revisions []revision
-	paths := map[string]string{}
+	paths := map[string]fspath.Path{}
 	for _, file := range files {
 		if !file.Writes() || file.Tree != nil {
 			continue
@@ -112,9 +112,9 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 
 // isIgnored reports whether git keeps a file out of the project, which makes it the place for a credential or a scratch
 // script.
-func (*contentRule) isIgnored(f *engine.Facts, path string) (bool, error) {
+func (*contentRule) isIgnored(f *engine.Facts, path fspath.Path) (bool, error) {
 	root := f.Repository.RootFor(path)
-	name, inProject := disk.Within(root, path)
+	name, inProject := root.NameOf(path)
 	if _, inGit := git.TopLevel(root); !inProject || !inGit {
 		return false, nil
 	}
@@ -207,6 +207,6 @@ func textToCommit(commit effects.Commit, file effects.CommittedFile, stored map[
 		text, isRead := stored[file.Staged.ID]
 		return text, isRead
 	}
-	text, err := disk.Read(filepath.Join(commit.Root, string(file.Name)), maxSource)
+	text, err := disk.Read(commit.Root.Join(string(file.Name)), maxSource)
 	return text, err == nil || disk.IsAbsent(err)
 }

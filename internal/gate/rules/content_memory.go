@@ -16,7 +16,7 @@ import (
 
 // letThroughFile, in a session's state, lists the lines that were objected to and written all the same, as after a
 // warning or the user's yes. They aren't brought up again.
-func (r *contentRule) letThroughFile() string { return "let-through-" + state.Key(string(r.Name)) }
+func (r *contentRule) letThroughFile() string { return "let-through-" + state.Key(r.Name) }
 
 func (l addedLine) key() string { return state.Key(l.file + "\x00" + l.identity) }
 

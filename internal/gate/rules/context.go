@@ -50,7 +50,7 @@ func (r contextRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		return nil, err
 	}
 	text, err := r.read(f)
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	text = strings.TrimSpace(disk.PlainText(text))
 	if text == "" {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (r contextRule) read(f *engine.Facts) (string, error) {
 	case f.Mode != effects.Live:
 		return "the output of " + phrase.Quoted(r.Run), nil
 	}
-	job := process.Job{Line: r.Run, Dir: root, Timeout: f.TakeTime(time.Duration(r.Timeout)), Input: []byte{}}
+	job := process.Job{Line: r.Run, Dir: string(root), Timeout: f.TakeTime(time.Duration(r.Timeout)), Input: []byte{}}
 	result, err := job.Run()
 	if err == nil && result.Failure != "" {
 		return "", fmt.Errorf("%s %s", phrase.Quoted(r.Run), result.Failure)

@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -69,38 +70,41 @@ type deletionJudge struct {
 	*engine.Facts
 	except    []manifest.Glob
 	deletions []effects.Deletion
-	home      string
+	home      fspath.Path
 	// protected are the folders that never go, and gitDirs the repository's own.
 	protected []protectedDir
-	gitDirs   []string
+	gitDirs   []fspath.Path
 	// changes holds what git status lists of each work tree that is swept, sorted by path.
-	changes map[string][]git.Change
+	changes map[fspath.Path][]git.Change
 	// surroundings holds what is known of each folder with a target. A wildcard may give one folder thousands.
-	surroundings map[string]surrounding
+	surroundings map[fspath.Path]surrounding
 	// ignored says of each path that git was asked about whether the nearest repository around it ignores it.
-	ignored map[string]bool
+	ignored map[fspath.Path]bool
 	// failure is the first error in finding out what a deletion takes, which the rule returns.
 	failure error
 }
 
 // protectedDir is a folder that must stay, with what a message calls it.
-type protectedDir struct{ path, name string }
+type protectedDir struct {
+	path fspath.Path
+	name string
+}
 
 func newDeletionJudge(f *engine.Facts, except []manifest.Glob, deletions []effects.Deletion) *deletionJudge {
 	j := &deletionJudge{
 		Facts:        f,
 		except:       except,
 		deletions:    deletions,
-		home:         disk.Home(),
-		changes:      map[string][]git.Change{},
-		surroundings: map[string]surrounding{},
-		ignored:      map[string]bool{},
+		home:         fspath.Home().Resolved(),
+		changes:      map[fspath.Path][]git.Change{},
+		surroundings: map[fspath.Path]surrounding{},
+		ignored:      map[fspath.Path]bool{},
 	}
 	j.protected = []protectedDir{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
 		j.protected = append(j.protected, protectedDir{top, "the work tree that this session stands in"})
 		own, _ := git.TopLevel(f.Repository.Root)
-		j.gitDirs = slices.Compact([]string{filepath.Join(top, ".git"), filepath.Join(own, ".git"), git.CommonDir(top)})
+		j.gitDirs = slices.Compact([]fspath.Path{top.Join(".git"), own.Join(".git"), git.CommonDir(top)})
 	}
 	return j
 }
@@ -108,7 +112,7 @@ func newDeletionJudge(f *engine.Facts, except []manifest.Glob, deletions []effec
 // judge goes through the rows of the table in docs/gates/delete.md.
 func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
 	if j.Mode.IsHypothetical() && !d.Exists {
-		d.Exists, d.IsSweep = true, d.Tree != nil || strings.ContainsAny(d.Path, "*?")
+		d.Exists, d.IsSweep = true, d.Tree != nil || strings.ContainsAny(string(d.Path), "*?")
 	}
 	if !d.Exists || j.isExcepted(d.File) {
 		return nil
@@ -140,9 +144,9 @@ func (j *deletionJudge) would(d effects.Deletion) string {
 	return d.Actor() + " would delete files in " + j.quoted(d.Path)
 }
 
-func (j *deletionJudge) quoted(path string) string {
+func (j *deletionJudge) quoted(path fspath.Path) string {
 	if path == j.Repository.Root {
-		return phrase.Quoted(path)
+		return phrase.Quoted(string(path))
 	}
 	return phrase.Quoted(j.Repository.Shown(path))
 }
@@ -151,9 +155,9 @@ const nameTheFiles = "Name only the files that you mean. If all of it is to go, 
 
 func (j *deletionJudge) protectedFolder(d effects.Deletion) *engine.Objection {
 	// A search is judged by what it finds. Only in the home is there too much to look through.
-	isSearch := !d.IsWhole() && (d.GoesByName() || !disk.HoldsHome(d.Path))
+	isSearch := !d.IsWhole() && (d.GoesByName() || !d.Path.HoldsHome())
 	for _, kept := range j.protected {
-		if isSearch || !disk.Holds(d.Path, kept.path) {
+		if isSearch || !d.Path.Holds(kept.path) {
 			continue
 		}
 		relation := "holds"
@@ -168,7 +172,7 @@ func (j *deletionJudge) protectedFolder(d effects.Deletion) *engine.Objection {
 
 func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 	for _, gitDir := range j.gitDirs {
-		if name, isInside := disk.Within(gitDir, d.Path); isInside {
+		if name, isInside := gitDir.NameOf(d.Path); isInside {
 			isRoutine := strings.HasSuffix(name, ".lock") || filepath.Dir(name) == "hooks"
 			if (isRoutine && !d.IsSweep) || !j.takesAny(d) {
 				return nil
@@ -202,15 +206,15 @@ func (j *deletionJudge) takesAny(d effects.Deletion) bool {
 }
 
 // takesHistory reports whether a sweep takes any of the data in a git folder, as opposed to a stray file beside that.
-func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
-	isData := func(path string) bool {
+func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) bool {
+	isData := func(path fspath.Path) bool {
 		data := []string{".", "HEAD", "config", "index", "logs", "modules", "objects", "packed-refs", "refs", "reftable"}
-		name, _ := disk.Within(gitDir, path)
+		name, _ := gitDir.NameOf(path)
 		first, _, _ := strings.Cut(name, "/")
 		isStray := filepath.Base(name) == ".DS_Store" || strings.HasSuffix(name, ".lock")
 		return slices.Contains(data, first) && !isStray
 	}
-	folder, isAbove := disk.Within(d.Path, gitDir)
+	folder, isAbove := d.Path.NameOf(gitDir)
 	switch {
 	case !isAbove:
 		return isData(d.Path) && j.takesAny(d)
@@ -221,7 +225,7 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
 	}
 	for file, err := range d.FilesIn(folder) {
 		j.failure = cmp.Or(j.failure, err)
-		if isData(filepath.Join(d.Path, file)) {
+		if isData(d.Path.Join(file)) {
 			return true
 		}
 	}
@@ -231,15 +235,15 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir string) bool {
 // surrounding is where the entries of one folder lie.
 type surrounding struct {
 	// top is that of the checkout, or "". isOwn says that it is a work tree of this repository.
-	top   string
+	top   fspath.Path
 	isOwn bool
 	// isInProject holds in any of the project's work trees. A session that is started in the home has no project.
 	isInProject bool
 }
 
 // around returns where a path lies.
-func (j *deletionJudge) around(path string) surrounding {
-	dir := filepath.Dir(path)
+func (j *deletionJudge) around(path fspath.Path) surrounding {
+	dir := path.Dir()
 	found, known := j.surroundings[dir]
 	if known {
 		return found
@@ -249,23 +253,23 @@ func (j *deletionJudge) around(path string) surrounding {
 		found.isOwn = !j.Repository.IsElsewhere(top)
 	}
 	root := j.Repository.RootFor(dir)
-	found.isInProject = disk.Holds(root, dir) && !disk.HoldsHome(root)
+	found.isInProject = root.Holds(dir) && !root.HoldsHome()
 	j.surroundings[dir] = found
 	return found
 }
 
 // isInProject reports whether the target lies in the project or, for a search, is its root.
 func (j *deletionJudge) isInProject(d effects.Deletion) bool {
-	isRoot := d.IsFolder && d.Path == j.Repository.RootFor(filepath.Dir(d.Path)) && !disk.HoldsHome(d.Path)
+	isRoot := d.IsFolder && d.Path == j.Repository.RootFor(d.Path.Dir()) && !d.Path.HoldsHome()
 	return isRoot || j.around(d.Path).isInProject
 }
 
 func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {
 	what := j.would(d) + ", which is outside the project."
-	switch isDotfile := filepath.Dir(d.Path) == j.home && strings.HasPrefix(filepath.Base(d.Path), "."); {
+	switch isDotfile := d.Path.Dir() == j.home && strings.HasPrefix(d.Path.Base(), "."); {
 	case isDotfile && !d.IsFolder:
 		what = j.would(d) + ", which holds settings of the user's."
-	case !d.IsSweep, !d.IsWhole() && !disk.HoldsHome(d.Path) && !j.takesAny(d):
+	case !d.IsSweep, !d.IsWhole() && !d.Path.HoldsHome() && !j.takesAny(d):
 		return nil
 	}
 	return &engine.Objection{What: what, AtMost: event.Ask}

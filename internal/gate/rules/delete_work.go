@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -25,12 +24,12 @@ func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
 		return nil
 	}
 	for _, top := range j.sweptWorktrees(d) {
-		var work []string
+		var work []fspath.Path
 		var names []worktree.Path
 		for _, change := range j.takenChanges(d, top) {
 			isOwn, err := j.OwnWork.HasChange(top, change)
 			j.failure = cmp.Or(j.failure, err)
-			if path := filepath.Join(top, change.Path); !change.IsRepository() && !isOwn {
+			if path := top.Join(change.Path); !change.IsRepository() && !isOwn {
 				work = append(work, path)
 				names = append(names, worktree.Path(j.Repository.Shown(path)))
 			}
@@ -54,22 +53,22 @@ func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
 }
 
 // takesStashedWork reports whether a sweep comes after a stash is applied, and takes a file that a stash holds.
-func (j *deletionJudge) takesStashedWork(d effects.Deletion, top string) bool {
+func (j *deletionJudge) takesStashedWork(d effects.Deletion, top fspath.Path) bool {
 	if !d.FollowsStash() {
 		return false
 	}
 	names, err := j.Repository.Git.At(top).StashedFiles()
 	j.failure = cmp.Or(j.failure, err)
 	return slices.ContainsFunc(names, func(name string) bool {
-		below, isBelow := disk.Within(d.Path, filepath.Join(top, name))
+		below, isBelow := d.Path.NameOf(top.Join(name))
 		return isBelow && d.Takes(below) && !j.isExcepted(d.Below(below))
 	})
 }
 
 // sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository
 // at the home doesn't count, since all that it doesn't track would be work.
-func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []string {
-	tops := slices.DeleteFunc(j.Effects.WorktreesIn(d.Path), disk.HoldsHome)
+func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []fspath.Path {
+	tops := slices.DeleteFunc(j.Effects.WorktreesIn(d.Path), fspath.Path.HoldsHome)
 	if around := j.around(d.Path); around.isOwn {
 		tops = append(tops, around.top)
 	}
@@ -77,9 +76,9 @@ func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []string {
 }
 
 // takenChanges returns what git status lists of the files that a sweep takes in a work tree.
-func (j *deletionJudge) takenChanges(d effects.Deletion, top string) []git.Change {
+func (j *deletionJudge) takenChanges(d effects.Deletion, top fspath.Path) []git.Change {
 	changes := j.changesIn(top)
-	if name, isInside := disk.Within(top, d.Path); isInside && name != "." {
+	if name, isInside := top.NameOf(d.Path); isInside && name != "." {
 		first, _ := slices.BinarySearchFunc(changes, name, func(c git.Change, name string) int {
 			return cmp.Compare(c.Path, name)
 		})
@@ -96,8 +95,8 @@ func (j *deletionJudge) takenChanges(d effects.Deletion, top string) []git.Chang
 	tracked, untracked := d.SavedBefore()
 	var taken []git.Change
 	for _, change := range changes {
-		path := filepath.Join(top, change.Path)
-		below, isBelow := disk.Within(d.Path, path)
+		path := top.Join(change.Path)
+		below, isBelow := d.Path.NameOf(path)
 		isSaved := tracked && (untracked || !change.Untracked()) && !change.IsRepository()
 		if isBelow && !isSaved && d.Takes(below) && disk.Exists(path) && !j.isExcepted(d.Below(below)) {
 			taken = append(taken, change)
@@ -107,7 +106,7 @@ func (j *deletionJudge) takenChanges(d effects.Deletion, top string) []git.Chang
 }
 
 // changesIn returns the uncommitted changes of a work tree, sorted by path.
-func (j *deletionJudge) changesIn(top string) []git.Change {
+func (j *deletionJudge) changesIn(top fspath.Path) []git.Change {
 	if _, isKnown := j.changes[top]; !isKnown {
 		changes, err := j.Repository.Git.At(top).Changes()
 		j.failure = cmp.Or(j.failure, err)
@@ -118,27 +117,27 @@ func (j *deletionJudge) changesIn(top string) []git.Change {
 }
 
 // stashAdvice returns the command that sets a sweep's earlier work aside.
-func (j *deletionJudge) stashAdvice(d effects.Deletion, top string, work []string) string {
+func (j *deletionJudge) stashAdvice(d effects.Deletion, top fspath.Path, work []fspath.Path) string {
 	const mostNamed = 5
 	if head, err := j.Repository.Git.At(top).Commit("HEAD"); head == "" && err == nil {
 		return "Commit that work first, or delete only the files that you made, by name."
 	}
 
-	var paths []string
-	if d.IsWhole() && !disk.Holds(d.Path, top) {
-		paths = []string{d.Path}
+	var paths []fspath.Path
+	if d.IsWhole() && !d.Path.Holds(top) {
+		paths = []fspath.Path{d.Path}
 	} else if len(work) <= mostNamed {
 		paths = work
 	}
 
-	words, from := []string{"git"}, disk.Resolve(j.Dir)
+	words, from := []string{"git"}, fspath.Resolve(j.Dir)
 	if here, _ := git.TopLevel(from); here != top {
-		words, from = append(words, "-C", top), top
+		words, from = append(words, "-C", string(top)), top
 	}
 	words = append(words, "stash", "push", "-u", "--")
 	for _, path := range paths {
 		// Both are absolute.
-		name, _ := filepath.Rel(from, path)
+		name, _ := filepath.Rel(string(from), string(path))
 		words = append(words, git.Literal(name))
 	}
 
@@ -167,22 +166,22 @@ func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
 }
 
 // askIgnored asks git about a path, and at once about the call's other sweeps in its folder.
-func (j *deletionJudge) askIgnored(path string) {
+func (j *deletionJudge) askIgnored(path fspath.Path) {
 	top := j.around(path).top
-	names := []string{disk.NameFrom(top, path)}
+	names := []string{top.Shown(path)}
 	for _, d := range j.deletions {
-		if d.IsSweep && filepath.Dir(d.Path) == filepath.Dir(path) {
-			names = append(names, disk.NameFrom(top, d.Path))
+		if d.IsSweep && d.Path.Dir() == path.Dir() {
+			names = append(names, top.Shown(d.Path))
 		}
 	}
 	for _, name := range names {
-		j.ignored[filepath.Join(top, name)] = false
+		j.ignored[top.Join(name)] = false
 	}
 
 	ignored, err := j.Repository.Git.At(top).Ignored(names)
 	j.failure = cmp.Or(j.failure, err)
 	for _, name := range ignored {
-		j.ignored[filepath.Join(top, name)] = true
+		j.ignored[top.Join(name)] = true
 	}
 }
 
@@ -196,7 +195,7 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 		switch {
 		case slices.ContainsFunc(j.takenChanges(d, top), func(c git.Change) bool { return !c.IsRepository() }):
 			what = "uncommitted work"
-		case j.takesHistory(d, filepath.Join(top, ".git")) && j.hasUnpushed(top):
+		case j.takesHistory(d, top.Join(".git")) && j.hasUnpushed(top):
 			what = "commits that are on no remote"
 		default:
 			continue
@@ -211,17 +210,17 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 
 // otherCheckouts returns the tops of the other repositories that hold the target, or that it holds. Those in a folder
 // that git ignores aren't among them.
-func (j *deletionJudge) otherCheckouts(d effects.Deletion) []string {
-	var tops []string
+func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
+	var tops []fspath.Path
 	around := j.around(d.Path)
 	if around.top != "" {
-		tops = []string{around.top}
-	} else if d.IsFolder && !disk.HoldsHome(d.Path) {
+		tops = []fspath.Path{around.top}
+	} else if d.IsFolder && !d.Path.HoldsHome() {
 		tops = checkoutsIn(d.Path)
 	}
 	for i := 0; i < len(tops) && d.IsFolder; i++ {
 		for _, change := range j.changesIn(tops[i]) {
-			if nested := filepath.Join(tops[i], change.Path); change.IsRepository() && disk.Holds(d.Path, nested) {
+			if nested := tops[i].Join(change.Path); change.IsRepository() && d.Path.Holds(nested) {
 				tops = append(tops, nested)
 			}
 		}
@@ -229,31 +228,33 @@ func (j *deletionJudge) otherCheckouts(d effects.Deletion) []string {
 	if around.isOwn {
 		tops = tops[1:]
 	}
-	return slices.DeleteFunc(tops, func(top string) bool { return top != around.top && !j.Repository.IsElsewhere(top) })
+	return slices.DeleteFunc(tops, func(top fspath.Path) bool { return top != around.top && !j.Repository.IsElsewhere(top) })
 }
 
 // checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.
-func checkoutsIn(folder string) []string {
+func checkoutsIn(folder fspath.Path) []fspath.Path {
 	const most = 5000
-	var tops []string
-	for queue, seen := []string{folder}, 0; len(queue) > 0 && seen < most; queue, seen = queue[1:], seen+1 {
-		entries, _ := os.ReadDir(queue[0]) // the command can't read it either
-		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
-			tops = append(tops, queue[0])
-			continue
-		}
-		for _, entry := range entries {
-			if entry.IsDir() && !effects.IsGeneratedFolder(entry.Name()) {
-				queue = append(queue, filepath.Join(queue[0], entry.Name()))
-			}
+	if disk.Exists(folder.Join(".git")) {
+		return []fspath.Path{folder}
+	}
+
+	var tops []fspath.Path
+	seen := 0
+	enters := func(name string) bool {
+		seen++
+		return seen < most && !effects.IsGeneratedFolder(name) && !folder.Join(name).IsInAny(tops)
+	}
+	for name, entry := range folder.Walk(enters) {
+		if entry.Name() == ".git" {
+			tops = append(tops, folder.Join(name).Dir())
 		}
 	}
 	return tops
 }
 
 // hasUnpushed reports whether a checkout holds its repository, and that has a commit or a stash which no remote has.
-func (j *deletionJudge) hasUnpushed(top string) bool {
-	if !disk.Holds(top, git.CommonDir(top)) {
+func (j *deletionJudge) hasUnpushed(top fspath.Path) bool {
+	if !top.Holds(git.CommonDir(top)) {
 		return false
 	}
 	// A tag that was fetched may be on no remote's branch.

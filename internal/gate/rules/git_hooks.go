@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -140,16 +139,16 @@ func hookReachedBy(f *engine.Facts, file effects.File) (string, error) {
 
 	var isHook bool
 	var err error
-	switch own := disk.Resolve(git.CommonDir(top)); {
-	case path == filepath.Join(own, "config") || path == filepath.Join(disk.Home(), ".gitconfig"):
+	switch own := git.CommonDir(top).Resolved(); {
+	case path == own.Join("config") || path == fspath.Home().Resolved().Join(".gitconfig"):
 		isHook = mentionsHooksPath(file)
-	case disk.Holds(filepath.Join(own, "hooks"), path):
-		isHook = !strings.HasSuffix(path, ".sample")
-	case git.IsHookName(filepath.Base(path)) || (file.Tree != nil && git.HasHooks(path)):
+	case own.Join("hooks").Holds(path):
+		isHook = !strings.HasSuffix(string(path), ".sample")
+	case git.IsHookName(path.Base()) || (file.Tree != nil && git.HasHooks(path)):
 		// Git is asked for another folder only where the write could be to it.
-		var folder string
+		var folder fspath.Path
 		folder, err = f.Repository.Git.At(top).HooksFolder(top)
-		isHook = path == folder || filepath.Dir(path) == folder
+		isHook = path == folder || path.Dir() == folder
 	}
 
 	if !isHook {

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -37,8 +38,8 @@ type lineWatch[L any] struct {
 type lineKeys map[worktree.Entry][]string
 
 // keysFile, in a turn's state, has the lineKeys of a work tree's base. The session's state has the latest copy.
-func (w lineWatch[L]) keysFile(root string) string {
-	return w.store + "-" + state.Key(string(w.rule)+"\x00"+root)
+func (w lineWatch[L]) keysFile(root fspath.Path) string {
+	return w.store + "-" + state.Key(string(w.rule)+"\x00"+string(root))
 }
 
 // scannerIfCovered is scannerOf for the files that the gate reads.
@@ -62,7 +63,7 @@ func (w lineWatch[L]) keysOf(lines []L) []string {
 // keepBase keeps the lines of the files that aren't committed, since git won't have those versions. It reads only those
 // that the session's last turn didn't have.
 func (w lineWatch[L]) keepBase(f *engine.Facts, base turn.Base) error {
-	name := w.keysFile(string(base.Root))
+	name := w.keysFile(base.Root)
 	earlier, _ := state.Load[lineKeys](f.Memory, name) // without them, every file is read
 	kept := lineKeys{}
 	for _, change := range base.Changes {
@@ -74,7 +75,7 @@ func (w lineWatch[L]) keepBase(f *engine.Facts, base turn.Base) error {
 			kept[change.To] = keys
 		} else if scan := w.scannerIfCovered(change.Path); scan != nil {
 			// A file that can't be read now isn't read at the end of the turn either.
-			text, _ := disk.Read(filepath.Join(string(base.Root), string(change.Path)), maxSource)
+			text, _ := disk.Read(base.Root.Join(string(change.Path)), maxSource)
 			kept[change.To] = w.keysOf(scan(text))
 		}
 	}
@@ -172,7 +173,7 @@ func (w lineWatch[L]) readPresent(f *engine.Facts, work turn.Work, known lineKey
 			continue
 		}
 		scan := w.scannerOf(change.Path)
-		text, err := disk.Read(filepath.Join(work.Tree.Root, string(change.Path)), maxSource)
+		text, err := disk.Read(work.Tree.Root.Join(string(change.Path)), maxSource)
 		if scan == nil || err != nil || change.From.IsStamp() {
 			skipped = append(skipped, change.Path)
 			continue
@@ -219,8 +220,8 @@ func (w lineWatch[L]) noteSkipped(f *engine.Facts, files []worktree.Path) {
 }
 
 // shownName returns the name of a work tree's file for a message.
-func shownName(f *engine.Facts, root string, file worktree.Path) string {
-	return phrase.Printable(f.Repository.Shown(filepath.Join(root, string(file))), 200)
+func shownName(f *engine.Facts, root fspath.Path, file worktree.Path) string {
+	return phrase.Printable(f.Repository.Shown(root.Join(string(file))), 200)
 }
 
 // mostLinesShown is how many lines a message lists.

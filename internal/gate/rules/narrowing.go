@@ -10,7 +10,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
@@ -48,12 +48,12 @@ func exceptAdvice(f *engine.Facts, restore effects.HarnessRun, set effects.FileS
 		}
 	}
 	if len(paths) == 0 {
-		paths = []string{project.Site{Root: f.Repository.Root}.Path(name)}
+		paths = []string{project.Site{Root: string(f.Repository.Root)}.Path(name)}
 	}
 
 	var words []string
 	for _, path := range slices.Compact(paths) {
-		words = append(words, "--except", disk.NameFrom(disk.Resolve(string(restore.Dir)), path))
+		words = append(words, "--except", fspath.Resolve(restore.Dir).Shown(fspath.Of(path)))
 	}
 	return "Add " + phrase.Quoted(string(shell.Quote(words))) + " to restore the rest. "
 }

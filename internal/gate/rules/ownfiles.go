@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -34,19 +33,19 @@ type guardedFiles struct {
 	// firstFolders start the names in inProject, so that most other names are told apart at a glance.
 	firstFolders []string
 	places       []place
-	// folders holds the places of the folders above those, which most of them share.
-	folders map[string]place
+	resolver     fspath.Resolver
 }
 
-// place is a path as it is written, and with its links followed.
+// place is a path as it is written, and where it leads.
 type place struct {
-	path, resolved string
-	exists         bool
+	written fspath.Path
+	fspath.Location
 }
 
 func ownFilesOf(f *engine.Facts) ownFiles {
 	shared, local := project.Site{}, project.Site{Scope: project.Local}
 	own := ownFiles{manifests: []string{shared.Manifest(), local.Manifest()}}
+	own.inForce.resolver, own.scripts.resolver = fspath.Resolver{}, fspath.Resolver{}
 	for _, base := range f.Policy.Bases {
 		own.manifests = append(own.manifests, filepath.Base(string(base.Path)))
 	}
@@ -83,50 +82,21 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 	return own
 }
 
-func (g *guardedFiles) addNames(root string, names ...string) {
+func (g *guardedFiles) addNames(root fspath.Path, names ...string) {
 	for _, name := range names {
 		g.inProject.Paths = append(g.inProject.Paths, manifest.Glob("/"+name))
 		first, _, _ := strings.Cut(name, "/")
 		if !slices.Contains(g.firstFolders, first) {
 			g.firstFolders = append(g.firstFolders, first)
 		}
-		g.addPaths(filepath.Join(root, name))
+		g.addPaths(string(root.Join(name)))
 	}
 }
 
-// addPaths passes over a path that isn't absolute, as one in a home that isn't known.
 func (g *guardedFiles) addPaths(paths ...string) {
 	for _, path := range paths {
-		if filepath.IsAbs(path) {
-			g.places = append(g.places, g.placeOf(filepath.Clean(path)))
-		}
+		g.places = append(g.places, place{fspath.Of(path), g.resolver.Locate(path)})
 	}
-}
-
-// placeOf looks a clean, absolute path up from its folder's place.
-func (g *guardedFiles) placeOf(path string) place {
-	dir := filepath.Dir(path)
-	if dir == path {
-		return place{path, path, true}
-	}
-	folder, known := g.folders[dir]
-	if !known {
-		folder = g.placeOf(dir)
-		if g.folders == nil {
-			g.folders = map[string]place{}
-		}
-		g.folders[dir] = folder
-	}
-	found := place{path: path, resolved: filepath.Join(folder.resolved, filepath.Base(path))}
-	if !folder.exists {
-		return found
-	}
-	info, err := os.Lstat(found.resolved)
-	found.exists = err == nil
-	if found.exists && info.Mode()&fs.ModeSymlink != 0 {
-		found.resolved = disk.Resolve(found.resolved)
-	}
-	return found
 }
 
 // has reports whether a project's file is among them.
@@ -162,8 +132,8 @@ func (g guardedFiles) reachedBy(file effects.File) (string, error) {
 		return "", nil
 	}
 	for _, own := range g.places {
-		if disk.Holds(own.resolved, written) || (wholeTree && own.exists && disk.Holds(written, own.resolved)) {
-			return own.path, nil
+		if own.Resolved.Holds(written) || (wholeTree && own.Exists && written.Holds(own.Resolved)) {
+			return string(own.written), nil
 		}
 	}
 	return "", nil
@@ -181,7 +151,7 @@ func (own ownFiles) adviceOn(run *gitcmd.Call) string {
 	}
 	var folders []string
 	for _, first := range own.inForce.firstFolders {
-		if top, _ := git.TopLevel(filepath.Clean(string(run.WorkDir()))); disk.Exists(filepath.Join(top, first)) {
+		if top, _ := git.TopLevel(fspath.Of(run.WorkDir())); disk.Exists(top.Join(first)) {
 			folders = append(folders, first)
 		}
 	}

@@ -3,13 +3,13 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
@@ -117,8 +117,8 @@ func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Object
 func judgeReadOfPoints(f *engine.Facts, file effects.File) (*engine.Objection, error) {
 	// Most files are told apart by their names, which spares a look at the links above the store.
 	path, _ := file.Resolved()
-	store := string(points.In(f.State).Folder())
-	if store == "" || (file.Tree == nil && !points.IsObjectName(filepath.Base(path))) {
+	store := fspath.Of(points.In(f.State).Folder())
+	if store == "" || (file.Tree == nil && !points.IsObjectName(path.Base())) {
 		return nil, nil
 	}
 
@@ -181,7 +181,7 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 		return use, nil
 	}
 
-	isStillBeingCreated, err := f.OwnWork.HasCreated(string(target.Path))
+	isStillBeingCreated, err := f.OwnWork.HasCreated(fspath.Resolve(target.Path))
 	if isStillBeingCreated {
 		return "", nil
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -109,7 +109,7 @@ func (r readAfterRule) mark(by, value string) string {
 
 func (r readAfterRule) isOpen(f *engine.Facts, path string) bool {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return f.Memory.Has(r.mark("path", disk.Resolve(path))) || f.Memory.Has(r.mark("stem", stem))
+	return f.Memory.Has(r.mark("path", string(fspath.Resolve(path)))) || f.Memory.Has(r.mark("stem", stem))
 }
 
 // observe opens the files that the gate's command was given, once that has succeeded.
@@ -150,7 +150,7 @@ func (r readAfterRule) marksOf(arg, dir shell.Word) []string {
 	for _, name := range []string{text, beforeColon} {
 		path := string(shell.Word(name).In(dir))
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return []string{r.mark("path", disk.Resolve(path))}
+			return []string{r.mark("path", string(fspath.Resolve(path)))}
 		}
 	}
 	if strings.Contains(text, "/") {

@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
@@ -52,7 +53,7 @@ func (r readSizeRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	for _, file := range files {
 		path := string(file.Path)
 		if file.ShownWhole() && !r.spares(file) && r.isInForce(f, path) && hasLines(path, r.MaxLines) {
-			return r.objectionTo(f.Repository.Shown(path)), nil
+			return r.objectionTo(f.Repository.Shown(fspath.Of(path))), nil
 		}
 	}
 	return nil, nil
@@ -89,9 +90,9 @@ func (r readSizeRule) isInForce(f *engine.Facts, path string) bool {
 	if r.IfTouched == "" {
 		return true
 	}
-	roots := []string{f.Repository.RootFor(filepath.Clean(path)), f.Repository.Root}
-	return slices.ContainsFunc(roots, func(root string) bool {
-		info, err := os.Stat(filepath.Join(root, string(r.IfTouched)))
+	roots := []fspath.Path{f.Repository.RootFor(fspath.Of(path)), f.Repository.Root}
+	return slices.ContainsFunc(roots, func(root fspath.Path) bool {
+		info, err := os.Stat(string(root.Join(string(r.IfTouched))))
 		return err == nil && f.Time.Sub(info.ModTime()) < touchedWithin
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/limits"
@@ -134,7 +135,7 @@ func (r recoveryRule) request(f *engine.Facts) recovery.Request {
 		Start: points.Start{
 			Time:    f.Time,
 			Expires: f.Time.Add(time.Duration(r.KeepFor)),
-			Root:    worktree.Path(f.Repository.Root),
+			Root:    f.Repository.Root,
 			Edits:   isFileTool,
 		},
 		Skips: r.skips(f),
@@ -157,17 +158,17 @@ func (r recoveryRule) request(f *engine.Facts) recovery.Request {
 	return request
 }
 
-func (r recoveryRule) skips(f *engine.Facts) func(path string) bool {
+func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
 	if len(r.Except) == 0 {
 		return nil
 	}
 	roots := append(f.Effects.OtherRoots(), f.Repository.Root)
 	excepted := effects.FileSet{Paths: r.Except}
-	return func(path string) bool {
-		name := path[1:]
+	return func(path fspath.Path) bool {
+		name := string(path[1:])
 		// Outside the project, a glob without a slash still names a file.
 		for _, root := range roots {
-			if inProject, ok := disk.Within(root, path); ok {
+			if inProject, ok := root.NameOf(path); ok {
 				name = inProject
 				break
 			}
@@ -181,7 +182,7 @@ func moveOf(file effects.File) (points.Move, bool) {
 	if file.MovesTo == "" || !isKnown || !file.MovesTo.Known() {
 		return points.Move{}, false
 	}
-	return points.Move{From: worktree.Path(from), To: worktree.Path(disk.Resolve(string(file.MovesTo)))}, true
+	return points.Move{From: from, To: fspath.Resolve(file.MovesTo)}, true
 }
 
 // targetOf returns a file or a folder that is there, and that the call would change. A shell's scratch files are none.
@@ -197,7 +198,7 @@ func targetOf(f *engine.Facts, file effects.File) (recovery.Target, bool) {
 		return recovery.Target{Path: path}, true
 	}
 	below := file.HandmadeBelow()
-	return recovery.Target{Path: path, Below: below}, below != nil && !effects.IsGeneratedFolder(path)
+	return recovery.Target{Path: path, Below: below}, below != nil && !effects.IsGeneratedFolder(string(path))
 }
 
 // The marks in a session's state of its first overrun, and of its second.

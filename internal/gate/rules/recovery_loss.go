@@ -13,8 +13,8 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -33,7 +33,7 @@ type lossWatch struct {
 type said struct {
 	gitcmd.Announced
 	// Files are those that it names, by their absolute paths.
-	Files []worktree.Path `json:"files,omitempty"`
+	Files []fspath.Path `json:"files,omitempty"`
 }
 
 func saidBy(f *engine.Facts) said {
@@ -48,7 +48,7 @@ func saidBy(f *engine.Facts) said {
 	for _, file := range files {
 		isGivenUp := file.Writes() && (!runsScript || file.Fate() == effects.Deleted || isGit(file.By))
 		if path, isKnown := file.Entry(); isKnown && isGivenUp && !file.IsMatch() {
-			plain.Files = append(plain.Files, worktree.Path(path))
+			plain.Files = append(plain.Files, path)
 		}
 	}
 	slices.Sort(plain.Files)

@@ -48,7 +48,7 @@ func (w lossWatch) classifyLosses(
 		}
 
 		losses = append(losses, loss{
-			name:       w.Repository.Shown(string(file.Path)),
+			name:       w.Repository.Shown(file.Path),
 			identity:   string(file.Path) + string(file.Content),
 			isExpected: isExpected,
 			isFinal:    file.Content == "",
@@ -79,7 +79,7 @@ func (w lossWatch) wasOwnWork(point *points.Point, file points.File) (bool, erro
 	}
 	return w.OwnWork.Has(turn.Version{
 		Top:     recovery.TopOf(point, file),
-		Path:    string(file.Path),
+		Path:    file.Path,
 		IsNew:   file.InHead == "",
 		Arrival: file.Arrival,
 		Read:    func() ([]byte, error) { return w.saver.Store().Read(file.Content) },

@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
@@ -77,9 +78,9 @@ func GuardsItself(p *policy.Policy) bool {
 }
 
 // ClosingGate returns the gate of a policy that keeps agents from reading a file of the project at root, or "".
-func ClosingGate(p *policy.Policy, root, path string) manifest.Name {
-	setting := effects.Setting{Dir: root, Repository: worktree.RepositoryOf(root)}
-	files, _ := effects.Of(event.CallWith("Read", "file_path", path), setting).Files() // it has no line to fail on
+func ClosingGate(p *policy.Policy, root, path fspath.Path) manifest.Name {
+	setting := effects.Setting{Dir: string(root), Repository: worktree.RepositoryOf(root)}
+	files, _ := effects.Of(event.CallWith("Read", "file_path", string(path)), setting).Files() // it has no line to fail on
 
 	for _, g := range p.Gates {
 		if closed := ruleOf(g).Closes; closed != nil && files[0].IsIn(*closed) {

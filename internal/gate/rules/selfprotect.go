@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
@@ -11,7 +10,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -57,7 +56,7 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		name, reachErr := own.inForce.reachedBy(file)
 		if name != "" {
 			return &engine.Objection{
-				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
+				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
 				Instead: narrowingAdvice(f, file, effects.FileSet{}, name) + "To change a hook or a gate, edit " +
 					manifest.FileName + " and run `harness apply`; for anything else in that file, ask the user.",
 				About: file.By,
@@ -69,7 +68,7 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		if name != "" && question == nil {
 			question = &engine.Objection{
 				What: fmt.Sprintf("%s would change %s, which runs as a hook.",
-					file.Actor(), phrase.Quoted(f.Repository.Shown(name))),
+					file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
 				AtMost: event.Ask,
 				About:  file.By,
 			}
@@ -95,9 +94,9 @@ func (r selfProtectRule) judgeGit(f *engine.Facts) (*engine.Objection, error) {
 		}
 
 		own := r.ownFiles(f)
-		root := f.Repository.RootFor(filepath.Clean(string(run.WorkDir())))
+		root := f.Repository.RootFor(fspath.Of(run.WorkDir()))
 		for _, path := range paths {
-			if name, inProject := disk.Within(root, path); inProject && own.inForce.has(name) {
+			if name, inProject := root.NameOf(path); inProject && own.inForce.has(name) {
 				return &engine.Objection{
 					What:    fmt.Sprintf(changesOwnFile, phrase.Quoted(run.String()), phrase.Quoted(name)),
 					Instead: own.adviceOn(run),
@@ -168,7 +167,7 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 			scope = personal
 		}
 	}
-	site := scope.At(project.Around(disk.Resolve(string(run.Dir))))
+	site := scope.At(project.Around(fspath.Resolve(run.Dir)))
 	m, err := site.Load(project.Offline)
 	if words := shell.Strings(run.Operands); err == nil && run.Verb == "config" && len(words) == 3 {
 		var edit project.Edit

@@ -47,7 +47,7 @@ func (r subagentsRule) isInForce(f *engine.Facts, part string) bool {
 func (r subagentsRule) counts() bool { return r.MaxTotal != nil || r.MaxConcurrent != nil }
 
 func (r subagentsRule) changeLedger(f *engine.Facts, change func(*subagents.Ledger)) error {
-	return subagents.Change(f.Memory, "subagents-"+state.Key(string(r.Name)), f.LockTimeout(), f.Event, change)
+	return subagents.Change(f.Memory, "subagents-"+state.Key(r.Name), f.LockTimeout(), f.Event, change)
 }
 
 func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -34,12 +34,12 @@ type origin struct {
 	Stashed map[worktree.Path][]string `json:"stashed,omitempty"`
 }
 
-func originFile(top string) string { return "origin-" + state.Key(top) }
+func originFile(top fspath.Path) string { return "origin-" + state.Key(top) }
 
 // notes are the files and the folders that the turn's calls were seen to move, by their absolute paths.
 type notes struct {
-	BroughtIn []worktree.Path `json:"brought_in,omitempty"`
-	TakenAway []worktree.Path `json:"taken_away,omitempty"`
+	BroughtIn []fspath.Path `json:"brought_in,omitempty"`
+	TakenAway []fspath.Path `json:"taken_away,omitempty"`
 }
 
 const notePrefix = "note-"
@@ -92,7 +92,7 @@ func (o *OwnWork) awaitNextTick() error {
 	return nil
 }
 
-func (o *OwnWork) takeOrigins(roots ...string) error {
+func (o *OwnWork) takeOrigins(roots ...fspath.Path) error {
 	for _, root := range roots {
 		top, inGit := git.CheckoutAt(root)
 		if !inGit || o.memory.Has(originFile(top)) {
@@ -107,7 +107,7 @@ func (o *OwnWork) takeOrigins(roots ...string) error {
 }
 
 // originOf returns nil if git fails, or keeps the person waiting.
-func (o *OwnWork) originOf(top string) *origin {
+func (o *OwnWork) originOf(top fspath.Path) *origin {
 	const timeout, mostStashes = 3 * time.Second, 50
 	repo := o.repository.Git.Until(time.Now().Add(timeout)).At(top)
 	tips, tipsErr := repo.Tips()
@@ -148,20 +148,20 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 		if !isKnown || file.Fate() != effects.Deleted || !file.MovesTo.Known() {
 			continue
 		}
-		taken.TakenAway = append(taken.TakenAway, worktree.Path(path))
+		taken.TakenAway = append(taken.TakenAway, path)
 		if file.MovesTo != "" {
-			taken.BroughtIn = append(taken.BroughtIn, resolved(file.MovesTo))
+			taken.BroughtIn = append(taken.BroughtIn, fspath.Resolve(file.MovesTo))
 		}
 	}
 
 	runs, _ := call.GitCalls()
 	for _, run := range runs {
 		repo, isKnown := run.Repo()
-		top, inGit := git.TopLevel(disk.Resolve(repo.Dir))
+		top, inGit := git.TopLevel(repo.Dir)
 		if !isKnown || !inGit || run.KeepsContent() || run.FileUse() == gitcmd.Moves {
 			continue
 		}
-		taken.TakenAway = append(taken.TakenAway, worktree.Path(top))
+		taken.TakenAway = append(taken.TakenAway, top)
 		if run.AppliesStash() {
 			taken.BroughtIn = append(taken.BroughtIn, stashedPaths(repo, top)...)
 		}
@@ -171,20 +171,18 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 		return nil
 	}
 	text := jsonedit.Marshal(taken)
-	return o.memory.Save(notePrefix+state.Key(string(text)), text)
+	return o.memory.Save(notePrefix+state.Key(text), text)
 }
 
-func resolved(path shell.Word) worktree.Path { return worktree.Path(disk.Resolve(string(path))) }
-
 // stashedPaths returns the files of all stashes or, if git can't tell them, the top.
-func stashedPaths(repo git.Repo, top string) []worktree.Path {
+func stashedPaths(repo git.Repo, top fspath.Path) []fspath.Path {
 	names, err := repo.StashedFiles()
 	if err != nil {
-		return []worktree.Path{worktree.Path(top)}
+		return []fspath.Path{top}
 	}
-	paths := make([]worktree.Path, len(names))
+	paths := make([]fspath.Path, len(names))
 	for i, name := range names {
-		paths[i] = worktree.Path(top + "/" + name)
+		paths[i] = top.Join(name)
 	}
 	return paths
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
@@ -23,18 +23,18 @@ type OwnWork struct {
 
 	followed bool
 	began    time.Time
-	trees    map[string]*history
+	trees    map[fspath.Path]*history
 }
 
 // OwnWorkIn returns the work of the present turn, given its session's state.
 func OwnWorkIn(session state.Folder, repository *worktree.Repository) *OwnWork {
-	return &OwnWork{memory: session.Sub("own-work"), repository: repository, trees: map[string]*history{}}
+	return &OwnWork{memory: session.Sub("own-work"), repository: repository, trees: map[fspath.Path]*history{}}
 }
 
 // Version is what an uncommitted file holds, or held.
 type Version struct {
 	// Top is that of its work tree, or "" outside git. Path is absolute.
-	Top, Path string
+	Top, Path fspath.Path
 	// IsNew says that HEAD has no such file, and Arrival is [disk.Stamp.Arrival].
 	IsNew   bool
 	Arrival int64
@@ -53,9 +53,9 @@ func (o *OwnWork) Began() (time.Time, bool) {
 }
 
 // HasChange is [OwnWork.Has] for what git status lists now in the work tree at top.
-func (o *OwnWork) HasChange(top string, change git.Change) (bool, error) {
+func (o *OwnWork) HasChange(top fspath.Path, change git.Change) (bool, error) {
 	const largest = 16 << 20
-	path := filepath.Join(top, change.Path)
+	path := top.Join(change.Path)
 	stamp, err := disk.StampOf(path)
 	if isThere := err == nil; !isThere || change.Conflicted() || change.IsRepository() {
 		return false, nil
@@ -67,16 +67,15 @@ func (o *OwnWork) HasChange(top string, change git.Change) (bool, error) {
 	return o.Has(version)
 }
 
-// HasCreated reports whether the file at an absolute path is the turn's own work, and in no commit yet.
-func (o *OwnWork) HasCreated(path string) (bool, error) {
-	path = disk.Resolve(path)
+// HasCreated reports whether the file at a resolved path is the turn's own work, and in no commit yet.
+func (o *OwnWork) HasCreated(path fspath.Path) (bool, error) {
 	top, inGit := git.TopLevel(path)
 	if _, isSeen := o.Began(); !isSeen || !inGit {
 		return false, nil
 	}
 
-	changes, err := o.repository.Git.At(top).Changes(git.Literal(path))
-	if len(changes) != 1 || filepath.Join(top, changes[0].Path) != path || changes[0].InHead.Exists() {
+	changes, err := o.repository.Git.At(top).Changes(git.Literal(string(path)))
+	if len(changes) != 1 || top.Join(changes[0].Path) != path || changes[0].InHead.Exists() {
 		return false, err
 	}
 	return o.HasChange(top, changes[0])
@@ -95,18 +94,18 @@ func (o *OwnWork) Has(v Version) (bool, error) {
 		return false, nil
 	}
 	tree := o.historyOf(v.Top)
-	if slices.ContainsFunc(tree.notes.BroughtIn, holding(v.Path)) {
+	if v.Path.IsInAny(tree.notes.BroughtIn) {
 		return false, nil
 	}
 
 	// A work tree that wasn't seen at the prompt counts only if the turn has made its repository.
 	if tree.origin == nil {
-		birth, isKnown := disk.Birth(filepath.Join(v.Top, ".git"))
+		birth, isKnown := disk.Birth(v.Top.Join(".git"))
 		return v.Top == "" || (isKnown && o.isAfterPrompt(birth) && o.repository.IsElsewhere(v.Top)), nil
 	}
 
 	// The file already held uncommitted work at the prompt.
-	name := strings.TrimPrefix(v.Path, v.Top+"/")
+	name := v.Top.Shown(v.Path)
 	if tree.wasDirty(name) {
 		return false, nil
 	}
@@ -122,10 +121,6 @@ func (o *OwnWork) Has(v Version) (bool, error) {
 	return !isFromStash, err
 }
 
-func holding(path string) func(worktree.Path) bool {
-	return func(folder worktree.Path) bool { return disk.Holds(string(folder), path) }
-}
-
 // history is what has happened to a work tree in this turn. Git is asked once, and only if need be.
 type history struct {
 	repo git.Repo
@@ -139,7 +134,7 @@ type history struct {
 	mayHaveMovedWork func() bool
 }
 
-func (o *OwnWork) historyOf(top string) *history {
+func (o *OwnWork) historyOf(top fspath.Path) *history {
 	if known := o.trees[top]; known != nil {
 		return known
 	}
@@ -148,7 +143,7 @@ func (o *OwnWork) historyOf(top string) *history {
 	h.origin, _ = state.Load[*origin](o.memory, originFile(top))
 	var err error
 	if h.notes, err = o.readNotes(); err != nil {
-		h.notes.BroughtIn = []worktree.Path{"/"}
+		h.notes.BroughtIn = []fspath.Path{"/"}
 	}
 	h.wasReset = sync.OnceValues(h.readResets)
 	h.mayHaveMovedWork = sync.OnceValue(h.findVanished)
@@ -170,8 +165,8 @@ func (h *history) wasDirty(name string) bool {
 
 func (h *history) findVanished() bool {
 	return slices.ContainsFunc(h.origin.Work, func(name worktree.Path) bool {
-		path := filepath.Join(h.repo.Dir, string(name))
-		return !disk.Exists(path) && !slices.ContainsFunc(h.notes.TakenAway, holding(path))
+		path := h.repo.Dir.Join(string(name))
+		return !disk.Exists(path) && !path.IsInAny(h.notes.TakenAway)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -43,7 +44,7 @@ type Turn struct {
 
 // Base is a work tree at the start of a turn, or when the turn first came to it.
 type Base struct {
-	Root worktree.Path `json:"root"`
+	Root fspath.Path `json:"root"`
 	worktree.Mark
 }
 
@@ -88,7 +89,7 @@ func (t *Turn) Work() ([]Work, error) {
 	var all []Work
 	for _, base := range bases {
 		work := Work{}
-		work.Tree, err = t.repository.Worktree(string(base.Root))
+		work.Tree, err = t.repository.Worktree(base.Root)
 		if err == nil && !t.Memory.Has(onlyReadMark) {
 			work.Work, err = work.Tree.Since(base.Mark)
 		}
@@ -117,14 +118,14 @@ func (t *Turn) bases() ([]Base, error) {
 		if err != nil {
 			return nil, err
 		}
-		if disk.Exists(string(base.Root)) {
+		if disk.Exists(base.Root) {
 			bases = append(bases, base)
 		}
 	}
 	return bases, nil
 }
 
-func baseFile(root string) string { return basePrefix + state.Key(root) }
+func baseFile(root fspath.Path) string { return basePrefix + state.Key(root) }
 
 // IsMerging reports whether a merge or its like awaits its end in a work tree that [Turn.Work] has returned.
 func (t *Turn) IsMerging() (bool, error) {
@@ -194,11 +195,11 @@ func (t *Turn) begin() error {
 	if !t.Memory.Has(waitingMark) {
 		err = errors.Join(t.Memory.Remove(""), t.Memory.Mark(onlyReadMark))
 	}
-	roots := []string{t.repository.Root, t.repository.RootAt(ev.Dir)}
+	roots := []fspath.Path{t.repository.Root, t.repository.RootAt(ev.Dir)}
 	return errors.Join(err, t.Memory.Mark(begunMark), t.takeBases(roots...))
 }
 
-func (t *Turn) takeBases(roots ...string) error {
+func (t *Turn) takeBases(roots ...fspath.Path) error {
 	for _, root := range roots {
 		name := baseFile(root)
 		if t.Memory.Has(name) {
@@ -212,7 +213,7 @@ func (t *Turn) takeBases(roots ...string) error {
 		if err != nil {
 			return err
 		}
-		base := Base{worktree.Path(root), mark}
+		base := Base{root, mark}
 		stored := base
 		if stored.Content, err = tree.Storable(mark.Content); err != nil {
 			return err

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
@@ -10,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -18,7 +18,7 @@ type attempt struct {
 	// command is nil for a tool or a subagent.
 	command *shell.Command
 	// root is the project's root in the work tree that it concerns.
-	root string
+	root fspath.Path
 	// exact says that it is the step as declared, so that it can prove it.
 	exact bool
 }
@@ -50,7 +50,7 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 		case s.Is(command, root) && !command.Guessed:
 			found = append(found, attempt{command, root, true})
 		case isGit && run.DryRun(), s.runsOnlySomeTests(command):
-		case dir != "" && f.Repository.IsElsewhere(string(dir)):
+		case dir != "" && f.Repository.IsElsewhere(fspath.Of(dir)):
 		default:
 			found = append(found, attempt{command, root, false})
 		}
@@ -95,7 +95,7 @@ func (r proofRule) expand(f *engine.Facts, command *shell.Command) (shell.Expans
 	}
 	root := f.Repository.RootAt(f.Dir)
 	if run.Dir.Known() {
-		if found, ok := project.Find(filepath.Clean(string(run.Dir))); ok && f.Repository.IsElsewhere(found) {
+		if found, ok := project.Find(fspath.Of(run.Dir)); ok && f.Repository.IsElsewhere(found) {
 			return shell.Expansion{}, false
 		}
 		root = f.Repository.RootAt(string(run.Dir))
@@ -113,7 +113,7 @@ func (r proofRule) expand(f *engine.Facts, command *shell.Command) (shell.Expans
 	}
 	for _, step := range steps {
 		if line := step.Line(); line != "" {
-			script := "cd " + shell.Quote([]string{step.Folder(root)}) + " && " + shell.Word(line) + ` "$@"`
+			script := "cd " + shell.Quote([]string{string(step.Folder(root))}) + " && " + shell.Word(line) + ` "$@"`
 			expansion.Scripts = append(expansion.Scripts, script)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/manifest"
 )
 
@@ -51,7 +51,7 @@ func (s *Step) Line() string {
 }
 
 // Folder returns where the step's command runs, in the project at root.
-func (s *Step) Folder(root string) string { return filepath.Join(root, string(s.Dir)) }
+func (s *Step) Folder(root fspath.Path) fspath.Path { return root.Join(string(s.Dir)) }
 
 // Triggers returns the patterns of the commands that count as an attempt at the step.
 func (s *Step) Triggers() []shell.Pattern {
@@ -69,8 +69,8 @@ func (s *Step) MayBe(command *shell.Command) bool {
 }
 
 // Is reports whether a command is exactly the step's, in the step's folder of the project at root.
-func (s *Step) Is(command *shell.Command, root string) bool {
-	return s.MayBe(command) && command.Dir.Known() && disk.Resolve(string(command.Dir)) == disk.Resolve(s.Folder(root))
+func (s *Step) Is(command *shell.Command, root fspath.Path) bool {
+	return s.MayBe(command) && command.Dir.Known() && fspath.Resolve(command.Dir) == s.Folder(root).Resolved()
 }
 
 func (s spelling) is(command *shell.Command) bool {

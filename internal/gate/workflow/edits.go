@@ -6,7 +6,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -22,7 +22,7 @@ type edit struct {
 }
 
 // edits returns what in a call may change the files that count for a step, in the project at root.
-func (set Set) edits(f *engine.Facts, root string, s *Step) ([]edit, error) {
+func (set Set) edits(f *engine.Facts, root fspath.Path, s *Step) ([]edit, error) {
 	var edits []edit
 	files, failure := f.Effects.Files()
 	for _, file := range files {
@@ -44,7 +44,7 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) ([]edit, error) {
 		switch {
 		case slices.ContainsFunc(taken, func(step *Step) bool { return step.Edits }):
 			edits = append(edits, edit{position: position, by: name, certain: true})
-		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(string(run.WorkDir())):
+		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(fspath.Of(run.WorkDir())):
 			edits = append(edits, edit{position: position, by: name, certain: true, movesHead: run.MovesHead()})
 		case !isGit && len(taken) == 0 && f.Effects.IsOpaque(command):
 			edits = append(edits, edit{position: position, by: name})
@@ -54,12 +54,12 @@ func (set Set) edits(f *engine.Facts, root string, s *Step) ([]edit, error) {
 }
 
 // isChangedThrough reports whether a write may reach content that counts for the step.
-func (s *Step) isChangedThrough(f *engine.Facts, root string, file effects.File) (bool, error) {
+func (s *Step) isChangedThrough(f *engine.Facts, root fspath.Path, file effects.File) (bool, error) {
 	path, isKnown := file.Resolved()
 	if !isKnown {
 		return true, nil
 	}
-	name, isInside := disk.Within(root, path)
+	name, isInside := root.NameOf(path)
 	if !isInside || (file.Tree == nil && !s.Counts(worktree.Path(name))) {
 		return false, nil
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
 )
@@ -60,7 +61,7 @@ func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
 }
 
 // trackerAt returns the proof of the project in one of its work trees, as an event's session sees it.
-func trackerAt(f *engine.Facts, root string) *Tracker {
+func trackerAt(f *engine.Facts, root fspath.Path) *Tracker {
 	return &Tracker{World: f.World, Root: root, Session: sessionOf(f.World, f.Session, f.Time), Time: f.Time}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -65,7 +66,7 @@ func (l lineBefore) subject(needs []*Step) (subject, error) {
 		return workTreeOnly, nil
 	}
 	gitRuns := slices.DeleteFunc(l.facts.Effects.Git().CallsBefore(l.attempt.command), func(run *gitcmd.Call) bool {
-		return l.facts.Repository.IsElsewhere(string(run.WorkDir()))
+		return l.facts.Repository.IsElsewhere(fspath.Of(run.WorkDir()))
 	})
 
 	// Unless the line commits, no other program in it changes what a push sends.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 )
 
@@ -109,7 +109,7 @@ func asWritten(_ shell.Word, args []shell.Word) string { return strings.Join(she
 
 // differenceOf names the word, the variable or the folder in which a command differs from the step, in the project at
 // root.
-func (s *Step) differenceOf(command *shell.Command, root string, spell speller) string {
+func (s *Step) differenceOf(command *shell.Command, root fspath.Path, spell speller) string {
 	own := s.nearest(command)
 	added, lacking := own.compare(command)
 	variable := own.otherVariable(command)
@@ -131,7 +131,7 @@ func (s *Step) differenceOf(command *shell.Command, root string, spell speller) 
 	}
 
 	folder := func(dir string) string {
-		if name := disk.NameFrom(root, disk.Resolve(dir)); name != "." {
+		if name := root.Shown(fspath.Resolve(dir)); name != "." {
 			return phrase.Quoted(name)
 		}
 		return "the project's root"
@@ -139,5 +139,5 @@ func (s *Step) differenceOf(command *shell.Command, root string, spell speller) 
 	if !command.Dir.Known() {
 		return "the folder that it ran in can't be told from the line"
 	}
-	return fmt.Sprintf("it ran in %s, and the step runs in %s", folder(string(command.Dir)), folder(s.Folder(root)))
+	return fmt.Sprintf("it ran in %s, and the step runs in %s", folder(string(command.Dir)), folder(string(s.Folder(root))))
 }

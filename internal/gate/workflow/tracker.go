@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/proof"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
@@ -21,7 +22,7 @@ import (
 type Tracker struct {
 	World engine.World
 	// Root is the project's root in that work tree.
-	Root    string
+	Root    fspath.Path
 	Session Session
 	Time    time.Time
 	// Assumed, unless it is nil, holds the steps that are done, in place of all proof.
@@ -62,7 +63,7 @@ func (t *Tracker) Storable() (worktree.Content, error) {
 
 // logOf is part of the stored format: another definition would lose all proof.
 func (t *Tracker) logOf(s *Step) proof.Log {
-	project := t.Root
+	project := string(t.Root)
 	if tree, err := t.Worktree(); err == nil {
 		project = tree.Project()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
@@ -39,7 +40,7 @@ func onTopic(t *testing.T) *project {
 
 // tracker returns one for this moment.
 func (p *project) tracker() *workflow.Tracker {
-	return &workflow.Tracker{World: engine.Live(p.Root), Root: p.Root, Session: p.session, Time: p.time}
+	return &workflow.Tracker{World: engine.Live(fspath.Of(p.Root)), Root: fspath.Of(p.Root), Session: p.session, Time: p.time}
 }
 
 // record stores a run of a step during which a script ran. It returns why the run proves nothing.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -19,8 +20,8 @@ func (r turnEndRule) rule(keys *manifest.TurnGate) *engine.Rule {
 }
 
 // owedMark names the file in a session's state which says that a turn has come to owe the step.
-func (r turnEndRule) owedMark(root string) string {
-	return "owed-" + state.Key(string(r.Rule())+"\x00"+root)
+func (r turnEndRule) owedMark(root fspath.Path) string {
+	return "owed-" + state.Key(string(r.Rule())+"\x00"+string(root))
 }
 
 func (r turnEndRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
@@ -50,7 +51,7 @@ func (r turnEndRule) openWork(f *engine.Facts, tree *worktree.Tree) (string, err
 }
 
 // listMissing lists the needs that are open in a work tree, or returns "".
-func (r turnEndRule) listMissing(f *engine.Facts, root string) (string, error) {
+func (r turnEndRule) listMissing(f *engine.Facts, root fspath.Path) (string, error) {
 	missing := missingSteps{tracker: trackerAt(f, root)}
 	if isFor, err := missing.tracker.IsFor(r.Step, Target{}); !isFor || err != nil {
 		return "", err

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/workflow"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -164,7 +165,7 @@ func TestWhichCommandsAreAStep(t *testing.T) {
 				t.Fatal(err)
 			}
 			last := line.Commands[len(line.Commands)-1]
-			if got := s.Is(last, p.Root); got != slices.Contains(c.is, text) {
+			if got := s.Is(last, fspath.Of(p.Root)); got != slices.Contains(c.is, text) {
 				t.Errorf("{%s} Is %q: got %t", c.keys, text, got)
 			}
 			if got := s.MayBe(last); got == slices.Contains(c.other, text) {

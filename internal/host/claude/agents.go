@@ -1,12 +1,13 @@
 package claude
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/frontmatter"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/manifest"
 )
 
@@ -15,18 +16,13 @@ func (w wiring) Agents(root string) map[manifest.Agent]string {
 	agents := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}
 	layout := w.Layout()
 	for _, folder := range []string{filepath.Join(layout.Home(), "agents"), filepath.Join(root, layout.Agents)} {
-		// What can't be read defines nothing.
-		_ = fs.WalkDir(os.DirFS(folder), ".", func(file string, _ fs.DirEntry, _ error) error {
-			if filepath.Ext(file) != ".md" {
-				return nil
-			}
-			path := filepath.Join(folder, file)
-			text, _ := disk.ReadText(path, manifest.MaxSize)
+		for _, file := range glob.Find(os.DirFS(folder), "**/*.md") {
+			path := fspath.Of(folder).Join(file)
+			text, _ := disk.ReadText(path, manifest.MaxSize) // what can't be read defines nothing
 			if name := frontmatter.Read(text).Value("name"); name != "" {
-				agents[manifest.Agent(name)], _ = disk.Within(root, path)
+				agents[manifest.Agent(name)], _ = fspath.Of(root).NameOf(path)
 			}
-			return nil
-		})
+		}
 	}
 	return agents
 }

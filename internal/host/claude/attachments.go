@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/goccy/go-yaml"
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/frontmatter"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -27,9 +28,7 @@ func (w wiring) Attachments(root string) []host.Attachment {
 		all = append(all, pluginHooks(dir)...)
 	}
 	for _, folder := range slices.Compact([]string{w.Layout().Home(), filepath.Join(root, ".claude")}) {
-		// The pattern is valid, and what can't be read holds no hooks.
-		files, _ := doublestar.Glob(os.DirFS(folder), "{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}")
-		for _, file := range files {
+		for _, file := range glob.Find(os.DirFS(folder), "{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}") {
 			all = append(all, frontMatterHooks(filepath.Join(folder, file))...)
 		}
 	}
@@ -58,7 +57,7 @@ func (w wiring) pluginFolders(root string) []string {
 		}
 		for _, installed := range plugin.Items() {
 			dir, project := installed.Get("installPath").Str(), installed.Get("projectPath").Str()
-			if dir != "" && (project == "" || disk.Resolve(project) == root) {
+			if dir != "" && (project == "" || fspath.Resolve(project).Is(fspath.Of(root))) {
 				folders[dir] = true
 			}
 		}

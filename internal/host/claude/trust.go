@@ -8,7 +8,8 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -23,7 +24,7 @@ func managedFolder() string {
 
 // managedFiles returns an administrator's settings files. A later one beats an earlier one.
 func managedFiles() []string {
-	parts, _ := filepath.Glob(filepath.Join(managedFolder(), "managed-settings.d", "[^.]*.json")) // the pattern is valid
+	parts := glob.Expand(filepath.Join(managedFolder(), "managed-settings.d", "*.json"))
 	return append([]string{filepath.Join(managedFolder(), "managed-settings.json")}, parts...)
 }
 
@@ -82,7 +83,7 @@ func (w wiring) Obstacles(root string) finding.List {
 	layout := w.Layout()
 	paths := slices.Compact([]string{
 		filepath.Join(root, layout.Local),
-		filepath.Join(git.MainWorktree(root), layout.Local),
+		string(git.MainWorktree(fspath.Of(root)).Join(layout.Local)),
 		filepath.Join(root, layout.Project),
 		layout.User,
 	})
@@ -90,7 +91,7 @@ func (w wiring) Obstacles(root string) finding.List {
 	findings := w.machineSwitches()
 	overridden := false
 	for _, path := range paths {
-		name := disk.NameFrom(root, path)
+		name := fspath.Of(root).Shown(fspath.Of(path))
 		doc, ignored := Host().ReadSettings(name, path)
 		if doc == nil || len(ignored) > 0 {
 			continue

@@ -2,12 +2,13 @@ package claude
 
 import (
 	"errors"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
@@ -16,12 +17,9 @@ import (
 func (protocol) Usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
 	err := addUsage(transcript, since, messages)
 	subagents := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
-	_ = filepath.WalkDir(subagents, func(path string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(path, ".jsonl") {
-			err = errors.Join(err, addUsage(path, since, messages))
-		}
-		return nil
-	})
+	for _, name := range glob.Find(os.DirFS(subagents), "**/*.jsonl") {
+		err = errors.Join(err, addUsage(filepath.Join(subagents, name), since, messages))
+	}
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -78,7 +79,7 @@ func machineSwitches(user config, userConfig string) finding.List {
 func (w wiring) Obstacles(root string) finding.List {
 	layout := w.Layout()
 	// In a linked work tree, the host runs the main checkout's hooks.
-	site := project.Shared.At(git.MainWorktree(root))
+	site := project.Shared.At(git.MainWorktree(fspath.Of(root)))
 	userConfig := filepath.Join(layout.Home(), "config.toml")
 	var findings finding.List
 	for _, name := range []string{userConfig, projectConfig} {
@@ -94,8 +95,8 @@ func (w wiring) Obstacles(root string) finding.List {
 		return append(findings, switches...)
 	}
 
-	top, _ := git.TopLevel(site.Root)
-	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[top].Trust)
+	top, _ := git.TopLevel(site.Dir())
+	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[string(top)].Trust)
 	if trust != "trusted" && site.Has(layout.Project) {
 		findings = append(findings, finding.FolderUntrusted.In(layout.Project,
 			"you haven't trusted this project in Codex, so it skips these hooks",

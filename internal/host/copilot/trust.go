@@ -9,7 +9,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -17,7 +17,7 @@ import (
 // Obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the
 // person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(root)
+	layout, site := w.Layout(), project.Shared.At(fspath.Of(root))
 	var findings finding.List
 	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true"
 	for _, name := range slices.Concat(layout.Switches, layout.UserSwitches) {
@@ -28,16 +28,16 @@ func (w wiring) Obstacles(root string) finding.List {
 		}
 		for _, dir := range config.Get("trustedFolders").Items() {
 			// A project's own files can't trust it.
-			if _, above := disk.Within(disk.Resolve(dir.Str()), root); above && filepath.IsAbs(name) {
+			if _, above := fspath.Resolve(dir.Str()).NameOf(fspath.Of(root)); above && filepath.IsAbs(name) {
 				trusted = true
 			}
 		}
 	}
 
-	if top, inRepo := git.TopLevel(root); inRepo && top != root {
+	if top, inRepo := git.TopLevel(fspath.Of(root)); inRepo && top != fspath.Of(root) {
 		findings = append(findings, finding.BelowRoot.In(layout.Project,
 			"Copilot CLI loads hooks only from the top of the repository, so it runs none of this project's",
-			"keep the manifest in "+top+", or take copilot out of hosts"))
+			"keep the manifest in "+string(top)+", or take copilot out of hosts"))
 	}
 
 	hooksFolder := path.Dir(layout.Project)
@@ -60,7 +60,7 @@ func (w wiring) otherSwitches(root string) finding.List {
 	}
 
 	for _, scope := range []project.Scope{project.User, project.Shared} {
-		for _, path := range (host.Target{Host: Host(), Site: scope.At(root)}).Loaded() {
+		for _, path := range (host.Target{Host: Host(), Site: scope.At(fspath.Of(root))}).Loaded() {
 			findings = append(findings, skippedFile(root, path)...)
 		}
 	}
@@ -69,7 +69,7 @@ func (w wiring) otherSwitches(root string) finding.List {
 
 // skippedFile says why the host runs none of the hooks in a file. One without the gate may be turned off on purpose.
 func skippedFile(root, path string) finding.List {
-	name, top := disk.NameFrom(root, path), host.Peek(path)
+	name, top := fspath.Of(root).Shown(fspath.Of(path)), host.Peek(path)
 	wired := Host().WiredIn(path)
 	version := host.Setting{Node: top.Get("version"), File: name}
 	disable := host.Setting{Node: top.Get("disableAllHooks"), File: name}

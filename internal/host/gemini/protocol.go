@@ -2,9 +2,7 @@ package gemini
 
 import (
 	"cmp"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 type protocol struct{}
@@ -132,20 +131,15 @@ func meanings(dir, path string, searches bool) []string {
 	}
 
 	budget := 50_000
-	// The host passes over what it can't read too.
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
-		budget--
-		base := filepath.Base(name)
-		switch {
-		case budget < 0:
-			return fs.SkipAll
-		case strings.HasSuffix(name, plain):
-			paths = append(paths, name)
-		case (base == ".git" || base == "node_modules") && entry.IsDir():
-			return fs.SkipDir
+	enters := func(name string) bool { return filepath.Base(name) != ".git" && filepath.Base(name) != "node_modules" }
+	for name := range fspath.Of(dir).Walk(enters) {
+		if budget--; budget < 0 {
+			break
 		}
-		return nil
-	})
+		if strings.HasSuffix(name, plain) {
+			paths = append(paths, name)
+		}
+	}
 	return paths
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -62,7 +62,7 @@ func (w wiring) disabledGateEntries(root string) finding.List {
 
 // Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(root)
+	layout, site := w.Layout(), project.Shared.At(fspath.Of(root))
 	var findings finding.List
 	if enabled := host.SettingIn(root, settingsFiles(layout), "hooksConfig", "enabled"); enabled.IsFalse() {
 		findings = append(findings,
@@ -85,13 +85,13 @@ func trusts(layout host.Layout, root string) bool {
 
 	trusted, nearest := false, ""
 	for _, rule := range host.Peek(trustedFolders(layout.Home())).Members() {
-		dir := disk.Resolve(rule.Key())
+		dir := fspath.Resolve(rule.Key())
 		if rule.Str() == "TRUST_PARENT" {
-			dir = filepath.Dir(dir)
+			dir = dir.Dir()
 		}
-		if _, above := disk.Within(dir, root); above && len(dir) > len(nearest) {
+		if _, above := dir.NameOf(fspath.Of(root)); above && len(dir) > len(nearest) {
 			trusted = rule.Str() != "DO_NOT_TRUST"
-			nearest = dir
+			nearest = string(dir)
 		}
 	}
 	return trusted

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,7 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -67,10 +66,7 @@ func TargetNamed(key host.TargetName, site project.Site) (host.Target, bool) {
 func userTarget(key host.TargetName, site project.Site) (host.Target, bool) {
 	name, file, _ := strings.Cut(string(key), "@")
 	h, ok := Named(manifest.Host(name))
-	if short, inHome := strings.CutPrefix(file, "~/"); inHome {
-		home, _ := os.UserHomeDir() // without one, the path stays relative
-		file = filepath.Join(home, short)
-	}
+	file = fspath.ExpandHome(file)
 	target := host.Target{Host: h, Site: site, Profile: filepath.Dir(file)}
 	if ok && filepath.Base(file) != filepath.Base(h.Layout().User) {
 		target.Sibling = filepath.Base(file)
@@ -85,11 +81,10 @@ func CheckRoot(site project.Site) error {
 		return state.ErrNoHome
 	}
 
-	home, _ := os.UserHomeDir() // without one, only the hosts' variables can name the root
-	isHome := home != "" && disk.Resolve(home) == site.Root
+	isHome := site.Dir().Is(fspath.Home().Resolved())
 	for _, h := range All() {
 		layout := h.Layout()
-		isHome = isHome || site.Path(path.Dir(layout.Project)) == disk.Resolve(filepath.Dir(layout.User))
+		isHome = isHome || site.Dir().Join(layout.Project).Dir().Is(fspath.Resolve(filepath.Dir(layout.User)))
 	}
 
 	if !isHome || site.Scope == project.User {

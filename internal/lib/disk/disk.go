@@ -34,8 +34,8 @@ func OpenRegular(path string) (*os.File, int64, error) {
 }
 
 // Read returns a regular file's content, if it has at most limit bytes.
-func Read(path string, limit int64) ([]byte, error) {
-	file, size, err := OpenRegular(path)
+func Read[P ~string](path P, limit int64) ([]byte, error) {
+	file, size, err := OpenRegular(string(path))
 	if err != nil {
 		return nil, err
 	}
@@ -161,77 +161,15 @@ func Swap(path string, content []byte) error {
 	return staged.rename()
 }
 
-// Absolute is [Resolve] for a path that may be from the working directory.
-func Absolute(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return Resolve(absolute), nil
-}
-
-// Resolve returns the absolute path with every link followed, also where its
-// last parts, or a link's target, don't exist yet.
-func Resolve(path string) string {
-	const maxLinks = 40
-	var rest []string
-	for links := 0; links < maxLinks; {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(append([]string{resolved}, rest...)...)
-		}
-		// The path is split and joined as text: cleaning it would apply ".." to a
-		// link's name instead of its target.
-		dir, name := filepath.Split(strings.TrimRight(path, "/"))
-		if dir == "" {
-			break
-		}
-		if target, err := os.Readlink(path); err == nil {
-			path = target
-			if !filepath.IsAbs(target) {
-				path = dir + target
-			}
-			links++
-			continue
-		}
-		path = dir
-		rest = append([]string{name}, rest...)
-	}
-	return filepath.Join(append([]string{path}, rest...)...)
-}
-
-// NameFrom returns path from dir if it lies there, and else as it is.
-func NameFrom(dir, path string) string {
-	if name, ok := Within(dir, path); ok {
-		return name
-	}
-	return path
-}
-
-// Within returns path relative to dir, with forward slashes, if it is dir or
-// lies below it. Both are clean and absolute.
-func Within(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	if err != nil || !filepath.IsLocal(rel) {
-		return "", false
-	}
-	return filepath.ToSlash(rel), true
-}
-
 // Exists reports whether path names anything, be it a dangling link.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
+func Exists[P ~string](path P) bool {
+	_, err := os.Lstat(string(path))
 	return err == nil
 }
 
 // IsAbsent reports whether an error says that a path names nothing.
 func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// Holds reports whether a path is dir or lies below it. Both are clean and absolute.
-func Holds(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == filepath.Separator || dir == string(filepath.Separator))
 }
 
 // IsFull reports whether the file system of path has no block left for this process.
@@ -241,19 +179,7 @@ func IsFull(path string) bool {
 }
 
 // IsFolder reports whether path names a folder, and not a link to one.
-func IsFolder(path string) bool {
+func IsFolder[P ~string](path P) bool {
 	stamp, err := StampOf(path)
 	return err == nil && stamp.Mode.IsDir()
 }
-
-// Home returns the person's home with its links followed, or "" if it isn't known.
-func Home() string {
-	home, _ := os.UserHomeDir()
-	if !filepath.IsAbs(home) {
-		return ""
-	}
-	return Resolve(home)
-}
-
-// HoldsHome reports whether a folder is the home, or lies above it. The root of the file system always does.
-func HoldsHome(dir string) bool { return dir == filepath.Dir(dir) || Holds(dir, Home()) }

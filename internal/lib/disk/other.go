@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 func keepOwner(*os.File, fs.FileInfo) {}
@@ -25,8 +27,8 @@ func StampIn(dir *os.File, name string) (Stamp, error) {
 }
 
 // StampOf is [StampIn] for a path.
-func StampOf(path string) (Stamp, error) {
-	info, err := os.Lstat(path)
+func StampOf[P ~string](path P) (Stamp, error) {
+	info, err := os.Lstat(string(path))
 	if err != nil {
 		return Stamp{}, err
 	}
@@ -35,7 +37,7 @@ func StampOf(path string) (Stamp, error) {
 }
 
 // MayRead reports whether path is there: permissions are asked for on Unix only.
-func MayRead(path string) bool { return Exists(path) }
+func MayRead(path fspath.Path) bool { return Exists(path) }
 
 // Space returns zeros: it is asked for on Unix only.
 func Space(string) (free, size int64) { return 0, 0 }

@@ -3,6 +3,8 @@ package disk
 import (
 	"io/fs"
 	"time"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // Stamp is what the file system says of a file without reading it. A write to the file changes it.
@@ -41,7 +43,7 @@ func (s Stamp) IsSettled(at time.Time) bool {
 
 // Arrival returns when the file with this stamp got its content, in nanoseconds. A move doesn't change it. For a file
 // that is new to its path, it is when that was made. For one that was there before, it is its last edit or replacement.
-func (s Stamp) Arrival(path string, isNew bool) int64 {
+func (s Stamp) Arrival(path fspath.Path, isNew bool) int64 {
 	birth, known := Birth(path)
 	switch {
 	case !known:

@@ -26,7 +26,7 @@ func PlainText[T string | []byte](content T) string {
 }
 
 // ReadText is [Read] and [Decode].
-func ReadText(path string, limit int64) (string, error) {
+func ReadText[P ~string](path P, limit int64) (string, error) {
 	content, err := Read(path, limit)
 	return Decode(content), err
 }

@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // keepOwner gives file the owner of the one it replaces, where that is permitted.
@@ -49,7 +51,7 @@ func Open(path string, flag int) (*os.File, error) {
 func StampIn(dir *os.File, name string) (Stamp, error) { return stampFrom(int(dir.Fd()), name) }
 
 // StampOf is [StampIn] for a path.
-func StampOf(path string) (Stamp, error) { return stampFrom(unix.AT_FDCWD, path) }
+func StampOf[P ~string](path P) (Stamp, error) { return stampFrom(unix.AT_FDCWD, string(path)) }
 
 func stampFrom(dir int, name string) (Stamp, error) {
 	var stat unix.Stat_t
@@ -70,7 +72,7 @@ func stampFrom(dir int, name string) (Stamp, error) {
 }
 
 // MayRead reports whether path is there, and this process has permission to read it.
-func MayRead(path string) bool { return unix.Access(path, unix.R_OK) == nil }
+func MayRead(path fspath.Path) bool { return unix.Access(string(path), unix.R_OK) == nil }
 
 // Space returns the bytes that this process may still fill in the file system of path, and that system's size. The size
 // is 0 if it isn't known.

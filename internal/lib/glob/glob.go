@@ -1,15 +1,17 @@
-// Package glob matches paths as a .gitignore file does. It also reads {a,b} as
-// a choice, which git doesn't.
+// Package glob is the one matcher of paths. Start with [Match], which reads patterns as a .gitignore file does, and
+// also {a,b} as a choice. [Whole] and [Find] take one pattern for a whole path, and [Wildcard] and [Expand] a shell's.
 package glob
 
 import (
 	"errors"
+	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // Check returns why a pattern could never match a file.
@@ -74,12 +76,31 @@ func matches(pattern, path string, isDir bool) bool {
 	if strings.HasSuffix(pattern, "/**") {
 		pattern += "/*"
 	}
-	// There, the usual file system opens .ENV as .env.
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		pattern = strings.ToLower(pattern)
-		path = strings.ToLower(path)
-	}
-	return doublestar.MatchUnvalidated(pattern, path)
+	return Whole(fspath.Local.Fold(pattern), fspath.Local.Fold(path))
+}
+
+// Whole reports whether a whole path fits one pattern, in which ** stands for any number of directories.
+func Whole[S ~string](pattern S, path string) bool {
+	return doublestar.MatchUnvalidated(string(pattern), path)
+}
+
+// Find returns the files of a file system that fit a valid pattern as [Whole] reads it. It passes over what it can't
+// list.
+func Find(files fs.FS, pattern string) []string {
+	names, _ := doublestar.Glob(files, pattern)
+	return names
+}
+
+// Expand returns the files that a shell finds for an absolute pattern. A wildcard doesn't start a hidden file's name.
+func Expand(pattern string) []string {
+	pattern = strings.ReplaceAll(withoutChoices(pattern), "**", "*")
+	paths, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden()) // a faulty one finds nothing
+	return paths
+}
+
+// withoutChoices returns a shell's pattern in which braces stand for themselves.
+func withoutChoices(pattern string) string {
+	return strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)
 }
 
 // Disjoint reports whether two lists of patterns plainly take in different files:
@@ -131,7 +152,7 @@ func Wildcard(pattern, name string, crossesSlashes bool) bool {
 		return pattern == name
 	}
 
-	pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)
+	pattern = withoutChoices(pattern)
 	if crossesSlashes {
 		pattern, name = strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00")
 	}

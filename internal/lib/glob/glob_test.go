@@ -1,35 +1,64 @@
 package glob_test
 
 import (
-	"os"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/scratch"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
-
-func TestMatchAgreesWithGit(t *testing.T) {
-	files := strings.Fields(".env .env.example a/.env.local key.pem a/b/key.pem src/x.py src/a/y.py lib/src/z.py docs a/docs/readme build/a/b/c a/build")
-	p := scratch.New(t)
-	p.Sh("git init -q")
-	for _, file := range files {
-		p.Write(file, "")
-	}
-	for _, list := range []string{
-		".env*", "*.pem", "/*.pem", "src/**/*.py", "src/*.py", "**/src/*.py", "docs", "docs/", "/docs", "build/", "build/**", "a/**/key.pem",
-		".env* !.env.example", "!.env.example .env*", "build !build/a", "src/* !src/a", "?ey.[a-p]em", "a/*", "*", "**", "src/**/",
+func TestMatch(t *testing.T) {
+	for _, c := range []struct {
+		patterns, path string
+		want           bool
+	}{
+		{"*.pem", "a/b/key.pem", true},
+		{"/*.pem", "a/key.pem", false},
+		{"gen/", "a/gen/x", true},
+		{"gen/", "gen", false},
+		{"src/**", "src", false},
+		{"src/**/*.{ts,tsx}", "src/a.tsx", true},
+		{".env* !.env.example", ".env.example", false},
+		{"secret/ !secret/a", "secret/a", true},
+		{"*", ".", false},
 	} {
-		patterns := strings.Fields(list)
-		p.Write(".git/info/exclude", strings.Join(patterns, "\n"))
-		ignored := strings.Fields(p.Sh("git ls-files --others --ignored --exclude-standard"))
-		for _, file := range files {
-			if got := glob.Match(patterns, file, false); got != slices.Contains(ignored, file) {
-				t.Errorf("%s on %s: got %t, unlike git", list, file, got)
-			}
+		if got := glob.Match(strings.Fields(c.patterns), c.path, false); got != c.want {
+			t.Errorf("%s on %s: got %v", c.patterns, c.path, got)
+		}
+	}
+}
+
+func TestOutsidePatterns(t *testing.T) {
+	t.Setenv("HOME", "/home/kim")
+	patterns := []string{"~/.ssh/*", "!*.pub", "//etc/ssl/**", "*.pem"}
+	for path, want := range map[fspath.Path]bool{
+		"/home/kim/.ssh/id": true, "/home/kim/.ssh/id.pub": false, "/home/lee/.ssh/id": false,
+		"/etc/ssl/a/b": true, "/home/kim/a.pem": false,
+	} {
+		if got := glob.Lists(patterns, path, false); got != want {
+			t.Errorf("%s: got %v", path, got)
+		}
+	}
+
+	for pattern, want := range map[string]fspath.Path{"~/.ssh/id_*": "/home/kim/.ssh", "//etc/a": "/etc/a", "//**": "/"} {
+		if got := glob.Base(pattern); got != want {
+			t.Errorf("the base of %s is %s, want %s", pattern, got, want)
+		}
+	}
+}
+
+func TestExpandFindsWhatAShellDoes(t *testing.T) {
+	p := scratch.New(t)
+	p.Sh("mkdir -p a/b; touch a/x a/.y a/b/z '{c}'")
+
+	for pattern, want := range map[string]string{
+		"a/*": "a/b a/x", "a/.*": "a/.y", "**/x": "a/x", "**/z": "", "{c}": "{c}", "a": "a", "none": "", "a/[": "",
+	} {
+		got := strings.Join(glob.Expand(p.Path(pattern)), " ")
+		if got = strings.ReplaceAll(got, p.Root+"/", ""); got != want {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // ErrTimeout is the error for a query that git didn't answer in time.
@@ -45,7 +47,7 @@ func NewClient(source Source) *Client {
 }
 
 // At returns the repository that git finds from a directory. A nil client asks git anew each time.
-func (c *Client) At(dir string) Repo {
+func (c *Client) At(dir fspath.Path) Repo {
 	if c == nil {
 		return Repo{Dir: dir}
 	}
@@ -98,7 +100,7 @@ func (c *Client) run(repo Repo, input []byte, args []string) ([]byte, error) {
 }
 
 func (q *queries) replyTo(repo Repo, input []byte, args []string) *reply {
-	key := strings.Join(slices.Concat([]string{repo.Dir, string(input)}, repo.Env, args), "\x00")
+	key := strings.Join(slices.Concat([]string{string(repo.Dir), string(input)}, repo.Env, args), "\x00")
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if known := q.replies[key]; known != nil {

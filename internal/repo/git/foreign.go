@@ -22,12 +22,11 @@ func (r Repo) isForeign() bool {
 	}
 
 	// This is git's own search, in which any folder with a HEAD may be a git folder.
-	dir, err := disk.Absolute(r.Dir)
-	for ; err == nil; dir = filepath.Dir(dir) {
+	for dir := range r.Dir.Resolved().Upwards {
 		switch {
-		case disk.Exists(filepath.Join(dir, ".git")), dir == filepath.Dir(dir):
+		case disk.Exists(dir.Join(".git")), dir == dir.Dir():
 			return false
-		case disk.Exists(filepath.Join(dir, "HEAD")):
+		case disk.Exists(dir.Join("HEAD")):
 			return true
 		}
 	}

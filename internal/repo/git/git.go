@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/process"
 )
 
@@ -28,7 +29,8 @@ const queryTimeout = 20 * time.Second
 
 // Repo is the repository that git finds from a directory.
 type Repo struct {
-	Dir string
+	// Dir has its links followed.
+	Dir fspath.Path
 	// Env holds extra variables as NAME=value, such as GIT_DIR.
 	Env []string
 	// Patience, if set, replaces the time limit of a query that has no client.
@@ -38,7 +40,7 @@ type Repo struct {
 
 	client *Client
 	// askedFor is the directory that [Client.At] was given.
-	askedFor   string
+	askedFor   fspath.Path
 	unfiltered bool
 }
 
@@ -88,7 +90,7 @@ func (r Repo) startProcess(ctx context.Context, ownGroup bool, input []byte, arg
 	// A file system monitor is a program named by the repository's configuration.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir = r.Dir
+	cmd.Dir = string(r.Dir)
 	cmd.Stdin = bytes.NewReader(input)
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
@@ -107,7 +109,7 @@ func (r Repo) startProcess(ctx context.Context, ownGroup bool, input []byte, arg
 		return nil, &ExitError{exit.ExitCode(), strings.TrimSpace(stderr.String()), r.isOutside()}
 	case ctx.Err() != nil:
 		return nil, ErrTimeout
-	case r.Dir != "" && !disk.IsFolder(disk.Resolve(r.Dir)):
+	case r.Dir != "" && !disk.IsFolder(r.Dir):
 		return nil, fmt.Errorf("%w in %s", ErrNoRepository, r.Dir)
 	}
 	return nil, fmt.Errorf("running git: %w", err)
@@ -121,8 +123,8 @@ func (r Repo) isOutside() bool {
 }
 
 // top returns the top of the work tree that holds the repository's directory, if that directory is there.
-func (r Repo) top() (string, bool) {
-	top, inGit := TopLevel(disk.Resolve(r.Dir))
+func (r Repo) top() (fspath.Path, bool) {
+	top, inGit := TopLevel(r.Dir)
 	return top, inGit && disk.Exists(r.Dir)
 }
 
@@ -174,6 +176,12 @@ func (r Repo) Ignored(files []string) ([]string, error) {
 	// Git refuses a path that lies behind a link or in a submodule.
 	out, err := r.lookUp([]byte("./"+strings.Join(files, "\x00./")), "check-ignore", "-z", "--stdin")
 	return Names(strings.ReplaceAll("\x00"+out, "\x00./", "\x00")), r.unlessRefused(err)
+}
+
+// Unignored returns the files below the directory that git tracks, or would add. Some may have been deleted.
+func (r Repo) Unignored() ([]string, error) {
+	out, err := r.Text("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return Names(out), err
 }
 
 // IgnoresDir reports whether git ignores the directory itself, and tracks no file in it.

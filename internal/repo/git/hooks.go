@@ -3,11 +3,9 @@ package git
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // hookNames are the hooks that git runs in a work tree.
@@ -21,24 +19,16 @@ var hookNames = []string{
 func IsHookName(name string) bool { return slices.Contains(hookNames, name) }
 
 // HasHooks reports whether a folder holds a hook.
-func HasHooks(folder string) bool {
-	entries, _ := os.ReadDir(folder) // git finds none there either
+func HasHooks(folder fspath.Path) bool {
+	entries, _ := os.ReadDir(string(folder)) // git finds none there either
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return IsHookName(entry.Name()) })
 }
 
 // HooksFolder returns the resolved folder whose hooks git runs in the work tree at top.
-func (r Repo) HooksFolder(top string) (string, error) {
+func (r Repo) HooksFolder(top fspath.Path) (fspath.Path, error) {
 	config, err := r.Config()
-	folder := config.Value("core.hooksPath")
-	if rest, inHome := strings.CutPrefix(folder, "~/"); inHome {
-		folder = filepath.Join(disk.Home(), rest)
+	if folder := config.Value("core.hooksPath"); folder != "" {
+		return top.Locate(fspath.ExpandHome(folder)).Resolved, err
 	}
-
-	switch {
-	case folder == "":
-		folder = filepath.Join(CommonDir(top), "hooks")
-	case !filepath.IsAbs(folder):
-		folder = filepath.Join(top, folder)
-	}
-	return disk.Resolve(folder), err
+	return CommonDir(top).Join("hooks").Resolved(), err
 }

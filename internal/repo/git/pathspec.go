@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 )
 
@@ -32,7 +32,7 @@ type pathspec struct {
 type pathspecs []pathspec
 
 // parsePathspecs reads the pathspecs of a command that runs in dir.
-func parsePathspecs(top, dir string, texts []string) (pathspecs, error) {
+func parsePathspecs(top, dir fspath.Path, texts []string) (pathspecs, error) {
 	var all pathspecs
 	for _, text := range texts {
 		magic, pattern := cutMagic(text)
@@ -43,18 +43,18 @@ func parsePathspecs(top, dir string, texts []string) (pathspecs, error) {
 			excludes:  slices.Contains(magic, "exclude"),
 		}
 
-		path := filepath.Join(dir, pattern)
+		path := dir.Join(pattern)
 		switch {
-		case slices.Contains(magic, "top"), !disk.Holds(top, dir) && !filepath.IsAbs(pattern):
-			path = filepath.Join(top, pattern)
-		case filepath.IsAbs(pattern) && disk.Resolve(pattern) == top:
+		case slices.Contains(magic, "top"), !top.Holds(dir) && !filepath.IsAbs(pattern):
+			path = top.Join(pattern)
+		case fspath.Resolve(pattern).Is(top):
 			path = top
 		case filepath.IsAbs(pattern):
-			path = filepath.Join(disk.Resolve(filepath.Dir(filepath.Clean(pattern))), filepath.Base(pattern))
+			path = dir.Locate(filepath.Clean(pattern)).Entry
 		}
 
 		var isInside bool
-		if spec.pattern, isInside = disk.Within(top, path); !isInside || text == "" {
+		if spec.pattern, isInside = top.NameOf(path); !isInside || text == "" {
 			return nil, ErrBadPathspec
 		}
 		all = append(all, spec)

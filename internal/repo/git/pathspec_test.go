@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/scratch"
 )
 
 func changedPaths(t *testing.T, dir string, pathspecs ...string) string {
 	t.Helper()
-	changes, err := git.Repo{Dir: dir}.Changes(pathspecs...)
+	changes, err := git.Repo{Dir: fspath.Of(dir)}.Changes(pathspecs...)
 	if err != nil {
 		t.Fatalf("%q: %v", pathspecs, err)
 	}
@@ -68,7 +69,7 @@ func TestPathspecsSelectWhatGitSelects(t *testing.T) {
 		}
 	}
 
-	if _, err := (git.Repo{Dir: p.Root}).Changes("../outside"); !errors.Is(err, git.ErrBadPathspec) {
+	if _, err := (git.Repo{Dir: fspath.Of(p.Root)}).Changes("../outside"); !errors.Is(err, git.ErrBadPathspec) {
 		t.Errorf("a path outside the work tree: got %v", err)
 	}
 }
@@ -89,7 +90,7 @@ func TestAClientKeepsAFailureForEveryoneWhoAsks(t *testing.T) {
 	t.Parallel()
 	p := scratch.New(t)
 	p.Sh("git init -q; cp .git/config sound; echo '[broken' >.git/config")
-	repo := git.NewClient(git.Real{}).At(p.Root)
+	repo := git.NewClient(git.Real{}).At(fspath.Of(p.Root))
 
 	_, first := repo.Config()
 	p.Sh("cp sound .git/config")
@@ -111,7 +112,7 @@ func TestALookupTellsNoFromAFailure(t *testing.T) {
 		p := scratch.New(t)
 		p.Sh(c.script)
 		for _, revision := range []string{"topic", "@{upstream}"} {
-			if id, err := (git.Repo{Dir: p.Root}).Commit(revision); id != "" || (err != nil) != c.fails {
+			if id, err := (git.Repo{Dir: fspath.Of(p.Root)}).Commit(revision); id != "" || (err != nil) != c.fails {
 				t.Errorf("%s, %s: got %q and %v", name, revision, id, err)
 			}
 		}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // Source says what state work trees are in for the call that is judged. History and configuration always come from the
 // repository as it is now.
 type Source interface {
 	// Locate returns the directory in which git is asked about a directory.
-	Locate(dir string) string
+	Locate(dir fspath.Path) fspath.Path
 	// Branch returns the current branch's short name, or "" on a detached HEAD.
 	Branch(Repo) (string, error)
 	// Status lists all that differs from HEAD in the whole work tree, and what git ignores there.
@@ -25,7 +26,7 @@ type Source interface {
 type Real struct{}
 
 // Locate returns the directory itself.
-func (Real) Locate(dir string) string { return dir }
+func (Real) Locate(dir fspath.Path) fspath.Path { return dir }
 
 // Branch starts git only where HEAD's file doesn't name the branch.
 func (Real) Branch(r Repo) (string, error) {
@@ -44,13 +45,13 @@ func (r Repo) branchInFile() (string, bool) {
 	}
 
 	// Most calls are made at the top of a main checkout.
-	head, err := disk.Read(r.Dir+"/.git/HEAD", longest)
+	head, err := disk.Read(r.Dir.Join(".git", "HEAD"), longest)
 	if err != nil {
 		top, inGit := r.top()
 		if !inGit {
 			return "", false
 		}
-		head, _ = disk.Read(filepath.Join(OwnDir(top), "HEAD"), longest) // then git is asked
+		head, _ = disk.Read(OwnDir(top).Join("HEAD"), longest) // then git is asked
 	}
 
 	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
@@ -107,7 +108,7 @@ func (a Assumed) Branch(r Repo) (string, error) {
 
 // Status lists nothing. A directory outside git has no work tree to assume that of.
 func (Assumed) Status(r Repo) (Listing, error) {
-	if _, inGit := TopLevel(disk.Resolve(r.Dir)); !inGit {
+	if _, inGit := TopLevel(r.Dir); !inGit {
 		return "", ErrNoRepository
 	}
 	return "", nil
@@ -120,13 +121,13 @@ func (Assumed) Unfinished(Repo) (bool, error) { return false, nil }
 type Past struct {
 	Assumed
 	// Root is where git is asked about a directory that is gone.
-	Root string
+	Root fspath.Path
 	// BranchAt returns the branch that was checked out in a directory.
-	BranchAt func(dir string) string
+	BranchAt func(dir fspath.Path) string
 }
 
 // Locate returns Root for a directory that is gone.
-func (p *Past) Locate(dir string) string {
+func (p *Past) Locate(dir fspath.Path) fspath.Path {
 	if !disk.Exists(dir) {
 		return p.Root
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // Change is a path that differs from HEAD, as git status reports it.
@@ -69,7 +69,7 @@ func (r Repo) Changes(pathspecs ...string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	selection, err := parsePathspecs(top, disk.Resolve(r.Dir), pathspecs)
+	selection, err := parsePathspecs(top, r.Dir, pathspecs)
 	if err != nil {
 		return nil, err
 	}
@@ -87,11 +87,12 @@ func (r Repo) Changes(pathspecs ...string) ([]Change, error) {
 }
 
 // workTree returns the top of the work tree, with links resolved.
-func (r Repo) workTree() (string, error) {
+func (r Repo) workTree() (fspath.Path, error) {
 	if top, inGit := r.top(); inGit && len(r.Env) == 0 {
 		return top, nil
 	}
-	return r.Text("rev-parse", "--show-toplevel")
+	top, err := r.Text("rev-parse", "--show-toplevel")
+	return fspath.Of(top), err
 }
 
 // withoutFilterNoise drops the changes that only show because [Repo.Status] runs no filter, as for a file in Git LFS

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/scratch"
 )
@@ -34,7 +35,7 @@ func conflict(ours, theirs string) string {
 // status returns each change as git status --short does, followed by the predicates that hold for it.
 func status(t *testing.T, dir string, pathspecs ...string) []string {
 	t.Helper()
-	changes, err := git.Repo{Dir: dir}.Changes(pathspecs...)
+	changes, err := git.Repo{Dir: fspath.Of(dir)}.Changes(pathspecs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +121,7 @@ func TestStatusOfPathspecs(t *testing.T) {
 
 func TestStatusOutsideARepository(t *testing.T) {
 	t.Parallel()
-	changes, err := git.Repo{Dir: scratch.New(t).Root}.Changes()
+	changes, err := git.Repo{Dir: fspath.Of(scratch.New(t).Root)}.Changes()
 	if _, failed := errors.AsType[*git.ExitError](err); !failed || len(changes) > 0 {
 		t.Errorf("got %v and %v, want git's own failure", changes, err)
 	}

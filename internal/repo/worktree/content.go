@@ -8,11 +8,10 @@ package worktree
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -47,19 +46,10 @@ func (e Entry) IsStamp() bool { return strings.HasPrefix(e.ID(), stampPrefix) }
 type Path string
 
 // MarshalText escapes the name, since JSON can't hold one that isn't UTF-8.
-func (p Path) MarshalText() ([]byte, error) { return []byte(p.escaped()), nil }
-
-func (p Path) escaped() string {
-	quoted := strconv.Quote(string(p))
-	return quoted[1 : len(quoted)-1]
-}
+func (p Path) MarshalText() ([]byte, error) { return fspath.Path(p).MarshalText() }
 
 // UnmarshalText reads what MarshalText writes.
-func (p *Path) UnmarshalText(text []byte) error {
-	name, err := strconv.Unquote(`"` + string(text) + `"`)
-	*p = Path(name)
-	return err
-}
+func (p *Path) UnmarshalText(text []byte) error { return (*fspath.Path)(p).UnmarshalText(text) }
 
 // Change is a file that differs between two states.
 type Change struct {
@@ -97,7 +87,7 @@ func (c Content) Identical(other Content) bool {
 // answers, so it serves one moment.
 type Tree struct {
 	// Root is the project's root.
-	Root string
+	Root fspath.Path
 
 	repository *Repository
 	repo       git.Repo
@@ -112,9 +102,9 @@ type Tree struct {
 }
 
 // Open returns the work tree of the project at root.
-func Open(root string) (*Tree, error) { return RepositoryOf(root).Worktree(root) }
+func Open(root fspath.Path) (*Tree, error) { return RepositoryOf(root).Worktree(root) }
 
-func (r *Repository) open(root string) (*Tree, error) {
+func (r *Repository) open(root fspath.Path) (*Tree, error) {
 	top, ok := git.TopLevel(root)
 	if !ok {
 		return nil, ErrNoRepository
@@ -126,14 +116,14 @@ func (r *Repository) open(root string) (*Tree, error) {
 		repo:       r.Git.At(top),
 		diffs:      map[[2]string][]Change{},
 	}
-	if top != root {
-		w.prefix = filepath.ToSlash(strings.TrimLeft(root[len(top):], `/\`)) + "/"
+	if name, _ := top.NameOf(root); name != "." {
+		w.prefix = name + "/"
 	}
 	return w, nil
 }
 
 // Project names the project alike in all work trees of its repository.
-func (w *Tree) Project() string { return git.CommonDir(w.repo.Dir) + "\x00" + w.prefix }
+func (w *Tree) Project() string { return string(git.CommonDir(w.repo.Dir)) + "\x00" + w.prefix }
 
 // pathspecs returns what limits a git command to the project.
 func (w *Tree) pathspecs() []string {
@@ -166,7 +156,8 @@ func (w *Tree) Ignores(name Path) (bool, error) {
 func Named(files []Path) string {
 	names := make([]string, len(files))
 	for i, file := range files {
-		names[i] = file.escaped()
+		escaped, _ := file.MarshalText() // it never fails
+		names[i] = string(escaped)
 	}
 	return phrase.FirstFew(names)
 }

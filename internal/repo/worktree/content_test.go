@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
@@ -80,7 +81,7 @@ func TestBeforeTheFirstCommit(t *testing.T) {
 
 func TestOutsideARepository(t *testing.T) {
 	t.Parallel()
-	if _, err := worktree.Open(scratch.New(t).Root); !errors.Is(err, worktree.ErrNoRepository) {
+	if _, err := worktree.Open(fspath.Of(scratch.New(t).Root)); !errors.Is(err, worktree.ErrNoRepository) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -53,7 +53,7 @@ func (w *Tree) withoutRespelled(changes []Change, to Content) ([]Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.Open(w.Root)
+	root, err := os.Open(string(w.Root))
 	if err != nil {
 		return nil, err
 	}

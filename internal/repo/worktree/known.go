@@ -57,7 +57,7 @@ func (l *look) forgetChanged(ids []knownID) {
 	for len(ids) > 0 {
 		// The system finds a file sooner from its own folder than from the root.
 		folder, _ := path.Split(string(ids[0].path))
-		dir, dirErr := disk.Open(l.tree.Root+"/"+folder, os.O_RDONLY)
+		dir, dirErr := disk.Open(string(l.tree.Root.Join(folder)), os.O_RDONLY)
 		for ; len(ids) > 0; ids = ids[1:] {
 			known := &ids[0]
 			in, name := path.Split(string(known.path))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -122,7 +121,7 @@ func (l *look) identifyIrregular(f *file, idLength int) (stamp disk.Stamp, isReg
 		f.To, err = l.tree.submoduleEntry(f.Path)
 	case stamp.Mode&fs.ModeSymlink != 0:
 		var target string
-		target, err = os.Readlink(filepath.Join(l.tree.Root, string(f.Path)))
+		target, err = os.Readlink(string(l.tree.Root.Join(string(f.Path))))
 		f.To = entryOf(link, git.BlobID([]byte(target), idLength))
 	default:
 		isRegular = stamp.Mode.IsRegular()
@@ -161,7 +160,7 @@ func (l *look) read(files []unreadFile) error {
 		// Git gives up at the first file that it can't open.
 		tried := len(chosen)
 		chosen = slices.DeleteFunc(chosen, func(f *unreadFile) bool {
-			return !disk.MayRead(filepath.Join(l.tree.Root, string(f.Path)))
+			return !disk.MayRead(l.tree.Root.Join(string(f.Path)))
 		})
 		if len(chosen) == tried {
 			return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/scratch"
 )
@@ -25,7 +26,7 @@ func repository(t *testing.T, script string) scratch.Project {
 // open returns the work tree as it is at this moment.
 func open(t *testing.T, root string) *worktree.Tree {
 	t.Helper()
-	tree, err := worktree.Open(root)
+	tree, err := worktree.Open(fspath.Of(root))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -53,7 +52,7 @@ func (w *Tree) Now() (Content, error) {
 }
 
 func (w *Tree) readStatus() (*status, error) {
-	root, err := disk.Open(w.Root, os.O_RDONLY)
+	root, err := disk.Open(string(w.Root), os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +129,7 @@ func (w *Tree) statusOf(changes git.Listing) *status {
 
 // submoduleEntry returns a submodule's commit, with a mark for any changes in it.
 func (w *Tree) submoduleEntry(name Path) (Entry, error) {
-	tree, err := w.repository.open(filepath.Join(w.Root, string(name)))
+	tree, err := w.repository.open(w.Root.Join(string(name)))
 	if err != nil {
 		return "", err
 	}

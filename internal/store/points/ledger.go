@@ -82,7 +82,7 @@ func (s Store) withLedger(terms Terms, work func(*ledger) error) error {
 	}
 	defer unlock()
 	book, isSound := s.readLedger()
-	if !isSound || !disk.IsFolder(string(s.objects())) {
+	if !isSound || !disk.IsFolder(s.objects()) {
 		if err := s.mend(book, terms); err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func (s Store) withLedger(terms Terms, work func(*ledger) error) error {
 func (s Store) mend(book *ledger, terms Terms) error {
 	err := s.folder.Remove(ledgerFile)
 	for _, folder := range []state.Folder{s.objects(), s.shelves()} {
-		if !disk.IsFolder(string(folder)) {
+		if !disk.IsFolder(folder) {
 			err = errors.Join(err, folder.Remove(""), folder.Create())
 		}
 	}

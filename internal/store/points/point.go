@@ -20,7 +20,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 )
@@ -85,7 +85,7 @@ type Start struct {
 	Call       string `json:"call"`
 	Understood bool   `json:"understood,omitempty"`
 	// Root is the project's.
-	Root worktree.Path `json:"root"`
+	Root fspath.Path `json:"root"`
 	// Edits says that the call is a file tool's, which shows the agent all that it does.
 	Edits bool `json:"edits,omitempty"`
 	// Moves are those that the call shows.
@@ -94,15 +94,15 @@ type Start struct {
 
 // Move is a file or a folder that a call gives another path.
 type Move struct {
-	From worktree.Path `json:"from"`
-	To   worktree.Path `json:"to"`
+	From fspath.Path `json:"from"`
+	To   fspath.Path `json:"to"`
 }
 
 // Tree is a work tree that a point covers.
 type Tree struct {
-	Top worktree.Path `json:"top"`
+	Top fspath.Path `json:"top"`
 	// GitDir is the folder that all work trees of its repository share.
-	GitDir worktree.Path `json:"git_dir"`
+	GitDir fspath.Path `json:"git_dir"`
 	// Index is the sum of the index's stamp.
 	Index uint64 `json:"index,omitempty"`
 	// Tips holds a [git.Tips]. It is empty if git couldn't tell them.
@@ -131,8 +131,8 @@ const (
 // File is one version of a file or a link.
 type File struct {
 	// Path is absolute, and no folder in it is a link.
-	Path worktree.Path `json:"path"`
-	Kind Kind          `json:"kind"`
+	Path fspath.Path `json:"path"`
+	Kind Kind        `json:"kind"`
 	// Mode has the permissions, and marks a link, whose content is its target.
 	Mode fs.FileMode `json:"mode,omitempty"`
 	Size int64       `json:"size"`
@@ -197,7 +197,7 @@ type LostFile struct {
 
 // GoneRef is a branch, a tag, a stash or a detached HEAD that a call deleted, or moved off its commits.
 type GoneRef struct {
-	GitDir worktree.Path `json:"git_dir"`
+	GitDir fspath.Path `json:"git_dir"`
 	// Name is a ref's full name, or HEAD. ID is the object that it named.
 	Name worktree.Path `json:"name"`
 	ID   string        `json:"id"`
@@ -215,10 +215,10 @@ func (o Outcome) HasLoss() bool {
 }
 
 // Names lists the losses: each file once, from root if it lies there, and then the refs.
-func (o Outcome) Names(root string) []string {
+func (o Outcome) Names(root fspath.Path) []string {
 	names := []string{}
 	for _, file := range o.Files {
-		names = append(names, disk.NameFrom(root, string(file.Path)))
+		names = append(names, root.Shown(file.Path))
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)

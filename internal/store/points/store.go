@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -28,7 +28,7 @@ func (s Store) shelves() state.Folder { return s.folder.Sub("points") }
 
 // shelf returns the folder with the points of the project at root. All work trees of a repository share one, so a point
 // outlives the one in which it was saved.
-func (s Store) shelf(root string) state.Folder {
+func (s Store) shelf(root fspath.Path) state.Folder {
 	if top, inGit := git.CheckoutAt(root); inGit {
 		root = git.MainWorktree(top)
 	}
@@ -37,10 +37,10 @@ func (s Store) shelf(root string) state.Folder {
 
 // List returns the points of the project at root that haven't expired, newest first. Where the project's .git is gone,
 // root may be any folder in it.
-func (s Store) List(root string, now time.Time) ([]*Point, error) {
+func (s Store) List(root fspath.Path, now time.Time) ([]*Point, error) {
 	shelf := s.shelf(root)
 	if _, inGit := git.TopLevel(root); !inGit {
-		for dir := root; !disk.Exists(string(shelf)) && !disk.HoldsHome(dir); dir = filepath.Dir(dir) {
+		for dir := root; !disk.Exists(shelf) && !dir.HoldsHome(); dir = dir.Dir() {
 			shelf = s.shelf(dir)
 		}
 	}
@@ -65,7 +65,7 @@ func newestFirst(a, b *Point) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Co
 func (p *Point) hasExpired(now time.Time) bool { return now.After(p.Expires) }
 
 // Find returns a point of any project, or nil. It looks first among those of the project at root.
-func (s Store) Find(root string, id ID) (*Point, error) {
+func (s Store) Find(root fspath.Path, id ID) (*Point, error) {
 	if point := readPoint(s.shelf(root), id); point != nil {
 		return point, nil
 	}
@@ -82,7 +82,7 @@ func (s Store) Find(root string, id ID) (*Point, error) {
 const latestFile = "latest-point"
 
 // Latest returns the newest point of the project at root for which git was asked, or nil.
-func (s Store) Latest(root string) *Point {
+func (s Store) Latest(root fspath.Path) *Point {
 	shelf := s.shelf(root)
 	id, _ := shelf.Read(latestFile) // without it, the next point reads each file again
 	return readPoint(shelf, ID(strings.TrimSpace(string(id))))

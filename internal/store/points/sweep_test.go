@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -26,7 +26,7 @@ func TestWhichPointsGoFirst(t *testing.T) {
 		for i, id := range []points.ID{"told", "quiet", "older", "newer", "newest"} {
 			now = now.Add(time.Minute)
 			terms := points.Terms{Limit: limit, Now: now, Patience: func() time.Duration { return time.Second }}
-			writer, err := store.Begin(id, points.Start{Time: now, Expires: now.Add(time.Hour), Root: worktree.Path(root)}, terms)
+			writer, err := store.Begin(id, points.Start{Time: now, Expires: now.Add(time.Hour), Root: fspath.Of(root)}, terms)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -40,7 +40,7 @@ func TestWhichPointsGoFirst(t *testing.T) {
 				t.Fatalf("%d, %s: %v, and no room for %v", limit, id, err, left)
 			}
 		}
-		listed, err := store.List(root, now)
+		listed, err := store.List(fspath.Of(root), now)
 		var got []points.ID
 		for _, point := range listed {
 			got = append(got, point.ID)
@@ -58,7 +58,7 @@ func TestAPointStaysWhileItMayStillBeSaved(t *testing.T) {
 		store, root, now := points.In(state.Folder(t.TempDir())), t.TempDir(), time.Now()
 		begin := func(id points.ID, at time.Time) *points.Writer {
 			terms := points.Terms{Limit: 200 << 10, Now: at, Patience: func() time.Duration { return time.Second }}
-			start := points.Start{Time: at, Expires: at.Add(time.Hour), Root: worktree.Path(root)}
+			start := points.Start{Time: at, Expires: at.Add(time.Hour), Root: fspath.Of(root)}
 			writer, err := store.Begin(id, start, terms)
 			if err != nil {
 				t.Fatal(err)

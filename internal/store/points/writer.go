@@ -49,7 +49,7 @@ func (s Store) Begin(id ID, start Start, terms Terms) (*Writer, error) {
 		return nil, state.ErrNoHome
 	}
 	start.Version = formatVersion
-	point := &Point{ID: id, Start: start, path: s.shelf(string(start.Root)).Path(string(id))}
+	point := &Point{ID: id, Start: start, path: s.shelf(start.Root).Path(string(id))}
 	w := s.Continue(point, terms)
 	return w, w.commit(line{Start: &start})
 }

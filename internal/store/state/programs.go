@@ -1,7 +1,6 @@
 package state
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/release"
 )
 
@@ -38,15 +38,13 @@ func inDataFolder(name string) string {
 
 // removeOrphanedCopies removes the copies of npm packages whose project is gone, as far as it can.
 func removeOrphanedCopies() {
-	copies := npmCopies()
-	_ = filepath.WalkDir(copies, func(path string, entry fs.DirEntry, err error) error {
-		mirrored := strings.TrimPrefix(path, copies)
-		if err == nil && entry.IsDir() && mirrored != "" && !disk.Exists(mirrored) {
-			_ = os.RemoveAll(path)
-			return fs.SkipDir
+	copies := fspath.Of(npmCopies())
+	isMirror := func(name string) bool { return disk.Exists("/" + name) }
+	for name, entry := range copies.Walk(isMirror) {
+		if entry.IsDir() && !isMirror(name) {
+			_ = os.RemoveAll(string(copies.Join(name)))
 		}
-		return nil
-	})
+	}
 }
 
 // HarnessCommand returns the word with which a message tells someone to run harness. That is "harness" if the one on
@@ -60,7 +58,7 @@ func HarnessCommand() string {
 	own = slices.DeleteFunc(own, func(path string) bool { return sizeOf(path) == 0 })
 	onPath, _ := exec.LookPath("harness") // without one, it has no size
 	isSameBuild := slices.ContainsFunc(own, func(path string) bool { return sizeOf(path) == sizeOf(onPath) })
-	isFromNpm := onPath != "" && strings.Contains(disk.Resolve(onPath), "/"+release.NpmScope+"/harness/")
+	isFromNpm := onPath != "" && strings.Contains(string(fspath.Resolve(onPath)), "/"+release.NpmScope+"/harness/")
 	if len(own) == 0 || isSameBuild || isFromNpm {
 		return "harness"
 	}

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // Tidy notes, in a home folder, that a session starts in a project. It then removes what no session needs any more: old
 // sessions, old lists of files, old pages, and what is kept for projects and work trees that were deleted. What can't
 // be removed stays.
-func (f Folder) Tidy(root string, now time.Time) {
+func (f Folder) Tidy(root fspath.Path, now time.Time) {
 	f.NoteRoot(root)
 	_ = os.Chtimes(f.Project(root).Path(rootFile), time.Time{}, now)
 	f.Content().RemoveOlder(now.Add(-sessionLife))
@@ -43,7 +45,7 @@ func (f Folder) isOrphan(now time.Time) bool {
 	if !isNoted {
 		return false
 	}
-	_, err = os.Lstat(root)
+	_, err = os.Lstat(string(root))
 	return errors.Is(err, fs.ErrNotExist)
 }
 

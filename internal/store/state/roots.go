@@ -3,9 +3,9 @@ package state
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -18,7 +18,7 @@ const (
 
 // NoteRoot records, in a home folder, which project a state belongs to. A project whose state can't be written has no
 // journal to find either.
-func (f Folder) NoteRoot(root string) {
+func (f Folder) NoteRoot(root fspath.Path) {
 	_ = f.Project(root).Save(rootFile, []byte(root))
 	if main := MainRoot(root); main != root {
 		_ = f.Project(root).Save(mainRootFile, []byte(main))
@@ -26,25 +26,25 @@ func (f Folder) NoteRoot(root string) {
 }
 
 // notedRoot returns the root that a project's state belongs to, unless its note is missing or damaged.
-func (f Folder) notedRoot() (string, bool) {
+func (f Folder) notedRoot() (fspath.Path, bool) {
 	root, err := f.Read(rootFile)
-	return string(root), err == nil && Key(string(root)) == filepath.Base(string(f))
+	return fspath.Path(root), err == nil && Key(string(root)) == filepath.Base(string(f))
 }
 
 // MainRoot returns a project's root in its repository's main work tree.
-func MainRoot(root string) string {
+func MainRoot(root fspath.Path) fspath.Path {
 	top, inGit := git.TopLevel(root)
 	if !inGit {
 		return root
 	}
-	return git.MainWorktree(top) + strings.TrimPrefix(root, top)
+	return git.MainWorktree(top).Join(top.Shown(root))
 }
 
 // Known is a project's state in one work tree, which may be gone.
 type Known struct {
 	Folder Folder
 	// Root and MainRoot are empty for a state that doesn't say whose it is.
-	Root, MainRoot string
+	Root, MainRoot fspath.Path
 }
 
 // Known returns, from a home folder, the state of every project.
@@ -58,7 +58,7 @@ func (f Folder) Known() ([]Known, error) {
 			known.MainRoot = MainRoot(root)
 		}
 		if main, _ := known.Folder.Read(mainRootFile); filepath.IsAbs(string(main)) && !disk.Exists(known.Root) {
-			known.MainRoot = string(main)
+			known.MainRoot = fspath.Path(main)
 		}
 		all = append(all, known)
 	}
@@ -67,11 +67,11 @@ func (f Folder) Known() ([]Known, error) {
 
 // Roots returns, from a home folder, a project's root in each work tree of its repository, the given one first. Those
 // that were removed are among them for as long as their state is kept.
-func (f Folder) Roots(root string) []string {
-	var others []string
+func (f Folder) Roots(root fspath.Path) []fspath.Path {
+	var others []fspath.Path
 	if top, inGit := git.TopLevel(root); inGit {
 		for _, worktree := range git.WorktreesOf(top) {
-			others = append(others, worktree+strings.TrimPrefix(root, top))
+			others = append(others, worktree.Join(top.Shown(root)))
 		}
 	}
 	main := MainRoot(root)
@@ -82,6 +82,6 @@ func (f Folder) Roots(root string) []string {
 		}
 	}
 	slices.Sort(others)
-	others = slices.DeleteFunc(slices.Compact(others), func(other string) bool { return other == root })
-	return append([]string{root}, others...)
+	others = slices.DeleteFunc(slices.Compact(others), func(other fspath.Path) bool { return other == root })
+	return append([]fspath.Path{root}, others...)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // maxFile bounds every state file that is read whole.
@@ -36,10 +37,7 @@ func xdg(variable, fallback string) string {
 	if base := os.Getenv(variable); filepath.IsAbs(base) {
 		return filepath.Join(base, "harness")
 	}
-	if home, _ := os.UserHomeDir(); filepath.IsAbs(home) {
-		return filepath.Join(home, fallback, "harness")
-	}
-	return ""
+	return string(fspath.Home().Join(fallback, "harness"))
 }
 
 // Dir returns the folder that holds the state of all projects.
@@ -55,7 +53,7 @@ type Folder string
 func Home() Folder { return Folder(Dir()) }
 
 // Project returns, from a home folder, the state of the project whose root, with links resolved, is given.
-func (f Folder) Project(root string) Folder { return f.Sub(projects).Sub(Key(root)) }
+func (f Folder) Project(root fspath.Path) Folder { return f.Sub(projects).Sub(Key(root)) }
 
 const projects = "projects"
 
@@ -66,10 +64,10 @@ func (f Folder) Content() Folder { return f.Sub("content") }
 func (f Folder) Pages() Folder { return f.Sub("pages") }
 
 // Project is [Folder.Project] in the person's own state.
-func Project(root string) Folder { return Home().Project(root) }
+func Project[P ~string](root P) Folder { return Home().Project(fspath.Path(root)) }
 
 // Key returns a file name for any text.
-func Key(text string) string {
+func Key[S ~string | ~[]byte](text S) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:12])
 }

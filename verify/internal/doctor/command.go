@@ -17,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -41,7 +42,7 @@ func (h wiredHook) anchor() string {
 
 // anchoringFix says how to name a script from the project's root. A base names its own scripts, and not their copies.
 func (h wiredHook) anchoringFix(script string) string {
-	if copied, isCopy := strings.CutPrefix(script, project.Shared.At(h.root).BaseFolder()+"/"); isCopy {
+	if copied, isCopy := strings.CutPrefix(script, project.Shared.At(fspath.Of(h.root)).BaseFolder()+"/"); isCopy {
 		_, original, _ := strings.Cut(copied, "/")
 		return fmt.Sprintf(`in the base, write %s%s"`, h.anchor(), original)
 	}
@@ -50,7 +51,6 @@ func (h wiredHook) anchoringFix(script string) string {
 
 // locate returns where a script is on this machine, or "" if that can't be told.
 func (h wiredHook) locate(s hookline.Script) string {
-	home, _ := os.UserHomeDir()
 	if name, ok := s.InProject(h.host.Runtime().Variables()...); ok {
 		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
@@ -61,7 +61,7 @@ func (h wiredHook) locate(s hookline.Script) string {
 		}
 	}
 
-	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), home+"/")
+	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), string(fspath.Home())+"/")
 	if !filepath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
 		return ""
 	}

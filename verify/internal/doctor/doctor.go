@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
@@ -27,7 +28,7 @@ import (
 // For a project's own site, it also checks the person's other scopes.
 func Check(site project.Site, root, dir string) finding.List {
 	m, findings := checkSite(site, root)
-	for _, other := range project.Applied(root) {
+	for _, other := range project.Applied(fspath.Of(root)) {
 		if site.Scope == project.Shared && other != site {
 			_, theirs := checkSite(other, root)
 			for _, f := range theirs {
@@ -40,7 +41,7 @@ func Check(site project.Site, root, dir string) finding.List {
 	}
 
 	for _, h := range hosts.All() {
-		t := host.Target{Host: h, Site: project.Shared.At(root)}
+		t := host.Target{Host: h, Site: project.Shared.At(fspath.Of(root))}
 		isListed := h.Name() == hosts.Default().Name()
 		if m != nil {
 			isListed = m.Lists(h.Name())
@@ -70,7 +71,7 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.
 func checkStart(t host.Target, dir string) finding.List {
-	t.Dir, _ = disk.Within(t.Site.Root, dir)
+	t.Dir, _ = t.Site.Dir().NameOf(fspath.Of(dir))
 	content, _ := disk.Read(t.Site.Path(t.Site.Snapshot()), snapshot.MaxSize)
 	last, err := snapshot.Parse(content)
 	if t.Dir == "." || !t.Layout().RootOnly || (err == nil && !last.Hosts[t.Key()].Empty()) {

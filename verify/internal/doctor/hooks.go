@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -43,15 +44,15 @@ var hookChecks = []func(wiredHook) finding.List{
 func checkAllHooks(h host.Host, root string) finding.List {
 	var findings finding.List
 	var hooks []wiredHook
-	env, isRead := map[string]bool{}, map[string]bool{}
+	env, isRead := map[string]bool{}, map[fspath.Path]bool{}
 	for _, scope := range []project.Scope{project.User, project.Shared, project.Local} {
-		for _, path := range (host.Target{Host: h, Site: scope.At(root)}).Loaded() {
-			if isRead[disk.Resolve(path)] {
+		for _, path := range (host.Target{Host: h, Site: scope.At(fspath.Of(root))}).Loaded() {
+			if isRead[fspath.Resolve(path)] {
 				continue
 			}
-			isRead[disk.Resolve(path)] = true
+			isRead[fspath.Resolve(path)] = true
 
-			like := wiredHook{host: h, place: finding.Place{File: disk.NameFrom(root, path)}, scope: scope, root: root, env: env}
+			like := wiredHook{host: h, place: finding.Place{File: fspath.Of(root).Shown(fspath.Of(path))}, scope: scope, root: root, env: env}
 			inFile, faults := checkSettingsFile(path, like)
 			hooks, findings = append(hooks, inFile...), append(findings, faults...)
 		}
@@ -109,7 +110,7 @@ func checkEach(hooks []wiredHook) finding.List {
 // checkAttachment checks the hooks of a plugin, a subagent or a skill. Those outside the project may be someone else's
 // to mend, so they draw warnings at most.
 func checkAttachment(attachment host.Attachment, like wiredHook) finding.List {
-	name, inProject := disk.Within(like.root, attachment.Path)
+	name, inProject := fspath.Of(like.root).NameOf(fspath.Of(attachment.Path))
 	like.scope = project.Shared
 	if !inProject {
 		name = attachment.Path
@@ -147,7 +148,7 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 		}
 
 		for _, s := range h.Scripts {
-			name, inProject := disk.Within(root, h.locate(s))
+			name, inProject := fspath.Of(root).NameOf(fspath.Of(h.locate(s)))
 			if inProject && h.scope != project.User && !h.Guarded && !isDependency(name) && disk.Exists(h.locate(s)) {
 				needs = append(needs, name)
 			}
@@ -160,7 +161,7 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 	}
 
 	var findings finding.List
-	ignored, _ := git.Repo{Dir: root}.Ignored(names) // without git, no file is known to be ignored
+	ignored, _ := git.Repo{Dir: fspath.Of(root)}.Ignored(names) // without git, no file is known to be ignored
 	for _, name := range ignored {
 		if h, ok := neededBy[name]; ok {
 			findings = append(findings, h.warn(finding.IgnoredFile,

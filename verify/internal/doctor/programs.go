@@ -12,7 +12,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -64,7 +64,7 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 }
 
 var hasPlainShell = sync.OnceValue(func() bool {
-	return slices.Contains([]string{"dash", "busybox"}, filepath.Base(disk.Resolve("/bin/sh")))
+	return slices.Contains([]string{"dash", "busybox"}, fspath.Resolve("/bin/sh").Base())
 })
 
 // bashSyntax finds what only bash reads, in a command or a script that sh runs.

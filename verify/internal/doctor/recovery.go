@@ -8,7 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -31,18 +31,18 @@ func (c checkup) cannotSave() finding.List {
 	}
 
 	const onlyNamed = "saves only the files that a call names, since "
-	top, inGit := git.TopLevel(c.root)
+	top, inGit := git.TopLevel(fspath.Of(c.root))
 	switch _, err := exec.LookPath("git"); {
 	case !inGit:
 		return finding.List{says(finding.Info, onlyNamed+"this folder is in no git repository", "run `git init`")}
-	case disk.HoldsHome(top):
+	case top.HoldsHome():
 		return finding.List{says(finding.Info, onlyNamed+"this folder's repository is the whole home",
 			"give the project a repository of its own")}
 	case err != nil:
 		return finding.List{says(finding.Warning, onlyNamed+"git is not on PATH", "install git")}
 	}
 
-	latest := store.Latest(c.root)
+	latest := store.Latest(fspath.Of(c.root))
 	if latest == nil || time.Now().After(latest.Expires) {
 		return nil
 	}

@@ -38,7 +38,7 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 		needed = append(needed, string(*name))
 
 		// A clone also needs the file that a link leads to.
-		target, inside := disk.Within(site.Root, disk.Resolve(site.Path(string(*name))))
+		target, inside := site.Target(string(*name))
 		if inside && target != string(*name) && site.Has(target) && !project.InGit(target) {
 			needed = append(needed, target)
 		}
@@ -197,7 +197,7 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 	if site.Scope != project.Shared {
 		return nil
 	}
-	repo := git.Repo{Dir: site.Root}
+	repo := git.Repo{Dir: site.Dir()}
 	findings = Ignored(site, names)
 	unrunnable, _ := repo.Unrunnable(scripts) // without git, nothing is known of its index
 	for _, name := range unrunnable {
@@ -210,7 +210,7 @@ func checkInGit(site project.Site, names, scripts []string) (findings finding.Li
 
 // Ignored returns a finding for each of the files that git ignores.
 func Ignored(site project.Site, names []string) (findings finding.List) {
-	leftOut, _ := git.Repo{Dir: site.Root}.Ignored(names) // without git, no file is known to be ignored
+	leftOut, _ := git.Repo{Dir: site.Dir()}.Ignored(names) // without git, no file is known to be ignored
 	for _, name := range leftOut {
 		findings = append(findings, finding.IgnoredFile.In(name, "git ignores this file, so no clone gets it",
 			"take it out of .gitignore, or run git add --force -- "+string(shell.Quote([]string{name}))))

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
@@ -27,7 +28,7 @@ func checkWorkflows(site project.Site, m *manifest.Manifest) finding.List {
 		_, unknown := workflow.Assumed(m, &m.Tests[i])
 		findings = append(findings, unknown...)
 	}
-	_, err := worktree.Open(site.Root)
+	_, err := worktree.Open(site.Dir())
 	if err != nil && site.Scope != project.User &&
 		slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
 		findings = append(findings, finding.NoRepository.In(site.Manifest(),
@@ -139,7 +140,7 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 	p := policy.Of(unconditional(*m, s))
 	for _, call := range calls {
 		for _, taker := range takers {
-			explained := gate.Trial{Root: root, Policy: p, Dir: s.Folder(root), Agent: taker, Call: call, Done: done}.Explain()
+			explained := gate.Trial{Root: fspath.Of(root), Policy: p, Dir: string(s.Folder(fspath.Of(root))), Agent: taker, Call: call, Done: done}.Explain()
 			rule = explained.Rule
 			if explained.Verdict != event.Block {
 				return ""

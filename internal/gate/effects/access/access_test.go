@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -64,7 +65,7 @@ func reached(a access.Access) []string {
 		return []string{path}
 	}
 	var files []string
-	for file, err := range a.Tree.Files(nil, path, ".") {
+	for file, err := range a.Tree.Files(nil, fspath.Of(path), ".") {
 		if err != nil {
 			return []string{err.Error()}
 		}

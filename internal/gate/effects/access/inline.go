@@ -1,12 +1,10 @@
 package access
 
 import (
-	"os"
-	"strings"
-
 	"github.com/harness/harness/internal/cmdline/inline"
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // inlineCode adds the files that an interpreter's code opens by a literal name, if the line holds that code.
@@ -22,11 +20,7 @@ func (u *use) inlineCode() {
 	}
 
 	for _, used := range inline.Uses(string(u.code()), language) {
-		path := shell.Word(used.Name)
-		if rest, inHome := strings.CutPrefix(used.Name, "~/"); inHome {
-			path = shell.Word(os.Getenv("HOME") + "/" + rest)
-		}
-		switch used.Action {
+		switch path := shell.Word(fspath.ExpandHome(used.Name)); used.Action {
 		case inline.Read:
 			u.add(program.Copy, nil, path)
 		case inline.Write:

@@ -24,7 +24,7 @@ func (u *use) patch(dir shell.Word, sources []shell.Word) {
 
 	texts := append([]shell.Word{u.command.Input}, u.command.Args[1:]...)
 	for _, source := range sources {
-		content, _ := disk.Read(string(source.In(dir)), largest) // what can't be read names nothing
+		content, _ := disk.Read(source.In(dir), largest) // what can't be read names nothing
 		texts = append(texts, shell.Word(content))
 	}
 	for _, text := range texts {

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 )
 
@@ -87,7 +88,7 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 
 		var mirror *Tree
 		if tree != nil {
-			mirror = &Tree{Exclude: tree.Exclude, Mirrors: string(source.In(u.dir)), IsMove: isMove}
+			mirror = &Tree{Exclude: tree.Exclude, Mirrors: source.In(u.dir), IsMove: isMove}
 		}
 		taken := Access{Kind: sourceKind, Tree: tree}
 		if isMove {
@@ -113,11 +114,11 @@ func (u *use) rsync() {
 	}
 
 	copies := slices.DeleteFunc(slices.Clone(u.accesses), func(a Access) bool {
-		return a.Tree == nil || a.Tree.Mirrors == "" || !shell.Word(a.Tree.Mirrors).Known()
+		return a.Tree == nil || a.Tree.Mirrors == "" || !a.Tree.Mirrors.Known()
 	})
 	for _, written := range copies {
 		// A single file that is copied has nothing below it to delete.
-		if disk.Exists(written.Tree.Mirrors) && !disk.IsFolder(disk.Resolve(written.Tree.Mirrors)) {
+		if disk.Exists(written.Tree.Mirrors) && !disk.IsFolder(fspath.Resolve(written.Tree.Mirrors)) {
 			continue
 		}
 
@@ -127,7 +128,7 @@ func (u *use) rsync() {
 		}
 		extra.narrow(true, func(file string, _ fs.FileInfo) bool {
 			return !slices.ContainsFunc(copies, func(other Access) bool {
-				return other.Path == written.Path && disk.Exists(other.Tree.Mirrors+"/"+file)
+				return other.Path == written.Path && disk.Exists(other.Tree.Mirrors+"/"+shell.Word(file))
 			})
 		})
 		// The folder itself stays, and is followed if it is a link.

@@ -144,7 +144,7 @@ func (u *use) plainOperands(inPlace bool) {
 // operand that is none.
 func (u *use) addPattern(like Access, operand shell.Word) bool {
 	wildcard := strings.IndexAny(string(operand), "*?{")
-	if wildcard < 0 || !operand.Known() || disk.Exists(string(operand.In(u.dir))) {
+	if wildcard < 0 || !operand.Known() || disk.Exists(operand.In(u.dir)) {
 		return false
 	}
 	folder := operand[:strings.LastIndexByte(string(operand[:wildcard]), '/')+1]

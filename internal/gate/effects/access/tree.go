@@ -8,6 +8,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -24,7 +26,7 @@ type Tree struct {
 	// Shallow leaves out subfolders.
 	Shallow bool
 	// Mirrors, if set, is the folder whose files are copied here or, with IsMove, moved.
-	Mirrors string
+	Mirrors shell.Word
 	IsMove  bool
 
 	// tests must all hold for a file.
@@ -37,9 +39,9 @@ func (t *Tree) narrow(applies bool, test func(file string, info fs.FileInfo) boo
 	}
 }
 
-func (t *Tree) passes(dir, file string) bool {
+func (t *Tree) passes(dir fspath.Path, file string) bool {
 	for _, test := range t.tests {
-		if info, err := os.Lstat(dir + "/" + file); err != nil || !test(file, info) {
+		if info, err := os.Lstat(string(dir.Join(file))); err != nil || !test(file, info) {
 			return false
 		}
 	}
@@ -72,7 +74,7 @@ func (t *Tree) Key() string {
 }
 
 // Reaches reports whether a file is reached, given its path from dir.
-func (t *Tree) Reaches(dir, file string) bool {
+func (t *Tree) Reaches(dir fspath.Path, file string) bool {
 	isIncluded := len(t.Include) == 0 || glob.Match(t.Include, file, false)
 	isTooDeep := t.Shallow && strings.Contains(file, "/")
 	return isIncluded && !isTooDeep && !t.skips(file, false) && t.passes(dir, file)
@@ -99,16 +101,18 @@ func (t *Tree) withAllBelow() *Tree {
 
 // Files yields the paths that are reached below dir, from dir, as far as they lie in one of its folders, which may be
 // ".". It ends with an error if there are too many to look at.
-func (t *Tree) Files(client *git.Client, dir, within string) iter.Seq2[string, error] {
+func (t *Tree) Files(client *git.Client, dir fspath.Path, within string) iter.Seq2[string, error] {
 	if t.Mirrors != "" {
-		dir = t.Mirrors
+		dir = fspath.Resolve(t.Mirrors)
 	}
+
 	return func(yield func(string, error) bool) {
-		if info, err := os.Stat(dir + "/" + within); err != nil || !info.IsDir() || (t.Shallow && within != ".") {
+		start := dir.Locate(within)
+		if !start.IsDir || (t.Shallow && within != ".") {
 			return
 		}
-		for file, err := range t.candidates(client, dir, within) {
-			if (err != nil || t.Reaches(dir, file)) && !yield(file, err) {
+		for name, err := range t.candidates(client, start.Resolved, within) {
+			if file := path.Join(within, name); (err != nil || t.Reaches(dir, file)) && !yield(file, err) {
 				return
 			}
 		}
@@ -119,41 +123,32 @@ func (t *Tree) skips(file string, isDir bool) bool {
 	return (t.SkipsHidden && strings.Contains("/"+file, "/.")) || glob.Match(t.Exclude, file, isDir)
 }
 
-func (t *Tree) candidates(client *git.Client, dir, within string) iter.Seq2[string, error] {
-	if !t.SkipsIgnored {
-		return t.walk(dir, within)
-	}
-	out, err := client.At(dir+"/"+within).Text("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if err != nil {
-		return t.walk(dir, within)
-	}
+// candidates yields the files below start, which is the folder within, by their paths from there.
+func (t *Tree) candidates(client *git.Client, start fspath.Path, within string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		for file := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
-			if !yield(path.Join(within, file), nil) {
+		if t.SkipsIgnored {
+			// Outside a repository, nothing is ignored.
+			if names, err := client.At(start).Unignored(); err == nil {
+				for _, name := range names {
+					if !yield(name, nil) {
+						break
+					}
+				}
 				return
 			}
 		}
-	}
-}
 
-func (t *Tree) walk(dir, within string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for queue, seen := []string{within}, 0; len(queue) > 0; queue = queue[1:] {
-			if seen > maxEntries {
-				yield("", fmt.Errorf("%s holds more than %d files, which are too many to look through", dir, maxEntries))
+		seen := 0
+		enters := func(name string) bool {
+			return !t.Shallow && path.Base(name) != ".git" && !t.skips(path.Join(within, name), true)
+		}
+		for name, entry := range start.Walk(enters) {
+			if seen++; seen > maxEntries {
+				yield("", fmt.Errorf("%s holds more than %d files, which are too many to look through", start, maxEntries))
 				return
 			}
-			entries, _ := os.ReadDir(dir + "/" + queue[0]) // the command can't read it either
-			seen += len(entries)
-			for _, entry := range entries {
-				switch name := path.Join(queue[0], entry.Name()); {
-				case !entry.IsDir():
-					if !yield(name, nil) {
-						return
-					}
-				case !t.Shallow && entry.Name() != ".git" && !t.skips(name, true):
-					queue = append(queue, name)
-				}
+			if !entry.IsDir() && !yield(name, nil) {
+				return
 			}
 		}
 	}

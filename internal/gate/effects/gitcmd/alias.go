@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -32,7 +33,7 @@ func Expander(client *git.Client, start string) func(*shell.Command) (shell.Expa
 		call.line = &Line{client: client}
 		repo, isKnown := call.Repo()
 		if !isKnown {
-			repo = client.At(start)
+			repo = client.At(fspath.Resolve(start))
 		}
 		config, err := repo.Config()
 		config = append(config, defined...)
@@ -79,7 +80,7 @@ func (c *Call) expandAlias(alias shell.Word) shell.Expansion {
 	if script, isShell := strings.CutPrefix(string(alias), "!"); isShell {
 		// git runs a shell alias at the top of the work tree, with its arguments appended.
 		dir := c.WorkDir()
-		if top, ok := git.TopLevel(string(dir)); ok && dir.Known() {
+		if top, ok := git.TopLevel(fspath.Of(dir)); ok && dir.Known() {
 			dir = shell.Word(top)
 		}
 		if len(c.Rest) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -29,7 +30,7 @@ func (l *Line) Branches(command *shell.Command) ([]shell.Word, error) {
 
 // checkedOut returns the branches that may be current when a command runs.
 func (l *Line) checkedOut(command *shell.Command) ([]shell.Word, error) {
-	dir, repo := command.Dir, l.client.At(string(command.Dir))
+	dir, repo := command.Dir, l.client.At(fspath.Resolve(command.Dir))
 	if call := l.Call(command); call != nil {
 		dir = call.WorkDir()
 		repo, _ = call.Repo()
@@ -39,7 +40,7 @@ func (l *Line) checkedOut(command *shell.Command) ([]shell.Word, error) {
 
 // BranchesIn returns the branches that may be current in a directory once that many commands have started.
 func (l *Line) BranchesIn(dir shell.Word, position int) ([]shell.Word, error) {
-	return l.checkedOutIn(l.client.At(string(dir)), dir, position)
+	return l.checkedOutIn(l.client.At(fspath.Resolve(dir)), dir, position)
 }
 
 func (l *Line) checkedOutIn(repo git.Repo, dir shell.Word, position int) ([]shell.Word, error) {
@@ -53,8 +54,8 @@ func (l *Line) checkedOutIn(repo git.Repo, dir shell.Word, position int) ([]shel
 		if !call.switches() || len(call.paths) > 0 {
 			continue
 		}
-		top, _ := git.TopLevel(string(dir))
-		if other, _ := git.TopLevel(string(call.WorkDir())); other != top {
+		top, _ := git.TopLevel(fspath.Of(dir))
+		if other, _ := git.TopLevel(fspath.Of(call.WorkDir())); other != top {
 			continue
 		}
 

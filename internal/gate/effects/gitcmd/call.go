@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -115,7 +116,7 @@ func (c *Call) WorkDir() shell.Word {
 
 // Repo returns the repository that the call works on, unless that can't be known.
 func (c *Call) Repo() (git.Repo, bool) {
-	repo, known := c.line.client.At(string(c.WorkDir())), c.WorkDir().Known()
+	repo, known := c.line.client.At(fspath.Resolve(c.WorkDir())), c.WorkDir().Known()
 	for variable, option := range map[string]string{"GIT_DIR": "git-dir", "GIT_WORK_TREE": "work-tree"} {
 		value, set := c.global.Value(option)
 		if !set {

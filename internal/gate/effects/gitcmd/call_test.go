@@ -73,7 +73,7 @@ func TestRepo(t *testing.T) {
 	} {
 		call, _ := lastCall(t, p, c.line)
 		repo, known := call.Repo()
-		if !known || repo.Dir != c.dir || !slices.Equal(repo.Env, c.env) {
+		if !known || string(repo.Dir) != c.dir || !slices.Equal(repo.Env, c.env) {
 			t.Errorf("%s: got %+v (known: %t), want %s with %q", c.line, repo, known, c.dir, c.env)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -75,9 +76,9 @@ func TestSweeps(t *testing.T) {
 		"git rm -n clean":                "",
 	} {
 		call, _ := lastCall(t, p, text)
-		var wantPaths []string
+		var wantPaths []fspath.Path
 		for name := range strings.FieldsSeq(want) {
-			wantPaths = append(wantPaths, p.Path(name))
+			wantPaths = append(wantPaths, fspath.Of(p.Path(name)))
 		}
 		if got, err := call.Sweeps(); err != nil || !slices.Equal(got, wantPaths) {
 			t.Errorf("%s: got %q, want %q", text, got, wantPaths)

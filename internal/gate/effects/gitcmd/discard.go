@@ -7,13 +7,14 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
 // Discard is the changes that a call would drop in the files and the folders that it names.
 type Discard struct {
 	// Top is that of the work tree, with links resolved.
-	Top     string
+	Top     fspath.Path
 	Changes []git.Change
 }
 
@@ -21,12 +22,12 @@ type Discard struct {
 // there first.
 func (j *judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRisk func(git.Change) bool) *Discard {
 	repo, _ := c.Repo()
-	top, inGit := git.TopLevel(disk.Resolve(repo.Dir))
+	top, inGit := git.TopLevel(repo.Dir)
 	isNoName := func(path shell.Word) bool {
 		written := path.In(c.WorkDir())
-		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(string(written))
+		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(written)
 		isMagic := strings.HasPrefix(string(path), ":")
-		isAll := filepath.Clean(string(path)) == "." || disk.Holds(disk.Resolve(string(written)), top)
+		isAll := filepath.Clean(string(path)) == "." || fspath.Resolve(written).Holds(top)
 		return isPattern || isMagic || isAll || j.line.Matched[path.In(c.Dir)]
 	}
 	if !inGit || len(repo.Env) > 0 || len(paths) == 0 || slices.ContainsFunc(paths, isNoName) || j.bringsIn(c.Command) {
@@ -50,7 +51,7 @@ func (j *judge) bringsIn(command *shell.Command) bool {
 // movesToCommit reports whether a reset may name another commit than HEAD, and not only files to unstage.
 func (c *Call) movesToCommit() bool {
 	first := c.verb()
-	isFile := c.Parsed.Dashes == 0 || disk.Exists(string(first.In(c.WorkDir())))
+	isFile := c.Parsed.Dashes == 0 || disk.Exists(first.In(c.WorkDir()))
 	return first != "" && first != "HEAD" && !isFile
 }
 
@@ -70,7 +71,7 @@ func savedBy(earlier []*Call, command *shell.Command, dir shell.Word, paths []sh
 	covers := func(named []shell.Word) bool {
 		for _, path := range paths {
 			holdsPath := func(folder shell.Word) bool {
-				return disk.Holds(filepath.Clean(string(folder.In(dir))), filepath.Clean(string(path.In(dir))))
+				return fspath.Of(folder.In(dir)).Holds(fspath.Of(path.In(dir)))
 			}
 			if !slices.ContainsFunc(named, holdsPath) {
 				return false

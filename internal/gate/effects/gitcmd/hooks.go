@@ -2,12 +2,10 @@ package gitcmd
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -62,10 +60,10 @@ func (c *Call) divertsHooks(key string, value shell.Word) (bool, error) {
 		return true, nil
 	}
 
-	wanted := disk.Resolve(string(value.In(shell.Word(top))))
+	wanted := top.Locate(string(value)).Resolved
 	present, err := repo.HooksFolder(top)
-	installs := disk.Holds(top, wanted) && git.HasHooks(wanted) && !git.HasHooks(present)
-	return filepath.Clean(wanted) != present && !installs, err
+	installs := top.Holds(wanted) && git.HasHooks(wanted) && !git.HasHooks(present)
+	return !wanted.Is(present) && !installs, err
 }
 
 // TurnsHooksOff reports whether the call changes the configuration so that the hooks in force no longer run.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -210,7 +211,7 @@ func (j *judge) worktreeIsClean(c *Call, name shell.Word) bool {
 		return false
 	}
 
-	changes, err := j.line.client.At(string(c.worktreeNamed(name))).Changes()
+	changes, err := j.line.client.At(fspath.Resolve(c.worktreeNamed(name))).Changes()
 	return j.answered(err) && len(changes) == 0
 }
 
@@ -218,7 +219,7 @@ func (j *judge) worktreeIsClean(c *Call, name shell.Word) bool {
 func (c *Call) worktreeNamed(name shell.Word) shell.Word {
 	if _, top, _ := c.Checkout(); top != "" {
 		for _, path := range git.WorktreesOf(top) {
-			if strings.HasSuffix(path, "/"+string(name)) {
+			if strings.HasSuffix(string(path), "/"+string(name)) {
 				return shell.Word(path)
 			}
 		}

@@ -2,12 +2,12 @@ package gitcmd
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -61,16 +61,14 @@ func (c *Call) StagesUnclearly() bool {
 var ErrUnknownRepository = errors.New("the folder in which git runs can't be told beforehand")
 
 // Checkout returns the call's repository, and the top of its work tree. The top is empty where there is none yet.
-func (c *Call) Checkout() (repo git.Repo, top string, err error) {
+func (c *Call) Checkout() (repo git.Repo, top fspath.Path, err error) {
 	repo, isKnown := c.Repo()
 	if !isKnown {
 		return repo, "", ErrUnknownRepository
 	}
-	dir := disk.Resolve(repo.Dir)
-	if !disk.IsFolder(dir) {
-		return repo, "", nil
+	if disk.IsFolder(repo.Dir) {
+		top, _ = git.TopLevel(repo.Dir)
 	}
-	top, _ = git.TopLevel(dir)
 	return repo, top, nil
 }
 
@@ -114,27 +112,27 @@ func listFiles(repo git.Repo, pathspecs []shell.Word, options ...string) ([]stri
 }
 
 // Named returns the absolute paths of the pathspecs that are plain names.
-func (s Selection) Named() []string {
-	var paths []string
+func (s Selection) Named() []fspath.Path {
+	var paths []fspath.Path
 	for _, word := range s.Pathspecs {
 		path := word.In(s.call.WorkDir())
 		if path.Known() && !strings.ContainsAny(string(word), "*?[") && !strings.HasPrefix(string(word), ":") {
-			paths = append(paths, filepath.Clean(string(path)))
+			paths = append(paths, fspath.Of(path))
 		}
 	}
 	return paths
 }
 
 // MayTake reports whether it may take a file that the line is yet to write, given that file's resolved path.
-func (s Selection) MayTake(path string) (bool, error) {
+func (s Selection) MayTake(path fspath.Path) (bool, error) {
 	repo, top, err := s.call.Checkout()
-	name, isInside := disk.Within(top, path)
+	name, isInside := top.NameOf(path)
 	if top == "" || !isInside || (s.TrackedOnly && !disk.Exists(path)) {
 		return false, err
 	}
 
 	named := s.Named()
-	holdsFile := func(own string) bool { return disk.Holds(disk.Resolve(own), path) }
+	holdsFile := func(own fspath.Path) bool { return own.Resolved().Holds(path) }
 	isSelected := len(named) < len(s.Pathspecs) || len(named) == 0 || slices.ContainsFunc(named, holdsFile)
 	if !isSelected || s.WithIgnored {
 		return isSelected, nil
@@ -147,34 +145,34 @@ func (s Selection) MayTake(path string) (bool, error) {
 
 // Unstages returns the resolved paths of the files and folders whose staged changes the call takes back, given the top
 // of its work tree.
-func (c *Call) Unstages(top string) []string {
+func (c *Call) Unstages(top fspath.Path) []fspath.Path {
 	if c.row.unstages == nil {
 		return nil
 	}
 	return c.row.unstages(c, top)
 }
 
-func (c *Call) unstagedByReset(top string) []string {
+func (c *Call) unstagedByReset(top fspath.Path) []fspath.Path {
 	switch {
 	case c.Parsed.Has("soft", "patch"):
 		return nil
 	case slices.ContainsFunc(c.Parsed.Operands, func(word shell.Word) bool { return !isHead(word) }):
 		return c.namedPaths()
 	}
-	return []string{top}
+	return []fspath.Path{top}
 }
 
-func (c *Call) unstagedByName(string) []string {
+func (c *Call) unstagedByName(fspath.Path) []fspath.Path {
 	if !c.Parsed.Has("staged", "cached") {
 		return nil
 	}
 	return c.namedPaths()
 }
 
-func (c *Call) namedPaths() []string {
+func (c *Call) namedPaths() []fspath.Path {
 	named := Selection{Pathspecs: slices.DeleteFunc(slices.Clone(c.Parsed.Operands), isHead), call: c}.Named()
 	for i, path := range named {
-		named[i] = disk.Resolve(path)
+		named[i] = path.Resolved()
 	}
 	return named
 }

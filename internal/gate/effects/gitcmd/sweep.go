@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -17,12 +17,12 @@ import (
 // Sweeps returns the absolute paths of the files that a call would stash, remove
 // or take from another commit. Discarding changes is a [Loss], and moving to
 // another commit, as by switch or pull, is no sweep.
-func (c *Call) Sweeps() ([]string, error) {
+func (c *Call) Sweeps() ([]fspath.Path, error) {
 	if c.row.sweeps == nil || c.Effect() == Inspects {
 		return nil, nil
 	}
 	repo, top, _ := c.Checkout() // what git sweeps in an unknown directory isn't known either
-	if top == "" || !disk.Exists(string(c.WorkDir())) {
+	if top == "" || !disk.Exists(c.WorkDir()) {
 		return nil, nil
 	}
 
@@ -31,14 +31,14 @@ func (c *Call) Sweeps() ([]string, error) {
 		return nil, nil
 	}
 	slices.Sort(names)
-	names = slices.Compact(names)
-	for i, name := range names {
-		names[i] = filepath.Join(top, name)
+	var paths []fspath.Path
+	for _, name := range slices.Compact(names) {
+		paths = append(paths, top.Join(name))
 	}
-	return names, err
+	return paths, err
 }
 
-func (c *Call) stashed(repo git.Repo, _ string) ([]string, error) {
+func (c *Call) stashed(repo git.Repo, _ fspath.Path) ([]string, error) {
 	paths := c.Parsed.Operands
 	switch {
 	case c.hasVerb("push"):
@@ -64,7 +64,7 @@ func changedNames(repo git.Repo, pathspecs []shell.Word, withUntracked bool) ([]
 }
 
 // takenFromSource returns the named files that differ from the revision which a checkout or a restore takes them from.
-func (c *Call) takenFromSource(repo git.Repo, _ string) ([]string, error) {
+func (c *Call) takenFromSource(repo git.Repo, _ fspath.Path) ([]string, error) {
 	if c.source == "" || len(c.paths) == 0 || c.KeepsWorktree() {
 		return nil, nil
 	}
@@ -75,14 +75,14 @@ func (c *Call) takenFromSource(repo git.Repo, _ string) ([]string, error) {
 	return append(git.Names(out), changed...), cmp.Or(diffErr, err)
 }
 
-func (c *Call) removed(repo git.Repo, _ string) ([]string, error) {
+func (c *Call) removed(repo git.Repo, _ fspath.Path) ([]string, error) {
 	if len(c.Parsed.Operands) == 0 || c.KeepsWorktree() {
 		return nil, nil
 	}
 	return listFiles(repo, c.Parsed.Operands)
 }
 
-func (c *Call) leftOutOfSparseCheckout(repo git.Repo, top string) ([]string, error) {
+func (c *Call) leftOutOfSparseCheckout(repo git.Repo, top fspath.Path) ([]string, error) {
 	leavesOut := c.sparsity(top)
 	if leavesOut == nil {
 		return nil, nil
@@ -94,7 +94,7 @@ func (c *Call) leftOutOfSparseCheckout(repo git.Repo, top string) ([]string, err
 
 // sparsity returns what tells the files that git sparse-checkout would take out of the work tree, by their names from
 // its top. It returns nil for a call that takes out none.
-func (c *Call) sparsity(top string) func(name string) bool {
+func (c *Call) sparsity(top fspath.Path) func(name string) bool {
 	if !c.hasVerb("set", "init") {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (c *Call) sparsity(top string) func(name string) bool {
 	}
 
 	// A cone has the folders that are named, and the files right in each folder above one.
-	here, _ := disk.Within(top, filepath.Clean(string(c.WorkDir())))
+	here, _ := top.NameOf(fspath.Of(c.WorkDir()))
 	return func(name string) bool {
 		folder := path.Dir(name) + "/"
 		return folder != "./" && !slices.ContainsFunc(kept, func(word shell.Word) bool {

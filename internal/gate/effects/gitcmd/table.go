@@ -3,6 +3,7 @@ package gitcmd
 import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -23,8 +24,8 @@ type subcommand struct {
 	loses          func(*judge, *Call) *Loss
 	announces      func(*Call) Announced
 	stages         func(*Call) (Selection, bool)
-	unstages       func(c *Call, top string) []string
-	sweeps         func(c *Call, repo git.Repo, top string) ([]string, error)
+	unstages       func(c *Call, top fspath.Path) []fspath.Path
+	sweeps         func(c *Call, repo git.Repo, top fspath.Path) ([]string, error)
 	// runs returns the commands that the subcommand is told to run.
 	runs func(*Call) shell.Expansion
 }
