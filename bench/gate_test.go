@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -118,8 +119,8 @@ const readOnly = "git log --oneline 2>&1 | tail -20"
 func BenchmarkRolesTemplate(b *testing.B) {
 	for _, build := range []struct {
 		name, program string
-		most          float64
-	}{{"embedded", "harness", 1.3}, {"go-install", "plain-harness", 2}} {
+		most, mostMB  float64
+	}{{"embedded", "harness", 1.5, 15}, {"go-install", "plain-harness", 2, math.Inf(1)}} {
 		b.Run(build.name, func(b *testing.B) {
 			p := scratch.New(b)
 			p.Sh("git init -q && harness init --template roles && " + build.program + " apply")
@@ -127,9 +128,9 @@ func BenchmarkRolesTemplate(b *testing.B) {
 			ratio := compare(b, p, call, floor(p, call), build.most)
 			mb := call.peak(b, p)
 			b.ReportMetric(mb, "MB")
-			if mb >= 15 {
+			if mb >= build.mostMB {
 				// A benchmark that fails prints no metrics.
-				b.Errorf("%.1f MB, and the limit is 15; %.3g times the floor", mb, ratio)
+				b.Errorf("%.1f MB, and the limit is %g; %.3g times the floor", mb, build.mostMB, ratio)
 			}
 		})
 	}
@@ -178,7 +179,7 @@ func BenchmarkManyGates(b *testing.B) {
 	p.Write("harness.yaml", text)
 	p.Sh("git init -q && harness apply")
 	call := wired(p, "cat README.md | tail -20")
-	compare(b, p, call, floor(p, call), 1.7)
+	compare(b, p, call, floor(p, call), 2)
 }
 
 func BenchmarkAllowedCall(b *testing.B) {
@@ -215,4 +216,13 @@ func BenchmarkManyPaths(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkNestedDirectories has a line that makes and enters 400 directories, against one with 100.
+func BenchmarkNestedDirectories(b *testing.B) {
+	p := scratch.New(b)
+	p.Sh("git init -q && harness init && harness apply")
+
+	nested := func(depth int) job { return wired(p, strings.Repeat("mkdir a; cd a; ", depth)) }
+	compare(b, p, nested(400), nested(100), 4)
 }

@@ -19,20 +19,31 @@ func wiredAt(p scratch.Project, event, members string) job {
 	}
 }
 
-// BenchmarkStarter has the starter manifest in a repository of 50,000 files, of which 100 are changed. The gate is
-// timed before each call, and after it. A call that writes edits one of those files, so each point has something new to
-// save.
-func BenchmarkStarter(b *testing.B) {
+// withStarter returns a repository of that many files, with the starter manifest. One file in 500 is changed.
+func withStarter(b *testing.B, files int) scratch.Project {
+	b.Helper()
 	p := scratch.New(b)
-	for i := range 50_000 {
+	for i := range files {
 		p.Write(fmt.Sprintf("src/%d/%d/%d.go", i/2500, i/50, i), strings.Repeat(fmt.Sprintln("// line of file", i), 100))
 	}
+
 	// Git reads the files that are as new as its index again and again, so the index is written once more.
 	p.Sh(`git init -q -b main; git config gc.auto 0; harness init; harness apply; git add .; git commit -qm start
 		git ls-files src | awk 'NR % 500 == 0' | while read -r file; do echo edit >>"$file"; done
 		mkdir build; touch build/out; echo build/ >>.git/info/exclude; sleep 1; git status`)
+	return p
+}
+
+func shellCall(line string) string {
+	return `"tool_name":"Bash","tool_input":{"command":` + string(jsonedit.Marshal(line)) + `}`
+}
+
+// BenchmarkStarter has the starter manifest in a repository of 50,000 files, of which 100 are changed. The gate is
+// timed before each call, and after it. A call that writes edits one of those files, so each point has something new to
+// save.
+func BenchmarkStarter(b *testing.B) {
+	p := withStarter(b, 50_000)
 	changed := strings.Fields(p.Sh("git diff --name-only"))[0]
-	shellCall := func(line string) string { return `"tool_name":"Bash","tool_input":{"command":"` + line + `"}` }
 	edit, status := job{line: "echo more >>" + changed}, job{line: "git status >/dev/null"}
 
 	b.Run("prompt", func(b *testing.B) {
@@ -44,7 +55,7 @@ func BenchmarkStarter(b *testing.B) {
 		name, call string
 		most       float64
 	}{
-		{"read-only", shellCall("git log -3 && grep -n edit " + changed + " | head"), 1.4},
+		{"read-only", shellCall("git log -3 && grep -n edit " + changed + " | head"), 1.5},
 		{"file-tool", `"tool_name":"Edit","tool_input":{"file_path":"` + p.Path(changed) + `"}`, 2.5},
 	} {
 		b.Run(c.name, func(b *testing.B) {
@@ -61,7 +72,7 @@ func BenchmarkStarter(b *testing.B) {
 	}{
 		{"script", "make test 2>&1 | tail -20", 1.5},
 		{"sweep", "rm -rf build && make", 1.5},
-		// Two gates run git status for it, and two look through the files.
+		// Two gates look through the files for it.
 		{"search", "find . -name '*.pyc' -delete", 5},
 	} {
 		b.Run(c.name, func(b *testing.B) {

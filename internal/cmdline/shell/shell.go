@@ -48,8 +48,10 @@ const (
 // Unknown is a word of which nothing is known.
 const Unknown = unknown
 
-// Known reports whether the whole word is known.
-func (w Word) Known() bool { return !strings.ContainsAny(string(w), marks) }
+// Known reports whether the whole word is known. Most words lack the first byte of a mark, which is quicker to find.
+func (w Word) Known() bool {
+	return strings.IndexByte(string(w), marks[0]) < 0 || !strings.ContainsAny(string(w), marks)
+}
 
 // AllKnown reports whether each of some words is known.
 func AllKnown(words []Word) bool {

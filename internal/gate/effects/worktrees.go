@@ -15,10 +15,11 @@ func (e *Effects) Worktrees() []fspath.Path {
 	repository := e.setting.Repository
 	var tops []fspath.Path
 	add := func(place fspath.Path) {
-		if top, inGit := git.CheckoutAt(place); inGit && !slices.Contains(tops, top) {
-			tops = append(tops, top)
+		if there := repository.CheckoutAt(place); there.Top != "" && !there.HoldsHome && !slices.Contains(tops, there.Top) {
+			tops = append(tops, there.Top)
 		}
 	}
+
 	add(repository.RootAt(e.setting.Dir))
 	for _, dir := range e.workingDirs() {
 		add(dir)
@@ -34,8 +35,12 @@ func (e *Effects) Worktrees() []fspath.Path {
 			add(path)
 		}
 	}
-	for _, top := range e.sweptWorktrees() {
-		add(top)
+	for _, deletion := range e.allDeletions() {
+		if deletion.IsFolder {
+			for _, top := range e.WorktreesIn(deletion.Path) {
+				add(top)
+			}
+		}
 	}
 	return tops
 }
@@ -52,8 +57,9 @@ func (e *Effects) workingDirs() []fspath.Path {
 			dirs = append(append(dirs, run.WorkDir()), run.OtherWorktrees()...)
 		}
 	}
+
 	var resolved []fspath.Path
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range dirs {
 		if dir.Known() {
 			resolved = append(resolved, e.locate(dir).Resolved)
 		}
@@ -94,17 +100,6 @@ func (e *Effects) opaqueArguments() []fspath.Path {
 		}
 	}
 	return paths
-}
-
-// sweptWorktrees returns the repository's work trees that lie in a folder which is deleted.
-func (e *Effects) sweptWorktrees() []fspath.Path {
-	var tops []fspath.Path
-	for _, deletion := range e.allDeletions() {
-		if deletion.IsFolder {
-			tops = append(tops, e.WorktreesIn(deletion.Path)...)
-		}
-	}
-	return tops
 }
 
 // WorktreesIn returns the tops of the repository's work trees that are a folder, or lie below it.

@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -76,8 +77,6 @@ type deletionJudge struct {
 	gitDirs   []fspath.Path
 	// changes holds what git status lists of each work tree that is swept, sorted by path.
 	changes map[fspath.Path][]git.Change
-	// surroundings holds what is known of each folder with a target. A wildcard may give one folder thousands.
-	surroundings map[fspath.Path]surrounding
 	// ignored says of each path that git was asked about whether the nearest repository around it ignores it.
 	ignored map[fspath.Path]bool
 	// failure is the first error in finding out what a deletion takes, which the rule returns.
@@ -92,13 +91,12 @@ type protectedDir struct {
 
 func newDeletionJudge(f *engine.Facts, except []manifest.Glob, deletions []effects.Deletion) *deletionJudge {
 	j := &deletionJudge{
-		Facts:        f,
-		except:       except,
-		deletions:    deletions,
-		home:         fspath.Home().Resolved(),
-		changes:      map[fspath.Path][]git.Change{},
-		surroundings: map[fspath.Path]surrounding{},
-		ignored:      map[fspath.Path]bool{},
+		Facts:     f,
+		except:    except,
+		deletions: deletions,
+		home:      fspath.Home().Resolved(),
+		changes:   map[fspath.Path][]git.Change{},
+		ignored:   map[fspath.Path]bool{},
 	}
 	j.protected = []protectedDir{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
@@ -232,36 +230,20 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 	return false
 }
 
-// surrounding is where the entries of one folder lie.
-type surrounding struct {
-	// top is that of the checkout, or "". isOwn says that it is a work tree of this repository.
-	top   fspath.Path
-	isOwn bool
-	// isInProject holds in any of the project's work trees. A session that is started in the home has no project.
-	isInProject bool
+// around returns the work tree that holds a path's folder. A repository at the home is none.
+func (j *deletionJudge) around(path fspath.Path) worktree.Checkout {
+	if checkout := j.Repository.CheckoutAt(path.Dir()); !checkout.HoldsHome {
+		return checkout
+	}
+	return worktree.Checkout{}
 }
 
-// around returns where a path lies.
-func (j *deletionJudge) around(path fspath.Path) surrounding {
-	dir := path.Dir()
-	found, known := j.surroundings[dir]
-	if known {
-		return found
-	}
-	if top, inGit := git.CheckoutAt(dir); inGit {
-		found.top = top
-		found.isOwn = !j.Repository.IsElsewhere(top)
-	}
-	root := j.Repository.RootFor(dir)
-	found.isInProject = root.Holds(dir) && !root.HoldsHome()
-	j.surroundings[dir] = found
-	return found
-}
-
-// isInProject reports whether the target lies in the project or, for a search, is its root.
+// isInProject reports whether the target lies in one of the project's work trees or, for a search, is its root. A
+// session that is started in the home has no project.
 func (j *deletionJudge) isInProject(d effects.Deletion) bool {
-	isRoot := d.IsFolder && d.Path == j.Repository.RootFor(d.Path.Dir()) && !d.Path.HoldsHome()
-	return isRoot || j.around(d.Path).isInProject
+	root := j.Repository.RootFor(d.Path.Dir())
+	isInside := root.Holds(d.Path.Dir()) || (d.IsFolder && d.Path.Is(root))
+	return isInside && root != root.Dir() && !root.Holds(j.home)
 }
 
 func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {

@@ -69,8 +69,8 @@ func (j *deletionJudge) takesStashedWork(d effects.Deletion, top fspath.Path) bo
 // at the home doesn't count, since all that it doesn't track would be work.
 func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []fspath.Path {
 	tops := slices.DeleteFunc(j.Effects.WorktreesIn(d.Path), fspath.Path.HoldsHome)
-	if around := j.around(d.Path); around.isOwn {
-		tops = append(tops, around.top)
+	if around := j.around(d.Path); around.IsOwn {
+		tops = append(tops, around.Top)
 	}
 	return tops
 }
@@ -151,10 +151,10 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top fspath.Path, work []
 
 // isIgnored reports whether any repository around a sweep ignores it. In the project's own, git status tells that.
 func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
-	if around := j.around(d.Path); !d.IsSweep || (around.isOwn && j.isInProject(d)) {
+	if around := j.around(d.Path); !d.IsSweep || (around.IsOwn && j.isInProject(d)) {
 		return false
 	}
-	for path := d.Path; j.around(path).top != ""; path = j.around(path).top {
+	for path := d.Path; j.around(path).Top != ""; path = j.around(path).Top {
 		if _, known := j.ignored[path]; !known {
 			j.askIgnored(path)
 		}
@@ -167,7 +167,7 @@ func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
 
 // askIgnored asks git about a path, and at once about the call's other sweeps in its folder.
 func (j *deletionJudge) askIgnored(path fspath.Path) {
-	top := j.around(path).top
+	top := j.around(path).Top
 	names := []string{top.Shown(path)}
 	for _, d := range j.deletions {
 		if d.IsSweep && d.Path.Dir() == path.Dir() {
@@ -213,8 +213,8 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
 	var tops []fspath.Path
 	around := j.around(d.Path)
-	if around.top != "" {
-		tops = []fspath.Path{around.top}
+	if around.Top != "" {
+		tops = []fspath.Path{around.Top}
 	} else if d.IsFolder && !d.Path.HoldsHome() {
 		tops = checkoutsIn(d.Path)
 	}
@@ -225,10 +225,10 @@ func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
 			}
 		}
 	}
-	if around.isOwn {
+	if around.IsOwn {
 		tops = tops[1:]
 	}
-	return slices.DeleteFunc(tops, func(top fspath.Path) bool { return top != around.top && !j.Repository.IsElsewhere(top) })
+	return slices.DeleteFunc(tops, func(top fspath.Path) bool { return top != around.Top && !j.Repository.IsElsewhere(top) })
 }
 
 // checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.

@@ -50,7 +50,7 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 		case s.Is(command, root) && !command.Guessed:
 			found = append(found, attempt{command, root, true})
 		case isGit && run.DryRun(), s.runsOnlySomeTests(command):
-		case dir != "" && f.Repository.IsElsewhere(fspath.Of(dir)):
+		case dir != "" && f.Repository.IsElsewhere(fspath.Resolve(dir)):
 		default:
 			found = append(found, attempt{command, root, false})
 		}

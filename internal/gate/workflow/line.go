@@ -66,7 +66,7 @@ func (l lineBefore) subject(needs []*Step) (subject, error) {
 		return workTreeOnly, nil
 	}
 	gitRuns := slices.DeleteFunc(l.facts.Effects.Git().CallsBefore(l.attempt.command), func(run *gitcmd.Call) bool {
-		return l.facts.Repository.IsElsewhere(fspath.Of(run.WorkDir()))
+		return l.facts.Repository.IsElsewhere(fspath.Resolve(run.WorkDir()))
 	})
 
 	// Unless the line commits, no other program in it changes what a push sends.

@@ -19,8 +19,7 @@ type Repository struct {
 	KeepsIDs bool
 
 	worktrees map[fspath.Path]*Tree
-	// roots has the answers of [Repository.RootFor].
-	roots map[fspath.Path]fspath.Path
+	checkouts map[fspath.Path]Checkout
 }
 
 // RepositoryOf returns the repository of the project at root.
@@ -29,7 +28,7 @@ func RepositoryOf(root fspath.Path) *Repository {
 		Root:      root,
 		Git:       git.NewClient(git.Real{}),
 		worktrees: map[fspath.Path]*Tree{},
-		roots:     map[fspath.Path]fspath.Path{},
+		checkouts: map[fspath.Path]Checkout{},
 	}
 }
 
@@ -43,23 +42,38 @@ func (r *Repository) Worktree(root fspath.Path) (*Tree, error) {
 	return tree, err
 }
 
-// RootFor returns the project's root in the work tree that holds a path. For any other path, it returns Root.
-func (r *Repository) RootFor(path fspath.Path) fspath.Path {
-	root, isKnown := r.roots[path]
+// Checkout is the work tree that holds a path.
+type Checkout struct {
+	// Top is empty outside git.
+	Top fspath.Path
+	// IsOwn says that it belongs to the project's repository.
+	IsOwn bool
+	// HoldsHome marks a repository at the home or above it, which would have every file in it.
+	HoldsHome bool
+}
+
+// CheckoutAt returns the work tree that holds a path. It looks at each directory once, however many paths it is asked.
+func (r *Repository) CheckoutAt(path fspath.Path) Checkout {
+	found, isKnown := r.checkouts[path]
 	switch {
 	case isKnown:
-	case path == r.Root || path == path.Dir():
-		root = r.Root
-	case !disk.Exists(path.Join(".git")):
-		root = r.RootFor(path.Dir())
-	case r.IsElsewhere(path):
-		root = r.Root
-	default:
-		own, _ := git.TopLevel(r.Root)
-		root = path.Join(own.Shown(r.Root))
+	case disk.Exists(path.Join(".git")):
+		own, inGit := git.TopLevel(r.Root)
+		found = Checkout{path, inGit && (path == own || git.CommonDir(path) == git.CommonDir(own)), path.HoldsHome()}
+	case path != path.Dir():
+		found = r.CheckoutAt(path.Dir())
 	}
-	r.roots[path] = root
-	return root
+	r.checkouts[path] = found
+	return found
+}
+
+// RootFor returns the project's root in the work tree that holds a path. For any other path, it returns Root.
+func (r *Repository) RootFor(path fspath.Path) fspath.Path {
+	there, own := r.CheckoutAt(path), r.CheckoutAt(r.Root)
+	if !there.IsOwn || there.Top == own.Top {
+		return r.Root
+	}
+	return there.Top.Join(own.Top.Shown(r.Root))
 }
 
 // RootAt is [Repository.RootFor] for a path as it was written.
@@ -70,14 +84,10 @@ func (r *Repository) RootAt(text string) fspath.Path {
 	return r.RootFor(fspath.Resolve(text))
 }
 
-// IsElsewhere reports whether a folder is in another repository.
+// IsElsewhere reports whether a resolved path is in another repository.
 func (r *Repository) IsElsewhere(dir fspath.Path) bool {
-	top, inGit := git.TopLevel(dir.Resolved())
-	own, _ := git.TopLevel(r.Root)
-	if !inGit || top == own {
-		return false
-	}
-	return own == "" || git.CommonDir(top) != git.CommonDir(own)
+	there := r.CheckoutAt(dir)
+	return there.Top != "" && !there.IsOwn
 }
 
 // Shown returns a path for a message: from the project's root, if it is inside.
