@@ -107,7 +107,7 @@ func (s Site) cacheOf(remote manifest.Remote) cache {
 	folder := state.Home().Sub("bases").Sub(state.Key(url))
 	// Other transports name a program to run.
 	env := []string{"GIT_DIR=" + string(folder), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file"}
-	repo := git.Repo{Dir: fspath.Of(folder), Env: env, Patience: fetchTimeout, MadeByHarness: true}
+	repo := git.Repo{Dir: fspath.Of(folder), Env: env, Timeout: fetchTimeout, MadeByHarness: true}
 	return cache{repo, url, folder, s.Scope}
 }
 

@@ -77,7 +77,7 @@ func (s Site) readCommitted(name string, timeout time.Duration) ([]byte, error) 
 	if _, inGit := git.TopLevel(s.Dir()); !inGit || s.Scope != Shared {
 		return nil, fs.ErrNotExist
 	}
-	return git.Repo{Dir: s.Dir(), Patience: timeout}.Blob("HEAD:./"+name, maxText)
+	return git.Repo{Dir: s.Dir(), Timeout: timeout}.Blob("HEAD:./"+name, maxText)
 }
 
 // CommittedVersions returns a file's content in the last commit and in some before it, one after the other. A file that

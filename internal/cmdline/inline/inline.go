@@ -5,57 +5,56 @@ package inline
 import (
 	"slices"
 	"strings"
-)
 
-// Action is what code does with a file.
-type Action int
-
-// The actions. DeleteTree deletes a folder with all that it holds.
-const (
-	Read Action = iota + 1
-	Write
-	Delete
-	DeleteTree
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // Use is one use of a file, by the name that the code gives. That starts with ~/ for a file in the home.
 type Use struct {
-	Name   string
-	Action Action
+	Name string
+	Kind program.Use
+	// IsTree says that a folder is taken with all that it holds.
+	IsTree bool
 }
 
-// Language is how code marks a comment.
-type Language string
-
-// The languages, by what starts a comment.
-const (
-	HashComments  Language = "#"
-	SlashComments Language = "//"
+// What code does with a file.
+var (
+	read       = Use{Kind: program.Copy}
+	write      = Use{Kind: program.Write}
+	remove     = Use{Kind: program.Write | program.Delete}
+	removeTree = Use{Kind: program.Write | program.Delete, IsTree: true}
 )
 
 // functions say what is done with each argument. A name with a dot must be called by all of it, and any other by its
 // last part.
 var functions = []struct {
 	names   string
-	actions []Action
+	actions []Use
 }{
 	{"readFile readFileSync createReadStream readTextFile readTextFileSync Bun.file load_dotenv dotenv_values read_csv " +
-		"read_json File.read File.readlines File.foreach File.binread IO.read load_file file_get_contents", []Action{Read}},
+		"read_json File.read File.readlines File.foreach File.binread IO.read load_file file_get_contents", []Use{read}},
 	{"writeFile writeFileSync appendFile appendFileSync createWriteStream writeTextFile writeTextFileSync truncateSync " +
-		"Bun.write to_csv File.write File.binwrite IO.write file_put_contents", []Action{Write}},
-	{"os.remove unlink unlinkSync rmSync fs.rm Deno.remove File.delete FileUtils.rm FileUtils.rm_f", []Action{Delete}},
-	{"rmtree FileUtils.rm_r FileUtils.rm_rf", []Action{DeleteTree}},
-	{"shutil.copy shutil.copy2 shutil.copyfile copyFile copyFileSync cpSync FileUtils.cp", []Action{Read, Write}},
+		"Bun.write to_csv File.write File.binwrite IO.write file_put_contents", []Use{write}},
+	{"os.remove unlink unlinkSync rmSync fs.rm Deno.remove File.delete FileUtils.rm FileUtils.rm_f", []Use{remove}},
+	{"rmtree FileUtils.rm_r FileUtils.rm_rf", []Use{removeTree}},
+	{"shutil.copy shutil.copy2 shutil.copyfile copyFile copyFileSync cpSync FileUtils.cp", []Use{read, write}},
 }
 
 // pathMethods are those of Python's Path.
-var pathMethods = map[string]Action{
-	"read_text": Read, "read_bytes": Read, "write_text": Write, "write_bytes": Write, "touch": Write, "unlink": Delete,
+var pathMethods = map[string]Use{
+	"read_text": read, "read_bytes": read, "write_text": write, "write_bytes": write, "touch": write, "unlink": remove,
 }
 
 // Uses returns what code does with files, in order.
-func Uses(code string, language Language) []Use {
-	r := reader{tokens: tokensOf(code, string(language)), variables: map[string]string{}}
+func Uses(code string, language program.Language) []Use {
+	comment := "#"
+	if language == program.JavaScript || language == program.PHP {
+		comment = "//"
+	} else if language != program.Python && language != program.Ruby {
+		return nil
+	}
+
+	r := reader{tokens: tokensOf(code, comment), variables: map[string]string{}}
 	for at, t := range r.tokens {
 		switch {
 		case t.kind != name:
@@ -157,7 +156,7 @@ func (r *reader) call(at int) {
 		if file == "" || (!r.token(end).is(",") && !r.token(end).is(")")) {
 			return
 		}
-		r.uses = append(r.uses, Use{file, action})
+		r.add(file, action)
 		at = end + 1
 	}
 }
@@ -168,26 +167,30 @@ func (r *reader) method(file, method string, arguments int) {
 	if method == "open" {
 		action = r.actionByMode(arguments)
 	}
-	if action != 0 {
-		r.uses = append(r.uses, Use{file, action})
+	if action.Kind != 0 {
+		r.add(file, action)
 	}
 }
 
-func (r *reader) actionsOf(callee string, at int) []Action {
+func (r *reader) add(file string, like Use) {
+	r.uses = append(r.uses, Use{file, like.Kind, like.IsTree})
+}
+
+func (r *reader) actionsOf(callee string, at int) []Use {
 	_, afterName := r.fileAt(at + 2)
 	if slices.Contains([]string{"open", "io.open", "codecs.open", "File.open", "fopen", "fs.openSync"}, callee) {
 		if !r.token(afterName).is(",") {
-			return []Action{Read}
+			return []Use{read}
 		}
-		return []Action{r.actionByMode(afterName + 1)}
+		return []Use{r.actionByMode(afterName + 1)}
 	}
 	for _, function := range functions {
 		names := strings.Fields(function.names)
 		if !slices.Contains(names, callee) && !slices.Contains(names, lastPart(callee)) {
 			continue
 		}
-		if _, isRecursive := r.optionAfter(afterName, "recursive"); isRecursive && function.actions[0] == Delete {
-			return []Action{DeleteTree}
+		if _, isRecursive := r.optionAfter(afterName, "recursive"); isRecursive && function.actions[0] == remove {
+			return []Use{removeTree}
 		}
 		return function.actions
 	}
@@ -196,14 +199,14 @@ func (r *reader) actionsOf(callee string, at int) []Action {
 
 // actionByMode reads the mode with which a file is opened. That stands at a token, or is named among the arguments that
 // start there.
-func (r *reader) actionByMode(at int) Action {
+func (r *reader) actionByMode(at int) Use {
 	if named, isNamed := r.optionAfter(at, "mode"); isNamed && r.token(named+1).is("=") {
 		at = named + 2
 	}
 	if mode := r.token(at); mode.kind == literal && strings.ContainsAny(mode.text, "wax+") {
-		return Write
+		return write
 	}
-	return Read
+	return read
 }
 
 // optionAfter finds an option's name in the rest of a call, such as recursive in {force: true, recursive: true}.

@@ -9,7 +9,10 @@
 // the files, with a function for each [Reader]. Git's subcommands have their own table in package gitcmd.
 package program
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Program is a row of the table, for a program or for one of its subcommands.
 type Program struct {
@@ -274,16 +277,6 @@ func (p *Program) AllOptions() Options {
 
 // Lists reports whether names, which are separated by single spaces, include one.
 func Lists(names, name string) bool {
-	for rest := names; name != "" && !strings.Contains(name, " "); {
-		at := strings.Index(rest, name)
-		if at < 0 {
-			return false
-		}
-		start, end := len(names)-len(rest)+at, len(names)-len(rest)+at+len(name)
-		if (start == 0 || names[start-1] == ' ') && (end == len(names) || names[end] == ' ') {
-			return true
-		}
-		rest = names[end:]
-	}
-	return false
+	// Most lists lack the text altogether, which is quicker to see.
+	return name != "" && strings.Contains(names, name) && slices.Contains(strings.Split(names, " "), name)
 }

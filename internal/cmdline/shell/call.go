@@ -96,25 +96,16 @@ func (r *reader) dispatch(command Command, in stream) result {
 	return r.nest(func() result { return r.stmt(body, in) })
 }
 
-// run records a command, and reads whatever it runs in turn.
+// run records a command, of which the words, the directory and the environment are given. It reads whatever it runs in turn.
 func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}
 	}
-	command := &Command{
-		Args:      spec.Args,
-		Dir:       spec.Dir,
-		Env:       spec.Env,
-		PipedFrom: in.from,
-		Input:     in.text,
-		Spelling:  spec.Spelling,
-		Cmdlet:    spec.Cmdlet,
-		Guessed:   r.guessing,
-		StartedBy: r.expanding,
-		after:     r.scope.after,
-		skippable: r.mayHaveLeft,
-		inBranch:  r.branching > 0,
-	}
+
+	command := &spec
+	command.PipedFrom, command.Input = in.from, in.text
+	command.Guessed, command.StartedBy = r.guessing, r.expanding
+	command.after, command.skippable, command.inBranch = r.scope.after, r.mayHaveLeft, r.branching > 0
 	if substituted, ok := r.pipes[spec.Args[len(spec.Args)-1]]; ok {
 		command.PipedFrom = substituted.from
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -74,9 +75,7 @@ func choose(views []view, name string, values []expand.Variable) []view {
 		for _, value := range values {
 			next := v
 			next.chosen = map[string]expand.Variable{name: value}
-			for name, value := range v.chosen {
-				next.chosen[name] = value
-			}
+			maps.Copy(next.chosen, v.chosen)
 			product = append(product, next)
 		}
 	}
@@ -241,9 +240,6 @@ func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
 
 // pipeFile returns a file name that stands for a process substitution's output.
 func (r *reader) pipeFile(output stream) string {
-	if r.pipes == nil {
-		r.pipes = map[Word]stream{}
-	}
 	const first = 63
 	name := "/dev/fd/" + strconv.Itoa(first+len(r.pipes))
 	r.pipes[Word(name)] = output

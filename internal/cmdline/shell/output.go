@@ -2,15 +2,15 @@ package shell
 
 import (
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 
 	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // madeByMktemp starts the name that stands for a new temporary file or folder.
@@ -79,10 +79,8 @@ func (r *reader) tempName(args Args) Word {
 func gitOutput(command *Command) Word {
 	args := command.Args[1:]
 	if slices.Equal(args, []Word{"rev-parse", "--show-toplevel"}) && command.Dir.Known() {
-		for dir := string(command.Dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-				return Word(dir) + "\n"
-			}
+		if top, inGit := git.TopLevel(fspath.Of(command.Dir)); inGit {
+			return Word(top) + "\n"
 		}
 	}
 
@@ -91,7 +89,7 @@ func gitOutput(command *Command) Word {
 		return CurrentBranch + "\n"
 	}
 	for _, arg := range args {
-		if arg == "ls-files" || arg == "status" || arg == "grep" || arg == "--name-only" || arg == "--name-status" {
+		if listed("ls-files status grep --name-only --name-status", arg) {
 			return someFiles
 		}
 	}
@@ -114,10 +112,7 @@ func (r *reader) printf(parsed Args) Word {
 	if len(parsed.Operands) == 0 {
 		return ""
 	}
-	format, values := string(parsed.Operands[0]), make([]string, 0, len(parsed.Operands))
-	for _, value := range parsed.Operands[1:] {
-		values = append(values, string(value))
-	}
+	format, values := string(parsed.Operands[0]), retyped[string](parsed.Operands[1:])
 
 	// A field width is padding that a few bytes can ask megabytes of.
 	const widthCost = 1 << 10

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/harness/harness/internal/cmdline/powershell"
 )
 
@@ -15,9 +13,6 @@ func (r *reader) powerShellScript(source Word, in stream) result {
 		return result{}
 	}
 	script := powershell.Parse(string(source))
-	if r.cmdlets == nil {
-		r.cmdlets = map[*syntax.CallExpr]string{}
-	}
 	maps.Copy(r.cmdlets, script.Cmdlets)
 
 	out := r.topLevel(script.Statements, in)

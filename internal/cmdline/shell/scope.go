@@ -48,11 +48,7 @@ func text(value Word) expand.Variable {
 }
 
 func list(values []Word) expand.Variable {
-	v := expand.Variable{Set: true, Kind: expand.Indexed, List: make([]string, len(values))}
-	for i, value := range values {
-		v.List[i] = string(value)
-	}
-	return v
+	return expand.Variable{Set: true, Kind: expand.Indexed, List: retyped[string](values)}
 }
 
 func (s *scope) set(name string, value Word) { s.vars[name] = []expand.Variable{text(value)} }

@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/harness/harness/internal/cmdline/program"
 )
 
@@ -84,6 +86,22 @@ func (w Word) In(dir Word) Word {
 		return w
 	}
 	return dir + "/" + w
+}
+
+// Words returns texts as words that are known.
+func Words(texts []string) []Word { return retyped[Word](texts) }
+
+// Join returns words as one, in which their unknown parts stay marked.
+func Join(words []Word, separator string) Word {
+	return Word(strings.Join(retyped[string](words), separator))
+}
+
+func retyped[To, From ~string](texts []From) []To {
+	out := make([]To, len(texts))
+	for i, text := range texts {
+		out[i] = To(text)
+	}
+	return out
 }
 
 // Strings returns the words as they would be printed.
@@ -276,6 +294,8 @@ func Read(text string, context Context) (*Line, error) {
 		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}},
 		budget:  budget,
 		scope:   newScope(context),
+		pipes:   map[Word]stream{},
+		cmdlets: map[*syntax.CallExpr]string{},
 	}
 
 	read := r.script

@@ -120,7 +120,7 @@ func (u Usage) Code() (Word, bool) {
 	if len(given) == 0 {
 		given = u.Operands[:min(1, len(u.Operands))]
 	}
-	return joinWith(given, "\n"), len(given) > 0
+	return Join(given, "\n"), len(given) > 0
 }
 
 // Script returns the script or the module that an interpreter is given, as a command of its own, or nil.

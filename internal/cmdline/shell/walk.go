@@ -279,12 +279,3 @@ func (r *reader) command(cmd syntax.Command, in stream) result {
 	}
 	return result{}
 }
-
-// Words returns texts as words that are known.
-func Words(texts []string) []Word {
-	words := make([]Word, len(texts))
-	for i, text := range texts {
-		words[i] = Word(text)
-	}
-	return words
-}

@@ -68,7 +68,7 @@ func (r *reader) wrapped(command *Command, w Wrapped, in stream) (out result, wr
 	case w.Has("split-string"):
 		return r.child(&next, join(w.ValuesOf(w.Row.Script))+" "+Quote(rest), nil, in), true
 	case w.Given(w.Row.Script):
-		return r.child(&next, joinWith(w.ValuesOf(w.Row.Script), "\n"), nil, in), true
+		return r.child(&next, Join(w.ValuesOf(w.Row.Script), "\n"), nil, in), true
 	case w.Row.Is(program.Joins):
 		return r.child(&next, join(rest), nil, in), true
 	}
@@ -84,18 +84,7 @@ func withoutVersion(name Word) Word {
 	return Word(text)
 }
 
-func join(words []Word) Word { return joinWith(words, " ") }
-
-func joinWith(words []Word, separator string) Word {
-	var out strings.Builder
-	for i, word := range words {
-		if i > 0 {
-			out.WriteString(separator)
-		}
-		out.WriteString(string(word))
-	}
-	return Word(out.String())
-}
+func join(words []Word) Word { return Join(words, " ") }
 
 // shell reads the script of a shell, unless it is in a file.
 func (r *reader) shell(command *Command, in stream) (result, bool) {

@@ -32,8 +32,6 @@ type Setting struct {
 	Mode       Mode
 	// ReadsByShell says that the host has no tool to read a file, so that cat and its like stand for one.
 	ReadsByShell bool
-	// Scratch, if set, is shared with other calls.
-	Scratch *ScratchFolders
 	// Expand, if set, says what a command stands for, as harness run STEP does for the step's command.
 	Expand func(*shell.Command) (shell.Expansion, bool)
 	// HarnessWrites, if set, returns the files that a run of harness itself would write.
@@ -66,6 +64,7 @@ type analysis struct {
 	resolver  fspath.Resolver
 	deletions []Deletion
 	worktrees []fspath.Path
+	scratch   []fspath.Path
 
 	committed       memo[*shell.Command, []CommittedFile]
 	commandBranches memo[*shell.Command, []shell.Word]
@@ -87,18 +86,9 @@ func (m *memo[K, V]) get(key K, lookUp func() (V, error)) (V, error) {
 
 // Of returns the effects of a call. The zero call has none.
 func Of(call event.Call, setting Setting) *Effects {
-	if setting.Scratch == nil {
-		setting.Scratch = &ScratchFolders{}
-	}
 	found := analysis{call: call, setting: setting, locations: map[shell.Word]location{}, resolver: fspath.Resolver{}}
 	return &Effects{analysis: &found}
 }
-
-// Tool returns the tool's canonical name, which is Claude Code's on every host.
-func (e *Effects) Tool() string { return e.call.Tool }
-
-// Input returns the tool's input, under its canonical keys.
-func (e *Effects) Input() event.Input { return e.call.Input }
 
 // Commands returns what a shell line would run, in order, with each wrapper before what it starts. Other calls run
 // nothing. With an error, the list ends where the line could not be read further.

@@ -161,8 +161,8 @@ func TestOpaque(t *testing.T) {
 		}
 	}
 	mcp := effectsOf(t, p, manifest.Claude, "mcp__db__query", `{"sql": "select 1"}`)
-	if sql, _ := mcp.Input().Text("sql"); !mcp.Opaque() || mcp.Tool() != "mcp__db__query" || sql != "select 1" {
-		t.Errorf("an MCP tool: %s with %q, opaque %t", mcp.Tool(), sql, mcp.Opaque())
+	if sql := mcp.InputTexts("sql"); !mcp.Opaque() || !slices.Contains(sql, "select 1") {
+		t.Errorf("an MCP tool with %q, opaque %t", sql, mcp.Opaque())
 	}
 	if effectsOf(t, p, manifest.Claude, "Write", `{"file_path": "new"}`).Opaque() {
 		t.Error("a file tool is opaque")

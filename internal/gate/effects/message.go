@@ -26,29 +26,23 @@ func (c Commit) Message() Message {
 		paragraphs = append(paragraphs, c.textOf(file))
 	}
 	message := Message{IsKept: len(paragraphs) == 0 || args.Has("fixup", "squash")}
-	text := strings.Join(texts(paragraphs), "\n\n")
+	text := string(shell.Join(paragraphs, "\n\n"))
+
 	var trailers []string
-	for _, trailer := range texts(args.Values("trailer")) {
+	for _, word := range args.Values("trailer") {
+		trailer := string(word)
 		// Git takes either mark, and writes a colon.
 		if at := strings.IndexAny(trailer, ":="); at >= 0 {
 			trailer = strings.TrimSpace(trailer[:at]) + ": " + strings.TrimSpace(trailer[at+1:])
 		}
 		trailers = append(trailers, trailer)
 	}
+
 	text = strings.TrimSpace(strings.TrimSpace(text) + "\n\n" + strings.Join(trailers, "\n"))
 	message.Text = shell.Word(disk.PlainText(text))
 	isForRebase := func(start string) bool { return strings.HasPrefix(text, start) }
 	message.IsKept = message.IsKept || slices.ContainsFunc([]string{"fixup! ", "squash! ", "amend! "}, isForRebase)
 	return message
-}
-
-// texts returns words with the marks for their unknown parts left in.
-func texts(words []shell.Word) []string {
-	all := make([]string, len(words))
-	for i, word := range words {
-		all[i] = string(word)
-	}
-	return all
 }
 
 // textOf returns what a file that git is given holds by the time of the commit.

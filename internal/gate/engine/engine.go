@@ -37,8 +37,6 @@ type Engine struct {
 	// Journal takes the records. With SkipsPasses it gets no passes, since another scope counts the same calls.
 	Journal     journal.Journal
 	SkipsPasses bool
-
-	scratch effects.ScratchFolders
 }
 
 // Result is the decision on an event.
@@ -114,7 +112,6 @@ func (e *Engine) factsOf(ev event.Event) *Facts {
 		Repository:    e.Repository,
 		Mode:          e.Mode,
 		ReadsByShell:  ev.Host.ReadsByShell,
-		Scratch:       &e.scratch,
 		Expand:        f.expand,
 		HarnessWrites: f.restoreWrites,
 	})

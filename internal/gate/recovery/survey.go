@@ -3,6 +3,7 @@ package recovery
 import (
 	"cmp"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -251,45 +252,35 @@ func scarcestFirst(files []points.File) []points.File {
 	if len(files) <= few {
 		return files
 	}
-	// A file's crowd is the number of files in each folder above it, summed.
-	counts := map[string]int{}
+
+	// A folder's crowd is the number of files below it and below each folder above it, summed.
+	own, below, crowd := map[fspath.Path]int{}, map[fspath.Path]int{}, map[fspath.Path]int{}
 	for _, file := range files {
-		for dir := folderOf(string(file.Path)); dir != ""; dir = folderOf(dir) {
-			counts[dir]++
+		own[file.Path.Dir()]++
+	}
+	for folder, count := range own {
+		for dir := range folder.Upwards {
+			below[dir] += count
 		}
 	}
-	type ranked struct {
-		points.File
-		crowd int
-	}
-	all := make([]ranked, len(files))
-	for i, file := range files {
-		all[i].File = file
-		for dir := folderOf(string(file.Path)); dir != ""; dir = folderOf(dir) {
-			all[i].crowd += counts[dir]
+	for folder := range own {
+		for dir := range folder.Upwards {
+			crowd[folder] += below[dir]
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.crowd, b.crowd) })
-	for i := range all {
-		files[i] = all[i].File
-	}
+
+	slices.SortStableFunc(files, func(a, b points.File) int { return crowd[a.Path.Dir()] - crowd[b.Path.Dir()] })
 	return files
 }
 
-// folderOf returns the folder of a clean, absolute path, or "" for the root.
-func folderOf(path string) string { return path[:max(0, strings.LastIndexByte(path, '/'))] }
-
 // handmadeFirst sorts ignored files so that a tool's byproducts come last, and of the others the deepest.
 func handmadeFirst(files []points.File) []points.File {
-	var handmade, byproducts []points.File
-	for _, file := range files {
+	rank := func(file points.File) int {
 		if IsByproduct(file) {
-			byproducts = append(byproducts, file)
-		} else {
-			handmade = append(handmade, file)
+			return math.MaxInt
 		}
+		return strings.Count(string(file.Path), "/")
 	}
-	depth := func(file points.File) int { return strings.Count(string(file.Path), "/") }
-	slices.SortStableFunc(handmade, func(a, b points.File) int { return cmp.Compare(depth(a), depth(b)) })
-	return append(handmade, byproducts...)
+	slices.SortStableFunc(files, func(a, b points.File) int { return cmp.Compare(rank(a), rank(b)) })
+	return files
 }

@@ -21,7 +21,7 @@ func init() {
 		r := commentsRule{g}
 		return engine.AtTurnEnd(&g.TurnGate, engine.TurnRule{
 			JudgeTurn: r.judgeTurn,
-			KeepBase:  r.keepBase,
+			KeepBase:  r.watch().keepBase,
 			Rule:      engine.Rule{Traits: engine.Traits{SeesOnlyProject: true}},
 		})
 	})
@@ -46,10 +46,6 @@ func (r commentsRule) watch() lineWatch[comments.Line] {
 	}
 }
 
-func (r commentsRule) keepBase(f *engine.Facts, base turn.Base) error {
-	return r.watch().keepBase(f, base)
-}
-
 func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error) {
 	match, err := regexp.Compile(string(r.Match))
 	if err != nil {
@@ -57,25 +53,16 @@ func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 	}
 
 	var found, places []string
-	for _, w := range work {
-		added, err := r.watch().added(f, w)
-		if err != nil {
-			return nil, err
+	err = r.watch().added(f, work, func(file string, line comments.Line) {
+		if isUnwanted(match, line) {
+			place := fmt.Sprint(file, ":", line.Number)
+			places = append(places, place)
+			found = append(found, place+": "+phrase.Printable(line.Text, 120))
 		}
-		for _, change := range w.Changes {
-			name := shownName(f, w.Tree.Root, change.Path)
-			for _, line := range added[change.Path] {
-				if isUnwanted(match, line) {
-					place := fmt.Sprint(name, ":", line.Number)
-					places = append(places, place)
-					found = append(found, place+": "+phrase.Printable(line.Text, 120))
-				}
-			}
-		}
-	}
+	})
 
-	if len(found) == 0 {
-		return nil, nil
+	if len(found) == 0 || err != nil {
+		return nil, err
 	}
 	return &engine.Objection{
 		What:    "this turn added comments that aren't allowed here:\n" + listOfLines(found),

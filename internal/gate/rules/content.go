@@ -166,20 +166,11 @@ func (r *contentRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
+
 	var found []addedLine
-	for _, w := range work {
-		added, err := r.watch().added(f, w)
-		if err != nil {
-			return nil, err
-		}
-		for _, change := range w.Changes {
-			for _, line := range added[change.Path] {
-				found = append(found, addedLine{line, shownName(f, w.Tree.Root, change.Path)})
-			}
-		}
-	}
-	if found = r.withoutLetThrough(f, found); len(found) == 0 {
-		return nil, nil
+	err := r.watch().added(f, work, func(file string, line unwantedLine) { found = append(found, addedLine{line, file}) })
+	if found = r.withoutLetThrough(f, found); len(found) == 0 || err != nil {
+		return nil, err
 	}
 	return r.objectionTo("this turn added", found, "Remove them before you end the turn."), nil
 }

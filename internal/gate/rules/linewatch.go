@@ -107,13 +107,23 @@ func (w lineWatch[L]) removed(f *engine.Facts, work turn.Work) (map[string]int, 
 	return fewer, err
 }
 
-// added returns the lines that a turn wrote and that are still there. A line that was there before, or that only moved
-// between files, isn't among them.
-func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[worktree.Path][]L, error) {
+// added gives each line that a turn wrote, and that is still there, to a function, with its file's name for a message.
+// A line that was there before, or that only moved between files, isn't among them.
+func (w lineWatch[L]) added(f *engine.Facts, turnWork []turn.Work, take func(file string, line L)) error {
+	for _, work := range turnWork {
+		if err := w.addedIn(f, work, take); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w lineWatch[L]) addedIn(f *engine.Facts, work turn.Work, take func(file string, line L)) error {
 	known, present, err := w.read(f, work)
 	if err != nil {
-		return nil, err
+		return err
 	}
+
 	written := map[worktree.Path]map[string]int{}
 	for _, edit := range work.Edits {
 		if written[edit.Path] == nil {
@@ -129,8 +139,9 @@ func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[worktree.Path]
 			removed[key] += max(0, -count)
 		}
 	}
-	added := map[worktree.Path][]L{}
+
 	for _, change := range work.Changes {
+		var added []L
 		growth := known.growth(change)
 		// Of equal lines in a file, the last are taken for the new ones.
 		for _, line := range slices.Backward(present[change.Path]) {
@@ -141,12 +152,14 @@ func (w lineWatch[L]) added(f *engine.Facts, work turn.Work) (map[worktree.Path]
 			}
 			removed[key]--
 			if removed[key] < 0 {
-				added[change.Path] = append(added[change.Path], line)
+				added = append(added, line)
 			}
 		}
-		slices.Reverse(added[change.Path])
+		for _, line := range slices.Backward(added) {
+			take(shownName(f, work.Tree.Root, change.Path), line)
+		}
 	}
-	return added, nil
+	return nil
 }
 
 // growth returns how many more of each line a file has after a change.

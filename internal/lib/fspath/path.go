@@ -56,7 +56,11 @@ func (p Path) Join(names ...string) Path {
 }
 
 // Dir returns the directory that holds the path. The root holds itself.
-func (p Path) Dir() Path { return Of(filepath.Dir(string(p))) }
+func (p Path) Dir() Path {
+	// The path is clean already, so it is only cut.
+	root := len(filepath.VolumeName(string(p))) + 1
+	return p[:min(len(p), max(root, strings.LastIndex(string(p), Local.Separator)))]
+}
 
 // Base returns the path's last part.
 func (p Path) Base() string { return filepath.Base(string(p)) }

@@ -33,8 +33,8 @@ type Repo struct {
 	Dir fspath.Path
 	// Env holds extra variables as NAME=value, such as GIT_DIR.
 	Env []string
-	// Patience, if set, replaces the time limit of a query that has no client.
-	Patience time.Duration
+	// Timeout, if set, replaces the time limit of a query that has no client.
+	Timeout time.Duration
 	// MadeByHarness says that the git directory is one of harness's own, whose configuration can be trusted.
 	MadeByHarness bool
 
@@ -80,7 +80,7 @@ func (r Repo) start(input []byte, args []string) ([]byte, error) {
 		return r.client.run(r, input, args)
 	}
 
-	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(r.Patience, queryTimeout))
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(r.Timeout, queryTimeout))
 	defer cancel()
 	return r.startProcess(ctx, false, input, args)
 }

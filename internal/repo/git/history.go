@@ -118,11 +118,9 @@ func (r Repo) patchIDs(subcommand string, args ...string) ([]string, error) {
 // Trunk returns the likeliest of Trunks that exists, or "".
 func (r Repo) Trunk() (string, error) {
 	trunks, trunksErr := r.Trunks()
-	out, err := r.Text(append([]string{"for-each-ref", "--format=%(refname)"}, trunks...)...)
-
-	existing := strings.Fields(out)
+	refs, err := r.Refs()
 	for _, name := range trunks {
-		if slices.Contains(existing, name) {
+		if refs[name] != "" {
 			return name, trunksErr
 		}
 	}

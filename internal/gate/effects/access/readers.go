@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/inline"
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
@@ -258,4 +259,21 @@ func (u *use) tar() {
 	u.add(program.Write, nil, u.Values("file")...)
 	u.dir = u.Dir(u.dir)
 	u.add(program.Copy, &Tree{Exclude: shell.Strings(u.ValuesOf(u.Row.Excludes))}, u.Operands...)
+}
+
+// inlineCode adds the files that an interpreter's code opens by a literal name, if the line holds that code in the
+// arguments or on the standard input.
+func (u *use) inlineCode() {
+	code, isGiven := u.Code()
+	if !isGiven && !u.Given(u.Row.Module) && (len(u.Operands) == 0 || u.Operands[0] == "-") {
+		code = u.command.Input
+	}
+
+	for _, used := range inline.Uses(string(code), u.Row.Language) {
+		like := Access{Kind: used.Kind, ByInlineCode: used.Kind == program.Write}
+		if used.IsTree {
+			like.Tree = &Tree{}
+		}
+		u.addLike(like, shell.Word(fspath.ExpandHome(used.Name)))
+	}
 }

@@ -20,8 +20,8 @@ func Expander(client *git.Client, start string) func(*shell.Command) (shell.Expa
 		if !isGit || !call.Subcommand.Known() {
 			return shell.Expansion{}, nil
 		}
-		if _, value, sets := call.setsConfig(); sets {
-			defined = append(defined, git.Setting{Key: git.NormalKey(string(call.configKey())), Value: string(value)})
+		if key, value, sets := call.setsConfig(); sets {
+			defined = append(defined, git.Setting{Key: key, Value: string(value)})
 		}
 		if call.row.runs != nil {
 			return call.row.runs(call), nil
@@ -56,7 +56,7 @@ func (c *Call) withSubcommand(words ...shell.Word) []shell.Word {
 	return slices.Concat(before, words)
 }
 
-// setsConfig returns the key, in lower case, and the value that a run of git config sets.
+// setsConfig returns the key, as [git.NormalKey] spells it, and the value that a run of git config sets.
 func (c *Call) setsConfig() (key string, value shell.Word, sets bool) {
 	operands := c.Parsed.Operands
 	if c.hasVerb("set") {
@@ -65,15 +65,7 @@ func (c *Call) setsConfig() (key string, value shell.Word, sets bool) {
 	if c.Subcommand != "config" || len(operands) < 2 {
 		return "", "", false
 	}
-	return strings.ToLower(string(operands[0])), operands[1], true
-}
-
-// configKey returns the key of [Call.setsConfig] as it is written.
-func (c *Call) configKey() shell.Word {
-	if c.hasVerb("set") {
-		return c.Parsed.Operands[1]
-	}
-	return c.verb()
+	return git.NormalKey(string(operands[0])), operands[1], true
 }
 
 func (c *Call) expandAlias(alias shell.Word) shell.Expansion {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 )
 
@@ -20,15 +21,15 @@ const (
 
 // Effect returns what the call may do.
 func (c *Call) Effect() Effect {
-	inspectsIf := c.row.inspectsIf
-	if inspectsIf == nil {
-		inspectsIf = (*Call).DryRun
+	onlyLooks := c.is(inspects) || program.Lists(c.row.looks, string(c.verb())) || (c.row.looks == "" && c.DryRun())
+	if c.row.inspectsIf != nil {
+		onlyLooks = c.row.inspectsIf(c)
 	}
 
 	switch {
 	case c.Parsed.Has("extcmd"):
 		return Unresolved
-	case c.is(inspects), inspectsIf(c):
+	case onlyLooks:
 		return Inspects
 	case c.is(external), !c.verb().Known():
 		return Unresolved
@@ -116,17 +117,12 @@ func (c *Call) prunesDryly() bool    { return c.hasVerb("prune") && c.DryRun() }
 func (c *Call) listsWorktrees() bool { return c.hasVerb("list") || c.prunesDryly() }
 func (c *Call) readsRemotes() bool   { return c.hasVerb("", "show", "get-url") || c.prunesDryly() }
 
-func (c *Call) listsStashes() bool      { return c.hasVerb("list", "show") && c.Rest[0] == c.verb() }
-func (c *Call) listsSparsity() bool     { return c.hasVerb("list", "check-rules") }
-func (c *Call) readsIntoBundle() bool   { return c.hasVerb("verify", "list-heads", "create") }
-func (c *Call) readsLFS() bool          { return c.hasVerb("ls-files", "status", "env", "version", "locks") }
-func (c *Call) readsResolutions() bool  { return c.hasVerb("status", "diff", "remaining") }
+func (c *Call) listsStashes() bool { return c.hasVerb("list", "show") && c.Rest[0] == c.verb() }
+
 func (c *Call) readsSymbolicRef() bool  { return len(c.Parsed.Operands) == 1 && !c.Parsed.Has("delete") }
 func (c *Call) printsTrailers() bool    { return !c.Parsed.Has("in-place") }
 func (c *Call) savesNoObject() bool     { return !c.Parsed.Has("w", "lost-found") }
-func (c *Call) showsBisection() bool    { return c.hasVerb("log", "terms", "visualize", "view", "help") }
 func (c *Call) showsCurrentPatch() bool { return c.Parsed.Has("show-current-patch") }
-func (c *Call) verifies() bool          { return c.hasVerb("verify", "list", "exists") }
 
 // readsSubmodules takes in foreach, since what that runs is in the line as commands of their own.
 func (c *Call) readsSubmodules() bool { return c.hasVerb("", "status", "summary", "foreach") }

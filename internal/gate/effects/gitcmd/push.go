@@ -70,8 +70,10 @@ func (c *Call) asConfigured(repo git.Repo, config git.Config) (shell.Expansion, 
 		words = slices.Insert(words, 0, "--mirror")
 	case !slices.ContainsFunc(configured, isHarmful), c.Parsed.Has("all", "branches", "delete"):
 	case len(c.refspecs()) > 0:
-		for _, name := range c.refspecs() {
-			words[len(words)-1-slices.Index(reversed(words), name)] = forcedBy(configured, name)
+		for i := slices.Index(words, c.verb()) + 1; i < len(words); i++ {
+			if slices.Contains(c.refspecs(), words[i]) {
+				words[i] = forcedBy(configured, words[i])
+			}
 		}
 	case !c.Parsed.Has("tags"):
 		if c.verb() == "" {
@@ -84,12 +86,6 @@ func (c *Call) asConfigured(repo git.Repo, config git.Config) (shell.Expansion, 
 		return shell.Expansion{}, err
 	}
 	return shell.Expansion{Replaces: true, Args: c.withSubcommand(slices.Insert(words, 0, "push")...)}, err
-}
-
-func reversed(words []shell.Word) []shell.Word {
-	words = slices.Clone(words)
-	slices.Reverse(words)
-	return words
 }
 
 func isPushSetting(setting git.Setting) bool {

@@ -17,7 +17,9 @@ type subcommand struct {
 	options, opaque shell.Grammar
 	files           FileUse
 
-	// inspectsIf reports whether a subcommand that can write is used to look. Without it, a dry run is.
+	// looks are the verbs with which a subcommand that can write only inspects. inspectsIf tells where it takes more than
+	// a verb. Without either, a dry run inspects.
+	looks      string
 	inspectsIf func(*Call) bool
 	// keepsContentIf is [Call.KeepsContent] for a run that does more than inspect.
 	keepsContentIf func(*Call) bool
@@ -121,14 +123,14 @@ var subcommands = []subcommand{
 		options: "R|reverse check stat numstat summary apply cached index p= C= exclude= include= directory= whitespace=",
 		opaque:  "build-fake-ancestor=",
 	},
-	{names: "bisect", inspectsIf: (*Call).showsBisection, runs: (*Call).runByBisect},
+	{names: "bisect", looks: "log terms visualize view help", runs: (*Call).runByBisect},
 	{
 		names: "branch", inspectsIf: (*Call).listsBranches, keepsContentIf: (*Call).namesOnlyHead,
 		loses: (*judge).branch, announces: (*Call).deletesRefs,
 		options: "d|delete D m|move M c|copy C f|force l|list r|remotes a|all v|verbose show-current u|set-upstream-to= " +
 			"unset-upstream edit-description t|track? color? column? abbrev? " + refFilters,
 	},
-	{names: "bundle", traits: makesFiles, inspectsIf: (*Call).readsIntoBundle},
+	{names: "bundle", traits: makesFiles, looks: "verify list-heads create"},
 	{
 		names: "checkout", traits: switchesBranch | movesHead, files: Overwrites, keepsContentIf: (*Call).branchesOffHead,
 		loses: (*judge).checkout, sweeps: (*Call).takenFromSource,
@@ -146,7 +148,7 @@ var subcommands = []subcommand{
 		options: "dry-run a|all amend m|message= F|file= C|reuse-message= c|reedit-message= t|template= author= date= " +
 			"fixup= squash= cleanup= trailer= S|gpg-sign? u|untracked-files? n|no-verify " + pathspecFile,
 	},
-	{names: "commit-graph", inspectsIf: (*Call).verifies},
+	{names: "commit-graph", looks: "verify list exists"},
 	{
 		names: "config", traits: commonWord, inspectsIf: (*Call).readsConfig, keepsContentIf: (*Call).keepsPushTargets,
 		options: "get get-all get-regexp get-urlmatch get-color get-colorbool l|list add replace-all unset unset-all " +
@@ -160,7 +162,7 @@ var subcommands = []subcommand{
 	{names: "history", options: "n|dry-run update-refs= empty=", loses: (*judge).history, announces: (*Call).rewrites},
 	{names: "init", traits: commonWord},
 	{names: "interpret-trailers", options: "in-place trailer=", inspectsIf: (*Call).printsTrailers},
-	{names: "lfs", traits: external, inspectsIf: (*Call).readsLFS},
+	{names: "lfs", traits: external, looks: "ls-files status env version locks"},
 	{names: "merge", traits: runsHooks | mayConflict | movesHead, options: pickOptions},
 	{names: "mv", options: "f|force n|dry-run", files: Moves, loses: (*judge).forcedFiles},
 	{names: "notes", options: "ref= m|message= F|file=", inspectsIf: (*Call).readsNotes, keepsContentIf: always},
@@ -181,10 +183,10 @@ var subcommands = []subcommand{
 		names: "reflog", options: "n|dry-run expire= expire-unreachable=", inspectsIf: (*Call).readsReflog,
 		loses: (*judge).reflog,
 	},
-	{names: "refs", options: "message= dry-run ref-format=", inspectsIf: (*Call).verifies, loses: (*judge).refsVerb},
+	{names: "refs", options: "message= dry-run ref-format=", looks: "verify list exists", loses: (*judge).refsVerb},
 	{names: "remote", options: "n|dry-run t= m=", inspectsIf: (*Call).readsRemotes, keepsContentIf: always},
 	{names: "replace", inspectsIf: (*Call).listsReplacements},
-	{names: "rerere", inspectsIf: (*Call).readsResolutions},
+	{names: "rerere", looks: "status diff remaining"},
 	{
 		names: "reset", options: "hard soft mixed merge keep p|patch q|quiet " + pathspecFile,
 		loses: (*judge).reset, announces: (*Call).undoes, unstages: (*Call).unstagedByReset,
@@ -200,7 +202,7 @@ var subcommands = []subcommand{
 	},
 	{names: "send-pack", options: pushOptions, loses: (*judge).push},
 	{
-		names: "sparse-checkout", options: "f|force n|dry-run cone no-cone stdin", inspectsIf: (*Call).listsSparsity,
+		names: "sparse-checkout", options: "f|force n|dry-run cone no-cone stdin", looks: "list check-rules",
 		loses: (*judge).sparseCheckout, sweeps: (*Call).leftOutOfSparseCheckout,
 	},
 	{
