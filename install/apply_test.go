@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -80,7 +79,7 @@ func TestApplyTakesEachScope(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	p.Sh(`mkdir "$XDG_CONFIG_HOME/harness"; cp harness.yaml "$XDG_CONFIG_HOME/harness"; cp harness.yaml harness.local.yaml`)
-	for scope, site := range map[string]Site{"": Shared.At(fspath.Of(p.Root)), "--local": Local.At(fspath.Of(p.Root)), "--user": User.At("")} {
+	for scope, site := range map[string]Site{"": Shared.At(p.Root), "--local": Local.At(p.Root), "--user": User.At("")} {
 		_, err := Apply(site, ApplyOptions{})
 		must(t, err)
 		if out := p.Sh("harness apply --json " + scope); gjson.Get(out, "files").Raw != "[]" {

@@ -15,7 +15,7 @@ import (
 // leaveUnseen names the hooks that a survey doesn't come upon: those of a host that the manifest doesn't list, those
 // that stand where their host doesn't look, and those in the person's own file for the project.
 func (a *Adoption) leaveUnseen(site install.Site, m *manifest.Manifest) {
-	personal := install.Local.At(fspath.Of(site.Root))
+	personal := install.Local.At(site.Root)
 	for _, h := range hosts.All() {
 		for _, path := range (host.Target{Host: h, Site: site}).Loaded() {
 			if m.Lists(h.Name()) {

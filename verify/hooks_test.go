@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
@@ -25,7 +24,7 @@ const settings = ".claude/settings.json"
 func diagnosis(t *testing.T, p scratch.Project) []string {
 	t.Helper()
 	var ids []string
-	for _, f := range verify.Doctor(project.Shared.At(fspath.Of(p.Root)), p.Root, p.Root) {
+	for _, f := range verify.Doctor(project.Shared.At(p.Root), p.Root, p.Root) {
 		if f.ID == finding.NoManifest {
 			continue
 		}

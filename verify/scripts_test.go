@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/verify"
@@ -97,7 +96,7 @@ func TestDoctorsFixFitsTheCause(t *testing.T) {
 	} {
 		p := scratch.New(t)
 		p.Write(settings, content)
-		if found := verify.Doctor(project.Shared.At(fspath.Of(p.Root)), p.Root, p.Root).Only("error"); len(found) != 1 || !strings.Contains(found[0].Fix, want) {
+		if found := verify.Doctor(project.Shared.At(p.Root), p.Root, p.Root).Only("error"); len(found) != 1 || !strings.Contains(found[0].Fix, want) {
 			t.Errorf("%s: %+v", content, found)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/gate"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
@@ -24,7 +23,7 @@ func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 func apply(t *testing.T, p scratch.Project, text string) {
 	t.Helper()
 	p.Write(manifest.FileName, "version: 1\n"+text)
-	site := project.Shared.At(fspath.Of(p.Root))
+	site := project.Shared.At(p.Root)
 	m, err := site.Load(project.Pinned)
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +40,7 @@ type object map[string]any
 func send(p scratch.Project, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}, input)
 	stdin := bytes.NewReader(jsonedit.Marshal(whole))
-	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(fspath.Of(p.Root)), manifest.Claude, event, stdin, nil))
+	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, stdin, nil))
 }
 
 // refusal returns why the gate refuses a shell line in dir, or "".

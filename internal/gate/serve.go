@@ -38,10 +38,10 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	dir, _ := syscall.Getwd()
 	root := dir
 	// The project's own entry starts the gate in the root. Any other may start it below.
-	if shared := project.Shared.At(fspath.Of(root)); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
+	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
 		root = string(project.Around(fspath.Of(root)))
 	}
-	site := project.Shared.At(fspath.Of(root))
+	site := project.Shared.At(root)
 	if len(scopeAndRoot) > 1 {
 		site = project.Site{
 			Scope: project.Scope(scopeAndRoot[0]),

@@ -3,7 +3,6 @@ package project_test
 import (
 	"testing"
 
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -14,7 +13,7 @@ func TestAPinHoldsOnlyForItsRef(t *testing.T) {
 	base.Sh(`git init -q -b main
 		release() { echo "{version: 1, gates: [{name: $1, kind: git}]}" >harness.yaml; git add .; git commit -qm "$1"; }
 		release old; git branch v1; release new; git branch v2`)
-	site := project.Shared.At(fspath.Of(p.Root))
+	site := project.Shared.At(p.Root)
 	load := func(ref string) *manifest.Manifest {
 		t.Helper()
 		m, err := site.Parse([]byte("version: 1\nextends: [{git: '"+base.Root+"', ref: "+ref+"}]\n"), project.Pinned)

@@ -6,6 +6,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -57,15 +58,15 @@ type Site struct {
 
 // At returns a scope's site for the project at root. All work trees of a
 // repository have one local site.
-func (s Scope) At(root fspath.Path) Site {
+func (s Scope) At(root string) Site {
 	switch s {
 	case Local:
-		root = git.MainWorktree(root)
+		root = cmp.Or(string(git.MainWorktree(fspath.Of(root))), root)
 	case User:
-		root = fspath.Resolve(state.ConfigDir())
+		root = string(fspath.Resolve(state.ConfigDir()))
 	case Shared:
 	}
-	return Site{string(root), s}
+	return Site{root, s}
 }
 
 // Resolve returns a site whose root may be any path to a project, with that root absolute and its links resolved. A
@@ -80,7 +81,7 @@ func Resolve(site Site) (Site, error) {
 
 // Applied returns the sites that are in force in the project at root, its own first.
 func Applied(root fspath.Path) []Site {
-	return slices.DeleteFunc([]Site{Shared.At(root), Local.At(root), User.At(root)}, func(s Site) bool {
+	return slices.DeleteFunc([]Site{Shared.At(string(root)), Local.At(string(root)), User.At(string(root))}, func(s Site) bool {
 		return !filepath.IsAbs(s.Root) || (!s.Has(s.Snapshot()) && !s.Has(s.Launcher()))
 	})
 }
@@ -139,7 +140,7 @@ func (s Site) Store() state.Folder { return state.Project(s.Root).Sub(string(s.S
 // manifest or has been applied.
 func Find(start fspath.Path) (fspath.Path, bool) {
 	for dir := range start.Upwards {
-		if s := Shared.At(dir); s.Has(s.Manifest()) || s.Has(s.Snapshot()) {
+		if s := Shared.At(string(dir)); s.Has(s.Manifest()) || s.Has(s.Snapshot()) {
 			return dir, true
 		}
 	}

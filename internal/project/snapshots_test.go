@@ -4,14 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 )
 
 func TestTheNewestFallbackComesFirst(t *testing.T) {
 	p := scratch.New(t)
-	site := project.Shared.At(fspath.Of(p.Root))
+	site := project.Shared.At(p.Root)
 	expectOrder := func(when string, err error, want ...string) {
 		t.Helper()
 		var got []string

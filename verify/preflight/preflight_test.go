@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -44,7 +43,7 @@ func TestLoadChecksTheEditedManifest(t *testing.T) {
 	p := scratch.New(t)
 	p.Write(manifest.FileName, "version: 1\nhooks: [{name: a, event: Stop, command: chime}]\n")
 	load := func(event string) (project.Edit, finding.List, error) {
-		return Load(project.Shared.At(fspath.Of(p.Root)), project.Offline,
+		return Load(project.Shared.At(p.Root), project.Offline,
 			func(m *manifest.Manifest) ([]byte, error) { return m.Set("hooks.a.event", event) })
 	}
 

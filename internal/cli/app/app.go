@@ -39,7 +39,7 @@ func New(dir string, scope project.Scope) (App, error) {
 	if !found {
 		a.root = a.likelyRoot()
 	}
-	a.site = scope.At(a.root)
+	a.site = scope.At(string(a.root))
 	return a, nil
 }
 

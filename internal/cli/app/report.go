@@ -116,7 +116,7 @@ func allRepositories() ([]repository, error) {
 
 // appAt returns the app for a person who stands at a project's root, and names no scope. A journal is of all scopes.
 func appAt(root fspath.Path) App {
-	return App{dir: root, root: root, site: project.Shared.At(root)}
+	return App{dir: root, root: root, site: project.Shared.At(string(root))}
 }
 
 func reportOn(since time.Time, repositories []repository) Report {

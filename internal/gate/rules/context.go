@@ -77,7 +77,7 @@ func (r contextRule) read(f *engine.Facts) (string, error) {
 	root := f.Repository.RootAt(f.Dir)
 	switch {
 	case r.From != "":
-		text, err := f.Scope.At(root).ReadInside(string(r.From))
+		text, err := f.Scope.At(string(root)).ReadInside(string(r.From))
 		return disk.Decode(text), err
 	case r.Run == "":
 		return r.Text, nil

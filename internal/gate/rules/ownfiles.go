@@ -55,7 +55,7 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 	own.inForce.addNames(root, local.Snapshot(), local.Launcher(), local.BaseFolder())
 	own.inForce.addPaths(state.Programs()...)
 	own.inForce.addPaths(state.Dir())
-	user := project.User.At(root)
+	user := project.User.At(string(root))
 	own.inForce.addPaths(user.Path(user.Folder()))
 
 	for _, h := range hosts.All() {

@@ -167,7 +167,7 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 			scope = personal
 		}
 	}
-	site := scope.At(project.Around(fspath.Resolve(run.Dir)))
+	site := scope.At(string(project.Around(fspath.Resolve(run.Dir))))
 	m, err := site.Load(project.Offline)
 	if words := shell.Strings(run.Operands); err == nil && run.Verb == "config" && len(words) == 3 {
 		var edit project.Edit

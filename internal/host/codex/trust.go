@@ -79,7 +79,7 @@ func machineSwitches(user config, userConfig string) finding.List {
 func (w wiring) Obstacles(root string) finding.List {
 	layout := w.Layout()
 	// In a linked work tree, the host runs the main checkout's hooks.
-	site := project.Shared.At(git.MainWorktree(fspath.Of(root)))
+	site := project.Shared.At(string(git.MainWorktree(fspath.Of(root))))
 	userConfig := filepath.Join(layout.Home(), "config.toml")
 	var findings finding.List
 	for _, name := range []string{userConfig, projectConfig} {

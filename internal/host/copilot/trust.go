@@ -17,7 +17,7 @@ import (
 // Obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the
 // person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(fspath.Of(root))
+	layout, site := w.Layout(), project.Shared.At(root)
 	var findings finding.List
 	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true"
 	for _, name := range slices.Concat(layout.Switches, layout.UserSwitches) {
@@ -60,7 +60,7 @@ func (w wiring) otherSwitches(root string) finding.List {
 	}
 
 	for _, scope := range []project.Scope{project.User, project.Shared} {
-		for _, path := range (host.Target{Host: Host(), Site: scope.At(fspath.Of(root))}).Loaded() {
+		for _, path := range (host.Target{Host: Host(), Site: scope.At(root)}).Loaded() {
 			findings = append(findings, skippedFile(root, path)...)
 		}
 	}

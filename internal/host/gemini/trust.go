@@ -62,7 +62,7 @@ func (w wiring) disabledGateEntries(root string) finding.List {
 
 // Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
 func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(fspath.Of(root))
+	layout, site := w.Layout(), project.Shared.At(root)
 	var findings finding.List
 	if enabled := host.SettingIn(root, settingsFiles(layout), "hooksConfig", "enabled"); enabled.IsFalse() {
 		findings = append(findings,

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -34,7 +33,7 @@ contracts: [{name: c, token: key, within: ["*.md"], files: [a.md, b.md, gone.md]
 	p.Write("outside.txt", "key")
 
 	var got []string
-	for _, f := range Check(project.Shared.At(fspath.Of(p.Root)), m) {
+	for _, f := range Check(project.Shared.At(p.Root), m) {
 		got = append(got, f.String()+" "+string(f.ID))
 	}
 	want := []string{"b.md token-missing", "b.md:3:1 over-budget", "c.md:1:3 token-unregistered", "gone.md missing-file"}

@@ -42,7 +42,7 @@ func (h wiredHook) anchor() string {
 
 // anchoringFix says how to name a script from the project's root. A base names its own scripts, and not their copies.
 func (h wiredHook) anchoringFix(script string) string {
-	if copied, isCopy := strings.CutPrefix(script, project.Shared.At(fspath.Of(h.root)).BaseFolder()+"/"); isCopy {
+	if copied, isCopy := strings.CutPrefix(script, project.Shared.At(h.root).BaseFolder()+"/"); isCopy {
 		_, original, _ := strings.Cut(copied, "/")
 		return fmt.Sprintf(`in the base, write %s%s"`, h.anchor(), original)
 	}

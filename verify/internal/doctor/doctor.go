@@ -41,7 +41,7 @@ func Check(site project.Site, root, dir string) finding.List {
 	}
 
 	for _, h := range hosts.All() {
-		t := host.Target{Host: h, Site: project.Shared.At(fspath.Of(root))}
+		t := host.Target{Host: h, Site: project.Shared.At(root)}
 		isListed := h.Name() == hosts.Default().Name()
 		if m != nil {
 			isListed = m.Lists(h.Name())

@@ -46,7 +46,7 @@ func checkAllHooks(h host.Host, root string) finding.List {
 	var hooks []wiredHook
 	env, isRead := map[string]bool{}, map[fspath.Path]bool{}
 	for _, scope := range []project.Scope{project.User, project.Shared, project.Local} {
-		for _, path := range (host.Target{Host: h, Site: scope.At(fspath.Of(root))}).Loaded() {
+		for _, path := range (host.Target{Host: h, Site: scope.At(root)}).Loaded() {
 			if isRead[fspath.Resolve(path)] {
 				continue
 			}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -56,7 +55,7 @@ func TestCommittedTellsOutdatedWiringFromOtherFaults(t *testing.T) {
 
 func wired(t *testing.T, p scratch.Project) (project.Site, *manifest.Manifest) {
 	t.Helper()
-	site := project.Shared.At(fspath.Of(p.Root))
+	site := project.Shared.At(p.Root)
 	m, err := manifest.Parse(manifest.FileName, []byte("version: 1\nstart_dirs: ['apps/*']\ngates: [{name: a, kind: git}]"))
 	if err == nil {
 		_, err = install.Run(site, func() (*install.Plan, error) { return install.PlanApply(site, m, install.Options{}) })

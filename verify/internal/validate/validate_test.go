@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -39,7 +38,7 @@ func TestSiteFindsRulesThatCannotWork(t *testing.T) {
 		"hosts: [codex]\ngates: [{name: a, kind: git, mode: ask}]":               "host-limit",
 	} {
 		p.Write(manifest.FileName, "version: 1\n"+keys)
-		if _, findings := Site(project.Shared.At(fspath.Of(p.Root)), project.Offline); idsOf(findings) != want {
+		if _, findings := Site(project.Shared.At(p.Root), project.Offline); idsOf(findings) != want {
 			t.Errorf("%s: got %v, want %q", keys, findings, want)
 		}
 	}
@@ -61,7 +60,7 @@ func TestPackageReadsAScriptAsTheSystemDoes(t *testing.T) {
 	} {
 		p.Write("a.sh", content)
 		p.Sh("chmod +x a.sh")
-		if got := idsOf(Package(project.Shared.At(fspath.Of(p.Root)), m)); got != want {
+		if got := idsOf(Package(project.Shared.At(p.Root), m)); got != want {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
 	}
