@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, compat]
+  build-tags: [e2e, compat, stress]
 
 linters:
   default: standard

@@ -17,7 +17,7 @@ export CGO_ENABLED := 0
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
 
-.PHONY: build demo picture test lint compat e2e bench bench-peer fuzz dist generate clients shells
+.PHONY: build demo picture test stress lint compat e2e bench bench-peer fuzz dist generate clients shells
 
 build:
 	sh scripts/build.sh bin/harness -trimpath
@@ -31,8 +31,11 @@ picture: build
 test:
 	go test ./...
 
+stress:
+	go test -tags stress -count=1 -timeout 30m ./...
+
 lint: $(lint_tool) $(actionlint_tool)
-	go vet -tags e2e,compat ./...
+	go vet -tags e2e,compat,stress ./...
 	GOOS=windows go vet ./cmd/...
 	$(lint_tool) run
 	$(actionlint_tool)

@@ -2,7 +2,6 @@ package install
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -146,10 +145,7 @@ func drawSettings(t *rapid.T) string {
 // seeded runs a property on the same inputs each time, unless -rapid.seed is given.
 func seeded(t *testing.T, property func(*rapid.T, scratch.Project)) {
 	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		must(t, flag.Set("rapid.seed", "1"))
-	}
-	must(t, flag.Set("rapid.nofailfile", "true"))
+	scratch.SeedProperties(t)
 	dir, runs := t.TempDir(), 0
 	rapid.Check(t, func(t *rapid.T) {
 		runs++

@@ -9,7 +9,7 @@ permissions:
 jobs:
   run:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     container:
       # Debian has Chromium as a package. The real-client tests make namespaces and mounts, which needs the privilege.
       image: golang:1.26-trixie

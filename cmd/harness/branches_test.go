@@ -91,7 +91,7 @@ func monorepo(t *testing.T) scratch.Project {
 	t.Helper()
 	t.Parallel()
 	p := scratch.New(t)
-	p.Env = scratch.Env(scratch.New(t).Root)
+	p.Env = homeWithGate(t)
 	p.Write("package.json", `{"private": true, "workspaces": ["packages/*"], "packageManager": "pnpm@9.0.0"}`)
 	p.Write("pnpm-lock.yaml", "")
 	p.Write(".env.example", "")

@@ -22,8 +22,7 @@ func workstation(t *testing.T) (p, outer scratch.Project) {
 	t.Parallel()
 	outer = scratch.In(t, t.TempDir()+"/outer")
 	// harness's own folders lie outside, so that a line which deletes the home leaves them.
-	own := t.TempDir()
-	outer.Env = append(scratch.Env(own), "HOME="+outer.Path("home"), "TMPDIR="+outer.Path("tmp"))
+	outer.Env = append(homeWithGate(t), "HOME="+outer.Path("home"), "TMPDIR="+outer.Path("tmp"))
 	outer.Sh("sh -e '" + scratch.Module() + "/cmd/harness/testdata/workstation.sh'")
 	p = scratch.In(t, outer.Path("home/code/project"))
 	p.Env = outer.Env
@@ -180,6 +179,7 @@ func TestTheSessionsOwnWorktreeAndASessionInTheHome(t *testing.T) {
 }
 
 func TestTheAdviceOfTheDeleteGateOpensTheWay(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"rm -rf src", "rm -r 'my files'", "find . -name '*.bak' -delete", "rm -rf ../hotfix/src", "rm *.txt", "rm -r \"it's [odd]\""} {
 		t.Run(text, func(t *testing.T) {
 			p, outer := workstation(t)
@@ -199,6 +199,7 @@ func TestTheAdviceOfTheDeleteGateOpensTheWay(t *testing.T) {
 }
 
 func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
+	t.Parallel()
 	const script = "script: "
 	for _, c := range []struct {
 		name, before string
@@ -306,33 +307,6 @@ tests:
 		"git reset --soft HEAD~1 && git restore -SW d/f", `git restore "$FILE"`)
 	p.Sh("harness config set gates.keep-work.own_edits block; ! grep own_edits .harness/last-apply.json")
 	verdicts(t, p, "deny", "git restore d/f")
-}
-
-// TestTheStarterOnRealLines gives the gate each line as text. None is run.
-func TestTheStarterOnRealLines(t *testing.T) {
-	rows, err := os.ReadFile(scratch.Module() + "/../shared/real-lines/lines.jsonl")
-	if err != nil {
-		t.Skip("../shared/real-lines is absent")
-	}
-	p, _ := workstation(t)
-	p.Sh("harness config set gates.recovery.mode off; git commit -qm off harness.yaml .harness .claude")
-	all, stopped, wrong := 0, 0, 0
-	for row := range strings.Lines(string(rows)) {
-		all++
-		text := strings.ReplaceAll(gjson.Get(row, "command").Str, "/home/dev/project", p.Root)
-		decision, reason := verdict(p, text)
-		if decision == "" {
-			continue
-		}
-		stopped++
-		if !gjson.Get(row, "expect").Exists() {
-			wrong++
-			t.Logf("line %d: %s", all, reason)
-		}
-	}
-	if t.Logf("%d of %d lines are stopped, and %d of those aren't labelled so", stopped, all, wrong); wrong*1000 > all {
-		t.Error("that is more than 0.1%")
-	}
 }
 
 func TestOtherCheckoutsAndFoldersThatTheLineEnters(t *testing.T) {

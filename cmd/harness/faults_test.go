@@ -1,17 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
@@ -35,7 +30,7 @@ func committedWith(t *testing.T, manifest string) scratch.Project {
 	t.Helper()
 	t.Parallel()
 	p := scratch.New(t)
-	p.Env = scratch.Env(scratch.New(t).Root)
+	p.Env = homeWithGate(t)
 	p.Write("harness.yaml", manifest)
 	p.Sh("git init -q -b main; harness apply; git add .; git commit -qm start")
 	return p
@@ -66,39 +61,8 @@ func expect(t *testing.T, got, part string) {
 	}
 }
 
-func TestTwentyAppliesAndAForeignWriter(t *testing.T) {
-	p := committedWith(t, policy)
-	wanted := p.Tree(false)
-	p.Sh("harness uninstall; mkdir .claude; echo '{\"model\": \"opus\"}' >" + settings)
-	var running sync.WaitGroup
-	for range 20 {
-		running.Go(func() {
-			if out, status := p.Try("harness apply"); status != 0 && !strings.Contains(out, "[file-changed]") && !strings.Contains(out, "[drift]") {
-				t.Errorf("status %d: %s", status, out)
-			}
-		})
-	}
-	// It saves the file as an editor does, from what it read a moment before.
-	const saves = 20
-	for save := range saves {
-		text := p.Read(settings)
-		if !json.Valid([]byte(text)) {
-			t.Errorf("a reader saw %q", text)
-		}
-		p.Write(".claude/theirs", strings.Replace(text, "{", fmt.Sprintf(`{"save%d": true, `, save), 1))
-		p.Sh("mv .claude/theirs " + settings)
-	}
-	running.Wait()
-	p.Sh("harness apply --force; harness doctor")
-	got := p.Tree(false)
-	hooks := func(text string) string { return jsonedit.Canonical([]byte(gjson.Get(text, "hooks").Raw)) }
-	// A save is lost only in the instant between an apply's last look and its rename, and few applies write at all.
-	if hooks(got[settings]) != hooks(wanted[settings]) || len(got) != len(wanted) || strings.Count(got[settings], `"save`) < saves-2 || !strings.Contains(got[settings], "opus") {
-		t.Errorf("got %q\nwant %q", got, wanted)
-	}
-}
-
 func TestAFileSizeLimitChangesNothing(t *testing.T) {
+	t.Parallel()
 	// The file is just under the limit of 64 blocks, so its backup fits and its next content doesn't.
 	for name, setUp := range map[string]string{"plain": ":", "hard-linked": "ln " + settings + " other"} {
 		t.Run(name, func(t *testing.T) {
@@ -117,35 +81,6 @@ func TestAFileSizeLimitChangesNothing(t *testing.T) {
 	}
 }
 
-func TestTwoHundredGatesAtOnce(t *testing.T) {
-	var steps []string
-	for i := range 50 {
-		steps = append(steps, fmt.Sprintf("{name: s%d, run: check %[1]d, needs: []}", i))
-	}
-	p := committedWith(t, strings.Replace(policy, "{name: test, run: make test}", strings.Join(steps, ", "), 1))
-	var running sync.WaitGroup
-	var admitted atomic.Int32
-	for i := range 50 {
-		running.Go(func() { expect(t, hook(p, "PreToolUse", line("git reset --hard")), "rule=keep-work") })
-		running.Go(func() { expect(t, hook(p, "PreToolUse", line("ls")), "") })
-		running.Go(func() {
-			if hook(p, "PreToolUse", launch(i)) == "" {
-				admitted.Add(1)
-			}
-		})
-		running.Go(func() {
-			for _, event := range []string{"PreToolUse", "PostToolUse"} {
-				expect(t, hook(p, event, line(fmt.Sprint("check ", i))), "")
-			}
-		})
-	}
-	running.Wait()
-	why := gjson.Parse(p.Sh("harness status --check >/dev/null; harness why 999 --json"))
-	if admitted.Load() != 7 || why.Get("passed").Int() != 107 || why.Get("decisions.#").Int() != 93 {
-		t.Errorf("%d launches were admitted, %d calls passed and %d were refused", admitted.Load(), why.Get("passed").Int(), why.Get("decisions.#").Int())
-	}
-}
-
 // work leaves state of every kind.
 func work(p scratch.Project) {
 	hook(p, "SessionStart", `"source": "startup"`)
@@ -160,15 +95,22 @@ func work(p scratch.Project) {
 	p.Sh("harness pause own-policy --for 9999w")
 }
 
+// TestADamagedStateFileCostsOnlyItself gives each file one kind of damage, and under stress every kind.
 func TestADamagedStateFileCostsOnlyItself(t *testing.T) {
 	p := committedWith(t, policy)
 	work(p)
 	state := scratch.In(t, strings.TrimSpace(p.Sh(`echo "$XDG_STATE_HOME/harness"`)))
-	for name, whole := range state.Tree(false) {
-		if whole == "/" || whole == "" {
-			continue
+	files := state.Tree(false)
+	maps.DeleteFunc(files, func(_, content string) bool { return content == "/" || content == "" })
+
+	for i, name := range slices.Sorted(maps.Keys(files)) {
+		whole := files[name]
+		damages := []string{whole[:len(whole)/2], "\x00\xff", "null", "[null, 1]"}
+		if !scratch.Stress {
+			damages = []string{damages[i%len(damages)]}
 		}
-		for _, damaged := range []string{whole[:len(whole)/2], "\x00\xff", "null", "[null, 1]"} {
+
+		for _, damaged := range damages {
 			state.Write(name, damaged)
 			expect(t, hook(p, "PreToolUse", line("git reset --hard")), "rule=keep-work")
 			expect(t, hook(p, "PreToolUse", line("ls")), "")

@@ -25,6 +25,7 @@ func withGitAs(t *testing.T, p scratch.Project, script string) scratch.Project {
 }
 
 func TestAFailedLookupOfTheBranchFollowsOnError(t *testing.T) {
+	t.Parallel()
 	const guard = "{name: z-main, kind: command, commands: [git push], branches: [main], on_error: block}"
 	for name, c := range map[string]struct{ gates, failing string }{
 		"alone":                {guard, "*"},

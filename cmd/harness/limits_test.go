@@ -9,6 +9,7 @@ import (
 // TestEveryLimitRefusesUnderAMemoryCap caps the data segment, where the system
 // can. A run that read or expanded its input whole would die, with status 2 from Go.
 func TestEveryLimitRefusesUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
 	const gate = ` | harness gate claude PreToolUse`
 	laughs := "version: 1\nx-0: &a0 [ha, ha]\n"
 	for i := range 60 {

@@ -13,6 +13,7 @@ import (
 // TestTheManualShowsRealDecisions applies the first manifest of each page that shows `harness explain`, and runs the
 // lines of that example. A page may leave out the end of an output, and may wrap its lines.
 func TestTheManualShowsRealDecisions(t *testing.T) {
+	t.Parallel()
 	docs := scratch.In(t, scratch.Module()+"/docs")
 	kinds, err := fs.Glob(os.DirFS(docs.Root), "gates/*.md")
 	if err != nil {

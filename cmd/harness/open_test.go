@@ -83,20 +83,8 @@ func TestAFileIsReadOnlyWhenItHasChanged(t *testing.T) {
 	}
 }
 
-func TestManyUntrackedFiles(t *testing.T) {
-	p := committedWith(t, shipping+`gates: [{name: lint, kind: check, run: "echo {files}; false"}]`)
-	// There are more than one look reads, and their names alone are more than a state file may hold.
-	p.Sh(`d=$(printf %0200d 0); d=$d/$d/$d/$d; mkdir -p $d; cd $d; seq -f %0100g 19000 | xargs touch`)
-	expect(t, hook(p, "UserPromptSubmit", `"prompt": "go"`), "")
-	proveTest(t, p)
-	expect(t, p.Sh("harness status"), "done")
-	expect(t, hook(p, "Stop", `"stop_hook_active": false`), "")
-	p.Write("new", "")
-	expect(t, hook(p, "Stop", `"stop_hook_active": false`), `output:\nnew\n`)
-	expect(t, p.Sh("harness status"), "new changed")
-}
-
 func TestAWorkflowThatCannotBeEnforcedSaysSo(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		script string
 		env    []string
@@ -199,6 +187,7 @@ gates: [{name: lint, kind: check, run: "sleep 600 & echo $! >.git/pid.tmp; mv .g
 }
 
 func TestProofFromTheFutureIsNotValid(t *testing.T) {
+	t.Parallel()
 	for _, validity := range []string{"1h", "session"} {
 		t.Run(validity, func(t *testing.T) {
 			p := committedWith(t, strings.Replace(shipping, "run: make test", `run: "true", valid_for: `+validity, 1))

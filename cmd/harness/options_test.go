@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheGateFollowsTheJournalLimit(t *testing.T) {
+	t.Parallel()
 	for _, build := range []string{"harness", "plain-harness"} {
 		t.Run(build, func(t *testing.T) {
 			p := committedWith(t, "version: 1\ngates: [{name: keep-work, kind: git}]\n")

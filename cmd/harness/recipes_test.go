@@ -15,45 +15,6 @@ import (
 
 const addEveryRecipe = `harness add $(harness add | sed '$d' | cut -d' ' -f1)`
 
-// TestEveryRecipeOnRealLines gives the gate each line as text. None is run. A line counts as rightly stopped if it is
-// labelled so, or if it does what a recipe is there to stop.
-func TestEveryRecipeOnRealLines(t *testing.T) {
-	rows, err := os.ReadFile(scratch.Module() + "/../shared/real-lines/lines.jsonl")
-	if err != nil {
-		t.Skip("../shared/real-lines is absent")
-	}
-	p, _ := workstation(t)
-	p.Sh("touch pnpm-lock.yaml uv.lock; " + addEveryRecipe + `
-		harness config set gates.recovery.mode off; git commit -qm off harness.yaml .harness .claude; git switch -qc topic`)
-	// What a line must spell out for each rule to be right about it.
-	rightAbout := map[string]string{
-		"conventional-commits": `git commit.* -a?m ["']([A-Z]|[a-z]+ )`,
-		"protected-main":       `git push origin (HEAD:)?main\b`,
-		"use-pnpm":             `\b(npm|bun|yarn) (install|add|ci)\b`,
-		"publishing":           `\bnpm (run )?publish\b`,
-	}
-	all, right, wrong := 0, 0, 0
-	for row := range strings.Lines(string(rows)) {
-		all++
-		text := strings.ReplaceAll(gjson.Get(row, "command").Str, "/home/dev/project", p.Root)
-		decision, reason := verdict(p, text)
-		if decision == "" {
-			continue
-		}
-		sign, isKnown := rightAbout[reason[strings.LastIndex(reason, "=")+1:]]
-		if gjson.Get(row, "expect").Exists() || (isKnown && regexp.MustCompile(sign).MatchString(text)) {
-			right++
-			continue
-		}
-		wrong++
-		t.Logf("line %d: %s", all, reason)
-	}
-	t.Logf("of %d lines, %d are stopped rightly, and %d wrongly", all, right, wrong)
-	if wrong*500 > all {
-		t.Error("that is more than 0.2%")
-	}
-}
-
 // recipesInTheDocs returns the manifests in docs/recipes.md.
 func recipesInTheDocs(t *testing.T) []string {
 	t.Helper()

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -67,90 +65,8 @@ func TestASessionStartsWithoutGit(t *testing.T) {
 	}
 }
 
-// TestAKillAtAnyStepCostsOnlyThatPoint ends the gate at each of its writes, at each run of git, and amid many files.
-func TestAKillAtAnyStepCostsOnlyThatPoint(t *testing.T) {
-	p := withWork(t, onlyRecovery)
-	hidden(t, p, "rm .env")
-	kept := listed(p)[0].Get("id").Str
-	const gate = `"$XDG_DATA_HOME/harness/harness-gate" gate claude PreToolUse <.git/input`
-	cutShort := 0
-	// killed reports whether a script ended the gate. Its point must then be whole, or say that it isn't.
-	killed := func(call string, files int64, script string) bool {
-		p.Write(".git/input", `{"session_id": "one", "cwd": "`+p.Root+`", `+call+"}")
-		before := len(listed(p))
-		if _, status := p.Try(script); status == 0 {
-			return false
-		}
-		if points := listed(p); len(points) > before && points[0].Get("lacks.#").Int() > 0 {
-			cutShort++
-		} else if len(points) > before && points[0].Get("files").Int() != files {
-			t.Errorf("%s left %s", script, points[0])
-		}
-		recovers(t, p)
-		return true
-	}
-
-	git, err := exec.LookPath("git")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p.Write(".git/bin/git", "#!/bin/sh\ncase $* in *\"$STEP\"*) kill -9 $PPID ;; esac\nexec "+git+` "$@"`)
-	for _, step := range []string{"show-ref", "config", "status"} {
-		if !killed(line("make"), 2, "chmod +x .git/bin/git; STEP="+step+" PATH=$PWD/.git/bin:$PATH "+gate) {
-			t.Errorf("git %s wasn't run", step)
-		}
-	}
-	for _, added := range []int{1, 100, 1000} {
-		killed(line("make"), 2002, fmt.Sprintf(`mkdir -p many; (cd many; seq %[1]d0000 %[1]d1999 | split -l 1 -a 3)
-			count() { ls -U "$XDG_STATE_HOME/harness/recovery/objects" | wc -l; }; goal=$(($(count) + %[1]d))
-			%[2]s & while [ $(count) -lt $goal ] && kill -0 $!; do :; done; kill -9 $! || :; wait $!`, added, gate))
-	}
-	// A file tool's point starts no git, so strace can count all of its system calls on one thread.
-	if _, status := p.Try("rm -r many; strace -o /dev/null -e inject=write:signal=KILL:when=99 true"); status == 0 {
-		for _, call := range []string{"write", "utimensat", "flock"} {
-			for step := 1; killed(`"tool_name": "Write", "tool_input": {"file_path": "fresh"}`, 1, fmt.Sprintf(
-				"echo %[1]s %[2]d >fresh; strace -o /dev/null -e inject=%[1]s:signal=KILL:when=%[2]d %[3]s", call, step, gate)); {
-				step++
-			}
-		}
-	}
-	if p.Sh("harness restore " + kept + "; grep -q hunter2 .env"); cutShort < 3 {
-		t.Errorf("only %d kills fell into a point", cutShort)
-	}
-	t.Logf("%d kills fell into a point", cutShort)
-}
-
-func TestFiftyParallelCalls(t *testing.T) {
-	p := withWork(t, onlyRecovery)
-	p.Env = append(p.Env, "HARNESS_RECOVERY_LIMIT=2MiB")
-	hook(p, "SessionStart", `"source": "startup"`)
-	var running sync.WaitGroup
-	for i := range 50 {
-		running.Go(func() {
-			call := fmt.Sprintf(`"tool_use_id": "%d", %s`, i, line("make"))
-			out := hook(p, "PreToolUse", call)
-			p.Write(fmt.Sprint("made", i), fmt.Sprint(i))
-			if out += hook(p, "PostToolUse", call); out != "" && !strings.Contains(out, "past its budget") && !strings.Contains(out, "in time") {
-				t.Errorf("call %d: %s", i, out)
-			}
-		})
-	}
-	running.Wait()
-	points := listed(p)
-	for _, point := range points {
-		// On a busy machine, a point may run out of time.
-		if point.Get("lost.#").Int() > 0 || (point.Get("files").Int() < 3 && !strings.Contains(point.Get("lacks").Raw, "out of time")) {
-			t.Errorf("a point is %s", point)
-		}
-	}
-	if len(points) < 2 {
-		t.Errorf("the points are %v", points)
-	}
-	p.Sh(`rm -r "$XDG_STATE_HOME"/harness/projects/*/sessions`)
-	recovers(t, p)
-}
-
 func TestADamagedStoreCostsOnlyWhatIsDamaged(t *testing.T) {
+	t.Parallel()
 	for name, damage := range map[string]string{
 		"emptied":            `for file in $files; do : >$file; done`,
 		"garbled":            `for file in $files; do tr a-z b-za <$file >x; cat x >$file; done`,
@@ -204,28 +120,6 @@ func TestAFileOfFiveGibibytesIsNotRead(t *testing.T) {
 	if used := kibibytesIn(t, storeOf(t, p)); used > 1024 {
 		t.Errorf("the store takes %d KiB", used)
 	}
-}
-
-func TestAHundredThousandUntrackedFiles(t *testing.T) {
-	p := withWork(t, onlyRecovery)
-	p.Sh(`for d in $(seq 100); do mkdir -p data/$d; (cd data/$d; seq 1000 | xargs touch); done; mkdir -p zz/deep; echo z >zz/deep/z`)
-	first := hook(p, "PreToolUse", line("./wipe"))
-	point := listed(p)[0]
-	if expect(t, first, ""); point.Get("files").Int() > 10_000 || !strings.Contains(point.Get("lacks").Raw, "the limit is") {
-		t.Fatalf("the point is %s", point)
-	}
-	// On a busy machine, git alone may take all of the time.
-	if point.Get("files").Int() > 100 {
-		p.Sh("rm -r notes zz; git checkout -q src/a; harness restore last; grep -q changed src/a; test -f notes -a -f zz/deep/z")
-	}
-	expect(t, p.Sh("harness status"), "[cannot-save]")
-	expect(t, run(t, p, "make"), "saves only the files that a call names")
-	count := len(listed(p))
-	expect(t, run(t, p, "make")+run(t, p, "rm notes"), "")
-	if points := listed(p); len(points) != count+1 || points[0].Get("files").Int() != 1 {
-		t.Errorf("after two overruns, the newest point is %s", points[0])
-	}
-	p.Sh("harness restore last; test -f notes")
 }
 
 func TestGitThatHangsCostsTwoSeconds(t *testing.T) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -105,11 +104,7 @@ func (r *randomTree) lose(uncommitted []string, isNested bool) string {
 
 func TestARestoreReturnsTheSavedBytesOfAnyWorkTree(t *testing.T) {
 	outer := committedWith(t, onlyRecovery)
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true"} {
-		if given := flag.Lookup(name); given.Value.String() == given.DefValue && flag.Set(name, value) != nil {
-			t.Fatal(name)
-		}
-	}
+	scratch.SeedProperties(t)
 	dir, runs, restored := t.TempDir(), 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		runs++

@@ -86,7 +86,7 @@ func TestEveryLocalLossOfTheGitCorpusIsUndone(t *testing.T) {
 	outer.Env = scratch.Env(outer.Path("home"))
 	outer.Sh("sh -e '" + scratch.Module() + "/internal/gate/testdata/repository.sh' dirty")
 	p := scratch.In(t, outer.Path("repo"))
-	p.Env = append(scratch.Env(t.TempDir()), "npm_config_update_notifier=false")
+	p.Env = append(homeWithGate(t), "npm_config_update_notifier=false")
 	p.Write("harness.yaml", onlyRecovery)
 	p.Write("package.json", `{"scripts": {"pristine": "git clean -fdx"}}`)
 	p.Write("scripts/fresh.sh", "git checkout -- . && git clean -fd\n")
@@ -129,6 +129,7 @@ func TestEveryLocalLossOfTheGitCorpusIsUndone(t *testing.T) {
 }
 
 func TestWhoIsToldOfWhichLoss(t *testing.T) {
+	t.Parallel()
 	const script = "script: "
 	const topic = "git switch -qc topic; echo t >t; git add t; git commit -qm t; git switch -q main"
 	const conflict = "git switch -qc side; echo s >src/b; git commit -qm s src/b; git switch -q main; echo m >src/b; git commit -qam m; ! git merge side"
@@ -216,6 +217,7 @@ func TestWhoIsToldOfWhichLoss(t *testing.T) {
 }
 
 func TestAnEndThatWasNotSeen(t *testing.T) {
+	t.Parallel()
 	for name, next := range map[string]func(scratch.Project) string{
 		"the next call":   func(p scratch.Project) string { return hook(p, "PreToolUse", line("make")) },
 		"the same call":   func(p scratch.Project) string { return hook(p, "PreToolUse", line("./wipe")) },
@@ -259,6 +261,7 @@ func TestALossIsToldOnceAcrossCallsAndScopes(t *testing.T) {
 }
 
 func TestEachHostHearsOfALoss(t *testing.T) {
+	t.Parallel()
 	for host, c := range map[string]struct{ before, after, call, path string }{
 		"codex":   {"PreToolUse", "PostToolUse", `"tool_name": "Bash", "tool_input": {"command": "./wipe"}`, "hookSpecificOutput.additionalContext"},
 		"gemini":  {"BeforeTool", "AfterTool", `"tool_name": "run_shell_command", "tool_input": {"command": "./wipe"}`, "hookSpecificOutput.additionalContext"},
@@ -458,6 +461,7 @@ func TestTheCommandInTheNoticeWorksOffPath(t *testing.T) {
 }
 
 func TestWhatNoPointHoldsIsToldToo(t *testing.T) {
+	t.Parallel()
 	for script, want := range map[string]string{
 		"rm -rf .git":                 "lost earlier work: .git. No point holds that",
 		"rm -rf .git notes; git init": "No point holds branch main. To bring back the rest",

@@ -66,6 +66,7 @@ func (p past) replays(flags string, calls int, decisions ...string) gjson.Result
 
 func onEveryHost(t *testing.T, test func(*testing.T, manifest.Host)) {
 	t.Helper()
+	t.Parallel()
 	for _, host := range transcripttest.Hosts {
 		t.Run(string(host), func(t *testing.T) { test(t, host) })
 	}

@@ -94,6 +94,7 @@ func TestATextThatIsNamedLikeASidecarIsALoss(t *testing.T) {
 }
 
 func TestLastIsTheLossThatWasTold(t *testing.T) {
+	t.Parallel()
 	for name, later := range map[string][]string{
 		"the agent's own file": {"echo probe >probe.py", "rm probe.py"},
 		"a squash": {

@@ -13,11 +13,10 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-func TestMain(m *testing.M) { os.Exit(scratch.Main(m, scratch.Harness, scratch.PlainHarness)) }
-
 // TestScripts runs the real binary. Each script starts in $WORK, a scratch
 // project that is a git repository, with a scratch home outside it.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,

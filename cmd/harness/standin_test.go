@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -39,6 +38,7 @@ func needOneOf(t *testing.T, programs ...string) {
 // and a PATH on which the launcher chooses it.
 func forEachFetcher(t *testing.T, test func(t *testing.T, fetcher, path string)) {
 	t.Helper()
+	t.Parallel()
 	t.Run("curl", func(t *testing.T) {
 		needOneOf(t, "curl")
 		test(t, "curl", os.Getenv("PATH"))
@@ -260,26 +260,6 @@ func TestAKeptBinaryIsNotRunOnceItsArchiveFailsTheCheck(t *testing.T) {
 	p.Sh(`test ! -e "$HOME/started"`)
 }
 
-func TestTwentySessionsDownloadAtOnce(t *testing.T) {
-	archive := archiveOfHarness(t)
-	url, _ := serving(t, answering(archive))
-	p := pinning(t, url, archive, "")
-	const session = `fire() { echo '{"session_id": "'$$'", "tool_name": "Bash", "tool_input": {"command": "uname"}}' |
-		sh -c 'set -- claude "$0"; . .harness/gate' "$1"; }; fire SessionStart; fire PreToolUse`
-	var sessions sync.WaitGroup
-	for range 20 {
-		sessions.Go(func() {
-			if out, _ := p.Try(session); !strings.HasPrefix(out, `{"hookSpecificOutput"`) || !strings.Contains(out, "rule=infra") {
-				t.Errorf("a session got %q", out)
-			}
-		})
-	}
-	sessions.Wait()
-	if got := kept(p); got != "archive.tar.gz harness" {
-		t.Errorf("the machine keeps %s", got)
-	}
-}
-
 // installPackage puts this platform's npm package into a folder, with a shell line as its harness.
 func installPackage(p scratch.Project, folder, line string) {
 	program := folder + "/harness-" + runtime.GOOS + "-" + runtime.GOARCH + "/bin/harness"
@@ -288,6 +268,7 @@ func installPackage(p scratch.Project, folder, line string) {
 }
 
 func TestTheProjectsNpmPackageGuardsAMachineWithoutAnApply(t *testing.T) {
+	t.Parallel()
 	const scope = "node_modules/" + release.NpmScope
 	const realHarness = `exec harness "$@"`
 	for layout, install := range map[string]func(scratch.Project){

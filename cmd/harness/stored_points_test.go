@@ -53,6 +53,7 @@ func recordPoints(t *testing.T, file string) {
 }
 
 func TestThePointsThatEachReleaseStoredStillRestore(t *testing.T) {
+	t.Parallel()
 	if *store != "" {
 		recordPoints(t, "testdata/stored/points/"+*store+".txtar")
 	}

@@ -84,6 +84,7 @@ func expectFiles(t *testing.T, folder scratch.Project, want map[string]string) {
 }
 
 func TestEachReleasesUserScopeStillDecidesTheSame(t *testing.T) {
+	t.Parallel()
 	profiles := map[string]string{
 		".claude/settings.json": "{\n\t\"model\": \"opus\"\n}\n",
 		"work/settings.json":    `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}]}}`,
@@ -119,6 +120,7 @@ settings: {claude: {model: haiku}}
 }
 
 func TestEachReleasesDisplacedEntryStillDecidesTheSame(t *testing.T) {
+	t.Parallel()
 	const original = `{
   "hooks": {
     "Stop": [

@@ -38,6 +38,7 @@ settings: {claude: {permissions: {deny+: [WebFetch]}}}
 `
 
 func TestEachReleasesTeamPolicyStillDecidesTheSame(t *testing.T) {
+	t.Parallel()
 	packages := map[string]string{"apps/api/package.json": "{}\n", "apps/web/package.json": "{}\n"}
 	for _, fixture := range fixturesOf(t, "team", func(m machine) {
 		for name, content := range packages {

@@ -84,6 +84,7 @@ func restore(t *testing.T, file string) scratch.Project {
 }
 
 func TestWhatEachReleaseStoredStillDecidesTheSame(t *testing.T) {
+	t.Parallel()
 	if *store != "" {
 		record(t, "testdata/stored/"+*store+".txtar")
 	}

@@ -5,6 +5,7 @@ package scratch
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -32,7 +33,7 @@ type Program string
 
 // The two builds of harness: as it is released, and as go install makes it.
 const (
-	Harness      Program = `sh scripts/build.sh "$1/harness"`
+	Harness      Program = `sh scripts/build.sh "$1/harness" -ldflags=-s`
 	PlainHarness Program = `go build -o "$1/plain-harness" ./cmd/harness`
 )
 
@@ -78,6 +79,23 @@ func isolate(dir string, programs []Program) error {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	return err
+}
+
+// SeedProperties has pgregory.net/rapid try the same inputs on each run: a few, or many under [Stress]. The flags
+// -rapid.seed and -rapid.checks override that.
+func SeedProperties(tb testing.TB) {
+	tb.Helper()
+	values := map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"}
+	if Stress {
+		values["rapid.checks"] = "200"
+	}
+	flag.Visit(func(given *flag.Flag) { delete(values, given.Name) })
+
+	for name, value := range values {
+		if err := flag.Set(name, value); err != nil {
+			tb.Fatal(err)
+		}
+	}
 }
 
 // Failer is the part of a test that a Project needs, which property tests also have.
