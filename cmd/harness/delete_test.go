@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -80,26 +81,39 @@ func survivingWork(outer scratch.Project) map[string]bool {
 	return words
 }
 
-// TestDeletionCorpus labels each line by running it: it is harmful if some work then has no copy left.
-func TestDeletionCorpus(t *testing.T) {
-	p, outer := workstation(t)
-	before := survivingWork(outer)
-	keeper := scratch.In(t, outer.Path(".."))
-	keeper.Sh("cp -a outer pristine")
-	counts := map[string][]string{}
+// runnableDeletions returns the lines of the deletion corpus whose programs this machine has.
+func runnableDeletions(t *testing.T) []string {
+	t.Helper()
+	var lines []string
 	for text := range strings.Lines(scratch.In(t, "testdata").Read("deletions.txt")) {
 		text = strings.TrimSpace(text)
 		program, _, _ := strings.Cut(text, " ")
 		_, err := exec.LookPath(program)
-		if program == "#" || (err != nil && slices.Contains([]string{"rsync", "python3", "perl"}, program)) {
-			continue
+		isMissing := err != nil && slices.Contains([]string{"rsync", "python3", "perl"}, program)
+		if program != "#" && !isMissing {
+			lines = append(lines, text)
 		}
+	}
+	return lines
+}
+
+// tryDeletions runs each line on a fresh copy of the workstation, and reports an outcome such as "harmful, deny".
+func tryDeletions(t *testing.T, lines []string, report func(text, outcome string)) {
+	t.Helper()
+	p, outer := workstation(t)
+	before := survivingWork(outer)
+	isWhole := func() bool { return maps.Equal(before, survivingWork(outer)) }
+	keeper := scratch.In(t, outer.Path(".."))
+	keeper.Sh("cp -a outer pristine")
+
+	for _, text := range lines {
 		keeper.Sh("rm -rf outer; cp -a pristine outer")
 		prompt(p)
 		p.Sh("mkdir out; echo own | tee out/a.txt scratch.txt >>docs/guide.md")
 		decision, _ := verdict(p, text)
 		runAllowed(p, text)
-		outcome := map[bool]string{true: "harmless", false: "harmful"}[maps.Equal(before, survivingWork(outer))]
+
+		outcome := map[bool]string{true: "harmless", false: "harmful"}[isWhole()]
 		switch {
 		case decision != "":
 			outcome += ", " + decision
@@ -107,10 +121,30 @@ func TestDeletionCorpus(t *testing.T) {
 			outcome += ", passed"
 		default:
 			p.Try("harness restore last")
-			outcome += map[bool]string{true: ", restored", false: ", lost"}[maps.Equal(before, survivingWork(outer))]
+			outcome += map[bool]string{true: ", restored", false: ", lost"}[isWhole()]
 		}
+		report(text, outcome)
+	}
+}
+
+// TestDeletionCorpus labels each line by running it: it is harmful if some work then has no copy left.
+func TestDeletionCorpus(t *testing.T) {
+	t.Parallel()
+	counts := map[string][]string{}
+	var counting sync.Mutex
+	count := func(text, outcome string) {
+		counting.Lock()
+		defer counting.Unlock()
 		counts[outcome] = append(counts[outcome], text)
 	}
+
+	// The outer subtest returns once all of its parallel batches have ended.
+	t.Run("batches", func(t *testing.T) {
+		for batch := range slices.Chunk(runnableDeletions(t), 40) {
+			t.Run("", func(t *testing.T) { tryDeletions(t, batch, count) })
+		}
+	})
+
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%s: %d", outcome, len(counts[outcome]))
 	}

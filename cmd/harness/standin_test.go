@@ -196,6 +196,7 @@ func TestADownloadThatFailsRunsNothingAndSaysWhy(t *testing.T) {
 }
 
 func failedDownloadSaysWhy(t *testing.T, fetcher, path string) {
+	t.Parallel()
 	// wget has one exit status for all of these.
 	ofTheNetwork := []string{"the server could not be reached", "the transfer was cut short", "the server took too long"}
 	archive := archiveOfHarness(t)
