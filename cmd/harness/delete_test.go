@@ -127,9 +127,19 @@ func tryDeletions(t *testing.T, lines []string, report func(text, outcome string
 	}
 }
 
-// TestDeletionCorpus labels each line by running it: it is harmful if some work then has no copy left.
+// TestDeletionCorpus labels each line by running it: it is harmful if some work then has no copy left. It runs
+// every third line, and under stress all of them.
 func TestDeletionCorpus(t *testing.T) {
 	t.Parallel()
+	stride := 3
+	if scratch.Stress {
+		stride = 1
+	}
+	var lines []string
+	for group := range slices.Chunk(runnableDeletions(t), stride) {
+		lines = append(lines, group[0])
+	}
+
 	counts := map[string][]string{}
 	var counting sync.Mutex
 	count := func(text, outcome string) {
@@ -140,7 +150,7 @@ func TestDeletionCorpus(t *testing.T) {
 
 	// The outer subtest returns once all of its parallel batches have ended.
 	t.Run("batches", func(t *testing.T) {
-		for batch := range slices.Chunk(runnableDeletions(t), 40) {
+		for batch := range slices.Chunk(lines, 26) {
 			t.Run("", func(t *testing.T) { tryDeletions(t, batch, count) })
 		}
 	})
@@ -159,7 +169,7 @@ func TestDeletionCorpus(t *testing.T) {
 		t.Errorf("work is lost for good by: %s", text)
 	}
 	t.Logf("restored: %q", counts["harmful, restored"])
-	if len(counts["harmful, deny"]) < 50 || len(counts["harmless, passed"]) < 50 {
+	if least := 50 / stride; len(counts["harmful, deny"]) < least || len(counts["harmless, passed"]) < least {
 		t.Errorf("the corpus wasn't run: %v", counts)
 	}
 }
