@@ -25,7 +25,8 @@ func TestTwentyAppliesAndAForeignWriter(t *testing.T) {
 	var running sync.WaitGroup
 	for range 20 {
 		running.Go(func() {
-			if out, status := p.Try("harness apply"); status != 0 && !strings.Contains(out, "[file-changed]") && !strings.Contains(out, "[drift]") {
+			out, status := p.Try("harness apply")
+			if status != 0 && !strings.Contains(out, "[file-changed]") && !strings.Contains(out, "[drift]") {
 				t.Errorf("status %d: %s", status, out)
 			}
 		})
@@ -45,7 +46,8 @@ func TestTwentyAppliesAndAForeignWriter(t *testing.T) {
 	got := p.Tree(false)
 	hooks := func(text string) string { return jsonedit.Canonical([]byte(gjson.Get(text, "hooks").Raw)) }
 	// A save is lost only in the instant between an apply's last look and its rename, and few applies write at all.
-	if hooks(got[settings]) != hooks(wanted[settings]) || len(got) != len(wanted) || strings.Count(got[settings], `"save`) < saves-2 || !strings.Contains(got[settings], "opus") {
+	if hooks(got[settings]) != hooks(wanted[settings]) || len(got) != len(wanted) ||
+		strings.Count(got[settings], `"save`) < saves-2 || !strings.Contains(got[settings], "opus") {
 		t.Errorf("got %q\nwant %q", got, wanted)
 	}
 }
@@ -75,7 +77,8 @@ func TestTwoHundredGatesAtOnce(t *testing.T) {
 	running.Wait()
 	why := gjson.Parse(p.Sh("harness status --check >/dev/null; harness why 999 --json"))
 	if admitted.Load() != 7 || why.Get("passed").Int() != 107 || why.Get("decisions.#").Int() != 93 {
-		t.Errorf("%d launches were admitted, %d calls passed and %d were refused", admitted.Load(), why.Get("passed").Int(), why.Get("decisions.#").Int())
+		t.Errorf("%d launches were admitted, %d calls passed and %d were refused",
+			admitted.Load(), why.Get("passed").Int(), why.Get("decisions.#").Int())
 	}
 }
 
@@ -88,7 +91,8 @@ func TestTwentySessionsDownloadAtOnce(t *testing.T) {
 	var sessions sync.WaitGroup
 	for range 20 {
 		sessions.Go(func() {
-			if out, _ := p.Try(session); !strings.HasPrefix(out, `{"hookSpecificOutput"`) || !strings.Contains(out, "rule=infra") {
+			out, _ := p.Try(session)
+			if !strings.HasPrefix(out, `{"hookSpecificOutput"`) || !strings.Contains(out, "rule=infra") {
 				t.Errorf("a session got %q", out)
 			}
 		})
@@ -109,7 +113,8 @@ func TestFiftyParallelCalls(t *testing.T) {
 			call := fmt.Sprintf(`"tool_use_id": "%d", %s`, i, line("make"))
 			out := hook(p, "PreToolUse", call)
 			p.Write(fmt.Sprint("made", i), fmt.Sprint(i))
-			if out += hook(p, "PostToolUse", call); out != "" && !strings.Contains(out, "past its budget") && !strings.Contains(out, "in time") {
+			out += hook(p, "PostToolUse", call)
+			if out != "" && !strings.Contains(out, "past its budget") && !strings.Contains(out, "in time") {
 				t.Errorf("call %d: %s", i, out)
 			}
 		})
@@ -118,7 +123,8 @@ func TestFiftyParallelCalls(t *testing.T) {
 	points := listed(p)
 	for _, point := range points {
 		// On a busy machine, a point may run out of time.
-		if point.Get("lost.#").Int() > 0 || (point.Get("files").Int() < 3 && !strings.Contains(point.Get("lacks").Raw, "out of time")) {
+		isLate := strings.Contains(point.Get("lacks").Raw, "out of time")
+		if point.Get("lost.#").Int() > 0 || (point.Get("files").Int() < 3 && !isLate) {
 			t.Errorf("a point is %s", point)
 		}
 	}
@@ -197,15 +203,18 @@ func TestManyUntrackedFiles(t *testing.T) {
 
 func TestAHundredThousandUntrackedFiles(t *testing.T) {
 	p := withWork(t, onlyRecovery)
-	p.Sh(`for d in $(seq 100); do mkdir -p data/$d; (cd data/$d; seq 1000 | xargs touch); done; mkdir -p zz/deep; echo z >zz/deep/z`)
+	p.Sh(`for d in $(seq 100); do mkdir -p data/$d; (cd data/$d; seq 1000 | xargs touch); done
+		mkdir -p zz/deep; echo z >zz/deep/z`)
 	first := hook(p, "PreToolUse", line("./wipe"))
 	point := listed(p)[0]
-	if expect(t, first, ""); point.Get("files").Int() > 10_000 || !strings.Contains(point.Get("lacks").Raw, "the limit is") {
+	expect(t, first, "")
+	if point.Get("files").Int() > 10_000 || !strings.Contains(point.Get("lacks").Raw, "the limit is") {
 		t.Fatalf("the point is %s", point)
 	}
 	// On a busy machine, git alone may take all of the time.
 	if point.Get("files").Int() > 100 {
-		p.Sh("rm -r notes zz; git checkout -q src/a; harness restore last; grep -q changed src/a; test -f notes -a -f zz/deep/z")
+		p.Sh("rm -r notes zz; git checkout -q src/a; harness restore last")
+		p.Sh("grep -q changed src/a; test -f notes -a -f zz/deep/z")
 	}
 	expect(t, p.Sh("harness status"), "[cannot-save]")
 	expect(t, run(t, p, "make"), "saves only the files that a call names")
