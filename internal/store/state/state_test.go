@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -119,7 +120,7 @@ func TestPauses(t *testing.T) {
 }
 
 func TestTidyRemovesASessionAfterThirtyDays(t *testing.T) {
-	home, root := state.Folder(t.TempDir()), t.TempDir()
+	home, root := state.Folder(t.TempDir()), fspath.Of(t.TempDir())
 	project := home.Project(root)
 	project.StartSession("one")
 
