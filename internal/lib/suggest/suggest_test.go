@@ -9,7 +9,7 @@ import (
 func TestNearest(t *testing.T) {
 	candidates := []string{"mode", "model", "on_error", "PreToolUse", "description", "id"}
 	for _, c := range []struct{ name, word, want string }{
-		{"a missing letter", "descripton", "description"},
+		{"a missing letter", "on_eror", "on_error"},
 		{"swapped letters", "on_erorr", "on_error"},
 		{"another naming convention", "pre-tool-use", "PreToolUse"},
 		{"an abbreviation", "desc", "description"},
