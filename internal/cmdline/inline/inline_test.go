@@ -5,19 +5,24 @@ import (
 	"testing"
 
 	"github.com/harness/harness/internal/cmdline/inline"
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // checkUses compares each program's uses of files with a text such as "read a, write b".
-func checkUses(t *testing.T, language inline.Language, programs map[string]string) {
+func checkUses(t *testing.T, language program.Language, programs map[string]string) {
 	t.Helper()
-	verbs := map[inline.Action]string{
-		inline.Read: "read", inline.Write: "write", inline.Delete: "delete", inline.DeleteTree: "delete tree",
+	verbs := map[program.Use]string{
+		program.Copy: "read", program.Write: "write", program.Write | program.Delete: "delete",
 	}
 
 	for code, want := range programs {
 		var uses []string
 		for _, use := range inline.Uses(code, language) {
-			uses = append(uses, verbs[use.Action]+" "+use.Name)
+			verb := verbs[use.Kind]
+			if use.IsTree {
+				verb += " tree"
+			}
+			uses = append(uses, verb+" "+use.Name)
 		}
 		if got := strings.Join(uses, ", "); got != want {
 			t.Errorf("%s: got %q, want %q", code, got, want)
@@ -26,7 +31,7 @@ func checkUses(t *testing.T, language inline.Language, programs map[string]strin
 }
 
 func TestPythonAndRuby(t *testing.T) {
-	checkUses(t, inline.HashComments, map[string]string{
+	checkUses(t, program.Python, map[string]string{
 		`open("a")`:                              "read a",
 		`open(r'a', "rb")`:                       "read a",
 		`open("a", "r+")`:                        "write a",
@@ -38,25 +43,27 @@ func TestPythonAndRuby(t *testing.T) {
 		`p = Path("a"); p.open("w"); p.unlink()`: "write a, delete a",
 		`open(os.path.expanduser("~/a"))`:        "read ~/a",
 		`open("~/a")`:                            "read ./~/a",
-		`File.write("a", "b")`:                   "write a",
-		`FileUtils.rm_rf("d")`:                   "delete tree d",
+	})
+	checkUses(t, program.Ruby, map[string]string{
+		`File.write("a", "b")`: "write a",
+		`FileUtils.rm_rf("d")`: "delete tree d",
 	})
 }
 
 func TestJavaScriptAndPHP(t *testing.T) {
-	checkUses(t, inline.SlashComments, map[string]string{
+	checkUses(t, program.JavaScript, map[string]string{
 		`require("fs").readFileSync("a")`:                "read a",
 		"const f = `a`\nfs.writeFileSync(f, 'b')":        "write a",
 		`fs.rmSync("a")`:                                 "delete a",
 		`fs.rmSync("d", {force: true, recursive: true})`: "delete tree d",
-		`$f = "a"; file_put_contents($f, "b");`:          "write a",
 		"// fs.unlinkSync('a')\nfs.readFileSync('b')":    "read b",
 		"fs.unlinkSync(`${dir}/a`)":                      "",
 	})
+	checkUses(t, program.PHP, map[string]string{`$f = "a"; file_put_contents($f, "b");`: "write a"})
 }
 
 func TestANameThatIsNotCertainIsLeftOut(t *testing.T) {
-	checkUses(t, inline.HashComments, map[string]string{
+	checkUses(t, program.Python, map[string]string{
 		`# open("a")`:                         "",
 		`print("open('a')")`:                  "",
 		`open("a" + suffix)`:                  "",
