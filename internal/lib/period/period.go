@@ -10,11 +10,16 @@ import (
 // length that isn't above 0.
 func Parse(text string) (time.Duration, bool) {
 	scale := time.Duration(1)
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		text, scale = number+"h", 24
-	} else if number, ok := strings.CutSuffix(text, "w"); ok {
-		text, scale = number+"h", 7*24
+	switch strings.TrimLeft(text, "+.0123456789") {
+	case "d":
+		scale = 24
+	case "w":
+		scale = 7 * 24
 	}
+	if scale > 1 {
+		text = text[:len(text)-1] + "h"
+	}
+
 	length, err := time.ParseDuration(text)
 	overflows := length*scale/scale != length
 	return length * scale, err == nil && length > 0 && !overflows

@@ -19,7 +19,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseRejects(t *testing.T) {
-	for _, text := range []string{"", "7", "d", "0s", "0d", "-1h", "-2w", "1y", "7 d", "1d12h", "99999w"} {
+	for _, text := range []string{"", "7", "d", "0s", "0d", "-1h", "-2w", "1y", "7 d", "1d12h", "1h2d", "99999w"} {
 		if got, ok := period.Parse(text); ok {
 			t.Errorf("%q is read as %v", text, got)
 		}
