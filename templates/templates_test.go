@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -25,7 +24,7 @@ func siteWith(t *testing.T, contents files) project.Site {
 		p.Write(name, content)
 	}
 	p.Sh("git init -q --template=")
-	return project.Shared.At(fspath.Of(p.Root))
+	return project.Shared.At(p.Root)
 }
 
 // starter returns a template's manifest, which must parse.
