@@ -69,7 +69,10 @@ func Apply(site Site, options ApplyOptions) (*Applied, error) {
 	} else {
 		applied.reportWritten()
 	}
-	applied.warnOf(obstacles(m, cmp.Or(options.Project, site.Root)))
+
+	// An obstacle keeps the hooks from working, and not from being wired.
+	obstacles := hosts.Obstacles(m, cmp.Or(options.Project, site.Root))
+	applied.Findings = append(applied.Findings, obstacles.With(finding.Warning)...)
 	return applied, err
 }
 
@@ -131,13 +134,13 @@ func (r request) plan() (*Plan, error) {
 // reportWritten brings the findings up to date once the plan is written.
 func (a *Applied) reportWritten() {
 	for i, f := range a.Findings {
-		if f.ID == finding.SnapshotUnreadable {
-			a.Findings[i] = f.ID.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
+		if f.Kind == finding.SnapshotUnreadable {
+			a.Findings[i] = f.Kind.In(f.File, "the snapshot couldn't be read, and was rebuilt", "commit it").With(finding.Info)
 		}
 	}
 
 	if len(a.Files) > 0 {
-		a.warnOf(preflight.Committable(a.site, a.Manifest))
+		a.Findings = append(a.Findings, preflight.Committable(a.site, a.Manifest).With(finding.Warning)...)
 	}
 }
 
@@ -151,19 +154,4 @@ func unmetRequirements(site Site, m *manifest.Manifest, force bool) finding.List
 		}
 	}
 	return findings
-}
-
-func obstacles(m *manifest.Manifest, root string) finding.List {
-	var findings finding.List
-	for _, h := range hosts.Listed(m) {
-		findings = append(findings, h.Obstacles(root)...)
-	}
-	return findings
-}
-
-// warnOf adds what keeps the hooks from working, and doesn't keep them from being wired.
-func (a *Applied) warnOf(findings finding.List) {
-	for _, f := range findings {
-		a.Findings = append(a.Findings, f.With(finding.Warning))
-	}
 }

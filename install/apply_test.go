@@ -51,7 +51,7 @@ func TestApplyWiresNothingWithoutAGateBinary(t *testing.T) {
 	before := p.Tree(false)
 	for harness, want := range map[string]string{"none": "no such file", "old": "is harness 0.1.0"} {
 		_, err := Apply(Site{Root: p.Root}, ApplyOptions{Harness: p.Path(harness)})
-		if err == nil || finding.From(err)[0].ID != finding.GateMissing || !strings.Contains(err.Error(), want) {
+		if err == nil || finding.From(err)[0].Kind != finding.GateMissing || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", harness, err)
 		}
 		sameTree(t, harness, p.Tree(false), before)
@@ -64,12 +64,12 @@ func TestApplyFailsOnDriftAndOnAFaultyManifest(t *testing.T) {
 	must(t, err)
 	p.Write(settings, "{}")
 	applied, err := Apply(Site{Root: p.Root}, ApplyOptions{})
-	if err == nil || finding.From(err)[0].ID != finding.Drift || len(applied.Changes) == 0 || p.Read(settings) != "{}" {
+	if err == nil || finding.From(err)[0].Kind != finding.Drift || len(applied.Changes) == 0 || p.Read(settings) != "{}" {
 		t.Errorf("drift gave %v", err)
 	}
 	p.Write(manifest.FileName, "version: 1\nhooks: [{name: a, event: Stop, script: gone.sh}]\n")
 	applied, err = Apply(Site{Root: p.Root}, ApplyOptions{Options: Options{Force: true}})
-	if applied != nil || finding.From(err)[0].ID != finding.MissingScript {
+	if applied != nil || finding.From(err)[0].Kind != finding.MissingScript {
 		t.Errorf("a missing script gave %v", err)
 	}
 }

@@ -46,8 +46,9 @@ func (p *Plan) layGate(harness string) (string, error) {
 // PendingGateBinary returns how this machine's gate binary differs from the one that [Apply] would lay down with the
 // plan for a manifest.
 func (p *Plan) PendingGateBinary(m *manifest.Manifest) finding.List {
-	report := func(id finding.ID, severity finding.Severity, message string) finding.List {
-		return finding.List{id.In(state.GateBinary(), message, "run "+project.Command(p.site.Scope, "apply")).With(severity)}
+	report := func(kind finding.Kind, severity finding.Severity, message string) finding.List {
+		fix := "run " + project.Command(p.site.Scope, "apply")
+		return finding.List{kind.In(state.GateBinary(), message, fix).With(severity)}
 	}
 
 	switch condition, theirs := gatebin.Inspect(true); condition {

@@ -27,7 +27,7 @@ func TestPublicFilesOfEveryHost(t *testing.T) {
 			err := tryApply(p, wiring(h))
 			if err == nil {
 				err = tryUninstall(p)
-			} else if finding.From(err)[0].ID == finding.SettingsIgnored {
+			} else if finding.From(err)[0].Kind == finding.SettingsIgnored {
 				err = nil
 			}
 			must(t, err)

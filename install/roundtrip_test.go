@@ -74,7 +74,7 @@ func TestPublicSettingsFiles(t *testing.T) {
 			p.Write(settings, string(content))
 			before := p.Tree(true)
 			faults := finding.From(tryApply(p, sample))
-			if len(faults) == 0 || faults[0].ID != finding.SettingsIgnored || faults[0].Line == 0 {
+			if len(faults) == 0 || faults[0].Kind != finding.SettingsIgnored || faults[0].Line == 0 {
 				t.Fatalf("the client drops this file, and apply says: %v", faults)
 			}
 			sameTree(t, "a refused apply wrote", p.Tree(true), before)

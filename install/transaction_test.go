@@ -110,7 +110,7 @@ func TestASaveBetweenReadAndWriteSurvives(t *testing.T) {
 		}
 		return nil
 	})
-	if faults := finding.From(err); len(faults) != 1 || faults[0].ID != finding.FileChanged {
+	if faults := finding.From(err); len(faults) != 1 || faults[0].Kind != finding.FileChanged {
 		t.Fatalf("got %v", err)
 	}
 	sameTree(t, "the other save is not all that changed", p.Tree(false), map[string]string{".": "/", ".claude": "/", settings: theirs})

@@ -35,8 +35,8 @@ func (d *decoder) given(field any) bool { return d.places[field].given }
 // sound reports whether the field has no fault so far.
 func (d *decoder) sound(field any) bool { return !d.places[field].faulty }
 
-func (d *decoder) failAt(field any, id finding.ID, message, fix string) {
-	d.faults = append(d.faults, id.At(d.places[field].Place, message, fix))
+func (d *decoder) failAt(field any, kind finding.Kind, message, fix string) {
+	d.faults = append(d.faults, kind.At(d.places[field].Place, message, fix))
 }
 
 func (d *decoder) invalid(n *yamltree.Node, message, fix string) {

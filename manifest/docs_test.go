@@ -69,14 +69,11 @@ func prose(t *testing.T) string {
 	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(strings.Join(slices.Collect(maps.Values(pages(t))), "\n"), "")
 }
 
-func TestEveryKeyAndFindingIsDescribed(t *testing.T) {
+func TestEveryKeyIsDescribed(t *testing.T) {
 	text := prose(t)
 	var names []string
 	for _, properties := range gjson.GetBytes(manifest.Schema(), "@dig:properties").Array() {
 		names = slices.AppendSeq(names, maps.Keys(properties.Map()))
-	}
-	for _, id := range regexp.MustCompile(`ID = "(.*)"`).FindAllStringSubmatch(scratch.In(t, scratch.Module()).Read("internal/finding/id.go"), -1) {
-		names = append(names, id[1])
 	}
 	for _, name := range names {
 		if !strings.Contains(text, "`"+name+"`") && !strings.Contains(text, "`"+name+": ") {

@@ -137,8 +137,8 @@ func (r *resolver) resolve(file string, content []byte, chain []Base) *yamltree.
 }
 
 func (r *resolver) base(base Base, place finding.Place, chain []Base) *yamltree.Node {
-	fail := func(id finding.ID, message, fix string) *yamltree.Node {
-		r.faults = append(r.faults, id.At(place, message, fix))
+	fail := func(kind finding.Kind, message, fix string) *yamltree.Node {
+		r.faults = append(r.faults, kind.At(place, message, fix))
 		return nil
 	}
 

@@ -181,7 +181,7 @@ func uncommittedCredential(seen install.Sighting) string {
 // warnIfIgnored asks for a look at a hook that was private so far, since not every secret has a known shape.
 func (a *Adoption) warnIfIgnored(seen install.Sighting) {
 	site, name := seen.Target.Site, seen.Target.File()
-	isWarnedOf := func(f finding.Finding) bool { return f.ID == finding.IgnoredFile && f.File == name }
+	isWarnedOf := func(f finding.Finding) bool { return f.Kind == finding.IgnoredFile && f.File == name }
 	if site.Scope != install.Shared || slices.ContainsFunc(a.Left, isWarnedOf) {
 		return
 	}

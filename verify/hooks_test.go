@@ -25,7 +25,7 @@ func diagnosis(t *testing.T, p scratch.Project) []string {
 	t.Helper()
 	var ids []string
 	for _, f := range verify.Doctor(project.Shared.At(p.Root), p.Root, p.Root) {
-		if f.ID == finding.NoManifest {
+		if f.Kind == finding.NoManifest {
 			continue
 		}
 		if ids = append(ids, string(f.ID)); f.File == "" || f.Line == 0 || f.Fix == "" {

@@ -38,7 +38,7 @@ func (p Place) String() string {
 
 // Finding is one fault.
 type Finding struct {
-	ID       ID       `json:"id"`
+	Kind
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
 	Place
@@ -46,13 +46,13 @@ type Finding struct {
 }
 
 // At returns a finding of severity error.
-func (id ID) At(place Place, message, fix string) Finding {
-	return Finding{ID: id, Severity: Error, Message: message, Place: place, Fix: fix}
+func (k Kind) At(place Place, message, fix string) Finding {
+	return Finding{Kind: k, Severity: Error, Message: message, Place: place, Fix: fix}
 }
 
 // In returns a finding of severity error about a whole file, or about none.
-func (id ID) In(file, message, fix string) Finding {
-	return id.At(Place{File: file}, message, fix)
+func (k Kind) In(file, message, fix string) Finding {
+	return k.At(Place{File: file}, message, fix)
 }
 
 // With returns the finding with another severity.
@@ -89,6 +89,27 @@ func (l List) Only(severity Severity) List {
 // Has reports whether any finding is of that severity.
 func (l List) Has(severity Severity) bool {
 	return slices.ContainsFunc(l, func(f Finding) bool { return f.Severity == severity })
+}
+
+// Of returns the findings of some kinds.
+func (l List) Of(kinds ...Kind) List {
+	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
+}
+
+// Without returns the findings of all other kinds.
+func (l List) Without(kinds ...Kind) List {
+	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return slices.Contains(kinds, f.Kind) })
+}
+
+// With returns all the findings with another severity or, given kinds, only those of the kinds changed.
+func (l List) With(severity Severity, kinds ...Kind) List {
+	changed := slices.Clone(l)
+	for i, f := range changed {
+		if len(kinds) == 0 || slices.Contains(kinds, f.Kind) {
+			changed[i].Severity = severity
+		}
+	}
+	return changed
 }
 
 // Sorted returns the findings in file order, each once.

@@ -35,14 +35,9 @@ func Load(
 		return project.Edit{}, nil, findings
 	}
 
-	for _, f := range validate.Package(site, edited.Manifest) {
-		// The run bit is there by now, and git learns of it with the next commit.
-		if f.ID == finding.NotExecutable {
-			f.Severity = finding.Warning
-		}
-		findings = append(findings, f)
-	}
-	return edited, findings, nil
+	// The run bit is there by now, and git learns of it with the next commit.
+	inFiles := validate.Package(site, edited.Manifest).With(finding.Warning, finding.NotExecutable)
+	return edited, append(findings, inFiles...), nil
 }
 
 // Committable returns the files of the wiring itself that git ignores.

@@ -50,7 +50,7 @@ func TestLoadChecksTheEditedManifest(t *testing.T) {
 	if edit, _, err := load("SessionEnd"); err != nil || edit.Manifest.Hooks[0].Event != "SessionEnd" {
 		t.Errorf("a sound edit gives %q: %v", edit.After, err)
 	}
-	if _, _, err := load("Never"); err == nil || finding.From(err)[0].ID != finding.UnknownEvent {
+	if _, _, err := load("Never"); err == nil || finding.From(err)[0].Kind != finding.UnknownEvent {
 		t.Errorf("an unknown event gives %v", err)
 	}
 }

@@ -32,7 +32,7 @@ func (a App) Validate() (Check, error) {
 
 func (a App) validate() (*manifest.Manifest, finding.List, error) {
 	m, findings := verify.Validate(a.site)
-	if len(findings) == 1 && findings[0].ID == finding.NoManifest {
+	if len(findings) == 1 && findings[0].Kind == finding.NoManifest {
 		return nil, nil, findings
 	}
 	return m, findings, nil

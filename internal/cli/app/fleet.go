@@ -89,7 +89,7 @@ func (a App) member(dir string) Member {
 
 	member.Check = one.Doctor(false)
 	member.Applied = one.site.Has(one.site.Snapshot())
-	member.Drifted = slices.ContainsFunc(member.Findings, func(f finding.Finding) bool { return f.ID == finding.Drift })
+	member.Drifted = len(member.Findings.Of(finding.Drift)) > 0
 	for _, pin := range policy.Load(one.site).Bases {
 		if pin.Commit != "" {
 			member.Baselines = append(member.Baselines, Baseline{Pin: pin})

@@ -88,7 +88,7 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 	// In a message, brackets would make a link and braces a placeholder.
 	text := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range findings {
-		meaning := sarifText{meanings[f.ID]}
+		meaning := sarifText{f.Meaning}
 		help := sarifText{meaning.Text + " Each result says how to fix it, and `harness doctor` shows it on your machine."}
 		if rule := (sarifRule{f.ID, meaning, meaning, help}); !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)

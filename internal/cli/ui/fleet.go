@@ -22,9 +22,7 @@ func Fleet(p Printer, fleet app.Fleet) {
 			commits = append(commits, fmt.Sprintf("%.12s", pin.Commit))
 		}
 		// What is loosened is listed below the table.
-		others := slices.DeleteFunc(slices.Clone(m.Findings), func(f finding.Finding) bool {
-			return f.ID == finding.BaseLoosened
-		})
+		others := m.Findings.Without(finding.BaseLoosened)
 		findings := span{yellow, tally(app.Check{Findings: others})}
 		if faults := m.Findings.Only(finding.Error); len(faults) > 0 {
 			findings = red.of("%s: %s", findings.text, faults[0].ID)

@@ -34,12 +34,10 @@ func Started(p Printer, started app.Started) {
 // Applied prints the result of apply.
 func Applied(p Printer, o app.Outcome) {
 	p.outcome(o, "Nothing to do: the project agrees with "+o.Site.Manifest()+".")
-	blocked := slices.ContainsFunc(o.Findings, func(f finding.Finding) bool {
-		return f.ID == finding.SettingsIgnored || f.ID == finding.HooksDisabled ||
-			f.ID == finding.FolderUntrusted || f.ID == finding.HookUnapproved
-	})
+	obstacles := o.Findings.Of(finding.SettingsIgnored, finding.HooksDisabled, finding.FolderUntrusted,
+		finding.HookUnapproved)
 	switch {
-	case o.Written && blocked:
+	case o.Written && len(obstacles) > 0:
 		p.say("The hooks are written, but not all will run until that is fixed.")
 	case !o.Written || len(o.Files) == 0:
 	case o.Site.Scope != project.Shared:

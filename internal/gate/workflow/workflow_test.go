@@ -41,7 +41,7 @@ func TestFind(t *testing.T) {
 	} {
 		_, err := c.set.Find(c.name)
 		got := finding.From(err)
-		if len(got) != 1 || got[0].ID != finding.UnknownStep {
+		if len(got) != 1 || got[0].Kind != finding.UnknownStep {
 			t.Errorf("%s: got %v, want an unknown step", c.name, err)
 		} else if !strings.Contains(got[0].Message, c.message) || !strings.Contains(got[0].Fix, c.fix) {
 			t.Errorf("%s: got %q and %q, want %q and %q", c.name, got[0].Message, got[0].Fix, c.message, c.fix)

@@ -117,7 +117,7 @@ func (w wiring) Inspect(file string, doc *jsonedit.Document) finding.List {
 	both.OwnEvents = slices.Concat(dialect.OwnEvents, w.Runtime().Borrows.Events, []string{"ErrorOccurred"})
 	findings := both.Inspect(file, doc)
 	if slices.ContainsFunc(host.Events(doc), func(name string) bool { return slices.Contains(host.ToolEvents, name) }) {
-		return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.DeadMatcher })
+		return findings.Without(finding.DeadMatcher)
 	}
 	return findings
 }

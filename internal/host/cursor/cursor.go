@@ -4,7 +4,6 @@ package cursor
 
 import (
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
@@ -110,7 +109,5 @@ func (w wiring) Obstacles(root string) finding.List {
 	if doc == nil {
 		return nil
 	}
-	return slices.DeleteFunc(dialect.Inspect(name, doc), func(f finding.Finding) bool {
-		return f.ID != finding.UnknownEvent
-	})
+	return dialect.Inspect(name, doc).Of(finding.UnknownEvent)
 }

@@ -45,6 +45,15 @@ func Listed(m *manifest.Manifest) []host.Host {
 	return listed
 }
 
+// Obstacles returns what keeps a manifest's hosts from running any hook in the project at root.
+func Obstacles(m *manifest.Manifest, root string) finding.List {
+	var findings finding.List
+	for _, h := range Listed(m) {
+		findings = append(findings, h.Obstacles(root)...)
+	}
+	return findings
+}
+
 // Sender returns the host that really sent the input to an entry that was wired for another, or else that one. Where
 // the input fits several, the last in [All] is taken, so a host with the surer signs stands later there.
 func Sender(wired host.Host, input host.Input) host.Host {
@@ -89,7 +98,7 @@ func CheckHook(h host.Host, m *manifest.Manifest, hook *manifest.Hook) finding.L
 	findings := h.CheckHook(m, hook)
 	hasEvent := func(other host.Host) bool { return other.OwnEvent(string(hook.Event)) != "" }
 	for i, f := range findings {
-		if f.ID == finding.UnknownEvent && slices.ContainsFunc(All(), hasEvent) {
+		if f.Kind == finding.UnknownEvent && slices.ContainsFunc(All(), hasEvent) {
 			findings[i].Fix = fmt.Sprintf("give the hook hosts, without %s", h.Name())
 		}
 	}

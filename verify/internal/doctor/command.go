@@ -28,8 +28,8 @@ import (
 func (h wiredHook) direct() bool        { return h.Node.Get("args") != nil }
 func (h wiredHook) forPowerShell() bool { return h.Node.Get("shell").Str() == "powershell" }
 
-func (h wiredHook) warn(id finding.ID, message, fix string) finding.List {
-	return finding.List{id.At(h.place, message, fix).With(finding.Warning)}
+func (h wiredHook) warn(kind finding.Kind, message, fix string) finding.List {
+	return finding.List{kind.At(h.place, message, fix).With(finding.Warning)}
 }
 
 // anchor is how a path starts at the project's root on the hook's host.

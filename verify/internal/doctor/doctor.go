@@ -56,10 +56,10 @@ func Check(site project.Site, root, dir string) finding.List {
 // checkSite checks a site's manifest and its wiring, apart from the hosts' files, which are checked in every scope.
 func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List) {
 	m, findings := validate.Site(site, project.Pinned)
-	if len(findings) == 1 && findings[0].ID == finding.NoManifest && !site.Has(site.Snapshot()) {
+	if len(findings) == 1 && findings[0].Kind == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.ID == finding.SettingsIgnored })
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.SettingsIgnored })
 	if m == nil {
 		return nil, findings
 	}

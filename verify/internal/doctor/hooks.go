@@ -101,7 +101,7 @@ func checkEach(hooks []wiredHook) finding.List {
 	// One program that is missing is one fault, however many hooks need it.
 	told := map[string]bool{}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		again := f.ID == finding.MissingProgram && told[f.Message]
+		again := f.Kind == finding.MissingProgram && told[f.Message]
 		told[f.Message] = true
 		return again
 	})

@@ -44,7 +44,7 @@ func runEntry(
 // runningGate checks the gate binary and, if there is one that can run, probes it.
 func (c checkup) runningGate() finding.List {
 	findings := c.gateBinary()
-	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.ID == finding.GateMissing }) {
+	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.GateMissing }) {
 		return findings
 	}
 	return append(findings, c.probe()...)

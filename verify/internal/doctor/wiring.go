@@ -40,7 +40,7 @@ func Committed(site project.Site, m *manifest.Manifest) finding.List {
 	findings := wiring(site, site.Root, m, checkup.outdated, checkup.pending, checkup.launcher, checkup.otherFiles)
 	for i, f := range findings {
 		// Outdated wiring still runs, but nothing here can tell that it enforces the manifest.
-		if f.ID == finding.OutdatedWiring {
+		if f.Kind == finding.OutdatedWiring {
 			findings[i].Severity = finding.Error
 		}
 	}
@@ -55,7 +55,7 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 
 	findings := wiring(site, site.Root, m, checkup.outdated, checkup.launcher, checkup.gateBinary)
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.ID != finding.OutdatedWiring && f.File != site.Launcher() && f.File != state.GateBinary()
+		return f.Kind != finding.OutdatedWiring && f.File != site.Launcher() && f.File != state.GateBinary()
 	})
 }
 
@@ -64,9 +64,9 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave)
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		stopping := []finding.ID{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}
-		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.ID))
-		return !stopsGates && f.ID != finding.CannotSave
+		stopping := []finding.Kind{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}
+		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.Kind))
+		return !stopsGates && f.Kind != finding.CannotSave
 	})
 	for _, h := range hosts.Listed(m) {
 		findings = append(findings, h.Obstacles(root).Only(finding.Error)...)
@@ -88,7 +88,7 @@ func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiri
 	var findings finding.List
 	for _, f := range plan.Findings {
 		// These are about carrying the plan out, and apply tells them.
-		if f.ID != finding.WriteFailed && f.ID != finding.OriginalExposed && f.ID != finding.OriginalMissing {
+		if f.Kind != finding.WriteFailed && f.Kind != finding.OriginalExposed && f.Kind != finding.OriginalMissing {
 			findings = append(findings, f.With(finding.Error))
 		}
 	}
@@ -131,8 +131,8 @@ func (c checkup) gateChange(t host.Target, kind event.Kind) *install.Change {
 	return nil
 }
 
-func (c checkup) reported(id finding.ID, file string) bool {
-	return slices.ContainsFunc(c.plan.Findings, func(f finding.Finding) bool { return f.ID == id && f.File == file })
+func (c checkup) reported(kind finding.Kind, file string) bool {
+	return slices.ContainsFunc(c.plan.Findings, func(f finding.Finding) bool { return f.Kind == kind && f.File == file })
 }
 
 func (c checkup) pending() finding.List {
@@ -166,8 +166,8 @@ func (c checkup) pending() finding.List {
 
 func (c checkup) launcher() finding.List {
 	file := c.planned(c.site.Launcher())
-	fault := func(id finding.ID, message string) finding.List {
-		return finding.List{id.In(c.site.Launcher(), message, c.runApply())}
+	fault := func(kind finding.Kind, message string) finding.List {
+		return finding.List{kind.In(c.site.Launcher(), message, c.runApply())}
 	}
 
 	switch {

@@ -111,7 +111,7 @@ func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.L
 func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
 	for _, h := range hosts.Listed(m) {
 		for _, f := range h.Obstacles(site.Root) {
-			if f.ID == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(Ignored(site, []string{f.File})) == 0 {
+			if f.Kind == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(Ignored(site, []string{f.File})) == 0 {
 				findings = append(findings, f)
 			}
 		}
