@@ -69,6 +69,10 @@ func textGoalsOf(tree *project.Tree, m *manifest.Manifest) (textGoals, error) {
 
 func (goals textGoals) addRoles(site Site, m *manifest.Manifest) {
 	for _, h := range hosts.Listed(m) {
+		if h.Agents == nil {
+			continue
+		}
+
 		files := h.Agents(site.Root)
 		for _, role := range m.Roles {
 			name := files[manifest.Agent(role.Name)]

@@ -86,7 +86,7 @@ func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, ev
 		ev.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
 	}
 	ev.HostName = string(sender.Name())
-	ev.Host = sender.Abilities()
+	ev.Host = sender.Abilities
 	ev.Probe = fields[host.ProbeKey].Bool()
 	return sender, ev
 }

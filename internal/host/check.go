@@ -84,8 +84,8 @@ func (d *Dialect) checkOptions(hook *manifest.Hook, entry Entry, place finding.P
 	return findings
 }
 
-// Inspect returns why the host would skip or misread entries of a file that it loads.
-func (d *Dialect) Inspect(file string, doc *jsonedit.Document) finding.List {
+// InspectEntries returns why the host would skip or misread entries of a file that it loads.
+func (d *Dialect) InspectEntries(file string, doc *jsonedit.Document) finding.List {
 	var findings finding.List
 	malformed := func(node *jsonedit.Node, message, fix string) {
 		findings = append(findings, finding.MalformedHook.At(PlaceOf(file, node), message, fix))

@@ -13,7 +13,7 @@ import (
 
 // root spells the project's root for a hook, without quotes.
 func (t Target) root() string {
-	text := "${" + t.Runtime().RootVariable + "}"
+	text := "${" + t.Runtime.RootVariable + "}"
 	if t.Dir != "" {
 		text += strings.Repeat("/..", strings.Count(t.Dir, "/")+1)
 	}
@@ -22,7 +22,7 @@ func (t Target) root() string {
 
 // enter spells the way to the project's root, and ends the hook if a file isn't there.
 func (t Target) enter(file string) string {
-	if t.Runtime().RootVariable == "" {
+	if t.Runtime.RootVariable == "" {
 		return fmt.Sprintf(`until [ -f %s ]; do [ "$PWD" != / ] && cd .. || exit 0; done; `, file)
 	}
 	return fmt.Sprintf(`cd "%s" && [ -f %s ] || exit 0; `, t.root(), file)
@@ -39,12 +39,12 @@ func (t Target) home(name string) string {
 // changeToRoot spells a command that goes to the project's root, where the host has set its variable. Some shells fail
 // on cd "". The entry can't use ${NAME:-.} or $PWD, since one host expands those when it loads its settings.
 func (t Target) changeToRoot() string {
-	return fmt.Sprintf(`{ [ -z "${%s}" ] || cd "%s"; }`, t.Runtime().RootVariable, t.root())
+	return fmt.Sprintf(`{ [ -z "${%s}" ] || cd "%s"; }`, t.Runtime.RootVariable, t.root())
 }
 
 // enterShared is [Target.enter] for the launcher that a team shares.
 func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) string {
-	launcher, variable := t.Site.Launcher(), t.Runtime().RootVariable
+	launcher, variable := t.Site.Launcher(), t.Runtime.RootVariable
 	refuses := whenMissing == manifest.MissingBlock && kind.IsBeforeCall()
 	if variable == "" && !refuses {
 		return t.enter(launcher)
@@ -71,7 +71,7 @@ func (t Target) GateEntry(kind event.Kind, whenMissing manifest.WhenMissing) Ent
 	switch launcher := t.Site.Launcher(); t.Site.Scope {
 	case project.User:
 		enter = "[ -f " + t.home(launcher) + " ] || exit 0; "
-		if t.Runtime().RootVariable != "" {
+		if t.Runtime.RootVariable != "" {
 			enter = t.changeToRoot() + " && " + enter
 		}
 	case project.Local:
@@ -126,7 +126,7 @@ func (t Target) HookEntry(hook manifest.Hook) Entry {
 		hook.Command = t.root() + "/" + string(hook.Script)
 	case t.Dir != "":
 		hook.Command = "./" + script
-	case t.Runtime().RootVariable == "":
+	case t.Runtime.RootVariable == "":
 		hook.Command = t.enter(t.Site.Snapshot()) + "./" + script
 	default:
 		hook.Command = `"` + t.root() + `"/` + script
@@ -134,7 +134,7 @@ func (t Target) HookEntry(hook manifest.Hook) Entry {
 
 	if t.Dir != "" && hook.Command != "" && !direct {
 		hook.Command = fmt.Sprintf(`%sexport %s="$(pwd)"; %s`,
-			t.enter(t.Site.Snapshot()), t.Runtime().RootVariable, hook.Command)
+			t.enter(t.Site.Snapshot()), t.Runtime.RootVariable, hook.Command)
 	}
 	return t.Entry(hook)
 }

@@ -1,12 +1,13 @@
 // Package host is what harness needs to know of a coding agent. Each agent has a package below this one that returns a
 // [Host], and package hosts lists them. Code outside those packages never tests a host's name.
 //
-// A host implements [Wiring] for apply and doctor, and [Protocol] for the gate. What only some hosts have is in the
-// optional interfaces of extras.go. Where hosts spell a thing differently, Claude Code's spelling is the canonical one.
+// A host fills in [Wiring] for apply and doctor, and [Protocol] for the gate. Where hosts spell a thing differently,
+// Claude Code's spelling is the canonical one.
 package host
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,24 +37,57 @@ type Host struct {
 	*Dialect
 	Wiring
 	Protocol
+	// Transcripts is nil for a host whose past sessions can't be read.
+	Transcripts *Transcripts
 }
 
 // Wiring is a host as apply and doctor see it. Its [Dialect] spells the entries of these files.
-type Wiring interface {
-	Layout() Layout
-	Runtime() Runtime
-	// Load reads a settings file as the host would. If the host would ignore the file it says why, and returns no
-	// document unless those are only warnings.
-	Load(file string, content []byte) (*jsonedit.Document, finding.List)
+type Wiring struct {
+	// Layout depends on the environment.
+	Layout     func() Layout
+	Runtime    Runtime
+	Strictness Strictness
+	// Obstacles returns what keeps all hooks from running in the project at root, apart from a file not loading.
+	Obstacles func(root string) finding.List
+	// Inspect is [Dialect.InspectEntries], unless the host reads more in a file than its dialect writes.
+	Inspect func(file string, doc *jsonedit.Document) finding.List
+	// Sample returns input such as the host sends for an entry.
+	Sample func(entry Entry, root string) json.RawMessage
+	// Misread says how the host would misread what a hook printed on an event, or returns "".
+	Misread func(event string, output []byte) string
+
+	// Attachments, if set, returns the hooks that stand outside the host's settings files.
+	Attachments func(root string) []Attachment
+	// Agents, if set, returns the types of subagent that can be launched in a project, each with the project's file that
+	// defines it, if one does.
+	Agents func(root string) map[manifest.Agent]string
+}
+
+// Attachment is a set of hooks that comes with a plugin, a subagent or a skill.
+type Attachment struct {
+	// Path is its file, and Hooks is JSON in the form of a settings file.
+	Path  string
+	Hooks []byte
+	// Line, if set, is where the hooks start in a file that isn't JSON.
+	Line int
+	// Variables are those that its hooks get besides the usual ones, each with its value or "". * is a wildcard.
+	Variables map[string]string
 }
 
 // Protocol is a host as the gate sees it.
-type Protocol interface {
-	Abilities() event.Abilities
+type Protocol struct {
+	Abilities event.Abilities
 	// Decode reads a hook's input. It returns an event without a kind for one that concerns no gate.
-	Decode(kind event.Kind, input Input) event.Event
+	Decode func(kind event.Kind, input Input) event.Event
 	// Encode returns the output that the host obeys, which is empty for silence.
-	Encode(kind event.Kind, answer event.Answer) []byte
+	Encode func(kind event.Kind, answer event.Answer) []byte
+
+	// Sent is set for a host that also runs another host's entries, and reports whether the input to one is from this
+	// host. Only its shape tells, since a variable is inherited by whatever agent is started from within another.
+	Sent func(input Input) bool
+	// Relative is set where a related client, which has no files of its own, also runs the host's entries. It returns
+	// that client's protocol, if the input is from it.
+	Relative func(input Input) (Protocol, bool)
 }
 
 // Layout is where a host keeps its hooks.

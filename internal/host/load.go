@@ -45,11 +45,12 @@ func (h Host) ReadSettings(name, path string) (*jsonedit.Document, finding.List)
 	return h.Load(name, content)
 }
 
-// LoadWith is [Wiring.Load] for a host of that strictness.
-func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit.Document, finding.List) {
-	lead := d.Product + " " + cmp.Or(s.Outcome, "ignores this whole file") + ": "
+// Load reads a settings file as the host would. If the host would ignore the file it says why, and returns no document
+// unless those are only warnings.
+func (h Host) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
+	lead := h.Product + " " + cmp.Or(h.Strictness.Outcome, "ignores this whole file") + ": "
 	parse, form := jsonedit.Parse, "strict JSON"
-	if s.Comments {
+	if h.Strictness.Comments {
 		parse, form = jsonedit.ParseCommented, "JSON, comments aside"
 	}
 
@@ -68,7 +69,7 @@ func (d *Dialect) LoadWith(s Strictness, file string, content []byte) (*jsonedit
 	}
 
 	const most = 20
-	faults := s.faults(doc.Root, content)
+	faults := h.Strictness.faults(doc.Root, content)
 	var findings finding.List
 	for _, fault := range faults[:min(len(faults), most)] {
 		found := finding.SettingsIgnored.At(PlaceOf(file, fault.Node), lead+fault.Message, fault.Fix)

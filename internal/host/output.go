@@ -41,8 +41,8 @@ func Relayed(answer event.Answer) string {
 	return strings.Join(lines, "\n")
 }
 
-// MisreadOutput is [OutputChecker.Misread] for a host that doesn't read Claude Code's form of a decision.
-func MisreadOutput(output []byte) string {
+// MisreadOutput is [Wiring.Misread] for a host that doesn't read Claude Code's form of a decision.
+func MisreadOutput(_ string, output []byte) string {
 	if !json.Valid(output) {
 		return MisreadText(output)
 	}

@@ -23,8 +23,8 @@ func (d *Dialect) SampleCall(entry Entry, root, pathKey string) (tool string, in
 	return tools[first], jsonedit.Set(nil, pathKey, root+"/harness-sample.txt")
 }
 
-// Sample returns input such as the host sends for an entry, in the shape that Claude Code, Codex and Gemini share.
-func (d *Dialect) Sample(entry Entry, root string) json.RawMessage {
+// CommonSample is [Wiring.Sample] in the shape that Claude Code, Codex and Gemini share.
+func (d *Dialect) CommonSample(entry Entry, root string) json.RawMessage {
 	input := jsonedit.Set(nil, "session_id", SampleSession)
 	input = jsonedit.Set(input, "transcript_path", "/dev/null")
 	input = jsonedit.Set(input, "cwd", root)

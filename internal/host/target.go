@@ -95,7 +95,7 @@ func (t Target) Loaded() (paths []string) {
 // Wires reports whether a hook gets an entry in the target. It gets none where the host runs another host's entry for
 // it anyway, so that it runs once.
 func (t Target) Wires(m *manifest.Manifest, hook manifest.Hook) bool {
-	borrows := t.Runtime().Borrows
+	borrows := t.Runtime.Borrows
 	wiredThere := m.Lists(borrows.From) && hook.RunsOn(borrows.From)
 	runsFromThere := slices.Contains(borrows.Events, string(hook.Event)) && (t.Site.Scope != project.User || borrows.User)
 	return hook.RunsOn(t.Name()) && (!wiredThere || !runsFromThere)

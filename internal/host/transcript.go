@@ -12,14 +12,16 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-// A TranscriptReader is a [Protocol] whose host keeps the tool calls of past sessions, in files of JSON lines.
-type TranscriptReader interface {
-	// TranscriptGlob matches those files, from [Layout.Home].
-	TranscriptGlob() string
+// Transcripts reads the tool calls of past sessions, which a host keeps in files of JSON lines.
+type Transcripts struct {
+	// Glob matches those files, from [Layout.Home].
+	Glob string
 	// StartOf returns the folder in which the host was started for a transcript's session, or "" if nothing tells.
-	StartOf(path string) string
+	StartOf func(path string) string
 	// ReadCalls gives found each call in a transcript's records, in order. It returns how many records it doesn't know.
-	ReadCalls(path string, records iter.Seq[jsonl.Record], found func(PastCall)) (unknown int)
+	ReadCalls func(path string, records iter.Seq[jsonl.Record], found func(PastCall)) (unknown int)
+	// Usage, if set, adds what each of a session's messages cost, by message id.
+	Usage func(transcript string, since time.Time, messages map[string]event.Tokens) error
 }
 
 // PastCall is a tool call as a transcript has it, in the words in which a hook would have been told of it.
@@ -69,7 +71,7 @@ func (h Host) ReadPast(call PastCall) (event.Event, error) {
 
 	ev.Time = call.Time
 	ev.HostName = string(h.Name())
-	ev.Host = h.Abilities()
+	ev.Host = h.Abilities
 	return ev, err
 }
 

@@ -42,12 +42,15 @@ func tokenUse(journals []journal.Journal, since time.Time) (use *TokenUse, unmea
 	messages, read := map[string]event.Tokens{}, map[string]bool{}
 	for _, log := range journals {
 		for record := range log.Sessions() {
-			h, ok := hosts.Named(record.Host)
 			if record.Kind != journal.Session || read[record.Transcript] {
 				continue
 			}
 			read[record.Transcript] = record.Transcript != ""
-			if (!ok || h.Usage(record.Transcript, since, messages) != nil) && !record.Time.Before(since) {
+
+			h, _ := hosts.Named(record.Host)
+			hasUsage := h.Transcripts != nil && h.Transcripts.Usage != nil
+			isMeasured := hasUsage && h.Transcripts.Usage(record.Transcript, since, messages) == nil
+			if !isMeasured && !record.Time.Before(since) {
 				unmeasured++
 			}
 		}

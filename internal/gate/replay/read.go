@@ -37,9 +37,8 @@ type call struct {
 
 // transcript is one of the project's.
 type transcript struct {
-	host   host.Host
-	reader host.TranscriptReader
-	path   string
+	host host.Host
+	path string
 	// start is where its session was started.
 	start string
 	info  fs.FileInfo
@@ -88,7 +87,7 @@ func (r *reader) readAll() {
 	progress := newProgress(all, r.Progress)
 	for _, t := range transcripts {
 		file := jsonl.File{Path: t.path}
-		r.result.Unknown += t.reader.ReadCalls(t.path, file.Records, func(past host.PastCall) {
+		r.result.Unknown += t.host.Transcripts.ReadCalls(t.path, file.Records, func(past host.PastCall) {
 			r.take(t, past)
 			progress(done + file.Offset)
 		})
@@ -122,21 +121,20 @@ func (r *reader) noteError(err error) {
 
 // find returns a host's transcripts of the project that were written to in the period.
 func (r *reader) find(h host.Host) []transcript {
-	reader, keepsTranscripts := h.Protocol.(host.TranscriptReader)
 	home := h.Layout().Home()
-	if !keepsTranscripts || !filepath.IsAbs(home) {
+	if h.Transcripts == nil || !filepath.IsAbs(home) {
 		return nil
 	}
 
 	var found []transcript
-	for _, name := range glob.Find(errorNotingFS{os.DirFS(home), r.noteError}, reader.TranscriptGlob()) {
+	for _, name := range glob.Find(errorNotingFS{os.DirFS(home), r.noteError}, h.Transcripts.Glob) {
 		path := filepath.Join(home, name)
 		info, err := os.Stat(path)
 		r.noteError(err)
 		if err != nil || !info.Mode().IsRegular() || info.ModTime().Before(r.Since) {
 			continue
 		}
-		start := reader.StartOf(path)
+		start := h.Transcripts.StartOf(path)
 		if start == "" {
 			r.noteError(openError(path))
 		}
@@ -145,7 +143,7 @@ func (r *reader) find(h host.Host) []transcript {
 		case filepath.Ext(path) != ".jsonl":
 			r.noteError(fmt.Errorf("%s is in the form of an older %s", path, h.Product))
 		default:
-			found = append(found, transcript{h, reader, path, start, info})
+			found = append(found, transcript{h, path, start, info})
 		}
 	}
 	return found

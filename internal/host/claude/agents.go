@@ -11,10 +11,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// Agents knows a definition by the name in its front matter, as the host does. The project's replace the person's.
-func (w wiring) Agents(root string) map[manifest.Agent]string {
+// agents knows a definition by the name in its front matter, as the host does. The project's replace the person's.
+func agents(root string) map[manifest.Agent]string {
 	agents := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}
-	layout := w.Layout()
+	layout := currentLayout()
 	for _, folder := range []string{filepath.Join(layout.Home(), "agents"), filepath.Join(root, layout.Agents)} {
 		for _, file := range glob.Find(os.DirFS(folder), "**/*.md") {
 			path := fspath.Of(folder).Join(file)

@@ -21,13 +21,13 @@ import (
 
 const pluginManifest = ".claude-plugin/plugin.json"
 
-// Attachments returns the hooks of the enabled plugins, and those in the front matter of subagents and skills.
-func (w wiring) Attachments(root string) []host.Attachment {
+// attachments returns the hooks of the enabled plugins, and those in the front matter of subagents and skills.
+func attachments(root string) []host.Attachment {
 	var all []host.Attachment
-	for _, dir := range w.pluginFolders(root) {
+	for _, dir := range pluginFolders(root) {
 		all = append(all, pluginHooks(dir)...)
 	}
-	for _, folder := range slices.Compact([]string{w.Layout().Home(), filepath.Join(root, ".claude")}) {
+	for _, folder := range slices.Compact([]string{currentLayout().Home(), filepath.Join(root, ".claude")}) {
 		for _, file := range glob.Find(os.DirFS(folder), "{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}") {
 			all = append(all, frontMatterHooks(filepath.Join(folder, file))...)
 		}
@@ -36,8 +36,8 @@ func (w wiring) Attachments(root string) []host.Attachment {
 }
 
 // pluginFolders returns where the enabled plugins are installed, and the project itself if it is a plugin.
-func (w wiring) pluginFolders(root string) []string {
-	layout := w.Layout()
+func pluginFolders(root string) []string {
+	layout := currentLayout()
 	folders := map[string]bool{}
 	if disk.Exists(filepath.Join(root, pluginManifest)) {
 		folders[root] = true

@@ -13,7 +13,21 @@ import (
 const ProjectFile = ".claude/settings.json"
 
 // Host returns the adapter.
-func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+func Host() host.Host {
+	wiring := host.Wiring{
+		Layout:      currentLayout,
+		Runtime:     hookRuntime,
+		Strictness:  host.Strictness{BOM: true, Outcome: ignoresFile, FatalFaults: fatalFaults},
+		Obstacles:   obstacles,
+		Inspect:     dialect.InspectEntries,
+		Sample:      dialect.CommonSample,
+		Misread:     Misread,
+		Attachments: attachments,
+		Agents:      agents,
+	}
+	protocol := host.Protocol{Decode: decode, Encode: encode}
+	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
+}
 
 var dialect = host.Dialect{
 	HostName:     manifest.Claude,
@@ -27,9 +41,7 @@ var dialect = host.Dialect{
 	Handlers:     handlers,
 }
 
-type wiring struct{}
-
-func (wiring) Layout() host.Layout {
+func currentLayout() host.Layout {
 	return host.Layout{
 		Project:      ProjectFile,
 		Local:        ".claude/settings.local.json",
@@ -42,11 +54,9 @@ func (wiring) Layout() host.Layout {
 	}
 }
 
-func (wiring) Runtime() host.Runtime {
-	return host.Runtime{
-		RootVariable:   "CLAUDE_PROJECT_DIR",
-		OtherVariables: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
-		StartsAnywhere: true,
-		RunsPlainShell: true,
-	}
+var hookRuntime = host.Runtime{
+	RootVariable:   "CLAUDE_PROJECT_DIR",
+	OtherVariables: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
+	StartsAnywhere: true,
+	RunsPlainShell: true,
 }

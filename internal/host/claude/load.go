@@ -5,16 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
-func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
-	const outcome = "ignores this whole file, hooks and deny rules included"
-	return dialect.LoadWith(host.Strictness{BOM: true, Outcome: outcome, FatalFaults: fatalFaults}, file, content)
-}
+const ignoresFile = "ignores this whole file, hooks and deny rules included"
 
 func fatalFaults(root *jsonedit.Node) []shape.Fault {
 	faults := shape.Check(root, settings(), "")

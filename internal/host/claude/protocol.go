@@ -13,11 +13,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 )
 
-type protocol struct{}
-
-func (protocol) Abilities() event.Abilities { return event.Abilities{} }
-
-func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+func decode(kind event.Kind, in host.Input) event.Event {
 	ev := in.Event(kind)
 	ev.Text = cmp.Or(in["prompt"].Str, in["last_assistant_message"].Str)
 	if kind == event.Prompt {
@@ -47,9 +43,7 @@ func resultOf(response gjson.Result) event.Result {
 	return event.Result{Succeeded: !detached && !failed, Detached: detached, Agent: response.Get("agentId").Str}
 }
 
-func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
-	return Encode(&dialect, kind, answer)
-}
+func encode(kind event.Kind, answer event.Answer) []byte { return Encode(&dialect, kind, answer) }
 
 // Encode answers in Claude Code's form, which some other hosts read too, with the event's name in their dialect.
 // It never answers "allow", which would skip the host's own permission check.
@@ -85,9 +79,7 @@ func PermissionDecision(verdict event.Verdict) string {
 	return "deny"
 }
 
-func (protocol) Misread(event string, output []byte) string { return Misread(event, output) }
-
-// Misread is [host.OutputChecker.Misread] for every host that reads Claude Code's form of an answer.
+// Misread is [host.Wiring.Misread] for every host that reads Claude Code's form of an answer.
 func Misread(event string, output []byte) string {
 	if !json.Valid(output) {
 		return host.MisreadText(output)

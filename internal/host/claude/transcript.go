@@ -15,11 +15,13 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-func (protocol) TranscriptGlob() string { return "projects/*/{*.jsonl,*/subagents/**/agent-*.jsonl}" }
+var transcripts = host.Transcripts{
+	Glob: "projects/*/{*.jsonl,*/subagents/**/agent-*.jsonl}", StartOf: startOf, ReadCalls: readCalls, Usage: usage,
+}
 
-// StartOf reads the records, since the folder that is named after the start has one name for /a/b-c and /a/b/c. A
+// startOf reads the records, since the folder that is named after the start has one name for /a/b-c and /a/b/c. A
 // subagent may start anywhere, so its parent's transcript tells.
-func (protocol) StartOf(path string) string {
+func startOf(path string) string {
 	dirOf := func(record jsonl.Record) string { return record["cwd"].Str }
 	if at := strings.LastIndex(filepath.ToSlash(path), "/subagents/"); at >= 0 {
 		if dir := host.FirstInTranscript(path[:at]+".jsonl", dirOf); dir != "" {
@@ -39,7 +41,7 @@ var otherRecords = []string{
 	"tools-used", "user", "worktree-state",
 }
 
-func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
+func readCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	const longestMeta = 1 << 20
 	meta, _ := disk.ReadText(strings.TrimSuffix(path, ".jsonl")+".meta.json", longestMeta) // only a subagent has one
 	agentType := gjson.Get(meta, "agentType").Str

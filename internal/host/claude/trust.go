@@ -40,7 +40,7 @@ func isOn(variable host.Setting) bool {
 }
 
 // machineSwitches finds the switches that only an administrator's files, or the person's, can hold.
-func (w wiring) machineSwitches() finding.List {
+func machineSwitches() finding.List {
 	const noneRun = ", so Claude Code runs none of the project's hooks"
 	var findings finding.List
 	managed := managedFiles()
@@ -59,7 +59,7 @@ func (w wiring) machineSwitches() finding.List {
 	}
 
 	for _, name := range modeVariables {
-		if variable := host.SettingIn("", append([]string{w.Layout().User}, managed...), "env", name); isOn(variable) {
+		if variable := host.SettingIn("", append([]string{currentLayout().User}, managed...), "env", name); isOn(variable) {
 			findings = append(findings, variable.Disables("env sets "+name+noneRun, "remove that variable"))
 		}
 	}
@@ -67,10 +67,10 @@ func (w wiring) machineSwitches() finding.List {
 }
 
 // projectSwitches finds a variable for a mode without hooks in the project's own files.
-func (w wiring) projectSwitches(root string) finding.List {
+func projectSwitches(root string) finding.List {
 	var findings finding.List
 	for _, name := range modeVariables {
-		if variable := host.SettingIn(root, w.Layout().Files(), "env", name); isOn(variable) {
+		if variable := host.SettingIn(root, currentLayout().Files(), "env", name); isOn(variable) {
 			message := "env sets " + name + ", which turns every hook off in a client that inherits it or takes it from here"
 			findings = append(findings, variable.Disables(message, "remove that variable").With(finding.Warning))
 		}
@@ -78,9 +78,9 @@ func (w wiring) projectSwitches(root string) finding.List {
 	return findings
 }
 
-// Obstacles finds the switches that turn all hooks off.
-func (w wiring) Obstacles(root string) finding.List {
-	layout := w.Layout()
+// obstacles finds the switches that turn all hooks off.
+func obstacles(root string) finding.List {
+	layout := currentLayout()
 	paths := slices.Compact([]string{
 		filepath.Join(root, layout.Local),
 		string(git.MainWorktree(fspath.Of(root)).Join(layout.Local)),
@@ -88,7 +88,7 @@ func (w wiring) Obstacles(root string) finding.List {
 		layout.User,
 	})
 
-	findings := w.machineSwitches()
+	findings := machineSwitches()
 	overridden := false
 	for _, path := range paths {
 		name := fspath.Of(root).Shown(fspath.Of(path))
@@ -105,5 +105,5 @@ func (w wiring) Obstacles(root string) finding.List {
 		}
 		overridden = overridden || disable.Kind() == jsonedit.Bool
 	}
-	return append(findings, w.projectSwitches(root)...)
+	return append(findings, projectSwitches(root)...)
 }

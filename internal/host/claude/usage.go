@@ -12,9 +12,9 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-// Usage reads the session's transcript and those of its subagents. The host
+// usage reads the session's transcript and those of its subagents. The host
 // writes a message once for each of its blocks, with growing counts.
-func (protocol) Usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
+func usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
 	err := addUsage(transcript, since, messages)
 	subagents := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
 	for _, name := range glob.Find(os.DirFS(subagents), "**/*.jsonl") {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -15,7 +14,19 @@ import (
 )
 
 // Host returns the adapter.
-func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+func Host() host.Host {
+	wiring := host.Wiring{
+		Layout:     currentLayout,
+		Runtime:    hookRuntime,
+		Strictness: host.Strictness{FatalFaults: fatalFaults},
+		Obstacles:  obstacles,
+		Inspect:    dialect.InspectEntries,
+		Sample:     dialect.CommonSample,
+		Misread:    misread,
+	}
+	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
+	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
+}
 
 var dialect = host.Dialect{
 	HostName: manifest.Codex,
@@ -58,9 +69,7 @@ const (
 	systemFolder  = "/etc/codex"
 )
 
-type wiring struct{}
-
-func (wiring) Layout() host.Layout {
+func currentLayout() host.Layout {
 	home := host.UserFolder("CODEX_HOME", ".codex")
 	return host.Layout{
 		Project:      ".codex/hooks.json",
@@ -71,13 +80,7 @@ func (wiring) Layout() host.Layout {
 	}
 }
 
-func (wiring) Runtime() host.Runtime {
-	return host.Runtime{OtherVariables: []string{"CODEX_HOME"}, StartsAnywhere: true, RunsDuplicates: true}
-}
-
-func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
-	return dialect.LoadWith(host.Strictness{FatalFaults: fatalFaults}, file, content)
-}
+var hookRuntime = host.Runtime{OtherVariables: []string{"CODEX_HOME"}, StartsAnywhere: true, RunsDuplicates: true}
 
 func fatalFaults(root *jsonedit.Node) []shape.Fault {
 	faults := shape.Check(root, shape.Fields{"hooks": {Kind: jsonedit.Object}}, "")

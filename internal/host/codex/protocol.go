@@ -16,11 +16,7 @@ import (
 	"github.com/harness/harness/internal/lib/patch"
 )
 
-type protocol struct{}
-
-func (protocol) Abilities() event.Abilities {
-	return event.Abilities{CannotAsk: true, ReadsByShell: true}
-}
+var abilities = event.Abilities{CannotAsk: true, ReadsByShell: true}
 
 var inputKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "path"},
@@ -28,7 +24,7 @@ var inputKeys = []event.KeyAlias{
 	{Canonical: "prompt", Own: "message"},
 }
 
-func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+func decode(kind event.Kind, in host.Input) event.Event {
 	ev := in.Event(kind)
 	ev.Text = in.First("prompt", "last_assistant_message").Str
 	if !kind.IsOfCall() {
@@ -94,11 +90,11 @@ func shellResult(transcript, call string) event.Result {
 	return event.Result{Unseen: true}
 }
 
-func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+func encode(kind event.Kind, answer event.Answer) []byte {
 	return claude.Encode(&dialect, kind, answer)
 }
 
-func (protocol) Misread(event string, output []byte) string {
+func misread(event string, output []byte) string {
 	if json.Valid(output) && gjson.GetBytes(output, "hookSpecificOutput.permissionDecision").Str == "ask" {
 		return "ask is an error there, and the tool runs"
 	}

@@ -16,9 +16,11 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-func (protocol) TranscriptGlob() string { return "{sessions,archived_sessions}/**/rollout-*.jsonl" }
+var transcripts = host.Transcripts{
+	Glob: "{sessions,archived_sessions}/**/rollout-*.jsonl", StartOf: startOf, ReadCalls: readCalls,
+}
 
-func (protocol) StartOf(path string) string {
+func startOf(path string) string {
 	return host.FirstInTranscript(path, func(record jsonl.Record) string { return record["payload"].Get("cwd").Str })
 }
 
@@ -47,7 +49,7 @@ type transcript struct {
 	asked map[string]bool
 }
 
-func (protocol) ReadCalls(_ string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
+func readCalls(_ string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	t := transcript{found: found, asked: map[string]bool{}}
 	for record := range records {
 		if record["ordinal"].Exists() && record["ordinal"].Int() < t.ownFrom {

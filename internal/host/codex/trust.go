@@ -75,9 +75,9 @@ func machineSwitches(user config, userConfig string) finding.List {
 	return findings
 }
 
-// Obstacles reads the trust that a person has given. harness never gives it for them.
-func (w wiring) Obstacles(root string) finding.List {
-	layout := w.Layout()
+// obstacles reads the trust that a person has given. harness never gives it for them.
+func obstacles(root string) finding.List {
+	layout := currentLayout()
 	// In a linked work tree, the host runs the main checkout's hooks.
 	site := project.Shared.At(string(git.MainWorktree(fspath.Of(root))))
 	userConfig := filepath.Join(layout.Home(), "config.toml")
@@ -104,12 +104,12 @@ func (w wiring) Obstacles(root string) finding.List {
 	}
 
 	for _, name := range []string{layout.User, layout.Project} {
-		findings = append(findings, w.unapproved(user, name, site.Path(name))...)
+		findings = append(findings, unapproved(user, name, site.Path(name))...)
 	}
 	return findings
 }
 
-func (w wiring) unapproved(user config, name, path string) finding.List {
+func unapproved(user config, name, path string) finding.List {
 	wordStart := regexp.MustCompile(`\B[A-Z]`)
 	var events []string
 	var first finding.Place
@@ -132,7 +132,7 @@ func (w wiring) unapproved(user config, name, path string) finding.List {
 	const skipped = "Codex skips hooks in silence until you approve them, " +
 		"and these are new, changed, moved or turned off: "
 	return finding.List{finding.HookUnapproved.At(first, skipped+strings.Join(slices.Compact(events), ", "),
-		"start codex here, type /hooks, and approve them").With(w.Layout().TrustSeverity())}
+		"start codex here, type /hooks, and approve them").With(currentLayout().TrustSeverity())}
 }
 
 func indexOf(item *jsonedit.Node) int { return slices.Index(item.Parent().Items(), item) }

@@ -17,7 +17,19 @@ import (
 )
 
 // Host returns the adapter.
-func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+func Host() host.Host {
+	wiring := host.Wiring{
+		Layout:     currentLayout,
+		Runtime:    hookRuntime,
+		Strictness: host.Strictness{FatalFaults: fatalFaults},
+		Obstacles:  obstacles,
+		Inspect:    inspect,
+		Sample:     sample,
+		Misread:    host.MisreadOutput,
+	}
+	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent, Relative: relative}
+	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
+}
 
 var dialect = host.Dialect{
 	HostName: manifest.Copilot,
@@ -70,9 +82,7 @@ func handlers() map[string]shape.Fields {
 	}
 }
 
-type wiring struct{}
-
-func (wiring) Layout() host.Layout {
+func currentLayout() host.Layout {
 	home := host.UserFolder("COPILOT_HOME", ".copilot")
 	return host.Layout{
 		Project:      ".github/hooks/harness.json",
@@ -84,23 +94,16 @@ func (wiring) Layout() host.Layout {
 	}
 }
 
-func (wiring) Runtime() host.Runtime {
-	borrows := host.Borrowing{From: manifest.Claude}
-	for _, alias := range dialect.EventAliases {
-		borrows.Events = append(borrows.Events, alias.Canonical)
-	}
-	return host.Runtime{
-		RootVariable:     "COPILOT_PROJECT_DIR",
-		OtherVariables:   []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"},
-		RunsDuplicates:   true,
-		RefusesOnFailure: true,
-		MostRetries:      8,
-		Borrows:          borrows,
-	}
-}
-
-func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
-	return dialect.LoadWith(host.Strictness{FatalFaults: fatalFaults}, file, content)
+var hookRuntime = host.Runtime{
+	RootVariable:     "COPILOT_PROJECT_DIR",
+	OtherVariables:   []string{"CLAUDE_PROJECT_DIR", "COPILOT_CLI*"},
+	RunsDuplicates:   true,
+	RefusesOnFailure: true,
+	MostRetries:      8,
+	Borrows: host.Borrowing{From: manifest.Claude, Events: []string{
+		"PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "SessionStart", "SessionEnd",
+		"SubagentStart", "SubagentStop", "PreCompact", "PermissionRequest", "Notification",
+	}},
 }
 
 func fatalFaults(root *jsonedit.Node) []shape.Fault {
@@ -111,11 +114,11 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 	return shape.Check(root.Get("hooks"), lists, "")
 }
 
-// Inspect passes over the PascalCase events, which the host knows too, and whose matchers have the canonical tools.
-func (w wiring) Inspect(file string, doc *jsonedit.Document) finding.List {
+// inspect passes over the PascalCase events, which the host knows too, and whose matchers have the canonical tools.
+func inspect(file string, doc *jsonedit.Document) finding.List {
 	both := dialect
-	both.OwnEvents = slices.Concat(dialect.OwnEvents, w.Runtime().Borrows.Events, []string{"ErrorOccurred"})
-	findings := both.Inspect(file, doc)
+	both.OwnEvents = slices.Concat(dialect.OwnEvents, hookRuntime.Borrows.Events, []string{"ErrorOccurred"})
+	findings := both.InspectEntries(file, doc)
 	if slices.ContainsFunc(host.Events(doc), func(name string) bool { return slices.Contains(host.ToolEvents, name) }) {
 		return findings.Without(finding.DeadMatcher)
 	}

@@ -15,21 +15,17 @@ import (
 	"github.com/harness/harness/internal/lib/patch"
 )
 
-type protocol struct{}
+var abilities = event.Abilities{CannotWarn: true, HidesCompaction: true}
 
-func (protocol) Abilities() event.Abilities {
-	return event.Abilities{CannotWarn: true, HidesCompaction: true}
-}
-
-// Sent tells the host's PascalCase input, and VS Code's, from Claude Code's own.
-func (protocol) Sent(in host.Input) bool {
+// sent tells the host's PascalCase input, and VS Code's, from Claude Code's own.
+func sent(in host.Input) bool {
 	has := func(key string) bool { return in[key].Exists() }
 	isOwn := has("timestamp") && !has("permission_mode") && (!has("transcript_path") || has("stop_reason"))
 	return isOwn || isFromVSCode(in)
 }
 
-// Relative returns the protocol of VS Code's own agent, for its input.
-func (protocol) Relative(in host.Input) (host.Protocol, bool) { return vsCode{}, isFromVSCode(in) }
+// relative returns the protocol of VS Code's own agent, for its input.
+func relative(in host.Input) (host.Protocol, bool) { return vsCode, isFromVSCode(in) }
 
 var inputKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "path"},
@@ -39,7 +35,7 @@ var inputKeys = []event.KeyAlias{
 	{Canonical: "subagent_type", Own: "agent_type"},
 }
 
-func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+func decode(kind event.Kind, in host.Input) event.Event {
 	ev := event.Event{
 		Kind:       kind,
 		Dir:        in["cwd"].Str,
@@ -164,8 +160,8 @@ func shellResult(text string) event.Result {
 	return event.Result{Detached: detached, Unseen: !detached}
 }
 
-// Encode answers with flat keys, which both spellings obey.
-func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+// encode answers with flat keys, which both spellings obey.
+func encode(kind event.Kind, answer event.Answer) []byte {
 	out := host.Output(nil).With("additionalContext", host.Relayed(answer))
 	verdict := answer.Decision.Verdict()
 	switch {
@@ -179,7 +175,7 @@ func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
 	return out.Line()
 }
 
-func (protocol) Sample(entry host.Entry, root string) json.RawMessage {
+func sample(entry host.Entry, root string) json.RawMessage {
 	input := jsonedit.Set(nil, "sessionId", host.SampleSession)
 	input = jsonedit.Set(input, "timestamp", 0)
 	input = jsonedit.Set(input, "cwd", root)

@@ -15,10 +15,10 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-func (protocol) TranscriptGlob() string { return "session-state/*/events.jsonl" }
+var transcripts = host.Transcripts{Glob: "session-state/*/events.jsonl", StartOf: startOf, ReadCalls: readCalls}
 
-// StartOf goes by the first record, and by the file beside the transcript where that record is damaged.
-func (protocol) StartOf(path string) string {
+// startOf goes by the first record, and by the file beside the transcript where that record is damaged.
+func startOf(path string) string {
 	for first := range (&jsonl.File{Path: path}).Records {
 		if dir := first["data"].Get("context.cwd").Str; dir != "" {
 			return dir
@@ -44,7 +44,7 @@ var families = []string{
 	"subagent", "system", "tool", "tool_search", "ui", "user", "user_input", "workflow",
 }
 
-func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
+func readCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	call := host.PastCall{Session: filepath.Base(filepath.Dir(path))}
 	agentTypes := map[string]string{}
 	isUsersOwn := map[string]bool{}

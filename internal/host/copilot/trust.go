@@ -14,10 +14,10 @@ import (
 	"github.com/harness/harness/internal/repo/git"
 )
 
-// Obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the
+// obstacles finds the switch that turns hooks off, a project below the top of its repository, and a folder that the
 // person hasn't trusted.
-func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(root)
+func obstacles(root string) finding.List {
+	layout, site := currentLayout(), project.Shared.At(root)
 	var findings finding.List
 	trusted := os.Getenv("COPILOT_ALLOW_ALL") == "true"
 	for _, name := range slices.Concat(layout.Switches, layout.UserSwitches) {
@@ -46,13 +46,13 @@ func (w wiring) Obstacles(root string) finding.List {
 			"you haven't trusted this folder in Copilot CLI, so it skips the project's hooks in silence",
 			"start copilot here, and trust the folder").With(layout.TrustSeverity()))
 	}
-	return append(findings, w.otherSwitches(root)...)
+	return append(findings, otherSwitches(root)...)
 }
 
 // otherSwitches finds the switch in Claude Code's files, which the host reads too, and hook files that it skips.
-func (w wiring) otherSwitches(root string) finding.List {
+func otherSwitches(root string) finding.List {
 	var findings finding.List
-	own, borrowed := w.Layout().Switches, claude.Host().Layout()
+	own, borrowed := currentLayout().Switches, claude.Host().Layout()
 	disable := host.SettingIn(root, []string{borrowed.Project, own[0], borrowed.Local, own[1]}, "disableAllHooks")
 	if disable.True() && !slices.Contains(own, disable.File) {
 		findings = append(findings,

@@ -17,7 +17,12 @@ import (
 
 // vsCode is the protocol of VS Code's own agent, which loads Copilot's and Claude Code's files and has other tools. It
 // is built from the vendor's documentation and source, and untested on the real client.
-type vsCode struct{}
+var vsCode = host.Protocol{
+	// How a subagent's calls are marked isn't documented.
+	Abilities: event.Abilities{HidesSubagents: true},
+	Decode:    decodeVSCode,
+	Encode:    encodeVSCode,
+}
 
 // isFromVSCode goes by the tool's name, or else by keys that neither Copilot CLI nor Claude Code sends together.
 func isFromVSCode(in host.Input) bool {
@@ -29,9 +34,6 @@ func isFromVSCode(in host.Input) bool {
 	return has("timestamp") && (has("hookEventName") || isPascal)
 }
 
-// Abilities has HidesSubagents since how their calls are marked isn't documented.
-func (vsCode) Abilities() event.Abilities { return event.Abilities{HidesSubagents: true} }
-
 var vsCodeKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "filePath"},
 	{Canonical: "content", Own: "code"},
@@ -42,7 +44,7 @@ var vsCodeKeys = []event.KeyAlias{
 	{Canonical: "subagent_type", Own: "agentName"},
 }
 
-func (vsCode) Decode(kind event.Kind, in host.Input) event.Event {
+func decodeVSCode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.AgentStart || kind == event.AgentStop {
 		return event.Event{}
 	}
@@ -132,8 +134,8 @@ func vsCodePaths(input gjson.Result) []string {
 	return paths
 }
 
-// Encode answers as Claude Code is answered, except for the refusal of a stop.
-func (vsCode) Encode(kind event.Kind, answer event.Answer) []byte {
+// encodeVSCode answers as Claude Code is answered, except for the refusal of a stop.
+func encodeVSCode(kind event.Kind, answer event.Answer) []byte {
 	out := host.Output(bytes.TrimSpace(claude.Host().Encode(kind, answer)))
 	if kind == event.Stop && answer.Decision.Verdict().Stops() {
 		out = out.With("hookSpecificOutput.hookEventName", "Stop")

@@ -15,7 +15,19 @@ import (
 )
 
 // Host returns the adapter.
-func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+func Host() host.Host {
+	wiring := host.Wiring{
+		Layout:     currentLayout,
+		Runtime:    hookRuntime,
+		Strictness: host.Strictness{Comments: true, BOM: true, FatalFaults: fatalFaults},
+		Obstacles:  obstacles,
+		Inspect:    dialect.InspectEntries,
+		Sample:     sample,
+		Misread:    misread,
+	}
+	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent}
+	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol}
+}
 
 var dialect = host.Dialect{
 	HostName: manifest.Cursor,
@@ -67,9 +79,7 @@ func handlers() map[string]shape.Fields {
 	}
 }
 
-type wiring struct{}
-
-func (wiring) Layout() host.Layout {
+func currentLayout() host.Layout {
 	return host.Layout{
 		Project: ".cursor/hooks.json",
 		User:    filepath.Join(host.UserFolder("", ".cursor"), "hooks.json"),
@@ -77,23 +87,17 @@ func (wiring) Layout() host.Layout {
 	}
 }
 
-func (wiring) Runtime() host.Runtime {
-	return host.Runtime{
-		RootVariable:   "CURSOR_PROJECT_DIR",
-		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
-		MostRetries:    5,
-		Borrows: host.Borrowing{
-			From: manifest.Claude,
-			User: true,
-			Events: []string{
-				"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact",
-			},
+var hookRuntime = host.Runtime{
+	RootVariable:   "CURSOR_PROJECT_DIR",
+	OtherVariables: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
+	MostRetries:    5,
+	Borrows: host.Borrowing{
+		From: manifest.Claude,
+		User: true,
+		Events: []string{
+			"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact",
 		},
-	}
-}
-
-func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
-	return dialect.LoadWith(host.Strictness{Comments: true, BOM: true, FatalFaults: fatalFaults}, file, content)
+	},
 }
 
 func fatalFaults(root *jsonedit.Node) []shape.Fault {
@@ -101,13 +105,13 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 	return shape.Check(root, shape.Fields{"version": version}, "")
 }
 
-// Obstacles finds unknown events. It can't tell whether a workspace is trusted: the editor keeps that in its own
+// obstacles finds unknown events. It can't tell whether a workspace is trusted: the editor keeps that in its own
 // database.
-func (w wiring) Obstacles(root string) finding.List {
-	name := w.Layout().Project
+func obstacles(root string) finding.List {
+	name := currentLayout().Project
 	doc, _ := Host().ReadSettings(name, filepath.Join(root, name)) // what can't be read has no events
 	if doc == nil {
 		return nil
 	}
-	return dialect.Inspect(name, doc).Of(finding.UnknownEvent)
+	return dialect.InspectEntries(name, doc).Of(finding.UnknownEvent)
 }

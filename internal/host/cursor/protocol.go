@@ -13,22 +13,18 @@ import (
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
-type protocol struct{}
-
-// Abilities has HidesSubagents since how their calls are marked isn't documented.
-func (protocol) Abilities() event.Abilities {
-	return event.Abilities{
-		CannotAsk:       true,
-		CannotWarn:      true,
-		HidesSubagents:  true,
-		HidesCompaction: true,
-		HidesMCPServers: true,
-		DropsContextAt:  []event.Kind{event.Prompt, event.BeforeTool, event.ToolFailed},
-	}
+// abilities has HidesSubagents since how their calls are marked isn't documented.
+var abilities = event.Abilities{
+	CannotAsk:       true,
+	CannotWarn:      true,
+	HidesSubagents:  true,
+	HidesCompaction: true,
+	HidesMCPServers: true,
+	DropsContextAt:  []event.Kind{event.Prompt, event.BeforeTool, event.ToolFailed},
 }
 
-// Sent goes by keys that only this host has.
-func (protocol) Sent(in host.Input) bool {
+// sent goes by keys that only this host has.
+func sent(in host.Input) bool {
 	return in["cursor_version"].Exists() || (in["conversation_id"].Exists() && in["workspace_roots"].Exists())
 }
 
@@ -40,7 +36,7 @@ var inputKeys = []event.KeyAlias{
 	{Canonical: "content", Own: "contents"},
 }
 
-func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+func decode(kind event.Kind, in host.Input) event.Event {
 	status := in["status"].Str
 	aborted := kind == event.Stop && status != "" && status != "completed"
 	if aborted || dialect.EventName(kind) == "" {
@@ -117,9 +113,9 @@ func callOf(tool string, input gjson.Result) event.Call {
 	return call
 }
 
-// Encode says "allow" where the other hosts get silence. Some releases are reported to take silence for a refusal, and
+// encode says "allow" where the other hosts get silence. Some releases are reported to take silence for a refusal, and
 // allow doesn't skip Cursor's own approval.
-func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+func encode(kind event.Kind, answer event.Answer) []byte {
 	var out host.Output
 	verdict := answer.Decision.Verdict()
 	switch {
@@ -135,14 +131,14 @@ func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
 	return out.Line()
 }
 
-func (protocol) Sample(entry host.Entry, root string) json.RawMessage {
-	input := jsonedit.Set(dialect.Sample(entry, root), "conversation_id", host.SampleSession)
+func sample(entry host.Entry, root string) json.RawMessage {
+	input := jsonedit.Set(dialect.CommonSample(entry, root), "conversation_id", host.SampleSession)
 	return jsonedit.Set(input, "workspace_roots", []string{root})
 }
 
-func (protocol) Misread(_ string, output []byte) string {
+func misread(eventName string, output []byte) string {
 	if len(bytes.TrimSpace(output)) > 0 && !json.Valid(output) {
 		return "it isn't JSON, which counts as a refusal"
 	}
-	return host.MisreadOutput(output)
+	return host.MisreadOutput(eventName, output)
 }

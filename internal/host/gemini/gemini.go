@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
 	"github.com/harness/harness/internal/lib/jsonedit"
@@ -13,7 +12,19 @@ import (
 )
 
 // Host returns the adapter.
-func Host() host.Host { return host.Host{Dialect: &dialect, Wiring: wiring{}, Protocol: protocol{}} }
+func Host() host.Host {
+	wiring := host.Wiring{
+		Layout:     currentLayout,
+		Runtime:    hookRuntime,
+		Strictness: host.Strictness{Comments: true, Outcome: "doesn't start with this file"},
+		Obstacles:  obstacles,
+		Inspect:    dialect.InspectEntries,
+		Sample:     dialect.CommonSample,
+		Misread:    host.MisreadOutput,
+	}
+	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
+	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
+}
 
 var dialect = host.Dialect{
 	HostName: manifest.Gemini,
@@ -56,9 +67,7 @@ func handlers() map[string]shape.Fields {
 	}}
 }
 
-type wiring struct{}
-
-func (wiring) Layout() host.Layout {
+func currentLayout() host.Layout {
 	home := filepath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini")
 	return host.Layout{
 		Project:      ".gemini/settings.json",
@@ -69,14 +78,8 @@ func (wiring) Layout() host.Layout {
 	}
 }
 
-func (wiring) Runtime() host.Runtime {
-	return host.Runtime{
-		RootVariable:   "GEMINI_PROJECT_DIR",
-		OtherVariables: []string{"CLAUDE_PROJECT_DIR", "GEMINI_CWD", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"},
-		PastesVariable: true,
-	}
-}
-
-func (wiring) Load(file string, content []byte) (*jsonedit.Document, finding.List) {
-	return dialect.LoadWith(host.Strictness{Comments: true, Outcome: "doesn't start with this file"}, file, content)
+var hookRuntime = host.Runtime{
+	RootVariable:   "GEMINI_PROJECT_DIR",
+	OtherVariables: []string{"CLAUDE_PROJECT_DIR", "GEMINI_CWD", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR"},
+	PastesVariable: true,
 }

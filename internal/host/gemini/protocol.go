@@ -16,16 +16,12 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 )
 
-type protocol struct{}
-
-// Abilities has CannotAsk since a question hangs the client when it runs headless.
-func (protocol) Abilities() event.Abilities {
-	return event.Abilities{
-		CannotAsk:       true,
-		HidesSubagents:  true,
-		HidesCompaction: true,
-		DropsContextAt:  []event.Kind{event.BeforeTool},
-	}
+// abilities has CannotAsk since a question hangs the client when it runs headless.
+var abilities = event.Abilities{
+	CannotAsk:       true,
+	HidesSubagents:  true,
+	HidesCompaction: true,
+	DropsContextAt:  []event.Kind{event.BeforeTool},
 }
 
 var inputKeys = []event.KeyAlias{
@@ -34,7 +30,7 @@ var inputKeys = []event.KeyAlias{
 	{Canonical: "subagent_type", Own: "agent_name"},
 }
 
-func (protocol) Decode(kind event.Kind, in host.Input) event.Event {
+func decode(kind event.Kind, in host.Input) event.Event {
 	ev := in.Event(kind)
 	ev.Text = in.First("prompt_response", "prompt").Str
 	if !kind.IsOfCall() {
@@ -168,8 +164,8 @@ func shellResult(text string) event.Result {
 	return event.Result{Succeeded: true}
 }
 
-// Encode answers as Claude Code is answered, except for the refusal of a tool.
-func (protocol) Encode(kind event.Kind, answer event.Answer) []byte {
+// encode answers as Claude Code is answered, except for the refusal of a tool.
+func encode(kind event.Kind, answer event.Answer) []byte {
 	if kind != event.BeforeTool || !answer.Decision.Verdict().Stops() {
 		return claude.Encode(&dialect, kind, answer)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
-// TranscriptGlob also matches the whole documents that older releases kept, so that they are reported as unread.
-func (protocol) TranscriptGlob() string { return "tmp/*/chats/**/*.{jsonl,json}" }
+// The glob also matches the whole documents that older releases kept, so that they are reported as unread.
+var transcripts = host.Transcripts{Glob: "tmp/*/chats/**/*.{jsonl,json}", StartOf: startOf, ReadCalls: readCalls}
 
 // chatsOf returns the folder with all of a project's transcripts, given one of them.
 func chatsOf(path string) string {
@@ -23,8 +23,8 @@ func chatsOf(path string) string {
 	return path[:strings.LastIndex(filepath.ToSlash(path), name+"/")+len(name)]
 }
 
-// StartOf reads the host's notes of its projects, since no record has a folder.
-func (protocol) StartOf(path string) string {
+// startOf reads the host's notes of its projects, since no record has a folder.
+func startOf(path string) string {
 	project := filepath.Dir(chatsOf(path))
 	if root, err := disk.ReadText(filepath.Join(project, ".project_root"), host.MaxSettings); err == nil && root != "" {
 		return strings.TrimRight(root, "\r\n")
@@ -38,9 +38,9 @@ func (protocol) StartOf(path string) string {
 	return ""
 }
 
-// ReadCalls waits for the end of the file, since the host writes a message again as its calls go on, and the last one
+// readCalls waits for the end of the file, since the host writes a message again as its calls go on, and the last one
 // counts. A subagent's calls are its parent's, as they are for the gate.
-func (protocol) ReadCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
+func readCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	var session string
 	if parent := filepath.Dir(path); parent != chatsOf(path) {
 		session = filepath.Base(parent)

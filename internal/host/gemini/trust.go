@@ -37,8 +37,8 @@ func settingsFiles(layout host.Layout) []string {
 }
 
 // disabledGateEntries finds the gate's entries in the lists of hooks that are turned off, which the host joins.
-func (w wiring) disabledGateEntries(root string) finding.List {
-	layout := w.Layout()
+func disabledGateEntries(root string) finding.List {
+	layout := currentLayout()
 	gateEvents := map[string]string{}
 	for _, file := range []string{layout.User, layout.Project} {
 		for _, wired := range Host().WiredIn(host.PathFrom(root, file)) {
@@ -60,9 +60,9 @@ func (w wiring) disabledGateEntries(root string) finding.List {
 	return findings
 }
 
-// Obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
-func (w wiring) Obstacles(root string) finding.List {
-	layout, site := w.Layout(), project.Shared.At(root)
+// obstacles finds the switch that turns hooks off, and a folder that the person hasn't trusted.
+func obstacles(root string) finding.List {
+	layout, site := currentLayout(), project.Shared.At(root)
 	var findings finding.List
 	if enabled := host.SettingIn(root, settingsFiles(layout), "hooksConfig", "enabled"); enabled.IsFalse() {
 		findings = append(findings,
@@ -73,7 +73,7 @@ func (w wiring) Obstacles(root string) finding.List {
 			"you haven't trusted this folder in Gemini CLI, so it skips these hooks",
 			"start gemini here, and trust the folder").With(layout.TrustSeverity()))
 	}
-	return append(findings, w.disabledGateEntries(root)...)
+	return append(findings, disabledGateEntries(root)...)
 }
 
 // trusts goes by the rule for the nearest folder above root.

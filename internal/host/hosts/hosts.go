@@ -59,14 +59,13 @@ func Obstacles(m *manifest.Manifest, root string) finding.List {
 func Sender(wired host.Host, input host.Input) host.Host {
 	sender := wired
 	for _, h := range All() {
-		borrower, ok := h.Protocol.(host.Borrower)
-		if ok && borrower.Sent(input) && h.Runtime().Borrows.From == wired.Name() {
+		if h.Runtime.Borrows.From == wired.Name() && h.Sent(input) {
 			sender = h
 		}
 	}
 
-	if family, ok := sender.Protocol.(host.Family); ok {
-		if relative, sent := family.Relative(input); sent {
+	if sender.Relative != nil {
+		if relative, sent := sender.Relative(input); sent {
 			sender.Protocol = relative
 		}
 	}
@@ -77,7 +76,7 @@ func Sender(wired host.Host, input host.Input) host.Host {
 func RootVariables() []string {
 	var names []string
 	for _, h := range All() {
-		if name := h.Runtime().RootVariable; name != "" {
+		if name := h.Runtime.RootVariable; name != "" {
 			names = append(names, name)
 		}
 	}

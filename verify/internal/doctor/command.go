@@ -34,7 +34,7 @@ func (h wiredHook) warn(kind finding.Kind, message, fix string) finding.List {
 
 // anchor is how a path starts at the project's root on the hook's host.
 func (h wiredHook) anchor() string {
-	if variable := h.host.Runtime().RootVariable; variable != "" {
+	if variable := h.host.Runtime.RootVariable; variable != "" {
 		return `"${` + variable + `}/`
 	}
 	return `"$(git rev-parse --show-toplevel)/`
@@ -51,7 +51,7 @@ func (h wiredHook) anchoringFix(script string) string {
 
 // locate returns where a script is on this machine, or "" if that can't be told.
 func (h wiredHook) locate(s hookline.Script) string {
-	if name, ok := s.InProject(h.host.Runtime().Variables()...); ok {
+	if name, ok := s.InProject(h.host.Runtime.Variables()...); ok {
 		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
 
@@ -83,7 +83,7 @@ func (h wiredHook) read(s hookline.Script) []byte {
 func (h wiredHook) scripts() finding.List {
 	var findings finding.List
 	for _, s := range h.Scripts {
-		if s.Path.Relative() && h.host.Runtime().StartsAnywhere && len(h.Eaten) == 0 {
+		if s.Path.Relative() && h.host.Runtime.StartsAnywhere && len(h.Eaten) == 0 {
 			findings = append(findings,
 				h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
 					h.anchoringFix(filepath.Clean(string(s.Path))))...)
@@ -100,7 +100,7 @@ func (h wiredHook) scripts() finding.List {
 
 func (h wiredHook) scriptFile(s hookline.Script) finding.List {
 	path := h.locate(s)
-	name, inProject := s.InProject(h.host.Runtime().RootVariable)
+	name, inProject := s.InProject(h.host.Runtime.RootVariable)
 	// A person's own hook may be for scripts that only some of their projects have.
 	if path == "" || h.Guarded || (inProject && h.scope == project.User) {
 		return nil
@@ -141,7 +141,7 @@ func (h wiredHook) quoting() finding.List {
 		}
 	}
 
-	pastes := h.host.Runtime().PastesVariable
+	pastes := h.host.Runtime.PastesVariable
 	if found := regexp.MustCompile(`"\$(\w+_PROJECT_DIR)`).FindStringSubmatch(h.Command()); pastes && found != nil {
 		return h.warn(finding.UnquotedPath,
 			h.host.Title()+" puts quotes of its own around $"+found[1]+", so the hook fails in a path with a space",
@@ -182,7 +182,7 @@ func describeArgs(handler *jsonedit.Node) (text string) {
 }
 
 func (h wiredHook) isSet(name string) bool {
-	given := slices.AppendSeq(h.host.Runtime().Variables(), maps.Keys(h.attached))
+	given := slices.AppendSeq(h.host.Runtime.Variables(), maps.Keys(h.attached))
 	covers := func(set string) bool { return shell.Word(set).Matches(shell.Word(name)) }
 	return h.env[name] || h.Node.Get("env").Get(name) != nil || slices.ContainsFunc(given, covers)
 }

@@ -58,8 +58,10 @@ func checkAllHooks(h host.Host, root string) finding.List {
 		}
 	}
 
-	for _, attachment := range h.Attachments(root) {
-		findings = append(findings, checkAttachment(attachment, wiredHook{host: h, root: root, env: env})...)
+	if h.Attachments != nil {
+		for _, attachment := range h.Attachments(root) {
+			findings = append(findings, checkAttachment(attachment, wiredHook{host: h, root: root, env: env})...)
+		}
 	}
 	return slices.Concat(findings, checkEach(hooks), uncommitted(root, hooks),
 		duplicates(append(borrowed(h, root), hooks...), h))
@@ -174,7 +176,7 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 
 // borrowed returns those of another host's project hooks that h runs too, in h's words.
 func borrowed(h host.Host, root string) []wiredHook {
-	borrows := h.Runtime().Borrows
+	borrows := h.Runtime.Borrows
 	lender, ok := hosts.Named(borrows.From)
 	if !ok {
 		return nil
@@ -229,7 +231,7 @@ func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 		}
 
 		at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {
-			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Runtime().RunsDuplicates)
+			return host.Overlap(other.Matcher, h.Matcher) && (other.Command() != h.Command() || runner.Runtime.RunsDuplicates)
 		})
 		if at >= 0 && h.host.Name() == runner.Name() {
 			findings = append(findings,

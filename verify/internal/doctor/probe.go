@@ -28,7 +28,7 @@ func runEntry(
 	t host.Target, entry host.Entry, root string, timeout time.Duration, input []byte,
 ) (process.Result, error) {
 	job := process.Job{Line: entry.Command(), Dir: root, Timeout: timeout, Input: input}
-	variable := t.Runtime().RootVariable
+	variable := t.Runtime.RootVariable
 	if variable != "" {
 		job.Env = []string{variable + "=" + root}
 	}

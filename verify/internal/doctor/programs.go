@@ -88,7 +88,7 @@ func (h wiredHook) bashSyntax() finding.List {
 		}
 	}
 
-	if h.Bashism == "" || !h.host.Runtime().RunsPlainShell {
+	if h.Bashism == "" || !h.host.Runtime.RunsPlainShell {
 		return nil
 	}
 

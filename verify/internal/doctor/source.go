@@ -53,7 +53,7 @@ func (h wiredHook) guard() finding.List {
 		return h.warn(finding.CannotRefuse, "the hook is async, so the call goes ahead whatever it answers", `remove "async"`)
 	}
 
-	failureRefuses := h.host.Runtime().RefusesOnFailure || h.Node.Get("onFailure").Str() == "block" ||
+	failureRefuses := h.host.Runtime.RefusesOnFailure || h.Node.Get("onFailure").Str() == "block" ||
 		h.Node.Get("failClosed").True()
 	if refuses || failureRefuses {
 		return nil

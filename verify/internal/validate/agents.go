@@ -24,7 +24,7 @@ func definitionsIn(root string) definitions {
 }
 
 func (d definitions) of(h host.Host) map[manifest.Agent]string {
-	if _, done := d.read[h.Name()]; !done {
+	if _, done := d.read[h.Name()]; !done && h.Agents != nil {
 		d.read[h.Name()] = h.Agents(d.root)
 	}
 	return d.read[h.Name()]

@@ -70,7 +70,7 @@ func (l hostLimits) at(place finding.Place, severity finding.Severity, message, 
 
 // ofModes has one finding for each mode that works differently on the host, at the first rule in that mode.
 func (l hostLimits) ofModes(all []sharedKeys) finding.List {
-	can := l.host.Abilities()
+	can := l.host.Abilities
 	var findings finding.List
 	if can.CannotAsk {
 		findings = append(findings, l.ofMode(all, manifest.Ask,
@@ -106,7 +106,7 @@ func (l hostLimits) ofMode(all []sharedKeys, mode manifest.Mode, message, fix st
 func (l hostLimits) ofAgents(all []sharedKeys) finding.List {
 	var findings finding.List
 	for _, keys := range all {
-		if keys.mode == manifest.Off || len(*keys.agents) == 0 || !l.host.Abilities().HidesSubagents {
+		if keys.mode == manifest.Off || len(*keys.agents) == 0 || !l.host.Abilities.HidesSubagents {
 			continue
 		}
 		message := "doesn't mark a subagent's calls, so " + keys.name +
@@ -121,7 +121,7 @@ func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 	common := g.Common()
 	name := "gate " + string(common.Name)
 	var findings finding.List
-	most := l.host.Runtime().MostRetries
+	most := l.host.Runtime.MostRetries
 	if keys := rules.For(g).Turn; keys != nil && most > 0 && keys.MaxRetries > most {
 		findings = append(findings, l.at(manifest.Locate(l.manifest, &common.Name), finding.Warning,
 			fmt.Sprintf("ends a turn after %d refusals, before %s gives up and says so", most, name), "lower max_retries"))
@@ -144,13 +144,13 @@ func (l hostLimits) ofGate(g manifest.Gate) finding.List {
 func (l hostLimits) has(feature manifest.HostFeature) bool {
 	switch feature {
 	case manifest.MarksSubagentCalls, manifest.MarksSubagentStarts:
-		return !l.host.Abilities().HidesSubagents
+		return !l.host.Abilities.HidesSubagents
 	case manifest.NamesMCPServers:
-		return !l.host.Abilities().HidesMCPServers
+		return !l.host.Abilities.HidesMCPServers
 	case manifest.AddsToPrompts:
-		return l.host.Abilities().CanTellModelAt(event.Prompt)
+		return l.host.Abilities.CanTellModelAt(event.Prompt)
 	case manifest.MarksCompactions:
-		return !l.host.Abilities().HidesCompaction
+		return !l.host.Abilities.HidesCompaction
 	}
 	return false
 }
