@@ -59,7 +59,7 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	if len(findings) == 1 && findings[0].Kind == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.SettingsIgnored })
+	findings = findings.Without(finding.SettingsIgnored)
 	if m == nil {
 		return nil, findings
 	}

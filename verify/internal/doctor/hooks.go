@@ -72,9 +72,7 @@ func checkAllHooks(h host.Host, root string) finding.List {
 func checkSettingsFile(path string, like wiredHook) ([]wiredHook, finding.List) {
 	name := like.place.File
 	doc, findings := like.host.ReadSettings(name, path)
-	for i := range findings {
-		findings[i].Severity = finding.Error
-	}
+	findings = findings.With(finding.Error)
 	if doc == nil {
 		return nil, findings
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +43,7 @@ func runEntry(
 // runningGate checks the gate binary and, if there is one that can run, probes it.
 func (c checkup) runningGate() finding.List {
 	findings := c.gateBinary()
-	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Kind == finding.GateMissing }) {
+	if len(findings.Of(finding.GateMissing)) > 0 {
 		return findings
 	}
 	return append(findings, c.probe()...)

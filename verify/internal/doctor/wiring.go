@@ -38,13 +38,8 @@ type wiringCheck func(checkup) finding.List
 // an apply would change, drift, and switches that turn hooks off.
 func Committed(site project.Site, m *manifest.Manifest) finding.List {
 	findings := wiring(site, site.Root, m, checkup.outdated, checkup.pending, checkup.launcher, checkup.otherFiles)
-	for i, f := range findings {
-		// Outdated wiring still runs, but nothing here can tell that it enforces the manifest.
-		if f.Kind == finding.OutdatedWiring {
-			findings[i].Severity = finding.Error
-		}
-	}
-	return append(findings, validate.Disabled(site, m)...)
+	// Outdated wiring still runs, but nothing here can tell that it enforces the manifest.
+	return append(findings.With(finding.Error, finding.OutdatedWiring), validate.Disabled(site, m)...)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
@@ -68,10 +63,7 @@ func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.Kind))
 		return !stopsGates && f.Kind != finding.CannotSave
 	})
-	for _, h := range hosts.Listed(m) {
-		findings = append(findings, h.Obstacles(root).Only(finding.Error)...)
-	}
-	return findings
+	return append(findings, hosts.Obstacles(m, root).Only(finding.Error)...)
 }
 
 func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiringCheck) finding.List {
@@ -85,13 +77,10 @@ func wiring(site project.Site, root string, m *manifest.Manifest, checks ...wiri
 		return finding.List{finding.ManifestNotApplied.In(site.Manifest(),
 			"the manifest has not been applied: there is no "+site.Snapshot(), c.runApply())}
 	}
-	var findings finding.List
-	for _, f := range plan.Findings {
-		// These are about carrying the plan out, and apply tells them.
-		if f.Kind != finding.WriteFailed && f.Kind != finding.OriginalExposed && f.Kind != finding.OriginalMissing {
-			findings = append(findings, f.With(finding.Error))
-		}
-	}
+
+	// These are about carrying the plan out, and apply tells them.
+	findings := plan.Findings.Without(finding.WriteFailed, finding.OriginalExposed, finding.OriginalMissing)
+	findings = findings.With(finding.Error)
 	for _, check := range checks {
 		findings = append(findings, check(c)...)
 	}

@@ -13,27 +13,17 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// definitions reads the agents that a host defines for a project, at most once.
-type definitions struct {
-	root string
-	read map[manifest.Host]map[manifest.Agent]string
-}
-
-func definitionsIn(root string) definitions {
-	return definitions{root, map[manifest.Host]map[manifest.Agent]string{}}
-}
-
-func (d definitions) of(h host.Host) map[manifest.Agent]string {
-	if _, done := d.read[h.Name()]; !done && h.Agents != nil {
-		d.read[h.Name()] = h.Agents(d.root)
+// agentsOf returns the agents that a host defines for the project. It reads them at most once.
+func (c *checker) agentsOf(h host.Host) map[manifest.Agent]string {
+	if c.agents[h.Name()] == nil && h.Agents != nil {
+		c.agents[h.Name()] = h.Agents(c.site.Root)
 	}
-	return d.read[h.Name()]
+	return c.agents[h.Name()]
 }
 
 // checkSubagents finds steps that wait for a subagent which a host doesn't define.
-func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
-	var findings finding.List
-	for _, w := range m.Workflows {
+func (c *checker) checkSubagents() {
+	for _, w := range c.m.Workflows {
 		for i := range w.Steps {
 			kind := &w.Steps[i].Subagent
 			isPlugins := strings.Contains(string(*kind), ":")
@@ -41,30 +31,38 @@ func checkSubagents(agents definitions, m *manifest.Manifest) finding.List {
 				continue
 			}
 
-			for _, h := range hosts.Listed(m) {
-				if _, defined := agents.of(h)[*kind]; !defined && h.Layout().Agents != "" {
-					findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, kind),
+			for _, h := range hosts.Listed(c.m) {
+				if _, defined := c.agentsOf(h)[*kind]; !defined && h.Agents != nil {
+					c.warn(finding.UndefinedAgent.At(manifest.Locate(c.m, kind),
 						fmt.Sprintf("%s has no subagent named %q", h.Title(), *kind),
-						fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind),
-					).With(finding.Warning))
+						fmt.Sprintf("define it in %s/%s.md, with name: %[2]s in its front matter", h.Layout().Agents, *kind)))
 				}
 			}
 		}
 	}
-	return findings
 }
 
 // checkAudiences finds the slips in a rule's agents, which make it apply to nobody. Any other unknown type may be a
 // plugin's or another host's.
-func checkAudiences(agents definitions, m *manifest.Manifest) finding.List {
-	named := audiences(m)
+func (c *checker) checkAudiences() {
+	var named []*manifest.Agent
+	for _, g := range c.m.Gates {
+		named = append(named, valuesOf[manifest.Agent](g.Common())...)
+	}
+	for _, w := range c.m.Workflows {
+		for _, step := range w.Steps {
+			for i := range step.Agents {
+				named = append(named, &step.Agents[i])
+			}
+		}
+	}
 	if len(named) == 0 {
-		return nil
+		return
 	}
 
 	files := map[manifest.Agent]string{manifest.MainAgent: "", manifest.AnySubagents: ""}
-	for _, h := range hosts.Listed(m) {
-		maps.Copy(files, agents.of(h))
+	for _, h := range hosts.Listed(c.m) {
+		maps.Copy(files, c.agentsOf(h))
 	}
 	suggestions := []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
 	for _, agent := range slices.Sorted(maps.Keys(files)) {
@@ -73,15 +71,12 @@ func checkAudiences(agents definitions, m *manifest.Manifest) finding.List {
 		}
 	}
 
-	var findings finding.List
 	for _, agent := range named {
 		_, isDefined := files[*agent]
 		if fix := fixForAgent(*agent, suggestions); !isDefined && fix != "" {
-			findings = append(findings, finding.UndefinedAgent.At(manifest.Locate(m, agent),
-				fmt.Sprintf("no agent has the type %q", *agent), fix).With(finding.Warning))
+			c.warn(finding.UndefinedAgent.At(manifest.Locate(c.m, agent), fmt.Sprintf("no agent has the type %q", *agent), fix))
 		}
 	}
-	return findings
 }
 
 // fixForAgent says what to write for an unknown type that looks like a slip, or returns "".
@@ -95,24 +90,4 @@ func fixForAgent(agent manifest.Agent, suggestions []string) string {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return ""
-}
-
-// audiences returns every item of a gate's or a step's agents.
-func audiences(m *manifest.Manifest) (named []*manifest.Agent) {
-	add := func(agents []manifest.Agent) {
-		for i := range agents {
-			named = append(named, &agents[i])
-		}
-	}
-
-	for _, g := range m.Gates {
-		add(g.Common().Agents)
-	}
-
-	for _, w := range m.Workflows {
-		for _, step := range w.Steps {
-			add(step.Agents)
-		}
-	}
-	return named
 }

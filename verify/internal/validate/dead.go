@@ -15,116 +15,105 @@ import (
 )
 
 // checkDeadRules finds values that are well formed, and can't do what they seem to.
-func checkDeadRules(site project.Site, m *manifest.Manifest) finding.List {
-	var findings finding.List
-	for i := range m.Hooks {
-		if hook := &m.Hooks[i]; strings.Contains(strings.ReplaceAll(hook.Command, "${files}", ""), "{files}") {
-			findings = append(findings, finding.DeadRule.At(manifest.Locate(m, &hook.Command),
-				"nothing replaces {files} in a hook's command",
-				"write a gate of kind check with this as its run, or read the file with `jq -r .tool_input.file_path`",
-			).With(finding.Warning))
+func (c *checker) checkDeadRules() {
+	for i := range c.m.Hooks {
+		if hook := &c.m.Hooks[i]; strings.Contains(strings.ReplaceAll(hook.Command, "${files}", ""), "{files}") {
+			c.dead(manifest.Locate(c.m, &hook.Command), "nothing replaces {files} in a hook's command",
+				"write a gate of kind check with this as its run, or read the file with `jq -r .tool_input.file_path`")
 		}
 	}
 
-	dead := deadRules{site: site, manifest: m}
-	for _, g := range m.Gates {
-		dead.checkGate(g)
+	for _, g := range c.m.Gates {
+		c.checkGate(g)
 	}
 
-	for _, w := range m.Workflows {
+	for _, w := range c.m.Workflows {
 		for i := range w.Steps {
-			dead.checkInProject("a step", valuesOf[manifest.Glob](&w.Steps[i]))
+			c.checkInProject("a step", valuesOf[manifest.Glob](&w.Steps[i]))
 		}
 	}
 
-	for i := range m.Contracts {
-		dead.checkInProject("a contract", valuesOf[manifest.Glob](&m.Contracts[i]))
+	for i := range c.m.Contracts {
+		c.checkInProject("a contract", valuesOf[manifest.Glob](&c.m.Contracts[i]))
 	}
-	return append(findings, dead.findings...)
 }
 
-// deadRules collects the values in gates that can never match.
-type deadRules struct {
-	site     project.Site
-	manifest *manifest.Manifest
-	findings finding.List
+// dead warns of a value that can never match.
+func (c *checker) dead(place finding.Place, message, fix string) {
+	c.warn(finding.DeadRule.At(place, message, fix))
 }
 
-func (d *deadRules) add(place finding.Place, message, fix string) {
-	d.findings = append(d.findings, finding.DeadRule.At(place, message, fix).With(finding.Warning))
-}
-
-func (d *deadRules) checkGate(g manifest.Gate) {
-	m := d.manifest
+func (c *checker) checkGate(g manifest.Gate) {
+	m := c.m
 	globs := valuesOf[manifest.Glob](g)
 	for _, pattern := range globs {
-		if fix := fixForAbsolute(d.site, string(*pattern)); fix != "" {
-			d.add(manifest.Locate(m, pattern),
+		if fix := fixForAbsolute(c.site, string(*pattern)); fix != "" {
+			c.dead(manifest.Locate(m, pattern),
 				fmt.Sprintf("%s matches nothing, since a leading / stands for the project's root", *pattern), fix)
 		}
 	}
 
 	if rules.For(g).SeesOnlyProject {
-		d.checkInProject(fmt.Sprintf("a %s gate", g.Common().Kind), globs)
+		c.checkInProject(fmt.Sprintf("a %s gate", g.Common().Kind), globs)
 	}
 
 	for _, expression := range valuesOf[manifest.Regexp](g) {
-		d.checkExpression(manifest.Locate(m, expression), string(*expression), false)
+		c.checkExpression(manifest.Locate(m, expression), string(*expression), false)
 	}
 
 	for _, expression := range valuesOf[manifest.LineRegexp](g) {
-		d.checkExpression(manifest.Locate(m, expression), string(*expression), true)
+		c.checkExpression(manifest.Locate(m, expression), string(*expression), true)
 	}
 
 	for _, branch := range valuesOf[manifest.Branch](g) {
 		if short, isFull := strings.CutPrefix(string(*branch), "refs/heads/"); isFull {
-			d.add(manifest.Locate(m, branch), fmt.Sprintf("%s matches nothing, since a branch goes by its short name", *branch),
+			c.dead(manifest.Locate(m, branch), fmt.Sprintf("%s matches nothing, since a branch goes by its short name", *branch),
 				"write "+short)
 		}
 	}
 
-	d.checkFolderOfProgram(g)
-	d.checkTools(g)
-	checkExceptions[manifest.Glob](d, g, "Paths", "Except", "*", "**")
-	checkExceptions[manifest.ToolName](d, g, "Tools", "Except", "*")
-	checkExceptions[manifest.CommandPattern](d, g, "Commands", "Allow", "*")
+	c.checkFolderOfProgram(g)
+	c.checkTools(g)
+	checkExceptions[manifest.Glob](c, g, "Paths", "Except", "*", "**")
+	checkExceptions[manifest.ToolName](c, g, "Tools", "Except", "*")
+	checkExceptions[manifest.CommandPattern](c, g, "Commands", "Allow", "*")
 }
 
 // checkFolderOfProgram finds an expression over a command's words that starts with the program's folder. With command
 // patterns, it may be meant for the text that they are fed.
-func (d *deadRules) checkFolderOfProgram(g manifest.Gate) {
+func (c *checker) checkFolderOfProgram(g manifest.Gate) {
 	match, commands := fieldOf[manifest.Regexp](g, "Match"), fieldOf[[]manifest.CommandPattern](g, "Commands")
 	if match == nil || commands == nil || len(*commands) > 0 {
 		return
 	}
 	if strings.HasPrefix(string(*match), "^/") && !strings.Contains(string(*match), "|") {
-		d.add(manifest.Locate(d.manifest, match),
+		c.dead(manifest.Locate(c.m, match),
 			fmt.Sprintf("%q matches nothing, since a command's words start at its program's base name", *match),
 			"leave the program's folder out")
 	}
 }
 
 // checkInProject finds globs for files outside the project, in something that sees only the project's own.
-func (d *deadRules) checkInProject(owner string, globs []*manifest.Glob) {
+func (c *checker) checkInProject(owner string, globs []*manifest.Glob) {
 	for _, pattern := range globs {
 		if glob.IsOutside(*pattern) {
-			d.add(manifest.Locate(d.manifest, pattern),
+			c.dead(manifest.Locate(c.m, pattern),
 				fmt.Sprintf("%s matches nothing, since %s sees only the project's files", *pattern, owner),
 				"write it from the project's root")
 		}
 	}
 }
 
-func (d *deadRules) checkExpression(place finding.Place, expression string, byLine bool) {
+func (c *checker) checkExpression(place finding.Place, expression string, byLine bool) {
 	if why := textsearch.WhyNoMatch(expression, byLine); why != "" {
-		d.add(place, fmt.Sprintf("%q matches nothing, since %s", expression, why),
+		c.dead(place, fmt.Sprintf("%q matches nothing, since %s", expression, why),
 			"correct it, and write it in single quotes")
 	}
 }
 
 // checkExceptions finds the items of a gate's list that its list of exceptions takes back whole: by repeating them, or
 // by one of the patterns for everything. The lists are named as fields.
-func checkExceptions[T ~string](d *deadRules, g manifest.Gate, listField, exceptionsField string, everything ...T) {
+func checkExceptions[T ~string](c *checker, g manifest.Gate, listField, exceptionsField string, everything ...T) {
 	list, exceptions := fieldOf[[]T](g, listField), fieldOf[[]T](g, exceptionsField)
 	if list == nil || exceptions == nil {
 		return
@@ -135,7 +124,7 @@ func checkExceptions[T ~string](d *deadRules, g manifest.Gate, listField, except
 
 	for i, exception := range *exceptions {
 		if slices.Contains(*list, exception) || slices.Contains(everything, exception) {
-			d.add(manifest.Locate(d.manifest, &(*exceptions)[i]),
+			c.dead(manifest.Locate(c.m, &(*exceptions)[i]),
 				fmt.Sprintf("the exception %q takes back all that it stands beside, so that never matches", exception),
 				"make the exception narrower, or remove both")
 		}

@@ -26,36 +26,28 @@ import (
 // Package returns what is wrong with the files that the wiring depends on, and
 // which of them wouldn't reach a clone.
 func Package(site project.Site, m *manifest.Manifest) finding.List {
-	return append(NamedFiles(site, m), commandScripts(site, m)...)
+	c := newChecker(site, m)
+	c.add(NamedFiles(site, m)...)
+	c.checkCommandScripts()
+	return c.findings
 }
 
 // NamedFiles is [Package] for the files that the manifest names by a key of their own.
 func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
-	var findings finding.List
+	c := newChecker(site, m)
 	var needed, scripts []string
-	check := func(name *manifest.Path, isScript bool) {
-		findings = append(findings, checkNamedFile(site, m, name, isScript)...)
-		needed = append(needed, string(*name))
-
-		// A clone also needs the file that a link leads to.
-		target, inside := site.Target(string(*name))
-		if inside && target != string(*name) && site.Has(target) && !project.InGit(target) {
-			needed = append(needed, target)
-		}
-	}
-
 	for i := range m.Hooks {
 		if hook := &m.Hooks[i]; hook.Script != "" {
-			findings = append(findings, checkScript(site.Root, m, hook)...)
+			c.checkScript(hook)
 			scripts = append(scripts, string(hook.Script))
-			check(&hook.Script, true)
+			needed = append(needed, c.checkNamedFile(&hook.Script, true)...)
 		}
 	}
 	for i := range m.Sections {
-		check(&m.Sections[i].From, false)
+		needed = append(needed, c.checkNamedFile(&m.Sections[i].From, false)...)
 	}
 	for i := range m.Package.Required {
-		check(&m.Package.Required[i], false)
+		needed = append(needed, c.checkNamedFile(&m.Package.Required[i], false)...)
 	}
 
 	for _, base := range m.Bases() {
@@ -63,77 +55,80 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 			needed = append(needed, string(base.Path))
 		}
 	}
-	return slices.Concat(findings, checkFloors(site, m), checkInGit(site, needed, scripts)).Sorted()
-}
 
-func checkNamedFile(site project.Site, m *manifest.Manifest, name *manifest.Path, isScript bool) finding.List {
-	content, unread := readNamed(site, m, name)
-	switch {
-	case len(unread) > 0 && isScript && !site.Has(string(*name)):
-		return nil // checkScript reports it
-	case len(unread) > 0:
-		return unread
-	case isScript:
-		return append(checkContent(string(*name), content), Shebang(string(*name), content)...)
+	c.checkFloors()
+	if site.Scope == project.Shared {
+		c.checkInGit(needed, scripts)
 	}
-	return checkContent(string(*name), content)
+	return c.findings.Sorted()
 }
 
-// commandScripts warns of scripts that the hooks' shell lines start, and that a
+// checkNamedFile returns the files that a clone needs for it: the file, and the one that a link leads to.
+func (c *checker) checkNamedFile(name *manifest.Path, isScript bool) (needed []string) {
+	file := string(*name)
+	_, isBrought := project.BaseFile(c.m, *name)
+	// checkScript reports a script that is missing.
+	if !isScript || isBrought || c.site.Has(file) {
+		content, isRead := c.readNamed(name)
+		if isRead {
+			c.checkContent(file, content)
+		}
+		if isScript {
+			c.add(Shebang(file, content)...)
+		}
+	}
+
+	target, inside := c.site.Target(file)
+	if inside && target != file && c.site.Has(target) && !project.InGit(target) {
+		return []string{file, target}
+	}
+	return []string{file}
+}
+
+// checkCommandScripts warns of scripts that the hooks' shell lines start, and that a
 // clone couldn't. One that git ignores is taken to be installed or built.
-func commandScripts(site project.Site, m *manifest.Manifest) (findings finding.List) {
-	for i, hook := range m.Hooks {
+func (c *checker) checkCommandScripts() {
+	for i, hook := range c.m.Hooks {
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
 			name, ok := script.InProject(hosts.RootVariables()...)
-			_, isBrought := project.BaseFile(m, manifest.Path(name))
-			if !ok || isBrought || reading.Guarded || site.Scope == project.User {
+			_, isBrought := project.BaseFile(c.m, manifest.Path(name))
+			if !ok || isBrought || reading.Guarded || c.site.Scope == project.User {
 				continue
 			}
 
-			info, err := os.Stat(site.Path(name))
-			switch place := manifest.Locate(m, &m.Hooks[i].Command); {
-			case err != nil && len(Ignored(site, []string{name})) == 0:
-				findings = append(findings,
-					finding.MissingScript.At(place, "there is no file "+name,
-						"add it, correct the path, or remove the hook").With(finding.Warning))
+			info, err := os.Stat(c.site.Path(name))
+			switch place := manifest.Locate(c.m, &c.m.Hooks[i].Command); {
+			case err != nil && len(Ignored(c.site, []string{name})) == 0:
+				c.warn(finding.MissingScript.At(place, "there is no file "+name, "add it, correct the path, or remove the hook"))
 			case err == nil && script.Direct && info.Mode()&0o111 == 0:
-				findings = append(findings,
-					finding.NotExecutable.At(place, name+" has no run bit",
-						"run chmod +x "+string(shell.Quote([]string{name}))).With(finding.Warning))
+				c.warn(finding.NotExecutable.At(place, name+" has no run bit", "run chmod +x "+string(shell.Quote([]string{name}))))
 			}
 		}
 	}
-	return findings
 }
 
 // Disabled returns the switches in the project's own files that turn hooks off for everyone.
-func Disabled(site project.Site, m *manifest.Manifest) (findings finding.List) {
-	for _, h := range hosts.Listed(m) {
-		for _, f := range h.Obstacles(site.Root) {
-			if f.Kind == finding.HooksDisabled && !filepath.IsAbs(f.File) && len(Ignored(site, []string{f.File})) == 0 {
-				findings = append(findings, f)
-			}
-		}
-	}
-	return findings
+func Disabled(site project.Site, m *manifest.Manifest) finding.List {
+	return slices.DeleteFunc(hosts.Obstacles(m, site.Root).Of(finding.HooksDisabled), func(f finding.Finding) bool {
+		return filepath.IsAbs(f.File) || len(Ignored(site, []string{f.File})) > 0
+	})
 }
 
-// readNamed reads a file that the manifest names, or says where it does so in vain.
-func readNamed(site project.Site, m *manifest.Manifest, name *manifest.Path) ([]byte, finding.List) {
-	content, err := site.ReadNamed(m, *name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.List{finding.MissingFile.At(manifest.Locate(m, name),
-			fmt.Sprintf("there is no file %q", *name), "add it, or correct the path")}
-	}
-	if err != nil && !errors.Is(err, disk.ErrTooLarge) {
-		return nil, finding.List{project.Unreadable(string(*name), err)}
-	}
-	if err != nil {
+// readNamed reads a file that the manifest names, or reports where it does so in vain.
+func (c *checker) readNamed(name *manifest.Path) (content []byte, isRead bool) {
+	content, err := c.site.ReadNamed(c.m, *name)
+	switch {
+	case errors.Is(err, disk.ErrTooLarge):
 		// So large a file is a program, and has no text to check.
-		content = []byte{0}
+		return []byte{0}, true
+	case errors.Is(err, fs.ErrNotExist):
+		c.add(finding.MissingFile.At(manifest.Locate(c.m, name),
+			fmt.Sprintf("there is no file %q", *name), "add it, or correct the path"))
+	case err != nil:
+		c.add(project.Unreadable(string(*name), err))
 	}
-	return content, nil
+	return content, err == nil
 }
 
 // Shebang returns what keeps the system from reading a script's #! line.
@@ -152,22 +147,21 @@ func Shebang(name string, content []byte) finding.List {
 	return nil
 }
 
-func checkContent(name string, content []byte) finding.List {
+func (c *checker) checkContent(name string, content []byte) {
 	text := []byte(disk.Decode(content))
-	switch {
-	case len(bytes.TrimSpace(text)) == 0:
-		return finding.List{finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout")}
-	case bytes.IndexByte(text, 0) >= 0:
-		return nil
+	if len(bytes.TrimSpace(text)) == 0 {
+		c.add(finding.EmptyFile.In(name, "the file is empty", "restore it, as with git checkout"))
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return
 	}
 
 	// Two question marks are an operator in several languages.
 	if at := regexp.MustCompile(`\x{FFFD}|(?:^|[\s"'])(\?{3,})(?:$|[\s"',.:!])`).FindSubmatchIndex(text); at != nil {
-		return finding.List{finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])),
+		c.add(finding.MangledText.At(PlaceIn(name, text, max(at[0], at[2])),
 			"characters were lost here, as when a file is saved in the wrong encoding",
-			"restore the text, and save it as UTF-8")}
+			"restore the text, and save it as UTF-8"))
 	}
-	return nil
 }
 
 // PlaceIn returns the line and column of an offset in a file's text.
@@ -180,32 +174,26 @@ func PlaceIn(name string, text []byte, offset int) finding.Place {
 	}
 }
 
-func checkFloors(site project.Site, m *manifest.Manifest) (findings finding.List) {
-	tree := &project.Tree{Site: site}
-	for _, pattern := range slices.Sorted(maps.Keys(m.Package.AtLeast)) {
-		files := slices.DeleteFunc(tree.Files(pattern), func(name string) bool { return !site.Has(name) })
-		if least := m.Package.AtLeast[pattern]; len(files) < least {
-			findings = append(findings, finding.TooFewFiles.At(manifest.Locate(m, &m.Package.AtLeast),
-				fmt.Sprintf("%s matches %d, and must match at least %d", pattern, len(files), least),
+func (c *checker) checkFloors() {
+	tree, floors := &project.Tree{Site: c.site}, c.m.Package.AtLeast
+	for _, pattern := range slices.Sorted(maps.Keys(floors)) {
+		files := slices.DeleteFunc(tree.Files(pattern), func(name string) bool { return !c.site.Has(name) })
+		if len(files) < floors[pattern] {
+			c.add(finding.TooFewFiles.At(manifest.Locate(c.m, &c.m.Package.AtLeast),
+				fmt.Sprintf("%s matches %d, and must match at least %d", pattern, len(files), floors[pattern]),
 				"restore the missing files, and see that git doesn't ignore them"))
 		}
 	}
-	return findings
 }
 
-func checkInGit(site project.Site, names, scripts []string) (findings finding.List) {
-	if site.Scope != project.Shared {
-		return nil
-	}
-	repo := git.Repo{Dir: site.Dir()}
-	findings = Ignored(site, names)
-	unrunnable, _ := repo.Unrunnable(scripts) // without git, nothing is known of its index
+func (c *checker) checkInGit(names, scripts []string) {
+	c.add(Ignored(c.site, names)...)
+
+	unrunnable, _ := git.Repo{Dir: c.site.Dir()}.Unrunnable(scripts) // without git, nothing is known of its index
 	for _, name := range unrunnable {
-		findings = append(findings,
-			finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
-				"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
+		c.add(finding.NotExecutable.In(name, "git has the script without its run bit, so no clone can start it",
+			"run git update-index --chmod=+x -- "+string(shell.Quote([]string{name}))))
 	}
-	return findings
 }
 
 // Ignored returns a finding for each of the files that git ignores.

@@ -15,10 +15,10 @@ import (
 )
 
 // checkTools finds the names in a gate that no tool has, and the fields that its tools' input lacks.
-func (d *deadRules) checkTools(g manifest.Gate) {
+func (c *checker) checkTools(g manifest.Gate) {
 	for _, tool := range valuesOf[manifest.ToolName](g) {
-		if fix := d.fixForTool(string(*tool)); fix != "" {
-			d.add(manifest.Locate(d.manifest, tool), fmt.Sprintf("no tool is named %q", *tool), fix)
+		if fix := c.fixForTool(string(*tool)); fix != "" {
+			c.dead(manifest.Locate(c.m, tool), fmt.Sprintf("no tool is named %q", *tool), fix)
 		}
 	}
 
@@ -27,19 +27,19 @@ func (d *deadRules) checkTools(g manifest.Gate) {
 		return
 	}
 
-	place := manifest.Locate(d.manifest, fields)
+	place := manifest.Locate(c.m, fields)
 	known, areAllKnown := inputKeysOf(*tools)
 	for _, key := range slices.Sorted(maps.Keys(*fields)) {
-		d.checkExpression(place, string((*fields)[key]), false)
+		c.checkExpression(place, string((*fields)[key]), false)
 		if areAllKnown && !slices.Contains(known, key) {
-			d.add(place, fmt.Sprintf("the input of %s has no field %q", phrase.List(*tools), key), suggest.Fix(key, known))
+			c.dead(place, fmt.Sprintf("the input of %s has no field %q", phrase.List(*tools), key), suggest.Fix(key, known))
 		}
 	}
 }
 
 // fixForTool says what to write for a name that no tool can have, or returns "". Hosts add tools, so a name that is
 // merely unknown passes.
-func (d *deadRules) fixForTool(name string) string {
+func (c *checker) fixForTool(name string) string {
 	server, isMCP := strings.CutPrefix(name, "mcp__")
 	isKnown := func(h host.Host) bool { return h.CanonicalTool(name) != name }
 	switch {
@@ -51,7 +51,7 @@ func (d *deadRules) fixForTool(name string) string {
 		return "write * for any text: this is no regular expression"
 	case isMCP && !strings.Contains(server, "__") && !strings.Contains(server, "*"):
 		return "write " + name + "__* for all of that server's tools"
-	case isMCP, slices.ContainsFunc(hosts.Listed(d.manifest), isKnown):
+	case isMCP, slices.ContainsFunc(hosts.Listed(c.m), isKnown):
 		return ""
 	case slices.ContainsFunc(host.CanonicalTools, func(tool string) bool {
 		return shell.Word(name).Matches(shell.Word(tool))

@@ -7,7 +7,6 @@ package validate
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,85 +27,110 @@ import (
 // the manifest unless that can't be read whole.
 func Site(site project.Site, fetch project.Fetch) (*manifest.Manifest, finding.List) {
 	m, err := site.Load(fetch)
-	findings := finding.From(err)
+	if err == nil {
+		return m, Manifest(site, m)
+	}
 	if m == nil {
-		return nil, findings
+		return nil, finding.From(err)
 	}
-	if err != nil {
-		return nil, append(findings, checkParts(site, m, definitionsIn(site.Root))...).Sorted()
-	}
-	return m, Manifest(site, m)
+
+	c := newChecker(site, m)
+	c.add(finding.From(err)...)
+	c.checkParts()
+	return nil, c.findings.Sorted()
 }
 
 // Manifest is [Site] for a manifest that is already read whole.
 func Manifest(site project.Site, m *manifest.Manifest) finding.List {
-	agents := definitionsIn(site.Root)
+	c := newChecker(site, m)
+	c.checkParts()
+	c.checkWorkflows()
+
 	_, loosened := m.Loosenings()
-	return slices.Concat(checkParts(site, m, agents), checkWorkflows(site, m), loosened, checkAdditions(m),
-		checkScope(site, m), checkTargets(site, m, agents), checkHostLimits(m), checkDeadRules(site, m)).Sorted()
+	c.add(loosened...)
+	c.checkAdditions("settings", gjson.ParseBytes(jsonedit.Marshal(m.Settings)))
+
+	c.checkScope()
+	c.checkTargets()
+	c.checkSources()
+	c.checkHostLimits()
+	c.checkDeadRules()
+	return c.findings.Sorted()
 }
 
+// checker collects the findings about one manifest.
+type checker struct {
+	site project.Site
+	m    *manifest.Manifest
+	// agents holds the subagents of each host that was asked for them.
+	agents   map[manifest.Host]map[manifest.Agent]string
+	findings finding.List
+}
+
+func newChecker(site project.Site, m *manifest.Manifest) *checker {
+	return &checker{site: site, m: m, agents: map[manifest.Host]map[manifest.Agent]string{}}
+}
+
+func (c *checker) add(findings ...finding.Finding) { c.findings = append(c.findings, findings...) }
+
+func (c *checker) warn(f finding.Finding) { c.add(f.With(finding.Warning)) }
+
 // checkParts checks what can be checked in a manifest with faults elsewhere.
-func checkParts(site project.Site, m *manifest.Manifest, agents definitions) finding.List {
-	findings := slices.Concat(checkTimeouts(m), checkSubagents(agents, m), checkAudiences(agents, m))
-	for i := range m.Hooks {
-		findings = append(findings, checkScript(site.Root, m, &m.Hooks[i])...)
+func (c *checker) checkParts() {
+	c.checkTimeouts()
+	c.checkSubagents()
+	c.checkAudiences()
+	for i := range c.m.Hooks {
+		c.checkScript(&c.m.Hooks[i])
 	}
-	for _, h := range hosts.Listed(m) {
-		findings = append(findings, checkHooks(h, m)...)
-		if name := (host.Target{Host: h, Site: site}).File(); name != "" {
-			_, ignored := h.ReadSettings(name, site.Path(name))
-			findings = append(findings, ignored...)
+
+	for _, h := range hosts.Listed(c.m) {
+		c.checkHooks(h)
+		if name := (host.Target{Host: h, Site: c.site}).File(); name != "" {
+			_, ignored := h.ReadSettings(name, c.site.Path(name))
+			c.add(ignored...)
 		}
 	}
-	return findings
 }
 
 // checkScope refuses what one person's manifest can't do: change files that everyone gets.
-func checkScope(site project.Site, m *manifest.Manifest) (findings finding.List) {
+func (c *checker) checkScope() {
 	refuse := func(given bool, place finding.Place, what string) {
-		if given && site.Scope != project.Shared {
-			findings = append(findings,
-				finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, site.Scope.Flag()),
-					"move it to the project's "+manifest.FileName))
+		if given && c.site.Scope != project.Shared {
+			c.add(finding.InvalidValue.At(place, fmt.Sprintf("%s can't be in a%s manifest", what, c.site.Scope.Flag()),
+				"move it to the project's "+manifest.FileName))
 		}
 	}
 
+	m := c.m
 	refuse(len(m.StartDirs) > 0, manifest.Locate(m, &m.StartDirs), "start_dirs")
 	refuse(len(m.Sections) > 0, manifest.Locate(m, &m.Sections), "sections")
 	refuse(len(m.Roles) > 0, manifest.Locate(m, &m.Roles), "roles")
 	for _, h := range hosts.Listed(m) {
-		refuse(host.Target{Host: h, Site: site}.File() == "",
-			manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
+		hasFile := host.Target{Host: h, Site: c.site}.File() != ""
+		refuse(!hasFile, manifest.Locate(m, &m.Hosts), h.Title()+", which has no such file,")
 	}
-	return findings
 }
 
 // checkAdditions warns of a key in the hosts' settings that was meant to add to a list, and would be written as it is.
-func checkAdditions(m *manifest.Manifest) (findings finding.List) {
-	var check func(path string, value gjson.Result)
-	check = func(path string, value gjson.Result) {
-		for key, member := range value.Map() {
-			list, isMarked := strings.CutSuffix(key, "+")
-			if isMarked && !strings.HasSuffix(list, "+") {
-				findings = append(findings, finding.DeadRule.At(m.Place(path+"."+key),
-					fmt.Sprintf("%s adds to no inherited list, so the host gets a key of that very name", key),
-					fmt.Sprintf("write %s; + is for a list, in a manifest that extends another", list)).With(finding.Warning))
-			}
-			check(path+"."+key, member)
+func (c *checker) checkAdditions(path string, settings gjson.Result) {
+	for key, member := range settings.Map() {
+		list, isMarked := strings.CutSuffix(key, "+")
+		if isMarked && !strings.HasSuffix(list, "+") {
+			c.warn(finding.DeadRule.At(c.m.Place(path+"."+key),
+				fmt.Sprintf("%s adds to no inherited list, so the host gets a key of that very name", key),
+				fmt.Sprintf("write %s; + is for a list, in a manifest that extends another", list)))
 		}
+		c.checkAdditions(path+"."+key, member)
 	}
-	check("settings", gjson.ParseBytes(jsonedit.Marshal(m.Settings)))
-	return findings
 }
 
 // checkTargets finds start folders, sections and roles that have no file to go into.
-func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (findings finding.List) {
-	tree := &project.Tree{Site: site}
+func (c *checker) checkTargets() {
+	m, tree := c.m, &project.Tree{Site: c.site}
 	nothing := func(pattern *manifest.PathPattern, kind string) {
-		findings = append(findings,
-			finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
-				"correct it; a wildcard passes over what git ignores").With(finding.Warning))
+		c.warn(finding.MissingFile.At(manifest.Locate(m, pattern), fmt.Sprintf("no %s matches %s", kind, *pattern),
+			"correct it; a wildcard passes over what git ignores"))
 	}
 
 	for i := range m.StartDirs {
@@ -124,73 +148,65 @@ func checkTargets(site project.Site, m *manifest.Manifest, agents definitions) (
 	}
 
 	for i, role := range m.Roles {
-		if !slices.ContainsFunc(hosts.Listed(m), func(h host.Host) bool {
-			return agents.of(h)[manifest.Agent(role.Name)] != ""
-		}) {
-			findings = append(findings,
-				finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name),
-					fmt.Sprintf("no agent file of the project defines %q", role.Name),
-					fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
+		hasFile := func(h host.Host) bool { return c.agentsOf(h)[manifest.Agent(role.Name)] != "" }
+		if !slices.ContainsFunc(hosts.Listed(m), hasFile) {
+			c.add(finding.UndefinedAgent.At(manifest.Locate(m, &m.Roles[i].Name),
+				fmt.Sprintf("no agent file of the project defines %q", role.Name),
+				fmt.Sprintf("list claude in hosts, and write an agent file with name: %s in its front matter", role.Name)))
 		}
 	}
-	return append(findings, checkSources(site, m)...)
 }
 
-func checkSources(site project.Site, m *manifest.Manifest) (findings finding.List) {
-	for i := range m.Sections {
-		_, missing := readNamed(site, m, &m.Sections[i].From)
-		findings = append(findings, missing...)
+func (c *checker) checkSources() {
+	for i := range c.m.Sections {
+		c.readNamed(&c.m.Sections[i].From)
 	}
 
-	for _, g := range m.Gates {
+	for _, g := range c.m.Gates {
 		source := rules.For(g).Source
 		if source == nil || g.Common().Mode == manifest.Off {
 			continue
 		}
-		text, missing := readNamed(site, m, source)
-		findings = append(findings, missing...)
+
+		text, _ := c.readNamed(source)
 		if size := len(disk.Decode(text)); size > manifest.MaxContext {
-			findings = append(findings, finding.TooLarge.At(manifest.Locate(m, source),
+			c.warn(finding.TooLarge.At(manifest.Locate(c.m, source),
 				fmt.Sprintf("%s has %d bytes, and the model gets only the first 8 KiB", *source, size),
-				"shorten it, and point to another file for the rest").With(finding.Warning))
+				"shorten it, and point to another file for the rest"))
 		}
 	}
-	return findings
 }
 
-func checkHooks(h host.Host, m *manifest.Manifest) finding.List {
-	var findings finding.List
+func (c *checker) checkHooks(h host.Host) {
 	first := map[string]*manifest.Hook{}
-	for i := range m.Hooks {
-		hook := &m.Hooks[i]
+	for i := range c.m.Hooks {
+		hook := &c.m.Hooks[i]
 		if !hook.RunsOn(h.Name()) {
 			continue
 		}
-		findings = append(findings, hosts.CheckHook(h, m, hook)...)
+		c.add(hosts.CheckHook(h, c.m, hook)...)
+
 		entry := string(jsonedit.Marshal(host.Target{Host: h}.HookEntry(*hook)))
 		if twin := first[entry]; twin != nil && twin.Name != hook.Name {
-			findings = append(findings, finding.DuplicateHook.At(manifest.Locate(m, &hook.Name),
-				fmt.Sprintf("hook %s is the same as hook %s", hook.Name, twin.Name), "remove one of them").With(finding.Warning))
+			c.warn(finding.DuplicateHook.At(manifest.Locate(c.m, &hook.Name),
+				fmt.Sprintf("hook %s is the same as hook %s", hook.Name, twin.Name), "remove one of them"))
 		}
 		first[entry] = hook
 	}
-	return findings
 }
 
-func checkScript(root string, m *manifest.Manifest, hook *manifest.Hook) finding.List {
-	if _, isBrought := project.BaseFile(m, hook.Script); isBrought || hook.Script == "" {
-		return nil
+func (c *checker) checkScript(hook *manifest.Hook) {
+	if _, isBrought := project.BaseFile(c.m, hook.Script); isBrought || hook.Script == "" {
+		return
 	}
 
-	place := manifest.Locate(m, &hook.Script)
-	switch info, err := os.Stat(filepath.Join(root, string(hook.Script))); {
+	place := manifest.Locate(c.m, &hook.Script)
+	switch info, err := os.Stat(c.site.Path(string(hook.Script))); {
 	case err != nil || !info.Mode().IsRegular():
-		return finding.List{finding.MissingScript.At(place, fmt.Sprintf("the project has no file %q", hook.Script),
-			"give the path from the project's root, without arguments; for a shell line, use command")}
+		c.add(finding.MissingScript.At(place, fmt.Sprintf("the project has no file %q", hook.Script),
+			"give the path from the project's root, without arguments; for a shell line, use command"))
 	case info.Mode()&0o100 == 0:
-		return finding.List{finding.NotExecutable.At(place,
-			fmt.Sprintf("%q has no run bit, so the host can't start it", hook.Script),
-			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script})))}
+		c.add(finding.NotExecutable.At(place, fmt.Sprintf("%q has no run bit, so the host can't start it", hook.Script),
+			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script}))))
 	}
-	return nil
 }

@@ -22,101 +22,89 @@ import (
 )
 
 // checkWorkflows returns what would keep a workflow from being finished, or a turn from being checked.
-func checkWorkflows(site project.Site, m *manifest.Manifest) finding.List {
-	findings := append(checkRefusals(site.Root, m), checkBareGit(m)...)
-	for i := range m.Tests {
-		_, unknown := workflow.Assumed(m, &m.Tests[i])
-		findings = append(findings, unknown...)
+func (c *checker) checkWorkflows() {
+	c.checkRefusals()
+	c.checkBareGit()
+	for i := range c.m.Tests {
+		_, unknown := workflow.Assumed(c.m, &c.m.Tests[i])
+		c.add(unknown...)
 	}
-	_, err := worktree.Open(site.Dir())
-	if err != nil && site.Scope != project.User &&
-		slices.ContainsFunc(gate.Armed(policy.Of(m)), gate.Summary.FollowsFiles) {
-		findings = append(findings, finding.NoRepository.In(site.Manifest(),
-			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`").With(finding.Warning))
+
+	_, err := worktree.Open(c.site.Dir())
+	if err != nil && c.site.Scope != project.User &&
+		slices.ContainsFunc(gate.Armed(policy.Of(c.m)), gate.Summary.FollowsFiles) {
+		c.warn(finding.NoRepository.In(c.site.Manifest(),
+			"workflows and gates at the end of a turn won't be enforced: "+err.Error(), "run `git init`"))
 	}
-	return findings
 }
 
 // checkBareGit finds needed steps that are git commands which an agent hardly ever runs without more words.
-func checkBareGit(m *manifest.Manifest) finding.List {
-	var findings finding.List
-	for _, w := range m.Workflows {
-		for i := range w.Steps {
-			s := &w.Steps[i]
-			needed := slices.ContainsFunc(w.Steps, func(other manifest.Step) bool {
-				return slices.Contains(other.Needs, s.Name)
-			})
-			if needed && len(s.Run) == 1 &&
-				slices.Contains([]manifest.Command{"git add", "git commit", "git merge", "git push", "git tag"}, s.Run[0]) {
-				findings = append(findings, finding.StepTooExact.At(manifest.Locate(m, &s.Run),
+func (c *checker) checkBareGit() {
+	bare := []manifest.Command{"git add", "git commit", "git merge", "git push", "git tag"}
+	for _, w := range c.m.Workflows {
+		for i, s := range w.Steps {
+			needsIt := func(other manifest.Step) bool { return slices.Contains(other.Needs, s.Name) }
+			if len(s.Run) == 1 && slices.Contains(bare, s.Run[0]) && slices.ContainsFunc(w.Steps, needsIt) {
+				c.warn(finding.StepTooExact.At(manifest.Locate(c.m, &w.Steps[i].Run),
 					fmt.Sprintf("other steps need %s, and only %q with no further word proves it", s.Name, s.Run[0]),
-					fmt.Sprintf("write run: %s *", s.Run[0])).With(finding.Warning))
+					fmt.Sprintf("write run: %s *", s.Run[0])))
 			}
 		}
 	}
-	return findings
 }
 
 // checkTimeouts finds gates whose commands may take longer than a host waits: together at the end of a turn, and each
 // on any other event.
-func checkTimeouts(m *manifest.Manifest) finding.List {
-	var findings finding.List
+func (c *checker) checkTimeouts() {
 	var atTurnEnd time.Duration
-	for _, g := range m.Gates {
+	for _, g := range c.m.Gates {
 		job := rules.For(g).Job
 		if job == nil || g.Common().Mode == manifest.Off {
 			continue
 		}
 
-		timeout, place := time.Duration(*job.Timeout), manifest.Locate(m, job.Timeout)
-		if job.At != event.Stop {
-			if longest := gate.LongestJob(job.At); timeout > longest {
-				findings = append(findings, finding.TimeoutTooLong.At(place,
-					fmt.Sprintf("the command is ended after %s, since the host waits no longer here", manifest.Duration(longest)),
-					"shorten the timeout; run a slow command at the end of a turn, or as a workflow's step",
-				).With(finding.Warning))
-			}
-			continue
+		timeout, place := time.Duration(*job.Timeout), manifest.Locate(c.m, job.Timeout)
+		if job.At == event.Stop {
+			atTurnEnd += timeout
+		} else if longest := gate.LongestJob(job.At); timeout > longest {
+			c.warn(finding.TimeoutTooLong.At(place,
+				fmt.Sprintf("the command is ended after %s, since the host waits no longer here", manifest.Duration(longest)),
+				"shorten the timeout; run a slow command at the end of a turn, or as a workflow's step"))
 		}
 
-		atTurnEnd += timeout
-		if patience := host.GateTimeout(event.Stop); atTurnEnd > patience {
-			return append(findings, finding.TimeoutTooLong.At(place,
+		if longest := host.GateTimeout(event.Stop); atTurnEnd > longest {
+			c.add(finding.TimeoutTooLong.At(place,
 				fmt.Sprintf("with this one, the checks may take %s, and the host waits only %s at the end of a turn",
-					manifest.Duration(atTurnEnd), manifest.Duration(patience)),
+					manifest.Duration(atTurnEnd), manifest.Duration(longest)),
 				"shorten their timeouts, or make the slow one a workflow's step"))
+			return
 		}
 	}
-	return findings
 }
 
 // checkRefusals plays the workflows through against the real gates: it takes every
 // step that someone may take, until none is left or all that are left are refused.
-func checkRefusals(root string, m *manifest.Manifest) finding.List {
-	left, done := workflow.Of(policy.Of(m)).Steps(), map[event.Rule]bool{}
+func (c *checker) checkRefusals() {
+	left, done := workflow.Of(policy.Of(c.m)).Steps(), map[event.Rule]bool{}
 	refusals := map[*workflow.Step]event.Rule{}
 	for count := -1; count != len(left); {
 		count = len(left)
 		left = slices.DeleteFunc(left, func(s *workflow.Step) bool {
 			if !slices.ContainsFunc(s.Requires, func(need *workflow.Step) bool { return !done[need.Rule()] }) {
-				refusals[s] = refusalOf(root, m, s, done)
+				refusals[s] = refusalOf(c.site.Root, c.m, s, done)
 				done[s.Rule()] = refusals[s] == ""
 			}
 			return done[s.Rule()]
 		})
 	}
 
-	var findings finding.List
 	for _, s := range left {
 		if refusals[s] != "" {
-			w := m.Workflows[slices.IndexFunc(m.Workflows, func(w manifest.Workflow) bool { return w.Name == s.Workflow.Name })]
-			findings = append(findings,
-				finding.StepRefused.At(manifest.Locate(m, &w.Steps[slices.Index(s.Workflow.Steps, s)].Name),
-					fmt.Sprintf("step %s can never be taken: rule %s refuses it to everyone who may take it", s.Rule(), refusals[s]),
-					"give that rule an exception or other agents, or change the step"))
+			c.add(finding.StepRefused.At(manifest.Locate(c.m, &s.Name),
+				fmt.Sprintf("step %s can never be taken: rule %s refuses it to everyone who may take it", s.Rule(), refusals[s]),
+				"give that rule an exception or other agents, or change the step"))
 		}
 	}
-	return findings
 }
 
 // refusalOf returns a rule that refuses a step, unless someone may take it in some spelling.
@@ -155,9 +143,8 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 func unconditional(m manifest.Manifest, s *workflow.Step) *manifest.Manifest {
 	m.Gates = slices.Clone(m.Gates)
 	for i, g := range m.Gates {
-		var branches []manifest.Branch
-		m.Gates[i], branches = withoutBranches(g)
-		if !coversBranches(branches, s.Branches) {
+		m.Gates[i] = withoutBranches(g)
+		if !coversBranches(manifest.BranchesOf(g), s.Branches) {
 			m.Gates[i].Common().Mode = manifest.Off
 		}
 	}
@@ -176,17 +163,15 @@ func unconditional(m manifest.Manifest, s *workflow.Step) *manifest.Manifest {
 	return &m
 }
 
-// withoutBranches returns a copy of a gate of any kind that has no branches, and those that the gate had.
-func withoutBranches(g manifest.Gate) (manifest.Gate, []manifest.Branch) {
+// withoutBranches returns a copy of a gate of any kind that has no branches.
+func withoutBranches(g manifest.Gate) manifest.Gate {
 	original := reflect.ValueOf(g).Elem()
 	copied := reflect.New(original.Type())
 	copied.Elem().Set(original)
-	var branches []manifest.Branch
 	if field := copied.Elem().FieldByName("Branches"); field.IsValid() {
-		branches = field.Interface().([]manifest.Branch)
 		field.SetZero()
 	}
-	return copied.Interface().(manifest.Gate), branches
+	return copied.Interface().(manifest.Gate)
 }
 
 // coversBranches reports whether patterns take in all of some branches. In both, none stands for all.
