@@ -15,13 +15,9 @@ const keepLineEnds = "* -text\n"
 
 // baseFilesOf returns all that the bases' folder is to hold, by name.
 func baseFilesOf(site Site, m *manifest.Manifest) map[manifest.Path]manifest.BaseFile {
-	wanted := map[manifest.Path]manifest.BaseFile{}
-	for _, file := range m.BaseFiles() {
-		wanted[file.Name] = file
-	}
+	wanted := maps.Clone(m.BaseFiles())
 	if len(wanted) > 0 {
-		name := manifest.Path(site.BaseFolder() + "/.gitattributes")
-		wanted[name] = manifest.BaseFile{Name: name, Content: []byte(keepLineEnds)}
+		wanted[manifest.Path(site.BaseFolder()+"/.gitattributes")] = manifest.BaseFile{Content: []byte(keepLineEnds)}
 	}
 	return wanted
 }

@@ -24,7 +24,7 @@ func makeRoomFor(d *yamltree.Draft, path []string, merged *yamltree.Node) ([]str
 
 	f, _ := fieldOf(itemType, key) // the key of one kind of gate is not required of all
 	isInInnerItem := len(path) > 4 && f.typ != nil && f.typ.Kind() == reflect.Slice
-	if f.required && !isInInnerItem {
+	if f.required() && !isInInnerItem {
 		return path, d.Splice(list, own, merged.Child(list).Child(name))
 	}
 	if own == nil && !d.Append(list, itemNamed(name)) {

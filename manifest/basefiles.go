@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -22,14 +21,13 @@ const maxBaseFiles = 256
 
 // BaseFile is a script or a text that a base in another repository brings.
 type BaseFile struct {
-	// Name is where apply puts it, from the project's root.
-	Name         Path
 	Content      []byte
 	IsExecutable bool
 }
 
-// BaseFiles returns the files that the manifest takes from its bases, sorted by name.
-func (m *Manifest) BaseFiles() []BaseFile { return m.baseFiles }
+// BaseFiles returns the files that the manifest takes from its bases, by where apply puts them in the project. The
+// caller must not change the map.
+func (m *Manifest) BaseFiles() map[Path]BaseFile { return m.baseFiles }
 
 // The keys that name a file of the project, and those that hold a shell line, which may start one.
 var (
@@ -123,25 +121,24 @@ func (b *baseFileFinder) folderFor(source Base) Path {
 }
 
 // collect returns the bases' files that a merged tree names, and its mentions of the project's files that hide one.
-func (b *baseFileFinder) collect(tree *yamltree.Node) (files []BaseFile, hiding []mention) {
-	byName := map[Path]BaseFile{}
+func (b *baseFileFinder) collect(tree *yamltree.Node) (files map[Path]BaseFile, hiding []mention) {
+	files = map[Path]BaseFile{}
 	b.rename(tree, "", "", func(file mention) Path {
 		if slices.Contains(b.hidden[file.value.Place], file.name) {
 			hiding = append(hiding, file)
 		}
 
-		brought, isKnown := byName[file.name]
+		brought, isKnown := files[file.name]
 		if !isKnown {
 			brought, isKnown = b.readBaseFile(file)
 		}
 		if isKnown {
 			brought.IsExecutable = brought.IsExecutable || file.isStarted
-			byName[file.name] = brought
+			files[file.name] = brought
 		}
 		return ""
 	})
-	byOrder := func(a, b BaseFile) int { return cmp.Compare(a.Name, b.Name) }
-	return slices.SortedFunc(maps.Values(byName), byOrder), hiding
+	return files, hiding
 }
 
 // readBaseFile reads a file that is named in the folder of one of the bases.
@@ -156,7 +153,7 @@ func (b *baseFileFinder) readBaseFile(file mention) (BaseFile, bool) {
 			b.faults = append(b.faults, finding.MissingFile.At(file.value.Place,
 				fmt.Sprintf("%s has no file %q", source.Git, name), "correct the path, or name a file of the project"))
 		}
-		return BaseFile{file.name, append([]byte{}, content...), bytes.HasPrefix(content, []byte("#!"))}, err == nil
+		return BaseFile{append([]byte{}, content...), bytes.HasPrefix(content, []byte("#!"))}, err == nil
 	}
 	return BaseFile{}, false
 }

@@ -18,7 +18,7 @@ type Contract struct {
 
 func (c *Contract) check(d *decoder) {
 	switch budget := d.given(&c.MaxLines); {
-	case !d.sound(&c.Token) || !d.sound(&c.MaxLines) || !d.sound(&c.Files):
+	case !d.sound(&c.Token, &c.MaxLines, &c.Files):
 	case c.Token == "" && !budget:
 		d.failAt(&c.Name, finding.MissingKey, "the contract checks nothing", "add token or max_lines")
 	case strings.ContainsAny(c.Token, "\r\n"):

@@ -32,8 +32,22 @@ type checker interface{ check(d *decoder) }
 // given reports whether the manifest sets the field at that address.
 func (d *decoder) given(field any) bool { return d.places[field].given }
 
-// sound reports whether the field has no fault so far.
-func (d *decoder) sound(field any) bool { return !d.places[field].faulty }
+// sound reports whether the fields have no fault so far.
+func (d *decoder) sound(fields ...any) bool {
+	return !slices.ContainsFunc(fields, func(field any) bool { return d.places[field].faulty })
+}
+
+// countSet returns how many of the fields hold something. A faulty one counts, so that one fault leads to no other.
+func (d *decoder) countSet(fields ...any) (count int) {
+	for _, field := range fields {
+		value := reflect.ValueOf(field).Elem()
+		isEmpty := value.IsZero() || (value.Kind() == reflect.Slice && value.Len() == 0)
+		if !isEmpty || !d.sound(field) {
+			count++
+		}
+	}
+	return count
+}
 
 func (d *decoder) failAt(field any, kind finding.Kind, message, fix string) {
 	d.faults = append(d.faults, kind.At(d.places[field].Place, message, fix))
@@ -183,19 +197,19 @@ func (d *decoder) object(name string, n *yamltree.Node, target reflect.Value) {
 		if written := cmp.Or(d.addition(n, f), n.Get(f.key)); written != nil {
 			d.decode(f.key, written, value)
 			address := value.Addr().Interface()
-			if f.required && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
-				d.failAt(address, finding.InvalidValue, f.key+" is empty", "list "+lowerFirst(f.doc))
+			if f.required() && value.Kind() == reflect.Slice && value.Len() == 0 && d.sound(address) {
+				d.failAt(address, finding.InvalidValue, f.key+" is empty", "list "+lowerFirst(f.doc()))
 			}
 			continue
 		}
 
-		if f.fallback != "" {
+		if f.fallback() != "" {
 			d.decode(f.key, f.defaultNode(), value)
 		}
-		if f.required && !misspelled[f.key] {
+		if f.required() && !misspelled[f.key] {
 			d.faults = append(d.faults, d.missingKey(name, n, f))
 		}
-		d.places[value.Addr().Interface()] = source{Place: n.Place, faulty: f.required || misspelled[f.key]}
+		d.places[value.Addr().Interface()] = source{Place: n.Place, faulty: f.required() || misspelled[f.key]}
 	}
 
 	if c, ok := target.Addr().Interface().(checker); ok {
@@ -204,7 +218,7 @@ func (d *decoder) object(name string, n *yamltree.Node, target reflect.Value) {
 }
 
 func (d *decoder) missingKey(name string, n *yamltree.Node, f field) finding.Finding {
-	fix := fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc))
+	fix := fmt.Sprintf("add %s (%s)", f.key, lowerFirst(f.doc()))
 	if d.hasBases && n.Name() != "" {
 		fix += fmt.Sprintf("; it amends nothing, since no base has a whole item named %q", n.Name())
 	}
@@ -226,10 +240,10 @@ func (d *decoder) addition(n *yamltree.Node, f field) *yamltree.Node {
 	case added.Shape != yamltree.List:
 		d.invalid(added, fmt.Sprintf("%s must be a list, but is %s", key, added.Shape), "put it in brackets")
 		return nil
-	case f.standsForAll:
+	case f.standsForAll():
 		d.invalid(added, fmt.Sprintf("%s has no list to add to, and a list here would replace the default", key),
 			fmt.Sprintf("remove it, or write %s with all that it should hold", f.key))
-	case f.fallback != "":
+	case f.fallback() != "":
 		return addLists(f.defaultNode(), added)
 	}
 	return added
@@ -277,12 +291,12 @@ func isGateKey(key string) bool {
 // gate decodes a gate into the type of its kind. One whose kind is misspelled is
 // still checked, as the kind that was probably meant.
 func (d *decoder) gate(n *yamltree.Node) Gate {
-	var gate Gate = &GateCommon{}
+	var kind string
 	if written := n.Get("kind"); written != nil {
-		if kind, ok := suggest.Nearest(written.Text, Kind("").values()); ok {
-			gate, _ = newGate(Kind(kind))
-		}
+		kind, _ = suggest.Nearest(written.Text, Kind("").values())
 	}
+
+	gate := newGate(Kind(kind))
 	d.object("the gate", n, reflect.ValueOf(gate).Elem())
 	return gate
 }

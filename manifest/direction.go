@@ -48,15 +48,15 @@ type valueChange struct {
 }
 
 func (c valueChange) effect() Effect {
-	if c.field.stricter == neutral || c.isRespelling() {
+	if c.field.stricter() == neutral || c.isRespelling() {
 		return Neutral
 	}
-	tightens, known := directions[c.field.stricter]
+	tightens, known := directions[c.field.stricter()]
 	return tightensIf(known && tightens(c))
 }
 
 func (c valueChange) rank(value gjson.Result) int {
-	return max(0, slices.Index(choicesOf(c.field.typ), value.Str))
+	return max(0, slices.Index(c.field.choices, value.Str))
 }
 
 // A partlyRanked enum has a value that is neither milder nor stricter than the others.
@@ -72,7 +72,7 @@ type composite interface{ partsOf(value string) []string }
 
 // isRespelling reports whether a list has the same parts as before.
 func (c valueChange) isRespelling() bool {
-	if c.field.stricter != "more" || c.field.typ.Kind() != reflect.Slice {
+	if c.field.stricter() != "more" || c.field.typ.Kind() != reflect.Slice {
 		return false
 	}
 	before, after := c.inParts(c.before), c.inParts(c.after)

@@ -47,22 +47,16 @@ type Remote string
 func (r *Remote) parse(text string) *fault {
 	helper, _, named := strings.Cut(text, "::")
 	namesHelper := named && yamltree.IsWord(helper, "+.-")
-	if text == "" || text[0] == '-' || namesHelper || strings.ContainsFunc(text, unicode.IsControl) {
-		return &fault{fmt.Sprintf("%q is not a git URL", text), "write an https or ssh URL, or the path of a repository"}
-	}
-	*r = Remote(text)
-	return nil
+	isValid := text != "" && text[0] != '-' && !namesHelper && !strings.ContainsFunc(text, unicode.IsControl)
+	return accept(r, text, isValid, "is not a git URL", "write an https or ssh URL, or the path of a repository")
 }
 
 // Revision is the name of a branch or a tag, or a commit's full id.
 type Revision string
 
 func (r *Revision) parse(text string) *fault {
-	if !yamltree.IsWord(text, "._-/+@") || strings.Contains(text, "..") {
-		return &fault{fmt.Sprintf("%q is not a branch, a tag or a commit", text), "write its name, as in v3"}
-	}
-	*r = Revision(text)
-	return nil
+	isValid := yamltree.IsWord(text, "._-/+@") && !strings.Contains(text, "..")
+	return accept(r, text, isValid, "is not a branch, a tag or a commit", "write its name, as in v3")
 }
 
 // Pin is a base as it was read.

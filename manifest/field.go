@@ -2,48 +2,55 @@ package manifest
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/harness/harness/manifest/internal/yamltree"
 )
 
-// field is one key of a manifest type, as its struct tags describe it.
+// field is one key of a manifest type. The gate needs only some of its tags, so the others are read when asked for.
 type field struct {
-	key, doc, fallback string
-	required           bool
-	stricter           direction
-	// standsForAll says that a list which is left out is not an empty one.
-	standsForAll bool
-	index        []int
-	typ          reflect.Type
+	key   string
+	tag   reflect.StructTag
+	index []int
+	typ   reflect.Type
+	// choices are the values that the key, or each of its items, may have. Without any, it may have all.
+	choices []string
 }
+
+func (f field) doc() string { return f.tag.Get("doc") }
+
+func (f field) fallback() string { return f.tag.Get("default") }
+
+func (f field) stricter() direction { return direction(f.tag.Get("stricter")) }
+
+func (f field) required() bool { return f.key != "" && f.tag.Get("json") == f.key && f.fallback() == "" }
+
+// standsForAll reports whether a list that is left out is not an empty one.
+func (f field) standsForAll() bool {
+	return strings.HasSuffix(f.tag.Get("stricter"), "-or-all") || f.tag.Get("absent") == "all"
+}
+
+// knownFields holds the results of fieldsOf, which a long manifest asks for on every item.
+var knownFields sync.Map
 
 // fieldsOf returns the keys of a struct type, those of embedded types included.
 func fieldsOf(t reflect.Type) []field {
-	cached, _ := knownFields.Load(t)
-	fields, known := cached.([]field)
-	if known {
-		return fields
+	if cached, known := knownFields.Load(t); known {
+		return cached.([]field)
 	}
 
-	for _, f := range reflect.VisibleFields(t) {
-		key, options, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if key == "" {
-			continue
+	fields := make([]field, 0, t.NumField())
+	for f := range t.Fields() {
+		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" {
+			fields = append(fields, field{key, f.Tag, f.Index, f.Type, choicesOf(f.Type)})
+		} else if f.Anonymous {
+			for _, inner := range fieldsOf(f.Type) {
+				inner.index = slices.Concat(f.Index, inner.index)
+				fields = append(fields, inner)
+			}
 		}
-
-		fallback, stricter := f.Tag.Get("default"), f.Tag.Get("stricter")
-		fields = append(fields, field{
-			key:          key,
-			doc:          f.Tag.Get("doc"),
-			fallback:     fallback,
-			stricter:     direction(stricter),
-			standsForAll: strings.HasSuffix(stricter, "-or-all") || f.Tag.Get("absent") == "all",
-			required:     options == "" && fallback == "",
-			index:        f.Index,
-			typ:          f.Type,
-		})
 	}
 	knownFields.Store(t, fields)
 	return fields
@@ -63,19 +70,16 @@ func fieldOf(t reflect.Type, key string) (field, bool) {
 // may not.
 func (f field) takesAdditions() bool { return f.typ.Kind() == reflect.Slice && f.key != "extends" }
 
-// knownFields holds the results of fieldsOf, which a long manifest asks for on every item.
-var knownFields sync.Map
-
 // defaultNode returns the field's default as if it were written in the manifest.
 func (f field) defaultNode() *yamltree.Node {
 	if f.typ.Kind() == reflect.Int {
-		return &yamltree.Node{Shape: yamltree.Number, Text: f.fallback}
+		return &yamltree.Node{Shape: yamltree.Number, Text: f.fallback()}
 	}
 	if f.typ.Kind() != reflect.Slice {
-		return yamltree.NewText(f.fallback)
+		return yamltree.NewText(f.fallback())
 	}
 	list := &yamltree.Node{Shape: yamltree.List}
-	for item := range strings.SplitSeq(f.fallback, ",") {
+	for item := range strings.SplitSeq(f.fallback(), ",") {
 		list.Items = append(list.Items, yamltree.NewText(item))
 	}
 	return list

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -27,33 +28,19 @@ func (g *GateCommon) Common() *GateCommon { return g }
 // Kind names a type of gate.
 type Kind string
 
-// kinds makes an empty gate of each kind. The decoder, the schema and the policy diff read it.
-var kinds = map[Kind]func() Gate{}
+// kinds holds the struct type of each kind. The decoder, the schema and the policy diff read it.
+var kinds = map[Kind]reflect.Type{}
 
 // registerKind gives the type T its name in a manifest. Each kind's file calls it from init.
-func registerKind[T any, P interface {
-	*T
-	Gate
-}](name Kind) {
-	kinds[name] = func() Gate { return P(new(T)) }
-}
+func registerKind[T any](name Kind) { kinds[name] = reflect.TypeFor[T]() }
 
 func (Kind) values() []string { return texts(slices.Sorted(maps.Keys(kinds))) }
 
-// newGate returns an empty gate of a kind. For a kind that this release doesn't know, it returns false and a gate with
-// the common keys alone.
-func newGate(name Kind) (Gate, bool) {
-	if empty, known := kinds[name]; known {
-		return empty(), true
-	}
-	return &GateCommon{}, false
-}
+// newGate returns an empty gate of a kind.
+func newGate(name Kind) Gate { return reflect.New(typeOfKind(name)).Interface().(Gate) }
 
-// typeOfKind returns the struct type of the gate that newGate makes.
-func typeOfKind(name Kind) reflect.Type {
-	gate, _ := newGate(name)
-	return reflect.TypeOf(gate).Elem()
-}
+// typeOfKind returns the struct type of a kind. One that this release doesn't know has the common keys alone.
+func typeOfKind(name Kind) reflect.Type { return cmp.Or(kinds[name], reflect.TypeFor[GateCommon]()) }
 
 // A contextChecker is a kind whose keys are right or wrong depending on the rest of the manifest.
 type contextChecker interface {

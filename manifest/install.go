@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -18,7 +19,7 @@ type Install struct {
 }
 
 func (i *Install) check(d *decoder) {
-	if !d.sound(&i.SHA256) || !d.sound(&i.URL) {
+	if !d.sound(&i.SHA256, &i.URL) {
 		return
 	}
 
@@ -59,25 +60,20 @@ func (u *ArchiveURL) parse(text string) *fault {
 	scheme, rest, _ := strings.Cut(text, "://")
 	isUnprintable := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }
 	if (scheme != "https" && scheme != "http") || rest == "" || strings.ContainsFunc(text, isUnprintable) {
-		return &fault{fmt.Sprintf("%q is not an https or http URL", text), "write the address of the release's archive"}
+		return refuse(text, "is not an https or http URL", "write the address of the release's archive")
 	}
-	if strings.ContainsAny(ArchiveURL(text).For("os_arch"), "{}") {
-		return &fault{
-			fmt.Sprintf("%q has braces that stand for nothing", text),
-			"only {os} and {arch} are filled in; write the version out",
-		}
-	}
-	*u = ArchiveURL(text)
-	return nil
+
+	isFilledIn := !strings.ContainsAny(ArchiveURL(text).For("os_arch"), "{}")
+	return accept(u, text, isFilledIn, "has braces that stand for nothing",
+		"only {os} and {arch} are filled in; write the version out")
 }
 
 // Checksum is a SHA-256 hash in lower-case hexadecimal digits.
 type Checksum string
 
 func (c *Checksum) parse(text string) *fault {
-	const hashSize = 32
-	if hash, err := hex.DecodeString(text); err != nil || len(hash) != hashSize {
-		return &fault{fmt.Sprintf("%q is not a SHA-256 hash", text), "write its 64 digits, as sha256sum prints them"}
+	if hash, err := hex.DecodeString(text); err != nil || len(hash) != sha256.Size {
+		return refuse(text, "is not a SHA-256 hash", "write its 64 digits, as sha256sum prints them")
 	}
 	*c = Checksum(strings.ToLower(text))
 	return nil

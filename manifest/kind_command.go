@@ -9,15 +9,15 @@ type CommandGate struct {
 	GateCommon
 	Commands []CommandPattern `json:"commands,omitempty" stricter:"more-or-all" doc:"Patterns such as \"terraform destroy\": a program, and words that occur in its arguments."`
 	Allow    []CommandPattern `json:"allow,omitempty" stricter:"fewer" doc:"Exceptions. Each excuses only the options that it names."`
-	Branches []Branch         `json:"branches,omitempty" stricter:"more-or-all" doc:"Act only for these branches: a push's destination, else the current branch. * is a wildcard."`
-	Match    Regexp           `json:"match,omitempty" stricter:"absent" doc:"A regular expression over the command's words, from its program's base name on, and over the text fed to it."`
-	Dirs     []Glob           `json:"dirs,omitempty" stricter:"more-or-all" doc:"Act only in these folders and below them. A dot is the project's root alone."`
-	Remote   bool             `json:"remote,omitempty" stricter:"present" doc:"Also judge what docker, kubectl and ssh are told to run. A gate with commands and match does so anyway, unless it has dirs."`
+	CallGate
+	Match  Regexp `json:"match,omitempty" stricter:"absent" doc:"A regular expression over the command's words, from its program's base name on, and over the text fed to it."`
+	Dirs   []Glob `json:"dirs,omitempty" stricter:"more-or-all" doc:"Act only in these folders and below them. A dot is the project's root alone."`
+	Remote bool   `json:"remote,omitempty" stricter:"present" doc:"Also judge what docker, kubectl and ssh are told to run. A gate with commands and match does so anyway, unless it has dirs."`
 }
 
 func (g *CommandGate) check(d *decoder) {
 	switch {
-	case !d.sound(&g.Commands) || !d.sound(&g.Match):
+	case !d.sound(&g.Commands, &g.Match):
 	case d.given(&g.Commands) && len(g.Commands) == 0:
 		d.failAt(&g.Commands, finding.InvalidValue, "commands is empty", `list patterns such as "terraform destroy"`)
 	case len(g.Commands) == 0 && g.Match == "":
@@ -25,6 +25,3 @@ func (g *CommandGate) check(d *decoder) {
 			`add commands (patterns such as "terraform destroy"), or match (a regular expression)`)
 	}
 }
-
-// forBranches stands in for an embedded [CallGate], which would break the programs that set Branches in a literal.
-func (g *CommandGate) forBranches() []Branch { return g.Branches }

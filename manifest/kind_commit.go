@@ -16,8 +16,7 @@ type CommitGate struct {
 }
 
 func (g *CommitGate) check(d *decoder) {
-	isSound := d.sound(&g.RequireMessage) && d.sound(&g.DenyMessage) && d.sound(&g.AlsoChange)
-	if isSound && g.RequireMessage == "" && g.DenyMessage == "" && len(g.AlsoChange) == 0 {
+	if d.countSet(&g.RequireMessage, &g.DenyMessage, &g.AlsoChange) == 0 {
 		d.failAt(&g.Kind, finding.MissingKey, "the gate asks nothing of a commit",
 			"add require_message, deny_message or also_change")
 	}

@@ -16,7 +16,7 @@ type ContentGate struct {
 }
 
 func (g *ContentGate) check(d *decoder) {
-	if g.Match == "" && !g.Secrets && d.sound(&g.Match) && d.sound(&g.Secrets) {
+	if d.countSet(&g.Match, &g.Secrets) == 0 {
 		d.failAt(&g.Kind, finding.MissingKey, "the gate looks for nothing", "add match, or secrets: true")
 	}
 }

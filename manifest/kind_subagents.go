@@ -16,9 +16,7 @@ type SubagentsGate struct {
 
 // checkIn refuses a gate with nothing to enforce. In a manifest with roles, it always has their models.
 func (g *SubagentsGate) checkIn(m *Manifest, d *decoder) {
-	limits := len(m.Roles)+len(g.Types)+len(g.Models) > 0 || g.MaxTotal != nil || g.MaxConcurrent != nil
-	sound := d.sound(&g.Types) && d.sound(&g.Models) && d.sound(&g.MaxTotal) && d.sound(&g.MaxConcurrent)
-	if sound && !limits {
+	if len(m.Roles) == 0 && d.countSet(&g.Types, &g.Models, &g.MaxTotal, &g.MaxConcurrent) == 0 {
 		d.failAt(&g.Kind, finding.MissingKey, "the gate sets no limit", "add types, models, max_total or max_concurrent")
 	}
 }

@@ -16,11 +16,11 @@ func TestEveryKeyHasADirection(t *testing.T) {
 	}
 	for _, owner := range owners {
 		for _, f := range fieldsOf(owner) {
-			if directions[f.stricter] == nil && f.stricter != neutral {
-				t.Errorf("%s: give %s a stricter tag from direction.go; it has %q", owner, f.key, f.stricter)
+			if directions[f.stricter()] == nil && f.stricter() != neutral {
+				t.Errorf("%s: give %s a stricter tag from direction.go; it has %q", owner, f.key, f.stricter())
 			}
-			if !suits(f.stricter, f.typ) {
-				t.Errorf("%s: %s is a %s, which can't be stricter:%q", owner, f.key, f.typ, f.stricter)
+			if !suits(f.stricter(), f.typ) {
+				t.Errorf("%s: %s is a %s, which can't be stricter:%q", owner, f.key, f.typ, f.stricter())
 			}
 		}
 	}

@@ -186,5 +186,5 @@ func standsForAll(path string, item *yamltree.Node) bool {
 		itemType = reflect.TypeFor[Step]()
 	}
 	list, _ := fieldOf(itemType, finalKey(path))
-	return list.standsForAll
+	return list.standsForAll()
 }

@@ -49,7 +49,7 @@ type Manifest struct {
 	// inherited are the trees that the project's own files extend, and hiding its files that stand in for a base's.
 	inherited []*yamltree.Node
 	hiding    []mention
-	baseFiles []BaseFile
+	baseFiles map[Path]BaseFile
 }
 
 func (m *Manifest) check(d *decoder) {

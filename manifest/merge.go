@@ -85,7 +85,7 @@ func amends(n *yamltree.Node, itemType reflect.Type) bool {
 
 // lacksRequiredKey reports whether a map is without a key that its type requires.
 func lacksRequiredKey(n *yamltree.Node, itemType reflect.Type) bool {
-	return slices.ContainsFunc(fieldsOf(itemType), func(f field) bool { return f.required && n.Get(f.key) == nil })
+	return slices.ContainsFunc(fieldsOf(itemType), func(f field) bool { return f.required() && n.Get(f.key) == nil })
 }
 
 // addsTo returns the key of the list that a pair adds to. For any other pair, such as one for c++, it returns the

@@ -265,10 +265,11 @@ package: {required: [lib.sh]}`,
 	const extends = "extends: [{git: team}, {git: x/team.git}]\n"
 	m := all.mustLoad(t, extends+"hooks: [{name: b, event: Stop, script: .harness/base/team/d.sh}]")
 	var got []string
-	for _, file := range m.BaseFiles() {
+	for name, file := range m.BaseFiles() {
 		mark := map[bool]string{true: "*"}[file.IsExecutable]
-		got = append(got, strings.TrimPrefix(string(file.Name), ".harness/base/")+mark+"="+string(file.Content))
+		got = append(got, strings.TrimPrefix(string(name), ".harness/base/")+mark+"="+string(file.Content))
 	}
+	slices.Sort(got)
 	want := []string{"team-2/brief.md=other", "team/a.sh*=a", "team/brief.md=text", "team/d.sh*=d", "team/lib.sh*=#!/bin/sh"}
 	if !slices.Equal(got, want) {
 		t.Errorf("it brings %q", got)

@@ -30,6 +30,20 @@ type scalar interface{ parse(text string) *fault }
 // fault is what is wrong with a value, and how to mend it.
 type fault struct{ message, fix string }
 
+// refuse returns the fault of a text. The complaint completes a sentence about the text.
+func refuse(text, complaint, fix string) *fault {
+	return &fault{fmt.Sprintf("%q %s", text, complaint), fix}
+}
+
+// accept stores a valid text as it is written, and refuses any other.
+func accept[T ~string](target *T, text string, isValid bool, complaint, fix string) *fault {
+	if !isValid {
+		return refuse(text, complaint, fix)
+	}
+	*target = T(text)
+	return nil
+}
+
 // Host names a coding agent.
 type Host string
 
@@ -42,9 +56,7 @@ const (
 	Cursor  Host = "cursor"
 )
 
-func (Host) values() []string {
-	return []string{string(Claude), string(Codex), string(Gemini), string(Copilot), string(Cursor)}
-}
+func (Host) values() []string { return texts([]Host{Claude, Codex, Gemini, Copilot, Cursor}) }
 
 // Mode is what a gate's objection does.
 type Mode string
@@ -70,7 +82,7 @@ const (
 	FailClosed OnError = "block"
 )
 
-func (OnError) values() []string { return []string{string(FailOpen), string(FailClosed)} }
+func (OnError) values() []string { return texts([]OnError{FailOpen, FailClosed}) }
 
 // WhenMissing is what the launcher does without the gate binary.
 type WhenMissing string
@@ -83,7 +95,7 @@ const (
 )
 
 func (WhenMissing) values() []string {
-	return []string{string(MissingWarn), string(MissingIgnore), string(MissingBlock)}
+	return texts([]WhenMissing{MissingWarn, MissingIgnore, MissingBlock})
 }
 
 // EventName is a host event in Claude Code's spelling or, where that has none, the host's own.
@@ -103,42 +115,26 @@ type Name string
 
 func (n *Name) parse(text string) *fault {
 	const longest = 64
-	if len(text) > longest || !yamltree.IsWord(text, "._-") {
-		return &fault{
-			fmt.Sprintf("%.80q can't be a name", text),
-			"use up to 64 letters, digits, dots, dashes and underscores, as in keep-work",
-		}
-	}
-	*n = Name(text)
-	return nil
+	isValid := len(text) <= longest && yamltree.IsWord(text, "._-")
+	return accept(n, fmt.Sprintf("%.80s", text), isValid, "can't be a name",
+		"use up to 64 letters, digits, dots, dashes and underscores, as in keep-work")
 }
 
 // Program is the bare name of an executable.
 type Program string
 
 func (p *Program) parse(text string) *fault {
-	if !yamltree.IsWord(text, "._+-") {
-		return &fault{
-			fmt.Sprintf("%q is not a bare program name", text),
-			"name the program alone, without a path or arguments; it is looked up on PATH",
-		}
-	}
-	*p = Program(text)
-	return nil
+	return accept(p, text, yamltree.IsWord(text, "._+-"), "is not a bare program name",
+		"name the program alone, without a path or arguments; it is looked up on PATH")
 }
 
 // Constraint is a range of versions, such as ">= 1.6, < 2".
 type Constraint string
 
 func (c *Constraint) parse(text string) *fault {
-	if _, err := version.NewConstraint(text); err != nil {
-		return &fault{
-			fmt.Sprintf("%q is not a version constraint", text),
-			`write it in quotes, as in ">= 1.6", ">= 1.6, < 2" or "~> 1.6"`,
-		}
-	}
-	*c = Constraint(text)
-	return nil
+	_, err := version.NewConstraint(text)
+	return accept(c, text, err == nil, "is not a version constraint",
+		`write it in quotes, as in ">= 1.6", ">= 1.6, < 2" or "~> 1.6"`)
 }
 
 // Path is a clean path from the project's root that stays inside it.
@@ -146,10 +142,7 @@ type Path string
 
 func (p *Path) parse(text string) *fault {
 	if !filepath.IsLocal(text) || strings.ContainsAny(text[:1], "~$") || strings.ContainsFunc(text, unicode.IsControl) {
-		return &fault{
-			fmt.Sprintf("%q is not a path inside the project", text),
-			"write it from the project's root, as in scripts/format.sh",
-		}
+		return refuse(text, "is not a path inside the project", "write it from the project's root, as in scripts/format.sh")
 	}
 	*p = Path(path.Clean(text))
 	return nil
@@ -166,10 +159,8 @@ func (p *PathPattern) parse(text string) *fault {
 
 	err := glob.Check(string(clean))
 	if err != nil || clean[0] == '!' || slices.Contains(strings.Split(strings.ToLower(text), "/"), ".git") {
-		return &fault{
-			fmt.Sprintf("%q can't name files of the project", text),
-			`write a path from the project's root, as in "docs/*.md", with no ! and outside .git`,
-		}
+		return refuse(text, "can't name files of the project",
+			`write a path from the project's root, as in "docs/*.md", with no ! and outside .git`)
 	}
 	*p = PathPattern(clean)
 	return nil
@@ -181,19 +172,13 @@ type Glob string
 
 func (g *Glob) parse(text string) *fault {
 	if strings.Contains(strings.ReplaceAll(text, `\,`, ""), ", ") {
-		return &fault{
-			fmt.Sprintf("%q is one glob, and looks like several", text),
-			`make each an item of the list; a comma in a file's name is written \,`,
-		}
+		return refuse(text, "is one glob, and looks like several",
+			`make each an item of the list; a comma in a file's name is written \,`)
 	}
-	if err := glob.Check(text); err != nil {
-		return &fault{
-			fmt.Sprintf("%q can't match a file: %v", text, err),
-			`write it as in .gitignore, as in "src/**/*.py"; start with ~/ for the home, or // for an absolute path`,
-		}
-	}
-	*g = Glob(text)
-	return nil
+
+	err := glob.Check(text)
+	return accept(g, text, err == nil, fmt.Sprint("can't match a file: ", err),
+		`write it as in .gitignore, as in "src/**/*.py"; start with ~/ for the home, or // for an absolute path`)
 }
 
 // CommandPattern is a program's name, and then words that occur in its arguments.
@@ -201,10 +186,8 @@ type CommandPattern string
 
 func (p *CommandPattern) parse(text string) *fault {
 	if _, err := shell.ParsePattern(text); err != nil {
-		return &fault{
-			fmt.Sprintf("%q is not a command pattern: %v", text, err),
-			`write a program and its words, as in "terraform destroy"; * is a wildcard`,
-		}
+		return refuse(text, "is not a command pattern: "+err.Error(),
+			`write a program and its words, as in "terraform destroy"; * is a wildcard`)
 	}
 	*p = CommandPattern(strings.TrimSpace(text))
 	return nil
@@ -221,10 +204,8 @@ func (d *Duration) parse(text string) *fault {
 	}
 
 	if !ok {
-		return &fault{
-			fmt.Sprintf("%q is not a length of time", text),
-			"write 30s, 2m, 1h or 7d; a bare number is seconds, and must be above 0",
-		}
+		return refuse(text, "is not a length of time",
+			"write 30s, 2m, 1h or 7d; a bare number is seconds, and must be above 0")
 	}
 	*d = Duration(value)
 	return nil
@@ -261,14 +242,9 @@ type Model string
 type Regexp string
 
 func (r *Regexp) parse(text string) *fault {
-	if _, err := regexp.Compile(text); err != nil {
-		return &fault{
-			fmt.Sprintf("%q is not a regular expression: %v", text, err),
-			`write it in Go's syntax, as in "(?i)todo|fixme"`,
-		}
-	}
-	*r = Regexp(text)
-	return nil
+	_, err := regexp.Compile(text)
+	return accept(r, text, err == nil, fmt.Sprint("is not a regular expression: ", err),
+		`write it in Go's syntax, as in "(?i)todo|fixme"`)
 }
 
 // LineRegexp is a [Regexp] that is tried on one line at a time.

@@ -56,61 +56,42 @@ func permitAmendments(root *schema) {
 	}
 }
 
-func typed(names ...string) *schema {
-	if len(names) == 1 {
-		return &schema{Type: jsonedit.Marshal(names[0])}
-	}
-	return &schema{Type: jsonedit.Marshal(names)}
-}
-
 func schemaOf(t reflect.Type) *schema {
-	switch zero := reflect.New(t).Interface().(type) {
+	switch reflect.New(t).Interface().(type) {
 	case *json.RawMessage:
 		return &schema{}
 	case *Gate:
 		return gateSchema()
 	case *Spellings:
-		s := typed("string", "array")
-		s.Items = typed("string")
-		return s
+		return &schema{Type: typesOf("string", "array"), Items: schemaOf(t.Elem())}
 	case *Base:
 		s := objectSchema(t)
-		s.Type = typed("string", "object").Type
+		s.Type = typesOf("string", "object")
 		return s
 	case *Duration, *Constraint, *Validity:
-		return typed("string", "number")
-	case enum:
-		s := typed("string")
-		s.Enum = zero.values()
-		return s
+		return &schema{Type: typesOf("string", "number")}
 	}
 
 	switch t.Kind() {
 	case reflect.Struct:
 		return objectSchema(t)
 	case reflect.Slice:
-		s := typed("array", "null")
-		s.Items = schemaOf(t.Elem())
-		return s
+		return &schema{Type: typesOf("array", "null"), Items: schemaOf(t.Elem())}
 	case reflect.Map:
-		s := typed("object", "null")
-		s.AdditionalProperties = jsonedit.Marshal(schemaOf(t.Elem()))
-		return s
+		return &schema{Type: typesOf("object", "null"), AdditionalProperties: jsonedit.Marshal(schemaOf(t.Elem()))}
 	case reflect.Pointer:
 		return schemaOf(t.Elem())
 	case reflect.Int:
-		return typed("integer")
+		return &schema{Type: typesOf("integer")}
 	case reflect.Bool:
-		return typed("boolean")
+		return &schema{Type: typesOf("boolean")}
 	default:
-		return typed("string")
+		return &schema{Type: typesOf("string"), Enum: choicesOf(t)}
 	}
 }
 
 func objectSchema(t reflect.Type) *schema {
-	s := typed("object")
-	s.Properties = map[string]*schema{}
-	s.AdditionalProperties = jsonedit.Marshal(false)
+	s := &schema{Type: typesOf("object"), Properties: map[string]*schema{}, AdditionalProperties: jsonedit.Marshal(false)}
 	var lists []string
 	for _, f := range fieldsOf(t) {
 		if f.takesAdditions() {
@@ -118,20 +99,19 @@ func objectSchema(t reflect.Type) *schema {
 		}
 
 		property := schemaOf(f.typ)
-		property.Description = f.doc
-		if f.fallback != "" {
+		property.Description = f.doc()
+		if f.fallback() != "" {
 			property.Default = f.defaultNode().JSON()
 		}
 
 		s.Properties[f.key] = property
-		if f.required {
+		if f.required() {
 			s.Required = append(s.Required, f.key)
 		}
 	}
 
 	if len(lists) > 0 {
-		addition := typed("array")
-		addition.Description = "Adds to the list that a base gives."
+		addition := &schema{Type: typesOf("array"), Description: "Adds to the list that a base gives."}
 		s.PatternProperties = map[string]*schema{"^(" + strings.Join(lists, "|") + `)\+$`: addition}
 	}
 	return s
@@ -149,4 +129,12 @@ func gateSchema() *schema {
 		})
 	}
 	return s
+}
+
+// typesOf spells the value of the key type, which is one name or a list.
+func typesOf(names ...string) json.RawMessage {
+	if len(names) == 1 {
+		return jsonedit.Marshal(names[0])
+	}
+	return jsonedit.Marshal(names)
 }

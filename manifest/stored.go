@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,14 +14,11 @@ import (
 func DecodeGate(policy json.RawMessage) (Gate, error) {
 	stored := gjson.ParseBytes(policy)
 	kind := Kind(stored.Get("kind").Str)
-	gate, known := newGate(kind)
-	var err error
-	if known {
-		err = decodeStored(stored, reflect.ValueOf(gate).Elem(), nil)
-	} else {
+	gate := newGate(kind)
+	err := decodeStored(stored, reflect.ValueOf(gate).Elem(), nil)
+	if kinds[kind] == nil {
 		err = fmt.Errorf("unknown kind %q", kind)
 	}
-
 	if err == nil {
 		return gate, nil
 	}
@@ -42,39 +37,6 @@ func DecodeWorkflow(policy json.RawMessage) (*Workflow, error) {
 		err = fmt.Errorf("its steps wait for each other, or are more than %d", maxSteps)
 	}
 	return &w, err
-}
-
-// storedKey is what decodeStored needs to know of a key. It is less than a [field], since it is worked out before
-// every tool call.
-type storedKey struct {
-	name  string
-	index []int
-	// choices are the values that the key, or each of its items, may have. Without any, it may have all.
-	choices []string
-}
-
-var knownStoredKeys sync.Map
-
-func storedKeysOf(t reflect.Type) []storedKey {
-	if cached, known := knownStoredKeys.Load(t); known {
-		return cached.([]storedKey)
-	}
-
-	keys := make([]storedKey, 0, t.NumField())
-	for i := range t.NumField() {
-		f := t.Field(i)
-		if f.Anonymous {
-			for _, inner := range storedKeysOf(f.Type) {
-				inner.index = append([]int{i}, inner.index...)
-				keys = append(keys, inner)
-			}
-			continue
-		}
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		keys = append(keys, storedKey{name, f.Index, choicesOf(f.Type)})
-	}
-	knownStoredKeys.Store(t, keys)
-	return keys
 }
 
 // choicesOf returns the values of an enum, or of the items of a list of them.
@@ -125,13 +87,13 @@ func decodeStored(stored gjson.Result, target reflect.Value, choices []string) e
 }
 
 func decodeStoredObject(stored gjson.Result, target reflect.Value) error {
-	keys := storedKeysOf(target.Type())
-	for name, value := range stored.ForEach {
-		at := slices.IndexFunc(keys, func(key storedKey) bool { return key.name == name.Str })
+	fields := fieldsOf(target.Type())
+	for key, value := range stored.ForEach {
+		at := slices.IndexFunc(fields, func(f field) bool { return f.key == key.Str })
 		if at < 0 {
-			return fmt.Errorf("unknown key %q", name.Str)
+			return fmt.Errorf("unknown key %q", key.Str)
 		}
-		if err := decodeStored(value, target.FieldByIndex(keys[at].index), keys[at].choices); err != nil {
+		if err := decodeStored(value, target.FieldByIndex(fields[at].index), fields[at].choices); err != nil {
 			return err
 		}
 	}

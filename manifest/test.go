@@ -24,15 +24,8 @@ type Test struct {
 }
 
 func (t *Test) check(d *decoder) {
-	calls := 0
-	for _, field := range []*string{&t.Run, &t.Read, &t.Write, &t.Tool, &t.Prompt} {
-		if *field != "" || !d.sound(field) {
-			calls++
-		}
-	}
-
 	switch {
-	case calls != 1:
+	case d.countSet(&t.Run, &t.Read, &t.Write, &t.Tool, &t.Prompt) != 1:
 		d.failAt(&t.Name, finding.InvalidValue, "a test makes exactly one call",
 			"give it one of run, read, write, tool and prompt")
 	case d.given(&t.Input) && t.Tool == "":

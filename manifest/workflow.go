@@ -59,10 +59,8 @@ type Command string
 
 func (c *Command) parse(text string) *fault {
 	if _, _, err := shell.SplitCommand(text); err != nil {
-		return &fault{
-			fmt.Sprintf("%q can't be a step's command: %v", text, err),
-			"write one command in plain words; use dir for a folder, and a step each or a script for several",
-		}
+		return refuse(text, "can't be a step's command: "+err.Error(),
+			"write one command in plain words; use dir for a folder, and a step each or a script for several")
 	}
 	*c = Command(strings.TrimSpace(text))
 	return nil
@@ -75,10 +73,7 @@ func (f *Flag) parse(text string) *fault {
 	const mostWords = 2
 	words := strings.Fields(text)
 	if len(words) == 0 || len(words) > mostWords || !strings.HasPrefix(words[0], "-") {
-		return &fault{
-			fmt.Sprintf("%q is not one option", text),
-			`make each an item of the list, as in [-v, "-count=*", "-j *"]`,
-		}
+		return refuse(text, "is not one option", `make each an item of the list, as in [-v, "-count=*", "-j *"]`)
 	}
 	*f = Flag(strings.Join(words, " "))
 	return nil
@@ -104,17 +99,7 @@ func (v *Validity) parse(text string) *fault {
 }
 
 func (s *Step) check(d *decoder) {
-	kinds := 0
-	for _, set := range []bool{
-		len(s.Run) > 0 || !d.sound(&s.Run), s.Subagent != "" || !d.sound(&s.Subagent),
-		s.Tool != "" || !d.sound(&s.Tool), s.Approve || !d.sound(&s.Approve), s.TurnEnd || !d.sound(&s.TurnEnd),
-	} {
-		if set {
-			kinds++
-		}
-	}
-
-	if kinds != 1 {
+	if d.countSet(&s.Run, &s.Subagent, &s.Tool, &s.Approve, &s.TurnEnd) != 1 {
 		d.failAt(&s.Name, finding.InvalidValue, "a step is exactly one thing",
 			"give it one of run, subagent, tool, approve: true and turn_end: true")
 		return
@@ -127,8 +112,8 @@ func (s *Step) check(d *decoder) {
 	}
 
 	only(&s.Says, "says", s.Subagent != "", "a subagent step")
-	only(&s.Dir, "dir", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
-	only(&s.AllowFlags, "allow_flags", len(s.Run) > 0 || !d.sound(&s.Run), "a run step")
+	only(&s.Dir, "dir", d.countSet(&s.Run) > 0, "a run step")
+	only(&s.AllowFlags, "allow_flags", d.countSet(&s.Run) > 0, "a run step")
 	only(&s.MaxRetries, "max_retries", s.TurnEnd, "a turn_end step")
 	only(&s.Agents, "agents", !s.Approve, "a step that an agent takes")
 	only(&s.Edits, "edits", !s.Approve && !s.TurnEnd, "a run, subagent or tool step")

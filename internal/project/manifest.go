@@ -100,20 +100,10 @@ func (s Site) CommittedVersions(name string, count int) ([]byte, error) {
 // ReadNamed is [Site.ReadInside] for a file that one of the manifest's bases may bring. That is read as apply would
 // leave it.
 func (s Site) ReadNamed(m *manifest.Manifest, name manifest.Path) ([]byte, error) {
-	if file, isBrought := BaseFile(m, name); isBrought {
+	if file, isBrought := m.BaseFiles()[name]; isBrought {
 		return file.Content, nil
 	}
 	return s.ReadInside(string(name))
-}
-
-// BaseFile returns the file of that name which one of a manifest's bases brings, if any does.
-func BaseFile(m *manifest.Manifest, name manifest.Path) (manifest.BaseFile, bool) {
-	for _, file := range m.BaseFiles() {
-		if file.Name == name {
-			return file, true
-		}
-	}
-	return manifest.BaseFile{}, false
 }
 
 // LoadAt reads the manifest that another version of the site's files holds, with

@@ -5,6 +5,7 @@
 package preflight
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
@@ -46,8 +47,8 @@ func Committable(site project.Site, m *manifest.Manifest) finding.List {
 		return nil
 	}
 	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
-	for _, file := range m.BaseFiles() {
-		names = append(names, string(file.Name))
+	for _, name := range slices.Sorted(maps.Keys(m.BaseFiles())) {
+		names = append(names, string(name))
 	}
 	for _, t := range hosts.Targets(&project.Tree{Site: site}, m) {
 		names = append(names, t.File())

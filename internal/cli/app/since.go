@@ -117,7 +117,7 @@ func usesOf(m *manifest.Manifest) (uses []use) {
 
 	// A base lists the files that its scripts load.
 	for _, name := range m.Package.Required {
-		if _, isBrought := project.BaseFile(m, name); isBrought {
+		if _, isBrought := m.BaseFiles()[name]; isBrought {
 			uses = append(uses, use{"package.required", string(name)})
 		}
 	}

@@ -102,25 +102,18 @@ func (r *reader) checkText(text string) {
 			r.padded[number] = paddedLine{bare, utf8.RuneCountInString(bare)}
 		}
 
-		if at := strings.IndexAny(line, "\x00\uFFFD"); at >= 0 {
-			r.stop(finding.ManifestSyntax.At(finding.Place{
-				File:   r.file,
-				Line:   number,
-				Column: utf8.RuneCountInString(line[:at]) + 1,
-			},
+		place := finding.Place{File: r.file, Line: number, Column: 1}
+		indent := line[:len(line)-len(strings.TrimLeft(line, " -\u00A0"))]
+		switch at := strings.IndexAny(line, "\x00\uFFFD"); {
+		case at >= 0:
+			place.Column += utf8.RuneCountInString(line[:at])
+			r.stop(finding.ManifestSyntax.At(place,
 				"this character is not valid in the file's encoding", "save the file as UTF-8"))
-			return
-		}
-
-		if indent := line[:len(line)-len(strings.TrimLeft(line, " -\u00A0"))]; strings.Contains(indent, "\u00A0") {
-			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1},
+		case strings.Contains(indent, "\u00A0"):
+			r.stop(finding.ManifestSyntax.At(place,
 				"a no-break space in the indentation, as text copied from a web page has", "indent with ordinary spaces"))
-			return
-		}
-		if strings.HasPrefix(line, "<<<<<<< ") {
-			r.stop(finding.ManifestSyntax.At(finding.Place{File: r.file, Line: number, Column: 1},
-				"a merge conflict marker", "resolve the conflict"))
-			return
+		case strings.HasPrefix(line, "<<<<<<< "):
+			r.stop(finding.ManifestSyntax.At(place, "a merge conflict marker", "resolve the conflict"))
 		}
 	}
 }

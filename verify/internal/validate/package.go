@@ -66,7 +66,7 @@ func NamedFiles(site project.Site, m *manifest.Manifest) finding.List {
 // checkNamedFile returns the files that a clone needs for it: the file, and the one that a link leads to.
 func (c *checker) checkNamedFile(name *manifest.Path, isScript bool) (needed []string) {
 	file := string(*name)
-	_, isBrought := project.BaseFile(c.m, *name)
+	_, isBrought := c.m.BaseFiles()[*name]
 	// checkScript reports a script that is missing.
 	if !isScript || isBrought || c.site.Has(file) {
 		content, isRead := c.readNamed(name)
@@ -92,7 +92,7 @@ func (c *checker) checkCommandScripts() {
 		reading := hookline.ReadHook(hook.Command, hook.HostOptions["args"])
 		for _, script := range reading.Scripts {
 			name, ok := script.InProject(hosts.RootVariables()...)
-			_, isBrought := project.BaseFile(c.m, manifest.Path(name))
+			_, isBrought := c.m.BaseFiles()[manifest.Path(name)]
 			if !ok || isBrought || reading.Guarded || c.site.Scope == project.User {
 				continue
 			}

@@ -196,7 +196,7 @@ func (c *checker) checkHooks(h host.Host) {
 }
 
 func (c *checker) checkScript(hook *manifest.Hook) {
-	if _, isBrought := project.BaseFile(c.m, hook.Script); isBrought || hook.Script == "" {
+	if _, isBrought := c.m.BaseFiles()[hook.Script]; isBrought || hook.Script == "" {
 		return
 	}
 
