@@ -36,9 +36,8 @@ func (r *scanner) literal() bool {
 		return r.document()
 	case (char == '|' || char == '>') && r.has(indented):
 		return r.blockScalar()
-	case strings.IndexByte(r.fences, char) >= 0 && r.fencedString():
-		return true
 	}
+
 	for _, q := range r.quotes {
 		// In markup and in configuration, an apostrophe within a word opens nothing.
 		if strings.HasPrefix(r.rest(), q.open) && (!r.has(prose) || !isWord(r.before())) && r.quoted(q) {
@@ -57,6 +56,9 @@ func (r *scanner) skipForm(form trait) bool {
 // quoted skips a string. A quote that doesn't close in time is taken for plain text.
 func (r *scanner) quoted(q quote) bool {
 	const deepest = 32
+	if q.isFenced {
+		return r.fencedString()
+	}
 	if r.at < r.unclosed[q.open] {
 		return false
 	}

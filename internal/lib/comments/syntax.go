@@ -11,12 +11,20 @@ import (
 type Syntax struct {
 	// names holds extensions and whole file names, in lower case.
 	names string
+	markers
+	quotes []quote
+	traits trait
+}
+
+// markers are how a family of languages writes comments.
+type markers struct {
 	// lines start a comment that ends with the line. blocks are pairs of a start and an end.
 	lines, blocks []string
-	quotes        []quote
-	// fences holds the first bytes of its raw strings, of r#"", #""#, R"()" and [[]].
-	fences string
-	traits trait
+}
+
+// marked returns markers that are given with spaces between them.
+func marked(lines, blocks string) markers {
+	return markers{strings.Fields(lines), strings.Fields(blocks)}
 }
 
 type trait int
@@ -33,7 +41,7 @@ const (
 	patterns
 	// documents are here-documents.
 	documents
-	// fenced is the form of the strings in a Syntax's fences.
+	// fenced is the form of the quotes that are fenced.
 	fenced
 	// indented is YAML's block text.
 	indented
@@ -54,6 +62,9 @@ type quote struct {
 	long, raw bool
 	// code is how code is set into it, as in ${}.
 	code string
+	// isFenced marks a raw string whose end repeats part of its start: r#""#, #""#, R"()" or [[]]. Only its first byte is
+	// in open.
+	isFenced bool
 }
 
 // SyntaxOf returns the syntax of a file by its name, or nil.
@@ -76,153 +87,87 @@ var byName = sync.OnceValue(func() map[string]*Syntax {
 })
 
 func table() []Syntax {
-	marks := strings.Fields
 	of := func(mark string, long, raw bool) []quote {
 		return []quote{{open: mark, shut: mark, long: long, raw: raw}}
 	}
+	rawBetween := func(open, shut string) []quote { return []quote{{open: open, shut: shut, long: true, raw: true}} }
+	withCode := func(mark, code string) []quote { return []quote{{open: mark, shut: mark, long: true, code: code}} }
+	fence := func(first string) []quote { return []quote{{open: first, isFenced: true}} }
+	and := slices.Concat[[]quote]
+
 	var (
-		slashes, stars, hash, dashes, markup = marks("//"), marks("/* */"), marks("#"), marks("--"), marks("<!-- -->")
+		likeC, slashes, markup = marked("//", "/* */"), marked("//", ""), marked("", "<!-- -->")
+		hash, dashes           = marked("#", ""), marked("--", "")
 
 		double, single       = of(`"`, false, false), of(`'`, false, false)
+		rawDouble, rawSingle = of(`"`, false, true), of(`'`, false, true)
 		longDouble, verbatim = of(`"`, true, false), of(`'`, true, true)
-		both                 = slices.Concat(double, single)
-		longBoth             = slices.Concat(longDouble, of(`'`, true, false))
-		rawBoth              = slices.Concat(of(`"`, false, true), of(`'`, false, true))
-		triple               = slices.Concat(of(`"""`, true, false), double)
-		rawTriple            = slices.Concat(of(`"""`, true, true), double)
-		triples              = slices.Concat(of(`"""`, true, false), of(`'''`, true, false), both)
-		script               = slices.Concat(both, []quote{{open: "`", shut: "`", long: true, code: "${}"}})
+		both, longBoth       = and(double, single), and(longDouble, of(`'`, true, false))
+		triple, rawTriple    = and(of(`"""`, true, false), double), and(of(`"""`, true, true), double)
+		triples              = and(of(`"""`, true, false), of(`'''`, true, false), both)
+		script               = and(both, withCode("`", "${}"))
+		inShell              = and(withCode(`"`, "$()"), []quote{{open: "$'", shut: "'", long: true}}, verbatim)
+		inXML                = and([]quote{{open: `="`, shut: `"`, raw: true}}, rawBetween("<![CDATA[", "]]>"))
 	)
+
 	return []Syntax{
+		{".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .ino", likeC, and(fence("R"), double), characters},
+		{".glsl .hlsl .wgsl .metal", likeC, and(fence("R"), double), characters},
+		{".go", likeC, and(double, of("`", true, true)), characters},
+		{".rs", likeC, and(fence("r"), longDouble), characters | nested},
+		{".java", likeC, triple, characters},
+		{".kt .kts .scala .sc .sbt", likeC, rawTriple, characters | nested},
+		{".swift", likeC, and(fence("#"), triple), nested},
+		{".cs", likeC, and(rawBetween(`@"`, `"`), rawTriple), characters},
+		{".dart .groovy .gradle jenkinsfile", likeC, triples, 0},
+		{".js .jsx .mjs .cjs .ts .tsx .mts .cts", likeC, script, patterns},
+		{".proto .sol .jsonc .json5 .scss .sass .less .styl .prisma .d .v .sv", likeC, both, 0},
+		{".vue .svelte .astro", marked("//", "<!-- --> /* */"), script, patterns | prose},
+		{".zig", slashes, and(rawBetween(`\\`, "\n"), double), characters | plainBackslash},
+		{".gleam", slashes, longDouble, 0},
+		{".css", marked("", "/* */"), both, 0},
+		{".php", marked("// #", "/* */"), longBoth, documents | attributes},
+		{".tf .tfvars .hcl", marked("# //", "/* */"), double, documents},
+
+		{".py .pyi .pyx .bzl .bazel .star .gd .graphql .gql .ex .exs", hash, triples, 0},
+		{".sh .bash .zsh .ksh .fish .bats", hash, inShell, documents | spaced},
+		{".r", hash, longBoth, 0},
+		{".yaml .yml", hash, and(double, rawSingle), spaced | indented | prose},
+		{".toml", hash, and(of(`'''`, true, true), triple, rawSingle), 0},
+		{".mk .cmake .tcl .awk makefile gnumakefile justfile cmakelists.txt", hash, both, spaced},
+		{"dockerfile containerfile .dockerfile .properties .gitignore .env", hash, nil, leading},
 		{
-			names:  ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .ino .glsl .hlsl .wgsl .metal",
-			lines:  slashes,
-			blocks: stars,
-			quotes: double,
-			fences: "R",
-			traits: characters,
+			".rb .rake .gemspec .cr gemfile rakefile",
+			marked("#", "=begin =end"), and(withCode(`"`, "#{}"), single), documents | patterns,
 		},
-		{names: ".go", lines: slashes, blocks: stars, quotes: slices.Concat(double, of("`", true, true)), traits: characters},
-		{names: ".rs", lines: slashes, blocks: stars, quotes: longDouble, fences: "r", traits: characters | nested},
-		{names: ".java", lines: slashes, blocks: stars, quotes: triple, traits: characters},
-		{names: ".kt .kts .scala .sc .sbt", lines: slashes, blocks: stars, quotes: rawTriple, traits: characters | nested},
-		{names: ".swift", lines: slashes, blocks: stars, quotes: triple, fences: "#", traits: nested},
-		{
-			names:  ".cs",
-			lines:  slashes,
-			blocks: stars,
-			quotes: slices.Concat([]quote{{open: `@"`, shut: `"`, long: true, raw: true}}, rawTriple),
-			traits: characters,
-		},
-		{names: ".dart .groovy .gradle jenkinsfile", lines: slashes, blocks: stars, quotes: triples},
-		{names: ".js .jsx .mjs .cjs .ts .tsx .mts .cts", lines: slashes, blocks: stars, quotes: script, traits: patterns},
-		{
-			names:  ".vue .svelte .astro",
-			lines:  slashes,
-			blocks: slices.Concat(markup, stars),
-			quotes: script,
-			traits: patterns | prose,
-		},
-		{
-			names:  ".proto .sol .jsonc .json5 .scss .sass .less .styl .prisma .d .v .sv",
-			lines:  slashes,
-			blocks: stars,
-			quotes: both,
-		},
-		{
-			names:  ".zig",
-			lines:  slashes,
-			quotes: slices.Concat([]quote{{open: `\\`, shut: "\n", long: true, raw: true}}, double),
-			traits: characters | plainBackslash,
-		},
-		{names: ".gleam", lines: slashes, quotes: longDouble},
-		{names: ".css", blocks: stars, quotes: both},
-		{names: ".php", lines: marks("// #"), blocks: stars, quotes: longBoth, traits: documents | attributes},
-		{names: ".tf .tfvars .hcl", lines: marks("# //"), blocks: stars, quotes: double, traits: documents},
-		{names: ".py .pyi .pyx .bzl .bazel .star .gd .graphql .gql", lines: hash, quotes: triples},
-		{
-			names:  ".rb .rake .gemspec .cr gemfile rakefile",
-			lines:  hash,
-			blocks: marks("=begin =end"),
-			quotes: slices.Concat([]quote{{open: `"`, shut: `"`, long: true, code: "#{}"}}, single),
-			traits: documents | patterns,
-		},
-		{
-			names:  ".pl .pm",
-			lines:  hash,
-			blocks: marks("=pod =cut =head =cut"),
-			quotes: both,
-			traits: documents | patterns | spaced,
-		},
-		{
-			names: ".sh .bash .zsh .ksh .fish .bats",
-			lines: hash,
-			quotes: slices.Concat([]quote{{open: `"`, shut: `"`, long: true, code: "$()"}, {open: "$'", shut: "'", long: true}},
-				verbatim),
-			traits: documents | spaced,
-		},
-		{
-			names:  ".ps1 .psm1",
-			lines:  hash,
-			blocks: marks("<# #>"),
-			quotes: slices.Concat(of(`"`, true, true), verbatim),
-			traits: spaced | plainBackslash,
-		},
-		{names: ".ex .exs", lines: hash, quotes: triples},
-		{names: ".r", lines: hash, quotes: longBoth},
-		{names: ".jl", lines: hash, blocks: marks("#= =#"), quotes: triple, traits: characters | nested},
-		{names: ".nim", lines: hash, blocks: marks("#[ ]#"), quotes: rawTriple, traits: characters | nested},
-		{names: ".nix", lines: hash, blocks: stars, quotes: slices.Concat(longDouble, of("''", true, true))},
-		{names: ".coffee", lines: hash, blocks: marks("### ###"), quotes: triples},
-		{
-			names:  ".yaml .yml",
-			lines:  hash,
-			quotes: slices.Concat(double, of(`'`, false, true)),
-			traits: spaced | indented | prose,
-		},
-		{names: ".toml", lines: hash, quotes: slices.Concat(of(`'''`, true, true), triple, of(`'`, false, true))},
-		{
-			names:  ".mk .cmake .tcl .awk makefile gnumakefile justfile cmakelists.txt",
-			lines:  hash,
-			quotes: both,
-			traits: spaced,
-		},
-		{names: "dockerfile containerfile .dockerfile .properties .gitignore .env", lines: hash, traits: leading},
-		{names: ".ini .cfg .conf", lines: marks("# ;"), traits: leading},
-		{names: ".sql", lines: dashes, blocks: stars, quotes: slices.Concat(verbatim, of(`"`, false, true))},
-		{names: ".lua", lines: dashes, blocks: marks("--[[ ]] --[=[ ]=] --[==[ ]==]"), quotes: both, fences: "["},
-		{
-			names:  ".hs .elm .purs",
-			lines:  dashes,
-			blocks: marks("{- -}"),
-			quotes: triple,
-			traits: characters | nested | plainBackslash,
-		},
-		{names: ".adb .ads .vhd .vhdl", lines: dashes, quotes: of(`"`, false, true), traits: characters},
-		{names: ".ml .mli", blocks: marks("(* *)"), quotes: longDouble, traits: characters | nested},
-		{names: ".fs .fsx", lines: slashes, blocks: marks("(* *)"), quotes: rawTriple, traits: characters | nested},
-		{names: ".pas", lines: slashes, blocks: marks("{ } (* *)"), quotes: of(`'`, false, true)},
-		{names: ".erl .hrl", lines: marks("%"), quotes: slices.Concat(longDouble, single)},
-		{names: ".tex .sty", lines: marks("%")},
-		{
-			names:  ".clj .cljs .cljc .edn .el .lisp .scm .rkt",
-			lines:  marks(";"),
-			blocks: marks("#| |#"),
-			quotes: longDouble,
-			traits: nested,
-		},
-		{names: ".asm", lines: marks(";"), quotes: both},
-		{names: ".f90 .f95 .f03", lines: marks("!"), quotes: rawBoth},
-		{names: ".vb .vbs", lines: marks("'"), quotes: of(`"`, false, true)},
-		{names: ".bat .cmd", lines: []string{"rem ", "::"}, traits: leading},
-		{names: ".vim", lines: marks(`"`), traits: leading},
-		{
-			names:  ".html .htm .xml .svg .xsl .xaml .csproj",
-			blocks: markup,
-			quotes: []quote{{open: `="`, shut: `"`, raw: true}, {open: "<![CDATA[", shut: "]]>", long: true, raw: true}},
-		},
-		{names: ".md .mdx", blocks: markup, quotes: slices.Concat(of("```", true, true), of("`", false, true))},
-		{names: ".json .txt .csv .lock .sum"},
+		{".pl .pm", marked("#", "=pod =cut =head =cut"), both, documents | patterns | spaced},
+		{".ps1 .psm1", marked("#", "<# #>"), and(of(`"`, true, true), verbatim), spaced | plainBackslash},
+		{".jl", marked("#", "#= =#"), triple, characters | nested},
+		{".nim", marked("#", "#[ ]#"), rawTriple, characters | nested},
+		{".nix", marked("#", "/* */"), and(longDouble, of("''", true, true)), 0},
+		{".coffee", marked("#", "### ###"), triples, 0},
+		{".ini .cfg .conf", marked("# ;", ""), nil, leading},
+
+		{".sql", marked("--", "/* */"), and(verbatim, rawDouble), 0},
+		{".lua", marked("--", "--[[ ]] --[=[ ]=] --[==[ ]==]"), and(fence("["), both), 0},
+		{".hs .elm .purs", marked("--", "{- -}"), triple, characters | nested | plainBackslash},
+		{".adb .ads .vhd .vhdl", dashes, rawDouble, characters},
+
+		{".ml .mli", marked("", "(* *)"), longDouble, characters | nested},
+		{".fs .fsx", marked("//", "(* *)"), rawTriple, characters | nested},
+		{".pas", marked("//", "{ } (* *)"), rawSingle, 0},
+		{".erl .hrl", marked("%", ""), and(longDouble, single), 0},
+		{".tex .sty", marked("%", ""), nil, 0},
+		{".clj .cljs .cljc .edn .el .lisp .scm .rkt", marked(";", "#| |#"), longDouble, nested},
+		{".asm", marked(";", ""), both, 0},
+		{".f90 .f95 .f03", marked("!", ""), and(rawDouble, rawSingle), 0},
+		{".vb .vbs", marked("'", ""), rawDouble, 0},
+		{".bat .cmd", markers{lines: []string{"rem ", "::"}}, nil, leading},
+		{".vim", marked(`"`, ""), nil, leading},
+
+		{".html .htm .xml .svg .xsl .xaml .csproj", markup, inXML, 0},
+		{".md .mdx", markup, and(of("```", true, true), of("`", false, true)), 0},
+		{".json .txt .csv .lock .sum", markers{}, nil, 0},
 	}
 }
 
