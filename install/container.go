@@ -87,7 +87,7 @@ func (m *merge) releaseContainers() {
 			m.owned.Containers = append(m.owned.Containers, container)
 			continue
 		}
-		node := valueAt(m.doc, keysOf(container.At))
+		node := m.doc.Root.At(keysOf(container.At)...)
 		isEmpty := vacant(node) && !node.HasComment()
 		isSpareHeader := m.isHeader(container.At) && node != nil && m.doc.Root.Get(host.HooksKey).Len() == 0
 		if m.file.Before != nil && (isEmpty || isSpareHeader) {

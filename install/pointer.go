@@ -2,8 +2,6 @@ package install
 
 import (
 	"strings"
-
-	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 // A snapshot names the values in a settings file by JSON pointers.
@@ -46,13 +44,4 @@ func keysOf(at string) []string {
 		}
 	}
 	return keys
-}
-
-// valueAt returns the value that keys lead to, or nil.
-func valueAt(doc *jsonedit.Document, keys []string) *jsonedit.Node {
-	node := doc.Root
-	for _, key := range keys {
-		node = node.Get(key)
-	}
-	return node
 }

@@ -86,7 +86,7 @@ func (m *merge) indexWantedValues(wanted []snapshot.Held, last *record) {
 // setting finds the place of a setting, or of one item of its list.
 func (m *merge) setting(held snapshot.Held) valuePlace {
 	keys, isItem := keysOf(held.At), strings.HasSuffix(held.At, itemMark)
-	node := valueAt(m.doc, keys)
+	node := m.doc.Root.At(keys...)
 	if isItem {
 		if m.items[node] == nil {
 			m.items[node] = map[string]*jsonedit.Node{}

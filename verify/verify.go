@@ -57,10 +57,7 @@ func Validate(site install.Site) (*manifest.Manifest, Findings) {
 
 // Contracts returns where files break the manifest's contracts, and the sections that differ from their sources.
 func Contracts(site install.Site, m *manifest.Manifest) Findings {
-	if err := resolve(&site); err != nil {
-		return FindingsOf(err)
-	}
-	return contracts.Check(site, m)
+	return checkAt(site, m, contracts.Check)
 }
 
 // Package returns what is wrong with the files that the wiring depends on, and which of them wouldn't reach a clone.
@@ -83,18 +80,20 @@ func Doctor(site install.Site, root, dir string) Findings {
 // Committed returns what keeps a clone's files from enforcing the manifest: what an apply would change, drift, and
 // switches that turn hooks off. It doesn't look at this machine.
 func Committed(site install.Site, m *manifest.Manifest) Findings {
-	if err := resolve(&site); err != nil {
-		return FindingsOf(err)
-	}
-	return doctor.Committed(site, m)
+	return checkAt(site, m, doctor.Committed)
 }
 
 // Installed returns how the launcher and this machine's gate binary differ from what an apply lays down.
 func Installed(site install.Site, m *manifest.Manifest) Findings {
+	return checkAt(site, m, doctor.Installed)
+}
+
+// checkAt runs a check on the resolved site.
+func checkAt(site install.Site, m *manifest.Manifest, check func(install.Site, *manifest.Manifest) Findings) Findings {
 	if err := resolve(&site); err != nil {
 		return FindingsOf(err)
 	}
-	return doctor.Installed(site, m)
+	return check(site, m)
 }
 
 // Inert returns what keeps the gates in force from running at all in the project at root, or recovery from saving.

@@ -21,15 +21,12 @@ edited or removed since the last apply, apply shows that and writes nothing.`,
 		RunE: func(*cobra.Command, []string) error {
 			run, text, fails := c.app.Apply, ui.Applied, app.Outcome.Refused
 			if check {
-				text = ui.Pending
-				fails = app.Outcome.Pending
+				run, text, fails = c.app.Preview, ui.Pending, app.Outcome.Pending
 			}
 			if dryRun {
-				text = ui.DryRun
+				run, text = c.app.Preview, ui.DryRun
 			}
-			if dryRun || check {
-				run = c.app.Preview
-			}
+
 			outcome, err := run(options)
 			return finish(c, outcome, err, text, fails)
 		},

@@ -3,9 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cli/ui"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/manifest"
 )
 
 func configVerb(c *cli) *cobra.Command {
@@ -38,12 +40,13 @@ func setVerb(c *cli) *cobra.Command {
 		Example: "  harness config set gates.big-reads.mode block\n  harness config set gates.crew.types '[coder, qa]'",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			run, text := c.app.Set, ui.Applied
+			run, text := c.app.Apply, ui.Applied
 			if dryRun {
-				run = c.app.PreviewSet
-				text = ui.DryRun
+				run, text = c.app.Preview, ui.DryRun
 			}
-			outcome, err := run(args[0], args[1])
+
+			set := func(m *manifest.Manifest) ([]byte, error) { return m.Set(args[0], args[1]) }
+			outcome, err := run(install.ApplyOptions{Edit: set})
 			return finish(c, outcome, err, text, app.Outcome.Refused)
 		},
 	}

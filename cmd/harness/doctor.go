@@ -17,7 +17,5 @@ none of the project's code unless you pass --run-hooks.`,
 		Args: cobra.NoArgs,
 	}
 	runHooks := verb.Flags().Bool("run-hooks", false, "also run the manifest's own hooks on a sample event")
-	return c.checkVerb(verb, func() string {
-		return "No problems found."
-	}, func([]string) (app.Check, error) { return c.app.Doctor(*runHooks), nil })
+	return c.checkVerb(verb, noProblems, func([]string) (app.Check, error) { return c.app.Doctor(*runHooks), nil })
 }

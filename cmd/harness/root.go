@@ -36,30 +36,23 @@ type cli struct {
 	status  int
 }
 
-// chapters are the verbs, as help lists them.
-var chapters = []struct {
-	title string
-	verbs []func(*cli) *cobra.Command
-}{
-	{"Set up:", []func(*cli) *cobra.Command{
-		initVerb, addVerb, adoptVerb,
-		applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb,
-	}},
-	{"Check:", []func(*cli) *cobra.Command{
-		validateVerb, doctorVerb, verifyVerb,
-		testVerb, replayVerb, ciVerb, fleetVerb,
-	}},
-	{
-		"While agents work:",
-		[]func(*cli) *cobra.Command{
-			statusVerb, whyVerb, restoreVerb, explainVerb,
-			reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb,
-		},
-	},
-}
-
 func execute(args []string) int {
 	c := &cli{}
+	root := c.rootCommand()
+	root.SetArgs(args)
+	verb, err := root.ExecuteC()
+	if err == nil {
+		return c.status
+	}
+
+	if !c.started {
+		c.json = slices.Contains(args, "--json")
+		err = misuse(verb, err)
+	}
+	return c.fail(err)
+}
+
+func (c *cli) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "harness",
 		Short: "Enforce one manifest of hooks and gates on your coding agents",
@@ -87,16 +80,14 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	flags.BoolVar(&c.local, "local", false, "use your own manifest for this project, harness.local.yaml")
 	root.MarkFlagsMutuallyExclusive("user", "local")
 	flags.StringVar((*string)(&c.flags.Color), "color", "", "`WHEN` to use colour: auto, always or never")
-	for _, chapter := range chapters {
-		root.AddGroup(&cobra.Group{ID: chapter.title, Title: chapter.title})
-		for _, build := range chapter.verbs {
-			verb := build(c)
-			verb.GroupID = chapter.title
-			root.AddCommand(verb)
-		}
-	}
+
+	c.addChapter(root, "Set up:", initVerb, addVerb, adoptVerb, applyVerb, diffVerb, configVerb, undoVerb, uninstallVerb)
+	c.addChapter(root, "Check:", validateVerb, doctorVerb, verifyVerb, testVerb, replayVerb, ciVerb, fleetVerb)
+	c.addChapter(root, "While agents work:",
+		statusVerb, whyVerb, restoreVerb, explainVerb, reportVerb, runVerb, approveVerb, pauseVerb, resumeVerb)
 	root.AddCommand(schemaVerb(c), versionVerb(c), completionVerb(root), gateVerb(c))
 	root.AddCommand(hiddenVerbs(c)...)
+
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Args = func(_ *cobra.Command, topic []string) error {
@@ -104,16 +95,17 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 			return err
 		}
 	}
-	root.SetArgs(args)
-	verb, err := root.ExecuteC()
-	if err == nil {
-		return c.status
+	return root
+}
+
+// addChapter adds verbs that help lists together.
+func (c *cli) addChapter(root *cobra.Command, title string, verbs ...func(*cli) *cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, build := range verbs {
+		verb := build(c)
+		verb.GroupID = title
+		root.AddCommand(verb)
 	}
-	if !c.started {
-		c.json = slices.Contains(args, "--json")
-		err = misuse(verb, err)
-	}
-	return c.fail(err)
 }
 
 // misuse puts cobra's complaint about a command line into the form of a finding.
@@ -171,6 +163,8 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 
 // formatsKey names the annotation in which a verb lists its formats besides text and JSON.
 const formatsKey = "formats"
+
+func noProblems() string { return "No problems found." }
 
 // checkVerb completes a verb that looks for faults. healthy is what it says of none.
 func (c *cli) checkVerb(

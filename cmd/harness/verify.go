@@ -15,7 +15,7 @@ package: scripts, sources and required files are whole and will reach a clone,
 and the launcher and gate binary are as laid down. By default, both.`,
 		ValidArgs: []string{string(app.Contracts), string(app.Package)},
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
-	}, func() string { return "No problems found." }, func(args []string) (app.Check, error) {
+	}, noProblems, func(args []string) (app.Check, error) {
 		return c.app.Verify(app.Subject(append(args, "")[0]))
 	})
 }

@@ -32,22 +32,3 @@ var CanonicalTools = []string{
 	"SendMessage", "Skill", "Task", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop", "TaskUpdate",
 	"TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
 }
-
-// InputKeysOf returns the fields of a canonical tool's input, separated by spaces, or "" if they aren't listed here.
-func InputKeysOf(tool string) string {
-	switch tool {
-	case "Bash":
-		return "command description timeout run_in_background dangerouslyDisableSandbox"
-	case "Read":
-		return "file_path offset limit pages"
-	case "Write":
-		return "file_path content"
-	case "Edit":
-		return "file_path old_string new_string replace_all"
-	case "WebFetch":
-		return "url prompt"
-	case "WebSearch":
-		return "query allowed_domains blocked_domains"
-	}
-	return ""
-}

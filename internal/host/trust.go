@@ -42,11 +42,7 @@ type Setting struct {
 func SettingIn(root string, files []string, keys ...string) Setting {
 	var last Setting
 	for _, file := range files {
-		node := Peek(PathFrom(root, file))
-		for _, key := range keys {
-			node = node.Get(key)
-		}
-		if node != nil {
+		if node := Peek(PathFrom(root, file)).At(keys...); node != nil {
 			last = Setting{node, file}
 		}
 	}

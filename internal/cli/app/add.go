@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -133,14 +134,16 @@ func (a App) Add(names []string, dryRun bool) (Added, error) {
 		return Added{}, err
 	}
 
-	added := Added{File: a.site.Manifest(), Check: check(nil), Scope: a.site.Scope}
+	added := Added{File: a.site.Manifest(), Scope: a.site.Scope}
+	var before *manifest.Manifest
 	edit, err := a.site.Edit(nil, project.Pinned, func(m *manifest.Manifest) (content []byte, err error) {
+		before = m
 		content, added.Recipes, err = withRecipes(a.site, a.root, m, recipes)
-		if err == nil {
-			added.Check, err = a.newlyFailing(m, content)
-		}
 		return content, err
 	})
+	if err == nil {
+		added.Check, err = a.newlyFailing(before, edit.Manifest)
+	}
 
 	bringsNothing := !slices.ContainsFunc(added.Recipes, func(r Addition) bool { return len(r.Added) > 0 })
 	if err != nil || dryRun || bringsNothing {
@@ -199,7 +202,11 @@ func withRecipes(
 		return nil, nil, err
 	}
 
-	failing, err := failingTests(site, root, content)
+	next, err := site.Parse(content, project.Pinned)
+	if err != nil {
+		return nil, nil, err
+	}
+	failing, err := failingTests(root, next)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -219,40 +226,30 @@ func withRecipes(
 	return content, additions, err
 }
 
-func failingTests(site project.Site, root fspath.Path, content []byte) ([]string, error) {
-	m, err := site.Parse(content, project.Pinned)
-	if err != nil {
-		return nil, err
-	}
+// failingTests returns the names of a manifest's tests that fail.
+func failingTests(root fspath.Path, m *manifest.Manifest) ([]string, error) {
 	tested, err := runTests(root, m)
-	return tested.failing(), err
-}
-
-func (t Tested) failing() []string {
 	var names []string
-	for _, test := range t.Tests {
+	for _, test := range tested.Tests {
 		if !test.Passed {
 			names = append(names, test.Name)
 		}
 	}
-	return names
+	return names, err
 }
 
-// newlyFailing warns of each test that passes in a manifest, and fails in its next content.
-func (a App) newlyFailing(m *manifest.Manifest, content []byte) (Check, error) {
-	before, err := runTests(a.root, m)
-	if err != nil {
-		return Check{}, err
-	}
+// newlyFailing warns of each test that passes in one manifest, and fails in the next.
+func (a App) newlyFailing(m, next *manifest.Manifest) (Check, error) {
+	before, beforeErr := failingTests(a.root, m)
+	after, afterErr := failingTests(a.root, next)
 
-	after, err := failingTests(a.site, a.root, content)
 	var findings finding.List
 	for _, name := range after {
-		if !slices.Contains(before.failing(), name) {
+		if !slices.Contains(before, name) {
 			findings = append(findings, finding.TestFailed.In(a.site.Manifest(),
 				fmt.Sprintf("the test %q fails with the new gates", name),
 				"run `harness test`, and change the gate or the test").With(finding.Warning))
 		}
 	}
-	return check(findings), err
+	return check(findings), cmp.Or(beforeErr, afterErr)
 }

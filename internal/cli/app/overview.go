@@ -103,10 +103,10 @@ func (a App) projectStatus(dir string) ProjectStatus {
 	status.Root = string(one.root)
 	status.MainRoot = string(state.MainRoot(one.root))
 	one = appAt(one.root)
-	scopes := one.inForce()
-	status.Gates = len(armedIn(scopes))
+	inForce := one.inForce()
+	status.Gates = len(inForce.armed)
 	if status.Gates > 0 {
-		status.Workflows = workflowStatuses(joined(scopes), engine.Live(one.root))
+		status.Workflows = workflowStatuses(inForce.Policy, engine.Live(one.root))
 	}
 
 	status.Points, err = one.pointStatuses()

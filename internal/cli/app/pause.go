@@ -80,7 +80,7 @@ func (a App) Resume(rule event.Rule) (Paused, error) {
 
 // checkRule refuses a rule that isn't in force.
 func (a App) checkRule(rule event.Rule) error {
-	rules := rulesOf(armedIn(a.inForce()))
+	rules := a.inForce().rules()
 	switch {
 	case len(rules) == 0:
 		return finding.ManifestNotApplied.In("", "no gate is in force in this project", "see `harness status`")

@@ -140,7 +140,7 @@ func reportOn(since time.Time, repositories []repository) Report {
 				own = append(own, Entry{record, string(worktree.Root)})
 			}
 			if disk.IsFolder(worktree.Root) {
-				armed = append(armed, armedIn(appAt(worktree.Root).inForce())...)
+				armed = append(armed, appAt(worktree.Root).inForce().armed...)
 			}
 		}
 		total.Rules = ruleTotals{}.add(armed, own).sorted()

@@ -92,27 +92,20 @@ func (totals ruleTotals) arm(g ArmedGate) {
 }
 
 func (t *RuleTotal) count(decision journal.Record) {
-	switch decision.Verdict {
-	case event.Block:
-		t.Block++
-	case event.Ask:
-		t.Ask++
-	case event.Warn:
-		t.Warn++
-	case event.Advise:
-		t.Advise++
-	case event.Audit:
-		t.Audit++
-	case event.Allow:
+	byVerdict := map[event.Verdict]*int{
+		event.Block: &t.Block, event.Ask: &t.Ask, event.Warn: &t.Warn, event.Advise: &t.Advise, event.Audit: &t.Audit,
 	}
-	switch decision.Then {
-	case journal.GotThrough:
-		t.GotThrough++
-	case journal.WentOn:
-		t.WentOn++
-	case journal.StoppedAgain:
-		t.StoppedAgain++
+	if counter := byVerdict[decision.Verdict]; counter != nil {
+		*counter++
 	}
+
+	bySequel := map[journal.Sequel]*int{
+		journal.GotThrough: &t.GotThrough, journal.WentOn: &t.WentOn, journal.StoppedAgain: &t.StoppedAgain,
+	}
+	if counter := bySequel[decision.Then]; counter != nil {
+		*counter++
+	}
+
 	if decision.Time.After(t.Last) {
 		t.Last = decision.Time
 	}

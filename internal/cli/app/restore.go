@@ -14,16 +14,12 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/gate/journal"
-	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/points"
@@ -79,7 +75,7 @@ func (a App) Points() (Points, error) {
 func (a App) saver(now time.Time) Saver {
 	pauses, _ := state.Project(a.root).Pauses(now) // none is in force then, and doctor says why
 	var paused Saver
-	for _, g := range gate.Armed(policyAt(a.root)) {
+	for _, g := range appAt(a.root).inForce().armed {
 		if !g.SavesPoints {
 			continue
 		}
@@ -196,7 +192,8 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	}
 
 	root := plan.From.Root
-	inForce := sync.OnceValue(func() *policy.Policy { return policyAt(root) })
+	// Whoever runs restore may be an agent under any scope.
+	inForce := sync.OnceValue(appAt(root).inForce)
 	for _, step := range plan.Files {
 		item := RestoredItem{Name: a.dir.Shown(step.File.Path), UndoesCommits: step.UndoesCommits}
 		if step.Target != step.File.Path {
@@ -204,7 +201,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 			item.As = a.dir.Shown(step.Target)
 		}
 		if request.DryRun && step.IsDue() {
-			item.ClosedBy = rules.ClosingGate(inForce(), root, step.File.Path)
+			item.ClosedBy = rules.ClosingGate(inForce().Policy, root, step.File.Path)
 			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
 		}
 		result.add(item, step.Progress)
@@ -278,15 +275,6 @@ func (a App) carryOut(plan *recovery.Plan, words []string) (*points.Point, error
 	saver := recovery.Saver{State: state.Home(), Git: git.NewClient(git.Real{}), Limit: limit.Recovery}
 	before, err := saver.Restore(plan, recovery.Request{ID: points.NewID(now), Start: start})
 	return before, errors.Join(err, limitErr)
-}
-
-// policyAt returns the gates of all scopes in the project at root. Whoever runs restore may be an agent under any.
-func policyAt(root fspath.Path) *policy.Policy {
-	policies := []*policy.Policy{{}}
-	for _, site := range project.Applied(root) {
-		policies = append(policies, policy.Load(site))
-	}
-	return policy.Join(policies...)
 }
 
 // diffOf returns what a step would change, or what is going to keep it from that.

@@ -63,27 +63,34 @@ func (a App) sites() []project.Site {
 	})
 }
 
-// scopePolicy is the policy in force in one scope.
-type scopePolicy struct {
-	site project.Site
+// enforced is what the gate enforces in some scopes together.
+type enforced struct {
 	*policy.Policy
+	armed []ArmedGate
 }
 
-// inForce returns what the gate enforces in each of the sites.
-func (a App) inForce() []scopePolicy {
-	var scopes []scopePolicy
+// inForce returns what the gate enforces in the sites. All but the gates and workflows is the first site's.
+func (a App) inForce() enforced {
+	all := enforced{Policy: &policy.Policy{}, armed: []ArmedGate{}}
 	for _, site := range a.sites() {
-		if p := policy.Load(site); p.Exists() {
-			scopes = append(scopes, scopePolicy{site, p})
+		p := policy.Load(site)
+		for _, g := range gate.Armed(p) {
+			all.armed = append(all.armed, ArmedGate{g, site.Scope})
+		}
+
+		if all.Exists() {
+			all.Gates, all.Workflows = append(all.Gates, p.Gates...), append(all.Workflows, p.Workflows...)
+		} else {
+			all.Policy = p
 		}
 	}
-	return scopes
+	return all
 }
 
 // policy returns the policy in force in all scopes together or, before the first apply, the manifest's.
 func (a App) policy() (*policy.Policy, error) {
-	if scopes := a.inForce(); len(scopes) > 0 {
-		return joined(scopes), nil
+	if inForce := a.inForce(); inForce.Exists() {
+		return inForce.Policy, nil
 	}
 	m, err := a.site.Load(project.Pinned)
 	if err != nil {
@@ -92,36 +99,18 @@ func (a App) policy() (*policy.Policy, error) {
 	return policy.Of(m), nil
 }
 
-func joined(scopes []scopePolicy) *policy.Policy {
-	var policies []*policy.Policy
-	for _, scope := range scopes {
-		policies = append(policies, scope.Policy)
-	}
-	return policy.Join(policies...)
-}
-
-func armedIn(scopes []scopePolicy) []ArmedGate {
-	armed := []ArmedGate{}
-	for _, scope := range scopes {
-		for _, g := range gate.Armed(scope.Policy) {
-			armed = append(armed, ArmedGate{g, scope.site.Scope})
-		}
-	}
-	return armed
-}
-
 // Status returns what is armed. It needs a manifest or a snapshot.
 func (a App) Status() (Status, error) {
-	scopes := a.inForce()
+	inForce := a.inForce()
 	m, err := a.site.Load(project.Pinned)
-	if len(scopes) == 0 && err != nil {
+	if !inForce.Exists() && err != nil {
 		return Status{}, err
 	}
 
 	pauses, _ := state.Project(a.root).Pauses(time.Now()) // none is in force then, and doctor says why
 	status := Status{
-		Applied: len(scopes) > 0,
-		Gates:   armedIn(scopes),
+		Applied: inForce.Exists(),
+		Gates:   inForce.armed,
 		Paused:  pauses,
 		LastRun: a.journal().LastRun(),
 		Site:    a.site,

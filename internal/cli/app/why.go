@@ -40,31 +40,35 @@ func (a App) note(record journal.Record) {
 // Why returns the last decisions in this work tree. Given a rule, it returns those of that rule and its parts, in all
 // work trees, as a report counts them.
 func (a App) Why(count int, rule event.Rule) (Account, error) {
-	log, armed := a.journal(), armedIn(a.inForce())
-	account := Account{
-		Decisions: []journal.Record{},
-		Passed:    log.Passed(),
-		LastRun:   log.LastRun(),
-		Armed:     len(armed),
-		Rule:      rule,
-	}
+	log, inForce := a.journal(), a.inForce()
+	account := Account{Passed: log.Passed(), LastRun: log.LastRun(), Armed: len(inForce.armed), Rule: rule}
+
 	roots := []fspath.Path{a.root}
 	if rule != "" {
 		roots = state.Home().Roots(a.root)
 	}
+
+	decisions := []journal.Record{}
 	for _, root := range roots {
-		account.Decisions = append(account.Decisions, newest(appAt(root).journal(), count, rule)...)
+		decisions = append(decisions, newest(appAt(root).journal(), count, rule)...)
 	}
 	if len(roots) > 1 {
-		slices.SortStableFunc(account.Decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
-		account.Decisions = account.Decisions[:min(len(account.Decisions), count)]
+		slices.SortStableFunc(decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
 	}
+	account.Decisions = decisions[:min(len(decisions), count)]
+
 	// A rule that was taken out still has its decisions.
-	if names := rulesOf(armed); rule != "" && len(account.Decisions) == 0 && !slices.Contains(names, string(rule)) {
-		return Account{}, finding.UnknownRule.In("",
-			fmt.Sprintf("no rule %q is in force, or has decided anything here", rule), fixForRule(rule, names))
+	names := inForce.rules()
+	if rule == "" || len(decisions) > 0 || slices.Contains(names, string(rule)) {
+		return account, nil
 	}
-	return account, nil
+
+	fix := "see `harness status`"
+	if len(names) > 0 {
+		fix = suggest.Fix(string(rule), names)
+	}
+	message := fmt.Sprintf("no rule %q is in force, or has decided anything here", rule)
+	return Account{}, finding.UnknownRule.In("", message, fix)
 }
 
 // newest returns a journal's last records of a rule or, if that is empty, of any.
@@ -81,20 +85,13 @@ func newest(log journal.Journal, count int, rule event.Rule) []journal.Record {
 	return records
 }
 
-// rulesOf returns all that the refusals of some gates can cite.
-func rulesOf(gates []ArmedGate) []string {
+// rules returns all that the gates' refusals can cite.
+func (e enforced) rules() []string {
 	var names []string
-	for _, g := range gates {
+	for _, g := range e.armed {
 		for _, rule := range g.Rules {
 			names = append(names, string(rule))
 		}
 	}
 	return names
-}
-
-func fixForRule(rule event.Rule, names []string) string {
-	if len(names) == 0 {
-		return "see `harness status`"
-	}
-	return suggest.Fix(string(rule), names)
 }

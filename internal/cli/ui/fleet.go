@@ -48,27 +48,23 @@ func Fleet(p Printer, fleet app.Fleet) {
 
 // departures prints where a repository is not what its bases say today.
 func (p Printer) departures(m app.Member) {
-	var lines []string
+	var rows [][]span
 	for _, baseline := range m.Baselines {
 		if baseline.Behind > 0 {
-			lines = append(lines, fmt.Sprintf("is %s behind %s, as last fetched (%.12s)",
-				phrase.Count(baseline.Behind, "commit"), strings.TrimSuffix(baseline.String(), ":"+string(baseline.Path)),
-				baseline.Latest))
+			source := strings.TrimSuffix(baseline.String(), ":"+string(baseline.Path))
+			rows = append(rows, []span{yellow.of("  is %s behind %s, as last fetched (%.12s)",
+				phrase.Count(baseline.Behind, "commit"), source, baseline.Latest)})
 		}
 	}
 
 	// The files of one ref share a pin.
-	lines = slices.Compact(lines)
+	rows = slices.CompactFunc(rows, slices.Equal)
 	for _, change := range m.Loosens {
-		lines = append(lines, "loosens its base: "+change.String())
+		rows = append(rows, []span{yellow.of("  loosens its base: %s", change)})
 	}
 
-	if len(lines) > 0 {
+	if len(rows) > 0 {
 		p.line()
-		p.line(bold.of("%s", m.Dir))
 	}
-
-	for _, line := range lines {
-		p.line(yellow.of("  %s", line))
-	}
+	p.tableUnder(span{bold, m.Dir}, rows)
 }

@@ -1,41 +1,41 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/manifest"
 )
 
 func moment(t time.Time) string { return t.Local().Format(time.DateTime) }
 
-func verdictStyle(verdict event.Verdict) style {
-	return map[event.Verdict]style{
+// verdictOf returns a verdict, or the mode that gives it, in its colour.
+func verdictOf[V event.Verdict | manifest.Mode](verdict V) span {
+	colors := map[event.Verdict]style{
 		event.Allow: green, event.Audit: faint, event.Advise: cyan, event.Warn: yellow, event.Ask: cyan, event.Block: red,
-	}[verdict]
+	}
+	return span{colors[event.Verdict(verdict)], string(verdict)}
 }
 
 // Account prints the result of why.
 func Account(p Printer, account app.Account) {
 	var rows [][]span
 	for _, r := range account.Decisions {
-		what := span{plain, string(r.Kind)}
-		switch r.Kind {
-		case journal.Decision:
-			what = span{verdictStyle(r.Verdict), string(r.Verdict)}
-		case journal.Fault:
-			what = span{yellow, "failed open"}
-		case journal.Loss:
-			what = span{red, "lost"}
-		case journal.Notice:
-			what.style = yellow
-		case journal.Uncounted:
-			what = span{yellow, "didn't count"}
-		case journal.Pause, journal.Resume, journal.Restore:
+		labels := map[journal.Kind]span{
+			journal.Decision:  verdictOf(r.Verdict),
+			journal.Fault:     {yellow, "failed open"},
+			journal.Loss:      {red, "lost"},
+			journal.Notice:    {yellow, "notice"},
+			journal.Uncounted: {yellow, "didn't count"},
+		}
+		what := cmp.Or(labels[r.Kind], span{plain, string(r.Kind)})
+
+		if r.Kind == journal.Pause || r.Kind == journal.Resume || r.Kind == journal.Restore {
 			r.Event = "by hand"
-		default:
 		}
 		if r.Agent != "" {
 			r.Detail += " (" + r.Agent + ")"

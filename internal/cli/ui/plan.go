@@ -10,7 +10,6 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/finding"
-	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -156,8 +155,7 @@ func (p Printer) changes(plan app.Outcome) {
 		p.say("The gates derived from workflows:")
 		var rows [][]span
 		for _, d := range plan.Derived {
-			rows = append(rows,
-				[]span{bold.of("  %s", d.Rule), {verdictStyle(event.Verdict(d.Mode)), string(d.Mode)}, {plain, d.Terms}})
+			rows = append(rows, []span{bold.of("  %s", d.Rule), verdictOf(d.Mode), {plain, d.Terms}})
 		}
 		p.table(rows)
 	}

@@ -113,7 +113,7 @@ func groupsOf(decisions []replay.Decision) [][]replay.Decision {
 func (p Printer) replayGroup(group []replay.Decision) {
 	const mostExamples, longestDetail = 3, 120
 	first := group[0]
-	title := []span{bold.of("%s  ", first.Rule), {verdictStyle(first.Verdict), string(first.Verdict)}}
+	title := []span{bold.of("%s  ", first.Rule), verdictOf(first.Verdict)}
 	if first.Was != "" {
 		title = append(title, plain.of(", was %s", first.Was))
 	}

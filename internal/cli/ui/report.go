@@ -105,19 +105,12 @@ func (p Printer) sequels(totals []app.RuleTotal) {
 		}
 		rows = append(rows, row)
 	}
-	if len(rows) > 0 {
-		p.line(bold.of("After a refusal or a question:"))
-	}
-	p.table(rows)
+	p.tableUnder(span{bold, "After a refusal or a question:"}, rows)
 }
 
 // entriesUnder prints the newest of some entries, if there are any.
 func (p Printer) entriesUnder(title string, entries []app.Entry) {
 	const most, longestDetail = 5, 160
-	if len(entries) == 0 {
-		return
-	}
-	p.line(bold.of("%s:", title))
 	var rows [][]span
 	for _, entry := range entries[:min(len(entries), most)] {
 		row := []span{faint.of("  %s", moment(entry.Time))}
@@ -129,7 +122,8 @@ func (p Printer) entriesUnder(title string, entries []app.Entry) {
 		}
 		rows = append(rows, append(row, span{plain, phrase.Printable(entry.Detail, longestDetail)}))
 	}
-	p.table(rows)
+
+	p.tableUnder(bold.of("%s:", title), rows)
 	if len(entries) > most {
 		p.line(faint.of("  and %d more, which --json lists", len(entries)-most))
 	}

@@ -38,7 +38,7 @@ func Status(p Printer, status app.Status) {
 			continue
 		}
 
-		mode := span{verdictStyle(event.Verdict(g.Mode)), string(g.Mode)}
+		mode := verdictOf(g.Mode)
 		if status.Paused.Cover(event.Rule(g.Name)) {
 			mode = span{yellow, "paused"}
 		}
@@ -102,7 +102,7 @@ func Explained(p Printer, e app.Explained) {
 		p.line(green.of("allow"), plain.of(": no gate objects."))
 	} else {
 		first, rest, _ := strings.Cut(e.Reason, "\n")
-		p.line(span{verdictStyle(e.Verdict), string(e.Verdict)}, plain.of(": %s", first))
+		p.line(verdictOf(e.Verdict), plain.of(": %s", first))
 		for line := range strings.Lines(rest) {
 			p.say("  %s", strings.TrimSpace(line))
 		}
@@ -115,18 +115,14 @@ func Explained(p Printer, e app.Explained) {
 
 	var rows [][]span
 	for _, o := range e.Gates {
-		row := []span{plain.of("  %s", o.Rule), {verdictStyle(o.Verdict), string(o.Verdict)}}
+		row := []span{plain.of("  %s", o.Rule), verdictOf(o.Verdict)}
 		if o.Verdict == event.Allow && o.Reason != "" {
 			row = append(row, span{faint, o.Reason})
 		}
 		rows = append(rows, row)
 	}
 
-	if len(rows) > 0 {
-		p.say("The gates:")
-	}
-
-	p.table(rows)
+	p.tableUnder(span{plain, "The gates:"}, rows)
 	for _, scope := range e.Scopes {
 		p.say("Rule %s is in your%s manifest.", e.Rule, scope.Flag())
 	}

@@ -140,6 +140,14 @@ func (p Printer) table(rows [][]span) {
 	}
 }
 
+// tableUnder prints rows under a title, if there are any.
+func (p Printer) tableUnder(title span, rows [][]span) {
+	if len(rows) > 0 {
+		p.line(title)
+		p.table(rows)
+	}
+}
+
 // say prints a plain line.
 func (p Printer) say(format string, args ...any) { p.line(plain.of(format, args...)) }
 

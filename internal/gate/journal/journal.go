@@ -52,11 +52,7 @@ func (j Journal) At(root string) Journal { return Journal{j.folder, root} }
 func (j Journal) Append(r Record) error {
 	switch r.Kind {
 	case Pass:
-		text, err := passLine(r)
-		if err != nil {
-			return err
-		}
-		return j.append(passes, text)
+		return j.append(passes, passLine(r))
 	case Session:
 		return j.append(sessions, jsonedit.Marshal(r.Shortened()))
 	default:
@@ -65,13 +61,11 @@ func (j Journal) Append(r Record) error {
 }
 
 // passLine spells a pass. Nearly every call writes one, so it is spared the start of encoding/json.
-func passLine(r Record) ([]byte, error) {
-	line, err := sjson.Set(`{"time":"","kind":"pass"}`, "time", stored(r.Time).Format(time.RFC3339Nano))
-	if err != nil {
-		return nil, err
-	}
-	line, err = sjson.Set(line, "micros", r.Micros)
-	return fmt.Appendf(nil, "%-*s", passWidth-1, line), err
+func passLine(r Record) []byte {
+	// sjson fails only for a faulty path.
+	line, _ := sjson.Set(`{"time":"","kind":"pass"}`, "time", stored(r.Time).Format(time.RFC3339Nano))
+	line, _ = sjson.Set(line, "micros", r.Micros)
+	return fmt.Appendf(nil, "%-*s", passWidth-1, line)
 }
 
 func (j Journal) append(s stream, line []byte) error {

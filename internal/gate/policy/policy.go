@@ -76,19 +76,6 @@ func (p *Policy) sort() {
 	slices.SortFunc(p.Workflows, func(a, b Workflow) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// Join returns the gates and workflows of several scopes together, with the rest of the first. Without any, it is nil.
-func Join(policies ...*Policy) *Policy {
-	if len(policies) == 0 {
-		return nil
-	}
-	joined := *policies[0]
-	for _, p := range policies[1:] {
-		joined.Gates = slices.Concat(joined.Gates, p.Gates)
-		joined.Workflows = slices.Concat(joined.Workflows, p.Workflows)
-	}
-	return &joined
-}
-
 // HookScripts returns the files that run as hooks.
 func (p *Policy) HookScripts() []manifest.Path {
 	var scripts []manifest.Path

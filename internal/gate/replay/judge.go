@@ -7,7 +7,6 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
-	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -18,7 +17,7 @@ import (
 // gitPatience is how long the queries of one call may take together.
 const gitPatience = 10 * time.Second
 
-// judge decides calls, one at a time, and keeps what comes of them.
+// judge decides calls, one at a time.
 type judge struct {
 	// inForce is nil unless two policies are compared.
 	engine, inForce *engine.Engine
@@ -26,10 +25,6 @@ type judge struct {
 	git             *git.Client
 	repositories    map[fspath.Path]*worktree.Repository
 	branches        branchHistory
-
-	decisions []Decision
-	verdicts  map[event.Verdict]int
-	failures  map[event.Rule]Failure
 }
 
 func newJudge(request Request) *judge {
@@ -53,34 +48,21 @@ func newJudge(request Request) *judge {
 		git:          git.NewClient(past),
 		repositories: map[fspath.Path]*worktree.Repository{},
 		branches:     branchHistory{},
-		verdicts:     map[event.Verdict]int{},
-		failures:     map[event.Rule]Failure{},
 	}
 }
 
-func (j *judge) judge(c call) {
+// judge returns the engine's result for a call, and the decisions to list.
+func (j *judge) judge(c call) (engine.Result, []Decision) {
 	j.past.Root = c.root
 	j.past.BranchAt = func(dir fspath.Path) string { return j.branches.at(c, dir) }
 
 	result := j.decide(j.engine, c)
-	for _, ruling := range result.Rulings {
-		if rule := event.Rule(ruling.Gate.Name); ruling.FailedOpen() {
-			j.failures[rule] = Failure{rule, j.failures[rule].Calls + 1, recorded.OneLine(ruling.Fault.Error()), c.order}
-		}
+	if j.inForce == nil {
+		return result, decisionsOf(result, c)
 	}
 
-	decisions := decisionsOf(result)
-	if j.inForce != nil {
-		earlier := j.decide(j.inForce, c)
-		decisions = changes(decisionsOf(earlier), decisions, earlier.Answer.Decision.Verdict())
-	}
-	if len(decisions) > 0 {
-		j.verdicts[result.Answer.Decision.Verdict()]++
-	}
-	for _, decision := range decisions {
-		decision.order = c.order
-		j.decisions = append(j.decisions, decision)
-	}
+	earlier := j.decide(j.inForce, c)
+	return result, changes(decisionsOf(earlier, c), decisionsOf(result, c), earlier.Answer.Decision.Verdict())
 }
 
 func (j *judge) decide(e *engine.Engine, c call) engine.Result {
@@ -93,10 +75,14 @@ func (j *judge) decide(e *engine.Engine, c call) engine.Result {
 	return e.Decide(c.Event)
 }
 
-func decisionsOf(result engine.Result) []Decision {
+func decisionsOf(result engine.Result, c call) []Decision {
 	var decisions []Decision
 	for _, record := range result.Decisions() {
-		decisions = append(decisions, decisionOf(record))
+		r := record.Shortened()
+		decisions = append(decisions, Decision{
+			Time: r.Time, Host: r.Host, Rule: r.Rule, Verdict: r.Verdict, Detail: r.Detail,
+			Session: r.Session, Branch: r.Branch, Agent: r.Agent, order: c.order,
+		})
 	}
 	return decisions
 }

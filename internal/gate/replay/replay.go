@@ -4,15 +4,14 @@ package replay
 
 import (
 	"cmp"
-	"maps"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/rules"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -69,20 +68,6 @@ type Decision struct {
 	order int
 }
 
-func decisionOf(r journal.Record) Decision {
-	r = r.Shortened()
-	return Decision{
-		Time:    r.Time,
-		Host:    r.Host,
-		Rule:    r.Rule,
-		Verdict: r.Verdict,
-		Detail:  r.Detail,
-		Session: r.Session,
-		Branch:  r.Branch,
-		Agent:   r.Agent,
-	}
-}
-
 // BlindRule is a rule that needs more than a transcript holds.
 type BlindRule struct {
 	Rule event.Rule `json:"rule"`
@@ -117,54 +102,74 @@ func Run(request Request) Result {
 		CallsByHost:    map[manifest.Host]int{},
 		CallsByVerdict: map[event.Verdict]int{},
 		Decisions:      []Decision{},
+		Failed:         []Failure{},
 		Unread:         Unread{Files: []string{}},
 	}
+
 	calls := make(chan call, 16)
 	judges := make([]*judge, min(runtime.NumCPU(), mostJudges))
 	var working sync.WaitGroup
+	var counting sync.Mutex
 	for i := range judges {
 		judges[i] = newJudge(request)
 		working.Go(func() {
 			for c := range calls {
-				judges[i].judge(c)
+				judged, decisions := judges[i].judge(c)
+				counting.Lock()
+				result.count(c, judged, decisions)
+				counting.Unlock()
 			}
 		})
 	}
+
 	newReader(request, &result, calls).readAll()
 	close(calls)
 	working.Wait()
-	result.takeFrom(judges)
+
+	for _, j := range judges {
+		result.Files = append(result.Files, j.branches.failures()...)
+	}
+	result.sort()
 	result.listBlindRules(request)
 	return result
 }
 
-// takeFrom adds up what the judges found, in an order that doesn't depend on which of them had a call.
-func (r *Result) takeFrom(judges []*judge) {
-	failures := map[event.Rule]Failure{}
-	for _, j := range judges {
-		r.Decisions = append(r.Decisions, j.decisions...)
-		r.Files = append(r.Files, j.branches.failures()...)
-		for verdict, count := range j.verdicts {
-			r.CallsByVerdict[verdict] += count
-		}
-		for rule, failure := range j.failures {
-			sum := failures[rule].Calls + failure.Calls
-			if failure.order < failures[rule].order {
-				failure = failures[rule]
-			}
-			failure.Calls = sum
-			failures[rule] = failure
+// count adds what came of a call. It leaves the reader's fields alone.
+func (r *Result) count(c call, judged engine.Result, decisions []Decision) {
+	r.Decisions = append(r.Decisions, decisions...)
+	if len(decisions) > 0 {
+		r.CallsByVerdict[judged.Answer.Decision.Verdict()]++
+	}
+
+	for _, ruling := range judged.Rulings {
+		if ruling.FailedOpen() {
+			r.countFailure(event.Rule(ruling.Gate.Name), ruling.Fault, c.order)
 		}
 	}
+}
+
+func (r *Result) countFailure(rule event.Rule, cause error, order int) {
+	at, isListed := slices.BinarySearchFunc(r.Failed, rule, func(f Failure, rule event.Rule) int {
+		return cmp.Compare(f.Rule, rule)
+	})
+	if !isListed {
+		r.Failed = slices.Insert(r.Failed, at, Failure{Rule: rule})
+	}
+
+	failure := &r.Failed[at]
+	failure.Calls++
+	if order >= failure.order {
+		failure.Cause, failure.order = recorded.OneLine(cause.Error()), order
+	}
+}
+
+// sort gives the lists an order that doesn't depend on which judge had a call.
+func (r *Result) sort() {
 	slices.SortFunc(r.Decisions, func(a, b Decision) int {
 		return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.order, a.order), cmp.Compare(a.Rule, b.Rule))
 	})
 	slices.Sort(r.Files)
 	r.Files = slices.Compact(r.Files)
-	r.Failed = []Failure{}
-	for _, rule := range slices.Sorted(maps.Keys(failures)) {
-		r.Failed = append(r.Failed, failures[rule])
-	}
 }
 
 // listBlindRules names the rules of both policies, since a rule that is taken out may be one that can't be replayed.

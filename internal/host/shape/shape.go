@@ -97,30 +97,16 @@ func describe(value *jsonedit.Node) string {
 
 // Effective returns an object's members without those that a later duplicate hides.
 func Effective(object *jsonedit.Node) []*jsonedit.Node {
-	read, _ := splitDuplicates(object)
-	return read
+	return slices.DeleteFunc(slices.Clone(object.Members()), isHidden)
 }
 
 // Shadowed returns what later duplicates hide: an earlier object under the same key, and members of the object itself.
 func Shadowed(object *jsonedit.Node) []*jsonedit.Node {
-	_, hidden := splitDuplicates(object)
+	hidden := slices.DeleteFunc(slices.Clone(object.Members()), func(n *jsonedit.Node) bool { return !isHidden(n) })
 	if first := object.Shadowed(); first != nil {
-		return append([]*jsonedit.Node{first}, hidden...)
+		return slices.Insert(hidden, 0, first)
 	}
 	return hidden
 }
 
-func splitDuplicates(object *jsonedit.Node) (read, hidden []*jsonedit.Node) {
-	last := map[string]*jsonedit.Node{}
-	for _, member := range object.Members() {
-		last[member.Key()] = member
-	}
-	for _, member := range object.Members() {
-		if last[member.Key()] == member {
-			read = append(read, member)
-		} else {
-			hidden = append(hidden, member)
-		}
-	}
-	return read, hidden
-}
+func isHidden(member *jsonedit.Node) bool { return member.Parent().Get(member.Key()) != member }

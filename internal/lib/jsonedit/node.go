@@ -144,6 +144,14 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// At returns the value that some keys lead to, or nil.
+func (n *Node) At(keys ...string) *Node {
+	for _, key := range keys {
+		n = n.Get(key)
+	}
+	return n
+}
+
 // Shadowed returns an earlier member of n's object with the same key, or nil.
 func (n *Node) Shadowed() *Node {
 	if n == nil {

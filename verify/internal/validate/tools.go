@@ -14,6 +14,16 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
+// inputKeys holds the fields of some canonical tools' input.
+var inputKeys = map[manifest.ToolName][]string{
+	"Bash":      {"command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"},
+	"Read":      {"file_path", "offset", "limit", "pages"},
+	"Write":     {"file_path", "content"},
+	"Edit":      {"file_path", "old_string", "new_string", "replace_all"},
+	"WebFetch":  {"url", "prompt"},
+	"WebSearch": {"query", "allowed_domains", "blocked_domains"},
+}
+
 // checkTools finds the names in a gate that no tool has, and the fields that its tools' input lacks.
 func (c *checker) checkTools(g manifest.Gate) {
 	for _, tool := range valuesOf[manifest.ToolName](g) {
@@ -28,7 +38,13 @@ func (c *checker) checkTools(g manifest.Gate) {
 	}
 
 	place := manifest.Locate(c.m, fields)
-	known, areAllKnown := inputKeysOf(*tools)
+	var known []string
+	areAllKnown := true
+	for _, tool := range *tools {
+		known = append(known, inputKeys[tool]...)
+		areAllKnown = areAllKnown && inputKeys[tool] != nil
+	}
+
 	for _, key := range slices.Sorted(maps.Keys(*fields)) {
 		c.checkExpression(place, string((*fields)[key]), false)
 		if areAllKnown && !slices.Contains(known, key) {
@@ -63,16 +79,4 @@ func (c *checker) fixForTool(name string) string {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return ""
-}
-
-// inputKeysOf returns the fields of some tools' input, and whether it knows those of every one.
-func inputKeysOf(tools []manifest.ToolName) (keys []string, areAllKnown bool) {
-	for _, tool := range tools {
-		own := host.InputKeysOf(string(tool))
-		if own == "" {
-			return nil, false
-		}
-		keys = append(keys, strings.Fields(own)...)
-	}
-	return keys, true
 }
