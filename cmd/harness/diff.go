@@ -32,8 +32,8 @@ field by field, and mark each change: it tightens, loosens or is neutral.`,
 					"write --fail-on loosens, or --exit-code for any change")
 			case verb.Flags().Changed("since"):
 				history, err := c.app.Since(since)
-				return finish(c, history, err,
-					ui.History, func(h app.History) bool { return (exitCode && len(h.Changes) > 0) || (failOn != "" && h.Loosens()) })
+				fails := func(h app.History) bool { return (exitCode && len(h.Changes) > 0) || (failOn != "" && h.Loosens()) }
+				return finish(c, history, err, ui.History, fails)
 			case failOn != "" || c.flags.Format == options.Markdown:
 				return finding.Usage.In("", "--fail-on and --format markdown are for the changes since a commit", "add --since REF")
 			}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -94,6 +95,7 @@ func runTests(root fspath.Path, m *manifest.Manifest) (Tested, error) {
 	for i := range m.Tests {
 		test := &m.Tests[i]
 		place := manifest.Locate(m, &test.Name)
+
 		call, err := callOf(test)
 		if err != nil {
 			return Tested{}, finding.InvalidValue.At(place,
@@ -103,28 +105,34 @@ func runTests(root fspath.Path, m *manifest.Manifest) (Tested, error) {
 		if len(unknown) > 0 {
 			return Tested{}, unknown
 		}
+
 		explained := gate.Trial{
 			Root: root, Policy: p, Dir: string(root), Done: done,
 			Agent: test.Agent, Branch: test.Branch, Call: call, Prompt: test.Prompt,
 		}.Explain()
-		// Of several rules with the same verdict, any may be the one that is named.
-		passed := explained.Verdict == event.Verdict(test.Expect) &&
-			(test.Rule == "" || slices.ContainsFunc(explained.Gates, func(o gate.Opinion) bool {
-				return o.Verdict == explained.Verdict && event.Rule(test.Rule).Has(o.Rule)
-			}))
-		tested.Tests = append(tested.Tests, TestResult{test.Name, passed, explained.Opinion})
-		if !passed {
-			expected := verdictBy(string(test.Expect), test.Rule)
-			got := verdictBy(string(explained.Verdict), string(explained.Rule))
-			message := test.Name + ": expected " + expected + ", got " + got
+		failure := failureOf(test, explained)
+
+		tested.Tests = append(tested.Tests, TestResult{test.Name, failure == "", explained.Opinion})
+		if failure != "" {
 			tested.Findings = append(tested.Findings,
-				finding.TestFailed.At(place, message, "change the gate or the test; `harness explain` shows how each gate rules"))
+				finding.TestFailed.At(place, failure, "change the gate or the test; `harness explain` shows how each gate rules"))
 		}
 	}
 	return tested, nil
 }
 
-func verdictBy(verdict, rule string) string { return strings.TrimSuffix(verdict+" by "+rule, " by ") }
+// failureOf says how the gates' answer differs from what a test expects, or returns "".
+func failureOf(test *manifest.Test, got gate.Explanation) string {
+	// Of several rules with the same verdict, any may be the one that is named.
+	isNamed := func(o gate.Opinion) bool { return o.Verdict == got.Verdict && event.Rule(test.Rule).Has(o.Rule) }
+	if got.Verdict == event.Verdict(test.Expect) && (test.Rule == "" || slices.ContainsFunc(got.Gates, isNamed)) {
+		return ""
+	}
+
+	expected := strings.TrimSuffix(fmt.Sprintf("%s by %s", test.Expect, test.Rule), " by ")
+	actual := strings.TrimSuffix(fmt.Sprintf("%s by %s", got.Verdict, got.Rule), " by ")
+	return test.Name + ": expected " + expected + ", got " + actual
+}
 
 func callOf(test *manifest.Test) (event.Call, error) {
 	switch {

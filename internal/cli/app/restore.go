@@ -165,6 +165,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	if err != nil {
 		return Restored{}, err
 	}
+
 	lacks := finder.Lacks()(plan.From)
 	result := Restored{
 		ID:           plan.From.ID,
@@ -191,21 +192,32 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		}
 	}
 
+	a.listSteps(&result, finder, plan)
+	if !request.DryRun && len(result.Restored) > 0 {
+		a.note(journal.Record{Kind: journal.Restore, Detail: result.summary()})
+	}
+	return result, nil
+}
+
+// listSteps adds each file and each ref of a plan to the result, by how far it got.
+func (a App) listSteps(result *Restored, finder recovery.Finder, plan *recovery.Plan) {
 	root := plan.From.Root
 	// Whoever runs restore may be an agent under any scope.
 	inForce := sync.OnceValue(appAt(root).inForce)
+
 	for _, step := range plan.Files {
 		item := RestoredItem{Name: a.dir.Shown(step.File.Path), UndoesCommits: step.UndoesCommits}
 		if step.Target != step.File.Path {
 			item.Name += " (staged)"
 			item.As = a.dir.Shown(step.Target)
 		}
-		if request.DryRun && step.IsDue() {
+		if result.DryRun && step.IsDue() {
 			item.ClosedBy = rules.ClosingGate(inForce().Policy, root, step.File.Path)
 			item.Diff, step.Obstacle = a.diffOf(finder, step, item.ClosedBy != "")
 		}
 		result.add(item, step.Progress)
 	}
+
 	for _, step := range plan.Refs {
 		item := RestoredItem{Name: step.Ref.String()}
 		if step.As.Name != step.Ref.Name {
@@ -213,10 +225,6 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		}
 		result.add(item, step.Progress)
 	}
-	if !request.DryRun && len(result.Restored) > 0 {
-		a.note(journal.Record{Kind: journal.Restore, Detail: result.summary()})
-	}
-	return result, nil
 }
 
 func (r Restored) summary() string {

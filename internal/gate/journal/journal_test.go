@@ -106,6 +106,7 @@ func TestEveryKindIsWrittenAndRead(t *testing.T) {
 				}
 			case *ast.KeyValueExpr:
 				note(written, node.Value)
+				note(read, node.Key)
 			case *ast.BinaryExpr:
 				note(read, node.Y)
 				if name, ok := node.Y.(*ast.Ident); ok && file.Name.Name == "journal" {
