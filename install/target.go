@@ -132,6 +132,7 @@ func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snap
 		}
 		return err
 	}
+
 	doc, faults := t.Load(file.Name, file.Before)
 	if doc == nil {
 		if mayBeUnwired && !bytes.Contains(file.Before, []byte(p.site.Launcher())) {

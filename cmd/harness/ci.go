@@ -15,6 +15,7 @@ machine but harness and git, and changes nothing.`,
 		Example: "  harness ci --since origin/main --format github",
 		Args:    cobra.NoArgs,
 	}
+
 	since := verb.Flags().String("since", "", "also fail on a change since this git `REF` that loosens the policy")
 	return c.checkVerb(verb, func() string { return "All checks passed." }, func([]string) (app.Check, error) {
 		if !verb.Flags().Changed("since") {

@@ -20,6 +20,7 @@ func configVerb(c *cli) *cobra.Command {
 			return finding.Usage.In("", "config needs get or set", "see `harness config --help`")
 		},
 	}
+
 	verb.AddCommand(&cobra.Command{
 		Use:   "get KEY",
 		Short: "Print a key's value, or its default",

@@ -37,10 +37,12 @@ field by field, and mark each change: it tightens, loosens or is neutral.`,
 			case failOn != "" || c.flags.Format == options.Markdown:
 				return finding.Usage.In("", "--fail-on and --format markdown are for the changes since a commit", "add --since REF")
 			}
+
 			outcome, err := c.app.Preview(install.ApplyOptions{})
 			return finish(c, outcome, err, ui.Pending, func(o app.Outcome) bool { return exitCode && o.Pending() })
 		},
 	}
+
 	verb.Flags().StringVar(&since, "since", "", "compare with the policy at this git `REF`")
 	verb.Flags().BoolVar(&exitCode, "exit-code", false, "exit 1 if there is a difference")
 	verb.Flags().StringVar(&failOn, "fail-on", "", "with --since, exit 1 if a change has this `EFFECT`: loosens")

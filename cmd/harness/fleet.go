@@ -19,13 +19,16 @@ With --open or --format html, the result is the page of report, for all of them.
 		Example: "  harness fleet ~/work/*/\n  harness fleet --open ~/work/*/",
 		Args:    cobra.MinimumNArgs(1),
 	}
+
 	verb.Flags().Var(&since, "since", "how far back the page counts, such as 12h or 30d")
 	output := c.offerPage(verb)
+
 	verb.RunE = func(_ *cobra.Command, dirs []string) error {
 		progress := ui.New(os.Stderr, c.flags).Progress("repositories")
 		if !output.isWanted() {
 			return finish(c, c.app.Fleet(dirs, progress), nil, ui.Fleet, app.Fleet.Fails)
 		}
+
 		overview := c.app.FleetOverview(dirs, since.start(), progress)
 		if overview.Fails() {
 			c.status = exitFindings

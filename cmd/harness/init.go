@@ -18,6 +18,7 @@ func initVerb(c *cli) *cobra.Command {
 			return finish(c, started, err, ui.Started, nil)
 		},
 	}
+
 	verb.Flags().StringVar(&template, "template", "starter",
 		"the `NAME` of what to start from: starter, ship (test, then push) or roles (a team of subagents)")
 	return verb

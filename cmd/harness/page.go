@@ -29,14 +29,17 @@ func (o pageOutput) show(overview app.Overview) error {
 	if err != nil {
 		return err
 	}
+
 	if !*o.open {
 		o.out.Raw(content)
 		return nil
 	}
+
 	path, err := app.SavePage(overview, content)
 	if err != nil {
 		return err
 	}
+
 	saved := ui.SavedPage{File: path, Opened: true}
 	if err := page.Open(path); err != nil {
 		saved = ui.SavedPage{File: path, Reason: err.Error()}

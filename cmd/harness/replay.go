@@ -25,6 +25,7 @@ not; without one, what init would write. It runs nothing and changes nothing.`,
 			return finish(c, replayed, err, ui.Replayed, nil)
 		},
 	}
+
 	verb.Flags().Var(&since, "since", "how far back to look, such as 12h or 90d")
 	verb.Flags().BoolVar(&changed, "changed", false, "show only the calls that the policy in force decides otherwise")
 	return verb

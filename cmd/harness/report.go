@@ -23,14 +23,17 @@ findings, the workflows and the recovery points.`,
 		Example: "  harness report --since 30d\n  harness report --open\n  harness report --all --format html >report.html",
 		Args:    cobra.NoArgs,
 	}
+
 	verb.Flags().Var(&since, "since", "how far back to count, such as 12h or 30d")
 	verb.Flags().BoolVar(&all, "all", false, "cover every project on this machine")
 	output := c.offerPage(verb)
+
 	verb.RunE = func(*cobra.Command, []string) error {
 		if !output.isWanted() {
 			report, err := c.app.Report(since.start(), all)
 			return finish(c, report, err, ui.Report, nil)
 		}
+
 		overview, err := c.app.Overview(since.start(), all, ui.New(os.Stderr, c.flags).Progress("projects"))
 		if err != nil {
 			return err

@@ -31,6 +31,7 @@ It saves a point first, deletes nothing, and leaves git's index alone.`,
 			return finish(c, result, err, ui.Restored, app.Restored.Fails)
 		},
 	}
+
 	verb.Flags().BoolVar(&request.DryRun, "dry-run", false, "show the diff, and change nothing")
 	verb.Flags().StringArrayVar(&request.Except, "except", nil, "leave out `PATH`; may be given several times")
 	return verb

@@ -70,6 +70,7 @@ Exit status: 0 is fine, warnings included; 1 is findings, drift or a refusal;
 	}
 	cobra.EnableCommandSorting = false
 	root.SetVersionTemplate("harness {{.Version}}\n")
+
 	flags := root.PersistentFlags()
 	flags.StringVarP(&c.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.BoolVar(&c.json, "json", false, "print JSON; short for --format json")
@@ -142,6 +143,7 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+
 	// A format from a variable or a file is for the verbs that have it.
 	if !slices.Contains(append(strings.Fields(verb.Annotations[formatsKey]), "text", "json"), string(chosen.Format)) {
 		if c.flags.Format != "" {
@@ -150,12 +152,14 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 		}
 		chosen.Format = options.Text
 	}
+
 	scope := project.Shared
 	if c.user {
 		scope = project.User
 	} else if c.local {
 		scope = project.Local
 	}
+
 	c.out = ui.New(os.Stdout, chosen)
 	c.app, err = app.New(c.dir, scope)
 	return err

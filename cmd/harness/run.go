@@ -24,6 +24,7 @@ in * takes more words.`,
 			if chosen.Format == options.JSON {
 				command, result = result, command
 			}
+
 			taken, err := c.app.Run(args[0], args[1:], command)
 			c.out = ui.New(result, chosen)
 			c.status = taken.Status

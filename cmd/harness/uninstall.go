@@ -19,6 +19,7 @@ func uninstallVerb(c *cli) *cobra.Command {
 			return finish(c, outcome, err, ui.Uninstalled, app.Outcome.Refused)
 		},
 	}
+
 	verb.Flags().BoolVar(&removal.GatesOnly, "gates-only", false, "leave the manifest's own hooks wired")
 	verb.Flags().BoolVar(&removal.Purge, "purge", false,
 		"also remove the gate binary, and the state and recovery points of all projects, from this machine")

@@ -43,6 +43,7 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if err != nil {
 		return Explained{}, err
 	}
+
 	line := words[0]
 	if len(words) > 1 {
 		line = string(shell.Quote(words))
@@ -52,12 +53,14 @@ func (a App) Explain(agent manifest.Agent, words []string) (Explained, error) {
 	if sites := a.sites(); len(sites) > 0 {
 		trial.Scope = sites[0].Scope
 	}
+
 	explained := Explained{
 		Explanation: trial.Explain(),
 		Applied:     status.Applied,
 		Pending:     status.Pending,
 		IsUnread:    status.IsUnread,
 	}
+
 	for _, g := range status.Gates {
 		if g.Scope != project.Shared && slices.Contains(g.Rules, explained.Rule) {
 			explained.Scopes = append(explained.Scopes, g.Scope)

@@ -29,6 +29,7 @@ type Replayed struct {
 func (a App) Replay(since time.Time, changed bool, progress func(done, all int)) (Replayed, error) {
 	inForce := policy.Load(a.site)
 	replayed := Replayed{Changed: changed, Applied: inForce.Exists(), Scope: a.site.Scope}
+
 	load := a.starterManifest
 	if a.site.Has(a.site.Manifest()) {
 		replayed.Manifest = a.site.Manifest()
@@ -38,6 +39,7 @@ func (a App) Replay(since time.Time, changed bool, progress func(done, all int))
 	if err != nil {
 		return Replayed{}, err
 	}
+
 	request := replay.Request{
 		Roots:    state.Home().Roots(a.root),
 		Since:    since,
@@ -45,9 +47,11 @@ func (a App) Replay(since time.Time, changed bool, progress func(done, all int))
 		Scope:    a.site.Scope,
 		Progress: progress,
 	}
+
 	if changed {
 		request.InForce = inForce
 	}
+
 	replayed.Result = replay.Run(request)
 	return replayed, nil
 }

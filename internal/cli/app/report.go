@@ -74,10 +74,12 @@ func (a App) Report(since time.Time, all bool) (Report, error) {
 	if !all {
 		return reportOn(since, []repository{a.repository()}), nil
 	}
+
 	repositories, err := allRepositories()
 	if err != nil {
 		return Report{}, err
 	}
+
 	report := reportOn(since, repositories)
 	report.IsForAll = true
 	report.Projects = slices.DeleteFunc(report.Projects, func(p ProjectTotal) bool {
@@ -101,9 +103,11 @@ func allRepositories() ([]repository, error) {
 		return nil, finding.Unreadable.In("", "the projects on this machine can't be listed: "+err.Error(),
 			"make that folder readable, or set XDG_STATE_HOME as it is for your agents")
 	}
+
 	slices.SortStableFunc(known, func(a, b state.Known) int {
 		return cmp.Or(cmp.Compare(a.MainRoot, b.MainRoot), cmp.Compare(a.Root, b.Root))
 	})
+
 	var all []repository
 	for i, next := range known {
 		if i == 0 || next.MainRoot != known[i-1].MainRoot {
@@ -125,10 +129,12 @@ func reportOn(since time.Time, repositories []repository) Report {
 	var journals []journal.Journal
 	var entries []Entry
 	allRules := ruleTotals{}
+
 	for _, worktrees := range repositories {
 		total := ProjectTotal{Root: string(worktrees[0].MainRoot), Worktrees: []string{}}
 		var own []Entry
 		var armed []ArmedGate
+
 		for _, worktree := range worktrees {
 			log := journal.Of(worktree.Folder).At(string(worktree.Root))
 			period := log.Since(since)
@@ -143,12 +149,14 @@ func reportOn(since time.Time, repositories []repository) Report {
 				armed = append(armed, appAt(worktree.Root).inForce().armed...)
 			}
 		}
+
 		total.Rules = ruleTotals{}.add(armed, own).sorted()
 		allRules.add(armed, own)
 		entries = append(entries, own...)
 		report.Passed += total.Passed
 		report.Projects = append(report.Projects, total)
 	}
+
 	report.Rules = allRules.sorted()
 	report.list(entries)
 	report.Time = gateTime(times)

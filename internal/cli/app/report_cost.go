@@ -55,6 +55,7 @@ func tokenUse(journals []journal.Journal, since time.Time) (use *TokenUse, unmea
 			}
 		}
 	}
+
 	if len(messages) == 0 {
 		return nil, unmeasured
 	}

@@ -55,6 +55,7 @@ func (totals ruleTotals) add(armed []ArmedGate, entries []Entry) ruleTotals {
 		rule    event.Rule
 		session string
 	}
+
 	refusals := map[ruleInSession]int{}
 	for _, entry := range entries {
 		if entry.Kind == journal.Fault {
@@ -63,6 +64,7 @@ func (totals ruleTotals) add(armed []ArmedGate, entries []Entry) ruleTotals {
 		if entry.Kind != journal.Decision {
 			continue
 		}
+
 		total := totals.of(entry.Rule)
 		total.count(entry.Record)
 		if entry.Verdict == event.Block && entry.Session != "" && entry.Then != journal.GotThrough {

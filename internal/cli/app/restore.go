@@ -177,6 +177,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 		Lacks:        described(lacks),
 		IsIncomplete: slices.ContainsFunc(lacks, points.Lack.IsFailure),
 	}
+
 	for _, other := range plan.From.AlsoMissing {
 		result.AlsoMissing = append(result.AlsoMissing, a.pointOf(other, other.Lacks))
 	}
@@ -258,6 +259,7 @@ func (a App) planRestore(finder recovery.Finder, request RestoreRequest) (*recov
 	case err != nil:
 		return nil, err
 	}
+
 	plan, err := finder.PlanRestore(found, recovery.ChoiceIn(a.dir, request.Paths, request.Except))
 	if missing, ok := errors.AsType[recovery.NotSavedError](err); ok {
 		fix := "a point leaves out what git can give back, as with `git restore`, and what is in ignored folders"

@@ -85,6 +85,7 @@ func (v view) DecisionList() decisionList {
 		given[row.Verdict] = true
 		hosts[row.Host] = true
 	}
+
 	delete(hosts, "")
 	listed.Rules = slices.Sorted(maps.Keys(rules))
 	listed.Hosts = slices.Sorted(maps.Keys(hosts))
@@ -125,6 +126,7 @@ func (v view) PointLists() pointLists {
 		if project.IsRepeated {
 			continue
 		}
+
 		for _, point := range project.Points {
 			row := pointRow{PointStatus: point, Project: v.projectName(project.Root), Names: first(point.Lost, mostNames)}
 			if len(point.Lost) == 0 {
@@ -135,6 +137,7 @@ func (v view) PointLists() pointLists {
 			withLoss = append(withLoss, row)
 		}
 	}
+
 	newestFirst := func(a, b pointRow) int { return b.Time.Compare(a.Time) }
 	slices.SortStableFunc(withLoss, newestFirst)
 	slices.SortStableFunc(others, newestFirst)

@@ -21,6 +21,7 @@ func Fleet(p Printer, fleet app.Fleet) {
 		for _, pin := range m.Baselines {
 			commits = append(commits, fmt.Sprintf("%.12s", pin.Commit))
 		}
+
 		// What is loosened is listed below the table.
 		others := m.Findings.Without(finding.BaseLoosened)
 		findings := span{yellow, tally(app.Check{Findings: others})}

@@ -43,7 +43,9 @@ func Account(p Printer, account app.Account) {
 		rows = append(rows,
 			[]span{{faint, moment(r.Time)}, {plain, string(r.Event)}, what, {bold, ruleName(r.Rule)}, {plain, r.Detail}})
 	}
+
 	p.table(rows)
+
 	passed := count(account.Passed, "call") + " passed"
 	switch {
 	case account.Rule != "" && len(rows) > 0:

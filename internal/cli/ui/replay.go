@@ -23,15 +23,19 @@ func Replayed(p Printer, r app.Replayed) {
 		p.unread(r.Unread)
 		return
 	}
+
 	calls, sessions := phrase.Count(r.Calls, "call"), phrase.Count(r.Sessions, "session")
 	p.line(bold.of("Of %s in %s since %s, %s.", calls, sessions, r.Since.Local().Format(time.DateOnly), replayOutcome(r)))
 	p.say("%s", replayBasis(r))
+
 	for _, group := range groupsOf(r.Decisions) {
 		p.say("")
 		p.replayGroup(group)
 	}
+
 	p.blindRules("Skipped:", r.Skipped)
 	p.blindRules("Judged as far as a transcript tells:", r.Partial)
+
 	if len(r.Failed)+r.Damaged+r.Unknown+len(r.Files) > 0 {
 		p.say("")
 	}
@@ -39,7 +43,9 @@ func Replayed(p Printer, r app.Replayed) {
 		p.line(yellow.of("%s couldn't judge %s", failure.Rule, phrase.Count(failure.Calls, "call")),
 			plain.of(", the last because %s.", failure.Cause))
 	}
+
 	p.unread(r.Unread)
+
 	if r.Manifest == "" {
 		p.say("")
 		p.say("`harness init%s && harness apply%[1]s` puts these rules in force.", r.Scope.Flag())
@@ -59,6 +65,7 @@ func replayOutcome(r app.Replayed) string {
 		{event.Audit, "audited"},
 		{event.Allow, "let through"},
 	}
+
 	var parts []string
 	verb := "would have been "
 	if r.Changed {
@@ -70,6 +77,7 @@ func replayOutcome(r app.Replayed) string {
 			verb = ""
 		}
 	}
+
 	switch {
 	case len(parts) > 0:
 		return strings.Join(parts, ", ")
@@ -87,6 +95,7 @@ func replayBasis(r app.Replayed) string {
 	} else if r.Changed {
 		basis += ", against no policy, since none is in force"
 	}
+
 	var sources []string
 	for _, name := range slices.Sorted(maps.Keys(r.CallsByHost)) {
 		sources = append(sources, fmt.Sprintf("%s from %s", phrase.Number(r.CallsByHost[name]), name))
@@ -101,6 +110,7 @@ func groupsOf(decisions []replay.Decision) [][]replay.Decision {
 		title := fmt.Sprint(d.Rule, " ", d.Verdict, " ", d.Was)
 		byTitle[title] = append(byTitle[title], d)
 	}
+
 	var groups [][]replay.Decision
 	for _, title := range slices.Sorted(maps.Keys(byTitle)) {
 		groups = append(groups, byTitle[title])
@@ -118,16 +128,19 @@ func (p Printer) replayGroup(group []replay.Decision) {
 		title = append(title, plain.of(", was %s", first.Was))
 	}
 	p.line(append(title, plain.of("  %s", phrase.Count(len(group), "call")))...)
+
 	times := map[string]int{}
 	for _, d := range group {
 		times[d.Detail]++
 	}
+
 	var rows [][]span
 	leftOut := len(group)
 	for _, d := range group {
 		if times[d.Detail] == 0 || len(rows) == mostExamples {
 			continue
 		}
+
 		detail := phrase.Printable(d.Detail, longestDetail)
 		if times[d.Detail] > 1 {
 			detail += fmt.Sprintf("  (%d×)", times[d.Detail])
@@ -136,6 +149,7 @@ func (p Printer) replayGroup(group []replay.Decision) {
 		leftOut -= times[d.Detail]
 		delete(times, d.Detail)
 	}
+
 	p.table(rows)
 	if leftOut > 0 {
 		p.line(faint.of("  and %s more, which --json lists", phrase.Number(leftOut)))
@@ -148,6 +162,7 @@ func (p Printer) blindRules(title string, rules []replay.BlindRule) {
 	}
 	p.say("")
 	p.say("%s", title)
+
 	var needs []string
 	names := map[string][]event.Rule{}
 	for _, rule := range rules {
@@ -169,6 +184,7 @@ func (p Printer) unread(unread replay.Unread) {
 	if unread.Unknown > 0 {
 		parts = append(parts, phrase.Count(unread.Unknown, "unknown record"))
 	}
+
 	if len(parts) > 0 {
 		p.say("Passed over in the transcripts: %s.", strings.Join(parts, " and "))
 	}

@@ -27,14 +27,17 @@ func Report(p Printer, report app.Report) {
 	if report.IsForAll {
 		p.projectTotals(report.Projects)
 	}
+
 	p.ruleTotals(report.Rules)
 	p.sequels(report.Rules)
+
 	p.entriesUnder("Lost", report.Losses)
 	p.entriesUnder("Restored", report.Restores)
 	p.entriesUnder("Failed open", report.Failures)
 	p.entriesUnder("Not enforced as written", report.Notices)
 	p.entriesUnder("Runs that didn't count", report.Uncounted)
 	p.entriesUnder("Pauses", report.Pauses)
+
 	p.cost(report)
 }
 
@@ -50,12 +53,14 @@ func (p Printer) projectTotals(projects []app.ProjectTotal) {
 	if len(projects) == 0 {
 		return
 	}
+
 	rows := [][]span{heading("project", "work trees", "passed", "decisions", "last run")}
 	for _, project := range projects {
 		lastRun := "never"
 		if !project.LastRun.IsZero() {
 			lastRun = moment(project.LastRun)
 		}
+
 		rows = append(rows, []span{
 			{plain, cmp.Or(project.Root, "(not known)")},
 			plain.of("%d", len(project.Worktrees)),
@@ -73,6 +78,7 @@ func (p Printer) ruleTotals(totals []app.RuleTotal) {
 		p.say("No rule is in force. `harness replay` shows what rules would have refused so far.")
 		return
 	}
+
 	rows := [][]span{heading("rule", "block", "ask", "warn", "advise", "audit", "failed open")}
 	for _, t := range totals {
 		row := []span{{plain, string(t.Rule)}}
@@ -96,6 +102,7 @@ func (p Printer) sequels(totals []app.RuleTotal) {
 		if t.GotThrough+t.WentOn+t.StoppedAgain == 0 && !t.StandsOut() {
 			continue
 		}
+
 		row := []span{
 			plain.of("  %s", t.Rule),
 			plain.of("%d got through, %d went on, %d stopped again", t.GotThrough, t.WentOn, t.StoppedAgain),
@@ -105,6 +112,7 @@ func (p Printer) sequels(totals []app.RuleTotal) {
 		}
 		rows = append(rows, row)
 	}
+
 	p.tableUnder(span{bold, "After a refusal or a question:"}, rows)
 }
 
@@ -142,6 +150,7 @@ func (p Printer) cost(report app.Report) {
 			tokens += fmt.Sprintf("; %s %s", count(report.Unmeasured, "session"), notMeasured)
 		}
 	}
+
 	p.say("Gate time: %s.", spent)
 	p.say("Tokens: %s.", tokens)
 }

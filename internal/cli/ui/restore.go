@@ -16,12 +16,14 @@ func Points(p Printer, listed app.Points) {
 		p.say("There is no recovery point for this project. %s", whyNoPoints(listed.Saver))
 		return
 	}
+
 	leftOut := 0
 	for i, point := range listed.Points {
 		if i >= newest && len(point.Lost) == 0 {
 			leftOut++
 			continue
 		}
+
 		p.line(bold.of("%s", point.ID), faint.of("  %s  %9s", moment(point.Time), count(point.Files, "file")),
 			plain.of("  %s", phrase.Printable(point.Call, longestCall)))
 		if len(point.Lost) > 0 {
@@ -29,6 +31,7 @@ func Points(p Printer, listed app.Points) {
 		}
 		p.lacks(point.Lacks)
 	}
+
 	if leftOut > 0 {
 		p.say("Not shown: %s without a loss, which --json lists.", count(leftOut, "older point"))
 	}
@@ -54,6 +57,7 @@ func (p Printer) lacks(lacks []string) {
 // Restored prints the result of restore with an id.
 func Restored(p Printer, result app.Restored) {
 	p.say("Point %s, from before %s:", result.ID, phrase.Quoted(result.Call))
+
 	verb := "restored"
 	if result.DryRun {
 		verb = "would restore"
@@ -80,6 +84,7 @@ func Restored(p Printer, result app.Restored) {
 		p.line(yellow.of("  not restored:"), plain.of(" %s, since %s", item.Name, item.Reason))
 	}
 	p.lacks(result.Lacks)
+
 	if len(result.Restored)+len(result.InPlace)+len(result.Left) == 0 {
 		p.say("The call lost nothing that the point holds. `harness restore %s PATH` brings back any file of it.", result.ID)
 	}
@@ -89,10 +94,12 @@ func Restored(p Printer, result app.Restored) {
 	if result.Replaced && len(result.Restored) > 0 {
 		p.say("What was written over is in point %s.", result.Before)
 	}
+
 	for _, other := range result.AlsoMissing {
 		p.line(yellow.of("Also still missing:"),
 			plain.of(" %s. `harness restore %s` brings that back.", phrase.FirstFew(other.Lost), other.ID))
 	}
+
 	if result.Fault != "" {
 		p.line(yellow.of("The point before this restore is incomplete:"), plain.of(" %s", result.Fault))
 	}

@@ -70,12 +70,14 @@ func (j Journal) Since(start time.Time) Period {
 			hasOlder[decisions] = true
 			continue
 		}
+
 		period.Records = append(period.Records, r)
 		// Of several decisions on one event, the first has the time.
 		if r.Kind == Decision && r.Micros > 0 {
 			period.Micros = append(period.Micros, r.Micros)
 		}
 	}
+
 	mayLackSome := func(s stream) bool { return j.folder.Has(string(s)+older) && !hasOlder[s] }
 	period.IsTrimmed = mayLackSome(passes) || mayLackSome(decisions)
 	return period

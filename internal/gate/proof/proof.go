@@ -97,6 +97,7 @@ func Latest(tree *worktree.Tree, records []Record, counts func(worktree.Path) bo
 	if err := tree.Prepare(now, Contents(records)...); err != nil {
 		return Record{}, false, err
 	}
+
 	for _, r := range records {
 		switch changes, err := tree.Diff(r.Content, now); {
 		case errors.Is(err, worktree.ErrGone):

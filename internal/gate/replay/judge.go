@@ -97,6 +97,7 @@ func changes(earlier, later []Decision, was event.Verdict) []Decision {
 	for i := range changed {
 		changed[i].Was = was
 	}
+
 	if len(changed) > 0 {
 		return changed
 	}

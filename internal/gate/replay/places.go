@@ -57,6 +57,7 @@ func (p *places) locate(dir fspath.Path) place {
 			root = candidate
 		}
 	}
+
 	if root == "" {
 		return place{}
 	}
@@ -65,6 +66,7 @@ func (p *places) locate(dir fspath.Path) place {
 		mentions := regexp.MustCompile(regexp.QuoteMeta(inJSON(string(removed))) + `(?:[^\w.-]|$)`)
 		return place{isOwn: true, root: state.MainRoot(p.roots[0]), removed: removed, mentions: mentions}
 	}
+
 	top, _ := git.TopLevel(dir)
 	ownTop, _ := git.TopLevel(root)
 	nearest, hasManifest := project.Find(dir)

@@ -78,12 +78,14 @@ func (r *reader) readAll() {
 	for _, h := range hosts.All() {
 		transcripts = append(transcripts, r.find(h)...)
 	}
+
 	// A call counts for the session that it was made in, which ended before its copies did.
 	slices.SortStableFunc(transcripts, func(a, b transcript) int { return a.info.ModTime().Compare(b.info.ModTime()) })
 	var done, all int64
 	for _, t := range transcripts {
 		all += t.info.Size()
 	}
+
 	progress := newProgress(all, r.Progress)
 	for _, t := range transcripts {
 		file := jsonl.File{Path: t.path}
@@ -134,6 +136,7 @@ func (r *reader) find(h host.Host) []transcript {
 		if err != nil || !info.Mode().IsRegular() || info.ModTime().Before(r.Since) {
 			continue
 		}
+
 		start := h.Transcripts.StartOf(path)
 		if start == "" {
 			r.noteError(openError(path))
@@ -179,6 +182,7 @@ func (r *reader) take(t transcript, past host.PastCall) {
 	if isOld || !start.isOwn {
 		return
 	}
+
 	c := call{root: start.root, branch: past.Branch, branchTime: past.BranchTime}
 	if start.isGone {
 		c.goneStart = start.dir
@@ -200,6 +204,7 @@ func (r *reader) take(t transcript, past host.PastCall) {
 	if r.isCopy(past.ID, c.Event) {
 		return
 	}
+
 	r.sessions[session{t.host.Name(), strings.Clone(cmp.Or(past.Session, t.path))}] = true
 	r.result.Calls++
 	r.result.CallsByHost[t.host.Name()]++

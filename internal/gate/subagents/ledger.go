@@ -97,12 +97,14 @@ func (l *Ledger) Start(unrequestedToo bool) bool {
 	if agent.ID == "" {
 		return false
 	}
+
 	if slices.Contains(l.Started, agent.ID) {
 		if _, runs := l.Running[agent.ID]; !runs {
 			l.Running[agent.ID] = ""
 		}
 		return false
 	}
+
 	request, requested := l.take(func(r reservation) bool { return r.Type == agent.Type })
 	counts := requested || (unrequestedToo && agent.Type != "")
 	if counts {

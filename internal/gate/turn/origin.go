@@ -123,6 +123,7 @@ func (o *OwnWork) originOf(top fspath.Path) *origin {
 	for _, stash := range stashes {
 		taken.Stashes = append(taken.Stashes, stash.ID)
 	}
+
 	for name, ids := range stashed {
 		taken.Stashed[worktree.Path(name)] = ids
 	}

@@ -86,6 +86,7 @@ func (t *Turn) Work() ([]Work, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var all []Work
 	for _, base := range bases {
 		work := Work{}
@@ -108,10 +109,12 @@ func (t *Turn) bases() ([]Base, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	_, inGit := git.TopLevel(t.repository.Root)
 	if inGit && !slices.Contains(names, baseFile(t.repository.Root)) && !t.Memory.Has(onlyReadMark) {
 		return nil, errors.New("the files could not be read when the turn began")
 	}
+
 	var bases []Base
 	for _, name := range names {
 		base, err := state.Load[Base](t.Memory, name)
@@ -187,10 +190,12 @@ func (t *Turn) begin() error {
 	if err != nil {
 		return err
 	}
+
 	isOwnRefusal := event.IsRefusal(ev.Text) && tries > 0
 	if ev.Automatic || isOwnRefusal || (ev.Kind == event.AgentStart && ev.Agent.Main()) {
 		return nil
 	}
+
 	// A turn whose end still waits for background agents or a merge goes on, so that its changes are judged.
 	if !t.Memory.Has(waitingMark) {
 		err = errors.Join(t.Memory.Remove(""), t.Memory.Mark(onlyReadMark))
@@ -209,6 +214,7 @@ func (t *Turn) takeBases(roots ...fspath.Path) error {
 		if err != nil {
 			return err
 		}
+
 		mark, err := tree.Mark()
 		if err != nil {
 			return err

@@ -31,12 +31,14 @@ func (s *Step) attempts(f *engine.Facts) ([]attempt, error) {
 		}
 		return []attempt{{root: f.Repository.RootAt(f.Dir), exact: true}}, nil
 	}
+
 	commands, err := f.Effects.Commands()
 	var found []attempt
 	for _, command := range commands {
 		if !s.resembles(command) {
 			continue
 		}
+
 		dir := command.Dir
 		run, isGit := gitcmd.Parse(command)
 		if isGit {
@@ -93,6 +95,7 @@ func (r proofRule) expand(f *engine.Facts, command *shell.Command) (shell.Expans
 	if !ok || run.Verb != "run" || len(run.Operands) == 0 {
 		return shell.Expansion{}, false
 	}
+
 	root := f.Repository.RootAt(f.Dir)
 	if run.Dir.Known() {
 		if found, ok := project.Find(fspath.Of(run.Dir)); ok && f.Repository.IsElsewhere(found) {

@@ -32,6 +32,7 @@ func (m *missingSteps) check(need *Step, on subject, provedInLine bool) error {
 	if !need.Tied() {
 		return nil
 	}
+
 	for _, commit := range on.commits {
 		now, err := m.tracker.Now()
 		if err != nil {
@@ -44,6 +45,7 @@ func (m *missingSteps) check(need *Step, on subject, provedInLine bool) error {
 		if len(uncommitted) == 0 && (provedInLine || on.workTree) {
 			continue
 		}
+
 		if on.moved && len(uncommitted) > 0 {
 			m.steps = append(m.steps, missingStep{need, Status{State: Owed}, uncommitted})
 			return nil

@@ -43,6 +43,7 @@ func (s *Step) runsOnlySomeTests(command *shell.Command) bool {
 	if !own.runsTests() || !own.hasProgram(command) {
 		return false
 	}
+
 	// Beside the step's own path, another operand can only add tests.
 	keepsPath := slices.ContainsFunc(own.words[1:], isPath) && !slices.ContainsFunc(lacking, isPath)
 	for i, word := range added {

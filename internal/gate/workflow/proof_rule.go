@@ -48,6 +48,7 @@ func (r proofRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if outcome.Verdict == event.Block {
 		return nil
 	}
+
 	var err error
 	for _, s := range r.Steps {
 		if s.Subagent != "" {
@@ -126,6 +127,7 @@ func (r proofRule) bestAttempt(f *engine.Facts, s *Step) (best attempt, flaw str
 		if isStartedByHarness(a.command) || (!a.exact && s.leavesToOther(f, a)) {
 			continue
 		}
+
 		why := r.flawOf(f, s, a, asWritten)
 		if why == "" {
 			return a, "", true
@@ -178,6 +180,7 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt, spell speller) st
 	if err != nil {
 		return "what else the line does can't be told"
 	}
+
 	for _, e := range edits {
 		if e.position < position && e.certain {
 			editsBefore = true
@@ -186,6 +189,7 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt, spell speller) st
 			editsAfter = true
 		}
 	}
+
 	if editsAfter && (editsBefore || s.Edits) {
 		return "other commands in the line change files"
 	}

@@ -22,6 +22,7 @@ func (t *Tracker) Record(s *Step, run Run) (void string, err error) {
 	if !s.Tied() {
 		return "", log.Add(record, t.World.LockTimeout())
 	}
+
 	record.Content, err = t.Storable()
 	switch {
 	case err != nil && run.Failure != "":

@@ -33,6 +33,7 @@ func (r turnEndRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objec
 		if err != nil {
 			return nil, err
 		}
+
 		// Only openWork reads the mark, so a failure to keep it decides nothing here.
 		if list != "" {
 			_ = f.Memory.Mark(r.owedMark(w.Tree.Root))

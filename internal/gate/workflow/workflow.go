@@ -92,6 +92,7 @@ func (set Set) Find(name string) (*Step, error) {
 			matching = append(matching, string(each.Rule()))
 		}
 	}
+
 	switch {
 	case len(known) == 0:
 		return nil, finding.UnknownStep.In("", fmt.Sprintf("there is no step %q, since no workflow is in force", name),
@@ -156,6 +157,7 @@ func Assumed(m *manifest.Manifest, test *manifest.Test) (map[event.Rule]bool, fi
 		linked.link()
 		all = append(all, linked)
 	}
+
 	done := map[event.Rule]bool{}
 	var unknown finding.List
 	for i, name := range test.Done {

@@ -62,6 +62,7 @@ func (r *scanner) quoted(q quote) bool {
 	if r.at < r.unclosed[q.open] {
 		return false
 	}
+
 	start := r.at
 	for r.at += len(q.open); r.at < len(r.text) && (q.long || r.text[r.at] != '\n'); r.at++ {
 		switch {
@@ -77,10 +78,12 @@ func (r *scanner) quoted(q quote) bool {
 			r.depth--
 		}
 	}
+
 	r.at = min(r.at, len(r.text))
 	if q.code != "" {
 		return true
 	}
+
 	if r.unclosed == nil {
 		r.unclosed = map[string]int{}
 	}

@@ -125,6 +125,7 @@ func (r *scanner) blockComment() bool {
 			(open == "(*" && strings.HasPrefix(r.rest(), "(*)")) {
 			continue
 		}
+
 		end := r.at + len(open)
 		for depth := 1; depth > 0 && end < len(r.text); {
 			switch {

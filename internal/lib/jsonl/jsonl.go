@@ -68,6 +68,7 @@ func (f *File) readLine(lines *bufio.Reader) (line []byte, isWhole bool, err err
 		}
 		parts = append(parts, bytes.Clone(part))
 	}
+
 	f.Offset += int64(length)
 	if len(parts) == 1 {
 		return parts[0], true, err
@@ -95,6 +96,7 @@ func recordAtEnd(line []byte) Record {
 	if !bytes.HasSuffix(bytes.TrimSpace(line), []byte("}")) {
 		return nil
 	}
+
 	for range mostTries {
 		at := bytes.Index(line[1:], []byte(`{"`))
 		if at < 0 {

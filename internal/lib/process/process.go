@@ -74,6 +74,7 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 	defer release()
 	ctx, cancel := context.WithDeadline(stopped, deadline)
 	defer cancel()
+
 	var output tail
 	var answer head
 	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
@@ -87,11 +88,13 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 		sh.Stdin = bytes.NewReader(j.Input)
 		sh.Stdout = &answer
 	}
+
 	dismiss, err := guard(sh)
 	if err != nil {
 		return Result{}, err
 	}
 	defer dismiss()
+
 	var failure string
 	switch err := sh.Run(); {
 	case stopped.Err() != nil:

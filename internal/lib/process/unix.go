@@ -28,6 +28,7 @@ func guard(cmd *exec.Cmd) (dismiss func(), err error) {
 	if err := leader.Start(); err != nil {
 		return nil, err
 	}
+
 	group := leader.Process.Pid
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	cmd.Cancel = func() error { return syscall.Kill(-group, syscall.SIGKILL) }

@@ -69,14 +69,17 @@ func (c candidate) at(text string, offset int) (found Found, end int) {
 	if !hasStart || (!startsInText && continuesWord(text, offset)) {
 		return Found{}, 0
 	}
+
 	// Most addresses have no password, and there may be thousands.
 	if c.shape == passwordInAddress && !hasUser(rest) {
 		return Found{}, 0
 	}
+
 	bounds := c.compiled().FindStringSubmatchIndex(rest[:min(len(rest), longest)])
 	if bounds == nil {
 		return Found{}, 0
 	}
+
 	restAt := offset + len(c.start)
 	whole := rest[:bounds[1]]
 	found = Found{c.kind, offset, restAt + len(whole)}
@@ -120,6 +123,7 @@ func (c candidate) looksRandom(value string) bool {
 	if c.shape == privateKey {
 		return strings.Trim(value, value[:1]) != ""
 	}
+
 	patterned := 0
 	characters := map[byte]bool{}
 	for i := range len(value) {
@@ -128,6 +132,7 @@ func (c candidate) looksRandom(value string) bool {
 			patterned++
 		}
 	}
+
 	hasDigit := strings.ContainsFunc(value, unicode.IsDigit)
 	hasCapital := strings.ContainsFunc(value, unicode.IsUpper)
 	if c.shape == passwordInAddress && (!hasDigit || strings.Contains(strings.ToLower(value), "pass")) {

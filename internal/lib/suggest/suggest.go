@@ -14,6 +14,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 	if len(word) > longestSlip {
 		return "", false
 	}
+
 	word = fold(word)
 	best, least := "", max(2, len(word)/3)+1
 	for _, candidate := range candidates {

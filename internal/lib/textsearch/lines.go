@@ -83,6 +83,7 @@ func (e *Expression) candidates(text string) iter.Seq[Line] {
 			}
 			return
 		}
+
 		cursor := NewCursor(text)
 		for offset := range e.required.In(text) {
 			line := cursor.LineAt(offset)

@@ -98,6 +98,7 @@ func readPoint(shelf state.Folder, id ID) *Point {
 	if disk.IsAbsent(err) {
 		return nil
 	}
+
 	p.size = int64(len(text))
 	isDamaged := err != nil
 	for encoded := range bytes.Lines(text) {
@@ -108,6 +109,7 @@ func readPoint(shelf state.Folder, id ID) *Point {
 			isDamaged = true
 		}
 	}
+
 	if p.Version == 0 {
 		p.Start = startOfDamaged(p.path)
 		isDamaged = isDamaged || len(text) > 0

@@ -35,17 +35,20 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 	if err = cmp.Or(err, costsErr); err != nil {
 		return err
 	}
+
 	sw := sweeper{store: s, costs: costs, kept: map[Object]bool{}, lists: map[Object][]Object{}}
 	needed := map[Object]bool{}
 	for _, b := range reserved.blobs {
 		needed[b.object] = true
 	}
 	sw.keep(needed, sw.costOf(needed))
+
 	usable, margin := terms.usable(), int64(0)
 	if reserved.need > 0 {
 		// A tenth more is freed, so that the next sweep is some time away.
 		margin = usable / 10
 	}
+
 	var usedForLosses int64
 	rank := func(p *Point) claim { return claimOf(p, terms.Now, reserved.point, terms.Keep) }
 	slices.SortFunc(all, func(a, b *Point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), newestFirst(a, b)) })
@@ -74,10 +77,12 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 			err = errors.Join(err, os.RemoveAll(p.path))
 		}
 	}
+
 	// No object goes while a point that should have gone may still name it.
 	if err != nil {
 		return err
 	}
+
 	book.Used = sw.used
 	for object, size := range costs {
 		if !sw.kept[object] && s.objects().Remove(string(object)) != nil {
@@ -156,6 +161,7 @@ func (sw *sweeper) objectsOf(p *Point) map[Object]bool {
 	for _, tree := range p.Trees {
 		objects[tree.Tips] = true
 	}
+
 	if p.End != nil {
 		objects[p.End.Outcome] = true
 	}

@@ -86,6 +86,7 @@ func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 		if err != nil {
 			return err
 		}
+
 		if w.need(blobs) > max(room, 0) {
 			// The list needs room too, and a shorter one needs no more.
 			var more []File
@@ -221,11 +222,13 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 	if err := w.store.saveLedger(book); err != nil {
 		return err
 	}
+
 	for _, b := range missing {
 		if err := w.store.put(b.object, b.bytes); err != nil {
 			return err
 		}
 	}
+
 	if err := w.shelf().Write(string(w.Point.ID), flag, encoded); err != nil {
 		return err
 	}

@@ -230,6 +230,7 @@ func (f Folder) Usable() error {
 	for !disk.Exists(dir) {
 		dir = filepath.Dir(dir)
 	}
+
 	switch info, err := os.Stat(dir); {
 	case err != nil || !info.IsDir():
 		return CannotStore(syscall.ENOTDIR)

@@ -149,6 +149,7 @@ func valuesOf[T ~string, Owner any](owner Owner) []*T {
 		if !field.IsExported() {
 			continue
 		}
+
 		switch value := keys.FieldByIndex(field.Index).Addr().Interface().(type) {
 		case *T:
 			all = append(all, value)
