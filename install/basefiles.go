@@ -68,7 +68,7 @@ func (p *Plan) planBaseFile(file *File, wanted manifest.BaseFile, applied []snap
 	if !isIntact {
 		change.Drift = Edited
 	}
-	if !isIntact && p.mode.uninstall && !p.options.Force {
+	if !isIntact && p.mode.uninstall && !p.mode.Force {
 		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
 		return
 	}

@@ -92,7 +92,7 @@ func (p *Plan) write(f *File) {
 func (p *Plan) unwritable(f *File) (finding.Finding, bool) {
 	target, inside := p.site.Dir().NameOf(fspath.Of(f.path))
 	own := strings.HasPrefix(f.Name, project.Folder+"/") || project.IsOwn(target)
-	follows := p.options.FollowLinks || p.site.Scope == project.User || f.inGit
+	follows := p.mode.FollowLinks || p.site.Scope == project.User || f.inGit
 	switch {
 	case slices.ContainsFunc(p.Files, func(other File) bool { return other.path == f.path }):
 		return finding.UnsafePath.In(f.Name, "a link makes this the same file as another that harness writes",

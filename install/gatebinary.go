@@ -20,11 +20,11 @@ func LayGate() error { return gatebin.Lay() }
 
 // layGate lays down the gate binary if that is needed, and then returns its path.
 func (p *Plan) layGate(harness string) (string, error) {
-	condition, theirs := gatebin.Inspect(p.options.Force)
+	condition, theirs := gatebin.Inspect(p.mode.Force)
 	if condition == gatebin.Current {
 		return "", nil
 	}
-	if condition == gatebin.Newer && !p.options.Force {
+	if condition == gatebin.Newer && !p.mode.Force {
 		p.Findings = append(p.Findings, newerGate(theirs))
 		return "", nil
 	}

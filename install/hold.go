@@ -22,8 +22,7 @@ type planMode struct {
 	scope Scope
 	// hasSnapshot says that what harness owns is known for sure, so that a difference is drift.
 	hasSnapshot bool
-	// force overwrites or removes what has drifted.
-	force bool
+	Options
 	// uninstall gives back what was found, and gatesOnly limits that to the gate's entries.
 	uninstall, gatesOnly bool
 	// surveys has every listed host's file read for [Survey].
@@ -137,7 +136,7 @@ func (l *changeLog) hold(place valuePlace, last *snapshot.Held, want snapshot.He
 	}
 
 	switch {
-	case last == nil && place.now != "" && !place.free && !l.force:
+	case last == nil && place.now != "" && !place.free && !l.Force:
 		l.notes = append(l.notes,
 			finding.Conflict.At(change.Place, fmt.Sprintf("someone else gave %s another value than the manifest's", change),
 				fmt.Sprintf("make the two agree, or take it over with %s; uninstall then gives theirs back",
@@ -168,7 +167,7 @@ func (l *changeLog) release(place valuePlace, last snapshot.Held) {
 	}
 
 	switch {
-	case change.Drift != "" && l.uninstall && !l.force:
+	case change.Drift != "" && l.uninstall && !l.Force:
 		l.notes = append(l.notes, keptEdit(l.scope, change))
 		return
 	case last.Replaced != nil:

@@ -157,7 +157,7 @@ func (m *merge) withdraw(c *claim) {
 	switch {
 	case m.leavesAlone(c):
 		m.warnIfOriginalIsMissing(*c.last, c)
-	case m.uninstall && holdsSomeonesEdit && !m.force:
+	case m.uninstall && holdsSomeonesEdit && !m.Force:
 		m.notes = append(m.notes, keptEdit(m.scope, m.change(c, Remove)))
 	case m.uninstall && c.last.Found:
 		original := c.last.AsFound()

@@ -38,11 +38,11 @@ func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	case wanted == nil && !isRecorded && !isOurs:
 		return nil
 	case isOurs, text == "\n", text == string(wanted):
-	case !isRecorded && !p.options.Force:
+	case !isRecorded && !p.mode.Force:
 		p.Findings = append(p.Findings,
 			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
 				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
-	case p.mode.uninstall && !p.options.Force:
+	case p.mode.uninstall && !p.mode.Force:
 		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
 		return nil
 	default:

@@ -50,7 +50,6 @@ type Plan struct {
 	Findings finding.List `json:"findings"`
 
 	site      Site
-	options   Options
 	mode      planMode
 	sightings []Sighting
 	originals *originals
@@ -71,20 +70,20 @@ func newPlan(site Site, options Options) *Plan {
 		Files:     []File{},
 		Findings:  finding.List{},
 		site:      site,
-		options:   options,
+		mode:      planMode{scope: site.Scope, Options: options},
 		originals: newOriginals(site),
 	}
 }
 
 // begin reads the record of the last apply, and returns an empty snapshot for the next.
 // The manifest may be nil.
-func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
+func (p *Plan) begin(m *manifest.Manifest) (*record, *snapshot.Snapshot, error) {
 	var policy json.RawMessage
-	mode.hooks = map[manifest.Name]bool{}
+	p.mode.hooks = map[manifest.Name]bool{}
 	if m != nil {
 		policy = m.Policy()
 		for _, hook := range m.Hooks {
-			mode.hooks[hook.Name] = true
+			p.mode.hooks[hook.Name] = true
 		}
 	}
 
@@ -93,14 +92,11 @@ func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Sn
 		return nil, nil, err
 	}
 
+	p.mode.hasSnapshot = last.snapshot != nil
 	for _, known := range last.known() {
 		p.originals.reveal(known, last.local)
 	}
 
-	mode.scope = p.site.Scope
-	mode.hasSnapshot = last.snapshot != nil
-	mode.force = p.options.Force
-	p.mode = mode
 	return last, &snapshot.Snapshot{
 		Version:   snapshot.Version,
 		Hosts:     map[host.TargetName]snapshot.File{},
@@ -111,16 +107,15 @@ func (p *Plan) begin(mode planMode, m *manifest.Manifest) (*record, *snapshot.Sn
 
 // PlanApply plans to make a site agree with a manifest that has no faults.
 func PlanApply(site Site, m *manifest.Manifest, options Options) (*Plan, error) {
-	return planApply(site, m, options, planMode{})
+	return newPlan(site, options).planApply(m)
 }
 
-func planApply(site Site, m *manifest.Manifest, options Options, mode planMode) (*Plan, error) {
-	if err := hosts.CheckRoot(site); err != nil {
+func (p *Plan) planApply(m *manifest.Manifest) (*Plan, error) {
+	if err := hosts.CheckRoot(p.site); err != nil {
 		return nil, err
 	}
 
-	p := newPlan(site, options)
-	last, next, err := p.begin(mode, m)
+	last, next, err := p.begin(m)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +130,7 @@ func planApply(site Site, m *manifest.Manifest, options Options, mode planMode) 
 	p.outdated = len(p.Policy) == 0 && last.isSpelledOtherwiseThan(next)
 
 	for _, c := range p.Changes {
-		if c.Drift != "" && !options.Force {
+		if c.Drift != "" && !p.mode.Force {
 			p.Findings = append(p.Findings, p.driftFinding(c, last))
 		}
 	}

@@ -156,7 +156,6 @@ func (t *text) removeSection(m marked) {
 func StaleSections(site Site, m *manifest.Manifest) finding.List {
 	goals, err := textGoalsOf(&project.Tree{Site: site}, &manifest.Manifest{Sections: m.Sections})
 	p := newPlan(site, Options{Force: true, FollowLinks: true})
-	p.mode.force = true
 	if err == nil {
 		err = p.planTexts(&record{}, goals, &snapshot.Snapshot{Texts: map[manifest.Path]snapshot.Text{}})
 	}

@@ -20,8 +20,9 @@ type Sighting struct {
 // Survey returns the hooks in a site's files that its manifest doesn't account for, and what an apply would change.
 // Package migrate adopts from these.
 func Survey(site Site, m *manifest.Manifest) ([]Sighting, []Change, error) {
-	plan, err := planApply(site, m, Options{FollowLinks: true}, planMode{surveys: true})
-	if err != nil {
+	plan := newPlan(site, Options{FollowLinks: true})
+	plan.mode.surveys = true
+	if _, err := plan.planApply(m); err != nil {
 		return nil, nil, err
 	}
 	return plan.sightings, plan.Changes, nil

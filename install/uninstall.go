@@ -13,7 +13,8 @@ import (
 // entries when the snapshot is lost.
 func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Options) (*Plan, error) {
 	p := newPlan(site, options)
-	last, next, err := p.begin(planMode{uninstall: true, gatesOnly: gatesOnly}, m)
+	p.mode.uninstall, p.mode.gatesOnly = true, gatesOnly
+	last, next, err := p.begin(m)
 	if err != nil {
 		return nil, err
 	}

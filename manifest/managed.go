@@ -50,18 +50,18 @@ func (m *Manifest) checkSettings(d *decoder) {
 func (m *Manifest) checkRoles(d *decoder) {
 	for i := range m.Roles {
 		role := &m.Roles[i]
-		presets := texts(slices.Sorted(maps.Keys(role.Presets)))
+		presets := slices.Sorted(maps.Keys(role.Presets))
 		switch _, has := role.Presets[m.Preset]; {
 		case has || !d.sound(&role.Presets) || !d.sound(&m.Preset):
 		case len(presets) == 0:
 			d.failAt(&role.Presets, finding.InvalidValue, "presets is empty", "write one, as in {balanced: {model: sonnet}}")
 		case m.Preset == "":
 			d.failAt(&role.Presets, finding.MissingKey,
-				"the manifest has roles, and doesn't say which preset is in use", "add preset: "+presets[0])
+				"the manifest has roles, and doesn't say which preset is in use", "add preset: "+string(presets[0]))
 			return
 		default:
 			d.failAt(&role.Presets, finding.InvalidValue,
-				fmt.Sprintf("role %s has no preset %q", role.Name, m.Preset), suggest.Fix(string(m.Preset), presets))
+				fmt.Sprintf("role %s has no preset %q", role.Name, m.Preset), suggest.Fix(m.Preset, presets))
 		}
 	}
 }

@@ -174,7 +174,7 @@ func (w *Workflow) checkNeeds(d *decoder, s *Step, names []Name) {
 		case name == "":
 		case need == nil:
 			d.failAt(&s.Needs[i], finding.UnknownStep,
-				fmt.Sprintf("the workflow has no step %q", name), suggest.Fix(string(name), texts(names)))
+				fmt.Sprintf("the workflow has no step %q", name), suggest.Fix(name, names))
 		case s.Edits && need != s && need.ValidFor == "" && s.mayChangeFilesOf(need):
 			d.failAt(&s.Edits, finding.VoidsProof,
 				fmt.Sprintf("step %s changes files, which voids the proof of %s that it needs", s.Name, name),

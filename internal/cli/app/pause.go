@@ -84,8 +84,8 @@ func (a App) checkRule(rule event.Rule) error {
 	switch {
 	case len(rules) == 0:
 		return finding.ManifestNotApplied.In("", "no gate is in force in this project", "see `harness status`")
-	case rule != "" && !slices.Contains(rules, string(rule)):
-		return finding.UnknownRule.In("", fmt.Sprintf("no rule %q is in force", rule), suggest.Fix(string(rule), rules))
+	case rule != "" && !slices.Contains(rules, rule):
+		return finding.UnknownRule.In("", fmt.Sprintf("no rule %q is in force", rule), suggest.Fix(rule, rules))
 	}
 	return nil
 }

@@ -59,13 +59,13 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 
 	// A rule that was taken out still has its decisions.
 	names := inForce.rules()
-	if rule == "" || len(decisions) > 0 || slices.Contains(names, string(rule)) {
+	if rule == "" || len(decisions) > 0 || slices.Contains(names, rule) {
 		return account, nil
 	}
 
 	fix := "see `harness status`"
 	if len(names) > 0 {
-		fix = suggest.Fix(string(rule), names)
+		fix = suggest.Fix(rule, names)
 	}
 	message := fmt.Sprintf("no rule %q is in force, or has decided anything here", rule)
 	return Account{}, finding.UnknownRule.In("", message, fix)
@@ -86,12 +86,10 @@ func newest(log journal.Journal, count int, rule event.Rule) []journal.Record {
 }
 
 // rules returns all that the gates' refusals can cite.
-func (e enforced) rules() []string {
-	var names []string
+func (e enforced) rules() []event.Rule {
+	var names []event.Rule
 	for _, g := range e.armed {
-		for _, rule := range g.Rules {
-			names = append(names, string(rule))
-		}
+		names = append(names, g.Rules...)
 	}
 	return names
 }

@@ -144,11 +144,7 @@ func choose[T ~string](r reader, key string, choices ...T) (T, error) {
 	if value == "" || slices.Contains(choices, value) {
 		return cmp.Or(value, choices[0]), nil
 	}
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	return choices[0], r.invalid(key, suggest.Fix(string(value), names))
+	return choices[0], r.invalid(key, suggest.Fix(value, choices))
 }
 
 // limits returns the default for a limit that is faulty, and the first fault.

@@ -98,9 +98,9 @@ func obstacles(root string) finding.List {
 		}
 
 		// A local false beats the project's true, and nothing beats the user's.
-		disable := doc.Root.Get("disableAllHooks")
+		disable := host.Setting{Node: doc.Root.Get("disableAllHooks"), File: name}
 		if disable.True() && (name != layout.Project || !overridden) {
-			findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(name, disable),
+			findings = append(findings, disable.Disables(
 				"disableAllHooks is true, so Claude Code runs no hook and no gate", "remove disableAllHooks"))
 		}
 		overridden = overridden || disable.Kind() == jsonedit.Bool

@@ -6,24 +6,26 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/harness/harness/internal/lib/phrase"
 )
 
 // Nearest returns the candidate that word is a likely slip for.
-func Nearest(word string, candidates []string) (string, bool) {
+func Nearest[S ~string](word S, candidates []S) (S, bool) {
 	const longestSlip = 64
 	if len(word) > longestSlip {
 		return "", false
 	}
 
-	word = fold(word)
-	best, least := "", max(2, len(word)/3)+1
+	slip := fold(string(word))
+	best, least := S(""), max(2, len(slip)/3)+1
 	for _, candidate := range candidates {
-		folded := fold(candidate)
-		distance := levenshtein.ComputeDistance(word, folded)
-		if (len(word) >= 3 && strings.HasPrefix(folded, word)) || (len(folded) >= 4 && strings.HasPrefix(word, folded)) {
+		folded := fold(string(candidate))
+		distance := levenshtein.ComputeDistance(slip, folded)
+		if (len(slip) >= 3 && strings.HasPrefix(folded, slip)) || (len(folded) >= 4 && strings.HasPrefix(slip, folded)) {
 			distance = min(distance, 2)
 		}
-		if distance < least && distance < len(word) {
+		if distance < least && distance < len(slip) {
 			best = candidate
 			least = distance
 		}
@@ -32,11 +34,11 @@ func Nearest(word string, candidates []string) (string, bool) {
 }
 
 // Fix returns advice for a word that isn't among the candidates.
-func Fix(word string, candidates []string) string {
+func Fix[S ~string](word S, candidates []S) string {
 	if nearest, ok := Nearest(word, candidates); ok {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
-	return "use one of: " + strings.Join(candidates, ", ")
+	return "use one of: " + phrase.List(candidates)
 }
 
 // fold removes the differences between naming conventions.

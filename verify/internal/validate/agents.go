@@ -64,10 +64,10 @@ func (c *checker) checkAudiences() {
 	for _, h := range hosts.Listed(c.m) {
 		maps.Copy(files, c.agentsOf(h))
 	}
-	suggestions := []string{string(manifest.MainAgent), string(manifest.AnySubagents)}
+	suggestions := []manifest.Agent{manifest.MainAgent, manifest.AnySubagents}
 	for _, agent := range slices.Sorted(maps.Keys(files)) {
 		if files[agent] != "" {
-			suggestions = append(suggestions, string(agent))
+			suggestions = append(suggestions, agent)
 		}
 	}
 
@@ -80,8 +80,8 @@ func (c *checker) checkAudiences() {
 }
 
 // fixForAgent says what to write for an unknown type that looks like a slip, or returns "".
-func fixForAgent(agent manifest.Agent, suggestions []string) string {
-	switch nearest, isSlip := suggest.Nearest(string(agent), suggestions); {
+func fixForAgent(agent manifest.Agent, suggestions []manifest.Agent) string {
+	switch nearest, isSlip := suggest.Nearest(agent, suggestions); {
 	case slices.Contains([]manifest.Agent{"*", "all", "any"}, agent):
 		return "remove agents, and the rule is for all of them"
 	case strings.Contains(string(agent), ","):
