@@ -25,7 +25,9 @@ func (f field) fallback() string { return f.tag.Get("default") }
 
 func (f field) stricter() direction { return direction(f.tag.Get("stricter")) }
 
-func (f field) required() bool { return f.key != "" && f.tag.Get("json") == f.key && f.fallback() == "" }
+func (f field) required() bool {
+	return f.key != "" && f.tag.Get("json") == f.key && f.fallback() == ""
+}
 
 // standsForAll reports whether a list that is left out is not an empty one.
 func (f field) standsForAll() bool {
