@@ -10,7 +10,6 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -81,9 +80,13 @@ func Resolve(site Site) (Site, error) {
 
 // Applied returns the sites that are in force in the project at root, its own first.
 func Applied(root fspath.Path) []Site {
-	return slices.DeleteFunc([]Site{Shared.At(string(root)), Local.At(string(root)), User.At(string(root))}, func(s Site) bool {
-		return !filepath.IsAbs(s.Root) || (!s.Has(s.Snapshot()) && !s.Has(s.Launcher()))
-	})
+	var applied []Site
+	for _, scope := range []Scope{Shared, Local, User} {
+		if s := scope.At(string(root)); filepath.IsAbs(s.Root) && (s.Has(s.Snapshot()) || s.Has(s.Launcher())) {
+			applied = append(applied, s)
+		}
+	}
+	return applied
 }
 
 // Manifest names the site's manifest. Like the names below, it is from the site's root.

@@ -1,7 +1,7 @@
 package program
 
-// This file has the shell's own commands, and the programs that work on files. Where GNU's and BSD's versions differ, an
-// option is listed as a switch, so that no file is taken for its value.
+// This file has the shell's own commands, and the programs that work on files. Where GNU's and BSD's versions differ,
+// an option is listed as a switch, so that no file is taken for its value.
 
 const (
 	coreutil = Transparent | GNU

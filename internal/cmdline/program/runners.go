@@ -81,7 +81,10 @@ var interpreters = []Program{
 	},
 	{Names: "pwsh powershell", Traits: Transparent | Launches | SingleDash, Runs: ShellScript, Language: PowerShell},
 	{Names: "python pypy py", Traits: Launches, Language: Python, Options: "W= X=", Script: "c=", Module: "m", Help: "V"},
-	{Names: "node nodejs tsx ts-node", Traits: Launches, Language: JavaScript, Options: nodeOptions, Script: nodeScript, Help: "v"},
+	{
+		Names: "node nodejs tsx ts-node", Traits: Launches, Language: JavaScript, Options: nodeOptions,
+		Script: nodeScript, Help: "v",
+	},
 	{Names: "ruby", Traits: Launches, Language: Ruby, Reader: LineLoop, Options: "r= I=", Script: "e=", InPlace: "i?"},
 	{Names: "perl", Traits: Launches, Language: Perl, Reader: LineLoop, Options: "I= M=", Script: "e= E=", InPlace: "i?"},
 	{Names: "php", Traits: Launches, Language: PHP, Options: "d=", Script: "r="},
@@ -116,7 +119,10 @@ var packageManagers = []Program{
 		{Names: "task", Traits: FirstTarget},
 	}},
 	{Names: "uv", Traits: Launches, Verbs: packageVerbs + " venv", Subcommands: []Program{
-		{Names: "run", Runs: Command, Chdir: "directory=", Options: "with= p|python= project= package= extra= group= env-file="},
+		{
+			Names: "run", Runs: Command, Chdir: "directory=",
+			Options: "with= p|python= project= package= extra= group= env-file=",
+		},
 	}},
 	{Names: "pipx", Traits: Launches, Verbs: packageVerbs, Subcommands: []Program{
 		{Names: "run", Traits: Fetches, Runs: Command, Options: "spec= python="},

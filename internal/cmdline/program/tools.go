@@ -25,7 +25,10 @@ var tools = []Program{
 	{Names: "make gmake", Traits: Targets, Options: "C|directory= f|file= j|jobs? s|silent k|keep-going B|always-make"},
 	{Names: "gradle gradlew mvn ninja rake", Traits: Targets},
 	{Names: "just task", Traits: FirstTarget},
-	{Names: "bazel cmake dotnet eslint jest mypy prettier pytest ruff rustup tsc vitest", Verbs: packageVerbs + " format run"},
+	{
+		Names: "bazel cmake dotnet eslint jest mypy prettier pytest ruff rustup tsc vitest",
+		Verbs: packageVerbs + " format run",
+	},
 	{
 		Names: "apk apt apt-cache apt-get brew choco conda-env dnf dpkg gem pacman pip pip3 winget yum",
 		Verbs: packageVerbs,

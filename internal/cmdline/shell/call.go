@@ -96,7 +96,8 @@ func (r *reader) dispatch(command Command, in stream) result {
 	return r.nest(func() result { return r.stmt(body, in) })
 }
 
-// run records a command, of which the words, the directory and the environment are given. It reads whatever it runs in turn.
+// run records a command, of which the words, the directory and the environment are given. It reads whatever it runs in
+// turn.
 func (r *reader) run(spec Command, in stream) result {
 	if len(spec.Args) == 0 || !r.spend(commandCost+len(spec.Args)*wordCost) {
 		return result{}

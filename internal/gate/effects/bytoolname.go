@@ -174,7 +174,8 @@ func (e *Effects) accessesByToolName() []access.Access {
 	case searching:
 		return accessesOf(all, program.Show, &access.Tree{SkipsIgnored: true})
 	case writing:
-		return append(accessesOf(sources, program.Copy, nil), accessesOf(append(subjects, arrivals...), program.Write, nil)...)
+		written := accessesOf(append(subjects, arrivals...), program.Write, nil)
+		return append(accessesOf(sources, program.Copy, nil), written...)
 	case deleting:
 		return accessesOf(all, program.Write|program.Delete, &access.Tree{})
 	case moving, copying:

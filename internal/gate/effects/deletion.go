@@ -78,8 +78,7 @@ func (f File) deletion(isMatch bool) Deletion {
 }
 
 func (d Deletion) wasMovedAwayBy(move File) bool {
-	from, isKnown := move.Entry()
-	return isKnown && from.Holds(d.Path) && d.By != nil && d.By.Follows(move.By)
+	return move.Entry().Holds(d.Path) && d.By != nil && d.By.Follows(move.By)
 }
 
 // movedIn returns a deletion for each file or folder that the line has first moved into the target.

@@ -59,7 +59,7 @@ func described(t *testing.T, p scratch.Project, e *effects.Effects) string {
 	var all []string
 	for _, file := range files {
 		name := "?"
-		if path, known := file.Resolved(); known {
+		if path := file.Resolved(); path != "" {
 			name, _ = filepath.Rel(p.Root, string(path))
 		}
 		text := fmt.Sprintf("%s %s", name, file.Fate())

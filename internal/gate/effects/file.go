@@ -137,21 +137,18 @@ func (f File) editsInPlace() bool {
 	return old != ""
 }
 
-// Resolved returns the absolute path with every link followed, unless a part of it can't be known.
-func (f File) Resolved() (fspath.Path, bool) {
-	if !f.Path.Known() {
-		return "", false
-	}
-	return f.effects.locate(f.Path).Resolved, true
-}
+// Resolved returns the absolute path with every link followed, or none if a part of it can't be known.
+func (f File) Resolved() fspath.Path { return f.location().Resolved }
 
-// Entry returns the absolute path of the folder entry that a deletion or a move takes: with every link followed but a
-// last one, unless a slash comes after that. It reports false if a part can't be known.
-func (f File) Entry() (fspath.Path, bool) {
+// Entry is [File.Resolved] for the directory entry that a deletion or a move takes. A last link isn't followed, unless
+// a slash comes after it.
+func (f File) Entry() fspath.Path { return f.location().Entry }
+
+func (f File) location() location {
 	if !f.Path.Known() {
-		return "", false
+		return location{}
 	}
-	return f.effects.locate(f.Path).Entry, true
+	return f.effects.locate(f.Path)
 }
 
 // IsMatch reports whether a wildcard stood for the file, so that the call doesn't name it.

@@ -173,12 +173,12 @@ func IsGeneratedFolder(path string) bool {
 // HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders
 // that tools make. It is nil unless the use goes into such a folder.
 func (f File) HandmadeBelow() iter.Seq2[string, error] {
-	if f.Tree == nil || !f.Path.Known() || !f.effects.locate(f.Path).IsDir {
+	if f.Tree == nil || !f.location().IsDir {
 		return nil
 	}
 	tree := *f.Tree
 	tree.Exclude = slices.Concat(tree.Exclude, strings.Fields(generatedFolders))
-	return tree.Files(f.effects.git(), f.effects.locate(f.Path).Resolved, ".")
+	return tree.Files(f.effects.git(), f.Resolved(), ".")
 }
 
 // isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is

@@ -125,11 +125,7 @@ func (f File) filesWithin(within string) iter.Seq2[string, error] {
 
 // ReachesInto reports whether the use takes in a file of a directory that is in no work tree.
 func (f File) ReachesInto(dir fspath.Path) (bool, error) {
-	path, isKnown := f.Resolved()
-	if !isKnown {
-		return false, nil
-	}
-	dir = f.effects.resolve(dir)
+	path, dir := f.Resolved(), f.effects.resolve(dir)
 	below, isAbove := path.NameOf(dir)
 	if f.Tree == nil || !isAbove || path == dir {
 		return dir.Holds(path), nil

@@ -72,8 +72,8 @@ func (x index) dropCommitted(commit *gitcmd.Call) {
 func (x index) stage(run *gitcmd.Call) error {
 	if run.Subcommand == "rm" || run.FileUse() == gitcmd.Moves {
 		for _, file := range x.effects.knownFiles() {
-			if path, isKnown := file.Entry(); isKnown && file.By == run.Command && file.Writes() {
-				x.stageWritten(path, file)
+			if file.By == run.Command && file.Writes() && file.Path.Known() {
+				x.stageWritten(file)
 			}
 		}
 	}
@@ -84,11 +84,10 @@ func (x index) stage(run *gitcmd.Call) error {
 
 	failure := x.stageChanges(selection)
 	for _, file := range x.effects.writesBefore(run.Command) {
-		path, _ := file.Entry()
-		isTaken, err := selection.MayTake(path)
+		isTaken, err := selection.MayTake(file.Entry())
 		failure = cmp.Or(failure, err)
 		if isTaken {
-			x.stageWritten(path, file)
+			x.stageWritten(file)
 		}
 	}
 	return failure
@@ -114,8 +113,8 @@ func (x index) stageChanges(selection gitcmd.Selection) error {
 	return err
 }
 
-func (x index) stageWritten(path fspath.Path, write File) {
-	isDeleted := write.Fate() == Deleted
+func (x index) stageWritten(write File) {
+	path, isDeleted := write.Entry(), write.Fate() == Deleted
 	if isDeleted && write.Tree != nil && write.Tree.Whole() {
 		for below, file := range x.files {
 			if path.Holds(below) {
@@ -178,8 +177,5 @@ func (e *Effects) writesTo(path shell.Word, before *shell.Command) []File {
 		return nil
 	}
 	resolved := e.locate(path).Resolved
-	return slices.DeleteFunc(e.writesBefore(before), func(write File) bool {
-		written, _ := write.Resolved()
-		return written != resolved
-	})
+	return slices.DeleteFunc(e.writesBefore(before), func(write File) bool { return write.Resolved() != resolved })
 }

@@ -91,11 +91,10 @@ func (f File) Rewrite() Rewrite {
 
 // presentText returns what the file holds. One that can't be read holds no line that was there before.
 func (f File) presentText() string {
-	path, isKnown := f.Resolved()
-	if !isKnown || f.effects.setting.Mode == Replay {
+	if !f.Path.Known() || f.effects.setting.Mode == Replay {
 		return ""
 	}
-	text, _ := disk.ReadText(path, maxText)
+	text, _ := disk.ReadText(f.Resolved(), maxText)
 	return text
 }
 

@@ -71,8 +71,8 @@ func (e *Effects) workingDirs() []fspath.Path {
 func (e *Effects) writtenFolders() []fspath.Path {
 	var folders []fspath.Path
 	for _, file := range e.knownFiles() {
-		path, known := file.Resolved()
-		if !known || !file.Writes() {
+		path := file.Resolved()
+		if path == "" || !file.Writes() {
 			continue
 		}
 		if !e.locate(file.Path).IsDir {

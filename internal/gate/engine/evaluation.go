@@ -108,8 +108,8 @@ func strictest(rulings []Ruling) event.Decision {
 	return decision
 }
 
-// conclude returns the result, tells the user of failures, and writes the journal. With a failure, the evaluation was cut
-// short, and each gate that hadn't finished has failed by that.
+// conclude returns the result, tells the user of failures, and writes the journal. With a failure, the evaluation was
+// cut short, and each gate that hadn't finished has failed by that.
 func (v *evaluation) conclude(failure error) Result {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()

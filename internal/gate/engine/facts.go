@@ -67,8 +67,8 @@ type Facts struct {
 	Scope  project.Scope
 	Policy *policy.Policy
 	Gates  []Gate
-	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder unless the mode is live, and for an
-	// event without a usable session id.
+	// Memory is where a rule keeps what lasts as long as the session. It is the empty folder unless the mode is live, and
+	// for an event without a usable session id.
 	Memory state.Folder
 	// Start is what observers kept at the start of the call or the subagent that now ends, or nil.
 	Start *Start

@@ -1,5 +1,5 @@
-// Package recorded spells a command for the journal, a recovery point, a replay or the page. It keeps only the words that
-// harness understands, since no list of what to hide is ever complete:
+// Package recorded spells a command for the journal, a recovery point, a replay or the page. It keeps only the words
+// that harness understands, since no list of what to hide is ever complete:
 //
 //   - programs, and the subcommands and targets of those in the table;
 //   - the names of options and of variables;

@@ -82,8 +82,8 @@ func writtenByRoot(f *engine.Facts) (map[fspath.Path][]changedFile, error) {
 	files, err := f.Effects.Files()
 	written := map[fspath.Path][]changedFile{}
 	for _, file := range files {
-		path, isKnown := file.Resolved()
-		if !file.Writes() || !isKnown || !disk.Exists(path) || disk.IsFolder(path) {
+		path := file.Resolved()
+		if !file.Writes() || !disk.Exists(path) || disk.IsFolder(path) {
 			continue
 		}
 		root := f.Repository.RootFor(path)

@@ -79,9 +79,8 @@ func (r *contentRule) addedByWrites(f *engine.Facts) ([]addedLine, error) {
 			continue
 		}
 		if name, _ := file.Reaches(r.files()); name != "" { // only a walk can fail
-			path, isKnown := file.Resolved()
 			shown := phrase.Printable(name, 200)
-			if isKnown {
+			if path := file.Resolved(); path != "" {
 				shown = phrase.Printable(f.Repository.Shown(path), 200)
 				paths[shown] = path
 			}

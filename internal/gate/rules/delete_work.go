@@ -228,7 +228,8 @@ func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
 	if around.IsOwn {
 		tops = tops[1:]
 	}
-	return slices.DeleteFunc(tops, func(top fspath.Path) bool { return top != around.Top && !j.Repository.IsElsewhere(top) })
+	isOwn := func(top fspath.Path) bool { return top != around.Top && !j.Repository.IsElsewhere(top) }
+	return slices.DeleteFunc(tops, isOwn)
 }
 
 // checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.

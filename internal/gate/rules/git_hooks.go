@@ -126,14 +126,14 @@ func makesRunnable(command *shell.Command) bool {
 	return command != nil && command.Tool() == "chmod" && slices.ContainsFunc(command.Args, givesRunBit)
 }
 
-// hookReachedBy returns the name of a hook that a write reaches, or of git's configuration if it moves the hooks, or "".
+// hookReachedBy names the hook that a write reaches, or git's configuration if the write moves the hooks.
 func hookReachedBy(f *engine.Facts, file effects.File) (string, error) {
 	if name, err := file.Reaches(hookScripts); name != "" || err != nil {
 		return name, err
 	}
-	path, isKnown := file.Entry()
+	path := file.Entry()
 	top, inGit := git.TopLevel(f.Repository.Root)
-	if !isKnown || !inGit {
+	if path == "" || !inGit {
 		return "", nil
 	}
 

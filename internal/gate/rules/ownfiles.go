@@ -127,10 +127,7 @@ func (g guardedFiles) reachedBy(file effects.File) (string, error) {
 		}
 	}
 
-	written, known := file.Resolved()
-	if !known {
-		return "", nil
-	}
+	written := file.Resolved()
 	for _, own := range g.places {
 		if own.Resolved.Holds(written) || (wholeTree && own.Exists && written.Holds(own.Resolved)) {
 			return string(own.written), nil

@@ -116,9 +116,8 @@ func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Object
 // judgeReadOfPoints objects to a read of the copies that recovery points hold of any project's files.
 func judgeReadOfPoints(f *engine.Facts, file effects.File) (*engine.Objection, error) {
 	// Most files are told apart by their names, which spares a look at the links above the store.
-	path, _ := file.Resolved()
 	store := fspath.Of(points.In(f.State).Folder())
-	if store == "" || (file.Tree == nil && !points.IsObjectName(path.Base())) {
+	if store == "" || (file.Tree == nil && !points.IsObjectName(file.Resolved().Base())) {
 		return nil, nil
 	}
 

@@ -178,20 +178,19 @@ func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
 }
 
 func moveOf(file effects.File) (points.Move, bool) {
-	from, isKnown := file.Entry()
-	if file.MovesTo == "" || !isKnown || !file.MovesTo.Known() {
+	if file.MovesTo == "" || !file.Path.Known() || !file.MovesTo.Known() {
 		return points.Move{}, false
 	}
-	return points.Move{From: from, To: fspath.Resolve(file.MovesTo)}, true
+	return points.Move{From: file.Entry(), To: fspath.Resolve(file.MovesTo)}, true
 }
 
 // targetOf returns a file or a folder that is there, and that the call would change. A shell's scratch files are none.
 func targetOf(f *engine.Facts, file effects.File) (recovery.Target, bool) {
-	path, isKnown := file.Resolved()
+	path := file.Resolved()
 	if file.Fate() == effects.Deleted {
-		path, isKnown = file.Entry()
+		path = file.Entry()
 	}
-	if !isKnown || !file.Writes() || !disk.Exists(path) || (f.Call.Action == event.Run && f.Effects.IsScratch(path)) {
+	if !file.Writes() || !disk.Exists(path) || (f.Call.Action == event.Run && f.Effects.IsScratch(path)) {
 		return recovery.Target{}, false
 	}
 	if !disk.IsFolder(path) {

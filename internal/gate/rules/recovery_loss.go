@@ -47,7 +47,7 @@ func saidBy(f *engine.Facts) said {
 	files, _ := f.Effects.Files()
 	for _, file := range files {
 		isGivenUp := file.Writes() && (!runsScript || file.Fate() == effects.Deleted || isGit(file.By))
-		if path, isKnown := file.Entry(); isKnown && isGivenUp && !file.IsMatch() {
+		if path := file.Entry(); path != "" && isGivenUp && !file.IsMatch() {
 			plain.Files = append(plain.Files, path)
 		}
 	}
@@ -64,8 +64,8 @@ func (w lossWatch) finishCall() error {
 	return w.conclude(call, w.Result.Detached, w.Repository.Git.Until(time.Now().Add(20*time.Second)))
 }
 
-// finishPendingCalls lets the present stand for the end of each call that is still open, but for one that another scope's gate
-// has just opened. What it has no time for waits for the next event.
+// finishPendingCalls lets the present stand for the end of each call that is still open, but for one that another
+// scope's gate has just opened. What it has no time for waits for the next event.
 func (w lossWatch) finishPendingCalls() error {
 	keys, err := w.calls.waiting.Names()
 	deadline := time.Now().Add(3 * time.Second)

@@ -30,8 +30,8 @@ type loss struct {
 
 func (l loss) isSurprise() bool { return !l.isExpected }
 
-// classifyLosses returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly announce
-// it.
+// classifyLosses returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly
+// announce it.
 func (w lossWatch) classifyLosses(
 	point *points.Point, outcome points.Outcome, plain said, client *git.Client,
 ) (losses []loss, failure error) {
@@ -89,8 +89,8 @@ func (w lossWatch) wasOwnWork(point *points.Point, file points.File) (bool, erro
 // accountedFile, in a project's state, has when each loss was last dealt with.
 const accountedFile = "losses"
 
-// unreported returns the losses that nothing has dealt with since the point, as the end of a parallel call may have. One that
-// a call expected is dealt with for all sessions, and a surprise for its own. With an error, it returns all.
+// unreported returns the losses that nothing has dealt with since the point, as the end of a parallel call may have.
+// One that a call expected is dealt with for all sessions, and a surprise for its own. With an error, it returns all.
 func (w lossWatch) unreported(point *points.Point, losses []loss) ([]loss, error) {
 	unlock, err := w.Project().Lock(accountedFile, w.LockTimeout())
 	if err != nil {

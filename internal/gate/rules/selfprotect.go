@@ -184,13 +184,13 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 	if len(changes) == 0 {
 		return "The manifest holds no change of policy."
 	}
-	const mostShown = 20
+
 	text := "The changes:"
-	for _, change := range changes[:min(len(changes), mostShown)] {
+	for _, change := range changes[:min(len(changes), mostLinesShown)] {
 		text += "\n" + phrase.Printable(change.String(), 400)
 	}
-	if len(changes) > mostShown {
-		text += fmt.Sprintf("\nand %d more, which `harness diff` shows", len(changes)-mostShown)
+	if len(changes) > mostLinesShown {
+		text += fmt.Sprintf("\nand %d more, which `harness diff` shows", len(changes)-mostLinesShown)
 	}
 	return text + "\n"
 }

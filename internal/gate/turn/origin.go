@@ -145,8 +145,8 @@ func (o *OwnWork) takeNotes(call *effects.Effects) error {
 	var taken notes
 	files, _ := call.Files() // what can't be read is like a script
 	for _, file := range files {
-		path, isKnown := file.Entry()
-		if !isKnown || file.Fate() != effects.Deleted || !file.MovesTo.Known() {
+		path := file.Entry()
+		if path == "" || file.Fate() != effects.Deleted || !file.MovesTo.Known() {
 			continue
 		}
 		taken.TakenAway = append(taken.TakenAway, path)

@@ -55,11 +55,10 @@ func (set Set) edits(f *engine.Facts, root fspath.Path, s *Step) ([]edit, error)
 
 // isChangedThrough reports whether a write may reach content that counts for the step.
 func (s *Step) isChangedThrough(f *engine.Facts, root fspath.Path, file effects.File) (bool, error) {
-	path, isKnown := file.Resolved()
-	if !isKnown {
+	if !file.Path.Known() {
 		return true, nil
 	}
-	name, isInside := root.NameOf(path)
+	name, isInside := root.NameOf(file.Resolved())
 	if !isInside || (file.Tree == nil && !s.Counts(worktree.Path(name))) {
 		return false, nil
 	}

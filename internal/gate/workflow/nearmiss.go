@@ -140,5 +140,6 @@ func (s *Step) differenceOf(command *shell.Command, root fspath.Path, spell spel
 	if !command.Dir.Known() {
 		return "the folder that it ran in can't be told from the line"
 	}
-	return fmt.Sprintf("it ran in %s, and the step runs in %s", folder(string(command.Dir)), folder(string(s.Folder(root))))
+	return fmt.Sprintf("it ran in %s, and the step runs in %s",
+		folder(string(command.Dir)), folder(string(s.Folder(root))))
 }

@@ -39,7 +39,8 @@ func (s System) Fold(text string) string {
 	return text
 }
 
-// Cut returns what a path adds to a directory that holds it, as the path spells that. For the directory itself it is ".".
+// Cut returns what a path adds to a directory that holds it, as the path spells that. For the directory itself it is
+// ".".
 func (s System) Cut(dir, path Path) (name string, isBelow bool) {
 	top, rest := strings.TrimSuffix(string(dir), s.Separator), string(path)
 	if dir == "" || path == "" {

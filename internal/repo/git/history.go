@@ -101,7 +101,9 @@ func (r Repo) changedPaths(from, to string) ([]string, error) {
 }
 
 func (r Repo) patchIDs(subcommand string, args ...string) ([]string, error) {
-	plain := []string{subcommand, "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative"}
+	plain := []string{
+		subcommand, "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative",
+	}
 	patches, err := r.Run(nil, append(plain, args...)...)
 	if err != nil {
 		return nil, err

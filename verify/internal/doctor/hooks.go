@@ -52,7 +52,8 @@ func checkAllHooks(h host.Host, root string) finding.List {
 			}
 			isRead[fspath.Resolve(path)] = true
 
-			like := wiredHook{host: h, place: finding.Place{File: fspath.Of(root).Shown(fspath.Of(path))}, scope: scope, root: root, env: env}
+			place := finding.Place{File: fspath.Of(root).Shown(fspath.Of(path))}
+			like := wiredHook{host: h, place: place, scope: scope, root: root, env: env}
 			inFile, faults := checkSettingsFile(path, like)
 			hooks, findings = append(hooks, inFile...), append(findings, faults...)
 		}

@@ -128,7 +128,8 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 	p := policy.Of(unconditional(*m, s))
 	for _, call := range calls {
 		for _, taker := range takers {
-			explained := gate.Trial{Root: fspath.Of(root), Policy: p, Dir: string(s.Folder(fspath.Of(root))), Agent: taker, Call: call, Done: done}.Explain()
+			dir := string(s.Folder(fspath.Of(root)))
+			explained := gate.Trial{Root: fspath.Of(root), Policy: p, Dir: dir, Agent: taker, Call: call, Done: done}.Explain()
 			rule = explained.Rule
 			if explained.Verdict != event.Block {
 				return ""

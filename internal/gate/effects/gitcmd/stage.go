@@ -54,7 +54,8 @@ func (c *Call) StagesUnclearly() bool {
 	_, isKnown := c.Repo()
 	picksByHand := c.Parsed.Has("p", "patch", "interactive") || (!c.Commits() && c.Parsed.Has("i", "e", "edit"))
 	altersEntries := c.Parsed.Has("N", "intent-to-add", "chmod", "renormalize", "ignore-removal", "refresh")
-	return !isKnown || !shell.AllKnown(c.Parsed.Operands) || picksByHand || altersEntries || c.Parsed.Has("pathspec-from-file")
+	namesItsFiles := shell.AllKnown(c.Parsed.Operands) && !c.Parsed.Has("pathspec-from-file")
+	return !isKnown || !namesItsFiles || picksByHand || altersEntries
 }
 
 // ErrUnknownRepository is the error for a call whose folder only running the line would tell.

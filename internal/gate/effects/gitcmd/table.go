@@ -82,8 +82,8 @@ const (
 
 var subcommands = []subcommand{
 	{
-		names: "status rev-parse rev-list merge-base merge-tree describe shortlog show-ref show-branch ls-tree help version " +
-			"check-attr check-ignore check-mailmap check-ref-format cherry column count-objects diff-files diff-index " +
+		names: "status rev-parse rev-list merge-base merge-tree describe shortlog show-ref show-branch ls-tree help " +
+			"check-attr check-ignore check-mailmap check-ref-format cherry column count-objects diff-files diff-index version " +
 			"diff-pairs diff-tree fmt-merge-msg format-rev get-tar-commit-id last-modified name-rev patch-id range-diff repo " +
 			"request-pull show-index stripspace url-parse var verify-commit verify-pack verify-tag whatchanged",
 		traits: inspects,
@@ -154,7 +154,10 @@ var subcommands = []subcommand{
 		options: "get get-all get-regexp get-urlmatch get-color get-colorbool l|list add replace-all unset unset-all " +
 			"rename-section remove-section e|edit f|file= blob= t|type= default= comment= value= global",
 	},
-	{names: "fetch", traits: commonWord, options: fetchOptions, keepsContentIf: (*Call).fetchesNoRef, loses: (*judge).fetch},
+	{
+		names: "fetch", traits: commonWord, options: fetchOptions, keepsContentIf: (*Call).fetchesNoRef,
+		loses: (*judge).fetch,
+	},
 	{names: "filter-branch filter-repo", loses: (*judge).filter},
 	{names: "fsck", options: "lost-found", inspectsIf: (*Call).savesNoObject},
 	{names: "gc", options: "prune?", keepsContentIf: always, loses: (*judge).gc},
