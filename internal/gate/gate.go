@@ -51,6 +51,7 @@ func Answer(
 	if !ok {
 		return nil
 	}
+
 	sender, ev := readEvent(wired, kind, input)
 	// A host that also runs another's entries is heard through its own, if it has one.
 	heardElsewhere := sender.Name() != wired.Name() && host.Target{Host: sender, Site: site}.RunsGate(kind)
@@ -60,6 +61,7 @@ func Answer(
 	case ev.Probe:
 		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: policy.Load(site).Faults})
 	}
+
 	var overdue func(event.Answer)
 	if exitWith != nil {
 		overdue = func(soFar event.Answer) { exitWith(sender.Encode(kind, soFar)) }
@@ -72,6 +74,7 @@ func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, ev
 	if kind.IsBeforeCall() {
 		kind = event.BeforeTool
 	}
+
 	sender, ev := wired, event.Event{Kind: kind}
 	var fields host.Input
 	err := engine.Recovering(func() (err error) {
@@ -82,6 +85,7 @@ func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, ev
 		ev, err = sender.Read(kind, fields)
 		return err
 	})
+
 	if err != nil {
 		ev.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
 	}

@@ -33,6 +33,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 			os.Exit(1)
 		}
 	}()
+
 	// Unlike os.Getwd, the system gives the folder with its links resolved. Without one no snapshot is found, which the
 	// user is told.
 	dir, _ := syscall.Getwd()
@@ -41,6 +42,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
 		root = string(project.Around(fspath.Of(root)))
 	}
+
 	site := project.Shared.At(root)
 	if len(scopeAndRoot) > 1 {
 		site = project.Site{
@@ -48,6 +50,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 			Root:  string(fspath.Resolve(project.Site{Root: dir}.Path(scopeAndRoot[1]))),
 		}
 	}
+
 	exitWith := func(output []byte) {
 		write(output)
 		os.Exit(0)

@@ -168,6 +168,7 @@ func (p Project) Tree(times bool) map[string]string {
 			tree[name] = "/"
 			return nil
 		}
+
 		info, err := entry.Info()
 		tree[name] = p.Read(name)
 		if times && err == nil {

@@ -113,6 +113,7 @@ func (r *reader) fileAt(at int) (file string, end int) {
 		expandsHome = expandsHome || strings.HasPrefix(function, "expand")
 		at += 2
 	}
+
 	switch t := r.token(at); t.kind {
 	case literal:
 		file = t.text
@@ -127,6 +128,7 @@ func (r *reader) fileAt(at int) (file string, end int) {
 		}
 		end++
 	}
+
 	if r.token(end).text == ".expanduser" {
 		const methodCall = 3
 		return file, end + methodCall
@@ -145,10 +147,12 @@ func (r *reader) call(at int) {
 		r.method(file, method, at+2)
 		return
 	}
+
 	if file, end := r.fileAt(at); file != "" && method == "Path" && r.token(end+1).is("(") {
 		r.method(file, lastPart(r.token(end).text), end+2)
 		return
 	}
+
 	actions := r.actionsOf(callee, at)
 	at += 2
 	for _, action := range actions {

@@ -57,6 +57,7 @@ func stringAt(code string) (token, int) {
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(code, triple) {
 		quote = triple
 	}
+
 	spansLines := len(quote) > 1 || quote == "`"
 	for at := len(quote); at < len(code); at++ {
 		switch {

@@ -159,6 +159,7 @@ func (s *scanner) character(b *wordBuilder) {
 		b.addVariable(name)
 		return
 	}
+
 	end := min(s.at+1, len(s.text))
 	b.literal(s.text[s.at:end])
 	s.at = end

@@ -81,10 +81,12 @@ func (r *reader) dispatch(command Command, in stream) result {
 		defer func() { r.scope.aliases[name] = alias }()
 		return r.script(alias+" "+Quote(command.Args[1:]), in)
 	}
+
 	body, ok := r.scope.funcs[name]
 	if !ok {
 		return r.run(command, in)
 	}
+
 	// A function that calls itself would only repeat commands already seen.
 	params := r.scope.vars["@"]
 	r.scope.funcs[name] = &syntax.Stmt{}
@@ -259,6 +261,7 @@ func (r *reader) changeDir(command *Command) {
 			command.mayStay = true
 		}
 	}
+
 	if len(to) == 0 {
 		to = []expand.Variable{text(unknown)}
 	}

@@ -55,6 +55,7 @@ func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 			return r.spend(1)
 		})
 	}
+
 	views := []view{base}
 	for _, name := range names {
 		values := r.scope.vars[name]
@@ -117,12 +118,14 @@ func (v view) lookup(name string) expand.Variable {
 	if name == "*" {
 		return v.lookup("@")
 	}
+
 	if position, err := strconv.Atoi(name); err == nil && position > 0 {
 		if params := v.lookup("@").List; position <= len(params) {
 			return text(Word(params[position-1]))
 		}
 		return expand.Variable{}
 	}
+
 	if v.defaulted[name] {
 		return expand.Variable{}
 	}
@@ -167,6 +170,7 @@ func (v view) fields(words []*syntax.Word) []Word {
 			out = append(out, Word(literal))
 			continue
 		}
+
 		entriesRead := v.reader.entriesRead
 		fields, ok := v.split(config, word)
 		if ok && v.reader.entriesRead > entriesRead {
@@ -193,9 +197,11 @@ func (v view) split(config *expand.Config, word *syntax.Word) (fields []Word, ok
 			size += len(literal.Value)
 		}
 	}
+
 	if braces > maxBraces || (braces > 0 && size > 4096) {
 		return []Word{unknown}, false
 	}
+
 	for field, err := range expand.FieldsSeq(config, word) {
 		if err != nil || !v.reader.spend(len(field)+wordCost) {
 			return []Word{unknown}, false

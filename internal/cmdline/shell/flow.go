@@ -19,6 +19,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 		spine = append(spine, next)
 	}
 	slices.Reverse(spine)
+
 	if isPipe(cmd) {
 		out := r.subshell(func() result { return r.stmt(spine[0].X, in) })
 		for _, link := range spine {
@@ -30,6 +31,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 		}
 		return result{out: out.out, implied: out.implied}
 	}
+
 	before := r.scope.after
 	defer func() { r.scope.after = before }()
 	outermost := r.statement != nil && r.statement.Cmd == syntax.Command(cmd)
@@ -39,6 +41,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 		}
 		return r.stmt(link, in)
 	}
+
 	out := read(spine[0].X)
 	r.scope.after = before.with(out.implied)
 	for _, link := range spine {
@@ -64,6 +67,7 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 				out.implied = nil
 			}
 		}
+
 		if right.out.text != "" && r.spend(len(out.out.text)) {
 			out.out = stream{out.out.text + right.out.text, right.out.from}
 		}
@@ -119,6 +123,7 @@ func (r *reader) loop(clause *syntax.ForClause, in stream) result {
 	if len(values) > maxRounds {
 		values = append(values[:maxRounds], unknown)
 	}
+
 	// A loop may run no round at all.
 	defer func(before *successes) { r.scope.after = before }(r.scope.after)
 	out := r.sequence(len(values), func(i int) result {

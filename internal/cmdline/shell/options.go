@@ -70,6 +70,7 @@ func (g Grammar) parse(args []Word, interleaved bool) Args {
 		args = args[1:]
 		return first
 	}
+
 	for len(args) > 0 {
 		switch arg := string(next()); {
 		case arg == "--":

@@ -37,6 +37,7 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	if plain := strings.Fields(text); len(plain) > 0 && !strings.ContainsAny(text, "'\"\\$`;&|<>()#=\n") {
 		return nil, Words(plain), nil
 	}
+
 	stmts, err := Parse(text)
 	if err != nil {
 		return nil, nil, err
@@ -48,6 +49,7 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	if !ok || len(call.Args) == 0 || len(stmts[0].Redirs) > 0 || stmts[0].Background || stmts[0].Negated {
 		return nil, nil, errNotSimple
 	}
+
 	literal := func(word *syntax.Word) Word {
 		fields, failure := expand.Fields(&expand.Config{NoUnset: true}, word)
 		if failure != nil || len(fields) != 1 {
@@ -56,6 +58,7 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 		}
 		return Word(fields[0])
 	}
+
 	env = map[string]Word{}
 	for _, assign := range call.Assigns {
 		env[assign.Name.Value] = ""
@@ -66,6 +69,7 @@ func SplitCommand(text string) (env map[string]Word, words []Word, err error) {
 	for _, word := range call.Args {
 		words = append(words, literal(word))
 	}
+
 	if err != nil {
 		return nil, nil, err
 	}

@@ -31,6 +31,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, div
 				continue
 			default:
 			}
+
 			for _, target := range v.fields([]*syntax.Word{redirect.Word}) {
 				reads := redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn
 				if reads {
@@ -42,6 +43,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, div
 					strings.Trim(string(target), "0123456789-") == "" {
 					continue
 				}
+
 				if takesOutput {
 					out.files = append(out.files, len(r.line.Redirects))
 				}

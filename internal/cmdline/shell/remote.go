@@ -12,6 +12,7 @@ import (
 func (c *Command) Elsewhere() []*Command {
 	const mostWords = 24
 	start := c.startOfRemoteOperands()
+
 	var commands []*Command
 	for i := start; start > 0 && i < min(len(c.Args), start+mostWords); i++ {
 		word := c.Args[i]

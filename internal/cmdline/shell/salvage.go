@@ -20,6 +20,7 @@ func (r *reader) salvage(text string, in stream) {
 		r.scope.after = before
 		return true
 	}
+
 	// A statement that computes a shell's text can't be placed in the source, so all of this text stands for it.
 	defer func(outer string) { r.salvaging = outer }(r.salvaging)
 	r.salvaging = text
@@ -75,6 +76,7 @@ func looseStatements(text string) [][]string {
 		end       string
 	}
 	var documents []document
+
 	for rest := text; rest != ""; {
 		last := len(statements) - 1
 		length := looseWordLength(rest)
@@ -123,6 +125,7 @@ func looseWordLength(text string) int {
 			return len(operator)
 		}
 	}
+
 	// closers holds what ends each quote and substitution that is open.
 	var closers []byte
 	for i := 0; i < len(text); i++ {
@@ -131,6 +134,7 @@ func looseWordLength(text string) int {
 			closer = closers[len(closers)-1]
 		}
 		follows := func(chars string) bool { return i > 0 && strings.IndexByte(chars, text[i-1]) >= 0 }
+
 		switch {
 		case closer != 0 && char == closer:
 			closers = closers[:len(closers)-1]

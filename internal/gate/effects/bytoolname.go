@@ -150,6 +150,7 @@ func (e *Effects) accessesByToolName() []access.Access {
 	if e.call.Action != "" || e.call.Tool == "" {
 		return nil
 	}
+
 	base := e.baseByToolName()
 	var subjects, sources, arrivals []shell.Word
 	for key, text := range e.call.Input.Texts {
@@ -167,6 +168,7 @@ func (e *Effects) accessesByToolName() []access.Access {
 			subjects = append(subjects, path)
 		}
 	}
+
 	all := slices.Concat(subjects, sources, arrivals)
 	switch does := e.purpose(); does {
 	case reading:

@@ -38,6 +38,7 @@ func (e *Effects) allDeletions() []Deletion {
 	if e.deletions != nil {
 		return e.deletions
 	}
+
 	e.deletions = []Deletion{}
 	var moves []File
 	for _, file := range e.knownFiles() {

@@ -59,6 +59,7 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 	if !path.Known() {
 		return shell.Unknown
 	}
+
 	var text shell.Word
 	isKnown := false
 	if e.setting.Mode != Replay {
@@ -66,6 +67,7 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 		text = shell.Word(present)
 		isKnown = err == nil
 	}
+
 	for _, write := range e.writesTo(path, c.Command) {
 		if !write.KeepsRest {
 			text = ""
@@ -73,6 +75,7 @@ func (c Commit) textOf(file shell.Word) shell.Word {
 		text += cmp.Or(write.Text, shell.Unknown)
 		isKnown = true
 	}
+
 	if !isKnown {
 		return shell.Unknown
 	}

@@ -67,6 +67,7 @@ func Matching(pattern shell.Pattern, command *shell.Command) *shell.Command {
 func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.Command, map[int]bool) {
 	respelled := *command
 	respelled.Args = slices.Clone(command.Args)
+
 	named := map[int]bool{}
 	for _, at := range access.FileArguments(command) {
 		path := shell.Word(filepath.Clean(string(command.Args[at].In(command.Dir))))
@@ -74,6 +75,7 @@ func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.
 		if slices.Contains(strings.Split(string(command.Args[at]), "/"), "..") {
 			respelled.Args[at] = path
 		}
+
 		for _, own := range pattern[1:] {
 			isBelow := below && path.Known() && !strings.HasPrefix(string(own), "-") && namesFile(own+"/*", command.Dir, path)
 			if isBelow || namesFile(own, command.Dir, path) || own.Matches(respelled.Args[at]) {

@@ -110,6 +110,7 @@ func (f File) edited(text string) (string, bool) {
 		if old == "" || !strings.Contains(text, old) {
 			return "", false
 		}
+
 		count := 1
 		if all, _ := edit.Text("replace_all"); all == "true" {
 			count = -1

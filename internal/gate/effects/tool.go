@@ -19,6 +19,7 @@ func IsToolNamed(call event.Call, pattern manifest.ToolName) bool {
 	case slices.ContainsFunc(patch.Files(call.Patch), func(file patch.File) bool { return file.IsWhole }):
 		names = append(names, "Write")
 	}
+
 	// Some hosts write an underscore for a dash in the names of an MCP server and its tools.
 	if strings.HasPrefix(string(pattern), "mcp__") {
 		pattern = manifest.ToolName(strings.ReplaceAll(string(pattern), "-", "_"))
@@ -26,6 +27,7 @@ func IsToolNamed(call event.Call, pattern manifest.ToolName) bool {
 			names[i] = strings.ReplaceAll(name, "-", "_")
 		}
 	}
+
 	// Where the server isn't known, the tool's own name has to tell.
 	var withoutServer shell.Word
 	if parts := strings.SplitN(string(pattern), "__", 3); len(parts) == 3 && parts[0] == "mcp" && parts[2] != "*" {
@@ -44,6 +46,7 @@ func (e *Effects) InputTexts(key string) []string {
 	if value, isGiven := call.Input.Text(key); isGiven {
 		texts = append(call.Input.TextsIn(key), value)
 	}
+
 	switch {
 	case key == "file_path":
 		for _, path := range call.Paths {

@@ -27,6 +27,7 @@ func (v *evaluation) giveAdvice(outcome *Outcome) {
 	if outcome.Verdict == event.Block {
 		return
 	}
+
 	for i, r := range v.rulings {
 		if r.Decision.Verdict() != event.Advise {
 			continue
@@ -35,6 +36,7 @@ func (v *evaluation) giveAdvice(outcome *Outcome) {
 		if !r.objection.IsReport && !f.IsNewsToAgent(text) {
 			continue
 		}
+
 		tell := outcome.TellAgent
 		// Text for the model at the end of a turn would start another.
 		if f.Kind == event.Stop || f.Kind == event.AgentStop {

@@ -59,6 +59,7 @@ func tellFailures(f *Facts, rulings []Ruling) []string {
 		}
 		gates[failed] = append(gates[failed], r.Gate.Name)
 	}
+
 	var notices []string
 	for _, failed := range failures {
 		// Another position in a line, or another temporary file, is no other cause.

@@ -54,6 +54,7 @@ func (r Result) Decisions() []journal.Record {
 		if !r.isGiven(ruling) && !ruling.Decision.Verdict().IsUnseen() {
 			continue
 		}
+
 		record := journal.Record{
 			Kind:    journal.Decision,
 			Event:   r.facts.Kind,

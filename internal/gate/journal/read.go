@@ -19,6 +19,7 @@ func (j Journal) Decisions() iter.Seq[Record] {
 		session string
 		milli   int64
 	}
+
 	return func(yield func(Record) bool) {
 		sequels := map[moment]Sequel{}
 		for r := range j.newestFirst(decisions) {
@@ -149,6 +150,7 @@ func linesBackward(path string) iter.Seq[[]byte] {
 			return
 		}
 		defer file.Close()
+
 		var rest []byte
 		for end := size; end > 0; end -= chunk {
 			block := make([]byte, min(end, chunk))

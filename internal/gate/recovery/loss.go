@@ -26,6 +26,7 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		}
 		trees[top].look(file)
 	}
+
 	var outcome points.Outcome
 	for _, top := range slices.Sorted(maps.Keys(trees)) {
 		c := trees[top]
@@ -41,6 +42,7 @@ func Losses(store points.Store, client *git.Client, point *points.Point) (points
 		}
 		damage = cmp.Or(damage, c.damage)
 	}
+
 	outcome.Files, outcome.Unsaved = splitBySaved(outcome.Files, files)
 	if len(point.Trees) > 0 && !isRepository(point.Trees[0].GitDir) {
 		gitDir := points.File{Path: point.Trees[0].GitDir, Kind: points.Changed}
@@ -55,6 +57,7 @@ func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []po
 	if len(went) == 0 {
 		return nil, nil
 	}
+
 	// Another work tree may have had the same file.
 	stillHeld := map[points.Object]bool{}
 	for _, file := range all {
@@ -62,6 +65,7 @@ func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []po
 			stillHeld[file.Content] = true
 		}
 	}
+
 	hasLoss := false
 	for _, file := range went {
 		if file.Content == "" {
@@ -72,6 +76,7 @@ func splitBySaved(went []points.LostFile, all []points.File) (lost, unsaved []po
 		hasLoss = hasLoss || !file.Incidental
 		lost = append(lost, file)
 	}
+
 	if !hasLoss {
 		return nil, unsaved
 	}
@@ -120,6 +125,7 @@ func (c *comparison) look(file points.File) {
 	case err == nil && isFileOrLink(stamp) && (c.point.Edits || file.Content == ""):
 		return
 	}
+
 	now := presentAt(path)
 	if now.holds(file) || (now.isFile && now.content == "") {
 		return
@@ -139,16 +145,19 @@ func (c *comparison) lostFiles() []points.LostFile {
 		suspects = slices.DeleteFunc(suspects, func(s suspect) bool { return c.wasCommitted(s) || !c.wasTakenAway(s) })
 		suspects = c.withoutFiltered(suspects)
 	}
+
 	var lost []points.LostFile
 	for _, s := range suspects {
 		isEdit := !s.isGone && !c.hasRepository
 		if isEdit || c.isStillStaged(s) || (s.Content == "" && c.hasFileOfSize(s.Size)) {
 			continue
 		}
+
 		copies := c.copiesOf(s.File, suspects)
 		if slices.ContainsFunc(copies, c.isNew) {
 			continue
 		}
+
 		s.Incidental = s.Size == 0 || len(copies) > 0 || c.isInHistory(s.savedIDs)
 		s.HasOtherBase = !s.isGone && !s.isAsBefore()
 		lost = append(lost, s.LostFile)

@@ -156,6 +156,7 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 	for i, lost := range versions {
 		files[i] = lost.File
 	}
+
 	inWorktree := workVersions(files)
 	for _, lost := range versions {
 		step := FileStep{File: lost.File, Target: lost.Path, UndoesCommits: lost.HasOtherBase}
@@ -164,6 +165,7 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 			step.UndoesCommits = false
 			lost.Left = ""
 		}
+
 		now := presentAt(step.Target)
 		step.replaces = now.content
 		step.isInGit = !overwrites

@@ -30,6 +30,7 @@ func planRefs(client *git.Client, refs []points.GoneRef) []RefStep {
 			step.Obstacle = "its repository is gone"
 			continue
 		}
+
 		found, err := step.repo.Find([]string{ref.ID})
 		if _, known := tips[ref.GitDir]; !known && err == nil {
 			tips[ref.GitDir], err = step.repo.Tips()

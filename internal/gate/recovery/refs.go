@@ -22,6 +22,7 @@ func (c *comparison) goneRefs() []points.GoneRef {
 	if len(changed) == 0 {
 		return nil
 	}
+
 	var names, commits []string
 	for _, ref := range changed {
 		names = append(names, ref.ID+"^{commit}")
@@ -31,15 +32,18 @@ func (c *comparison) goneRefs() []points.GoneRef {
 	for _, commit := range found {
 		commits = append(commits, commit.ID)
 	}
+
 	unreachable, err := c.repo.Unreachable(commits, c.tips().IDs())
 	c.note(err)
 	slices.Sort(unreachable)
+
 	var gone []points.GoneRef
 	for i, ref := range changed {
 		commit, isThere := found[names[i]]
 		_, isUnreachable := slices.BinarySearch(unreachable, commit.ID)
 		ref.Pruned = !isThere
 		ref.Lost = ref.Pruned || isUnreachable
+
 		_, wasMoved := c.tips().Refs[string(ref.Name)]
 		switch {
 		case ref.Stash != nil && isThere && c.wasApplied(*ref.Stash):
@@ -60,6 +64,7 @@ func (c *comparison) changedRefs() []points.GoneRef {
 		changed = append(changed,
 			points.GoneRef{GitDir: c.gitDir, Name: worktree.Path(name), ID: id, Stash: stash})
 	}
+
 	wasDetached := before.Head != ""
 	for _, name := range slices.Sorted(maps.Keys(before.Refs)) {
 		wasDetached = wasDetached && before.Refs[name] != before.Head
@@ -70,6 +75,7 @@ func (c *comparison) changedRefs() []points.GoneRef {
 	if wasDetached && now.Head != before.Head {
 		add("HEAD", before.Head, nil)
 	}
+
 	for _, stash := range slices.Backward(before.Stashes) {
 		if !now.HasStash(stash.ID) {
 			add("refs/stash", stash.ID, &stash)
@@ -102,6 +108,7 @@ func (c *comparison) wasApplied(stash git.Stash) bool {
 func (c *comparison) hasEdit(text []byte, base, edited string) bool {
 	blobs, err := c.repo.Blobs([]string{base, edited}, points.MaxFileSize)
 	c.note(err)
+
 	linesOf := func(text []byte) map[string]bool {
 		lines := map[string]bool{}
 		for line := range bytes.Lines(text) {
@@ -109,6 +116,7 @@ func (c *comparison) hasEdit(text []byte, base, edited string) bool {
 		}
 		return lines
 	}
+
 	now, before, after := linesOf(text), linesOf(blobs[base]), linesOf(blobs[edited])
 	differences := 0
 	for _, lines := range []map[string]bool{before, after} {

@@ -191,10 +191,12 @@ func (s *saving) takeFile(file points.File) {
 		s.lack(points.Unreadable, path)
 		return
 	}
+
 	largest, tooLarge := int64(points.MaxFileSize), points.TooLarge
 	if s.hasIgnoredBudget(file) {
 		largest, tooLarge = points.MaxIgnoredSize, points.PastIgnored
 	}
+
 	known := s.known[versionOf(file)]
 	if stamp.IsSettled(lookedAt) {
 		file.Stamp = stamp.Sum()
@@ -205,12 +207,14 @@ func (s *saving) takeFile(file points.File) {
 		s.add(points.Draft{File: file})
 		return
 	}
+
 	file.Arrival = stamp.Arrival(path, file.InHead == "")
 	if file.Kind == points.Named {
 		// Without git, only a new folder shows that a file is new, and not one that was written anew.
 		folder, _ := disk.Birth(path.Dir())
 		file.Arrival = min(file.Arrival, folder)
 	}
+
 	if stamp.Size > largest {
 		// It is listed, so that the user hears if it goes.
 		s.lack(tooLarge, path)
@@ -218,6 +222,7 @@ func (s *saving) takeFile(file points.File) {
 		s.add(points.Draft{File: file})
 		return
 	}
+
 	bytes, mode, err := readFile(path)
 	if err != nil {
 		s.lack(points.Unreadable, path)

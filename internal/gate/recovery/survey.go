@@ -34,6 +34,7 @@ type stagedFiles struct {
 func (s *saving) survey(top fspath.Path, found *survey) {
 	repo := s.git.At(top)
 	tree := points.Tree{Top: top, GitDir: git.CommonDir(top), Index: indexStamp(top)}
+
 	var tips git.Tips
 	var tipsErr error
 	var meanwhile sync.WaitGroup
@@ -43,6 +44,7 @@ func (s *saving) survey(top fspath.Path, found *survey) {
 	}
 	listing, err := repo.Status()
 	meanwhile.Wait()
+
 	knownTips := &tips
 	if tipsErr != nil {
 		knownTips = nil
@@ -51,6 +53,7 @@ func (s *saving) survey(top fspath.Path, found *survey) {
 	if err := s.writer.AddTree(tree, knownTips); err != nil {
 		s.fail(err, "the branches of "+s.shownTree(top))
 	}
+
 	if err != nil {
 		s.fail(err, "the files of "+s.shownTree(top))
 		return
@@ -165,6 +168,7 @@ func (s *saving) takeStaged(staged stagedFiles) {
 		known := s.known[versionOf(file)]
 		return known.InIndex == file.InIndex && s.store.Has(known.Content, known.Size)
 	}
+
 	for files := range slices.Chunk(staged.files, atOnce) {
 		var ids []string
 		files = slices.DeleteFunc(files, func(file points.File) bool { return !s.admits(file) })
@@ -173,11 +177,13 @@ func (s *saving) takeStaged(staged stagedFiles) {
 				ids = append(ids, file.InIndex)
 			}
 		}
+
 		blobs, err := staged.repo.Blobs(ids, points.MaxFileSize)
 		if err != nil {
 			s.fail(err, "the staged versions")
 			return
 		}
+
 		for _, file := range files {
 			if s.admits(file) {
 				s.addStaged(file, blobs, !slices.Contains(ids, file.InIndex))
@@ -216,6 +222,7 @@ func (s *saving) takeNamed(covered []fspath.Path) {
 		taken[path] = true
 		return !slices.ContainsFunc(s.lacks, func(lack points.Lack) bool { return lack.IsOverrun() && lack.Count > 0 })
 	}
+
 	for _, target := range s.Named {
 		switch {
 		case target.Below == nil:

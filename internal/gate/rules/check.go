@@ -85,6 +85,7 @@ type changedFile struct {
 func (r checkRule) jobFor(root fspath.Path, changed []changedFile) (process.Job, bool) {
 	line, takesFiles := shell.WithFiles(r.Run)
 	job := process.Job{Line: line, Dir: string(root.Join(string(r.Dir))), Timeout: time.Duration(r.Timeout)}
+
 	for _, file := range changed {
 		if !r.files().Has(file.name) {
 			continue
@@ -95,6 +96,7 @@ func (r checkRule) jobFor(root fspath.Path, changed []changedFile) (process.Job,
 		if file.isDeleted {
 			continue
 		}
+
 		name, _ := filepath.Rel(string(r.Dir), string(file.name)) // both are from the root
 		// Programs take such a name for an option, or for a file of arguments.
 		if strings.ContainsAny(name[:1], "-+@") {
@@ -115,6 +117,7 @@ func (r checkRule) run(f *engine.Facts, tree *worktree.Tree, job process.Job) (*
 	if err != nil || (found && last.Failure == "") {
 		return nil, errors.Join(err, f.Memory.Remove(r.failuresFile()))
 	}
+
 	before, err := tree.Now()
 	if err != nil {
 		return nil, err
@@ -123,6 +126,7 @@ func (r checkRule) run(f *engine.Facts, tree *worktree.Tree, job process.Job) (*
 	if err != nil {
 		return nil, err
 	}
+
 	record := proof.Record{Time: f.Time, Session: f.Session, Input: input, Failure: result.Failure}
 	if record.Content, err = tree.Storable(before); err == nil {
 		err = log.Add(record, f.LockTimeout())

@@ -56,12 +56,14 @@ func (r editCheckRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if f.Call.Action != event.Run && !f.Result.Succeeded {
 		return nil, nil
 	}
+
 	written, err := writtenByRoot(f)
 	for _, root := range slices.Sorted(maps.Keys(written)) {
 		job, isDue := checkRule(r).jobFor(root, written[root])
 		if !isDue {
 			continue
 		}
+
 		objection, runErr := runOnCall(f, r.CheckGate, job)
 		err = cmp.Or(err, runErr)
 		if objection != nil {
@@ -133,10 +135,12 @@ func (r commitCheckRule) judgeCommit(f *engine.Facts, commit effects.Commit) (*e
 		isGone := !disk.Exists(commit.Root.Join(string(file.Name))) && !f.Mode.IsHypothetical()
 		changed = append(changed, changedFile{file.Name, file.Deleted || isGone})
 	}
+
 	job, isDue := check.jobFor(commit.Root, changed)
 	if err != nil || !isDue {
 		return nil, err
 	}
+
 	objection, err := runOnCall(f, r.CheckGate, job)
 	if objection != nil {
 		objection.What = "before this commit, " + objection.What

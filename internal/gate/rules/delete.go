@@ -115,12 +115,14 @@ func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
 	if !d.Exists || j.isExcepted(d.File) {
 		return nil
 	}
+
 	if objection := cmp.Or(j.protectedFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
 		return objection
 	}
 	if objection := j.earlierWork(d); objection != nil {
 		return objection
 	}
+
 	if j.Effects.IsScratch(d.Path) || j.isIgnored(d) {
 		return nil
 	}
@@ -175,12 +177,14 @@ func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 			if (isRoutine && !d.IsSweep) || !j.takesAny(d) {
 				return nil
 			}
+
 			instead := "Use a git command, such as `git rebase --abort`. A stale lock file or a hook may be deleted by name."
 			if name == "." && d.IsWhole() {
 				instead = "Leave it in place. If the history is really to go, ask the user to delete it."
 			}
 			return &engine.Objection{What: j.would(d) + ", where git keeps the repository.", Instead: instead}
 		}
+
 		if j.takesHistory(d, gitDir) {
 			return &engine.Objection{
 				What:    j.would(d) + ", and the repository in " + j.quoted(gitDir) + " with that.",
@@ -212,6 +216,7 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 		isStray := filepath.Base(name) == ".DS_Store" || strings.HasSuffix(name, ".lock")
 		return slices.Contains(data, first) && !isStray
 	}
+
 	folder, isAbove := d.Path.NameOf(gitDir)
 	switch {
 	case !isAbove:
@@ -221,6 +226,7 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 	case d.Tree.SkipsIgnored:
 		return false
 	}
+
 	for file, err := range d.FilesIn(folder) {
 		j.failure = cmp.Or(j.failure, err)
 		if isData(d.Path.Join(file)) {

@@ -190,6 +190,7 @@ func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
 	if !d.IsSweep || j.Mode.IsHypothetical() {
 		return nil
 	}
+
 	for _, top := range j.otherCheckouts(d) {
 		var what string
 		switch {
@@ -218,6 +219,7 @@ func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
 	} else if d.IsFolder && !d.Path.HoldsHome() {
 		tops = checkoutsIn(d.Path)
 	}
+
 	for i := 0; i < len(tops) && d.IsFolder; i++ {
 		for _, change := range j.changesIn(tops[i]) {
 			if nested := tops[i].Join(change.Path); change.IsRepository() && d.Path.Holds(nested) {
@@ -225,6 +227,7 @@ func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
 			}
 		}
 	}
+
 	if around.IsOwn {
 		tops = tops[1:]
 	}

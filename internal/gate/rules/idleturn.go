@@ -20,6 +20,7 @@ func judgeIdleTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error)
 	if f.Turn.UsedTool() {
 		return nil, nil
 	}
+
 	var all string
 	for _, g := range f.Gates {
 		if g.Rule.OpenWork == nil || f.IsPaused(event.Rule(g.Name)) {
@@ -33,6 +34,7 @@ func judgeIdleTurn(f *engine.Facts, work []turn.Work) (*engine.Objection, error)
 			all += open
 		}
 	}
+
 	if all == "" {
 		return nil, nil
 	}

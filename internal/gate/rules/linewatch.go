@@ -214,6 +214,7 @@ func (w lineWatch[L]) readCommitted(work turn.Work, known lineKeys) error {
 	if len(wanted) == 0 {
 		return nil
 	}
+
 	texts, err := work.Tree.Stored(wanted, maxSource)
 	for entry, text := range texts {
 		known[entry] = w.keysOf(scanners[entry](text))

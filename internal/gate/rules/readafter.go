@@ -84,6 +84,7 @@ func (r readAfterRule) arguments(command *shell.Command) ([]shell.Word, bool) {
 	if command == nil || len(patterns) == 0 {
 		return nil, false
 	}
+
 	pattern := patterns[0]
 	if !pattern.Matches(command) {
 		command = command.Script()
@@ -91,6 +92,7 @@ func (r readAfterRule) arguments(command *shell.Command) ([]shell.Word, bool) {
 	if command == nil || !pattern.Matches(command) {
 		return nil, false
 	}
+
 	var added []shell.Word
 	for _, arg := range command.Args[1:] {
 		if at := slices.Index(pattern, arg); at > 0 {
@@ -117,6 +119,7 @@ func (r readAfterRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Memory == "" || (f.Kind == event.AfterTool && !f.Result.Succeeded) {
 		return nil
 	}
+
 	for _, command := range f.Effects.Line().Proven {
 		args, _ := r.arguments(command) // another command has none
 		if f.Kind == event.BeforeTool && len(args) > 0 {
@@ -124,6 +127,7 @@ func (r readAfterRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 			outcome.KeepStart()
 			return nil
 		}
+
 		for _, arg := range args {
 			for _, mark := range r.marksOf(arg, command.Dir) {
 				if err := f.Memory.Mark(mark); err != nil {
@@ -145,6 +149,7 @@ func (r readAfterRule) marksOf(arg, dir shell.Word) []string {
 	if text == "" || !arg.Known() {
 		return nil
 	}
+
 	// A line number or a test's name may follow a colon.
 	beforeColon, _, _ := strings.Cut(text, ":")
 	for _, name := range []string{text, beforeColon} {
@@ -153,6 +158,7 @@ func (r readAfterRule) marksOf(arg, dir shell.Word) []string {
 			return []string{r.mark("path", string(fspath.Resolve(path)))}
 		}
 	}
+
 	if strings.Contains(text, "/") {
 		return nil
 	}

@@ -54,6 +54,7 @@ func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if f.Call.Action != event.Launch {
 		return nil, nil
 	}
+
 	objection := r.judgeChoice(f)
 	switch {
 	case objection != nil || !r.counts():
@@ -63,6 +64,7 @@ func (r subagentsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	case f.Memory == "":
 		return nil, errors.New("the event has no usable session id, so subagents can't be counted")
 	}
+
 	// The slot is taken under the same lock as the count, so parallel requests can't share it.
 	err := r.changeLedger(f, func(l *subagents.Ledger) {
 		objection = r.judgeCounts(f, l)
@@ -84,6 +86,7 @@ func (r subagentsRule) judgeChoice(f *engine.Facts) *engine.Objection {
 			Instead: "Use one of: " + phrase.List(r.Types) + ".",
 		}
 	}
+
 	if f.Call.Model == "" {
 		return nil
 	}
@@ -98,6 +101,7 @@ func (r subagentsRule) judgeChoice(f *engine.Facts) *engine.Objection {
 			Instead: "Launch it without a model.",
 		}
 	}
+
 	if len(r.Models) > 0 && !slices.ContainsFunc(r.Models, isAskedFor) && r.isInForce(f, partModels) {
 		return &engine.Objection{
 			Part:    partModels,
@@ -151,6 +155,7 @@ func (r subagentsRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	if f.Kind.IsOfCall() {
 		return r.observeCall(f, outcome)
 	}
+
 	refused := outcome.Verdict == event.Block
 	return r.changeLedger(f, func(l *subagents.Ledger) {
 		switch {
@@ -171,6 +176,7 @@ func (r subagentsRule) observeStart(f *engine.Facts, outcome *engine.Outcome) er
 	isForAll := len(r.Agents) == 0
 	// In another mode, a launch that was judged goes ahead too.
 	unrequested := isForAll && f.Agent.Type != "" && r.Mode == manifest.Block
+
 	var part, breach string
 	var err error
 	if r.counts() && f.Memory != "" {
@@ -186,6 +192,7 @@ func (r subagentsRule) observeStart(f *engine.Facts, outcome *engine.Outcome) er
 	if len(r.Types) > 0 && !slices.Contains(r.Types, manifest.Agent(f.Agent.Type)) {
 		part, breach = partTypes, "of the type "+phrase.Quoted(f.Agent.Type)+", which isn't allowed here"
 	}
+
 	if !unrequested || breach == "" || !r.isInForce(f, part) {
 		return err
 	}

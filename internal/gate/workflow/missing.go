@@ -73,6 +73,7 @@ func (m *missingSteps) list() string {
 	if len(m.steps) == 0 {
 		return ""
 	}
+
 	var text strings.Builder
 	for _, s := range m.steps[0].step.Workflow.Steps {
 		missing := m.lookUp(s)

@@ -163,11 +163,13 @@ func (t *Tracker) statusInTime(s *Step) Status {
 		isValid = func(r proof.Record) bool { return t.Time.Sub(r.Time) < length }
 		whyStale = fmt.Sprintf("it was done more than %s ago", manifest.Duration(length))
 	}
+
 	// Proof from a clock that was wrong would otherwise hold until that day.
 	const clockSkew = time.Minute
 	records := slices.DeleteFunc(t.recordsOf(s), func(r proof.Record) bool {
 		return r.Failure == "" && r.Time.After(t.Time.Add(clockSkew))
 	})
+
 	if at := slices.IndexFunc(records, isValid); at >= 0 {
 		return statusOf(records[at])
 	}

@@ -64,6 +64,7 @@ func (s Session) SaveIn(home scratch.Project) string {
 		text.WriteString(line(`{"type":"user","message":{"content":"go"},"cwd":%s}`, s.Dir))
 		recordsOf = s.claudeRecords
 	}
+
 	for i, c := range s.Calls {
 		text.WriteString(recordsOf(fmt.Sprint("call_", i), s.timeOf(i), c))
 	}

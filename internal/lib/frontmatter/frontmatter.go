@@ -30,11 +30,13 @@ func Read(text string) Matter {
 	matter := Matter{text: text}
 	opened := false
 	end := 0
+
 	for line := range strings.Lines(text) {
 		start := end
 		end += len(line)
 		content := strings.TrimSpace(line)
 		last := len(matter.keys) - 1
+
 		switch {
 		case content == "---" && opened:
 			matter.Closed = true

@@ -39,6 +39,7 @@ func (f *File) Records(yield func(Record) bool) {
 		return
 	}
 	defer file.Close()
+
 	lines := bufio.NewReaderSize(file, 64<<10)
 	for {
 		line, isWhole, err := f.readLine(lines)

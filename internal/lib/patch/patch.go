@@ -20,6 +20,7 @@ func Files(text string) []File {
 	var files []File
 	isInHunk := false
 	rest := text
+
 	for line := range strings.Lines(text) {
 		rest = rest[len(line):]
 		last := len(files) - 1
@@ -29,6 +30,7 @@ func Files(text string) []File {
 		if !isHeader && mayBeUnified && !isRemoval {
 			found, isHeader = unifiedHeader(line)
 		}
+
 		switch {
 		case isHeader:
 			if found.deletesPrevious && last >= 0 {

@@ -140,6 +140,7 @@ func Attached(line, dir string, stdout *os.File) (int, error) {
 	defer signal.Stop(interrupts)
 	stopped, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer release()
+
 	sh := exec.CommandContext(stopped, "sh", "-c", line)
 	sh.Dir = dir
 	sh.Stdin = os.Stdin
@@ -149,6 +150,7 @@ func Attached(line, dir string, stdout *os.File) (int, error) {
 	if err := sh.Run(); sh.ProcessState == nil {
 		return 0, err
 	}
+
 	if status, ok := sh.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal()), nil
 	}

@@ -45,6 +45,7 @@ func (w *Tree) withoutRespelled(changes []Change, to Content) ([]Change, error) 
 	if !slices.ContainsFunc(changes, mayBeRespelled) {
 		return changes, nil
 	}
+
 	now, err := w.Now()
 	if err != nil {
 		return nil, err
@@ -53,6 +54,7 @@ func (w *Tree) withoutRespelled(changes []Change, to Content) ([]Change, error) 
 	if err != nil {
 		return nil, err
 	}
+
 	root, err := os.Open(string(w.Root))
 	if err != nil {
 		return nil, err
@@ -87,6 +89,7 @@ func (w *Tree) diffTrees(pairs [][2]string) error {
 	if len(lines) == 0 {
 		return nil
 	}
+
 	// Trees need no index, and reading a large one would take most of the time.
 	repo := w.repo
 	repo.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "harness-no-index", "none")}
@@ -95,6 +98,7 @@ func (w *Tree) diffTrees(pairs [][2]string) error {
 		"--no-renames", "--no-abbrev", "--ignore-submodules=none", "--",
 	}
 	out, err := repo.Run([]byte(strings.Join(slices.Compact(lines), "")), append(command, w.pathspecs()...)...)
+
 	// Each pair that git has is repeated on a line, and followed by its changes.
 	var pair [2]string
 	for rest := string(out); rest != ""; {
@@ -110,6 +114,7 @@ func (w *Tree) diffTrees(pairs [][2]string) error {
 		f := strings.Fields(record)
 		w.diffs[pair] = append(w.diffs[pair], Change{w.path(name), entryOf(f[0], f[2]), entryOf(f[1], f[3])})
 	}
+
 	for _, pair := range pairs {
 		slices.SortFunc(w.diffs[pair], byPath)
 	}

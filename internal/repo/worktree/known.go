@@ -35,12 +35,14 @@ func (l *look) recall() {
 	if err != nil {
 		return
 	}
+
 	ids := make([]knownID, 0, bytes.Count(stored, []byte{0})/3)
 	for fields := range triples(stored) {
 		if sum, err := strconv.ParseUint(fields[1], 16, 64); err == nil {
 			ids = append(ids, knownID{path: Path(fields[0]), sum: sum, id: fields[2]})
 		}
 	}
+
 	// Asking the system for the stamps takes most of a look's time, so all processors share it.
 	const fewestShared = 500
 	var checking sync.WaitGroup
@@ -48,6 +50,7 @@ func (l *look) recall() {
 		checking.Go(func() { l.forgetChanged(share) })
 	}
 	checking.Wait()
+
 	l.recalled = slices.DeleteFunc(ids, func(known knownID) bool { return known.id == "" })
 	l.outdated = len(l.recalled) < len(ids)
 }
@@ -64,6 +67,7 @@ func (l *look) forgetChanged(ids []knownID) {
 			if in != folder {
 				break
 			}
+
 			var stamp disk.Stamp
 			err := dirErr
 			if err == nil {

@@ -48,6 +48,7 @@ func (l Lack) String() string {
 	if l.Count > 1 {
 		what += fmt.Sprintf(" and %d more", l.Count-1)
 	}
+
 	switch l.Cause {
 	case TooLarge:
 		return fmt.Sprintf("%s (too large: the limit is %d MiB a file)", what, MaxFileSize>>20)

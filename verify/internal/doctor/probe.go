@@ -110,6 +110,7 @@ func runHook(t host.Target, entry host.Entry, root string, hook manifest.Hook) f
 	result, err := runEntry(t, entry, root, cmp.Or(time.Duration(hook.Timeout), time.Minute), t.Sample(entry, root))
 	ran := fmt.Sprintf("on a sample %s, hook %s exited with status %d after %d ms",
 		entry.Event, hook.Name, result.Status, time.Since(start).Milliseconds())
+
 	const rerun = "run it by hand, with the event's JSON on its standard input"
 	switch misread := t.Misread(entry.Event, result.Answer); {
 	case err != nil:

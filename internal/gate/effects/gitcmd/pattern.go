@@ -25,6 +25,7 @@ func (c *Call) Matches(pattern shell.Pattern) bool {
 	case !wanted.Subcommand.Matches(c.Subcommand):
 		return false
 	}
+
 	for _, option := range wanted.Parsed.Options {
 		if !slices.ContainsFunc(c.Parsed.Options, func(given shell.Option) bool {
 			return shell.Word(spelling(option.Name)).Matches(shell.Word(spelling(given.Name))) &&
@@ -43,6 +44,7 @@ func (c *Call) hasGlobalOptions(wanted *Call) bool {
 	for key, value := range c.inlineConfig() {
 		given = append(slices.Clip(given), shell.Option{Name: "c", Value: shell.Word(key) + "=" + value})
 	}
+
 	for _, option := range wanted.global.Options {
 		if option.Name == "c" {
 			key, value, hasValue := strings.Cut(string(option.Value), "=")
@@ -51,6 +53,7 @@ func (c *Call) hasGlobalOptions(wanted *Call) bool {
 			}
 			option.Value = shell.Word(strings.ToLower(cmp.Or(key, "*")) + "=" + value)
 		}
+
 		isGiven := slices.ContainsFunc(given, func(own shell.Option) bool {
 			return own.Name == option.Name && (option.Value == "" || option.Value.Matches(own.Value))
 		})
@@ -113,6 +116,7 @@ func (l *Loss) ExcusedBy(pattern shell.Pattern) bool {
 			return false
 		}
 	}
+
 	named := func(word shell.Word) bool {
 		return slices.ContainsFunc(allowed.Rest, func(own shell.Word) bool { return own.Matches(word) })
 	}
@@ -123,6 +127,7 @@ func (l *Loss) ExcusedBy(pattern shell.Pattern) bool {
 	if l.verb != "" {
 		return named(l.verb)
 	}
+
 	// Plain "git checkout" is about branches, and says nothing of overwriting files.
 	return len(l.options) > 0 || allowed.Subcommand != "checkout"
 }
