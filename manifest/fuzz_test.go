@@ -27,12 +27,12 @@ func FuzzLoad(f *testing.F) {
 		}
 		// The gate must be able to read whatever is applied.
 		for _, stored := range gjson.GetBytes(m.Policy(), "gates").Array() {
-			if _, err := manifest.DecodeGate([]byte(stored.Raw)); err != nil {
+			if _, err := manifest.DecodeGate(stored); err != nil {
 				t.Errorf("%s: %v", stored, err)
 			}
 		}
 		for _, stored := range gjson.GetBytes(m.Policy(), "workflows").Array() {
-			if _, err := manifest.DecodeWorkflow([]byte(stored.Raw)); err != nil {
+			if _, err := manifest.DecodeWorkflow(stored); err != nil {
 				t.Errorf("%s: %v", stored, err)
 			}
 		}

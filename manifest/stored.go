@@ -11,8 +11,7 @@ import (
 
 // DecodeGate reads one gate of a [Manifest.Policy]. It fails on a kind, key or choice that this release doesn't know,
 // and then returns the common keys alone, so that the caller can follow the gate's on_error.
-func DecodeGate(policy json.RawMessage) (Gate, error) {
-	stored := gjson.ParseBytes(policy)
+func DecodeGate(stored gjson.Result) (Gate, error) {
 	kind := Kind(stored.Get("kind").Str)
 	gate := newGate(kind)
 	err := decodeStored(stored, reflect.ValueOf(gate).Elem(), nil)
@@ -30,9 +29,9 @@ func DecodeGate(policy json.RawMessage) (Gate, error) {
 
 // DecodeWorkflow reads one workflow of a [Manifest.Policy]. It fails on a key or a choice that this release doesn't
 // know, and on steps that wait for each other.
-func DecodeWorkflow(policy json.RawMessage) (*Workflow, error) {
+func DecodeWorkflow(stored gjson.Result) (*Workflow, error) {
 	var w Workflow
-	err := decodeStored(gjson.ParseBytes(policy), reflect.ValueOf(&w).Elem(), nil)
+	err := decodeStored(stored, reflect.ValueOf(&w).Elem(), nil)
 	if err == nil && (len(w.Steps) > maxSteps || w.cycle() != nil) {
 		err = fmt.Errorf("its steps wait for each other, or are more than %d", maxSteps)
 	}

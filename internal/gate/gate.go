@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/gate/engine"
@@ -70,22 +71,21 @@ func Answer(
 }
 
 // readEvent returns the host that sent an entry's input, and what that says.
-func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, event.Event) {
+func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, *event.Event) {
 	if kind.IsBeforeCall() {
 		kind = event.BeforeTool
 	}
 
-	sender, ev := wired, event.Event{Kind: kind}
+	sender, ev := wired, &event.Event{Kind: kind}
 	var fields host.Input
 	err := engine.Recovering(func() (err error) {
 		if fields, err = readFields(input); err != nil {
 			return err
 		}
 		sender = hosts.Sender(wired, fields)
-		ev, err = sender.Read(kind, fields)
+		*ev, err = sender.Read(kind, fields)
 		return err
 	})
-
 	if err != nil {
 		ev.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
 	}
@@ -107,10 +107,10 @@ func readFields(input io.Reader) (host.Input, error) {
 }
 
 // decide gives a live event to the engine, with the policy of its session.
-func decide(world engine.World, site project.Site, ev event.Event, overdue func(event.Answer)) event.Answer {
+func decide(world engine.World, site project.Site, ev *event.Event, overdue func(event.Answer)) event.Answer {
 	ev.Time = world.Clock()
 	store := world.Project()
-	e := engine.Engine{
+	e := &engine.Engine{
 		World:        world,
 		Scope:        site.Scope,
 		Deadline:     deadlineOf(ev),
@@ -120,7 +120,7 @@ func decide(world engine.World, site project.Site, ev event.Event, overdue func(
 	}
 	e.StopWaitingAt(e.Deadline.Add(-finishingTime))
 	e.Repository.KeepsIDs = true
-	if err := engine.Recovering(func() error { return arm(&e, site, ev) }); err != nil {
+	if err := engine.Recovering(func() error { return arm(e, site, ev) }); err != nil {
 		if e.Policy == nil {
 			e.Policy = &policy.Policy{}
 		}
@@ -135,12 +135,16 @@ func decide(world engine.World, site project.Site, ev event.Event, overdue func(
 }
 
 // arm gives the engine its policy, gates and pauses. At the start of a session it also tidies the state.
-func arm(e *engine.Engine, site project.Site, ev event.Event) (err error) {
-	e.Policy = policy.ForSession(site, e.SessionMemory(ev.Session, site.Scope), rules.GuardsItself)
-	e.Gates = rules.Arm(e.Policy, nil)
+func arm(e *engine.Engine, site project.Site, ev *event.Event) (err error) {
+	policy.ForSession(site, e.SessionMemory(ev.Session, site.Scope), func(p *policy.Policy) bool {
+		e.Policy = p
+		e.Gates = rules.Arm(p, nil)
+		return slices.ContainsFunc(e.Gates, func(g engine.Gate) bool { return g.Rule.GuardsPolicy })
+	})
 	if len(e.Gates) == 0 {
 		return nil
 	}
+
 	e.SkipsPasses = !countsPasses(e.Repository.Root, site.Scope)
 	if ev.Kind == event.SessionStart && e.Policy.IsCurrent() {
 		_ = e.Policy.KeepAsLastGood(site) // it is only a fallback
@@ -154,7 +158,7 @@ func arm(e *engine.Engine, site project.Site, ev event.Event) (err error) {
 }
 
 // deadlineOf returns when an event is answered, whatever has been decided by then.
-func deadlineOf(ev event.Event) time.Time {
+func deadlineOf(ev *event.Event) time.Time {
 	if ev.Kind == event.BeforeTool {
 		return ev.Time.Add(toolDeadline)
 	}
@@ -162,7 +166,7 @@ func deadlineOf(ev event.Event) time.Time {
 }
 
 // lastDeadlineOf is deadlineOf for an event on which a gate runs a command of the project's.
-func lastDeadlineOf(ev event.Event) time.Time {
+func lastDeadlineOf(ev *event.Event) time.Time {
 	return ev.Time.Add(host.GateTimeout(ev.Kind) - answerMargin)
 }
 

@@ -63,14 +63,14 @@ func (t Trial) Explain() Explanation {
 	if t.Paused {
 		e.Pauses, _ = e.Project().Pauses(ev.Time) // the gate has none either, if they can't be read
 	}
-	e.StopWaitingAt(deadlineOf(ev).Add(-finishingTime))
+	e.StopWaitingAt(deadlineOf(&ev).Add(-finishingTime))
 	if t.Agent != "" && t.Agent != manifest.MainAgent {
 		ev.Agent = event.Agent{ID: "trial", Type: string(t.Agent)}
 	}
 	if t.Done == nil {
 		ev.Session = workflow.LatestSession(e.World).ID
 	}
-	return explanationOf(e.Decide(ev))
+	return explanationOf(e.Decide(&ev))
 }
 
 func explanationOf(result engine.Result) Explanation {

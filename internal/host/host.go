@@ -35,8 +35,8 @@ func GateTimeout(kind event.Kind) time.Duration {
 // Host is one coding agent.
 type Host struct {
 	*Dialect
-	Wiring
-	Protocol
+	*Wiring
+	*Protocol
 	// Transcripts is nil for a host whose past sessions can't be read.
 	Transcripts *Transcripts
 }

@@ -5,17 +5,26 @@ case ${XDG_DATA_HOME-} in
 *) harness_home=${HOME-}/.local/share/harness ;;
 esac
 harness_gate=$harness_home/harness-gate
-harness_event=$2
-harness_why='the gate binary is not on this machine, or is damaged'
 harness_found() { [ -f "$harness_gate" ] && [ -s "$harness_gate" ] && [ -x "$harness_gate" ]; }
-harness_starts() { case $harness_event in @STARTS@) ;; *) false ;; esac; }
-@STAND_INS@
 
-# The answer if the gate binary is missing or damaged. A person may silence the warning, but not lift a block.
+# What happens without the gate binary. A person may silence the warning, but not lift a block.
 harness_mode=@MODE@
 case $harness_mode:${HARNESS_WHEN_GATE_MISSING-} in
 warn:ignore | ignore:warn | *:block) harness_mode=$HARNESS_WHEN_GATE_MISSING ;;
 esac
+
+# Most events have no answer to fall back on, so the shell needn't read any further.
+case "$harness_mode $1 $2" in
+@ANSWERED@) ;;
+*) ! harness_found || exec "$harness_gate" gate "$@" ;;
+esac
+
+harness_event=$2
+harness_why='the gate binary is not on this machine, or is damaged'
+harness_starts() { case $harness_event in @STARTS@) ;; *) false ;; esac; }
+@STAND_INS@
+
+# The answer if the gate binary is missing or damaged.
 harness_answer=
 case "$harness_mode $1 $2" in
 @ANSWERS@

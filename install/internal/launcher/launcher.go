@@ -33,10 +33,13 @@ func Is(content string) bool {
 
 // For returns the launcher of a scope's manifest.
 func For(m *manifest.Manifest, scope project.Scope) []byte {
-	var answers string
-	var startEvents []string
+	var branches strings.Builder
+	var answered, startEvents []string
 	for _, h := range hosts.Listed(m) {
-		answers += answersFor(h, scope)
+		for _, a := range answersFor(h, scope) {
+			answered = append(answered, a.pattern)
+			fmt.Fprintf(&branches, "%s)\n\tharness_answer=%s ;;\n", a.pattern, a.quoted)
+		}
 		startEvents = append(startEvents, h.EventName(event.SessionStart))
 	}
 	slices.Sort(startEvents)
@@ -45,12 +48,16 @@ func For(m *manifest.Manifest, scope project.Scope) []byte {
 		"@STARTS@", strings.Join(slices.Compact(startEvents), " | "),
 		"@STAND_INS@\n", standInScript(m, scope),
 		"@MODE@", string(m.WhenGateMissing),
-		"@ANSWERS@\n", answers)
+		"@ANSWERED@", strings.Join(answered, " | "),
+		"@ANSWERS@\n", branches.String())
 	return []byte(blanks.Replace(script))
 }
 
-// answersFor returns the branches of the script's case that answer a host when there is no gate to start.
-func answersFor(h host.Host, scope project.Scope) string {
+// fallback is a branch of the script's case: a pattern for the mode, the host and the event, and the quoted answer.
+type fallback struct{ pattern, quoted string }
+
+// answersFor returns how the script answers a host when there is no gate to start.
+func answersFor(h host.Host, scope project.Scope) []fallback {
 	remedy := "harness and run " + project.Command(scope, "apply")
 	notice := func(state string) event.Answer {
 		text := "harness: " + state + ", since " + whyMark + ". Install " + remedy + " in this project."
@@ -59,14 +66,14 @@ func answersFor(h host.Host, scope project.Scope) string {
 	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
 		"this project needs its gates, and "+whyMark+".", "Ask the user to install "+remedy+".")}
 
-	var branches strings.Builder
+	var answers []fallback
 	add := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
 		output := strings.TrimSpace(string(h.Encode(kind, answer)))
 		if output == "" || h.EventName(kind) == "" {
 			return
 		}
 		quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
-		fmt.Fprintf(&branches, "%s' %s %s')\n\tharness_answer=%s ;;\n", mode, h.Name(), h.EventName(kind), quoted)
+		answers = append(answers, fallback{fmt.Sprintf("%s' %s %s'", mode, h.Name(), h.EventName(kind)), quoted})
 	}
 
 	add(manifest.MissingWarn, event.SessionStart, notice("this project's gates are not in force"))
@@ -74,5 +81,5 @@ func answersFor(h host.Host, scope project.Scope) string {
 	add(manifest.MissingBlock, event.BeforeTool, refusal)
 	add(manifest.MissingBlock, event.SkillShell, refusal)
 	add("*", event.BeforeTool, event.Answer{})
-	return branches.String()
+	return answers
 }

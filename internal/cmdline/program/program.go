@@ -10,7 +10,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -278,5 +277,14 @@ func (p *Program) AllOptions() Options {
 // Lists reports whether names, which are separated by single spaces, include one.
 func Lists(names, name string) bool {
 	// Most lists lack the text altogether, which is quicker to see.
-	return name != "" && strings.Contains(names, name) && slices.Contains(strings.Split(names, " "), name)
+	if name == "" || !strings.Contains(names, name) {
+		return false
+	}
+
+	for listed := range strings.SplitSeq(names, " ") {
+		if listed == name {
+			return true
+		}
+	}
+	return false
 }

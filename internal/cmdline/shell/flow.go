@@ -21,20 +21,27 @@ func (r *reader) binary(cmd *syntax.BinaryCmd, in stream) result {
 	slices.Reverse(spine)
 
 	if isPipe(cmd) {
-		out := r.subshell(func() result { return r.stmt(spine[0].X, in) })
-		for _, link := range spine {
-			earlier := out.implied
-			out = r.subshell(func() result { return r.stmt(link.Y, out.out) })
-			if r.scope.pipefail {
-				out.implied = append(earlier, out.implied...)
-			}
-		}
-		return result{out: out.out, implied: out.implied}
+		return r.pipeline(spine, in)
 	}
+	return r.list(spine, in)
+}
 
+func (r *reader) pipeline(spine []*syntax.BinaryCmd, in stream) result {
+	out := r.subshell(func() result { return r.stmt(spine[0].X, in) })
+	for _, link := range spine {
+		earlier := out.implied
+		out = r.subshell(func() result { return r.stmt(link.Y, out.out) })
+		if r.scope.pipefail {
+			out.implied = append(earlier, out.implied...)
+		}
+	}
+	return result{out: out.out, implied: out.implied}
+}
+
+func (r *reader) list(spine []*syntax.BinaryCmd, in stream) result {
 	before := r.scope.after
 	defer func() { r.scope.after = before }()
-	outermost := r.statement != nil && r.statement.Cmd == syntax.Command(cmd)
+	outermost := r.statement != nil && r.statement.Cmd == syntax.Command(spine[len(spine)-1])
 	read := func(link *syntax.Stmt) result {
 		if outermost {
 			r.link = link

@@ -68,7 +68,7 @@ var (
 
 // Decide asks every gate about an event, and answers with the strictest decision. If the event is live, it then lets
 // the rules observe it, and writes the journal.
-func (e *Engine) Decide(ev event.Event) Result {
+func (e *Engine) Decide(ev *event.Event) Result {
 	v := &evaluation{engine: e, facts: e.factsOf(ev)}
 	if e.Overdue != nil {
 		watchdog := time.AfterFunc(time.Until(e.Deadline), func() {
@@ -90,25 +90,24 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 	return w.Project().Session(session).Sub(string(scope))
 }
 
-func (e *Engine) factsOf(ev event.Event) *Facts {
-	f := &Facts{World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, pauses: e.Pauses}
+func (e *Engine) factsOf(ev *event.Event) *Facts {
+	f := &Facts{Event: *ev, World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, pauses: e.Pauses}
 	if e.Mode == effects.Live {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
 	}
 
-	f.Start, f.startErr = recallStart(ev, f.Memory)
+	f.Start, f.startErr = recallStart(f.Event, f.Memory)
 	if f.Start != nil {
-		ev.Dir = f.Start.Dir
+		f.Dir = f.Start.Dir
 	} else if !filepath.IsAbs(ev.Dir) {
-		ev.Dir = string(e.Repository.Root.Join(ev.Dir))
+		f.Dir = string(e.Repository.Root.Join(ev.Dir))
 	}
-	f.Event = ev
 
-	f.Turn = turn.Of(ev, f.Memory, e.Repository)
+	f.Turn = turn.Of(f.Event, f.Memory, e.Repository)
 	f.OwnWork = turn.OwnWorkIn(e.SessionMemory(ev.Session, e.Scope), e.Repository)
 	f.Effects = effects.Of(ev.Call, effects.Setting{
-		Dir:           ev.Dir,
+		Dir:           f.Dir,
 		Repository:    e.Repository,
 		Mode:          e.Mode,
 		ReadsByShell:  ev.Host.ReadsByShell,

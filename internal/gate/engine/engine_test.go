@@ -84,7 +84,7 @@ func TestWhatIsTheSameForAllRules(t *testing.T) {
 	} {
 		e := newEngine(t, c.gate)
 		e.Pauses = state.Pauses{"paused": noon.Add(time.Hour)}
-		if got := e.Decide(call()).Answer.Decision.Verdict(); got != c.verdict || journaled(e) != c.journal {
+		if got := e.Decide(new(call())).Answer.Decision.Verdict(); got != c.verdict || journaled(e) != c.journal {
 			t.Errorf("%s: got %s, and journaled %q", c.name, got, journaled(e))
 		}
 	}
@@ -99,7 +99,7 @@ func TestPastTheDeadlineTheDecisionSoFarStands(t *testing.T) {
 	e := newEngine(t, gate(manifest.GateCommon{Mode: manifest.Ask}, slow), gate(manifest.GateCommon{Name: "late"}, objects))
 	e.Clock = func() time.Time { return now }
 	e.Deadline = noon.Add(time.Second)
-	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Ask || !strings.Contains(journaled(e), "fault late: the time for this event ran out") {
+	if got := e.Decide(new(call())).Answer.Decision.Verdict(); got != event.Ask || !strings.Contains(journaled(e), "fault late: the time for this event ran out") {
 		t.Errorf("got %s, and journaled %q", got, journaled(e))
 	}
 }
@@ -115,11 +115,11 @@ func TestOnlyALiveEventIsObservedOrRemembered(t *testing.T) {
 
 	e := newEngine(t, observer, gate(manifest.GateCommon{Name: "b", Mode: manifest.Warn}, objects))
 	e.Mode = effects.Explain
-	if got := e.Decide(call()).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || seen != nil {
+	if got := e.Decide(new(call())).Answer.Decision.Verdict(); got != event.Warn || len(stored(t, e.State)) > 0 || seen != nil {
 		t.Errorf("a dry run gave %s, stored %q and showed %q", got, stored(t, e.State), seen)
 	}
 	e.Mode = effects.Live
-	e.Decide(call())
+	e.Decide(new(call()))
 	if !slices.Equal(seen, []event.Verdict{event.Warn}) || !e.SessionMemory("one", "").Has("seen-by-witness") {
 		t.Errorf("the observer saw %q", seen)
 	}
@@ -147,7 +147,7 @@ func TestARuleThatHangsIsAnsweredFor(t *testing.T) {
 	e := newEngine(t, gate(manifest.GateCommon{Mode: manifest.Ask}, objects), gate(manifest.GateCommon{Name: "slow"}, hangs))
 	e.Deadline = time.Now().Add(200 * time.Millisecond)
 	e.Overdue = func(soFar event.Answer) { answers <- soFar }
-	e.Decide(call())
+	e.Decide(new(call()))
 	told := strings.Join(answer.ToUser, "")
 	if answer.Decision.Verdict() != event.Ask || !strings.Contains(told, "slow could not fully judge this call: the time") {
 		t.Errorf("got %v", answer)
@@ -160,7 +160,7 @@ func TestARuleThatHangsIsAnsweredFor(t *testing.T) {
 // A rule that is overdue still uses the call's effects, so nothing else may read the line then.
 func TestAnOverdueCallIsNoSequel(t *testing.T) {
 	e := newEngine(t, gate(manifest.GateCommon{}, objects))
-	e.Decide(call())
+	e.Decide(new(call()))
 	answered := make(chan struct{})
 	var hangs ruleFunc = func(*engine.Facts) (*engine.Objection, error) {
 		<-answered
@@ -169,7 +169,7 @@ func TestAnOverdueCallIsNoSequel(t *testing.T) {
 	e.Gates = []engine.Gate{gate(manifest.GateCommon{}, hangs)}
 	e.Deadline = time.Now().Add(200 * time.Millisecond)
 	e.Overdue = func(event.Answer) { close(answered) }
-	e.Decide(call())
+	e.Decide(new(call()))
 	records := slices.Collect(e.Journal.Decisions())
 	if len(records) != 2 || records[1].Verdict != event.Block || records[1].Then != "" {
 		t.Errorf("journaled %+v", records)
@@ -184,7 +184,7 @@ func TestAPanicOutsideTheRulesFollowsOnError(t *testing.T) {
 			e.Clock = func() time.Time { return noon }
 			panic("bug")
 		}
-		answer := e.Decide(call()).Answer
+		answer := e.Decide(new(call())).Answer
 		said := answer.Reason() + strings.Join(answer.ToUser, "")
 		if answer.Decision.Verdict() != want || !strings.Contains(said, "internal error: bug") || journaled(e) == "" {
 			t.Errorf("with %q: got %v, and journaled %q", onError, answer, journaled(e))
@@ -200,7 +200,7 @@ func TestEachCauseIsToldOnceInASession(t *testing.T) {
 		told := func(session string) string {
 			ev := call()
 			ev.Session = session
-			return strings.Join(e.Decide(ev).Answer.ToUser, "\n")
+			return strings.Join(e.Decide(&ev).Answer.ToUser, "\n")
 		}
 		const notice = "harness: a, b could not fully judge this call: broken. Run `harness doctor`."
 		got := []string{told("one"), told("one"), told("two")}

@@ -33,9 +33,16 @@ func (v *evaluation) run() error {
 		ruling := v.engine.ask(g, f, nil)
 		v.change(func() { v.rulings = append(v.rulings, ruling) })
 	}
-	if f.Mode != effects.Live {
-		return nil
+
+	if f.Mode == effects.Live {
+		v.observe()
 	}
+	return nil
+}
+
+// observe shows the verdict to the rules that remember things.
+func (v *evaluation) observe() {
+	f := v.facts
 	if f.Compacted {
 		f.forgetWhatWasTold()
 	}
@@ -66,7 +73,6 @@ func (v *evaluation) run() error {
 		v.toModel = outcome.toModel
 		v.toUser = outcome.toUser
 	})
-	return nil
 }
 
 // TimeAfterJob is what [Facts.TakeTime] leaves for the rest of an event.

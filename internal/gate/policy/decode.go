@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/tidwall/gjson"
@@ -26,7 +25,7 @@ func Decode(content []byte) (*Policy, error) {
 		switch key.Str {
 		case "gates":
 			for _, gate := range value.ForEach {
-				p.addGate(json.RawMessage(gate.Raw))
+				p.addGate(gate)
 			}
 		case "workflows":
 			p.decodeWorkflows(value)
@@ -53,7 +52,7 @@ func Decode(content []byte) (*Policy, error) {
 	return p, nil
 }
 
-func (p *Policy) addGate(stored json.RawMessage) {
+func (p *Policy) addGate(stored gjson.Result) {
 	g, err := manifest.DecodeGate(stored)
 	if g.Common().Mode != manifest.Off {
 		p.Gates = append(p.Gates, Gate{g, err})
@@ -64,7 +63,7 @@ func (p *Policy) addGate(stored json.RawMessage) {
 func (p *Policy) decodeWorkflows(list gjson.Result) {
 	for _, stored := range list.Array() {
 		if stored.Get("mode").Str != string(manifest.Off) {
-			w, err := manifest.DecodeWorkflow(json.RawMessage(stored.Raw))
+			w, err := manifest.DecodeWorkflow(stored)
 			p.Workflows = append(p.Workflows, Workflow{w, err})
 			p.noteUnreadable("workflow", w.Name, err)
 		}

@@ -69,22 +69,25 @@ func (p *Policy) KeepAsLastGood(site project.Site) error { return site.KeepLastS
 
 // ForSession is [Load] for a session, given that session's state. A session whose policy guards itself is pinned to it,
 // and takes on another snapshot only if apply wrote that or it is committed.
-func ForSession(site project.Site, session state.Folder, guardsItself func(*Policy) bool) *Policy {
+//
+// It gives the policy to arm, which reports whether that guards itself.
+func ForSession(site project.Site, session state.Folder, arm func(*Policy) (guardsItself bool)) {
 	p := Load(site)
 	pin, pinErr := session.Read(pinFile)
 	isPinned := pin != nil && bytes.Equal(pin, p.snapshot)
 	if pin != nil && !isPinned && !isVouchedFor(site, p, pin) {
 		if kept, err := Decode(pin); err == nil {
 			kept.Faults = append(kept.Faults, site.Snapshot()+whyNotTaken(p)+", so this session keeps the policy that it had")
-			return kept
+			arm(kept)
+			return
 		}
 	}
 
-	if !guardsItself(p) {
+	if !arm(p) {
 		if pin != nil {
 			_ = session.Remove(pinFile) // one that stays is only compared again
 		}
-		return p
+		return
 	}
 
 	// Where the pin can't be changed, the snapshot itself is in force for this event.
@@ -95,7 +98,6 @@ func ForSession(site project.Site, session state.Folder, guardsItself func(*Poli
 	if pinErr != nil && !lacksSessionID {
 		p.Faults = append(p.Faults, "this session would not notice a change of "+site.Snapshot()+", since "+pinErr.Error())
 	}
-	return p
 }
 
 func whyNotTaken(p *Policy) string {

@@ -72,7 +72,7 @@ func (j *judge) decide(e *engine.Engine, c call) engine.Result {
 	}
 	e.Repository = j.repositories[c.root]
 	e.StopWaitingAt(time.Now().Add(gitPatience))
-	return e.Decide(c.Event)
+	return e.Decide(&c.Event)
 }
 
 func decisionsOf(result engine.Result, c call) []Decision {

@@ -116,12 +116,11 @@ func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Object
 // judgeReadOfPoints objects to a read of the copies that recovery points hold of any project's files.
 func judgeReadOfPoints(f *engine.Facts, file effects.File) (*engine.Objection, error) {
 	// Most files are told apart by their names, which spares a look at the links above the store.
-	store := fspath.Of(points.In(f.State).Folder())
-	if store == "" || (file.Tree == nil && !points.IsObjectName(file.Resolved().Base())) {
+	if file.Tree == nil && !points.IsObjectName(file.Resolved().Base()) {
 		return nil, nil
 	}
 
-	if isReached, err := file.ReachesInto(store); !isReached {
+	if isReached, err := file.ReachesInto(fspath.Of(points.In(f.State).Folder())); !isReached {
 		return nil, err
 	}
 	return &engine.Objection{

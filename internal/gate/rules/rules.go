@@ -72,11 +72,6 @@ func followOwnWork(rule *engine.Rule) {
 	}
 }
 
-// GuardsItself reports whether a session under the policy must keep it when its snapshot is tampered with.
-func GuardsItself(p *policy.Policy) bool {
-	return slices.ContainsFunc(p.Gates, func(g policy.Gate) bool { return ruleOf(g).GuardsPolicy })
-}
-
 // ClosingGate returns the gate of a policy that keeps agents from reading a file of the project at root, or "".
 func ClosingGate(p *policy.Policy, root, path fspath.Path) manifest.Name {
 	setting := effects.Setting{Dir: string(root), Repository: worktree.RepositoryOf(root)}

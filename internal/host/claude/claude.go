@@ -14,7 +14,7 @@ const ProjectFile = ".claude/settings.json"
 
 // Host returns the adapter.
 func Host() host.Host {
-	wiring := host.Wiring{
+	wiring := &host.Wiring{
 		Layout:      currentLayout,
 		Runtime:     hookRuntime,
 		Strictness:  host.Strictness{BOM: true, Outcome: ignoresFile, FatalFaults: fatalFaults},
@@ -25,7 +25,7 @@ func Host() host.Host {
 		Attachments: attachments,
 		Agents:      agents,
 	}
-	protocol := host.Protocol{Decode: decode, Encode: encode}
+	protocol := &host.Protocol{Decode: decode, Encode: encode}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
 }
 

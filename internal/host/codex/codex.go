@@ -15,7 +15,7 @@ import (
 
 // Host returns the adapter.
 func Host() host.Host {
-	wiring := host.Wiring{
+	wiring := &host.Wiring{
 		Layout:     currentLayout,
 		Runtime:    hookRuntime,
 		Strictness: host.Strictness{FatalFaults: fatalFaults},
@@ -24,7 +24,7 @@ func Host() host.Host {
 		Sample:     dialect.CommonSample,
 		Misread:    misread,
 	}
-	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
+	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
 }
 

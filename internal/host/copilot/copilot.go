@@ -18,7 +18,7 @@ import (
 
 // Host returns the adapter.
 func Host() host.Host {
-	wiring := host.Wiring{
+	wiring := &host.Wiring{
 		Layout:     currentLayout,
 		Runtime:    hookRuntime,
 		Strictness: host.Strictness{FatalFaults: fatalFaults},
@@ -27,7 +27,7 @@ func Host() host.Host {
 		Sample:     sample,
 		Misread:    host.MisreadOutput,
 	}
-	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent, Relative: relative}
+	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent, Relative: relative}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
 }
 

@@ -16,7 +16,7 @@ import (
 
 // Host returns the adapter.
 func Host() host.Host {
-	wiring := host.Wiring{
+	wiring := &host.Wiring{
 		Layout:     currentLayout,
 		Runtime:    hookRuntime,
 		Strictness: host.Strictness{Comments: true, BOM: true, FatalFaults: fatalFaults},
@@ -25,7 +25,7 @@ func Host() host.Host {
 		Sample:     sample,
 		Misread:    misread,
 	}
-	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent}
+	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol}
 }
 

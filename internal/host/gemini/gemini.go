@@ -13,7 +13,7 @@ import (
 
 // Host returns the adapter.
 func Host() host.Host {
-	wiring := host.Wiring{
+	wiring := &host.Wiring{
 		Layout:     currentLayout,
 		Runtime:    hookRuntime,
 		Strictness: host.Strictness{Comments: true, Outcome: "doesn't start with this file"},
@@ -22,7 +22,7 @@ func Host() host.Host {
 		Sample:     dialect.CommonSample,
 		Misread:    host.MisreadOutput,
 	}
-	protocol := host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
+	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
@@ -16,10 +17,10 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// All returns every host.
-func All() []host.Host {
+// All returns every host. Callers share the list, and don't change it.
+var All = sync.OnceValue(func() []host.Host {
 	return []host.Host{claude.Host(), codex.Host(), gemini.Host(), copilot.Host(), cursor.Host()}
-}
+})
 
 // Default returns the host that is meant where nothing shows another.
 func Default() host.Host { return claude.Host() }
@@ -66,7 +67,7 @@ func Sender(wired host.Host, input host.Input) host.Host {
 
 	if sender.Relative != nil {
 		if relative, sent := sender.Relative(input); sent {
-			sender.Protocol = relative
+			sender.Protocol = &relative
 		}
 	}
 	return sender
