@@ -26,6 +26,8 @@ func (p *Plan) remember(store state.Folder) error {
 		return nil
 	case p.applied == nil:
 		return errors.Join(p.site.KeepLastApply(nil), store.Remove(appliedOn))
+	case len(p.Files) == 0 && bytes.Equal(p.applied.Bytes(), p.site.LastApplied()):
+		return store.Save(appliedOn, branchOf(p.site))
 	}
 	return errors.Join(p.site.KeepLastApply(p.applied.Bytes()), store.Save(appliedOn, branchOf(p.site)))
 }

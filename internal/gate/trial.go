@@ -22,8 +22,8 @@ type Trial struct {
 	Call   event.Call
 	// Prompt, if set, is decided in place of a call.
 	Prompt string
-	// Branch, if set together with Done, counts as checked out.
-	Branch manifest.Branch
+	// Assumed stands for the repository, if Done is set.
+	Assumed git.Assumed
 	// Paused says that the project's pauses count.
 	Paused bool
 	// Scope is the one whose gates say which work is the latest turn's own.
@@ -51,7 +51,7 @@ type Explanation struct {
 func (t Trial) Explain() Explanation {
 	world := engine.WorldOf(t.Root, effects.Explain, git.Real{})
 	if t.Done != nil {
-		world = engine.WorldOf(t.Root, effects.Test, git.Assumed{CheckedOut: string(t.Branch)})
+		world = engine.WorldOf(t.Root, effects.Test, t.Assumed)
 	}
 	e := engine.Engine{World: world, Policy: t.Policy, Gates: rules.Arm(t.Policy, t.Done), Scope: t.Scope}
 

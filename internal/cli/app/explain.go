@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -110,8 +111,8 @@ func runTests(root fspath.Path, m *manifest.Manifest) (Tested, error) {
 		}
 
 		explained := gate.Trial{
-			Root: root, Policy: p, Dir: string(root), Done: done,
-			Agent: test.Agent, Branch: test.Branch, Call: call, Prompt: test.Prompt,
+			Root: root, Policy: p, Dir: string(root), Done: done, Assumed: git.Assumed{CheckedOut: string(test.Branch)},
+			Agent: test.Agent, Call: call, Prompt: test.Prompt,
 		}.Explain()
 		failure := failureOf(test, explained)
 

@@ -14,8 +14,8 @@ type Config []Setting
 // Setting is one value of a key. The key is as [NormalKey] spells it.
 type Setting struct{ Key, Value string }
 
-// Config returns the repository's settings.
-func (r Repo) Config() (Config, error) {
+// Config asks git. Outside a repository there are no settings.
+func (Real) Config(r Repo) (Config, error) {
 	out, err := r.Text(listConfig...)
 	if errors.Is(err, ErrNoRepository) {
 		return nil, nil

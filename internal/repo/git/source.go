@@ -9,13 +9,15 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 )
 
-// Source says what state work trees are in for the call that is judged. History and configuration always come from the
-// repository as it is now.
+// Source says what state work trees are in for the call that is judged. History always comes from the repository as it
+// is now.
 type Source interface {
 	// Locate returns the directory in which git is asked about a directory.
 	Locate(dir fspath.Path) fspath.Path
 	// Branch returns the current branch's short name, or "" on a detached HEAD.
 	Branch(Repo) (string, error)
+	// Config returns the repository's settings, the person's own included.
+	Config(Repo) (Config, error)
 	// Status lists all that differs from HEAD in the whole work tree, and what git ignores there.
 	Status(Repo) (Listing, error)
 	// Unfinished reports whether a merge, rebase, cherry-pick or revert awaits its end.
@@ -96,6 +98,16 @@ type Assumed struct {
 	Real
 	// CheckedOut, if set, is the branch of every work tree.
 	CheckedOut string
+	// IsUnconfigured leaves git's configuration out, so that the answer is the same on every machine.
+	IsUnconfigured bool
+}
+
+// Config returns the real settings, or none.
+func (a Assumed) Config(r Repo) (Config, error) {
+	if a.IsUnconfigured {
+		return nil, nil
+	}
+	return a.Real.Config(r)
 }
 
 // Branch returns the assumed branch, or else the real one.
@@ -146,6 +158,9 @@ func (r Repo) source() Source {
 
 // Branch is [Source.Branch].
 func (r Repo) Branch() (string, error) { return r.source().Branch(r) }
+
+// Config is [Source.Config].
+func (r Repo) Config() (Config, error) { return r.source().Config(r) }
 
 // Status is [Source.Status]. A file that has a filter may look changed in it, which [Repo.Changes] corrects.
 func (r Repo) Status() (Listing, error) { return r.source().Status(r) }

@@ -44,6 +44,17 @@ func TestSiteFindsRulesThatCannotWork(t *testing.T) {
 	}
 }
 
+func TestAStepIsJudgedWithoutAPersonsGitConfiguration(t *testing.T) {
+	p := scratch.New(t)
+	p.Sh("git init -q; git config remote.origin.mirror true")
+	for command, want := range map[string]string{"git push": "", "git push --mirror": "step-refused"} {
+		p.Write(manifest.FileName, "version: 1\ngates: [{name: a, kind: git}]\nworkflows: [{name: w, steps: [{name: b, run: "+command+"}]}]")
+		if _, findings := Site(project.Shared.At(p.Root), project.Offline); idsOf(findings) != want {
+			t.Errorf("%s: got %v, want %q", command, findings, want)
+		}
+	}
+}
+
 func TestPackageReadsAScriptAsTheSystemDoes(t *testing.T) {
 	m, err := manifest.Parse(manifest.FileName, []byte("version: 1\nhooks: [{name: a, event: Stop, script: a.sh}]"))
 	if err != nil {

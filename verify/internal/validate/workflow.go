@@ -17,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
@@ -91,7 +92,7 @@ func (c *checker) checkRefusals() {
 		count = len(left)
 		left = slices.DeleteFunc(left, func(s *workflow.Step) bool {
 			if !slices.ContainsFunc(s.Requires, func(need *workflow.Step) bool { return !done[need.Rule()] }) {
-				refusals[s] = refusalOf(c.site.Root, c.m, s, done)
+				refusals[s] = refusalOf(fspath.Of(c.site.Root), c.m, s, done)
 				done[s.Rule()] = refusals[s] == ""
 			}
 			return done[s.Rule()]
@@ -108,7 +109,7 @@ func (c *checker) checkRefusals() {
 }
 
 // refusalOf returns a rule that refuses a step, unless someone may take it in some spelling.
-func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[event.Rule]bool) (rule event.Rule) {
+func refusalOf(root fspath.Path, m *manifest.Manifest, s *workflow.Step, done map[event.Rule]bool) (rule event.Rule) {
 	var calls []event.Call
 	for _, command := range s.Run {
 		calls = append(calls, event.CallWith("Bash", "command", strings.TrimSuffix(string(command), " *")))
@@ -125,11 +126,17 @@ func refusalOf(root string, m *manifest.Manifest, s *workflow.Step, done map[eve
 		takers = []manifest.Agent{manifest.MainAgent, manifest.AnySubagents}
 	}
 
-	p := policy.Of(unconditional(*m, s))
+	trial := gate.Trial{
+		Root:    root,
+		Policy:  policy.Of(unconditional(*m, s)),
+		Dir:     string(s.Folder(root)),
+		Done:    done,
+		Assumed: git.Assumed{IsUnconfigured: true},
+	}
 	for _, call := range calls {
 		for _, taker := range takers {
-			dir := string(s.Folder(fspath.Of(root)))
-			explained := gate.Trial{Root: fspath.Of(root), Policy: p, Dir: dir, Agent: taker, Call: call, Done: done}.Explain()
+			trial.Call, trial.Agent = call, taker
+			explained := trial.Explain()
 			rule = explained.Rule
 			if explained.Verdict != event.Block {
 				return ""
