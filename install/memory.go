@@ -26,10 +26,13 @@ func (p *Plan) remember(store state.Folder) error {
 		return nil
 	case p.applied == nil:
 		return errors.Join(p.site.KeepLastApply(nil), store.Remove(appliedOn))
-	case len(p.Files) == 0 && bytes.Equal(p.applied.Bytes(), p.site.LastApplied()):
-		return store.Save(appliedOn, branchOf(p.site))
 	}
-	return errors.Join(p.site.KeepLastApply(p.applied.Bytes()), store.Save(appliedOn, branchOf(p.site)))
+
+	err := store.Save(appliedOn, branchOf(p.site))
+	if content := p.applied.Bytes(); len(p.Files) > 0 || !bytes.Equal(content, p.site.LastApplied()) {
+		return errors.Join(err, p.site.KeepLastApply(content))
+	}
+	return err
 }
 
 // branchOf names the branch that a site's files belong to. Only a project's shared files change with it.

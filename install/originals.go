@@ -170,9 +170,9 @@ func (o *originals) check(t snapshot.Takeover, commits int) {
 func repeatsManifest(t snapshot.Takeover) bool {
 	text := t.Original().Text
 	if t.Target == "" {
-		return markOfBody(text) == t.Value || strings.TrimSpace(text) == t.At+": "+t.Value
+		return markOfBody(text) == t.Value() || strings.TrimSpace(text) == t.At+": "+t.Value()
 	}
-	return jsonedit.Uncommented(text) == text && canonical(text) == t.Value
+	return jsonedit.Uncommented(text) == text && canonical(text) == t.Value()
 }
 
 func (o *originals) fileOf(t snapshot.Takeover) string {

@@ -1,6 +1,7 @@
 package fspath
 
 import (
+	"cmp"
 	"runtime"
 	"strings"
 
@@ -39,11 +40,11 @@ func (s System) Fold(text string) string {
 	return text
 }
 
-// Cut returns what a path adds to a directory that holds it, as the path spells that. For the directory itself it is
-// ".".
+// Cut returns what a path adds to a directory that holds it, as the path spells that. The directory itself adds ".".
 func (s System) Cut(dir, path Path) (name string, isBelow bool) {
 	top, rest := strings.TrimSuffix(string(dir), s.Separator), string(path)
-	if dir == "" || path == "" {
+	// A call may name thousands of files, and a prefix settles it for most.
+	if dir == "" || path == "" || !strings.HasPrefix(s.Fold(rest), s.Fold(top)) {
 		return "", false
 	}
 
@@ -54,8 +55,5 @@ func (s System) Cut(dir, path Path) (name string, isBelow bool) {
 			return "", false
 		}
 	}
-	if rest == "" {
-		return ".", true
-	}
-	return rest, true
+	return cmp.Or(rest, "."), true
 }

@@ -269,9 +269,12 @@ func (s *Snapshot) Bytes() []byte {
 
 // SameClaims reports whether two snapshots differ at most in order, and in the neighbours of their entries. Someone
 // else's new hook is no reason to change a committed file, and neither is a gate that has moved in the manifest.
-func (s *Snapshot) SameClaims(other *Snapshot) bool { return s.claims() == other.claims() }
+func (s *Snapshot) SameClaims(other *Snapshot) bool {
+	own, others := s.claims(), other.claims()
+	return bytes.Equal(own, others) || jsonedit.Canonical(own) == jsonedit.Canonical(others)
+}
 
-func (s *Snapshot) claims() string {
+func (s *Snapshot) claims() []byte {
 	bare := stored{*s, map[host.TargetName]storedFile{}}
 	bare.Policy = sortedPolicy(s.Policy)
 	for name, file := range s.Hosts {
@@ -279,5 +282,5 @@ func (s *Snapshot) claims() string {
 		file.Entries = slices.SortedStableFunc(slices.Values(file.Entries), CompareEntries)
 		bare.Hosts[name] = storedFile{File: file}
 	}
-	return jsonedit.Canonical(jsonedit.Marshal(bare))
+	return jsonedit.Marshal(bare)
 }

@@ -23,13 +23,22 @@ type Takeover struct {
 	// Target names the settings file. Without one, Text names the text file.
 	Target host.TargetName
 	Text   manifest.Path
-	// At is the place in the file, and Value is what harness keeps there.
-	At, Value string
+	// At is the place in the file.
+	At string
 	*Custody
 
-	// An entry's original has a matcher, and any other record's is only text. One of the two fields is set.
-	entry **Original
+	// The record is an entry, or else has a value and an original that are only text.
+	entry *Entry
+	value string
 	text  **string
+}
+
+// Value returns what harness keeps at the place.
+func (t Takeover) Value() string {
+	if t.entry != nil {
+		return t.entry.Meaning()
+	}
+	return t.value
 }
 
 // Takeovers returns an account for each record that can replace something, in a fixed order.
@@ -61,7 +70,7 @@ func (f File) takeovers() []Takeover {
 	for _, entries := range [][]Entry{f.Entries, f.Displaced} {
 		for i := range entries {
 			e := &entries[i]
-			all = append(all, Takeover{At: "/hooks/" + e.Event, Value: e.Meaning(), Custody: &e.Custody, entry: &e.Replaced})
+			all = append(all, Takeover{At: "/hooks/" + e.Event, Custody: &e.Custody, entry: e})
 		}
 	}
 	return all
@@ -72,7 +81,7 @@ func takeoversOf(lists ...[]Held) []Takeover {
 	for _, list := range lists {
 		for i := range list {
 			h := &list[i]
-			all = append(all, Takeover{At: h.At, Value: h.Value, Custody: &h.Custody, text: &h.Replaced})
+			all = append(all, Takeover{At: h.At, value: h.Value, Custody: &h.Custody, text: &h.Replaced})
 		}
 	}
 	return all
@@ -82,7 +91,7 @@ func takeoversOf(lists ...[]Held) []Takeover {
 func (t Takeover) Original() *Original {
 	switch {
 	case t.entry != nil:
-		return *t.entry
+		return t.entry.Replaced
 	case *t.text != nil:
 		return &Original{Text: **t.text}
 	}
@@ -93,7 +102,7 @@ func (t Takeover) Original() *Original {
 func (t Takeover) SetOriginal(original *Original) {
 	switch {
 	case t.entry != nil:
-		*t.entry = original
+		t.entry.Replaced = original
 	case original != nil:
 		*t.text = &original.Text
 	default:
@@ -103,5 +112,5 @@ func (t Takeover) SetOriginal(original *Original) {
 
 // PrivateName returns the name under which the original would be kept private. It is the same on every machine.
 func (t Takeover) PrivateName() Fingerprint {
-	return FingerprintOf(string(t.Target) + string(t.Text) + "\x00" + t.At + "\x00" + t.Value)
+	return FingerprintOf(string(t.Target) + string(t.Text) + "\x00" + t.At + "\x00" + t.Value())
 }
