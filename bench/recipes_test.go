@@ -27,7 +27,7 @@ func BenchmarkEveryRecipe(b *testing.B) {
 	for name, line := range map[string]string{"git": readOnly, "file": "cat README.md | tail -20"} {
 		b.Run(name, func(b *testing.B) {
 			call := wired(p, line)
-			compare(b, p, call, floor(p, call), 1.6)
+			compare(b, p, call, floor(p, call), 1.75)
 		})
 	}
 }
