@@ -92,7 +92,7 @@ func TestWhatIsTheSameForAllRules(t *testing.T) {
 
 func TestPastTheDeadlineTheDecisionSoFarStands(t *testing.T) {
 	now := noon
-	var slow ruleFunc = func(f *engine.Facts) (*engine.Objection, error) {
+	slow := func(f *engine.Facts) (*engine.Objection, error) {
 		now = now.Add(time.Minute)
 		return objects(f)
 	}
@@ -140,7 +140,7 @@ func stored(t *testing.T, folder state.Folder) []string {
 func TestARuleThatHangsIsAnsweredFor(t *testing.T) {
 	answers := make(chan event.Answer, 1)
 	var answer event.Answer
-	var hangs ruleFunc = func(*engine.Facts) (*engine.Objection, error) {
+	hangs := func(*engine.Facts) (*engine.Objection, error) {
 		answer = <-answers
 		return nil, nil
 	}
@@ -162,7 +162,7 @@ func TestAnOverdueCallIsNoSequel(t *testing.T) {
 	e := newEngine(t, gate(manifest.GateCommon{}, objects))
 	e.Decide(new(call()))
 	answered := make(chan struct{})
-	var hangs ruleFunc = func(*engine.Facts) (*engine.Objection, error) {
+	hangs := func(*engine.Facts) (*engine.Objection, error) {
 		<-answered
 		return nil, nil
 	}

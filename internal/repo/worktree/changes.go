@@ -11,13 +11,10 @@ func byPath(a, b Change) int { return cmp.Compare(a.Path, b.Path) }
 
 func (c Change) isNone() bool { return c.From == c.To }
 
-// find returns a path's change in a list.
-func find(changes []Change, name Path) (Change, bool) {
-	at, found := slices.BinarySearchFunc(changes, Change{Path: name}, byPath)
-	if !found {
-		return Change{}, false
-	}
-	return changes[at], true
+// isAmong reports whether a list has a change of a path.
+func isAmong(changes []Change, name Path) bool {
+	_, found := slices.BinarySearchFunc(changes, Change{Path: name}, byPath)
+	return found
 }
 
 // reversed returns the changes that take others back.

@@ -61,7 +61,7 @@ func (w *Tree) withoutRespelled(changes []Change, to Content) ([]Change, error) 
 	}
 	defer root.Close()
 	return slices.DeleteFunc(changes, func(c Change) bool {
-		if _, differs := find(sinceThen, c.Path); differs || !mayBeRespelled(c) {
+		if isAmong(sinceThen, c.Path) || !mayBeRespelled(c) {
 			return false
 		}
 		stamp, err := disk.StampIn(root, string(c.Path))

@@ -65,7 +65,7 @@ func (w *Tree) Since(mark Mark) (Work, error) {
 	}
 	edited := slices.SortedFunc(slices.Values(work.Edits), byPath)
 	work.Changes = slices.DeleteFunc(changes, func(c Change) bool {
-		_, isEdited := find(edited, c.Path)
+		isEdited := isAmong(edited, c.Path)
 		return !isEdited
 	})
 	return work, err

@@ -62,7 +62,7 @@ func TestUpdates(t *testing.T) {
 		"git -c push.default=upstream push origin lonely": "lonely:release",
 		"git subtree push -P src origin pages":            "HEAD:pages",
 	} {
-		push, _ := lastCall(t, p, text)
+		push := lastCall(t, p, text)
 		var updates []string
 		all, err := push.Updates()
 		for _, update := range all {
@@ -83,7 +83,7 @@ func TestSources(t *testing.T) {
 		"git push -d origin theirs":                  "",
 		"git push origin main --tags":                "main " + tagged,
 	} {
-		push, _ := lastCall(t, p, text)
+		push := lastCall(t, p, text)
 		if got := joined(must(t)(push.Sources())); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
@@ -101,7 +101,7 @@ func TestSendsHead(t *testing.T) {
 		"git switch lonely && git push origin lonely": true,
 		"git switch lonely && git push origin main":   false,
 	} {
-		push, _ := lastCall(t, p, text)
+		push := lastCall(t, p, text)
 		if got, err := push.SendsHead(must(t)(push.Sources())[0]); got != want || err != nil {
 			t.Errorf("%s: got %t", text, got)
 		}

@@ -71,14 +71,14 @@ func TestRepo(t *testing.T) {
 		{"GIT_DIR=/a git --git-dir=/b log", p.Root, []string{"GIT_DIR=/b"}},
 		{"git --work-tree /a log", p.Root, []string{"GIT_WORK_TREE=/a"}},
 	} {
-		call, _ := lastCall(t, p, c.line)
+		call := lastCall(t, p, c.line)
 		repo, known := call.Repo()
 		if !known || string(repo.Dir) != c.dir || !slices.Equal(repo.Env, c.env) {
 			t.Errorf("%s: got %+v (known: %t), want %s with %q", c.line, repo, known, c.dir, c.env)
 		}
 	}
 	for _, text := range []string{"git -C $DIR log", "cd $DIR && git log", "GIT_DIR=$DIR git log"} {
-		call, _ := lastCall(t, p, text)
+		call := lastCall(t, p, text)
 		if repo, known := call.Repo(); known {
 			t.Errorf("%s: got %+v, want an unknown repository", text, repo)
 		}
@@ -108,7 +108,7 @@ func TestEffect(t *testing.T) {
 		gitcmd.Unresolved: {"unknown", "$VERB", "stash $VERB", "reflog $VERB", "difftool -x script"},
 	} {
 		for _, text := range lines {
-			call, _ := lastCall(t, p, "git "+text)
+			call := lastCall(t, p, "git "+text)
 			if got := call.Effect(); got != want {
 				t.Errorf("git %s: got effect %d, want %d", text, got, want)
 			}
@@ -137,7 +137,7 @@ func TestMatches(t *testing.T) {
 		{"git commit -m 'wip*'", "git commit -m done", false},
 		{"hg push", "git push", false},
 	} {
-		call, _ := lastCall(t, p, c.line)
+		call := lastCall(t, p, c.line)
 		if got := call.Matches(pattern(t, c.pattern)); got != c.want {
 			t.Errorf("%q against %q: got %t", c.line, c.pattern, got)
 		}
@@ -148,7 +148,7 @@ func TestWithout(t *testing.T) {
 	t.Parallel()
 	p := scratch.New(t)
 	for text, wantOthers := range map[string]bool{"git push -f origin": false, "git push -f --no-verify": true} {
-		call, _ := lastCall(t, p, text)
+		call := lastCall(t, p, text)
 		rest, others := call.Without(pattern(t, "git push --force"))
 		if others != wantOthers || rest.Parsed.Has("force") {
 			t.Errorf("%s: got %+v (others: %t)", text, rest.Parsed.Options, others)

@@ -24,7 +24,7 @@ func TestKeepsContent(t *testing.T) {
 		},
 	} {
 		for _, text := range lines {
-			call, _ := lastCall(t, p, "git "+text)
+			call := lastCall(t, p, "git "+text)
 			if got := call.KeepsContent(); got != want {
 				t.Errorf("git %s: got %t", text, got)
 			}
@@ -46,7 +46,7 @@ func TestCheckoutPaths(t *testing.T) {
 		{"v1 edited", "v1", "edited"},
 		{"v1 -- edited src", "v1", "edited src"},
 	} {
-		call, _ := lastCall(t, p, "git checkout "+c.words)
+		call := lastCall(t, p, "git checkout "+c.words)
 		source, paths := call.Paths()
 		if string(source) != c.source || joined(paths) != c.paths {
 			t.Errorf("got %q and %q, want %+v", source, paths, c)
@@ -75,7 +75,7 @@ func TestSweeps(t *testing.T) {
 		"git rm --cached clean":          "",
 		"git rm -n clean":                "",
 	} {
-		call, _ := lastCall(t, p, text)
+		call := lastCall(t, p, text)
 		var wantPaths []fspath.Path
 		for name := range strings.FieldsSeq(want) {
 			wantPaths = append(wantPaths, fspath.Of(p.Path(name)))

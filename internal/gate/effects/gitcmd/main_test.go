@@ -48,15 +48,14 @@ func readLine(t *testing.T, p scratch.Project, text string) *gitcmd.Line {
 	return withGit
 }
 
-// lastCall returns the last run of git in a shell line, and the line.
-func lastCall(t *testing.T, p scratch.Project, text string) (*gitcmd.Call, *gitcmd.Line) {
+// lastCall returns the last run of git in a shell line.
+func lastCall(t *testing.T, p scratch.Project, text string) *gitcmd.Call {
 	t.Helper()
-	line := readLine(t, p, text)
-	calls := line.Calls
+	calls := readLine(t, p, text).Calls
 	if len(calls) == 0 {
 		t.Fatalf("%s: no run of git was found", text)
 	}
-	return calls[len(calls)-1], line
+	return calls[len(calls)-1]
 }
 
 // joined returns words with spaces between them, and an ellipsis for what is unknown.
