@@ -55,7 +55,6 @@ func TestEachReleasesTeamPolicyStillDecidesTheSame(t *testing.T) {
 		m.project.Sh("chmod +x .harness/base/policy/note.sh; git add .; git commit -qm start")
 		expect(t, m.project.Read(".harness/last-apply.json"), `"base_files"`)
 		expect(t, m.project.Read(".harness/last-apply.json"), `"folders"`)
-		m.project.Sh("harness apply --check; harness ci --strict")
 
 		for members, want := range map[string]string{
 			line("cat .env"):                            "rule=secrets",
@@ -69,6 +68,10 @@ func TestEachReleasesTeamPolicyStillDecidesTheSame(t *testing.T) {
 			expect(t, hook(m.project, "PreToolUse", members), want)
 		}
 		expect(t, hook(m.project, "UserPromptSubmit", `"prompt": "go"`), "Mind the gap.")
+
+		// Only the launcher may be another release's, and the snapshot's record of that.
+		m.project.Sh(`harness apply; harness ci --strict; git diff --exit-code -- ':!.harness/gate' ':!.harness/last-apply.json'
+			test -z "$(git diff -U0 .harness/last-apply.json | grep '^[-+] ' | grep -v '"launcher"')"`)
 
 		m.project.Sh("harness uninstall; test ! -e .harness; test ! -e .claude; test ! -e AGENTS.md")
 		expectFiles(t, m.project, packages)
