@@ -71,6 +71,30 @@ func TestADatabaseComesBackWithItsSidecars(t *testing.T) {
 	expectRows(t, p, "5100")
 }
 
+func TestANewDatabaseIsNotTheOneWhoseRowsWereInItsSidecar(t *testing.T) {
+	const recreate = `sqlite3 shop.db 'pragma journal_mode=wal; create table t(x); create index i on t(x)'`
+	for name, hasLaterRows := range map[string]bool{"empty": false, "with later rows": true} {
+		t.Run(name, func(t *testing.T) {
+			p := withDatabase(t)
+			p.Sh("cp shop.db .git/main-file")
+			expect(t, hidden(t, p, "rm shop.db*"), "lost earlier work: shop.db.")
+			p.Sh(recreate + "; cmp shop.db .git/main-file")
+
+			if hasLaterRows {
+				p.Sh(leaveOpen + insertRows("3"))
+				out, status := p.Try("harness restore last")
+				if expect(t, out, "changed since"); status != 1 {
+					t.Errorf("restore exits with %d", status)
+				}
+				p.Sh("harness restore last shop.db")
+			} else {
+				expect(t, p.Sh("harness restore last"), "restored shop.db")
+			}
+			expectRows(t, p, "100")
+		})
+	}
+}
+
 func TestARestoredDatabaseGetsNoLaterSidecar(t *testing.T) {
 	p := withDatabase(t)
 	p.Sh("sqlite3 shop.db vacuum; test ! -e shop.db-wal")

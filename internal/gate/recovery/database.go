@@ -65,11 +65,10 @@ func isDatabase(store points.Store, file points.File) bool {
 	return err == nil && bytes.HasPrefix(saved, []byte("SQLite format 3\x00"))
 }
 
-// addSidecars extends a step that writes a database, so that its sidecars become what they were at the point. With
-// overwrites, a sidecar that has changed makes the step due although the database itself has not.
+// addSidecars extends a step that writes a database, so that its sidecars become what they were at the point. A database
+// whose rows were all in its -wal file looks like a new one, so it is only in place if its sidecars are.
 func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool) {
-	mayBeDue := step.IsDue() || (step.IsInPlace && overwrites)
-	if !mayBeDue || !isDatabase(f.Store, step.File) {
+	if step.Obstacle != "" || !isDatabase(f.Store, step.File) {
 		return
 	}
 	files, err := f.Store.Files(point)
@@ -78,13 +77,18 @@ func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool
 		return
 	}
 
+	wasInPlace := step.IsInPlace
 	for _, suffix := range sidecarSuffixes {
 		sidecar, isNeeded := sidecarStep(*step, suffix, files, point.Time)
 		if !isNeeded {
 			continue
 		}
+
+		hasLaterRows := !sidecar.IsInPlace && sidecar.replaces != "" && sidecar.replaces != emptyContent()
 		if sidecar.Obstacle != "" {
 			step.Obstacle = fmt.Sprintf("its %s file can't come back with it: %s", suffix, sidecar.Obstacle)
+		} else if hasLaterRows && wasInPlace && !overwrites {
+			step.Obstacle = ChangedSince
 		}
 		step.IsInPlace = step.IsInPlace && sidecar.IsInPlace
 		step.sidecars = append(step.sidecars, sidecar)

@@ -83,7 +83,7 @@ func (f Finder) isMissing(found Found) bool {
 	if !found.End.Restored.IsZero() {
 		return false
 	}
-	if found.Doubt != nil || lacksFile(found.Outcome) {
+	if found.Doubt != nil || f.lacksFile(found) {
 		return true
 	}
 
@@ -92,6 +92,7 @@ func (f Finder) isMissing(found Found) bool {
 }
 
 // lacksFile reports whether a file that a call lost is not as it was before the call.
-func lacksFile(outcome points.Outcome) bool {
-	return slices.ContainsFunc(stepsFor(outcome.Files, false), func(step FileStep) bool { return !step.IsInPlace })
+func (f Finder) lacksFile(found Found) bool {
+	steps, err := f.PlanFiles(found, Choice{})
+	return err != nil || slices.ContainsFunc(steps, func(step FileStep) bool { return !step.IsInPlace })
 }
