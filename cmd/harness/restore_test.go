@@ -142,9 +142,11 @@ func TestLastIsTheLossThatWasTold(t *testing.T) {
 
 func TestLastGoesThroughTheToldLossesInTurn(t *testing.T) {
 	p := withWork(t, onlyRecovery)
+	p.Write("other", "more work")
 	prompt(p)
-	hidden(t, p, "rm notes")
+	hidden(t, p, "rm notes other")
 	older := listed(p)[0].Get("id").Str
+	p.Sh("harness restore last other")
 	hidden(t, p, "rm .env")
 
 	out := p.Sh("harness restore last")
