@@ -122,6 +122,7 @@ func TestApplyMovesATokenOutOfTheReleasesSnapshot(t *testing.T) {
 	if verdict, _ := p.Try("harness ci --json"); failures(verdict) != `["outdated-wiring"]` {
 		t.Errorf("ci says %s", verdict)
 	}
+	p.Sh("harness apply | grep 'rotate it'; harness undo | grep 'rotate it'")
 	p.Sh("harness apply | grep 'rotate it'; test -z \"$(grep -r PRIVATE .harness)\"; harness ci --strict; harness uninstall")
 	if got := p.Read(".claude/settings.json"); got != own {
 		t.Errorf("uninstall left %s", got)

@@ -191,6 +191,10 @@ func PlanUndo(site Site) (*Plan, error) {
 	}
 
 	p.applied, _ = snapshot.Parse(after) // without a snapshot, nothing stands applied
+	if comesBack, err := snapshot.Parse(after); err == nil {
+		p.Findings = append(p.Findings, newOriginals(site).checkStored(comesBack)...)
+	}
+
 	undone, _ := snapshot.Policy(before)
 	restored, _ := snapshot.Policy(after)
 	p.Policy = slices.DeleteFunc(manifest.Diff([]byte(undone.Raw), []byte(restored.Raw)), func(c manifest.Change) bool {
