@@ -94,7 +94,11 @@ var readers = []Program{
 		Options: searchOptions + "type= hidden u|unrestricted",
 	},
 	{Names: "ls", Traits: coreutil, Reader: Ls, Prints: FileNames, Options: "a|all A|almost-all"},
-	{Names: "find", Traits: coreutil | SingleDash, Reader: Find, Prints: FileNames},
+	{
+		Names: "find", Traits: coreutil | SingleDash, Reader: Find, Prints: FileNames,
+		Options: "name iname path ipath regex type size empty mtime mmin newer perm maxdepth mindepth not and or prune " +
+			"print print0 printf delete exec execdir",
+	},
 	{
 		Names: "fd fdfind", Traits: Transparent, Reader: Fd, Prints: FileNames, Excludes: "E|exclude=",
 		Options: "e|extension= t|type= d|max-depth= g|glob H|hidden I|no-ignore u|unrestricted p|full-path S|size= " +

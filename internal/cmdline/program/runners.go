@@ -79,7 +79,10 @@ var interpreters = []Program{
 		Names: "ash", Traits: Transparent | Launches | CommonWord, Runs: ShellScript, Language: Shell,
 		Options: shellOptions, Script: "c", DryRun: "n",
 	},
-	{Names: "pwsh powershell", Traits: Transparent | Launches | SingleDash, Runs: ShellScript, Language: PowerShell},
+	{
+		Names: "pwsh powershell", Traits: Transparent | Launches | SingleDash, Runs: ShellScript, Language: PowerShell,
+		Options: "Command File NoProfile",
+	},
 	{Names: "python pypy py", Traits: Launches, Language: Python, Options: "W= X=", Script: "c=", Module: "m", Help: "V"},
 	{
 		Names: "node nodejs tsx ts-node", Traits: Launches, Language: JavaScript, Options: nodeOptions,
@@ -136,6 +139,7 @@ var packageManagers = []Program{
 	},
 	{
 		Names: "go", Traits: Launches | SingleDash, Verbs: packageVerbs + " generate mod tidy download work",
+		Options: "bench cache count cover modcache race run short tags timeout",
 		Subcommands: []Program{
 			{Names: "run", Traits: Builds | SingleDash, Language: Go, Chdir: "C="},
 			{Names: "env version", Traits: Transparent | SingleDash, Opaque: "w u"},

@@ -60,7 +60,10 @@ var tools = []Program{
 		},
 	},
 	{Names: "heroku", Traits: RemoteVerbs, Verbs: changeVerbs},
-	{Names: "terraform tofu", Traits: SingleDash, Verbs: changeVerbs + "fmt import plan state validate"},
+	{
+		Names: "terraform tofu", Traits: SingleDash, Verbs: changeVerbs + "fmt import plan state validate",
+		Options: "auto-approve chdir destroy out replace target var var-file",
+	},
 	{
 		Names: "adb ansible aws az fly flyctl gcloud glab gsutil helm hg launchctl lxc mc rclone s3cmd svn systemctl vagrant",
 		Verbs: changeVerbs + "cp mv s3",

@@ -181,3 +181,9 @@ func (a Args) Among(part Grammar) []Word {
 
 // HasAny reports whether any option is present that a part of the grammar lists.
 func (a Args) HasAny(part Grammar) bool { return len(a.Among(part)) > 0 }
+
+// Lists reports whether the grammar has an option of exactly that name.
+func (g Grammar) Lists(name string) bool {
+	spec, isKnown := g.long(name)
+	return isKnown && spec.name == name
+}

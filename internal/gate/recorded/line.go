@@ -28,7 +28,7 @@ func (s *speller) line(text string) string {
 	var end uint
 	for _, statement := range statements {
 		if s.left <= 0 {
-			return strings.Join(append(spelled, ellipsis), "; ")
+			return joined(append(spelled, ellipsis))
 		}
 		end = statement.End().Offset()
 		syntax.Walk(statement, s.replaceWords)
@@ -45,7 +45,12 @@ func (s *speller) line(text string) string {
 		}
 		spelled = append(spelled, ellipsis)
 	}
-	return strings.Join(spelled, "; ")
+	return joined(spelled)
+}
+
+// joined puts semicolons between statements. One that runs in the background has its own end.
+func joined(statements []string) string {
+	return strings.ReplaceAll(strings.Join(statements, "; "), " &; ", " & ")
 }
 
 // replaceWords is given each node of a statement. A word that no case knows becomes an ellipsis.

@@ -48,6 +48,8 @@ func TestAnyOtherWordIsLeftOut(t *testing.T) {
 	r := recorderIn(t)
 	for line, want := range map[string]string{
 		"mysql -u root -p'Winter!' -e 'DROP TABLE t'":           "mysql -u … -p… -e …",
+		"find . -exec mysql -pWinter7 -pabc app \\;":            "find . -exec mysql -p… -p… …",
+		"go run . -pWinter & openssl enc -kwinter -in f":        "go run . -p… & openssl … -k… -in f",
 		"twine upload -p X":                                     "twine … -p …",
 		"sqlplus scott/X@orcl":                                  "sqlplus …",
 		"DB_PASSWORD2=X make deploy TOKEN=X":                    "DB_PASSWORD2=… make deploy …",
@@ -88,7 +90,7 @@ func TestPowerShellIsRecordedByItsCmdlets(t *testing.T) {
 // TestNoCanarySurvives puts a secret where an argument, a value or a text can stand, in commands of every program.
 func TestNoCanarySurvives(t *testing.T) {
 	t.Parallel()
-	const canary = "k7canary"
+	const canary = "kcanary7"
 	starts := []string{"unknown", "git", "git push", "git commit", "npm run x", "gh pr view", "docker run", "go run"}
 	for row := range program.All {
 		// The first operand of these is a program or a target, or names a variable.

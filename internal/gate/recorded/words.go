@@ -127,21 +127,19 @@ func (a arguments) isTarget(args []shell.Word, i int) bool {
 	return !mayBeValue && before.Dashes < 0 && (row.Is(program.Targets) || len(before.Operands) == 0)
 }
 
-// optionName matches a long option. With one dash, digits among the letters are more likely an attached value.
+// optionName matches a long option.
 var optionName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:--[A-Za-z][\w.-]{0,39}|-[A-Za-z][A-Za-z_-]{0,23}\d?)$`)
+	return regexp.MustCompile(`^--[A-Za-z][\w.-]{0,39}$`)
 })
 
 // option returns an option's name, and of a value that is attached to it what an operand would keep.
 func (a arguments) option(word string) string {
 	name, value, hasValue := strings.Cut(word, "=")
-	isLong := strings.HasPrefix(word, "--") || a.usage.Row.Is(program.SingleDash) || a.row.Is(program.SingleDash)
-	if !isLong && !a.isNamed(name) {
-		return a.cluster(word)
-	}
+	// After one dash, a name that isn't listed may be a letter and its value, as in find -exec mysql -pWinter.
+	isListed := a.row.Is(program.SingleDash) && a.grammar.Lists(name[1:])
 
 	switch {
-	case !optionName().MatchString(name) && !a.isNamed(name):
+	case !optionName().MatchString(name) && !isListed && !a.isNamed(name):
 		return a.cluster(word)
 	case hasValue:
 		return name + "=" + a.operand(shell.Word(value))
@@ -152,7 +150,7 @@ func (a arguments) option(word string) string {
 // cluster returns the letters after one dash. They end at the first that may have the rest for its value.
 func (a arguments) cluster(word string) string {
 	const longestCluster = len("-xzvf")
-	isUnderstood := a.row.Is(program.Transparent) || a.git != nil
+	isUnderstood := (a.row.Is(program.Transparent) && !a.row.Is(program.SingleDash)) || a.git != nil
 	mayBeSwitches := isUnderstood && len(word) <= longestCluster && isPlain(shell.Word(word))
 
 	for at, letter := range word[1:] {
