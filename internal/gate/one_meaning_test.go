@@ -21,6 +21,7 @@ func TestAProgramGetsTheVerdictOfItsLikes(t *testing.T) {
 	p := withUncommittedWork(t, `{name: keep-work, kind: git}, {name: keep-files, kind: delete}`)
 	judged(t, p, "keep-work", []string{
 		"git archive HEAD | tar x", "git archive HEAD | gtar x", "git diff | gpatch -R -p1",
+		"git archive HEAD | bsdtar -xf -", "git ls-files -o | xargs shred -u",
 		"git ls-files -o | xargs rm", "git ls-files -o | xargs unlink", "git ls-files -o | xargs -n1 grm",
 	}, []string{"git archive HEAD | gtar t", "git ls-files -o | xargs wc -l"})
 	judged(t, p, "keep-files", []string{

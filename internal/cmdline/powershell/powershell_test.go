@@ -72,3 +72,19 @@ func TestRedirectsAndWhatIsUnread(t *testing.T) {
 		t.Errorf("got %q unread", line.Unread)
 	}
 }
+
+func TestAMethodCallIsUnread(t *testing.T) {
+	t.Parallel()
+	for source, want := range map[string]bool{
+		"(Get-Item a).Delete()":                    true,
+		"$f = Get-Item a; $f.MoveTo('b')":          true,
+		`echo "$((gi a).Delete($true))"`:           true,
+		"(Get-ChildItem).ForEach({ $_.Delete() })": true,
+		"(Get-Item a).Length":                      false,
+		"Get-Content (Join-Path . a.txt)":          false,
+	} {
+		if _, line := commandsOf(t, source); (len(line.Unread) > 0) != want {
+			t.Errorf("%s: %q is unread", source, line.Unread)
+		}
+	}
+}

@@ -111,6 +111,10 @@ func (s *scanner) word(isFirst bool) word {
 			b.literal("")
 			s.expandable(&b, '"')
 		case s.take("("), s.take("@("):
+			// A method can do anything, as in (Get-Item a).Delete().
+			if strings.HasSuffix(strings.TrimRight(s.text[start:s.at-1], nameCharacters), ".") {
+				s.Unread = append(s.Unread, s.text[start:s.at])
+			}
 			b.computed(outputOf(s.script(s.enclosed('(', ')'))...))
 		case s.take("{"):
 			b.computed(outputOf(s.script(s.enclosed('{', '}'))...))

@@ -15,8 +15,9 @@ var builtins = []Program{
 	{Names: "pwd", Traits: builtin, Prints: WorkDir},
 	{Names: "type whence", Traits: builtin, Prints: Operand},
 	{Names: "read", Traits: builtin | KeepsLines},
-	{Names: "alias break continue declare disown exit getopts hash local popd pushd readonly return shift shopt " +
+	{Names: "alias break continue declare disown exit getopts local popd pushd readonly return shift shopt " +
 		"ulimit umask unset wait", Traits: builtin},
+	{Names: "hash", Traits: builtin, Opaque: "p="},
 	{Names: "mapfile readarray", Traits: builtin, Opaque: "C="},
 	{Names: "kill", Traits: Builtin},
 	{Names: "eval", Traits: builtin, Runs: Eval},
@@ -38,19 +39,22 @@ var readers = []Program{
 	{Names: "bat batcat", Traits: Pages, Operands: Show, Options: "l|language= r|line-range="},
 	{Names: "head tail", Traits: coreutil | PagesPart | KeepsLines, Operands: Show, Options: "n|lines= c|bytes="},
 	{Names: "tac comm", Traits: coreutil, Operands: Show},
-	{Names: "strings hexdump rev zcat bzcat", Traits: Transparent, Operands: Show},
+	{Names: "strings hexdump hd rev zcat gzcat bzcat column", Traits: Transparent, Operands: Show},
 	{Names: "most zless xzcat colordiff sdiff", Operands: Show, Writes: "o|output="},
 	{Names: "od", Traits: coreutil, Operands: Show, Options: "A= j= N= t="},
 	{Names: "fold fmt", Traits: coreutil, Operands: Show, Options: "w|width="},
-	{Names: "expand pr column join", Traits: Transparent, Operands: Show},
+	{Names: "expand unexpand pr join", Traits: coreutil, Operands: Show},
 	{Names: "paste", Traits: coreutil, Operands: Show, Options: "d|delimiters="},
 	{Names: "cut", Traits: coreutil, Operands: Show, Options: "d|delimiter= f|fields= c|characters= b|bytes="},
-	{Names: "base64 base32", Traits: coreutil, Operands: Show, Options: "w|wrap=", Shows: "input=", Writes: "o|output="},
+	{
+		Names: "base64 base32 basenc", Traits: coreutil, Operands: Show, Options: "w|wrap=", Shows: "i? input=",
+		Writes: "o|output=",
+	},
 	{Names: "iconv", Traits: Transparent, Operands: Show, Options: "f|from-code= t|to-code=", Writes: "o|output="},
 	{Names: "shuf", Traits: coreutil, Operands: Show, Options: "n|head-count= i|input-range=", Writes: "o|output="},
 	{
 		Names: "sort", Traits: coreutil | KeepsLines, Operands: Show, Options: "k|key= t|field-separator= S|buffer-size=",
-		Writes: "o|output=", Opaque: "compress-program= T|temporary-directory=",
+		Shows: "files0-from=", Writes: "o|output=", Opaque: "compress-program= T|temporary-directory=",
 	},
 	{Names: "uniq", Traits: coreutil | KeepsLines, Reader: Filter, Options: "f|skip-fields= s|skip-chars= w|check-chars="},
 	{
@@ -108,11 +112,11 @@ var readers = []Program{
 	{Names: "dirname", Traits: Transparent, Prints: ParentDir},
 	{Names: "sleep", Traits: Transparent, Prints: Nothing},
 	{Names: "tree", Traits: Transparent, Writes: "o=", Opaque: "R"},
-	{Names: "file", Traits: Transparent, Opaque: "C|compile p|preserve-date"},
-	{Names: "date", Traits: coreutil, Options: "d|date= r|reference=", Opaque: "s|set="},
+	{Names: "file", Traits: Transparent, Shows: "f|files-from=", Opaque: "C|compile p|preserve-date"},
+	{Names: "date", Traits: coreutil, Options: "d|date= r|reference=", Shows: "f|file=", Opaque: "s|set="},
 	{Names: "basename cksum cmp df du expr id md5sum nproc printenv seq sha1sum sha256sum sha512sum stat tr uname wc " +
-		"whoami", Traits: coreutil},
-	{Names: "free pgrep ps shasum sw_vers uptime whereis", Traits: Transparent},
+		"whoami", Traits: coreutil, Shows: "files0-from="},
+	{Names: "free hostname pgrep ps shasum sw_vers uptime whereis", Traits: Transparent},
 	{Names: "lsof", Traits: Transparent, Opaque: "D="},
 	{Names: "gofmt", Traits: Transparent | SingleDash, Options: "r=", Opaque: "w cpuprofile="},
 }
@@ -165,7 +169,7 @@ var writers = []Program{
 	},
 	{Names: "dd", Traits: GNU, Reader: Dd},
 	{
-		Names: "tar", Traits: GNU, Reader: Tar, Chdir: "C|directory=", Excludes: "exclude=",
+		Names: "tar bsdtar gnutar", Traits: GNU, Reader: Tar, Chdir: "C|directory=", Excludes: "exclude=",
 		Options: "c|create r|append x|extract z|gzip v|verbose f|file= O|to-stdout k|keep-old-files",
 	},
 	{Names: "zip", Traits: ScriptFirst, Reader: Zip, Operands: Copy, Recursive: "r|recursive", Excludes: "x|exclude="},
@@ -176,7 +180,8 @@ var writers = []Program{
 	{Names: "apply_patch applypatch", Reader: Patch},
 	{
 		Names: "curl", Reader: Curl, Reads: "T|upload-file=", Writes: "o|output=",
-		Options: "d|data= data-binary= json= F|form= H|header= X|request= u|user= s|silent S|show-error L|location f|fail",
+		Options: "d|data= data-ascii= data-binary= data-urlencode= json= F|form= H|header= X|request= u|user= s|silent " +
+			"S|show-error L|location f|fail",
 	},
 	{Names: "wget", Reads: "post-file=", Writes: "O|output-document="},
 	{Names: "openssl", Traits: SingleDash, Shows: "in=", Writes: "out= keyout="},

@@ -73,7 +73,7 @@ const (
 var interpreters = []Program{
 	{
 		Names: "sh bash dash zsh ksh mksh fish", Traits: Transparent | Launches, Runs: ShellScript, Language: Shell,
-		Options: shellOptions, Script: "c", Opaque: "rcfile= init-file=", DryRun: "n|noexec",
+		Options: shellOptions, Script: "c", Opaque: "rcfile= init-file= C init-command=", DryRun: "n|noexec",
 	},
 	{
 		Names: "ash", Traits: Transparent | Launches | CommonWord, Runs: ShellScript, Language: Shell,

@@ -11,7 +11,7 @@ const (
 )
 
 // ghLooks is the row of those subcommands of a gh command that only print.
-var ghLooks = []Program{{Names: "view list ls status diff checks watch", Traits: Transparent, Opaque: "w|web"}}
+var ghLooks = []Program{{Names: "view list ls get status diff checks watch", Traits: Transparent, Opaque: "w|web"}}
 
 var tools = []Program{
 	{Names: "git", Reader: Git, Verbs: "add apply clear drop expire foreach list pop prune push remove save set-url show"},
@@ -38,10 +38,17 @@ var tools = []Program{
 		Names: "gh", Options: repository,
 		Verbs: changeVerbs + "checkout clone close comment download fork merge ready reopen rerun review secret token",
 		Subcommands: []Program{
-			{Names: "pr issue run repo release label workflow gist cache ruleset", Options: repository, Subcommands: ghLooks},
+			{
+				Names:   "pr issue run repo release label workflow cache ruleset secret variable project extension org config",
+				Options: repository, Subcommands: ghLooks,
+			},
+			{Names: "gist", Subcommands: []Program{ghLooks[0], {Names: "create", Operands: Copy, Options: "d|desc="}}},
 			{Names: "auth", Subcommands: []Program{{Names: "status", Traits: Transparent}}},
 			{Names: "search status", Traits: Transparent, Opaque: "w|web"},
-			{Names: "api", Traits: Transparent, Options: "X|method= f|raw-field= F|field= H|header= q|jq= input="},
+			{
+				Names: "api", Traits: Transparent, Reader: Curl, Reads: "input=",
+				Options: "X|method= f|raw-field= F|field= H|header= q|jq=",
+			},
 		},
 	},
 	{

@@ -51,9 +51,4 @@ func (r *reader) assign(assign *syntax.Assign, in stream) {
 		values = union(values, []expand.Variable{value})
 	}
 	r.scope.vars[name] = values
-
-	// The shell has it from its own environment, so commands get the new value without an export.
-	if name == "PATH" {
-		r.scope.exported[name] = true
-	}
 }

@@ -58,6 +58,10 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 }
 
 func (r *reader) environment(v view, assigns []*syntax.Assign) map[string]Word {
+	// The shell has PATH from its own environment, so commands get a new value without an export.
+	if len(r.scope.vars["PATH"]) > 0 {
+		r.scope.exported["PATH"] = true
+	}
 	if len(assigns)+len(r.scope.exported) == 0 || !r.spend(len(r.scope.exported)*wordCost) {
 		return nil
 	}

@@ -27,9 +27,18 @@ func (u *use) git(call *gitcmd.Call) {
 		}
 	case gitcmd.ShowsOperands:
 		u.add(program.Show, nil, operands...)
+	case gitcmd.UsesFileOption:
+		if call.Effect() == gitcmd.Inspects {
+			u.add(program.Show, nil, call.Parsed.Values("file")...)
+		} else {
+			u.add(program.Write, nil, call.Parsed.Values("file")...)
+		}
 	case gitcmd.CopiesOperands:
 		u.add(program.Copy, nil, operands...)
 	case gitcmd.CopiesWithPatch:
+		for _, lines := range call.Parsed.Values("L") {
+			u.add(program.Show, nil, lines[strings.LastIndexByte(string(lines), ':')+1:])
+		}
 		if call.Parsed.Has("p", "patch") {
 			u.add(program.Copy, nil, operands...)
 		}

@@ -25,6 +25,8 @@ func (u *use) readOperands() {
 	case program.Rsync:
 		u.rsync()
 	case program.Filter:
+		// A word that isn't known may stand for several, the second of which is written.
+		u.isOpaque = u.isOpaque || !shell.AllKnown(u.Operands)
 		u.add(program.Show, nil, u.Operands[:min(1, len(u.Operands))]...)
 		u.add(program.Write, nil, u.Operands[min(1, len(u.Operands)):]...)
 	case program.Search:
@@ -225,7 +227,7 @@ func (u *use) prefixed(kind program.Use, prefix string, args []shell.Word) {
 
 func (u *use) curl() {
 	u.prefixed(program.Show, "file://", u.Operands)
-	for _, data := range u.Values("data", "data-binary", "json", "form") {
+	for _, data := range u.Values("data", "data-ascii", "data-binary", "data-urlencode", "json", "form", "field") {
 		if name, path, ok := strings.Cut(string(data), "@"); ok && (name == "" || strings.HasSuffix(name, "=")) {
 			u.add(program.Copy, nil, shell.Word(path))
 		}

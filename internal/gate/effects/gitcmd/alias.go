@@ -56,9 +56,13 @@ func (c *Call) withSubcommand(words ...shell.Word) []shell.Word {
 	return slices.Concat(before, words)
 }
 
-// setsConfig returns the key, as [git.NormalKey] spells it, and the value that a run of git config sets.
+// setsConfig returns the key, as [git.NormalKey] spells it, and the value that a run of git config or git remote sets.
 func (c *Call) setsConfig() (key string, value shell.Word, sets bool) {
 	operands := c.Parsed.Operands
+	if mirror, isMirror := c.Parsed.Value("mirror"); isMirror && mirror != "fetch" && c.hasVerb("add") {
+		return "remote." + string(operand(operands, 1)) + ".mirror", "true", true
+	}
+
 	if c.hasVerb("set") {
 		operands = operands[1:]
 	}

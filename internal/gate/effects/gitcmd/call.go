@@ -142,7 +142,10 @@ func (c *Call) inlineConfig() map[string]shell.Word {
 	}
 
 	for _, option := range c.global.Options {
-		key, value, _ := strings.Cut(string(option.Value), "=")
+		key, value, hasValue := strings.Cut(string(option.Value), "=")
+		if !hasValue {
+			value = "true"
+		}
 		switch option.Name {
 		case "c":
 			config[strings.ToLower(key)] = shell.Word(value)

@@ -69,6 +69,9 @@ func (c *Call) Outputs() []shell.Word {
 	if c.Effect() != Inspects {
 		return nil
 	}
+	if c.is(makesFiles) && c.hasVerb("create") {
+		return []shell.Word{operand(c.Parsed.Operands, 1)}
+	}
 	return (c.Options() + " output=").Parse(c.Rest).Values("output")
 }
 

@@ -36,7 +36,8 @@ func (j *judge) unpackedArchive(c *Call) *Loss {
 
 func (j *judge) listedForDeletion(c *Call) *Loss {
 	deletesListed := func(other *shell.Command) bool {
-		return other.Row().Deletes() && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
+		deletes := other.Row().Deletes() || other.Usage().Given(other.Row().Removes)
+		return deletes && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
 	}
 	return lossIf(c.Parsed.Has("others", "modified") && j.anyOther(deletesListed), ListsForDeletion)
 }

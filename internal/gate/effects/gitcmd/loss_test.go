@@ -214,6 +214,8 @@ func TestAPushIsJudgedAsItsRemoteIsConfigured(t *testing.T) {
 		{"remote.backup.mirror yes", "git push backup", "git push"},
 		{"remote.backup.mirror on && git config remote.pushDefault backup", "git push", "git push origin"},
 		{"remote.origin.mirror false", "git config remote.origin.mirror true && git push", "git push"},
+		{"remote.origin.mirror false", "git -c remote.origin.mirror push", "git -c remote.origin.mirror= push"},
+		{"a.b c", "git remote add --mirror=push m ../m && git push m", "git remote add --mirror=fetch m ../m && git push m"},
 	} {
 		p := repository(t)
 		p.Sh("git config " + c.setting)

@@ -59,6 +59,7 @@ type FileUse int
 const (
 	ShowsObjects FileUse = iota + 1
 	ShowsOperands
+	UsesFileOption
 	Searches
 	CopiesOperands
 	CopiesWithPatch
@@ -88,8 +89,8 @@ var subcommands = []subcommand{
 			"request-pull show-index stripspace url-parse var verify-commit verify-pack verify-tag whatchanged",
 		traits: inspects,
 	},
-	{names: "diff", traits: inspects, files: CopiesOperands, loses: (*judge).reversedDiff},
-	{names: "log", traits: inspects, files: CopiesWithPatch},
+	{names: "diff", traits: inspects, options: "S= G=", files: CopiesOperands, loses: (*judge).reversedDiff},
+	{names: "log", traits: inspects, options: "S= G= L= grep= author=", files: CopiesWithPatch},
 	{names: "show cat-file", traits: inspects, files: ShowsObjects, loses: (*judge).shownOverFile},
 	{names: "blame annotate", traits: inspects, files: ShowsOperands},
 	{
@@ -150,7 +151,8 @@ var subcommands = []subcommand{
 	},
 	{names: "commit-graph", looks: "verify list exists"},
 	{
-		names: "config", traits: commonWord, inspectsIf: (*Call).readsConfig, keepsContentIf: (*Call).keepsPushTargets,
+		names: "config", traits: commonWord, files: UsesFileOption, inspectsIf: (*Call).readsConfig,
+		keepsContentIf: (*Call).keepsPushTargets,
 		options: "get get-all get-regexp get-urlmatch get-color get-colorbool l|list add replace-all unset unset-all " +
 			"rename-section remove-section e|edit f|file= blob= t|type= default= comment= value= global",
 	},
@@ -187,7 +189,7 @@ var subcommands = []subcommand{
 		loses: (*judge).reflog,
 	},
 	{names: "refs", options: "message= dry-run ref-format=", looks: "verify list exists", loses: (*judge).refsVerb},
-	{names: "remote", options: "n|dry-run t= m=", inspectsIf: (*Call).readsRemotes, keepsContentIf: always},
+	{names: "remote", options: "n|dry-run t= m= mirror?", inspectsIf: (*Call).readsRemotes, keepsContentIf: always},
 	{names: "replace", inspectsIf: (*Call).listsReplacements},
 	{names: "rerere", looks: "status diff remaining"},
 	{
