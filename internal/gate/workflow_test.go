@@ -172,6 +172,14 @@ func TestOneLineCannotSlipThrough(t *testing.T) {
 	judged(t, p, "ship/push", append(always, "rm README; git push"), []string{"git status; git fetch; git push | tail -1"})
 }
 
+func TestAWrapperIsNoEditOfItsOwn(t *testing.T) {
+	p := shipping(t, testStep, "{name: deploy, run: make deploy}")
+	succeed(t, p, "make test")
+	judged(t, p, "ship/deploy", []string{"uv run ./fix && make deploy"}, []string{
+		"harness run deploy", "node_modules/.bin/harness run deploy", "uv run make deploy", "flock x make deploy",
+	})
+}
+
 func TestPathsLimitWhatIsOwed(t *testing.T) {
 	p := shipping(t, "{name: api, run: make test, paths: [api/**]}", pushStep)
 	p.Sh("echo 2 >README; git commit -qam docs")

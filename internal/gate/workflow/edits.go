@@ -44,7 +44,9 @@ func (set Set) edits(f *engine.Facts, root fspath.Path, s *Step) ([]edit, error)
 		switch {
 		case slices.ContainsFunc(taken, func(step *Step) bool { return step.Edits }):
 			edits = append(edits, edit{position: position, by: name, certain: true})
-		case isGit && !command.Wraps && !run.KeepsContent() && !f.Repository.IsElsewhere(fspath.Resolve(run.WorkDir())):
+		case command.Wraps:
+			// What it runs is in the line too.
+		case isGit && !run.KeepsContent() && !f.Repository.IsElsewhere(fspath.Resolve(run.WorkDir())):
 			edits = append(edits, edit{position: position, by: name, certain: true, movesHead: run.MovesHead()})
 		case !isGit && len(taken) == 0 && f.Effects.IsOpaque(command):
 			edits = append(edits, edit{position: position, by: name})
