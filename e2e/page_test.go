@@ -46,7 +46,10 @@ func withDecisions(t *testing.T) scratch.Project {
 	p := project(t)
 	p.Write("harness.yaml", onThePage)
 	p.Sh("harness apply; git add .; git commit -qm wire; git switch -qc '<b>bold'")
+	// Only a word that names a file is recorded.
+	p.Write("</code></li></script>"+markup, "")
 	fire(p, "claude", "PreToolUse", "git reset --hard '</code></li></script>"+markup+"'")
+	p.Sh("rm -r '<'")
 	fire(p, "codex", "PreToolUse", "git clean -fd")
 	fire(p, "codex", "PreToolUse", "terraform apply")
 	fire(p, "claude", "PreToolUse", "terraform destroy")
