@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -46,13 +47,22 @@ func (e Entry) IsGate() bool {
 // Meaning is the same for two entries of an event that mean the same to a host. Snapshots hold its fingerprint, so
 // it is part of the stored format.
 func (e Entry) Meaning() string {
-	handler := jsonedit.Canonical(e.Handler)
+	cached, isKnown := canonicalHandlers.Load(string(e.Handler))
+	if !isKnown {
+		cached = jsonedit.Canonical(e.Handler)
+		canonicalHandlers.Store(string(e.Handler), cached)
+	}
+
+	handler := cached.(string)
 	// A host that reads "bash" also reads "command".
 	if rest, ok := strings.CutPrefix(handler, `{"bash":`); ok {
 		handler = `{"command":` + rest
 	}
 	return PlainMatcher(e.Matcher) + "\x00" + handler
 }
+
+// canonicalHandlers holds the canonical spelling of each handler, which an apply asks for a dozen times.
+var canonicalHandlers sync.Map
 
 // Shown returns the matcher and the handler as one object, for a diff.
 func (e Entry) Shown() json.RawMessage {
