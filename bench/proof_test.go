@@ -39,7 +39,8 @@ func BenchmarkUntracked(b *testing.B) {
 		p := scratch.New(b)
 		p.Write("harness.yaml", `version: 1
 workflows: [{name: ship, steps: [{name: test, run: "true"}, {name: push, run: git push}]}]`)
-		p.Sh("git init -q -b main; harness apply; git add .; git commit -qm start; harness run test; " + c.script + "; sleep 1")
+		p.Sh("git init -q -b main; git remote add origin ../origin; harness apply; git add .; git commit -qm start")
+		p.Sh("harness run test; " + c.script + "; sleep 1")
 		push := wired(p, "git push origin main")
 		status := floor(p, push)
 		status.line = "git status --porcelain --untracked-files=all >/dev/null; " + status.line

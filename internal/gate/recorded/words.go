@@ -263,7 +263,8 @@ var refSeparators = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func isRef(repo git.Repo, name string) bool {
-	if name == "HEAD" || name == "@" || name == "stash" {
+	// Most lines name the current branch, which is known without starting git.
+	if current, _ := repo.Branch(); name == current || name == "HEAD" || name == "@" || name == "stash" {
 		return true
 	}
 
