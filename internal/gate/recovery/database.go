@@ -65,8 +65,8 @@ func isDatabase(store points.Store, file points.File) bool {
 	return err == nil && bytes.HasPrefix(saved, []byte("SQLite format 3\x00"))
 }
 
-// addSidecars extends a step that writes a database, so that its sidecars become what they were at the point. A database
-// whose rows were all in its -wal file looks like a new one, so it is only in place if its sidecars are.
+// addSidecars extends a step that writes a database, so that its sidecars become what they were at the point. A
+// database whose rows were all in its -wal file looks like a new one, so it is only in place if its sidecars are.
 func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool) {
 	if step.Obstacle != "" || !isDatabase(f.Store, step.File) {
 		return
