@@ -179,11 +179,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	}
 
 	for _, other := range plan.From.AlsoMissing {
-		steps, _ := finder.PlanFiles(other, recovery.Choice{}) // without them, all that was lost is named
-		for _, step := range steps {
-			isBack := func(lost points.LostFile) bool { return step.IsInPlace && lost.File == step.File }
-			other.Outcome.Files = slices.DeleteFunc(other.Outcome.Files, isBack)
-		}
+		other.Outcome.Files = finder.MissingFiles(other)
 		result.AlsoMissing = append(result.AlsoMissing, a.pointOf(other, other.Lacks))
 	}
 

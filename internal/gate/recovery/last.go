@@ -83,7 +83,7 @@ func (f Finder) isMissing(found Found) bool {
 	if !found.End.Restored.IsZero() {
 		return false
 	}
-	if found.Doubt != nil || f.lacksFile(found) {
+	if found.Doubt != nil || len(f.MissingFiles(found)) > 0 {
 		return true
 	}
 
@@ -91,8 +91,14 @@ func (f Finder) isMissing(found Found) bool {
 	return slices.ContainsFunc(planRefs(f.Git, found.Outcome.Refs), isLacking)
 }
 
-// lacksFile reports whether a file that a call lost is not as it was before the call.
-func (f Finder) lacksFile(found Found) bool {
-	steps, err := f.PlanFiles(found, Choice{})
-	return err != nil || slices.ContainsFunc(steps, func(step FileStep) bool { return !step.IsInPlace })
+// MissingFiles returns the files that a call lost, and that are not as they were before the call.
+func (f Finder) MissingFiles(found Found) []points.LostFile {
+	steps, _ := f.PlanFiles(found, Choice{}) // only a choice of paths can fail
+	isBack := map[points.File]bool{}
+	for _, step := range steps {
+		isBack[step.File] = step.IsInPlace
+	}
+
+	files := slices.Clone(found.Outcome.Files)
+	return slices.DeleteFunc(files, func(lost points.LostFile) bool { return isBack[lost.File] })
 }

@@ -58,7 +58,7 @@ func (s Saver) saveReplaced(plan *Plan, request Request) (*points.Point, map[poi
 // markRestored notes in a point that all of its loss is back, so that a later edit doesn't make it missing again.
 func (s Saver) markRestored(plan *Plan, now time.Time) error {
 	from := plan.From
-	if from.End == nil || !from.Outcome.HasLoss() || (Finder{Store: s.Store()}).lacksFile(from) {
+	if from.End == nil || !from.Outcome.HasLoss() || len(Finder{Store: s.Store()}.MissingFiles(from)) > 0 {
 		return nil
 	}
 	isLeft := func(step RefStep) bool { return step.Obstacle != "" }
