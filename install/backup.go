@@ -191,6 +191,7 @@ func PlanUndo(site Site) (*Plan, error) {
 	}
 
 	p.applied, _ = snapshot.Parse(after) // without a snapshot, nothing stands applied
+	// The check marks each original that it looks at, so it gets a copy of its own.
 	if comesBack, err := snapshot.Parse(after); err == nil {
 		p.Findings = append(p.Findings, newOriginals(site).checkStored(comesBack)...)
 	}

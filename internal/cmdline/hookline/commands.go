@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/harness/harness/internal/cmdline/powershell"
 	"github.com/harness/harness/internal/cmdline/program"
@@ -76,14 +77,14 @@ func (r *Reading) builtin(c *shell.Command, always bool) {
 func (r *Reading) interpreted(c *shell.Command) {
 	usage := c.Usage()
 	row := usage.Row
-	if code, isGiven := usage.Code(); isGiven && row.Language == program.Shell {
+	code, isInline := usage.Code()
+	if isInline && row.Language == program.Shell {
 		defer func(outer bool) { r.inOtherShell = outer }(r.inOtherShell)
 		r.inOtherShell = c.Tool() != "sh"
 		r.read(string(code))
 		return
 	}
 
-	_, isInline := usage.Code()
 	if row.Language == program.PowerShell {
 		_, isInline = powershell.Source(shell.Strings(usage.Words), false)
 	}
@@ -105,9 +106,11 @@ func (r *Reading) interpreted(c *shell.Command) {
 	}
 }
 
-func hasScriptExtension(word shell.Word) bool {
-	return regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`).MatchString(string(word))
-}
+var scriptExtension = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$`)
+})
+
+func hasScriptExtension(word shell.Word) bool { return scriptExtension().MatchString(string(word)) }
 
 func (r *Reading) within(name Text) Text {
 	if r.dir != "" && name.Relative() {

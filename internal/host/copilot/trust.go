@@ -28,7 +28,7 @@ func obstacles(root string) finding.List {
 		}
 		for _, dir := range config.Get("trustedFolders").Items() {
 			// A project's own files can't trust it.
-			if _, above := fspath.Resolve(dir.Str()).NameOf(fspath.Of(root)); above && filepath.IsAbs(name) {
+			if fspath.Resolve(dir.Str()).Holds(fspath.Of(root)) && filepath.IsAbs(name) {
 				trusted = true
 			}
 		}

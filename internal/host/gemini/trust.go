@@ -89,7 +89,7 @@ func trusts(layout host.Layout, root string) bool {
 		if rule.Str() == "TRUST_PARENT" {
 			dir = dir.Dir()
 		}
-		if _, above := dir.NameOf(fspath.Of(root)); above && len(dir) > len(nearest) {
+		if dir.Holds(fspath.Of(root)) && len(dir) > len(nearest) {
 			trusted = rule.Str() != "DO_NOT_TRUST"
 			nearest = string(dir)
 		}

@@ -47,10 +47,11 @@ func checkAllHooks(h host.Host, root string) finding.List {
 	env, isRead := map[string]bool{}, map[fspath.Path]bool{}
 	for _, scope := range []project.Scope{project.User, project.Shared, project.Local} {
 		for _, path := range (host.Target{Host: h, Site: scope.At(root)}).Loaded() {
-			if isRead[fspath.Resolve(path)] {
+			resolved := fspath.Resolve(path)
+			if isRead[resolved] {
 				continue
 			}
-			isRead[fspath.Resolve(path)] = true
+			isRead[resolved] = true
 
 			place := finding.Place{File: fspath.Of(root).Shown(fspath.Of(path))}
 			like := wiredHook{host: h, place: place, scope: scope, root: root, env: env}

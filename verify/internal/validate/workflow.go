@@ -92,7 +92,7 @@ func (c *checker) checkRefusals() {
 		count = len(left)
 		left = slices.DeleteFunc(left, func(s *workflow.Step) bool {
 			if !slices.ContainsFunc(s.Requires, func(need *workflow.Step) bool { return !done[need.Rule()] }) {
-				refusals[s] = refusalOf(fspath.Of(c.site.Root), c.m, s, done)
+				refusals[s] = refusalOf(c.site.Dir(), c.m, s, done)
 				done[s.Rule()] = refusals[s] == ""
 			}
 			return done[s.Rule()]
