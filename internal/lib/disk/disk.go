@@ -16,6 +16,9 @@ import (
 // ErrTooLarge is wrapped by Read's error for a file past its limit.
 var ErrTooLarge = errors.New("too large")
 
+// ErrInUse is the error for a file on which another process holds a lock.
+var ErrInUse = errors.New("another process has it open")
+
 // OpenRegular opens a regular file for reading, and returns its size.
 func OpenRegular(path string) (*os.File, int64, error) {
 	file, err := Open(path, os.O_RDONLY)
@@ -49,6 +52,16 @@ func Read[P ~string](path P, limit int64) ([]byte, error) {
 		err = nil
 	}
 	return content[:n], err
+}
+
+// Head returns the first bytes of a regular file.
+func Head[P ~string](path P, length int) ([]byte, error) {
+	file, _, err := OpenRegular(string(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(length)))
 }
 
 // Tail returns the last bytes of a regular file, or nothing.

@@ -41,3 +41,6 @@ func MayRead(path fspath.Path) bool { return Exists(path) }
 
 // Space returns zeros: it is asked for on Unix only.
 func Space(string) (free, size int64) { return 0, 0 }
+
+// LockRecords only opens the file. On Windows, one that another program has open can't be replaced anyway.
+func LockRecords(path string) (*os.File, error) { return Open(path, os.O_RDWR) }

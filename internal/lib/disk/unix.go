@@ -87,3 +87,18 @@ func Space(path string) (free, size int64) {
 	}
 	return inBytes(stat.Bavail), inBytes(stat.Blocks)
 }
+
+// LockRecords locks all of a file against programs that lock parts of it, as SQLite does, until it is closed. The
+// system also drops the lock when this process closes the file anywhere else.
+func LockRecords(path string) (*os.File, error) {
+	file, err := Open(path, os.O_RDWR)
+	if err != nil {
+		return nil, err
+	}
+
+	err = unix.FcntlFlock(file.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_WRLCK})
+	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
+		return nil, errors.Join(ErrInUse, file.Close())
+	}
+	return file, nil
+}
