@@ -156,3 +156,9 @@ func Attached(line, dir string, stdout *os.File) (int, error) {
 	}
 	return sh.ProcessState.ExitCode(), nil
 }
+
+// Identity names a process for good. Its id alone is given to another once it has ended.
+type Identity struct {
+	ID    int   `json:"id"`
+	Start int64 `json:"start"`
+}

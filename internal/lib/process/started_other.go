@@ -1,0 +1,15 @@
+//go:build !linux
+
+package process
+
+import (
+	"time"
+
+	"github.com/harness/harness/internal/lib/fspath"
+)
+
+// WorkingIn returns none: other processes are looked for on Linux only.
+func WorkingIn(fspath.Path, time.Time) []Identity { return nil }
+
+// IsRunning reports false, since none is known.
+func (Identity) IsRunning() bool { return false }
