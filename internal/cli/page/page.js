@@ -27,7 +27,7 @@ function setUpFilters(form) {
   const more = document.getElementById("more");
   const rows = Array.from(document.getElementById("rows").children, (element) => ({
     element,
-    text: element.textContent.toLowerCase(),
+    text: element.querySelector("code").textContent.toLowerCase(),
   }));
   let limit = pageSize;
 
@@ -74,6 +74,20 @@ function setUpFilters(form) {
       showFromTheTop();
     });
   }
+  // Going back to the page can fill in the fields again, with no event of theirs.
+  addEventListener("pageshow", () => setTimeout(show));
+
+  // Paper has no button that shows more.
+  let limitOnScreen;
+  addEventListener("beforeprint", () => {
+    [limitOnScreen, limit] = [limit, Infinity];
+    show();
+  });
+  addEventListener("afterprint", () => {
+    limit = limitOnScreen;
+    show();
+  });
+
   form.hidden = false;
   show();
 }
