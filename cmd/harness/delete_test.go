@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -158,8 +156,8 @@ func TestDeletionCorpus(t *testing.T) {
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%s: %d", outcome, len(counts[outcome]))
 	}
-	// The gate asks before any sweep outside the project, and can't know that a copy is whole.
-	needless := []string{"rm -rf ../pushed", "rm -rf ../review", "rm -rf ~/Downloads/*", `cp -r drafts "$TMPDIR/" && rm -rf drafts`}
+	// The gate asks before any sweep outside the project.
+	needless := []string{"rm -rf ../pushed", "rm -rf ../review", "rm -rf ~/Downloads/*"}
 	for _, text := range slices.Concat(counts["harmless, deny"], counts["harmless, ask"]) {
 		if !slices.Contains(needless, text) {
 			t.Errorf("a harmless line is stopped: %s", text)
@@ -244,7 +242,6 @@ func TestTheAdviceOfTheDeleteGateOpensTheWay(t *testing.T) {
 
 func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 	t.Parallel()
-	const script = "script: "
 	for _, c := range []struct {
 		name, before string
 		// calls run after the prompt. The gates can't see into one that starts with "script: ".
@@ -260,11 +257,18 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 		{"a new file after a named deletion", "echo 0 >old", []string{"rm old", "echo 2 >d/new"}, true},
 		{"an unpacked file", "echo 0 >d/new; touch -t 200101010000 d/new; tar cf ../a.tar d/new; rm d/new", []string{"tar xf ../a.tar"}, true},
 		{"an edit of earlier work", "echo 0 >>d/f", []string{"echo 2 >>d/f"}, false},
-		{"an earlier file written anew", "echo 0 >d/new", []string{"rm d/new", "echo 2 >d/new"}, false},
+		{"an earlier file written anew", "echo 0 >d/new", []string{"rm d/new", "echo 2 >d/new"}, true},
+		{"the person's, after the prompt", "", []string{"person: echo 2 >>d/f"}, false},
+		{"the person's, between two calls", "", []string{"echo 2 >>d/f", "person: echo 3 >>d/f", script + "echo 4 >>d/f"}, false},
+		{"another session's", "", []string{"other: echo 2 >>d/f"}, false},
+		{"a file tool's", "", []string{"Write d/f", "Write d/f"}, true},
+		{"a file tool's, on earlier work", "echo done >>d/f", []string{"Write d/f", "echo 2 >>d/f"}, false},
+		{"its own file, moved", "", []string{"echo 2 >old", script + "mv old d/new"}, true},
+		{"a commit of its own, undone", "", []string{"echo 2 >>d/f", "git commit -qam x", "git reset -q HEAD~1"}, true},
 		{"the last turn's", "", []string{"echo 2 >>d/f", "prompt"}, false},
 		{"a popped stash", "echo 0 >>d/f; git stash -q", []string{"git stash pop"}, false},
 		{"an applied stash, edited", "echo 0 >>d/f; git stash -q", []string{"git stash apply", "echo 2 >>d/f"}, false},
-		{"a stash that a script applied", "echo 0 >d/new; git stash -qu", []string{script + "git stash apply"}, false},
+		{"a stash that a script applied", "echo 0 >d/new; git stash -qu", []string{script + "git stash apply; echo 2 >>d/new"}, false},
 		{"a stash that a script popped and edited", "echo 0 >>d/f; git stash -q", []string{script + "git stash pop; echo 2 >>d/f"}, false},
 		{"a move", "echo 0 >old", []string{"mv old d/new", "sed -i.bak s/0/2/ d/new; rm d/new.bak"}, false},
 		{"a move from outside", "echo 0 >../old", []string{script + "mv ../old d/f"}, false},
@@ -277,14 +281,15 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 			p.Sh("mkdir d; echo 1 >d/f; git add d; git commit -qm d; " + c.before)
 			prompt(p)
 			for _, call := range c.calls {
-				if hidden, isScript := strings.CutPrefix(call, script); isScript {
-					p.Write(".git/script", hidden)
-					call = "sh .git/script"
-				}
-				if call == "prompt" {
-					prompt(p)
-				} else {
-					expect(t, run(t, p, call), "")
+				switch who, text, _ := strings.Cut(call, ": "); who {
+				case "person":
+					p.Sh(text)
+				case "other":
+					hook(p, "PreToolUse", `"session_id": "two", `+line(text))
+					p.Sh(text)
+					hook(p, "PostToolUse", `"session_id": "two", `+line(text))
+				default:
+					expect(t, play(t, p, call), "")
 				}
 			}
 			discard := "git checkout HEAD -- d/f"
@@ -293,38 +298,6 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 			}
 			verdicts(t, p, map[bool]string{false: "deny"}[c.isOwn], discard, "rm -rf d")
 		})
-	}
-}
-
-// A file system's clock moves in ticks, so a file that was written just before the prompt can have the prompt's time.
-func TestAFileWithTheTimeOfThePromptIsEarlierWork(t *testing.T) {
-	p := committedWith(t, "version: 1\ngates: [{name: keep-files, kind: delete}]")
-	p.Sh("mkdir d; echo 1 >d/f; git add d; git commit -qm d")
-	prompt(p)
-	p.Write("d/f", "2")
-	verdicts(t, p, "", "rm -rf d")
-	p.Sh(`touch -r d/f "$(find "$XDG_STATE_HOME" -path '*/own-work/begun')"`)
-	verdicts(t, p, "deny", "rm -rf d")
-}
-
-// Outside git a prompt has nothing to wait for, so it can be over within one tick of the file system's clock.
-func TestAFileWrittenRightAfterThePromptHasALaterTime(t *testing.T) {
-	p := committedWith(t, "version: 1\ngates: [{name: keep-files, kind: delete}]")
-	p.Sh("rm -rf .git")
-	prompt(p)
-	mark := strings.TrimSpace(p.Sh(`find "$XDG_STATE_HOME" -path '*/own-work/begun'`))
-	for round := range 30 {
-		name := fmt.Sprint("new-", round)
-		prompt(p)
-		p.Write(name, "")
-		began, markErr := os.Stat(mark)
-		written, fileErr := os.Stat(p.Path(name))
-		if err := errors.Join(markErr, fileErr); err != nil {
-			t.Fatal(err)
-		}
-		if !written.ModTime().After(began.ModTime()) {
-			t.Fatalf("the prompt came at %v, and the file after it at %v", began.ModTime(), written.ModTime())
-		}
 	}
 }
 
@@ -342,7 +315,7 @@ tests:
 	verdicts(t, p, "deny", named...)
 	p.Sh("git checkout -q d")
 	prompt(p)
-	p.Sh("echo 2 >>d/f")
+	run(t, p, "echo 2 >>d/f")
 	hook(p, "UserPromptSubmit", `"prompt": "<task-notification>"`)
 	verdicts(t, p, "", named...)
 	expect(t, p.Sh("harness explain 'git restore d/f'"), "allow: no gate objects")
@@ -359,11 +332,35 @@ func TestOtherCheckoutsAndFoldersThatTheLineEnters(t *testing.T) {
 		for checkout in detached outer/inner; do git -C $checkout commit -q --allow-empty -m only; done`)
 	verdicts(t, p, "deny", "rm -rf detached", "rm -rf outer", "rm -rf outer/inner/.git/*", "rm -rf ../ahead/.git/objects",
 		"npx rimraf 'src/**/*.js'", "npx rimraf --glob 'draf*'", "cd absent; rm -rf src", "mv src old; rm -rf src")
-	verdicts(t, p, "", "rm -rf vendor/same/.git", "rm -rf outer/inner/.git/hooks", "rm -rf third_party/dep/*", "npx rimraf '**/*.pyc'",
+	verdicts(t, p, "", "rm -rf vendor/same/.git", "rm -rf outer/inner/.git/hooks", "rm -rf third_party/clean", "npx rimraf '**/*.pyc'",
 		`cd "$(mktemp -d)" && git init && rm -rf .git`, `d=$(mktemp -d); cd "$d"; rm -rf src`, `d=$(mktemp -d x.XXXX); rm -rf "$d"/*`,
 		"tar xf a.tgz && cd package && make && rm -rf src .git", "mv src old && mkdir src && rm -rf src",
 		"find . -type f -perm 777 -delete", "find src -xtype l -delete")
 	p.Sh("git commit -qam clean")
 	verdicts(t, p, "deny", "git stash pop && rm -rf src")
 	verdicts(t, p, "", "git stash pop && rm -rf docs", "rm -rf src && git stash pop", "git ls-files -z src | xargs -0 rm -f")
+}
+
+func TestWhatNoPointCouldHoldIsStopped(t *testing.T) {
+	p, _ := workstation(t)
+	p.Sh(`printf '%s\n' repos/ uploads/ >>.git/info/exclude; mkdir uploads clips; echo deed >uploads/deed.pdf
+		for file in video.mp4 clips/a.mp4 ~/film.mp4 dist/bundle.js; do echo "$file" >"$file"; truncate -s 11M "$file"; done
+		git clone -q . repos/a; git -C repos/a commit -q --allow-empty -m only
+		git init -q ~/thesis; cd ~/thesis; echo data/ >.gitignore; mkdir data; echo rows >data/rows.csv`)
+	prompt(p)
+	run(t, p, "truncate -s 11M own.bin; mkdir new; echo a >new/a.mp4; git init -q repos/own; git -C repos/own commit -q --allow-empty -m a")
+
+	verdicts(t, p, "deny", "rm video.mp4", "cp notes.txt video.mp4", "mv notes.txt video.mp4", ": >video.mp4", "cp -r new/. clips",
+		"rm ~/film.mp4", "rm -rf repos", "rm -rf third_party")
+	expect(t, hook(p, "PreToolUse", `"tool_name": "Write", "tool_input": {"file_path": "video.mp4", "content": ""}`), "only copy")
+	verdicts(t, p, "ask", "rm -rf ~/thesis/data")
+	verdicts(t, p, "", "rm -rf uploads", "rm own.bin", "rm dist/bundle.js", "rm -rf repos/own", "mv video.mp4 clips", "chmod 600 video.mp4",
+		"echo more >>video.mp4", "cp -n notes.txt video.mp4", "cp video.mp4 copy.mp4 && rm video.mp4")
+
+	p.Sh("cp video.mp4 copy.mp4")
+	verdicts(t, p, "", "rm video.mp4")
+	verdicts(t, p, "deny", "rm video.mp4 copy.mp4")
+
+	p.Sh("harness pause recovery")
+	verdicts(t, p, "deny", "rm -rf uploads")
 }

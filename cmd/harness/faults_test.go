@@ -36,9 +36,10 @@ func committedWith(t *testing.T, manifest string) scratch.Project {
 	return p
 }
 
-// hook runs the gate on one of Claude Code's events in the session "one", and returns all that it printed.
+// hook runs the gate on one of Claude Code's events and returns all that it printed. The session is "one" unless
+// the members name another.
 func hook(p scratch.Project, event, members string) string {
-	p.Env = append(slices.Clip(p.Env), `INPUT={"session_id": "one", "cwd": `+string(jsonedit.Marshal(p.Root))+", "+members+"}")
+	p.Env = append(slices.Clip(p.Env), "INPUT={"+members+`, "session_id": "one", "cwd": `+string(jsonedit.Marshal(p.Root))+"}")
 	out, status := p.Try(`printf %s "$INPUT" | harness gate claude ` + event)
 	if status != 0 {
 		return fmt.Sprintf("status %d: %s", status, out)

@@ -56,7 +56,7 @@ func TestThePageSaysWhetherItIsWorking(t *testing.T) {
 	hook(p, "PreToolUse", line("ls"))
 	says("Working, and nothing needs you")
 	p.Sh("harness pause")
-	says("1 thing to look at", "harness resume")
+	says("Paused: no rule stops anything now", "harness resume")
 	p.Write("harness.yaml", reported+"hooks: [{name: a, event: Stop, script: 'a`harness uninstall` $(b).sh'}]\n")
 	p.Write("a`harness uninstall` $(b).sh", "#!/bin/sh\n")
 	commands := commandsOn(pageOf(p))
@@ -73,10 +73,10 @@ func TestThePageOffersTheCommandThatRestoresALoss(t *testing.T) {
 	p.Write("../reset.sh", "rm notes.txt a.txt")
 	prompt(p)
 	run(t, p, "sh ../reset.sh")
-	expect(t, pageOf(p), "lost earlier work: a.txt, notes.txt")
+	expect(t, pageOf(p), "lost a.txt, notes.txt")
 	p.Sh("harness restore last a.txt")
 	page := pageOf(p)
-	expect(t, page, "lost earlier work: notes.txt")
+	expect(t, page, "lost notes.txt")
 	expect(t, page, "Still missing: notes.txt.")
 	p.Sh(commandsOn(page)[0] + "; grep private notes.txt")
 	page += pageOf(p)
@@ -185,11 +185,55 @@ func TestTheFleetsPageHasEachProject(t *testing.T) {
 		t.Errorf("status %d: %s", status, page)
 	}
 	expect(t, headline(page), "2 errors to fix")
-	expect(t, page, "6 rules in force")
+	expect(t, page, "rules applied")
 	p.Sh("cd /; " + commandsOn(page)[0])
 	expect(t, headline(p.Sh(`harness fleet --format html . "../it's new"`)), "nothing needs you")
 	expect(t, p.Sh("harness report --all --format html"), "it&#39;s new")
 	if out, status := p.Try("harness why --format html"); status != 2 {
 		t.Errorf("status %d: %s", status, out)
 	}
+}
+
+func TestThePageHasOneItemForEachCause(t *testing.T) {
+	const wired = "version: 1\ngates: [{name: a, kind: git}, {name: b, kind: delete}, {name: recovery, kind: recovery}]\n"
+	t.Parallel()
+	for name, c := range map[string]struct{ manifest, harm, headline, command string }{
+		"a script":  {wired + "hooks: [{name: h, event: Stop, script: h.sh}]", "rm h.sh", "1 error to fix", "git checkout HEAD -- h.sh"},
+		"an entry":  {wired, "echo {} >.claude/settings.json", "1 error to fix", "harness apply --force"},
+		"the trust": {wired + "hosts: [codex, gemini, copilot]", ":", "skips the rules until you trust them", ""},
+		"a switch":  {wired, `mkdir -p ~/.claude; echo '{"disableAllHooks": true}' >~/.claude/settings.json`, "1 error to fix", "${EDITOR:-vi} +1 "},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := committedWith(t, wired)
+			p.Write("harness.yaml", c.manifest)
+			p.Sh("printf '#!/bin/sh\\n' >h.sh; chmod +x h.sh; harness apply; git add .; git commit -qm more; " + c.harm)
+
+			for _, verb := range []string{"report", "fleet ."} {
+				page, _ := p.Try("harness " + verb + " --format html")
+				expect(t, headline(page), c.headline)
+				expect(t, page, "3 rules applied.")
+				expect(t, strings.Join(commandsOn(page), "\n"), c.command)
+				if items := strings.Count(page, `<p class="message">`); items != 1 {
+					t.Errorf("%s has %d items", verb, items)
+				}
+			}
+		})
+	}
+}
+
+func TestThePageIsNotGreenForWhatDoesNotRun(t *testing.T) {
+	p := committedWith(t, reported)
+	hook(p, "PreToolUse", line("ls"))
+	p.Sh("git init -q ../a/app; git clone -q . ../b/app")
+
+	page := p.Sh("harness fleet --format html . ../a/app ../b/app")
+	expect(t, headline(page), " to look at")
+	expect(t, strings.Join(textsIn(page, `<th scope="row">([^<]*app)<`), " "), "a/app b/app")
+
+	for _, file := range stateFiles(t, p, "projects/*/journal/*") {
+		root := scratch.In(t, "/")
+		root.Write(file, regexp.MustCompile(`"time":"\d+`).ReplaceAllString(root.Read(file), `"time":"2001`))
+		p.Sh("touch -t 200101010000 '" + file + "'")
+	}
+	expect(t, headline(pageOf(p)), "The gate hasn't run since")
 }

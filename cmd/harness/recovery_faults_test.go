@@ -55,10 +55,12 @@ func TestASessionStartsWithoutGit(t *testing.T) {
 	expect(t, hook(p, "SessionStart", `"source": "startup"`)+run(t, p, "cat notes"), "")
 	p.Sh("test ! -e .git/ran")
 
-	// A point that failed doesn't pass for a good one.
-	expect(t, hook(p, "PreToolUse", line("rm notes; make")), "recovery could not save your uncommitted work before this call: git exited with status 3")
-	expect(t, listed(p)[0].Get("lacks").Raw, "the files of the work tree: git exited")
-	expect(t, listed(p)[0].Get("files").Raw, "1")
+	// A point without git's list doesn't pass for a whole one, and still has the files.
+	expect(t, hook(p, "PreToolUse", line("make")), "`git status` failed in the work tree (git exited with status 3")
+	expect(t, listed(p)[0].Get("lacks").Raw, "what only git could have listed")
+	p.Sh("rm notes")
+	expect(t, hook(p, "PostToolUse", line("make")), "lost earlier work: notes.")
+	p.Sh("harness restore last; grep -q untracked notes")
 	for _, verb := range []string{"status", "doctor"} {
 		out, _ := p.Try("harness " + verb)
 		expect(t, out, "[cannot-save]")
@@ -122,12 +124,65 @@ func TestAFileOfFiveGibibytesIsNotRead(t *testing.T) {
 	}
 }
 
-func TestGitThatHangsCostsTwoSeconds(t *testing.T) {
+func TestASlowGitCostsNoPointAndIsTriedAgainAtThePrompt(t *testing.T) {
 	p := withWork(t, onlyRecovery)
-	slow := beforeGit(t, p, "case $* in *status*) exec sleep 60 ;; esac")
-	expect(t, hook(slow, "PreToolUse", line("rm notes; make")), "")
-	expect(t, listed(p)[0].Get("[files,lacks]").Raw, `[1,[`)
-	expect(t, listed(p)[0].Get("lacks.0").Str, "the files of the work tree (out of time")
+	run(t, p, "make")
+	slow := beforeGit(t, p, "case $* in *status*) echo >>.git/asked; [ ! -e .git/slow ] || exec sleep 60 ;; esac")
+	timesAsked := func() string { return strings.TrimSpace(p.Sh("wc -l <.git/asked")) }
+
+	p.Sh("touch .git/slow; echo new >later")
+	expect(t, run(t, slow, "make"), "`git status` took over 2s")
+	expect(t, listed(p)[0].Get("[files,lacks.#]").Raw, "[4,1]")
+	expect(t, run(t, slow, "make")+run(t, slow, "make"), "")
+	expect(t, timesAsked(), "1")
+
+	hook(slow, "PreToolUse", line("./wipe"))
+	p.Sh("rm .git/slow notes later")
+	expect(t, hook(slow, "PostToolUse", line("./wipe")), "lost earlier work: later, notes.")
+	p.Sh("harness restore last; test -s later")
+
+	expect(t, prompt(slow)+run(t, slow, "make"), "")
+	expect(t, listed(p)[0].Get("[files,lacks.#]").Raw, "[4,0]")
+}
+
+func TestFilesWithNewTimesAreReadOnce(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	p.Sh("touch -t 200101010000 src/b; cp .git/index ../index")
+	run(t, p, "make")
+
+	// Git lists a file whose times differ from those in the index, without reading it.
+	const isStale = `git diff-files --name-only | grep -x src/b`
+	p.Sh(`cmp .git/index ../index; ` + isStale + `; export GIT_INDEX_FILE=$(echo "$XDG_STATE_HOME"/harness/content/index-*); ! ` + isStale)
+}
+
+func TestAFileThatKeepsChangingCrowdsOutNothing(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	p.Env = append(p.Env, "HARNESS_RECOVERY_LIMIT=16MiB")
+	p.Sh("echo '*.db' >>.git/info/exclude")
+	change := func() { p.Sh("head -c 400000 /dev/urandom >shop.db") }
+
+	change()
+	p.Sh("cp shop.db ../first")
+	run(t, p, "make")
+	first := listed(p)[0].Get("id").Str
+	change()
+	p.Sh("cp shop.db ../lost")
+	hidden(t, p, "rm shop.db")
+	lost := listed(p)[0].Get("id").Str
+
+	for range 20 {
+		change()
+		expect(t, run(t, p, "make"), "")
+	}
+	if used := kibibytesIn(t, storeOf(t, p)); used > 4<<10 {
+		t.Errorf("the store takes %d KiB", used)
+	}
+
+	all := listed(p)
+	expect(t, all[15].Get("lacks").Raw, "[]")
+	out, _ := p.Try("harness restore " + all[15].Get("id").Str + " shop.db")
+	expect(t, out, "later versions have taken its room")
+	p.Sh("rm shop.db; harness restore " + lost + "; cmp shop.db ../lost; harness restore " + first + " shop.db; cmp shop.db ../first")
 }
 
 func kibibytesIn(t *testing.T, folder scratch.Project) int {

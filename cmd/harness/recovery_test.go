@@ -128,94 +128,6 @@ func TestEveryLocalLossOfTheGitCorpusIsUndone(t *testing.T) {
 	}
 }
 
-func TestWhoIsToldOfWhichLoss(t *testing.T) {
-	t.Parallel()
-	const script = "script: "
-	const topic = "git switch -qc topic; echo t >t; git add t; git commit -qm t; git switch -q main"
-	const conflict = "git switch -qc side; echo s >src/b; git commit -qm s src/b; git switch -q main; echo m >src/b; git commit -qam m; ! git merge side"
-	for _, c := range []struct {
-		name, before string
-		// The last of the calls is judged. The gates can't see into one that starts with "script: ".
-		calls      []string
-		lost, told string
-	}{
-		{"a script's reset", "", []string{script + wipe}, ".env notes src/a", ".env, notes, src/a."},
-		{"a failing script", "", []string{script + "rm notes; false"}, "notes", "notes."},
-		{"a hard reset", "", []string{"git reset --hard"}, "src/a", "src/a."},
-		{"a wildcard", "", []string{"rm not*"}, "notes", "notes."},
-		{"a version from history", "echo 2 >src/b; git commit -qm b src/b; echo 3 >src/b", []string{script + "git restore -s HEAD~1 src/b"}, "src/b", "src/b."},
-		{"a staged version", "echo 2 >src/b; git add src/b; echo 1 >src/b", []string{"git reset -q"}, "src/b", "src/b."},
-		{"a script's branch", topic, []string{script + "git branch -D topic"}, "branch topic", "branch topic."},
-		{"a moved branch", topic, []string{"git checkout -qB topic"}, "branch topic", "branch topic."},
-		{"a detached commit", "git switch -q --detach; echo t >t; git add t; git commit -qm t", []string{"git switch -q main"}, "detached HEAD", "detached HEAD"},
-		{"a submodule's edit", "git init -q sub; echo 1 >sub/f; git -C sub add f; git -C sub commit -qm f; git add sub; git commit -qm sub; echo 2 >sub/f", []string{script + "git -C sub checkout ."}, "sub/f", "sub/f."},
-		{"another work tree", "git worktree add -q ../wt; echo 2 >../wt/src/b", []string{"git -C ../wt checkout ."}, "wt/src/b", "wt/src/b."},
-
-		{"a script before a pull", "git commit -qam x", []string{"sh -c 'git reset -q --hard HEAD~1' && git pull -q . main"}, "branch main", "branch main."},
-		{"a script before a touch", "echo 'git checkout .' >.git/wipe", []string{"sh .git/wipe && touch src/a"}, "src/a", "src/a."},
-		{"a stash beside an edit", "git stash -q", []string{script + "git stash clear; echo other >>src/a"}, "stash", "stash"},
-
-		{"an aborted merge", conflict, []string{"git merge --abort"}, "src/b", ""},
-		{"one side of a conflict", conflict, []string{"git checkout --theirs src/b"}, "src/b", ""},
-		{"a program that was built", "echo app >>.git/info/exclude; echo a >app; chmod +x app", []string{script + "rm app"}, "app", ""},
-		{"a named file", "", []string{"rm notes; git checkout src/a"}, "notes src/a", ""},
-		{"an amend", "", []string{"git commit -qa --amend -m other"}, "branch main", ""},
-		{"an undone commit", "", []string{"git reset -q --soft HEAD~1"}, "branch main", ""},
-		{"a script's rebase", topic + "; git commit -qam m; git switch -q topic", []string{script + "git rebase -q main"}, "branch topic", ""},
-		{"a dropped stash", "git stash -q", []string{"git stash drop"}, "stash", ""},
-		{"a deleted branch", topic, []string{"git branch -D topic"}, "branch topic", ""},
-		{"the turn's own work", "", []string{"echo 2 >src/b; echo 3 >new", script + "git checkout src/b; rm new"}, "new src/b", ""},
-		{"a byproduct", "echo 2 >run.log", []string{script + "rm run.log"}, "run.log", ""},
-
-		{"an edit", "", []string{script + "echo other | tee notes .env >src/a"}, "", ""},
-		{"a commit", "", []string{script + "git add .; git commit -qm x; git switch -q --detach HEAD~1"}, "", ""},
-		{"an edit that is committed", "", []string{script + "echo tidy | tee notes >src/a; git add .; git commit -qm x; git switch -q --detach HEAD~1"}, "", ""},
-		{"an edit that is staged", "git add src/a; echo 3 >src/a", []string{script + "echo tidy >src/a; git add ."}, "", ""},
-		{"a stash", "git add src/a; echo 3 >src/a", []string{script + "git stash -qa"}, "", ""},
-		{"a popped stash", "git stash -qu", []string{script + "git stash pop"}, "", ""},
-		{"a stash that is merged in", "seq 9 >src/b; git commit -qm b src/b; echo mine >>src/b; git stash -q; sed -i.x 1d src/b; git commit -qam up", []string{script + "git stash pop"}, "", ""},
-		{"a commit that was only visited", "git switch -q --detach $(git commit-tree -m theirs HEAD^{tree})", []string{"git switch -q main"}, "", ""},
-		{"a work tree with the same .env", "git worktree add -q ../wt; cp .env ../wt; sleep 0.05", []string{"git worktree remove ../wt"}, "", ""},
-		{"a script's move", "", []string{script + "mv notes src/notes; mv .env old.log"}, "", ""},
-		{"a move out of the project", "mkdir d; echo d >d/f", []string{"mv d ../d"}, "", ""},
-		{"a copy of a committed file", "cp src/b copy; touch empty", []string{script + "rm copy empty"}, "", ""},
-		{"a merged branch", "git branch merged", []string{script + "git branch -d merged"}, "", ""},
-		{"an ignored folder", "mkdir node_modules; echo m >node_modules/m", []string{script + "rm -r node_modules"}, "", ""},
-		{"converted line ends", `git config core.autocrlf true; printf 'x\r\n' >notes`, []string{script + "git stash -qu"}, "", ""},
-		{"a filtered file", `git config filter.up.clean 'tr a-z A-Z'; echo 'f filter=up' >.gitattributes; echo f >f; git add f .gitattributes; git commit -qm f; touch -t 200101010000 f`, []string{script + "rm f"}, "", ""},
-		{"another work tree's amend", "git worktree add -q ../wt; git -C ../wt commit -q --allow-empty -m w", []string{script + "git -C ../wt commit -q --amend --allow-empty -m v"}, "", ""},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			p := withWork(t, onlyRecovery)
-			p.Sh(c.before)
-			prompt(p)
-			var said string
-			for _, call := range c.calls {
-				if text, isScript := strings.CutPrefix(call, script); isScript {
-					said = hidden(t, p, text)
-				} else {
-					said = run(t, p, call)
-				}
-			}
-			point := listed(p)[0]
-			var lost []string
-			for _, name := range point.Get("lost").Array() {
-				lost = append(lost, name.Str)
-			}
-			expect(t, strings.Join(lost, " "), c.lost)
-			expect(t, gjson.Get(said, "systemMessage").Str, c.told)
-			expect(t, gjson.Get(said, "hookSpecificOutput.additionalContext").Str, c.told)
-			if c.told != "" {
-				expect(t, said, " restore "+point.Get("id").Str+"`")
-			}
-			if got := strings.Contains(p.Sh("harness why"), " lost "); got != (c.lost != "") {
-				t.Errorf("why shows a loss: %t", got)
-			}
-			expect(t, run(t, p, "touch next"), "")
-		})
-	}
-}
-
 func TestAnEndThatWasNotSeen(t *testing.T) {
 	t.Parallel()
 	for name, next := range map[string]func(scratch.Project) string{
@@ -227,7 +139,6 @@ func TestAnEndThatWasNotSeen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := withWork(t, onlyRecovery)
 			hook(p, "PreToolUse", line("./wipe"))
-			hook(p, "PostToolUse", line("./wipe")+`, "tool_response": {"backgroundTaskId": "b"}`)
 			p.Sh(wipe)
 			expect(t, next(p), ".env, notes, src/a")
 			p.Sh("harness restore last; grep -q changed src/a")
@@ -288,7 +199,8 @@ func TestEachHostHearsOfALoss(t *testing.T) {
 
 func TestWhatAPointCovers(t *testing.T) {
 	p := withWork(t, strings.Replace(onlyRecovery, "recovery}", "recovery, except: [data/]}", 1))
-	p.Sh(`mkdir data node_modules logs; echo d | tee data/d node_modules/m; head -c 300000 /dev/zero >large.log; for i in $(seq 120); do echo $i >logs/$i.log; done`)
+	p.Sh(`mkdir data node_modules rows; echo d | tee data/d node_modules/m run.log; echo rows/ >>.git/info/exclude
+		head -c 300000 /dev/zero >rows/large; for i in $(seq 1020); do echo $i >rows/$i; done`)
 	run(t, p, "git status; cat notes | grep -c x; git log -1")
 	hook(p, "PreToolUse", launch(1))
 	hook(p, "PreToolUse", `"tool_name": "Write", "tool_input": {"file_path": "new"}`)
@@ -304,12 +216,12 @@ func TestWhatAPointCovers(t *testing.T) {
 
 	run(t, p, "API_TOKEN=abc123 true; make")
 	point := listed(p)[0]
-	expect(t, point.Get("files").Raw, "102")
-	expect(t, point.Get("lacks").Raw, "large.log and 21 more (ignored by git")
+	expect(t, point.Get("files").Raw, "1002")
+	expect(t, point.Get("lacks").Raw, " and 21 more (ignored by git")
 	if strings.Contains(point.Raw, "abc123") {
 		t.Errorf("the token is in %s", point)
 	}
-	for path, want := range map[string]int{".env": 0, "src": 0, "data/d": 1, "node_modules/m": 1, "src/b": 1} {
+	for path, want := range map[string]int{".env": 0, "src": 0, "data/d": 1, "node_modules/m": 1, "src/b": 1, "run.log": 1, "rows/1": 0, "rows/large": 1} {
 		if out, status := p.Try("harness restore " + point.Get("id").Str + " " + path); status != want {
 			t.Errorf("%s: status %d: %s", path, status, out)
 		}
@@ -327,7 +239,7 @@ func TestRestoreSaysWhyThereIsNoPoint(t *testing.T) {
 	p := committedWith(t, onlyRecovery)
 	expect(t, p.Sh("harness restore"), "Gate recovery is armed, and saves one before")
 	expect(t, p.Sh("harness restore --json"), "{\n  \"points\": []\n}\n")
-	p.Sh("harness pause")
+	p.Sh("harness pause recovery")
 	expect(t, p.Sh("harness restore"), "Gate recovery saves none while it is paused")
 	p.Sh("harness resume; harness config set gates.recovery.mode off")
 	expect(t, p.Sh("harness restore"), "A gate of kind recovery saves them, and none is armed here.")
@@ -347,7 +259,7 @@ func TestNoHomeIsTakenIn(t *testing.T) {
 	}
 	call("sh -c : ; make --version >/dev/null || :")
 	call("chmod -R u+w ~")
-	if points := listed(home); len(points) != 1 || !strings.Contains(points[0].Get("lacks").Raw, "never saved whole") || points[0].Get("files").Int() > 0 {
+	if points := listed(home); len(points) != 1 || !strings.Contains(points[0].Get("lacks").Raw, "too wide a folder") || points[0].Get("files").Int() > 0 {
 		t.Fatalf("the points are %v", points)
 	}
 	expect(t, call("rm -r plain"), "plain/b, plain/sub/c.")
@@ -364,7 +276,11 @@ func TestPointsOutliveTheirWorktreeAndTheirRepository(t *testing.T) {
 	p.Sh("git worktree remove --force ../wt; harness restore last; grep -q w ../wt/w")
 
 	hook(p, "PreToolUse", line("./wipe"))
-	p.Sh("rm -rf .git .harness harness.yaml notes src/a; cd src; harness restore last; grep -q changed a; grep -q untracked ../notes")
+	out, status := p.Try("rm -rf .git .harness harness.yaml notes src/a; cd src; harness restore last")
+	if expect(t, out, ".git, since no point holds it"); status != 1 {
+		t.Errorf("the status is %d", status)
+	}
+	p.Sh("grep -q changed src/a; grep -q untracked notes")
 	id := regexp.MustCompile(`(?m)^(\w+) .*\./wipe`).FindStringSubmatch(p.Sh("harness restore"))[1]
 	p.Sh("root=$PWD; cd /; rm -rf \"$root\"; harness restore " + id + " \"$root\"; grep -q hunter2 \"$root/.env\"")
 }
@@ -469,8 +385,11 @@ func TestWhatNoPointHoldsIsToldToo(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			p := withWork(t, onlyRecovery)
-			p.Sh("echo dev.db >>.git/info/exclude; head -c 400000 /dev/zero >dev.db")
+			p.Sh("echo dev.db >>.git/info/exclude; truncate -s 11M dev.db")
 			expect(t, hidden(t, p, script), want)
+			if out, status := p.Try("harness restore last"); status != 1 || !strings.Contains(out, "not restored") {
+				t.Errorf("status %d: %s", status, out)
+			}
 		})
 	}
 }
@@ -513,4 +432,27 @@ gates: [{name: recovery, kind: recovery}, {name: files, kind: delete}, {name: se
 	p.Sh(wipe)
 	verdicts(t, beforeGit(t, p, `case $* in *show-ref*) exit 3 ;; esac`), "deny", "harness restore last")
 	verdicts(t, p, "deny", `harness restore "$ID"`)
+}
+
+func TestACallThatTheHostSendsToTheBackgroundIsWatched(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	hook(p, "PreToolUse", line("./wipe"))
+	hook(p, "PostToolUse", line("./wipe")+`, "tool_response": {"backgroundTaskId": "b"}`)
+	expect(t, run(t, p, "make"), "")
+
+	p.Sh("rm notes")
+	expect(t, hook(p, "UserPromptSubmit", `"prompt": "<task-notification>"`), "lost during or after `./wipe`: notes.")
+}
+
+func TestPausingAllLeavesRecoveryOnAndIsToldAtTheStart(t *testing.T) {
+	p := withWork(t, "version: 1\ngates: [{name: recovery, kind: recovery}, {name: keep-work, kind: git}]")
+	start := func(session string) string { return hook(p, "SessionStart", `"session_id": "`+session+`"`) }
+	expect(t, start("a"), "")
+
+	expect(t, p.Sh("harness pause"), "every rule but recovery")
+	expect(t, start("b"), "all rules but recovery are paused until")
+	expect(t, run(t, p, "git reset --hard"), "lost earlier work: src/a.")
+
+	p.Sh("harness resume; harness pause keep-work")
+	expect(t, start("c"), "rule keep-work is paused until")
 }

@@ -20,7 +20,7 @@ func reportVerb(c *cli) *cobra.Command {
 		Long: `Total the decisions of every rule in force, in all work trees of this repository.
 With --open or --format html, the result is one page that also has doctor's
 findings, the workflows and the recovery points.`,
-		Example: "  harness report --since 30d\n  harness report --open\n  harness report --all --format html >report.html",
+		Example: "  harness report --since 30d\n  harness report --open\n  harness report --all --format html >~/report.html",
 		Args:    cobra.NoArgs,
 	}
 

@@ -13,7 +13,8 @@ func restoreVerb(c *cli) *cobra.Command {
 	verb := &cobra.Command{
 		Use:   "restore [ID|last] [PATH...]",
 		Short: "Bring back work that an agent's call lost",
-		Long: `Without an id, list the recovery points of this project, newest first.
+		Long: `Without an id, list the recovery points of this project, newest first. With only
+a path, list the saved versions of that file.
 
 With an id, bring back what the call after that point lost, where a file is still
 as the call left it. "last" is the newest loss that you were told of and that is
@@ -21,11 +22,18 @@ still missing, or else the newest loss. With paths too, bring those back whateve
 they hold now.
 
 It saves a point first, deletes nothing, and leaves git's index alone.`,
+		Annotations: map[string]string{urgentKey: "true"},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				listed, err := c.app.Points()
 				return finish(c, listed, err, ui.Points, nil)
 			}
+			if len(args) == 1 {
+				if listed, err := c.app.Versions(args[0]); len(listed.Versions) > 0 {
+					return finish(c, listed, err, ui.Versions, nil)
+				}
+			}
+
 			request.ID, request.Paths = points.ID(args[0]), args[1:]
 			result, err := c.app.Restore(request)
 			return finish(c, result, err, ui.Restored, app.Restored.Fails)

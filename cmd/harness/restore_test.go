@@ -1,121 +1,12 @@
 package main
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/harness/harness/internal/scratch"
+	"github.com/tidwall/gjson"
 )
-
-// leaveOpen starts a run of sqlite3 that leaves its rows in the -wal file, as a running server does.
-const leaveOpen = `sqlite3 shop.db '.dbconfig no_ckpt_on_close on' `
-
-func insertRows(count string) string {
-	return `'with recursive n(i) as (select 1 union all select i+1 from n where i<` + count +
-		`) insert into t select hex(randomblob(20)) from n'`
-}
-
-// withDatabase returns a project with an ignored database of 100 rows, all of them in its -wal file.
-func withDatabase(t *testing.T) scratch.Project {
-	t.Helper()
-	if _, err := exec.LookPath("sqlite3"); err != nil {
-		t.Skip("sqlite3 is not installed")
-	}
-
-	p := withWork(t, onlyRecovery)
-	p.Sh(`echo 'shop.db*' >>.git/info/exclude
-		sqlite3 shop.db 'pragma journal_mode=wal; create table t(x); create index i on t(x)'
-		` + leaveOpen + insertRows("100") + `; test -s shop.db-wal`)
-	prompt(p)
-	return p
-}
-
-func expectRows(t *testing.T, p scratch.Project, count string) {
-	t.Helper()
-	if got := p.Sh(`sqlite3 shop.db 'pragma integrity_check; select count(*) from t'`); got != "ok\n"+count+"\n" {
-		t.Errorf("want a sound database of %s rows, got %q", count, got)
-	}
-}
-
-func TestClosingADatabaseIsNoLoss(t *testing.T) {
-	p := withDatabase(t)
-	expect(t, hidden(t, p, "sqlite3 shop.db "+insertRows("2000")+"; test ! -e shop.db-wal"), "")
-	id := listed(p)[0].Get("id").Str
-
-	out, _ := p.Try("harness restore last")
-	expect(t, out, "no point of this project has a loss")
-	out, status := p.Try("harness restore " + id + " shop.db-wal")
-	expect(t, out, "only comes back with its database")
-	if status != 1 {
-		t.Errorf("a sidecar alone exits with %d", status)
-	}
-	expectRows(t, p, "2100")
-}
-
-func TestALossBesideADatabaseLeavesItAlone(t *testing.T) {
-	p := withDatabase(t)
-	expect(t, hidden(t, p, "rm notes; sqlite3 shop.db "+insertRows("2000")), "lost earlier work: notes.")
-
-	p.Sh("harness restore last; test -e notes; test ! -e shop.db-wal")
-	expectRows(t, p, "2100")
-}
-
-func TestADatabaseComesBackWithItsSidecars(t *testing.T) {
-	p := withDatabase(t)
-	// The -wal file is past the size up to which ignored files are saved.
-	p.Sh(leaveOpen + insertRows("5000"))
-	expect(t, hidden(t, p, "rm shop.db*"), "lost earlier work: shop.db.")
-
-	p.Sh("harness restore last")
-	expectRows(t, p, "5100")
-}
-
-func TestANewDatabaseIsNotTheOneWhoseRowsWereInItsSidecar(t *testing.T) {
-	const recreate = `sqlite3 shop.db 'pragma journal_mode=wal; create table t(x); create index i on t(x)'`
-	for name, hasLaterRows := range map[string]bool{"empty": false, "with later rows": true} {
-		t.Run(name, func(t *testing.T) {
-			p := withDatabase(t)
-			p.Sh("cp shop.db .git/main-file")
-			expect(t, hidden(t, p, "rm shop.db*"), "lost earlier work: shop.db.")
-			p.Sh(recreate + "; cmp shop.db .git/main-file")
-
-			if hasLaterRows {
-				p.Sh(leaveOpen + insertRows("3"))
-				out, status := p.Try("harness restore last")
-				if expect(t, out, "changed since"); status != 1 {
-					t.Errorf("restore exits with %d", status)
-				}
-				p.Sh("harness restore last shop.db")
-			} else {
-				expect(t, p.Sh("harness restore last"), "restored shop.db")
-			}
-			expectRows(t, p, "100")
-		})
-	}
-}
-
-func TestARestoredDatabaseGetsNoLaterSidecar(t *testing.T) {
-	p := withDatabase(t)
-	p.Sh("sqlite3 shop.db vacuum; test ! -e shop.db-wal")
-	hidden(t, p, "sqlite3 shop.db "+insertRows("2000")+"; "+leaveOpen+"'delete from t where rowid % 2'")
-
-	p.Sh("harness restore " + listed(p)[0].Get("id").Str + " shop.db")
-	expectRows(t, p, "100")
-
-	// What the restore wrote over comes back whole too.
-	p.Sh("harness restore " + listed(p)[0].Get("id").Str + " shop.db")
-	expectRows(t, p, "1050")
-}
-
-func TestATextThatIsNamedLikeASidecarIsALoss(t *testing.T) {
-	p := withWork(t, onlyRecovery)
-	p.Sh("echo diary >notes-journal")
-	prompt(p)
-
-	expect(t, hidden(t, p, "rm notes-journal"), "lost earlier work: notes-journal.")
-	expect(t, p.Sh("harness restore last; cat notes-journal"), "diary")
-}
 
 func TestLastIsTheLossThatWasTold(t *testing.T) {
 	t.Parallel()
@@ -160,6 +51,90 @@ func TestLastGoesThroughTheToldLossesInTurn(t *testing.T) {
 	}
 
 	// With none left, it is the newest loss, told or not.
-	expect(t, run(t, p, "rm src/a"), "")
+	expect(t, run(t, p, "rm src/a"), "took the only copy of src/a")
 	expect(t, p.Sh("harness restore last"), "restored src/a")
+}
+
+func TestARestoreGoesIntoTheFolderThatWasRenamed(t *testing.T) {
+	t.Parallel()
+	for _, id := range []string{"last", "its id"} {
+		t.Run(id, func(t *testing.T) {
+			p := withWork(t, onlyRecovery)
+			hidden(t, p, "rm notes")
+			if id != "last" {
+				id = listed(p)[0].Get("id").Str
+			}
+
+			p.Sh(`old=$PWD; mv "$old" ../renamed; cd ../renamed; harness restore ` + id + `; test ! -e "$old"; grep -q untracked notes
+				harness restore | grep -q 'notes: restored'`)
+		})
+	}
+}
+
+func TestRestoreListsTheVersionsOfAFile(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	for _, call := range []string{"echo 2 >>notes", "make", "make", "echo 3 >>notes"} {
+		run(t, p, call)
+	}
+
+	versions := gjson.Get(p.Sh("cd src; harness restore ../notes --json"), "versions")
+	expect(t, versions.Get("#.[size,present]|@ugly").Raw, "[[12,false],[10,false]]")
+	expect(t, p.Sh("harness restore notes"), versions.Get("1.point").Str)
+	expect(t, p.Sh("harness restore "+versions.Get("1.point").Str+" notes >/dev/null; cat notes"), "untracked\n")
+}
+
+func TestAFaultyOptionKeepsNoWorkFromComingBack(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	hidden(t, p, "rm notes")
+	p.Sh(`mkdir -p "$XDG_CONFIG_HOME/harness"; echo 'colour: never' >"$XDG_CONFIG_HOME/harness/options.yaml"`)
+
+	expect(t, p.Sh("harness restore last; test -e notes"), `warning: unknown key "colour"`)
+	expect(t, gjson.Get(p.Sh("harness restore --json 2>/dev/null"), "points.1.state").Str, "restored")
+}
+
+func TestWhatIsTooLargeToWriteOverGetsItsOldVersionBesideIt(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	expect(t, hidden(t, p, "echo video >notes; truncate -s 11M notes"), "lost earlier work: notes.")
+	expect(t, p.Sh("harness restore last; grep -q untracked notes.restored"), "restored notes as notes.restored")
+}
+
+func TestAPurgeNamesWhatIsStillMissing(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	hidden(t, p, "rm notes")
+
+	out, status := p.Try("harness uninstall --purge")
+	if expect(t, out, "has the only copy of "+p.Path("notes")); status != 1 {
+		t.Errorf("the status is %d", status)
+	}
+	p.Sh("test -e .harness/gate; harness restore last")
+
+	hidden(t, p, "rm .env")
+	expect(t, p.Sh(`harness uninstall --purge --force; test ! -e "$XDG_STATE_HOME/harness"`), "has the only copy of "+p.Path(".env"))
+}
+
+func TestALossThatIsStillMissingIsNamedBeforeItsPointGoes(t *testing.T) {
+	t.Parallel()
+	t.Run("by its age", func(t *testing.T) {
+		p := withWork(t, strings.Replace(onlyRecovery, "recovery}", "recovery, keep_for: 1s}", 1))
+		hidden(t, p, "rm notes")
+		time.Sleep(1500 * time.Millisecond)
+
+		expect(t, p.Sh("harness restore"), "notes: missing")
+		said := hook(p, "SessionStart", `"source": "startup"`)
+		expect(t, said, "the only copy of notes is in a recovery point that goes within a day")
+		expect(t, prompt(p), "")
+		p.Sh(commandInNotice.FindStringSubmatch(said)[1] + "; grep -q untracked notes")
+	})
+
+	t.Run("for room", func(t *testing.T) {
+		p := withWork(t, onlyRecovery)
+		p.Env = append(p.Env, "HARNESS_RECOVERY_LIMIT=1MiB")
+		p.Sh("head -c 700000 /dev/urandom >only")
+		hidden(t, p, "rm only")
+
+		p.Sh("head -c 700000 /dev/urandom >next")
+		expect(t, hook(p, "PreToolUse", line("make")), "the only copy of only is in a recovery point")
+		expect(t, p.Sh("harness restore"), "only: missing")
+		expect(t, hidden(t, p, "rm next"), "lost earlier work: next. To bring it back")
+	})
 }

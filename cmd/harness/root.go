@@ -140,8 +140,12 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 	}
 	c.started = true
 	chosen, err := c.options()
-	if err != nil {
+	if err != nil && verb.Annotations[urgentKey] == "" {
 		return err
+	}
+	if err != nil {
+		warning := app.Check{Findings: finding.From(err).With(finding.Warning)}
+		ui.Findings(ui.New(os.Stderr, options.Options{Color: chosen.Color, Format: options.Text}), warning)
 	}
 
 	// A format from a variable or a file is for the verbs that have it.
@@ -167,6 +171,9 @@ func (c *cli) start(verb *cobra.Command, _ []string) error {
 
 // formatsKey names the annotation in which a verb lists its formats besides text and JSON.
 const formatsKey = "formats"
+
+// urgentKey names the annotation of a verb that people need in a hurry. It only warns of a faulty option.
+const urgentKey = "urgent"
 
 func noProblems() string { return "No problems found." }
 

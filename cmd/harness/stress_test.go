@@ -207,7 +207,7 @@ func TestAHundredThousandUntrackedFiles(t *testing.T) {
 		mkdir -p zz/deep; echo z >zz/deep/z`)
 	first := hook(p, "PreToolUse", line("./wipe"))
 	point := listed(p)[0]
-	expect(t, first, "")
+	expect(t, first, "can't save all of your uncommitted work within 10,000 files")
 	if point.Get("files").Int() > 10_000 || !strings.Contains(point.Get("lacks").Raw, "the limit is") {
 		t.Fatalf("the point is %s", point)
 	}
@@ -217,11 +217,10 @@ func TestAHundredThousandUntrackedFiles(t *testing.T) {
 		p.Sh("grep -q changed src/a; test -f notes -a -f zz/deep/z")
 	}
 	expect(t, p.Sh("harness status"), "[cannot-save]")
-	expect(t, run(t, p, "make"), "saves only the files that a call names")
-	count := len(listed(p))
-	expect(t, run(t, p, "make")+run(t, p, "rm notes"), "")
-	if points := listed(p); len(points) != count+1 || points[0].Get("files").Int() != 1 {
-		t.Errorf("after two overruns, the newest point is %s", points[0])
-	}
-	p.Sh("harness restore last; test -f notes")
+
+	// Overruns end nothing, and what didn't fit is still told if it goes.
+	expect(t, run(t, p, "make")+run(t, p, "make"), "")
+	expect(t, hidden(t, p, "rm -r notes data/99"), "No point holds data/99")
+	p.Try("harness restore last")
+	p.Sh("test -f notes")
 }

@@ -23,7 +23,8 @@ func uninstallVerb(c *cli) *cobra.Command {
 	verb.Flags().BoolVar(&removal.GatesOnly, "gates-only", false, "leave the manifest's own hooks wired")
 	verb.Flags().BoolVar(&removal.Purge, "purge", false,
 		"also remove the gate binary, and the state and recovery points of all projects, from this machine")
-	verb.Flags().BoolVar(&removal.Force, "force", false, "also remove entries that were edited since the last apply")
+	verb.Flags().BoolVar(&removal.Force, "force", false,
+		"also remove entries that were edited since the last apply and, with --purge, lost work that is still missing")
 	verb.Flags().BoolVar(&removal.FollowLinks, "follow-links", false, "write through a link that leads out of the project")
 	return verb
 }

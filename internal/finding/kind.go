@@ -123,5 +123,6 @@ var (
 	NoTerminal    = Kind{"no-terminal", "The command needs a terminal."}
 	UnknownRef    = Kind{"unknown-ref", "Git knows no such revision."}
 	UnknownPoint  = Kind{"unknown-point", "There is no such recovery point."}
+	StillMissing  = Kind{"still-missing", "A recovery point has the only copy of lost work."}
 	NotSaved      = Kind{"not-saved", "A recovery point holds nothing of a path."}
 )

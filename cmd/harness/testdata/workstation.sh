@@ -36,13 +36,13 @@ git stash -q
 git worktree add -q -b hotfix ../hotfix
 work ../hotfix/src/app.js worktree
 git worktree add -q -b review ../review
-for clone in ../dirty ../ahead ../pushed vendor/lib vendor/same third_party/dep "$outer/tmp/clone"; do
+for clone in ../dirty ../ahead ../pushed vendor/lib vendor/same third_party/dep third_party/clean "$outer/tmp/clone"; do
 	git clone -q --template= "$outer/origin.git" "$clone"
 done
 work ../dirty/README.md other-checkout
 work vendor/lib/README.md nested-checkout
 (cd ../ahead; work README.md other-commit; commit ahead; git rm -q README.md; commit tidy)
-put third_party/dep/README.md patched
+work third_party/dep/README.md patched
 put "$outer/tmp/clone/README.md" patched
 
 work src/util.js staged

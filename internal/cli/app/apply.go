@@ -94,6 +94,13 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 		m = nil // a faulty one holds only what could be read
 	}
 
+	var missing finding.List
+	if removal.Purge {
+		if missing, err = removal.findMissingWork(); err != nil {
+			return Outcome{}, err
+		}
+	}
+
 	outcome, err := a.run(func() (*install.Plan, error) {
 		return install.PlanUninstall(a.site, m, removal.GatesOnly, removal.Options)
 	})
@@ -101,6 +108,7 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 		return outcome, err
 	}
 
+	outcome.Findings = append(outcome.Findings, missing...)
 	own := append(state.Programs(), state.Dir())
 	outcome.Purged = slices.DeleteFunc(own, func(path string) bool { return !disk.Exists(path) })
 	for _, path := range outcome.Purged {
@@ -110,4 +118,18 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 	}
 	_ = os.Remove(filepath.Dir(state.GateBinary())) // it fails unless the folder is empty
 	return outcome, nil
+}
+
+// findMissingWork returns the lost work that a purge would take for good. Without Force, that is a refusal.
+func (r Removal) findMissingWork() (finding.List, error) {
+	if r.Force {
+		missing, _ := stillMissing("it is gone now, since --force was given") // what can't be read goes too
+		return missing.With(finding.Warning), nil
+	}
+
+	missing, err := stillMissing("bring it back with `harness restore ID`, or add --force to delete it")
+	if len(missing) > 0 {
+		return nil, finding.Refusal(missing)
+	}
+	return nil, err
 }

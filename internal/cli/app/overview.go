@@ -1,16 +1,19 @@
 package app
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
 )
 
 // Overview is all that the page shows: a report, and where each of its projects stands now.
@@ -32,21 +35,12 @@ type ProjectStatus struct {
 	MainRoot string
 	// IsRepeated says that an earlier one is of the same repository, and so has the same journals and points.
 	IsRepeated bool
-	// Gates is the number in force.
-	Gates     int
-	Workflows []WorkflowStatus
+	// Gates is the number that are applied, and PausedGates that of those which are off for now.
+	Gates, PausedGates int
+	Pauses             state.Pauses
+	Workflows          []WorkflowStatus
 	// Points are those of all its work trees, newest first.
-	Points []PointStatus
-}
-
-// PointStatus is a recovery point, with how its losses stand now.
-type PointStatus struct {
-	Point
-	// WasSurprise says that the call didn't plainly say what it would lose, so that the user was told.
-	WasSurprise bool
-	// Missing is what a restore would bring back now. IsRestored says that all is as the point has it.
-	Missing    []string
-	IsRestored bool
+	Points []Point
 }
 
 // Overview is [App.Report] with where each project stands. It tells progress how many have been looked at.
@@ -105,53 +99,46 @@ func (a App) projectStatus(dir string) ProjectStatus {
 	one = appAt(one.root)
 	inForce := one.inForce()
 	status.Gates = len(inForce.armed)
+	status.Pauses, _ = state.Project(one.root).Pauses(time.Now()) // none is in force then, and doctor says why
+	for _, g := range inForce.armed {
+		if g.IsPaused(status.Pauses) {
+			status.PausedGates++
+		}
+	}
+
 	if status.Gates > 0 {
 		status.Workflows = workflowStatuses(inForce.Policy, engine.Live(one.root))
 	}
 
-	status.Points, err = one.pointStatuses()
-	if err != nil {
+	status.Findings = one.withOneFindingPerScript(status.Findings, inForce.HookScripts())
+
+	listed, err := one.Points()
+	if status.Points = listed.Points; err != nil {
 		status.Findings = append(status.Findings, finding.Unreadable.In("",
 			"the recovery points can't be listed: "+err.Error(), "see `harness restore`").With(finding.Warning))
 	}
 	return status
 }
 
-func (a App) pointStatuses() ([]PointStatus, error) {
-	finder := a.finder()
-	all, err := finder.All()
-	lacksOf := finder.Lacks()
-	var statuses []PointStatus
-	for _, found := range all {
-		status := PointStatus{Point: a.pointOf(found, lacksOf(found)), WasSurprise: found.End != nil && found.End.Told}
-		if len(status.Lost) > 0 {
-			plan, planErr := finder.PlanRestore(found, recovery.Choice{})
-			err = cmp.Or(err, planErr)
-			status.Missing, status.IsRestored = missingIn(plan, a.root)
+// withOneFindingPerScript gives a hook's script that is gone one finding, in place of one for the manifest and one for
+// each host, with the fix that brings it back.
+func (a App) withOneFindingPerScript(findings finding.List, scripts []manifest.Path) finding.List {
+	for _, script := range scripts {
+		isAboutScript := func(f finding.Finding) bool {
+			return f.Kind == finding.MissingScript && strings.Contains(f.Message, string(script))
 		}
-		statuses = append(statuses, status)
-	}
-	return statuses, err
-}
-
-// missingIn names what a restore would bring back, from root. It also reports whether all is in place.
-func missingIn(plan *recovery.Plan, root fspath.Path) (names []string, isInPlace bool) {
-	isInPlace = true
-	take := func(name string, progress recovery.Progress) {
-		isInPlace = isInPlace && progress.IsInPlace
-		if progress.IsDue() {
-			names = append(names, name)
+		if !slices.ContainsFunc(findings, isAboutScript) {
+			continue
 		}
-	}
 
-	for _, step := range plan.Files {
-		take(root.Shown(step.File.Path), step.Progress)
+		fix := "bring it back, or remove its hook from " + a.site.Manifest()
+		if _, err := a.site.ReadCommitted(string(script)); err == nil {
+			fix = "run " + string(shell.Quote([]string{"git", "checkout", "HEAD", "--", git.Literal(string(script))}))
+		}
+		gone := finding.MissingScript.In("", fmt.Sprintf("the script %s is gone, so its hook can't run", script), fix)
+		findings = append(slices.DeleteFunc(slices.Clone(findings), isAboutScript), gone)
 	}
-
-	for _, step := range plan.Refs {
-		take(step.Ref.String(), step.Progress)
-	}
-	return slices.Compact(names), isInPlace
+	return findings
 }
 
 // SavePage keeps a page where only the person can read it, in place of the last one of its subject, and returns its

@@ -21,7 +21,13 @@ type Paused struct {
 	Resumed []event.Rule `json:"resumed"`
 }
 
-// Pause turns a rule off for a while, or all rules if it is empty.
+// IsPaused reports whether the gate is off for now.
+func (g ArmedGate) IsPaused(pauses state.Pauses) bool {
+	rule := event.Rule(g.Name)
+	return pauses.Name(rule) || (pauses.Cover(rule) && !g.SavesPoints)
+}
+
+// Pause turns a rule off for a while or, if it is empty, all rules that stop anything.
 func (a App) Pause(rule event.Rule, length time.Duration) (Paused, error) {
 	if err := a.checkRule(rule); err != nil {
 		return Paused{}, err

@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"github.com/harness/harness/internal/gate/recorded"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/rules"
-	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/limits"
@@ -26,85 +24,6 @@ import (
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
-
-// Points is the result of restore without an id.
-type Points struct {
-	// Points are the newest first.
-	Points []Point `json:"points"`
-	// Saver tells why there is no point. It is only looked for then.
-	Saver Saver `json:"-"`
-}
-
-// Saver is a gate in force that saves points. It has no name if there is none.
-type Saver struct {
-	Name     manifest.Name
-	IsPaused bool
-}
-
-// Point is what was saved before one call.
-type Point struct {
-	ID   points.ID `json:"id"`
-	Time time.Time `json:"time"`
-	Call string    `json:"call"`
-	// Files is how many it holds.
-	Files int      `json:"files"`
-	Lost  []string `json:"lost"`
-	Lacks []string `json:"lacks"`
-}
-
-func (a App) finder() recovery.Finder {
-	return recovery.Finder{Store: points.In(state.Home()), Git: git.NewClient(git.Real{}), Root: a.root, Now: time.Now()}
-}
-
-// Points lists the project's recovery points. It needs no manifest.
-func (a App) Points() (Points, error) {
-	finder := a.finder()
-	all, err := finder.All()
-	listed := Points{Points: []Point{}}
-	lacksOf := finder.Lacks()
-	for _, found := range all {
-		listed.Points = append(listed.Points, a.pointOf(found, lacksOf(found)))
-	}
-	if len(all) == 0 {
-		listed.Saver = a.saver(finder.Now)
-	}
-	return listed, err
-}
-
-// saver returns the first gate that saves points now, or else the first that is paused.
-func (a App) saver(now time.Time) Saver {
-	pauses, _ := state.Project(a.root).Pauses(now) // none is in force then, and doctor says why
-	var paused Saver
-	for _, g := range appAt(a.root).inForce().armed {
-		if !g.SavesPoints {
-			continue
-		}
-		if !pauses.Cover(event.Rule(g.Name)) {
-			return Saver{Name: g.Name}
-		}
-		paused = cmp.Or(paused, Saver{Name: g.Name, IsPaused: true})
-	}
-	return paused
-}
-
-func (a App) pointOf(found recovery.Found, lacks []points.Lack) Point {
-	return Point{
-		ID:    found.ID,
-		Time:  found.Time.UTC(),
-		Call:  found.Call,
-		Files: found.Count(),
-		Lost:  found.Outcome.Names(a.root),
-		Lacks: described(lacks),
-	}
-}
-
-func described(lacks []points.Lack) []string {
-	texts := []string{}
-	for _, lack := range lacks {
-		texts = append(texts, lack.String())
-	}
-	return texts
-}
 
 // Restored is the result of restore with an id.
 type Restored struct {
@@ -135,6 +54,8 @@ type RestoredItem struct {
 	// UndoesCommits says that the file was edited from an older or another commit, so that it lacks some of HEAD's
 	// changes.
 	UndoesCommits bool `json:"undoes_commits,omitempty"`
+	// IsDatabase says that a program which had it open still has the old file.
+	IsDatabase bool `json:"-"`
 	// Diff is given in a dry run. For a file that a gate closes, ClosedBy names that in its place.
 	Diff     string        `json:"diff,omitempty"`
 	ClosedBy manifest.Name `json:"closed_by,omitempty"`
@@ -179,8 +100,7 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	}
 
 	for _, other := range plan.From.AlsoMissing {
-		other.Outcome.Files = finder.MissingFiles(other)
-		result.AlsoMissing = append(result.AlsoMissing, a.pointOf(other, other.Lacks))
+		result.AlsoMissing = append(result.AlsoMissing, pointOf(finder, other, other.Lacks))
 	}
 
 	if !request.DryRun && plan.HasWork() {
@@ -195,6 +115,14 @@ func (a App) Restore(request RestoreRequest) (Restored, error) {
 	}
 
 	a.listSteps(&result, finder, plan)
+	if len(request.Paths) == 0 {
+		for _, loss := range finder.StatusOf(plan.From).Unsaved {
+			if loss.File != nil {
+				result.Left = append(result.Left, LeftItem{a.dir.Shown(loss.File.Path), "no point holds it"})
+			}
+		}
+	}
+
 	if !request.DryRun && len(result.Restored) > 0 {
 		a.note(journal.Record{Kind: journal.Restore, Detail: result.summary()})
 	}
@@ -209,9 +137,12 @@ func (a App) listSteps(result *Restored, finder recovery.Finder, plan *recovery.
 
 	for _, step := range plan.Files {
 		item := RestoredItem{Name: a.dir.Shown(step.File.Path), UndoesCommits: step.UndoesCommits}
+		item.IsDatabase = step.IsDatabase
 		if step.Target != step.File.Path {
-			item.Name += " (staged)"
 			item.As = a.dir.Shown(step.Target)
+		}
+		if item.As != "" && step.File.Kind == points.Staged {
+			item.Name += " (staged)"
 		}
 		if result.DryRun && step.IsDue() {
 			item.ClosedBy = rules.ClosingGate(inForce().Policy, root, step.File.Path)
@@ -256,14 +187,15 @@ func (a App) planRestore(finder recovery.Finder, request RestoreRequest) (*recov
 		return nil, finding.Refusal{finding.UnknownPoint.In("", err.Error(),
 			listThem+", and `harness restore ID PATH` brings back any file of one")}
 	case errors.Is(err, recovery.ErrNoPoint):
-		return nil, finding.UnknownPoint.In("", fmt.Sprintf("there is no point %q", request.ID), listThem)
+		return nil, finding.UnknownPoint.In("",
+			fmt.Sprintf("there is no point %q, and none holds a file of that name", request.ID), listThem)
 	case err != nil:
 		return nil, err
 	}
 
 	plan, err := finder.PlanRestore(found, recovery.ChoiceIn(a.dir, request.Paths, request.Except))
 	if missing, ok := errors.AsType[recovery.NotSavedError](err); ok {
-		fix := "a point leaves out what git can give back, as with `git restore`, and what is in ignored folders"
+		fix := "a point leaves out what git can give back, as with `git restore`, and what is generated"
 		if len(found.Lacks) > 0 {
 			fix += ". This one also lacks " + strings.Join(described(found.Lacks), "; ")
 		}

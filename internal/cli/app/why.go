@@ -56,6 +56,10 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 		slices.SortStableFunc(decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
 	}
 	account.Decisions = decisions[:min(len(decisions), count)]
+	finder := a.finder()
+	for i, record := range account.Decisions {
+		account.Decisions[i] = withState(record, finder)
+	}
 
 	// A rule that was taken out still has its decisions.
 	names := inForce.rules()

@@ -57,7 +57,7 @@ func functions() template.FuncMap {
 		"policy":   securityPolicy,
 		"number":   phrase.Number,
 		"count":    phrase.Count,
-		"moment":   func(t time.Time) string { return t.Local().Format("2 Jan 15:04") },
+		"moment":   moment,
 		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
 		"stamp":    func(t time.Time) string { return t.Local().Format(time.RFC3339) },
 		"prose":    proseOf,
@@ -74,4 +74,12 @@ func securityPolicy() string {
 	// The icon is empty data, without which a browser would ask for one.
 	const policy = "default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'"
 	return fmt.Sprintf(policy, hash(style), hash(script))
+}
+
+// moment spells a time. For one that may be of another year, that matters more than the hour.
+func moment(t time.Time) string {
+	if time.Since(t) > 180*24*time.Hour {
+		return t.Local().Format("2 Jan 2006")
+	}
+	return t.Local().Format("2 Jan 15:04")
 }

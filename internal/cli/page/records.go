@@ -3,12 +3,12 @@ package page
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -27,10 +27,10 @@ type recordRow struct {
 func (v view) rowOf(entry app.Entry) recordRow {
 	row := recordRow{Record: entry.Record}
 	if entry.Worktree != v.Folder && entry.Worktree != "" {
-		row.Where = filepath.Base(entry.Worktree)
+		row.Where = v.folderName(entry.Worktree)
 	}
 	if row.Rule == state.AllRules {
-		row.Rule = "every rule"
+		row.Rule = "every rule but recovery"
 	}
 	return row
 }
@@ -40,6 +40,9 @@ func (r recordRow) Sequel() string { return strings.ReplaceAll(string(r.Then), "
 
 // Label words the kind of a record that is no decision.
 func (r recordRow) Label() string {
+	if r.State != "" {
+		return r.State
+	}
 	return map[journal.Kind]string{
 		journal.Loss: "lost", journal.Restore: "restored", journal.Fault: "failed open", journal.Notice: "notice",
 		journal.Uncounted: "didn't count", journal.Pause: "paused", journal.Resume: "resumed",
@@ -48,6 +51,9 @@ func (r recordRow) Label() string {
 
 // Tone returns that of such a kind.
 func (r recordRow) Tone() tone {
+	if r.State != "" {
+		return toneOf(recovery.State(r.State))
+	}
 	tones := map[journal.Kind]tone{
 		journal.Loss: bad, journal.Restore: good, journal.Fault: caution, journal.Notice: caution,
 	}
@@ -109,13 +115,22 @@ func (v view) EventList() list[recordRow] {
 
 // pointRow is a recovery point.
 type pointRow struct {
-	app.PointStatus
-	Project string
-	Names   list[string]
-	Command string
+	app.Point
+	Project  string
+	Names    list[string]
+	Commands []string
 }
 
-// pointLists are the points with a loss, and the others. Both are newest first.
+// Tone returns that of the point's loss.
+func (p pointRow) Tone() tone { return toneOf(p.State) }
+
+func toneOf(loss recovery.State) tone {
+	return map[recovery.State]tone{
+		recovery.Missing: bad, recovery.Unsaved: bad, recovery.Expected: neutral, recovery.Restored: good,
+	}[loss]
+}
+
+// pointLists are the points with a loss, and the others. Both are newest first, after the losses that are still gone.
 type pointLists struct{ WithLoss, Others list[pointRow] }
 
 // PointLists returns the points of all projects.
@@ -128,18 +143,20 @@ func (v view) PointLists() pointLists {
 		}
 
 		for _, point := range project.Points {
-			row := pointRow{PointStatus: point, Project: v.projectName(project.Root), Names: first(point.Lost, mostNames)}
+			row := pointRow{Point: point, Project: v.projectName(project.Root), Names: first(point.Lost, mostNames)}
 			if len(point.Lost) == 0 {
 				others = append(others, row)
 				continue
 			}
-			row.Command = v.commandIn(project.Root, "harness restore "+string(point.ID))
+			row.Commands = v.restoreCommands(project, point)
 			withLoss = append(withLoss, row)
 		}
 	}
 
 	newestFirst := func(a, b pointRow) int { return b.Time.Compare(a.Time) }
-	slices.SortStableFunc(withLoss, newestFirst)
+	slices.SortStableFunc(withLoss, func(a, b pointRow) int {
+		return cmp.Or(cmp.Compare(min(a.Tone().rank(), 1), min(b.Tone().rank(), 1)), newestFirst(a, b))
+	})
 	slices.SortStableFunc(others, newestFirst)
 	return pointLists{first(withLoss, v.room/20), first(others, v.room/100)}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/release"
 )
@@ -26,6 +27,8 @@ type view struct {
 	HasMany bool
 	// room is how long a list may be.
 	room int
+	// folders has those of all projects and work trees, by their own names.
+	folders map[string][]string
 }
 
 func viewOf(overview app.Overview, room int) view {
@@ -38,6 +41,13 @@ func viewOf(overview app.Overview, room int) view {
 	default:
 		v.Folder = overview.Statuses[0].Root
 		v.Title = filepath.Base(v.Folder)
+	}
+
+	v.folders = map[string][]string{}
+	for _, project := range overview.Projects {
+		for _, folder := range project.Worktrees {
+			v.folders[filepath.Base(folder)] = append(v.folders[filepath.Base(folder)], folder)
+		}
 	}
 	return v
 }
@@ -58,7 +68,22 @@ func (v view) projectName(dir string) string {
 	if !v.HasMany {
 		return ""
 	}
-	return filepath.Base(cmp.Or(dir, "not known"))
+	return v.folderName(cmp.Or(dir, "not known"))
+}
+
+// folderName returns a folder's own name, with as many of those above it as tell it from the page's others.
+func (v view) folderName(dir string) string {
+	name := filepath.Base(dir)
+	isAlike := func(other string) bool {
+		return other != dir && strings.HasSuffix(other, string(filepath.Separator)+name)
+	}
+	for above := filepath.Dir(dir); above != filepath.Dir(above); above = filepath.Dir(above) {
+		if !slices.ContainsFunc(v.folders[filepath.Base(dir)], isAlike) {
+			break
+		}
+		name = filepath.Join(filepath.Base(above), name)
+	}
+	return name
 }
 
 // commandIn returns a command as it is run for the project at root.
@@ -102,7 +127,7 @@ func (v view) ProjectRows() list[projectRow] {
 	for _, project := range v.Statuses {
 		row := projectRow{ProjectStatus: project, Name: v.projectName(cmp.Or(project.Root, project.Dir))}
 		row.Total = v.totalOf(project)
-		row.State = statusOf(v.itemsOf(project), project.Gates, row.Total.LastRun)
+		row.State = v.standingOf(project).answer(v.Made, isAllPaused(project))
 		rows = append(rows, row)
 	}
 	slices.SortStableFunc(rows, func(a, b projectRow) int { return cmp.Compare(a.State.Tone.rank(), b.State.Tone.rank()) })
@@ -150,4 +175,10 @@ func (v view) Stops() (stops struct{ Refused, Asked int }) {
 		stops.Asked += rule.Ask
 	}
 	return stops
+}
+
+// UnaskedLosses returns the number of calls that lost something which they didn't plainly ask for.
+func (v view) UnaskedLosses() int {
+	isExpected := func(entry app.Entry) bool { return entry.State == string(recovery.Expected) }
+	return len(slices.DeleteFunc(slices.Clone(v.Losses), isExpected))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/manifest"
 )
@@ -36,6 +37,10 @@ func Account(p Printer, account app.Account) {
 
 		if r.Kind == journal.Pause || r.Kind == journal.Resume || r.Kind == journal.Restore {
 			r.Event = "by hand"
+		}
+		if r.State != "" {
+			what = stateOf(recovery.State(r.State))
+			what.text = "lost (" + what.text + ")"
 		}
 		if r.Agent != "" {
 			r.Detail += " (" + r.Agent + ")"

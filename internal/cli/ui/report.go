@@ -7,6 +7,7 @@ import (
 
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/lib/phrase"
 )
 
@@ -124,6 +125,9 @@ func (p Printer) entriesUnder(title string, entries []app.Entry) {
 		row := []span{faint.of("  %s", moment(entry.Time))}
 		if entry.Rule != "" {
 			row = append(row, span{plain, ruleName(entry.Rule)})
+		}
+		if entry.Kind == journal.Loss {
+			row = append(row, stateOf(recovery.State(cmp.Or(entry.State, "no longer kept"))))
 		}
 		if entry.Kind == journal.Resume {
 			entry.Detail = "resumed"

@@ -27,7 +27,7 @@ func Points(p Printer, listed app.Points) {
 		p.line(bold.of("%s", point.ID), faint.of("  %s  %9s", moment(point.Time), count(point.Files, "file")),
 			plain.of("  %s", phrase.Printable(point.Call, longestCall)))
 		if len(point.Lost) > 0 {
-			p.line(red.of("  lost"), plain.of(" %s", phrase.FirstFew(point.Lost)))
+			p.loss(point)
 		}
 		p.lacks(point.Lacks)
 	}
@@ -36,6 +36,17 @@ func Points(p Printer, listed app.Points) {
 		p.say("Not shown: %s without a loss, which --json lists.", count(leftOut, "older point"))
 	}
 	p.say("`harness restore ID` brings back what a call lost, and `harness restore ID PATH` any file of its point.")
+}
+
+// loss prints what a point's call lost, and the parts of that which differ in their state.
+func (p Printer) loss(point app.Point) {
+	p.line(plain.of("  lost %s: ", phrase.FirstFew(point.Lost)), stateOf(point.State))
+	if len(point.Missing) > 0 && len(point.Missing) < len(point.Lost) {
+		p.say("  a restore brings back %s", phrase.FirstFew(point.Missing))
+	}
+	if len(point.Unsaved) > 0 && (len(point.Unsaved) < len(point.Lost) || point.State != recovery.Unsaved) {
+		p.say("  no point holds %s", phrase.FirstFew(point.Unsaved))
+	}
 }
 
 func whyNoPoints(saver app.Saver) string {
@@ -72,6 +83,9 @@ func Restored(p Printer, result app.Restored) {
 			p.line(yellow.of("    It is an edit of another commit's version."),
 				plain.of(" See with `git diff` that it takes back nobody's changes."))
 		}
+		if item.IsDatabase && !result.DryRun {
+			p.say("    It is a database: restart any program that had it open.")
+		}
 		if item.ClosedBy != "" {
 			p.say("Its text isn't shown, since gate %s closes it.", item.ClosedBy)
 		}
@@ -97,10 +111,42 @@ func Restored(p Printer, result app.Restored) {
 
 	for _, other := range result.AlsoMissing {
 		p.line(yellow.of("Also still missing:"),
-			plain.of(" %s. `harness restore %s` brings that back.", phrase.FirstFew(other.Lost), other.ID))
+			plain.of(" %s. `harness restore %s` brings that back.", phrase.FirstFew(other.Missing), other.ID))
 	}
 
 	if result.Fault != "" {
 		p.line(yellow.of("The point before this restore is incomplete:"), plain.of(" %s", result.Fault))
 	}
+}
+
+// stateOf returns the state of a loss in its colour.
+func stateOf(state recovery.State) span {
+	colors := map[recovery.State]style{
+		recovery.Missing: red, recovery.Unsaved: red, recovery.Expected: faint, recovery.Restored: green,
+	}
+	return span{colors[state], string(state)}
+}
+
+// Versions prints the result of restore with a path.
+func Versions(p Printer, listed app.Versions) {
+	const longestCall = 50
+	var rows [][]span
+	for _, v := range listed.Versions {
+		name := v.Path
+		if v.IsPresent {
+			name += " (as it is now)"
+		} else if v.IsStaged {
+			name += " (staged)"
+		}
+		rows = append(rows, []span{
+			bold.of("%s", v.Point),
+			{faint, moment(v.Time)},
+			{plain, name},
+			{faint, count(int(v.Size), "byte")},
+			plain.of("before %s", phrase.Printable(v.Call, longestCall)),
+		})
+	}
+
+	p.table(rows)
+	p.say("`harness restore ID PATH` brings one back, and --dry-run shows its diff first.")
 }

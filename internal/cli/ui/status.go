@@ -18,7 +18,7 @@ import (
 
 func ruleName(rule event.Rule) string {
 	if rule == state.AllRules {
-		return "every rule"
+		return "every rule but recovery"
 	}
 	return string(rule)
 }
@@ -39,7 +39,7 @@ func Status(p Printer, status app.Status) {
 		}
 
 		mode := verdictOf(g.Mode)
-		if status.Paused.Cover(event.Rule(g.Name)) {
+		if g.IsPaused(status.Paused) {
 			mode = span{yellow, "paused"}
 		}
 

@@ -121,7 +121,10 @@ var readers = []Program{
 	{Names: "gofmt", Traits: Transparent | SingleDash, Options: "r=", Opaque: "w cpuprofile="},
 }
 
-const targetOptions = "t|target-directory= T|no-target-directory S|suffix= f|force "
+const (
+	targetOptions = "t|target-directory= T|no-target-directory S|suffix= f|force "
+	sparesTarget  = "n|no-clobber backup?"
+)
 
 var writers = []Program{
 	{Names: "rm", Traits: coreutil, Operands: Write | Delete, Options: "f|force", Recursive: "r|recursive R|recursive"},
@@ -129,8 +132,8 @@ var writers = []Program{
 	{Names: "rmdir", Traits: coreutil | OnlyDirs, Operands: Write | Delete},
 	{Names: "trash trash-put", Traits: Transparent | Sweeps | Trashes, Operands: Write | Delete},
 	{Names: "rimraf del-cli premove", Traits: Transparent | Sweeps, Operands: Write | Delete},
-	{Names: "shred", Traits: coreutil, Operands: Write, Options: "s|size= n|iterations=", Removes: "u|remove"},
-	{Names: "truncate", Traits: coreutil, Operands: Write, Options: "s|size= r|reference="},
+	{Names: "shred", Traits: coreutil | Wipes, Operands: Write, Options: "s|size= n|iterations=", Removes: "u|remove"},
+	{Names: "truncate", Traits: coreutil | Wipes, Operands: Write, Options: "s|size= r|reference="},
 	{Names: "mkdir", Traits: coreutil | OnlyDirs, Operands: Write, Prints: Nothing, Options: "m|mode="},
 	{Names: "mktemp", Traits: GNU, Prints: TempName, Options: "t= p|tmpdir="},
 	{Names: "touch", Traits: coreutil, Operands: Write, Options: "d|date= r|reference= t="},
@@ -153,10 +156,13 @@ var writers = []Program{
 	{Names: "view", Traits: CommonWord, Operands: Show | Write, Options: "c= u="},
 
 	{
-		Names: "cp", Traits: coreutil | Sweeps, Reader: Transfer, Operands: Copy, Options: targetOptions,
+		Names: "cp", Traits: coreutil | Sweeps, Reader: Transfer, Operands: Copy, Options: targetOptions + sparesTarget,
 		Recursive: "r|recursive R|recursive", Excludes: "exclude=",
 	},
-	{Names: "mv", Traits: coreutil | Sweeps, Reader: Transfer, Operands: Copy | Write | Delete, Options: targetOptions},
+	{
+		Names: "mv", Traits: coreutil | Sweeps, Reader: Transfer, Operands: Copy | Write | Delete,
+		Options: targetOptions + sparesTarget,
+	},
 	{Names: "ln", Traits: GNU, Reader: Transfer, Operands: Copy, Options: targetOptions + "n|no-target-directory"},
 	{
 		Names: "install", Traits: GNU | CommonWord | Sweeps, Reader: Transfer, Operands: Copy,

@@ -9,9 +9,7 @@
 // the files, with a function for each [Reader]. Git's subcommands have their own table in package gitcmd.
 package program
 
-import (
-	"strings"
-)
+import "strings"
 
 // Program is a row of the table, for a program or for one of its subcommands.
 type Program struct {
@@ -89,6 +87,8 @@ const (
 	Trashes
 	// WritesInput puts what it is fed into its files.
 	WritesInput
+	// Wipes destroys what its files hold, and leaves them in place.
+	Wipes
 	// Pages stands for a host's read tool, and PagesPart for one that is given a range.
 	Pages
 	PagesPart
@@ -99,6 +99,8 @@ const (
 	Joins
 	// Hides may succeed although the command that it runs fails.
 	Hides
+	// Detaches may leave the command that it runs going after its own end.
+	Detaches
 	// Dashes runs only what follows "--".
 	Dashes
 	// Fetches is given a package, which may have a version, and fetches it first. Builds compiles or pulls first.

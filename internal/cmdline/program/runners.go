@@ -24,7 +24,7 @@ var wrappers = []Program{
 	{Names: "caffeinate", Traits: Transparent, Runs: Command, Options: "t= w="},
 	{Names: "chrt taskset", Traits: Transparent, Runs: Command, Skips: 1},
 	{Names: "ionice", Traits: Transparent, Runs: Command, Options: "c|class= n|classdata="},
-	{Names: "setsid", Traits: Transparent | Hides, Runs: Command},
+	{Names: "setsid", Traits: Transparent | Hides | Detaches, Runs: Command},
 	{Names: "watch", Traits: CommonWord | Joins | Hides, Runs: Command, Options: "n|interval="},
 	{Names: "busybox", Runs: Command},
 	{Names: "flock", Runs: Command, Skips: 1, Options: "w|timeout= wait= E|conflict-exit-code=", Script: "c|command="},

@@ -228,6 +228,8 @@ type Line struct {
 	Unread []string
 	// Matched holds the paths that wildcards stood for, as [Word.In] spells them.
 	Matched map[Word]bool
+	// StartsJob says that a statement runs in the background.
+	StartsJob bool
 }
 
 // CannotRun reports whether a command was read in the folder that a cd failed to leave, and runs only if that

@@ -211,6 +211,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, in stream) result {
 	in, diverted := r.redirects(withZshClobbers(stmt), in)
 	var out result
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		r.line.StartsJob = true
 		out.out = r.subshell(func() result { return r.command(stmt.Cmd, in) }).out
 	} else {
 		out = r.command(stmt.Cmd, in)

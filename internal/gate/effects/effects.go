@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
@@ -63,6 +64,7 @@ type analysis struct {
 	locations map[shell.Word]location
 	resolver  fspath.Resolver
 	deletions []Deletion
+	copied    []File
 	worktrees []fspath.Path
 	scratch   []fspath.Path
 
@@ -180,12 +182,28 @@ func (e *Effects) IsOpaque(command *shell.Command) bool {
 
 // Opaque reports whether the call runs something whose effects can't be read: an opaque command, a part of the line
 // that can't be parsed, or an MCP tool.
-func (e *Effects) Opaque() bool {
+func (e *Effects) Opaque() bool { return e.isUnreadOrRuns(e.IsOpaque) }
+
+// RunsScript is [Effects.Opaque] for anything but git, whose commands say what they are for.
+func (e *Effects) RunsScript() bool { return e.isUnreadOrRuns(e.IsScript) }
+
+func (e *Effects) isUnreadOrRuns(matches func(*shell.Command) bool) bool {
 	commands, err := e.Commands()
 	if err != nil || len(e.line.Unread) > 0 || strings.HasPrefix(e.call.Tool, "mcp__") {
 		return true
 	}
-	return slices.ContainsFunc(commands, e.IsOpaque)
+	return slices.ContainsFunc(commands, matches)
+}
+
+// IsScript is [Effects.IsOpaque] for a command that isn't git.
+func (e *Effects) IsScript(command *shell.Command) bool {
+	return e.IsOpaque(command) && e.Git().Call(command) == nil
+}
+
+// StartsJob reports whether the line leaves something running in the background.
+func (e *Effects) StartsJob() bool {
+	detaches := func(command *shell.Command) bool { return command.Row().Is(program.Detaches) }
+	return e.Line().StartsJob || slices.ContainsFunc(e.Line().Commands, detaches)
 }
 
 // OtherRoots returns the project's root in each other work tree that the call visibly reaches.

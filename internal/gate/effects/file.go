@@ -54,6 +54,7 @@ func (e *Effects) toolAccesses() []access.Access {
 			a.Tree = &access.Tree{}
 		case e.call.Action == event.Write:
 			a.Kind = program.Write
+			_, a.Replaces = e.call.Input.Text("content")
 		case e.call.Action == event.Search && !e.call.Partial:
 			a.Tree = &access.Tree{}
 			a.Tree.Filter(e.call.Filter)

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
@@ -162,25 +163,6 @@ func (f File) spares(set FileSet, name, below string) (bool, error) {
 	return false, nil
 }
 
-const generatedFolders = " .cache .gradle .next .nuxt .terraform .tox .venv Pods __pycache__ bower_components " +
-	"node_modules site-packages venv "
-
-// IsGeneratedFolder reports whether a folder's own name says that a tool makes it.
-func IsGeneratedFolder(path string) bool {
-	return strings.Contains(generatedFolders, " "+filepath.Base(path)+" ")
-}
-
-// HandmadeBelow yields the files in a folder that the use reaches, by their paths from it, but for those in folders
-// that tools make. It is nil unless the use goes into such a folder.
-func (f File) HandmadeBelow() iter.Seq2[string, error] {
-	if f.Tree == nil || !f.location().IsDir {
-		return nil
-	}
-	tree := *f.Tree
-	tree.Exclude = slices.Concat(tree.Exclude, strings.Fields(generatedFolders))
-	return tree.Files(f.effects.git(), f.Resolved(), ".")
-}
-
 // isGenerated reports whether a file that is deleted with its folder can be made again. It lies in a folder that is
 // named as tools name theirs, or deep in one that git ignores. A file right in an ignored folder is often why that is
 // ignored.
@@ -189,11 +171,12 @@ func (f File) isGenerated(name, below string) (bool, error) {
 	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
 		return false, nil
 	}
-	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), IsGeneratedFolder) {
+	isGenerated := func(folder string) bool { return generated.FolderName(folder) == generated.Always }
+	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), isGenerated) {
 		return true, nil
 	}
 
-	isBuild := slices.Contains([]string{"build", "dist", "out", "target", "vendor"}, filepath.Base(string(f.Path)))
+	isBuild := generated.FolderName(string(f.Path)) != generated.None
 	if !isBuild && !strings.Contains(below, "/") {
 		return false, nil
 	}

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
@@ -105,7 +107,6 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 	}
 
 	f.Turn = turn.Of(f.Event, f.Memory, e.Repository)
-	f.OwnWork = turn.OwnWorkIn(e.SessionMemory(ev.Session, e.Scope), e.Repository)
 	f.Effects = effects.Of(ev.Call, effects.Setting{
 		Dir:           f.Dir,
 		Repository:    e.Repository,
@@ -114,6 +115,16 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 		Expand:        f.expand,
 		HarnessWrites: f.restoreWrites,
 	})
+
+	f.Stake = &stake.Assessment{
+		View:       stake.NewView(e.State, e.Repository.Git, e.Repository.Root),
+		Event:      &f.Event,
+		Effects:    f.Effects,
+		Repository: e.Repository,
+		Memory:     f.Memory,
+		Prompt:     sync.OnceValue(func() time.Time { return turn.PromptTime(e.SessionMemory(ev.Session, e.Scope), ev.Time) }),
+	}
+	f.Stake.Remembers = e.Mode == effects.Live
 	return f
 }
 

@@ -64,6 +64,7 @@ func (v *evaluation) observe() {
 	}
 
 	v.giveAdvice(outcome)
+	outcome.tellPauses()
 	err := f.attempt(outcome.storeStart)
 	outcome.passOnUntold()
 	v.change(func() {

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"errors"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -40,7 +42,9 @@ func (w World) LockTimeout() time.Duration {
 }
 
 // Live returns the world as it is now, for the project at root.
-func Live(root fspath.Path) World { return WorldOf(root, effects.Live, git.Real{}) }
+func Live(root fspath.Path) World {
+	return WorldOf(root, effects.Live, git.Real{IndexCopies: string(state.Home().Content())})
+}
 
 // WorldOf returns the world of the project at root in a mode, whose work trees are as a source says.
 func WorldOf(root fspath.Path, mode effects.Mode, source git.Source) World {
@@ -61,8 +65,8 @@ type Facts struct {
 	// Effects are what the event's tool call would do, and Turn is what the agent has done since the prompt.
 	Effects *effects.Effects
 	Turn    *turn.Turn
-	// OwnWork tells what the turn has changed from earlier work. A rule that asks it has it follow [turn.OwnWorkEvents].
-	OwnWork *turn.OwnWork
+	// Stake is what the call puts at stake. A rule that asks it observes [stake.Events] with [Facts.FollowStake].
+	Stake *stake.Assessment
 	// Policy and Gates are all that is in force in this scope.
 	Scope  project.Scope
 	Policy *policy.Policy
@@ -83,6 +87,18 @@ type Facts struct {
 // TakeTime puts the event's deadline off for a command that may run for some time. It returns how long that may really
 // take, so that the host still gets its answer.
 func (f *Facts) TakeTime(wanted time.Duration) time.Duration { return f.takeTime(wanted) }
+
+// FollowStake notes who writes what, and when each turn begins.
+func (f *Facts) FollowStake(outcome *Outcome) error {
+	var err error
+	if f.Kind == event.Prompt && f.Agent.Main() && f.Memory != "" {
+		err = f.Turn.Begin()
+	}
+	return errors.Join(err, f.Stake.Follow(outcome.Verdict))
+}
+
+// IsPausedByName reports whether a person has paused a rule, and not just all of them.
+func (f *Facts) IsPausedByName(rule event.Rule) bool { return f.pauses.Name(rule) }
 
 // IsPaused reports whether a person has paused a rule.
 func (f *Facts) IsPaused(rule event.Rule) bool { return f.pauses.Cover(rule) }

@@ -3,13 +3,16 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -90,5 +93,29 @@ func failedWork(g Gate, kind event.Kind) string {
 		return "judge this turn"
 	default:
 		return "be enforced"
+	}
+}
+
+// tellPauses says at the start of a session which of this scope's rules are paused.
+func (o *Outcome) tellPauses() {
+	f := o.facts
+	if f.Kind != event.SessionStart || f.Compacted {
+		return
+	}
+
+	for _, rule := range slices.Sorted(maps.Keys(f.pauses)) {
+		what := "rule " + string(rule) + " is"
+		if rule == state.AllRules {
+			what = "all rules but recovery are"
+		} else if !slices.ContainsFunc(f.Gates, func(g Gate) bool { return slices.Contains(g.Rules(), rule) }) {
+			continue
+		}
+
+		until := f.pauses[rule].Local().Format("2 Jan 15:04")
+		notice := fmt.Sprintf("%s paused until %s. `harness resume` ends that.", what, until)
+		// Each scope's gate hears of the same start.
+		if first, err := f.Project().Session(f.Session).IsFirstTime(f.Session, notice+f.Time.Format(time.DateOnly)); first || err != nil {
+			_ = o.TellUser(notice) // it only fails to be repeated on a host that can't show it now
+		}
 	}
 }

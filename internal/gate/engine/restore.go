@@ -47,7 +47,7 @@ func (f *Facts) planRestore(run effects.HarnessRun) ([]recovery.FileStep, error)
 	}
 
 	root := project.Around(fspath.Resolve(run.Dir))
-	finder := recovery.Finder{Store: points.In(f.State), Git: f.Repository.Git, Root: root, Now: f.Time}
+	finder := recovery.NewFinder(f.State, f.Repository.Git, root, f.Time)
 	found, err := finder.Find(points.ID(run.Operands[0]))
 	if errors.Is(err, recovery.ErrNoPoint) || errors.Is(err, recovery.ErrNoLoss) {
 		return nil, nil

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/gate/recorded"
@@ -26,7 +27,7 @@ const (
 	Notice Kind = "notice"
 	// Uncounted is a run of a step that proved nothing, although it wasn't seen to fail.
 	Uncounted Kind = "uncounted"
-	// Loss is work that a call took away, and that a recovery point holds. Restore is work that was brought back.
+	// Loss is work that a call took away. Restore is work that was brought back.
 	Loss    Kind = "loss"
 	Restore Kind = "restore"
 	// Pause and Resume are a person's.
@@ -72,6 +73,8 @@ type Record struct {
 	// Then is empty until something is seen of it. Decided is the time of the decision that a FollowUp is of.
 	Then    Sequel    `json:"then,omitempty"`
 	Decided time.Time `json:"decided,omitzero"`
+	// State is how a Loss stands when it is read. It isn't stored, and is absent once the loss's point has gone.
+	State string `json:"state,omitempty"`
 	// Transcript belongs to a Session.
 	Transcript string `json:"transcript,omitempty"`
 }
@@ -90,3 +93,10 @@ func (r Record) Shortened() Record {
 }
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+
+// LostPoint returns the id of the recovery point that a Loss names.
+func (r Record) LostPoint() (string, bool) {
+	rest, namesPoint := strings.CutPrefix(r.Detail, "point ")
+	id, _, _ := strings.Cut(rest, ":")
+	return id, namesPoint && r.Kind == Loss
+}

@@ -1,74 +1,105 @@
 package recovery
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/sqlite"
 	"github.com/harness/harness/internal/store/points"
 )
 
-// This file keeps a SQLite database together with its sidecars. They come and go as programs open and close the
-// database, and one from another moment corrupts it. So a sidecar is never a loss, and is only written with its
-// database.
+// This file keeps a SQLite database together with its sidecars: they are saved at one moment, and written at one.
 
-// sharedMemorySuffix marks the one sidecar that holds no data.
-const sharedMemorySuffix = "-shm"
+// isOpenDatabase reports whether a file is a database that has changed since the latest point, or that has sidecars.
+func (s *saving) isOpenDatabase(file stake.File) bool {
+	if !sqlite.MayBeDatabase(file.Size) || file.Size > points.MaxFileSize {
+		return false
+	}
+	hasSidecar := disk.Exists(file.Path+sqlite.Log) || disk.Exists(file.Path+sqlite.Journal)
+	return (hasSidecar || !s.known[versionOf(file.File)].IsAt(file.Seen)) && sqlite.IsDatabaseAt(file.Path)
+}
 
-var sidecarSuffixes = []string{"-wal", sharedMemorySuffix, "-journal"}
+// draftsOfDatabase reads a database and its sidecars until it has them from one moment. If a program gives it no time
+// for that, the latest point's version stands in.
+func (s *saving) draftsOfDatabase(database stake.File) []points.Draft {
+	const patience = 500 * time.Millisecond
+	for began, lacks := time.Now(), len(s.lacks); ; time.Sleep(time.Millisecond) {
+		s.lacks = s.lacks[:lacks]
+		epoch := sqlite.EpochOf(database.Path)
 
-// databaseNamedBy returns the path of the database that a sidecar of this name would belong to.
-func databaseNamedBy(path fspath.Path) (fspath.Path, bool) {
-	for _, suffix := range sidecarSuffixes {
-		if database, ok := strings.CutSuffix(string(path), suffix); ok {
-			return fspath.Path(database), true
+		var drafts []points.Draft
+		for _, suffix := range []fspath.Path{"", sqlite.Log, sqlite.Journal} {
+			member := database
+			member.Path += suffix
+			if member, isThere := member.Look(); isThere {
+				drafts = append(drafts, s.draftOf(member))
+			}
+		}
+
+		// A commit that never ends is one that a crash has cut short.
+		isWhole, isLate := len(drafts) > 0 && epoch == sqlite.EpochOf(database.Path), time.Since(began) > patience
+		if isWhole && (isLate || !epoch.IsCommitting()) {
+			return drafts
+		}
+		if isLate {
+			s.lack(points.Busy, database.Path)
+			return s.knownDatabase(database)
 		}
 	}
-	return "", false
 }
 
-// isSidecar reports whether a saved file is a database's sidecar. A sidecar is never text, so a diary named
-// work-journal is an ordinary file.
-func isSidecar(store points.Store, file points.File) bool {
-	if _, isNamed := databaseNamedBy(file.Path); !isNamed || file.IsLink() {
-		return false
+func (s *saving) knownDatabase(database stake.File) []points.Draft {
+	var drafts []points.Draft
+	for _, suffix := range []fspath.Path{"", sqlite.Log, sqlite.Journal} {
+		known, isKnown := s.known[version{path: database.Path + suffix}]
+		if (isKnown || suffix == "") && !s.store.Has(known) {
+			return []points.Draft{{File: stamped(database, s.Time)}}
+		}
+		if isKnown {
+			drafts = append(drafts, points.Draft{File: known})
+		}
 	}
-
-	saved, err := store.Read(file.Content)
-	return err != nil || len(saved) == 0 || bytes.IndexByte(saved, 0) >= 0
+	return drafts
 }
 
-// withoutSidecars returns an outcome with no sidecar among its losses.
-func withoutSidecars(store points.Store, outcome points.Outcome) points.Outcome {
-	isLostSidecar := func(lost points.LostFile) bool { return isSidecar(store, lost.File) }
-	outcome.Files = slices.DeleteFunc(outcome.Files, isLostSidecar)
-	outcome.Unsaved = slices.DeleteFunc(outcome.Unsaved, isLostSidecar)
+// inUse is the obstacle for a database that a program has open. That would go on writing to the file that is replaced.
+const inUse = "a program has it open; stop that, and restore it again"
 
-	if !slices.ContainsFunc(outcome.Files, func(lost points.LostFile) bool { return !lost.Incidental }) {
-		outcome.Files = nil
-	}
-	return outcome
-}
-
-// isDatabase reports whether a saved file starts as a SQLite database does.
-func isDatabase(store points.Store, file points.File) bool {
-	const smallestPage = 512
-	if file.Size == 0 || file.Size%smallestPage != 0 {
-		return false
+// lockDatabases keeps programs from opening some databases until the returned function is called. It returns an
+// obstacle if one has done so already. A file that is absent, or no database, is passed over.
+func lockDatabases(paths ...string) (unlock func(), obstacle string) {
+	var locked []*os.File
+	unlock = func() {
+		for _, file := range locked {
+			_ = file.Close() // nothing was written
+		}
 	}
 
-	saved, err := store.Read(file.Content)
-	return err == nil && bytes.HasPrefix(saved, []byte("SQLite format 3\x00"))
+	for _, path := range paths {
+		if !sqlite.IsDatabaseAt(fspath.Of(path)) {
+			continue
+		}
+		file, err := disk.LockRecords(path)
+		if errors.Is(err, disk.ErrInUse) {
+			return unlock, inUse
+		}
+		if err == nil {
+			locked = append(locked, file)
+		}
+	}
+	return unlock, ""
 }
 
 // addSidecars extends a step that writes a database, so that its sidecars become what they were at the point. A
 // database whose rows were all in its -wal file looks like a new one, so it is only in place if its sidecars are.
 func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool) {
-	if step.Obstacle != "" || !isDatabase(f.Store, step.File) {
+	if step.IsDatabase = f.Store.IsDatabase(step.File); step.Obstacle != "" || !step.IsDatabase {
 		return
 	}
 	files, err := f.Store.Files(point)
@@ -78,7 +109,7 @@ func (f Finder) addSidecars(step *FileStep, point *points.Point, overwrites bool
 	}
 
 	wasInPlace := step.IsInPlace
-	for _, suffix := range sidecarSuffixes {
+	for _, suffix := range sqlite.Sidecars {
 		sidecar, isNeeded := sidecarStep(*step, suffix, files, point.Time)
 		if !isNeeded {
 			continue
@@ -102,19 +133,23 @@ func sidecarStep(database FileStep, suffix string, files []points.File, savedAt 
 	at := slices.IndexFunc(files, func(file points.File) bool { return file.Path == path && file.Kind != points.Staged })
 	step := FileStep{Target: database.Target + fspath.Path(suffix)}
 
-	if at >= 0 && suffix != sharedMemorySuffix && database.File.Kind != points.Staged {
+	if at >= 0 && suffix != sqlite.SharedMemory && database.File.Kind != points.Staged {
 		step.File = files[at]
 	} else {
 		stamp, err := disk.StampOf(step.Target)
-		if err != nil || (at < 0 && stamp.IsSettled(savedAt)) {
+		// A program that writes to shared memory doesn't change its times.
+		isOlder := at < 0 && suffix != sqlite.SharedMemory && stamp.IsSettled(savedAt)
+		if err != nil || isOlder {
 			return step, false
 		}
 		step.File = points.File{Path: path, Mode: database.File.Mode, Content: emptyContent()}
 	}
 
-	now := presentAt(step.Target)
-	step.replaces = now.content
-	step.IsInPlace = now.holds(step.File) || suffix == sharedMemorySuffix
+	now := points.PresentAt(step.Target)
+	step.replaces = now.Content
+	step.IsInPlace = now.Holds(step.File) || suffix == sqlite.SharedMemory
+	// Without its database it is of no use, and a program that had that open may still be writing to it.
+	step.isDisposable = suffix == sqlite.SharedMemory || database.replaces == ""
 	step.Obstacle = obstacleTo(step, now)
 	return step, true
 }

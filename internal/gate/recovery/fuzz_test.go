@@ -30,7 +30,7 @@ func FuzzStore(f *testing.F) {
 	f.Fuzz(func(t *testing.T, record, list, ledger string) {
 		project, home := scratch.New(t), scratch.New(t)
 		saver := recovery.Saver{State: state.Folder(home.Root), Git: git.NewClient(git.Real{}), Limit: 1 << 20}
-		finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: fspath.Of(project.Root), Now: time.Now()}
+		finder := recovery.NewFinder(saver.State, git.NewClient(git.Real{}), fspath.Of(project.Root), time.Now())
 		project.Write("notes", "work")
 		saveNotes(t, saver, project, "sound", finder.Now)
 
@@ -73,7 +73,7 @@ func readOddPoint(t *testing.T, finder recovery.Finder) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found.Outcome.Names(finder.Root)
+	finder.StatusOf(found)
 	for _, lack := range finder.Lacks()(found) {
 		_ = lack.String()
 	}
@@ -96,8 +96,8 @@ func namesOutside(finder recovery.Finder, point *points.Point) bool {
 		paths = append(paths, move.To)
 	}
 	if point.End != nil {
-		outcome, _ := finder.Store.Outcome(point.End)
-		for _, file := range outcome.Files {
+		outcome, _ := finder.Store.Outcome(point)
+		for _, file := range append(outcome.Files, outcome.Unsaved...) {
 			paths = append(paths, file.Path)
 		}
 		for _, ref := range outcome.Refs {

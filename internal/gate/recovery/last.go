@@ -15,6 +15,7 @@ import (
 // the agent's own scratch file or a squashed commit, is not what a person means by "last".
 //
 // Without such a point, it returns the one whose loss or restore came last, so that a second restore changes nothing.
+// A loss that someone was told of still goes first.
 // Either way, a point of this work tree goes before those of others, which are for whoever works there.
 func (f Finder) last() (Found, error) {
 	lossy, err := f.withLosses()
@@ -31,7 +32,8 @@ func (f Finder) last() (Found, error) {
 
 	var missing []Found
 	for _, found := range lossy {
-		if found.End != nil && found.End.Told && f.isMissing(found) {
+		isInDoubt := found.Doubt != nil && found.End != nil && found.End.Told && found.End.Restored.IsZero()
+		if isInDoubt || slices.ContainsFunc(f.StatusOf(found).Missing, points.Loss.IsSurprise) {
 			missing = append(missing, found)
 		}
 	}
@@ -42,7 +44,8 @@ func (f Finder) last() (Found, error) {
 
 	latest := lossy[0]
 	for _, found := range lossy {
-		if rank(found) == rank(latest) && found.lastChange().After(latest.lastChange()) {
+		isLater := found.lastChange().After(latest.lastChange()) && found.wasTold() == latest.wasTold()
+		if rank(found) == rank(latest) && (isLater || (found.wasTold() && !latest.wasTold())) {
 			latest = found
 		}
 	}
@@ -53,14 +56,14 @@ func (f Finder) last() (Found, error) {
 // withLosses returns the project's points that have a loss, newest first. The error is for a point that is newer than
 // all of them, and whose loss can't be told.
 func (f Finder) withLosses() ([]Found, error) {
-	listed, err := f.Store.List(f.Root, f.Now)
+	listed, err := f.list()
 
 	var lossy []Found
 	for _, point := range listed {
 		if point.End != nil && !point.HasLoss() {
 			continue
 		}
-		switch found := f.withOutcome(point); {
+		switch found := f.WithOutcome(point); {
 		case found.Outcome.HasLoss(), point.HasLoss() && found.Doubt != nil:
 			lossy = append(lossy, found)
 		case len(lossy) == 0 && found.Doubt != nil && !errors.Is(found.Doubt, points.ErrDamaged):
@@ -78,27 +81,7 @@ func (f Found) lastChange() time.Time {
 	return f.Time
 }
 
-// isMissing reports whether some of a point's loss has come back neither by a restore nor in another way.
-func (f Finder) isMissing(found Found) bool {
-	if !found.End.Restored.IsZero() {
-		return false
-	}
-	if found.Doubt != nil || len(f.MissingFiles(found)) > 0 {
-		return true
-	}
-
-	isLacking := func(step RefStep) bool { return step.Ref.Lost && !step.IsInPlace }
-	return slices.ContainsFunc(planRefs(f.Git, found.Outcome.Refs), isLacking)
-}
-
-// MissingFiles returns the files that a call lost, and that are not as they were before the call.
-func (f Finder) MissingFiles(found Found) []points.LostFile {
-	steps, _ := f.PlanFiles(found, Choice{}) // only a choice of paths can fail
-	isBack := map[points.File]bool{}
-	for _, step := range steps {
-		isBack[step.File] = step.IsInPlace
-	}
-
-	files := slices.Clone(found.Outcome.Files)
-	return slices.DeleteFunc(files, func(lost points.LostFile) bool { return isBack[lost.File] })
+// wasTold reports whether the user or the agent heard of a point's loss.
+func (f Found) wasTold() bool {
+	return slices.ContainsFunc(f.Outcome.Losses(""), func(loss points.Loss) bool { return loss.ConcernsUser() || !loss.Expected })
 }

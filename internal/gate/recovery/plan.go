@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/sqlite"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -37,14 +38,17 @@ func (p Progress) IsDue() bool { return !p.IsInPlace && p.Obstacle == "" }
 type FileStep struct {
 	Progress
 	File points.File
-	// Target is where it goes: to the file's own path or, for a staged version that went with a later one, beside that.
+	// Target is where it goes: to the file's own path, or beside that. That is for a staged version that went with a
+	// later one, and where the path now holds too large a file to save first.
 	Target fspath.Path
 	// UndoesCommits says that the target has a version from other commits than the one that the file is an edit of.
 	UndoesCommits bool
+	IsDatabase    bool
 
-	// replaces is the content that the target has, if it has any. isInGit says that git can give that back.
-	replaces points.Object
-	isInGit  bool
+	// replaces is the content that the target has, if it has any. isInGit says that git can give that back, and
+	// isDisposable that nobody needs it.
+	replaces              points.Object
+	isInGit, isDisposable bool
 	// sidecars are those of a database. They are written with it, or nothing is.
 	sidecars []FileStep
 }
@@ -100,7 +104,16 @@ func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err err
 	}
 
 	for i := range steps {
-		f.addSidecars(&steps[i], found.Point, isNamed)
+		step := &steps[i]
+		if step.IsDue() && step.File.Churns && !f.Store.Has(step.File) {
+			step.Obstacle = "it changes so often that later versions have taken its room"
+		}
+		f.addSidecars(step, found.Point, isNamed)
+
+		// What has changed since it was restored has been worked on.
+		if !isNamed && step.Obstacle == ChangedSince && found.isBack(i) {
+			step.Progress = Progress{IsInPlace: true}
+		}
 	}
 	isExcepted := func(step FileStep) bool { return step.File.Path.IsInAny(choice.except) }
 	return slices.DeleteFunc(steps, func(step FileStep) bool {
@@ -128,9 +141,9 @@ func (f Finder) planNamed(found Found, paths []fspath.Path) ([]FileStep, error) 
 		isWanted := file.Kind != points.Staged || wasLost[versionOf(file)] || !inWorktree[file.Path]
 		// A file that was too large is worth a word only where it is asked for by name.
 		isWanted = isWanted && (file.Content != "" || slices.Contains(paths, file.Path))
-		switch database, _ := databaseNamedBy(file.Path); {
+		switch database, _ := sqlite.DatabaseOf(file.Path); {
 		case !isWanted || !file.Path.IsInAny(paths):
-		case !isSidecar(f.Store, file):
+		case !f.Store.IsSidecar(file):
 			chosen = append(chosen, points.LostFile{File: file})
 		case slices.Contains(paths, file.Path) && !slices.Contains(paths, database):
 			reason := "it only comes back with its database, " + database.Base()
@@ -161,17 +174,24 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 	for _, lost := range versions {
 		step := FileStep{File: lost.File, Target: lost.Path, UndoesCommits: lost.HasOtherBase}
 		if lost.Kind == points.Staged && inWorktree[lost.Path] {
-			step.Target = besideOwnPath(lost.File)
+			step.Target = besideOwnPath(lost.File, ".staged")
+		}
+
+		now := points.PresentAt(step.Target)
+		if stamp, _ := disk.StampOf(step.Target); stamp.Size > points.MaxFileSize && lost.Content != "" {
+			step.Target = besideOwnPath(lost.File, ".restored")
+			now = points.PresentAt(step.Target)
+		}
+		if step.Target != lost.Path {
 			step.UndoesCommits = false
 			lost.Left = ""
 		}
 
-		now := presentAt(step.Target)
-		step.replaces = now.content
-		step.isInGit = !overwrites
-		step.IsInPlace = now.holds(lost.File) && (!overwrites || now.mode == lost.Mode)
+		step.replaces = now.Content
+		step.isInGit = !overwrites && !lost.Overwritten
+		step.IsInPlace = now.Holds(lost.File) && (!overwrites || now.Mode == lost.Mode)
 		step.Obstacle = obstacleTo(step, now)
-		if step.IsDue() && !overwrites && now.content != lost.Left {
+		if step.IsDue() && !overwrites && now.IsFile && now.Content != lost.Left {
 			step.Obstacle = ChangedSince
 		}
 		steps = append(steps, step)
@@ -180,34 +200,32 @@ func stepsFor(versions []points.LostFile, overwrites bool) []FileStep {
 }
 
 // besideOwnPath returns the first of NAME.staged, NAME.staged-2 and so on that is free, or has the version already.
-func besideOwnPath(file points.File) fspath.Path {
-	path := file.Path + ".staged"
-	for number := 2; ; number++ {
-		if stamp, err := disk.StampOf(path); err != nil || (isFileOrLink(stamp) && presentAt(path).holds(file)) {
-			return path
-		}
-		path = file.Path + fspath.Path(fmt.Sprint(".staged-", number))
+func besideOwnPath(file points.File, suffix fspath.Path) fspath.Path {
+	path := file.Path + suffix
+	for number := 2; disk.Exists(path) && !points.PresentAt(path).Holds(file); number++ {
+		path = file.Path + suffix + fspath.Path(fmt.Sprint("-", number))
 	}
+	return path
 }
 
 // obstacleTo says why a version can't be written without deleting something or following a link, or returns "".
-func obstacleTo(step FileStep, now present) string {
+func obstacleTo(step FileStep, now points.Present) string {
 	dir := step.Target.Dir()
 	for !disk.Exists(dir) {
 		dir = dir.Dir()
 	}
 	switch {
 	case step.File.Content == "":
-		return "it was too large to save"
+		return "it didn't fit into the point"
 	case dir.Resolved() != dir:
 		return "a folder above it is a link now"
 	case step.IsInPlace:
 	case !disk.IsFolder(dir):
 		return "a file has taken the place of its folder"
-	case now.exists && !now.isFile:
+	case now.Exists && !now.IsFile:
 		return "a folder or a special file has taken its place"
-	case now.isFile && now.content == "":
-		return "what is there now is too large to be saved first, or can't be read"
+	case now.IsFile && now.Content == "" && !step.isDisposable:
+		return "what is there now can't be read, or saved first"
 	}
 	return ""
 }
@@ -215,5 +233,5 @@ func obstacleTo(step FileStep, now present) string {
 // Sides returns what the target of a step holds now, and what it would hold.
 func (f Finder) Sides(step FileStep) (before, after []byte, err error) {
 	after, err = f.Store.Read(step.File.Content)
-	return presentAt(step.Target).bytes, after, err
+	return points.PresentAt(step.Target).Bytes, after, err
 }

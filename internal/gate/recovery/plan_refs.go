@@ -25,8 +25,8 @@ func planRefs(client *git.Client, refs []points.GoneRef) []RefStep {
 	tips := map[fspath.Path]git.Tips{}
 	for i, ref := range refs {
 		step := &steps[i]
-		*step = RefStep{Ref: ref, As: ref, repo: repositoryAt(client, ref.GitDir)}
-		if !isRepository(ref.GitDir) {
+		*step = RefStep{Ref: ref, As: ref, repo: client.AtGitDir(ref.GitDir)}
+		if !git.IsRepository(ref.GitDir) {
 			step.Obstacle = "its repository is gone"
 			continue
 		}

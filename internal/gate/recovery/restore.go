@@ -3,11 +3,18 @@ package recovery
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
+	"github.com/harness/harness/internal/gate/stake"
+	"github.com/harness/harness/internal/gate/stake/authorship"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/sqlite"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -30,15 +37,24 @@ func (s Saver) Restore(plan *Plan, request Request) (*points.Point, error) {
 	for i := range plan.Refs {
 		plan.Refs[i].take()
 	}
-	return point, cmp.Or(endErr, saveErr, s.markRestored(plan, request.Time))
+
+	// Whoever ran the restore hasn't written those files.
+	var written []fspath.Path
+	for _, step := range plan.Files {
+		if step.IsDue() {
+			written = append(written, step.Target)
+		}
+	}
+	authorErr := stake.NewView(s.State, s.Git, plan.From.Root).Assign(written, authorship.Author{})
+	return point, cmp.Or(endErr, saveErr, authorErr, s.markRestored(plan, request.Time))
 }
 
 // saveReplaced saves the files that a plan writes over, and returns their contents.
 func (s Saver) saveReplaced(plan *Plan, request Request) (*points.Point, map[points.Object]bool, error) {
 	for _, step := range plan.Files {
 		for _, part := range step.withSidecars() {
-			if step.IsDue() && part.replaces != "" {
-				request.Named = append(request.Named, Target{Path: part.Target})
+			if step.IsDue() && part.replaces != "" && !strings.HasSuffix(string(part.Target), sqlite.SharedMemory) {
+				request.Named = append(request.Named, part.Target)
 			}
 		}
 	}
@@ -55,20 +71,31 @@ func (s Saver) saveReplaced(plan *Plan, request Request) (*points.Point, map[poi
 	return point, isSaved, cmp.Or(err, readErr, s.End(point, points.Outcome{}, points.End{}, request.Time))
 }
 
-// markRestored notes in a point that all of its loss is back, so that a later edit doesn't make it missing again.
+// markRestored notes in a point what is back of its loss, so that a later edit doesn't make that missing again.
 func (s Saver) markRestored(plan *Plan, now time.Time) error {
 	from := plan.From
-	if from.End == nil || !from.Outcome.HasLoss() || len(Finder{Store: s.Store()}.MissingFiles(from)) > 0 {
-		return nil
-	}
-	isLeft := func(step RefStep) bool { return step.Obstacle != "" }
-	if len(plan.Refs) < len(from.Outcome.Refs) || slices.ContainsFunc(plan.Refs, isLeft) {
+	if from.End == nil || !from.Outcome.HasLoss() {
 		return nil
 	}
 
 	end := *from.End
-	end.Restored = now
-	return s.End(from.Point, from.Outcome, end, now)
+	for _, step := range plan.Files {
+		at := slices.IndexFunc(from.Outcome.Files, func(lost points.LostFile) bool { return versionOf(lost.File) == versionOf(step.File) })
+		if at >= 0 && step.Obstacle == "" && !slices.Contains(end.Back, at) {
+			end.Back = append(end.Back, at)
+		}
+	}
+	for at, step := range plan.Refs {
+		if step.Obstacle == "" && !slices.Contains(end.BackRefs, at) {
+			end.BackRefs = append(end.BackRefs, at)
+		}
+	}
+
+	from.End = &end
+	if len(Finder{Store: s.Store(), Git: s.Git}.StatusOf(from).Missing) == 0 {
+		end.Restored = now
+	}
+	return s.Amend(from.Point, end, now)
 }
 
 // write takes some steps, all or none, and returns what kept it from that.
@@ -80,9 +107,29 @@ func (s Saver) write(steps []FileStep, isSaved map[points.Object]bool) (obstacle
 		}
 	}()
 
+	// Reading a file drops this process's lock on it, so the first one only finds out whether the file is free.
+	target := string(steps[0].Target)
+	unlock, obstacle := lockDatabases(target)
+	if unlock(); obstacle != "" {
+		return obstacle
+	}
+
 	for i, step := range steps {
 		if staged[i], obstacle = s.stage(step, isSaved); obstacle != "" {
 			return obstacle
+		}
+	}
+
+	unlock, obstacle = lockDatabases(target, staged[0])
+	defer unlock()
+	if obstacle != "" {
+		return obstacle
+	}
+
+	// If this is cut short, no sidecar from another moment may be left beside the database.
+	for _, sidecar := range steps[1:] {
+		if err := os.Remove(string(sidecar.Target)); err != nil && !disk.IsAbsent(err) {
+			return causeOf(err)
 		}
 	}
 	for i, step := range steps {
@@ -101,13 +148,14 @@ func (s Saver) stage(step FileStep, isSaved map[points.Object]bool) (temp, obsta
 		saved, err = s.Store().Read(step.File.Content)
 	}
 
-	now := presentAt(step.Target)
+	now := points.PresentAt(step.Target)
 	switch obstacle := obstacleTo(step, now); {
 	case err != nil:
 		return "", DamagedCopy
 	case obstacle != "":
 		return "", obstacle
-	case now.content != step.replaces:
+	case step.isDisposable:
+	case now.Content != step.replaces:
 		return "", ChangedSince
 	case step.replaces != "" && !step.isInGit && !isSaved[step.replaces]:
 		return "", "what is there now couldn't be saved first"
@@ -125,4 +173,22 @@ func causeOf(err error) string {
 		return "it can't be written: " + cause.Error()
 	}
 	return err.Error()
+}
+
+// writeBeside makes a temporary file or link in the directory of path, and returns its name.
+func writeBeside(path fspath.Path, bytes []byte, mode fs.FileMode) (string, error) {
+	dir := path.Dir()
+	if err := os.MkdirAll(string(dir), 0o777); err != nil {
+		return "", err
+	}
+	temp, err := os.CreateTemp(string(dir), ".harness-restore-*")
+	if err != nil {
+		return "", err
+	}
+
+	if mode&fs.ModeSymlink != 0 {
+		return temp.Name(), errors.Join(temp.Close(), os.Remove(temp.Name()), os.Symlink(string(bytes), temp.Name()))
+	}
+	_, err = temp.Write(bytes)
+	return temp.Name(), errors.Join(err, temp.Chmod(mode.Perm()), temp.Close())
 }

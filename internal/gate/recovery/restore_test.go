@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { os.Exit(scratch.Main(m)) }
 func saveNotes(t *testing.T, saver recovery.Saver, p scratch.Project, id points.ID, now time.Time) points.Start {
 	t.Helper()
 	start := points.Start{Time: now, Expires: now.Add(time.Hour), Root: fspath.Of(p.Root)}
-	request := recovery.Request{ID: id, Start: start, Named: []recovery.Target{{Path: fspath.Of(p.Path("notes"))}}}
+	request := recovery.Request{ID: id, Start: start, Named: []fspath.Path{fspath.Of(p.Path("notes"))}}
 	if _, err := saver.Save(request); err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func TestARestoreWritesOverNothingThatItHasNotSaved(t *testing.T) {
 			start := saveNotes(t, saver, p, "first", now)
 
 			p.Write("notes", "later")
-			finder := recovery.Finder{Store: saver.Store(), Git: git.NewClient(git.Real{}), Root: fspath.Of(p.Root), Now: now}
+			finder := recovery.NewFinder(saver.State, saver.Git, fspath.Of(p.Root), now)
 			found, err := finder.Find("first")
 			if err != nil {
 				t.Fatal(err)

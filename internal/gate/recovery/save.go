@@ -1,5 +1,7 @@
-// Package recovery saves what git couldn't give back before a call, works out what the call lost, and brings that back.
-// Start with [Saver.Save], [Losses] and [Finder.PlanRestore]. Only a restore writes to a repository or its work tree.
+// Package recovery saves what is at stake before a call, and brings back what the call lost. Package stake says what
+// either is.
+//
+// Start with [Saver.Save], [Finder.Find] and [Finder.PlanRestore]. Only a restore writes to a repository or its work tree.
 package recovery
 
 import (
@@ -7,11 +9,11 @@ import (
 	"errors"
 	"hash/crc32"
 	"io/fs"
-	"iter"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
@@ -19,7 +21,7 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
-// graceTime is what is added for the named files once git has used up the time, and for saying what a point lacks.
+// graceTime is how long the last lines of a point wait for the store, once its time is used up.
 const graceTime = 500 * time.Millisecond
 
 // Request is what a point is to cover.
@@ -27,20 +29,13 @@ type Request struct {
 	ID points.ID
 	// Start has a Call that package recorded has spelled.
 	points.Start
-	// Tops are those of work trees, with links resolved.
-	Tops []fspath.Path
-	// Named are what the call names. They are saved where no work tree covers them.
-	Named []Target
+	// Tops are those of work trees, with links resolved. Stake lists them, and what the call visibly changes.
+	Tops  []fspath.Path
+	Stake *stake.Assessment
+	// Named are more files, for a point without a Stake.
+	Named []fspath.Path
 	// Skips, if set, leaves a file out.
 	Skips func(path fspath.Path) bool
-}
-
-// Target is a file or a folder that a call would change.
-type Target struct {
-	// Path is absolute, and no folder in it is a link.
-	Path fspath.Path
-	// Below, if set, yields the files in a folder that the call reaches, by their paths from it.
-	Below iter.Seq2[string, error]
 }
 
 // Saver saves points in a person's state folder.
@@ -73,26 +68,34 @@ func (s Saver) Expire(now time.Time) error {
 	return s.Store().Expire(s.terms(now, time.Now().Add(points.MaxTime)))
 }
 
+// Amend replaces a point's end.
+func (s Saver) Amend(point *points.Point, end points.End, now time.Time) error {
+	return s.Store().Continue(point, s.terms(now, time.Now().Add(points.MaxTime))).Amend(end)
+}
+
 // Save stores a point. With an error, the point says what it lacks if it can, and is nil if it couldn't be begun.
 func (s Saver) Save(request Request) (*points.Point, error) {
 	request.Understood = true
-	deadline := time.Now().Add(points.MaxTime)
-	writer, err := s.Store().Begin(request.ID, request.Start, s.terms(request.Time, deadline))
-	if err != nil {
-		return nil, err
-	}
-
 	run := &saving{
 		Request:  request,
 		store:    s.Store(),
 		ownState: fspath.Resolve(s.State),
-		writer:   writer,
-		deadline: deadline,
-		isSaved:  map[fspath.Path]bool{},
-		git:      s.Git.Until(deadline),
+		deadline: time.Now().Add(points.MaxTime),
+		git:      s.Git,
+		known:    map[version]points.File{},
+		recalled: map[points.ID][]points.File{},
+		isTaken:  map[fspath.Path]bool{},
 	}
+
+	terms := s.terms(request.Time, time.Time{})
+	terms.Patience = func() time.Duration { return max(time.Until(run.deadline), graceTime) }
+	var err error
+	if run.writer, err = s.Store().Begin(request.ID, request.Start, terms); err != nil {
+		return nil, err
+	}
+
 	run.saveAll()
-	return writer.Point, errors.Join(run.failure, writer.Finish(run.lacks))
+	return run.writer.Point, errors.Join(run.failure, run.writer.Finish(run.lacks))
 }
 
 // saving is one point on its way into the store.
@@ -104,17 +107,18 @@ type saving struct {
 	deadline time.Time
 	git      *git.Client
 
-	// known holds the files of the latest point, which needn't be read again while they are unchanged.
-	known map[version]points.File
-	// isSaved has the paths whose content was taken.
-	isSaved map[fspath.Path]bool
+	// known holds the files of the latest points, which needn't be read again while they are unchanged.
+	known    map[version]points.File
+	recalled map[points.ID][]points.File
+	// isTaken has the paths that were saved or noted.
+	isTaken map[fspath.Path]bool
 	// part holds the files that are yet to be written, and partSize the bytes that were read for them.
 	part     []points.Draft
 	partSize int64
-	// count is the number of files that were taken, and ignored that of the ignored ones among them.
-	count, ignored int
-	lacks          []points.Lack
-	failure        error
+	// count is the number of files that were saved, and noted that of the others.
+	count, noted int
+	lacks        []points.Lack
+	failure      error
 	// isStuck says that the store takes no more.
 	isStuck bool
 }
@@ -129,127 +133,202 @@ func versionOf(file points.File) version { return version{file.Path, file.Kind =
 
 // saveAll saves what is hardest to replace first, since a budget may run out.
 func (s *saving) saveAll() {
-	var found survey
-	for _, top := range s.Tops {
-		s.survey(top, &found)
+	trees := s.listTrees()
+	named := s.Named
+	if s.Stake != nil && len(s.Intent.Jobs) == 0 {
+		var tooWide []fspath.Path
+		named, tooWide = s.Stake.Written()
+		for _, folder := range tooWide {
+			s.lack(points.TooWide, folder)
+		}
 	}
-	s.surveyNested(&found)
-	if len(found.covered) < len(s.Tops) {
-		s.deadline = time.Now().Add(max(time.Until(s.deadline), graceTime))
+
+	s.deadline = time.Now().Add(points.MaxTime)
+	s.takeNamed(named, trees)
+	for _, tree := range trees {
+		s.takeTree(tree)
 	}
-	s.takeAll(found.changed)
-	for _, staged := range found.staged {
-		s.takeStaged(staged)
-	}
-	s.takeNamed(found.covered)
-	s.takeAll(scarcestFirst(found.untracked))
-	s.takeAll(handmadeFirst(found.ignored))
 	s.flush()
 }
 
-func (s *saving) takeAll(files []points.File) {
-	for _, file := range files {
-		if s.admits(file) {
-			s.takeFile(file)
+// takeNamed adds what the call visibly changes, but for what a work tree's listing shows to be clean or generated.
+func (s *saving) takeNamed(paths []fspath.Path, trees []listedTree) {
+	if len(paths) == 0 {
+		return
+	}
+	listed := map[fspath.Path]stake.File{}
+	for _, tree := range trees {
+		for _, file := range tree.Files {
+			listed[file.Path] = file
+		}
+	}
+
+	for _, path := range paths {
+		file, isListed := listed[path]
+		isCovered := slices.ContainsFunc(trees, func(tree listedTree) bool { return tree.covers(path) })
+		if !isListed {
+			file.Path, file.Kind = path, points.Named
+		}
+		if isListed || (!isCovered && !strings.Contains(string(path)+"/", "/.git/")) {
+			s.take(file)
 		}
 	}
 }
 
-// admits reports whether a file is wanted, and the budgets of the point have room for it.
-func (s *saving) admits(file points.File) bool {
-	path := file.Path
+func (s *saving) takeTree(tree listedTree) {
+	var optional []stake.File
+	for _, file := range tree.Files {
+		if file.Kind == points.Ignored || file.Kind == points.Named {
+			optional = append(optional, file)
+		} else {
+			s.take(file)
+		}
+	}
+	s.takeStaged(s.git.Until(s.deadline).At(tree.Top), tree.Staged)
+	s.takeIgnored(optional)
+
+	for _, folder := range tree.Unlisted {
+		s.note(points.File{Path: folder, Kind: points.Ignored, Mode: fs.ModeDir}, points.PastIgnored)
+	}
+}
+
+// takeIgnored adds the first files that fit the budget of ignored ones, and notes the rest. It adds them in the order of
+// their paths, so that most parts stay the same from one point to the next.
+func (s *saving) takeIgnored(files []stake.File) {
+	fits := map[fspath.Path]bool{}
+	var size int64
+	for _, file := range files {
+		if file.Size <= points.MaxFileSize && len(fits) < points.MaxIgnored && size+file.Size <= points.MaxIgnoredSize {
+			fits[file.Path] = true
+			size += file.Size
+		}
+	}
+
+	slices.SortFunc(files, func(a, b stake.File) int { return cmp.Compare(a.Path, b.Path) })
+	for _, file := range files {
+		if fits[file.Path] || file.Size > points.MaxFileSize {
+			s.take(file)
+		} else {
+			s.note(stamped(file, s.Time), points.PastIgnored)
+		}
+	}
+}
+
+func (s *saving) isWanted(path fspath.Path) bool {
+	return !s.isStuck && !s.ownState.Holds(path) && (s.Skips == nil || !s.Skips(path))
+}
+
+// overrun returns the budget of the whole point that has run out, or "".
+func (s *saving) overrun() points.Cause {
 	switch {
-	case s.isStuck || s.ownState.Holds(path) || (s.Skips != nil && s.Skips(path)):
-	case s.hasIgnoredBudget(file) && s.ignored >= points.MaxIgnored:
-		s.lack(points.PastIgnored, path)
-	case s.count == points.MaxFiles:
-		s.lack(points.TooMany, path)
+	case s.count >= points.MaxFiles:
+		return points.TooMany
 	case time.Now().After(s.deadline):
-		s.lack(points.OutOfTime, path)
-	default:
-		return true
+		return points.OutOfTime
 	}
-	return false
+	return ""
 }
 
-// hasIgnoredBudget reports whether the tighter budgets of ignored files hold for a file. They don't for the sidecar of
-// a database that was saved, which is incomplete without it.
-func (s *saving) hasIgnoredBudget(file points.File) bool {
-	database, isNamed := databaseNamedBy(file.Path)
-	return file.Kind == points.Ignored && (!isNamed || !s.isSaved[database])
-}
-
-// takeFile adds what a path holds now, if that is a file or a link.
-func (s *saving) takeFile(file points.File) {
-	path := file.Path
-	lookedAt := time.Now()
-	stamp, err := disk.StampOf(path)
-	switch {
-	case disk.IsAbsent(err), err == nil && !isFileOrLink(stamp):
+// take adds what a path holds now, if that is a file or a link.
+func (s *saving) take(file stake.File) {
+	if s.isTaken[file.Path] || !s.isWanted(file.Path) {
 		return
-	case err != nil:
-		s.lack(points.Unreadable, path)
+	}
+	if cause := s.overrun(); cause != "" {
+		s.note(stamped(file, s.Time), cause)
 		return
 	}
 
-	largest, tooLarge := int64(points.MaxFileSize), points.TooLarge
-	if s.hasIgnoredBudget(file) {
-		largest, tooLarge = points.MaxIgnoredSize, points.PastIgnored
+	isThere := true
+	if !file.IsSeen() {
+		file, isThere = file.Look()
+	}
+	if !isThere {
+		return
 	}
 
+	file.IsNew = s.Stake != nil && s.Stake.MadeBesideProject(file)
+	if s.isOpenDatabase(file) {
+		s.add(s.draftsOfDatabase(file)...)
+	} else {
+		s.add(s.draftOf(file))
+	}
+}
+
+// stamped returns a file as a point lists it, given a time from before it was looked at.
+func stamped(file stake.File, lookedAt time.Time) points.File {
+	file.Stamp = file.Seen.Sum()
+	file.IsRacy = !file.Seen.IsSettled(lookedAt)
+	return file.File
+}
+
+// draftOf reads a file, unless the latest point has it as it is. One that can't be saved has no content.
+func (s *saving) draftOf(seen stake.File) points.Draft {
+	// Later versions of a file of this size would soon crowd the store.
+	const large = 256 << 10
+	file := stamped(seen, s.Time)
 	known := s.known[versionOf(file)]
-	if stamp.IsSettled(lookedAt) {
-		file.Stamp = stamp.Sum()
-	}
-	file.Size = stamp.Size
-	if file.Stamp != 0 && file.Stamp == known.Stamp && file.Kind == known.Kind && s.store.Has(known.Content, known.Size) {
-		file.Mode, file.Content, file.Arrival = known.Mode, known.Content, known.Arrival
-		s.add(points.Draft{File: file})
-		return
+	isUnchanged := known.IsAt(seen.Seen) && !file.IsRacy
+
+	switch {
+	case isUnchanged && s.store.Has(known):
+		file.Mode, file.Content, file.Churns = known.Mode, known.Content, known.Churns
+		return points.Draft{File: file}
+	case file.Size > points.MaxFileSize:
+		s.lack(points.TooLarge, file.Path)
+		if file.Sample = known.Sample; !isUnchanged || file.Sample == 0 {
+			file.Sample = points.SampleOf(file.Path)
+		}
+		return points.Draft{File: file}
 	}
 
-	file.Arrival = stamp.Arrival(path, file.InHead == "")
-	if file.Kind == points.Named {
-		// Without git, only a new folder shows that a file is new, and not one that was written anew.
-		folder, _ := disk.Birth(path.Dir())
-		file.Arrival = min(file.Arrival, folder)
+	now := points.PresentAt(file.Path)
+	if now.Content == "" {
+		s.lack(points.Unreadable, file.Path)
+		return points.Draft{File: file}
 	}
 
-	if stamp.Size > largest {
-		// It is listed, so that the user hears if it goes.
-		s.lack(tooLarge, path)
-		file.Mode = stamp.Mode
-		s.add(points.Draft{File: file})
-		return
-	}
-
-	bytes, mode, err := readFile(path)
-	if err != nil {
-		s.lack(points.Unreadable, path)
-		return
-	}
-	s.add(draftOf(file, bytes, mode))
+	file.Mode, file.Size, file.Content = now.Mode, int64(len(now.Bytes)), now.Content
+	hasChanged := known.Content != "" && known.Content != file.Content
+	file.Churns = (known.Churns || hasChanged) && (file.Kind == points.Ignored || file.Size >= large)
+	return points.Draft{File: file, Bytes: now.Bytes}
 }
 
-func draftOf(file points.File, bytes []byte, mode fs.FileMode) points.Draft {
-	file.Mode = mode
-	file.Size = int64(len(bytes))
-	file.Content = points.ObjectOf(bytes)
-	return points.Draft{File: file, Bytes: bytes}
+// note lists a file without its content, so that the user hears if it goes. Past some thousand, it notes folders.
+func (s *saving) note(file points.File, cause points.Cause) {
+	const mostFiles, mostNotes = 5000, 6000
+	if s.isTaken[file.Path] || !s.isWanted(file.Path) {
+		return
+	}
+	s.lack(cause, file.Path)
+
+	if s.noted >= mostFiles && !file.Mode.IsDir() {
+		file = points.File{Path: file.Path.Dir(), Kind: file.Kind, Mode: fs.ModeDir}
+	}
+	if s.noted < mostNotes && !s.isTaken[file.Path] {
+		// Its size may not have been asked for, and an empty file is no loss.
+		file.Size = max(file.Size, 1)
+		s.add(points.Draft{File: file})
+	}
 }
 
-// add ends a part after a file that is chosen by its path alone, so that a change to one file makes one new part.
-func (s *saving) add(draft points.Draft) {
+// add ends a part after a file that is chosen by its path alone, so that a change to one file makes one new part. Files
+// that are added together are in one part.
+func (s *saving) add(drafts ...points.Draft) {
 	const usualLength, longest, largest = 64, 512, 16 << 20
-	s.part = append(s.part, draft)
-	s.partSize += int64(len(draft.Bytes))
-	s.count++
-	s.isSaved[draft.Path] = draft.Content != ""
-	if draft.Kind == points.Ignored && draft.Content != "" {
-		s.ignored++
+	for _, draft := range drafts {
+		s.part = append(s.part, draft)
+		s.partSize += int64(len(draft.Bytes))
+		s.isTaken[draft.Path] = s.isTaken[draft.Path] || draft.Kind != points.Staged
+		if draft.Content == "" {
+			s.noted++
+		} else {
+			s.count++
+		}
 	}
-	isLast := crc32.ChecksumIEEE([]byte(draft.Path))%usualLength == 0
-	if isLast || len(s.part) == longest || s.partSize >= largest {
+
+	isLast := crc32.ChecksumIEEE([]byte(drafts[0].Path))%usualLength == 0
+	if isLast || len(s.part) >= longest || s.partSize >= largest {
 		s.flush()
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -24,7 +23,7 @@ func init() {
 	register(func(g *manifest.DeleteGate) *engine.Rule {
 		rule := &engine.Rule{Judge: deleteRule{g}.judge}
 		rule.BlindSpot.Needs = "the files of the time, to see uncommitted work in a folder that is deleted"
-		followOwnWork(rule)
+		followStake(rule)
 		return rule
 	})
 }
@@ -34,11 +33,19 @@ type deleteRule struct{ *manifest.DeleteGate }
 
 func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	deletions, err := f.Effects.Deletions()
-	if len(deletions) == 0 {
+	replaced := largeFilesReplaced(f)
+	if len(deletions)+len(replaced) == 0 {
 		return nil, cmp.Or(err, f.Effects.CheckReadableBy(deletes))
 	}
 
-	judge := newDeletionJudge(f, r.Except, deletions)
+	judge := newDeletionJudge(f, r.Except)
+	for _, file := range replaced {
+		if objection := judge.overwrite(file); objection != nil {
+			objection.About = file.By
+			return objection, nil
+		}
+	}
+
 	var question *engine.Objection
 	for _, d := range deletions {
 		objection := judge.judge(d)
@@ -69,16 +76,16 @@ func deletes(word shell.Word) bool {
 // deletionJudge judges the targets of one call.
 type deletionJudge struct {
 	*engine.Facts
-	except    []manifest.Glob
-	deletions []effects.Deletion
-	home      fspath.Path
+	except []manifest.Glob
+	home   fspath.Path
 	// protected are the folders that never go, and gitDirs the repository's own.
 	protected []protectedDir
 	gitDirs   []fspath.Path
-	// changes holds what git status lists of each work tree that is swept, sorted by path.
-	changes map[fspath.Path][]git.Change
-	// ignored says of each path that git was asked about whether the nearest repository around it ignores it.
-	ignored map[fspath.Path]bool
+	// passed is what the call's earlier targets take, and a recovery point has to hold.
+	passed struct {
+		files int
+		size  int64
+	}
 	// failure is the first error in finding out what a deletion takes, which the rule returns.
 	failure error
 }
@@ -89,15 +96,8 @@ type protectedDir struct {
 	name string
 }
 
-func newDeletionJudge(f *engine.Facts, except []manifest.Glob, deletions []effects.Deletion) *deletionJudge {
-	j := &deletionJudge{
-		Facts:     f,
-		except:    except,
-		deletions: deletions,
-		home:      fspath.Home().Resolved(),
-		changes:   map[fspath.Path][]git.Change{},
-		ignored:   map[fspath.Path]bool{},
-	}
+func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
+	j := &deletionJudge{Facts: f, except: except, home: fspath.Home().Resolved()}
 	j.protected = []protectedDir{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
 		j.protected = append(j.protected, protectedDir{top, "the work tree that this session stands in"})
@@ -119,17 +119,21 @@ func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
 	if objection := cmp.Or(j.protectedFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
 		return objection
 	}
-	if objection := j.earlierWork(d); objection != nil {
+
+	taken := j.stakeOf(d)
+	if objection := cmp.Or(j.uncommittedWork(d, taken), j.stashedWork(d), j.unpushedCommits(d, taken)); objection != nil {
 		return objection
 	}
-
-	if j.Effects.IsScratch(d.Path) || j.isIgnored(d) {
+	if j.isInProject(d) {
+		return j.unsavable(d, taken)
+	}
+	if j.Effects.IsScratch(d.Path) || j.isGenerated(d, taken) {
 		return nil
 	}
-	if objection := j.otherCheckout(d); objection != nil || j.isInProject(d) {
+	if objection := j.outside(d); objection != nil {
 		return objection
 	}
-	return j.outside(d)
+	return j.unsavable(d, taken)
 }
 
 func (j *deletionJudge) isExcepted(file effects.File) bool {
@@ -234,14 +238,6 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 		}
 	}
 	return false
-}
-
-// around returns the work tree that holds a path's folder. A repository at the home is none.
-func (j *deletionJudge) around(path fspath.Path) worktree.Checkout {
-	if checkout := j.Repository.CheckoutAt(path.Dir()); !checkout.HoldsHome {
-		return checkout
-	}
-	return worktree.Checkout{}
 }
 
 // isInProject reports whether the target lies in one of the project's work trees or, for a search, is its root. A

@@ -2,118 +2,89 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/stake"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/internal/store/points"
 )
 
-// This file finds the uncommitted and the unpushed work that a sweep would take.
+// This file judges the work and the data that a deletion or an overwrite would take.
 
-// earlierWork objects to a sweep that takes any in a work tree of this repository.
-func (j *deletionJudge) earlierWork(d effects.Deletion) *engine.Objection {
-	if !d.IsSweep || j.Mode.IsHypothetical() {
-		return nil
+// stakeOf returns what a deletion would take, but for what the gate excepts. A named file that a recovery point can
+// hold passes whoever's it is, so git isn't asked about that.
+func (j *deletionJudge) stakeOf(d effects.Deletion) stake.Stake {
+	if j.Mode.IsHypothetical() || (!d.IsSweep && !isLarge(d.Path)) {
+		return stake.Stake{}
 	}
-	for _, top := range j.sweptWorktrees(d) {
-		var work []fspath.Path
-		var names []worktree.Path
-		for _, change := range j.takenChanges(d, top) {
-			isOwn, err := j.OwnWork.HasChange(top, change)
-			j.failure = cmp.Or(j.failure, err)
-			if path := top.Join(change.Path); !change.IsRepository() && !isOwn {
-				work = append(work, path)
-				names = append(names, worktree.Path(j.Repository.Shown(path)))
-			}
-		}
 
-		if len(work) > 0 {
-			return &engine.Objection{
-				What: j.would(d) + ", and with that uncommitted work that may have no other copy: " +
-					worktree.Named(names) + ".",
-				Instead: j.stashAdvice(d, top, work),
-			}
-		}
-		if j.takesStashedWork(d, top) {
-			return &engine.Objection{
-				What:    j.would(d) + ", and with that work which the line has just taken out of a stash.",
-				Instead: "Delete first, and apply the stash after that.",
-			}
-		}
+	taken, err := j.Stake.Deleting(d)
+	if err != nil {
+		j.failure = cmp.Or(j.failure, err)
+		return stake.Stake{}
 	}
-	return nil
-}
-
-// takesStashedWork reports whether a sweep comes after a stash is applied, and takes a file that a stash holds.
-func (j *deletionJudge) takesStashedWork(d effects.Deletion, top fspath.Path) bool {
-	if !d.FollowsStash() {
-		return false
-	}
-	names, err := j.Repository.Git.At(top).StashedFiles()
-	j.failure = cmp.Or(j.failure, err)
-	return slices.ContainsFunc(names, func(name string) bool {
-		below, isBelow := d.Path.NameOf(top.Join(name))
-		return isBelow && d.Takes(below) && !j.isExcepted(d.Below(below))
+	taken.Contents = slices.DeleteFunc(taken.Contents, func(content stake.Content) bool {
+		below, _ := d.Path.NameOf(content.Path)
+		return j.isExcepted(d.Below(below))
 	})
-}
-
-// sweptWorktrees returns the tops of this repository's work trees that hold the target, or that it holds. A repository
-// at the home doesn't count, since all that it doesn't track would be work.
-func (j *deletionJudge) sweptWorktrees(d effects.Deletion) []fspath.Path {
-	tops := slices.DeleteFunc(j.Effects.WorktreesIn(d.Path), fspath.Path.HoldsHome)
-	if around := j.around(d.Path); around.IsOwn {
-		tops = append(tops, around.Top)
-	}
-	return tops
-}
-
-// takenChanges returns what git status lists of the files that a sweep takes in a work tree.
-func (j *deletionJudge) takenChanges(d effects.Deletion, top fspath.Path) []git.Change {
-	changes := j.changesIn(top)
-	if name, isInside := top.NameOf(d.Path); isInside && name != "." {
-		first, _ := slices.BinarySearchFunc(changes, name, func(c git.Change, name string) int {
-			return cmp.Compare(c.Path, name)
-		})
-		last := first
-		for last < len(changes) && strings.HasPrefix(changes[last].Path, name) {
-			last++
-		}
-		changes = changes[first:last]
-	}
-	if len(changes) == 0 {
-		return nil
-	}
-
-	tracked, untracked := d.SavedBefore()
-	var taken []git.Change
-	for _, change := range changes {
-		path := top.Join(change.Path)
-		below, isBelow := d.Path.NameOf(path)
-		isSaved := tracked && (untracked || !change.Untracked()) && !change.IsRepository()
-		if isBelow && !isSaved && d.Takes(below) && disk.Exists(path) && !j.isExcepted(d.Below(below)) {
-			taken = append(taken, change)
-		}
-	}
 	return taken
 }
 
-// changesIn returns the uncommitted changes of a work tree, sorted by path.
-func (j *deletionJudge) changesIn(top fspath.Path) []git.Change {
-	if _, isKnown := j.changes[top]; !isKnown {
-		changes, err := j.Repository.Git.At(top).Changes()
-		j.failure = cmp.Or(j.failure, err)
-		slices.SortFunc(changes, func(a, b git.Change) int { return cmp.Compare(a.Path, b.Path) })
-		j.changes[top] = changes
+func isLarge(path fspath.Path) bool {
+	stamp, err := disk.StampOf(path)
+	return err == nil && stamp.Size > points.MaxFileSize
+}
+
+// atStake returns those of some contents that pass a test, and that are the only copies of earlier work.
+func (j *deletionJudge) atStake(contents []stake.Content, passes func(stake.Content) bool) []stake.Content {
+	work, err := earlierWork(j.Facts, slices.DeleteFunc(slices.Clone(contents), func(c stake.Content) bool { return !passes(c) }))
+	j.failure = cmp.Or(j.failure, err)
+	return work
+}
+
+func (j *deletionJudge) namesOf(contents []stake.Content) string {
+	var names []worktree.Path
+	for _, content := range contents {
+		names = append(names, worktree.Path(j.Repository.Shown(content.Path)))
 	}
-	return j.changes[top]
+	return worktree.Named(names)
+}
+
+// uncommittedWork objects to a sweep that takes changed or untracked files of any checkout.
+func (j *deletionJudge) uncommittedWork(d effects.Deletion, taken stake.Stake) *engine.Objection {
+	isUncommitted := func(c stake.Content) bool {
+		return d.IsSweep && (c.Kind == points.Changed || c.Kind == points.Untracked)
+	}
+	work := j.atStake(taken.Contents, isUncommitted)
+	if len(work) == 0 {
+		return nil
+	}
+
+	top := work[0].Top
+	if j.Repository.IsElsewhere(top) {
+		return j.otherCheckout(d, "uncommitted work", top)
+	}
+
+	work = slices.DeleteFunc(work, func(content stake.Content) bool { return content.Top != top })
+	var paths []fspath.Path
+	for _, content := range work {
+		paths = append(paths, content.Path)
+	}
+	return &engine.Objection{
+		What:    j.would(d) + ", and with that uncommitted work that may have no other copy: " + j.namesOf(work) + ".",
+		Instead: j.stashAdvice(d, top, paths),
+	}
 }
 
 // stashAdvice returns the command that sets a sweep's earlier work aside.
@@ -149,121 +120,122 @@ func (j *deletionJudge) stashAdvice(d effects.Deletion, top fspath.Path, work []
 		"Or delete only the files that you made, by name."
 }
 
-// isIgnored reports whether any repository around a sweep ignores it. In the project's own, git status tells that.
-func (j *deletionJudge) isIgnored(d effects.Deletion) bool {
-	if around := j.around(d.Path); !d.IsSweep || (around.IsOwn && j.isInProject(d)) {
-		return false
+func (j *deletionJudge) unpushedCommits(d effects.Deletion, taken stake.Stake) *engine.Objection {
+	if len(taken.Unpushed) == 0 {
+		return nil
 	}
-	for path := d.Path; j.around(path).Top != ""; path = j.around(path).Top {
-		if _, known := j.ignored[path]; !known {
-			j.askIgnored(path)
-		}
-		if j.ignored[path] {
-			return true
-		}
-	}
-	return false
+	return j.otherCheckout(d, "commits that are on no remote", taken.Unpushed[0])
 }
 
-// askIgnored asks git about a path, and at once about the call's other sweeps in its folder.
-func (j *deletionJudge) askIgnored(path fspath.Path) {
-	top := j.around(path).Top
-	names := []string{top.Shown(path)}
-	for _, d := range j.deletions {
-		if d.IsSweep && d.Path.Dir() == path.Dir() {
-			names = append(names, top.Shown(d.Path))
-		}
-	}
-	for _, name := range names {
-		j.ignored[top.Join(name)] = false
-	}
-
-	ignored, err := j.Repository.Git.At(top).Ignored(names)
-	j.failure = cmp.Or(j.failure, err)
-	for _, name := range ignored {
-		j.ignored[top.Join(name)] = true
+func (j *deletionJudge) otherCheckout(d effects.Deletion, what string, top fspath.Path) *engine.Objection {
+	return &engine.Objection{
+		What:    j.would(d) + ", and with that " + what + " of the checkout " + j.quoted(top) + ".",
+		Instead: "Commit and push that work first, or move the folder out of the way with `mv`. Or ask the user.",
 	}
 }
 
-// otherCheckout objects to a sweep that takes work of another repository.
-func (j *deletionJudge) otherCheckout(d effects.Deletion) *engine.Objection {
-	if !d.IsSweep || j.Mode.IsHypothetical() {
+// stashedWork objects to a sweep that comes after a stash is applied, and takes a file that a stash holds.
+func (j *deletionJudge) stashedWork(d effects.Deletion) *engine.Objection {
+	around := j.Repository.CheckoutAt(d.Path)
+	if !d.IsSweep || j.Mode.IsHypothetical() || !around.IsOwn || around.HoldsHome || !d.FollowsStash() {
 		return nil
 	}
 
-	for _, top := range j.otherCheckouts(d) {
-		var what string
-		switch {
-		case slices.ContainsFunc(j.takenChanges(d, top), func(c git.Change) bool { return !c.IsRepository() }):
-			what = "uncommitted work"
-		case j.takesHistory(d, top.Join(".git")) && j.hasUnpushed(top):
-			what = "commits that are on no remote"
-		default:
-			continue
-		}
-		return &engine.Objection{
-			What:    j.would(d) + ", and with that " + what + " of the checkout " + j.quoted(top) + ".",
-			Instead: "Commit and push that work first, or move the folder out of the way with `mv`. Or ask the user.",
+	names, err := j.Repository.Git.At(around.Top).StashedFiles()
+	j.failure = cmp.Or(j.failure, err)
+	for _, name := range names {
+		if below, isBelow := d.Path.NameOf(around.Top.Join(name)); isBelow && d.Takes(below) && !j.isExcepted(d.Below(below)) {
+			return &engine.Objection{
+				What:    j.would(d) + ", and with that work which the line has just taken out of a stash.",
+				Instead: "Delete first, and apply the stash after that.",
+			}
 		}
 	}
 	return nil
 }
 
-// otherCheckouts returns the tops of the other repositories that hold the target, or that it holds. Those in a folder
-// that git ignores aren't among them.
-func (j *deletionJudge) otherCheckouts(d effects.Deletion) []fspath.Path {
-	var tops []fspath.Path
-	around := j.around(d.Path)
-	if around.Top != "" {
-		tops = []fspath.Path{around.Top}
-	} else if d.IsFolder && !d.Path.HoldsHome() {
-		tops = checkoutsIn(d.Path)
+// isGenerated reports whether a target outside the project is a build's or a package manager's.
+func (j *deletionJudge) isGenerated(d effects.Deletion, taken stake.Stake) bool {
+	if j.Stake.IsInGenerated(d.Path) || (!d.IsFolder && generated.File(d.Path, false)) {
+		return true
 	}
 
-	for i := 0; i < len(tops) && d.IsFolder; i++ {
-		for _, change := range j.changesIn(tops[i]) {
-			if nested := tops[i].Join(change.Path); change.IsRepository() && d.Path.Holds(nested) {
-				tops = append(tops, nested)
-			}
-		}
-	}
-
-	if around.IsOwn {
-		tops = tops[1:]
-	}
-	isOwn := func(top fspath.Path) bool { return top != around.Top && !j.Repository.IsElsewhere(top) }
-	return slices.DeleteFunc(tops, isOwn)
-}
-
-// checkoutsIn looks for checkouts in a folder, nearest first, and gives up after some thousand folders.
-func checkoutsIn(folder fspath.Path) []fspath.Path {
-	const most = 5000
-	if disk.Exists(folder.Join(".git")) {
-		return []fspath.Path{folder}
-	}
-
-	var tops []fspath.Path
-	seen := 0
-	enters := func(name string) bool {
-		seen++
-		return seen < most && !effects.IsGeneratedFolder(name) && !folder.Join(name).IsInAny(tops)
-	}
-	for name, entry := range folder.Walk(enters) {
-		if entry.Name() == ".git" {
-			tops = append(tops, folder.Join(name).Dir())
-		}
-	}
-	return tops
-}
-
-// hasUnpushed reports whether a checkout holds its repository, and that has a commit or a stash which no remote has.
-func (j *deletionJudge) hasUnpushed(top fspath.Path) bool {
-	if !top.Holds(git.CommonDir(top)) {
+	// Of an ignored one, the stake has all that isn't generated.
+	top := j.Repository.CheckoutAt(d.Path.Dir())
+	if !d.IsSweep || top.Top == "" || top.HoldsHome || len(taken.Contents) > 0 || taken.IsUncounted {
 		return false
 	}
-	// A tag that was fetched may be on no remote's branch.
-	out, err := j.Repository.Git.At(top).Text("rev-list", "--max-count=1", "--ignore-missing",
-		"--branches", "HEAD", "refs/stash", "--not", "--remotes", "--")
+	ignored, err := j.Repository.Git.At(top.Top).Ignored([]string{top.Top.Shown(d.Path)})
 	j.failure = cmp.Or(j.failure, err)
-	return out != ""
+	return len(ignored) > 0
+}
+
+const moveInstead = "Move it out of the way with `mv`, or ask the user to do this."
+
+// unsavable objects to taking what no recovery point would hold: a large file, too many, or ignored data where no gate
+// saves any.
+func (j *deletionJudge) unsavable(d effects.Deletion, taken stake.Stake) *engine.Objection {
+	why := "which is too much for a recovery point"
+	saves := slices.ContainsFunc(j.Gates, func(g engine.Gate) bool {
+		return g.Rule.SavesPoints && !j.IsPausedByName(event.Rule(g.Name)) && engine.AppliesTo(g.Agents, j.Agent)
+	})
+	if !saves {
+		why = "and no gate saves a recovery point"
+	}
+
+	unheld := j.atStake(taken.Contents, func(c stake.Content) bool {
+		if c.Owner == points.ThisTurn {
+			return false
+		}
+		j.passed.files++
+		j.passed.size += c.Size
+		isTooMuch := j.passed.files > points.MaxFiles || j.passed.size > points.MaxDestroyedSize
+		return isTooMuch || c.Size > points.MaxFileSize || (!saves && c.Kind == points.Ignored)
+	})
+	if len(unheld) == 0 {
+		return nil
+	}
+
+	what := fmt.Sprintf("%s, and with that the only copy of %s, %s.", j.would(d), j.namesOf(unheld), why)
+	if !d.IsFolder {
+		what = fmt.Sprintf("%s, the only copy, %s.", j.would(d), why)
+	}
+	return &engine.Objection{What: what, Instead: moveInstead}
+}
+
+// largeFilesReplaced returns the writes that may put other content in place of a file that no point could hold.
+func largeFilesReplaced(f *engine.Facts) []effects.File {
+	if f.Mode.IsHypothetical() {
+		return nil
+	}
+
+	var replaced []effects.File
+	files, _ := f.Effects.Files() // the deletions have the same error
+	for _, file := range files {
+		if file.Replaces && (isLarge(file.Resolved()) || (file.Tree != nil && disk.IsFolder(file.Resolved()))) {
+			replaced = append(replaced, file)
+		}
+	}
+	return replaced
+}
+
+func (j *deletionJudge) overwrite(file effects.File) *engine.Objection {
+	if j.isExcepted(file) {
+		return nil
+	}
+	taken, err := j.Stake.Replacing(file)
+	if err != nil {
+		j.failure = cmp.Or(j.failure, err)
+		return nil
+	}
+
+	unheld := j.atStake(taken.Contents, func(c stake.Content) bool { return c.Size > points.MaxFileSize })
+	if len(unheld) == 0 {
+		return nil
+	}
+	return &engine.Objection{
+		What: fmt.Sprintf("%s would write over the only copy of %s, which is too much for a recovery point.",
+			file.Actor(), j.namesOf(unheld)),
+		Instead: moveInstead,
+	}
 }

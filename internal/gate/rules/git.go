@@ -8,7 +8,9 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
 )
 
@@ -23,7 +25,7 @@ func init() {
 			rule.BlindSpot.Needs = "the changes and branches of the time, to judge a discard of named files or a branch"
 		}
 		if g.OwnEdits == manifest.AllowOwnEdits {
-			followOwnWork(rule)
+			followStake(rule)
 		}
 		return rule
 	})
@@ -66,13 +68,22 @@ func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) (bool, er
 	if r.OwnEdits != manifest.AllowOwnEdits || loss == nil || loss.Discard == nil {
 		return false, nil
 	}
-
-	for _, change := range loss.Discard.Changes {
-		if isOwn, err := f.OwnWork.HasChange(loss.Discard.Top, change); !isOwn {
-			return false, err
-		}
+	if len(loss.Discard.Changes) == 0 {
+		return true, nil
 	}
-	return true, nil
+
+	taken, err := f.Stake.Discarding(loss.Discard.Top, loss.Discard.Changes)
+	if taken.IsUncounted || err != nil {
+		return false, err
+	}
+	work, err := earlierWork(f, taken.Contents)
+	return len(work) == 0, err
+}
+
+// earlierWork returns those of some contents that are at stake: the only copies, unless this turn made them.
+func earlierWork(f *engine.Facts, contents []stake.Content) ([]stake.Content, error) {
+	isOwn := func(content stake.Content) bool { return content.Owner == points.ThisTurn }
+	return f.Stake.OnlyCopies(slices.DeleteFunc(slices.Clone(contents), isOwn))
 }
 
 func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {

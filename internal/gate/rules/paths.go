@@ -21,7 +21,7 @@ func init() {
 		r := pathsRule{g, map[search]bool{}}
 		rule := &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot()}}
 		if r.sparesNewFiles() {
-			followOwnWork(rule)
+			followStake(rule)
 		}
 		if r.refuses(manifest.Read) && g.Mode != manifest.Audit && g.Mode != manifest.Advise {
 			rule.Closes = new(r.guarded())
@@ -179,8 +179,8 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 		return use, nil
 	}
 
-	isStillBeingCreated, err := f.OwnWork.HasCreated(fspath.Resolve(target.Path))
-	if isStillBeingCreated {
+	owner, isNew, err := f.Stake.Owner(fspath.Resolve(target.Path))
+	if isNew && owner == points.ThisTurn {
 		return "", nil
 	}
 	return use, err

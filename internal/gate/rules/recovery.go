@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -24,8 +23,8 @@ import (
 func init() {
 	register(func(g *manifest.RecoveryGate) *engine.Rule {
 		return &engine.Rule{Observe: recoveryRule{g}.observe, Traits: engine.Traits{
-			Observes: []event.Kind{event.SessionStart, event.Prompt, event.BeforeTool, event.AfterTool, event.ToolFailed},
-			// At a prompt, it must still see the turn that has ended.
+			Observes: append([]event.Kind{event.SessionStart}, stake.Events...),
+			// It must see what a call has lost before anything notes what that call has written.
 			Order:       engine.First,
 			Duty:        recoveryDuty,
 			SavesPoints: true,
@@ -48,13 +47,15 @@ func recoveryDuty(at event.Kind) string {
 }
 
 func (r recoveryRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
-	if f.Kind.IsOfCall() && !changesFiles(f) {
+	// A call that only reads has no point, but a background job may have been at work meanwhile.
+	if f.Kind.IsOfCall() && !f.Stake.ChangesFiles() && (f.Kind == event.BeforeTool || !f.Project().Has(jobsFile)) {
 		return nil
 	}
+
 	limit, limitErr := limits.Current()
-	watch := lossWatch{
+	w := lossWatch{
 		Facts:   f,
-		rule:    event.Rule(r.Name),
+		rule:    r,
 		outcome: outcome,
 		saver:   recovery.Saver{State: f.State, Git: f.Repository.Git, Limit: limit.Recovery},
 		calls:   openCallsOf(f),
@@ -62,24 +63,20 @@ func (r recoveryRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	}
 
 	var err error
-	switch f.Kind {
-	case event.SessionStart:
-		watch.calls.forgetOld(f.Time)
-		err = watch.saver.Expire(f.Time)
-	case event.Prompt:
-		err = errors.Join(watch.finishPendingCalls(), f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects),
-			watch.saver.Expire(f.Time))
-	case event.BeforeTool:
-		err = errors.Join(r.beforeCall(watch), f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects))
+	switch {
+	case f.Kind == event.SessionStart:
+		w.calls.forgetOld(f.Time)
+		err = w.saver.Expire(f.Time)
+	case f.Kind == event.Prompt:
+		err = errors.Join(w.watchJobs(nil), w.finishPendingCalls(), w.saver.Expire(f.Time))
+	case f.Kind == event.BeforeTool:
+		err = w.beforeCall()
+	case f.Stake.ChangesFiles():
+		err = w.finishCall()
 	default:
-		err = watch.finishCall()
+		err = w.checkJobs()
 	}
-	return errors.Join(err, limitErr)
-}
-
-// changesFiles reports whether a call could itself change a file. A subagent's calls have points of their own.
-func changesFiles(f *engine.Facts) bool {
-	return f.Call.Action != event.Launch && f.Call.Action != event.Indirect && f.Effects.MayWrite()
+	return errors.Join(err, limitErr, w.announceOverdue(), f.FollowStake(outcome))
 }
 
 // callKey names a call alike at its start and its end, and in each scope whose gate would save the same point.
@@ -88,74 +85,70 @@ func (r recoveryRule) callKey(f *engine.Facts) string {
 	return state.Key(fmt.Sprint(f.Session, "\x00", call, "\x00", r.Except, int64(r.KeepFor)))
 }
 
-func (r recoveryRule) beforeCall(watch lossWatch) error {
+// saves reports whether the gate is on for the event.
+func (r recoveryRule) saves(f *engine.Facts) bool {
+	if f.IsPausedByName(event.Rule(r.Name)) || !engine.AppliesTo(r.Agents, f.Agent) {
+		return false
+	}
+	if len(r.Branches) == 0 {
+		return true
+	}
+
+	// A call whose branch git can't tell is saved.
+	branch, err := f.Effects.BranchAmong(r.Branches)
+	return branch != "" || err != nil
+}
+
+func (w lossWatch) beforeCall() error {
 	const longestCause = 300
-	f := watch.Facts
-	if watch.outcome.Verdict == event.Block || f.IsPaused(watch.rule) || !engine.AppliesTo(r.Agents, f.Agent) {
-		return nil
-	}
-	if len(r.Branches) > 0 {
-		// A call whose branch git can't tell is saved.
-		if branch, err := f.Effects.BranchAmong(r.Branches); branch == "" && err == nil {
-			return nil
-		}
-	}
-	if watch.calls.isTakenByOtherScope(watch.key, f.Time) {
+	if w.outcome.Verdict == event.Block || !w.rule.saves(w.Facts) || w.calls.isTakenByOtherScope(w.key, w.Time) {
 		return nil
 	}
 
 	// What an earlier call took shows only until this one has run.
-	err := watch.finishPendingCalls()
+	err := w.finishPendingCalls()
 	if err != nil {
 		cause := phrase.Printable(err.Error(), longestCause)
-		err = watch.outcome.TellUserOnce(fmt.Sprintf("%s could not record what an earlier call did: %s.", r.Name, cause))
+		err = w.outcome.TellUserOnce(fmt.Sprintf("%s could not record what an earlier call did: %s.", w.rule.Name, cause))
 	}
 
-	request := r.request(f)
-	if len(request.Tops)+len(request.Named) == 0 {
-		return err
+	request := w.request()
+	request.Edits = w.Call.Action == event.Write
+	if !request.Edits {
+		request.Tops = w.Effects.Worktrees()
 	}
-	isFirst, openErr := watch.calls.open(watch.key, openCall{Point: request.ID, Scope: f.Scope, Said: saidBy(f)})
-	if openErr == nil && !isFirst {
-		return err
-	}
-
-	point, saveErr := watch.saver.Save(request)
-	if point != nil {
-		saveErr = cmp.Or(saveErr, tellShortfall(watch, point))
-	}
-	return errors.Join(saveErr, openErr, err)
-}
-
-// request works out what the call's point is to cover.
-func (r recoveryRule) request(f *engine.Facts) recovery.Request {
-	isFileTool := f.Call.Action == event.Write
-	request := recovery.Request{
-		ID: points.NewID(f.Time),
-		Start: points.Start{
-			Time:    f.Time,
-			Expires: f.Time.Add(time.Duration(r.KeepFor)),
-			Root:    f.Repository.Root,
-			Edits:   isFileTool,
-		},
-		Skips: r.skips(f),
-	}
-	if !isFileTool && !f.Memory.Has(namedOnlyMark) {
-		request.Tops = f.Effects.Worktrees()
-	}
-
-	files, _ := f.Effects.Files() // the work trees cover what can't be read
-	for _, file := range files {
-		if move, isMove := moveOf(file); isMove {
-			request.Moves = append(request.Moves, move)
-		} else if target, isWorthSaving := targetOf(f, file); isWorthSaving {
-			request.Named = append(request.Named, target)
+	if len(request.Tops) == 0 {
+		if files, tooWide := w.Stake.Written(); len(files)+len(tooWide) == 0 {
+			return err
 		}
 	}
-	if len(request.Tops)+len(request.Named) > 0 {
-		request.Call = f.RecordedCall()
+
+	request.Call, request.Moves, request.Intent = w.RecordedCall(), w.Stake.Moves(), w.Stake.Intent()
+	return errors.Join(w.save(w.key, request), err)
+}
+
+// request begins that for a new point.
+func (w lossWatch) request() recovery.Request {
+	return recovery.Request{
+		ID:    points.NewID(w.Time),
+		Start: points.Start{Time: w.Time, Expires: w.Time.Add(time.Duration(w.rule.KeepFor)), Root: w.Repository.Root},
+		Stake: w.Stake,
+		Skips: w.rule.skips(w.Facts),
 	}
-	return request
+}
+
+// save stores a point, whose call is then open under a key.
+func (w lossWatch) save(key string, request recovery.Request) error {
+	isFirst, openErr := w.calls.open(key, openCall{Point: request.ID, Scope: w.Scope})
+	if openErr == nil && !isFirst {
+		return nil
+	}
+
+	point, err := w.saver.Save(request)
+	if point != nil {
+		err = cmp.Or(err, w.tellShortfall(point))
+	}
+	return errors.Join(err, openErr)
 }
 
 func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
@@ -177,50 +170,27 @@ func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
 	}
 }
 
-func moveOf(file effects.File) (points.Move, bool) {
-	if file.MovesTo == "" || !file.Path.Known() || !file.MovesTo.Known() {
-		return points.Move{}, false
-	}
-	return points.Move{From: file.Entry(), To: fspath.Resolve(file.MovesTo)}, true
-}
-
-// targetOf returns a file or a folder that is there, and that the call would change. A shell's scratch files are none.
-func targetOf(f *engine.Facts, file effects.File) (recovery.Target, bool) {
-	path := file.Resolved()
-	if file.Fate() == effects.Deleted {
-		path = file.Entry()
-	}
-	if !file.Writes() || !disk.Exists(path) || (f.Call.Action == event.Run && f.Effects.IsScratch(path)) {
-		return recovery.Target{}, false
-	}
-	if !disk.IsFolder(path) {
-		return recovery.Target{Path: path}, true
-	}
-	below := file.HandmadeBelow()
-	return recovery.Target{Path: path, Below: below}, below != nil && !effects.IsGeneratedFolder(string(path))
-}
-
-// The marks in a session's state of its first overrun, and of its second.
-const (
-	overrunMark   = "recovery-overrun"
-	namedOnlyMark = "recovery-named-only"
-)
-
 // tellShortfall says once in a session that points go without what they should have.
-func tellShortfall(watch lossWatch, point *points.Point) error {
-	if slices.ContainsFunc(point.Lacks, func(lack points.Lack) bool { return lack.Cause == points.NoRoom }) {
-		return watch.outcome.TellUserOnce(fmt.Sprintf("%s has no room to save all of your uncommitted work. "+
-			"Free some disk space, or raise the option recovery_limit. `harness restore` shows what each point lacks.",
-			watch.rule))
+func (w lossWatch) tellShortfall(point *points.Point) error {
+	var err error
+	tell := func(text string) { err = errors.Join(err, w.outcome.TellUserOnce(string(w.rule.Name)+" "+text)) }
+
+	const standsIn = "saves the files that git listed last, and those that are newer. "
+	if w.Stake.IsGitSlow() {
+		tell(standsIn + fmt.Sprintf("`git status` took over %s, so it is tried again at your next prompt.", points.MaxTime))
 	}
-	if len(point.Trees) == 0 || watch.Memory == "" || !slices.ContainsFunc(point.Lacks, points.Lack.IsOverrun) {
-		return nil
+
+	for _, lack := range point.Lacks {
+		switch {
+		case lack.Cause == points.Unlisted && !w.Stake.IsGitSlow():
+			tell(standsIn + "`git status` failed in " + lack.Detail + ".")
+		case lack.Cause == points.NoRoom:
+			tell("has no room to save all of your uncommitted work. " +
+				"Free some disk space, or raise the option recovery_limit. `harness restore` shows what each point lacks.")
+		case lack.IsOverrun() && len(point.Trees) > 0:
+			tell(fmt.Sprintf("can't save all of your uncommitted work within %s files and %s. "+
+				"Have git ignore large folders, or list them under except.", phrase.Number(points.MaxFiles), points.MaxTime))
+		}
 	}
-	if isFirst, err := watch.Memory.Claim(overrunMark); isFirst || err != nil {
-		return err
-	}
-	return errors.Join(watch.Memory.Mark(namedOnlyMark), watch.outcome.TellUserOnce(fmt.Sprintf(
-		"%s has twice run past its budget of %d files and %s, so for the rest of this session it saves only the files "+
-			"that a call names. Have git ignore large folders, or list them under except.",
-		watch.rule, points.MaxFiles, points.MaxTime)))
+	return err
 }

@@ -17,7 +17,6 @@ import (
 type openCall struct {
 	Point points.ID     `json:"point"`
 	Scope project.Scope `json:"scope,omitempty"`
-	Said  said          `json:"said"`
 }
 
 // openCalls are those of all sessions and scopes of a project, a file for each. Whoever moves or removes a file is the
@@ -66,11 +65,11 @@ func (c openCalls) presume(key string) (openCall, bool) {
 	return call, err == nil
 }
 
-// find returns a call whose end has come, and whether there is one. Unless it stays open, it is taken.
-func (c openCalls) find(key string, staysOpen bool) (openCall, bool) {
+// take returns a call whose end has come, and whether there is one.
+func (c openCalls) take(key string) (openCall, bool) {
 	for _, folder := range []state.Folder{c.waiting, c.presumed} {
 		call, err := state.Load[openCall](folder, key)
-		if err == nil && call.Point != "" && (staysOpen || os.Remove(folder.Path(key)) == nil) {
+		if err == nil && call.Point != "" && os.Remove(folder.Path(key)) == nil {
 			return call, true
 		}
 	}

@@ -4,24 +4,25 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
-	"github.com/harness/harness/internal/cmdline/shell"
-	"github.com/harness/harness/internal/gate/effects"
-	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/gate/stake"
+	"github.com/harness/harness/internal/gate/stake/authorship"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // lossWatch works out at one event what calls have lost, and tells it.
 type lossWatch struct {
 	*engine.Facts
-	rule    event.Rule
+	rule    recoveryRule
 	outcome *engine.Outcome
 	saver   recovery.Saver
 	calls   openCalls
@@ -29,89 +30,136 @@ type lossWatch struct {
 	key string
 }
 
-// said is what a call plainly says that it gives up. Nobody needs to be told of that.
-type said struct {
-	gitcmd.Announced
-	// Files are those that it names, by their absolute paths.
-	Files []fspath.Path `json:"files,omitempty"`
-}
+// How long git is waited for at the end of a call, and for all calls whose end wasn't seen.
+const (
+	timeToCompare = 20 * time.Second
+	timeToPresume = 3 * time.Second
+)
 
-func saidBy(f *engine.Facts) said {
-	runs, _ := f.Effects.GitCalls() // what can't be read says nothing
-	plain := said{Announced: gitcmd.Announce(runs)}
-
-	isGit := func(command *shell.Command) bool { return f.Effects.Git().Call(command) != nil }
-	isScript := func(command *shell.Command) bool { return f.Effects.IsOpaque(command) && !isGit(command) }
-	// Beside a script, a write such as touch doesn't show that the file's content is given up.
-	runsScript := slices.ContainsFunc(f.Effects.Line().Commands, isScript)
-	files, _ := f.Effects.Files()
-	for _, file := range files {
-		isGivenUp := file.Writes() && (!runsScript || file.Fate() == effects.Deleted || isGit(file.By))
-		if path := file.Entry(); path != "" && isGivenUp && !file.IsMatch() {
-			plain.Files = append(plain.Files, path)
-		}
-	}
-	slices.Sort(plain.Files)
-	return plain
-}
-
-// finishCall deals with the call that has ended. For one that goes on in the background, the present stands in for now.
+// finishCall deals with the call that has ended, and with the jobs that it or earlier ones have left running.
 func (w lossWatch) finishCall() error {
-	call, isOpen := w.calls.find(w.key, w.Result.Detached)
-	if !isOpen {
-		return nil
+	var point *points.Point
+	var err error
+	if call, isOpen := w.calls.take(w.key); isOpen {
+		point, err = w.saver.Store().Find(w.Repository.Root, call.Point)
 	}
-	return w.conclude(call, w.Result.Detached, w.Repository.Git.Until(time.Now().Add(20*time.Second)))
+
+	// What a job takes from now on must be in a later point before this one is done with.
+	err = errors.Join(err, w.watchJobs(point))
+	return errors.Join(err, w.conclude(point, false, w.Stake.Until(time.Now().Add(timeToCompare))))
 }
 
 // finishPendingCalls lets the present stand for the end of each call that is still open, but for one that another
 // scope's gate has just opened. What it has no time for waits for the next event.
 func (w lossWatch) finishPendingCalls() error {
 	keys, err := w.calls.waiting.Names()
-	deadline := time.Now().Add(3 * time.Second)
-	client := w.Repository.Git.Until(deadline)
+	deadline := time.Now().Add(timeToPresume)
 
 	for _, key := range keys {
-		if time.Now().After(deadline) {
-			break
-		}
-		if w.Kind == event.BeforeTool && key == w.key && w.calls.isTakenByOtherScope(key, w.Time) {
+		isOwn := w.Kind == event.BeforeTool && key == w.key && w.calls.isTakenByOtherScope(key, w.Time)
+		// Only a point that covers the work tree takes over from that of the jobs.
+		isStillNeeded := isWatch(key) && (w.Kind != event.BeforeTool || w.Call.Action == event.Write)
+		if isOwn || isStillNeeded || time.Now().After(deadline) {
 			continue
 		}
+
 		if call, isTaken := w.calls.presume(key); isTaken {
-			err = cmp.Or(err, w.conclude(call, true, client))
+			point, findErr := w.saver.Store().Find(w.Repository.Root, call.Point)
+			err = cmp.Or(err, findErr, w.conclude(point, true, w.Stake.Until(deadline)))
 		}
 	}
 	return err
 }
 
-// conclude stores what a call lost, and tells it.
-func (w lossWatch) conclude(call openCall, presumed bool, client *git.Client) error {
-	point, err := w.saver.Store().Find(w.Repository.Root, call.Point)
+// conclude stores what a point's call lost, and tells it. The point may be nil.
+func (w lossWatch) conclude(point *points.Point, isPresumed bool, view *stake.View) error {
 	// A loss that is known stays, although a restore may have undone it since.
-	if point == nil || (point.HasLoss() && presumed) {
-		return err
+	if point == nil || (point.HasLoss() && isPresumed) {
+		return nil
 	}
 
-	outcome, err := recovery.Losses(w.saver.Store(), client, point)
-	if err != nil && !errors.Is(err, points.ErrDamaged) {
-		return err
-	}
-	if err != nil {
+	verdict, err := view.Losses(point, isPresumed)
+	if errors.Is(err, points.ErrDamaged) {
 		err = fmt.Errorf("point %s is %w", point.ID, points.ErrDamaged)
 	}
-
-	losses, classifyErr := w.classifyLosses(point, outcome, call.Said, client)
-	err = cmp.Or(err, classifyErr)
-	// For a call that goes on in the background, the present still has to stand in.
-	if outcome.HasLoss() || (!point.HasLoss() && !w.Result.Detached) {
-		end := points.End{Presumed: presumed, Told: slices.ContainsFunc(losses, loss.isSurprise)}
-		err = cmp.Or(w.saver.End(point, outcome, end, w.Time), err)
+	if len(point.Intent.Jobs) > 0 {
+		w.leaveOutOwnWrites(&verdict.Outcome)
 	}
-	if len(losses) == 0 {
+
+	outcome, claimErr := w.unreported(point, verdict.Outcome)
+	err = errors.Join(err, claimErr, w.noteAuthors(point, verdict, isPresumed))
+	news := outcome.Losses(w.Repository.Root)
+	if point.HasLoss() && len(news) == 0 {
 		return err
 	}
 
-	unreported, lockErr := w.unreported(point, losses)
-	return cmp.Or(err, lockErr, w.tell(point, unreported, presumed))
+	end := points.End{Presumed: isPresumed}
+	if point.HasLoss() {
+		// The call has lost more since its end was presumed.
+		earlier, readErr := w.saver.Store().Outcome(point)
+		outcome = points.Outcome{
+			Files:   append(earlier.Files, outcome.Files...),
+			Refs:    append(earlier.Refs, outcome.Refs...),
+			Unsaved: append(earlier.Unsaved, outcome.Unsaved...),
+		}
+		end.Back, end.BackRefs, err = point.End.Back, point.End.BackRefs, errors.Join(err, readErr)
+	}
+	return errors.Join(w.saver.End(point, outcome, end, w.Time), err, w.tell(point, news, isPresumed))
+}
+
+// noteAuthors keeps a copy of someone else's content from counting as the session's own, once that is the only one. What
+// the call has wholly written over is its own from now on.
+func (w lossWatch) noteAuthors(point *points.Point, verdict stake.Verdict, isPresumed bool) error {
+	err := w.Stake.Assign(verdict.Copies, authorship.Author{})
+	if isPresumed || len(verdict.Rewritten) == 0 {
+		return err
+	}
+
+	author := authorship.Author{Session: point.Intent.Session, Since: point.Time, Script: point.Intent.Script}
+	isCopy := func(path fspath.Path) bool { return slices.Contains(verdict.Copies, path) }
+	isArrival := func(path fspath.Path) bool {
+		return isCopy(path) || slices.ContainsFunc(point.Moves, func(move points.Move) bool { return move.To.Holds(path) })
+	}
+	return errors.Join(err, w.Stake.Assign(slices.DeleteFunc(verdict.Rewritten, isArrival), author))
+}
+
+// accountedFile, in a project's state, has when each loss was last dealt with.
+const accountedFile = "losses"
+
+// unreported returns an outcome without the losses that were dealt with since the point, as by the end of a parallel
+// call. With an error, it leaves out none.
+func (w lossWatch) unreported(point *points.Point, outcome points.Outcome) (points.Outcome, error) {
+	if !outcome.HasLoss() {
+		return outcome, nil
+	}
+	unlock, err := w.Project().Lock(accountedFile, w.LockTimeout())
+	if err != nil {
+		return outcome, err
+	}
+	defer unlock()
+
+	stored, _ := state.Load[map[string]time.Time](w.Project(), accountedFile) // without it, a loss is told twice
+	accounted := map[string]time.Time{}
+	maps.Copy(accounted, stored)
+	maps.DeleteFunc(accounted, func(_ string, at time.Time) bool { return point.Time.Sub(at) > time.Hour })
+
+	isAccounted := func(identity string, standing points.Standing, content points.Object) bool {
+		// A call that asks for a file to go answers for each version of it.
+		anyVersion, thisVersion := state.Key(identity), state.Key(identity+string(content))
+		if !stored[anyVersion].Before(point.Time) || !stored[thisVersion].Before(point.Time) {
+			return true
+		}
+		if accounted[thisVersion] = w.Time; standing.Expected {
+			accounted[anyVersion] = w.Time
+		}
+		return false
+	}
+	isFileAccounted := func(file points.LostFile) bool { return isAccounted(string(file.Path), file.Standing, file.Content) }
+
+	outcome.Files = slices.DeleteFunc(outcome.Files, isFileAccounted)
+	outcome.Unsaved = slices.DeleteFunc(outcome.Unsaved, isFileAccounted)
+	outcome.Refs = slices.DeleteFunc(outcome.Refs, func(ref points.GoneRef) bool {
+		return isAccounted(string(ref.Name)+ref.ID, ref.Standing, "")
+	})
+	return outcome, w.Project().Save(accountedFile, jsonedit.Marshal(accounted))
 }

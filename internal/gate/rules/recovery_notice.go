@@ -1,164 +1,147 @@
 package rules
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/recovery"
-	"github.com/harness/harness/internal/gate/turn"
-	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
 )
 
 // This file decides who hears of a loss, and words that.
+//
+//	the call         someone else's, or from an earlier turn    from this turn
+//	asked for it     the user                                   nobody
+//	didn't           the user and the agent                     the agent
 
-// loss is one file or ref that a call took.
-type loss struct {
-	// name is for people. identity tells it from a loss of other content under that name.
-	name, identity string
-	// isExpected says that nobody needs to be told, and isFinal that no restore brings it back.
-	isExpected, isFinal bool
-}
+func anyLoss(points.Loss) bool     { return true }
+func isUnsaved(l points.Loss) bool { return l.IsUnsaved }
+func isSaved(l points.Loss) bool   { return !l.IsUnsaved }
 
-func (l loss) isSurprise() bool { return !l.isExpected }
-
-// classifyLosses returns an outcome's losses. One is a surprise if it is of earlier work, and the call didn't plainly
-// announce it.
-func (w lossWatch) classifyLosses(
-	point *points.Point, outcome points.Outcome, plain said, client *git.Client,
-) (losses []loss, failure error) {
-	for _, file := range slices.Concat(outcome.Files, outcome.Unsaved) {
-		if file.Incidental {
-			continue
-		}
-		_, isNamed := slices.BinarySearch(plain.Files, file.Path)
-		isOfMerge := plain.Conflicts && (file.Kind == points.Changed || file.Kind == points.Staged)
-		isExpected := isNamed || isOfMerge || recovery.IsByproduct(file.File)
-		if !isExpected {
-			isOwn, err := w.wasOwnWork(point, file.File)
-			isExpected, failure = isOwn, cmp.Or(failure, err)
-		}
-
-		losses = append(losses, loss{
-			name:       w.Repository.Shown(file.Path),
-			identity:   string(file.Path) + string(file.Content),
-			isExpected: isExpected,
-			isFinal:    file.Content == "",
-		})
-	}
-	slices.SortFunc(losses, func(a, b loss) int { return cmp.Compare(a.name, b.name) })
-
-	for _, ref := range outcome.Refs {
-		if !ref.Lost {
-			continue
-		}
-		isExpected := plain.Stashes
-		if ref.Stash == nil {
-			isExpected = plain.Commits || plain.Refs
-		}
-		if ref.Stash == nil && !isExpected {
-			wasRewritten, err := recovery.WasRewritten(client, ref)
-			isExpected, failure = wasRewritten, cmp.Or(failure, err)
-		}
-		losses = append(losses, loss{ref.String(), string(ref.Name) + ref.ID, isExpected, ref.Pruned})
-	}
-	return losses, failure
-}
-
-func (w lossWatch) wasOwnWork(point *points.Point, file points.File) (bool, error) {
-	if began, isSeen := w.OwnWork.Began(); !isSeen || began.After(point.Time) {
-		return false, nil
-	}
-	return w.OwnWork.Has(turn.Version{
-		Top:     recovery.TopOf(point, file),
-		Path:    file.Path,
-		IsNew:   file.InHead == "",
-		Arrival: file.Arrival,
-		Read:    func() ([]byte, error) { return w.saver.Store().Read(file.Content) },
-	})
-}
-
-// accountedFile, in a project's state, has when each loss was last dealt with.
-const accountedFile = "losses"
-
-// unreported returns the losses that nothing has dealt with since the point, as the end of a parallel call may have.
-// One that a call expected is dealt with for all sessions, and a surprise for its own. With an error, it returns all.
-func (w lossWatch) unreported(point *points.Point, losses []loss) ([]loss, error) {
-	unlock, err := w.Project().Lock(accountedFile, w.LockTimeout())
-	if err != nil {
-		return losses, err
-	}
-	defer unlock()
-
-	accounted := map[string]time.Time{}
-	stored, _ := state.Load[map[string]time.Time](w.Project(), accountedFile) // without it, a loss is told twice
-	maps.Copy(accounted, stored)
-	maps.DeleteFunc(accounted, func(_ string, at time.Time) bool { return point.Time.Sub(at) > time.Hour })
-
-	var unreported []loss
-	for _, lost := range losses {
-		forAll, forSession := state.Key(lost.identity), state.Key(w.Session+"\x00"+lost.identity)
-		if accounted[forAll].After(point.Time) || accounted[forSession].After(point.Time) {
-			continue
-		}
-		unreported = append(unreported, lost)
-		if lost.isExpected {
-			accounted[forAll] = w.Time
-		} else {
-			accounted[forSession] = w.Time
-		}
-	}
-	return unreported, w.Project().Save(accountedFile, jsonedit.Marshal(accounted))
-}
+func isIgnored(l points.Loss) bool { return l.File != nil && l.File.Kind == points.Ignored }
 
 // namesOf lists the first few of those losses that pass a test.
-func namesOf(losses []loss, passes func(loss) bool) string {
+func namesOf(losses []points.Loss, passes func(points.Loss) bool) string {
 	const longest = 400
-	var names []string
-	for _, lost := range losses {
-		if passes(lost) {
-			names = append(names, lost.name)
-		}
-	}
-	return phrase.Printable(phrase.FirstFew(slices.Compact(names)), longest)
+	return phrase.Printable(phrase.FirstFew(points.NamesOf(losses, passes)), longest)
 }
 
-// tell journals some losses, and gives the agent and the user the surprises, with a command that works from any folder.
-func (w lossWatch) tell(point *points.Point, losses []loss, presumed bool) error {
-	recordedCall := recovery.CallOf(point, w.Repository.Git)
-	if names := namesOf(losses, func(l loss) bool { return !l.isFinal || l.isSurprise() }); names != "" {
-		w.Loss(w.rule, fmt.Sprintf("point %s: %s, by %s", point.ID, names, recordedCall))
+func only(losses []points.Loss, passes func(points.Loss) bool) []points.Loss {
+	return slices.DeleteFunc(slices.Clone(losses), func(l points.Loss) bool { return !passes(l) })
+}
+
+// restoreCommand spells one that works from any folder.
+func restoreCommand(id points.ID, more ...string) string {
+	return "`" + string(shell.Quote(append([]string{state.HarnessCommand(), "restore", string(id)}, more...))) + "`"
+}
+
+// tell journals some losses, and tells them.
+func (w lossWatch) tell(point *points.Point, losses []points.Loss, isPresumed bool) error {
+	if len(losses) == 0 {
+		return nil
 	}
-	surprises := slices.DeleteFunc(losses, func(l loss) bool { return l.isExpected })
-	if len(surprises) == 0 {
+	recordedCall := recovery.CallOf(point, w.Repository.Git)
+	w.Loss(event.Rule(w.rule.Name), fmt.Sprintf("point %s: %s, by %s", point.ID, namesOf(losses, anyLoss), recordedCall))
+
+	n := lossNotice{point.ID, phrase.Quoted(recordedCall), isPresumed}
+	var err error
+	if concerning := only(losses, points.Loss.ConcernsUser); len(concerning) > 0 {
+		err = w.outcome.TellUser(n.what(concerning) + wayBack(concerning, restoreCommand(n.point)))
+	}
+	if unasked := only(losses, func(l points.Loss) bool { return !l.Expected }); len(unasked) > 0 {
+		err = errors.Join(err, w.outcome.TellAgent("harness: "+n.what(unasked)+n.task(unasked, only(losses, isIgnored))))
+	}
+	return err
+}
+
+// lossNotice words what one call has lost.
+type lossNotice struct {
+	point points.ID
+	// call is quoted.
+	call       string
+	isPresumed bool
+}
+
+func (n lossNotice) what(losses []points.Loss) string {
+	work := "earlier work"
+	if !slices.ContainsFunc(losses, points.Loss.ConcernsUser) {
+		work = "work from this turn"
+	}
+
+	switch names := namesOf(losses, anyLoss); {
+	case n.isPresumed:
+		return fmt.Sprintf("%s was lost during or after %s: %s.", work, n.call, names)
+	case !slices.ContainsFunc(losses, func(l points.Loss) bool { return !l.Expected }):
+		return fmt.Sprintf("%s took the only copy of %s.", n.call, names)
+	default:
+		return fmt.Sprintf("%s lost %s: %s.", n.call, work, names)
+	}
+}
+
+func wayBack(losses []points.Loss, command string) string {
+	switch unsaved := namesOf(losses, isUnsaved); {
+	case unsaved == "":
+		return " To bring it back, run " + command + "."
+	case slices.ContainsFunc(losses, isSaved):
+		return " No point holds " + unsaved + ". To bring back the rest, run " + command + "."
+	}
+	return " No point holds that, so harness can't bring it back."
+}
+
+// task tells the agent what to do about some losses, given all of the call's that git ignores. It is never urged to
+// restore those: it can't tell data that was meant to go from data that a running program has made anew.
+func (n lossNotice) task(losses, ignored []points.Loss) string {
+	const mostExcepted = 5
+	const leaveIgnored = " What git ignores is for the user to bring back or not, so tell them."
+
+	var except []string
+	for _, loss := range only(ignored, isSaved) {
+		except = append(except, "--except", string(loss.File.Path))
+	}
+	restorable := only(losses, func(l points.Loss) bool { return !isIgnored(l) || l.IsUnsaved })
+	switch {
+	case !slices.ContainsFunc(losses, isSaved):
+		return wayBack(losses, "") + " Stop, and tell the user."
+	case !slices.ContainsFunc(restorable, isSaved), len(except) > 2*mostExcepted:
+		return " Point " + string(n.point) + " holds that." + leaveIgnored
+	}
+
+	task := " Do that now, unless the user asked for this work to go."
+	if n.isPresumed {
+		task = " Do that if a call of yours took it. If the user may have discarded it, ask them first."
+	} else if !slices.ContainsFunc(losses, points.Loss.ConcernsUser) {
+		task = " Do that unless you meant it to go."
+	}
+	if len(except) > 0 {
+		task += leaveIgnored
+	}
+	return wayBack(restorable, restoreCommand(n.point, except...)) + task
+}
+
+// announceOverdue names the points of any project that are about to go, and that hold a loss which is still missing.
+func (w lossWatch) announceOverdue() error {
+	if !w.Agent.Main() {
 		return nil
 	}
 
-	call, names := phrase.Quoted(recordedCall), namesOf(surprises, loss.isSurprise)
-	notice := fmt.Sprintf("%s lost earlier work: %s.", call, names)
-	task := "Do that now, unless the user asked for this work to go."
-	if presumed {
-		notice = fmt.Sprintf("earlier work was lost during or after %s: %s.", call, names)
-		task = "Do that if a call of yours took it. If the user may have discarded it, ask them first."
-	}
+	overdue, err := w.saver.Store().TakeOverdue()
+	for _, point := range overdue {
+		finder := recovery.NewFinder(w.State, w.Repository.Git, w.Repository.Root, w.Time)
+		end := *point.End
+		end.Warned = w.Time
 
-	command := "`" + string(shell.Quote([]string{state.HarnessCommand(), "restore", string(point.ID)})) + "`"
-	switch final := namesOf(surprises, func(l loss) bool { return l.isFinal }); {
-	case final == "":
-		notice += " To bring it back, run " + command + "."
-	case slices.ContainsFunc(surprises, func(l loss) bool { return !l.isFinal }):
-		notice += " No point holds " + final + ". To bring back the rest, run " + command + "."
-	default:
-		notice += " No point holds that, so harness can't bring it back."
-		task = "Stop, and tell the user."
+		missing := finder.StatusOf(finder.WithOutcome(point)).Missing
+		if names := namesOf(missing, points.Loss.IsSurprise); names != "" {
+			err = errors.Join(err, w.outcome.TellUserOnce(fmt.Sprintf(
+				"the only copy of %s is in a recovery point that goes within a day. To bring it back, run %s.",
+				names, restoreCommand(point.ID))))
+		}
+		err = errors.Join(err, w.saver.Amend(point, end, w.Time))
 	}
-	return errors.Join(w.outcome.TellAgent("harness: "+notice+" "+task), w.outcome.TellUser(notice))
+	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
-	"github.com/harness/harness/internal/gate/turn"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -64,12 +64,10 @@ func ruleOf(g policy.Gate) *engine.Rule {
 	return For(g.Gate)
 }
 
-// followOwnWork has a rule observe what it needs to ask [engine.Facts.OwnWork].
-func followOwnWork(rule *engine.Rule) {
-	rule.Observes = turn.OwnWorkEvents
-	rule.Observe = func(f *engine.Facts, outcome *engine.Outcome) error {
-		return f.OwnWork.Follow(f.Event, outcome.Verdict, f.Effects)
-	}
+// followStake has a rule observe what it needs to ask [engine.Facts.Stake].
+func followStake(rule *engine.Rule) {
+	rule.Observes = stake.Events
+	rule.Observe = (*engine.Facts).FollowStake
 }
 
 // ClosingGate returns the gate of a policy that keeps agents from reading a file of the project at root, or "".

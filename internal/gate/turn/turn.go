@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
@@ -22,9 +23,10 @@ import (
 const (
 	basePrefix     = "base-"
 	sentBackPrefix = "sent-back-"
-	begunMark      = "begun"
-	usedToolMark   = "used-tool"
-	waitingMark    = "waiting"
+	// begunMark holds the time of the prompt.
+	begunMark    = "begun"
+	usedToolMark = "used-tool"
+	waitingMark  = "waiting"
 	// onlyReadMark is there until the turn makes a call that could write.
 	onlyReadMark = "only-read"
 )
@@ -37,9 +39,11 @@ type Turn struct {
 	event      event.Event
 	repository *worktree.Repository
 
-	followed bool
-	newBases []Base
-	work     []Work
+	// begun and followed say that the event has been taken in by [Turn.Begin], and by [Turn.Follow].
+	begun, followed bool
+	startsTurn      bool
+	newBases        []Base
+	work            []Work
 }
 
 // Base is a work tree at the start of a turn, or when the turn first came to it.
@@ -56,7 +60,22 @@ type Work struct {
 
 // Of returns the turn that an event belongs to, given its session's state.
 func Of(ev event.Event, session state.Folder, repository *worktree.Repository) *Turn {
-	return &Turn{Memory: session.Sub("turn-" + state.Key(ev.Agent.ID)), event: ev, repository: repository}
+	return &Turn{Memory: memoryOf(session, ev.Agent), event: ev, repository: repository}
+}
+
+func memoryOf(session state.Folder, agent event.Agent) state.Folder {
+	return session.Sub("turn-" + state.Key(agent.ID))
+}
+
+// PromptTime returns when the person's latest prompt in a session arrived. It is the zero time if none was seen, so
+// that the whole session is one turn. A record that can't be read counts as a prompt that has only just come.
+func PromptTime(session state.Folder, now time.Time) time.Time {
+	memory := memoryOf(session, event.Agent{})
+	began, err := state.Load[time.Time](memory, begunMark)
+	if err != nil {
+		return now
+	}
+	return began
 }
 
 // HasBegun reports whether the turn's start was seen.
@@ -156,7 +175,9 @@ func (t *Turn) Follow(verdict event.Verdict, call *effects.Effects) ([]Base, err
 			err = t.followCall(verdict, call)
 		}
 	default:
-		err = t.begin()
+		if err = t.Begin(); t.startsTurn {
+			err = errors.Join(err, t.takeBases(t.repository.Root, t.repository.RootAt(t.event.Dir)))
+		}
 	}
 	return t.newBases, err
 }
@@ -182,8 +203,14 @@ func (t *Turn) followStop(verdict event.Verdict) error {
 	return errors.Join(err, t.Memory.Remove(waitingMark))
 }
 
-// begin takes the base of a new turn, unless the event only continues one.
-func (t *Turn) begin() error {
+// Begin notes the start of a new turn, unless the event only continues one. Only the first call does any work. It
+// doesn't look at the files, as [Turn.Follow] goes on to do.
+func (t *Turn) Begin() error {
+	if t.begun {
+		return nil
+	}
+	t.begun = true
+
 	ev := t.event
 	// Some hosts send the refusal of a stop back as a prompt.
 	tries, err := t.TimesSentBack()
@@ -200,8 +227,8 @@ func (t *Turn) begin() error {
 	if !t.Memory.Has(waitingMark) {
 		err = errors.Join(t.Memory.Remove(""), t.Memory.Mark(onlyReadMark))
 	}
-	roots := []fspath.Path{t.repository.Root, t.repository.RootAt(ev.Dir)}
-	return errors.Join(err, t.Memory.Mark(begunMark), t.takeBases(roots...))
+	t.startsTurn = true
+	return errors.Join(err, t.Memory.Save(begunMark, jsonedit.Marshal(ev.Time)))
 }
 
 func (t *Turn) takeBases(roots ...fspath.Path) error {

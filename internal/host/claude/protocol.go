@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -31,6 +32,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.AfterTool {
 		ev.Result = resultOf(in["tool_response"])
 	}
+	ev.Result.Took = time.Duration(in["duration_ms"].Int()) * time.Millisecond
 	return ev
 }
 

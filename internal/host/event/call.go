@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -262,6 +263,8 @@ type Result struct {
 	// Succeeded says that it ran to its end without failure. Detached says that it still runs.
 	// Unseen says that the host doesn't show which.
 	Succeeded, Detached, Unseen bool
+	// Took is how long it ran, without the wait for the person's permission, if the host says that.
+	Took time.Duration
 	// Agent is the id of the subagent that a Launch started.
 	Agent string
 }

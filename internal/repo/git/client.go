@@ -54,6 +54,13 @@ func (c *Client) At(dir fspath.Path) Repo {
 	return Repo{Dir: c.source.Locate(dir), askedFor: dir, client: c}
 }
 
+// AtGitDir returns a repository by its git folder, for what needs no work tree.
+func (c *Client) AtGitDir(gitDir fspath.Path) Repo {
+	repo := c.At(gitDir)
+	repo.Env = []string{"GIT_DIR=" + string(gitDir)}
+	return repo
+}
+
 // SetDeadline has every query end by a moment.
 func (c *Client) SetDeadline(moment time.Time) {
 	c.mutex.Lock()

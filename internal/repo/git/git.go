@@ -40,8 +40,7 @@ type Repo struct {
 
 	client *Client
 	// askedFor is the directory that [Client.At] was given.
-	askedFor   fspath.Path
-	unfiltered bool
+	askedFor fspath.Path
 }
 
 // ErrNoRepository is matched by the error for a directory that is in no repository, or isn't there yet.
@@ -64,7 +63,7 @@ func (e *ExitError) Is(target error) bool { return e.isOutside && target == ErrN
 
 // Run returns the output of a git command that is given input. It starts no program that a clone can have named.
 func (r Repo) Run(input []byte, args ...string) ([]byte, error) {
-	if !r.unfiltered && !r.isForeign() {
+	if !r.isForeign() {
 		return r.start(input, args)
 	}
 

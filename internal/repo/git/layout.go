@@ -77,3 +77,8 @@ func WorktreesOf(top fspath.Path) []fspath.Path {
 	slices.Sort(tops)
 	return slices.DeleteFunc(slices.Compact(tops), func(top fspath.Path) bool { return !disk.Exists(top.Join(".git")) })
 }
+
+// IsRepository reports whether a git folder is there, and whole.
+func IsRepository(gitDir fspath.Path) bool {
+	return disk.Exists(gitDir.Join("HEAD")) && disk.Exists(gitDir.Join("objects")) && disk.Exists(gitDir.Join("refs"))
+}

@@ -191,3 +191,9 @@ func (r Repo) Hash(files []string) ([]string, error) {
 	}
 	return ids, err
 }
+
+// FilteredID returns the id that some content would get as a file of the work tree, after that file's filters.
+func (r Repo) FilteredID(name string, content []byte) (string, error) {
+	out, err := r.Run(content, "hash-object", "--stdin", "--path="+name)
+	return strings.TrimSpace(string(out)), err
+}

@@ -25,7 +25,10 @@ type Source interface {
 }
 
 // Real is the work trees as they are now.
-type Real struct{}
+type Real struct {
+	// IndexCopies, if set, is a private folder in which git status may refresh a copy of each index.
+	IndexCopies string
+}
 
 // Locate returns the directory itself.
 func (Real) Locate(dir fspath.Path) fspath.Path { return dir }
@@ -63,14 +66,25 @@ func (r Repo) branchInFile() (string, bool) {
 
 // Status is the only place that runs git status. It asks the same question from any directory of a work tree, so a
 // client runs it once. It blanks the filters, which may be slow and may write into the repository.
-func (Real) Status(r Repo) (Listing, error) {
-	if top, inGit := r.top(); inGit && len(r.Env) == 0 {
+func (s Real) Status(r Repo) (Listing, error) {
+	top, inGit := r.top()
+	if inGit = inGit && len(r.Env) == 0; inGit {
 		r.Dir = top
 	}
 
-	r.unfiltered = true
-	out, err := r.Run(nil, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
+	r, options, err := r.disarmed()
+	if err != nil {
+		return "", err
+	}
+	status := append(options, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
 		"--ignore-submodules=none", "--ignored=matching")
+
+	if inGit && s.IndexCopies != "" {
+		if out, isAnswer, err := r.startOnIndexCopy(s.IndexCopies, status); isAnswer {
+			return Listing(out), err
+		}
+	}
+	out, err := r.start(nil, status)
 	return Listing(out), err
 }
 

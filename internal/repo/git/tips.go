@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Tips are where HEAD, the branches, the tags and the stashes stand.
@@ -83,6 +84,8 @@ type Move struct {
 	To, Tree string
 	// How starts with the subcommand that moved it, as in "commit (amend): ...".
 	How string
+	// Time is the second in which the commit was made.
+	Time time.Time
 }
 
 // IsCommit reports whether the move was a commit of the work tree's own changes.
@@ -106,12 +109,13 @@ func (r Repo) CountMoves() (int, error) {
 
 // LastMoves returns that many of HEAD's latest moves, the oldest first.
 func (r Repo) LastMoves(count int) ([]Move, error) {
-	out, err := r.Text("log", "--walk-reflogs", "--no-show-signature", "--format=%H %T %gs",
+	out, err := r.Text("log", "--walk-reflogs", "--no-show-signature", "--format=%H %T %ct %gs",
 		"--max-count="+strconv.Itoa(count), "HEAD", "--")
 	var moves []Move
 	for _, line := range slices.Backward(strings.Split(out, "\n")) {
-		if fields := strings.SplitN(line, " ", 3); len(fields) == 3 {
-			moves = append(moves, Move{fields[0], fields[1], fields[2]})
+		if fields := strings.SplitN(line, " ", 4); len(fields) == 4 {
+			seconds, _ := strconv.ParseInt(fields[2], 10, 64) // they are digits
+			moves = append(moves, Move{fields[0], fields[1], fields[3], time.Unix(seconds, 0)})
 		}
 	}
 	return moves, err
@@ -129,4 +133,25 @@ func (r Repo) StoreStash(stash Stash) error {
 	r.client = nil
 	_, err := r.Run(nil, "update-ref", "--create-reflog", "-m", stash.Message, "--", "refs/stash", stash.ID)
 	return err
+}
+
+// CommittedHere returns the newest commits that some objects lead to and the earlier ones don't, and that were made
+// in this work tree, not fetched.
+func (r Repo) CommittedHere(ids, earlier []string) ([]Move, error) {
+	const most = 100
+	added, err := r.Added(ids, earlier, most)
+	if len(added) == 0 {
+		return nil, err
+	}
+
+	moves, err := r.LastMoves(most)
+	return slices.DeleteFunc(moves, func(move Move) bool { return !move.IsCommit() || !slices.Contains(added, move.To) }), err
+}
+
+// HasUnpushed reports whether the repository has a commit or a stash that no remote has.
+func (r Repo) HasUnpushed() (bool, error) {
+	// A tag that was fetched may be on no remote's branch.
+	out, err := r.Text("rev-list", "--max-count=1", "--ignore-missing",
+		"--branches", "HEAD", "refs/stash", "--not", "--remotes", "--")
+	return out != "", err
 }

@@ -8,11 +8,15 @@ import (
 
 // The budgets of one point.
 const (
-	MaxFileSize    = 10 << 20
-	MaxFiles       = 10_000
-	MaxIgnored     = 100
-	MaxIgnoredSize = 256 << 10
-	MaxTime        = 2 * time.Second
+	MaxFileSize = 10 << 20
+	MaxFiles    = 10_000
+	// MaxIgnored and MaxIgnoredSize are for all ignored files together, but for those that the call visibly destroys.
+	MaxIgnored     = 1000
+	MaxIgnoredSize = 64 << 20
+	// MaxDestroyedSize is what a point is sure to take in time of the files that a call visibly destroys.
+	MaxDestroyedSize = 128 << 20
+	// MaxTime is for git's answer, and again for reading the files.
+	MaxTime = 2 * time.Second
 )
 
 // Cause is why a point lacks something.
@@ -28,6 +32,8 @@ const (
 	PastIgnored Cause = "past-ignored"
 	Nested      Cause = "nested"
 	TooWide     Cause = "too-wide"
+	Busy        Cause = "busy"
+	Unlisted    Cause = "unlisted"
 	Failed      Cause = "failed"
 	Unfinished  Cause = "unfinished"
 	Damaged     Cause = "damaged"
@@ -61,12 +67,16 @@ func (l Lack) String() string {
 	case Unreadable:
 		return what + " (can't be read)"
 	case PastIgnored:
-		return fmt.Sprintf("%s (ignored by git, and past the limit of %d such files of %d KiB each)",
-			what, MaxIgnored, MaxIgnoredSize>>10)
+		return fmt.Sprintf("%s (ignored by git, and past the limit of %d such files and %d MiB)",
+			what, MaxIgnored, MaxIgnoredSize>>20)
 	case Nested:
-		return what + " (a work tree inside this one, which the call didn't name)"
+		return what + " (one of too many other work trees and repositories)"
 	case TooWide:
-		return what + " (the home is never saved whole)"
+		return what + " (too wide a folder to save whole)"
+	case Busy:
+		return what + " (a database that was written to without a pause)"
+	case Unlisted:
+		return "what only git could have listed in " + what
 	case Unfinished:
 		return "the rest of its files (saving was cut short, or is still going on)"
 	case Damaged:
@@ -81,5 +91,5 @@ func (l Lack) IsOverrun() bool { return l.Cause == TooMany || l.Cause == OutOfTi
 
 // IsFailure reports whether saving went wrong, as opposed to leaving out what it never takes.
 func (l Lack) IsFailure() bool {
-	return l.IsOverrun() || slices.Contains([]Cause{NoRoom, Failed, Unfinished, Damaged}, l.Cause)
+	return l.IsOverrun() || slices.Contains([]Cause{NoRoom, Unlisted, Failed, Unfinished, Damaged}, l.Cause)
 }

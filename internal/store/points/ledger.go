@@ -48,13 +48,15 @@ type ledger struct {
 	Used int64 `json:"used"`
 	// SweepAt is when a point will have been kept long enough, in milliseconds, or 0.
 	SweepAt int64 `json:"sweep_at"`
+	// Recent is what has been added to recent/ since that was last trimmed.
+	Recent int64 `json:"recent,omitempty"`
 }
 
 const ledgerFile = "ledger"
 
 // expect has a sweep follow a point's expiry. It waits a seventh of the point's life, so that one sweep takes many.
 func (l *ledger) expect(p *Point) {
-	at := p.Expires.Add(p.Expires.Sub(p.Time) / 7).UnixMilli()
+	at := p.keptUntil().Add(p.Expires.Sub(p.Time) / 7).UnixMilli()
 	if l.SweepAt == 0 || at < l.SweepAt {
 		l.SweepAt = at
 	}

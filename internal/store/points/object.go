@@ -43,10 +43,33 @@ const (
 
 func (s Store) objects() state.Folder { return s.folder.Sub("objects") }
 
-// Has reports whether an object of that size is stored and untouched, without reading it.
-func (s Store) Has(object Object, size int64) bool {
-	stamp, err := disk.StampOf(s.objects().Path(string(object)))
-	return err == nil && stamp.Mode.IsRegular() && stamp.Size == size && stamp.Modified == sealSeconds*int64(time.Second)
+// recent holds the versions of files that keep changing.
+func (s Store) recent() state.Folder { return s.folder.Sub("recent") }
+
+func (s Store) pathOf(object Object) string {
+	if lasting := s.objects().Path(string(object)); disk.Exists(lasting) {
+		return lasting
+	}
+	return s.recent().Path(string(object))
+}
+
+// Has reports whether a file's content is stored and untouched, without reading it.
+func (s Store) Has(file File) bool { return s.folderWith(blobOfFile(file, nil)) != "" }
+
+// folderWith returns the folder that has a blob, or the empty one.
+func (s Store) folderWith(b blob) state.Folder {
+	isIn := func(folder state.Folder) bool {
+		stamp, err := disk.StampOf(folder.Path(string(b.object)))
+		return err == nil && stamp.Mode.IsRegular() && stamp.Size == b.size && stamp.Modified == sealSeconds*int64(time.Second)
+	}
+
+	switch {
+	case isIn(s.objects()):
+		return s.objects()
+	case b.churns && isIn(s.recent()):
+		return s.recent()
+	}
+	return ""
 }
 
 // Read returns an object's bytes, which it has checked.
@@ -54,7 +77,7 @@ func (s Store) Read(object Object) ([]byte, error) {
 	if !object.isSound() {
 		return nil, ErrDamaged
 	}
-	path := s.objects().Path(string(object))
+	path := s.pathOf(object)
 	content, err := disk.Read(path, maxObject)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
@@ -82,8 +105,12 @@ func load[T any](s Store, object Object) (T, error) {
 
 // put stores an object. The caller holds the lock, so the file needs no other name while it is written: it counts only
 // once it is sealed.
-func (s Store) put(object Object, content []byte) error {
-	objects, name := s.objects(), string(object)
+func (s Store) put(b blob) error {
+	objects, name, content := s.objects(), string(b.object), b.bytes
+	if b.churns && !objects.Has(name) {
+		objects = s.recent()
+	}
+
 	err := objects.Write(name, os.O_EXCL, content)
 	if errors.Is(err, os.ErrExist) {
 		if err = objects.Remove(name); err == nil {

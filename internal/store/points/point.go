@@ -4,16 +4,16 @@
 // The store's folder has
 //
 //	objects/SHA256        a file's bytes, or a list in JSON, named by its hash
+//	recent/SHA256         the same for a file that keeps changing; only the newest of these stay
 //	points/SHELF/ID       a point: lines of JSON, each of which adds to it
 //	ledger                how much is used, and when the first point is due to go
+//	overdue               the points that would have gone, if their loss had been restored or announced
 //
 // A point only grows, and each line is written after the objects that it names. So a kill or a full disk leaves a point
 // that holds what it lists, and lacks its line "saved". Readers skip the keys that they don't know.
 package points
 
 import (
-	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -21,12 +21,12 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/repo/git"
-	"github.com/harness/harness/internal/repo/worktree"
 )
 
-// formatVersion is in the first line of each point.
-const formatVersion = 1
+// formatVersion is in the first line of each point. Version 1 has no [Intent], and keeps every file in objects/.
+const formatVersion = 2
 
 // ID names a point. Later ones sort after earlier ones, to the millisecond.
 type ID string
@@ -60,6 +60,8 @@ type Point struct {
 	size int64
 	// isSaved says that saving came to its end.
 	isSaved bool
+	// moved leads from where its repository was to where that is now, if it has been moved.
+	moved Move
 }
 
 // line is one line of a point's file. It has one of its keys.
@@ -89,13 +91,55 @@ type Start struct {
 	// Edits says that the call is a file tool's, which shows the agent all that it does.
 	Edits bool `json:"edits,omitempty"`
 	// Moves are those that the call shows.
-	Moves []Move `json:"moves,omitempty"`
+	Moves  []Move `json:"moves,omitempty"`
+	Intent Intent `json:"intent,omitzero"`
 }
+
+// Intent is who makes a call, and what its words show that it would do.
+type Intent struct {
+	// Session stands for the caller's, and Prompt is when its turn began.
+	Session string    `json:"session,omitempty"`
+	Prompt  time.Time `json:"prompt,omitzero"`
+
+	// Deletes are the files that it names to delete or to discard, Replaces those that it writes anew, and Edits those
+	// that it edits in place. Each list is sorted.
+	Deletes  []fspath.Path `json:"deletes,omitempty"`
+	Replaces []fspath.Path `json:"replaces,omitempty"`
+	Edits    []fspath.Path `json:"edits,omitempty"`
+
+	// IsOpaque says that it may write other files too. Script names what it runs for that, unless that is only git.
+	IsOpaque bool   `json:"opaque,omitempty"`
+	Script   string `json:"script,omitempty"`
+	// Sweeps are the folders and the matches that it deletes beside a script.
+	Sweeps []fspath.Path `json:"sweeps,omitempty"`
+	git.Announced
+
+	// Jobs is set for a point that no call follows, and that is saved since these may still be running.
+	Jobs []Job `json:"jobs,omitempty"`
+}
+
+// Job is what a call has left running in the background.
+type Job struct {
+	Started time.Time `json:"started"`
+	// Processes is empty where they weren't found.
+	Processes []process.Identity `json:"processes,omitempty"`
+}
+
+// IsRunning reports whether the job is known not to have ended.
+func (j Job) IsRunning() bool { return slices.ContainsFunc(j.Processes, process.Identity.IsRunning) }
 
 // Move is a file or a folder that a call gives another path.
 type Move struct {
 	From fspath.Path `json:"from"`
 	To   fspath.Path `json:"to"`
+}
+
+// Apply returns where the move puts a path.
+func (m Move) Apply(path fspath.Path) fspath.Path {
+	if below, isMoved := m.From.NameOf(path); isMoved {
+		return m.To.Join(below)
+	}
+	return path
 }
 
 // Tree is a work tree that a point covers.
@@ -107,6 +151,15 @@ type Tree struct {
 	Index uint64 `json:"index,omitempty"`
 	// Tips holds a [git.Tips]. It is empty if git couldn't tell them.
 	Tips Object `json:"tips,omitempty"`
+
+	// Listed is when git last listed its files, and IsQuick says that this took no time to speak of.
+	Listed  time.Time `json:"listed,omitzero"`
+	IsQuick bool      `json:"quick,omitempty"`
+	// IsAside says that the call doesn't reach it, as far as can be seen. Others work there, so only its removal counts.
+	IsAside bool `json:"aside,omitempty"`
+	// HasUnpushed says that it has commits which no remote has, and that it is no repository that the session made in
+	// this turn.
+	HasUnpushed bool `json:"unpushed,omitempty"`
 }
 
 // Part is some of a point's files. Points have the same part where none of its files has changed.
@@ -115,40 +168,6 @@ type Part struct {
 	List  Object `json:"list"`
 	Count int    `json:"count"`
 }
-
-// Kind says why git couldn't give a file back.
-type Kind string
-
-// The kinds. A Named file is one that a call names, and about which git wasn't asked.
-const (
-	Changed   Kind = "changed"
-	Staged    Kind = "staged"
-	Untracked Kind = "untracked"
-	Ignored   Kind = "ignored"
-	Named     Kind = "named"
-)
-
-// File is one version of a file or a link.
-type File struct {
-	// Path is absolute, and no folder in it is a link.
-	Path fspath.Path `json:"path"`
-	Kind Kind        `json:"kind"`
-	// Mode has the permissions, and marks a link, whose content is its target.
-	Mode fs.FileMode `json:"mode,omitempty"`
-	Size int64       `json:"size"`
-	// Content is empty for a file that was too large to save.
-	Content Object `json:"content,omitempty"`
-	// Stamp is the sum of a stamp that any later write changes, or 0.
-	Stamp uint64 `json:"stamp,omitempty"`
-	// Arrival is the stamp's, in nanoseconds.
-	Arrival int64 `json:"arrival,omitempty"`
-	// InHead and InIndex are git's ids for the committed and the staged version.
-	InHead  string `json:"in_head,omitempty"`
-	InIndex string `json:"in_index,omitempty"`
-}
-
-// IsLink reports whether the file is a symbolic link.
-func (f File) IsLink() bool { return f.Mode&fs.ModeSymlink != 0 }
 
 // Count returns how many versions of files the point holds.
 func (p *Point) Count() int {
@@ -162,84 +181,25 @@ func (p *Point) Count() int {
 // HasLoss reports whether the call is known to have lost something.
 func (p *Point) HasLoss() bool { return p.End != nil && p.End.Lost }
 
-// End is how a call left things.
-type End struct {
-	// Presumed says that the call's end wasn't seen, and that a later moment stands for it.
-	Presumed bool `json:"presumed,omitempty"`
-	// Outcome holds an [Outcome], unless that is empty. Lost says that it has a loss.
-	Outcome Object `json:"outcome,omitempty"`
-	Lost    bool   `json:"lost,omitempty"`
-	// Told says that the loss came as a surprise, of which the user was told.
-	Told bool `json:"told,omitempty"`
-	// Restored is when a restore brought back all that was lost.
-	Restored time.Time `json:"restored,omitzero"`
-}
-
-// Outcome is what a call took away of a point.
-type Outcome struct {
-	Files []LostFile `json:"files,omitempty"`
-	Refs  []GoneRef  `json:"refs,omitempty"`
-	// Unsaved went too, and the point doesn't hold them: files that were too large, and the project's git folder.
-	Unsaved []LostFile `json:"-"`
-}
-
-// LostFile is a version of a file that a call deleted, or took back.
-type LostFile struct {
-	File
-	// Left is the hash of what the call left at its path. It is empty if that was no file.
-	Left Object `json:"left,omitempty"`
-	// Incidental marks a file that is no loss by itself, and went with others that are: it is empty, or its content was
-	// already somewhere else.
-	Incidental bool `json:"incidental,omitempty"`
-	// HasOtherBase says that the call left another commit's version than the one that this was an edit of.
-	HasOtherBase bool `json:"has_other_base,omitempty"`
-}
-
-// GoneRef is a branch, a tag, a stash or a detached HEAD that a call deleted, or moved off its commits.
-type GoneRef struct {
-	GitDir fspath.Path `json:"git_dir"`
-	// Name is a ref's full name, or HEAD. ID is the object that it named.
-	Name worktree.Path `json:"name"`
-	ID   string        `json:"id"`
-	// Stash is set for one of refs/stash.
-	Stash *git.Stash `json:"stash,omitempty"`
-	// Lost says that no ref reaches its commit any more.
-	Lost bool `json:"lost,omitempty"`
-	// Pruned says that git no longer has it at all.
-	Pruned bool `json:"pruned,omitempty"`
-}
-
-// HasLoss reports whether any content or commit was lost.
-func (o Outcome) HasLoss() bool {
-	return len(o.Files) > 0 || slices.ContainsFunc(o.Refs, func(ref GoneRef) bool { return ref.Lost })
-}
-
-// Names lists the losses: each file once, from root if it lies there, and then the refs.
-func (o Outcome) Names(root fspath.Path) []string {
-	names := []string{}
-	for _, file := range o.Files {
-		names = append(names, root.Shown(file.Path))
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	for _, ref := range o.Refs {
-		if ref.Lost {
-			names = append(names, ref.String())
+// TopOf returns the top of the work tree that held a file, or "" for none.
+func (p *Point) TopOf(path fspath.Path) fspath.Path {
+	var nearest fspath.Path
+	for _, tree := range p.Trees {
+		if len(tree.Top) > len(nearest) && tree.Top.Holds(path) {
+			nearest = tree.Top
 		}
 	}
-	return names
+	if nearest == "" {
+		nearest, _ = git.TopLevel(path.Dir())
+	}
+	return nearest
 }
 
-// String names the ref for a person, as in "branch topic".
-func (r GoneRef) String() string {
-	if branch, ok := strings.CutPrefix(string(r.Name), "refs/heads/"); ok {
-		return "branch " + branch
+// Relocate has the point name its files where they belong after its repository was moved.
+func (p *Point) Relocate(move Move) {
+	p.moved = move
+	p.Root = move.Apply(p.Root)
+	for i := range p.Trees {
+		p.Trees[i].Top, p.Trees[i].GitDir = move.Apply(p.Trees[i].Top), move.Apply(p.Trees[i].GitDir)
 	}
-	if tag, ok := strings.CutPrefix(string(r.Name), "refs/tags/"); ok {
-		return "tag " + tag
-	}
-	if r.Stash != nil {
-		return fmt.Sprintf("stash %q", r.Stash.Message)
-	}
-	return "detached HEAD " + r.ID[:min(len(r.ID), 7)]
 }

@@ -62,7 +62,68 @@ func readShelf(shelf state.Folder) ([]*Point, error) {
 
 func newestFirst(a, b *Point) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID)) }
 
-func (p *Point) hasExpired(now time.Time) bool { return now.After(p.Expires) }
+func (p *Point) hasExpired(now time.Time) bool { return !p.awaitsWarning() && now.After(p.keptUntil()) }
+
+// isAwaited reports whether the user was told of a loss that the point holds, and that hasn't been restored.
+func (p *Point) isAwaited() bool { return p.HasLoss() && p.End.Told && p.End.Restored.IsZero() }
+
+// awaitsWarning reports whether the user has to be told before the point may go.
+func (p *Point) awaitsWarning() bool { return p.isAwaited() && p.End.Warned.IsZero() }
+
+// Grace is how long a point stays after the user was told that it is about to go, if there is room.
+const Grace = 24 * time.Hour
+
+func (p *Point) keptUntil() time.Time {
+	if p.isAwaited() && p.End.Warned.Add(Grace).After(p.Expires) {
+		return p.End.Warned.Add(Grace)
+	}
+	return p.Expires
+}
+
+// All returns the points of every project.
+func (s Store) All() ([]*Point, error) {
+	names, err := s.shelves().Names()
+	var all []*Point
+	for _, name := range names {
+		shelved, shelfErr := readShelf(s.shelves().Sub(name))
+		all = append(all, shelved...)
+		err = cmp.Or(err, shelfErr)
+	}
+	return all, err
+}
+
+// Orphans returns the points of each project whose folder is gone, newest first.
+func (s Store) Orphans(now time.Time) ([][]*Point, error) {
+	names, failure := s.shelves().Names()
+	var orphans [][]*Point
+	for _, name := range names {
+		shelf := s.shelves().Sub(name)
+		ids, err := idsOn(shelf)
+		if failure = cmp.Or(failure, err); len(ids) == 0 {
+			continue
+		}
+		if newest := readPoint(shelf, ids[len(ids)-1]); newest == nil || disk.Exists(newest.Root) {
+			continue
+		}
+
+		listed, err := readShelf(shelf)
+		failure = cmp.Or(failure, err)
+		orphans = append(orphans, slices.DeleteFunc(listed, func(p *Point) bool { return p.hasExpired(now) }))
+	}
+	return orphans, failure
+}
+
+// idsOn returns the ids of a shelf's points, oldest first.
+func idsOn(shelf state.Folder) ([]ID, error) {
+	names, err := shelf.Names()
+	var ids []ID
+	for _, name := range names {
+		if ID(name).isSound() {
+			ids = append(ids, ID(name))
+		}
+	}
+	return ids, err
+}
 
 // Find returns a point of any project, or nil. It looks first among those of the project at root.
 func (s Store) Find(root fspath.Path, id ID) (*Point, error) {
@@ -78,13 +139,17 @@ func (s Store) Find(root fspath.Path, id ID) (*Point, error) {
 	return nil, err
 }
 
-// latestFile, on a shelf, has the id of the newest point that covers a work tree. No id has a dash.
-const latestFile = "latest-point"
+// latestPrefix starts the name of a file on a shelf that has the id of the newest point to cover some work tree. No id
+// has a dash.
+const latestPrefix = "latest-"
 
-// Latest returns the newest point of the project at root for which git was asked, or nil.
-func (s Store) Latest(root fspath.Path) *Point {
-	shelf := s.shelf(root)
-	id, _ := shelf.Read(latestFile) // without it, the next point reads each file again
+// Latest returns the newest point of the project at root that covers the work tree at top, or nil.
+func (s Store) Latest(root, top fspath.Path) *Point {
+	return readLatest(s.shelf(root), latestPrefix+state.Key(top))
+}
+
+func readLatest(shelf state.Folder, name string) *Point {
+	id, _ := shelf.Read(name) // without it, the next point reads each file again
 	return readPoint(shelf, ID(strings.TrimSpace(string(id))))
 }
 
@@ -158,6 +223,10 @@ func (s Store) Files(p *Point) ([]File, error) {
 		all = append(all, files...)
 		failure = cmp.Or(failure, err)
 	}
+
+	for i := range all {
+		all[i].Path = p.moved.Apply(all[i].Path)
+	}
 	return all, failure
 }
 
@@ -166,6 +235,3 @@ func (s Store) FilesOf(part Part) ([]File, error) { return load[[]File](s, part.
 
 // Tips returns where a work tree's refs stood.
 func (s Store) Tips(tree Tree) (git.Tips, error) { return load[git.Tips](s, tree.Tips) }
-
-// Outcome returns what a call that has ended took away.
-func (s Store) Outcome(end *End) (Outcome, error) { return load[Outcome](s, end.Outcome) }

@@ -7,6 +7,9 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // reservation is what a writer needs of a sweep: that its point and some blobs stay, and that there is room for more.
@@ -29,8 +32,9 @@ type sweeper struct {
 
 // sweep removes the points that have expired or no longer fit, and then the objects that no point needs. The caller
 // holds the lock. Points without a loss go first, and the oldest first. Those with a loss may keep half of the room.
+// One whose loss was told and is still missing stays until the user has been warned, and is listed as overdue.
 func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
-	all, err := s.allPoints()
+	all, err := s.All()
 	costs, costsErr := s.objectCosts()
 	if err = cmp.Or(err, costsErr); err != nil {
 		return err
@@ -52,7 +56,8 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 	var usedForLosses int64
 	rank := func(p *Point) claim { return claimOf(p, terms.Now, reserved.point, terms.Keep) }
 	slices.SortFunc(all, func(a, b *Point) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), newestFirst(a, b)) })
-	*book = ledger{}
+	*book = ledger{Recent: book.Recent}
+	var overdue []ID
 	for _, p := range all {
 		objects := sw.objectsOf(p)
 		more := sw.costOf(objects) + cost(p.size)
@@ -70,10 +75,15 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 			stays = sw.used+more <= usable-reserved.need-margin
 		case expired:
 		}
-		if stays {
+
+		switch {
+		case p.awaitsWarning() && (!stays || terms.Now.After(p.Expires)):
+			sw.keep(objects, more)
+			overdue = append(overdue, p.ID)
+		case stays:
 			sw.keep(objects, more)
 			book.expect(p)
-		} else {
+		default:
 			err = errors.Join(err, os.RemoveAll(p.path))
 		}
 	}
@@ -85,11 +95,38 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 
 	book.Used = sw.used
 	for object, size := range costs {
-		if !sw.kept[object] && s.objects().Remove(string(object)) != nil {
+		if !sw.kept[object] && errors.Join(s.objects().Remove(string(object)), s.recent().Remove(string(object))) != nil {
 			book.Used += size
 		}
 	}
-	return errors.Join(s.tidyShelves(book), s.saveLedger(book))
+	return errors.Join(s.tidyShelves(book), s.listOverdue(overdue), s.saveLedger(book))
+}
+
+const overdueFile = "overdue"
+
+func (s Store) listOverdue(ids []ID) error {
+	if len(ids) == 0 {
+		return s.folder.Remove(overdueFile)
+	}
+	return s.folder.Save(overdueFile, jsonedit.Marshal(ids))
+}
+
+// TakeOverdue returns the points of all projects that only stay since the user hasn't been warned. The caller is to do
+// that, and to note it in their ends. The next sweep lists again those that it hasn't.
+func (s Store) TakeOverdue() ([]*Point, error) {
+	ids, err := state.Load[[]ID](s.folder, overdueFile)
+	if len(ids) == 0 || os.Remove(s.folder.Path(overdueFile)) != nil {
+		return nil, err
+	}
+
+	var overdue []*Point
+	for _, id := range ids {
+		p, findErr := s.Find("", id)
+		if err = cmp.Or(err, findErr); p != nil && p.awaitsWarning() {
+			overdue = append(overdue, p)
+		}
+	}
+	return overdue, err
 }
 
 // claim is a point's claim to stay, from the strongest to the weakest.
@@ -111,7 +148,7 @@ func claimOf(p *Point, now time.Time, inUse ...ID) claim {
 		return inProgress
 	case p.hasExpired(now):
 		return expired
-	case p.HasLoss() && p.End.Told:
+	case p.isAwaited():
 		return withToldLoss
 	case p.HasLoss():
 		return withLoss
@@ -119,23 +156,13 @@ func claimOf(p *Point, now time.Time, inUse ...ID) claim {
 	return withoutLoss
 }
 
-func (s Store) allPoints() ([]*Point, error) {
-	names, err := s.shelves().Names()
-	var all []*Point
-	for _, name := range names {
-		shelved, shelfErr := readShelf(s.shelves().Sub(name))
-		all = append(all, shelved...)
-		err = cmp.Or(err, shelfErr)
-	}
-	return all, err
-}
-
 func (s Store) objectCosts() (map[Object]int64, error) {
 	entries, err := os.ReadDir(string(s.objects()))
+	recent, _ := os.ReadDir(string(s.recent())) // most stores have none
 	costs := make(map[Object]int64, len(entries))
-	for _, entry := range entries {
+	for _, entry := range append(entries, recent...) {
 		if info, err := entry.Info(); err == nil {
-			costs[Object(entry.Name())] = cost(info.Size())
+			costs[Object(entry.Name())] += cost(info.Size())
 		}
 	}
 	return costs, err
@@ -145,8 +172,7 @@ func (s Store) objectCosts() (map[Object]int64, error) {
 func (s Store) tidyShelves(book *ledger) error {
 	names, err := s.shelves().Names()
 	for _, name := range names {
-		held, namesErr := s.shelves().Sub(name).Names()
-		if namesErr == nil && !slices.ContainsFunc(held, func(name string) bool { return ID(name).isSound() }) {
+		if held, idsErr := idsOn(s.shelves().Sub(name)); idsErr == nil && len(held) == 0 {
 			err = errors.Join(err, s.shelves().Remove(name))
 		} else {
 			book.Used += 2 * block

@@ -15,7 +15,6 @@ import (
 
 func TestWhichPointsGoFirst(t *testing.T) {
 	const size = 100 << 10
-	loss := points.Outcome{Refs: []points.GoneRef{{Name: "HEAD", Lost: true}}}
 	for limit, want := range map[int64][]points.ID{
 		1024 << 10: {"newest", "newer", "older", "quiet", "told"},
 		560 << 10:  {"newest", "newer", "quiet", "told"},
@@ -34,7 +33,8 @@ func TestWhichPointsGoFirst(t *testing.T) {
 			left, err := writer.AddFiles([]points.Draft{{File: points.File{Size: size, Content: points.ObjectOf(text)}, Bytes: text}})
 			err = errors.Join(err, writer.Finish(nil))
 			if i < 2 {
-				err = errors.Join(err, writer.End(loss, points.End{Told: id == "told"}))
+				loss := points.GoneRef{Name: "HEAD", Lost: true, Standing: points.Standing{Expected: id == "quiet"}}
+				err = errors.Join(err, writer.End(points.Outcome{Refs: []points.GoneRef{loss}}, points.End{}))
 			}
 			if err != nil || len(left) > 0 {
 				t.Fatalf("%d, %s: %v, and no room for %v", limit, id, err, left)

@@ -40,7 +40,13 @@ type Writer struct {
 	// isFull says that old points have gone, and that this didn't make enough room.
 	isFull bool
 	// stored says of each object that was looked for under the present lock whether the store has it.
-	stored map[Object]bool
+	stored map[placement]bool
+}
+
+// placement is an object, and whether it may be among the recent ones.
+type placement struct {
+	object Object
+	churns bool
 }
 
 // Begin starts a point.
@@ -76,9 +82,15 @@ type Draft struct {
 	Bytes []byte
 }
 
-// AddFiles adds one part, and returns the files for which there was no room.
+// AddFiles adds one part, and returns the files for which there was no room. Those are only noted.
 func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 	err = w.locked(func(book *ledger) error {
+		if book.Recent > w.terms.recentRoom() {
+			if err := w.store.trimRecent(book, w.terms); err != nil {
+				return err
+			}
+		}
+
 		// No point goes for files that even an empty store couldn't take.
 		drafts, left = w.fitting(drafts, w.terms.usable())
 		part, blobs := partOf(drafts)
@@ -88,13 +100,13 @@ func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 		}
 
 		if w.need(blobs) > max(room, 0) {
-			// The list needs room too, and a shorter one needs no more.
+			// The list needs room too, and one with fewer hashes needs no more.
 			var more []File
 			drafts, more = w.fitting(drafts, room-cost(blobs[0].size))
 			left = append(left, more...)
 			part, blobs = partOf(drafts)
 		}
-		if len(drafts) == 0 {
+		if w.need(blobs) > max(room, 0) {
 			return nil
 		}
 		return w.write(book, line{Part: &part}, blobs)
@@ -102,7 +114,7 @@ func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 	return left, err
 }
 
-// fitting returns the drafts that some room takes, in their order, and the others.
+// fitting returns the drafts with content for those that some room takes, in their order. It also returns the others.
 func (w *Writer) fitting(drafts []Draft, room int64) (fit []Draft, left []File) {
 	for _, draft := range drafts {
 		need := w.need(draft.blobs())
@@ -110,7 +122,7 @@ func (w *Writer) fitting(drafts []Draft, room int64) (fit []Draft, left []File) 
 		isGone := need > 0 && draft.Bytes == nil
 		if isGone || need > room {
 			left = append(left, draft.File)
-			continue
+			draft.Content, need = "", 0
 		}
 		room -= need
 		fit = append(fit, draft)
@@ -137,39 +149,57 @@ func (d Draft) blobs() []blob {
 	if d.Content == "" {
 		return nil
 	}
-	return []blob{{d.Content, d.Size, d.Bytes}}
+	return []blob{blobOfFile(d.File, d.Bytes)}
 }
 
 // Finish notes that saving has come to its end, and what the point lacks.
 func (w *Writer) Finish(lacks []Lack) error {
-	if err := w.commit(line{Saved: &saved{lacks}}); err != nil || len(w.Point.Trees) == 0 {
+	if err := w.commit(line{Saved: &saved{lacks}}); err != nil {
 		return err
 	}
+
 	const width = 16
-	return w.shelf().Write(latestFile, 0, fmt.Appendf(nil, "%-*s", width, w.Point.ID))
+	var err error
+	for _, tree := range w.Point.Trees {
+		err = errors.Join(err, w.shelf().Write(latestPrefix+state.Key(tree.Top), 0, fmt.Appendf(nil, "%-*s", width, w.Point.ID)))
+	}
+	return err
 }
 
 func (w *Writer) shelf() state.Folder { return state.Folder(filepath.Dir(w.Point.path)) }
 
 // End notes what the call took away. Of the end, it fills in what follows from that.
 func (w *Writer) End(outcome Outcome, end End) error {
-	end.Lost = outcome.HasLoss()
-	if len(outcome.Files)+len(outcome.Refs) == 0 {
-		return w.commit(line{End: &end})
+	losses := outcome.Losses("")
+	end.Lost = len(losses) > 0
+	end.Told = slices.ContainsFunc(losses, Loss.IsSurprise)
+	if len(outcome.Files)+len(outcome.Refs)+len(outcome.Unsaved) == 0 {
+		return w.Amend(end)
 	}
+
+	keepErr := w.locked(func(*ledger) error { return w.store.keepLost(w.Point, outcome) })
 	encoded := blobOf(jsonedit.Marshal(outcome))
 	end.Outcome = encoded.object
-	return w.commit(line{End: &end}, encoded)
+	return errors.Join(keepErr, w.commit(line{End: &end}, encoded))
 }
+
+// Amend replaces the point's end, and leaves its outcome as that names it.
+func (w *Writer) Amend(end End) error { return w.commit(line{End: &end}) }
 
 // blob is an object that a line needs. Its bytes may be nil if the store has it.
 type blob struct {
-	object Object
-	size   int64
-	bytes  []byte
+	placement
+	size  int64
+	bytes []byte
 }
 
-func blobOf(content []byte) blob { return blob{ObjectOf(content), int64(len(content)), content} }
+func blobOf(content []byte) blob {
+	return blob{placement{object: ObjectOf(content)}, int64(len(content)), content}
+}
+
+func blobOfFile(file File, content []byte) blob {
+	return blob{placement{file.Content, file.Churns}, file.Size, content}
+}
 
 // commit adds a line with all of its blobs, or fails.
 func (w *Writer) commit(next line, blobs ...blob) error {
@@ -187,7 +217,7 @@ func (w *Writer) commit(next line, blobs ...blob) error {
 }
 
 func (w *Writer) locked(work func(*ledger) error) error {
-	w.stored = map[Object]bool{}
+	w.stored = map[placement]bool{}
 	return w.store.withLedger(w.terms, work)
 }
 
@@ -219,12 +249,22 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 	} else if !disk.Exists(w.Point.path) {
 		return errors.New("the point has been removed")
 	}
+
+	if next.End != nil && next.End.Told {
+		// A warning or a restore changes when the point is due to go.
+		book.expect(&Point{Start: w.Point.Start, End: next.End})
+	}
+	for _, b := range missing {
+		if b.churns {
+			book.Recent += cost(b.size)
+		}
+	}
 	if err := w.store.saveLedger(book); err != nil {
 		return err
 	}
 
 	for _, b := range missing {
-		if err := w.store.put(b.object, b.bytes); err != nil {
+		if err := w.store.put(b); err != nil {
 			return err
 		}
 	}
@@ -240,22 +280,27 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 // missing returns the blobs that the store doesn't have, each once.
 func (w *Writer) missing(blobs []blob) []blob {
 	var missing []blob
-	listed := map[Object]bool{}
+	listed := map[placement]bool{}
 	for _, b := range blobs {
-		if _, known := w.stored[b.object]; !known {
-			w.stored[b.object] = w.store.Has(b.object, b.size) && (b.bytes == nil || w.store.holds(b))
+		if _, known := w.stored[b.placement]; !known {
+			w.stored[b.placement] = w.store.holds(b)
 		}
-		if !w.stored[b.object] && !listed[b.object] {
+		if !w.stored[b.placement] && !listed[b.placement] {
 			missing = append(missing, b)
-			listed[b.object] = true
+			listed[b.placement] = true
 		}
 	}
 	return missing
 }
 
-// holds compares an object with the bytes that are at hand, which finds damage that left its seal alone.
+// holds also compares an object with the bytes that are at hand, which finds damage that left its seal alone.
 func (s Store) holds(b blob) bool {
-	stored, err := disk.Read(s.objects().Path(string(b.object)), b.size)
+	folder := s.folderWith(b)
+	if folder == "" || b.bytes == nil {
+		return folder != ""
+	}
+
+	stored, err := disk.Read(folder.Path(string(b.object)), b.size)
 	return err == nil && bytes.Equal(stored, b.bytes)
 }
 

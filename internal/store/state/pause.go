@@ -45,8 +45,12 @@ func (f Folder) ChangePauses(now time.Time, change func(Pauses)) error {
 	return f.Save(pausesFile, jsonedit.Marshal(pauses))
 }
 
-// Cover reports whether a rule is paused: itself, as part of its gate, or with all.
-func (p Pauses) Cover(rule event.Rule) bool {
+// Cover reports whether a rule is paused: by name, or with all.
+func (p Pauses) Cover(rule event.Rule) bool { return p.Name(rule) || !p[AllRules].IsZero() }
+
+// Name reports whether a rule is paused itself, or as part of its gate. Only that turns off a gate that saves points,
+// which stops nothing, and is needed most while the others are off.
+func (p Pauses) Name(rule event.Rule) bool {
 	whole, _, _ := strings.Cut(string(rule), "/")
-	return !p[rule].IsZero() || !p[event.Rule(whole)].IsZero() || !p[AllRules].IsZero()
+	return !p[rule].IsZero() || !p[event.Rule(whole)].IsZero()
 }

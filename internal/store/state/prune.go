@@ -24,6 +24,7 @@ func (f Folder) Tidy(root fspath.Path, now time.Time) {
 	f.NoteRoot(root)
 	_ = os.Chtimes(f.Project(root).Path(rootFile), time.Time{}, now)
 	f.Content().RemoveOlder(now.Add(-sessionLife))
+	f.Authors().RemoveOlder(now.Add(-sessionLife))
 	f.Pages().RemoveOlder(now.Add(-sessionLife))
 	removeOrphanedCopies()
 	keys, _ := f.Sub(projects).Names()

@@ -60,6 +60,9 @@ const projects = "projects"
 // Content returns, from a home folder, where what is known of work trees' files is kept.
 func (f Folder) Content() Folder { return f.Sub("content") }
 
+// Authors returns, from a home folder, where it is kept which session has written which files.
+func (f Folder) Authors() Folder { return f.Sub("authors") }
+
 // Pages returns, from a home folder, where the pages are that were opened in a browser.
 func (f Folder) Pages() Folder { return f.Sub("pages") }
 

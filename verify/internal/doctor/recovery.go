@@ -42,7 +42,7 @@ func (c checkup) cannotSave() finding.List {
 		return finding.List{says(finding.Warning, onlyNamed+"git is not on PATH", "install git")}
 	}
 
-	latest := store.Latest(fspath.Of(c.root))
+	latest := store.Latest(fspath.Of(c.root), top)
 	if latest == nil || time.Now().After(latest.Expires) {
 		return nil
 	}

@@ -22,14 +22,16 @@ type Access struct {
 	// KeepsRest says that Text is added to what the file holds, less the lines in Removed.
 	KeepsRest bool
 	Removed   string
+	// Replaces says that a Write puts other content in place of all that the file holds.
+	Replaces bool
 	// InPlace says that a Write edits a file that is there, and fails on one that isn't.
 	InPlace bool
 	// ByInlineCode says that code in the line, as after python -c, opens the file.
 	ByInlineCode bool
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
-	// MovesTo is where a file or a folder that is moved arrives.
-	MovesTo shell.Word
+	// MovesTo is where a file or a folder that is moved arrives, and CopiesTo where a copy of it does.
+	MovesTo, CopiesTo shell.Word
 	// By is the command, or nil for a redirect and for a host's own tool.
 	By *shell.Command
 	// Position is the index in the line of the command that it belongs to.
@@ -52,7 +54,8 @@ func Of(line *gitcmd.Line) Line {
 			kind = program.Write
 		}
 		all.Accesses = append(all.Accesses, Access{
-			Path: redirect.Path, Kind: kind, Text: redirect.Text, KeepsRest: redirect.Appends, Position: redirect.Position,
+			Path: redirect.Path, Kind: kind, Text: redirect.Text, Position: redirect.Position,
+			KeepsRest: redirect.Appends, Replaces: redirect.Write && !redirect.Appends,
 		})
 	}
 
@@ -128,6 +131,11 @@ type use struct {
 
 func (u *use) add(kind program.Use, tree *Tree, paths ...shell.Word) {
 	u.addLike(Access{Kind: kind, Tree: tree}, paths...)
+}
+
+// replace adds files that the command writes anew.
+func (u *use) replace(paths ...shell.Word) {
+	u.addLike(Access{Kind: program.Write, Replaces: true}, paths...)
 }
 
 // addLike adds an access for each of the command's paths.

@@ -44,5 +44,6 @@ func OfPatch(file patch.File) Access {
 		Text:      shell.Word(strings.Join(file.Added, "\n")),
 		Removed:   strings.Join(file.Removed, "\n"),
 		KeepsRest: !file.IsWhole,
+		Replaces:  file.IsWhole,
 	}
 }

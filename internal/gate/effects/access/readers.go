@@ -28,7 +28,7 @@ func (u *use) readOperands() {
 		// A word that isn't known may stand for several, the second of which is written.
 		u.isOpaque = u.isOpaque || !shell.AllKnown(u.Operands)
 		u.add(program.Show, nil, u.Operands[:min(1, len(u.Operands))]...)
-		u.add(program.Write, nil, u.Operands[min(1, len(u.Operands)):]...)
+		u.replace(u.Operands[min(1, len(u.Operands)):]...)
 	case program.Search:
 		u.search()
 	case program.LineLoop:
@@ -48,8 +48,7 @@ func (u *use) readOperands() {
 	case program.Find:
 		u.find()
 	case program.Dd:
-		u.prefixed(program.Show, "if=", u.Words)
-		u.prefixed(program.Write, "of=", u.Words)
+		u.dd()
 	case program.Curl:
 		u.curl()
 	case program.Tar:
@@ -82,6 +81,8 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 	}
 
 	isMove := sourceKind&program.Delete != 0
+	// Unlike cp and mv, ln and git mv fail on a file that is in the way.
+	replaces := (u.Row.Is(program.Sweeps) || args.Has("force")) && !args.Has("no-clobber", "backup")
 	for _, source := range sources {
 		written := target
 		onlyContents := u.Row.Reader == program.Rsync && strings.HasSuffix(string(source), "/")
@@ -96,9 +97,11 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 		taken := Access{Kind: sourceKind, Tree: tree}
 		if isMove {
 			taken.MovesTo = written.In(u.dir)
+		} else if u.Row.Is(program.Sweeps) {
+			taken.CopiesTo = written.In(u.dir)
 		}
 		u.addLike(taken, source)
-		u.add(program.Write, mirror, written)
+		u.addLike(Access{Kind: program.Write, Tree: mirror, Replaces: replaces}, written)
 	}
 }
 
@@ -277,5 +280,16 @@ func (u *use) inlineCode() {
 			like.Tree = &Tree{}
 		}
 		u.addLike(like, shell.Word(fspath.ExpandHome(used.Name)))
+	}
+}
+
+func (u *use) dd() {
+	u.prefixed(program.Show, "if=", u.Words)
+
+	keepsRest := slices.ContainsFunc(u.Words, shell.Word("conv=*notrunc*").Matches)
+	for _, word := range u.Words {
+		if output, isOutput := strings.CutPrefix(string(word), "of="); isOutput {
+			u.addLike(Access{Kind: program.Write, Replaces: !keepsRest}, shell.Word(output))
+		}
 	}
 }

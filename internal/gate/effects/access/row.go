@@ -36,7 +36,7 @@ func (u *use) read() {
 	}
 	u.add(program.Show, nil, u.ValuesOf(u.Row.Shows)...)
 	u.add(program.Copy, nil, u.ValuesOf(u.Row.Reads+" "+u.Row.ScriptFile)...)
-	u.add(program.Write, nil, u.ValuesOf(u.Row.Writes)...)
+	u.replace(u.ValuesOf(u.Row.Writes)...)
 }
 
 // isTransparent reports whether the row tells all that the command writes.
@@ -131,6 +131,9 @@ func (u *use) plainOperands(inPlace bool) {
 	case u.Row.Is(program.WritesInput):
 		like.Text = u.command.Input
 		like.KeepsRest = u.Given(u.Row.Appends)
+		like.Replaces = !like.KeepsRest
+	case u.Row.Is(program.Wipes):
+		like.Replaces = true
 	}
 
 	files := u.files()

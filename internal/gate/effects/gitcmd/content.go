@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // KeepsContent reports whether the call leaves the work tree's files alone, and points no branch, tag or push at
@@ -40,22 +41,11 @@ func (c *Call) MovesHead() bool {
 	return c.is(movesHead) && !takesFiles && !leavesHead
 }
 
-// Announced is what a git command plainly says that it gives up.
-type Announced struct {
-	// Commits says that it rewrites or undoes some of the branch that it works on.
-	Commits bool `json:"commits,omitempty"`
-	// Conflicts says that it gives up a merge or its like, or takes one side of that.
-	Conflicts bool `json:"conflicts,omitempty"`
-	// Stashes says that it drops some, and Refs that it deletes branches or tags.
-	Stashes bool `json:"stashes,omitempty"`
-	Refs    bool `json:"refs,omitempty"`
-}
-
 // Announce returns what some calls plainly say that they give up.
-func Announce(calls []*Call) Announced {
-	var all Announced
+func Announce(calls []*Call) git.Announced {
+	var all git.Announced
 	for _, c := range calls {
-		var said Announced
+		var said git.Announced
 		if c.row.announces != nil {
 			said = c.row.announces(c)
 		}
@@ -63,20 +53,23 @@ func Announce(calls []*Call) Announced {
 		all.Commits = all.Commits || said.Commits
 		all.Conflicts = all.Conflicts || said.Conflicts || c.Parsed.Has("abort", "skip", "ours", "theirs")
 		all.Stashes = all.Stashes || said.Stashes
+		all.Pops = all.Pops || said.Pops
 		all.Refs = all.Refs || said.Refs
 	}
 	return all
 }
 
-func (c *Call) amends() Announced      { return Announced{Commits: c.Parsed.Has("amend")} }
-func (c *Call) rebases() Announced     { return Announced{Commits: c.Parsed.Has("rebase")} }
-func (*Call) rewrites() Announced      { return Announced{Commits: true} }
-func (c *Call) deletesRefs() Announced { return Announced{Refs: c.Parsed.Has("delete", "D", "d")} }
-
-func (c *Call) dropsStashes() Announced {
-	return Announced{Stashes: c.AppliesStash() || c.hasVerb("drop", "clear")}
+func (c *Call) amends() git.Announced  { return git.Announced{Commits: c.Parsed.Has("amend")} }
+func (c *Call) rebases() git.Announced { return git.Announced{Commits: c.Parsed.Has("rebase")} }
+func (*Call) rewrites() git.Announced  { return git.Announced{Commits: true} }
+func (c *Call) deletesRefs() git.Announced {
+	return git.Announced{Refs: c.Parsed.Has("delete", "D", "d")}
 }
 
-func (c *Call) undoes() Announced {
-	return Announced{Commits: !c.Parsed.Has("hard", "keep", "merge"), Conflicts: c.Parsed.Has("merge")}
+func (c *Call) dropsStashes() git.Announced {
+	return git.Announced{Stashes: c.hasVerb("drop", "clear"), Pops: c.AppliesStash()}
+}
+
+func (c *Call) undoes() git.Announced {
+	return git.Announced{Commits: !c.Parsed.Has("hard", "keep", "merge"), Conflicts: c.Parsed.Has("merge")}
 }

@@ -24,7 +24,7 @@ type subcommand struct {
 	// keepsContentIf is [Call.KeepsContent] for a run that does more than inspect.
 	keepsContentIf func(*Call) bool
 	loses          func(*judge, *Call) *Loss
-	announces      func(*Call) Announced
+	announces      func(*Call) git.Announced
 	stages         func(*Call) (Selection, bool)
 	unstages       func(c *Call, top fspath.Path) []fspath.Path
 	sweeps         func(c *Call, repo git.Repo, top fspath.Path) ([]string, error)

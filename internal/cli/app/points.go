@@ -1,0 +1,185 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Points is the result of restore without an id.
+type Points struct {
+	// Points are the newest first.
+	Points []Point `json:"points"`
+	// Saver tells why there is no point. It is only looked for then.
+	Saver Saver `json:"-"`
+}
+
+// Saver is a gate in force that saves points. It has no name if there is none.
+type Saver struct {
+	Name     manifest.Name
+	IsPaused bool
+}
+
+// Point is what was saved before one call.
+type Point struct {
+	ID   points.ID `json:"id"`
+	Time time.Time `json:"time"`
+	Call string    `json:"call"`
+	// Files is how many it holds.
+	Files int      `json:"files"`
+	Lost  []string `json:"lost"`
+	// State is absent where nothing was lost. Of what was, Missing has what a restore would bring back now, and Unsaved
+	// what no point holds.
+	State   recovery.State `json:"state,omitempty"`
+	Missing []string       `json:"missing"`
+	Unsaved []string       `json:"unsaved"`
+	Lacks   []string       `json:"lacks"`
+
+	// NeedsUser says that something is still gone which the user would miss.
+	NeedsUser bool `json:"-"`
+	// Changed are the missing files that a restore takes only if it names them.
+	Changed []fspath.Path `json:"-"`
+}
+
+func (a App) finder() recovery.Finder {
+	return recovery.NewFinder(state.Home(), git.NewClient(git.Real{}), a.root, time.Now())
+}
+
+// Points lists the project's recovery points. It needs no manifest.
+func (a App) Points() (Points, error) {
+	finder := a.finder()
+	all, err := finder.All()
+	listed := Points{Points: []Point{}}
+	lacksOf := finder.Lacks()
+	for _, found := range all {
+		listed.Points = append(listed.Points, pointOf(finder, found, lacksOf(found)))
+	}
+	if len(all) == 0 {
+		listed.Saver = a.saver(finder.Now)
+	}
+	return listed, err
+}
+
+// saver returns the first gate that saves points now, or else the first that is paused.
+func (a App) saver(now time.Time) Saver {
+	pauses, _ := state.Project(a.root).Pauses(now) // none is in force then, and doctor says why
+	var paused Saver
+	for _, g := range appAt(a.root).inForce().armed {
+		if !g.SavesPoints {
+			continue
+		}
+		if !g.IsPaused(pauses) {
+			return Saver{Name: g.Name}
+		}
+		paused = cmp.Or(paused, Saver{Name: g.Name, IsPaused: true})
+	}
+	return paused
+}
+
+func pointOf(finder recovery.Finder, found recovery.Found, lacks []points.Lack) Point {
+	all := func(points.Loss) bool { return true }
+	status := finder.StatusOf(found)
+	return Point{
+		ID:        found.ID,
+		Time:      found.Time.UTC(),
+		Call:      found.Call,
+		Files:     found.Count(),
+		Lost:      points.NamesOf(found.Outcome.Losses(finder.Root), all),
+		State:     status.State,
+		Missing:   points.NamesOf(status.Missing, all),
+		Unsaved:   points.NamesOf(status.Unsaved, all),
+		Lacks:     described(lacks),
+		NeedsUser: status.NeedsUser(),
+		Changed:   status.Changed,
+	}
+}
+
+func described(lacks []points.Lack) []string {
+	texts := []string{}
+	for _, lack := range lacks {
+		texts = append(texts, lack.String())
+	}
+	return texts
+}
+
+// withState returns a record of the journal with how its loss stands now, if it is of one whose point is still kept.
+func withState(record journal.Record, finder recovery.Finder) journal.Record {
+	if id, isLoss := record.LostPoint(); isLoss {
+		if found, err := finder.Find(points.ID(id)); err == nil {
+			record.State = string(finder.StatusOf(found).State)
+		}
+	}
+	return record
+}
+
+// Versions is the result of restore with a path.
+type Versions struct {
+	// Versions are the newest first.
+	Versions []Version `json:"versions"`
+}
+
+// Version is one saved content of a file, with the newest point that holds it.
+type Version struct {
+	Path  string    `json:"path"`
+	Size  int64     `json:"size"`
+	Point points.ID `json:"point"`
+	Time  time.Time `json:"time"`
+	Call  string    `json:"call"`
+	// IsStaged says that git's index had it, and IsPresent that the file has it now.
+	IsStaged  bool `json:"staged"`
+	IsPresent bool `json:"present"`
+}
+
+// Versions lists the saved contents of a file, or of those in a folder. It has none if the text names a point.
+func (a App) Versions(text string) (Versions, error) {
+	finder := a.finder()
+	if point, _ := finder.Store.Find(a.root, points.ID(text)); point != nil || points.ID(text) == recovery.Last {
+		return Versions{}, nil
+	}
+
+	var listed Versions
+	versions, err := finder.Versions(a.dir.Locate(filepath.Clean(text)).Entry)
+	present := map[fspath.Path]points.Object{}
+	for _, v := range versions {
+		if _, isKnown := present[v.Path]; !isKnown {
+			present[v.Path] = points.PresentAt(v.Path).Content
+		}
+		listed.Versions = append(listed.Versions, Version{
+			Path: a.dir.Shown(v.Path), Size: v.Size, Point: v.In.ID, Time: v.In.Time.UTC(), Call: v.In.Call,
+			IsStaged: v.Kind == points.Staged, IsPresent: present[v.Path] == v.Content,
+		})
+	}
+	return listed, err
+}
+
+// stillMissing returns a finding for each point on this machine that has the only copy of a loss which was told.
+func stillMissing(fix string) (finding.List, error) {
+	finder := recovery.NewFinder(state.Home(), git.NewClient(git.Real{}), "", time.Now())
+	all, err := finder.Store.All()
+
+	var findings finding.List
+	for _, point := range all {
+		if point.End != nil && !point.HasLoss() {
+			continue
+		}
+		missing := finder.StatusOf(finder.WithOutcome(point)).Missing
+		if names := points.NamesOf(missing, points.Loss.ConcernsUser); len(names) > 0 {
+			findings = append(findings, finding.StillMissing.In("",
+				fmt.Sprintf("recovery point %s has the only copy of %s", point.ID, phrase.FirstFew(names)),
+				strings.ReplaceAll(fix, "ID", string(point.ID))))
+		}
+	}
+	return findings, err
+}

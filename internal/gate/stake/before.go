@@ -1,0 +1,191 @@
+package stake
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/store/points"
+)
+
+// Stake is what one deletion, overwrite or discard would take, whether or not a copy remains.
+type Stake struct {
+	Contents []Content
+	// Unpushed are the tops of the repositories that would go with commits which no remote has, and that the session
+	// didn't make in this turn.
+	Unpushed []fspath.Path
+	// IsUncounted says that there was too much to look through, so that more may go.
+	IsUncounted bool
+}
+
+// Deleting returns what a deletion would take.
+func (a *Assessment) Deleting(d effects.Deletion) (Stake, error) {
+	if !d.Exists || d.KeepsCopy() || d.CopiedBefore() {
+		return Stake{}, nil
+	}
+
+	r := a.reach(d.Path, d.File)
+	tracked, untracked := d.SavedBefore()
+	r.Contents = slices.DeleteFunc(r.Contents, func(c Content) bool {
+		return (tracked && c.Kind == points.Changed) || (tracked && untracked && c.Kind == points.Untracked)
+	})
+	return r.withOwners()
+}
+
+// Replacing returns what a write that puts other content in a file's place would take.
+func (a *Assessment) Replacing(file effects.File) (Stake, error) {
+	if !file.Replaces || file.CopiedBefore() {
+		return Stake{}, nil
+	}
+	return a.reach(file.Resolved(), file).withOwners()
+}
+
+// Discarding returns what git would take in dropping some changes.
+func (a *Assessment) Discarding(top fspath.Path, changes []git.Change) (Stake, error) {
+	survey, err := a.Survey(top)
+	if err != nil {
+		return Stake{IsUncounted: true}, err
+	}
+
+	r := &reach{Assessment: a}
+	for _, change := range changes {
+		files := survey.below(top.Join(change.Path))
+		hasStagedVersion := change.Staged() && change.Worktree != ' '
+		// A resolved conflict, another repository and a file that is only in the index have no one version.
+		if change.Conflicted() || change.IsRepository() || (hasStagedVersion && len(files) == 0) {
+			r.IsUncounted = true
+		}
+
+		for _, file := range files {
+			if hasStagedVersion {
+				file.Kind = points.Staged
+			}
+			r.add(top, file)
+		}
+	}
+	return r.withOwners()
+}
+
+// Owner returns whose the uncommitted file at a path is, and reports whether HEAD lacks it.
+func (a *Assessment) Owner(path fspath.Path) (owner points.Owner, isNew bool, err error) {
+	stake, err := a.reach(path, effects.File{}).withOwners()
+	if len(stake.Contents) != 1 {
+		return points.SomeoneElse, false, err
+	}
+	return stake.Contents[0].Owner, stake.Contents[0].InHead == "", err
+}
+
+// Written returns the files that are there, and that the call can be seen to change or to delete. It leaves out what is
+// only moved. It also returns the folders with too many to list.
+func (a *Assessment) Written() (files, tooWide []fspath.Path) {
+	written, _ := a.Effects.Files() // the work trees cover what can't be read
+	deletions, _ := a.Effects.Deletions()
+	for _, d := range deletions {
+		written = append(slices.Clip(written), d.File)
+	}
+
+	arrivals := map[fspath.Path]int{}
+	for _, file := range written {
+		if file.Replaces {
+			arrivals[file.Resolved()]++
+		}
+	}
+
+	isListed := map[fspath.Path]bool{}
+	for _, file := range written {
+		path := pathOf(file)
+		// A file that is moved is lost only if something else then arrives at the same place.
+		isSafeMove := file.MovesTo != "" && arrivals[fspath.Resolve(file.MovesTo)] <= 1
+		switch {
+		case !file.Writes() || isSafeMove || !disk.Exists(path) || a.isScratch(path):
+		case !disk.IsFolder(path):
+			files = append(files, path)
+		case file.Tree != nil && (!isListed[path] || !file.Tree.Whole()):
+			isListed[path] = file.Tree.Whole()
+			r := a.reach(path, file)
+			for _, content := range r.Contents {
+				files = append(files, content.Path)
+			}
+			if r.IsUncounted {
+				tooWide = append(tooWide, path)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), slices.Compact(tooWide)
+}
+
+// pathOf returns the file that a write changes. A deletion takes a link itself.
+func pathOf(file effects.File) fspath.Path {
+	if file.Fate() == effects.Deleted {
+		return file.Entry()
+	}
+	return file.Resolved()
+}
+
+// isScratch reports whether a shell line's file is in a temporary folder.
+func (a *Assessment) isScratch(path fspath.Path) bool {
+	return a.Event.Call.Action != event.Write && a.Effects.IsScratch(path)
+}
+
+// OnlyCopies returns those of some contents of which no copy would remain. With an error, less is known to have one.
+func (a *Assessment) OnlyCopies(contents []Content) ([]Content, error) {
+	// More than this are taken to have none, and aren't read.
+	const most = 200
+	if len(contents) > most {
+		return contents, nil
+	}
+
+	written := sync.OnceValue(func() []fspath.Path {
+		files, _ := a.Written()
+		return files
+	})
+	stays := func(path fspath.Path) bool {
+		_, isWritten := slices.BinarySearch(written(), path)
+		return !isWritten && !slices.ContainsFunc(contents, func(c Content) bool { return c.Path == path })
+	}
+
+	var only []Content
+	var failure error
+	keepers := map[fspath.Path]*keeper{}
+	for _, content := range contents {
+		if keepers[content.Top] == nil {
+			keepers[content.Top] = a.keeperOf(content.Top, a.Git.At(content.Top))
+		}
+		isKept, err := keepers[content.Top].keepsFile(content.File, stays)
+		if failure = cmp.Or(failure, err); !isKept {
+			only = append(only, content)
+		}
+	}
+	return only, failure
+}
+
+// HasUnpushed reports whether the repository of a work tree has commits that no remote has, unless the session made it
+// in this turn.
+func (a *Assessment) HasUnpushed(top fspath.Path) (bool, error) {
+	if isNew, err := a.isNewInTurn(top.Join(".git")); isNew || err != nil {
+		return !isNew, err
+	}
+	return a.Git.At(top).HasUnpushed()
+}
+
+func (a *Assessment) isNewInTurn(folder fspath.Path) (bool, error) {
+	record, err := a.recordAt("")
+	return ownerOf(record.OfFolder(folder), a.sessionKey(), a.Prompt()) == points.ThisTurn, err
+}
+
+// MadeBesideProject reports whether the session made a file in this turn, in a folder of its own making that is outside
+// the project's work tree or is another repository.
+func (a *Assessment) MadeBesideProject(file File) bool {
+	top := a.Repository.CheckoutAt(file.Path.Dir()).Top
+	if (top != "" && !a.isBesideProject(top)) || a.Event.Call.Action == event.Write {
+		return false
+	}
+	record, _ := a.recordAt("") // in doubt, it is someone else's
+	return ownerOf(record.OfUnlisted(file.Path, file.Seen), a.sessionKey(), a.Prompt()) == points.ThisTurn
+}

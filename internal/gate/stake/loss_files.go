@@ -1,0 +1,399 @@
+package stake
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/harness/harness/internal/gate/stake/authorship"
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/sqlite"
+	"github.com/harness/harness/internal/repo/generated"
+	"github.com/harness/harness/internal/store/points"
+)
+
+// suspect is a saved version that may be lost.
+type suspect struct {
+	points.LostFile
+	// name is from the top of the work tree.
+	name string
+	now  points.Present
+	// savedIDs and presentIDs are those that git may have for the version, and for what the path holds now.
+	savedIDs, presentIDs []string
+}
+
+func (s suspect) isGone() bool { return !s.now.IsFile }
+
+// isAsBefore reports whether the path holds the version that HEAD or the index had at the point.
+func (s suspect) isAsBefore() bool {
+	return slices.Contains(s.presentIDs, s.InHead) || slices.Contains(s.presentIDs, s.InIndex)
+}
+
+func isAmong(sorted []fspath.Path, path fspath.Path) bool {
+	_, isThere := slices.BinarySearch(sorted, path)
+	return isThere
+}
+
+// replaces reports whether the call plainly writes a file anew, itself or by copying a folder over its own.
+func (j *judging) replaces(path fspath.Path) bool {
+	for above := range path.Upwards {
+		if isAmong(j.point.Intent.Replaces, above) {
+			return true
+		}
+	}
+	return false
+}
+
+// look notes a saved version whose stamp has changed, unless that plainly is no loss. The stamp is the present one.
+func (c *comparison) look(file points.File, stamp disk.Stamp) {
+	isThere := stamp != disk.Stamp{} && points.IsFileOrLink(stamp)
+	switch {
+	case c.tree.IsAside && disk.Exists(c.tree.Top.Join(".git")):
+		return
+	case file.Kind == points.Staged && !c.indexChanged:
+		return
+	case file.Mode.IsDir():
+		if entries, _ := readFolder(file.Path, 0); len(entries) > 0 || (stamp.Mode.IsDir() && !disk.MayRead(file.Path)) {
+			return
+		}
+	case isThere && c.isOnlyChanged(file):
+		return
+	}
+
+	now := points.PresentAt(file.Path)
+	isUnreadable := now.IsFile && now.Content == "" && stamp.Size <= points.MaxFileSize
+	if isUnreadable || (now.Holds(file) && !c.lostItsLog(file)) || !c.mayHaveDone(changeTime(file.Path)) {
+		return
+	}
+
+	lost := points.LostFile{File: file, Left: now.Content}
+	c.suspects = append(c.suspects, suspect{LostFile: lost, name: c.tree.Top.Shown(file.Path), now: now})
+}
+
+// isOnlyChanged reports whether a file that is still there is no loss, whatever it holds.
+func (c *comparison) isOnlyChanged(file points.File) bool {
+	switch {
+	case c.replaces(file.Path):
+		return false
+	case c.point.Edits:
+		// A file tool has shown the agent the lines that it changes.
+		return true
+	case c.store.IsDatabase(file):
+		return file.InHead == "" && !c.isMadeAnew(file.Path)
+	case file.Kind == points.Ignored:
+		return !holdsSettings(file.Path)
+	}
+	return file.Content == "" && file.Sample == 0
+}
+
+func (j *judging) isMadeAnew(path fspath.Path) bool {
+	born, isKnown := disk.Birth(path)
+	return isKnown && born > j.point.Time.UnixNano()
+}
+
+// lostItsLog reports whether a database was made anew while it had rows in its log. It may look just as it did.
+func (j *judging) lostItsLog(database points.File) bool {
+	log, hadRows := j.logs[database.Path]
+	return hadRows && j.isMadeAnew(database.Path) && !points.PresentAt(log.Path).Holds(log)
+}
+
+// lostFiles returns the suspects whose content is gone from their paths, and which the call put nowhere else.
+func (c *comparison) lostFiles(unchanged []points.File) []points.LostFile {
+	suspects := slices.DeleteFunc(c.suspects, c.wasMoved)
+	if len(suspects) > 0 && c.hasRepository {
+		suspects = slices.DeleteFunc(c.identify(suspects), c.wasCommitted)
+	}
+	suspects = c.takenAway(suspects)
+
+	var lost []points.LostFile
+	for _, s := range suspects {
+		if s.Kind == points.Staged && c.stagedNow(s.Path) == s.InIndex {
+			continue
+		}
+
+		author := c.authorOfSaved(s)
+		s.Standing = c.standingOf(s, author)
+		isOwn := s.Owner != points.SomeoneElse
+		// To write over one's own work is to edit it, and a script makes again what it has made before.
+		if isOwn && (s.Overwritten || (author.Script != "" && author.Script == c.point.Intent.Script)) {
+			continue
+		}
+
+		copies := c.remainingCopies(s, unchanged)
+		if !isOwn {
+			c.verdict.Copies = append(c.verdict.Copies, copies...)
+		}
+		if s.Overwritten {
+			c.verdict.Rewritten = append(c.verdict.Rewritten, s.Path)
+		}
+		if slices.ContainsFunc(copies, c.isNew) {
+			continue
+		}
+
+		isEmpty := s.Size == 0 && !s.Mode.IsDir()
+		s.Incidental = isEmpty || len(copies) > 0 || c.isCommitted(s.savedIDs) || c.isUnresolved(s)
+		s.HasOtherBase = !s.isGone() && !s.isAsBefore() && !s.Overwritten && s.InHead != ""
+		lost = append(lost, s.LostFile)
+	}
+	return lost
+}
+
+// wasMoved reports whether a version is where one of the call's moves would have put it. Where several moves lead to one
+// place, only the last one's file is there.
+func (c *comparison) wasMoved(s suspect) bool {
+	for i, move := range c.point.Moves {
+		if !move.From.Holds(s.Path) {
+			continue
+		}
+
+		arrival := move.Apply(s.Path)
+		isWrittenOver := slices.ContainsFunc(c.point.Moves[i+1:], func(later points.Move) bool { return later.To.Holds(arrival) })
+		if s.Mode.IsDir() {
+			return disk.Exists(arrival)
+		}
+		if there := points.PresentAt(arrival); there.Holds(s.File) || (there.IsFile && s.isGone() && !isWrittenOver) {
+			return true
+		}
+	}
+	return false
+}
+
+// identify gives the suspects their ids, and asks git which of those it has. It leaves out those that were clean.
+func (c *comparison) identify(suspects []suspect) []suspect {
+	var all, names []string
+	for i := range suspects {
+		s := &suspects[i]
+		if s.Content != "" {
+			s.savedIDs = c.idsOf(c.read(s.File))
+		}
+		if s.now.Content != "" {
+			s.presentIDs = c.idsOf(s.now.Bytes)
+		}
+		all = append(append(all, s.savedIDs...), s.presentIDs...)
+
+		if s.Kind == points.Named && !strings.Contains(s.name, "\n") {
+			all = append(all, "HEAD:"+s.name)
+		}
+		if s.Kind == points.Named || s.InHead != "" {
+			names = append(names, s.name)
+		}
+	}
+
+	var err error
+	c.found, err = c.repo.Find(all)
+	c.note(err)
+	c.classifyNamed(suspects)
+	c.applyFilters(suspects, names)
+	return slices.DeleteFunc(suspects, func(s suspect) bool { return slices.Contains(s.savedIDs, s.InHead) })
+}
+
+// classifyNamed adds what a survey would have said of the files that were saved without one.
+func (c *comparison) classifyNamed(suspects []suspect) {
+	var untracked []string
+	for i, s := range suspects {
+		if s.Kind != points.Named {
+			continue
+		}
+		if suspects[i].InHead = c.found["HEAD:"+s.name].ID; suspects[i].InHead == "" && c.hasWorktree {
+			untracked = append(untracked, s.name)
+		}
+	}
+
+	ignored, err := c.repo.Ignored(untracked)
+	c.note(err)
+	for i, s := range suspects {
+		if slices.Contains(ignored, s.name) {
+			suspects[i].Kind = points.Ignored
+		}
+	}
+}
+
+// read returns a saved version, or nothing if its copy is damaged or has given way.
+func (j *judging) read(file points.File) []byte {
+	saved, err := j.store.Read(file.Content)
+	if !file.Churns {
+		j.damage = cmp.Or(j.damage, err)
+	}
+	return saved
+}
+
+// applyFilters adds the ids that git would give those of the named suspects that have a filter. Saving runs no filter,
+// so such a file may only have looked changed.
+func (c *comparison) applyFilters(suspects []suspect, names []string) {
+	if len(names) == 0 || !c.hasWorktree {
+		return
+	}
+	isFiltered, err := c.repo.Filtered(names)
+	c.note(err)
+
+	filteredID := func(name string, content []byte) string {
+		id, err := c.repo.FilteredID(name, content)
+		c.note(err)
+		return cmp.Or(id, "unknown")
+	}
+	for i, s := range suspects {
+		if isFiltered[s.name] && s.Content != "" && s.Kind != points.Staged {
+			suspects[i].savedIDs = append(s.savedIDs, filteredID(s.name, c.read(s.File)))
+		}
+		if isFiltered[s.name] && s.now.Content != "" {
+			suspects[i].presentIDs = append(s.presentIDs, filteredID(s.name, s.now.Bytes))
+		}
+		if isFiltered[s.name] && s.Content == "" {
+			// Git LFS keeps the files that are too large to save, and those look changed once they are touched.
+			suspects[i].savedIDs = []string{s.InHead}
+		}
+	}
+}
+
+// wasCommitted reports whether a commit or a stash that the call made has the version, or an edit of it.
+func (c *comparison) wasCommitted(s suspect) bool {
+	return slices.ContainsFunc(c.madeVersions()[s.name], func(id string) bool {
+		isEdit := id != s.InHead && id != s.InIndex && id != "" && !c.replaces(s.Path)
+		return isEdit || slices.Contains(s.savedIDs, id)
+	})
+}
+
+// takenAway returns the suspects that are gone, are back at a version that git had before, or were written over.
+// Anything else is an edit.
+func (c *comparison) takenAway(suspects []suspect) []suspect {
+	var taken, changed []suspect
+	var bases []string
+	for _, s := range suspects {
+		// Most repositories have an empty file, which says nothing of this one.
+		isTakenBack := s.isAsBefore() || (len(s.now.Bytes) > 0 && c.isCommitted(s.presentIDs))
+		switch {
+		case s.isGone(), isTakenBack && (s.Content == "" || !differInLayout(c.read(s.File), s.now.Bytes)):
+			taken = append(taken, s)
+		case !isTakenBack && c.mayHaveWrittenOver(s):
+			changed = append(changed, s)
+			bases = append(bases, s.InHead)
+		}
+	}
+
+	committed, err := c.repo.Blobs(slices.DeleteFunc(bases, func(id string) bool { return id == "" }), points.MaxFileSize)
+	c.note(err)
+	for _, s := range changed {
+		if s.Overwritten = c.wasWrittenOver(s, committed[s.InHead]); s.Overwritten {
+			taken = append(taken, s)
+		}
+	}
+	return taken
+}
+
+// mayHaveWrittenOver reports whether the call, and not a person or a plain edit, may have replaced a file's content.
+func (c *comparison) mayHaveWrittenOver(s suspect) bool {
+	intent := c.point.Intent
+	switch {
+	case s.Kind == points.Staged || s.IsLink() || c.isGeneratedFile(s):
+		return false
+	case c.replaces(s.Path):
+		return true
+	case len(intent.Jobs) > 0:
+		return true
+	}
+	return intent.IsOpaque && !c.isPresumed && !isAmong(intent.Edits, s.Path)
+}
+
+// isGeneratedFile reports whether a file that a file tool named would have been left out of a survey.
+func (c *comparison) isGeneratedFile(s suspect) bool {
+	if !c.point.Edits || s.InHead != "" {
+		return false
+	}
+	if !c.hasWorktree || c.tree.Top.HoldsHome() {
+		return generated.File(s.Path, false) || c.IsInGenerated(s.Path)
+	}
+	if s.Kind != points.Ignored {
+		return false
+	}
+
+	survey, err := c.Survey(c.tree.Top)
+	return err == nil && len(survey.below(s.Path)) == 0 && !s.Path.IsInAny(survey.Unlisted)
+}
+
+func (c *comparison) wasWrittenOver(s suspect, committed []byte) bool {
+	if s.Content == "" {
+		return s.Sample == 0 || s.Sample != points.SampleOf(s.Path)
+	}
+
+	saved := c.read(s.File)
+	switch {
+	case s.now.Content == "":
+		// It has become too large to read, as a log does.
+		const enough = 4096
+		start, _ := disk.Head(s.Path, min(len(saved), enough))
+		return !bytes.HasPrefix(saved, start) && !(sqlite.IsDatabase(start) && !c.replaces(s.Path))
+	case sqlite.IsDatabase(saved):
+		return c.replaces(s.Path) || c.isMadeAnew(s.Path)
+	case isBinary(saved):
+		return !sharesBytes(saved, s.now.Bytes)
+	}
+
+	added, surviving := survivors(saved, committed, s.now.Bytes, s.InHead != "" && !c.replaces(s.Path))
+	if s.InHead == "" && holdsSettings(s.Path) {
+		// Settings that are made anew from a template keep some lines, and lose those that a person filled in.
+		return added > 0 && 2*surviving <= added
+	}
+	return added > 0 && surviving == 0
+}
+
+// isUnresolved reports whether a version is a conflict as git left it, which git can make again.
+func (c *comparison) isUnresolved(s suspect) bool {
+	isUnmerged := s.Kind == points.Changed && s.InIndex == ""
+	return isUnmerged && s.Content != "" && bytes.Contains(c.read(s.File), []byte("\n>>>>>>> "))
+}
+
+func (c *comparison) authorOfSaved(s suspect) authorship.Author {
+	if c.point.Intent.Session == "" {
+		return authorship.Author{}
+	}
+
+	top := c.tree.Top
+	if top.HoldsHome() {
+		top = ""
+	}
+	record, err := c.recordAt(top)
+	c.note(err)
+	if author := record.OfVersion(s.Stamp); author.Session != "" || !s.IsNew {
+		return author
+	}
+	return authorship.Author{Session: c.point.Intent.Session, Since: c.point.Time}
+}
+
+func (c *comparison) standingOf(s suspect, author authorship.Author) points.Standing {
+	intent := c.point.Intent
+	standing := points.Standing{Owner: ownerOf(author, intent.Session, intent.Prompt)}
+	isVisible := (intent.Script == "" && len(intent.Jobs) == 0) || s.Path.IsInAny(intent.Sweeps)
+	// A person who refuses a call often goes on to take back what the agent did before it.
+	isVisible = isVisible || (c.isPresumed && len(intent.Jobs) == 0 && standing.Owner == points.ThisTurn)
+
+	// A merge stages what it brings in, and giving it up takes that back.
+	isOfMerge := intent.Conflicts && (s.Kind == points.Changed || s.Kind == points.Staged)
+	standing.Routine = isOfMerge && slices.Contains(s.savedIDs, s.InIndex)
+	standing.Expected = isAmong(intent.Deletes, s.Path) || isOfMerge || (isVisible && standing.Owner != points.SomeoneElse)
+	return standing
+}
+
+// remainingCopies returns the files that have a version's content now: in its work tree, and among a point's others.
+func (c *comparison) remainingCopies(s suspect, unchanged []points.File) []fspath.Path {
+	copies, err := c.copiesOf(s.File)
+	c.note(err)
+	for _, file := range unchanged {
+		if file.Size == s.Size && file.Content == s.Content && s.Content != "" && s.Size > 0 {
+			copies = append(copies, file.Path)
+		}
+	}
+
+	// The rows of a database may all be in its log.
+	if log, hadRows := c.logs[s.Path]; hadRows {
+		copies = slices.DeleteFunc(copies, func(path fspath.Path) bool { return !points.PresentAt(path + sqlite.Log).Holds(log) })
+	}
+	return copies
+}
+
+// isNew reports whether a file has changed since the point, so that the call has put its content there.
+func (c *comparison) isNew(path fspath.Path) bool {
+	stamp, err := disk.StampOf(path)
+	return err == nil && !stamp.IsSettled(c.point.Time)
+}
