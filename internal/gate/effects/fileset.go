@@ -2,6 +2,7 @@ package effects
 
 import (
 	"iter"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -123,7 +124,7 @@ func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] 
 			return
 		}
 
-		for below, err := range f.Tree.Files(e.git(), place.Resolved, toRoot) {
+		for below, err := range f.filesOfSet(set, toRoot, folders) {
 			for _, folder := range folders {
 				name := filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/"))
 				isSpared := !set.has(name, false) || e.isExceptedOutside(set, name)
@@ -140,6 +141,40 @@ func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] 
 			}
 		}
 	}
+}
+
+// filesOfSet yields the files that the use reaches in one of its folders, which has some names in the project. Where
+// that is the project's root, it walks only where the set can have any.
+func (f File) filesOfSet(set FileSet, within string, names []string) iter.Seq2[string, error] {
+	starts, isKnown := set.starts()
+	if !isKnown || slices.ContainsFunc(names, func(name string) bool { return name != "." }) {
+		return f.Tree.Files(f.effects.git(), f.Resolved(), within)
+	}
+
+	return func(yield func(string, error) bool) {
+		for _, start := range starts {
+			for below, err := range f.filesWithin(path.Join(within, start)) {
+				if !yield(below, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// starts returns the first parts of the names that the set has in the project, if its globs spell them all out.
+func (s FileSet) starts() ([]string, bool) {
+	var starts []string
+	for _, pattern := range s.Paths {
+		name, isFromRoot := strings.CutPrefix(string(pattern), "/")
+		start, _, _ := strings.Cut(name, "/")
+		if !isFromRoot || start == "" || strings.ContainsAny(start, `*?[{\`) {
+			return nil, false
+		}
+		starts = append(starts, start)
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts), len(starts) > 0
 }
 
 // spares reports whether a file of the set is only taken along with its folder, and comes to no harm. The set must be

@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -229,6 +230,16 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 		return d.Takes(folder)
 	case d.Tree.SkipsIgnored:
 		return false
+	}
+
+	// There may be very many loose objects, and none has a dot in its name.
+	tree := *d.Tree
+	lacksDot := func(pattern string) bool {
+		return !strings.Contains(pattern, ".") || strings.ContainsAny(pattern, "[{/")
+	}
+	if d.GoesByName() && !slices.ContainsFunc(tree.Include, lacksDot) && !glob.Match(tree.Include, folder, true) {
+		tree.Exclude = append(slices.Clip(tree.Exclude), "**/objects/??")
+		d.Tree = &tree
 	}
 
 	for file, err := range d.FilesIn(folder) {

@@ -41,7 +41,7 @@ func (s Store) trimRecent(book *ledger, terms Terms) error {
 		}
 	}
 	book.Recent = 0
-	return nil
+	return s.saveLedger(book)
 }
 
 // neededVersions returns the content of the latest point of each work tree, and of those whose call may yet lose it.

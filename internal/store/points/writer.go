@@ -91,9 +91,17 @@ func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 			}
 		}
 
-		// No point goes for files that even an empty store couldn't take.
-		drafts, left = w.fitting(drafts, w.terms.usable())
+		// Most parts are as the latest point has them. While their lists stay, so does all that these name.
 		part, blobs := partOf(drafts)
+		wasRead := func(draft Draft) bool { return draft.Bytes != nil || draft.Churns }
+		if !slices.ContainsFunc(drafts, wasRead) && w.need(blobs[:1]) == 0 {
+			return w.write(book, line{Part: &part}, nil)
+		}
+
+		// No point goes for files that even an empty store couldn't take.
+		if drafts, left = w.fitting(drafts, w.terms.usable()); len(left) > 0 {
+			part, blobs = partOf(drafts)
+		}
 		room, err := w.makeRoom(book, blobs)
 		if err != nil {
 			return err
@@ -239,7 +247,7 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 	// After a line that a full disk cut short, the first line break starts a new one.
 	encoded := slices.Concat([]byte{'\n'}, jsonedit.Marshal(next))
 	flag := os.O_APPEND
-	missing := w.missing(blobs)
+	missing, booked := w.missing(blobs), *book
 	book.Used += cost(w.Point.size+int64(len(encoded))) - cost(w.Point.size) + costOf(missing)
 	if next.Start != nil {
 		encoded = encoded[1:]
@@ -259,8 +267,10 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 			book.Recent += cost(b.size)
 		}
 	}
-	if err := w.store.saveLedger(book); err != nil {
-		return err
+	if *book != booked {
+		if err := w.store.saveLedger(book); err != nil {
+			return err
+		}
 	}
 
 	for _, b := range missing {
