@@ -98,6 +98,23 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 	}
 }
 
+// A branch that the release wired gets today's entries too, from the local settings.
+func TestTodaysLocalEntryRunsTheReleasesLauncher(t *testing.T) {
+	p := released(t, scratch.New(t))
+	p.Sh("git init -q -b main; harness init; harness apply; git add .; git commit -qm wire; git branch old")
+	p.Env = p.Env[:len(p.Env)-1]
+	p.Sh("harness apply; git commit -qam upgrade; git switch -q old")
+
+	run := func(file string) string {
+		p.Write(".git/entry", gjson.Get(p.Read(file), "hooks.PreToolUse.0.hooks.0.command").Str)
+		return p.Sh(`echo '{"session_id": "s", "tool_use_id": "1", "tool_name": "Bash", "tool_input": {"command": "git push -f"}}' |
+			CLAUDE_PROJECT_DIR=$PWD sh .git/entry`)
+	}
+	if answers := run(".claude/settings.local.json") + run(".claude/settings.json"); strings.Count(answers, "rule=keep-work") != 1 {
+		t.Errorf("one of the two entries should refuse the call:\n%s", answers)
+	}
+}
+
 func TestApplyReplacesTheReleasesEntriesWithoutItsSnapshot(t *testing.T) {
 	upgraded, fresh := scratch.New(t), current(t, scratch.New(t))
 	setup := "git init -q -b main\n" + setups["everything"] + "\nharness apply"
@@ -135,7 +152,7 @@ func TestTheSameManifestGivesTheSamePolicy(t *testing.T) {
 	for _, p := range []scratch.Project{theirs, ours} {
 		p.Sh("git init -q -b main\n" + setups["everything"] + "\nharness apply")
 	}
-	const butTheWiring = "-x .git -x gate -x last-apply.json -x settings.json -x hooks.json -x harness.json"
+	const butTheWiring = `-x .git -x gate -x last-apply.json -x "settings*.json" -x hooks.json -x harness.json`
 	if out, status := ours.Try("diff -r " + butTheWiring + " . '" + theirs.Root + "'"); status != 0 {
 		t.Error(out)
 	}

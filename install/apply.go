@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
@@ -127,7 +128,7 @@ func (r request) plan() (*Plan, error) {
 			return nil, err
 		}
 	}
-	plan.Findings = append(plan.Findings, r.findings...)
+	plan.Findings = slices.Concat(plan.Findings, r.findings, plan.local.faults)
 	return plan, nil
 }
 

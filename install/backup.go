@@ -33,6 +33,8 @@ const (
 type backup struct {
 	Files []savedFile `json:"files"`
 	Final bool        `json:"final,omitempty"`
+	// Uninstall says that the transaction was one.
+	Uninstall bool `json:"uninstall,omitempty"`
 
 	store, folder state.Folder
 }
@@ -67,9 +69,9 @@ func (f savedFile) stands() bool {
 }
 
 func backUp(store state.Folder, p *Plan) (*backup, error) {
-	b := &backup{Final: p.final, store: store, folder: store.Sub(pendingFolder)}
+	b := &backup{Final: p.final, Uninstall: p.mode.uninstall, store: store, folder: store.Sub(pendingFolder)}
 	err := errors.Join(checkpoint("back up"), b.folder.Create())
-	for i, f := range p.Files {
+	for i, f := range p.allFiles() {
 		saved := savedFile{
 			Name:      f.Name,
 			Path:      f.path,
@@ -178,6 +180,7 @@ func PlanUndo(site Site) (*Plan, error) {
 
 	p := newPlan(site, Options{FollowLinks: true})
 	p.final = true
+	p.undoesUninstall = b.Uninstall
 	before, _ := current(site.Path(site.Snapshot()), snapshot.MaxSize) // one that can't be read enforces nothing
 	after := before
 	for _, saved := range slices.Backward(b.Files) {

@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/install/internal/gatebin"
 	"github.com/harness/harness/install/internal/launcher"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -56,8 +57,11 @@ func (p *Plan) PendingGateBinary(m *manifest.Manifest) finding.List {
 		severity, outcome := p.withoutGateBinary(m)
 		return report(finding.GateMissing, severity, "the gate binary is not on this machine, "+outcome)
 	case gatebin.Broken:
-		return report(finding.GateMissing, finding.Error,
-			"the gate binary is empty, damaged or without its run bit, so no gate runs")
+		severity, outcome := p.withoutGateBinary(m)
+		return report(finding.GateMissing, severity, "the gate binary is empty, damaged or without its run bit, "+outcome)
+	case gatebin.Unmarked:
+		return report(finding.GateOutdated, finding.Info,
+			"the gate binary's date has changed, so each call is slowed by a check of it")
 	case gatebin.Incomplete:
 		return report(finding.GateOutdated, finding.Warning,
 			"the harness beside the gate binary is missing or another build, and `harness-gate run` needs it")
@@ -80,6 +84,8 @@ func (p *Plan) withoutGateBinary(m *manifest.Manifest) (severity finding.Severit
 	}
 
 	switch {
+	case standIn.IsReady && disk.Exists(state.Marker(state.LaidMarker)):
+		return finding.Warning, "so gates run from " + standIn.Source + ", which starts more slowly"
 	case standIn.IsReady:
 		return finding.Info, "so gates run from " + standIn.Source + ", which starts more slowly"
 	case standIn.Failure != "":

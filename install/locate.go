@@ -228,7 +228,10 @@ func (m *merge) replacementOf(c *claim, positions map[snapshot.Fingerprint]int) 
 		return nil
 	}
 
-	candidates := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool { return s.taken || m.foreign(s) })
+	candidates := slices.DeleteFunc(slices.Clone(slots[from+1:to]), func(s *slot) bool {
+		isAnotherScopes := s.IsGate() && !m.target.IsGateEntry(s.Entry) && m.scope == Local
+		return s.taken || m.foreign(s) || isAnotherScopes
+	})
 	if vanished := after - before - 1; len(candidates) != vanished {
 		return nil
 	}

@@ -19,20 +19,26 @@ import (
 // appliedOn is the file in a project's state with the branch on which the last apply ran.
 const appliedOn = "applied-on"
 
-// remember keeps this machine's copy of the snapshot that a written plan leaves.
+// remember keeps what this machine must know of a written plan.
 func (p *Plan) remember(store state.Folder) error {
-	switch {
-	case p.editsOnlyManifest:
+	if p.editsOnlyManifest {
 		return nil
-	case p.applied == nil:
-		return errors.Join(p.site.KeepLastApply(nil), store.Remove(appliedOn))
+	}
+	return errors.Join(p.rememberSnapshot(store), p.rememberLocalCopy())
+}
+
+// rememberSnapshot keeps this machine's copy of the snapshot, or notes that none is left.
+func (p *Plan) rememberSnapshot(store state.Folder) error {
+	if p.applied == nil {
+		return errors.Join(p.site.KeepLastApply(nil), store.Remove(appliedOn), p.site.SetUninstalled(!p.undoesUninstall))
 	}
 
 	err := store.Save(appliedOn, branchOf(p.site))
-	if content := p.applied.Bytes(); len(p.Files) > 0 || !bytes.Equal(content, p.site.LastApplied()) {
-		return errors.Join(err, p.site.KeepLastApply(content))
+	content := p.applied.Bytes()
+	if len(p.Files) > 0 || !bytes.Equal(content, p.site.LastApplied()) {
+		err = errors.Join(err, p.site.KeepLastApply(content))
 	}
-	return err
+	return errors.Join(err, p.site.KeepForRepository(content))
 }
 
 // branchOf names the branch that a site's files belong to. Only a project's shared files change with it.

@@ -61,6 +61,7 @@ func (m *merge) run(last *record) (snapshot.File, error) {
 	m.indexWantedValues(leaves, last)
 	m.owned = m.recall(last)
 	m.owned.Containers = slices.Clone(m.owned.Containers)
+	m.shareContainers()
 	m.noteForeignEntries(last)
 
 	claims, returning := m.claimEntries(), m.returning()

@@ -78,14 +78,19 @@ func excludeLines(site Site) []string {
 
 // planForGit plans to add or remove the lines that tell git how to treat the site's files.
 func (p *Plan) planForGit(wanted bool) error {
-	switch top, inRepo := git.TopLevel(p.site.Dir()); {
+	switch _, inRepo := git.TopLevel(p.site.Dir()); {
 	case p.site.Scope == project.Shared:
 		return p.planLines(p.site.Attributes(), attributeLines, wanted)
 	case p.site.Scope == project.Local && inRepo:
-		name := p.site.Dir().Shown(git.CommonDir(top).Join("info", "exclude"))
-		return p.planLines(name, excludeLines(p.site), wanted)
+		return p.planExcludeLines(excludeLines(p.site), wanted)
 	}
 	return nil
+}
+
+// planExcludeLines is planLines for the repository's info/exclude.
+func (p *Plan) planExcludeLines(lines []string, wanted bool) error {
+	top, _ := git.TopLevel(p.site.Dir())
+	return p.planLines(p.site.Dir().Shown(git.CommonDir(top).Join("info", "exclude")), lines, wanted)
 }
 
 // planLines puts harness's lines first, so that other lines keep their bytes even without a final newline.
@@ -94,7 +99,7 @@ func (p *Plan) planLines(name string, lines []string, wanted bool) error {
 	if err != nil {
 		return err
 	}
-	file.inGit = p.site.Scope == project.Local
+	file.inGit = name != p.site.Attributes()
 
 	mark, body := disk.CutBOM(string(file.Before))
 	missing := slices.Clone(lines)

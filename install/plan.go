@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/harness/harness/install/internal/launcher"
 	"github.com/harness/harness/internal/finding"
@@ -46,6 +47,9 @@ type Plan struct {
 	Changes []Change `json:"changes"`
 	// Files are those whose bytes would change.
 	Files []File `json:"files"`
+	// LocalFiles are like Files, but only this machine has them: a host's local settings with their copy of the gate's
+	// entries, and git's list of what to exclude.
+	LocalFiles []File `json:"local_files"`
 	// Findings of severity error keep the plan from being written.
 	Findings finding.List `json:"findings"`
 
@@ -53,25 +57,29 @@ type Plan struct {
 	mode      planMode
 	sightings []Sighting
 	originals *originals
+	local     localCopy
 	// applied is the snapshot that stands once the plan is written, with today's neighbours.
 	applied *snapshot.Snapshot
 	// outdated answers [Plan.IsOutdated].
 	outdated bool
 	// final says that the plan can't be undone, being an undo itself.
 	final bool
+	// undoesUninstall puts the repository's policy back in force, even in a checkout that gets no snapshot.
+	undoesUninstall bool
 	// editsOnlyManifest says that it leaves the record of the last apply as it is.
 	editsOnlyManifest bool
 }
 
 func newPlan(site Site, options Options) *Plan {
 	return &Plan{
-		Policy:    []manifest.Change{},
-		Changes:   []Change{},
-		Files:     []File{},
-		Findings:  finding.List{},
-		site:      site,
-		mode:      planMode{scope: site.Scope, Options: options},
-		originals: newOriginals(site),
+		Policy:     []manifest.Change{},
+		Changes:    []Change{},
+		Files:      []File{},
+		LocalFiles: []File{},
+		Findings:   finding.List{},
+		site:       site,
+		mode:       planMode{scope: site.Scope, Options: options},
+		originals:  newOriginals(site),
 	}
 }
 
@@ -127,6 +135,7 @@ func (p *Plan) planApply(m *manifest.Manifest) (*Plan, error) {
 		return nil, err
 	}
 	p.planSnapshot(last, next)
+	p.planLocalCopy(m)
 	p.outdated = len(p.Policy) == 0 && last.isSpelledOtherwiseThan(next)
 
 	for _, c := range p.Changes {
@@ -173,6 +182,9 @@ func (p *Plan) planFiles(last *record, m *manifest.Manifest, next *snapshot.Snap
 		p.planTexts(last, goals, next),
 	)
 }
+
+// allFiles returns every file that the plan writes.
+func (p *Plan) allFiles() []File { return slices.Concat(p.Files, p.LocalFiles) }
 
 // IsOutdated reports whether the manifest is applied, but not with the wiring that this release writes for it.
 func (p *Plan) IsOutdated() bool { return p.outdated }

@@ -61,7 +61,7 @@ func fallbacksFor(site Site, policy json.RawMessage) []*snapshot.Snapshot {
 		switch {
 		case err != nil:
 		case copied.Source == project.LastApply && describesFiles(hint, site, policy),
-			copied.Source == project.LastCommit && !site.IsUninstalled():
+			copied.Source == project.LastCommit && !site.LacksWiring():
 			hints = append(hints, hint)
 		}
 	}
@@ -139,6 +139,9 @@ func (r *record) policyWithoutGates() (json.RawMessage, error) {
 // recall returns what harness owns in the merge's file. Without a snapshot it goes by the hints, and without those by
 // the manifest, provided that something shows that harness was applied here.
 func (m *merge) recall(last *record) snapshot.File {
+	if m.target.IsLocalCopy {
+		return m.recallLocalCopy()
+	}
 	if last.snapshot != nil {
 		return m.recallMoved(last.snapshot)
 	}

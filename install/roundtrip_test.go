@@ -67,14 +67,18 @@ func TestPublicSettingsFiles(t *testing.T) {
 			if label == "not-tried" {
 				t.Skip("the client was not run on this file")
 			}
-			if label == "loads" || strings.TrimSpace(string(content)) == "" {
+			// The client loads the last of two keys, and apply won't choose between them.
+			refusal := finding.SettingsIgnored
+			if strings.Count(string(content), `"UserPromptSubmit":`) > 1 {
+				refusal = finding.DuplicateKey
+			} else if label == "loads" || strings.TrimSpace(string(content)) == "" {
 				roundTrip(t, p, string(content))
 				return
 			}
 			p.Write(settings, string(content))
 			before := p.Tree(true)
 			faults := finding.From(tryApply(p, sample))
-			if len(faults) == 0 || faults[0].Kind != finding.SettingsIgnored || faults[0].Line == 0 {
+			if len(faults) == 0 || faults[0].Kind != refusal || faults[0].Line == 0 {
 				t.Fatalf("the client drops this file, and apply says: %v", faults)
 			}
 			sameTree(t, "a refused apply wrote", p.Tree(true), before)

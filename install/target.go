@@ -17,13 +17,7 @@ import (
 // goalOf returns what a manifest wires in a target. Settings aren't copied into
 // start folders, since paths in them would change their meaning.
 func goalOf(t host.Target, m *manifest.Manifest) goal {
-	var g goal
-	for _, kind := range gate.Events(m) {
-		if t.EventName(kind) != "" {
-			g.wanted = append(g.wanted, snapshot.Entry{Entry: t.GateEntry(kind, m.WhenGateMissing)})
-		}
-	}
-
+	g := goal{wanted: gateEntriesOf(t, m)}
 	for _, hook := range m.Hooks {
 		if t.Wires(m, hook) {
 			g.wanted = append(g.wanted, snapshot.Entry{Hook: hook.Name, Entry: t.HookEntry(hook)})
@@ -35,6 +29,16 @@ func goalOf(t host.Target, m *manifest.Manifest) goal {
 		g.settings = m.Settings[t.Name()]
 	}
 	return g
+}
+
+func gateEntriesOf(t host.Target, m *manifest.Manifest) []snapshot.Entry {
+	var entries []snapshot.Entry
+	for _, kind := range gate.Events(m) {
+		if t.EventName(kind) != "" {
+			entries = append(entries, snapshot.Entry{Entry: t.GateEntry(kind, m.WhenGateMissing)})
+		}
+	}
+	return entries
 }
 
 // planHosts plans every settings file that the manifest, which may be nil, wires or that harness may have wired before.

@@ -64,7 +64,7 @@ func Run(site Site, plan func() (*Plan, error)) (*Plan, error) {
 		return nil, noBackups(err)
 	}
 
-	if len(p.Files) > 0 {
+	if len(p.allFiles()) > 0 {
 		if err := p.commit(store); err != nil {
 			return nil, err
 		}
@@ -81,7 +81,7 @@ func (p *Plan) hasRoomIn(store state.Folder) bool {
 // commitWithoutState writes an uninstall with its backups in a temporary folder, so that a state folder which is full
 // or can't be written keeps nobody from getting out. It can't be undone.
 func (p *Plan) commitWithoutState() error {
-	if p.Findings.Has(finding.Error) || len(p.Files) == 0 {
+	if p.Findings.Has(finding.Error) || len(p.allFiles()) == 0 {
 		return nil
 	}
 
@@ -96,6 +96,8 @@ func (p *Plan) commitWithoutState() error {
 		return err
 	}
 
+	// A full disk still takes the empty mark of an uninstall, which is all that a running session needs.
+	_ = p.remember(p.site.Store())
 	p.Findings = append(p.Findings, finding.StateUnwritable.In(state.Dir(),
 		"no backup could be kept there, so `harness undo` can't take this back",
 		"to put harness back, run "+project.Command(p.site.Scope, "apply")).With(finding.Warning))
@@ -113,7 +115,7 @@ func (p *Plan) commit(store state.Folder) error {
 		return noBackups(err)
 	}
 
-	cause := writeAll(p.Files)
+	cause := writeAll(p.allFiles())
 	if cause == nil {
 		return backup.close()
 	}

@@ -41,6 +41,8 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 	}
 
 	p.planSnapshot(last, next)
+	p.planLocalCopy(nil)
+	p.Findings = append(p.Findings, p.local.faults...)
 	p.Policy = slices.DeleteFunc(manifest.Diff(last.policy(), remaining), func(c manifest.Change) bool {
 		return c.Action != manifest.Removed
 	})

@@ -19,12 +19,12 @@ import (
 )
 
 const startDirsOffer = `
-# Claude Code and Gemini CLI load no hooks when they are started in a subfolder. If people start
+# In a subfolder, Gemini CLI loads no hooks, and Claude Code only the gates of a clone that ran apply. If people start
 # them in a package, uncomment this. It adds a settings file to each, and a new package needs an apply.
 # start_dirs: [%s]
 `
 
-const startDirsNote = "If people start their agent inside a package, uncomment start_dirs, or no gate runs there."
+const startDirsNote = "If people start their agent inside a package, uncomment start_dirs, or not all hooks run there."
 
 // startDirs returns the manifest's lines that offer to wire a monorepo's workspaces, or "".
 func startDirs(site project.Site) string {

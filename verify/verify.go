@@ -104,6 +104,14 @@ func Inert(site install.Site, root string, m *manifest.Manifest) Findings {
 	return doctor.Inert(site, root, m)
 }
 
+// Remembered reports a checkout without harness's files, in which the policy last applied stays in force.
+func Remembered(site install.Site) Findings {
+	if err := resolve(&site); err != nil {
+		return FindingsOf(err)
+	}
+	return doctor.Remembered(site)
+}
+
 // RunHooks runs the manifest's own hooks on a sample event, in the project at root.
 func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
 	if err := resolve(&site, &root); err != nil {

@@ -176,7 +176,7 @@ func TestTheMachinesOwnGateComesFirst(t *testing.T) {
 	installPackage(p, "node_modules/"+release.NpmScope, "exit 9")
 	expect(t, viaEntry(p, "SessionStart", ".", ""), "")
 	expect(t, viaEntry(p, "PreToolUse", ".", "uname"), "rule=infra")
-	if requests.Load() != 0 || kept(p) != "harness harness-gate" {
+	if requests.Load() != 0 || kept(p) != "harness harness-gate laid" {
 		t.Errorf("after %d requests, the machine keeps %s", requests.Load(), kept(p))
 	}
 }

@@ -69,9 +69,12 @@ func TestEachReleasesTeamPolicyStillDecidesTheSame(t *testing.T) {
 		}
 		expect(t, hook(m.project, "UserPromptSubmit", `"prompt": "go"`), "Mind the gap.")
 
-		// Only the launcher may be another release's, and the snapshot's record of that.
-		m.project.Sh(`harness apply; harness ci --strict; git diff --exit-code -- ':!.harness/gate' ':!.harness/last-apply.json'
-			test -z "$(git diff -U0 .harness/last-apply.json | grep '^[-+] ' | grep -v '"launcher"')"`)
+		// Only the launcher and the gate's entries may be another release's, and the snapshot's record of those.
+		const policy = `sed -n '/^  "policy"/,/^  "launcher"/p' .harness/last-apply.json | sed '$d'`
+		before := m.project.Sh(policy)
+		m.project.Sh(`harness apply; harness ci --strict
+			test -z "$(git diff -U0 -- ':!.harness/gate' ':!.harness/last-apply.json' | grep '^[-+] ' | grep -v 'set -- claude')"`)
+		expect(t, m.project.Sh(policy), before)
 
 		m.project.Sh("harness uninstall; test ! -e .harness; test ! -e .claude; test ! -e AGENTS.md")
 		expectFiles(t, m.project, packages)

@@ -94,6 +94,8 @@ var (
 	OutdatedWiring     = Kind{"outdated-wiring", "Another release wrote the wiring."}
 	LauncherMissing    = Kind{"launcher-missing", "The launcher is missing or empty."}
 	LauncherOutdated   = Kind{"launcher-outdated", "The launcher isn't the one that this release writes."}
+	LocalEntries       = Kind{"local-entries", "This machine's local settings lack the gate's entries."}
+	PolicyRemembered   = Kind{"policy-remembered", "The checkout has no wiring, and the last policy stays in force."}
 	GateMissing        = Kind{"gate-missing", "The gate binary is missing or damaged."}
 	GateOutdated       = Kind{"gate-outdated", "The gate binary is another build."}
 	GateNewer          = Kind{"gate-newer", "The gate binary is from a later release."}

@@ -45,8 +45,10 @@ func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s
 func Events(m *manifest.Manifest) []event.Kind {
 	needed := map[event.Kind]bool{}
 	for _, g := range rules.Arm(policy.Of(m), nil) {
-		// At the start of a session, the launcher says if the gate binary is missing. Before a tool, it may refuse.
+		// At the start of a session and at each prompt, the launcher says if the gate binary is missing. Before a tool,
+		// it may refuse.
 		needed[event.SessionStart] = true
+		needed[event.Prompt] = true
 		if m.WhenGateMissing == manifest.MissingBlock {
 			needed[event.BeforeTool] = true
 		}

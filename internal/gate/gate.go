@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -53,46 +54,44 @@ func Answer(
 		return nil
 	}
 
-	sender, ev := readEvent(wired, kind, input)
-	// A host that also runs another's entries is heard through its own, if it has one.
-	heardElsewhere := sender.Name() != wired.Name() && host.Target{Host: sender, Site: site}.RunsGate(kind)
+	d := readEvent(wired, kind, input)
 	switch {
-	case ev.Kind == "" || heardElsewhere:
-		return sender.Encode(kind, event.Answer{})
-	case ev.Probe:
+	case d.Kind == "" || d.isHeardElsewhere(site, kind):
+		return d.sender.Encode(kind, event.Answer{})
+	case d.Probe:
 		return jsonedit.Marshal(event.Health{Version: release.Version, Faults: policy.Load(site).Faults})
 	}
 
 	var overdue func(event.Answer)
 	if exitWith != nil {
-		overdue = func(soFar event.Answer) { exitWith(sender.Encode(kind, soFar)) }
+		overdue = func(soFar event.Answer) { exitWith(d.sender.Encode(kind, soFar)) }
 	}
-	return sender.Encode(kind, decide(engine.Live(fspath.Of(root)), site, ev, overdue))
+	return d.sender.Encode(kind, decide(engine.Live(fspath.Of(root)), site, d, overdue))
 }
 
-// readEvent returns the host that sent an entry's input, and what that says.
-func readEvent(wired host.Host, kind event.Kind, input io.Reader) (host.Host, *event.Event) {
+// readEvent returns what an entry's input says, and which host sent it.
+func readEvent(wired host.Host, kind event.Kind, input io.Reader) delivery {
 	if kind.IsBeforeCall() {
 		kind = event.BeforeTool
 	}
 
-	sender, ev := wired, &event.Event{Kind: kind}
-	var fields host.Input
+	d := delivery{Event: &event.Event{Kind: kind}, wired: wired, sender: wired}
 	err := engine.Recovering(func() (err error) {
-		if fields, err = readFields(input); err != nil {
+		if d.input, err = readFields(input); err != nil {
 			return err
 		}
-		sender = hosts.Sender(wired, fields)
-		*ev, err = sender.Read(kind, fields)
+		d.sender = hosts.Sender(wired, d.input)
+		*d.Event, err = d.sender.Read(kind, d.input)
 		return err
 	})
 	if err != nil {
-		ev.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
+		d.Unreadable = fmt.Errorf("the host's input can't be read: %w", err)
 	}
-	ev.HostName = string(sender.Name())
-	ev.Host = sender.Abilities
-	ev.Probe = fields[host.ProbeKey].Bool()
-	return sender, ev
+
+	d.HostName = string(d.sender.Name())
+	d.Host = d.sender.Abilities
+	d.Probe = d.input[host.ProbeKey].Bool()
+	return d
 }
 
 func readFields(input io.Reader) (host.Input, error) {
@@ -107,7 +106,8 @@ func readFields(input io.Reader) (host.Input, error) {
 }
 
 // decide gives a live event to the engine, with the policy of its session.
-func decide(world engine.World, site project.Site, ev *event.Event, overdue func(event.Answer)) event.Answer {
+func decide(world engine.World, site project.Site, d delivery, overdue func(event.Answer)) event.Answer {
+	ev := d.Event
 	ev.Time = world.Clock()
 	store := world.Project()
 	e := &engine.Engine{
@@ -131,7 +131,9 @@ func decide(world engine.World, site project.Site, ev *event.Event, overdue func
 	}
 
 	defer e.Repository.Git.Close()
-	return e.Decide(ev).Answer
+	return d.judgeOnce(site, e.SessionMemory(ev.Session, site.Scope), e.Policy.HasOlderEntries(), func() event.Answer {
+		return withStandInReminder(ev.Kind, e.Decide(ev).Answer)
+	})
 }
 
 // arm gives the engine its policy, gates and pauses. At the start of a session it also tidies the state.
@@ -145,7 +147,10 @@ func arm(e *engine.Engine, site project.Site, ev *event.Event) (err error) {
 		return nil
 	}
 
-	e.SkipsPasses = !countsPasses(e.Repository.Root, site.Scope)
+	launcher, launcherErr := os.Stat(site.Path(site.Launcher()))
+	hasLauncher := launcherErr == nil && launcher.Size() > 0
+	e.Policy.Faults = append(e.Policy.Faults, launchFaults(site, e.Policy, hasLauncher)...)
+	e.SkipsPasses = (site.Scope != project.Shared || !hasLauncher) && !countsPasses(e.Repository.Root, site.Scope)
 	if ev.Kind == event.SessionStart && e.Policy.IsCurrent() {
 		_ = e.Policy.KeepAsLastGood(site) // it is only a fallback
 		e.State.Tidy(e.Repository.Root, ev.Time)
@@ -177,9 +182,6 @@ func LongestJob(kind event.Kind) time.Duration {
 
 // countsPasses picks one of the scopes that judge a call in the project at root, so that the call is counted once.
 func countsPasses(root fspath.Path, scope project.Scope) bool {
-	if scope == project.Shared {
-		return true
-	}
 	for _, site := range project.Applied(root) {
 		if site.Has(site.Launcher()) {
 			return site.Scope == scope

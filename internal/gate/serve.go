@@ -8,13 +8,16 @@ import (
 	"syscall"
 
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
 
 // Serve answers one event, if a program's arguments are those that a launcher gives: gate HOST EVENT and, from a
-// person's own launcher, its scope and its site's root. It reports whether they were.
+// person's own launcher, its scope and its site's root. An entry without a launcher may add [host.RequiredArg] instead.
+// It reports whether they were.
 func Serve(args []string) bool {
 	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") }
 	if len(args) < 3 || args[0] != "gate" || slices.ContainsFunc(args, isFlag) {
@@ -38,7 +41,7 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 	// user is told.
 	dir, _ := syscall.Getwd()
 	root := dir
-	// The project's own entry starts the gate in the root. Any other may start it below.
+	// The project's own launcher starts the gate in the root. Any other may start it below.
 	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {
 		root = string(project.Around(fspath.Of(root)))
 	}
@@ -51,11 +54,22 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 		}
 	}
 
+	if slices.Equal(scopeAndRoot, []string{host.RequiredArg}) {
+		requirePolicy(site)
+	}
+
 	exitWith := func(output []byte) {
 		write(output)
 		os.Exit(0)
 	}
 	write(Answer(root, site, hostName, eventName, os.Stdin, exitWith))
+}
+
+// requirePolicy ends the process in failure if no policy is known, so that the entry refuses the call.
+func requirePolicy(site project.Site) {
+	if policy.Load(site).IsUnknown() {
+		os.Exit(1)
+	}
 }
 
 func write(output []byte) {

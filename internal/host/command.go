@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -42,26 +43,37 @@ func (t Target) changeToRoot() string {
 	return fmt.Sprintf(`{ [ -z "${%s}" ] || cd "%s"; }`, t.Runtime.RootVariable, t.root())
 }
 
-// enterShared is [Target.enter] for the launcher that a team shares.
+// RequiredArg follows the host and the event where an entry refuses a call that the gate doesn't judge. The gate then
+// fails in silence if it has no policy.
+const RequiredArg = "required"
+
+// findDataHome spells the folder above the gate binary's. A host may paste a plain variable into the command unquoted.
+const findDataHome = `$(printenv XDG_DATA_HOME | grep ^/ || echo ~/.local/share)`
+
+// HasCurrentGateEntry reports whether a settings file or a snapshot has a project's gate entry as this release spells
+// it. Those of 0.1 and 0.2 did nothing without the launcher.
+func HasCurrentGateEntry(content []byte) bool { return bytes.Contains(content, []byte(findDataHome)) }
+
+// enterShared spells the way to the launcher that a team shares. It is the same in every file of a host, since a host
+// runs an identical command once. The search ends at the top of the checkout. Without a launcher, this machine's gate
+// binary is started where the search began.
 func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) string {
-	launcher, variable := t.Site.Launcher(), t.Runtime.RootVariable
-	refuses := whenMissing == manifest.MissingBlock && kind.IsBeforeCall()
-	if variable == "" && !refuses {
-		return t.enter(launcher)
+	var enter string
+	if variable := t.Runtime.RootVariable; variable != "" {
+		enter = fmt.Sprintf(`[ -z "${%[1]s}" ] || cd "${%[1]s}"; `, variable)
 	}
 
-	enter := fmt.Sprintf(`until [ -f %s ] || [ . -ef / ] || ! cd ..; do :; done; `, launcher)
-	if variable != "" {
-		enter = fmt.Sprintf(`[ "${%s}" ] && cd "%s" || %s`, variable, t.root(), enter)
-	}
-
-	if refuses {
+	launch := fmt.Sprintf(`[ -s "$g" ] && "$g" gate %s %s`, t.Name(), t.EventName(kind))
+	if whenMissing == manifest.MissingBlock && kind.IsBeforeCall() {
 		refusal := event.Rule("when_gate_missing").Decide(event.Block,
-			"this project needs its gates, and "+launcher+" is missing.", "Ask the user to restore it.")
+			"this project needs its gates, and "+t.Site.Launcher()+" is missing.", "Ask the user to restore it.")
 		answer := strings.TrimSpace(string(t.Encode(kind, event.Answer{Decision: refusal})))
-		enter += fmt.Sprintf(`[ -f %s ] || echo %s; `, launcher, shell.Quote([]string{answer}))
+		launch += fmt.Sprintf(` %s || echo %s`, RequiredArg, shell.Quote([]string{answer}))
 	}
-	return enter + fmt.Sprintf(`[ -f %s ] || exit 0; `, launcher)
+
+	const search = `h=.; until [ -s $h/%[1]s ]; do if [ -e $h/.git ] || [ $h -ef / ] || [ ! -d $h ]; then ` +
+		`g=%[2]s/harness/harness-gate; %[3]s; exit 0; fi; h=$h/..; done; cd -P $h || exit 0; `
+	return enter + fmt.Sprintf(search, t.Site.Launcher(), findDataHome, launch)
 }
 
 // GateEntry returns the entry that runs the gate on an event. It sources the launcher, so that neither a lost run bit

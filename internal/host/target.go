@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/repo/git"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -23,6 +26,26 @@ type Target struct {
 	Sibling string
 	// Profile is the folder of a user file that a snapshot records. Without it, the environment names the folder.
 	Profile string
+	// IsLocalCopy says that the file is the one that [Target.LocalCopy] returns.
+	IsLocalCopy bool
+}
+
+// LocalCopy returns the host's local settings file in the main checkout, which takes a copy of a project's gate
+// entries. There is none for another scope, or outside a repository.
+func (t Target) LocalCopy() (Target, bool) {
+	_, inGit := git.CheckoutAt(t.Site.Dir())
+	local := Target{Host: t.Host, Site: t.Site, IsLocalCopy: true}
+	return local, inGit && t.Site.Scope == project.Shared && t.Layout().Local != ""
+}
+
+// HasLocalCopy reports whether the [Target.LocalCopy] has the gate's entries.
+func (t Target) HasLocalCopy() bool {
+	local, ok := t.LocalCopy()
+	if !ok {
+		return false
+	}
+	content, _ := disk.Read(t.Site.Path(local.File()), MaxSettings) // the host can't load it either
+	return HasCurrentGateEntry(content)
 }
 
 // TargetName is a host's name, and for a start folder or a sibling a colon and its
@@ -50,6 +73,10 @@ func (t Target) File() string {
 	layout := t.Layout()
 	if t.Profile != "" {
 		layout.User = filepath.Join(t.Profile, filepath.Base(layout.User))
+	}
+
+	if t.IsLocalCopy {
+		return t.Site.Dir().Shown(state.MainRoot(t.Site.Dir()).Join(layout.Local))
 	}
 
 	var name string

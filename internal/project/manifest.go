@@ -43,7 +43,7 @@ func (s Site) manifestText() ([]byte, error) {
 		fix := "run " + Command(s.Scope, "init")
 		if other := strings.TrimSuffix(s.Manifest(), "aml") + "ml"; s.Has(other) {
 			fix = "rename " + other + " to " + s.Manifest()
-		} else if s.Has(s.Snapshot()) {
+		} else if s.Has(s.Snapshot()) || s.IsOnlyRemembered() {
 			fix = "restore it, or run " + Command(s.Scope, "uninstall") + ": its last apply is still in force"
 		}
 		return nil, finding.NoManifest.In("", "there is no "+s.Manifest()+" in "+s.Root, fix)

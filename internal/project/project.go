@@ -2,7 +2,8 @@
 //
 // Start with a [Site], which is one scope's manifest and the files that belong to it: [Find] gives the root, and
 // [Scope.At] the site. [Site.Load] reads its manifest with the bases, which bases.go fetches and pins.
-// [Site.Snapshots] finds the snapshot in force, and a [Tree] expands patterns over the project's files.
+// [Site.Snapshots] finds the snapshot in force, and [Site.Remembered] one for a checkout without harness's files.
+// A [Tree] expands patterns over the project's files.
 package project
 
 import (
@@ -82,7 +83,8 @@ func Resolve(site Site) (Site, error) {
 func Applied(root fspath.Path) []Site {
 	var applied []Site
 	for _, scope := range []Scope{Shared, Local, User} {
-		if s := scope.At(string(root)); filepath.IsAbs(s.Root) && (s.Has(s.Snapshot()) || s.Has(s.Launcher())) {
+		s := scope.At(string(root))
+		if filepath.IsAbs(s.Root) && (s.Has(s.Snapshot()) || s.Has(s.Launcher()) || s.IsOnlyRemembered()) {
 			applied = append(applied, s)
 		}
 	}
@@ -139,12 +141,38 @@ func (s Site) Has(name string) bool { return disk.Exists(s.Path(name)) }
 // Store returns the state of the site's applies.
 func (s Site) Store() state.Folder { return state.Project(s.Root).Sub(string(s.Scope)) }
 
-// Find returns the nearest directory, from dir upwards, that has a project's
-// manifest or has been applied.
+// Find returns the nearest directory, from start upwards, that has a project's manifest or has been applied. In a
+// checkout without such a directory, a project that this machine remembers comes before any above the checkout.
 func Find(start fspath.Path) (fspath.Path, bool) {
 	for dir := range start.Upwards {
 		if s := Shared.At(string(dir)); s.Has(s.Manifest()) || s.Has(s.Snapshot()) {
 			return dir, true
+		}
+		if !disk.Exists(dir.Join(".git")) {
+			continue
+		}
+
+		// After an uninstall, a work tree that lies in the main checkout is no part of the project there.
+		root, found := findRemembered(start, dir)
+		if found || (git.MainWorktree(dir) != dir && Shared.At(string(dir)).WasUninstalled()) {
+			return root, found
+		}
+	}
+
+	if _, inGit := git.TopLevel(start); inGit {
+		return "", false
+	}
+	return findRemembered(start, "")
+}
+
+// findRemembered searches from start up to and including last.
+func findRemembered(start, last fspath.Path) (fspath.Path, bool) {
+	for dir := range start.Upwards {
+		if len(Shared.At(string(dir)).Remembered()) > 0 {
+			return dir, true
+		}
+		if dir == last {
+			break
 		}
 	}
 	return "", false

@@ -73,9 +73,9 @@ func (s Site) Snapshots(timeout time.Duration) iter.Seq[SnapshotCopy] {
 	}
 }
 
-// IsUninstalled reports whether the files are gone that only an uninstall removes together. The last commit may still
-// have a snapshot then, whose claims no longer hold.
-func (s Site) IsUninstalled() bool { return !s.Has(s.Snapshot()) && !s.Has(s.Attributes()) }
+// LacksWiring reports whether the snapshot and its attributes are both gone, as after an uninstall. The last commit may
+// still have a snapshot then, whose claims no longer hold.
+func (s Site) LacksWiring() bool { return !s.Has(s.Snapshot()) && !s.Has(s.Attributes()) }
 
 // LastApplied returns the content of the [LastApply], or nil.
 func (s Site) LastApplied() []byte { return s.readState(lastApplyFile) }
@@ -101,4 +101,6 @@ func (s Site) KeepLastApply(content []byte) error {
 }
 
 // KeepLastSession stores the snapshot that a session starts under.
-func (s Site) KeepLastSession(content []byte) error { return s.Store().Save(lastSessionFile, content) }
+func (s Site) KeepLastSession(content []byte) error {
+	return errors.Join(s.Store().Save(lastSessionFile, content), s.keepForRepository(lastSessionFile, content))
+}

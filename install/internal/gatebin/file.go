@@ -16,10 +16,17 @@ import (
 type file struct {
 	path string
 	size int64
-	// modified is that of the running executable. The file gets it too, so that a quick look can recognise it.
+	// modified is backdating before that of the running executable, so that a quick look can recognise the file.
 	modified time.Time
 	content  func() ([]byte, error)
 }
+
+// The binaries are dated back, and their marker is dated just after them. Any later write to a binary makes it newer
+// than the marker, even for a shell that compares whole seconds. The launcher tests that without starting a process.
+const (
+	backdating = 24 * time.Hour
+	markerLead = 2 * time.Second
+)
 
 // ownFiles returns the gate binary, and then the harness beside it if it needs one.
 func ownFiles() ([]file, error) {
@@ -40,15 +47,16 @@ func ownFiles() ([]file, error) {
 		return nil, err
 	}
 
+	modified := info.ModTime().Add(-backdating)
 	readSelf := func() ([]byte, error) { return disk.Read(self, maxSize) }
 	if release.EmbeddedGate == "" {
-		return []file{{state.GateBinary(), info.Size(), info.ModTime(), readSelf}}, nil
+		return []file{{state.GateBinary(), info.Size(), modified, readSelf}}, nil
 	}
 
 	readGate := func() ([]byte, error) { return []byte(release.EmbeddedGate), nil }
 	return []file{
-		{state.GateBinary(), int64(len(release.EmbeddedGate)), info.ModTime(), readGate},
-		{state.HarnessBinary(), info.Size(), info.ModTime(), readSelf},
+		{state.GateBinary(), int64(len(release.EmbeddedGate)), modified, readGate},
+		{state.HarnessBinary(), info.Size(), modified, readSelf},
 	}, nil
 }
 
@@ -77,4 +85,16 @@ func (f file) lay() error {
 		return err
 	}
 	return os.Chtimes(f.path, time.Time{}, f.modified)
+}
+
+// mark dates the marker for a file that was laid down.
+func (f file) mark() error {
+	marker := state.Marker(state.LaidMarker)
+	if err := disk.Write(marker, nil, 0o644); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.Chtimes(marker, time.Time{}, f.modified.Add(markerLead)),
+		os.RemoveAll(state.Marker(state.ToldMarker)),
+	)
 }

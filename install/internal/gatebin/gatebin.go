@@ -36,6 +36,8 @@ const (
 	Broken Condition = "broken"
 	// Incomplete is the right gate binary, without the right harness beside it.
 	Incomplete Condition = "incomplete"
+	// Unmarked is the right gate binary, which the launcher has to check on each call, as after a copy to another disk.
+	Unmarked Condition = "unmarked"
 	// Different is an older release, or another build of this one.
 	Different Condition = "different"
 	Newer     Condition = "newer"
@@ -56,6 +58,9 @@ func Inspect(thorough bool) (Condition, string) {
 	if files, err := ownFiles(); err == nil && files[0].isLaid(thorough) {
 		if len(files) > 1 && !files[1].isLaid(thorough) {
 			return Incomplete, ""
+		}
+		if !state.IsAsLaid(path) {
+			return Unmarked, ""
 		}
 		return Current, ""
 	}
@@ -111,7 +116,7 @@ func Lay() error {
 			return err
 		}
 	}
-	return nil
+	return files[0].mark()
 }
 
 // LayFrom has a harness lay down its gate binary. One from an earlier release can't enforce all that this one reads.

@@ -39,7 +39,7 @@ harness_fetch() (
 	mv -f "$part/harness" "$harness_gate" || fail 'its folder could not be written'
 )
 
-# Or else the release that harness.yaml pins serves. Only the start of a session fetches it.
+# Or else the release that harness.yaml pins serves. It is fetched at the start of a session, or once after a loss.
 harness_from_download() {
 	harness_lead='the gate binary is not on this machine, and'
 	case $(uname -sm) in
@@ -48,7 +48,7 @@ harness_from_download() {
 	esac
 	harness_gate=$harness_home/pinned/$harness_hash/harness
 	harness_failure=
-	if harness_starts; then
+	if harness_starts || { [ "$harness_lost" ] && ! harness_found && [ ! -e "${harness_gate%/*}/failure" ]; }; then
 		harness_failure=$(harness_fetch)
 	elif ! harness_found; then
 		read -r harness_failure <"${harness_gate%/*}/failure"

@@ -16,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -34,11 +35,10 @@ func Is(content string) bool {
 // For returns the launcher of a scope's manifest.
 func For(m *manifest.Manifest, scope project.Scope) []byte {
 	var branches strings.Builder
-	var answered, startEvents []string
+	var startEvents []string
 	for _, h := range hosts.Listed(m) {
 		for _, a := range answersFor(h, scope) {
-			answered = append(answered, a.pattern)
-			fmt.Fprintf(&branches, "%s)\n\tharness_answer=%s ;;\n", a.pattern, a.quoted)
+			fmt.Fprintf(&branches, "%s) harness_answer=%s ;;\n", a.pattern, a.quoted)
 		}
 		startEvents = append(startEvents, h.EventName(event.SessionStart))
 	}
@@ -48,7 +48,9 @@ func For(m *manifest.Manifest, scope project.Scope) []byte {
 		"@STARTS@", strings.Join(slices.Compact(startEvents), " | "),
 		"@STAND_INS@\n", standInScript(m, scope),
 		"@MODE@", string(m.WhenGateMissing),
-		"@ANSWERED@", strings.Join(answered, " | "),
+		"@MARKER@", state.LaidMarker,
+		"@TOLD@", state.ToldMarker,
+		"@LOST@", state.GateLostVariable,
 		"@ANSWERS@\n", branches.String())
 	return []byte(blanks.Replace(script))
 }
@@ -66,20 +68,24 @@ func answersFor(h host.Host, scope project.Scope) []fallback {
 	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
 		"this project needs its gates, and "+whyMark+".", "Ask the user to install "+remedy+".")}
 
-	var answers []fallback
-	add := func(mode manifest.WhenMissing, kind event.Kind, answer event.Answer) {
-		output := strings.TrimSpace(string(h.Encode(kind, answer)))
-		if output == "" || h.EventName(kind) == "" {
-			return
+	spell := func(modes string, answer event.Answer, kinds ...event.Kind) (answers []fallback) {
+		for _, kind := range kinds {
+			output := strings.TrimSpace(string(h.Encode(kind, answer)))
+			if output == "" || h.EventName(kind) == "" {
+				continue
+			}
+			quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
+			answers = append(answers, fallback{fmt.Sprintf("%s' %s %s'", modes, h.Name(), h.EventName(kind)), quoted})
 		}
-		quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
-		answers = append(answers, fallback{fmt.Sprintf("%s' %s %s'", mode, h.Name(), h.EventName(kind)), quoted})
+		return answers
 	}
 
-	add(manifest.MissingWarn, event.SessionStart, notice("this project's gates are not in force"))
-	add(manifest.MissingBlock, event.SessionStart, notice("tools are refused in this project"))
-	add(manifest.MissingBlock, event.BeforeTool, refusal)
-	add(manifest.MissingBlock, event.SkillShell, refusal)
-	add("*", event.BeforeTool, event.Answer{})
-	return answers
+	warning := notice("this project's gates are not in force")
+	return slices.Concat(
+		spell("warn*", warning, event.SessionStart, event.Prompt),
+		spell("warn-now", warning, event.BeforeTool),
+		spell("block", notice("tools are refused in this project"), event.SessionStart, event.Prompt),
+		spell("block", refusal, event.BeforeTool, event.SkillShell),
+		spell("*", event.Answer{}, event.BeforeTool),
+	)
 }

@@ -1,10 +1,11 @@
 
-# Without the gate binary, the project's npm package serves. A copy outlasts a reinstall, until a session starts.
+# Or else the npm package serves, here or in the main checkout. A copy outlasts a reinstall, until a session starts.
 harness_from_npm() {
 	cd -P . && harness_gate=$harness_home/npm$PWD/.harness/harness
 	if ! harness_starts && harness_found; then return; fi
-	set -- node_modules/@SCOPE@
-	for harness_npm in "$1" "$1/harness/.." "$1/harness/$1"; do
+	harness_main=$(git rev-parse --git-common-dir) && harness_main=$harness_main/../$(git rev-parse --show-prefix)
+	set -- node_modules/@SCOPE@ "${harness_main}node_modules/@SCOPE@"
+	for harness_npm in "$1" "$1/harness/.." "$1/harness/$1" "$2" "$2/harness/.." "$2/harness/$1"; do
 		for harness_file in @PLATFORMS@; do
 			harness_file=$harness_npm/harness-$harness_file/bin/harness
 			[ -x "$harness_file" ] && "$harness_file" version || continue

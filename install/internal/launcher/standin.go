@@ -17,8 +17,8 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// A stand-in is a harness that serves as the gate on a machine where nobody has run apply. It serves only the project
-// that brought it, so the scripts never write the machine's own gate binary.
+// A stand-in is a harness that serves as the gate on a machine where nobody has run apply, or whose gate binary was
+// lost. One that a project brings serves only that project, so the scripts never write the machine's own gate binary.
 
 var (
 	//go:embed npm.sh
@@ -77,11 +77,13 @@ type StandIn struct {
 
 // StandInFor looks where the launcher does. It runs and fetches nothing.
 func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
+	if beside := state.HarnessBinary(); isProgram(beside) && state.IsAsLaid(beside) {
+		return StandIn{Source: "the harness beside it", IsReady: true}
+	}
+
 	platform := manifest.Platform(runtime.GOOS + "_" + runtime.GOARCH)
-	scope := "/node_modules/" + release.NpmScope
-	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope} {
-		// The path isn't cleaned, since pnpm's package is a link to a folder beside the platform's.
-		if site.Scope == project.Shared && isProgram(site.Root+folder+"/harness-"+npmSuffix(platform)+"/bin/harness") {
+	if site.Scope == project.Shared {
+		if hasPackage(site.Root, platform) || hasPackage(string(state.MainRoot(site.Dir())), platform) {
 			return StandIn{Source: "the project's npm package", IsReady: true}
 		}
 	}
@@ -98,6 +100,17 @@ func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
 		standIn.Failure = strings.TrimSpace(string(failure))
 	}
 	return standIn
+}
+
+func hasPackage(root string, platform manifest.Platform) bool {
+	scope := "/node_modules/" + release.NpmScope
+	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope} {
+		// The path isn't cleaned, since pnpm's package is a link to a folder beside the platform's.
+		if isProgram(root + folder + "/harness-" + npmSuffix(platform) + "/bin/harness") {
+			return true
+		}
+	}
+	return false
 }
 
 func isProgram(path string) bool {

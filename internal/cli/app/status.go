@@ -164,7 +164,9 @@ func workflowStatuses(p *policy.Policy, world engine.World) []WorkflowStatus {
 func (a App) inert() finding.List {
 	var findings finding.List
 	for _, site := range a.sites() {
-		if m, err := site.Load(project.Pinned); m == nil {
+		if site.IsOnlyRemembered() {
+			findings = append(findings, verify.Remembered(site)...)
+		} else if m, err := site.Load(project.Pinned); m == nil {
 			findings = append(findings, finding.From(err)...)
 		} else if len(gate.Armed(policy.Load(site))) > 0 {
 			findings = append(findings, verify.Inert(site, string(a.root), m)...)

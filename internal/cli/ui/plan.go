@@ -38,7 +38,9 @@ func Applied(p Printer, o app.Outcome) {
 	switch {
 	case o.Written && len(obstacles) > 0:
 		p.say("The hooks are written, but not all will run until that is fixed.")
-	case !o.Written || len(o.Files) == 0:
+	case !o.Written || len(o.Files)+len(o.LocalFiles) == 0:
+	case len(o.Files) == 0:
+		p.say("Applied. There is nothing to commit.")
 	case o.Site.Scope != project.Shared:
 		p.say("Applied. %s checks that the hooks fire.", project.Command(o.Site.Scope, "doctor"))
 	default:
@@ -83,6 +85,10 @@ func (p Printer) outcome(o app.Outcome, idle string) {
 		p.say("%s %s", verbs[f.Action], f.Name)
 	}
 
+	for _, f := range o.LocalFiles {
+		p.say("%s %s (this machine only)", verbs[f.Action], f.Name)
+	}
+
 	if o.GateBinary != "" {
 		p.say("laid down the gate binary at %s", o.GateBinary)
 	}
@@ -92,7 +98,7 @@ func (p Printer) outcome(o app.Outcome, idle string) {
 	}
 
 	Findings(p, app.Check{Findings: o.Findings})
-	if len(o.Files)+len(o.Purged) == 0 && o.GateBinary == "" {
+	if len(o.Files)+len(o.LocalFiles)+len(o.Purged) == 0 && o.GateBinary == "" {
 		p.say("%s", idle)
 	}
 }
@@ -108,7 +114,7 @@ func Pending(p Printer, o app.Outcome) {
 
 // DryRun prints what an apply would change, line by line.
 func DryRun(p Printer, o app.Outcome) {
-	for _, f := range o.Files {
+	for _, f := range slices.Concat(o.Files, o.LocalFiles) {
 		from, to := "a/"+f.Name, "b/"+f.Name
 		if f.Before == nil {
 			from = "/dev/null"
@@ -116,6 +122,12 @@ func DryRun(p Printer, o app.Outcome) {
 			to = "/dev/null"
 		}
 		p.diffLines(udiff.Unified(from, to, string(f.Before), string(f.After)))
+	}
+
+	if !o.Pending() && len(o.LocalFiles) > 0 {
+		Findings(p, app.Check{Findings: o.Findings})
+		p.say("Only this machine's files would change. There would be nothing to commit.")
+		return
 	}
 	p.conclude(o)
 }

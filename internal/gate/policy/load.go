@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
@@ -21,7 +23,7 @@ const (
 )
 
 // Load returns the policy that a new session would get from a site: that of its snapshot or, failing that, of the
-// first fallback. Without either, the policy is empty, and its faults say so.
+// first fallback. Without either, the policy is empty, and its faults say so unless harness was uninstalled.
 func Load(site project.Site) *Policy {
 	var fault string
 	for copied := range site.Snapshots(gitTimeout) {
@@ -30,14 +32,43 @@ func Load(site project.Site) *Policy {
 		case copied.Source == project.OwnFile && err == nil:
 			return p
 		case copied.Source == project.OwnFile:
+			if remembered, ok := loadRemembered(site); ok {
+				return remembered
+			}
 			fault = fmt.Sprintf("%s can't be read (%v), so ", site.Snapshot(), err)
-		case copied.Source == project.LastCommit && site.IsUninstalled():
+		case copied.Source == project.LastCommit && site.LacksWiring():
 		case err == nil:
 			p.Faults = append(p.Faults, fault+"the last good policy stays in force")
 			return p
 		}
 	}
 	return &Policy{Faults: []string{fault + "no gate is in force"}}
+}
+
+// loadRemembered returns the policy for a checkout without harness's files, if this machine knows what that should be.
+func loadRemembered(site project.Site) (*Policy, bool) {
+	if site.Has(site.Snapshot()) || site.Has(site.Launcher()) {
+		return nil, false
+	}
+
+	for _, copied := range site.Remembered() {
+		if p, err := decodeCopy(copied); err == nil {
+			p.isSettled = copied.Source == project.LastApply
+			p.noteRemembered()
+			return p, true
+		}
+	}
+	return &Policy{isSettled: true}, site.WasUninstalled()
+}
+
+// RememberedNotice says why gates are in force in a checkout that doesn't show any.
+const RememberedNotice = "harness's files are not in this checkout, " +
+	"so the gates last applied in this repository stay in force"
+
+func (p *Policy) noteRemembered() {
+	if len(p.Gates)+len(p.Workflows) > 0 {
+		p.Faults = append(p.Faults, RememberedNotice)
+	}
 }
 
 func decodeCopy(copied project.SnapshotCopy) (*Policy, error) {
@@ -64,6 +95,14 @@ func Pending(site project.Site, m *manifest.Manifest) []manifest.Change {
 // IsCurrent reports whether the policy is that of the site's snapshot, and no fallback.
 func (p *Policy) IsCurrent() bool { return p.snapshot != nil }
 
+// IsUnknown reports whether no snapshot was found, though none was uninstalled either.
+func (p *Policy) IsUnknown() bool { return !p.Exists() && !p.isSettled }
+
+// HasOlderEntries reports whether an earlier release wrote the checkout's entries.
+func (p *Policy) HasOlderEntries() bool {
+	return p.IsCurrent() && !host.HasCurrentGateEntry(p.snapshot)
+}
+
 // KeepAsLastGood stores a current policy for [Load] to fall back on.
 func (p *Policy) KeepAsLastGood(site project.Site) error { return site.KeepLastSession(p.snapshot) }
 
@@ -75,9 +114,9 @@ func ForSession(site project.Site, session state.Folder, arm func(*Policy) (guar
 	p := Load(site)
 	pin, pinErr := session.Read(pinFile)
 	isPinned := pin != nil && bytes.Equal(pin, p.snapshot)
-	if pin != nil && !isPinned && !isVouchedFor(site, p, pin) {
+	if pin != nil && !isPinned && !p.isSettled && !isVouchedFor(site, p, pin) {
 		if kept, err := Decode(pin); err == nil {
-			kept.Faults = append(kept.Faults, site.Snapshot()+whyNotTaken(p)+", so this session keeps the policy that it had")
+			kept.Faults = append(kept.Faults, whyKept(site, p))
 			arm(kept)
 			return
 		}
@@ -100,11 +139,16 @@ func ForSession(site project.Site, session state.Folder, arm func(*Policy) (guar
 	}
 }
 
-func whyNotTaken(p *Policy) string {
-	if p.IsCurrent() {
-		return " was changed, but not by `harness apply` or by git"
+// whyKept says why a session stays with its pinned policy, and doesn't take p.
+func whyKept(site project.Site, p *Policy) string {
+	const outcome = ", so this session keeps the policy that it had"
+	switch {
+	case p.IsCurrent():
+		return site.Snapshot() + " was changed, but not by `harness apply` or by git" + outcome
+	case slices.Contains(p.Faults, RememberedNotice):
+		return RememberedNotice
 	}
-	return " can't be read"
+	return site.Snapshot() + " can't be read" + outcome
 }
 
 // isVouchedFor reports whether a policy says the same as the pinned one, the last applied one or the committed one.

@@ -30,6 +30,8 @@ type Policy struct {
 	// snapshot is the file beside the launcher, if that held it.
 	stored   string
 	snapshot []byte
+	// isSettled says that the checkout has no snapshot, and that an apply or an uninstall has settled what holds there.
+	isSettled bool
 	// hooks are those of a manifest. A snapshot's stay in stored until they are asked for.
 	hooks []manifest.Hook
 }

@@ -3,7 +3,9 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -53,6 +55,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		return event.Event{}
 	}
 	if !kind.IsOfCall() {
+		ev.Stamp = stampOf(in, ev.Agent.ID)
 		return ev
 	}
 
@@ -62,6 +65,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	}
 
 	ev.Call = callOf(tool, input)
+	ev.Stamp = stampOf(in, ev.Agent.ID, ev.Call.Tool, input.Raw)
 	ev.Call.HostTool = tool
 	ev.Call.Input = event.InputOf(input, inputKeys...)
 	result := host.Input(in.First("toolResult", "tool_result").Map())
@@ -73,6 +77,16 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		ev.Result.Detached = input.Get("mode").Str == "background"
 	}
 	return ev
+}
+
+// stampOf joins an event's time to what else tells it apart. Each entry gets the same time: in milliseconds under a
+// camelCase name, and as text under a PascalCase one.
+func stampOf(in host.Input, parts ...string) event.Stamp {
+	sent := time.UnixMilli(in["timestamp"].Int())
+	if in["timestamp"].Type == gjson.String {
+		sent = in["timestamp"].Time()
+	}
+	return event.Stamp{Time: sent, Key: strconv.FormatInt(sent.UnixMilli(), 10) + "\x00" + strings.Join(parts, "\x00")}
 }
 
 func callOf(tool string, input gjson.Result) event.Call {

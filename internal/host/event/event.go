@@ -65,6 +65,8 @@ type Event struct {
 	Kind Kind
 	// Time is when it arrived.
 	Time time.Time
+	// Stamp is set by a host that gives an event to one entry after the other.
+	Stamp Stamp
 	// HostName is the host that sent it, and Host what that can do.
 	HostName string
 	Host     Abilities
@@ -91,6 +93,13 @@ type Event struct {
 	Working []string
 	// Probe marks doctor's event, which is answered with a [Health] and changes no state.
 	Probe bool
+}
+
+// Stamp tells one event from all others of its kind in a session, whichever entry it comes through.
+type Stamp struct {
+	// Time is when the host sent the event.
+	Time time.Time
+	Key  string
 }
 
 // Agent is a subagent.

@@ -18,15 +18,38 @@ func GateBinary() string { return inDataFolder("harness-gate") }
 // HarnessBinary returns where a gate binary without the other verbs looks for harness.
 func HarnessBinary() string { return inDataFolder("harness") }
 
+// The files beside the gate binary that the launcher goes by.
+const (
+	// LaidMarker is newer than each binary that nobody has written to since apply laid it down.
+	LaidMarker = "laid"
+	// ToldMarker says that the launcher has told of the loss of the gate binary.
+	ToldMarker = "loss-told"
+)
+
+// GateLostVariable is set for a stand-in, on a machine whose gate binary was deleted or damaged.
+const GateLostVariable = "HARNESS_GATE_LOST"
+
+// Marker returns the path of [LaidMarker] or [ToldMarker].
+func Marker(name string) string { return inDataFolder(name) }
+
+// IsAsLaid reports whether a binary is older than [LaidMarker], as the launcher tests it.
+func IsAsLaid(binary string) bool {
+	laid, err := os.Stat(binary)
+	marker, markerErr := os.Stat(Marker(LaidMarker))
+	return err == nil && markerErr == nil && marker.ModTime().After(laid.ModTime())
+}
+
 // PinnedReleases returns where launchers keep their downloads, each in a folder that is named by its hash.
 func PinnedReleases() Folder { return Folder(inDataFolder("pinned")) }
 
 // npmCopies returns where launchers keep a copy of a project's npm package, below the project's own path.
 func npmCopies() string { return inDataFolder("npm") }
 
-// Programs returns all files and folders on this machine from which a gate may run.
+// Programs returns all files and folders on this machine from which a gate may run, and their markers.
 func Programs() []string {
-	return []string{GateBinary(), HarnessBinary(), string(PinnedReleases()), npmCopies()}
+	return []string{
+		GateBinary(), HarnessBinary(), string(PinnedReleases()), npmCopies(), Marker(LaidMarker), Marker(ToldMarker),
+	}
 }
 
 func inDataFolder(name string) string {

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
@@ -59,18 +61,41 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	if len(findings) == 1 && findings[0].Kind == finding.NoManifest && !site.Has(site.Snapshot()) {
 		findings[0].Severity = finding.Info
 	}
-	findings = findings.Without(finding.SettingsIgnored)
+	findings = append(findings.Without(finding.SettingsIgnored), Remembered(site)...)
 	if m == nil {
 		return nil, findings
 	}
 	return m, slices.Concat(findings, preflight.Requires(site.Root, m), contracts.Check(site, m),
 		validate.NamedFiles(site, m), preflight.Committable(site, m), wiring(site, root, m,
 			checkup.pending, checkup.launcher, checkup.outdated, checkup.runningGate,
-			checkup.unwired, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
+			checkup.unwired, checkup.localCopy, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
+}
+
+// Remembered reports a checkout without harness's files, in which the gate goes by the policy last applied.
+func Remembered(site project.Site) finding.List {
+	if !site.IsOnlyRemembered() || len(gate.Armed(policy.Load(site))) == 0 {
+		return nil
+	}
+
+	sessions := "sessions that were already running"
+	if t := (host.Target{Host: hosts.Default(), Site: site}); t.HasLocalCopy() {
+		sessions = t.Title() + ", and in " + sessions
+	}
+	return finding.List{finding.PolicyRemembered.In("", policy.RememberedNotice+": in "+sessions,
+		"nothing, on a branch from before harness; otherwise restore the files, or end it with "+
+			project.Command(site.Scope, "uninstall")).With(finding.Warning)}
 }
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.
 func checkStart(t host.Target, dir string) finding.List {
+	lost := "none of the project's hooks"
+	if t.HasLocalCopy() {
+		if !hasOtherHooks(t) {
+			return nil
+		}
+		lost = "the gates, but none of the project's other hooks,"
+	}
+
 	t.Dir, _ = t.Site.Dir().NameOf(fspath.Of(dir))
 	content, _ := disk.Read(t.Site.Path(t.Site.Snapshot()), snapshot.MaxSize)
 	last, err := snapshot.Parse(content)
@@ -78,7 +103,10 @@ func checkStart(t host.Target, dir string) finding.List {
 		return nil
 	}
 	return finding.List{finding.BelowRoot.In("",
-		fmt.Sprintf("%s loads none of the project's hooks when it is started in %s, below the project's root",
-			t.Title(), dir),
+		fmt.Sprintf("%s loads %s when it is started in %s, below the project's root", t.Title(), lost, dir),
 		"start it in "+t.Site.Root+", or list this folder in start_dirs").With(finding.Warning)}
+}
+
+func hasOtherHooks(t host.Target) bool {
+	return slices.ContainsFunc(t.WiredIn(t.Site.Path(t.File())), func(w host.Wired) bool { return !w.IsGate() })
 }

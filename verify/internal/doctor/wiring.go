@@ -54,14 +54,15 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	})
 }
 
-// Inert returns what keeps the gates in force from running at all, or recovery from saving. Unlike [Check], it runs no
-// probe.
+// Inert returns what keeps the gates in force from running, at all or in some sessions, or recovery from saving. Unlike
+// [Check], it runs no probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
-	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave)
+	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave,
+		checkup.localCopy)
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		stopping := []finding.Kind{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}
 		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.Kind))
-		return !stopsGates && f.Kind != finding.CannotSave
+		return !stopsGates && f.Kind != finding.CannotSave && f.Kind != finding.LocalEntries
 	})
 	return append(findings, hosts.Obstacles(m, root).Only(finding.Error)...)
 }
@@ -153,6 +154,8 @@ func (c checkup) pending() finding.List {
 	return findings
 }
 
+const withoutLauncher = "so a machine without the gate binary gets no gate and no warning"
+
 func (c checkup) launcher() finding.List {
 	file := c.planned(c.site.Launcher())
 	fault := func(kind finding.Kind, message string) finding.List {
@@ -163,9 +166,9 @@ func (c checkup) launcher() finding.List {
 	case file == nil, file.After == nil, c.reported(finding.Drift, c.site.Launcher()):
 		return nil
 	case file.Before == nil:
-		return fault(finding.LauncherMissing, "the launcher is missing, so no gate runs")
+		return fault(finding.LauncherMissing, "the launcher is missing, "+withoutLauncher)
 	case len(bytes.TrimSpace(file.Before)) == 0:
-		return fault(finding.LauncherMissing, "the launcher is empty, so no gate runs")
+		return fault(finding.LauncherMissing, "the launcher is empty, "+withoutLauncher)
 	case bytes.Contains(file.Before, []byte("\r\n")):
 		return fault(finding.LauncherOutdated, "the launcher has CRLF line ends, which sh can't read")
 	case len(c.plan.Policy) > 0, c.plan.IsOutdated():
@@ -188,4 +191,12 @@ func (c checkup) gateBinary() finding.List {
 		return nil
 	}
 	return c.plan.PendingGateBinary(c.manifest)
+}
+
+// localCopy reports the local settings only where no other finding asks for an apply.
+func (c checkup) localCopy() finding.List {
+	if len(c.plan.Files) > 0 {
+		return nil
+	}
+	return c.plan.PendingLocalCopy()
 }

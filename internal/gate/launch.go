@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"os"
+	"slices"
+
+	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/store/state"
+)
+
+// This file tells the user when the gate wasn't started in the usual way.
+
+const standInFault = "the gate binary is missing or damaged, so a slower stand-in judges calls"
+
+func isStandIn() bool { return os.Getenv(state.GateLostVariable) != "" }
+
+// launchFaults returns what is missing between the host and the gate.
+func launchFaults(site project.Site, p *policy.Policy, hasLauncher bool) []string {
+	var faults []string
+	if isStandIn() {
+		faults = append(faults, standInFault)
+	}
+	if !hasLauncher && p.IsCurrent() {
+		faults = append(faults, site.Launcher()+" is missing or empty, so this machine's gate binary is started directly")
+	}
+	return faults
+}
+
+// withStandInReminder repeats at each prompt what the engine tells once in a session.
+func withStandInReminder(kind event.Kind, answer event.Answer) event.Answer {
+	if kind != event.Prompt || !isStandIn() {
+		return answer
+	}
+	if notice := engine.Notice(standInFault); !slices.Contains(answer.ToUser, notice) {
+		answer.ToUser = append(answer.ToUser, notice)
+	}
+	return answer
+}
