@@ -76,10 +76,10 @@ func TestOtherHostsWithoutTheGateBinary(t *testing.T) {
 	for _, name := range []string{"codex", "gemini", "copilot"} {
 		t.Run(name, func(t *testing.T) {
 			p, work := wiredEverywhere(t, everyHost), bash("echo working")
-			p.Sh(`rm "$XDG_DATA_HOME/harness/harness-gate"`)
+			p.Sh(`rm -r "$XDG_DATA_HOME/harness"`)
 			clients[name](t, p, true, work)
 			ran(t, work)
-			p.Sh(`harness config set when_gate_missing block; rm "$XDG_DATA_HOME/harness/harness-gate"`)
+			p.Sh(`harness config set when_gate_missing block; rm -r "$XDG_DATA_HOME/harness"`)
 			clients[name](t, p, true, work)
 			work.refusedBy(t, "when_gate_missing")
 		})
@@ -133,7 +133,7 @@ func TestCodexRunsOnlyWhatDoctorCallsApproved(t *testing.T) {
 		}
 	}
 	check(false)
-	for event, key := range map[string]string{"SessionStart": "session_start", "PreToolUse": "pre_tool_use"} {
+	for event, key := range map[string]string{"SessionStart": "session_start", "UserPromptSubmit": "user_prompt_submit", "PreToolUse": "pre_tool_use"} {
 		command := gjson.Get(p.Read(".codex/hooks.json"), "hooks."+event+".0.hooks.0.command").Str
 		identity := object{"event_name": key, "hooks": []object{{"async": false, "command": command, "timeout": 60, "type": "command"}}}
 		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = \"sha256:%x\"\n", p.Path(".codex/hooks.json")+":"+key+":0:0", sha256.Sum256(jsonedit.Marshal(identity)))

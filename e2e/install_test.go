@@ -52,14 +52,14 @@ func TestAWorktreeIsGuarded(t *testing.T) {
 
 func TestWithoutTheGateBinary(t *testing.T) {
 	p := project(t)
-	p.Sh(`harness init; harness apply; rm "$XDG_DATA_HOME/harness/harness-gate"`)
+	p.Sh(`harness init; harness apply; rm -r "$XDG_DATA_HOME/harness"`)
 	work := bash("echo working")
 	if s := claude(t, p, inOrder(work)); !strings.Contains(s.output, "gates are not in force") || strings.Contains(s.context, "gates are not in force") {
 		t.Errorf("the user, and only the user, should be told:\n%s", s.output)
 	}
 	ran(t, work)
 
-	p.Sh(`sed -i 's/missing: warn/missing: block/' harness.yaml; harness apply; rm "$XDG_DATA_HOME/harness/harness-gate"`)
+	p.Sh(`sed -i 's/missing: warn/missing: block/' harness.yaml; harness apply; rm -r "$XDG_DATA_HOME/harness"`)
 	claude(t, p, inOrder(work))
 	work.refusedBy(t, "when_gate_missing")
 }
