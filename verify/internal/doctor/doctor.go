@@ -82,8 +82,7 @@ func Remembered(site project.Site) finding.List {
 		sessions = t.Title() + ", and in " + sessions
 	}
 	return finding.List{finding.PolicyRemembered.In("", policy.RememberedNotice+": in "+sessions,
-		"nothing, on a branch from before harness; otherwise restore the files, or end it with "+
-			project.Command(site.Scope, "uninstall")).With(finding.Warning)}
+		"switch back or restore the files, or turn the gates off with "+project.Command(site.Scope, "uninstall")).With(finding.Warning)}
 }
 
 // checkStart warns of a folder in which the host wouldn't load the project's hooks.
