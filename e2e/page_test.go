@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,7 +84,10 @@ func TestThePagesFiltersWorkByKeyboard(t *testing.T) {
 	b.expect(shown, all)
 	b.do(chromedp.Focus("select[name=verdict]"), chromedp.KeyEvent("warn"))
 	b.expect(shown, "terraform destroy,terraform apply")
-	b.do(chromedp.SendKeys("input[name=text]", "DESTROY claude"))
+	// The text is looked for in the command, and not in the host's or the rule's name.
+	b.do(chromedp.SendKeys("input[name=text]", "claude"))
+	b.expect(shown, "")
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.Backspace, len("claude")) + "DESTROY terra"))
 	b.expect(shown, "terraform destroy")
 	b.expect(`document.getElementById("matches").textContent`, "Matching: 1 of 4 decisions.")
 	// A rule's name leads to its decisions, whatever was chosen before.
@@ -94,6 +98,68 @@ func TestThePagesFiltersWorkByKeyboard(t *testing.T) {
 	b.expect(`new Promise((done) => setTimeout(() => done(
 		/^(Copied|Selected): harness restore \w+$/.test(document.getElementById("announcement").textContent)), 500))`, "true")
 	b.expectQuiet(address)
+}
+
+func TestTheFiltersAndTheListAgreeAfterGoingBack(t *testing.T) {
+	p := withDecisions(t)
+	b := newBrowser(t)
+	b.open(p, "harness report --format html")
+	b.do(chromedp.Focus("select[name=rule]"), chromedp.KeyEvent("keep"))
+	b.do(chromedp.Navigate("about:blank"))
+	b.text("history.back()")
+	b.do(chromedp.WaitVisible("#filters"))
+
+	const soon = "new Promise((done) => setTimeout(() => done(%s), 300))"
+	got := b.text(fmt.Sprintf(soon, `document.forms[0].elements.rule.value + ": " + `+shown+".length"))
+	// A browser may keep the page as it was, or load it anew.
+	if got != "keep-work: 2" && got != ": 4" {
+		t.Errorf("the rule and the number of rows are %q", got)
+	}
+}
+
+func TestThePageTellsTheTruthInEachStateOfALoss(t *testing.T) {
+	const fine, wipe = "nothing needs you", "git clean -qf"
+	for _, c := range []struct {
+		name, before, line, effect, after string
+		hasNoEnd                          bool
+		state                             string
+		needsUser                         bool
+	}{
+		{name: "missing", effect: wipe, state: "missing", needsUser: true},
+		{name: "written again", effect: wipe, after: "echo more >>notes", state: "missing", needsUser: true},
+		{name: "no end", effect: wipe, hasNoEnd: true, state: "missing", needsUser: true},
+		{name: "unsaved", before: "head -c 11000000 /dev/urandom >notes", effect: wipe, state: "unsaved", needsUser: true},
+		{name: "expected", line: "rm notes", effect: "rm notes", state: "expected"},
+		{name: "restored", effect: wipe, after: "harness restore last", state: "restored"},
+		{name: "restored and edited", effect: wipe, after: "harness restore last; echo other >notes", state: "restored"},
+		{
+			name: "restored and committed elsewhere", effect: wipe, state: "restored",
+			after: "harness restore last; git switch -qc side; git add notes; git commit -qm notes; git switch -q -",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := project(t)
+			p.Write("harness.yaml", "version: 1\ngates: [{name: recovery, kind: recovery}]\n")
+			p.Sh("harness apply; git add .; git commit -qm wire; echo mine >notes; " + c.before)
+			line := cmp.Or(c.line, "make tidy")
+			fire(p, "claude", "PreToolUse", line)
+			p.Sh(c.effect)
+			if !c.hasNoEnd {
+				fire(p, "claude", "PostToolUse", line)
+			}
+			p.Sh(c.after)
+
+			b := newBrowser(t)
+			b.open(p, "harness report --format html")
+			status, recovery := b.text(`document.querySelector("#status").innerText`), b.text(`document.querySelector("#recovery").innerText`)
+			if strings.Contains(status, fine) == c.needsUser || strings.Contains(status, "lost notes") != c.needsUser {
+				t.Errorf("the status is %q", status)
+			}
+			if !strings.Contains(strings.ToLower(recovery), c.state) {
+				t.Errorf("want %s in %q", c.state, recovery)
+			}
+		})
+	}
 }
 
 func TestRecordedTextStaysTextOnThePage(t *testing.T) {
@@ -158,6 +224,10 @@ func TestThePageOfAFullJournal(t *testing.T) {
 	}
 	b.expect(`["Left out: ", "The journal was full"].every((text) => document.body.innerText.includes(text))`, "true")
 	// However many rows the page holds, the browser lays out only a few.
+	b.expect(shown+".length", "15")
+	b.text(`dispatchEvent(new Event("beforeprint"))`)
+	b.expect("("+shown+`.length === document.querySelectorAll("#rows > li").length)`, "true")
+	b.text(`dispatchEvent(new Event("afterprint"))`)
 	b.expect(shown+".length", "15")
 	b.do(chromedp.Click("#more"))
 	b.expect(shown+".length", "60")

@@ -224,7 +224,7 @@ func TestThePageHasOneItemForEachCause(t *testing.T) {
 func TestThePageIsNotGreenForWhatDoesNotRun(t *testing.T) {
 	p := committedWith(t, reported)
 	hook(p, "PreToolUse", line("ls"))
-	p.Sh("git init -q ../a/app; git clone -q . ../b/app")
+	p.Sh("git init -q ../a/app; git clone -q . ../b/app; harness apply -C ../b/app")
 
 	page := p.Sh("harness fleet --format html . ../a/app ../b/app")
 	expect(t, headline(page), " to look at")

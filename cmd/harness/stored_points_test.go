@@ -17,7 +17,7 @@ import (
 // A point holds absolute paths, in lists that are named by their hashes. So a stored one has @ROOT@ for the folder, and
 // @LIST-n@ for each hash that depends on it.
 
-const keptForEver = "version: 1\ngates: [{name: recovery, kind: recovery, keep_for: 10000w, except: [.harness]}]\n"
+const keptForEver = "version: 1\ngates: [{name: recovery, kind: recovery, keep_for: 10000w, except: [.harness, .claude]}]\n"
 
 // workOfEachKind makes the same commits each time. takeAllWork then destroys all that git couldn't give back.
 const (

@@ -231,3 +231,35 @@ func TestAnEarlierReleasesEntryAndTheLocalOneJudgeACallOnce(t *testing.T) {
 	earlier.run(".", input)
 	expect(t, counts(p), "[3,0]")
 }
+
+func TestTheGatePutsBackTheLocalSettingsThatAnApplyCreated(t *testing.T) {
+	const local = ".claude/settings.local.json"
+	p := withOldBranch(t, ".", "version: 1\ngates: [{name: recovery, kind: recovery}]\n")
+	p.Sh("git add .; git commit -qm wire")
+	generated := p.Read(local)
+
+	expect(t, run(t, p, "git clean -qfdx"), "")
+	expectFiles(t, p, map[string]string{local: generated})
+
+	p.Sh("git switch -q old; git clean -qfdx; test ! -e .claude")
+	prompt(p)
+	expectFiles(t, p, map[string]string{local: generated})
+	p.Sh("git switch -q main")
+
+	// A stash that has the file could not be applied over it.
+	expect(t, run(t, p, "git stash -qa"), "")
+	p.Sh("git stash pop -q")
+
+	// The person's own settings are a loss, and the gate's entries don't stand in the way of the restore.
+	own := strings.Replace(generated, "{", `{"model": "mine",`, 1)
+	p.Write(local, own)
+	expect(t, run(t, p, "git clean -qfdx"), "lost earlier work: "+local)
+	expectFiles(t, p, map[string]string{local: generated})
+	p.Sh("harness restore last")
+	expectFiles(t, p, map[string]string{local: own})
+
+	p.Write(local, generated)
+	p.Sh("harness uninstall")
+	prompt(p)
+	p.Sh("test ! -e " + local)
+}

@@ -132,7 +132,9 @@ func decide(world engine.World, site project.Site, d delivery, overdue func(even
 
 	defer e.Repository.Git.Close()
 	return d.judgeOnce(site, e.SessionMemory(ev.Session, site.Scope), e.Policy.HasOlderEntries(), func() event.Answer {
-		return withStandInReminder(ev.Kind, e.Decide(ev).Answer)
+		answer := e.Decide(ev).Answer
+		_ = keepLocalCopy(site, ev, e.Repository.Git) // doctor and status report a copy that is missing
+		return withStandInReminder(ev.Kind, answer)
 	})
 }
 

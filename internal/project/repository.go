@@ -1,9 +1,11 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/state"
@@ -105,4 +107,14 @@ func GeneratedLocalSettings(root fspath.Path) (fspath.Path, []byte, error) {
 		return "", nil, err
 	}
 	return state.MainRoot(root).Join(kept.Name), []byte(kept.Content), nil
+}
+
+// IsGeneratedLocalSettings reports whether a file is the one of [GeneratedLocalSettings], with just that content.
+func IsGeneratedLocalSettings(root, file fspath.Path) bool {
+	path, generated, _ := GeneratedLocalSettings(root) // without the record, the file counts as the person's
+	if file != path {
+		return false
+	}
+	content, err := disk.Read(file, int64(len(generated)))
+	return err == nil && bytes.Equal(content, generated)
 }

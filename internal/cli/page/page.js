@@ -74,8 +74,6 @@ function setUpFilters(form) {
       showFromTheTop();
     });
   }
-  // Going back to the page can fill in the fields again, with no event of theirs.
-  addEventListener("pageshow", () => setTimeout(show));
 
   // Paper has no button that shows more.
   let limitOnScreen;

@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/sqlite"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -110,6 +111,10 @@ func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err err
 		}
 		f.addSidecars(step, found.Point, isNamed)
 
+		// The gate has put its own entries in place of the person's local settings.
+		if step.Obstacle == ChangedSince && project.IsGeneratedLocalSettings(f.Root, step.Target) {
+			step.Obstacle = ""
+		}
 		// What has changed since it was restored has been worked on.
 		if !isNamed && step.Obstacle == ChangedSince && found.isBack(i) {
 			step.Progress = Progress{IsInPlace: true}

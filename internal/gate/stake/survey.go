@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/sqlite"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
@@ -79,9 +80,18 @@ func (v *View) Survey(top fspath.Path) (*Survey, error) {
 		return nil, err
 	}
 
+	s.Files = v.withoutLocalCopy(s.Files)
 	s.sorted = sync.OnceValue(func() []File { return slices.SortedFunc(slices.Values(s.Files), byPath) })
 	v.surveys[top] = s.Survey
 	return s.Survey, nil
+}
+
+// withoutLocalCopy leaves out the local settings that an apply created, which the gate puts back by itself.
+func (v *View) withoutLocalCopy(files []File) []File {
+	path, _, _ := project.GeneratedLocalSettings(v.Root) // without the record, the file is saved as any other
+	return slices.DeleteFunc(files, func(file File) bool {
+		return file.Path == path && project.IsGeneratedLocalSettings(v.Root, path)
+	})
 }
 
 func byPath(a, b File) int { return cmp.Compare(a.Path, b.Path) }
