@@ -155,9 +155,13 @@ func TestThePageTellsTheTruthInEachStateOfALoss(t *testing.T) {
 			if strings.Contains(status, fine) == c.needsUser || strings.Contains(status, "lost notes") != c.needsUser {
 				t.Errorf("the status is %q", status)
 			}
-			if !strings.Contains(strings.ToLower(recovery), c.state) {
-				t.Errorf("want %s in %q", c.state, recovery)
+			for _, text := range []string{strings.ToLower(recovery), p.Sh("harness restore"), p.Sh("harness why"), p.Sh("harness report")} {
+				if !strings.Contains(text, c.state) {
+					t.Errorf("want %s in %q", c.state, text)
+				}
 			}
+			const count = `[...document.querySelectorAll("dt")].find((term) => term.textContent === "Losses").nextSibling.textContent`
+			b.expect("("+count+` === "0")`, fmt.Sprint(c.state == "expected"))
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/git"
@@ -114,14 +115,29 @@ func described(lacks []points.Lack) []string {
 	return texts
 }
 
-// withState returns a record of the journal with how its loss stands now, if it is of one whose point is still kept.
-func withState(record journal.Record, finder recovery.Finder) journal.Record {
-	if id, isLoss := record.LostPoint(); isLoss {
-		if found, err := finder.Find(points.ID(id)); err == nil {
-			record.State = string(finder.StatusOf(found).State)
+// withLosses returns records of the work tree's journal with how each loss stands now, if its point is still kept. It
+// adds the losses, since a time, of calls that have had no end.
+func (a App) withLosses(records []journal.Record, since time.Time) []journal.Record {
+	finder := a.finder()
+	for _, found := range finder.Unfinished() {
+		if found.Time.Before(since) {
+			continue
+		}
+		names := points.NamesOf(found.Outcome.Losses(a.root), func(points.Loss) bool { return true })
+		detail := journal.LossDetail(string(found.ID), phrase.FirstFew(names), found.Call)
+		records = append(records, journal.Record{
+			Time: found.Time, Kind: journal.Loss, Event: event.BeforeTool, Rule: event.Rule(a.saver(finder.Now).Name), Detail: detail,
+		})
+	}
+
+	for i, record := range records {
+		if id, isLoss := record.LostPoint(); isLoss {
+			if found, err := finder.Find(points.ID(id)); err == nil {
+				records[i].State = string(finder.StatusOf(found).State)
+			}
 		}
 	}
-	return record
+	return records
 }
 
 // Versions is the result of restore with a path.

@@ -142,9 +142,8 @@ func reportOn(since time.Time, repositories []repository) Report {
 			times = append(times, period.Micros...)
 			report.Trimmed = report.Trimmed || period.IsTrimmed
 			total.add(string(worktree.Root), period.Passed, log.LastRun())
-			finder := appAt(worktree.Root).finder()
-			for _, record := range period.Records {
-				own = append(own, Entry{withState(record, finder), string(worktree.Root)})
+			for _, record := range appAt(worktree.Root).withLosses(period.Records, since) {
+				own = append(own, Entry{record, string(worktree.Root)})
 			}
 			if disk.IsFolder(worktree.Root) {
 				armed = append(armed, appAt(worktree.Root).inForce().armed...)

@@ -50,16 +50,14 @@ func (a App) Why(count int, rule event.Rule) (Account, error) {
 
 	decisions := []journal.Record{}
 	for _, root := range roots {
-		decisions = append(decisions, newest(appAt(root).journal(), count, rule)...)
+		at := appAt(root)
+		decisions = append(decisions, at.withLosses(newest(at.journal(), count, rule), time.Time{})...)
 	}
-	if len(roots) > 1 {
-		slices.SortStableFunc(decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
-	}
+	decisions = slices.DeleteFunc(decisions, func(r journal.Record) bool {
+		return rule != "" && r.Kind == journal.Loss && r.Rule != rule
+	})
+	slices.SortStableFunc(decisions, func(a, b journal.Record) int { return b.Time.Compare(a.Time) })
 	account.Decisions = decisions[:min(len(decisions), count)]
-	finder := a.finder()
-	for i, record := range account.Decisions {
-		account.Decisions[i] = withState(record, finder)
-	}
 
 	// A rule that was taken out still has its decisions.
 	names := inForce.rules()

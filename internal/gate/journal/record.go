@@ -94,6 +94,11 @@ func (r Record) Shortened() Record {
 
 func stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
+// LossDetail spells the detail of a [Loss].
+func LossDetail(point, names, call string) string {
+	return "point " + point + ": " + names + ", by " + call
+}
+
 // LostPoint returns the id of the recovery point that a Loss names.
 func (r Record) LostPoint() (string, bool) {
 	rest, namesPoint := strings.CutPrefix(r.Detail, "point ")

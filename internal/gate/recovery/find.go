@@ -60,6 +60,22 @@ func (f Finder) All() ([]Found, error) {
 	return all, err
 }
 
+// Unfinished returns the points of the work tree whose call has lost something, and has had no end. The journal says
+// nothing of those yet.
+func (f Finder) Unfinished() []Found {
+	listed, _ := f.Store.List(f.Root, f.Now) // restore and doctor report a store that can't be read
+	var unfinished []Found
+	for _, point := range listed {
+		if point.End != nil || point.Root != f.Root {
+			continue
+		}
+		if found := f.WithOutcome(point); found.Outcome.HasLoss() {
+			unfinished = append(unfinished, found)
+		}
+	}
+	return unfinished
+}
+
 // Find returns a point of any project by its id, or the project's [Last].
 func (f Finder) Find(id points.ID) (Found, error) {
 	if id == Last {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
@@ -46,7 +47,7 @@ func (w lossWatch) tell(point *points.Point, losses []points.Loss, isPresumed bo
 		return nil
 	}
 	recordedCall := recovery.CallOf(point, w.Repository.Git)
-	w.Loss(event.Rule(w.rule.Name), fmt.Sprintf("point %s: %s, by %s", point.ID, namesOf(losses, anyLoss), recordedCall))
+	w.Loss(event.Rule(w.rule.Name), journal.LossDetail(string(point.ID), namesOf(losses, anyLoss), recordedCall))
 
 	n := lossNotice{point.ID, phrase.Quoted(recordedCall), isPresumed}
 	var err error

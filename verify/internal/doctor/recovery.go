@@ -8,6 +8,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
@@ -51,12 +52,16 @@ func (c checkup) cannotSave() finding.List {
 	for _, lack := range latest.Lacks {
 		what := "couldn't save all in its latest point, which lacks " + lack.String()
 		switch {
-		case lack.Cause == points.TooLarge:
+		case lack.Cause == points.TooLarge && lack.Count == 1 && !disk.Exists(latest.Root.Locate(lack.Detail).Entry):
+			// The file is gone, and is shown as its call's loss.
+		case lack.Cause == points.TooLarge, lack.Cause == points.PastIgnored:
 			findings = append(findings, says(finding.Info, what, "keep a copy of your own, or list it under except"))
 		case lack.IsOverrun():
 			findings = append(findings, says(finding.Warning, what, "have git ignore large folders, or list them under except"))
 		case lack.Cause == points.NoRoom:
 			findings = append(findings, says(finding.Warning, what, "free some disk space, or raise the option recovery_limit"))
+		case lack.Cause == points.Unlisted:
+			findings = append(findings, says(finding.Warning, what, "see why `git status` is slow or fails there"))
 		case lack.IsFailure(), lack.Cause == points.Unreadable:
 			findings = append(findings, says(finding.Warning, what, "mend the cause; the next point tries again"))
 		}
