@@ -235,10 +235,10 @@ func (c *comparison) applyFilters(suspects []suspect, names []string) {
 	}
 	for i, s := range suspects {
 		if isFiltered[s.name] && s.Content != "" && s.Kind != points.Staged {
-			suspects[i].savedIDs = append(s.savedIDs, filteredID(s.name, c.read(s.File)))
+			suspects[i].savedIDs = append(suspects[i].savedIDs, filteredID(s.name, c.read(s.File)))
 		}
 		if isFiltered[s.name] && s.now.Content != "" {
-			suspects[i].presentIDs = append(s.presentIDs, filteredID(s.name, s.now.Bytes))
+			suspects[i].presentIDs = append(suspects[i].presentIDs, filteredID(s.name, s.now.Bytes))
 		}
 		if isFiltered[s.name] && s.Content == "" {
 			// Git LFS keeps the files that are too large to save, and those look changed once they are touched.
@@ -323,7 +323,7 @@ func (c *comparison) wasWrittenOver(s suspect, committed []byte) bool {
 		// It has become too large to read, as a log does.
 		const enough = 4096
 		start, _ := disk.Head(s.Path, min(len(saved), enough))
-		return !bytes.HasPrefix(saved, start) && !(sqlite.IsDatabase(start) && !c.replaces(s.Path))
+		return !bytes.HasPrefix(saved, start) && (!sqlite.IsDatabase(start) || c.replaces(s.Path))
 	case sqlite.IsDatabase(saved):
 		return c.replaces(s.Path) || c.isMadeAnew(s.Path)
 	case isBinary(saved):

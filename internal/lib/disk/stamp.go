@@ -41,15 +41,11 @@ func (s Stamp) IsSettled(at time.Time) bool {
 	return s.Changed < at.Add(-tick).UnixNano()
 }
 
-// Arrival returns when the file with this stamp got its content, in nanoseconds. A move doesn't change it. For a file
-// that is new to its path, it is when that was made. For one that was there before, it is its last edit or replacement.
-func (s Stamp) Arrival(path fspath.Path, isNew bool) int64 {
-	birth, known := Birth(path)
-	switch {
-	case !known:
-		return s.Modified
-	case isNew:
+// Arrival returns when the file with this stamp was made, in nanoseconds. A move doesn't change that. Where the system
+// doesn't say, its last edit stands in.
+func (s Stamp) Arrival(path fspath.Path) int64 {
+	if birth, isKnown := Birth(path); isKnown {
 		return birth
 	}
-	return max(birth, s.Modified)
+	return s.Modified
 }

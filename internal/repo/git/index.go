@@ -20,19 +20,9 @@ import (
 // startOnIndexCopy runs a command at the top of a work tree, and lets it refresh a copy of the index in a private
 // folder. It reports false if there is no such copy, and the command has to be run on the index itself.
 func (r Repo) startOnIndexCopy(folder string, args []string) (out []byte, isAnswer bool, err error) {
-	index := OwnDir(r.Dir).Join("index")
-	stamp, err := disk.StampOf(index)
-	if err != nil {
+	copied, isThere := indexCopy(OwnDir(r.Dir).Join("index"), folder)
+	if !isThere {
 		return nil, false, nil
-	}
-
-	prefix := filepath.Join(folder, fmt.Sprintf("index-%x-", crc32.ChecksumIEEE([]byte(index))))
-	copied := fmt.Sprintf("%s%x", prefix, stamp.Sum())
-	if !disk.Exists(copied) {
-		removeOldCopies(prefix, copied)
-		if copyIndex(index, stamp, copied) != nil {
-			return nil, false, nil
-		}
 	}
 
 	r.Env = append(slices.Clip(r.Env), "GIT_INDEX_FILE="+copied, "GIT_OPTIONAL_LOCKS=1")
@@ -102,4 +92,20 @@ func (r Repo) Hidden() ([]string, error) {
 func (r Repo) Tracked(folders []string) ([]string, error) {
 	out, err := r.Text(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, folders...)...)
 	return Names(out), err
+}
+
+// indexCopy returns the copy in a folder of an index as that is now, and makes it if need be.
+func indexCopy(index fspath.Path, folder string) (path string, isThere bool) {
+	stamp, err := disk.StampOf(index)
+	if err != nil {
+		return "", false
+	}
+
+	prefix := filepath.Join(folder, fmt.Sprintf("index-%x-", crc32.ChecksumIEEE([]byte(index))))
+	path = fmt.Sprintf("%s%x", prefix, stamp.Sum())
+	if disk.Exists(path) {
+		return path, true
+	}
+	removeOldCopies(prefix, path)
+	return path, copyIndex(index, stamp, path) == nil
 }

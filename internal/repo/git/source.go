@@ -76,8 +76,10 @@ func (s Real) Status(r Repo) (Listing, error) {
 	if err != nil {
 		return "", err
 	}
-	status := append(options, "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all",
-		"--ignore-submodules=none", "--ignored=matching")
+	status := slices.Concat(options, []string{
+		"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none",
+		"--ignored=matching",
+	})
 
 	if inGit && s.IndexCopies != "" {
 		if out, isAnswer, err := r.startOnIndexCopy(s.IndexCopies, status); isAnswer {

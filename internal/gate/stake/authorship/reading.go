@@ -144,7 +144,7 @@ func (r *reading) authorOfChange(file Sighting) Author {
 
 	born := file.Born
 	if born == 0 {
-		born = file.Stamp.Arrival(file.Path, true)
+		born = file.Stamp.Arrival(file.Path)
 	}
 	isOlder := func(fileTime int64) bool { return time.Unix(0, fileTime).Add(disk.LongestTick).Before(c.Time) }
 	moved, isKnown := r.byInode[file.Stamp.Inode]
@@ -181,7 +181,7 @@ func (r *reading) findVanished() []fspath.Path {
 	for _, file := range r.present.Files {
 		if _, wasListed := r.Files[file.Path]; !wasListed {
 			// A new file may get the inode of one that was deleted.
-			isPresent[file.Stamp.Inode] = file.Stamp.Arrival(file.Path, true) < r.Listing.Time.UnixNano()
+			isPresent[file.Stamp.Inode] = file.Stamp.Arrival(file.Path) < r.Listing.Time.UnixNano()
 		}
 	}
 

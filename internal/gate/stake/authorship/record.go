@@ -108,7 +108,7 @@ func (r *Record) OfFolder(folder fspath.Path) Author {
 // and not one that a script wrote anew.
 func (r *Record) OfUnlisted(path fspath.Path, stamp disk.Stamp) Author {
 	writer := r.callAt(stamp.Changed, time.Time{})
-	maker := r.callAt(stamp.Arrival(path, true), time.Time{})
+	maker := r.callAt(stamp.Arrival(path), time.Time{})
 	if writer == nil || maker == nil {
 		return Author{}
 	}
