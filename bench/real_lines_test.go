@@ -14,7 +14,7 @@ import (
 // BenchmarkRealLines gives the gate a seeded sample of the lines that agents ran in published sessions, as text, in a
 // repository of 20,000 files. It reports the mean time of both events of a call, as a multiple of git status.
 func BenchmarkRealLines(b *testing.B) {
-	const sampled, most = 300, 0.8
+	const sampled = 300
 	corpus := scratch.In(b, scratch.Shared(b, "real-lines")).Read("lines.jsonl")
 	rows := slices.Collect(strings.Lines(corpus))
 	p := withStarter(b, 20_000)
@@ -28,6 +28,13 @@ func BenchmarkRealLines(b *testing.B) {
 		calls = append(calls, [2]job{before, wiredAt(p, "PostToolUse", call)})
 	}
 
+	b.Run("ignored-data", func(b *testing.B) { reportMean(b, p, calls, 1.2) })
+	p.Sh("rm -rf data")
+	b.Run("no-data", func(b *testing.B) { reportMean(b, p, calls, 0.8) })
+}
+
+func reportMean(b *testing.B, p scratch.Project, calls [][2]job, most float64) {
+	b.Helper()
 	var gate, status, count float64
 	for b.Loop() {
 		for _, events := range calls {

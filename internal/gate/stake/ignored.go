@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/sqlite"
 	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
@@ -76,17 +77,23 @@ func holdsSettings(file fspath.Path) bool {
 	return false
 }
 
-// settingsFirst sorts ignored files so that .env and its like come first, and then the smallest.
-func settingsFirst(files []File) []File {
+// dearestFirst sorts ignored files so that .env and its like come first, then databases, and then the smallest.
+func dearestFirst(files []File) []File {
 	const largestSettings = 1 << 20
-	ranks := make(map[fspath.Path]int64, len(files))
+	const settings, database = -2, -1
+	ranks := map[fspath.Path]int{}
 	for _, file := range files {
-		if ranks[file.Path] = file.Size; file.Size < largestSettings && holdsSettings(file.Path) {
-			ranks[file.Path] -= largestSettings
+		switch {
+		case file.Size < largestSettings && holdsSettings(file.Path):
+			ranks[file.Path] = settings
+		case sqlite.HasUsualName(file.Path):
+			ranks[file.Path] = database
 		}
 	}
 
-	slices.SortFunc(files, func(a, b File) int { return cmp.Or(cmp.Compare(ranks[a.Path], ranks[b.Path]), byPath(a, b)) })
+	slices.SortFunc(files, func(a, b File) int {
+		return cmp.Or(cmp.Compare(ranks[a.Path], ranks[b.Path]), cmp.Compare(a.Size, b.Size), byPath(a, b))
+	})
 	return files
 }
 

@@ -150,7 +150,7 @@ func (s *surveyor) take(listing git.Listing, hidden []File) error {
 
 	s.walkIgnored()
 	s.Files = slices.Concat(
-		present(append(s.changed, hidden...)), present(scarcestFirst(s.untracked)), settingsFirst(present(s.ignored)))
+		present(append(s.changed, hidden...)), present(scarcestFirst(s.untracked)), dearestFirst(present(s.ignored)))
 	return err
 }
 

@@ -4,6 +4,8 @@ package sqlite
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -30,6 +32,11 @@ func DatabaseOf(path fspath.Path) (fspath.Path, bool) {
 		}
 	}
 	return "", false
+}
+
+// HasUsualName reports whether a file is named as databases usually are.
+func HasUsualName(path fspath.Path) bool {
+	return slices.Contains([]string{".db", ".db3", ".sqlite", ".sqlite3"}, filepath.Ext(string(path)))
 }
 
 // MayBeDatabase reports whether a file of some size could be one.
