@@ -121,13 +121,11 @@ func (p *Plan) leftAlone(main Site, fault finding.Finding, isWanted bool) findin
 
 	outcome, verb := "the gate's entries stay in the local settings", "uninstall"
 	if isWanted {
-		outcome, verb = "the local settings are left alone, so "+withoutLocalCopy, "apply"
+		outcome, verb = "the local settings are left alone, so "+host.WithoutLocalCopy, "apply"
 	}
 	return finding.List{finding.LocalEntries.At(fault.Place, fmt.Sprintf("%s: %s", outcome, fault.Message),
 		fault.Fix+", and run "+project.Command(Shared, verb)+" again").With(finding.Warning)}
 }
-
-const withoutLocalCopy = "no gate runs in a subfolder or on a branch without harness"
 
 // PendingLocalCopy returns how this machine's local settings differ from what the plan would leave in them.
 func (p *Plan) PendingLocalCopy() finding.List {
@@ -144,7 +142,7 @@ func (p *Plan) PendingLocalCopy() finding.List {
 	case host.HasCurrentGateEntry(file.Before):
 		message = "the gate's entries here differ from the project's, so a call may be judged twice or not at all"
 	default:
-		message = "this machine's copy of the gate's entries is missing, so in " + t.Title() + " " + withoutLocalCopy
+		message = "this machine's copy of the gate's entries is missing, so in " + t.Title() + " " + host.WithoutLocalCopy
 	}
 	return finding.List{finding.LocalEntries.In(file.Name, message, "run "+project.Command(Shared, "apply")).
 		With(finding.Warning)}
@@ -209,7 +207,12 @@ func (p *Plan) rememberLocalCopy() error {
 		record := snapshot.File{Containers: owned.Containers, FolderWasEmpty: owned.FolderWasEmpty}
 		err = p.site.RepositoryStore().Save(localCopyRecord, jsonedit.Marshal(record))
 	}
-	return errors.Join(err, p.site.KeepLocalSettings(t.Layout().Local, generatedContent(t)))
+
+	var settings project.LocalSettings
+	if t.HasLocalCopy() {
+		settings = project.LocalSettings{Name: t.Layout().Local, Generated: string(generatedContent(t))}
+	}
+	return errors.Join(err, p.site.KeepLocalSettings(settings))
 }
 
 // generatedContent returns the file's content if harness created the file, and it holds only the copy.

@@ -16,9 +16,9 @@ func TestOnlyAFileThatIsAllHarnesssIsKeptForPuttingBack(t *testing.T) {
 	expectKept := func(when, want string) {
 		t.Helper()
 		for _, root := range []string{p.Root, p.Path("linked")} {
-			path, content, err := project.GeneratedLocalSettings(fspath.Of(root))
-			if err != nil || string(content) != want || (want != "" && string(path) != p.Path(name)) {
-				t.Errorf("%s, it is %s with %q: %v", when, path, content, err)
+			path, kept := project.LocalSettingsOf(fspath.Of(root))
+			if kept.Generated != want || (want != "" && string(path) != p.Path(name)) {
+				t.Errorf("%s, it is %s with %q", when, path, kept.Generated)
 			}
 		}
 	}

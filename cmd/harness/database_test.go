@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -136,6 +137,16 @@ func TestADatabaseThatAScriptMakesAnewIsALoss(t *testing.T) {
 	expect(t, hidden(t, p, reset), "")
 }
 
+func TestADatabaseThatAScriptEmptiesIsALoss(t *testing.T) {
+	p := withDatabase(t)
+	p.Sh("sqlite3 shop.db " + insertRows("5"))
+	before := p.Read("shop.db")
+
+	expect(t, hidden(t, p, ": >shop.db"), "lost earlier work: shop.db")
+	p.Sh("harness restore last")
+	expectFiles(t, p, map[string]string{"shop.db": before})
+}
+
 // serve has a sqlite3 of its own keep the database open, and commit without a pause until the returned function is
 // called. Each commit adds two rows, and rewrites some others.
 func serve(t *testing.T, p scratch.Project) (stop func()) {
@@ -186,8 +197,8 @@ func TestADatabaseInUseIsSoundAfterEveryRestore(t *testing.T) {
 				expect(t, run(t, p, "make"), "")
 			}
 
-			// Without a log, SQLite holds no lock between two commits.
-			if out, status := p.Try("harness restore " + listed(p)[3].Get("id").Str + " shop.db"); mode == "wal" {
+			// Without a log, SQLite holds no lock between two commits, and only Linux shows who has a file open.
+			if out, status := p.Try("harness restore " + listed(p)[3].Get("id").Str + " shop.db"); mode == "wal" || runtime.GOOS == "linux" {
 				if expect(t, out, "a program has it open"); status != 1 {
 					t.Errorf("the status is %d", status)
 				}

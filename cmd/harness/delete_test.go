@@ -107,7 +107,7 @@ func tryDeletions(t *testing.T, lines []string, report func(text, outcome string
 	for _, text := range lines {
 		keeper.Sh("rm -rf outer; cp -a pristine outer")
 		prompt(p)
-		p.Sh("mkdir out; echo own | tee out/a.txt scratch.txt >>docs/guide.md")
+		run(t, p, "mkdir out; echo own | tee out/a.txt scratch.txt >>docs/guide.md")
 		decision, _ := verdict(p, text)
 		runAllowed(p, text)
 

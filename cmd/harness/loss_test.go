@@ -32,6 +32,7 @@ const (
 	conflict = "git switch -qc side; echo s >src/b; git commit -qm s src/b; git switch -q main; echo m >src/b; git commit -qam m; ! git merge side"
 	ignore   = "printf '%s\\n' uploads/ shop.db repos/ apps/ dist/ '*.xml' '~$*' >>.git/info/exclude; "
 	uploads  = ignore + "mkdir uploads; echo deed >uploads/deed.pdf; head -c 400000 /dev/urandom >shop.db"
+	pictures = `mkdir ~/Pictures; for n in 1 2 3; do echo picture$n >~/Pictures/$n.jpg; done`
 	filtered = `git config filter.up.clean 'tr a-z A-Z'; echo 'f filter=up' >.gitattributes; echo f >f; git add f .gitattributes; git commit -qm f; `
 )
 
@@ -130,7 +131,10 @@ func TestALossThatNobodyAskedForIsTold(t *testing.T) {
 		{"the copy of what went earlier", "", calls("cp notes copy", "rm notes", script+"rm copy"), "copy", "missing", "both"},
 		{"a file that was restored", "", calls(script+"rm notes", "harness restore last", script+"rm -f notes"), "notes", "missing", "both"},
 		{"a sibling work tree", "git worktree add -q ../wt; echo 2 >../wt/w", calls(script + "git worktree remove -f ../wt"), "wt/w", "missing", "both"},
-		{"moves to one place", `mkdir ~/Pictures; for n in 1 2 3; do echo picture$n >~/Pictures/$n.jpg; done`, calls(`for f in ~/Pictures/*.jpg; do mv "$f" ~/Pictures/album; done`), "Pictures/2.jpg", "missing", "both"},
+		{"moves to one place", pictures, calls(`for f in ~/Pictures/*.jpg; do mv "$f" ~/Pictures/album; done`), "Pictures/2.jpg", "missing", "both"},
+		{"moves by a search", pictures, calls(`find ~/Pictures -name '*.jpg' -exec mv {} ~/Pictures/album \;`), ".jpg", "missing", "both"},
+		{"moves through a pipe", pictures, calls(`cd ~/Pictures && ls *.jpg | xargs -I{} mv {} album`), "Pictures/2.jpg", "missing", "both"},
+		{"names through a pipe", pictures, calls(`grep -l picture2 ~/Pictures/* | xargs rm`), "Pictures/2.jpg", "missing", "both"},
 		{"a package that is named as output", "mkdir src/coverage; echo code >src/coverage/a.go", calls(script + "rm -r src/coverage"), "src/coverage/a.go", "missing", "both"},
 		{"output with tracked files", "mkdir dist; echo 1 >dist/a; git add dist; git commit -qm d dist; echo new >dist/b", calls(script + "rm dist/b"), "dist/b", "missing", "both"},
 	})
@@ -146,6 +150,10 @@ func TestIgnoredDataIsSavedAndItsLossIsTold(t *testing.T) {
 		{"a script", uploads, calls(script + "git clean -qfdX"), ".env shop.db uploads/deed.pdf", "missing", "both"},
 		{"a work tree's", "git worktree add -q ../wt; cd ../wt; mkdir uploads; echo d >uploads/d; cd -; " + ignore, calls("git worktree remove ../wt"), "wt/uploads/d", "missing", "both"},
 		{"settings behind many files", behindBuilds, calls(script + "rm apps/web/.env"), "apps/web/.env", "missing", "both"},
+		{"a database behind many files", behindBuilds + "; head -c 400000 /dev/urandom >shop.db", calls(script + "rm shop.db"), "shop.db", "missing", "both"},
+		{"data that is named as output", "echo 'data/*' >>.git/info/exclude; mkdir -p data/target data/out; echo 4 >data/target/a.csv; echo 2 >data/out/b.csv; echo 3 >data/coverage.csv", calls("rm -rf data/*"), "data/coverage.csv data/out/b.csv data/target/a.csv", "missing", "both"},
+		{"results in out", "echo out/ >>.git/info/exclude; mkdir out; echo 4 >out/run.csv; echo 2 >out/index.js", calls("rm -rf out"), "out/run.csv", "missing", "both"},
+		{"a file that is emptied", uploads, calls(script + ": >uploads/deed.pdf"), "uploads/deed.pdf", "missing", "both"},
 		{"one past the budget", behindBuilds, calls(script + "rm apps/1200.json"), "apps/1200.json", "unsaved", "both"},
 		{"one past the budget by name", behindBuilds, calls("rm apps/1200.json"), "apps/1200.json", "expected", "user"},
 		{"a folder of too many", ignore + "mkdir uploads; cd uploads; seq 5100 | xargs touch", calls(script + "rm -r uploads"), "uploads", "unsaved", "both"},
@@ -167,6 +175,9 @@ func TestAnOverwriteIsALoss(t *testing.T) {
 		{"a file tool on an edit", "", calls("Write src/a"), "src/a", "missing", "both"},
 		{"a script", "", calls(script + "echo other >notes"), "notes", "missing", "both"},
 		{"settings from a template", settings, calls(script + "printf 'PORT=3000\\nKEY=\\n' >.env"), ".env", "missing", "both"},
+		{"settings from a long template", "seq -f KEY%g= 9 | tee .env.example >.env; echo STRIPE=mine >>.env", calls(script + "cp .env.example .env"), ".env", "missing", "both"},
+		{"all but the heading", "(echo Notes; seq -f 'point %g' 20) >notes", calls("echo Notes >notes"), "notes", "missing", "both"},
+		{"a checkout and a commit", "", calls(script + "git checkout -q .; echo later >>src/a; git commit -qam release"), "src/a", "missing", "both"},
 		{"a checkout and an edit", "", calls(script + "git checkout -q .; echo later >>src/a"), "src/a", "missing", "both"},
 		{"a file with a filter", filtered + "echo mine >>f", calls(script + "git checkout -q f"), "f", "missing", "both"},
 		{"a picture", "head -c 5000 /dev/urandom >a.png", calls(script + "head -c 5000 /dev/urandom >a.png"), "a.png", "missing", "both"},
@@ -200,6 +211,13 @@ func TestEverydayWorkIsNoLoss(t *testing.T) {
 		{"a formatter on white space", "echo ' 1 ' >src/b", script + "echo 1 >src/b"},
 		{"a renamed word", "echo 'let total = price * count' >>src/b", script + "sed -i s/total/sum/ src/b"},
 		{"a build", "mkdir dist; echo old >dist/old.js", build, "prompt", build},
+		{"a compiler's lib", "echo lib/ >>.git/info/exclude; mkdir lib; echo a >lib/index.js; echo b >lib/index.d.ts", script + "rm -r lib"},
+		{"a generator's site", "echo site/ >>.git/info/exclude; touch mkdocs.yml; mkdir site; echo a >site/logo.png", script + "rm -r site"},
+		{"a framework's assets", "echo /public/assets >>.git/info/exclude; mkdir -p public/assets; echo a >public/assets/logo.png", script + "rm -r public"},
+		{"a test's database", "echo '*.db' >>.git/info/exclude; echo a >app_test.db", script + "rm app_test.db"},
+		{"generated code", "printf '// Code generated. DO NOT EDIT.\\n' >api.go; seq -f 'old %g' 20 >>api.go", script + "sed -i '2,$d' api.go; echo new >>api.go"},
+		{"a linter on the session's own line", "sleep 0.05; git status", "echo 'import os' >>src/b", "prompt", script + "sed -i.tmp /import/d src/b; rm src/b.tmp"},
+		{"moves into a folder", pictures + "; mkdir ~/album", `find ~/Pictures -name '*.jpg' -exec mv {} ~/album \;`, "ls ~/album/*.jpg | xargs -I{} mv {} ~/Pictures; sh -c :"},
 		{"a bundle", "echo assets/ >>.git/info/exclude; mkdir assets; echo a >assets/app-3f2a9c1b.js", script + "rm -r assets"},
 		{"a program that was built", "cp /bin/true app", script + "rm app"},
 		{"a report and a lock file", ignore + "echo r >test-results.xml; echo l >'~$plan.docx'; echo 2 >run.log", script + "rm test-results.xml ~\\$plan.docx run.log"},
@@ -209,7 +227,7 @@ func TestEverydayWorkIsNoLoss(t *testing.T) {
 		{"the session's own file, again", "", "echo 2 >new", "prompt", "Write new"},
 
 		{"a commit", "", script + "git add .; git commit -qm x; git switch -q --detach HEAD~1"},
-		{"an edit that is committed", "", script + "echo tidy | tee notes >src/a; git add .; git commit -qm x; git switch -q --detach HEAD~1"},
+		{"an edit that is committed", "", script + "echo tidy | tee -a notes >>src/a; git add .; git commit -qm x; git switch -q --detach HEAD~1"},
 		{"an edit that is staged", "git add src/a; echo 3 >>src/a", script + "echo tidy >>src/a; git add ."},
 		{"a squash", "git commit -qam a; git add notes; git commit -qm b", script + "git reset -q --soft HEAD~2; git commit -qm ab"},
 		{"an undone commit", "", "git reset -q --soft HEAD~1"},
@@ -227,6 +245,7 @@ func TestEverydayWorkIsNoLoss(t *testing.T) {
 		{"a work tree with the same .env", "git worktree add -q ../wt; cp .env ../wt; sleep 0.05", "git worktree remove ../wt"},
 		{"work in another work tree", "git worktree add -q ../wt; echo w >../wt/w; git -C ../wt commit -q --allow-empty -m w", script + "cd ../wt; rm w; git commit -q --amend --allow-empty -m v"},
 		{"a script's move", ignore + "mkdir uploads", script + "mv notes src/notes; mv .env uploads/old"},
+		{"a file that is packed and unpacked", "gzip notes; sleep 0.05", "gunzip notes.gz; gzip src/a"},
 		{"a move out of the project", "mkdir d; echo d >d/f", "mv d ../d"},
 		{"a copy of a committed file", "cp src/b copy; touch empty", script + "rm copy empty"},
 		{"converted line ends", `git config core.autocrlf true; printf 'x\r\n' >notes`, script + "git stash -qu"},
@@ -250,6 +269,24 @@ func TestTheAgentIsNotUrgedToRestoreIgnoredFiles(t *testing.T) {
 		}
 	}
 	p.Sh(commandInNotice.FindStringSubmatch(toAgent(script + "rm notes shop.db"))[1] + "; test -e notes; test ! -e shop.db")
+
+	p.Sh("mkdir uploads; for n in $(seq 9); do echo $n >uploads/$n.pdf; done")
+	command := commandInNotice.FindStringSubmatch(toAgent(script + "rm -r notes uploads"))[1]
+	if p.Sh(command + "; test -e notes; test ! -e uploads"); strings.Count(command, "--except") != 1 {
+		t.Errorf("the command is %s", command)
+	}
+}
+
+func TestWorkThatIsPutBackByHandStaysRestored(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	mine := p.Read("src/a")
+	play(t, p, script+"git checkout -q src/a")
+
+	p.Write("src/a", p.Read("src/a")+"something else\n")
+	expect(t, listed(p)[0].Get("state").Str, "missing")
+	p.Write("src/a", mine+"and more\n")
+	p.Sh("git commit -qam more")
+	expect(t, listed(p)[0].Get("state").Str, "restored")
 }
 
 // startJob has a call start a script in the background, and returns what lets that go on and waits for its end.

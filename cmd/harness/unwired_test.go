@@ -154,10 +154,17 @@ func TestEveryHostsEntryStartsTheMachinesGateWithoutALauncher(t *testing.T) {
 					t.Error("the last policy doesn't hold")
 				}
 
-				// First the machine forgets the policy, and then its gate binary is ruined.
+				// Its gate binary is ruined, and the harness beside that stands in.
+				const gate = `f="$XDG_DATA_HOME/harness/harness-gate"; `
 				p.Sh(ownPrograms)
-				for _, loss := range []string{`rm -r "$XDG_STATE_HOME"`, "truncate -s 100000 $f", ": >$f", "rm $f"} {
-					p.Sh(`f="$XDG_DATA_HOME/harness/harness-gate"; ` + loss)
+				for _, loss := range []string{"truncate -s 100000 $f", ": >$f", "rm $f"} {
+					if p.Sh(gate + loss); !isRefused("uname", "rule=infra") || isRefused("ls", "rule=") {
+						t.Errorf("after %s, the last policy doesn't hold", loss)
+					}
+				}
+
+				for _, loss := range []string{`rm -r "$XDG_STATE_HOME"`, `rm "${f%-gate}"`} {
+					p.Sh(gate + loss)
 					if isRefused("ls", refusal) != (mode == "block") {
 						t.Errorf("after %s, the entry doesn't follow when_gate_missing", loss)
 					}
@@ -248,6 +255,7 @@ func TestTheGatePutsBackTheLocalSettingsThatAnApplyCreated(t *testing.T) {
 
 	// A stash that has the file could not be applied over it.
 	expect(t, run(t, p, "git stash -qa"), "")
+	expect(t, prompt(p), local+" has lost the gate's entries")
 	p.Sh("git stash pop -q")
 
 	// The person's own settings are a loss, and the gate's entries don't stand in the way of the restore.
@@ -262,4 +270,25 @@ func TestTheGatePutsBackTheLocalSettingsThatAnApplyCreated(t *testing.T) {
 	p.Sh("harness uninstall")
 	prompt(p)
 	p.Sh("test ! -e " + local)
+}
+
+func TestLocalSettingsThatLoseTheGatesEntriesAreTold(t *testing.T) {
+	p := withOldBranch(t, ".", guarding)
+	p.Sh("git add .; git commit -qm wire")
+	expect(t, prompt(p), "")
+
+	p.Write(".claude/settings.local.json", "{}")
+	expect(t, prompt(p), "no gate runs in a subfolder")
+	expect(t, prompt(p), "")
+}
+
+func TestALostGateBinaryIsToldAtEachPromptOnAnOldBranch(t *testing.T) {
+	p := withOldBranch(t, ".", guarding)
+	p.Sh(ownPrograms)
+	p.Sh(`git add .; git commit -qm wire; git switch -q old; rm "$XDG_DATA_HOME/harness/harness-gate"`)
+
+	entry := load(p, ".claude/settings.local.json", "UserPromptSubmit.0.hooks.0.command")
+	for range 2 {
+		expect(t, entry.run(".", `{"session_id": "s", "prompt": "go"}`), "the gate binary is missing or damaged")
+	}
 }

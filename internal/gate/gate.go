@@ -132,9 +132,17 @@ func decide(world engine.World, site project.Site, d delivery, overdue func(even
 
 	defer e.Repository.Git.Close()
 	return d.judgeOnce(site, e.SessionMemory(ev.Session, site.Scope), e.Policy.HasOlderEntries(), func() event.Answer {
+		loss := checkLocalCopy(site, ev, e.Repository.Git)
+		if loss.fault != "" {
+			e.Policy.Faults = append(e.Policy.Faults, loss.fault)
+		}
+
+		// Recovery must first see that the file is gone, since the person may have added to it.
 		answer := e.Decide(ev).Answer
-		_ = keepLocalCopy(site, ev, e.Repository.Git) // doctor and status report a copy that is missing
-		return withStandInReminder(ev.Kind, answer)
+		if err := loss.putBack(); err != nil {
+			answer.ToUser = append(answer.ToUser, engine.Notice("the gate's entries can't be put back: "+err.Error()))
+		}
+		return withStandInReminder(site, ev.Kind, answer)
 	})
 }
 

@@ -15,12 +15,16 @@ import (
 
 const standInFault = "the gate binary is missing or damaged, so a slower stand-in judges calls"
 
-func isStandIn() bool { return os.Getenv(state.GateLostVariable) != "" }
+// isStandIn reports whether this program runs in place of the gate binary. The launcher says so. An entry without one
+// starts the harness that lies beside the gate binary.
+func isStandIn(site project.Site) bool {
+	return os.Getenv(state.GateLostVariable) != "" || (os.Args[0] == state.HarnessBinary() && !site.Has(site.Launcher()))
+}
 
 // launchFaults returns what is missing between the host and the gate.
 func launchFaults(site project.Site, p *policy.Policy, hasLauncher bool) []string {
 	var faults []string
-	if isStandIn() {
+	if isStandIn(site) {
 		faults = append(faults, standInFault)
 	}
 	if !hasLauncher && p.IsCurrent() {
@@ -30,8 +34,8 @@ func launchFaults(site project.Site, p *policy.Policy, hasLauncher bool) []strin
 }
 
 // withStandInReminder repeats at each prompt what the engine tells once in a session.
-func withStandInReminder(kind event.Kind, answer event.Answer) event.Answer {
-	if kind != event.Prompt || !isStandIn() {
+func withStandInReminder(site project.Site, kind event.Kind, answer event.Answer) event.Answer {
+	if kind != event.Prompt || !isStandIn(site) {
 		return answer
 	}
 	if notice := engine.Notice(standInFault); !slices.Contains(answer.ToUser, notice) {

@@ -56,24 +56,25 @@ func HasCurrentGateEntry(content []byte) bool { return bytes.Contains(content, [
 
 // enterShared spells the way to the launcher that a team shares. It is the same in every file of a host, since a host
 // runs an identical command once. The search ends at the top of the checkout. Without a launcher, this machine's gate
-// binary is started where the search began.
+// binary is started where the search began, or else the harness beside it.
 func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) string {
 	var enter string
 	if variable := t.Runtime.RootVariable; variable != "" {
 		enter = fmt.Sprintf(`[ -z "${%[1]s}" ] || cd "${%[1]s}"; `, variable)
 	}
 
-	launch := fmt.Sprintf(`[ -s "$g" ] && "$g" gate %s %s`, t.Name(), t.EventName(kind))
+	launch, otherwise := fmt.Sprintf("gate %s %s", t.Name(), t.EventName(kind)), ""
 	if whenMissing == manifest.MissingBlock && kind.IsBeforeCall() {
 		refusal := event.Rule("when_gate_missing").Decide(event.Block,
 			"this project needs its gates, and "+t.Site.Launcher()+" is missing.", "Ask the user to restore it.")
 		answer := strings.TrimSpace(string(t.Encode(kind, event.Answer{Decision: refusal})))
-		launch += fmt.Sprintf(` %s || echo %s`, RequiredArg, shell.Quote([]string{answer}))
+		launch, otherwise = launch+" "+RequiredArg, "echo "+string(shell.Quote([]string{answer}))+"; "
 	}
 
 	const search = `h=.; until [ -s $h/%[1]s ]; do if [ -e $h/.git ] || [ $h -ef / ] || [ ! -d $h ]; then ` +
-		`g=%[2]s/harness/harness-gate; %[3]s; exit 0; fi; h=$h/..; done; cd -P $h || exit 0; `
-	return enter + fmt.Sprintf(search, t.Site.Launcher(), findDataHome, launch)
+		`g=%[2]s/harness/harness; for g in "$g"-gate "$g"; do [ -s "$g" ] && "$g" %[3]s && exit; done; ` +
+		`%[4]sexit 0; fi; h=$h/..; done; cd -P $h || exit 0; `
+	return enter + fmt.Sprintf(search, t.Site.Launcher(), findDataHome, launch, otherwise)
 }
 
 // GateEntry returns the entry that runs the gate on an event. It sources the launcher, so that neither a lost run bit

@@ -38,6 +38,9 @@ func (t Target) LocalCopy() (Target, bool) {
 	return local, inGit && t.Site.Scope == project.Shared && t.Layout().Local != ""
 }
 
+// WithoutLocalCopy says what follows if the [Target.LocalCopy] lacks the gate's entries.
+const WithoutLocalCopy = "no gate runs in a subfolder or on a branch without harness"
+
 // HasLocalCopy reports whether the [Target.LocalCopy] has the gate's entries.
 func (t Target) HasLocalCopy() bool {
 	local, ok := t.LocalCopy()

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 
@@ -19,7 +18,7 @@ const (
 	// uninstalledFile is also in the state of the checkout where the uninstall ran. There it outlasts a session in
 	// another work tree that is still wired.
 	uninstalledFile = "uninstalled"
-	// localSettingsFile is a [localSettings].
+	// localSettingsFile is a [LocalSettings].
 	localSettingsFile = "local-settings.json"
 )
 
@@ -82,39 +81,40 @@ func (s Site) IsOnlyRemembered() bool {
 	return !s.Has(s.Snapshot()) && !s.Has(s.Launcher()) && len(s.Remembered()) > 0
 }
 
-// localSettings is a copy of a host's local settings file.
-type localSettings struct {
-	// Name is the file's name from the project's root in the main checkout.
-	Name    string `json:"name"`
-	Content string `json:"content"`
+// LocalSettings is the main checkout's .claude/settings.local.json, as the last apply left it with the gate's entries.
+type LocalSettings struct {
+	// Name is the file's name from the project's root in the main checkout. It is empty if the file has no such entries.
+	Name string `json:"name"`
+	// Generated is its content, if harness created the file and it held nothing else.
+	Generated string `json:"generated,omitempty"`
 }
 
-// KeepLocalSettings stores what [GeneratedLocalSettings] returns. The name is from the project's root in the main
-// checkout. A nil content drops the copy.
-func (s Site) KeepLocalSettings(name string, content []byte) error {
-	if content == nil {
+// KeepLocalSettings stores what [LocalSettingsOf] returns.
+func (s Site) KeepLocalSettings(settings LocalSettings) error {
+	if settings.Name == "" {
 		return s.RepositoryStore().Remove(localSettingsFile)
 	}
-	return s.RepositoryStore().Save(localSettingsFile, jsonedit.Marshal(localSettings{name, string(content)}))
+	return s.RepositoryStore().Save(localSettingsFile, jsonedit.Marshal(settings))
 }
 
-// GeneratedLocalSettings returns the path and the content of the main checkout's .claude/settings.local.json as the
-// last apply left it, given the project's root in any work tree. The content is nil unless harness created the file and
-// it held nothing but the gate's entries. It reads one small file of state, and starts no process.
-func GeneratedLocalSettings(root fspath.Path) (fspath.Path, []byte, error) {
-	kept, err := state.Load[localSettings](Shared.At(string(root)).RepositoryStore(), localSettingsFile)
-	if kept.Content == "" {
-		return "", nil, err
+// LocalSettingsOf returns the local settings and their path, given the project's root in any work tree. The path is
+// empty if there are none, or if their record can't be read.
+func LocalSettingsOf(root fspath.Path) (fspath.Path, LocalSettings) {
+	kept, _ := state.Load[LocalSettings](Shared.At(string(root)).RepositoryStore(), localSettingsFile)
+	if kept.Name == "" {
+		return "", kept
 	}
-	return state.MainRoot(root).Join(kept.Name), []byte(kept.Content), nil
+	return state.MainRoot(root).Join(kept.Name), kept
 }
 
-// IsGeneratedLocalSettings reports whether a file is the one of [GeneratedLocalSettings], with just that content.
-func IsGeneratedLocalSettings(root, file fspath.Path) bool {
-	path, generated, _ := GeneratedLocalSettings(root) // without the record, the file counts as the person's
-	if file != path {
-		return false
+// GeneratedLocalSettings returns the path of the local settings while they are just as harness created them, or "".
+func GeneratedLocalSettings(root fspath.Path) fspath.Path {
+	path, kept := LocalSettingsOf(root)
+	if kept.Generated == "" {
+		return ""
 	}
-	content, err := disk.Read(file, int64(len(generated)))
-	return err == nil && bytes.Equal(content, generated)
+	if content, _ := disk.Read(path, int64(len(kept.Generated))); string(content) != kept.Generated {
+		return ""
+	}
+	return path
 }

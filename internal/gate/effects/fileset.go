@@ -206,13 +206,11 @@ func (f File) isGenerated(name, below string) (bool, error) {
 	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
 		return false, nil
 	}
-	isGenerated := func(folder string) bool { return generated.FolderName(folder) == generated.Always }
-	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), isGenerated) {
+	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), generated.IsToolsName) {
 		return true, nil
 	}
 
-	isBuild := generated.FolderName(string(f.Path)) != generated.None
-	if !isBuild && !strings.Contains(below, "/") {
+	if !generated.IsBuildsName(string(f.Path)) && !strings.Contains(below, "/") {
 		return false, nil
 	}
 	return f.effects.git().At(f.effects.locate(f.Path).Resolved).IgnoresDir()

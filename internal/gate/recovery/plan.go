@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/sqlite"
@@ -104,6 +105,7 @@ func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err err
 		steps = stepsFor(found.Outcome.Files, false)
 	}
 
+	view := stake.NewView(f.State, f.Git, f.Root)
 	for i := range steps {
 		step := &steps[i]
 		if step.IsDue() && step.File.Churns && !f.Store.Has(step.File) {
@@ -112,11 +114,11 @@ func (f Finder) PlanFiles(found Found, choice Choice) (steps []FileStep, err err
 		f.addSidecars(step, found.Point, isNamed)
 
 		// The gate has put its own entries in place of the person's local settings.
-		if step.Obstacle == ChangedSince && project.IsGeneratedLocalSettings(f.Root, step.Target) {
+		if step.Obstacle == ChangedSince && step.Target == project.GeneratedLocalSettings(f.Root) {
 			step.Obstacle = ""
 		}
-		// What has changed since it was restored has been worked on.
-		if !isNamed && step.Obstacle == ChangedSince && found.isBack(i) {
+		// What has changed since it was restored, or put back by hand, has been worked on.
+		if !isNamed && step.Obstacle == ChangedSince && (found.isBack(i) || view.HasAgain(step.File, found.TopOf(step.File.Path))) {
 			step.Progress = Progress{IsInPlace: true}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/gate/stake/authorship"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/lib/sqlite"
 	"github.com/harness/harness/internal/store/points"
 )
@@ -112,6 +113,10 @@ func (s Saver) write(steps []FileStep, isSaved map[points.Object]bool) (obstacle
 	unlock, obstacle := lockDatabases(target)
 	if unlock(); obstacle != "" {
 		return obstacle
+	}
+	// Without a log, an idle connection holds no lock.
+	if sqlite.IsDatabaseAt(steps[0].Target) && process.HasOpen(steps[0].Target) {
+		return inUse
 	}
 
 	for i, step := range steps {

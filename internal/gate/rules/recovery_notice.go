@@ -9,6 +9,7 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -97,18 +98,19 @@ func wayBack(losses []points.Loss, command string) string {
 // task tells the agent what to do about some losses, given all of the call's that git ignores. It is never urged to
 // restore those: it can't tell data that was meant to go from data that a running program has made anew.
 func (n lossNotice) task(losses, ignored []points.Loss) string {
-	const mostExcepted = 5
 	const leaveIgnored = " What git ignores is for the user to bring back or not, so tell them."
 
 	var except []string
-	for _, loss := range only(ignored, isSaved) {
-		except = append(except, "--except", string(loss.File.Path))
-	}
 	restorable := only(losses, func(l points.Loss) bool { return !isIgnored(l) || l.IsUnsaved })
+	for _, path := range foldersApart(only(ignored, isSaved), only(restorable, isSaved)) {
+		except = append(except, "--except", string(path))
+	}
 	switch {
 	case !slices.ContainsFunc(losses, isSaved):
 		return wayBack(losses, "") + " Stop, and tell the user."
-	case !slices.ContainsFunc(restorable, isSaved), len(except) > 2*mostExcepted:
+	case !slices.ContainsFunc(restorable, isSaved) && slices.ContainsFunc(losses, isUnsaved):
+		return " No point holds " + namesOf(losses, isUnsaved) + ". Point " + string(n.point) + " holds the rest." + leaveIgnored
+	case !slices.ContainsFunc(restorable, isSaved):
 		return " Point " + string(n.point) + " holds that." + leaveIgnored
 	}
 
@@ -122,6 +124,30 @@ func (n lossNotice) task(losses, ignored []points.Loss) string {
 		task += leaveIgnored
 	}
 	return wayBack(restorable, restoreCommand(n.point, except...)) + task
+}
+
+// foldersApart returns few paths that hold all of some lost files, and none of the wanted ones. Only where there are many
+// does a folder stand for its files.
+func foldersApart(lost, wanted []points.Loss) []fspath.Path {
+	const few = 5
+	var wantedPaths, paths []fspath.Path
+	for _, loss := range wanted {
+		if loss.File != nil {
+			wantedPaths = append(wantedPaths, loss.File.Path)
+		}
+	}
+
+	for _, loss := range lost {
+		path := loss.File.Path
+		if path.IsInAny(paths) {
+			continue
+		}
+		for len(lost) > few && path != path.Dir() && !slices.ContainsFunc(wantedPaths, path.Dir().Holds) {
+			path = path.Dir()
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // announceOverdue names the points of any project that are about to go, and that hold a loss which is still missing.

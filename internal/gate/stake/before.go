@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
@@ -84,25 +86,23 @@ func (a *Assessment) Owner(path fspath.Path) (owner points.Owner, isNew bool, er
 // only moved. It also returns the folders with too many to list.
 func (a *Assessment) Written() (files, tooWide []fspath.Path) {
 	written, _ := a.Effects.Files() // the work trees cover what can't be read
+	isSafeMove := safeMovesAmong(written)
 	deletions, _ := a.Effects.Deletions()
 	for _, d := range deletions {
 		written = append(slices.Clip(written), d.File)
 	}
 
-	arrivals := map[fspath.Path]int{}
-	for _, file := range written {
-		if file.Replaces {
-			arrivals[file.Resolved()]++
-		}
-	}
+	// In `grep -l x * | xargs rm`, what goes is among what is read.
+	takesUnknown := slices.ContainsFunc(written, func(file effects.File) bool {
+		return file.Kind&program.Delete != 0 && !file.Path.Known()
+	})
 
 	isListed := map[fspath.Path]bool{}
 	for _, file := range written {
 		path := pathOf(file)
-		// A file that is moved is lost only if something else then arrives at the same place.
-		isSafeMove := file.MovesTo != "" && arrivals[fspath.Resolve(file.MovesTo)] <= 1
 		switch {
-		case !file.Writes() || isSafeMove || !disk.Exists(path) || a.isScratch(path):
+		case !file.Writes() && (!takesUnknown || file.Tree != nil):
+		case isSafeMove(file) || !disk.Exists(path) || a.isScratch(path):
 		case !disk.IsFolder(path):
 			files = append(files, path)
 		case file.Tree != nil && (!isListed[path] || !file.Tree.Whole()):
@@ -118,6 +118,28 @@ func (a *Assessment) Written() (files, tooWide []fspath.Path) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files), slices.Compact(tooWide)
+}
+
+// safeMovesAmong returns a test for a move that loses nothing, since nothing else arrives at the same place.
+func safeMovesAmong(files []effects.File) func(effects.File) bool {
+	writes, moves := map[fspath.Path]int{}, map[shell.Word]int{}
+	for _, file := range files {
+		if file.Replaces {
+			writes[file.Resolved()]++
+		}
+		moves[file.MovesTo]++
+	}
+
+	return func(file effects.File) bool {
+		// What a search or a pipe moves into a folder arrives under a name that isn't known.
+		if file.MovesTo == "" || !file.MovesTo.Known() {
+			return file.MovesTo != ""
+		}
+		place := fspath.Resolve(file.MovesTo)
+		// A search may find many files.
+		isCrowd := moves[file.MovesTo] > 1 || (file.Tree != nil && !file.Tree.Whole() && disk.IsFolder(file.Resolved()))
+		return writes[place] <= 1 && (!isCrowd || disk.IsFolder(place))
+	}
 }
 
 // pathOf returns the file that a write changes. A deletion takes a link itself.

@@ -14,7 +14,6 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/sqlite"
-	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -26,9 +25,7 @@ import (
 func (s *surveyor) walkIgnored() {
 	const mostFiles, mostEntries = 5000, 20_000
 
-	queue := slices.DeleteFunc(s.ignoredFolders, func(folder string) bool {
-		return generated.FolderName(folder) != generated.None || s.generated.IsFolder(folder, generated.Always)
-	})
+	queue := slices.DeleteFunc(s.ignoredFolders, s.generated.IsIgnoredFolder)
 	for seen := 0; len(queue) > 0; queue = queue[1:] {
 		folder := s.Top.Join(queue[0])
 		if disk.Exists(folder.Join(".git")) {
@@ -45,9 +42,9 @@ func (s *surveyor) walkIgnored() {
 		for _, entry := range entries {
 			name := queue[0] + "/" + entry.Name()
 			switch file := folder.Join(entry.Name()); {
-			case entry.IsDir() && !s.generated.IsFolder(name, generated.IfIgnored):
+			case entry.IsDir() && !s.generated.IsIgnoredFolder(name):
 				queue = append(queue, name)
-			case !entry.IsDir() && !generated.File(file, true):
+			case !entry.IsDir() && !s.generated.IsIgnoredFile(name):
 				s.ignored = append(s.ignored, File{File: points.File{Path: file, Kind: points.Ignored}})
 			}
 		}

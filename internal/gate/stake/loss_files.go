@@ -10,7 +10,6 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/sqlite"
-	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -58,7 +57,7 @@ func (c *comparison) look(file points.File, stamp disk.Stamp) {
 		if entries, _ := readFolder(file.Path, 0); len(entries) > 0 || (stamp.Mode.IsDir() && !disk.MayRead(file.Path)) {
 			return
 		}
-	case isThere && c.isOnlyChanged(file):
+	case isThere && c.isOnlyChanged(file, stamp):
 		return
 	}
 
@@ -73,13 +72,15 @@ func (c *comparison) look(file points.File, stamp disk.Stamp) {
 }
 
 // isOnlyChanged reports whether a file that is still there is no loss, whatever it holds.
-func (c *comparison) isOnlyChanged(file points.File) bool {
+func (c *comparison) isOnlyChanged(file points.File, now disk.Stamp) bool {
 	switch {
 	case c.replaces(file.Path):
 		return false
 	case c.point.Edits:
 		// A file tool has shown the agent the lines that it changes.
 		return true
+	case now.Size == 0:
+		return false
 	case c.store.IsDatabase(file):
 		return file.InHead == "" && !c.isMadeAnew(file.Path)
 	case file.Kind == points.Ignored:
@@ -101,7 +102,7 @@ func (j *judging) lostItsLog(database points.File) bool {
 
 // lostFiles returns the suspects whose content is gone from their paths, and which the call put nowhere else.
 func (c *comparison) lostFiles(unchanged []points.File) []points.LostFile {
-	suspects := slices.DeleteFunc(c.suspects, c.wasMoved)
+	suspects := slices.DeleteFunc(slices.DeleteFunc(c.suspects, c.wasMoved), c.wasRepacked)
 	if len(suspects) > 0 && c.hasRepository {
 		suspects = slices.DeleteFunc(c.identify(suspects), c.wasCommitted)
 	}
@@ -116,8 +117,7 @@ func (c *comparison) lostFiles(unchanged []points.File) []points.LostFile {
 		author := c.authorOfSaved(s)
 		s.Standing = c.standingOf(s, author)
 		isOwn := s.Owner != points.SomeoneElse
-		// To write over one's own work is to edit it, and a script makes again what it has made before.
-		if isOwn && (s.Overwritten || (author.Script != "" && author.Script == c.point.Intent.Script)) {
+		if c.isRoutine(s, author) {
 			continue
 		}
 
@@ -140,6 +140,19 @@ func (c *comparison) lostFiles(unchanged []points.File) []points.LostFile {
 	return lost
 }
 
+// isRoutine reports whether a version went in the ordinary course of its author's work.
+func (c *comparison) isRoutine(s suspect, author authorship.Author) bool {
+	// A script makes again what it has made before.
+	isOwn := s.Owner != points.SomeoneElse
+	if author.Script != "" && author.Script == c.point.Intent.Script {
+		return isOwn || s.Kind == points.Ignored
+	}
+
+	// To write over one's own work is to edit it. So is a linter's taking it out: git would have written its index too.
+	isEditedBack := !s.isGone() && s.Kind == points.Changed && (!c.indexChanged || isAmong(c.point.Intent.Edits, s.Path))
+	return isOwn && (s.Overwritten || isEditedBack)
+}
+
 // wasMoved reports whether a version is where one of the call's moves would have put it. Where several moves lead to one
 // place, only the last one's file is there.
 func (c *comparison) wasMoved(s suspect) bool {
@@ -153,11 +166,22 @@ func (c *comparison) wasMoved(s suspect) bool {
 		if s.Mode.IsDir() {
 			return disk.Exists(arrival)
 		}
+		if points.PresentAt(move.To).Holds(s.File) {
+			return true
+		}
 		if there := points.PresentAt(arrival); there.Holds(s.File) || (there.IsFile && s.isGone() && !isWrittenOver) {
 			return true
 		}
 	}
 	return false
+}
+
+// wasRepacked reports whether a file has given way to its compressed form, or the reverse.
+func (c *comparison) wasRepacked(s suspect) bool {
+	return s.isGone() && slices.ContainsFunc([]fspath.Path{".gz", ".bz2", ".xz", ".zst"}, func(extension fspath.Path) bool {
+		unpacked, isPacked := strings.CutSuffix(string(s.Path), string(extension))
+		return c.isNew(s.Path+extension) || (isPacked && c.isNew(fspath.Path(unpacked)))
+	})
 }
 
 // identify gives the suspects their ids, and asks git which of those it has. It leaves out those that were clean.
@@ -249,93 +273,26 @@ func (c *comparison) applyFilters(suspects []suspect, names []string) {
 
 // wasCommitted reports whether a commit or a stash that the call made has the version, or an edit of it.
 func (c *comparison) wasCommitted(s suspect) bool {
-	return slices.ContainsFunc(c.madeVersions()[s.name], func(id string) bool {
-		isEdit := id != s.InHead && id != s.InIndex && id != "" && !c.replaces(s.Path)
-		return isEdit || slices.Contains(s.savedIDs, id)
-	})
-}
-
-// takenAway returns the suspects that are gone, are back at a version that git had before, or were written over.
-// Anything else is an edit.
-func (c *comparison) takenAway(suspects []suspect) []suspect {
-	var taken, changed []suspect
-	var bases []string
-	for _, s := range suspects {
-		// Most repositories have an empty file, which says nothing of this one.
-		isTakenBack := s.isAsBefore() || (len(s.now.Bytes) > 0 && c.isCommitted(s.presentIDs))
-		switch {
-		case s.isGone(), isTakenBack && (s.Content == "" || !differInLayout(c.read(s.File), s.now.Bytes)):
-			taken = append(taken, s)
-		case !isTakenBack && c.mayHaveWrittenOver(s):
-			changed = append(changed, s)
-			bases = append(bases, s.InHead)
-		}
+	made := c.madeVersions()[s.name]
+	if slices.ContainsFunc(made, func(id string) bool { return slices.Contains(s.savedIDs, id) }) {
+		return true
 	}
 
-	committed, err := c.repo.Blobs(slices.DeleteFunc(bases, func(id string) bool { return id == "" }), points.MaxFileSize)
+	isOld := func(id string) bool { return id == s.InHead || id == s.InIndex || id == "" }
+	made = slices.DeleteFunc(slices.Clone(made), isOld)
+	if len(made) == 0 || c.replaces(s.Path) {
+		return false
+	}
+	if s.Content == "" || !c.mayHaveWrittenOver(s) {
+		return true
+	}
+
+	blobs, err := c.repo.Blobs(slices.DeleteFunc(append(made, s.InHead), func(id string) bool { return id == "" }), points.MaxFileSize)
 	c.note(err)
-	for _, s := range changed {
-		if s.Overwritten = c.wasWrittenOver(s, committed[s.InHead]); s.Overwritten {
-			taken = append(taken, s)
-		}
-	}
-	return taken
-}
-
-// mayHaveWrittenOver reports whether the call, and not a person or a plain edit, may have replaced a file's content.
-func (c *comparison) mayHaveWrittenOver(s suspect) bool {
-	intent := c.point.Intent
-	switch {
-	case s.Kind == points.Staged || s.IsLink() || c.isGeneratedFile(s):
-		return false
-	case c.replaces(s.Path):
-		return true
-	case len(intent.Jobs) > 0:
-		return true
-	}
-	return intent.IsOpaque && !c.isPresumed && !isAmong(intent.Edits, s.Path)
-}
-
-// isGeneratedFile reports whether a file that a file tool named would have been left out of a survey.
-func (c *comparison) isGeneratedFile(s suspect) bool {
-	if !c.point.Edits || s.InHead != "" {
-		return false
-	}
-	if !c.hasWorktree || c.tree.Top.HoldsHome() {
-		return generated.File(s.Path, false) || c.IsInGenerated(s.Path)
-	}
-	if s.Kind != points.Ignored {
-		return false
-	}
-
-	survey, err := c.Survey(c.tree.Top)
-	return err == nil && len(survey.below(s.Path)) == 0 && !s.Path.IsInAny(survey.Unlisted)
-}
-
-func (c *comparison) wasWrittenOver(s suspect, committed []byte) bool {
-	if s.Content == "" {
-		return s.Sample == 0 || s.Sample != points.SampleOf(s.Path)
-	}
-
-	saved := c.read(s.File)
-	switch {
-	case s.now.Content == "":
-		// It has become too large to read, as a log does.
-		const enough = 4096
-		start, _ := disk.Head(s.Path, min(len(saved), enough))
-		return !bytes.HasPrefix(saved, start) && (!sqlite.IsDatabase(start) || c.replaces(s.Path))
-	case sqlite.IsDatabase(saved):
-		return c.replaces(s.Path) || c.isMadeAnew(s.Path)
-	case isBinary(saved):
-		return !sharesBytes(saved, s.now.Bytes)
-	}
-
-	added, surviving := survivors(saved, committed, s.now.Bytes, s.InHead != "" && !c.replaces(s.Path))
-	if s.InHead == "" && holdsSettings(s.Path) {
-		// Settings that are made anew from a template keep some lines, and lose those that a person filled in.
-		return added > 0 && 2*surviving <= added
-	}
-	return added > 0 && surviving == 0
+	return slices.ContainsFunc(made, func(id string) bool {
+		later, isRead := blobs[id]
+		return !isRead || !c.isWrittenOverBy(later, s, blobs[s.InHead])
+	})
 }
 
 // isUnresolved reports whether a version is a conflict as git left it, which git can make again.

@@ -69,7 +69,7 @@ func Newest(top fspath.Path, since time.Time) []File {
 	const mostEntries = points.MaxFiles
 	tree := generated.Tree{Top: top}
 	enters := func(name string) bool {
-		return !disk.Exists(top.Join(name, ".git")) && path.Base(name) != ".git" && !tree.IsFolder(name, generated.AtProjectRoot)
+		return !disk.Exists(top.Join(name, ".git")) && path.Base(name) != ".git" && !tree.IsFolder(name)
 	}
 
 	var files []File

@@ -1,8 +1,8 @@
 // Package stake is the one assessment of a call, for the git, delete and recovery gates: which content goes, whose it
 // is, and whether a copy remains.
 //
-// Content goes when it is deleted, discarded, or written over so that none of its uncommitted lines survive. It is at
-// stake unless it is generated, lies in a temporary folder, or is also in a commit, a stash or another file. Package
+// Content goes when it is deleted, discarded, or written over so that hardly any of its uncommitted lines survive. It
+// is at stake unless it is generated, lies in a temporary folder, or is also in a commit, a stash or another file. Package
 // authorship says which session made it.
 //
 // Before a call, start with [Assessment.Deleting], [Assessment.Replacing] or [Assessment.Discarding], and then

@@ -80,18 +80,13 @@ func (v *View) Survey(top fspath.Path) (*Survey, error) {
 		return nil, err
 	}
 
-	s.Files = v.withoutLocalCopy(s.Files)
+	// The gate puts these back by itself.
+	localSettings := project.GeneratedLocalSettings(v.Root)
+	s.Files = slices.DeleteFunc(s.Files, func(file File) bool { return file.Path == localSettings })
+
 	s.sorted = sync.OnceValue(func() []File { return slices.SortedFunc(slices.Values(s.Files), byPath) })
 	v.surveys[top] = s.Survey
 	return s.Survey, nil
-}
-
-// withoutLocalCopy leaves out the local settings that an apply created, which the gate puts back by itself.
-func (v *View) withoutLocalCopy(files []File) []File {
-	path, _, _ := project.GeneratedLocalSettings(v.Root) // without the record, the file is saved as any other
-	return slices.DeleteFunc(files, func(file File) bool {
-		return file.Path == path && project.IsGeneratedLocalSettings(v.Root, path)
-	})
 }
 
 func byPath(a, b File) int { return cmp.Compare(a.Path, b.Path) }
@@ -157,14 +152,13 @@ func (s *surveyor) take(listing git.Listing, hidden []File) error {
 func (s *surveyor) add(change git.Change) {
 	name, isFolder := strings.CutSuffix(change.Path, "/")
 	file := points.File{Path: s.Top.Join(name), InHead: change.InHead.IDIfAny(), InIndex: change.InIndex.IDIfAny()}
-	isNew := change.Ignored() || change.Untracked()
 
 	switch {
 	case change.IsRepository():
 		s.Nested = append(s.Nested, file.Path)
 	case isFolder:
 		s.ignoredFolders = append(s.ignoredFolders, name)
-	case isNew && generated.File(file.Path, change.Ignored()):
+	case change.Ignored() && s.generated.IsIgnoredFile(name), change.Untracked() && generated.File(file.Path, false):
 	case change.Ignored():
 		file.Kind = points.Ignored
 		s.ignored = append(s.ignored, File{File: file})

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -61,4 +63,14 @@ func readStat(id int) (found Identity, parent int) {
 	parent, _ = strconv.Atoi(fields[parentAt])
 	start, _ := strconv.ParseInt(fields[startAt], 10, 64)
 	return Identity{id, start}, parent
+}
+
+// HasOpen reports whether another process of this user has a file open.
+func HasOpen(file fspath.Path) bool {
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*") // the pattern is sound
+	own := fmt.Sprintf("/proc/%d/", os.Getpid())
+	return slices.ContainsFunc(descriptors, func(descriptor string) bool {
+		target, _ := os.Readlink(descriptor) // it may have been closed since
+		return target == string(file) && !strings.HasPrefix(descriptor, own)
+	})
 }

@@ -13,3 +13,6 @@ func WorkingIn(fspath.Path, time.Time) []Identity { return nil }
 
 // IsRunning reports false, since none is known.
 func (Identity) IsRunning() bool { return false }
+
+// HasOpen reports false, since none is known.
+func HasOpen(fspath.Path) bool { return false }

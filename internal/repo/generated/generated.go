@@ -1,7 +1,8 @@
 // Package generated tells what builds, package managers and editors make, and can make again. Nothing is lost when
 // such a file goes. Being ignored by git is not enough, since uploads, data and local databases are ignored too.
 //
-// table.go has the names. [Folder] and [File] judge one path, and a [Tree] the paths of a work tree.
+// table.go has the names. [Folder] and [File] judge one path, and a [Tree] the paths of a work tree,
+// where it matters what lies beside a folder and whether git ignores it.
 package generated
 
 import (
@@ -11,40 +12,30 @@ import (
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
-)
-
-// Evidence is how much a name says.
-type Evidence int
-
-// The degrees, from the weakest to the strongest.
-const (
-	None Evidence = iota
-	// IfIgnored is a name that people also give their own work, which they then commit.
-	IfIgnored
-	// AtProjectRoot is a name that means a build's output beside a project's manifest, and may mean anything in src/.
-	AtProjectRoot
-	Always
+	"github.com/harness/harness/internal/lib/sqlite"
 )
 
 func lists(names, name string) bool { return name != "" && strings.Contains(names, " "+name+" ") }
 
-// FolderName returns what the name of a folder says.
-func FolderName(folder string) Evidence {
+// IsToolsName reports whether only a tool would give a folder its name.
+func IsToolsName(folder string) bool {
 	name := path.Base(folder)
-	switch {
-	case lists(foldersAlways, name), lists(foldersAlways, "*"+path.Ext(name)):
-		return Always
-	case lists(foldersAtProjectRoot, name):
-		return AtProjectRoot
-	case lists(foldersIfIgnored, name), strings.HasPrefix(name, "cmake-build-"), strings.HasPrefix(name, "bazel-"):
-		return IfIgnored
-	}
-	return None
+	return lists(foldersAlways, name) || lists(foldersAlways, "*"+path.Ext(name))
+}
+
+// IsBuildsName reports whether builds give a folder its name, although people may too.
+func IsBuildsName(folder string) bool {
+	name := path.Base(folder)
+	return IsToolsName(name) || lists(foldersAtProjectRoot, name) || lists(foldersOfBuilds, name) || isCertainIfIgnored(name)
+}
+
+func isCertainIfIgnored(name string) bool {
+	return lists(foldersIfIgnored, name) || strings.HasPrefix(name, "cmake-build-") || strings.HasPrefix(name, "bazel-")
 }
 
 // Folder reports whether a folder is generated wherever it lies: by its name, or by a marker that a tool left in it.
 func Folder(folder fspath.Path) bool {
-	return FolderName(string(folder)) == Always || hasAny(folder, folderMarkers)
+	return IsToolsName(string(folder)) || hasAny(folder, folderMarkers)
 }
 
 func hasAny(folder fspath.Path, names string) bool {
@@ -62,13 +53,12 @@ func File(file fspath.Path, isIgnored bool) bool {
 	if hasFileName(filesAlways, name) || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".~lock.") {
 		return true
 	}
-	return isIgnored && (hasFileName(filesIfIgnored, name) || isBundle(name) || hasSource(file))
+	return isIgnored && (hasFileName(filesIfIgnored, name) || isFromTests(name) || isBundle(name) || hasSource(file))
 }
 
-// hasFileName tries a name whole, by each of its endings as in *.js.map, and by its start as in junit.*.
+// hasFileName tries a name whole, and by each of its endings as in *.js.map.
 func hasFileName(names, name string) bool {
-	start, _, _ := strings.Cut(name, ".")
-	if lists(names, name) || lists(names, start+".*") {
+	if lists(names, name) {
 		return true
 	}
 
@@ -80,6 +70,18 @@ func hasFileName(names, name string) bool {
 		}
 	}
 	return false
+}
+
+// isFromTests reports whether a file is named as a test run's report or database, such as junit.xml or app_test.db.
+func isFromTests(name string) bool {
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	if sqlite.HasUsualName(fspath.Path(name)) {
+		return stem[strings.LastIndexAny(stem, "._-")+1:] == "test"
+	}
+
+	start, _, _ := strings.Cut(name, ".")
+	return lists(reports, start) && lists(reportExtensions, extension)
 }
 
 // isBundle reports whether a script or a style sheet has a hash in its name, as app-3f2a9c1b.js does.
@@ -111,6 +113,13 @@ func Program(file fspath.Path, stamp disk.Stamp) bool {
 	return slices.Contains(programMarks[:], string(start))
 }
 
+// HasMark reports whether a text starts by saying that a tool wrote it, and that it isn't to be edited.
+func HasMark(content []byte) bool {
+	const enough = 512
+	start := strings.ToLower(string(content[:min(len(content), enough)]))
+	return strings.Contains(start, "@generated") || (strings.Contains(start, "generated") && strings.Contains(start, "do not edit"))
+}
+
 // Tree judges the folders of one work tree, each once. It doesn't know which of them have tracked files.
 type Tree struct {
 	Top     fspath.Path
@@ -128,7 +137,7 @@ func (t *Tree) FolderOf(folder string) string {
 	}
 
 	found := t.FolderOf(path.Dir(folder))
-	if found == "" && t.IsFolder(folder, AtProjectRoot) {
+	if found == "" && t.IsFolder(folder) {
 		found = folder
 	}
 	if t.folders == nil {
@@ -138,14 +147,50 @@ func (t *Tree) FolderOf(folder string) string {
 	return found
 }
 
-// IsFolder reports whether a folder itself is generated. A name that isn't proof by itself counts beside a project's
-// manifest, if it says at least that much.
-func (t *Tree) IsFolder(folder string, least Evidence) bool {
-	dir := t.Top.Join(folder)
-	if FolderName(folder) >= least && (dir.Dir() == t.Top || hasAny(dir.Dir(), projectManifests)) {
+// IsFolder reports whether a folder itself is generated, even if git doesn't ignore it.
+func (t *Tree) IsFolder(folder string) bool {
+	isOutput := lists(foldersAtProjectRoot, path.Base(folder)) && t.isAtProjectRoot(folder)
+	return isOutput || endsInAny(folder, folderPaths) || Folder(t.Top.Join(folder))
+}
+
+// IsIgnoredFolder is [Tree.IsFolder] for one that git ignores.
+func (t *Tree) IsIgnoredFolder(folder string) bool {
+	name := path.Base(folder)
+	switch {
+	case isCertainIfIgnored(name), endsInAny(folder, folderPathsIfIgnored):
+		return true
+	case name == "build" && t.isAtProjectRoot(folder):
 		return true
 	}
 
-	isInFolder := func(suffix string) bool { return strings.HasSuffix("/"+folder, suffix) }
-	return slices.ContainsFunc(folderPaths[:], isInFolder) || Folder(dir)
+	for _, row := range madeBy {
+		if lists(row.folders, name) && hasAny(t.Top.Join(folder).Dir(), row.signs) {
+			return true
+		}
+	}
+	return t.IsFolder(folder)
+}
+
+// IsIgnoredFile reports whether a file that git ignores is generated. In a folder that is named as output but isn't
+// known to be, pages and scripts are, and other files are data.
+func (t *Tree) IsIgnoredFile(name string) bool {
+	if File(t.Top.Join(name), true) {
+		return true
+	}
+	isOutput := func(folder string) bool { return IsBuildsName(folder) || lists(foldersOfSites, folder) }
+	return hasFileName(filesInOutput, strings.ToLower(path.Base(name))) &&
+		slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isOutput)
+}
+
+func (t *Tree) isAtProjectRoot(folder string) bool {
+	return path.Dir(folder) == "." || hasAny(t.Top.Join(folder).Dir(), projectManifests)
+}
+
+func endsInAny(folder, endings string) bool {
+	for ending := range strings.FieldsSeq(endings) {
+		if folder == ending || strings.HasSuffix(folder, "/"+ending) {
+			return true
+		}
+	}
+	return false
 }

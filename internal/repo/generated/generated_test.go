@@ -50,6 +50,9 @@ func TestBeingIgnoredIsNotEnough(t *testing.T) {
 		"app.js":           {false, true},
 		"app-3f2a9c1b.js":  {false, true},
 		"paper.pdf":        {false, true},
+		"coverage.csv":     {},
+		"latest.db":        {},
+		"app_test.db":      {false, true},
 		"deed.pdf":         {},
 		"my-settings.js":   {},
 		"shop.db":          {},
@@ -59,6 +62,25 @@ func TestBeingIgnoredIsNotEnough(t *testing.T) {
 		file := tree.Top.Join(name)
 		if untracked, ignored := File(file, false), File(file, true); untracked != want.untracked || ignored != want.ignored {
 			t.Errorf("%s: generated is %t if untracked and %t if ignored, want %v", name, untracked, ignored, want)
+		}
+	}
+}
+
+func TestAnIgnoredFolderWithACommonNameNeedsASignOfItsTool(t *testing.T) {
+	tree := treeWith(t, "go.mod", "web/tsconfig.json", "App/obj/project.assets.json", "docs/conf.py")
+	for folder, want := range map[string]bool{
+		"build": true, "bin": true, "vendor": true, "web/lib": true, "web/out": true, "App/bin": true, "docs/build": true,
+		"src/__generated__": true, "public/assets": true,
+		"lib": false, "deps": false, "data/target": false, "data/out": false, "uploads/vendor": false, "public/uploads": false,
+	} {
+		if got := tree.IsIgnoredFolder(folder); got != want {
+			t.Errorf("%s is generated: %t, want %t", folder, got, want)
+		}
+	}
+
+	for name, want := range map[string]bool{"lib/a/index.js": true, "lib/a.csv": false, "scratch/try.js": false} {
+		if got := tree.IsIgnoredFile(name); got != want {
+			t.Errorf("%s is generated: %t, want %t", name, got, want)
 		}
 	}
 }

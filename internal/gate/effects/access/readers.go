@@ -86,7 +86,11 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 	for _, source := range sources {
 		written := target
 		onlyContents := u.Row.Reader == program.Rsync && strings.HasSuffix(string(source), "/")
-		if intoFolder && !onlyContents {
+		switch {
+		case intoFolder && source.ListsFiles():
+			// A word that lists files would stand for the sources again.
+			written += "/" + shell.Unknown
+		case intoFolder && !onlyContents:
 			written += "/" + shell.Word(filepath.Base(string(source)))
 		}
 
