@@ -271,7 +271,7 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 		{"a stash that a script applied", "echo 0 >d/new; git stash -qu", []string{script + "git stash apply; echo 2 >>d/new"}, false},
 		{"a stash that a script popped and edited", "echo 0 >>d/f; git stash -q", []string{script + "git stash pop; echo 2 >>d/f"}, false},
 		{"a move", "echo 0 >old", []string{"mv old d/new", "sed -i.bak s/0/2/ d/new; rm d/new.bak"}, false},
-		{"a move from outside", "echo 0 >../old", []string{script + "mv ../old d/f"}, false},
+		{"a move from outside", "echo 0 >../old; sleep 0.05", []string{script + "mv ../old d/f"}, false},
 		{"a script's move and edit", "echo 0 >old", []string{script + "sed s/0/2/ old >d/new; rm old"}, false},
 		{"a reset", "echo 0 >>d/f; git commit -qam x", []string{"git reset -q HEAD~1", "echo 2 >>d/f"}, false},
 		{"a script's reset", "echo 0 >>d/f; git commit -qam x", []string{script + "git reset -q --soft HEAD~1; echo 2 >>d/f"}, false},

@@ -79,7 +79,7 @@ func (c *comparison) isOnlyChanged(file points.File, now disk.Stamp) bool {
 	case c.point.Edits:
 		// A file tool has shown the agent the lines that it changes.
 		return true
-	case now.Size == 0:
+	case now.Size == 0 && (file.Content != "" || file.Sample != 0):
 		return false
 	case c.store.IsDatabase(file):
 		return file.InHead == "" && !c.isMadeAnew(file.Path)
