@@ -50,6 +50,7 @@ func TestAFullStateDisk(t *testing.T) {
 		fill() { cat /dev/zero >>"$XDG_STATE_HOME/rest" 2>/dev/null || :; }
 		harness apply; git add .; git commit -qm start
 		fire UserPromptSubmit; fire PreToolUse 'make test'; fire PostToolUse 'make test'
+		rm "$XDG_STATE_HOME"/harness/content/index-* # replacing that copy would make room
 		fill
 		fire PostToolUseFailure 'make test' | has 'no space left'
 		rm "$XDG_STATE_HOME/rest"; harness status | has 'owed'
@@ -102,7 +103,7 @@ func TestRecoveryOnAFullDisk(t *testing.T) {
 		head -c 3900000 /dev/urandom >large
 		fire PreToolUse ./three | has 'no room to save all'
 		harness restore | has 'lacks large (no room'
-		rm notes large; fire PostToolUse ./three | has 'lost earlier work: notes'
-		harness restore last; grep -q 2 notes`)
+		rm notes large; fire PostToolUse ./three | has 'lost earlier work: large, notes. No point holds large.'
+		if harness restore last; then exit 1; fi; grep -q 2 notes`)
 	p.Sh("unshare -m sh -e .git/trial")
 }

@@ -230,7 +230,9 @@ func TestBlockModeWithoutTheLauncher(t *testing.T) {
 			outside := bash("cd /; echo working")
 			run(t, p, true, outside, work)
 			ran(t, outside, work)
-			p.Sh("rm -r .harness")
+
+			// The policy that was last applied would stand in.
+			p.Sh(`rm -r .harness "$XDG_STATE_HOME/harness"`)
 			run(t, p, true, work)
 			work.refusedBy(t, "when_gate_missing")
 		})
