@@ -10,6 +10,7 @@ import (
 	"slices"
 	"syscall"
 
+	_ "github.com/harness/harness/cmd/harness-gate/internal/stack" // for a quicker start
 	"github.com/harness/harness/internal/gate"
 	"github.com/harness/harness/internal/release"
 )
