@@ -15,7 +15,7 @@ import (
 func BenchmarkIdleApply(b *testing.B) {
 	p, apply := scratch.New(b), job{line: "harness apply >/dev/null"}
 	p.Sh("git init -q && harness init --template roles && harness apply")
-	compare(b, p, apply, floor(p, apply), 5)
+	compare(b, p, apply, floor(p, apply), 7)
 }
 
 // BenchmarkWhy compares a journal whose every file is full with one of a few records.

@@ -59,6 +59,16 @@ func (p *Plan) planLocalCopy(m *manifest.Manifest) {
 	main := newPlan(project.Shared.At(string(state.MainRoot(p.site.Dir()))), p.mode.Options)
 	t.Site = main.site
 	owned, err := main.planCopyInMain(t, wanted)
+
+	// A tracked file is left alone. An apply with nothing to do needn't ask git.
+	if len(wanted) > 0 && (err != nil || len(main.Findings)+len(main.Files) > 0) {
+		tracked, gitErr := git.Repo{Dir: main.site.Dir()}.Tracked([]string{t.File()})
+		if len(tracked) > 0 {
+			return
+		}
+		err = cmp.Or(err, gitErr)
+	}
+
 	if faults := append(finding.From(err), main.Findings...); len(faults) > 0 {
 		p.local.faults = p.leftAlone(main.site, faults[0], len(wanted) > 0)
 		return
@@ -73,13 +83,6 @@ func (p *Plan) planLocalCopy(m *manifest.Manifest) {
 
 // planCopyInMain plans the settings file and git's exclude line, in the plan of the main checkout.
 func (p *Plan) planCopyInMain(t host.Target, wanted []snapshot.Entry) (snapshot.File, error) {
-	if len(wanted) > 0 {
-		tracked, err := git.Repo{Dir: p.site.Dir()}.Text("--literal-pathspecs", "ls-files", "--", t.File())
-		if err != nil || tracked != "" {
-			return snapshot.File{}, err
-		}
-	}
-
 	file, err := readFile(p.site, t.File(), host.MaxSettings)
 	isIdle := len(wanted) == 0 && (err != nil || !host.HasCurrentGateEntry(file.Before))
 	if isIdle {

@@ -88,9 +88,9 @@ func (r Repo) Hidden() ([]string, error) {
 	return hidden, err
 }
 
-// Tracked returns the tracked files in some folders.
-func (r Repo) Tracked(folders []string) ([]string, error) {
-	out, err := r.Text(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, folders...)...)
+// Tracked returns the tracked files at some paths, or below them.
+func (r Repo) Tracked(paths []string) ([]string, error) {
+	out, err := r.Text(append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, paths...)...)
 	return Names(out), err
 }
 
