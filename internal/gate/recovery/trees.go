@@ -116,8 +116,9 @@ func (s *saving) listTree(top fspath.Path, isAside bool) listedTree {
 		tree.Listed, tree.IsQuick = survey.Time, survey.Took < quick
 	}
 	if top != s.Tops[0] && top.Holds(tree.GitDir) && err == nil {
-		// Git fails on a repository without a commit, which has none to lose.
-		tree.HasUnpushed, _ = s.Stake.HasUnpushed(top)
+		// If git can't tell, the repository is taken to have commits of its own.
+		hasUnpushed, gitErr := s.Stake.HasUnpushed(top)
+		tree.HasUnpushed = hasUnpushed || gitErr != nil
 	}
 
 	if tipsErr == nil {
