@@ -31,8 +31,12 @@ picture: build
 test:
 	go test ./...
 
+# Only the tests of the files that have a long form run, since `make test` has run the others.
+long_tests = $(shell grep -rlE 'build stress|scratch\.(Stress|SeedProperties)' --include='*_test.go' --exclude-dir=.tools . | \
+	xargs sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' | paste -sd '|' -)
+
 stress:
-	go test -tags stress -count=1 -timeout 30m ./...
+	go test -tags stress -count=1 -timeout 30m -run '^($(long_tests))$$' ./...
 
 lint: $(lint_tool) $(actionlint_tool)
 	go vet -tags e2e,compat,stress ./...
