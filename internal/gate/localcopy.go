@@ -27,17 +27,16 @@ type localCopyLoss struct {
 // checkLocalCopy looks for the copy wherever a call or the person may have taken it.
 func checkLocalCopy(site project.Site, ev *event.Event, client *git.Client) localCopyLoss {
 	mayHaveGone := ev.Kind == event.SessionStart || ev.Kind == event.Prompt || ev.Kind.IsEnd()
-	hasEntries := func(path fspath.Path) bool {
-		content, _ := disk.Read(path, host.MaxSettings) // the host can't load it either
-		return host.HasCurrentGateEntry(content)
+	if !mayHaveGone || site.Scope != project.Shared {
+		return localCopyLoss{}
 	}
-	if !mayHaveGone || ev.Probe || site.Scope != project.Shared || hasEntries(site.Dir().Join(hosts.Default().Layout().Local)) {
+	if host.HasCurrentGateEntryAt(site.Path(hosts.Default().Layout().Local)) {
 		return localCopyLoss{}
 	}
 
 	path, kept := project.LocalSettingsOf(site.Dir())
 	top, inGit := git.CheckoutAt(path.Dir())
-	if path == "" || !inGit || hasEntries(path) {
+	if path == "" || !inGit || host.HasCurrentGateEntryAt(path) {
 		return localCopyLoss{}
 	}
 

@@ -44,10 +44,12 @@ const WithoutLocalCopy = "no gate runs in a subfolder or on a branch without har
 // HasLocalCopy reports whether the [Target.LocalCopy] has the gate's entries.
 func (t Target) HasLocalCopy() bool {
 	local, ok := t.LocalCopy()
-	if !ok {
-		return false
-	}
-	content, _ := disk.Read(t.Site.Path(local.File()), MaxSettings) // the host can't load it either
+	return ok && HasCurrentGateEntryAt(t.Site.Path(local.File()))
+}
+
+// HasCurrentGateEntryAt is [HasCurrentGateEntry] for a settings file.
+func HasCurrentGateEntryAt[P ~string](path P) bool {
+	content, _ := disk.Read(path, MaxSettings) // the host can't load it either
 	return HasCurrentGateEntry(content)
 }
 

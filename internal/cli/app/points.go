@@ -90,17 +90,16 @@ func (a App) saver(now time.Time) Saver {
 }
 
 func pointOf(finder recovery.Finder, found recovery.Found, lacks []points.Lack) Point {
-	all := func(points.Loss) bool { return true }
 	status := finder.StatusOf(found)
 	return Point{
 		ID:        found.ID,
 		Time:      found.Time.UTC(),
 		Call:      found.Call,
 		Files:     found.Count(),
-		Lost:      points.NamesOf(found.Outcome.Losses(finder.Root), all),
+		Lost:      points.NamesOf(found.Outcome.Losses(finder.Root), points.AnyLoss),
 		State:     status.State,
-		Missing:   points.NamesOf(status.Missing, all),
-		Unsaved:   points.NamesOf(status.Unsaved, all),
+		Missing:   points.NamesOf(status.Missing, points.AnyLoss),
+		Unsaved:   points.NamesOf(status.Unsaved, points.AnyLoss),
 		Lacks:     described(lacks),
 		NeedsUser: status.NeedsUser(),
 		Changed:   status.Changed,
@@ -123,10 +122,13 @@ func (a App) withLosses(records []journal.Record, since time.Time) []journal.Rec
 		if found.Time.Before(since) {
 			continue
 		}
-		names := points.NamesOf(found.Outcome.Losses(a.root), func(points.Loss) bool { return true })
-		detail := journal.LossDetail(string(found.ID), phrase.FirstFew(names), found.Call)
+		names := points.NamesOf(found.Outcome.Losses(a.root), points.AnyLoss)
 		records = append(records, journal.Record{
-			Time: found.Time, Kind: journal.Loss, Event: event.BeforeTool, Rule: event.Rule(a.saver(finder.Now).Name), Detail: detail,
+			Time:   found.Time,
+			Kind:   journal.Loss,
+			Event:  event.BeforeTool,
+			Rule:   event.Rule(a.saver(finder.Now).Name),
+			Detail: journal.LossDetail(string(found.ID), phrase.FirstFew(names), found.Call),
 		})
 	}
 

@@ -21,7 +21,6 @@ import (
 //	asked for it     the user                                   nobody
 //	didn't           the user and the agent                     the agent
 
-func anyLoss(points.Loss) bool     { return true }
 func isUnsaved(l points.Loss) bool { return l.IsUnsaved }
 func isSaved(l points.Loss) bool   { return !l.IsUnsaved }
 
@@ -48,7 +47,7 @@ func (w lossWatch) tell(point *points.Point, losses []points.Loss, isPresumed bo
 		return nil
 	}
 	recordedCall := recovery.CallOf(point, w.Repository.Git)
-	w.Loss(event.Rule(w.rule.Name), journal.LossDetail(string(point.ID), namesOf(losses, anyLoss), recordedCall))
+	w.Loss(event.Rule(w.rule.Name), journal.LossDetail(string(point.ID), namesOf(losses, points.AnyLoss), recordedCall))
 
 	n := lossNotice{point.ID, phrase.Quoted(recordedCall), isPresumed}
 	var err error
@@ -75,7 +74,7 @@ func (n lossNotice) what(losses []points.Loss) string {
 		work = "work from this turn"
 	}
 
-	switch names := namesOf(losses, anyLoss); {
+	switch names := namesOf(losses, points.AnyLoss); {
 	case n.isPresumed:
 		return fmt.Sprintf("%s was lost during or after %s: %s.", work, n.call, names)
 	case !slices.ContainsFunc(losses, func(l points.Loss) bool { return !l.Expected }):

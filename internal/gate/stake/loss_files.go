@@ -287,7 +287,7 @@ func (c *comparison) wasCommitted(s suspect) bool {
 		return true
 	}
 
-	blobs, err := c.repo.Blobs(slices.DeleteFunc(append(made, s.InHead), func(id string) bool { return id == "" }), points.MaxFileSize)
+	blobs, err := c.repo.Blobs(append(made, s.InHead), points.MaxFileSize)
 	c.note(err)
 	return slices.ContainsFunc(made, func(id string) bool {
 		later, isRead := blobs[id]

@@ -3,7 +3,6 @@ package stake
 import (
 	"bytes"
 	"path/filepath"
-	"slices"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -31,7 +30,7 @@ func (c *comparison) takenAway(suspects []suspect) []suspect {
 		}
 	}
 
-	committed, err := c.repo.Blobs(slices.DeleteFunc(bases, func(id string) bool { return id == "" }), points.MaxFileSize)
+	committed, err := c.repo.Blobs(bases, points.MaxFileSize)
 	c.note(err)
 	for _, s := range changed {
 		if s.Overwritten = c.wasWrittenOver(s, committed[s.InHead]); s.Overwritten {
@@ -129,11 +128,6 @@ func (v *View) HasAgain(file points.File, top fspath.Path) bool {
 		return false
 	}
 
-	var committed map[string][]byte
-	if file.InHead != "" {
-		if committed, err = v.Git.At(top).Blobs([]string{file.InHead}, points.MaxFileSize); err != nil {
-			return false
-		}
-	}
-	return hasEdit(now.Bytes, committed[file.InHead], saved)
+	committed, err := v.Git.At(top).Blobs([]string{file.InHead}, points.MaxFileSize)
+	return err == nil && hasEdit(now.Bytes, committed[file.InHead], saved)
 }

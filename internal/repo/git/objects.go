@@ -59,10 +59,12 @@ func (r Repo) Find(names []string) (map[string]Found, error) {
 	return found, err
 }
 
-// Blobs returns the content of those ids that are in the repository and have at most that many bytes.
+// Blobs returns the content of those ids that are in the repository and have at most that many bytes. An empty
+// id stands for no version, and is passed over.
 func (r Repo) Blobs(ids []string, most int) (map[string][]byte, error) {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == "" })
 	found, err := r.Find(ids)
-	small := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+	small := slices.DeleteFunc(ids, func(id string) bool {
 		return found[id].ID == "" || found[id].Size > most
 	})
 	if err != nil || len(small) == 0 {

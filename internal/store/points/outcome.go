@@ -141,6 +141,9 @@ func (o Outcome) Losses(root fspath.Path) []Loss {
 	return losses
 }
 
+// AnyLoss is the test that every loss passes.
+func AnyLoss(Loss) bool { return true }
+
 // NamesOf returns the name of each loss that passes a test, once.
 func NamesOf(losses []Loss, passes func(Loss) bool) []string {
 	names := []string{}
