@@ -47,6 +47,10 @@ type transcript struct {
 	origin string
 	// asked holds the ids of the calls that the model has made itself.
 	asked map[string]bool
+	// scripted are the calls in the model's scripts that have had no record of their own so far. hasInnerRecords says that
+	// this client writes such records.
+	scripted        []host.PastCall
+	hasInnerRecords bool
 }
 
 func readCalls(_ string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
@@ -74,6 +78,13 @@ func readCalls(_ string, records iter.Seq[jsonl.Record], found func(host.PastCal
 			if !slices.Contains(otherRecords, kind) {
 				unknown++
 			}
+		}
+	}
+
+	for _, call := range t.scripted {
+		// A call that can't be read has most likely had its record.
+		if call.Input != "" || !t.hasInnerRecords {
+			found(call)
 		}
 	}
 	return unknown
@@ -111,8 +122,11 @@ func (t *transcript) readRequest(request gjson.Result) (isKnown bool) {
 	call.Input = cmp.Or(request.Get("arguments").Str, request.Get("input").Raw)
 	arguments := gjson.Parse(call.Input)
 	switch call.Tool {
-	case "exec", "wait", "write_stdin":
-		// No hook sees these. The first two run a script, whose own calls have records.
+	case "exec":
+		t.scripted = append(t.scripted, callsInScript(call, arguments.Str)...)
+		return true
+	case "wait", "write_stdin":
+		// No hook sees these.
 		return true
 	case "exec_command", "shell", "shell_command":
 		call.Tool = "Bash"
@@ -132,7 +146,7 @@ func toolName(namespace, name string) string {
 	return namespace + name
 }
 
-// readInnerCall reads a call that a script of the model's has made. Its end is the only record of it.
+// readInnerCall reads the end of a call that a script of the model's has made.
 func (t *transcript) readInnerCall(item gjson.Result) {
 	call := t.thread
 	call.ID = item.Get("id").Str
@@ -158,6 +172,14 @@ func (t *transcript) readInnerCall(item gjson.Result) {
 		call.Input = cmp.Or(item.Get("arguments").Raw, "{}")
 	default:
 		return
+	}
+
+	t.hasInnerRecords = true
+	isSame := func(other host.PastCall) bool {
+		return other.Tool == call.Tool && (other.Input == call.Input || call.Tool != "Bash")
+	}
+	if at := slices.IndexFunc(t.scripted, isSame); at >= 0 {
+		t.scripted = slices.Delete(t.scripted, at, at+1)
 	}
 	t.found(call)
 }
