@@ -196,3 +196,9 @@ func IsFolder[P ~string](path P) bool {
 	stamp, err := StampOf(path)
 	return err == nil && stamp.Mode.IsDir()
 }
+
+// CanList reports whether a folder can be opened for reading.
+func CanList[P ~string](folder P) bool {
+	file, err := os.Open(string(folder))
+	return err == nil && file.Close() == nil
+}

@@ -128,3 +128,28 @@ func (r Repo) Trunk() (string, error) {
 	}
 	return "", cmp.Or(trunksErr, err)
 }
+
+// HasEverHad reports whether a commit is in the history of a branch, as that is now or as its reflog has it, or whether
+// the branch has its changes under other ids.
+func (r Repo) HasEverHad(branch, commit string) (bool, error) {
+	tip, tipErr := r.Commit(branch)
+	known, err := r.Commit(commit)
+	if tip == "" || known == "" {
+		return false, cmp.Or(tipErr, err)
+	}
+
+	earlier, err := r.Ask("rev-list", "--walk-reflogs", "--max-count=1000", branch, "--")
+	if err != nil {
+		return false, err
+	}
+	if hasHad, err := r.Reachable(commit, append(strings.Fields(earlier), tip)); hasHad || err != nil {
+		return hasHad, err
+	}
+	return r.Absorbed(commit, tip)
+}
+
+// Subjects returns the first line of each commit's message, in order.
+func (r Repo) Subjects(commits []string) ([]string, error) {
+	out, err := r.Run(oneEachLine(commits), "log", "--stdin", "--no-walk=unsorted", "--no-show-signature", "-z", "--format=%s")
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), err
+}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/fspath"
@@ -170,4 +171,22 @@ func parseChange(record string) (Change, bool) {
 		return Change{Path: rest, Index: kind[0], Worktree: kind[0]}, true
 	}
 	return Change{}, false
+}
+
+// WouldClean returns the files and the folders that git clean would remove with some arguments.
+func (r Repo) WouldClean(args []string) ([]fspath.Path, error) {
+	r.Env = append(slices.Clip(r.Env), "LC_ALL=C")
+	out, err := r.Run(nil, append([]string{"-c", "core.quotePath=true", "clean", "--dry-run"}, args...)...)
+
+	var paths []fspath.Path
+	for line := range strings.Lines(string(out)) {
+		name, isRemoved := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove ")
+		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+			name = unquoted
+		}
+		if isRemoved {
+			paths = append(paths, r.Dir.Join(name))
+		}
+	}
+	return paths, err
 }

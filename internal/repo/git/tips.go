@@ -94,6 +94,14 @@ func (m Move) IsCommit() bool {
 	return strings.HasPrefix(m.How, "commit") && !isTakenOver
 }
 
+// isRebased reports whether the move was a step of a rebase, as in "pull --rebase (pick): ...".
+func (m Move) isRebased() bool {
+	how, _, _ := strings.Cut(m.How, ": ")
+	return slices.ContainsFunc([]string{"pick", "reword", "squash", "fixup"}, func(step string) bool {
+		return strings.HasSuffix(how, " ("+step+")")
+	})
+}
+
 // IsReset reports whether the move may have left the work tree as it was. Plumbing gives no reason for its moves.
 func (m Move) IsReset() bool { return strings.HasPrefix(m.How, "reset") || m.How == "" }
 
@@ -138,6 +146,15 @@ func (r Repo) StoreStash(stash Stash) error {
 // CommittedHere returns the newest commits that some objects lead to and the earlier ones don't, and that were made
 // in this work tree, not fetched.
 func (r Repo) CommittedHere(ids, earlier []string) ([]Move, error) {
+	return r.madeHere(ids, earlier, Move.IsCommit)
+}
+
+// RebasedHere is [Repo.CommittedHere] for those that a rebase has made of others.
+func (r Repo) RebasedHere(ids, earlier []string) ([]Move, error) {
+	return r.madeHere(ids, earlier, Move.isRebased)
+}
+
+func (r Repo) madeHere(ids, earlier []string, isMade func(Move) bool) ([]Move, error) {
 	const most = 100
 	added, err := r.Added(ids, earlier, most)
 	if len(added) == 0 {
@@ -145,7 +162,7 @@ func (r Repo) CommittedHere(ids, earlier []string) ([]Move, error) {
 	}
 
 	moves, err := r.LastMoves(most)
-	return slices.DeleteFunc(moves, func(move Move) bool { return !move.IsCommit() || !slices.Contains(added, move.To) }), err
+	return slices.DeleteFunc(moves, func(move Move) bool { return !isMade(move) || !slices.Contains(added, move.To) }), err
 }
 
 // HasUnpushed reports whether the repository has a commit or a stash that no remote has.
