@@ -73,6 +73,17 @@ func (r *reading) takeCommits(c *call, end End) {
 		}
 		keep(author, move.To)
 	}
+
+	rebased, err := repo.RebasedHere([]string{end.Head}, strings.Fields(before.Head))
+	if r.failure = cmp.Or(r.failure, err); len(rebased) == 0 {
+		return
+	}
+	const most = 1000
+	replaced, err := repo.Added([]string{before.Head}, []string{end.Head}, most)
+	r.failure = cmp.Or(r.failure, err)
+	for _, move := range rebased {
+		keep(joint([]Author{c.author(), r.OfCommits(replaced)}), move.To)
+	}
 }
 
 // droppedSince returns the commits that one HEAD had, and that neither a later one nor any ref has.

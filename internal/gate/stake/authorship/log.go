@@ -64,9 +64,10 @@ type Start struct {
 	IsWide  bool   `json:"wide,omitempty"`
 	IsBlind bool   `json:"blind,omitempty"`
 	Script  string `json:"script,omitempty"`
-	// Arrivals are where it moves things to, and Deletes what it plainly deletes.
-	Arrivals []fspath.Path `json:"arrivals,omitempty"`
-	Deletes  []fspath.Path `json:"deletes,omitempty"`
+	// Departures and Arrivals are where it moves things from and to, and Deletes is what it plainly deletes.
+	Departures []fspath.Path `json:"departures,omitempty"`
+	Arrivals   []fspath.Path `json:"arrivals,omitempty"`
+	Deletes    []fspath.Path `json:"deletes,omitempty"`
 }
 
 // End is a call that has run.

@@ -76,6 +76,7 @@ func (r *reading) takeStart(start Start) {
 
 	next := &call{Start: start, From: start.Time, Until: start.Time.Add(longestCall), Claims: map[fspath.Path]Author{}}
 	next.Files = nil
+	next.MovesCommitted = !start.IsBlind && len(start.Departures) > 0 && !slices.ContainsFunc(start.Departures, r.mayHoldWork)
 	byHand := Author{Session: start.Session, Since: start.Time}
 	for _, file := range start.Files {
 		before, wasListed := r.Files[file.Path]
@@ -92,6 +93,16 @@ func (r *reading) takeStart(start Start) {
 		next.Claims[file.Path] = joint([]Author{r.OfVersion(file.Stamp.Sum()), byHand})
 	}
 	r.Calls = append(r.Calls, next)
+}
+
+// mayHoldWork reports whether there may be an uncommitted file at a path or below it.
+func (r *reading) mayHoldWork(path fspath.Path) bool {
+	for file := range r.Files {
+		if path.Holds(file) {
+			return true
+		}
+	}
+	return !r.Listing.covers(path) || slices.ContainsFunc(r.Listing.Unlisted, path.Holds)
 }
 
 func (r *reading) takeEnd(end End) {
@@ -153,6 +164,8 @@ func (r *reading) authorOfChange(file Sighting) Author {
 	switch {
 	case isKnown && born < c.Time.UnixNano():
 		return joint([]Author{r.OfVersion(moved.sum()), c.author()})
+	case c.MovesCommitted && file.Path.IsInAny(c.Arrivals):
+		return c.author()
 	case isOlder(born) && (!isTracked || isOlder(file.Stamp.Modified)), file.Path.IsInAny(c.Arrivals):
 		// It was moved here from where nothing is known.
 		return Author{}

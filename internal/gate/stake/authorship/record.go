@@ -56,6 +56,8 @@ type call struct {
 	From     time.Time `json:"from"`
 	Until    time.Time `json:"until"`
 	HasEnded bool      `json:"ended,omitempty"`
+	// MovesCommitted says that all that it moves is committed, so that nobody's work arrives with it.
+	MovesCommitted bool `json:"moves_committed,omitempty"`
 	// Claims has who the author of each named file will be, if the call changes it.
 	Claims map[fspath.Path]Author `json:"claims,omitempty"`
 }
