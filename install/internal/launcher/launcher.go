@@ -62,11 +62,12 @@ type fallback struct{ pattern, quoted string }
 func answersFor(h host.Host, scope project.Scope) []fallback {
 	remedy := "harness and run " + project.Command(scope, "apply")
 	notice := func(state string) event.Answer {
-		text := "harness: " + state + ", since " + whyMark + ". Install " + remedy + " in this project."
+		text := "harness: " + state + ", since " + whyMark + ".\nInstall " + remedy + " in this project."
 		return event.Answer{ToUser: []string{text}}
 	}
 	refusal := event.Answer{Decision: event.Rule("when_gate_missing").Decide(event.Block,
-		"this project needs its gates, and "+whyMark+".", "Ask the user to install "+remedy+".")}
+		"this project needs its gates, and they can't start on this machine.\nThat is because "+whyMark+".",
+		"Ask the user to install "+remedy+".")}
 
 	spell := func(modes string, answer event.Answer, kinds ...event.Kind) (answers []fallback) {
 		for _, kind := range kinds {

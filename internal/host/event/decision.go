@@ -74,25 +74,19 @@ func (d Decision) Verdict() Verdict {
 // Rule returns the rule that objects.
 func (d Decision) Rule() Rule { return d.rule }
 
-// What returns what the decision objects to.
+// What returns what the decision objects to: a headline, and any details in further lines.
 func (d Decision) What() string { return d.what }
 
-// Reason returns the whole text: what is objected to, what to do instead, and the rule.
+// Reason returns the whole text. Its first line names the rule and says what is objected to. Details and the way
+// forward follow.
 func (d Decision) Reason() string {
 	leads := map[Verdict]string{
-		Audit: "harness audit: ", Advise: "harness: ", Warn: "harness warning: ", Ask: "harness asks: ", Block: refused,
+		Audit: "harness audit", Advise: "harness", Warn: "harness warning", Ask: "harness asks", Block: refused,
 	}
-	text := leads[d.verdict] + d.what
-	for _, part := range []string{d.instead, "rule=" + string(d.rule)} {
-		if part != "" && !strings.HasSuffix(text, "\n") {
-			text += " "
-		}
-		text += part
-	}
-	return text
+	return WithHeadline(joinLines(leads[d.verdict]+" (rule="+string(d.rule)+"): "+d.what, d.instead))
 }
 
-const refused = "harness refused this: "
+const refused = "harness refused this"
 
 // IsRefusal reports whether text holds a refusal's reason, as some hosts send it back for a prompt.
 func IsRefusal(text string) bool { return strings.Contains(text, refused) }
@@ -105,6 +99,8 @@ type Answer struct {
 	Decision Decision
 	// Others are as strict as Decision. At the end of a turn, all are told at once.
 	Others []Decision
+	// Besides stop the same call. Only what they object to is told.
+	Besides []Decision
 	// ToUser holds notices that the model doesn't see, and ToModel what it is to know.
 	ToUser, ToModel []string
 }
@@ -112,8 +108,22 @@ type Answer struct {
 // Reason returns the text of the decision, and of the others.
 func (a Answer) Reason() string {
 	reason := a.Decision.Reason()
+	for _, other := range a.Besides {
+		reason = joinLines(reason, "Also, by "+string(other.rule)+": "+other.what)
+	}
 	for _, other := range a.Others {
 		reason += "\n\n" + other.Reason()
 	}
 	return reason
+}
+
+// WithHeadlines returns the answer with [WithHeadline] applied to what the user and the model are told.
+func (a Answer) WithHeadlines() Answer {
+	for _, texts := range []*[]string{&a.ToUser, &a.ToModel} {
+		*texts = slices.Clone(*texts)
+		for i, text := range *texts {
+			(*texts)[i] = WithHeadline(text)
+		}
+	}
+	return a
 }

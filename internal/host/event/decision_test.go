@@ -39,9 +39,9 @@ func TestReason(t *testing.T) {
 		verdict             event.Verdict
 		what, instead, want string
 	}{
-		{event.Block, "No.", "Ask.", "harness refused this: No. Ask. rule=r"},
-		{event.Ask, "Sure?", "", "harness asks: Sure? rule=r"},
-		{event.Warn, "Output:\n", "Fix it.", "harness warning: Output:\nFix it. rule=r"},
+		{event.Block, "No.", "Ask.", "harness refused this (rule=r): No.\nAsk."},
+		{event.Ask, "Sure?", "", "harness asks (rule=r): Sure?"},
+		{event.Warn, "Output:\n", "Fix it.", "harness warning (rule=r): Output:\nFix it."},
 	} {
 		got := event.Rule("r").Decide(c.verdict, c.what, c.instead).Reason()
 		if got != c.want {

@@ -8,8 +8,10 @@ import (
 	"unicode"
 )
 
-// Quoted returns text on one line, short, and in backquotes.
-func Quoted(text string) string { return "`" + Printable(text, 160) + "`" }
+// Quoted returns text on one line, short, and in backquotes. Its own become single quotes, so that it can't end early.
+func Quoted(text string) string {
+	return "`" + strings.ReplaceAll(Printable(text, 160), "`", "'") + "`"
+}
 
 // Printable returns text on one line, cut after that many characters.
 func Printable(text string, longest int) string {
@@ -74,6 +76,20 @@ func FirstFew[S ~string](names []S) string {
 	const most = 5
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", List(names[:most]), len(names)-most)
+	}
+	return List(names)
+}
+
+// Brief is [FirstFew] for a message's first line. It has one name, and as many more as stay short.
+func Brief[S ~string](names []S) string {
+	const most, longest = 5, 60
+	shown := min(len(names), most)
+	for shown > 1 && len(List(names[:shown])) > longest {
+		shown--
+	}
+
+	if shown < len(names) {
+		return fmt.Sprintf("%s and %s more", List(names[:shown]), Number(len(names)-shown))
 	}
 	return List(names)
 }
