@@ -11,12 +11,20 @@ import (
 
 func approveVerb(c *cli) *cobra.Command {
 	return &cobra.Command{
-		Use:   "approve [WORKFLOW/]STEP",
-		Short: "Give your yes to a workflow's step, from a terminal",
-		Args:  cobra.ExactArgs(1),
+		Use:   "approve [[WORKFLOW/]STEP]",
+		Short: "Let the last refused call through once, or give your yes to a workflow's step",
+		Long: "Without a step, approve lets the newest refused call of this work tree through once, within 15 minutes.\n" +
+			"You can also type either form as your whole message to the agent.",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			approval, err := c.app.Approve(args[0], term.IsTerminal(int(os.Stdin.Fd())))
-			return finish(c, approval, err, ui.Approved, nil)
+			atTerminal := term.IsTerminal(int(os.Stdin.Fd()))
+			if len(args) == 0 {
+				approval, err := c.app.ApproveCall(atTerminal)
+				return finish(c, approval, err, ui.ApprovedCall, nil)
+			}
+
+			approval, err := c.app.ApproveStep(args[0], atTerminal)
+			return finish(c, approval, err, ui.ApprovedStep, nil)
 		},
 	}
 }

@@ -110,21 +110,22 @@ var (
 
 // Reasons why a verb could not do its job.
 var (
-	Usage         = Kind{"usage", "The command line is wrong."}
-	Failed        = Kind{"failed", "The command couldn't do its job."}
-	TooLarge      = Kind{"too-large", "A file is past its limit."}
-	Unreadable    = Kind{"unreadable", "A file can't be read."}
-	UnsafePath    = Kind{"unsafe-path", "A link leads out of the project."}
-	HomeDirectory = Kind{"home-directory", "The project is the home folder."}
-	FileChanged   = Kind{"file-changed", "Someone else saved a file meanwhile."}
-	WriteFailed   = Kind{"write-failed", "A file can't be written."}
-	Interrupted   = Kind{"interrupted", "An apply didn't finish."}
-	NothingToUndo = Kind{"nothing-to-undo", "There is no backup to go back to."}
-	UnknownRule   = Kind{"unknown-rule", "No rule has that name."}
-	StepOwed      = Kind{"step-owed", "An earlier step isn't done."}
-	NoTerminal    = Kind{"no-terminal", "The command needs a terminal."}
-	UnknownRef    = Kind{"unknown-ref", "Git knows no such revision."}
-	UnknownPoint  = Kind{"unknown-point", "There is no such recovery point."}
-	StillMissing  = Kind{"still-missing", "A recovery point has the only copy of lost work."}
-	NotSaved      = Kind{"not-saved", "A recovery point holds nothing of a path."}
+	Usage          = Kind{"usage", "The command line is wrong."}
+	Failed         = Kind{"failed", "The command couldn't do its job."}
+	TooLarge       = Kind{"too-large", "A file is past its limit."}
+	Unreadable     = Kind{"unreadable", "A file can't be read."}
+	UnsafePath     = Kind{"unsafe-path", "A link leads out of the project."}
+	HomeDirectory  = Kind{"home-directory", "The project is the home folder."}
+	FileChanged    = Kind{"file-changed", "Someone else saved a file meanwhile."}
+	WriteFailed    = Kind{"write-failed", "A file can't be written."}
+	Interrupted    = Kind{"interrupted", "An apply didn't finish."}
+	NothingToUndo  = Kind{"nothing-to-undo", "There is no backup to go back to."}
+	UnknownRule    = Kind{"unknown-rule", "No rule has that name."}
+	StepOwed       = Kind{"step-owed", "An earlier step isn't done."}
+	NothingRefused = Kind{"nothing-refused", "No refused call awaits an approval."}
+	NoTerminal     = Kind{"no-terminal", "The command needs a terminal."}
+	UnknownRef     = Kind{"unknown-ref", "Git knows no such revision."}
+	UnknownPoint   = Kind{"unknown-point", "There is no such recovery point."}
+	StillMissing   = Kind{"still-missing", "A recovery point has the only copy of lost work."}
+	NotSaved       = Kind{"not-saved", "A recovery point holds nothing of a path."}
 )

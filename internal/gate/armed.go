@@ -28,7 +28,7 @@ type Summary struct {
 func Armed(p *policy.Policy) []Summary {
 	summaries := []Summary{}
 	for _, g := range rules.Arm(p, nil) {
-		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), g.Rule.SavesPoints})
+		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), g.Rule.Saves != nil})
 	}
 	return summaries
 }

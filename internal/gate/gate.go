@@ -64,9 +64,9 @@ func Answer(
 
 	var overdue func(event.Answer)
 	if exitWith != nil {
-		overdue = func(soFar event.Answer) { exitWith(d.sender.Encode(kind, soFar)) }
+		overdue = func(soFar event.Answer) { exitWith(d.sender.Encode(kind, soFar.WithHeadlines())) }
 	}
-	return d.sender.Encode(kind, decide(engine.Live(fspath.Of(root)), site, d, overdue))
+	return d.sender.Encode(kind, decide(engine.Live(fspath.Of(root)), site, d, overdue).WithHeadlines())
 }
 
 // readEvent returns what an entry's input says, and which host sent it.
@@ -132,6 +132,7 @@ func decide(world engine.World, site project.Site, d delivery, overdue func(even
 
 	defer e.Repository.Git.Close()
 	return d.judgeOnce(site, e.SessionMemory(ev.Session, site.Scope), e.Policy.HasOlderEntries(), func() event.Answer {
+		ev.MayBeFeedback = d.mayBeFeedback(e.Repository.Root, e.SessionMemory(ev.Session, site.Scope))
 		loss := checkLocalCopy(site, ev, e.Repository.Git)
 		if loss.fault != "" {
 			e.Policy.Faults = append(e.Policy.Faults, loss.fault)

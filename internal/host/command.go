@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -100,6 +101,9 @@ func (t Target) GateEntry(kind event.Kind, whenMissing manifest.WhenMissing) Ent
 		Timeout: manifest.Duration(GateTimeout(kind)),
 	})
 	entry.Event = t.EventName(kind)
+	if t.NameKey != "" {
+		entry.Handler = jsonedit.Set(entry.Handler, t.NameKey, "harness")
+	}
 	return entry
 }
 

@@ -29,6 +29,7 @@ type Report struct {
 	// Each of these lists is newest first. Pauses has their ends too, where those came early.
 	Decisions []Entry `json:"decisions"`
 	Pauses    []Entry `json:"pauses"`
+	Approvals []Entry `json:"approvals"`
 	Uncounted []Entry `json:"uncounted"`
 	Losses    []Entry `json:"losses"`
 	Restores  []Entry `json:"restores"`
@@ -188,6 +189,7 @@ func (r *Report) list(entries []Entry) {
 	}
 	r.Decisions = only(journal.Decision)
 	r.Pauses = only(journal.Pause, journal.Resume)
+	r.Approvals = only(journal.Approve)
 	r.Uncounted = only(journal.Uncounted)
 	r.Losses = only(journal.Loss)
 	r.Restores = only(journal.Restore)

@@ -12,7 +12,6 @@ import (
 	"github.com/harness/harness/internal/gate/workflow"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/process"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -112,48 +111,4 @@ func (a App) Run(name string, words []string, stdout *os.File) (Taken, error) {
 		a.note(journal.Record{Kind: journal.Uncounted, Rule: step.Rule(), Detail: void})
 	}
 	return taken, nil
-}
-
-// Approval is the result of approve.
-type Approval struct {
-	Rule    event.Rule `json:"rule"`
-	Project string     `json:"project"`
-	// Commit and the files that differ from it are what was approved.
-	Commit      string            `json:"commit,omitempty"`
-	Uncommitted []worktree.Path   `json:"uncommitted"`
-	ValidFor    manifest.Validity `json:"valid_for,omitempty"`
-}
-
-// Approve records a person's yes. An agent's shell has no terminal.
-func (a App) Approve(name string, atTerminal bool) (Approval, error) {
-	step, err := a.step(name)
-	switch {
-	case err != nil:
-		return Approval{}, err
-	case !step.Approve:
-		return Approval{}, finding.Usage.In("",
-			fmt.Sprintf("step %s is %s, and not an approval", step.Rule(), step.Summary()),
-			"only a step with approve: true can be approved")
-	case !atTerminal:
-		return Approval{}, finding.Refusal{finding.NoTerminal.In("", "only a person can approve, and this is not a terminal",
-			"run `harness approve "+string(step.Rule())+"` yourself, in a terminal")}
-	}
-
-	world := engine.Live(a.root)
-	seen := workflow.NewTracker(world, workflow.LatestSession(world))
-	for _, need := range step.Requires {
-		status, err := seen.Status(need, workflow.Target{})
-		if err != nil {
-			return Approval{}, fmt.Errorf("it can't be told whether step %s is done: %w", need.Rule(), err)
-		}
-		if status.Open() && step.GateMode() == manifest.Block {
-			return Approval{}, finding.Refusal{finding.StepOwed.In("",
-				fmt.Sprintf("step %s comes first, and is %s", need.Rule(), status), "see `harness status`")}
-		}
-	}
-
-	tracker := a.ownTracker()
-	now, _ := tracker.Now() // Record fails too, if it needs the content
-	_, err = tracker.Record(step, workflow.Run{Start: &now})
-	return Approval{step.Rule(), string(a.root), now.Commit, worktree.Paths(now.Changes), step.ValidFor}, err
 }

@@ -45,7 +45,7 @@ func (r recordRow) Label() string {
 	}
 	return map[journal.Kind]string{
 		journal.Loss: "lost", journal.Restore: "restored", journal.Fault: "failed open", journal.Notice: "notice",
-		journal.Uncounted: "didn't count", journal.Pause: "paused", journal.Resume: "resumed",
+		journal.Uncounted: "didn't count", journal.Pause: "paused", journal.Resume: "resumed", journal.Approve: "approved",
 	}[r.Kind]
 }
 
@@ -102,7 +102,7 @@ func (v view) DecisionList() decisionList {
 // EventList returns the newest records that are no decisions. Each kind has a share of the room.
 func (v view) EventList() list[recordRow] {
 	var events list[recordRow]
-	for _, entries := range [][]app.Entry{v.Losses, v.Restores, v.Failures, v.Notices, v.Uncounted, v.Pauses} {
+	for _, entries := range [][]app.Entry{v.Losses, v.Restores, v.Failures, v.Notices, v.Uncounted, v.Pauses, v.Approvals} {
 		kept := first(entries, v.room/100)
 		events.LeftOut += kept.LeftOut
 		for _, entry := range kept.Items {

@@ -35,7 +35,7 @@ func Account(p Printer, account app.Account) {
 		}
 		what := cmp.Or(labels[r.Kind], span{plain, string(r.Kind)})
 
-		if r.Kind == journal.Pause || r.Kind == journal.Resume || r.Kind == journal.Restore {
+		if r.Kind == journal.Pause || r.Kind == journal.Resume || r.Kind == journal.Restore || r.Kind == journal.Approve {
 			r.Event = "by hand"
 		}
 		if r.State != "" {

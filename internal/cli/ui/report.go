@@ -38,6 +38,7 @@ func Report(p Printer, report app.Report) {
 	p.entriesUnder("Not enforced as written", report.Notices)
 	p.entriesUnder("Runs that didn't count", report.Uncounted)
 	p.entriesUnder("Pauses", report.Pauses)
+	p.entriesUnder("Approvals", report.Approvals)
 
 	p.cost(report)
 }

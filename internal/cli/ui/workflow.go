@@ -3,8 +3,6 @@ package ui
 import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/gate/workflow"
-	"github.com/harness/harness/internal/lib/jsonedit"
-	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
 
@@ -41,27 +39,5 @@ func Taken(p Printer, taken app.Taken) {
 		p.line(plain.of("harness: step %s is ", taken.Rule), green.of("done"), plain.of("."))
 	} else {
 		p.line(plain.of("harness: step %s is ", taken.Rule), red.of("not done"), plain.of(", since %s.", taken.Reason))
-	}
-}
-
-// Approved prints the result of approve.
-func Approved(p Printer, a app.Approval) {
-	p.say("Approved %s in %s.", a.Rule, a.Project)
-	base := "no commit yet"
-	if a.Commit != "" {
-		base = "commit " + a.Commit[:12]
-	}
-	if len(a.Uncommitted) > 0 {
-		base += ", with uncommitted changes to " + worktree.Named(a.Uncommitted)
-	}
-
-	p.say("The content: %s.", base)
-	switch a.ValidFor {
-	case "":
-		p.say("It holds until those files change.")
-	case manifest.ForSession:
-		p.say("It holds for the sessions that are running now.")
-	default:
-		p.say("It holds for %s.", manifest.ValueText("valid_for", jsonedit.Marshal(a.ValidFor)))
 	}
 }

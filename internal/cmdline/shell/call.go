@@ -17,10 +17,13 @@ import (
 // call reads a simple command as it is written.
 func (r *reader) call(call *syntax.CallExpr, in stream) result {
 	if len(call.Args) == 0 {
+		first := len(r.line.Commands)
 		for _, assign := range call.Assigns {
 			r.assign(assign, in)
 		}
-		return result{}
+		// The status of dir=$(mktemp -d) is that of mktemp.
+		isOther := func(command *Command) bool { return command.Row().Prints != program.TempName }
+		return result{implied: slices.DeleteFunc(slices.Clone(r.line.Commands[first:]), isOther)}
 	}
 	if name := call.Args[0].Lit(); name == "[" || name == "test" {
 		r.scope.checkTested(call)
@@ -126,6 +129,7 @@ func (r *reader) run(spec Command, in stream) result {
 	command.Wraps = wraps
 	if !wraps {
 		r.guess(command, in)
+		r.scriptFile(command, in)
 		out = result{out: stream{r.output(command, in), command}}
 	}
 
@@ -179,8 +183,19 @@ func (r *reader) child(parent *Command, script Word, params []Word, in stream) r
 			r.scope.exported[name] = true
 		}
 		r.scope.setParams(params)
+		r.scope.traps = nil
+		defer r.readTraps()
 		return r.script(script, in)
 	})
+}
+
+// readTraps reads each trap that uses a variable once more, with the values that the shell ends with.
+func (r *reader) readTraps() {
+	for _, trap := range r.scope.traps {
+		if strings.Contains(string(trap), "$") {
+			r.subshell(func() result { return r.script(trap, stream{}) })
+		}
+	}
 }
 
 // builtin applies a command's effect on the shell's own state.

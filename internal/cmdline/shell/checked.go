@@ -12,6 +12,7 @@ import (
 
 // check notes that a variable has been tested, or that the shell ends if it is empty.
 func (s *scope) check(name string) {
+	s.inherit(name)
 	values := []expand.Variable{text(checked)}
 	if known := s.vars[name]; len(known) > 0 {
 		values = make([]expand.Variable, len(known))

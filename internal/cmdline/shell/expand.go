@@ -30,11 +30,18 @@ type view struct {
 func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 	base := view{reader: r, defaulted: map[string]bool{}, rewritten: map[string]bool{}, outputs: map[syntax.Node]stream{}}
 	names := []string{"PWD"}
+	var quoted []*syntax.CmdSubst
 	for _, node := range nodes {
 		syntax.Walk(node, func(node syntax.Node) bool {
 			switch node := node.(type) {
+			case *syntax.DblQuoted:
+				quoted = append(quoted, backquotesInText(node.Parts)...)
+			case *syntax.Redirect:
+				if node.Hdoc != nil {
+					quoted = append(quoted, backquotesInText(node.Hdoc.Parts)...)
+				}
 			case *syntax.CmdSubst:
-				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out
+				base.outputs[node] = r.substitution(node, slices.Contains(quoted, node), in)
 				return false
 			case *syntax.ProcSubst:
 				base.outputs[node] = r.subshell(func() result { return r.stmts(node.Stmts, in) }).out
@@ -42,6 +49,7 @@ func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 			case *syntax.ParamExp:
 				if node.Param != nil {
 					name := node.Param.Value
+					r.scope.inherit(name)
 					base.defaulted[name] = base.defaulted[name] || HasDefault(node)
 					if failsIfEmpty(node) {
 						r.scope.check(name)
@@ -68,6 +76,37 @@ func (r *reader) views(in stream, nodes ...syntax.Node) []view {
 		views = choose(views, name, values)
 	}
 	return views
+}
+
+// backquotesInText returns the substitutions in backquotes among the parts of a text that has words of its own.
+func backquotesInText(parts []syntax.WordPart) []*syntax.CmdSubst {
+	var substitutions []*syntax.CmdSubst
+	hasWords := false
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			hasWords = hasWords || strings.ContainsAny(part.Value, " \n")
+		case *syntax.CmdSubst:
+			if part.Backquotes {
+				substitutions = append(substitutions, part)
+			}
+		}
+	}
+
+	if !hasWords {
+		return nil
+	}
+	return substitutions
+}
+
+// substitution reads a command substitution, and returns its output.
+func (r *reader) substitution(node *syntax.CmdSubst, isInText bool, in stream) stream {
+	first := len(r.line.Commands)
+	out := r.subshell(func() result { return r.stmts(node.Stmts, in) }).out
+	for _, command := range r.line.Commands[first:] {
+		command.InQuotedText = command.InQuotedText || isInText
+	}
+	return out
 }
 
 func choose(views []view, name string, values []expand.Variable) []view {

@@ -32,6 +32,9 @@ func (r *reader) output(command *Command, in stream) Word {
 	case program.FileNames:
 		return someFiles
 	case program.WorkDir:
+		if command.Dir == unknown {
+			return orHere + "\n"
+		}
 		return command.Dir + "\n"
 	case program.TempName:
 		return r.tempName(usage.Args)
@@ -70,10 +73,24 @@ func (r *reader) contents(files []Word, in stream) Word {
 
 // tempName returns any name that nothing else has, unless the line chooses the directory.
 func (r *reader) tempName(args Args) Word {
-	if len(args.Operands) > 0 || args.Has("tmpdir") || strings.Contains(r.source, "TMPDIR") {
+	switch {
+	case r.context.TempFails && !slices.ContainsFunc(r.line.Commands, (*Command).setsErrexit):
+		return unknown + "\n"
+	case len(args.Operands) > 0 || args.Has("tmpdir") || strings.Contains(r.source, "TMPDIR"):
 		return checked + "\n"
 	}
 	return Word(fmt.Sprintf("%s%d\n", madeByMktemp, len(r.line.Commands)))
+}
+
+// setsErrexit reports whether a command has its shell end at the first failure, as set -e and sh -e do.
+func (c *Command) setsErrexit() bool {
+	if c.Args[0] != "set" && c.Row().Runs != program.ShellScript {
+		return false
+	}
+	return slices.ContainsFunc(c.Args[1:], func(arg Word) bool {
+		isFlags := strings.HasPrefix(string(arg), "-") && !strings.ContainsAny(string(arg[1:]), "- ")
+		return arg == "errexit" || (isFlags && strings.Contains(string(arg), "e"))
+	})
 }
 
 func gitOutput(command *Command) Word {

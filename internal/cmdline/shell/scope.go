@@ -19,12 +19,16 @@ type scope struct {
 	exported map[string]bool
 	funcs    map[string]*syntax.Stmt
 	aliases  map[string]Word
+	// traps are the scripts that trap has set.
+	traps []Word
 	// pushed is the stack of pushd.
 	pushed   [][]expand.Variable
 	after    *successes
 	pipefail bool
 	// nounset says that set -u is in force.
 	nounset bool
+	// env is [Context.Env].
+	env func(name string) (string, bool)
 }
 
 func newScope(context Context) *scope {
@@ -34,13 +38,25 @@ func newScope(context Context) *scope {
 		funcs:    map[string]*syntax.Stmt{},
 		aliases:  map[string]Word{},
 	}
-	for name, value := range context.Env {
-		s.set(name, Word(value))
+	s.env = context.Env
+	// These are used without being named.
+	for _, name := range []string{"HOME", "TMPDIR"} {
+		s.inherit(name)
 	}
 	s.set("PWD", Word(context.Dir))
 	s.set("IFS", " \t\n")
 	s.setParams(nil)
 	return s
+}
+
+// inherit gives a variable that the line hasn't set the value that the shell starts with.
+func (s *scope) inherit(name string) {
+	if s.env == nil || len(s.vars[name]) > 0 {
+		return
+	}
+	if value, isKnown := s.env(name); isKnown {
+		s.set(name, Word(value))
+	}
 }
 
 func text(value Word) expand.Variable {

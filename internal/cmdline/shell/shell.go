@@ -44,7 +44,9 @@ const (
 	CurrentBranch Word = "\uFDD2"
 	// checked is an unknown value that the line has made sure of, as ${name:?} does.
 	checked Word = "\uFDD3"
-	marks        = string(unknown + someFiles + CurrentBranch + checked)
+	// orHere is what pwd prints after a cd to an unknown value. If that is empty, the shell has stayed where it was.
+	orHere Word = "\uFDD4"
+	marks       = string(unknown + someFiles + CurrentBranch + checked + orHere)
 )
 
 // Unknown is a word of which nothing is known.
@@ -66,7 +68,7 @@ func (w Word) ListsFiles() bool { return strings.Contains(string(w), string(some
 // IfEmpty returns the word as it is if its unknown parts come to nothing. It reports false for a word that is known,
 // and for one with a part that the line has checked.
 func (w Word) IfEmpty() (Word, bool) {
-	empty := Word(strings.ReplaceAll(string(w), string(unknown), ""))
+	empty := Word(strings.NewReplacer(string(unknown), "", string(orHere), ".").Replace(string(w)))
 	return empty, empty != w && empty.Known()
 }
 
@@ -134,8 +136,12 @@ type Command struct {
 	Cmdlet string
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
-	// Guessed marks a command that stands in the arguments of a program which isn't known, and which may run it.
+	// Guessed marks a command that another program may run: it stands in the arguments of one that isn't known, or in a
+	// script.
 	Guessed bool
+	// InQuotedText marks a command between backquotes in a text, such as a commit's message. The shell runs it, but its
+	// writer has most likely only meant to quote it.
+	InQuotedText bool
 	// StartedBy is the nearest command that a [Context.Expand] turned into this one.
 	StartedBy *Command
 
@@ -259,8 +265,12 @@ func (l *Line) UnreadPrograms(yield func(Word) bool) {
 type Context struct {
 	// Dir is the absolute directory in which the line starts.
 	Dir string
-	// Env holds the variables whose values are known. Others are unknown.
-	Env map[string]string
+	// Env, if set, returns the value of a variable that the shell starts with, if that is known.
+	Env func(name string) (string, bool)
+	// Script, if set, returns the text of a shell script that is to be read where the line runs it.
+	Script func(path Word) (string, bool)
+	// TempFails has mktemp print a value that may be empty, as it does when it fails, and not a new name.
+	TempFails bool
 	// Expand, if set, is asked what else each command runs. With an error, the command may stand for anything.
 	Expand func(*Command) (Expansion, error)
 	// IsGit reports whether a command is one that git ships. If it is set, the arguments of programs that aren't in the
@@ -305,6 +315,7 @@ func Read(text string, context Context) (*Line, error) {
 		read = r.powerShellScript
 	}
 	out := read(Word(text), stream{})
+	r.readTraps()
 	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
 
 	if r.budget < 0 || r.entriesRead > maxEntries {

@@ -42,6 +42,8 @@ type reader struct {
 	mayHaveLeft bool
 	// guessing says that a guessed command is being read.
 	guessing bool
+	// scriptFiles are those that are being read.
+	scriptFiles []Word
 	// salvaging is the text that is being read part by part, since it can't be parsed whole.
 	salvaging string
 
@@ -174,7 +176,7 @@ func (r *reader) topLevel(stmts []*syntax.Stmt, in stream) result {
 // computing returns the source that computes the text now fed to a shell: the
 // current link or, where that uses a variable, the whole statement.
 func (r *reader) computing() string {
-	if r.salvaging != "" || r.context.PowerShell {
+	if r.salvaging != "" || r.context.PowerShell || r.link == nil {
 		return cmp.Or(r.salvaging, r.source)
 	}
 	stmt := r.link

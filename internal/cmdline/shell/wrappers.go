@@ -34,6 +34,7 @@ func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 	case row.Runs == program.Trap:
 		if operands := command.Usage().Operands; len(operands) > 1 {
 			r.subshell(func() result { return r.script(operands[0], stream{}) })
+			r.scope.traps = append(slices.Clip(r.scope.traps), operands[0])
 		}
 	case row.Reader == program.Find:
 		_, commands := SplitFind(args)

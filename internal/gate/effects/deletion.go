@@ -54,7 +54,26 @@ func (e *Effects) allDeletions() []Deletion {
 			e.deletions = append(e.deletions, file.deletionsIfEmpty()...)
 		}
 	}
+
+	e.deletions = append(e.deletions, e.deletionsIfTempFails()...)
 	return e.deletions
+}
+
+// deletionsIfTempFails returns what the line would delete if it went on after mktemp has failed.
+func (e *Effects) deletionsIfTempFails() []Deletion {
+	isMktemp := func(command *shell.Command) bool { return command.Row().Prints == program.TempName }
+	deletes := func(file File) bool { return file.Fate() == Deleted }
+	if e.setting.tempFails || !slices.ContainsFunc(e.Line().Commands, isMktemp) || !slices.ContainsFunc(e.knownFiles(), deletes) {
+		return nil
+	}
+
+	setting := e.setting
+	setting.tempFails = true
+	failed := Of(e.call, setting)
+	return slices.DeleteFunc(failed.allDeletions(), func(d Deletion) bool {
+		isChecked := func(command *shell.Command) bool { return isMktemp(command) && d.By.Follows(command) }
+		return !d.IfEmpty || d.By == nil || slices.ContainsFunc(failed.Line().Commands, isChecked)
+	})
 }
 
 func (f File) takesNothing() bool {
@@ -100,7 +119,8 @@ func (d Deletion) movedIn(moves []File) []Deletion {
 // deletionsIfEmpty returns what would be deleted if the unknown parts of the path came to nothing.
 func (f File) deletionsIfEmpty() []Deletion {
 	path := f.Path
-	if f.By != nil && !f.By.Dir.Known() {
+	// An argument that starts with an unknown value isn't taken from the folder, though it may look the same.
+	if f.By != nil && !f.By.Dir.Known() && !slices.Contains(f.By.Args, path) {
 		// After cd "", the shell is still where it was.
 		dir, mayBeEmpty := f.By.Dir.IfEmpty()
 		if rest, isBelow := strings.CutPrefix(string(path), string(f.By.Dir)); isBelow && mayBeEmpty {
@@ -147,11 +167,14 @@ func (d Deletion) FilesIn(folder string) iter.Seq2[string, error] {
 }
 
 // CopiedBefore reports whether the line has first copied the file or the folder, and goes on only if that succeeds.
-func (f File) CopiedBefore() bool {
-	return f.By != nil && slices.ContainsFunc(f.effects.copies(), func(source File) bool {
-		copied := f.effects.locate(source.CopiesTo).Resolved
+func (f File) CopiedBefore() bool { return f.By != nil && f.effects.CopiedBefore(f.By, f.Entry()) }
+
+// CopiedBefore is [File.CopiedBefore] for what a command of the line does to a path.
+func (e *Effects) CopiedBefore(command *shell.Command, path fspath.Path) bool {
+	return slices.ContainsFunc(e.copies(), func(source File) bool {
+		copied := e.locate(source.CopiesTo).Resolved
 		isWhole := source.Tree == nil || source.Tree.Whole()
-		return isWhole && source.Resolved().Holds(f.Entry()) && f.By.Follows(source.By) && !f.Entry().Holds(copied)
+		return isWhole && source.Resolved().Holds(path) && command.Follows(source.By) && !path.Holds(copied)
 	})
 }
 

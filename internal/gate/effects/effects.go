@@ -20,6 +20,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
@@ -37,6 +38,11 @@ type Setting struct {
 	Expand func(*shell.Command) (shell.Expansion, bool)
 	// HarnessWrites, if set, returns the files that a run of harness itself would write.
 	HarnessWrites func(HarnessRun) ([]access.Access, error)
+	// OwnScript, if set, returns the text of a short script that the session has written. It is read as a line is.
+	OwnScript func(path fspath.Path) (string, bool)
+
+	// tempFails is [shell.Context.TempFails].
+	tempFails bool
 }
 
 // Effects is what one call would do.
@@ -121,11 +127,15 @@ func (e *Effects) Line() *shell.Line {
 func (e *Effects) readLine(text, dir string) {
 	context := shell.Context{
 		Dir:        dir,
-		Env:        placeVariables(),
+		Env:        e.variable,
+		TempFails:  e.setting.tempFails,
 		Expand:     e.expander(),
 		IsGit:      isGit,
 		PowerShell: e.call.PowerShell,
 		EntersAll:  e.setting.Mode == Replay,
+	}
+	if own := e.setting.OwnScript; own != nil {
+		context.Script = func(path shell.Word) (string, bool) { return own(fspath.Resolve(path)) }
 	}
 	e.line, e.lineErr = shell.Read(text, context)
 }
@@ -135,16 +145,21 @@ func isGit(command *shell.Command) bool {
 	return ok && run.IsBuiltin()
 }
 
-// placeVariables returns the variables that name places. Others may differ in the agent's shell, or hold secrets that a
-// refusal would repeat.
-func placeVariables() map[string]string {
-	env := map[string]string{}
-	for _, name := range []string{"HOME", "TMPDIR", "SHELL", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
-		if value := os.Getenv(name); value != "" {
-			env[name] = value
-		}
+// variable returns the value that the gate's own environment has for a variable, if that names a place. Any other may
+// be a secret, which a refusal would repeat. A call that isn't made on this machine now gets only the usual ones.
+func (e *Effects) variable(name string) (string, bool) {
+	const usual = "HOME TMPDIR SHELL USER XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME"
+	// The agent's shell has values of its own for these.
+	const shellsOwn = "OLDPWD _ SHLVL"
+
+	value := os.Getenv(name)
+	switch {
+	case value == "" || program.Lists(shellsOwn, name):
+		return "", false
+	case program.Lists(usual, name):
+		return value, true
 	}
-	return env
+	return value, !e.setting.Mode.IsHypothetical() && disk.Exists(shell.Word(value).In(shell.Word(e.setting.Dir)))
 }
 
 func (e *Effects) expander() func(*shell.Command) (shell.Expansion, error) {

@@ -2,12 +2,14 @@ package effects
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/project"
 )
 
@@ -90,4 +92,43 @@ func (e *Effects) harnessWrites() (accesses []access.Access, failure error) {
 		}
 	}
 	return accesses, failure
+}
+
+// Approval is a call's attempt to give a person's approval.
+type Approval struct {
+	// Step is empty for that of a refused call. Command is nil for a tool.
+	Step    shell.Word
+	Command *shell.Command
+}
+
+// promptSenders are the programs that can give their arguments to an agent as a person's message.
+const promptSenders = "claude codex gemini copilot cursor-agent opencode tmux screen"
+
+// Approves returns the call's first attempt to approve: a run of harness approve, or a text which parse takes for an
+// approval, and which may come back as a prompt. A subagent's prompt is none, since hosts mark that.
+func (e *Effects) Approves(parse func(text string) (step string, isApproval bool)) (Approval, bool) {
+	for _, command := range e.Line().Commands {
+		if run, isHarness := AsHarnessRun(command); isHarness && run.Verb == "approve" {
+			return Approval{shell.Join(run.Operands, " "), command}, true
+		}
+		if !program.Lists(promptSenders, string(command.Tool())) {
+			continue
+		}
+		for _, word := range append(slices.Clip(command.Args), command.Input) {
+			if step, isApproval := parse(string(word)); isApproval {
+				return Approval{shell.Word(step), command}, true
+			}
+		}
+	}
+
+	// These take a prompt for later, or for another agent.
+	if e.call.Action == event.Indirect || e.call.Action == event.Inert {
+		for _, key := range []string{"prompt", "message", "chars"} {
+			text, _ := e.call.Input.Text(key)
+			if step, isApproval := parse(text); isApproval {
+				return Approval{Step: shell.Word(step)}, true
+			}
+		}
+	}
+	return Approval{}, false
 }

@@ -14,8 +14,11 @@ import (
 
 // Objection is what a rule has against an event.
 type Objection struct {
-	// What is a sentence that starts in lower case, and Instead is the way forward, in whole sentences.
-	What, Instead string
+	// What starts with a sentence in lower case that stands alone, since a host may show no more. Details follow in lines
+	// of their own. It is all that a question shows, so it is written for the user too.
+	What string
+	// Instead is the agent's way forward, in whole sentences. It never costs the user a file.
+	Instead string
 	// Generic is advice that would fit any call, such as to go on without it. Only a refusal gives it, after Instead, and
 	// the gate's hint takes its place.
 	Generic string
@@ -26,6 +29,11 @@ type Objection struct {
 	Part string
 	// AtMost, if set, is the strictest verdict that it calls for.
 	AtMost event.Verdict
+	// IsNoQuestion says that the call is refused also under mode: ask, since nobody can mean it.
+	IsNoQuestion bool
+	// DependsOn is set where a call isn't live, and what the rule had to assume decides. It completes the sentence "it
+	// depends on ...".
+	DependsOn string
 	// About is the command that the journal names in place of the whole call. Without one, Detail may say what to name.
 	About  *shell.Command
 	Detail string
@@ -75,13 +83,26 @@ func judgeOnBranches(g Gate, f *Facts) (*Objection, error) {
 // nameBranch says that an objection holds for a branch, and makes another branch the way forward.
 func (o *Objection) nameBranch(branch shell.Word) {
 	if !branch.Known() {
-		o.What = sentences(o.What, "It may be for a guarded branch, which can't be told beforehand.")
+		o.addToHeadline("It may be for a guarded branch, which can't be told beforehand.")
 		o.Instead = sentences(o.Instead, "Write the branch and the folder out in plain words.")
 		o.Generic = ""
 		return
 	}
-	o.What = sentences(o.What, "That holds for branch "+phrase.Quoted(branch.String())+".")
-	o.Generic = "Use another branch, as with `git switch -c NAME`, or ask the user to do this."
+	o.addToHeadline("That holds for branch " + phrase.Quoted(branch.String()) + ".")
+	o.Generic = "Use another branch, as with `git switch -c NAME`."
+}
+
+func (o *Objection) addToHeadline(sentence string) {
+	headline, details, _ := strings.Cut(o.What, "\n")
+	o.What = strings.TrimSuffix(headline+" "+sentence+"\n"+details, "\n")
+}
+
+// blameBackquotes rewords an objection to a command that the agent has only meant to quote.
+func (o *Objection) blameBackquotes() {
+	o.What = "the backquotes in this line's text would run " + phrase.Quoted(o.About.String()) + " as a command."
+	o.Instead = "Put that text in single quotes, or in a here-document whose delimiter is quoted."
+	o.Generic = ""
+	o.IsNoQuestion = true
 }
 
 // verdictOf returns the verdict that an objection gets in a mode.
@@ -100,22 +121,35 @@ func verdictOf(mode manifest.Mode) event.Verdict {
 	}
 }
 
-// decisionOn gives an objection the verdict of its gate's mode, and the gate's hint.
-func decisionOn(g Gate, objection *Objection, host event.Abilities) event.Decision {
-	rule := event.Rule(g.Name).Part(objection.Part)
-	verdict := verdictOf(g.Mode).AtMost(objection.AtMost)
-	hint := strings.TrimSpace(g.Hint)
+// decisionOn gives an objection the verdict of its gate's mode, and the advice that suits that verdict.
+func decisionOn(g Gate, objection *Objection, f *Facts) event.Decision {
+	if objection.About != nil && objection.About.InQuotedText {
+		objection.blameBackquotes()
+	}
+
+	verdict := verdictOf(g.Mode)
+	if verdict == event.Ask && objection.IsNoQuestion {
+		verdict = event.Block
+	}
+	if verdict = verdict.AtMost(objection.AtMost); verdict == event.Ask && f.Host.CannotAsk {
+		verdict = event.Block
+	}
+
+	what, hint := secret.Masked(objection.What, secret.Redacted), strings.TrimSpace(g.Hint)
 	instead := sentences(hint, objection.Instead)
 	switch {
 	case verdict == event.Advise && hint != "" && !objection.IsReport:
-		return rule.Decide(verdict, hint, "")
+		what, instead = hint, ""
+	case verdict == event.Ask:
+		instead = hint
 	case verdict == event.Block && hint == "":
 		instead = sentences(instead, objection.Generic)
-	case verdict == event.Ask && host.CannotAsk:
-		verdict = event.Block
-		instead = sentences(instead, "It needs the user's yes, which this host can't ask for, so leave it to them.")
 	}
-	return rule.Decide(verdict, secret.Masked(objection.What, secret.Redacted), instead)
+
+	if verdict == event.Block && f.Kind == event.BeforeTool && g.Rule != approvalGate.Rule {
+		instead = sentences(instead, offerOfApproval)
+	}
+	return event.Rule(g.Name).Part(objection.Part).Decide(verdict, what, instead)
 }
 
 // sentences joins texts, of which some may be empty, with a space or with the line break that they end in.

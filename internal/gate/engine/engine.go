@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/approval"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -44,7 +46,7 @@ type Engine struct {
 // Result is the decision on an event.
 type Result struct {
 	Answer event.Answer
-	// Rulings has one for each gate.
+	// Rulings has one for each gate and, if it objects, one for the engine's own rule on approvals.
 	Rulings []Ruling
 	Effects *effects.Effects
 
@@ -61,6 +63,21 @@ type Ruling struct {
 	Fault error
 
 	objection *Objection
+}
+
+// DependsOn is [Objection.DependsOn].
+func (r Ruling) DependsOn() string {
+	if r.objection == nil {
+		return ""
+	}
+	return r.objection.DependsOn
+}
+
+// GetsPoint reports whether a gate saves a recovery point before the call.
+func (r Result) GetsPoint() bool {
+	f := r.facts
+	saves := func(g Gate) bool { return g.Rule.Saves != nil && g.Rule.Saves(f, "") }
+	return r.Answer.Decision.Verdict() != event.Block && slices.ContainsFunc(f.Gates, saves) && f.Stake.ChangesFiles()
 }
 
 var (
@@ -114,6 +131,7 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 		ReadsByShell:  ev.Host.ReadsByShell,
 		Expand:        f.expand,
 		HarnessWrites: f.restoreWrites,
+		OwnScript:     func(path fspath.Path) (string, bool) { return f.Stake.OwnScript(path) },
 	})
 
 	f.Stake = &stake.Assessment{
@@ -125,6 +143,11 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 		Prompt:     sync.OnceValue(func() time.Time { return turn.PromptTime(e.SessionMemory(ev.Session, e.Scope), ev.Time) }),
 	}
 	f.Stake.Remembers = e.Mode == effects.Live
+
+	if e.Mode == effects.Live {
+		f.approvals = approval.Open(e.State)
+		f.isApproved = f.Kind == event.BeforeTool && f.approvals.Use(f.Event, e.Scope)
+	}
 	return f
 }
 
@@ -153,7 +176,7 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 		r.Skipped = "doesn't apply to this agent"
 	case f.Mode == effects.Replay && g.BlindSpot().IsWhole:
 		r.Skipped = "can't judge a past call"
-	case f.IsPaused(event.Rule(g.Name)):
+	case f.IsPaused(event.Rule(g.Name)) && g.Rule != approvalGate.Rule:
 		r.Skipped = "paused"
 	case f.Unreadable != nil || failure != nil:
 		r.Fault = cmp.Or(f.Unreadable, failure)
@@ -171,13 +194,17 @@ func (e *Engine) ask(g Gate, f *Facts, failure error) Ruling {
 		r.objection = nil
 	}
 	if r.objection != nil {
-		r.Decision = decisionOn(g, r.objection, f.Host)
+		r.Decision = decisionOn(g, r.objection, f)
 	}
 
 	failsClosed := g.OnError == manifest.FailClosed && f.Kind == event.BeforeTool
 	if r.Fault != nil && failsClosed && r.Decision.Verdict() != event.Block {
 		r.Decision = event.Rule(g.Name).Decide(event.Block, couldNotJudge("call", r.Fault),
-			"Try a shorter, simpler call, or ask the user to run `harness doctor`.")
+			"Try a shorter, simpler call, and ask the user to run `harness doctor`. "+offerOfApproval)
+	}
+
+	if f.isApproved && r.Decision.Verdict().Stops() {
+		r.Decision, r.Skipped = event.Decision{}, "the user has approved the call"
 	}
 	return r
 }
@@ -192,7 +219,7 @@ func (f *Facts) attempt(work func() error) error {
 }
 
 func couldNotJudge(what string, fault error) string {
-	return fmt.Sprintf("the gate could not judge the %s (%s), and is set to on_error: block.", what, causeOf(fault))
+	return fmt.Sprintf("the gate could not judge the %s, and is set to on_error: block. The cause: %s.", what, causeOf(fault))
 }
 
 // Recovering returns a panic as an error, so that one gate's failure doesn't reach the others.
@@ -215,6 +242,15 @@ func (r *Result) addOtherObjections() {
 			answer.Others = append(answer.Others, decision)
 		case decision.Verdict() == event.Warn:
 			answer.ToUser = append(answer.ToUser, decision.Reason())
+		}
+	}
+}
+
+// addOtherStops names the other rules that stop a call, since a yes lets it past all of them.
+func (r *Result) addOtherStops() {
+	for _, ruling := range r.Rulings {
+		if decision := ruling.Decision; decision.Verdict().Stops() && decision != r.Answer.Decision {
+			r.Answer.Besides = append(r.Answer.Besides, decision)
 		}
 	}
 }

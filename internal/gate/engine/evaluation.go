@@ -33,6 +33,9 @@ func (v *evaluation) run() error {
 		ruling := v.engine.ask(g, f, nil)
 		v.change(func() { v.rulings = append(v.rulings, ruling) })
 	}
+	if ruling := v.engine.ask(approvalGate, f, nil); ruling.objection != nil {
+		v.change(func() { v.rulings = append(v.rulings, ruling) })
+	}
 
 	if f.Mode == effects.Live {
 		v.observe()
@@ -65,6 +68,7 @@ func (v *evaluation) observe() {
 
 	v.giveAdvice(outcome)
 	outcome.tellPauses()
+	outcome.takeTypedApproval()
 	err := f.attempt(outcome.storeStart)
 	outcome.passOnUntold()
 	v.change(func() {
@@ -129,7 +133,9 @@ func (v *evaluation) conclude(failure error) Result {
 	if f.Mode != effects.Live {
 		return result
 	}
-	if f.Kind != event.BeforeTool {
+	if f.Kind == event.BeforeTool {
+		result.addOtherStops()
+	} else {
 		result.addOtherObjections()
 	}
 
@@ -145,12 +151,16 @@ func (v *evaluation) conclude(failure error) Result {
 	}); err != nil {
 		result.Answer.ToUser = append(result.Answer.ToUser, Notice("the journal wasn't written: "+causeOf(err)))
 	}
+
+	if err := Recovering(func() error { return followForApproval(f, result, failure != nil) }); err != nil {
+		result.Answer.ToUser = append(result.Answer.ToUser, Notice("this call can't be approved: "+causeOf(err)))
+	}
 	return result
 }
 
 func (v *evaluation) cutShort(failure error) []Ruling {
 	rulings := slices.Clone(v.rulings)
-	for _, g := range v.facts.Gates[len(rulings):] {
+	for _, g := range v.facts.Gates[min(len(rulings), len(v.facts.Gates)):] {
 		rulings = append(rulings, v.engine.ask(g, v.facts, failure))
 	}
 	for i := v.observed; i < len(rulings); i++ {

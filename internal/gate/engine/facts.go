@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/harness/harness/internal/gate/approval"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/policy"
@@ -82,6 +83,9 @@ type Facts struct {
 	pauses   state.Pauses
 	journal  journal.Journal
 	takeTime func(time.Duration) time.Duration
+	// isApproved says that the user has let the event's call through.
+	approvals  approval.Store
+	isApproved bool
 }
 
 // TakeTime puts the event's deadline off for a command that may run for some time. It returns how long that may really

@@ -66,13 +66,16 @@ func tellFailures(f *Facts, rulings []Ruling) []string {
 	var notices []string
 	for _, failed := range failures {
 		// Another position in a line, or another temporary file, is no other cause.
-		withoutNumbers := strings.Join(strings.FieldsFunc(failed.cause, unicode.IsDigit), "")
-		if first, err := f.Memory.IsFirstTime(f.Session, failed.what+withoutNumbers); first || err != nil {
+		if first, err := f.Memory.IsFirstTime(f.Session, failed.what+withoutNumbers(failed.cause)); first || err != nil {
 			names := phrase.List(gates[failed])
 			notices = append(notices, Notice(fmt.Sprintf("%s could not %s: %s", names, failed.what, failed.cause)))
 		}
 	}
 	return notices
+}
+
+func withoutNumbers(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
 // isToldOtherwise reports whether a gate's failure is among the policy's faults, or is the reason for its refusal.

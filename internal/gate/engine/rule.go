@@ -13,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
 )
@@ -70,7 +71,9 @@ type Traits struct {
 	SeesOnlyProject bool
 	// GuardsPolicy says that the rule keeps the agent from changing the policy.
 	GuardsPolicy bool
-	SavesPoints  bool
+	// Saves is set for a rule that saves recovery points. It reports whether the call's point takes a file or, given none,
+	// whether the call gets a point.
+	Saves func(f *Facts, path fspath.Path) bool
 	// IsUnreadable marks the rule of a gate that this release can't enforce.
 	IsUnreadable bool
 }

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/turn"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
@@ -70,6 +73,9 @@ func (t *TurnRule) judge(f *Facts) (*Objection, error) {
 	if objection == nil && err != nil && t.Turn.OnError == manifest.FailClosed {
 		objection = &Objection{What: couldNotJudge("turn", err), Instead: "Tell the user, who can run `harness doctor`."}
 	}
+	if objection != nil && objection.IsReport {
+		t.leaveOutRepeat(f, objection)
+	}
 	if objection != nil && t.Turn.Mode == manifest.Block && tries >= t.Turn.MaxRetries {
 		objection.AtMost = event.Warn
 		objection.What = fmt.Sprintf("the turn ends although the agent was sent back %d×, and still %s",
@@ -82,6 +88,20 @@ func (t *TurnRule) judge(f *Facts) (*Objection, error) {
 		objection.AtMost = event.Warn
 	}
 	return objection, err
+}
+
+// leaveOutRepeat keeps the same report from filling the screen each time that a turn is sent back. A report that only
+// differs in its numbers, such as the time that a test took, is the same.
+func (t *TurnRule) leaveOutRepeat(f *Facts, objection *Objection) {
+	headline, report, hasReport := strings.Cut(objection.What, "\n")
+	if !hasReport || f.Mode != effects.Live {
+		return
+	}
+
+	mark := "reported-" + state.Key(string(t.Turn.Name)+withoutNumbers(report))
+	if isFirst, err := f.Turn.Memory.Claim(mark); !isFirst && err == nil {
+		objection.What = headline + "\nIts output is much as before in this turn."
+	}
 }
 
 func (t *TurnRule) judgeWork(f *Facts) (objection *Objection, err error) {

@@ -100,7 +100,8 @@ func (j Journal) LastRun() time.Time {
 	var last time.Time
 	for _, s := range []stream{passes, decisions, sessions} {
 		for r := range j.newestFirst(s) {
-			isByHand := r.Kind == Pause || r.Kind == Resume || r.Kind == Restore || (r.Kind == Uncounted && r.Host == "")
+			isByHand := r.Kind == Pause || r.Kind == Resume || r.Kind == Restore ||
+				((r.Kind == Uncounted || r.Kind == Approve) && r.Host == "")
 			if isByHand {
 				continue
 			}

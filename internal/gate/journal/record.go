@@ -30,9 +30,10 @@ const (
 	// Loss is work that a call took away. Restore is work that was brought back.
 	Loss    Kind = "loss"
 	Restore Kind = "restore"
-	// Pause and Resume are a person's.
-	Pause  Kind = "pause"
-	Resume Kind = "resume"
+	// Pause, Resume and Approve are a person's. An approval is of a refused call, or of a workflow's step.
+	Pause   Kind = "pause"
+	Resume  Kind = "resume"
+	Approve Kind = "approve"
 	// Session is the first sight of a session.
 	Session Kind = "session"
 )

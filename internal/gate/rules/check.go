@@ -163,7 +163,7 @@ func (r checkRule) failure(result process.Result) *engine.Objection {
 	failure := phrase.Quoted(r.Run) + " " + result.Failure + "."
 	objection := &engine.Objection{What: failure, Detail: failure, IsReport: true}
 	if output := phrase.LastLines(result.Output); output != "" {
-		objection.What += " The end of its output:\n" + output + "\n"
+		objection.What += "\nThe end of its output:\n" + output
 	}
 	return objection
 }

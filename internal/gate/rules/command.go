@@ -46,7 +46,10 @@ func (r commandRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		matched, matchErr := j.whatMatches(denied, command)
 		err = cmp.Or(err, matchErr)
 		if matched != "" && (len(r.Dirs) == 0 || f.Effects.RunsIn(command, r.Dirs)) {
-			return r.objectionTo(f, command, matched), matchErr
+			isFirstPush, pushErr := r.isFirstPush(f, command)
+			if err = cmp.Or(err, pushErr); !isFirstPush {
+				return r.objectionTo(f, command, matched), cmp.Or(matchErr, pushErr)
+			}
 		}
 	}
 
@@ -54,6 +57,16 @@ func (r commandRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		err = cmp.Or(err, f.Effects.CheckReadable(pattern[0]))
 	}
 	return nil, cmp.Or(err, j.checkUnread())
+}
+
+// isFirstPush reports whether a gate for some branches meets the push that starts an empty remote, where no pull
+// request could bring them into being.
+func (r commandRule) isFirstPush(f *engine.Facts, command *shell.Command) (bool, error) {
+	run := f.Effects.Git().Call(command)
+	if len(r.Branches) == 0 || run == nil || f.Mode.IsHypothetical() {
+		return false, nil
+	}
+	return run.IsFirstPush()
 }
 
 // whatMatches says how a command is one of the gate's, as the end of a sentence about it, or returns "".
@@ -146,14 +159,14 @@ func (j commandJudge) checkUnread() error {
 
 func (r commandRule) objectionTo(f *engine.Facts, command *shell.Command, matched string) *engine.Objection {
 	which := byMode(r.Mode, "agents may not run on their own", "this project warns of")
-	objection := &engine.Objection{Generic: "Go on without it, or ask the user to run it.", About: command}
+	objection := &engine.Objection{Generic: "Go on without it.", About: command}
 	objection.Named = append(recorded.WordsOf(r.Commands...), recorded.WordsOf(r.Match)...)
 
 	isWholeProject := slices.Contains(r.Dirs, ".") && slices.Contains(r.Dirs, "*")
 	if len(r.Dirs) > 0 && !isWholeProject {
 		folder := phrase.Quoted(f.Repository.Shown(fspath.Of(command.Dir.String())))
 		which += " in " + strings.Replace(folder, "`.`", "the project's root", 1)
-		objection.Generic = "Run it from another folder, or ask the user to run it."
+		objection.Generic = "Run it from another folder."
 	}
 
 	name := phrase.Quoted(command.String())

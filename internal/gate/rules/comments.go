@@ -65,8 +65,8 @@ func (r commentsRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 		return nil, err
 	}
 	return &engine.Objection{
-		What:    "this turn added comments that aren't allowed here:\n" + listOfLines(found),
-		Generic: "Remove them before you end the turn.",
+		What:    "this turn added comments that aren't allowed here, first at " + places[0] + ".\n" + listOfLines(found),
+		Generic: "Remove the comments that you added before you end the turn.",
 		Detail:  places[0],
 		Place:   places[0],
 	}, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/manifest"
@@ -19,18 +20,22 @@ import (
 func init() {
 	register(func(g *manifest.CommitGate) *engine.Rule {
 		r := commitRule{g}
-		return &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot(), SeesOnlyProject: true}}
+		rule := &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot(), SeesOnlyProject: true}}
+		if g.OnlyOwnFiles {
+			rule.Observes, rule.Observe = stake.Events, r.observe
+		}
+		return rule
 	})
 }
 
-// commitRule objects to a commit by its message, or because a file that should change with it hasn't.
+// commitRule objects to a commit by its message, or by the files that it takes in or leaves out.
 type commitRule struct{ *manifest.CommitGate }
 
 var errUnknownMessage = errors.New("only running the line would tell the commit's message")
 
 func (r commitRule) blindSpot() engine.BlindSpot {
 	switch {
-	case len(r.AlsoChange) > 0:
+	case len(r.AlsoChange) > 0 || r.OnlyOwnFiles:
 		judgesMessage := r.RequireMessage != "" || r.DenyMessage != ""
 		return engine.BlindSpot{Needs: "what the commit and its branch had changed", IsWhole: !judgesMessage}
 	case len(r.Paths)+len(r.Except) > 0:
@@ -73,6 +78,9 @@ func (r commitRule) judgeCommit(
 	var filesErr error
 	if objection == nil && len(changed) > 0 && len(r.AlsoChange) > 0 && f.Mode != effects.Replay {
 		objection, filesErr = r.judgeCompanions(f, append(slices.Clip(earlier), commit), changed)
+	}
+	if objection == nil && filesErr == nil && r.OnlyOwnFiles && !f.Mode.IsHypothetical() {
+		objection, filesErr = r.judgeOwnership(f, commit)
 	}
 	if objection == nil && messageErr == nil {
 		return nil, filesErr
@@ -177,7 +185,7 @@ func (r commitRule) judgeCompanions(
 		wanted = "one of " + wanted
 	}
 	return &engine.Objection{
-		What:    fmt.Sprintf("the commit changes %s, and its branch has no change of %s.", worktree.Named(changed), wanted),
+		What:    fmt.Sprintf("the commit changes %s, and its branch has no change of %s.", phrase.Printable(phrase.Brief(changed), 200), wanted),
 		Instead: "Change and stage " + wanted + ", and then commit in a call of its own.",
 	}, nil
 }

@@ -148,10 +148,10 @@ func (r *contentRule) judge(f *engine.Facts) (*engine.Objection, error) {
 			continue
 		}
 
-		objection := r.objectionTo("this commit would add", committed, "Remove them, and stage those files again.")
+		objection := r.objectionTo("this commit would add", committed, "Remove the lines that you added, and stage those files again. Leave anyone else's out of the commit.")
 		if isRewrittenInLine(f, commit, committed) {
-			objection.Instead = "Those files are read as they are before the line. " +
-				"If it mends them, commit in a call of its own."
+			objection.What += "Those files are read as they are before the line."
+			objection.Instead = "If the line mends them, commit in a call of its own."
 		}
 		return objection, mergeErr
 	}
@@ -172,7 +172,7 @@ func (r *contentRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Obje
 	if found = r.withoutLetThrough(f, found); len(found) == 0 || err != nil {
 		return nil, err
 	}
-	return r.objectionTo("this turn added", found, "Remove them before you end the turn."), nil
+	return r.objectionTo("this turn added", found, "Remove the lines that you added before you end the turn."), nil
 }
 
 func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string) *engine.Objection {
@@ -182,8 +182,8 @@ func (r *contentRule) objectionTo(lead string, lines []addedLine, advice string)
 		listed[i] = line.String()
 	}
 	objection := &engine.Objection{
-		What: fmt.Sprintf("%s lines that %s:\n%s",
-			lead, byMode(r.Mode, "aren't allowed here", "this project warns of"), listOfLines(listed)),
+		What: fmt.Sprintf("%s lines that %s, first at %s.\n%s",
+			lead, byMode(r.Mode, "aren't allowed here", "this project warns of"), lines[0].place(), listOfLines(listed)),
 		Generic: advice,
 		Detail:  strings.TrimSuffix(lines[0].place()+": "+lines[0].secret, ": "),
 		Place:   lines[0].place(),

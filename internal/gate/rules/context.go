@@ -59,7 +59,7 @@ func (r contextRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		text = strings.ToValidUTF8(text[:manifest.MaxContext], "") + "\n[The rest is left out.]"
 	}
 	source := cmp.Or(string(r.From), r.Run, "its text")
-	return &engine.Objection{What: text + "\n", Detail: "gave " + source, AtMost: event.Advise, IsReport: true}, err
+	return &engine.Objection{What: "the project gives you this context.\n" + text, Detail: "gave " + source, AtMost: event.Advise, IsReport: true}, err
 }
 
 func (r contextRule) isDue(f *engine.Facts) (bool, error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
-	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
@@ -29,43 +29,42 @@ func init() {
 	})
 }
 
-// deleteRule objects to a deletion by what it would really take.
+// deleteRule objects to a deletion or an overwrite by what it would really take.
 type deleteRule struct{ *manifest.DeleteGate }
 
 func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	deletions, err := f.Effects.Deletions()
-	replaced := largeFilesReplaced(f)
+	err = cmp.Or(err, f.Effects.CheckReadableBy(deletes))
+	v := &verdict{Facts: f}
+	replaced := v.unheldReplacements()
 	if len(deletions)+len(replaced) == 0 {
-		return nil, cmp.Or(err, f.Effects.CheckReadableBy(deletes))
+		return nil, err
 	}
 
-	judge := newDeletionJudge(f, r.Except)
-	for _, file := range replaced {
-		if objection := judge.overwrite(file); objection != nil {
-			objection.About = file.By
-			return objection, nil
-		}
-	}
-
-	var question *engine.Objection
+	j := newDeletionJudge(v, r.Except)
+	var targets []effects.Deletion
 	for _, d := range deletions {
-		objection := judge.judge(d)
-		if objection == nil {
-			continue
+		if j.judgeByPlace(d) {
+			targets = append(targets, d)
 		}
-
-		objection.About = d.By
-		if d.IfEmpty {
-			objection.What = "if a value in its path is empty, " + objection.What
-			objection.Instead = "Write each variable as `${DIR:?}`, which stops the line if it is empty."
-			objection.AtMost = ""
-		}
-		if objection.AtMost != event.Ask {
-			return objection, nil
-		}
-		question = cmp.Or(question, objection)
 	}
-	return question, cmp.Or(err, judge.failure, f.Effects.CheckReadableBy(deletes))
+	// What else would go makes no difference then, and may take long to list.
+	if slices.ContainsFunc(j.objections, func(o *engine.Objection) bool { return o.IsNoQuestion }) {
+		return joined(j.objections), cmp.Or(err, v.failure)
+	}
+
+	for _, file := range replaced {
+		j.judgeOverwrite(file)
+	}
+	for _, d := range targets {
+		j.object(d, j.stashedWork(d))
+		j.judgeStake(d)
+	}
+
+	for _, removal := range j.removals {
+		j.object(removal.first, j.objectionTo(removal))
+	}
+	return joined(j.objections), cmp.Or(err, v.failure)
 }
 
 // deletes reports whether a word names a program that deletes files.
@@ -76,19 +75,16 @@ func deletes(word shell.Word) bool {
 
 // deletionJudge judges the targets of one call.
 type deletionJudge struct {
-	*engine.Facts
+	*verdict
 	except []manifest.Glob
 	home   fspath.Path
 	// protected are the folders that never go, and gitDirs the repository's own.
 	protected []protectedDir
 	gitDirs   []fspath.Path
-	// passed is what the call's earlier targets take, and a recovery point has to hold.
-	passed struct {
-		files int
-		size  int64
-	}
-	// failure is the first error in finding out what a deletion takes, which the rule returns.
-	failure error
+
+	objections []*engine.Objection
+	// removals have what each command puts at stake, over all of its targets.
+	removals []*removal
 }
 
 // protectedDir is a folder that must stay, with what a message calls it.
@@ -97,8 +93,9 @@ type protectedDir struct {
 	name string
 }
 
-func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
-	j := &deletionJudge{Facts: f, except: except, home: fspath.Home().Resolved()}
+func newDeletionJudge(v *verdict, except []manifest.Glob) *deletionJudge {
+	f := v.Facts
+	j := &deletionJudge{verdict: v, except: except, home: fspath.Home().Resolved()}
 	j.protected = []protectedDir{{j.home, "the home folder"}, {f.Repository.Root, "the project"}}
 	if top, inGit := git.TopLevel(f.Repository.RootAt(f.Dir)); inGit {
 		j.protected = append(j.protected, protectedDir{top, "the work tree that this session stands in"})
@@ -108,33 +105,48 @@ func newDeletionJudge(f *engine.Facts, except []manifest.Glob) *deletionJudge {
 	return j
 }
 
-// judge goes through the rows of the table in docs/gates/delete.md.
-func (j *deletionJudge) judge(d effects.Deletion) *engine.Objection {
+// judgeByPlace goes through the rows in docs/gates/delete.md that go by where a target is. It reports whether that leaves
+// it to the verdict.
+func (j *deletionJudge) judgeByPlace(d effects.Deletion) bool {
 	if j.Mode.IsHypothetical() && !d.Exists {
 		d.Exists, d.IsSweep = true, d.Tree != nil || strings.ContainsAny(string(d.Path), "*?")
 	}
 	if !d.Exists || j.isExcepted(d.File) {
-		return nil
+		return false
 	}
 
-	if objection := cmp.Or(j.protectedFolder(d), j.gitsOwnFiles(d)); objection != nil || d.KeepsCopy() {
-		return objection
+	switch forbidden := cmp.Or(j.protectedFolder(d), j.gitsOwnFiles(d)); {
+	case forbidden != nil:
+		forbidden.IsNoQuestion = true
+		j.object(d, forbidden)
+	case d.By != nil && d.By.InQuotedText:
+		j.object(d, &engine.Objection{What: j.would(d) + ".", IsNoQuestion: true})
+	case d.KeepsCopy():
+	case j.isDotfile(d):
+		j.object(d, &engine.Objection{What: j.would(d) + ", which holds settings of the user's.", AtMost: event.Ask})
+	case j.Mode.IsHypothetical():
+		j.object(d, j.presumedOutside(d))
+	default:
+		return true
+	}
+	return false
+}
+
+// object adds an objection to a deletion, unless it is nil or its command is refused already.
+func (j *deletionJudge) object(d effects.Deletion, objection *engine.Objection) {
+	if objection == nil || slices.ContainsFunc(j.objections, func(other *engine.Objection) bool {
+		return other.About == d.By && other.IsNoQuestion
+	}) {
+		return
 	}
 
-	taken := j.stakeOf(d)
-	if objection := cmp.Or(j.uncommittedWork(d, taken), j.stashedWork(d), j.unpushedCommits(d, taken)); objection != nil {
-		return objection
+	objection.About = d.By
+	if d.IfEmpty {
+		objection.What = "if a value in its path is empty, " + objection.What
+		objection.Instead = "Write each variable as `${DIR:?}`, which stops the line if it is empty."
+		objection.AtMost = ""
 	}
-	if j.isInProject(d) {
-		return j.unsavable(d, taken)
-	}
-	if j.Effects.IsScratch(d.Path) || j.isGenerated(d, taken) {
-		return nil
-	}
-	if objection := j.outside(d); objection != nil {
-		return objection
-	}
-	return j.unsavable(d, taken)
+	j.objections = append(j.objections, objection)
 }
 
 func (j *deletionJudge) isExcepted(file effects.File) bool {
@@ -149,14 +161,7 @@ func (j *deletionJudge) would(d effects.Deletion) string {
 	return d.Actor() + " would delete files in " + j.quoted(d.Path)
 }
 
-func (j *deletionJudge) quoted(path fspath.Path) string {
-	if path == j.Repository.Root {
-		return phrase.Quoted(string(path))
-	}
-	return phrase.Quoted(j.Repository.Shown(path))
-}
-
-const nameTheFiles = "Name only the files that you mean. If all of it is to go, ask the user to delete it."
+const nameTheFiles = "Name only the files that you mean."
 
 func (j *deletionJudge) protectedFolder(d effects.Deletion) *engine.Objection {
 	// A search is judged by what it finds. Only in the home is there too much to look through.
@@ -183,9 +188,9 @@ func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 				return nil
 			}
 
-			instead := "Use a git command, such as `git rebase --abort`. A stale lock file or a hook may be deleted by name."
+			instead := "Use a git command, such as `git rebase --abort`. This gate passes a stale lock file or a hook that is named."
 			if name == "." && d.IsWhole() {
-				instead = "Leave it in place. If the history is really to go, ask the user to delete it."
+				instead = "Leave it in place."
 			}
 			return &engine.Objection{What: j.would(d) + ", where git keeps the repository.", Instead: instead}
 		}
@@ -206,7 +211,7 @@ func (j *deletionJudge) takesAny(d effects.Deletion) bool {
 		return true
 	}
 	for _, err := range d.FilesIn(".") {
-		j.failure = cmp.Or(j.failure, err)
+		j.note(err)
 		return true
 	}
 	return false
@@ -243,7 +248,7 @@ func (j *deletionJudge) takesHistory(d effects.Deletion, gitDir fspath.Path) boo
 	}
 
 	for file, err := range d.FilesIn(folder) {
-		j.failure = cmp.Or(j.failure, err)
+		j.note(err)
 		if isData(d.Path.Join(file)) {
 			return true
 		}
@@ -259,13 +264,21 @@ func (j *deletionJudge) isInProject(d effects.Deletion) bool {
 	return isInside && root != root.Dir() && !root.Holds(j.home)
 }
 
-func (j *deletionJudge) outside(d effects.Deletion) *engine.Objection {
-	what := j.would(d) + ", which is outside the project."
-	switch isDotfile := d.Path.Dir() == j.home && strings.HasPrefix(d.Path.Base(), "."); {
-	case isDotfile && !d.IsFolder:
-		what = j.would(d) + ", which holds settings of the user's."
-	case !d.IsSweep, !d.IsWhole() && !d.Path.HoldsHome() && !j.takesAny(d):
+// isDotfile reports whether the target is a file of settings directly in the home.
+func (j *deletionJudge) isDotfile(d effects.Deletion) bool {
+	isHidden := d.Path.Dir() == j.home && strings.HasPrefix(d.Path.Base(), ".")
+	return isHidden && !d.IsFolder && !j.Effects.IsScratch(d.Path) && !generated.File(d.Path, false)
+}
+
+// presumedOutside objects to a sweep outside the project in a call that isn't live, which is taken to hold someone's files.
+func (j *deletionJudge) presumedOutside(d effects.Deletion) *engine.Objection {
+	isSafe := j.Effects.IsScratch(d.Path) || j.Stake.IsInGenerated(d.Path) || generated.File(d.Path, false)
+	if !d.IsSweep || j.isInProject(d) || isSafe || (!d.IsWhole() && !d.Path.HoldsHome() && !j.takesAny(d)) {
 		return nil
 	}
-	return &engine.Objection{What: what, AtMost: event.Ask}
+	return &engine.Objection{
+		What:      j.would(d) + ", which is outside the project.",
+		AtMost:    event.Ask,
+		DependsOn: "whose files were there",
+	}
 }

@@ -8,9 +8,7 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
-	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
 )
 
@@ -41,59 +39,43 @@ const (
 )
 
 func (r gitRule) judge(f *engine.Facts) (*engine.Objection, error) {
-	runs, failure := f.Effects.GitCalls()
-	for _, run := range runs {
-		loss, err := f.Effects.Loss(run.Command)
-		isOwn, ownErr := r.losesOnlyOwnEdits(f, loss)
-		if isOwn {
-			loss = nil
-		}
+	runs, err := f.Effects.GitCalls()
+	j := gitJudge{r, &verdict{Facts: f}}
 
-		if objection := r.judgeRun(run, loss); objection != nil {
+	var objections []*engine.Objection
+	for _, run := range runs {
+		if objection := j.judgeRun(run); objection != nil {
 			objection.About = run.Command
-			return objection, cmp.Or(err, ownErr)
+			objections = append(objections, objection)
 		}
-		failure = cmp.Or(failure, err, ownErr)
+	}
+	if len(objections) > 0 {
+		return joined(objections), j.failure
 	}
 
 	unread := f.Effects.CheckReadable("git")
 	if unread != nil && r.Deny == manifest.DenyWrites {
 		return &engine.Objection{What: unread.Error() + ".", Instead: spellOutInstead}, nil
 	}
-	return nil, cmp.Or(unread, failure)
+	return nil, cmp.Or(unread, err, j.failure)
 }
 
-// losesOnlyOwnEdits reports whether own_edits lets a loss pass, which may be nil.
-func (r gitRule) losesOnlyOwnEdits(f *engine.Facts, loss *gitcmd.Loss) (bool, error) {
-	if r.OwnEdits != manifest.AllowOwnEdits || loss == nil || loss.Discard == nil {
-		return false, nil
-	}
-	if len(loss.Discard.Changes) == 0 {
-		return true, nil
-	}
-
-	taken, err := f.Stake.Discarding(loss.Discard.Top, loss.Discard.Changes)
-	if taken.IsUncounted || err != nil {
-		return false, err
-	}
-	work, err := earlierWork(f, taken.Contents)
-	return len(work) == 0, err
+// gitJudge is a gitRule at work on one call.
+type gitJudge struct {
+	gitRule
+	*verdict
 }
 
-// earlierWork returns those of some contents that are at stake: the only copies, unless this turn made them.
-func earlierWork(f *engine.Facts, contents []stake.Content) ([]stake.Content, error) {
-	isOwn := func(content stake.Content) bool { return content.Owner == points.ThisTurn }
-	return f.Stake.OnlyCopies(slices.DeleteFunc(slices.Clone(contents), isOwn))
-}
-
-func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {
+func (j gitJudge) judgeRun(run *gitcmd.Call) *engine.Objection {
+	loss, err := j.Effects.Loss(run.Command)
+	j.note(err)
 	effect := run.Effect()
 	if effect == gitcmd.Inspects && loss == nil {
 		return nil
 	}
 
-	exceptions := slices.DeleteFunc(effects.Patterns(r.Allow...), func(p shell.Pattern) bool { return !run.Matches(p) })
-	mustInspect := r.Deny == manifest.DenyWrites && len(exceptions) == 0
+	exceptions := slices.DeleteFunc(effects.Patterns(j.Allow...), func(p shell.Pattern) bool { return !run.Matches(p) })
+	mustInspect := j.Deny == manifest.DenyWrites && len(exceptions) == 0
 	name := phrase.Quoted(run.String())
 	switch {
 	case mustInspect && effect == gitcmd.Unresolved:
@@ -104,11 +86,65 @@ func (r gitRule) judgeRun(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection
 	case mustInspect && effect == gitcmd.Writes:
 		return &engine.Objection{
 			What: name + " changes the repository, and only inspection is " +
-				byMode(r.Mode, "allowed", "expected") + " here.",
+				byMode(j.GitGate.Mode, "allowed", "expected") + " here.",
 			Generic: inspectInstead,
 		}
-	case loss != nil && !slices.ContainsFunc(exceptions, loss.ExcusedBy):
-		return objectionToLoss(name, loss)
+	case loss == nil:
+		return nil
+	case slices.ContainsFunc(exceptions, loss.ExcusedBy):
+		return j.judgeLease(run)
 	}
-	return nil
+	return j.judgeLoss(run, loss)
+}
+
+func (j gitJudge) goesByStake() bool { return j.OwnEdits == manifest.AllowOwnEdits }
+
+// judgeLoss objects to a loss by its kind or, with own_edits, by what it takes.
+func (j gitJudge) judgeLoss(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objection {
+	name, reach := phrase.Quoted(run.String()), loss.Reach
+	byKind := objectionToLoss(name, loss)
+	if loss.DependsOnRefs() {
+		byKind.DependsOn = "where the branches stood"
+	}
+
+	switch {
+	case !j.goesByStake() || run.InQuotedText:
+		return byKind
+	case reach == nil:
+		byKind.What += "\n" + j.wayBackFrom(loss)
+		return byKind
+	case j.Facts.Mode.IsHypothetical() && reach.IsNamed && loss.Kind != gitcmd.RemovesWorktree:
+		return nil
+	case j.Facts.Mode.IsHypothetical():
+		byKind.DependsOn = cmp.Or(byKind.DependsOn, "whose work was uncommitted")
+		return byKind
+	case reach.HasComputedRefs && !j.pointHoldsRefs():
+		return byKind
+	}
+
+	taken, err := j.Stake.Discarding(run, reach)
+	j.note(err)
+	exposed := j.on(taken, manner{isNamed: reach.IsNamed})
+	if exposed.isEmpty() {
+		return nil
+	}
+
+	if what := j.whatGoes(exposed, reach); what != "" {
+		byKind.What, byKind.Instead = name+" would "+what+".", j.waysToKeep(exposed, "")
+	}
+	byKind.What += j.details(exposed)
+	return byKind
+}
+
+// judgeLease objects to a push that the gate allows for its lease, where that wouldn't protect someone else's commits.
+func (j gitJudge) judgeLease(run *gitcmd.Call) *engine.Objection {
+	if !j.goesByStake() || j.Facts.Mode.IsHypothetical() {
+		return nil
+	}
+	branch, err := run.BranchNeverHad()
+	if branch == "" {
+		j.note(err)
+		return nil
+	}
+	return objectionToLease(phrase.Quoted(run.String()), phrase.Quoted(branch), err)
 }

@@ -41,7 +41,7 @@ var (
 func (r gitHooksRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	runs, err := f.Effects.GitCalls()
 	for _, run := range runs {
-		objection, hooksErr := objectionToSkipping(run)
+		objection, hooksErr := objectionToSkipping(f, run)
 		err = cmp.Or(err, hooksErr)
 		if objection != nil && !slices.ContainsFunc(effects.Patterns(r.Allow...), run.Matches) {
 			return objection, hooksErr
@@ -55,7 +55,13 @@ func (r gitHooksRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	return objection, cmp.Or(err, filesErr, f.Effects.CheckReadable("git"))
 }
 
-func objectionToSkipping(run *gitcmd.Call) (*engine.Objection, error) {
+func objectionToSkipping(f *engine.Facts, run *gitcmd.Call) (*engine.Objection, error) {
+	// A call that isn't live is taken to have hooks in force.
+	if !f.Mode.IsHypothetical() {
+		if isUnused, err := run.UnsetsUnusedHooksPath(); isUnused {
+			return nil, err
+		}
+	}
 	if turnsOff, err := run.TurnsHooksOff(); turnsOff || err != nil {
 		return turnsHooksOff(run.Command), err
 	}

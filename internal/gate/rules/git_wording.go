@@ -1,17 +1,18 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/lib/phrase"
 )
 
 // The advice names paths, since a stash of everything may take along harness's own files, which self-protect refuses.
 const (
 	stashFirst = "Run `git stash push -- PATH` to set changes aside where they can be recovered."
 	stashFiles = "Run `git stash push -- PATH` to set them aside where they can be recovered, or edit the files."
-	askTheUser = "If that is really meant, ask the user to run it."
 )
 
 // lossWording has, for each kind of loss, the end of the sentence "the command ...", and a safer way.
@@ -49,7 +50,7 @@ var lossWording = [gitcmd.LossKinds]struct{ what, instead string }{
 	gitcmd.DiscardsInSubmodules: {"discards uncommitted changes in submodules", "Run it without --force."},
 	gitcmd.RemovesWorktree: {
 		"deletes a work tree along with its uncommitted changes",
-		"Commit or stash them there, then remove it without --force.",
+		"Commit or stash them there, then run it without --force.",
 	},
 	gitcmd.OverwritesThroughOutput: {"overwrites uncommitted changes through its output", stashFirst},
 	gitcmd.ReversesDiff:            {"is used to take back uncommitted changes, and no copy is kept", stashFirst},
@@ -91,14 +92,14 @@ var lossWording = [gitcmd.LossKinds]struct{ what, instead string }{
 		"Merge or rebase onto the remote branch and push without forcing, or push to a new branch.",
 	},
 	gitcmd.DeletesRemoteBranch: {
-		"deletes a remote branch that may hold unmerged commits", "Merge it and fetch first. " + askTheUser,
+		"deletes a remote branch that may hold unmerged commits", "Merge it and fetch first.",
 	},
 	gitcmd.ErasesReflog: {
 		"erases the record that stashes and lost commits are recovered from",
 		"Leave it to `git gc`, which keeps recent entries.",
 	},
 	gitcmd.Prunes:          {"deletes unreachable commits for good", "Run plain `git gc`, which keeps recent ones."},
-	gitcmd.RewritesHistory: {"rewrites the whole history", "Make the change in a new commit. " + askTheUser},
+	gitcmd.RewritesHistory: {"rewrites the commits of a whole history or range", "Make the change in a new commit."},
 }
 
 // objectionToLoss words the loss of a command, given its quoted name.
@@ -107,5 +108,55 @@ func objectionToLoss(name string, loss *gitcmd.Loss) *engine.Objection {
 	return &engine.Objection{
 		What:    name + " " + wording.what + ".",
 		Instead: strings.Replace(wording.instead, "BRANCH", loss.Branch.String(), 1),
+	}
+}
+
+// whatGoes completes the sentence "the command would ...", or returns "" if nothing can be named.
+func (j gitJudge) whatGoes(e exposure, reach *gitcmd.Reach) string {
+	var parts []string
+	if names := j.namesOf(e.files); len(names) > 0 && len(reach.Removed) > 0 {
+		parts = append(parts, "delete the only copy of "+oneAndMore(names, "file"))
+	} else if len(names) > 0 {
+		parts = append(parts, "discard uncommitted changes in "+oneAndMore(names, "file"))
+	}
+
+	switch titles := titlesOf(e.revisions); {
+	case len(titles) > 0 && len(parts) > 0:
+		parts = append(parts, "drop "+phrase.Count(len(titles), "commit"))
+	case len(titles) == 1:
+		parts = append(parts, "drop "+titles[0]+", which nothing else holds")
+	case len(titles) > 1:
+		parts = append(parts, fmt.Sprintf("drop %s and %d more, which nothing else holds", titles[0], len(titles)-1))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// wayBackFrom says whether a loss whose reach isn't known can be undone.
+func (j gitJudge) wayBackFrom(loss *gitcmd.Loss) string {
+	switch loss.Kind {
+	case gitcmd.ForcesPush, gitcmd.DeletesRemoteBranch:
+		return nothingSavesRemote
+	case gitcmd.ErasesReflog, gitcmd.Prunes:
+		return "harness can't undo that."
+	default:
+		return j.wayBack(exposure{hasMore: true})
+	}
+}
+
+const nothingSavesRemote = "No recovery point holds what is on a remote, so harness can't bring it back."
+
+// objectionToLease is given the quoted names of the push and of the remote's branch, and why git can't tell, if so.
+func objectionToLease(name, branch string, doubt error) *engine.Objection {
+	if doubt != nil {
+		return &engine.Objection{
+			What: fmt.Sprintf("%s may drop commits from %s that the local branch never had.\n"+
+				"After a fetch, the lease no longer protects them, and git couldn't check. %s", name, branch, nothingSavesRemote),
+			Instead: "Add `--force-if-includes`, so that git checks it.",
+		}
+	}
+	return &engine.Objection{
+		What: fmt.Sprintf("%s would drop commits from %s that the local branch never had.\n"+
+			"They are most likely someone else's. %s", name, branch, nothingSavesRemote),
+		Instead: "Fetch, rebase onto " + branch + " or merge it, and then push.",
 	}
 }

@@ -197,16 +197,15 @@ func (r pathsRule) objectionTo(f *engine.Facts, file effects.File, use manifest.
 	objection := &engine.Objection{
 		What:    fmt.Sprintf("%s would %s %s, which %s.", file.Actor(), use, phrase.Quoted(name), r.terms(use)),
 		Instead: strings.TrimSpace(narrowingAdvice(f, file, r.guarded(), name)),
-		Generic: "If you need it, ask the user to do this part.",
 		// The line may hold the secret that it was going to write, so the journal doesn't get it.
 		Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
 	}
 	switch {
 	case objection.Instead != "":
 	case use == manifest.Modify && r.sparesNewFiles():
-		objection.Generic = "Put the change into a new file. " + objection.Generic
+		objection.Generic = "Put the change into a new file."
 	default:
-		objection.Generic = "Go on without that file. " + objection.Generic
+		objection.Generic = "Go on without that file."
 	}
 	return objection
 }

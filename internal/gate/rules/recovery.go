@@ -25,9 +25,9 @@ func init() {
 		return &engine.Rule{Observe: recoveryRule{g}.observe, Traits: engine.Traits{
 			Observes: append([]event.Kind{event.SessionStart}, stake.Events...),
 			// It must see what a call has lost before anything notes what that call has written.
-			Order:       engine.First,
-			Duty:        recoveryDuty,
-			SavesPoints: true,
+			Order: engine.First,
+			Duty:  recoveryDuty,
+			Saves: recoveryRule{g}.savesFile,
 		}}
 	})
 }
@@ -85,6 +85,11 @@ func (r recoveryRule) callKey(f *engine.Facts) string {
 	return state.Key(fmt.Sprint(f.Session, "\x00", call, "\x00", r.Except, int64(r.KeepFor)))
 }
 
+func (r recoveryRule) savesFile(f *engine.Facts, path fspath.Path) bool {
+	skips := r.skips(f)
+	return r.saves(f) && (path == "" || skips == nil || !skips(path))
+}
+
 // saves reports whether the gate is on for the event.
 func (r recoveryRule) saves(f *engine.Facts) bool {
 	if f.IsPausedByName(event.Rule(r.Name)) || !engine.AppliesTo(r.Agents, f.Agent) {
@@ -124,6 +129,7 @@ func (w lossWatch) beforeCall() error {
 	}
 
 	request.Call, request.Moves, request.Intent = w.RecordedCall(), w.Stake.Moves(), w.Stake.Intent()
+	request.Intent.HasYes = w.outcome.NeedsYes()
 	return errors.Join(w.save(w.key, request), err)
 }
 

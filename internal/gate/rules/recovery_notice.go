@@ -29,7 +29,7 @@ func isIgnored(l points.Loss) bool { return l.File != nil && l.File.Kind == poin
 // namesOf lists the first few of those losses that pass a test.
 func namesOf(losses []points.Loss, passes func(points.Loss) bool) string {
 	const longest = 400
-	return phrase.Printable(phrase.FirstFew(points.NamesOf(losses, passes)), longest)
+	return phrase.Printable(phrase.Brief(points.NamesOf(losses, passes)), longest)
 }
 
 func only(losses []points.Loss, passes func(points.Loss) bool) []points.Loss {

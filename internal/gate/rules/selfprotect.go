@@ -42,7 +42,7 @@ func (r selfProtectRule) ownFiles(f *engine.Facts) ownFiles {
 const changesOwnFile = "%s would change %s, which keeps this project's gates in force."
 
 // personalVerbs are those of harness that only a person may run.
-var personalVerbs = []shell.Word{"undo", "uninstall", "approve", "pause", "gate", "lay-gate"}
+var personalVerbs = []shell.Word{"undo", "uninstall", "pause", "gate", "lay-gate"}
 
 func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
@@ -54,11 +54,18 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		}
 		own := r.ownFiles(f)
 		name, reachErr := own.inForce.reachedBy(file)
-		if name != "" {
+		if name != "" && leavesGateInForce(file) {
+			question = cmp.Or(question, &engine.Objection{
+				What: fmt.Sprintf("%s would change the agent's settings in %s.\nThe gates stay in force.",
+					file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
+				AtMost: event.Ask,
+				About:  file.By,
+			})
+		} else if name != "" {
 			return &engine.Objection{
 				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
 				Instead: narrowingAdvice(f, file, effects.FileSet{}, name) + "To change a hook or a gate, edit " +
-					manifest.FileName + " and run `harness apply`; for anything else in that file, ask the user.",
+					manifest.FileName + " and run `harness apply`. Change a host's other settings with your edit tool.",
 				About: file.By,
 			}, nil
 		}
@@ -143,12 +150,12 @@ func changesPolicy(run effects.HarnessRun) bool {
 func (r selfProtectRule) questionAbout(run effects.HarnessRun) *engine.Objection {
 	what := phrase.Quoted(run.Command.String()) + " changes the hooks and gates that agents run under."
 	if run.IsOn("update") {
-		what += " With --update it also takes the latest of each base, whatever that holds."
+		what += "\nWith --update it also takes the latest of each base, whatever that holds."
 	}
 	if run.IsOn("force") {
-		what += " With --force it also overwrites hand edits of harness's entries, which `harness diff` shows."
+		what += "\nWith --force it also overwrites hand edits of harness's entries, which `harness diff` shows."
 	}
-	return &engine.Objection{What: what, Instead: r.pendingChanges(run), AtMost: event.Ask, About: run.Command}
+	return &engine.Objection{What: what + "\n" + r.pendingChanges(run), AtMost: event.Ask, About: run.Command}
 }
 
 // pendingChanges says what a run would change. This is the one time that the gate reads a manifest, and only to show
@@ -192,5 +199,5 @@ func (selfProtectRule) pendingChanges(run effects.HarnessRun) string {
 	if len(changes) > mostLinesShown {
 		text += fmt.Sprintf("\nand %d more, which `harness diff` shows", len(changes)-mostLinesShown)
 	}
-	return text + "\n"
+	return text
 }

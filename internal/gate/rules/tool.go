@@ -38,5 +38,5 @@ func (r toolRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if len(conditions) > 0 {
 		what += " where " + strings.Join(conditions, " and ")
 	}
-	return &engine.Objection{What: what + ".", Generic: "Go on without it, or ask the user to do this part."}, nil
+	return &engine.Objection{What: what + ".", Generic: "Go on without it."}, nil
 }

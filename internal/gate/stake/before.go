@@ -3,7 +3,6 @@ package stake
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
@@ -11,7 +10,6 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 )
 
@@ -21,8 +19,11 @@ type Stake struct {
 	// Unpushed are the tops of the repositories that would go with commits which no remote has, and that the session
 	// didn't make in this turn.
 	Unpushed []fspath.Path
-	// IsUncounted says that there was too much to look through, so that more may go.
-	IsUncounted bool
+	// Revisions are the commits that no ref would keep, and the stashes that aren't applied.
+	Revisions []Revision
+	// IsUncounted says that there was too much to look through, so that more may go. IsUnclear says that something
+	// goes which can't be looked into, such as a folder that can't be read.
+	IsUncounted, IsUnclear bool
 }
 
 // Deleting returns what a deletion would take.
@@ -33,44 +34,34 @@ func (a *Assessment) Deleting(d effects.Deletion) (Stake, error) {
 
 	r := a.reach(d.Path, d.File)
 	tracked, untracked := d.SavedBefore()
-	r.Contents = slices.DeleteFunc(r.Contents, func(c Content) bool {
-		return (tracked && c.Kind == points.Changed) || (tracked && untracked && c.Kind == points.Untracked)
-	})
+	r.Contents = slices.DeleteFunc(r.Contents, func(c Content) bool { return c.isAmongSaved(tracked, untracked) })
 	return r.withOwners()
 }
 
-// Replacing returns what a write that puts other content in a file's place would take.
+// Replacing returns what a write that puts other content in a file's place would take. An edit takes nothing: a write
+// whose text keeps enough of the file, or one in a line that also reads the file.
 func (a *Assessment) Replacing(file effects.File) (Stake, error) {
 	if !file.Replaces || file.CopiedBefore() {
 		return Stake{}, nil
 	}
-	return a.reach(file.Resolved(), file).withOwners()
+
+	r := a.reach(file.Resolved(), file)
+	r.Contents = slices.DeleteFunc(r.Contents, func(c Content) bool { return r.isEditedBy(file, c) })
+	return r.withOwners()
 }
 
-// Discarding returns what git would take in dropping some changes.
-func (a *Assessment) Discarding(top fspath.Path, changes []git.Change) (Stake, error) {
-	survey, err := a.Survey(top)
-	if err != nil {
-		return Stake{IsUncounted: true}, err
+func (r *reach) isEditedBy(write effects.File, content Content) bool {
+	if content.Size > points.MaxFileSize {
+		return false
+	}
+	if !write.IsWrittenByHand() {
+		files, _ := r.Effects.Files() // the rule has the error
+		return slices.ContainsFunc(files, func(file effects.File) bool { return file.Reads() && file.Resolved() == content.Path })
 	}
 
-	r := &reach{Assessment: a}
-	for _, change := range changes {
-		files := survey.below(top.Join(change.Path))
-		hasStagedVersion := change.Staged() && change.Worktree != ' '
-		// A resolved conflict, another repository and a file that is only in the index have no one version.
-		if change.Conflicted() || change.IsRepository() || (hasStagedVersion && len(files) == 0) {
-			r.IsUncounted = true
-		}
-
-		for _, file := range files {
-			if hasStagedVersion {
-				file.Kind = points.Staged
-			}
-			r.add(top, file)
-		}
-	}
-	return r.withOwners()
+	committed, err := r.Git.At(content.Top).Blobs([]string{content.InHead}, points.MaxFileSize)
+	r.failure = cmp.Or(r.failure, err)
+	return !isWrittenOver(points.PresentAt(content.Path).Bytes, committed[content.InHead], []byte(write.WrittenText()), false)
 }
 
 // Owner returns whose the uncommitted file at a path is, and reports whether HEAD lacks it.
@@ -163,13 +154,8 @@ func (a *Assessment) OnlyCopies(contents []Content) ([]Content, error) {
 		return contents, nil
 	}
 
-	written := sync.OnceValue(func() []fspath.Path {
-		files, _ := a.Written()
-		return files
-	})
 	stays := func(path fspath.Path) bool {
-		_, isWritten := slices.BinarySearch(written(), path)
-		return !isWritten && !slices.ContainsFunc(contents, func(c Content) bool { return c.Path == path })
+		return !a.goes(path) && !slices.ContainsFunc(contents, func(c Content) bool { return c.Path == path })
 	}
 
 	var only []Content

@@ -126,3 +126,8 @@ func (c *comparison) stagedNow(path fspath.Path) string {
 	}
 	return ""
 }
+
+// mayTake reports whether it is no surprise that the call visibly takes someone's work.
+func (c *comparison) mayTake(owner points.Owner) bool {
+	return owner != points.SomeoneElse || (c.point.Intent.HasYes && !c.isPresumed)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -140,4 +141,25 @@ func (k *keeper) keepsFile(file File, stays func(fspath.Path) bool) (bool, error
 func hasRowsInLog(database fspath.Path) bool {
 	log, err := disk.StampOf(database + sqlite.Log)
 	return err == nil && log.Size > 0
+}
+
+// hasChanges reports whether a work tree has all that some versions of files changed since a commit.
+func (k *keeper) hasChanges(top fspath.Path, base string, versions git.Versions) (bool, error) {
+	for name, ids := range versions {
+		now := points.PresentAt(top.Join(name))
+		isDeletion := ids[0] == ""
+		switch {
+		case isDeletion && !now.IsFile, now.Content != "" && slices.Contains(k.idsOf(now.Bytes), ids[0]):
+			continue
+		case isDeletion || now.Content == "" || strings.Contains(name, "\n"):
+			return false, nil
+		}
+
+		before := cmp.Or(base, "none") + ":" + name
+		blobs, err := k.repo.Blobs([]string{before, ids[0]}, points.MaxFileSize)
+		if err != nil || blobs[ids[0]] == nil || !hasEdit(now.Bytes, blobs[before], blobs[ids[0]]) {
+			return false, err
+		}
+	}
+	return true, nil
 }

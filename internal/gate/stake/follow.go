@@ -131,8 +131,8 @@ type footprint struct {
 	// named has the files that it names, by the top of their log.
 	named map[fspath.Path][]fspath.Path
 	// isWide says that it may write others too.
-	isWide            bool
-	arrivals, deletes []fspath.Path
+	isWide                        bool
+	departures, arrivals, deletes []fspath.Path
 }
 
 func (a *Assessment) footprint() footprint {
@@ -142,7 +142,7 @@ func (a *Assessment) footprint() footprint {
 	moves := a.Moves()
 	fp := footprint{named: map[fspath.Path][]fspath.Path{}, isWide: a.Effects.Opaque() || err != nil || len(moves) > 0}
 	for _, move := range moves {
-		fp.arrivals = append(fp.arrivals, move.To)
+		fp.departures, fp.arrivals = append(fp.departures, move.From), append(fp.arrivals, move.To)
 	}
 
 	count := 0
@@ -152,7 +152,7 @@ func (a *Assessment) footprint() footprint {
 		case !file.Writes() || file.MovesTo != "" || file.MakesFolder():
 		case path == "" || count == mostNamed:
 			fp.isWide = true
-		case a.isScratch(path) || path.IsInAny(fp.arrivals):
+		case (a.isScratch(path) && !mayMakeScript(file)) || path.IsInAny(fp.arrivals):
 		default:
 			count++
 			fp.isWide = fp.isWide || reachesBelow(file)
@@ -170,6 +170,11 @@ func (a *Assessment) footprint() footprint {
 		}
 	}
 	return fp
+}
+
+// mayMakeScript reports whether a write matters to [Assessment.OwnScript], even in a temporary folder.
+func mayMakeScript(file effects.File) bool {
+	return file.IsWrittenByHand() || (file.By != nil && file.By.Tool() == "chmod")
 }
 
 // reachesBelow reports whether a use is of the files in a folder. One that is gone may have been a folder.
@@ -201,7 +206,7 @@ func (a *Assessment) followStart() error {
 	for top, named := range fp.named {
 		start := authorship.Start{
 			Call: a.callKey(), Session: a.sessionKey(), Agent: a.Event.Agent.ID, Time: a.Event.Time,
-			IsWide: fp.isWide, Arrivals: fp.arrivals, Deletes: fp.deletes,
+			IsWide: fp.isWide, Departures: fp.departures, Arrivals: fp.arrivals, Deletes: fp.deletes,
 		}
 		log, _ := a.logAt(top)
 		if fp.isWide {

@@ -328,7 +328,7 @@ func (c *comparison) standingOf(s suspect, author authorship.Author) points.Stan
 	// A merge stages what it brings in, and giving it up takes that back.
 	isOfMerge := intent.Conflicts && (s.Kind == points.Changed || s.Kind == points.Staged)
 	standing.Routine = isOfMerge && slices.Contains(s.savedIDs, s.InIndex)
-	standing.Expected = isAmong(intent.Deletes, s.Path) || isOfMerge || (isVisible && standing.Owner != points.SomeoneElse)
+	standing.Expected = isAmong(intent.Deletes, s.Path) || isOfMerge || (isVisible && c.mayTake(standing.Owner))
 	return standing
 }
 

@@ -102,8 +102,12 @@ func (c *comparison) isWrittenOverBy(later []byte, s suspect, committed []byte) 
 		return added > 0 && 2*surviving <= added
 	}
 
-	// A heading or an import outlasts most overwrites.
-	added, surviving := survivors(saved, committed, later, s.InHead != "" && !c.replaces(s.Path))
+	return isWrittenOver(saved, committed, later, s.InHead != "" && !c.replaces(s.Path))
+}
+
+// isWrittenOver is [survivors] with its threshold. That isn't zero, since a heading or an import outlasts most overwrites.
+func isWrittenOver(saved, committed, later []byte, allowsEdits bool) bool {
+	added, surviving := survivors(saved, committed, later, allowsEdits)
 	return 10*surviving < added
 }
 

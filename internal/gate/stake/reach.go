@@ -3,6 +3,7 @@ package stake
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/gate/effects"
@@ -13,8 +14,8 @@ import (
 	"github.com/harness/harness/internal/store/points"
 )
 
-// reach collects the uncommitted files that one use of a path gets to: in its work tree, in the repositories below it,
-// and outside git.
+// reach collects the uncommitted files that a call gets to: in a path's work tree, in the repositories below it, and
+// outside git. path and use are those that it follows at the moment.
 type reach struct {
 	*Assessment
 	Stake
@@ -27,32 +28,43 @@ type reach struct {
 	failure error
 }
 
-func (a *Assessment) reach(path fspath.Path, use effects.File) *reach {
-	r := &reach{Assessment: a, path: path, use: use, visited: map[fspath.Path]bool{}}
-	if !disk.Exists(path) || a.isScratch(path) {
-		return r
-	}
+func (a *Assessment) newReach() *reach { return &reach{Assessment: a} }
 
-	around := a.Repository.CheckoutAt(path.Dir())
+// reach returns what a use of a path gets to, unless that is in a temporary folder.
+func (a *Assessment) reach(path fspath.Path, use effects.File) *reach {
+	r := a.newReach()
+	if !a.isScratch(path) {
+		r.follow(path, use)
+	}
+	return r
+}
+
+// follow adds what a use of a path gets to.
+func (r *reach) follow(path fspath.Path, use effects.File) {
+	if !disk.Exists(path) {
+		return
+	}
+	r.path, r.use, r.visited = path, use, map[fspath.Path]bool{}
+
+	around := r.Repository.CheckoutAt(path.Dir())
 	switch {
 	case around.Top != "" && !around.HoldsHome && !disk.Exists(path.Join(".git")):
-		if around.IsOwn || !a.IsInGenerated(around.Top) {
+		if around.IsOwn || !r.IsInGenerated(around.Top) {
 			r.visit(around.Top)
 		}
 	case path.HoldsHome():
 		r.IsUncounted = true
-	case !a.IsInGenerated(path):
+	case !r.IsInGenerated(path):
 		r.walk("", path, points.Named)
 	}
 
 	if use.Tree != nil {
-		for _, top := range a.Effects.WorktreesIn(path) {
+		for _, top := range r.Effects.WorktreesIn(path) {
 			if !top.HoldsHome() {
 				r.visit(top)
 			}
 		}
 	}
-	return r
 }
 
 // IsInGenerated reports whether a path is a folder that is generated wherever it lies, or is in one.
@@ -168,7 +180,10 @@ func (r *reach) walk(top, start fspath.Path, kind points.Kind) {
 			r.visit(folder)
 			return false
 		}
-		return folder.Base() != ".git" && !generated.Folder(folder) && (name == "." || !r.use.Tree.Shallow)
+		isEntered := folder.Base() != ".git" && !generated.Folder(folder) && (name == "." || !r.use.Tree.Shallow)
+		// With sudo, it goes all the same.
+		r.IsUnclear = r.IsUnclear || (isEntered && !disk.CanList(folder))
+		return isEntered
 	}
 
 	if !disk.IsFolder(start) {
@@ -180,7 +195,7 @@ func (r *reach) walk(top, start fspath.Path, kind points.Kind) {
 	}
 
 	for name, entry := range start.Walk(enters) {
-		if r.walked++; r.walked > mostWalked || len(r.Contents) > points.MaxFiles {
+		if r.walked++; r.walked > mostWalked || len(r.Contents) > points.MaxFiles || r.isOutOfTime() {
 			r.IsUncounted = true
 			return
 		}
@@ -188,6 +203,15 @@ func (r *reach) walk(top, start fspath.Path, kind points.Kind) {
 			take(start.Join(name))
 		}
 	}
+}
+
+// isOutOfTime reports whether a call has spent so long on listing folders that the gate might not answer in time.
+func (r *reach) isOutOfTime() bool {
+	const checkEvery, longest = 256, 3 * time.Second
+	if r.walkingSince.IsZero() {
+		r.walkingSince = time.Now()
+	}
+	return r.walked%checkEvery == 0 && time.Since(r.walkingSince) > longest
 }
 
 // withOwners returns what was reached, and whose each file is.

@@ -78,7 +78,7 @@ func (c *comparison) standingOfRef(ref points.GoneRef, commit string, wasMoved b
 		standing.Routine, standing.Expected = intent.Commits && (wasMoved || ref.Name == "HEAD"), intent.Refs
 	}
 	isVisible := intent.Script == "" && len(intent.Jobs) == 0
-	standing.Expected = standing.Expected || standing.Routine || (isVisible && standing.Owner != points.SomeoneElse)
+	standing.Expected = standing.Expected || standing.Routine || (isVisible && c.mayTake(standing.Owner))
 	return standing
 }
 
@@ -140,27 +140,6 @@ func (c *comparison) wasRewritten(ref points.GoneRef, commit string) bool {
 	return err == nil && c.hasChanges(base, versions)
 }
 
-// hasChanges reports whether the work tree has all that some versions of files changed since a commit.
-func (c *comparison) hasChanges(base string, versions git.Versions) bool {
-	for name, ids := range versions {
-		now := points.PresentAt(c.tree.Top.Join(name))
-		isDeletion := ids[0] == ""
-		switch {
-		case isDeletion && !now.IsFile, now.Content != "" && slices.Contains(c.idsOf(now.Bytes), ids[0]):
-			continue
-		case isDeletion || now.Content == "" || strings.Contains(name, "\n"):
-			return false
-		}
-
-		before := cmp.Or(base, "none") + ":" + name
-		blobs, err := c.repo.Blobs([]string{before, ids[0]}, points.MaxFileSize)
-		if c.note(err); blobs[ids[0]] == nil || !hasEdit(now.Bytes, blobs[before], blobs[ids[0]]) {
-			return false
-		}
-	}
-	return true
-}
-
 // wasOnlyVisited reports whether HEAD only ever came to a commit by checking it out, as to review one that was fetched.
 func (c *comparison) wasOnlyVisited(id string) bool {
 	const most = 1000
@@ -182,4 +161,11 @@ func (c *comparison) isCheckedOutElsewhere(name string) bool {
 	isCovered := func(tree points.Tree) bool { return !tree.IsAside && tree.Top.Is(fspath.Resolve(top)) }
 	// A submodule's git folder stands for its work tree there.
 	return top != "" && disk.Exists(top+"/.git") && !slices.ContainsFunc(c.point.Trees, isCovered)
+}
+
+// hasChanges is [keeper.hasChanges] for the comparison's work tree.
+func (c *comparison) hasChanges(base string, versions git.Versions) bool {
+	has, err := c.keeper.hasChanges(c.tree.Top, base, versions)
+	c.note(err)
+	return has
 }

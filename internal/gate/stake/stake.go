@@ -70,6 +70,10 @@ type Assessment struct {
 	Prompt func() time.Time
 
 	followed bool
+	// walkingSince is when it first listed a folder without git.
+	walkingSince time.Time
+	// taken has, once it is asked for, the sorted paths that the call writes, deletes or discards.
+	taken []fspath.Path
 	// unlisted has the error for each work tree that [Assessment.QuickSurvey] gave up on.
 	unlisted map[fspath.Path]error
 }

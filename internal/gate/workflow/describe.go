@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/approval"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
@@ -29,13 +30,9 @@ func (s *Step) Summary() string {
 	return "the end of a turn that changed files"
 }
 
-// Invocation returns harness's own command for the step, in a form that also works where it is not on PATH.
+// Invocation returns the harness run for the step, in a form that also works where harness is not on PATH.
 func (s *Step) Invocation() string {
-	verb := "run"
-	if s.Approve {
-		verb = "approve"
-	}
-	return string(shell.Quote([]string{state.HarnessCommand(), verb, string(s.Rule())}))
+	return string(shell.Quote([]string{state.HarnessCommand(), "run", string(s.Rule())}))
 }
 
 // Terms is [Step.Summary] with what the step needs, and whom and what it is for.
@@ -63,7 +60,7 @@ func (s *Step) howTo() string {
 	var how string
 	switch {
 	case s.Approve:
-		return "ask the user to run `" + s.Invocation() + "` in a terminal"
+		return "ask the user, who can reply `" + approval.Message + " " + string(s.Rule()) + "`"
 	case s.Subagent != "":
 		how = "launch " + s.Summary() + ", and wait for it"
 	case s.Tool != "":
@@ -100,7 +97,7 @@ func (s *Step) takers() string {
 
 // didNotCount tells the agent that a run proved nothing.
 func (s *Step) didNotCount(why string) string {
-	text := fmt.Sprintf("harness: this didn't count for step %s, since %s. To take the step, %s.",
+	text := fmt.Sprintf("harness: this didn't count for step %s. That is because %s.\nTo take the step, %s.",
 		s.Rule(), why, s.howTo())
 	if len(s.Run) > 0 {
 		text += " The second form counts on any host, in a pipe and in the background."

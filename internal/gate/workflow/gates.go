@@ -6,7 +6,6 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/manifest"
 )
 
@@ -51,7 +50,8 @@ func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
 
 	switch {
 	case s.Approve:
-		return engine.Gate{GateCommon: common, Rule: &engine.Rule{Judge: approvalRule{s, set}.judge}}
+		// The engine keeps an agent from approving.
+		return engine.Gate{GateCommon: common, Rule: &engine.Rule{}}
 	case s.TurnEnd:
 		common.Agents = s.Agents
 		keys := &manifest.TurnGate{GateCommon: *common, MaxRetries: s.Retries()}
@@ -63,29 +63,4 @@ func (s *Step) gate(set Set, assumed map[event.Rule]bool) engine.Gate {
 // trackerAt returns the proof of the project in one of its work trees, as an event's session sees it.
 func trackerAt(f *engine.Facts, root fspath.Path) *Tracker {
 	return &Tracker{World: f.World, Root: root, Session: sessionOf(f.World, f.Session, f.Time), Time: f.Time}
-}
-
-// approvalRule keeps an agent from giving a person's approval.
-type approvalRule struct {
-	*Step
-	set Set
-}
-
-func (r approvalRule) judge(f *engine.Facts) (*engine.Objection, error) {
-	runs, err := f.Effects.HarnessRuns()
-	for _, run := range runs {
-		if run.Verb != "approve" || len(run.Operands) == 0 {
-			continue
-		}
-		// A name that is no step's approves nothing, and one that can't be known may be this step's.
-		named, _ := r.set.Find(string(run.Operands[0]))
-		if named == r.Step || !run.Operands[0].Known() {
-			return &engine.Objection{
-				What:    "only a person can approve.",
-				Instead: "Ask the user to run " + phrase.Quoted(r.Invocation()) + " in a terminal.",
-				About:   run.Command,
-			}, nil
-		}
-	}
-	return nil, err
 }

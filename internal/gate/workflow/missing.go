@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/repo/worktree"
+	"github.com/harness/harness/manifest"
 )
 
 // missingSteps collects the needs of one attempt that are still to be taken.
@@ -67,6 +69,15 @@ func (m *missingSteps) addIfOpen(need *Step, target Target, uncommitted []worktr
 	return status.Open(), err
 }
 
+// names returns the missing steps for a sentence, as in "the steps lint, test".
+func (m *missingSteps) names() string {
+	var names []manifest.Name
+	for _, missing := range m.steps {
+		names = append(names, missing.step.Name)
+	}
+	return "the " + phrase.Noun(len(names), "step") + " " + phrase.Brief(names)
+}
+
 // list returns a line for each missing step, and for the open steps that those need in turn. Without any, it returns
 // "".
 func (m *missingSteps) list() string {
@@ -80,8 +91,8 @@ func (m *missingSteps) list() string {
 		switch {
 		case len(missing.uncommitted) > 0:
 			fmt.Fprintf(&text, "\n- %s: not proved on the commit that would be pushed, which differs from the work tree in %s. "+
-				"Make the two agree: commit, ignore or remove those files, or check that commit out with a clean work tree; "+
-				"if the step is then still owed, %s.", s.Name, worktree.Named(missing.uncommitted), s.howTo())
+				"Make the two agree: commit what belongs to the push and set the rest aside with `git stash push -u -- PATH`, "+
+				"or check that commit out; if the step is then still owed, %s.", s.Name, worktree.Named(missing.uncommitted), s.howTo())
 		case missing.status.Open() && !s.TurnEnd:
 			fmt.Fprintf(&text, "\n- %s (%s): %s.", s.Name, missing.status, s.howTo())
 		default:

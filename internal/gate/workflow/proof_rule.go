@@ -28,10 +28,13 @@ func (r proofRule) rule() *engine.Rule {
 func (r proofRule) observes() []event.Kind {
 	kinds := []event.Kind{event.SessionStart}
 	for _, s := range r.Steps {
-		if s.isCall() {
+		switch {
+		case s.isCall():
 			kinds = append(kinds, event.BeforeTool, event.AfterTool, event.ToolFailed)
-		} else if s.Subagent != "" {
+		case s.Subagent != "":
 			kinds = append(kinds, event.BeforeTool, event.AgentStart, event.AgentStop, event.AfterTool)
+		case s.Approve:
+			kinds = append(kinds, event.Prompt)
 		}
 	}
 	return kinds
@@ -44,6 +47,9 @@ func (r proofRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 		}
 		outcome.TellModel(r.introduction())
 		return nil
+	}
+	if r.hasApproval() {
+		r.observeApproval(f, outcome)
 	}
 	if outcome.Verdict == event.Block {
 		return nil
@@ -73,7 +79,7 @@ func (r proofRule) checkEnforceable(f *engine.Facts) error {
 
 func (r proofRule) introduction() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "harness enforces the workflow %s here. A step counts when it is seen to succeed on the current "+
+	fmt.Fprintf(&text, "harness enforces the workflow %s here.\nA step counts when it is seen to succeed on the current "+
 		"files, so run its command as written, and not in the background.", r.Name)
 	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Line() != "" && !s.IsGoal() }); at >= 0 {
 		fmt.Fprintf(&text, " To keep its output short, write %s: a pipe without pipefail doesn't count.",

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/recorded"
+	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
 )
@@ -22,6 +24,12 @@ func (r stepRule) rule() *engine.Rule {
 	rule := &engine.Rule{Judge: r.judge}
 	if len(r.Requires) > 0 {
 		rule.BlindSpot = engine.BlindSpot{Needs: "the proof of the time, to tell which steps were done", IsWhole: true}
+	}
+
+	// A push has to tell the agent's untracked files from someone else's.
+	isPush := func(pattern shell.Pattern) bool { return pattern[0] == "git" && slices.Contains(pattern, "push") }
+	if slices.ContainsFunc(r.Triggers(), isPush) && slices.ContainsFunc(r.Requires, (*Step).Tied) {
+		rule.Observes, rule.Observe = stake.Events, (*engine.Facts).FollowStake
 	}
 	return rule
 }
@@ -94,6 +102,12 @@ func (r stepRule) judgeNeeds(line lineBefore, target Target) (*engine.Objection,
 	if err != nil {
 		return subject.unclear, err
 	}
+	leftOut, err := line.leftOutOf(subject)
+	if err != nil {
+		return subject.unclear, err
+	}
+	line.tracker.Disregarded = leftOut
+
 	missing := missingSteps{tracker: line.tracker, target: target}
 	for _, need := range needs {
 		if err := missing.check(need, subject, line.proves(need)); err != nil {
@@ -103,12 +117,12 @@ func (r stepRule) judgeNeeds(line lineBefore, target Target) (*engine.Objection,
 
 	switch {
 	case len(missing.steps) == 0:
-		return subject.unclear, nil
+		return cmp.Or(subject.unclear, line.noteOn(leftOut)), nil
 	case subject.unclear != nil:
-		subject.unclear.Instead += " These steps come first:" + missing.list()
+		subject.unclear.What += "\nThese steps come first:" + missing.list()
 		return subject.unclear, line.tracker.Unread
 	}
-	what := r.nameOf(line.attempt) + " needs these steps first:" + missing.list()
+	what := r.nameOf(line.attempt) + " needs " + missing.names() + " first." + missing.list()
 	return &engine.Objection{What: what, About: line.attempt.command}, line.tracker.Unread
 }
 

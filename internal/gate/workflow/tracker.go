@@ -27,6 +27,8 @@ type Tracker struct {
 	Time    time.Time
 	// Assumed, unless it is nil, holds the steps that are done, in place of all proof.
 	Assumed map[event.Rule]bool
+	// Disregarded are files in which two states may differ and still count as the same.
+	Disregarded map[worktree.Path]bool
 	// Unread is why some step's records couldn't be read. That step is owed, and taking it mends the log.
 	Unread error
 }
@@ -236,7 +238,9 @@ func (t *Tracker) Differing(s *Step, from, to worktree.Content) ([]worktree.Path
 		return nil, err
 	}
 	changes, err := tree.Diff(from, to)
-	return slices.DeleteFunc(worktree.Paths(changes), func(file worktree.Path) bool { return !s.Counts(file) }), err
+	return slices.DeleteFunc(worktree.Paths(changes), func(file worktree.Path) bool {
+		return !s.Counts(file) || t.Disregarded[file]
+	}), err
 }
 
 // untouched reports whether the step has paths, of which none differs from the default branch.

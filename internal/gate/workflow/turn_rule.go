@@ -29,15 +29,16 @@ func (r turnEndRule) judgeTurn(f *engine.Facts, work []turn.Work) (*engine.Objec
 		if !slices.ContainsFunc(worktree.Paths(w.Changes), r.Counts) {
 			continue
 		}
-		list, err := r.listMissing(f, w.Tree.Root)
+		missing, err := r.findMissing(f, w.Tree.Root)
 		if err != nil {
 			return nil, err
 		}
 
 		// Only openWork reads the mark, so a failure to keep it decides nothing here.
-		if list != "" {
+		if len(missing.steps) > 0 {
 			_ = f.Memory.Mark(r.owedMark(w.Tree.Root))
-			return &engine.Objection{What: "this turn changed files, so these steps come before its end:" + list}, nil
+			what := "this turn changed files, so it needs " + missing.names() + " before it ends." + missing.list()
+			return &engine.Objection{What: what}, nil
 		}
 		_ = f.Memory.Remove(r.owedMark(w.Tree.Root))
 	}
@@ -48,20 +49,21 @@ func (r turnEndRule) openWork(f *engine.Facts, tree *worktree.Tree) (string, err
 	if !f.Memory.Has(r.owedMark(tree.Root)) {
 		return "", nil
 	}
-	return r.listMissing(f, tree.Root)
+	missing, err := r.findMissing(f, tree.Root)
+	return missing.list(), err
 }
 
-// listMissing lists the needs that are open in a work tree, or returns "".
-func (r turnEndRule) listMissing(f *engine.Facts, root fspath.Path) (string, error) {
-	missing := missingSteps{tracker: trackerAt(f, root)}
+// findMissing returns the needs that are open in a work tree.
+func (r turnEndRule) findMissing(f *engine.Facts, root fspath.Path) (*missingSteps, error) {
+	missing := &missingSteps{tracker: trackerAt(f, root)}
 	if isFor, err := missing.tracker.IsFor(r.Step, Target{}); !isFor || err != nil {
-		return "", err
+		return missing, err
 	}
 
 	for _, need := range r.Requires {
 		if err := missing.check(need, workTreeOnly, false); err != nil {
-			return "", err
+			return missing, err
 		}
 	}
-	return missing.list(), nil
+	return missing, nil
 }

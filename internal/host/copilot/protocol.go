@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -77,6 +78,10 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		ev.Result.Detached = input.Get("mode").Str == "background"
 	}
 	return ev
+}
+
+func history(event.Event) (file, newest string) {
+	return filepath.Join(currentLayout().Home(), "command-history-state.json"), "commandHistory.0"
 }
 
 // stampOf joins an event's time to what else tells it apart. Each entry gets the same time: in milliseconds under a

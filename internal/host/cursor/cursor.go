@@ -25,7 +25,7 @@ func Host() host.Host {
 		Sample:     sample,
 		Misread:    misread,
 	}
-	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode, Sent: sent}
+	protocol := &host.Protocol{Abilities: abilities, History: history, Decode: decode, Encode: encode, Sent: sent}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol}
 }
 

@@ -76,6 +76,9 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	return ev
 }
 
+// history is none that is documented.
+func history(event.Event) (file, newest string) { return "", "" }
+
 func callOf(tool string, input gjson.Result) event.Call {
 	file := event.InputOf(input, inputKeys...).Path("file_path") // a call without one is unreadable
 	paths := []string{file}

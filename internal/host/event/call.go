@@ -273,3 +273,25 @@ type Result struct {
 func (c Call) Identity() string {
 	return cmp.Or(c.ID, c.Command, c.HostTool+strings.Join(c.Paths, "\x00"))
 }
+
+// Substance is the same for two tries at one call. It leaves out what a model words anew each time, such as the
+// description of a command or the prompt of a subagent.
+func (c Call) Substance() string {
+	switch c.Action {
+	case Run:
+		return strings.TrimSpace(c.Command)
+	case Launch:
+		return c.Tool + "\x00" + c.AgentType + "\x00" + c.Model
+	case Write:
+		texts := []string{c.Tool, strings.Join(c.Paths, "\x00"), c.Patch}
+		for _, key := range []string{"content", "old_string", "new_string", "replace_all", "edits", "new_source"} {
+			text, _ := c.Input.Text(key)
+			texts = append(texts, text)
+		}
+		return strings.Join(texts, "\x00")
+	case Read, Search:
+		return c.Tool + "\x00" + strings.Join(slices.Concat(c.Paths, c.Filter), "\x00")
+	default:
+		return c.Tool + "\x00" + jsonedit.Canonical([]byte(c.Input.fields.Raw))
+	}
+}

@@ -89,6 +89,8 @@ type Event struct {
 	Text string
 	// Automatic marks a prompt that no person wrote, such as the notice of a background task.
 	Automatic bool
+	// MayBeFeedback marks an approval that a stop hook may have sent, on a host that passes that off as a prompt.
+	MayBeFeedback bool
 	// Working holds, at a Stop, the ids of the subagents that still run.
 	Working []string
 	// Probe marks doctor's event, which is answered with a [Health] and changes no state.

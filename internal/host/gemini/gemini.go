@@ -22,7 +22,7 @@ func Host() host.Host {
 		Sample:     dialect.CommonSample,
 		Misread:    host.MisreadOutput,
 	}
-	protocol := &host.Protocol{Abilities: abilities, Decode: decode, Encode: encode}
+	protocol := &host.Protocol{Abilities: abilities, History: history, Decode: decode, Encode: encode}
 	return host.Host{Dialect: &dialect, Wiring: wiring, Protocol: protocol, Transcripts: &transcripts}
 }
 
@@ -52,6 +52,7 @@ var dialect = host.Dialect{
 	},
 	MCPSeparator: "_",
 	CommandKey:   "command",
+	NameKey:      "name",
 	TimeoutKey:   "timeout",
 	TimeoutUnit:  time.Millisecond,
 	Handlers:     handlers,

@@ -58,6 +58,11 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	return ev
 }
 
+// history lies beside the folder of the project's transcripts.
+func history(ev event.Event) (file, newest string) {
+	return filepath.Join(filepath.Dir(ev.Transcript), "..", "logs.json"), "@reverse.0.message"
+}
+
 func canonicalTool(tool string, mcp gjson.Result) string {
 	if server := mcp.Get("server_name").Str; server != "" {
 		return "mcp__" + server + "__" + mcp.Get("tool_name").Str
@@ -170,5 +175,7 @@ func encode(kind event.Kind, answer event.Answer) []byte {
 		return claude.Encode(&dialect, kind, answer)
 	}
 	out := host.Output(nil).With("decision", "deny").With("reason", answer.Reason())
-	return out.With("systemMessage", strings.Join(answer.ToUser, "\n")).Line()
+	// The client shows the user nothing of a call that was refused.
+	headline, _, _ := strings.Cut(answer.Reason(), "\n")
+	return out.With("systemMessage", strings.Join(append([]string{headline}, answer.ToUser...), "\n")).Line()
 }

@@ -107,6 +107,9 @@ type Intent struct {
 	Replaces []fspath.Path `json:"replaces,omitempty"`
 	Edits    []fspath.Path `json:"edits,omitempty"`
 
+	// HasYes says that it only runs because the person has said yes to it.
+	HasYes bool `json:"has_yes,omitempty"`
+
 	// IsOpaque says that it may write other files too. Script names what it runs for that, unless that is only git.
 	IsOpaque bool   `json:"opaque,omitempty"`
 	Script   string `json:"script,omitempty"`

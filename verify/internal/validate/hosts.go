@@ -47,9 +47,6 @@ func (c *checker) checkModesOn(h host.Host, all []sharedKeys) {
 		c.limit(h, manifest.Locate(c.m, concerned[0].writtenMode), finding.Info, fmt.Sprintf(message, subject), fix)
 	}
 
-	if h.Abilities.CannotAsk {
-		differs(manifest.Ask, "can't ask the user, so %s refuses there", "nothing to do, unless you prefer mode: warn")
-	}
 	if h.Abilities.CannotWarn {
 		differs(manifest.Warn, "shows no warning, so those of %s reach only `harness why`", "nothing to do")
 	}

@@ -1,40 +1,12 @@
 package gitcmd
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/repo/git"
 )
-
-// Discard is the changes that a call would drop in the files and the folders that it names.
-type Discard struct {
-	// Top is that of the work tree, with links resolved.
-	Top     fspath.Path
-	Changes []git.Change
-}
-
-// discard returns nil unless each path names a file or a folder below the top, and the line brings no other changes
-// there first.
-func (j *judge) discard(c *Call, paths []shell.Word, changes []git.Change, atRisk func(git.Change) bool) *Discard {
-	repo, _ := c.Repo()
-	top, inGit := git.TopLevel(repo.Dir)
-	isNoName := func(path shell.Word) bool {
-		written := path.In(c.WorkDir())
-		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(written)
-		isMagic := strings.HasPrefix(string(path), ":")
-		isAll := filepath.Clean(string(path)) == "." || fspath.Resolve(written).Holds(top)
-		return isPattern || isMagic || isAll || j.line.Matched[path.In(c.Dir)]
-	}
-	if !inGit || len(repo.Env) > 0 || len(paths) == 0 || slices.ContainsFunc(paths, isNoName) || j.bringsIn(c.Command) {
-		return nil
-	}
-	return &Discard{top, slices.DeleteFunc(slices.Clone(changes), func(change git.Change) bool { return !atRisk(change) })}
-}
 
 // bringsIn reports whether a stash, a move or a reset comes before a command in its line.
 func (j *judge) bringsIn(command *shell.Command) bool {

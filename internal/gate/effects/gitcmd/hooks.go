@@ -1,6 +1,7 @@
 package gitcmd
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -66,14 +67,35 @@ func (c *Call) divertsHooks(key string, value shell.Word) (bool, error) {
 	return !wanted.Is(present) && !installs, err
 }
 
-// TurnsHooksOff reports whether the call changes the configuration so that the hooks in force no longer run.
+// UnsetsUnusedHooksPath reports whether the call only unsets a core.hooksPath of the repository's that leads to no hook.
+func (c *Call) UnsetsUnusedHooksPath() (bool, error) {
+	if !c.unsetsHooksPath() || c.Parsed.Has("global", "system") {
+		return false, nil
+	}
+	repo, top, err := c.Checkout()
+	if top == "" {
+		return false, err
+	}
+
+	config, configErr := repo.Config()
+	folder, err := repo.HooksFolder(top)
+	err = cmp.Or(configErr, err)
+	return err == nil && config.Value(hooksPathKey) != "" && !git.HasHooks(folder), err
+}
+
+func (c *Call) unsetsHooksPath() bool {
+	isHooksPath := func(word shell.Word) bool { return strings.EqualFold(string(word), hooksPathKey) }
+	unsets := c.Parsed.Has("unset", "unset-all") || c.hasVerb("unset")
+	return c.Subcommand == "config" && unsets && slices.ContainsFunc(c.Parsed.Operands, isHooksPath)
+}
+
+// TurnsHooksOff reports whether the call changes the configuration so that the hooks in force may no longer run.
 func (c *Call) TurnsHooksOff() (bool, error) {
 	if c.Subcommand != "config" || c.Effect() == Inspects {
 		return false, nil
 	}
 	if c.Parsed.Has("unset", "unset-all") || c.hasVerb("unset") {
-		isHooksPath := func(word shell.Word) bool { return strings.EqualFold(string(word), hooksPathKey) }
-		return slices.ContainsFunc(c.Parsed.Operands, isHooksPath), nil
+		return c.unsetsHooksPath(), nil
 	}
 
 	if key, value, sets := c.setsConfig(); sets {

@@ -15,8 +15,8 @@ type Loss struct {
 	Kind LossKind
 	// Branch is the one that is moved, for [MovesBranch].
 	Branch shell.Word
-	// Discard is set if all that the call does is to discard the changes in paths that it names.
-	Discard *Discard
+	// Reach is what it takes. It is nil where git can't tell.
+	Reach *Reach
 
 	// options, verb and targets are the words that do the harm. An exception has to name them.
 	options []string
@@ -80,7 +80,7 @@ func (l *Line) Losses() map[*shell.Command]Outcome {
 	for _, c := range l.Calls {
 		// A subcommand that always inspects can lose work through its output.
 		if c.row.loses != nil && (c.is(inspects) || c.Effect() != Inspects) {
-			j.err = nil
+			j.err, j.dropped = nil, droppedCommits{}
 			loss := c.row.loses(j, c)
 			outcomes[c.Command] = Outcome{loss, j.err}
 		}
@@ -96,8 +96,11 @@ type judge struct {
 	earlier []*Call
 	// gone holds the refs that earlier calls delete or move.
 	gone []string
-	// err is the first failure of git in judging the present call.
-	err error
+	// droppedStashes are the ids of those that earlier calls drop.
+	droppedStashes []string
+	// err is the first failure of git in judging the present call, and dropped is what that call leaves without a ref.
+	err     error
+	dropped droppedCommits
 }
 
 // answered keeps a lookup's error for the call's outcome, and reports whether there was none. A repository that isn't
@@ -129,12 +132,18 @@ func (*judge) sparseCheckout(c *Call) *Loss {
 	return withVerb("clean", lossIf(c.hasVerb("clean") && c.Parsed.Has("force"), CleansOutsideSparseCheckout, "force"))
 }
 
-func (*judge) readTree(c *Call) *Loss {
-	return lossIf(c.Parsed.Has("reset") && c.Parsed.Has("u"), OverwritesWorktree, "reset")
+func (j *judge) readTree(c *Call) *Loss {
+	if !c.Parsed.Has("reset") || !c.Parsed.Has("u") {
+		return nil
+	}
+	return &Loss{Kind: OverwritesWorktree, Reach: j.wholeTree(c, c.verb()), options: []string{"reset"}}
 }
 
-func (*judge) checkoutIndex(c *Call) *Loss {
-	return lossIf(c.Parsed.Has("force") && !c.Parsed.Has("prefix", "temp"), OverwritesWorktree, "force")
+func (j *judge) checkoutIndex(c *Call) *Loss {
+	if !c.Parsed.Has("force") || c.Parsed.Has("prefix", "temp") {
+		return nil
+	}
+	return &Loss{Kind: OverwritesWorktree, Reach: j.discard(c, c.Parsed.Operands, git.Change.Unstaged), options: []string{"force"}}
 }
 
 func (*judge) submodule(c *Call) *Loss {
@@ -179,5 +188,12 @@ func (j *judge) stash(c *Call) *Loss {
 			return nil
 		}
 	}
-	return &Loss{Kind: DropsStash, verb: c.verb(), targets: c.Parsed.Operands[1:]}
+	return &Loss{Kind: DropsStash, Reach: j.stashesOf(c), verb: c.verb(), targets: c.Parsed.Operands[1:]}
+}
+
+// DependsOnRefs reports whether the call is a loss only by where the repository's refs stand.
+func (l *Loss) DependsOnRefs() bool {
+	return slices.Contains([]LossKind{
+		DeletesBranch, MovesBranch, RemovesTag, UpdatesRef, DropsCommit, RebasesAway, FetchesOverBranch, DeletesRemoteBranch,
+	}, l.Kind)
 }

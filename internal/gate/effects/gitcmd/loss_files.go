@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -15,14 +16,48 @@ import (
 func (j *judge) reset(c *Call) *Loss {
 	switch args := c.Parsed; {
 	case args.Has("hard"):
-		return &Loss{Kind: ResetsHard, options: []string{"hard"}}
-	case args.Has("merge"):
+		return &Loss{Kind: ResetsHard, Reach: j.resetTo(c, c.verb()), options: []string{"hard"}}
+	case args.Has("merge") && !j.isMerging(c):
 		// During a merge it is the older spelling of --abort.
-		return lossIf(!j.isMerging(c), DiscardsStaged, "merge")
+		return &Loss{Kind: DiscardsStaged, Reach: j.resetTo(c, c.verb()), options: []string{"merge"}}
 	case args.Has("keep") && c.verb() != "":
 		return j.moveBranch(c, "", c.verb(), "keep")
 	}
 	return nil
+}
+
+// resetTo returns the reach of taking the branch and its files to a revision, by default HEAD.
+func (j *judge) resetTo(c *Call, revision shell.Word) *Reach {
+	if revision == "" || isHead(revision) {
+		return j.wholeTree(c, "")
+	}
+
+	// Git takes a name such as HEAD~1 from where the line has gone by then.
+	isRelative := strings.Contains(string(revision), "HEAD") || strings.Contains(string(revision), "@")
+	if !revision.Known() || !disk.Exists(c.WorkDir()) || (isRelative && j.ranEarlier(switchesBranch)) {
+		return nil
+	}
+
+	branches, err := j.line.checkedOut(c.Command)
+	for _, branch := range branches {
+		if branch == "" {
+			j.kept(c, "HEAD", revision)
+		} else {
+			j.kept(c, heads+branch, revision)
+		}
+	}
+	if !j.answered(err) {
+		return nil
+	}
+	return j.withDropped(c, j.wholeTree(c, revision))
+}
+
+// forcedSwitch returns the reach of a switch that discards changes, and that may also reset the branch that it names.
+func (j *judge) forcedSwitch(c *Call) *Reach {
+	if name, resets := c.Parsed.Value("B", "force-create"); resets {
+		j.kept(c, heads+name, cmp.Or(c.verb(), "HEAD"))
+	}
+	return j.withDropped(c, j.wholeTree(c, c.verb()))
 }
 
 func (j *judge) isMerging(c *Call) bool {
@@ -44,7 +79,7 @@ func (j *judge) checkout(c *Call) *Loss {
 		}
 		return loss
 	case args.Has("force"):
-		return &Loss{Kind: CheckoutByForce, options: []string{"force"}}
+		return &Loss{Kind: CheckoutByForce, Reach: j.forcedSwitch(c), options: []string{"force"}}
 	case args.Has("B"):
 		name, _ := args.Value("B")
 		return j.moveBranch(c, name, c.verb(), "B")
@@ -54,7 +89,7 @@ func (j *judge) checkout(c *Call) *Loss {
 
 func (j *judge) switchBranch(c *Call) *Loss {
 	if options := c.present("force", "discard-changes"); len(options) > 0 {
-		return &Loss{Kind: SwitchesByForce, options: options}
+		return &Loss{Kind: SwitchesByForce, Reach: j.forcedSwitch(c), options: options}
 	}
 	if name, ok := c.Parsed.Value("force-create"); ok {
 		return j.moveBranch(c, name, c.verb(), "force-create")
@@ -85,12 +120,10 @@ func (j *judge) overwrite(c *Call, source shell.Word, index bool) *Loss {
 	if tracked, untracked := savedBy(j.earlier, c.Command, c.WorkDir(), c.paths); tracked {
 		changes = slices.DeleteFunc(changes, func(change git.Change) bool { return untracked || !change.Untracked() })
 	}
-	loss := &Loss{targets: c.paths}
-	if checked {
-		// Taking a file from HEAD also drops how a conflict in it has been settled so far.
-		isDropped := func(change git.Change) bool { return atRisk(change) || change.Conflicted() }
-		loss.Discard = j.discard(c, c.paths, changes, isDropped)
-	}
+
+	// Taking a file from HEAD also drops how a conflict in it has been settled so far.
+	isDropped := func(change git.Change) bool { return atRisk(change) || change.Conflicted() }
+	loss := &Loss{Reach: j.discard(c, c.paths, isDropped), targets: c.paths}
 
 	// With nothing at risk, it is useful to bring back a deleted file or to settle a conflict.
 	isUseful := func(change git.Change) bool {
@@ -161,25 +194,12 @@ func (j *judge) forcedFiles(c *Call) *Loss {
 	if checked && !slices.ContainsFunc(changes, atRisk) {
 		return nil
 	}
-	loss := &Loss{Kind: ForcesFiles, options: []string{"force"}, targets: paths}
-	if checked {
-		loss.Discard = j.discard(c, paths, changes, atRisk)
-	}
-	return loss
+	return &Loss{Kind: ForcesFiles, Reach: j.discard(c, paths, atRisk), options: []string{"force"}, targets: paths}
 }
 
 func (j *judge) clean(c *Call) *Loss {
-	paths := c.Parsed.Operands
-	loss := &Loss{Kind: Cleans, options: c.present("force", "interactive", "d", "x", "X"), targets: paths}
-
-	// Git status doesn't list the ignored files that these two take.
-	if len(paths) == 0 || c.Parsed.Has("x", "X") {
-		return loss
-	}
-	if changes, checked := j.changes(c, paths); checked {
-		loss.Discard = j.discard(c, paths, changes, git.Change.Untracked)
-	}
-	return loss
+	options := c.present("force", "interactive", "d", "x", "X")
+	return &Loss{Kind: Cleans, Reach: j.cleaned(c), options: options, targets: c.Parsed.Operands}
 }
 
 func (c *Call) moveTargets() []shell.Word {
@@ -203,7 +223,8 @@ func (j *judge) worktree(c *Call) *Loss {
 	if c.verb() != "remove" || !c.Parsed.Has("force") || j.worktreeIsClean(c, operand(operands, 1)) {
 		return nil
 	}
-	return &Loss{Kind: RemovesWorktree, options: []string{"force"}, targets: operands[1:]}
+	reach := j.removedWorktree(c, operand(operands, 1))
+	return &Loss{Kind: RemovesWorktree, Reach: reach, options: []string{"force"}, targets: operands[1:]}
 }
 
 func (j *judge) worktreeIsClean(c *Call, name shell.Word) bool {

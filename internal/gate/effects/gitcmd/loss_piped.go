@@ -17,12 +17,28 @@ func (j *judge) shownOverFile(c *Call) *Loss {
 	if !isFromHistory || c.Replaces == "" {
 		return nil
 	}
-	return lossIf(j.anyChange(c, []shell.Word{c.Replaces}, git.Change.Unstaged), OverwritesThroughOutput)
+	return j.overwrittenByOutput(c, []shell.Word{c.Replaces})
+}
+
+func (j *judge) overwrittenByOutput(c *Call, paths []shell.Word) *Loss {
+	if !j.anyChange(c, paths, git.Change.Unstaged) {
+		return nil
+	}
+	return &Loss{Kind: OverwritesThroughOutput, Reach: j.discard(c, paths, git.Change.Unstaged)}
 }
 
 func (j *judge) reversedDiff(c *Call) *Loss {
 	isReversed := j.anyOther(func(other *shell.Command) bool { return j.reverses(other, c) })
-	return lossIf(c.showsUncommitted() && isReversed, ReversesDiff)
+	if !c.showsUncommitted() || !isReversed {
+		return nil
+	}
+
+	loss := &Loss{Kind: ReversesDiff}
+	isRevision := func(word shell.Word) bool { return !isOnDisk(word, c.WorkDir()) }
+	if !slices.ContainsFunc(c.Parsed.Operands, isRevision) {
+		loss.Reach = j.discard(c, c.Parsed.Operands, j.isTrackedByThen())
+	}
+	return loss
 }
 
 func (j *judge) unpackedArchive(c *Call) *Loss {
@@ -31,7 +47,7 @@ func (j *judge) unpackedArchive(c *Call) *Loss {
 	}
 
 	paths := c.Parsed.Operands[min(1, len(c.Parsed.Operands)):]
-	return lossIf(j.anyChange(c, paths, git.Change.Unstaged), OverwritesThroughOutput)
+	return j.overwrittenByOutput(c, paths)
 }
 
 func (j *judge) listedForDeletion(c *Call) *Loss {
@@ -39,7 +55,19 @@ func (j *judge) listedForDeletion(c *Call) *Loss {
 		deletes := other.Row().Deletes() || other.Usage().Given(other.Row().Removes)
 		return deletes && slices.ContainsFunc(other.Args, shell.Word.ListsFiles)
 	}
-	return lossIf(c.Parsed.Has("others", "modified") && j.anyOther(deletesListed), ListsForDeletion)
+	if !c.Parsed.Has("others", "modified") || !j.anyOther(deletesListed) {
+		return nil
+	}
+
+	loss := &Loss{Kind: ListsForDeletion}
+	// Otherwise it lists ignored files too.
+	if !c.Parsed.Has("others") || (c.Parsed.Has("exclude-standard") && !c.Parsed.Has("ignored", "i")) {
+		isListed := func(change git.Change) bool {
+			return change.Untracked() == c.Parsed.Has("others") || c.Parsed.Has("modified")
+		}
+		loss.Reach = j.discard(c, c.Parsed.Operands, isListed)
+	}
+	return loss
 }
 
 func (j *judge) anyOther(matches func(*shell.Command) bool) bool {

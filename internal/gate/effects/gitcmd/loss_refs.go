@@ -23,10 +23,7 @@ func (j *judge) branch(c *Call) *Loss {
 		// A remote-tracking branch comes back with the next fetch.
 		return nil
 	case args.Has("D") || (args.Has("delete") && args.Has("force")):
-		if j.listedAsMerged(operands) || j.allKept(c, heads, operands) {
-			return nil
-		}
-		return &Loss{Kind: DeletesBranch, options: c.present("D", "delete", "force"), targets: operands}
+		return j.deleteBranches(c)
 	case args.Has("delete"):
 		for _, name := range operands {
 			j.gone = append(j.gone, heads+string(name))
@@ -44,6 +41,20 @@ func (j *judge) branch(c *Call) *Loss {
 	return nil
 }
 
+func (j *judge) deleteBranches(c *Call) *Loss {
+	names := c.Parsed.Operands
+	known := slices.DeleteFunc(slices.Clone(names), func(name shell.Word) bool { return !name.Known() })
+	if j.listedAsMerged(names) || (j.allKept(c, heads, known) && len(known) == len(names)) {
+		return nil
+	}
+
+	loss := j.refLoss(c, Loss{Kind: DeletesBranch, options: c.present("D", "delete", "force"), targets: names})
+	if loss.Reach != nil {
+		loss.Reach.HasComputedRefs = len(known) < len(names)
+	}
+	return loss
+}
+
 // listedAsMerged reports whether the names can only come from git's own list of merged branches.
 func (j *judge) listedAsMerged(names []shell.Word) bool {
 	return len(j.earlier) > 0 && j.earlier[len(j.earlier)-1].Parsed.Has("merged") &&
@@ -58,7 +69,7 @@ func (j *judge) tag(c *Call) *Loss {
 	default:
 		return nil
 	}
-	return &Loss{Kind: RemovesTag, options: c.present("delete", "force"), targets: operands}
+	return j.refLoss(c, Loss{Kind: RemovesTag, options: c.present("delete", "force"), targets: operands})
 }
 
 // history judges drop, which takes a commit out of every branch that has it.
@@ -97,13 +108,14 @@ func (j *judge) pointRef(c *Call, operands []shell.Word, deletes bool) *Loss {
 	}
 	switch {
 	case c.Parsed.Has("stdin"), ref == "refs/stash":
+		j.unclear()
 	case ref == "HEAD" && to != "":
 		// Like reset --soft, this leaves the changes in the index.
 		return nil
 	case ref == "HEAD" && j.kept(c, heads+j.currentBranch(c), ""), ref != "HEAD" && j.kept(c, ref, to):
 		return nil
 	}
-	return &Loss{Kind: UpdatesRef, options: c.present("d", "stdin"), targets: []shell.Word{ref}}
+	return j.refLoss(c, Loss{Kind: UpdatesRef, options: c.present("d", "stdin"), targets: []shell.Word{ref}})
 }
 
 // moveBranch judges pointing a branch, by default the current one, at a
@@ -115,7 +127,7 @@ func (j *judge) moveBranch(c *Call, name, to shell.Word, options ...string) *Los
 	if j.kept(c, heads+name, cmp.Or(to, "HEAD")) {
 		return nil
 	}
-	return &Loss{Kind: MovesBranch, Branch: name, options: options}
+	return j.refLoss(c, Loss{Kind: MovesBranch, Branch: name, options: options})
 }
 
 func (j *judge) currentBranch(c *Call) shell.Word {
@@ -175,7 +187,7 @@ func (j *judge) rebase(c *Call) *Loss {
 	if !j.answered(err) || base == "" || j.held(repo, refs, base, j.commit(repo, onto)) {
 		return nil
 	}
-	return &Loss{Kind: RebasesAway, options: []string{"onto"}}
+	return j.refLoss(c, Loss{Kind: RebasesAway, options: []string{"onto"}})
 }
 
 // allKept reports whether deleting all the named refs loses nothing.
@@ -183,18 +195,21 @@ func (j *judge) allKept(c *Call, prefix shell.Word, names []shell.Word) bool {
 	for _, name := range names {
 		j.gone = append(j.gone, string(prefix+name))
 	}
-	return !slices.ContainsFunc(names, func(name shell.Word) bool { return !j.kept(c, prefix+name, "") })
+
+	areKept := true
+	for _, name := range names {
+		areKept = j.kept(c, prefix+name, "") && areKept
+	}
+	return areKept
 }
 
-// kept reports whether a ref's commits survive when it is pointed at a
-// revision, or deleted if that is empty.
+// kept reports whether a ref's commits survive when it is pointed at a revision, or deleted if that is empty. It notes
+// those that don't.
 func (j *judge) kept(c *Call, ref, to shell.Word) bool {
 	repo, known := c.Repo()
-	if !known || !ref.Known() {
-		return false
-	}
-	if name, ok := strings.CutPrefix(string(ref), heads); ok && (name == "-" || strings.HasPrefix(name, "@{")) {
-		return false
+	name, isBranch := strings.CutPrefix(string(ref), heads)
+	if !known || !ref.Known() || (isBranch && (name == "-" || strings.HasPrefix(name, "@{"))) {
+		return j.unclear()
 	}
 
 	j.gone = append(j.gone, string(ref))
@@ -207,29 +222,49 @@ func (j *judge) kept(c *Call, ref, to shell.Word) bool {
 		// A repository that the line itself creates holds no earlier work.
 		return slices.ContainsFunc(j.earlier, func(call *Call) bool {
 			return call.Subcommand == "init" && call.WorkDir() == c.WorkDir()
-		})
-	}
-	if j.committedInLine(c, ref) {
-		return false
+		}) || j.unclear()
 	}
 
+	isCommittedTo := j.committedInLine(c, ref)
+	j.dropped.hasLinesOwn = j.dropped.hasLinesOwn || isCommittedTo
 	tip, exists := refs[string(ref)]
+	if ref == "HEAD" {
+		tip = j.commit(repo, ref)
+		exists = tip != ""
+	}
+	if j.mayHaveTakenIn(ref, refs) {
+		j.unclear()
+	}
+
 	if !exists {
 		// Deleting what isn't there loses nothing, unless the line creates it first.
-		name := strings.TrimPrefix(string(ref), heads)
-		return to != "" || !slices.ContainsFunc(j.earlier, func(call *Call) bool {
+		return !isCommittedTo && (to != "" || !slices.ContainsFunc(j.earlier, func(call *Call) bool {
 			return call.Effect() != Inspects && strings.Contains(call.String(), name)
-		})
+		}))
 	}
 
 	var next string
 	if to != "" && to.Known() {
 		next = j.commit(repo, to)
 	}
-	return j.held(repo, refs, tip, next)
+	return j.held(repo, refs, tip, next) && !isCommittedTo
 }
 
-// held reports whether a commit's content is in next or in a ref that stays.
+// mayHaveTakenIn reports whether the line may have made a ref all that holds some older work: it has applied a stash,
+// renamed a branch, or used one that it then deletes.
+func (j *judge) mayHaveTakenIn(ref shell.Word, refs git.Refs) bool {
+	isGone := func(name shell.Word) bool {
+		other := heads + string(name)
+		return other != string(ref) && refs[other] != "" && slices.Contains(j.gone, other)
+	}
+	return slices.ContainsFunc(j.earlier, func(call *Call) bool {
+		renames := call.Subcommand == "branch" && call.Parsed.Has("move", "M")
+		takesFrom := !call.Parsed.Has("D", "delete") && slices.ContainsFunc(call.Parsed.Operands, isGone)
+		return call.Effect() != Inspects && (call.AppliesStash() || renames || takesFrom)
+	})
+}
+
+// held reports whether a commit's content is in next or in a ref that stays. If not, it notes the commits that go.
 func (j *judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 	var holders, targets []string
 	for name, id := range refs {
@@ -253,10 +288,23 @@ func (j *judge) held(repo git.Repo, refs git.Refs, commit, next string) bool {
 			targets = append(targets, id)
 		}
 	}
-	return slices.ContainsFunc(targets, func(target string) bool {
-		isAbsorbed, err := repo.Absorbed(commit, target)
-		return j.answered(err) && isAbsorbed
-	})
+	for _, target := range targets {
+		if isAbsorbed, err := repo.Absorbed(commit, target); j.answered(err) && isAbsorbed {
+			return true
+		}
+	}
+
+	const most = 1000
+	dropped, err := repo.Added([]string{commit}, holders, most)
+	for _, id := range dropped {
+		if !slices.Contains(j.dropped.ids, id) {
+			j.dropped.ids = append(j.dropped.ids, id)
+		}
+	}
+	if !j.answered(err) || len(dropped) == most {
+		j.unclear()
+	}
+	return false
 }
 
 // savedInLine reports whether c runs only after the line has merged, pushed or

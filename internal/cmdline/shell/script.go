@@ -1,0 +1,76 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"github.com/harness/harness/internal/cmdline/program"
+)
+
+// scriptFile reads the shell script in a file that a command runs, if the line has written it or [Context.Script] has
+// it. The command stays one whose effects aren't known, and the script's are guessed, so that they prove nothing.
+func (r *reader) scriptFile(command *Command, in stream) {
+	words, needsShell := command.scriptAndArguments()
+	if len(words) == 0 || !words[0].Known() || r.context.Script == nil {
+		return
+	}
+	file := words[0].In(command.Dir)
+	if !file.Known() || slices.Contains(r.scriptFiles, file) {
+		return
+	}
+	script, isKnown := r.textOf(file)
+	if !isKnown || (needsShell && !isForShell(script)) {
+		return
+	}
+
+	defer func(files []Word, guessing, mayHaveLeft bool) {
+		r.scriptFiles, r.guessing, r.mayHaveLeft = files, guessing, mayHaveLeft
+	}(r.scriptFiles, r.guessing, r.mayHaveLeft)
+	r.scriptFiles, r.guessing = append(slices.Clip(r.scriptFiles), file), true
+
+	r.subshell(func() result {
+		r.scope.set("0", words[0])
+		r.scope.vars["BASH_SOURCE"] = []expand.Variable{list(words[:1])}
+		return r.child(command, script, words[1:], in)
+	})
+}
+
+// scriptAndArguments returns the words from the one that names a file which the command runs. With needsShell, that
+// file's first line chooses what runs it.
+func (c *Command) scriptAndArguments() (words []Word, needsShell bool) {
+	switch runs := c.Row().Runs; {
+	case runs == program.Source:
+		return c.Args[1:], false
+	case runs == program.ShellScript && !c.Usage().DoesNothing():
+		return c.Usage().Operands, false
+	case strings.Contains(string(c.Args[0]), "/"):
+		return c.Args, true
+	}
+	return nil, false
+}
+
+// textOf returns what a script's file holds by the time that the line runs it.
+func (r *reader) textOf(file Word) (Word, bool) {
+	for _, redirect := range slices.Backward(r.line.Redirects) {
+		if redirect.Write && filepath.Clean(string(redirect.Path)) == filepath.Clean(string(file)) {
+			return redirect.Text, !redirect.Appends && redirect.Text.Known()
+		}
+	}
+
+	text, isKnown := r.context.Script(file)
+	return Word(text), isKnown
+}
+
+// isForShell reports whether a script names no interpreter, or a shell.
+func isForShell(script Word) bool {
+	first, _, _ := strings.Cut(string(script), "\n")
+	interpreter, isNamed := strings.CutPrefix(first, "#!")
+	return !isNamed || slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
+		row, _ := program.Named(path.Base(word))
+		return row.Runs == program.ShellScript
+	})
+}

@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/harness/harness/internal/gate/approval"
+	"github.com/harness/harness/internal/gate/journal"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// This file lets the user say yes to a refused call, and keeps an agent from saying it for them.
+
+const offerOfApproval = "If this very call is needed, ask the user, who can reply `" + approval.Message +
+	"` to allow it once."
+
+// approvalGate is in force under any policy, and can't be paused.
+var approvalGate = Gate{
+	GateCommon: &manifest.GateCommon{Name: "approve", Mode: manifest.Ask},
+	Rule:       &Rule{Judge: judgeSelfApproval},
+}
+
+func judgeSelfApproval(f *Facts) (*Objection, error) {
+	attempt, isAttempt := f.Effects.Approves(approval.Parse)
+	if !isAttempt {
+		return nil, nil
+	}
+
+	what := "the call that was last refused"
+	if attempt.Step != "" {
+		what = "the step " + phrase.Quoted(attempt.Step.String())
+	} else if refusal, err := f.approvals.Newest(f.Repository.RootAt(f.Dir), "", f.Time); err == nil {
+		what = fmt.Sprintf("%s, which %s has refused", phrase.Quoted(refusal.Call), refusal.Rule)
+	}
+	return &Objection{
+		What:    "only the user can approve, and this call would approve " + what + ".",
+		Instead: "Ask the user to type that command as their whole message, or to run it in a terminal.",
+		About:   attempt.Command,
+	}, nil
+}
+
+// TypedApproval reports whether the event is an approval that the user has typed, and returns the step that it names.
+func (f *Facts) TypedApproval() (step string, isTyped bool) {
+	if f.Kind != event.Prompt || f.Automatic || f.MayBeFeedback || !f.Agent.Main() {
+		return "", false
+	}
+	return approval.Parse(f.Text)
+}
+
+// NeedsYes reports whether the call only runs by the user's yes: to a question, or through an approval.
+func (o *Outcome) NeedsYes() bool { return o.Verdict == event.Ask || o.facts.isApproved }
+
+// takeTypedApproval grants the refusal that a prompt approves, and tells the user and the agent.
+func (o *Outcome) takeTypedApproval() {
+	f := o.facts
+	if f.MayBeFeedback {
+		o.AnswerPrompt("nothing was approved, since a stop hook may have sent this message. "+
+			"Run `"+approval.Message+"` in a shell.", "")
+	}
+	if step, isTyped := f.TypedApproval(); !isTyped || step != "" {
+		return
+	}
+
+	refusal, isNew, err := f.approvals.Approve(f.Repository.RootAt(f.Dir), f.Session, f.Time)
+	if err != nil {
+		o.AnswerPrompt("nothing was approved: "+causeOf(err)+".", "Don't run `"+approval.Message+"` yourself.")
+		return
+	}
+
+	if isNew {
+		f.Approval(refusal.Rule, refusal.Call)
+	}
+	o.AnswerPrompt(fmt.Sprintf("%s is approved, once, within 15 minutes (rule=%s).", phrase.Quoted(refusal.Call), refusal.Rule),
+		"Make the refused call again now, unchanged and in the same directory.")
+}
+
+// AnswerPrompt tells the user and the agent what has come of a message to harness, and gives the agent its task.
+func (o *Outcome) AnswerPrompt(text, task string) {
+	f := o.facts
+	// Each scope's gate hears of the same prompt, and one answer will do.
+	const together = time.Second
+	marks, mark := f.Project().Session(f.Session).Sub("answers"), state.Key(text)
+	marks.RemoveOlder(f.Time.Add(-together))
+	if isFirst, err := marks.Claim(mark); !isFirst && err == nil && !marks.Has(mark+string(f.Scope)) {
+		return
+	}
+	_ = marks.Mark(mark + string(f.Scope)) // without it, only a repeat within that second goes unanswered
+
+	if !f.Host.CannotWarn {
+		_ = o.TellUser(text) // the main agent's event needs no memory
+	}
+	o.TellModel(sentences("harness: "+text, task))
+}
+
+// Approval tells the journal of the user's yes.
+func (f *Facts) Approval(rule event.Rule, detail string) {
+	f.record(journal.Record{Kind: journal.Approve, Event: f.Kind, Rule: rule, Detail: detail})
+}
+
+// followForApproval keeps what harness approve needs to know of a live event. Of one that was cut short, the call's
+// effects can't be read.
+func followForApproval(f *Facts, result Result, wasCutShort bool) error {
+	if isReadable := f.Unreadable == nil; !isReadable || f.State == "" {
+		return nil
+	}
+	decision := result.Answer.Decision
+	isStopped := f.Kind == event.BeforeTool && decision.Verdict().Stops()
+	isSelfApproval := slices.ContainsFunc(result.Rulings, func(r Ruling) bool { return r.Gate.Rule == approvalGate.Rule })
+
+	origin := approval.Origin{Time: f.Time, Session: f.Session}
+	var caller approval.Caller
+	switch {
+	case isSelfApproval && decision.Verdict() == event.Ask:
+		caller = approval.Asked
+	case f.Kind == event.BeforeTool && !isStopped && !wasCutShort && f.approvals.HasRefusals() && f.Effects.RunsScript():
+		caller = approval.Script
+	}
+	if isStopped || caller != "" {
+		origin.Roots = []fspath.Path{f.Repository.Root, f.Repository.RootAt(f.Dir)}
+	}
+
+	err := f.approvals.NoteRunning(origin, caller)
+	switch {
+	case isStopped && !isSelfApproval:
+		refusal := approval.Refusal{Origin: origin, Rule: decision.Rule(), Call: f.RecordedCall()}
+		return errors.Join(err, f.approvals.Refuse(f.Event, refusal))
+	case f.Kind == event.AfterTool || f.Kind == event.ToolFailed:
+		return errors.Join(err, f.approvals.Settle(f.Event))
+	case f.Kind == event.Prompt:
+		f.approvals.Tidy(f.Time)
+	}
+	return err
+}
