@@ -28,15 +28,23 @@ func Replayed(p Printer, r app.Replayed) {
 	p.line(bold.of("Of %s in %s since %s, %s.", calls, sessions, r.Since.Local().Format(time.DateOnly), replayOutcome(r)))
 	p.say("%s", replayBasis(r))
 
-	for _, group := range groupsOf(r.Decisions) {
+	if r.Covered > 0 && !r.Changed {
+		p.say("Recovery would have saved uncommitted work before %s.", phrase.Count(r.Covered, "call"))
+	}
+
+	isUndecided := func(d replay.Decision) bool { return d.DependsOn != "" }
+	isDecided := func(d replay.Decision) bool { return d.DependsOn == "" }
+	p.replayGroups(slices.DeleteFunc(slices.Clone(r.Decisions), isUndecided))
+	if undecided := slices.DeleteFunc(slices.Clone(r.Decisions), isDecided); len(undecided) > 0 {
 		p.say("")
-		p.replayGroup(group)
+		p.line(bold.of("These depend on files or branches of the time, and may have passed:"))
+		p.replayGroups(undecided)
 	}
 
 	p.blindRules("Skipped:", r.Skipped)
 	p.blindRules("Judged as far as a transcript tells:", r.Partial)
 
-	if len(r.Failed)+r.Damaged+r.Unknown+len(r.Files) > 0 {
+	if len(r.Failed)+r.UnreadCalls+r.Damaged+r.Unknown+len(r.Files) > 0 {
 		p.say("")
 	}
 	for _, failure := range r.Failed {
@@ -78,13 +86,16 @@ func replayOutcome(r app.Replayed) string {
 		}
 	}
 
+	outcome := strings.Join(parts, ", ")
 	switch {
-	case len(parts) > 0:
-		return strings.Join(parts, ", ")
+	case r.Undecided > 0 && outcome == "":
+		return phrase.Number(r.Undecided) + " might have been stopped"
+	case r.Undecided > 0:
+		return outcome + ", and " + phrase.Number(r.Undecided) + " more might have been stopped"
 	case r.Changed:
-		return "none would be decided otherwise"
+		return cmp.Or(outcome, "none would be decided otherwise")
 	}
-	return "none would have been refused"
+	return cmp.Or(outcome, "none would have been refused")
 }
 
 // replayBasis says which policy judged, and whose calls.
@@ -119,6 +130,13 @@ func groupsOf(decisions []replay.Decision) [][]replay.Decision {
 	return groups
 }
 
+func (p Printer) replayGroups(decisions []replay.Decision) {
+	for _, group := range groupsOf(decisions) {
+		p.say("")
+		p.replayGroup(group)
+	}
+}
+
 // replayGroup prints the newest decisions of a group that differ from each other.
 func (p Printer) replayGroup(group []replay.Decision) {
 	const mostExamples, longestDetail = 3, 120
@@ -134,23 +152,27 @@ func (p Printer) replayGroup(group []replay.Decision) {
 		times[d.Detail]++
 	}
 
-	var rows [][]span
-	leftOut := len(group)
+	shown, leftOut := 0, len(group)
 	for _, d := range group {
-		if times[d.Detail] == 0 || len(rows) == mostExamples {
+		if times[d.Detail] == 0 || shown == mostExamples {
 			continue
 		}
 
-		detail := phrase.Printable(d.Detail, longestDetail)
+		detail, reason := phrase.Printable(d.Detail, longestDetail), d.Reason
 		if times[d.Detail] > 1 {
 			detail += fmt.Sprintf("  (%d×)", times[d.Detail])
 		}
-		rows = append(rows, []span{faint.of("  %s", moment(d.Time)), {faint, string(d.Host)}, {plain, detail}})
+		if d.DependsOn != "" {
+			reason += " It depends on " + d.DependsOn + "."
+		}
+		p.line(faint.of("  %s  %s  ", moment(d.Time), d.Host), plain.of("%s", detail))
+		p.line(faint.of("    %s", reason))
+
+		shown++
 		leftOut -= times[d.Detail]
 		delete(times, d.Detail)
 	}
 
-	p.table(rows)
 	if leftOut > 0 {
 		p.line(faint.of("  and %s more, which --json lists", phrase.Number(leftOut)))
 	}
@@ -177,6 +199,10 @@ func (p Printer) blindRules(title string, rules []replay.BlindRule) {
 }
 
 func (p Printer) unread(unread replay.Unread) {
+	if unread.UnreadCalls > 0 {
+		p.line(yellow.of("%s couldn't be read", phrase.Count(unread.UnreadCalls, "more call")), plain.of(", and went unjudged."))
+	}
+
 	var parts []string
 	if unread.Damaged > 0 {
 		parts = append(parts, phrase.Count(unread.Damaged, "damaged record"))

@@ -58,11 +58,12 @@ func (j *judge) judge(c call) (engine.Result, []Decision) {
 
 	result := j.decide(j.engine, c)
 	if j.inForce == nil {
-		return result, decisionsOf(result, c)
+		return result, decisionsOf(j.engine.Policy, result, c)
 	}
 
 	earlier := j.decide(j.inForce, c)
-	return result, changes(decisionsOf(earlier, c), decisionsOf(result, c), earlier.Answer.Decision.Verdict())
+	was, is := decisionsOf(j.inForce.Policy, earlier, c), decisionsOf(j.engine.Policy, result, c)
+	return result, changes(was, is, earlier.Answer.Decision.Verdict())
 }
 
 func (j *judge) decide(e *engine.Engine, c call) engine.Result {
@@ -75,11 +76,14 @@ func (j *judge) decide(e *engine.Engine, c call) engine.Result {
 	return e.Decide(&c.Event)
 }
 
-func decisionsOf(result engine.Result, c call) []Decision {
+func decisionsOf(p *policy.Policy, result engine.Result, c call) []Decision {
 	var decisions []Decision
 	for _, record := range result.Decisions() {
 		r := record.Shortened()
+		at := slices.IndexFunc(result.Rulings, func(ruling engine.Ruling) bool { return ruling.Decision.Rule() == r.Rule })
+		ruling := result.Rulings[at]
 		decisions = append(decisions, Decision{
+			Reason: reasonOf(p, ruling, r.Detail), DependsOn: ruling.DependsOn(),
 			Time: r.Time, Host: r.Host, Rule: r.Rule, Verdict: r.Verdict, Detail: r.Detail,
 			Session: r.Session, Branch: r.Branch, Agent: r.Agent, order: c.order,
 		})
@@ -105,6 +109,7 @@ func changes(earlier, later []Decision, was event.Verdict) []Decision {
 	for i := range dropped {
 		dropped[i].Was = dropped[i].Verdict
 		dropped[i].Verdict = event.Allow
+		dropped[i].Reason, dropped[i].DependsOn = "no rule objects any more.", ""
 	}
 	return dropped
 }

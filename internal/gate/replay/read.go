@@ -198,7 +198,7 @@ func (r *reader) take(t transcript, past host.PastCall) {
 	}
 	var err error
 	if c.Event, err = t.host.ReadPast(past); err != nil {
-		r.result.Unknown++
+		r.result.UnreadCalls++
 		return
 	}
 	if r.isCopy(past.ID, c.Event) {

@@ -40,8 +40,12 @@ type Result struct {
 	Sessions int       `json:"sessions"`
 	// CallsByHost has the hosts with any.
 	CallsByHost map[manifest.Host]int `json:"calls_by_host"`
-	// CallsByVerdict counts the calls that have a decision, each by its strictest.
+	// CallsByVerdict counts the calls that have a decision, each by its strictest. Undecided counts those instead whose
+	// decision depends on the past.
 	CallsByVerdict map[event.Verdict]int `json:"calls_by_verdict"`
+	Undecided      int                   `json:"undecided_calls"`
+	// Covered counts the calls before which a recovery point would have been saved.
+	Covered int `json:"covered_calls"`
 	// Decisions are the newest first.
 	Decisions []Decision `json:"decisions"`
 	// Skipped are the rules that can't judge a past call, and Partial those that can't judge every one.
@@ -58,9 +62,13 @@ type Decision struct {
 	Rule    event.Rule    `json:"rule"`
 	Verdict event.Verdict `json:"verdict"`
 	Detail  string        `json:"detail"`
-	Session string        `json:"session"`
-	Branch  string        `json:"branch,omitempty"`
-	Agent   string        `json:"agent,omitempty"`
+	// Reason is the first line of the objection, with only the words that the journal or the policy has.
+	Reason string `json:"reason"`
+	// DependsOn is set where the verdict only holds for some files or refs of the time. It completes "it depends on ...".
+	DependsOn string `json:"depends_on,omitempty"`
+	Session   string `json:"session"`
+	Branch    string `json:"branch,omitempty"`
+	Agent     string `json:"agent,omitempty"`
 	// Was is the verdict of the policy in force, where two are compared. Verdict may then be allow.
 	Was event.Verdict `json:"was,omitempty"`
 
@@ -87,8 +95,10 @@ type Failure struct {
 
 // Unread is what the transcripts hold that couldn't be taken in.
 type Unread struct {
-	Damaged int `json:"damaged_records"`
-	Unknown int `json:"unknown_records"`
+	// UnreadCalls were made, but their tool or its input can't be told. They aren't among [Result.Calls].
+	UnreadCalls int `json:"unread_calls"`
+	Damaged     int `json:"damaged_records"`
+	Unknown     int `json:"unknown_records"`
 	// Files has an error for each file or folder that couldn't be read.
 	Files []string `json:"unreadable_files"`
 }
@@ -115,8 +125,9 @@ func Run(request Request) Result {
 		working.Go(func() {
 			for c := range calls {
 				judged, decisions := judges[i].judge(c)
+				isCovered := judged.GetsPoint()
 				counting.Lock()
-				result.count(c, judged, decisions)
+				result.count(c, judged, decisions, isCovered)
 				counting.Unlock()
 			}
 		})
@@ -135,10 +146,17 @@ func Run(request Request) Result {
 }
 
 // count adds what came of a call. It leaves the reader's fields alone.
-func (r *Result) count(c call, judged engine.Result, decisions []Decision) {
+func (r *Result) count(c call, judged engine.Result, decisions []Decision, isCovered bool) {
 	r.Decisions = append(r.Decisions, decisions...)
-	if len(decisions) > 0 {
-		r.CallsByVerdict[judged.Answer.Decision.Verdict()]++
+	if isCovered {
+		r.Covered++
+	}
+
+	verdict := judged.Answer.Decision.Verdict()
+	if slices.ContainsFunc(decisions, func(d Decision) bool { return d.Verdict == verdict && d.DependsOn != "" }) {
+		r.Undecided++
+	} else if len(decisions) > 0 {
+		r.CallsByVerdict[verdict]++
 	}
 
 	for _, ruling := range judged.Rulings {
