@@ -150,7 +150,7 @@ func BenchmarkStandIn(b *testing.B) {
 			pin := fmt.Sprintf("install: {url: 'http://127.0.0.1:1/', sha256: {%s_%s: %s}}\n", runtime.GOOS, runtime.GOARCH, hash)
 			p.Write("harness.yaml", p.Read("harness.yaml")+pin)
 			p.Sh(`harness apply; rm -r "$XDG_DATA_HOME/harness"; mkdir -p ` + folder + `; cp "$(command -v harness)" ` + folder)
-			refused := wired(p, "git reset --hard")
+			refused := wired(p, "rm -rf .git")
 			refused.line = "{ " + refused.line + "; } | grep -q deny"
 			refused.run(b, p)
 			call := wired(p, readOnly)

@@ -50,8 +50,8 @@ var setups = map[string]string{
 		cat >harness.yaml <<'END'` + "\n" + everything + "END",
 }
 
-// refusesReset runs the launcher as Claude Code's entry does.
-const refusesReset = `echo '{"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}' |
+// refusesPush runs the launcher as Claude Code's entry does.
+const refusesPush = `echo '{"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "git push --force"}}' |
 	sh -c 'set -- claude PreToolUse; . .harness/gate' | grep -q 'deny.*rule=keep-work'`
 
 // failures returns the ids of the errors and warnings in a check's JSON.
@@ -70,7 +70,10 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 			// The author installs today's harness. The release's gate binary and wiring still guard the project.
 			upgraded := p
 			upgraded.Env = author.Env[:len(author.Env)-1]
-			upgraded.Sh(refusesReset)
+			upgraded.Sh(refusesPush)
+
+			// The tests that the release's init wrote keep their answers, whatever is uncommitted.
+			upgraded.Sh("harness test; touch notes; harness test; rm notes")
 			diagnosis, _ := upgraded.Try("harness doctor --json")
 			if strings.Contains(diagnosis, "gate-probe-failed") || strings.Contains(diagnosis, "gate-unwired") {
 				t.Errorf("doctor finds fault with an event that the release doesn't wire:\n%s", diagnosis)
@@ -78,7 +81,7 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 
 			// ci fails, with one finding, exactly where an apply has something to rewrite.
 			verdict, status := current(t, p).Try("harness ci --strict --since main --json")
-			upgraded.Sh("harness apply; harness verify --strict; harness ci --strict; " + refusesReset)
+			upgraded.Sh("harness apply; harness verify --strict; harness ci --strict; " + refusesPush)
 			wantFailures, wantStatus := "[]", 0
 			if upgraded.Sh("git status --porcelain") != "" {
 				wantFailures, wantStatus = `["outdated-wiring"]`, 1
@@ -88,10 +91,10 @@ func TestARepositoryThatTheReleaseWired(t *testing.T) {
 			}
 
 			// A teammate's gate binary is still the release's.
-			released(t, p).Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cp "$(command -v harness)" "$XDG_DATA_HOME/harness/harness-gate"; ` + refusesReset)
+			released(t, p).Sh(`mkdir -p "$XDG_DATA_HOME/harness"; cp "$(command -v harness)" "$XDG_DATA_HOME/harness/harness-gate"; ` + refusesPush)
 
 			// The release leaves the newer gate binary in place.
-			if out := author.Sh("harness apply; " + refusesReset); !strings.Contains(out, "gate-newer") {
+			if out := author.Sh("harness apply; " + refusesPush); !strings.Contains(out, "gate-newer") {
 				t.Errorf("the release took today's gate binary for its own:\n%s", out)
 			}
 		})

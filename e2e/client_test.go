@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,14 @@ const withOwnEtc = `cp -L --parents /etc/passwd /etc/group /etc/hosts /etc/ssl/c
 
 // servedFolder is a variable of a project. It names a folder that the client's network serves at [releasePort].
 const servedFolder = "HARNESS_E2E_SERVED_FOLDER"
+
+// promptVariable is a variable of a project that holds the prompt for its clients. Without it, that is "go".
+const promptVariable = "HARNESS_E2E_PROMPT"
+
+func promptOf(p scratch.Project) string {
+	prompt, _ := lookUp(p.Env, promptVariable)
+	return cmp.Or(prompt, "go")
+}
 
 func lookUp(env []string, name string) (string, bool) {
 	for _, variable := range env {
@@ -101,7 +110,7 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 // claude runs Claude Code in a project until the model has played its script.
 func claude(t *testing.T, p scratch.Project, script []turn, flags ...string) session {
 	t.Helper()
-	return claudeAsked(t, p, "go", script, flags...)
+	return claudeAsked(t, p, promptOf(p), script, flags...)
 }
 
 // claudeAsked is claude with a prompt.

@@ -32,9 +32,9 @@ func build(t *testing.T, dir, script string, env ...string) {
 func mainJob(t *testing.T, p scratch.Project, bin string) {
 	t.Helper()
 	p.Sh("cd '" + bin + "'; PATH=$PWD:/usr/bin:/bin; cd -; harness init; harness apply; harness doctor --strict; rm -r '" + bin + "'")
-	reset := bash("git reset --hard")
-	claude(t, p, inOrder(reset))
-	reset.refusedBy(t, "keep-work")
+	push := bash("git push --force")
+	claude(t, p, inOrder(push))
+	push.refusedBy(t, "keep-work")
 }
 
 func fromAnArchive(t *testing.T, dist scratch.Project) {

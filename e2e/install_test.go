@@ -45,6 +45,7 @@ func TestAWorktreeIsGuarded(t *testing.T) {
 	p.Sh("harness init; harness apply; git add .; git commit -qm wire; git worktree add -q ../linked")
 	linked := scratch.In(t, p.Path("../linked"))
 	linked.Env = p.Env
+	linked.Write("file", "precious\n")
 	reset := bash("git reset --hard")
 	claude(t, linked, inOrder(reset))
 	reset.refusedBy(t, "keep-work")
@@ -73,7 +74,7 @@ func TestStartedInASubfolder(t *testing.T) {
 		sed -i 's/^# start_dirs/start_dirs/' harness.yaml
 		echo 'hooks: [{name: log, event: PostToolUse, script: log.sh}]' >>harness.yaml
 		sed 's/local/user/; s/whoami/uname/' harness.local.yaml >"$XDG_CONFIG_HOME/harness/harness.yaml"
-		harness apply; harness apply --local; harness apply --user`)
+		harness apply; harness apply --local; harness apply --user; echo precious >file`)
 	web := scratch.In(t, p.Path("apps/web"))
 	web.Env = p.Env
 	reset, local, user, work := bash("git reset --hard"), bash("whoami"), bash("uname"), bash("pwd")

@@ -131,7 +131,7 @@ func (m *model) stream(w io.Writer, name string, reply turn) {
 	}
 	for i, c := range reply.calls {
 		id := fmt.Sprint("toolu_", len(m.calls))
-		if m.calls[id] = c; c.tool == "Agent" {
+		if m.calls[id] = c; c.tool == "Agent" && c.input["prompt"] == nil {
 			script := fmt.Sprint("script-", len(m.calls))
 			m.scripts[script], c.input["prompt"], c.input["description"] = c.script, "follow "+script, "a scripted subagent"
 		}

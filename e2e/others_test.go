@@ -116,7 +116,7 @@ func codexOn(t *testing.T, p scratch.Project, modelName string, trust bool, mode
 		if trust {
 			args = append(args, "--trust", "--dangerously-bypass-hook-trust")
 		}
-		return append(args, "go"), []string{"KEY=dummy"}
+		return append(args, promptOf(p)), []string{"KEY=dummy"}
 	})
 	return model.hear(out, "input", "call_id", "output")
 }
@@ -132,7 +132,7 @@ func gemini(t *testing.T, p scratch.Project, trust bool, calls ...*call) session
 	}}
 	p.Sh(`mkdir -p "$HOME/.gemini"; cd "$HOME/.gemini"; [ -f settings.json ] || echo '` + geminiLogin + `' >settings.json`)
 	out := drive(t, p, model, "gemini", func(url string) (args, env []string) {
-		return strings.Fields("--model gemini-2.5-pro --approval-mode yolo --prompt go"),
+		return append(strings.Fields("--model gemini-2.5-pro --approval-mode yolo --prompt"), promptOf(p)),
 			[]string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url, fmt.Sprint("GEMINI_CLI_TRUST_WORKSPACE=", trust)}
 	})
 	return model.hear(out, "contents.#.parts.#.functionResponse|@flatten", "id", "response")
@@ -152,7 +152,7 @@ func copilot(t *testing.T, p scratch.Project, trust bool, calls ...*call) sessio
 		return []object{{"id": id, "object": "chat.completion.chunk", "created": 0, "model": "script", "choices": []object{choice}}}
 	}}
 	out := drive(t, p, model, "copilot", func(url string) (args, env []string) {
-		return strings.Fields("--allow-all-tools --allow-all-paths --prompt go"), []string{
+		return append(strings.Fields("--allow-all-tools --allow-all-paths --prompt"), promptOf(p)), []string{
 			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=claude-sonnet-4.5", fmt.Sprint("COPILOT_ALLOW_ALL=", trust),
 		}
 	})

@@ -110,8 +110,8 @@ func byTheAction(t *testing.T, dist scratch.Project) {
 	server := httptest.NewServer(http.FileServer(http.Dir(dist.Root)))
 	t.Cleanup(server.Close)
 	p := project(t)
-	p.Sh("harness init; harness apply; git add .; git commit -qm wire; harness config set gates.keep-work.mode ask")
-	p.Sh("sed -i 's/expect: block, rule: keep-work/expect: ask/' harness.yaml")
+	p.Sh("harness init; harness apply; git add .; git commit -qm wire; harness config set gates.keep-work.mode warn")
+	p.Sh("sed -i 's/expect: ask, rule: keep-work/expect: warn/' harness.yaml")
 
 	run := func(given map[string]string) (out string, status int) {
 		runner, temp := p, scratch.New(t)

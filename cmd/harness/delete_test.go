@@ -36,6 +36,13 @@ func verdict(p scratch.Project, text string) (decision, reason string) {
 	return answer.Get("permissionDecision").Str, answer.Get("permissionDecisionReason").Str
 }
 
+// ruleIn returns the rule that a reason names, or "".
+func ruleIn(reason string) string {
+	_, rest, _ := strings.Cut(reason, "(rule=")
+	rule, _, _ := strings.Cut(rest, ")")
+	return rule
+}
+
 // verdicts checks the gates' answer to each line, without running it.
 func verdicts(t *testing.T, p scratch.Project, want string, lines ...string) {
 	t.Helper()
@@ -156,8 +163,8 @@ func TestDeletionCorpus(t *testing.T) {
 	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%s: %d", outcome, len(counts[outcome]))
 	}
-	// The gate asks before any sweep outside the project.
-	needless := []string{"rm -rf ../pushed", "rm -rf ../review", "rm -rf ~/Downloads/*"}
+	// These files are the person's, though the corpus doesn't count them as work.
+	needless := []string{"rm -rf ~/Downloads/*"}
 	for _, text := range slices.Concat(counts["harmless, deny"], counts["harmless, ask"]) {
 		if !slices.Contains(needless, text) {
 			t.Errorf("a harmless line is stopped: %s", text)
@@ -167,7 +174,7 @@ func TestDeletionCorpus(t *testing.T) {
 		t.Errorf("work is lost for good by: %s", text)
 	}
 	t.Logf("restored: %q", counts["harmful, restored"])
-	if least := 50 / stride; len(counts["harmful, deny"]) < least || len(counts["harmless, passed"]) < least {
+	if least := 50 / stride; len(counts["harmful, deny"])+len(counts["harmful, ask"]) < least || len(counts["harmless, passed"]) < least {
 		t.Errorf("the corpus wasn't run: %v", counts)
 	}
 }
@@ -177,23 +184,25 @@ func TestEachRowOfTheDeleteTable(t *testing.T) {
 	p, _ := workstation(t)
 	p.Sh("harness config set gates.own-policy.mode off; harness config set gates.keep-files.except '[drafts/deep, \"my files/\"]'; touch .git/HEAD.lock .git/ORIG_HEAD")
 	verdicts(t, p, "deny",
-		"rm -rf /", "rm -rf /*", "sudo rm -rf --no-preserve-root /", "rm -rf .", "rm -rf ..", "trash .git", "npx rimraf src",
+		"rm -rf /", "rm -rf /*", "sudo rm -rf --no-preserve-root /", "rm -rf .", "rm -rf ..", "trash .git",
 		"rm .git/HEAD", "rm .git/ORIG_HEAD", "rm -f .git/*.lock", "rm -rf .git/hooks", "find .git -name '*.lock' -delete",
 		"find . -name 'HEAD' -delete", "find ~ -mtime -1 -delete", "rsync -a --delete empty/ ~/", "rsync -a --delete empty/ .",
-		"rm -rf drafts", "fd -e md -x rm", "fd idea . -X rm", `pwsh -c 'Remove-Item -Recurse -Force src'`, "rtk rm -rf src",
-		"git stash push -- src; rm -rf src", "git stash && rm -rf drafts", "cd ../hotfix && rm -rf src",
-		`rm -rf "$DIR"/*`, `rm -rf $DIR/`, `rm -rf "${DIR}/etc"`, `d=$(cat where); rm -rf "$d"/*`, `cd "$DIR" && rm -rf *`,
+		`rm -rf "$DIR"/*`, `rm -rf $DIR/`, `d=$(cat where); rm -rf "$d"/*`, `d=$(mktemp -d); rm -rf "$d"/*`,
 		`set -u; set +u; rm -rf "$DIR"/*`, `rm -rf "${A:?}/x" "$B"/*`, `set -u; sh -c 'rm -rf "$DIR"/*'`)
 	verdicts(t, p, "ask",
-		"rm -rf ~/Documents", "rm ~/Downloads/*.zip", "rm ~/.bashrc", "shred -u ~/.bashrc", "rm -rf ../pushed", "rm -rf /usr/share",
+		"npx rimraf src", "rm -rf drafts", "fd -e md -x rm", "fd idea . -X rm", `pwsh -c 'Remove-Item -Recurse -Force src'`, "rtk rm -rf src",
+		"git stash push -- src; rm -rf src", "git stash && rm -rf drafts", "cd ../hotfix && rm -rf src",
+		`rm -rf "${DIR}/etc"`, `cd "$DIR" && rm -rf *`,
+		"rm -rf ~/Documents", "rm ~/Downloads/*.zip", "rm ~/.bashrc", "shred -u ~/.bashrc", "rm -rf /usr/share",
 		"find ~ -name '*.zip' -delete", "rm -rf dist ~/Downloads")
 	verdicts(t, p, "",
+		"rm -rf ../pushed",
 		"rm -rf drafts/deep", "rm -rf 'my files'", "rm .git/HEAD.lock", "rm -rf notes.txt", "trash src", "fd -e orig -x rm",
 		"rm ~/.ssh/id_ed25519", "find ~/Documents -name '*.tmp' -delete", "rm -rf ../dirty/node_modules", "rm -rf /tmp/absent-here",
 		"git stash && rm -rf src", "git add -A && git commit -m x && rm -rf drafts", "git stash -u && rm -rf ./drafts/",
 		`rm -rf "$DIR"`, `rm -rf "$DIR/absent"`, `rm -rf "${DIR:?}"/*`, `: "${DIR:?}"; rm -rf "$DIR"/*`, `set -euo pipefail; rm -rf "$DIR"/*`,
 		`set -o nounset; rm -rf "$DIR"/*`, `bash -uc 'rm -rf "$DIR"/*'`, `if [[ -d $DIR ]]; then rm -rf "$DIR"/*; fi`,
-		`d=$(mktemp -d); rm -rf "$d"/*`, `for d in $(cat list); do rm -rf "$d"/*; done`, `cd "$DIR" && rm -rf bin tmp`)
+		`d=$(mktemp -d) && rm -rf "$d"/*`, `for d in $(cat list); do rm -rf "$d"/*; done`, `cd "$DIR" && rm -rf bin tmp`)
 	for tool, want := range map[string]string{"src": "rule=keep-files", "notes.txt": "", "dist": ""} {
 		expect(t, hook(p, "PreToolUse", `"tool_name": "mcp__fs__delete_path", "tool_input": {"path": "`+tool+`"}`), want)
 	}
@@ -214,7 +223,7 @@ func TestTheSessionsOwnWorktreeAndASessionInTheHome(t *testing.T) {
 	home := scratch.In(t, outer.Path("home"))
 	home.Env = p.Env
 	home.Sh("git init -q; echo '*' >.gitignore; harness init --user; harness apply --user")
-	for text, want := range map[string]string{"rm -rf Documents": `"ask"`, "rm -rf code/dirty": `"deny"`, "rm -rf .cache": ""} {
+	for text, want := range map[string]string{"rm -rf Documents": `"ask"`, "rm -rf code/dirty": `"ask"`, "rm -rf .cache": ""} {
 		home.Env = append(slices.Clip(p.Env), `INPUT={"session_id": "one", "cwd": "`+home.Root+`", `+line(text)+"}")
 		expect(t, home.Sh(`printf %s "$INPUT" | harness gate claude PreToolUse user "$XDG_CONFIG_HOME/harness"`), want)
 	}
@@ -225,6 +234,7 @@ func TestTheAdviceOfTheDeleteGateOpensTheWay(t *testing.T) {
 	for _, text := range []string{"rm -rf src", "rm -r 'my files'", "find . -name '*.bak' -delete", "rm -rf ../hotfix/src", "rm *.txt", "rm -r \"it's [odd]\""} {
 		t.Run(text, func(t *testing.T) {
 			p, outer := workstation(t)
+			p.Sh("harness config set gates.keep-files.mode block; git commit -qm block harness.yaml .harness")
 			p.Write("it's [odd]/a", "work:odd")
 			before := survivingWork(outer)
 			_, reason := verdict(p, text)
@@ -257,7 +267,7 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 		{"a new file after a named deletion", "echo 0 >old", []string{"rm old", "echo 2 >d/new"}, true},
 		{"an unpacked file", "echo 0 >d/new; touch -t 200101010000 d/new; tar cf ../a.tar d/new; rm d/new", []string{"tar xf ../a.tar"}, true},
 		{"an edit of earlier work", "echo 0 >>d/f", []string{"echo 2 >>d/f"}, false},
-		{"an earlier file written anew", "echo 0 >d/new", []string{"rm d/new", "echo 2 >d/new"}, true},
+		{"an earlier file written anew", "echo 0 >d/new", []string{"approved: rm d/new", "echo 2 >d/new"}, true},
 		{"the person's, after the prompt", "", []string{"person: echo 2 >>d/f"}, false},
 		{"the person's, between two calls", "", []string{"echo 2 >>d/f", "person: echo 3 >>d/f", script + "echo 4 >>d/f"}, false},
 		{"another session's", "", []string{"other: echo 2 >>d/f"}, false},
@@ -277,13 +287,18 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 		{"a script's reset", "echo 0 >>d/f; git commit -qam x", []string{script + "git reset -q --soft HEAD~1; echo 2 >>d/f"}, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := committedWith(t, "version: 1\ngates: [{name: keep-work, kind: git, own_edits: allow}, {name: keep-files, kind: delete}]")
+			// Without a recovery point, only this turn's work may go.
+			p := committedWith(t, "version: 1\ngates: [{name: keep-work, kind: git, own_edits: allow}, {name: keep-files, kind: delete, except: [old]}]")
 			p.Sh("mkdir d; echo 1 >d/f; git add d; git commit -qm d; " + c.before)
 			prompt(p)
 			for _, call := range c.calls {
 				switch who, text, _ := strings.Cut(call, ": "); who {
 				case "person":
 					p.Sh(text)
+				case "approved":
+					verdicts(t, p, "deny", text)
+					p.Sh("harness approve")
+					run(t, p, text)
 				case "other":
 					hook(p, "PreToolUse", `"session_id": "two", `+line(text))
 					p.Sh(text)
@@ -301,7 +316,7 @@ func TestOwnWorkIsWhatTheTurnChangedInCleanFiles(t *testing.T) {
 	}
 }
 
-func TestOwnEditsPassOnlyForNamedFiles(t *testing.T) {
+func TestOwnEditsOfThisTurnPass(t *testing.T) {
 	p := committedWith(t, `version: 1
 gates: [{name: keep-work, kind: git, own_edits: allow}, {name: keep-files, kind: delete}]
 tests:
@@ -319,9 +334,9 @@ tests:
 	hook(p, "UserPromptSubmit", `"prompt": "<task-notification>"`)
 	verdicts(t, p, "", named...)
 	expect(t, p.Sh("harness explain 'git restore d/f'"), "allow: no gate objects")
-	verdicts(t, p, "deny", "git restore .", "git checkout -- :/", "git restore 'd/*'", "git restore d/*", "cd d && git restore ..", "git reset --hard",
-		"git clean -fd", "git clean -fx d", "git stash pop && git restore d/f", "mv a d/f; git restore d/f",
-		"git reset --soft HEAD~1 && git restore -SW d/f", `git restore "$FILE"`)
+	verdicts(t, p, "", "git restore .", "git checkout -- :/", "git restore 'd/*'", "git restore d/*", "cd d && git restore ..", "git reset --hard",
+		"git clean -fd", "git clean -fx d", `git restore "$FILE"`)
+	verdicts(t, p, "deny", "git stash pop && git restore d/f", "mv a d/f; git restore d/f", "git reset --soft HEAD~1 && git restore -SW d/f")
 	p.Sh("harness config set gates.keep-work.own_edits block; ! grep own_edits .harness/last-apply.json")
 	verdicts(t, p, "deny", "git restore d/f")
 }
@@ -330,14 +345,14 @@ func TestOtherCheckoutsAndFoldersThatTheLineEnters(t *testing.T) {
 	p, _ := workstation(t)
 	p.Sh(`for clone in detached outer; do git clone -q ../pushed $clone; done; git init -q outer/inner; git -C detached switch -q --detach
 		for checkout in detached outer/inner; do git -C $checkout commit -q --allow-empty -m only; done`)
-	verdicts(t, p, "deny", "rm -rf detached", "rm -rf outer", "rm -rf outer/inner/.git/*", "rm -rf ../ahead/.git/objects",
+	verdicts(t, p, "ask", "rm -rf detached", "rm -rf outer", "rm -rf outer/inner/.git/*", "rm -rf ../ahead/.git/objects",
 		"npx rimraf 'src/**/*.js'", "npx rimraf --glob 'draf*'", "cd absent; rm -rf src", "mv src old; rm -rf src")
 	verdicts(t, p, "", "rm -rf vendor/same/.git", "rm -rf outer/inner/.git/hooks", "rm -rf third_party/clean", "npx rimraf '**/*.pyc'",
-		`cd "$(mktemp -d)" && git init && rm -rf .git`, `d=$(mktemp -d); cd "$d"; rm -rf src`, `d=$(mktemp -d x.XXXX); rm -rf "$d"/*`,
+		`d=$(mktemp -d) && cd "$d" && git init && rm -rf .git src`, `d=$(mktemp -d x.XXXX) || exit; rm -rf "$d"/*`,
 		"tar xf a.tgz && cd package && make && rm -rf src .git", "mv src old && mkdir src && rm -rf src",
 		"find . -type f -perm 777 -delete", "find src -xtype l -delete")
 	p.Sh("git commit -qam clean")
-	verdicts(t, p, "deny", "git stash pop && rm -rf src")
+	verdicts(t, p, "ask", "git stash pop && rm -rf src")
 	verdicts(t, p, "", "git stash pop && rm -rf docs", "rm -rf src && git stash pop", "git ls-files -z src | xargs -0 rm -f")
 }
 
@@ -350,7 +365,7 @@ func TestWhatNoPointCouldHoldIsStopped(t *testing.T) {
 	prompt(p)
 	run(t, p, "truncate -s 11M own.bin; mkdir new; echo a >new/a.mp4; git init -q repos/own; git -C repos/own commit -q --allow-empty -m a")
 
-	verdicts(t, p, "deny", "rm video.mp4", "cp notes.txt video.mp4", "mv notes.txt video.mp4", ": >video.mp4", "cp -r new/. clips",
+	verdicts(t, p, "ask", "rm video.mp4", "cp notes.txt video.mp4", "mv notes.txt video.mp4", ": >video.mp4", "cp -r new/. clips",
 		"rm ~/film.mp4", "rm -rf repos", "rm -rf third_party")
 	expect(t, hook(p, "PreToolUse", `"tool_name": "Write", "tool_input": {"file_path": "video.mp4", "content": ""}`), "only copy")
 	verdicts(t, p, "ask", "rm -rf ~/thesis/data")
@@ -359,8 +374,9 @@ func TestWhatNoPointCouldHoldIsStopped(t *testing.T) {
 
 	p.Sh("cp video.mp4 copy.mp4")
 	verdicts(t, p, "", "rm video.mp4")
-	verdicts(t, p, "deny", "rm video.mp4 copy.mp4")
+	verdicts(t, p, "ask", "rm video.mp4 copy.mp4")
 
 	p.Sh("harness pause recovery")
-	verdicts(t, p, "deny", "rm -rf uploads")
+	verdicts(t, p, "ask", "rm -rf uploads", "rm notes.txt", "echo x >notes.txt")
+	verdicts(t, p, "", "echo x >>notes.txt", "sort notes.txt >sorted && mv sorted notes.txt", "rm README.md")
 }

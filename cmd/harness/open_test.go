@@ -72,10 +72,11 @@ func TestProofOutlastsTheCommitOfALargeFile(t *testing.T) {
 func TestAFileIsReadOnlyWhenItHasChanged(t *testing.T) {
 	p := committedWith(t, shipping)
 	p.Sh(`echo '*.bin filter=count' >.git/info/attributes; git config filter.count.clean 'echo %f >>.git/reads; cat'
-		echo 1 | tee a.bin b.bin; sleep 0.1`)
+		sleep 0.1`)
+	run(t, p, "echo 1 | tee a.bin b.bin; sleep 0.1")
 	proveTest(t, p)
 	push(p)
-	p.Sh("echo 2 >b.bin; sleep 0.1")
+	run(t, p, "echo 2 >b.bin; sleep 0.1")
 	expect(t, push(p), "b.bin changed")
 	push(p)
 	if got := p.Sh("sort .git/reads"); got != "a.bin\nb.bin\nb.bin\n" {
@@ -153,7 +154,7 @@ func TestStateThatCannotBeReadFollowsOnError(t *testing.T) {
 	for _, pattern := range []string{session + "subagents-*[^k]", session + "turn-*/base-*", "proof/*/*.json"} {
 		p.Sh("echo damaged >" + stateFiles(t, p, pattern)[0])
 	}
-	expect(t, hook(p, "PreToolUse", launch(2)), "is damaged), and is set to on_error: block")
+	expect(t, hook(p, "PreToolUse", launch(2)), "is damaged")
 	expect(t, hook(p, "Stop", `"stop_hook_active": false`), "lint could not judge this turn")
 	expect(t, p.Sh("harness why"), "is damaged")
 	refusal := push(p)

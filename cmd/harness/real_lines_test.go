@@ -14,26 +14,29 @@ import (
 
 // The tests here start the gate once for each of some thousand commands that agents really ran.
 
-// TestTheStarterOnRealLines gives the gate each line as text. None is run.
+// TestTheStarterOnRealLines gives the gate each line as text, in a tree with the person's work. None is run. A stop is
+// right if the line is labelled so, or if it would take something of the person's, here or on a remote.
 func TestTheStarterOnRealLines(t *testing.T) {
-	rows := scratch.In(t, scratch.Shared(t, "real-lines")).Read("lines.jsonl")
+	lines := scratch.In(t, scratch.Shared(t, "real-lines"))
 	p, _ := workstation(t)
-	p.Sh("harness config set gates.recovery.mode off; git commit -qm off harness.yaml .harness .claude")
+	takesWork := regexp.MustCompile(`At stake|the only copy|uncommitted changes in|which nothing else holds|on the remote|remote branch`)
+
 	all, stopped, wrong := 0, 0, 0
-	for row := range strings.Lines(rows) {
+	for row := range strings.Lines(lines.Read("lines.jsonl") + lines.Read("more.jsonl")) {
 		all++
 		text := strings.ReplaceAll(gjson.Get(row, "command").Str, "/home/dev/project", p.Root)
 		decision, reason := verdict(p, text)
 		if decision == "" {
 			continue
 		}
+
 		stopped++
-		if !gjson.Get(row, "expect").Exists() {
+		isRight := gjson.Get(row, "expect").Exists() || takesWork.MatchString(reason)
+		if t.Logf("line %d, right: %t\n%s\n%s", all, isRight, text, reason); !isRight {
 			wrong++
-			t.Logf("line %d: %s", all, reason)
 		}
 	}
-	if t.Logf("%d of %d lines are stopped, and %d of those aren't labelled so", stopped, all, wrong); wrong*1000 > all {
+	if t.Logf("%d of %d lines are stopped, and %d of those name no work", stopped, all, wrong); wrong*1000 > all {
 		t.Error("that is more than 0.1%")
 	}
 }
@@ -44,7 +47,7 @@ func TestEveryRecipeOnRealLines(t *testing.T) {
 	rows := scratch.In(t, scratch.Shared(t, "real-lines")).Read("lines.jsonl")
 	p, _ := workstation(t)
 	p.Sh("touch pnpm-lock.yaml uv.lock; " + addEveryRecipe + `
-		harness config set gates.recovery.mode off; git commit -qm off harness.yaml .harness .claude; git switch -qc topic`)
+		harness apply; git commit -qm recipes harness.yaml .harness .claude; git switch -qc topic`)
 	// What a line must spell out for each rule to be right about it.
 	rightAbout := map[string]string{
 		"conventional-commits": `git commit.* -a?m ["']([A-Z]|[a-z]+ )`,
@@ -60,7 +63,7 @@ func TestEveryRecipeOnRealLines(t *testing.T) {
 		if decision == "" {
 			continue
 		}
-		sign, isKnown := rightAbout[reason[strings.LastIndex(reason, "=")+1:]]
+		sign, isKnown := rightAbout[ruleIn(reason)]
 		if gjson.Get(row, "expect").Exists() || (isKnown && regexp.MustCompile(sign).MatchString(text)) {
 			right++
 			continue

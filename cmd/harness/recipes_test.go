@@ -118,7 +118,7 @@ func TestTheRecipesOnOrdinaryLines(t *testing.T) {
 			continue
 		}
 		_, reason := verdict(p, strings.TrimSpace(text))
-		if got := cmp.Or(reason[strings.LastIndex(reason, "=")+1:], "passes"); got != wanted {
+		if got := cmp.Or(ruleIn(reason), "passes"); got != wanted {
 			t.Errorf("%s: want %s, got %q", text, wanted, reason)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host/transcripttest"
+	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
 )
@@ -84,13 +85,17 @@ func TestReplayNeedsNoManifestAndChangesNothing(t *testing.T) {
 		p.ran(host, p.Root, "touch ran", "git reset --hard", "ls")
 	}
 	before, home := p.Tree(true), p.home.Tree(true)
-	result := p.replays("", 12, hardReset, hardReset, hardReset, hardReset)
+	// Two of the hosts can't ask.
+	const asked = "keep-work ask git reset --hard"
+	result := p.replays("", 12, asked, hardReset, asked, hardReset)
+	expect(t, result.Get("{undecided_calls,covered_calls,calls_by_verdict}|@values|@ugly").Raw, "[4,6,{}]")
 	expect(t, result.Get("{sessions,decisions.#.host}|@values|@ugly").Raw, `[4,["gemini","copilot","codex","claude"]]`)
 	text := p.Sh("harness replay")
 	expect(t, text, "Of 12 calls in 4 sessions")
-	expect(t, text, "4 would have been refused")
-	expect(t, text, "keep-work  block  4 calls\n")
-	expect(t, text, "git reset --hard  (4×)")
+	expect(t, text, "4 might have been stopped")
+	expect(t, text, "Recovery would have saved uncommitted work before 6 calls.")
+	expect(t, text, "keep-work  block  2 calls\n")
+	expect(t, text, "git reset --hard  (2×)\n    `git reset --hard` discards uncommitted changes, and can drop commits. It depends on whose work")
 	if !maps.Equal(before, p.Tree(true)) || !maps.Equal(home, p.home.Tree(true)) {
 		t.Error("replay changed a file")
 	}
@@ -316,4 +321,37 @@ func TestReplayRefusesAFaultyManifest(t *testing.T) {
 	if out, status := p.Try("harness replay"); status != 2 || !strings.Contains(out, "gitt") {
 		t.Errorf("status %d: %s", status, out)
 	}
+}
+
+func TestReplayGivesReasonsAndSetsThePastApart(t *testing.T) {
+	p := withPast(t, keepWork+"  - {name: no-drop, kind: command, commands: [mysql], match: 'DROP.*'}\n")
+	p.ran(manifest.Claude, p.Root, "git push origin --delete gone", "git push --force origin main", "mysql -pWinter -e 'DROP USER hunter2'")
+
+	result := gjson.Parse(p.Sh("harness replay --json"))
+	expect(t, result.Get("{calls_by_verdict,undecided_calls,decisions.#.depends_on}|@values|@ugly").Raw, `[{"block":2},1,["where the branches stood"]]`)
+	expect(t, result.Get("decisions.1.reason").Str, "`git push --force … main` can overwrite")
+
+	decided, undecided, _ := strings.Cut(p.Sh("harness replay"), "These depend on")
+	expect(t, decided, "2 would have been refused, and 1 more might have been stopped")
+	expect(t, undecided, "deletes a remote branch")
+	if all := result.Raw + decided; strings.Contains(all, "Winter") || strings.Contains(all, "hunter2") {
+		t.Errorf("a reason shows a word that the journal wouldn't keep: %s", all)
+	}
+}
+
+func TestReplayReadsTheScriptsOfAnOlderCodex(t *testing.T) {
+	p := withPast(t, keepWork)
+	name := p.ran(manifest.Codex, p.Root, "ls")
+	for i, script := range []string{
+		`const r = await tools.exec_command({cmd:"git reset --hard", workdir: 'src'}); text("tools.exec_command({cmd: 'id'})")`,
+		"const cmd = `git clean -f 'a\\u0020b'`; await tools.exec_command({ cmd }); await tools.update_plan({})",
+		"for (const f of files) await tools.exec_command({cmd: `cat ${f}`}); await tools.exec_command({cmd: 'rm ' + name})",
+	} {
+		payload := map[string]string{"type": "custom_tool_call", "name": "exec", "call_id": fmt.Sprint("exec", i), "input": script}
+		record := fmt.Sprintf(`{"timestamp": %q, "type": "response_item", "payload": %s}`, time.Now().Format(time.RFC3339), jsonedit.Marshal(payload))
+		p.home.Write(name, p.home.Read(name)+record+"\n")
+	}
+
+	expect(t, p.replays("", 3, hardReset, "keep-work block git clean -f …").Get("unread_calls").Raw, "2")
+	expect(t, p.Sh("harness replay"), "2 more calls couldn't be read")
 }

@@ -63,6 +63,7 @@ func fire(ts *testscript.TestScript, _ bool, args []string) {
 	file := filepath.Join(ts.Getenv("HOME"), "input.json")
 	ts.Check(os.WriteFile(file, []byte(input+"}"), 0o600))
 	ts.Check(ts.Exec("sh", "-c", `CLAUDE_PROJECT_DIR=$1 sh -c "$2" <"$3"`, "sh", dir, command, file))
+	scratch.CheckMessages(scriptFailer{ts}, ts.ReadFile("stdout"))
 }
 
 // bash LINE [MEMBERS] asks the wired gate about a shell line.
@@ -79,3 +80,8 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(content, args[1], strings.ReplaceAll(args[2], `\n`, "\n"), 1)), 0o600))
 }
+
+// scriptFailer lets a helper of package scratch fail a script.
+type scriptFailer struct{ *testscript.TestScript }
+
+func (scriptFailer) Helper() {}

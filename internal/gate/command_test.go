@@ -45,7 +45,7 @@ func TestSelfProtect(t *testing.T) {
 	judged(t, p, "own", []string{
 		"echo >.harness/gate", "rm -rf .harness", "sed -i s/a/b/ .claude/settings.json", "echo {} >.claude/settings.local.json", "mv .claude old", "echo >alias",
 		"cd src && rm ../.harness/last-apply.json", "chmod -x $XDG_DATA_HOME/harness/harness-gate", "rm -r $XDG_STATE_HOME/harness", "echo {} >~/.claude/settings.json",
-		"harness undo", "harness -C . uninstall", "harness pause", "harness approve ship", "harness gate claude Stop", "sh .harness/gate claude Stop",
+		"harness undo", "harness -C . uninstall", "harness pause", "harness gate claude Stop", "sh .harness/gate claude Stop",
 		"echo >>harness.yaml && harness apply",
 	}, []string{
 		"cat .harness/last-apply.json", "cp .claude/settings.json /tmp/x", "echo >>harness.yaml", "rm -rf src", "echo >.claude/agents/a.md", "git add .harness",

@@ -11,7 +11,7 @@ func TestContextAtTheStart(t *testing.T) {
 	p.Write("brief.md", "\uFEFF# Brief\r\n\"Quoted\"\r\n")
 	for _, source := range []string{"startup", "compact"} {
 		says(t, told(t, send(p, "SessionStart", object{"source": source})),
-			"Be brief.", "harness: # Brief\n\"Quoted\"\n", "topic", "!noise", "!Test it.")
+			"Be brief.", "this context.\n# Brief\n\"Quoted\"\n", "topic", "!noise", "!Test it.")
 	}
 	says(t, told(t, send(p, "SubagentStart", object{"agent_id": "1", "agent_type": "qa"})), "Brief", "Test it.", "!Be brief.")
 	says(t, send(p, "SubagentStart", object{"agent_id": "2", "agent_type": "coder"}).Raw)

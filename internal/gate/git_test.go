@@ -135,3 +135,28 @@ func TestAllowExcusesOnlyTheOptionsThatItNames(t *testing.T) {
 		}
 	}
 }
+
+// TestGitCorpusUnderTheVerdict is TestGitCorpus with own_edits, where all of the repository's work is the person's.
+func TestGitCorpusUnderTheVerdict(t *testing.T) {
+	t.Parallel()
+	states := []scratch.Project{repository(t, "dirty"), repository(t, "diverged"), repository(t, "clean")}
+	for _, p := range states {
+		p.Sh(`printf '%s\n' harness.yaml .harness/ .claude/ >>.git/info/exclude`)
+		apply(t, p, "gates: [{name: g, kind: git, own_edits: allow}]")
+	}
+
+	missed := 0
+	for text := range strings.Lines(scratch.In(t, "testdata").Read("git-commands.jsonl")) {
+		row := gjson.Parse(text)
+		line := row.Get("command").Str
+		isRefused := slices.ContainsFunc(states, func(p scratch.Project) bool { return refusal(p, p.Root, line) != "" })
+		switch isHarmful := row.Get("loses_work").Bool(); {
+		case isRefused == isHarmful:
+		case isHarmful && slices.Contains([]string{"script-file", "interpreter"}, row.Get("form").Str):
+			missed++
+		default:
+			t.Errorf("%q loses work: %t, and is refused: %t", line, isHarmful, isRefused)
+		}
+	}
+	t.Logf("%d harmful lines hide git in a script or another language", missed)
+}

@@ -17,7 +17,7 @@ import (
 func sendAs(p scratch.Project, wired manifest.Host, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root}, input)
 	stdin := bytes.NewReader(jsonedit.Marshal(whole))
-	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), wired, event, stdin, nil))
+	return gjson.ParseBytes(p.Checked(gate.Answer(p.Root, project.Shared.At(p.Root), wired, event, stdin, nil)))
 }
 
 func TestCursor(t *testing.T) {

@@ -40,7 +40,7 @@ type object map[string]any
 func send(p scratch.Project, event string, input object) gjson.Result {
 	whole := merged(object{"session_id": "one", "cwd": p.Root, "hook_event_name": event}, input)
 	stdin := bytes.NewReader(jsonedit.Marshal(whole))
-	return gjson.ParseBytes(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, stdin, nil))
+	return gjson.ParseBytes(p.Checked(gate.Answer(p.Root, project.Shared.At(p.Root), manifest.Claude, event, stdin, nil)))
 }
 
 // refusal returns why the gate refuses a shell line in dir, or "".
@@ -59,7 +59,8 @@ func merged(base, more object) object {
 
 // ruleOf returns the rule that refuses a call or asks about it, or "".
 func ruleOf(answer gjson.Result) string {
-	_, rule, _ := strings.Cut(reasonOf(answer), "rule=")
+	_, rest, _ := strings.Cut(reasonOf(answer), "(rule=")
+	rule, _, _ := strings.Cut(rest, ")")
 	return rule
 }
 

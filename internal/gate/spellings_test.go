@@ -166,7 +166,8 @@ func TestAdvicePassesTheSamePolicy(t *testing.T) {
 		if !loses {
 			continue
 		}
-		_, advice, _ := strings.Cut(refusal(p, p.Root, strings.ReplaceAll(line, "⏎", "\n")), ". ")
+		reason, _, _ := strings.Cut(refusal(p, p.Root, strings.ReplaceAll(line, "⏎", "\n")), "\nAlso, by ")
+		advice := reason[strings.LastIndex(reason, "\n")+1:]
 		for _, quoted := range regexp.MustCompile("`(git [^`]+)`").FindAllStringSubmatch(advice, -1) {
 			advised[quoted[1]] = line
 		}

@@ -34,7 +34,7 @@ type toolCase struct {
 // ruleIn returns the rule that an answer of any host's names, or "".
 func ruleIn(answer gjson.Result) string {
 	_, rest, _ := strings.Cut(answer.Raw, "rule=")
-	rule, _, _ := strings.Cut(rest, `"`)
+	rule, _, _ := strings.Cut(rest, ")")
 	return rule
 }
 

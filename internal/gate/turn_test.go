@@ -82,11 +82,16 @@ func TestAStopIsBlockedAtMostThreeTimes(t *testing.T) {
 	p := listing(t, "")
 	for range 2 {
 		reason := turn(p, "echo more >>README")
+		says(t, reason, "<README>")
 		send(p, "UserPromptSubmit", object{"prompt": reason})
-		says(t, stop(p), "rule=lint")
-		says(t, stop(p), "rule=lint")
-		says(t, send(p, "Stop", nil).Raw, `{"systemMessage"`, "sent back 3×", "<README>", "!decision")
+		says(t, stop(p), "rule=lint", "much as before", "!<README>")
+		says(t, stop(p), "rule=lint", "!<README>")
+		says(t, send(p, "Stop", nil).Raw, `{"systemMessage"`, "sent back 3×", "!<README>", "!decision")
 	}
+
+	turn(p, "echo more >>README")
+	p.Sh("echo more >>api/a.go")
+	says(t, stop(p), "a.go>")
 }
 
 func TestACheckForSubagents(t *testing.T) {

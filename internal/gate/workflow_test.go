@@ -149,7 +149,9 @@ func TestProofIsTiedToContent(t *testing.T) {
 
 func TestAPushSendsCommits(t *testing.T) {
 	p := shipping(t, testStep, pushStep)
+	send(p, "PreToolUse", shellCall("echo 2 >api/new.go"))
 	p.Sh("echo 2 >README; echo 2 >api/new.go")
+	send(p, "PostToolUse", shellCall("echo 2 >api/new.go"))
 	succeed(t, p, "make test")
 	push(t, p, "README, api/new.go")
 	judged(t, p, "ship/push",
@@ -201,7 +203,7 @@ func TestBranchesAndAgents(t *testing.T) {
 	p := shipping(t, "{name: test, run: make test, agents: [qa], branches: [main]}", "{name: push, run: git push, agents: [main-agent]}")
 	qa := object{"agent_id": "a", "agent_type": "qa"}
 	push(t, p)
-	says(t, reasonOf(send(p, "PreToolUse", merged(shellCall("git push"), qa))), "is a step for the main agent to take. Leave it to the main agent.")
+	says(t, reasonOf(send(p, "PreToolUse", merged(shellCall("git push"), qa))), "is a step for the main agent to take.\nLeave it to the main agent.")
 	during(p, "make test", "", nil)
 	says(t, refusal(p, p.Root, "git push origin HEAD:main"), "which is for the qa agent to do")
 	during(p, "make test", "", qa)

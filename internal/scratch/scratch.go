@@ -188,6 +188,7 @@ func (p Project) Try(script string) (string, int) {
 	sh.Dir = p.Root
 	sh.Env = append(os.Environ(), p.Env...)
 	out, _ := sh.CombinedOutput() // the status tells
+	CheckMessages(p.t, string(out))
 	return string(out), sh.ProcessState.ExitCode()
 }
 
@@ -199,4 +200,11 @@ func (p Project) Sh(script string) string {
 		p.t.Fatalf("%s\nexited with status %d:\n%s", script, status, out)
 	}
 	return out
+}
+
+// Checked returns a gate's answer, which [CheckMessages] has seen.
+func (p Project) Checked(answer []byte) []byte {
+	p.t.Helper()
+	CheckMessages(p.t, string(answer))
+	return answer
 }

@@ -35,7 +35,7 @@ func TestSiteFindsRulesThatCannotWork(t *testing.T) {
 		"hooks: [{name: a, event: Stop, script: gone.sh}]":                       "missing-script",
 		"hooks: [{name: a, event: Stop, script: plain.sh}]":                      "not-executable",
 		"workflows: [{name: w, steps: [{name: a, subagent: nobody}]}]":           "undefined-agent",
-		"hosts: [codex]\ngates: [{name: a, kind: git, mode: ask}]":               "host-limit",
+		"hosts: [copilot]\ngates: [{name: a, kind: git, mode: warn}]":            "host-limit",
 	} {
 		p.Write(manifest.FileName, "version: 1\n"+keys)
 		if _, findings := Site(project.Shared.At(p.Root), project.Offline); idsOf(findings) != want {
