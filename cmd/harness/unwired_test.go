@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -146,7 +147,8 @@ func TestEveryHostsEntryStartsTheMachinesGateWithoutALauncher(t *testing.T) {
 				p := withOldBranch(t, ".", guarding+"when_gate_missing: "+mode)
 				entry := load(p, c.file, c.path)
 				isRefused := func(text, rule string) bool {
-					return strings.Contains(entry.run("src", "{"+fmt.Sprintf(c.call, text)+"}"), rule)
+					answer := entry.run("src", "{"+fmt.Sprintf(c.call, text)+"}")
+					return json.Valid([]byte(answer)) && strings.Contains(answer, rule)
 				}
 
 				p.Sh("git clean -qfd")

@@ -69,7 +69,8 @@ func (t Target) enterShared(kind event.Kind, whenMissing manifest.WhenMissing) s
 		refusal := event.Rule("when_gate_missing").Decide(event.Block,
 			"this project needs its gates, and "+t.Site.Launcher()+" is missing.", "Ask the user to restore it.")
 		answer := strings.TrimSpace(string(t.Encode(kind, event.Answer{Decision: refusal})))
-		launch, otherwise = launch+" "+RequiredArg, "echo "+string(shell.Quote([]string{answer}))+"; "
+		// Some shells' echo would turn the escapes of JSON into characters.
+		launch, otherwise = launch+" "+RequiredArg, "printf %s "+string(shell.Quote([]string{answer}))+"; "
 	}
 
 	const search = `h=.; until [ -s $h/%[1]s ]; do if [ -e $h/.git ] || [ $h -ef / ] || [ ! -d $h ]; then ` +
