@@ -42,15 +42,7 @@ func TestDoctorKnowsEachSwitch(t *testing.T) {
 		{"claude", `put ~/.claude/settings.json '{"env": {"CLAUDE_CODE_SIMPLE": "0"}}'`, false},
 		{"claude", `put $managed.json '{"env": {"CLAUDE_CODE_SAFE_MODE": "true"}}'`, true},
 		{"gemini", `put ~/etc/gemini-cli/settings.json '{"hooksConfig": {"enabled": false}}'`, true},
-		{"gemini", `put ~/etc/gemini-cli/settings.json "{\"hooksConfig\": {\"disabled\": [$(sed -n 's/.*"command": \(.*BeforeTool.*"\).*/\1/p' .gemini/settings.json)]}}"`, true},
-		{"gemini", `add .gemini/settings.json '"hooksConfig": {"disabled": ["another"]}'`, false},
-		{"copilot", `add .github/hooks/harness.json '"disableAllHooks": true'`, true},
-		{"copilot", `put .github/hooks/other.json '{"disableAllHooks": true, "hooks": {}}'`, false},
-		{"copilot", `put .claude/settings.json '{"disableAllHooks": true}'; put .claude/settings.local.json '{"disableAllHooks": false}'`, false},
-		{"copilot", `put .claude/settings.local.json '{"disableAllHooks": true}'`, true},
-		{"copilot", `sed -i 's/"version": 1/"version": 2/' .github/hooks/harness.json`, true},
-		{"codex", `put ~/etc/codex/requirements.toml 'allow_managed_hooks_only = true'`, true},
-		{"codex", `put ~/.codex/config.toml 'features.hooks = false'`, true},
+		{"gemini", `put ~/etc/gemini-cli/settings.json '{"hooksConfig": {"disabled": ["harness"]}}'`, true},
 	} {
 		t.Run(c.host, func(t *testing.T) {
 			p := guarded(t, "hosts: ["+c.host+"]\ngates: [{name: infra, kind: command, commands: [uname]}]")

@@ -39,11 +39,11 @@ func settingsFiles(layout host.Layout) []string {
 // disabledGateEntries finds the gate's entries in the lists of hooks that are turned off, which the host joins.
 func disabledGateEntries(root string) finding.List {
 	layout := currentLayout()
-	gateEvents := map[string]string{}
+	isGate := map[string]bool{}
 	for _, file := range []string{layout.User, layout.Project} {
 		for _, wired := range Host().WiredIn(host.PathFrom(root, file)) {
 			if wired.IsGate() {
-				gateEvents[cmp.Or(wired.Node.Get("name").Str(), wired.Command())] = wired.Event
+				isGate[cmp.Or(wired.Node.Get("name").Str(), wired.Command())] = true
 			}
 		}
 	}
@@ -51,9 +51,9 @@ func disabledGateEntries(root string) finding.List {
 	var findings finding.List
 	for _, file := range settingsFiles(layout) {
 		for _, item := range host.SettingIn(root, []string{file}, "hooksConfig", "disabled").Items() {
-			if event, isGate := gateEvents[item.Str()]; isGate {
+			if isGate[item.Str()] {
 				findings = append(findings, finding.HooksDisabled.At(host.PlaceOf(file, item),
-					"hooksConfig.disabled lists the gate's "+event+" entry, so Gemini CLI skips it", "take it off that list"))
+					"hooksConfig.disabled lists the gate, so Gemini CLI skips it", "take it off that list"))
 			}
 		}
 	}
