@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/internal/store/state"
@@ -193,11 +195,20 @@ func stillMissing(fix string) (finding.List, error) {
 			continue
 		}
 		missing := finder.StatusOf(finder.WithOutcome(point)).Missing
-		if names := points.NamesOf(missing, points.Loss.ConcernsUser); len(names) > 0 {
+		if names := points.NamesOf(missing, isWork); len(names) > 0 {
 			findings = append(findings, finding.StillMissing.In("",
 				fmt.Sprintf("recovery point %s has the only copy of %s", point.ID, phrase.FirstFew(names)),
 				strings.ReplaceAll(fix, "ID", string(point.ID))))
 		}
 	}
 	return findings, err
+}
+
+// isWork leaves out the files that apply writes anew. A point that a declined question left open takes their removal by
+// uninstall for a loss.
+func isWork(loss points.Loss) bool {
+	var site project.Site
+	isWiring := loss.File != nil && slices.ContainsFunc([]string{site.Launcher(), site.Snapshot(), site.Attributes()},
+		func(name string) bool { return strings.HasSuffix(string(loss.File.Path), "/"+name) })
+	return loss.ConcernsUser() && !isWiring
 }
