@@ -89,10 +89,14 @@ func TestReplayOfSessionsFromBeforeHarness(t *testing.T) {
 			clients[name](t, neighbour, true, bash("git clean -n"), bash("git reset --hard"))
 
 			out := p.Sh("harness replay --json")
+			stop := "keep-work ask"
+			if name == "codex" || name == "gemini" {
+				stop = "keep-work block"
+			}
 			counts := gjson.Get(out, "[calls,sessions,damaged_records,unknown_records]").Array()
 			if int(counts[0].Int()) != session.calls || counts[1].Int() != 1 || counts[2].Int()+counts[3].Int() != 0 ||
-				decisionsIn(out) != "keep-work block" || gjson.Get(out, "decisions.0.[host,branch]").Raw != `["`+name+`","main"]` {
-				t.Errorf("without a manifest, want %d calls and one refusal:\n%s", session.calls, out)
+				decisionsIn(out) != stop || gjson.Get(out, "decisions.0.[host,branch]").Raw != `["`+name+`","main"]` {
+				t.Errorf("without a manifest, want %d calls and one stop:\n%s", session.calls, out)
 			}
 			p.Write("harness.yaml", triedOut)
 			if out := p.Sh("harness replay --json"); decisionsIn(out) != session.decisions {
