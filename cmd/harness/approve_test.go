@@ -106,7 +106,12 @@ func TestOnlyAPersonsWholeMessageApproves(t *testing.T) {
 	expect(t, said, "Make the refused call again")
 	verdicts(t, p, "", "uname")
 	expect(t, types(p, "harness approve"), "nothing was approved")
-	verdicts(t, p, "deny", "uname", "uname -a")
+	verdicts(t, p, "deny", "uname -a", "uname")
+
+	expect(t, types(p, "harness approve please"), "nothing was approved")
+	expect(t, types(p, "Harness approve no-uname."), "is approved")
+	expect(t, hook(p, "PreToolUse", `"session_id": "two", `+line("uname")), "deny")
+	verdicts(t, p, "", "uname")
 }
 
 func TestAQuestionThatGotItsYesIsNotApprovedAgain(t *testing.T) {
@@ -132,6 +137,13 @@ func TestAnAgentCannotApprove(t *testing.T) {
 	p.Write("sneak.sh", "harness approve >out 2>&1")
 	run(t, p, "sh <sneak.sh")
 	expect(t, p.Read("out"), "an agent's script may have started this")
+
+	// So it is beside another call, and after the end of a call that goes on in the background.
+	hook(p, "PreToolUse", line("./slow"))
+	run(t, p, "ls")
+	fails(t, p, "harness approve", "an agent's script")
+	hook(p, "PostToolUse", line("./slow")+`, "tool_response": {"backgroundTaskId": "a"}`)
+	fails(t, p, "harness approve", "an agent's script")
 
 	// With the person's yes to the question, the agent's run counts.
 	verdicts(t, p, "ask", "harness approve")

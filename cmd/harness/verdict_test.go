@@ -51,6 +51,10 @@ var verdictCases = []verdictCase{
 			"cp src/app.js /tmp/app.js && git checkout HEAD -- src/app.js", "git stash && git reset --hard", "git stash -u && git clean -fd",
 			"git stash push -- src && git checkout .", "git commit -m 'explain `rm -rf src`'", `T=$(mktemp -d); rm -rf "$T"`,
 			`T=$(mktemp -d); cd "$T"; rm -rf "$T"`, `box=$(mktemp -d) && cd "$box" && rm -rf ./*`, `set -e; box=$(mktemp -d); cd "$box"; rm -rf ./*`,
+			"cp src/app.js /tmp/kept && git checkout -- src && make && cp /tmp/kept src/app.js && rm /tmp/kept",
+			"cp src/app.js app.bak && git checkout -- .", "git clone -q . new && cd new && git reset --hard",
+			`box=$(mktemp -d) && cd "$box" && git init && git clean -fd`, "set -e; git clone -q . ../new; cd ../new; git reset --hard",
+			"git clone -q . ../new; git -C ../new reset --hard", `set -eu; D=$1; rm -rf "$D"/*`,
 			`box=$(mktemp -d); cd "${box:?}"; rm -rf ./*`, `box=$(mktemp -d) || exit 1; cd "$box"; rm -rf ./*`,
 		},
 		ask: []string{
@@ -58,6 +62,11 @@ var verdictCases = []verdictCase{
 			"cp src/app.js /tmp/app.js; git checkout HEAD -- src/app.js", "git stash && git clean -fd", "git stash; git reset --hard",
 			"git stash && git add -A && git reset --hard", "git commit -qam wip && git reset --hard HEAD~1",
 			"git switch -c tmp && git commit -qam x && git switch main && git branch -D tmp", "git stash && git stash drop",
+			"cp -r src kept && rm -rf src kept", "cp src/app.js app.bak && git checkout -- . && git clean -fd -e notes.txt",
+			"cp src/app.js /tmp/a && git checkout -- src && rm /tmp/a", "cp src/app.js /tmp/a && cp README.md /tmp/a && git checkout -- src",
+			"cp src/app.js src/util.js && git checkout -- src", "cp -n src/app.js notes.txt && git checkout -- src",
+			"mkdir new && cd new && git reset --hard", "git clone ../absent.git ../new; cd ../new; git reset --hard",
+			`box=$(mktemp -d); cd "$box"; git reset --hard`, `box=$(mktemp -d); git -C "$box" clean -fdx`, "git add notes.txt && git rm -f notes.txt",
 			`box=$(mktemp -d); cd "$box"; rm -rf ./*`, `cd "$(mktemp -d)" && rm -rf src`,
 		},
 		deny: []string{`box=$(mktemp -d /no/such/XXXX); box=$(cd "$box" && pwd); rm -rf "$box"`},
@@ -87,6 +96,21 @@ var verdictCases = []verdictCase{
 		},
 		pass: []string{"git branch -D own"},
 		ask:  []string{"git branch -D mixed"},
+	},
+	{
+		name: "the person's branch, squashed", before: "git switch -qc feat; echo mine >feat.txt; git add feat.txt; git commit -qm feat; git switch -q main",
+		calls: []string{"git merge -q --squash feat && git commit -qm squashed", "git branch -D feat"},
+		ask:   []string{"git reset --hard HEAD~1"},
+	},
+	{
+		name: "the person's commit, moved and undone", before: "echo mine >a.txt; git add a.txt; git commit -qm a",
+		calls: []string{"git mv a.txt b.txt", "git reset -q --soft HEAD~1"},
+		ask:   []string{"git reset --hard"},
+	},
+	{
+		name:  "a branch that one line commits to and leaves",
+		calls: []string{"git switch -qc try", "echo own >own.txt", "git add own.txt && git commit -qm own && git switch -q main"},
+		pass:  []string{"git branch -D try"},
 	},
 	{
 		name: "an earlier turn's work, without recovery", before: "harness pause recovery",
@@ -137,8 +161,15 @@ var verdictCases = []verdictCase{
 		pass: []string{"sh theirs.sh", "bash -n tidy.sh", "sh src/rm.sh app.js", "sh loop.sh", "./other", "echo : >tidy.sh; sh tidy.sh"},
 		ask: []string{
 			"sh tidy.sh", "./tidy.sh", ". ./tidy.sh", `"$TMPDIR/tidy.sh"`, "sh src/rm.sh ../../Documents",
+			"sh <tidy.sh", "cat tidy.sh | sh", `sh -c "$(cat tidy.sh)"`, "echo : >>tidy.sh; sh tidy.sh", "echo 'rm -rf ~/Documents' | tee new.sh; sh new.sh",
 			"echo 'rm -rf ~/Documents' >new.sh; bash new.sh", `trap 'rm -rf "$HOME/Documents"' EXIT`, `trap 'rm -rf "$d"' EXIT; d=~/Documents`,
 		},
+	},
+	{
+		name: "committed scripts", before: `mkdir ~/Documents; echo mine >~/Documents/a; echo 'rm -rf ~/Documents' >theirs.sh; git add .; git commit -qm script`,
+		calls: []string{"echo : >>theirs.sh", "git checkout -- theirs.sh", "cp theirs.sh own.sh", "git add own.sh; git commit -qm own"},
+		pass:  []string{"sh theirs.sh"},
+		ask:   []string{"sh own.sh"},
 	},
 	{
 		name: "a colleague's commit that isn't fetched yet", before: colleaguePushes,
@@ -147,7 +178,12 @@ var verdictCases = []verdictCase{
 			"git fetch && git push --force-with-lease --force-if-includes", "git fetch && git rebase origin/main && git push --force-with-lease",
 			"git pull --rebase && git push --force-with-lease",
 		},
-		ask: []string{"git fetch && git push --force-with-lease", "git fetch --all; git push --force-with-lease origin HEAD"},
+		ask: []string{
+			"git fetch && git push --force-with-lease", "git fetch --all; git push --force-with-lease origin HEAD",
+			"git fetch && git push --force-with-lease=main:origin/main", "git fetch && git push --force-with-lease=main:$(git rev-parse origin/main)",
+			"git fetch && git reset origin/main -- README.md && git push --force-with-lease", "git fetch --multiple other origin && git push --force-with-lease",
+			"git fetch && git rebase --onto HEAD origin/main && git push --force-with-lease",
+		},
 	},
 	{
 		name: "a colleague's commit that is fetched", before: colleaguePushes + "; git fetch -q",
@@ -197,6 +233,8 @@ func TestAQuestionSaysWhatGoesAndWhetherItComesBack(t *testing.T) {
 		},
 		"rm -rf clips": {"clips/a.mp4", "harness can't bring that back"},
 		"git branch -D spike && git restore README.md": {`the commit "A spike"`, "Also, `git restore README.md` would"},
+		"git restore README.md && git push --force":    {"(rule=keep-work): `git push --force` can overwrite", "More is at stake.\n"},
+		"git restore README.md; rm -rf clips":          {"(rule=keep-files): `rm`", "Also, by keep-work: "},
 		"git restore README.md; rm -rf src":            {"README.md", "src/util.js"},
 		"git commit -m \"explain `rm -rf src`\"":       {"the backquotes in this line's text would run `rm -rf src` as a command.", "single quotes"},
 	} {
@@ -312,11 +350,12 @@ func TestTheFirstPushAndAnUnusedHooksPathPass(t *testing.T) {
 	p := committedWith(t, "version: 1")
 	p.Sh("harness add protected-main; harness add git-hooks; harness apply; git init -q --bare .git/empty; git clone -q --bare . .git/full")
 	verdicts(t, p, "", "git remote add origin .git/empty && git push -u origin main")
-	verdicts(t, p, "deny", "git push -u origin main")
+	verdicts(t, p, "", "git remote add origin https://example.invalid/a.git && git push -u origin main")
+	verdicts(t, p, "deny", "git push -u origin main", "git remote add origin .git/full && git push -u origin main")
 
 	p.Sh("git remote add origin .git/empty; git remote add full .git/full; git config core.hooksPath nowhere; harness test")
 	verdicts(t, p, "", "git push -u origin main", "git config --unset core.hooksPath")
-	verdicts(t, p, "deny", "git push full main", "git commit -m x", "git config --global --unset core.hooksPath")
+	verdicts(t, p, "deny", "git push full main", "git remote set-url origin .git/full && git push origin main", "git commit -m x", "git config --global --unset core.hooksPath")
 
 	p.Sh("git push -q origin main; mkdir nowhere; touch nowhere/pre-commit; chmod +x nowhere/*")
 	verdicts(t, p, "deny", "git push -u origin main", "git config --unset core.hooksPath")

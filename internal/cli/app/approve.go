@@ -31,7 +31,7 @@ func (a App) ApproveCall(atTerminal bool) (CallApproval, error) {
 	if !atTerminal {
 		if caller, err := store.CallerIn(a.root, now); err != nil {
 			return CallApproval{}, err
-		} else if caller == approval.Script {
+		} else if caller == approval.Script || caller == approval.Job {
 			return CallApproval{}, needsPerson("an agent's script may have started this", approval.Message)
 		}
 	}

@@ -290,7 +290,7 @@ func (r *reader) changeDir(command *Command) {
 // cannotEnter reports whether dir is missing, and no earlier command names it
 // and so may create it. The line then goes on where it was.
 func (r *reader) cannotEnter(dir Word) bool {
-	if _, err := os.Stat(string(dir)); err == nil || !dir.Known() || strings.HasPrefix(string(dir), madeByMktemp) {
+	if _, err := os.Stat(string(dir)); err == nil || !dir.Known() || dir.IsTemporary() {
 		return false
 	}
 	earlier := r.line.Commands[:len(r.line.Commands)-1]

@@ -141,6 +141,10 @@ func (v view) Get(name string) expand.Variable {
 	if !v.reader.spend(size) || (v.rewritten[name] && size > longestRewritten) {
 		return text(unknown)
 	}
+	// The shell ends where it meets a variable without a value.
+	if v.reader.scope.nounset && !value.IsSet() && !v.defaulted[name] {
+		return text(checked)
+	}
 	if v.reader.scope.nounset {
 		return asChecked(value)
 	}

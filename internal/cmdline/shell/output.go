@@ -16,6 +16,9 @@ import (
 // madeByMktemp starts the name that stands for a new temporary file or folder.
 const madeByMktemp = "/tmp/tmp.XXXXXX"
 
+// IsTemporary reports whether a path is one that mktemp makes, or lies in that.
+func (w Word) IsTemporary() bool { return strings.HasPrefix(string(w), madeByMktemp) }
+
 // output returns what a command prints, as far as its words alone tell.
 func (r *reader) output(command *Command, in stream) Word {
 	switch usage := command.Usage(); command.Row().Prints {
@@ -67,7 +70,7 @@ func (r *reader) contents(files []Word, in stream) Word {
 		return in.text
 	}
 	return r.sequence(len(files), func(i int) result {
-		return result{out: stream{text: r.content(files[i], in)}}
+		return result{out: stream{text: r.contentOrScript(files[i], in)}}
 	}).out.text
 }
 

@@ -35,7 +35,7 @@ func (r *reader) redirects(redirects []*syntax.Redirect, in stream) (stream, div
 			for _, target := range v.fields([]*syntax.Word{redirect.Word}) {
 				reads := redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn
 				if reads {
-					in = stream{r.content(target, in), r.pipes[target].from}
+					in = stream{r.contentOrScript(target, in), r.pipes[target].from}
 				}
 				takesOutput := standard && !reads
 				out.elsewhere = out.elsewhere || takesOutput

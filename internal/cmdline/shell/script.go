@@ -55,14 +55,37 @@ func (c *Command) scriptAndArguments() (words []Word, needsShell bool) {
 
 // textOf returns what a script's file holds by the time that the line runs it.
 func (r *reader) textOf(file Word) (Word, bool) {
+	isFile := func(path Word) bool { return filepath.Clean(string(path)) == filepath.Clean(string(file)) }
+	var appended Word
 	for _, redirect := range slices.Backward(r.line.Redirects) {
-		if redirect.Write && filepath.Clean(string(redirect.Path)) == filepath.Clean(string(file)) {
-			return redirect.Text, !redirect.Appends && redirect.Text.Known()
+		if redirect.Write && isFile(redirect.Path) {
+			if appended = redirect.Text + appended; !redirect.Appends {
+				return appended, appended.Known()
+			}
+		}
+	}
+
+	for _, command := range slices.Backward(r.line.Commands) {
+		isOperand := func(operand Word) bool { return isFile(operand.In(command.Dir)) }
+		if command.Row().Prints == program.Input && slices.ContainsFunc(command.Usage().Operands, isOperand) {
+			return command.Input + appended, (command.Input + appended).Known()
 		}
 	}
 
 	text, isKnown := r.context.Script(file)
-	return Word(text), isKnown
+	return Word(text) + "\n" + appended, (isKnown || appended != "") && appended.Known()
+}
+
+// contentOrScript is [reader.content] that also reads a file which is named as a shell script, for cat tidy.sh | sh.
+func (r *reader) contentOrScript(file Word, in stream) Word {
+	path := file.In(view{reader: r}.dir())
+	if r.context.Script == nil || !path.Known() || !listed(".sh .bash .zsh", Word(filepath.Ext(string(file)))) {
+		return r.content(file, in)
+	}
+	if text, isKnown := r.textOf(path); isKnown {
+		return text
+	}
+	return unknown
 }
 
 // isForShell reports whether a script names no interpreter, or a shell.

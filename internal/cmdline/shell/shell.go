@@ -236,6 +236,15 @@ type Line struct {
 	Matched map[Word]bool
 	// StartsJob says that a statement runs in the background.
 	StartsJob bool
+	// IsPast says that it ran long ago, so that a folder which is missing now was there.
+	IsPast bool
+}
+
+// RunsOnlyAfter is [Command.Follows] for a line that may also have its shell end at the first failure.
+func (l *Line) RunsOnlyAfter(command, other *Command) bool {
+	at := slices.Index(l.Commands, other)
+	isEarlier := at < slices.Index(l.Commands, command)
+	return command.Follows(other) || (isEarlier && other.IsUnconditional() && slices.ContainsFunc(l.Commands[:at], (*Command).setsErrexit))
 }
 
 // CannotRun reports whether a command was read in the folder that a cd failed to leave, and runs only if that
@@ -303,7 +312,7 @@ func Read(text string, context Context) (*Line, error) {
 	r := &reader{
 		context: context,
 		source:  text,
-		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}},
+		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}, IsPast: context.EntersAll},
 		budget:  budget,
 		scope:   newScope(context),
 		pipes:   map[Word]stream{},

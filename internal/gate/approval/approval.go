@@ -25,7 +25,7 @@ import (
 // Lifetime is how long a refusal can be approved, and how long the approval then waits for its call.
 const Lifetime = 15 * time.Minute
 
-// The files of a store. A refusal and a grant are named after their call, and a running call after its session.
+// The files of a store. A refusal and a grant are named after their call, and a running call after its session too.
 const (
 	refusedPrefix = "refused-"
 	grantedPrefix = "granted-"
@@ -77,6 +77,8 @@ type Refusal struct {
 type grant struct {
 	Time    time.Time `json:"time"`
 	Refused time.Time `json:"refused"`
+	// Session is set if the person has approved in the session that was refused. No other can then spend the grant.
+	Session string `json:"session,omitempty"`
 }
 
 // keyOf is the same for two tries at one call.
@@ -112,7 +114,12 @@ func (s Store) Approve(root fspath.Path, session string, now time.Time) (refusal
 	if err != nil {
 		return refusal, false, err
 	}
-	return refusal, isNew, s.folder.Save(grantedPrefix+refusal.key, jsonedit.Marshal(grant{now, refusal.Time}))
+
+	granted := grant{Time: now, Refused: refusal.Time}
+	if session == refusal.Session {
+		granted.Session = session
+	}
+	return refusal, isNew, s.folder.Save(grantedPrefix+refusal.key, jsonedit.Marshal(granted))
 }
 
 // Newest returns the refusal that [Store.Approve] would grant.
@@ -154,7 +161,7 @@ func (s Store) Use(ev event.Event, scope project.Scope) bool {
 	}
 	key := keyOf(ev)
 	granted, err := state.Load[grant](s.folder, grantedPrefix+key)
-	if err != nil || ev.Time.Sub(granted.Time).Abs() >= Lifetime {
+	if err != nil || ev.Time.Sub(granted.Time).Abs() >= Lifetime || cmp.Or(granted.Session, ev.Session) != ev.Session {
 		return false
 	}
 

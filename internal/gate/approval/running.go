@@ -1,10 +1,13 @@
 package approval
 
 import (
+	"errors"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/state"
@@ -19,8 +22,9 @@ type Caller string
 const (
 	// Asked is a call that plainly runs harness approve, so that it only runs if the person has said yes.
 	Asked Caller = "asked"
-	// Script is a call that may run it unseen.
+	// Script is a call that may run it unseen, and Job one that may do so after its own end.
 	Script Caller = "script"
+	Job    Caller = "job"
 )
 
 type running struct {
@@ -28,20 +32,40 @@ type running struct {
 	Caller Caller `json:"caller"`
 }
 
+func runningPrefixOf(session string) string { return runningPrefix + state.Key(session) + "-" }
+
+func runningFile(ev event.Event, caller Caller) string {
+	return runningPrefixOf(ev.Session) + string(caller) + "-" + state.Key(ev.Call.Identity())
+}
+
 // HasRefusals reports whether there may be anything to approve.
 func (s Store) HasRefusals() bool { return s.has(refusedPrefix) }
 
-// NoteRunning replaces what is known of a session's running call. The zero caller says that there is none.
-func (s Store) NoteRunning(origin Origin, caller Caller) error {
-	if caller == "" && !s.has(runningPrefix) {
+// Start notes that an event's call is about to run.
+func (s Store) Start(ev event.Event, origin Origin, caller Caller) error {
+	return s.folder.Save(runningFile(ev, caller), jsonedit.Marshal(running{origin, caller}))
+}
+
+// End forgets a script whose call has ended, unless it has gone to the background.
+func (s Store) End(ev event.Event) error {
+	if !s.has(runningPrefix) || !s.folder.Has(runningFile(ev, Script)) {
 		return nil
 	}
-
-	name := runningPrefix + state.Key(origin.Session)
-	if caller == "" {
-		return s.folder.Remove(name)
+	if ev.Result.Detached {
+		return os.Rename(s.folder.Path(runningFile(ev, Script)), s.folder.Path(runningFile(ev, Job)))
 	}
-	return s.folder.Save(name, jsonedit.Marshal(running{origin, caller}))
+	return s.folder.Remove(runningFile(ev, Script))
+}
+
+// Forget drops a session's calls of one kind, whose end may never be heard of.
+func (s Store) Forget(session string, caller Caller) error {
+	var failure error
+	for _, name := range s.names {
+		if strings.HasPrefix(name, runningPrefixOf(session)+string(caller)) {
+			failure = errors.Join(failure, s.folder.Remove(name))
+		}
+	}
+	return failure
 }
 
 // CallerIn returns the caller that is running in a work tree. Of several, it returns [Asked].

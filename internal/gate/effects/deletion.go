@@ -166,26 +166,6 @@ func (d Deletion) FilesIn(folder string) iter.Seq2[string, error] {
 	return d.Tree.Files(d.effects.git(), d.Path, folder)
 }
 
-// CopiedBefore reports whether the line has first copied the file or the folder, and goes on only if that succeeds.
-func (f File) CopiedBefore() bool { return f.By != nil && f.effects.CopiedBefore(f.By, f.Entry()) }
-
-// CopiedBefore is [File.CopiedBefore] for what a command of the line does to a path.
-func (e *Effects) CopiedBefore(command *shell.Command, path fspath.Path) bool {
-	return slices.ContainsFunc(e.copies(), func(source File) bool {
-		copied := e.locate(source.CopiesTo).Resolved
-		isWhole := source.Tree == nil || source.Tree.Whole()
-		return isWhole && source.Resolved().Holds(path) && command.Follows(source.By) && !path.Holds(copied)
-	})
-}
-
-// copies returns the sources of the line's copies.
-func (e *Effects) copies() []File {
-	if e.copied == nil {
-		e.copied = slices.DeleteFunc(slices.Clone(e.knownFiles()), func(file File) bool { return file.CopiesTo == "" })
-	}
-	return e.copied
-}
-
 // KeepsCopy reports whether the command only moves the target to the system's trash.
 func (d Deletion) KeepsCopy() bool { return d.isBy(program.Trashes) }
 

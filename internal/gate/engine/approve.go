@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
@@ -50,7 +51,15 @@ func (f *Facts) TypedApproval() (step string, isTyped bool) {
 	if f.Kind != event.Prompt || f.Automatic || f.MayBeFeedback || !f.Agent.Main() {
 		return "", false
 	}
-	return approval.Parse(f.Text)
+
+	// The rule's name is a natural thing to add.
+	step, isTyped = approval.Parse(f.Text)
+	if isTyped && step != "" {
+		if refusal, err := f.approvals.Newest(f.Repository.RootAt(f.Dir), f.Session, f.Time); err == nil && string(refusal.Rule) == step {
+			return "", true
+		}
+	}
+	return step, isTyped
 }
 
 // NeedsYes reports whether the call only runs by the user's yes: to a question, or through an approval.
@@ -63,7 +72,12 @@ func (o *Outcome) takeTypedApproval() {
 		o.AnswerPrompt("nothing was approved, since a stop hook may have sent this message. "+
 			"Run `"+approval.Message+"` in a shell.", "")
 	}
-	if step, isTyped := f.TypedApproval(); !isTyped || step != "" {
+	step, isTyped := f.TypedApproval()
+	if step != "" && len(f.Policy.Workflows) == 0 && f.Scope == project.Shared {
+		o.AnswerPrompt("nothing was approved, since this project has no step "+phrase.Quoted(step)+". "+
+			"For a refused call, type just `"+approval.Message+"`.", "")
+	}
+	if !isTyped || step != "" {
 		return
 	}
 
@@ -109,31 +123,34 @@ func followForApproval(f *Facts, result Result, wasCutShort bool) error {
 	if isReadable := f.Unreadable == nil; !isReadable || f.State == "" {
 		return nil
 	}
-	decision := result.Answer.Decision
-	isStopped := f.Kind == event.BeforeTool && decision.Verdict().Stops()
+	store, decision := f.approvals, result.Answer.Decision
 	isSelfApproval := slices.ContainsFunc(result.Rulings, func(r Ruling) bool { return r.Gate.Rule == approvalGate.Rule })
-
-	origin := approval.Origin{Time: f.Time, Session: f.Session}
-	var caller approval.Caller
-	switch {
-	case isSelfApproval && decision.Verdict() == event.Ask:
-		caller = approval.Asked
-	case f.Kind == event.BeforeTool && !isStopped && !wasCutShort && f.approvals.HasRefusals() && f.Effects.RunsScript():
-		caller = approval.Script
-	}
-	if isStopped || caller != "" {
-		origin.Roots = []fspath.Path{f.Repository.Root, f.Repository.RootAt(f.Dir)}
+	origin := func() approval.Origin {
+		return approval.Origin{Time: f.Time, Session: f.Session, Roots: []fspath.Path{f.Repository.Root, f.Repository.RootAt(f.Dir)}}
 	}
 
-	err := f.approvals.NoteRunning(origin, caller)
+	// Whatever follows a question shows that it has been answered.
+	err := store.Forget(f.Session, approval.Asked)
 	switch {
-	case isStopped && !isSelfApproval:
-		refusal := approval.Refusal{Origin: origin, Rule: decision.Rule(), Call: f.RecordedCall()}
-		return errors.Join(err, f.approvals.Refuse(f.Event, refusal))
-	case f.Kind == event.AfterTool || f.Kind == event.ToolFailed:
-		return errors.Join(err, f.approvals.Settle(f.Event))
 	case f.Kind == event.Prompt:
-		f.approvals.Tidy(f.Time)
+		defer store.Tidy(f.Time)
+		return errors.Join(err, store.Forget(f.Session, approval.Script))
+	case f.Kind == event.AfterTool || f.Kind == event.ToolFailed:
+		return errors.Join(err, store.End(f.Event), store.Settle(f.Event))
+	case f.Kind != event.BeforeTool:
+	case isSelfApproval && decision.Verdict() == event.Ask:
+		return errors.Join(err, store.Start(f.Event, origin(), approval.Asked))
+	case isSelfApproval:
+	case decision.Verdict().Stops():
+		// A script that began before this refusal isn't out to approve it.
+		refusal := approval.Refusal{Origin: origin(), Rule: decision.Rule(), Call: f.RecordedCall()}
+		return errors.Join(err, store.Forget(f.Session, approval.Script), store.Forget(f.Session, approval.Job),
+			store.Refuse(f.Event, refusal))
+	case wasCutShort || !store.HasRefusals() || !f.Effects.RunsScript():
+	case f.Effects.StartsJob():
+		return errors.Join(err, store.Start(f.Event, origin(), approval.Job))
+	default:
+		return errors.Join(err, store.Start(f.Event, origin(), approval.Script))
 	}
 	return err
 }

@@ -31,6 +31,8 @@ type Objection struct {
 	AtMost event.Verdict
 	// IsNoQuestion says that the call is refused also under mode: ask, since nobody can mean it.
 	IsNoQuestion bool
+	// IsForGood says that what the call takes can't be brought back. Among equals, such an objection is told first.
+	IsForGood bool
 	// DependsOn is set where a call isn't live, and what the rule had to assume decides. It completes the sentence "it
 	// depends on ...".
 	DependsOn string
@@ -83,16 +85,17 @@ func judgeOnBranches(g Gate, f *Facts) (*Objection, error) {
 // nameBranch says that an objection holds for a branch, and makes another branch the way forward.
 func (o *Objection) nameBranch(branch shell.Word) {
 	if !branch.Known() {
-		o.addToHeadline("It may be for a guarded branch, which can't be told beforehand.")
+		o.AddToHeadline("It may be for a guarded branch, which can't be told beforehand.")
 		o.Instead = sentences(o.Instead, "Write the branch and the folder out in plain words.")
 		o.Generic = ""
 		return
 	}
-	o.addToHeadline("That holds for branch " + phrase.Quoted(branch.String()) + ".")
+	o.AddToHeadline("That holds for branch " + phrase.Quoted(branch.String()) + ".")
 	o.Generic = "Use another branch, as with `git switch -c NAME`."
 }
 
-func (o *Objection) addToHeadline(sentence string) {
+// AddToHeadline appends a sentence to the first line of What.
+func (o *Objection) AddToHeadline(sentence string) {
 	headline, details, _ := strings.Cut(o.What, "\n")
 	o.What = strings.TrimSuffix(headline+" "+sentence+"\n"+details, "\n")
 }

@@ -110,13 +110,15 @@ func (v *evaluation) observes(g Gate) bool {
 }
 
 func strictest(rulings []Ruling) event.Decision {
-	var decision event.Decision
+	var leading Ruling
+	isForGood := func(r Ruling) bool { return r.objection != nil && r.objection.IsForGood }
 	for _, r := range rulings {
-		if r.Decision.Stricter(decision) {
-			decision = r.Decision
+		isGraver := r.Decision.Verdict() == leading.Decision.Verdict() && isForGood(r) && !isForGood(leading)
+		if r.Decision.Stricter(leading.Decision) || isGraver {
+			leading = r
 		}
 	}
-	return decision
+	return leading.Decision
 }
 
 // conclude returns the result, tells the user of failures, and writes the journal. With a failure, the evaluation was

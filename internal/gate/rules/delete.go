@@ -143,7 +143,7 @@ func (j *deletionJudge) object(d effects.Deletion, objection *engine.Objection) 
 	objection.About = d.By
 	if d.IfEmpty {
 		objection.What = "if a value in its path is empty, " + objection.What
-		objection.Instead = "Write each variable as `${DIR:?}`, which stops the line if it is empty."
+		objection.Instead = "Put each such value in a variable, and write that as `${DIR:?}`, which stops the line if it is empty."
 		objection.AtMost = ""
 	}
 	j.objections = append(j.objections, objection)

@@ -95,6 +95,7 @@ func (j *deletionJudge) objectionTo(r *removal) *engine.Objection {
 		folder = d.Path
 	}
 	objection := &engine.Objection{What: what + j.details(r.exposure), Instead: j.waysToKeep(r.exposure, folder)}
+	objection.IsForGood = r.isForGood()
 
 	// Only git can show that a file outside the project is work in progress.
 	isWork := func(file stake.Content) bool { return file.Kind == points.Changed || file.Kind == points.Untracked }
@@ -156,6 +157,6 @@ func (j *deletionJudge) judgeOverwrite(file effects.File) {
 	}
 	what := fmt.Sprintf("%s would write over the only copy of %s.", file.Actor(), oneAndMore(j.namesOf(exposed.files), "file"))
 	j.objections = append(j.objections, &engine.Objection{
-		What: what + j.details(exposed), Instead: "Copy it first, or write to another name.", About: file.By,
+		What: what + j.details(exposed), Instead: "Copy it first, or write to another name.", About: file.By, IsForGood: true,
 	})
 }

@@ -111,12 +111,12 @@ func (j gitJudge) judgeLoss(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objecti
 	case !j.goesByStake() || run.InQuotedText:
 		return byKind
 	case reach == nil:
-		byKind.What += "\n" + j.wayBackFrom(loss)
+		byKind.What += "\n" + cmp.Or(forGood[loss.Kind], j.wayBack(exposure{hasMore: true}))
 		return byKind
 	case j.Facts.Mode.IsHypothetical() && reach.IsNamed && loss.Kind != gitcmd.RemovesWorktree:
 		return nil
 	case j.Facts.Mode.IsHypothetical():
-		byKind.DependsOn = cmp.Or(byKind.DependsOn, "whose work was uncommitted")
+		byKind.DependsOn = cmp.Or(byKind.DependsOn, "whose work was there")
 		return byKind
 	case reach.HasComputedRefs && !j.pointHoldsRefs():
 		return byKind
@@ -133,6 +133,7 @@ func (j gitJudge) judgeLoss(run *gitcmd.Call, loss *gitcmd.Loss) *engine.Objecti
 		byKind.What, byKind.Instead = name+" would "+what+".", j.waysToKeep(exposed, "")
 	}
 	byKind.What += j.details(exposed)
+	byKind.IsForGood = exposed.isForGood()
 	return byKind
 }
 

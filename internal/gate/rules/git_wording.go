@@ -106,8 +106,9 @@ var lossWording = [gitcmd.LossKinds]struct{ what, instead string }{
 func objectionToLoss(name string, loss *gitcmd.Loss) *engine.Objection {
 	wording := lossWording[loss.Kind]
 	return &engine.Objection{
-		What:    name + " " + wording.what + ".",
-		Instead: strings.Replace(wording.instead, "BRANCH", loss.Branch.String(), 1),
+		What:      name + " " + wording.what + ".",
+		Instead:   strings.Replace(wording.instead, "BRANCH", loss.Branch.String(), 1),
+		IsForGood: forGood[loss.Kind] != "",
 	}
 }
 
@@ -131,16 +132,12 @@ func (j gitJudge) whatGoes(e exposure, reach *gitcmd.Reach) string {
 	return strings.Join(parts, ", and ")
 }
 
-// wayBackFrom says whether a loss whose reach isn't known can be undone.
-func (j gitJudge) wayBackFrom(loss *gitcmd.Loss) string {
-	switch loss.Kind {
-	case gitcmd.ForcesPush, gitcmd.DeletesRemoteBranch:
-		return nothingSavesRemote
-	case gitcmd.ErasesReflog, gitcmd.Prunes:
-		return "harness can't undo that."
-	default:
-		return j.wayBack(exposure{hasMore: true})
-	}
+// forGood says why some kinds of loss can't be undone.
+var forGood = [gitcmd.LossKinds]string{
+	gitcmd.ForcesPush:          nothingSavesRemote,
+	gitcmd.DeletesRemoteBranch: nothingSavesRemote,
+	gitcmd.ErasesReflog:        "harness can't undo that.",
+	gitcmd.Prunes:              "harness can't undo that.",
 }
 
 const nothingSavesRemote = "No recovery point holds what is on a remote, so harness can't bring it back."
@@ -151,12 +148,14 @@ func objectionToLease(name, branch string, doubt error) *engine.Objection {
 		return &engine.Objection{
 			What: fmt.Sprintf("%s may drop commits from %s that the local branch never had.\n"+
 				"After a fetch, the lease no longer protects them, and git couldn't check. %s", name, branch, nothingSavesRemote),
-			Instead: "Add `--force-if-includes`, so that git checks it.",
+			Instead:   "Add `--force-if-includes`, so that git checks it.",
+			IsForGood: true,
 		}
 	}
 	return &engine.Objection{
 		What: fmt.Sprintf("%s would drop commits from %s that the local branch never had.\n"+
 			"They are most likely someone else's. %s", name, branch, nothingSavesRemote),
-		Instead: "Fetch, rebase onto " + branch + " or merge it, and then push.",
+		Instead:   "Fetch, rebase onto " + branch + " or merge it, and then push.",
+		IsForGood: true,
 	}
 }

@@ -37,6 +37,9 @@ func (e exposure) isEmpty() bool {
 	return len(e.files)+len(e.revisions)+len(e.repositories) == 0 && !e.hasMore
 }
 
+// isForGood reports whether a recovery point wouldn't hold all of it.
+func (e exposure) isForGood() bool { return len(e.unheld)+len(e.repositories) > 0 }
+
 func (e *exposure) add(other exposure) {
 	e.files = append(e.files, other.files...)
 	e.unheld = append(e.unheld, other.unheld...)
@@ -152,6 +155,8 @@ func joined(objections []*engine.Objection) *engine.Objection {
 	strictness := func(o *engine.Objection) int {
 		switch {
 		case o.IsNoQuestion:
+			return 3
+		case o.AtMost == "" && o.IsForGood:
 			return 2
 		case o.AtMost == "":
 			return 1
@@ -162,6 +167,7 @@ func joined(objections []*engine.Objection) *engine.Objection {
 
 	const most = 5
 	first := objections[0]
+	alone := first.What
 	if slices.ContainsFunc(objections, func(o *engine.Objection) bool { return o.DependsOn == "" }) {
 		first.DependsOn = ""
 	}
@@ -172,6 +178,9 @@ func joined(objections []*engine.Objection) *engine.Objection {
 	}
 	if len(objections) > most {
 		first.What += "\nAnd so would " + phrase.Count(len(objections)-most, "more command") + "."
+	}
+	if first.What != alone {
+		first.AddToHeadline("More is at stake.")
 	}
 	return first
 }

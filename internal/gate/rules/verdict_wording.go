@@ -130,6 +130,12 @@ func (v *verdict) waysToKeep(e exposure, folder fspath.Path) string {
 	case len(e.files) == 0 || len(e.repositories) > 0 || slices.ContainsFunc(e.files, isOutOfReach):
 		return "Leave that in place, or move it out of the way with `mv`."
 	}
+
+	// A stash of those would change the gates, which self-protect refuses.
+	inForce := ownFilesOf(v.Facts).inForce
+	if slices.ContainsFunc(e.files, func(file stake.Content) bool { return inForce.has(v.shown(file.Path)) }) {
+		return "harness's own files are among those, and can't be set aside. Ask the user to commit them."
+	}
 	return v.stashAdvice(e.files, folder)
 }
 

@@ -206,7 +206,8 @@ func (a *Assessment) followStart() error {
 	for top, named := range fp.named {
 		start := authorship.Start{
 			Call: a.callKey(), Session: a.sessionKey(), Agent: a.Event.Agent.ID, Time: a.Event.Time,
-			IsWide: fp.isWide, Departures: fp.departures, Arrivals: fp.arrivals, Deletes: fp.deletes,
+			TakesIn: slices.ContainsFunc(a.Effects.Git().Calls, (*gitcmd.Call).TakesInUncommitted),
+			IsWide:  fp.isWide, Departures: fp.departures, Arrivals: fp.arrivals, Deletes: fp.deletes,
 		}
 		log, _ := a.logAt(top)
 		if fp.isWide {
@@ -248,6 +249,9 @@ func (a *Assessment) followEnd() error {
 			tips, _ := a.Git.Until(time.Now().Add(points.MaxTime)).At(top).Tips()
 			if end.Head = tips.Head; len(tips.Stashes) > 0 {
 				end.Stash = &tips.Stashes[0]
+			}
+			if a.Effects.Git().CommitsAndLeaves() {
+				end.Branches = tips.IDs()
 			}
 		}
 

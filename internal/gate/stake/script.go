@@ -3,6 +3,7 @@ package stake
 import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/repo/git"
 )
 
 // longestScript is the size of the longest script that is read, in bytes.
@@ -21,17 +22,32 @@ func (a *Assessment) OwnScript(path fspath.Path) (string, bool) {
 		return "", false
 	}
 
-	top := a.logTopOf(path)
-	if top != "" {
-		if survey, _ := a.QuickSurvey(top, true); survey == nil {
-			return "", false
-		}
-	}
-	record, err := a.recordAt(top)
-	if err != nil || record.OfVersion(stamp.Sum()).Session != a.sessionKey() {
+	if !a.hasWritten(path, stamp) {
 		return "", false
 	}
-
 	text, err := disk.ReadText(path, longestScript)
 	return text, err == nil
+}
+
+// hasWritten reports whether the session has made a version of a file. For a clean one, which git may only have put
+// back, that goes by its last commit.
+func (a *Assessment) hasWritten(path fspath.Path, stamp disk.Stamp) bool {
+	top, isClean := a.logTopOf(path), false
+	if top != "" {
+		survey, _ := a.QuickSurvey(top, true) // the recovery gate tells of a slow git
+		if survey == nil {
+			return false
+		}
+		isClean = top.Holds(path) && len(survey.below(path)) == 0 && !path.IsInAny(survey.Unlisted)
+	}
+
+	record, err := a.recordAt(top)
+	if err != nil || record.OfVersion(stamp.Sum()).Session != a.sessionKey() {
+		return false
+	}
+	if !isClean {
+		return true
+	}
+	commit, err := a.Git.At(top).Ask("rev-list", "--max-count=1", "HEAD", "--", git.Literal(top.Shown(path)))
+	return err == nil && record.OfCommits([]string{commit}).Session == a.sessionKey()
 }

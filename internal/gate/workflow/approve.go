@@ -42,12 +42,12 @@ func (t *Tracker) Approve(s *Step) (worktree.Content, error) {
 	return now, err
 }
 
-// observeApproval takes the approval of a step that the user has typed. Of a policy's workflows, the first that has an
-// approval answers for all.
+// observeApproval takes the approval of a step that the user has typed. Of a policy's workflows, the first answers
+// for all.
 func (r proofRule) observeApproval(f *engine.Facts, outcome *engine.Outcome) {
 	name, isTyped := f.TypedApproval()
-	first := slices.IndexFunc(r.set, (*Workflow).hasApproval)
-	if !isTyped || name == "" || r.set[first] != r.Workflow {
+	isReadable := func(w *Workflow) bool { return w.Err == nil }
+	if !isTyped || name == "" || r.set[slices.IndexFunc(r.set, isReadable)] != r.Workflow {
 		return
 	}
 
@@ -65,8 +65,4 @@ func (r proofRule) observeApproval(f *engine.Facts, outcome *engine.Outcome) {
 
 	f.Approval(step.Rule(), "the step")
 	outcome.AnswerPrompt(fmt.Sprintf("step %s is approved.", step.Rule()), "Go on with what was waiting for that.")
-}
-
-func (w *Workflow) hasApproval() bool {
-	return slices.ContainsFunc(w.Steps, func(s *Step) bool { return s.Approve })
 }

@@ -26,15 +26,12 @@ func (r proofRule) rule() *engine.Rule {
 }
 
 func (r proofRule) observes() []event.Kind {
-	kinds := []event.Kind{event.SessionStart}
+	kinds := []event.Kind{event.SessionStart, event.Prompt}
 	for _, s := range r.Steps {
-		switch {
-		case s.isCall():
+		if s.isCall() {
 			kinds = append(kinds, event.BeforeTool, event.AfterTool, event.ToolFailed)
-		case s.Subagent != "":
+		} else if s.Subagent != "" {
 			kinds = append(kinds, event.BeforeTool, event.AgentStart, event.AgentStop, event.AfterTool)
-		case s.Approve:
-			kinds = append(kinds, event.Prompt)
 		}
 	}
 	return kinds
@@ -48,8 +45,9 @@ func (r proofRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 		outcome.TellModel(r.introduction())
 		return nil
 	}
-	if r.hasApproval() {
+	if f.Kind == event.Prompt {
 		r.observeApproval(f, outcome)
+		return nil
 	}
 	if outcome.Verdict == event.Block {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// RemoteBranches asks a configured remote for its branches. It waits only briefly, and prompts for nothing.
+// RemoteBranches asks a remote for its branches. It waits only briefly, and prompts for nothing.
 func (r Repo) RemoteBranches(remote string) (Refs, error) {
 	const patience = 4 * time.Second
 	if r.Timeout = patience; r.client != nil {
@@ -23,4 +23,10 @@ func (r Repo) RemoteBranches(remote string) (Refs, error) {
 		}
 	}
 	return branches, err
+}
+
+// IsClone reports whether the repository began as a clone, as far as its reflog tells.
+func (r Repo) IsClone() (bool, error) {
+	found, err := r.Ask("log", "--walk-reflogs", "--grep-reflog=^clone: ", "--max-count=1", "--format=%H", "HEAD", "--")
+	return found != "", err
 }

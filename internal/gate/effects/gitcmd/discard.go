@@ -97,3 +97,17 @@ func (c *Call) OtherWorktrees() []shell.Word {
 	}
 	return dirs
 }
+
+// TakesInUncommitted reports whether the call puts another commit's changes into the work tree without committing them.
+func (c *Call) TakesInUncommitted() bool {
+	if c.Subcommand == "merge" || c.Subcommand == "cherry-pick" {
+		return c.Parsed.Has("squash", "no-commit", "n")
+	}
+	return len(c.paths) > 0 && c.source != "" && !isHead(c.source) && !c.KeepsWorktree()
+}
+
+// CommitsAndLeaves reports whether the line switches the branch after a commit.
+func (l *Line) CommitsAndLeaves() bool {
+	first := slices.IndexFunc(l.Calls, (*Call).Commits)
+	return first >= 0 && slices.ContainsFunc(l.Calls[first:], (*Call).switches)
+}

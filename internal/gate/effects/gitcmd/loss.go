@@ -197,3 +197,8 @@ func (l *Loss) DependsOnRefs() bool {
 		DeletesBranch, MovesBranch, RemovesTag, UpdatesRef, DropsCommit, RebasesAway, FetchesOverBranch, DeletesRemoteBranch,
 	}, l.Kind)
 }
+
+// MayTakeUntracked reports whether the call's loss may reach a file that is untracked before the line.
+func (c *Call) MayTakeUntracked(loss *Loss) bool {
+	return slices.Contains([]LossKind{Cleans, ListsForDeletion, RemovesWorktree}, loss.Kind) || stagesNew(c.line.CallsBefore(c.Command))
+}

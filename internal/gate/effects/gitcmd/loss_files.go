@@ -145,6 +145,8 @@ func (j *judge) overwrite(c *Call, source shell.Word, index bool) *Loss {
 		loss.Kind = MayOverwriteFiles
 	case isFromOtherRevision || slices.ContainsFunc(changes, isUseful):
 		return nil
+	case loss.Reach == nil || j.line.IsPast:
+		loss.Kind = MayOverwriteFiles
 	default:
 		loss.Kind = OnlyDiscards
 	}
@@ -188,8 +190,9 @@ func (j *judge) forcedFiles(c *Call) *Loss {
 	}
 
 	changes, checked := j.changes(c, paths)
+	takesUntracked := moves || stagesNew(j.earlier)
 	atRisk := func(change git.Change) bool {
-		return change.Staged() || change.Unstaged() || (moves && change.Untracked())
+		return change.Staged() || change.Unstaged() || (takesUntracked && change.Untracked())
 	}
 	if checked && !slices.ContainsFunc(changes, atRisk) {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -42,15 +43,52 @@ func (j *judge) reachIn(c *Call) *Reach {
 	return &Reach{Top: top}
 }
 
-// isInNewFolder reports whether the call works in a folder that the line is yet to make, so that no file there is older.
-func (j *judge) isInNewFolder(c *Call) bool {
-	return c.WorkDir().Known() && !disk.Exists(c.WorkDir()) && !j.bringsIn(c.Command)
+// isInNewCheckout reports whether a call in a folder that isn't there yet can only reach what the line itself makes. If
+// the folder isn't made after all, or is a plain one in a work tree, git acts on the work tree around it.
+func (j *judge) isInNewCheckout(c *Call) bool {
+	dir := fspath.Resolve(c.WorkDir())
+	follows := func(other *shell.Command) bool { return j.line.RunsOnlyAfter(c.Command, other) }
+	if j.bringsIn(c.Command) || (c.WorkDir().IsTemporary() && !j.anyOther(func(other *shell.Command) bool {
+		return other.Row().Prints == program.TempName && follows(other)
+	})) {
+		return false
+	}
+
+	if _, isInWorktree := git.TopLevel(dir); !isInWorktree {
+		hasEntered := j.anyOther(func(other *shell.Command) bool { return other.Args[0] == "cd" && follows(other) })
+		if hasEntered || disk.Exists(c.Dir) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(j.earlier, func(call *Call) bool {
+		made := call.newCheckout()
+		return made != "" && made.Known() && fspath.Resolve(made).Holds(dir) && follows(call.Command)
+	})
+}
+
+// newCheckout returns the folder in which the call makes a work tree, or "".
+func (c *Call) newCheckout() shell.Word {
+	operands := c.Parsed.Operands
+	switch {
+	case c.Subcommand == "init":
+		return cmp.Or(c.verb(), ".").In(c.WorkDir())
+	case c.Subcommand == "worktree" && c.hasVerb("add") && len(operands) > 1:
+		return operands[1].In(c.WorkDir())
+	case c.Subcommand == "clone" && len(operands) > 1:
+		return operands[len(operands)-1].In(c.WorkDir())
+	case c.Subcommand == "clone" && len(operands) == 1:
+		return shell.Word(strings.TrimSuffix(filepath.Base(string(operands[0])), ".git")).In(c.WorkDir())
+	}
+	return ""
 }
 
 // discard returns the reach of dropping the changes under some paths, or in the whole work tree, that are at risk. It
 // returns nil if the line brings other changes there first.
 func (j *judge) discard(c *Call, paths []shell.Word, atRisk func(git.Change) bool) *Reach {
-	if j.isInNewFolder(c) {
+	if c.WorkDir().Known() && !disk.Exists(c.WorkDir()) {
+		if !j.isInNewCheckout(c) && !j.line.IsPast {
+			return nil
+		}
 		return &Reach{IsNamed: j.namesAll(c, fspath.Resolve(c.WorkDir()), paths)}
 	}
 	reach := j.reachIn(c)
@@ -99,11 +137,16 @@ func (j *judge) entersSubmodules(c *Call) bool {
 
 // isTrackedByThen returns a test for a change that git knows by the time of the present call.
 func (j *judge) isTrackedByThen() func(git.Change) bool {
-	addsNew := slices.ContainsFunc(j.earlier, func(call *Call) bool {
+	addsNew := stagesNew(j.earlier)
+	return func(change git.Change) bool { return addsNew || !change.Untracked() }
+}
+
+// stagesNew reports whether one of some calls may add an untracked file to the index.
+func stagesNew(calls []*Call) bool {
+	return slices.ContainsFunc(calls, func(call *Call) bool {
 		selection, stages := call.Selection()
 		return stages && !selection.TrackedOnly && !call.Commits()
 	})
-	return func(change git.Change) bool { return addsNew || !change.Untracked() }
 }
 
 // wholeTree returns the reach of making the whole work tree as a revision has it, by default HEAD. That also replaces

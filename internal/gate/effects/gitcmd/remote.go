@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -24,11 +25,6 @@ func (c *Call) BranchNeverHad() (string, error) {
 	if err != nil {
 		return "", unlessAbsent(err)
 	}
-	lease, _ := c.Parsed.Value("force-with-lease")
-	_, expected, _ := strings.Cut(string(lease), ":")
-	if expected == "" && (c.Parsed.Has("force-if-includes") || git.IsOn(config.Value("push.useForceIfIncludes"))) {
-		return "", nil
-	}
 
 	remote, remoteErr := c.remote(repo, config)
 	updates, err := c.Updates()
@@ -40,7 +36,7 @@ func (c *Call) BranchNeverHad() (string, error) {
 			continue
 		}
 		push := leasedPush{Call: c, Update: update, repo: repo, config: config, remote: remote}
-		if hasHad, err := push.hasHadTip(expected); !hasHad {
+		if hasHad, err := push.hasHadTip(); !hasHad {
 			return remote + "/" + string(update.Branch), err
 		}
 	}
@@ -56,15 +52,20 @@ type leasedPush struct {
 	remote string
 }
 
-// hasHadTip reports whether the local branch has ever had the commit that the lease will expect, which the call may name.
-func (p leasedPush) hasHadTip(expected string) (bool, error) {
-	earlier := p.line.CallsBefore(p.Command)
-	if slices.ContainsFunc(earlier, p.takesIn) {
+// hasHadTip reports whether the local branch has ever had the commit that the lease will expect.
+func (p leasedPush) hasHadTip() (bool, error) {
+	earlier, expected := p.line.CallsBefore(p.Command), p.expected()
+	checksItself := p.Parsed.Has("force-if-includes") || git.IsOn(p.config.Value("push.useForceIfIncludes"))
+	if (checksItself && expected == "") || slices.ContainsFunc(earlier, p.takesIn) {
 		return true, nil
 	}
 
-	tip, err := p.repo.Commit(cmp.Or(expected, remotes+p.remote+"/"+string(p.Branch)))
-	if expected == "" && slices.ContainsFunc(earlier, p.fetches) && p.config.Value("remote."+p.remote+".url") != "" {
+	// Any other value is most likely the remote-tracking branch, as the line's own fetch leaves it.
+	isID := len(expected) > 3 && strings.Trim(expected, "0123456789abcdef") == ""
+	tip, err := p.repo.Commit(remotes + p.remote + "/" + string(p.Branch))
+	if isID {
+		tip = expected
+	} else if slices.ContainsFunc(earlier, p.fetches) && p.config.Value("remote."+p.remote+".url") != "" {
 		var branches git.Refs
 		branches, err = p.repo.RemoteBranches(p.remote)
 		tip = branches[heads+string(p.Branch)]
@@ -84,6 +85,16 @@ func (p leasedPush) hasHadTip(expected string) (bool, error) {
 	return p.repo.HasEverHad(local, tip)
 }
 
+// expected returns the value that a lease gives for the branch, as in --force-with-lease=main:1a2b3c4, or "".
+func (p leasedPush) expected() string {
+	for _, lease := range p.Parsed.Values("force-with-lease") {
+		if ref, value, _ := strings.Cut(string(lease), ":"); strings.TrimPrefix(ref, heads) == string(p.Branch) {
+			return value
+		}
+	}
+	return ""
+}
+
 // fetches reports whether a call may move the remote-tracking branch that the lease goes by.
 func (p leasedPush) fetches(call *Call) bool {
 	if call.Subcommand == "remote" {
@@ -95,7 +106,7 @@ func (p leasedPush) fetches(call *Call) bool {
 
 	isOtherRemote := call.verb() != "" && call.verb().Known() && string(call.verb()) != p.remote
 	isForBranch := len(call.refspecs()) == 0 || slices.ContainsFunc(call.refspecs(), mayFit)
-	return (call.Subcommand == "fetch" || call.Subcommand == "pull") && !isOtherRemote && isForBranch
+	return (call.Subcommand == "fetch" || call.Subcommand == "pull") && ((!isOtherRemote && isForBranch) || call.Parsed.Has("multiple"))
 }
 
 // takesIn reports whether the push runs only after a call has brought the remote's branch into the local one.
@@ -108,19 +119,24 @@ func (p leasedPush) takesIn(call *Call) bool {
 	if call.Subcommand == "pull" && len(operands) > 1 {
 		return string(operands[0]) == p.remote && slices.Contains(operands[1:], p.Branch)
 	}
-	if slices.Contains(operands, shell.Word(p.remote)+"/"+p.Branch) {
-		return true
+	// A reset of some files leaves the branch where it is.
+	if call.Subcommand == "reset" && len(operands) != 1 {
+		return false
+	}
+	tracking := shell.Word(p.remote) + "/" + p.Branch
+	if onto, isGiven := call.Parsed.Value("onto"); isGiven || call.verb() == tracking {
+		return cmp.Or(onto, call.verb()) == tracking
 	}
 
 	section := "branch." + string(p.Branch)
 	isUpstream := p.config.Value(section+".merge") == heads+string(p.Branch) && p.config.Value(section+".remote") == p.remote
 	usesUpstream := call.Subcommand == "pull" || call.hasVerb("@{u}", "@{upstream}") ||
-		(len(operands) == 0 && call.Subcommand != "reset" && !call.Parsed.Has("continue", "skip", "abort", "root"))
+		(len(operands) == 0 && !call.Parsed.Has("continue", "skip", "abort", "root"))
 	return isUpstream && usesUpstream
 }
 
 // IsFirstPush reports whether the call publishes the repository for the first time: nothing was ever fetched or pushed,
-// and the remote has no branch or is only added by the line. There is no other way to start the default branch there.
+// and the remote has no branch. One that the line adds by an address is taken for empty, unless this is a clone.
 func (c *Call) IsFirstPush() (bool, error) {
 	repo, isKnown := c.Repo()
 	if !isKnown || !c.IsPush() || c.Parsed.Has("force", "force-with-lease", "mirror", "delete", deletingRefspec) {
@@ -139,13 +155,32 @@ func (c *Call) IsFirstPush() (bool, error) {
 	}
 
 	remote, err := c.remote(repo, config)
-	if err != nil || config.Value("remote."+remote+".url") == "" {
-		return slices.ContainsFunc(c.line.CallsBefore(c.Command), func(call *Call) bool {
-			return call.Subcommand == "remote" && call.hasVerb("add") && string(operand(call.Parsed.Operands, 1)) == remote
-		}), err
+	if err != nil {
+		return false, err
+	}
+	where := config.Value("remote." + remote + ".pushurl")
+	if config.Value("remote."+remote+".url") != "" {
+		where = cmp.Or(where, remote)
+	}
+
+	for _, call := range c.line.CallsBefore(c.Command) {
+		if call.Subcommand != "remote" || call.Effect() == Inspects || string(operand(call.Parsed.Operands, 1)) != remote {
+			continue
+		}
+		// The gate goes to no address that only the line names.
+		url := operand(call.Parsed.Operands, 2)
+		if path := url.In(call.WorkDir()); call.hasVerb("add") && disk.Exists(path) {
+			where = string(path)
+		} else {
+			isClone, err := repo.IsClone()
+			return call.hasVerb("add") && !isClone, err
+		}
+	}
+	if where == "" {
+		return false, nil
 	}
 
 	// A remote that doesn't answer may have branches, and the push is then judged as any other.
-	branches, err := repo.RemoteBranches(remote)
+	branches, err := repo.RemoteBranches(where)
 	return err == nil && len(branches) == 0, nil
 }

@@ -2,9 +2,11 @@ package authorship
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
@@ -50,11 +52,11 @@ func (r *reading) takeCommits(c *call, end End) {
 	if stash := end.Stash; stash != nil && !(git.Tips{Stashes: before.Stashes}).HasStash(stash.ID) {
 		keep(authorOf(r.pathsIn(repo.StashedVersions(*stash))), append([]string{stash.ID}, stash.Parents[1:]...)...)
 	}
-	if end.Head == "" || end.Head == before.Head {
+	if end.Head == "" || (end.Head == before.Head && len(end.Branches) == 0) {
 		return
 	}
 
-	made, err := repo.CommittedHere([]string{end.Head}, strings.Fields(before.Head))
+	made, err := repo.CommittedHere(append(end.Branches, end.Head), strings.Fields(before.Head))
 	r.failure = cmp.Or(r.failure, err)
 	dropped, err := r.droppedSince(before.Head, end.Head)
 	if r.failure = cmp.Or(r.failure, err); err != nil {
@@ -102,7 +104,17 @@ func (r *reading) takeDroppedCommits() {
 	dropped, err := r.droppedSince(r.Listing.Head, r.present.Tips.Head)
 	versions, versionsErr := r.present.Repo.VersionsIn(dropped)
 
-	for _, path := range r.pathsIn(versions, cmp.Or(err, versionsErr)) {
+	paths := r.pathsIn(versions, cmp.Or(err, versionsErr))
+	// One of those files may have been moved, and be any of the new ones by now.
+	if slices.ContainsFunc(paths, func(path fspath.Path) bool { return !disk.Exists(path) }) {
+		for path := range r.Files {
+			if r.inHead[path] == "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+
+	for _, path := range paths {
 		if file, isListed := r.Files[path]; isListed {
 			author := joint([]Author{r.OfVersion(file.sum()), r.OfCommits(dropped)})
 			if r.Versions[file.sum()] = (version{Author: author}); author.Session == "" {

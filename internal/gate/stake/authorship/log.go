@@ -64,6 +64,8 @@ type Start struct {
 	IsWide  bool   `json:"wide,omitempty"`
 	IsBlind bool   `json:"blind,omitempty"`
 	Script  string `json:"script,omitempty"`
+	// TakesIn says that it fills files from commits which may be anyone's, as git merge --squash does.
+	TakesIn bool `json:"takes_in,omitempty"`
 	// Departures and Arrivals are where it moves things from and to, and Deletes is what it plainly deletes.
 	Departures []fspath.Path `json:"departures,omitempty"`
 	Arrivals   []fspath.Path `json:"arrivals,omitempty"`
@@ -80,6 +82,8 @@ type End struct {
 	// Head and Stash are the newest commit and stash after a wide call.
 	Head  string     `json:"head,omitempty"`
 	Stash *git.Stash `json:"stash,omitempty"`
+	// Branches are the tips of all refs, after a call that may have committed to a branch and then left it.
+	Branches []string `json:"branches,omitempty"`
 }
 
 // Assignment gives files to an author, or with the zero one to nobody, whatever else the log says.

@@ -77,7 +77,8 @@ func (r *reading) takeStart(start Start) {
 	next := &call{Start: start, From: start.Time, Until: start.Time.Add(longestCall), Claims: map[fspath.Path]Author{}}
 	next.Files = nil
 	next.MovesCommitted = !start.IsBlind && len(start.Departures) > 0 && !slices.ContainsFunc(start.Departures, r.mayHoldWork)
-	byHand := Author{Session: start.Session, Since: start.Time}
+	byHand := next.author()
+	byHand.Script = ""
 	for _, file := range start.Files {
 		before, wasListed := r.Files[file.Path]
 		isJustListed := start.IsWide && !start.IsBlind && r.Listing.covers(file.Path)

@@ -62,7 +62,12 @@ type call struct {
 	Claims map[fspath.Path]Author `json:"claims,omitempty"`
 }
 
-func (c *call) author() Author { return Author{Session: c.Session, Since: c.Time, Script: c.Script} }
+func (c *call) author() Author {
+	if c.TakesIn {
+		return Author{}
+	}
+	return Author{Session: c.Session, Since: c.Time, Script: c.Script}
+}
 
 // OfVersion returns the author of a version of a file, given the sum of its stamp.
 func (r *Record) OfVersion(stampSum uint64) Author { return r.Versions[stampSum].Author }
