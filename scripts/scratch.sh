@@ -20,7 +20,8 @@ show() {
 # fire runs the launcher on an event of a shell line, as Claude Code's wired entry does, and prints what it answers.
 fire() {
 	printf '{"session_id":"demo","tool_name":"Bash","tool_input":{"command":"%s"}}' "$2" |
-		inside ". .harness/gate" claude "$1" | sed -E 's/.*"(permissionDecisionReason|additionalContext)":"(.*)"}}$/\2/'
+		inside ". .harness/gate" claude "$1" | sed -E 's/.*"(permissionDecisionReason|additionalContext)":"(.*)"}}$/\2/' |
+		awk '{ gsub(/\\n/, "\n") } 1'
 }
 
 # agent runs a shell line as an agent's call: if the gate lets it, and with the gate told of its end.
