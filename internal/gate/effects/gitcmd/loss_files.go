@@ -28,7 +28,8 @@ func (j *judge) reset(c *Call) *Loss {
 
 // resetTo returns the reach of taking the branch and its files to a revision, by default HEAD.
 func (j *judge) resetTo(c *Call, revision shell.Word) *Reach {
-	if revision == "" || isHead(revision) {
+	// Today's refs say nothing of a past call.
+	if revision == "" || isHead(revision) || j.line.IsPast {
 		return j.wholeTree(c, "")
 	}
 

@@ -153,7 +153,7 @@ func stagesNew(calls []*Call) bool {
 // the untracked and the ignored files that the revision has.
 func (j *judge) wholeTree(c *Call, revision shell.Word) *Reach {
 	reach := j.discard(c, nil, j.isTrackedByThen())
-	if reach == nil || reach.Top == "" || revision == "" || isHead(revision) {
+	if reach == nil || reach.Top == "" || revision == "" || isHead(revision) || j.line.IsPast {
 		return reach
 	}
 	if revision == "-" {
