@@ -143,6 +143,7 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 		Prompt:     sync.OnceValue(func() time.Time { return turn.PromptTime(e.SessionMemory(ev.Session, e.Scope), ev.Time) }),
 	}
 	f.Stake.Remembers = e.Mode == effects.Live
+	f.recordedCall = sync.OnceValue(f.spellCall)
 
 	if e.Mode == effects.Live {
 		f.approvals = approval.Open(e.State)

@@ -83,8 +83,11 @@ type Facts struct {
 	pauses   state.Pauses
 	journal  journal.Journal
 	takeTime func(time.Duration) time.Duration
+	// recordedCall spells the call once, since that may expand its wildcards.
+	recordedCall func() string
+
+	approvals approval.Store
 	// isApproved says that the user has let the event's call through.
-	approvals  approval.Store
 	isApproved bool
 }
 

@@ -104,7 +104,9 @@ func (f *Facts) Recorder(named ...string) recorded.Recorder {
 }
 
 // RecordedCall returns the event's tool call as it is stored.
-func (f *Facts) RecordedCall() string {
+func (f *Facts) RecordedCall() string { return f.recordedCall() }
+
+func (f *Facts) spellCall() string {
 	switch call := f.Call; {
 	case call.Action == event.Run:
 		return f.Recorder().Call(call)

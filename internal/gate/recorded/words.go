@@ -208,7 +208,7 @@ func (s *speller) path(word shell.Word) string {
 
 	// A wildcard counts only in a path's last part, where it takes one directory's entries.
 	isPattern := strings.ContainsAny(string(word), "*?") && !strings.ContainsAny(filepath.Dir(string(name)), "*?[")
-	if !disk.Exists(name) && (!isPattern || len(glob.Expand(string(name))) == 0) {
+	if !disk.Exists(name) && (!isPattern || !glob.FindsAny(string(name))) {
 		return ""
 	}
 	return quoted(withTilde(string(word)))

@@ -5,7 +5,9 @@ package glob
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,6 +98,29 @@ func Expand(pattern string) []string {
 	pattern = strings.ReplaceAll(withoutChoices(pattern), "**", "*")
 	paths, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden()) // a faulty one finds nothing
 	return paths
+}
+
+// FindsAny reports whether [Expand] finds a file for a pattern whose wildcards are in its last part. It stops at the first.
+func FindsAny(pattern string) bool {
+	dir, last := filepath.Split(pattern)
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+
+	last = withoutChoices(last)
+	fits := func(name string) bool {
+		isHidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(last, ".")
+		return !isHidden && doublestar.MatchUnvalidated(last, name)
+	}
+	for err == nil {
+		var names []string
+		if names, err = folder.Readdirnames(256); slices.ContainsFunc(names, fits) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutChoices returns a shell's pattern in which braces stand for themselves.

@@ -1,6 +1,8 @@
 package glob_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -59,6 +61,25 @@ func TestExpandFindsWhatAShellDoes(t *testing.T) {
 		got := strings.Join(glob.Expand(p.Path(pattern)), " ")
 		if got = strings.ReplaceAll(got, p.Root+"/", ""); got != want {
 			t.Errorf("%s: got %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func TestFindsAnyAgreesWithExpand(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.txt", ".env", "{b}.md"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	for pattern, want := range map[string]bool{
+		"*": true, "?.txt": true, ".e*": true, "{b}*": true, "**.md": true,
+		"*env": false, "{a,b}*": false, "*.go": false, "none/*": false, "a.txt/*": false, "[*": false,
+	} {
+		pattern = filepath.Join(dir, pattern)
+		if glob.FindsAny(pattern) != want || (len(glob.Expand(pattern)) > 0) != want {
+			t.Errorf("%s finds a file: want %t", pattern, want)
 		}
 	}
 }
