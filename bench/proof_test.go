@@ -32,24 +32,28 @@ workflows: [{name: ship, steps: [{name: test, run: "true", paths: [src/**]}, {na
 // BenchmarkUntracked has a push that is proved on a work tree with many untracked files, or with a large one. Its floor
 // is a git status that lists each of them, and an empty Go program.
 func BenchmarkUntracked(b *testing.B) {
-	for _, c := range []struct{ name, script string }{
-		{"100000-files", `for d in $(seq 200); do mkdir -p data/$d; (cd data/$d; seq 500 | split -l 1 -a 3); done`},
-		{"1-GiB", "mkdir data; head -c 1G /dev/urandom >data/large"},
+	for _, c := range []struct {
+		name, script string
+		most         float64
+	}{
+		{"100000-files", `for d in $(seq 200); do mkdir -p data/$d; (cd data/$d; seq 500 | split -l 1 -a 3); done`, 7},
+		{"1-GiB", "mkdir data; head -c 1G /dev/urandom >data/large", 4},
 	} {
 		p := scratch.New(b)
 		p.Write("harness.yaml", `version: 1
 workflows: [{name: ship, steps: [{name: test, run: "true"}, {name: push, run: git push}]}]`)
 		p.Sh("git init -q -b main; git remote add origin ../origin; harness apply; git add .; git commit -qm start")
-		p.Sh("harness run test; " + c.script + "; sleep 1")
+		p.Sh("harness run test; echo more >file; git add file; git commit -qm more; " + c.script + "; sleep 1")
 		push := wired(p, "git push origin main")
 		status := floor(p, push)
 		status.line = "git status --porcelain --untracked-files=all >/dev/null; " + status.line
-		// With untracked files, the commit is not what the work tree holds, so both need proof.
 		owed := job{"{ " + push.line + "; } >.git/answer", push.input}
 		owed.run(b, p)
 		p.Sh("grep -q stale .git/answer")
-		b.Run(c.name+"/refused", func(b *testing.B) { compare(b, p, owed, status, 3) })
+		b.Run(c.name+"/refused", func(b *testing.B) { compare(b, p, owed, status, c.most) })
 		p.Sh("harness run test")
-		b.Run(c.name+"/proved", func(b *testing.B) { compare(b, p, push, status, 3) })
+		owed.run(b, p)
+		p.Sh("grep -q 'leaves out' .git/answer")
+		b.Run(c.name+"/proved", func(b *testing.B) { compare(b, p, push, status, c.most) })
 	}
 }

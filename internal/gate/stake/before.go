@@ -7,6 +7,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
+	"github.com/harness/harness/internal/gate/stake/authorship"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -71,6 +72,26 @@ func (a *Assessment) Owner(path fspath.Path) (owner points.Owner, isNew bool, er
 		return points.SomeoneElse, false, err
 	}
 	return stake.Contents[0].Owner, stake.Contents[0].InHead == "", err
+}
+
+// IsOwnIn returns a test for an uncommitted file of a work tree that the session has made, or that lies unlisted in a
+// folder of its making. Unlike [Assessment.Owner], it looks at no file, so it can be put to very many.
+func (a *Assessment) IsOwnIn(top fspath.Path) (func(fspath.Path) bool, error) {
+	record, err := a.recordAt(top)
+	session, isOwnFolder := a.sessionKey(), map[fspath.Path]bool{}
+	isOwn := func(author authorship.Author) bool { return session != "" && author.Session == session }
+
+	return func(path fspath.Path) bool {
+		if author, isListed := record.OfListed(path); isListed {
+			return isOwn(author)
+		}
+
+		folder := path.Dir()
+		if _, isKnown := isOwnFolder[folder]; !isKnown {
+			isOwnFolder[folder] = isOwn(record.OfFolder(folder))
+		}
+		return isOwnFolder[folder]
+	}, err
 }
 
 // Written returns the files that are there, and that the call can be seen to change or to delete. It leaves out what is

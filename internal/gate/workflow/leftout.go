@@ -8,7 +8,6 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/repo/worktree"
-	"github.com/harness/harness/internal/store/points"
 )
 
 // This file keeps a person's notes from voiding the proof for a push. The agent's own new files do void it: it may have
@@ -28,33 +27,29 @@ func (l lineBefore) leftOutOf(pushed subject) (map[worktree.Path]bool, error) {
 		return nil, err
 	}
 
-	lackedBy := map[worktree.Path]int{}
+	untracked := make(map[worktree.Path]bool, len(now.Changes))
+	for _, change := range now.Changes {
+		if change.From == "" {
+			untracked[change.Path] = true
+		}
+	}
 	for _, commit := range pushed.commits {
-		changes, err := tree.Diff(commit, now)
+		// What a commit has, and HEAD hasn't, is among the changes from HEAD to that.
+		changes, err := tree.Diff(worktree.Content{Tree: now.Tree}, commit)
 		if err != nil {
 			return nil, err
 		}
 		for _, change := range changes {
-			if change.From == "" {
-				lackedBy[change.Path]++
-			}
+			delete(untracked, change.Path)
 		}
+	}
+	if len(untracked) == 0 {
+		return nil, nil
 	}
 
-	leftOut := map[worktree.Path]bool{}
-	for _, change := range now.Changes {
-		if change.From != "" || lackedBy[change.Path] < len(pushed.commits) {
-			continue
-		}
-		owner, _, err := l.facts.Stake.Owner(tree.Root.Join(string(change.Path)))
-		if err != nil {
-			return nil, err
-		}
-		if owner == points.SomeoneElse {
-			leftOut[change.Path] = true
-		}
-	}
-	return leftOut, nil
+	isOwn, err := l.facts.Stake.IsOwnIn(tree.Root)
+	maps.DeleteFunc(untracked, func(file worktree.Path, _ bool) bool { return isOwn(tree.Root.Join(string(file))) })
+	return untracked, err
 }
 
 // noteOn tells the agent, once, which files a push leaves out.

@@ -72,6 +72,12 @@ func (c *call) author() Author {
 // OfVersion returns the author of a version of a file, given the sum of its stamp.
 func (r *Record) OfVersion(stampSum uint64) Author { return r.Versions[stampSum].Author }
 
+// OfListed returns the author of a file as it was last seen, and reports whether it was.
+func (r *Record) OfListed(path fspath.Path) (Author, bool) {
+	file, isListed := r.Files[path]
+	return r.OfVersion(file.sum()), isListed
+}
+
 // OfCommits returns the author of all of some commits, if they have one.
 func (r *Record) OfCommits(ids []string) Author {
 	var authors []Author
