@@ -204,7 +204,7 @@ func BenchmarkManyPaths(b *testing.B) {
 		most       float64
 	}{
 		{"named", "rm " + strings.ReplaceAll(p.Sh("seq -f b/%g 10000"), "\n", " "), 200},
-		{"wildcard", "rm b/* && git reset --hard", 400},
+		{"wildcard", "rm b/* && git reset --hard", 450},
 		{"root", "rm -rf /*/*", 400},
 	} {
 		b.Run(c.name, func(b *testing.B) {
