@@ -161,8 +161,11 @@ func (j *judge) wholeTree(c *Call, revision shell.Word) *Reach {
 	}
 
 	repo, _ := c.Repo()
-	// A name that is only a remote's makes a branch from that.
-	target := cmp.Or(j.commit(repo, revision), j.commit(repo, "origin/"+revision))
+	target := j.commit(repo, revision)
+	if target == "" {
+		// A name that is only a remote's makes a branch from that.
+		target = j.commit(repo, "origin/"+revision)
+	}
 	if target == "" {
 		return nil
 	}

@@ -60,16 +60,7 @@ func (p leasedPush) hasHadTip() (bool, error) {
 		return true, nil
 	}
 
-	// Any other value is most likely the remote-tracking branch, as the line's own fetch leaves it.
-	isID := len(expected) > 3 && strings.Trim(expected, "0123456789abcdef") == ""
-	tip, err := p.repo.Commit(remotes + p.remote + "/" + string(p.Branch))
-	if isID {
-		tip = expected
-	} else if slices.ContainsFunc(earlier, p.fetches) && p.config.Value("remote."+p.remote+".url") != "" {
-		var branches git.Refs
-		branches, err = p.repo.RemoteBranches(p.remote)
-		tip = branches[heads+string(p.Branch)]
-	}
+	tip, err := p.expectedTip(expected, earlier)
 	if tip == "" {
 		return err == nil, err
 	}
@@ -83,6 +74,19 @@ func (p leasedPush) hasHadTip() (bool, error) {
 		local = cmp.Or(string(current[len(current)-1]), "HEAD")
 	}
 	return p.repo.HasEverHad(local, tip)
+}
+
+// expectedTip returns the commit that a lease's value stands for. Any value but an id is most likely the
+// remote-tracking branch, as the line's own fetch leaves it.
+func (p leasedPush) expectedTip(value string, earlier []*Call) (string, error) {
+	if len(value) > 3 && strings.Trim(value, "0123456789abcdef") == "" {
+		return value, nil
+	}
+	if slices.ContainsFunc(earlier, p.fetches) && p.config.Value("remote."+p.remote+".url") != "" {
+		branches, err := p.repo.RemoteBranches(p.remote)
+		return branches[heads+string(p.Branch)], err
+	}
+	return p.repo.Commit(remotes + p.remote + "/" + string(p.Branch))
 }
 
 // expected returns the value that a lease gives for the branch, as in --force-with-lease=main:1a2b3c4, or "".
