@@ -79,7 +79,7 @@ func (a *Assessment) Owner(path fspath.Path) (owner points.Owner, isNew bool, er
 func (a *Assessment) IsOwnIn(top fspath.Path) (func(fspath.Path) bool, error) {
 	record, err := a.recordAt(top)
 	session, isOwnFolder := a.sessionKey(), map[fspath.Path]bool{}
-	isOwn := func(author authorship.Author) bool { return session != "" && author.Session == session }
+	isOwn := func(author authorship.Author) bool { return isBySession(author, session) }
 
 	return func(path fspath.Path) bool {
 		if author, isListed := record.OfListed(path); isListed {

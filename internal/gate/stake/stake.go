@@ -94,10 +94,14 @@ func (a *Assessment) sessionKey() string {
 	return state.Key(a.Event.Session)
 }
 
+func isBySession(author authorship.Author, session string) bool {
+	return author.Session != "" && author.Session == session
+}
+
 // ownerOf returns whose an author's work is for a session whose turn began at some time.
 func ownerOf(author authorship.Author, session string, prompt time.Time) points.Owner {
 	switch {
-	case author.Session == "" || author.Session != session:
+	case !isBySession(author, session):
 		return points.SomeoneElse
 	case author.Since.Before(prompt):
 		return points.ThisSession
