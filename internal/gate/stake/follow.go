@@ -220,6 +220,10 @@ func (a *Assessment) followStart() error {
 		start.Files = sightings(named, !fp.isWide || start.IsBlind)
 		failure = errors.Join(failure, log.Add(authorship.Entry{Start: &start}))
 	}
+
+	if fp.isWide {
+		disk.AwaitClock(a.Event.Time)
+	}
 	return failure
 }
 
@@ -257,6 +261,10 @@ func (a *Assessment) followEnd() error {
 
 		log, _ := a.logAt(top)
 		failure = errors.Join(failure, log.Add(authorship.Entry{End: &end}))
+	}
+
+	if fp.isWide {
+		disk.AwaitClock(a.Event.Time)
 	}
 	return failure
 }

@@ -31,6 +31,15 @@ func (s Stamp) Sum() uint64 {
 // LongestTick is how long the clock of a file system may stand still, unless it counts in whole seconds.
 const LongestTick = 20 * time.Millisecond
 
+// AwaitClock returns once no file can be stamped with a time before a moment, which is at most a tick after it. A file's
+// time then tells on which side of the moment it was written, unless its file system counts in whole seconds.
+func AwaitClock(moment time.Time) {
+	const pause = 200 * time.Microsecond
+	for giveUp := time.Now().Add(LongestTick); clock().Before(moment) && time.Now().Before(giveUp); {
+		time.Sleep(pause)
+	}
+}
+
 // IsSettled reports whether any write after a moment gives the file another stamp. One within the same tick of the
 // file system's clock may not.
 func (s Stamp) IsSettled(at time.Time) bool {

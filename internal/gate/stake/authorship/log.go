@@ -8,7 +8,8 @@
 //
 //   - A file that a call names is that call's if it changed between the two lines.
 //   - Any other file is a script's if it changed while that script ran, and no other session's did. This takes a listing
-//     of the work tree from just before the script, so the gate calls [Log.Settle] then.
+//     of the work tree from just before the script, so the gate calls [Log.Settle] then. At the script's start and end it
+//     calls [disk.AwaitClock], so that a file's time is on the right side of both.
 //
 // All sessions and scopes share one log for a work tree.
 package authorship

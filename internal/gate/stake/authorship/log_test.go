@@ -9,6 +9,17 @@ import (
 	"github.com/harness/harness/internal/store/state"
 )
 
+func TestAFileFromJustBeforeAScriptIsNotTheScripts(t *testing.T) {
+	start := time.Unix(1_700_000_000, 500_000_000)
+	record := Record{Calls: []*call{{Start: Start{Session: "one", IsWide: true}, From: start, Until: start.Add(time.Second), HasEnded: true}}}
+
+	for after, want := range map[time.Duration]bool{-time.Microsecond: false, 0: true, time.Second: true, time.Second + 1: false} {
+		if got := record.callAt(start.Add(after).UnixNano(), time.Time{}) != nil; got != want {
+			t.Errorf("%v after its start: the script's is %v, want %v", after, got, want)
+		}
+	}
+}
+
 func TestAFileIsASessionsOnlyIfAllOfItIs(t *testing.T) {
 	const person = ""
 	for name, c := range map[string]struct {

@@ -158,12 +158,12 @@ func (r *reading) authorOfChange(file Sighting) Author {
 	if born == 0 {
 		born = file.Stamp.Arrival(file.Path)
 	}
-	isOlder := func(fileTime int64) bool { return time.Unix(0, fileTime).Add(disk.LongestTick).Before(c.Time) }
+	isOlder := func(fileTime int64) bool { return fileTime < c.Time.UnixNano() }
 	moved, isKnown := r.byInode[file.Stamp.Inode]
 	isTracked := r.inHead[file.Path] != ""
 
 	switch {
-	case isKnown && born < c.Time.UnixNano():
+	case isKnown && isOlder(born):
 		return joint([]Author{r.OfVersion(moved.sum()), c.author()})
 	case c.MovesCommitted && file.Path.IsInAny(c.Arrivals):
 		return c.author()

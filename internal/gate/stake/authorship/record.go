@@ -141,8 +141,7 @@ func (r *Record) callAt(fileTime int64, endedAfter time.Time) *call {
 	var found *call
 	var session string
 	for _, c := range r.Calls {
-		// A file system's clock lags by up to a tick.
-		if !c.IsWide || c.Until.Before(endedAfter) || earliest.After(c.Until) || c.From.After(latest.Add(disk.LongestTick)) {
+		if !c.IsWide || c.Until.Before(endedAfter) || earliest.After(c.Until) || c.From.After(latest) {
 			continue
 		}
 		if session = cmp.Or(session, c.Session); session != c.Session {
