@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -155,7 +153,7 @@ func (r commitRule) judgeOwnership(f *engine.Facts, commit effects.Commit) (*eng
 func isRenamed(commit effects.Commit, file effects.CommittedFile, all []effects.CommittedFile) bool {
 	ids := sync.OnceValue(func() []string {
 		content := points.PresentAt(commit.Root.Join(string(file.Name))).Bytes
-		return append(git.BlobIDs(content, 2*sha1.Size), git.BlobIDs(content, 2*sha256.Size)...)
+		return git.BlobIDsOfAnyHash(content)
 	})
 	return slices.ContainsFunc(all, func(other effects.CommittedFile) bool {
 		if other.Before == "" || disk.Exists(commit.Root.Join(string(other.Name))) {

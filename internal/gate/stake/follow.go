@@ -2,8 +2,6 @@ package stake
 
 import (
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
 	"errors"
 	"slices"
 	"strings"
@@ -282,7 +280,7 @@ func sightings(paths []fspath.Path, withIDs bool) []authorship.Sighting {
 		seen.Born, _ = disk.Birth(path)
 		if withIDs && seen.Stamp.Size > 0 {
 			content, _ := disk.Read(path, points.MaxFileSize) // then it isn't known to be clean
-			seen.IDs = append(git.BlobIDs(content, 2*sha1.Size), git.BlobIDs(content, 2*sha256.Size)...)
+			seen.IDs = git.BlobIDsOfAnyHash(content)
 		}
 		all = append(all, seen)
 	}

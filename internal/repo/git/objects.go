@@ -35,6 +35,11 @@ func BlobIDs(content []byte, length int) []string {
 	return ids
 }
 
+// BlobIDsOfAnyHash is [BlobIDs] for a repository that may use SHA-1 or SHA-256.
+func BlobIDsOfAnyHash(content []byte) []string {
+	return append(BlobIDs(content, 2*sha1.Size), BlobIDs(content, 2*sha256.Size)...)
+}
+
 func oneEachLine(texts []string) []byte { return []byte(strings.Join(texts, "\n") + "\n") }
 
 // Found is an object that a repository has.
