@@ -42,12 +42,12 @@ func (a *Assessment) hasWritten(path fspath.Path, stamp disk.Stamp) bool {
 	}
 
 	record, err := a.recordAt(top)
-	if err != nil || record.OfVersion(stamp.Sum()).Session != a.sessionKey() {
+	if err != nil || !isBySession(record.OfVersion(stamp.Sum()), a.sessionKey()) {
 		return false
 	}
 	if !isClean {
 		return true
 	}
 	commit, err := a.Git.At(top).Ask("rev-list", "--max-count=1", "HEAD", "--", git.Literal(top.Shown(path)))
-	return err == nil && record.OfCommits([]string{commit}).Session == a.sessionKey()
+	return err == nil && isBySession(record.OfCommits([]string{commit}), a.sessionKey())
 }
