@@ -46,6 +46,8 @@ var personalVerbs = []shell.Word{"undo", "uninstall", "pause", "gate", "lay-gate
 
 func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	files, err := f.Effects.Files()
+	quoted := func(name string) string { return phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name)) }
+
 	var question *engine.Objection
 	editsManifest := false
 	for _, file := range files {
@@ -57,13 +59,13 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		if name != "" && leavesGateInForce(file) {
 			question = cmp.Or(question, &engine.Objection{
 				What: fmt.Sprintf("%s would change the agent's settings in %s.\nThe gates stay in force.",
-					file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
+					file.Actor(), quoted(name)),
 				AtMost: event.Ask,
 				About:  file.By,
 			})
 		} else if name != "" {
 			return &engine.Objection{
-				What: fmt.Sprintf(changesOwnFile, file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
+				What: fmt.Sprintf(changesOwnFile, file.Actor(), quoted(name)),
 				Instead: narrowingAdvice(f, file, effects.FileSet{}, name) + "To change a hook or a gate, edit " +
 					manifest.FileName + " and run `harness apply`. Change a host's other settings with your edit tool.",
 				About: file.By,
@@ -75,7 +77,7 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 		if name != "" && question == nil {
 			question = &engine.Objection{
 				What: fmt.Sprintf("%s would change %s, which runs as a hook.",
-					file.Actor(), phrase.Quoted(cmp.Or(f.Repository.Shown(fspath.Of(name)), name))),
+					file.Actor(), quoted(name)),
 				AtMost: event.Ask,
 				About:  file.By,
 			}
