@@ -275,7 +275,7 @@ func (r *reader) changeDir(command *Command) {
 			target = Word(filepath.Clean(string(target)))
 		}
 		to = []expand.Variable{text(target)}
-		if !r.context.EntersAll && r.cannotEnter(target) {
+		if !r.context.IsPast && r.cannotEnter(target) {
 			to = append(to, from...)
 			command.mayStay = true
 		}

@@ -287,8 +287,8 @@ type Context struct {
 	IsGit func(*Command) bool
 	// PowerShell says that the line is for that shell.
 	PowerShell bool
-	// EntersAll says that a cd succeeds even if its folder isn't there now, as for a line that ran long ago.
-	EntersAll bool
+	// IsPast is [Line.IsPast]. A cd then succeeds even if its folder isn't there now.
+	IsPast bool
 }
 
 // Expansion is what a program runs on a command's behalf, as git does for an alias.
@@ -312,7 +312,7 @@ func Read(text string, context Context) (*Line, error) {
 	r := &reader{
 		context: context,
 		source:  text,
-		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}, IsPast: context.EntersAll},
+		line:    &Line{Dir: Word(context.Dir), Matched: map[Word]bool{}, IsPast: context.IsPast},
 		budget:  budget,
 		scope:   newScope(context),
 		pipes:   map[Word]stream{},

@@ -132,7 +132,7 @@ func (e *Effects) readLine(text, dir string) {
 		Expand:     e.expander(),
 		IsGit:      isGit,
 		PowerShell: e.call.PowerShell,
-		EntersAll:  e.setting.Mode == Replay,
+		IsPast:     e.setting.Mode == Replay,
 	}
 	if own := e.setting.OwnScript; own != nil {
 		context.Script = func(path shell.Word) (string, bool) { return own(fspath.Resolve(path)) }
