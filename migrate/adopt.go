@@ -171,7 +171,7 @@ func uncommittedCredential(seen install.Sighting) string {
 
 	for found := range secret.In(handler) {
 		committed, _ := site.ReadCommitted(seen.Target.File()) // what git can't show counts as uncommitted
-		if !strings.Contains(string(committed), handler[found.Start:found.End]) {
+		if !strings.Contains(string(committed), found.Value) {
 			return found.Kind
 		}
 	}

@@ -96,7 +96,7 @@ func (r *contentRule) scan(file worktree.Path, text string) []unwantedLine {
 		cursor := textsearch.NewCursor(text)
 		for found := range secret.In(text) {
 			line := cursor.LineAt(found.Start)
-			lines = append(lines, unwantedLine{line, found.Kind, text[found.Start:found.End]})
+			lines = append(lines, unwantedLine{line, found.Kind, found.Value})
 			hasSecret[line.Number] = true
 		}
 	}

@@ -1,10 +1,11 @@
 // Package secret finds credentials of well-known shapes, and private keys, in text.
+//
+// Start with [In]. The one table of shapes is in shapes.go.
 package secret
 
 import (
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -18,10 +19,12 @@ type Found struct {
 	Kind string
 	// Start and End are the offsets of the secret.
 	Start, End int
+	// Value is the text between them. Of a private key it is one line, which is the same however the key is laid out.
+	Value string
 }
 
 // longest is how many bytes of a credential are looked at.
-const longest = 4 << 10
+const longest = 16 << 10
 
 // candidate is one start of a shape.
 type candidate struct {
@@ -32,9 +35,9 @@ type candidate struct {
 }
 
 var finder = sync.OnceValues(func() (*textsearch.Words, []candidate) {
-	var candidates []candidate
-	var starts []string
-	for _, s := range append(slices.Clip(shapes), privateKey, passwordInAddress) {
+	starts := []string{keyHeader, keyFooter}
+	candidates := []candidate{{start: keyHeader}, {start: keyFooter}}
+	for _, s := range shapes {
 		compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + s.rest) })
 		for start := range strings.FieldsSeq(s.starts) {
 			candidates = append(candidates, candidate{s, start, compiled})
@@ -44,17 +47,30 @@ var finder = sync.OnceValues(func() (*textsearch.Words, []candidate) {
 	return textsearch.NewWords(starts), candidates
 })
 
-// In yields the credentials in a text, in order. It spares placeholders.
+// In yields the credentials in a text, in order. It spares placeholders, and the keys that are meant to be public.
 func In(text string) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
 		starts, candidates := finder()
-		end := 0
+		// passed is where the last match ends. failed has, by candidate, the end of a long word that it didn't fit.
+		passed, failed := 0, map[int]int{}
 		for offset, i := range starts.In(text) {
-			if offset < end {
+			c := candidates[i]
+			if offset < passed || offset < failed[i] || !strings.HasPrefix(text[offset:], c.start) {
 				continue
 			}
-			found, matchEnd := candidates[i].at(text, offset)
-			end = max(end, matchEnd)
+
+			var found Found
+			var end int
+			switch c.start {
+			case keyHeader:
+				found, end = keyAfter(text, offset)
+			case keyFooter:
+				found, end = keyBefore(text, passed, offset), offset
+			default:
+				found, end, failed[i] = c.at(text, offset)
+			}
+
+			passed = max(passed, end)
 			if found.Kind != "" && !yield(found) {
 				return
 			}
@@ -63,40 +79,49 @@ func In(text string) iter.Seq[Found] {
 }
 
 // at returns the credential that starts at an offset, or the zero value, and where the text that has its shape ends.
-func (c candidate) at(text string, offset int) (found Found, end int) {
-	rest, hasStart := strings.CutPrefix(text[offset:], c.start)
-	startsInText := c.shape == privateKey || c.shape == passwordInAddress
-	if !hasStart || (!startsInText && continuesWord(text, offset)) {
-		return Found{}, 0
-	}
-
-	// Most addresses have no password, and there may be thousands.
-	if c.shape == passwordInAddress && !hasUser(rest) {
-		return Found{}, 0
-	}
-
-	bounds := c.compiled().FindStringSubmatchIndex(rest[:min(len(rest), longest)])
-	if bounds == nil {
-		return Found{}, 0
-	}
-
+// Without such a text, retryAt may say where the next try is worth its time.
+func (c candidate) at(text string, offset int) (found Found, end, retryAt int) {
 	restAt := offset + len(c.start)
-	whole := rest[:bounds[1]]
-	found = Found{c.kind, offset, restAt + len(whole)}
-	value := whole
-	if startsInText {
-		found = Found{c.kind, restAt + bounds[2], restAt + bounds[3]}
-		value = text[found.Start:found.End]
+	rest := text[restAt:min(restAt+longest, len(text))]
+	isLabel := strings.Count(c.rest, "(") > strings.Count(c.rest, "(?:")
+	// Most addresses have no password, and there may be thousands.
+	if (!isLabel && continuesWord(text, offset)) || (c.kind == passwordInAddress && !hasUser(rest)) {
+		return Found{}, 0, 0
 	}
-	if hasPlaceholderWord(whole) || !c.looksRandom(value) {
-		return Found{}, restAt + len(whole)
+
+	bounds := c.compiled().FindStringSubmatchIndex(rest)
+	if bounds == nil {
+		return Found{}, 0, restAt + lengthOfLongWord(rest)
 	}
-	return found, restAt + len(whole)
+
+	end = restAt + bounds[1]
+	found = Found{Kind: c.kind, Start: offset, End: end, Value: text[offset:end]}
+	if isLabel {
+		found = Found{Kind: c.kind, Start: restAt + bounds[2], End: restAt + bounds[3], Value: rest[bounds[2]:bounds[3]]}
+	}
+	if HasPlaceholderWord(rest[:bounds[1]]) || isLookalike(found, text, text[max(found.Start, restAt):found.End]) {
+		return Found{}, end, 0
+	}
+	return found, end, 0
+}
+
+// lengthOfLongWord returns the length of the word that a text starts with, or 0 for a short one. A long one may hold
+// the same start thousands of times, and each try would read all of it.
+func lengthOfLongWord(text string) int {
+	const long = 256
+	length := strings.IndexFunc(text, func(r rune) bool { return r > unicode.MaxASCII || (!isBase64(byte(r)) && r != '-' && r != '_') })
+	if length < 0 {
+		length = len(text)
+	}
+	if length < long {
+		return 0
+	}
+	return length
 }
 
 // hasUser reports whether an address, after its scheme, has an @ before its path.
 func hasUser(address string) bool {
-	end := strings.IndexAny(address[:min(len(address), longest)], "@/ \n")
+	end := strings.IndexAny(address, "@/ \n")
 	return end >= 0 && address[end] == '@'
 }
 
@@ -106,39 +131,11 @@ func continuesWord(text string, offset int) bool {
 	if offset == 0 || strings.HasSuffix(text[:offset], `\n`) {
 		return false
 	}
-	before := rune(text[offset-1])
-	return before <= unicode.MaxASCII && (unicode.IsLetter(before) || unicode.IsDigit(before) || before == '+')
-}
-
-func hasPlaceholderWord(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc(placeholderWords, func(word string) bool { return strings.Contains(lower, word) })
-}
-
-// looksRandom reports whether a value could have been generated. One that a person made up repeats or counts, or is in
-// words.
-func (c candidate) looksRandom(value string) bool {
-	const fewestCharacters = 4
-	// The start of a key's body is the same for all keys of its type, and has long runs.
-	if c.shape == privateKey {
-		return strings.Trim(value, value[:1]) != ""
-	}
-
-	patterned := 0
-	characters := map[byte]bool{}
-	for i := range len(value) {
-		characters[value[i]] = true
-		if i > 0 && (value[i] == value[i-1] || value[i] == value[i-1]+1) {
-			patterned++
-		}
-	}
-
-	hasDigit := strings.ContainsFunc(value, unicode.IsDigit)
-	hasCapital := strings.ContainsFunc(value, unicode.IsUpper)
-	if c.shape == passwordInAddress && (!hasDigit || strings.Contains(strings.ToLower(value), "pass")) {
+	// At the start of a line, a plus sign is a diff's.
+	if before := text[:offset]; before == "+" || strings.HasSuffix(before, "\n+") {
 		return false
 	}
-	return (hasDigit || hasCapital) && len(characters) >= fewestCharacters && patterned < len(value)*3/4
+	return isBase64(text[offset-1]) && text[offset-1] != '/'
 }
 
 // Redacted stands for a credential in a message or in the journal.
