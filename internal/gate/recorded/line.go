@@ -40,7 +40,7 @@ func (s *speller) line(text string) string {
 
 	if err != nil {
 		rest := strings.Fields(text[min(int(end), len(text)):])
-		if len(statements) == 0 && len(rest) > 0 && isPlain(shell.Word(rest[0])) {
+		if len(statements) == 0 && len(rest) > 0 && isPlain(shell.Word(rest[0])) && !hasGeneratedPart(rest[0]) {
 			return rest[0] + " " + ellipsis
 		}
 		spelled = append(spelled, ellipsis)
@@ -68,6 +68,9 @@ func (s *speller) replaceWords(node syntax.Node) bool {
 	case *syntax.Word:
 		*node = *literal(ellipsis)
 		return false
+	case *syntax.Lit:
+		// This is the name of a variable or a function.
+		node.Value = Name(node.Value)
 	}
 	return true
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -52,7 +53,7 @@ func (s *speller) command(args []shell.Word) []string {
 	}
 	for _, setting := range wrapped.Settings {
 		name, _, _ := strings.Cut(string(setting), "=")
-		words = append(words, name+"="+ellipsis)
+		words = append(words, Name(name)+"="+ellipsis)
 	}
 
 	switch {
@@ -75,7 +76,7 @@ func (s *speller) add(words []string, word string) []string {
 }
 
 func (s *speller) program(word shell.Word) string {
-	if isPlain(word) || word == "[" || word == ":" {
+	if (isPlain(word) && !hasGeneratedPart(string(word))) || word == "[" || word == ":" {
 		return withTilde(string(word))
 	}
 	return cmp.Or(s.path(word), ellipsis)
@@ -88,6 +89,27 @@ func isPlain(word shell.Word) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(marks, r)
 	}
 	return word != "" && !strings.ContainsFunc(string(word), isOther)
+}
+
+// Name returns a word that stands where a name does, as it is stored.
+func Name(word string) string {
+	if hasGeneratedPart(word) {
+		return ellipsis
+	}
+	return word
+}
+
+// hasGeneratedPart reports whether a word that stands where a name does has a long part that no person would name a
+// thing, as a token has that was pasted into the wrong place.
+func hasGeneratedPart(word string) bool {
+	const long, manyDigits = 12, 6
+	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		digits := len(part) - len(strings.Join(secret.Words(part), ""))
+		if len(part) >= long && (digits >= manyDigits || !secret.ReadsAsWords(part)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a arguments) word(args []shell.Word, i int) string {
@@ -118,7 +140,7 @@ func (a arguments) isTarget(args []shell.Word, i int) bool {
 	row := a.usage.Row
 	start := len(args) - len(a.usage.Words)
 	isName := isPlain(shell.Word(strings.ReplaceAll(string(args[i]), ":", ""))) && !strings.Contains(string(args[i]), "@")
-	if !row.Is(program.Targets|program.FirstTarget) || i < start || !isName {
+	if !row.Is(program.Targets|program.FirstTarget) || i < start || !isName || hasGeneratedPart(string(args[i])) {
 		return false
 	}
 
@@ -139,7 +161,7 @@ func (a arguments) option(word string) string {
 	isListed := a.row.Is(program.SingleDash) && a.grammar.Lists(name[1:])
 
 	switch {
-	case !optionName().MatchString(name) && !isListed && !a.isNamed(name):
+	case (!optionName().MatchString(name) || hasGeneratedPart(name)) && !isListed && !a.isNamed(name):
 		return a.cluster(word)
 	case hasValue:
 		return name + "=" + a.operand(shell.Word(value))
