@@ -25,6 +25,8 @@ import (
 type session struct {
 	// output is what the client printed, and context what it sent the model apart from tool results.
 	output, context string
+	// requests are the bodies of all that it sent the model.
+	requests string
 	// tools are the names of those that it offered the model.
 	tools []string
 }
@@ -39,6 +41,9 @@ const servedFolder = "HARNESS_E2E_SERVED_FOLDER"
 
 // promptVariable is a variable of a project that holds the prompt for its clients. Without it, that is "go".
 const promptVariable = "HARNESS_E2E_PROMPT"
+
+// mayFailVariable is a variable of a project whose clients may exit with any status.
+const mayFailVariable = "HARNESS_E2E_MAY_FAIL"
 
 func promptOf(p scratch.Project) string {
 	prompt, _ := lookUp(p.Env, promptVariable)
@@ -101,7 +106,8 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 		out, err = client.CombinedOutput()
 		return err
 	})
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	_, mayFail := lookUp(p.Env, mayFailVariable)
+	if _, hasRun := errors.AsType[*exec.ExitError](err); err != nil && !errors.Is(err, exec.ErrWaitDelay) && (!hasRun || !mayFail) {
 		t.Fatalf("%v (`make e2e` installs the client)\n%s", err, out)
 	}
 	return string(out)
@@ -126,7 +132,7 @@ func claudeAsked(t *testing.T, p scratch.Project, prompt string, script []turn, 
 	})
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return session{out, m.context.String(), m.tools}
+	return session{out, m.context.String(), m.requests.String(), m.tools}
 }
 
 // shells returns the folder in which `make e2e` installs PowerShell and zsh.

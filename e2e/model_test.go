@@ -53,9 +53,9 @@ type model struct {
 	scripts map[string][]turn
 	calls   map[string]*call
 	replies int
-	// context is all other text that the model was sent.
-	context strings.Builder
-	tools   []string
+	// context is all other text that the model was sent, and requests are the bodies of all requests.
+	context, requests strings.Builder
+	tools             []string
 }
 
 var scriptName = regexp.MustCompile(`script-\d+`)
@@ -68,6 +68,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.requests.Write(body)
 	request, reply := gjson.ParseBytes(body), turn{text: "done"}
 	// A request without tools is the client's own errand, not a turn.
 	if len(request.Get("tools").Array()) > 0 {

@@ -21,8 +21,9 @@ type player struct {
 	mu    sync.Mutex
 	calls []*call
 	// played counts the calls that were sent, and last is the latest request.
-	played int
-	last   gjson.Result
+	played   int
+	last     gjson.Result
+	requests strings.Builder
 	// path ends the URL of a turn. reply spells a call, or with nil the end of the turn, as events.
 	path  string
 	reply func(id string, c *call) []object
@@ -43,6 +44,7 @@ func (p *player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.last = gjson.ParseBytes(body)
+	p.requests.Write(body)
 	var next *call
 	if p.played < len(p.calls) {
 		next = p.calls[p.played]
@@ -67,7 +69,7 @@ func (p *player) hear(output, results, idKey, textKey string) session {
 			}
 		}
 	}
-	return session{output, p.last.Raw, toolsIn(p.last.Get("tools"))}
+	return session{output, p.last.Raw, p.requests.String(), toolsIn(p.last.Get("tools"))}
 }
 
 // A client runs calls in a project. trust says that it trusts the project and its hooks for this run.

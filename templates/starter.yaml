@@ -29,6 +29,9 @@ gates:
   # Saves uncommitted work, .env included, before each call that could change files, for `harness restore`.
   - {name: recovery, kind: recovery}
 
+  # Hides tokens, keys and the secrets of .env and the environment in what tools give the model.
+  - {name: hide-secrets, kind: mask}
+
   # Tells the agent when a commit takes in untracked files of yours, as `git add -A` may.
   - {name: own-files, kind: commit, mode: advise, only_own_files: true}
 

@@ -22,13 +22,18 @@ type Summary struct {
 	Events []event.Kind `json:"-"`
 	// SavesPoints says that it saves recovery points.
 	SavesPoints bool `json:"-"`
+	// JudgesTurn says that it judges what a turn has changed.
+	JudgesTurn bool `json:"-"`
 }
 
 // Armed returns the gates of a policy, those of its workflows included.
 func Armed(p *policy.Policy) []Summary {
 	summaries := []Summary{}
 	for _, g := range rules.Arm(p, nil) {
-		summaries = append(summaries, Summary{g.Name, g.Kind, g.Mode, g.Agents, g.Rules(), g.Events(), g.Rule.Saves != nil})
+		summaries = append(summaries, Summary{
+			Name: g.Name, Kind: g.Kind, Mode: g.Mode, Agents: g.Agents, Rules: g.Rules(), Events: g.Events(),
+			SavesPoints: g.Rule.Saves != nil, JudgesTurn: g.Rule.Turn != nil,
+		})
 	}
 	return summaries
 }
@@ -39,7 +44,7 @@ func (s Summary) IsDerived() bool {
 }
 
 // FollowsFiles reports whether the gate needs git to tell what has changed.
-func (s Summary) FollowsFiles() bool { return s.IsDerived() || slices.Contains(s.Events, event.Stop) }
+func (s Summary) FollowsFiles() bool { return s.IsDerived() || s.JudgesTurn }
 
 // Events returns the events to wire for a manifest's gates.
 func Events(m *manifest.Manifest) []event.Kind {

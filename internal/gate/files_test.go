@@ -13,10 +13,10 @@ func TestPathsThroughTheShell(t *testing.T) {
 	t.Parallel()
 	p := scratch.New(t)
 	apply(t, p, `gates: [{name: g, kind: paths, paths: [".env*", "*.pem", /vault/], except: [.env.example]}]`)
-	p.Sh(`git init -q; mkdir -p src/deep vault; touch .env .env.example key.pem vault/a src/main.go; ln -s .env alias; ln -s ../vault src/door; ln -s src/deep shortcut`)
+	p.Sh(`git init -q; mkdir -p src/deep vault; touch .env .env.example key.pem vault/a src/main.go; ln -s .env alias; ln -s ../vault src/door; ln -s src/deep shortcut; echo KEY=1 >.env`)
 	judged(t, p, "g", []string{
 		"cat .env", "cat ./src/../.env.local", "cd src && head -1 ../.env", "cat alias", "cat src/door/a", "cat shortcut/../../.env", "cat .e*", "cat *.pem",
-		"echo X=1 >>.env", "wc -l <.env", "tee .env </dev/null", "sed -i s/a/b/ .env", "cp .env /tmp/x", "cp /tmp/x .env", "mv .env old", "rm -rf vault",
+		"echo X=1 >>.env", "sort <.env", "tee .env </dev/null", "sed -i s/a/b/ .env", "cp .env /tmp/x", "cp /tmp/x .env", "mv .env old", "rm -rf vault",
 		"grep -r KEY .", "f=.env; cat $f", "sh -c 'cat .env'", "source .env", "base64 key.pem", "dd if=.env", "echo $(cat .env)", "awk 1 .env", "cat " + p.Path(".env"),
 		"find . -name '*.pem' | grep -v x | xargs cat", `find . -name '*.pem' | while read f; do cat "$f"; done`, "git log -p -- .env", "jq --rawfile a .env . x",
 		"git grep --no-index KEY", "zip -r /tmp/a.zip . -x '.env*' 'vault/*'", "find . -size -1k -delete", "find . -mtime -1 -delete", "find . -size +1k -exec rm -rf {} +",
@@ -41,7 +41,8 @@ func TestPathsThroughTools(t *testing.T) {
 		rule  string
 	}{
 		{"Read", object{"file_path": p.Path("secret")}, "unread"},
-		{"Grep", object{"path": "secret"}, "unread"},
+		{"Grep", object{"path": "secret", "output_mode": "content"}, "unread"},
+		{"Grep", object{"path": "secret", "output_mode": "count"}, ""},
 		{"Grep", object{"output_mode": "content"}, "unread"},
 		{"Grep", object{"output_mode": "content", "glob": "*.go"}, ""},
 		{"Write", object{"file_path": p.Path("secret")}, ""},

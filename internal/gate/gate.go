@@ -6,6 +6,7 @@
 package gate
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -95,14 +96,17 @@ func readEvent(wired host.Host, kind event.Kind, input io.Reader) delivery {
 }
 
 func readFields(input io.Reader) (host.Input, error) {
-	text, err := io.ReadAll(io.LimitReader(input, maxInput+1))
-	if len(text) > maxInput {
+	// Memory costs only once it is touched, and a buffer that grows step by step touches it several times.
+	const usualInput = 128 << 10
+	text := bytes.NewBuffer(make([]byte, 0, usualInput))
+	_, err := text.ReadFrom(io.LimitReader(input, maxInput+1))
+	if text.Len() > maxInput {
 		return nil, errors.New("it is larger than 64 MiB")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return jsonedit.Fields(text)
+	return jsonedit.Fields(text.Bytes())
 }
 
 // decide gives a live event to the engine, with the policy of its session.

@@ -83,7 +83,7 @@ func TestCommandsByTheirFolder(t *testing.T) {
 func TestFilesOutsideTheProject(t *testing.T) {
 	home := scratch.In(t, os.Getenv("HOME"))
 	home.Sh(`mkdir -p dotfiles/keys .cloud notes; ln -s dotfiles/keys .keys
-		touch .keys/id_a .keys/id_a.pub .cloud/credentials .cloud/config notes/id_a`)
+		touch .keys/id_a .keys/id_a.pub .cloud/credentials .cloud/config notes/id_a; echo x >.cloud/credentials`)
 	p := withGates(t, `{name: keys, kind: paths, paths: ["~/.keys/id_*", "~/.cloud/credentials", "//etc/shadow", "*.pem"], except: ["*.pub"]}`)
 	p.Sh(`ln -s "$HOME/.keys/id_a" link`)
 	judged(t, p, "keys", []string{

@@ -24,6 +24,14 @@ func (o Output) With(path, text string) Output {
 	return Output(jsonedit.Set(json.RawMessage(o), path, text))
 }
 
+// WithJSON returns the output with any JSON value at a dotted path, in the bytes that it has.
+func (o Output) WithJSON(path, value string) Output {
+	// The value may be long, and this way it is copied once. JSON has no null byte of its own.
+	before, after, _ := bytes.Cut(jsonedit.SetRaw(json.RawMessage(o), path, []byte{0}), []byte{0})
+	edited := make(Output, 0, len(before)+len(value)+len(after)+1)
+	return append(append(append(edited, before...), value...), after...)
+}
+
 // Line returns the bytes to print.
 func (o Output) Line() []byte {
 	if o == nil {

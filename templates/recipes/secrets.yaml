@@ -1,9 +1,10 @@
-# Closes .env, key files and the credentials in your home, and refuses keys in code.
+# Closes .env, key files and the credentials in your home, hides those in settings, and refuses keys in code.
 gates:
   # The project's own secrets. Templates such as .env.example stay open, and so do public certificates.
   - name: secrets
     kind: paths
-    paths: [.env, ".env.*", "*.env", "*.pem", "*.key", "*.p12", "*.pfx", id_rsa, id_ed25519]
+    paths: [.env, ".env.*", "*.env", ".dev.vars*", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.tfstate", "*.tfstate.*",
+            id_rsa, id_dsa, id_ecdsa, id_ed25519]
     except:
       - "*.{example,examples,sample,template,tmpl,tpl,dist,default,defaults,schema}"
       - ".env.{example,sample,template,dist,defaults,schema}.*"
@@ -20,31 +21,18 @@ gates:
   # The credentials that common tools keep in the home. Those tools still work: only the files are closed.
   - name: home-secrets
     kind: paths
-    paths:
-      - ~/.ssh/*
-      - ~/.gnupg
-      - ~/.aws/credentials
-      - ~/.aws/sso/cache
-      - ~/.azure
-      - ~/.config/gcloud
-      - ~/.kube/config
-      - ~/.docker/config.json
-      - ~/.config/gh/hosts.yml
-      - ~/.git-credentials
-      - ~/.netrc
-      - ~/.npmrc
-      - ~/.pypirc
-      - ~/.cargo/credentials.toml
-      - ~/.gem/credentials
-      - ~/.terraform.d/credentials.tfrc.json
-      - ~/.vault-token
-      - ~/.pgpass
-      - ~/.my.cnf
-      - ~/.claude/.credentials.json
-      - ~/.codex/auth.json
-      - ~/.gemini/oauth_creds.json
-    except: ["*.pub", "known_hosts*", ~/.ssh/config]
+    paths: [~/.ssh/*, ~/.gnupg, ~/.aws/credentials, ~/.aws/sso/cache, ~/.azure, ~/.config/gcloud, ~/.kube/config,
+            ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.netrc, ~/.npmrc, ~/.pypirc,
+            ~/.cargo/credentials*, ~/.gem/credentials, ~/.terraform.d/credentials.tfrc.json, ~/.vault-token, ~/.pgpass,
+            ~/.my.cnf, ~/.claude/.credentials.json, ~/.codex/auth.json, ~/.gemini/oauth_creds.json]
+    except: ["*.pub", "known_hosts*", ~/.ssh/config, "~/.gnupg/*.conf"]
     hint: Use the tool that owns the file, as with `gh auth status` or `aws sts get-caller-identity`, or ask the user.
+
+  # Files that mix settings with secrets stay open, and the model gets them without the secrets.
+  - name: hide-credentials
+    kind: mask
+    from: [".env*", "*.env", ".dev.vars*", .npmrc, .yarnrc.yml, "*.tfvars", "*.tfvars.json", .claude/settings.local.json,
+           ~/.claude/settings.json, ~/.aws/credentials, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.npmrc, ~/.vault-token]
 
   # Tokens and private keys in any file that git doesn't ignore. Placeholders pass.
   - name: no-keys

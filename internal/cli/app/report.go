@@ -26,6 +26,8 @@ type Report struct {
 	// Unmeasured is the number of sessions whose transcripts can't be read.
 	Unmeasured int            `json:"unmeasured_sessions"`
 	Projects   []ProjectTotal `json:"projects"`
+	// Secrets are those that a mask gate has met, by name.
+	Secrets []SecretTotal `json:"secrets"`
 	// Each of these lists is newest first. Pauses has their ends too, where those came early.
 	Decisions []Entry `json:"decisions"`
 	Pauses    []Entry `json:"pauses"`
@@ -159,6 +161,7 @@ func reportOn(since time.Time, repositories []repository) Report {
 	}
 
 	report.Rules = allRules.sorted()
+	report.Secrets = secretTotals(entries)
 	report.list(entries)
 	report.Time = gateTime(times)
 	report.Tokens, report.Unmeasured = tokenUse(journals, since)

@@ -113,6 +113,9 @@ func (v view) EventList() list[recordRow] {
 	return events
 }
 
+// SecretList returns the names of the secrets that were hidden, after those that reached the model.
+func (v view) SecretList() list[app.SecretTotal] { return first(v.Secrets, v.room/20) }
+
 // pointRow is a recovery point.
 type pointRow struct {
 	app.Point

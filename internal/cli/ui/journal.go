@@ -30,6 +30,7 @@ func Account(p Printer, account app.Account) {
 			journal.Decision:  verdictOf(r.Verdict),
 			journal.Fault:     {yellow, "failed open"},
 			journal.Loss:      {red, "lost"},
+			journal.Exposed:   {red, "reached the model"},
 			journal.Notice:    {yellow, "notice"},
 			journal.Uncounted: {yellow, "didn't count"},
 		}

@@ -31,6 +31,7 @@ func Report(p Printer, report app.Report) {
 
 	p.ruleTotals(report.Rules)
 	p.sequels(report.Rules)
+	p.secrets(report.Secrets)
 
 	p.entriesUnder("Lost", report.Losses)
 	p.entriesUnder("Restored", report.Restores)
@@ -116,6 +117,18 @@ func (p Printer) sequels(totals []app.RuleTotal) {
 	}
 
 	p.tableUnder(span{bold, "After a refusal or a question:"}, rows)
+}
+
+func (p Printer) secrets(totals []app.SecretTotal) {
+	var rows [][]span
+	for _, t := range totals {
+		row := []span{plain.of("  %s", t.Name), plain.of("hidden in %s", count(t.Hidden, "result"))}
+		if t.Exposed > 0 {
+			row = append(row, red.of("reached the model in %d", t.Exposed))
+		}
+		rows = append(rows, row)
+	}
+	p.tableUnder(span{bold, "Secrets:"}, rows)
 }
 
 // entriesUnder prints the newest of some entries, if there are any.

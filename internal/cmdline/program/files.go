@@ -9,13 +9,15 @@ const (
 )
 
 var builtins = []Program{
-	{Names: "cd true false : test [ set export", Traits: builtin, Prints: Nothing},
+	{Names: "cd true false : test [", Traits: builtin, Prints: Nothing},
+	{Names: "set export", Traits: builtin | ListsVariables, Prints: Nothing},
+	{Names: "declare", Traits: builtin | ListsVariables},
 	{Names: "echo", Traits: builtin | GNU, Prints: Words},
 	{Names: "printf", Traits: builtin | GNU | LeadingOptions, Prints: Formatted, Options: "v="},
 	{Names: "pwd", Traits: builtin, Prints: WorkDir},
 	{Names: "type whence", Traits: builtin, Prints: Operand},
 	{Names: "read", Traits: builtin | KeepsLines},
-	{Names: "alias break continue declare disown exit getopts local popd pushd readonly return shift shopt " +
+	{Names: "alias break continue disown exit getopts local popd pushd readonly return shift shopt " +
 		"ulimit umask unset wait", Traits: builtin},
 	{Names: "hash", Traits: builtin, Opaque: "p="},
 	{Names: "mapfile readarray", Traits: builtin, Opaque: "C="},
@@ -114,9 +116,11 @@ var readers = []Program{
 	{Names: "tree", Traits: Transparent, Writes: "o=", Opaque: "R"},
 	{Names: "file", Traits: Transparent, Shows: "f|files-from=", Opaque: "C|compile p|preserve-date"},
 	{Names: "date", Traits: coreutil, Options: "d|date= r|reference=", Shows: "f|file=", Opaque: "s|set="},
-	{Names: "basename cksum cmp df du expr id md5sum nproc printenv seq sha1sum sha256sum sha512sum stat tr uname wc " +
-		"whoami", Traits: coreutil, Shows: "files0-from="},
-	{Names: "free hostname pgrep ps shasum sw_vers uptime whereis", Traits: Transparent},
+	{Names: "basename cmp df du expr id nproc seq stat tr uname whoami", Traits: coreutil, Shows: "files0-from="},
+	{Names: "cksum md5sum sha1sum sha256sum sha512sum wc", Traits: coreutil | Counts, Shows: "files0-from="},
+	{Names: "shasum", Traits: Transparent | Counts},
+	{Names: "printenv", Traits: coreutil | ListsVariables},
+	{Names: "free hostname pgrep ps sw_vers uptime whereis", Traits: Transparent},
 	{Names: "lsof", Traits: Transparent, Opaque: "D="},
 	{Names: "gofmt", Traits: Transparent | SingleDash, Options: "r=", Opaque: "w cpuprofile="},
 }
@@ -136,18 +140,19 @@ var writers = []Program{
 	{Names: "truncate", Traits: coreutil | Wipes, Operands: Write, Options: "s|size= r|reference="},
 	{Names: "mkdir", Traits: coreutil | OnlyDirs, Operands: Write, Prints: Nothing, Options: "m|mode="},
 	{Names: "mktemp", Traits: GNU, Prints: TempName, Options: "t= p|tmpdir="},
-	{Names: "touch", Traits: coreutil, Operands: Write, Options: "d|date= r|reference= t="},
+	{Names: "touch", Traits: coreutil | SetsAttributes, Operands: Write, Options: "d|date= r|reference= t="},
 	{
 		Names: "tee sponge", Traits: coreutil | WritesInput | KeepsLines, Operands: Write, Prints: Input,
 		Appends: "a|append",
 	},
 	{
-		Names: "chmod", Traits: coreutil | ScriptFirst, Operands: Write, Options: "f|force", Recursive: "R|recursive",
+		Names: "chmod", Traits: coreutil | ScriptFirst | SetsAttributes, Operands: Write, Options: "f|force",
+		Recursive: "R|recursive",
 		// A mode may look like an option, as -x does.
 		Script: "r w x X s t reference=",
 	},
 	{
-		Names: "chown chgrp chattr", Traits: coreutil | ScriptFirst, Operands: Write, Options: "f|force",
+		Names: "chown chgrp chattr", Traits: coreutil | ScriptFirst | SetsAttributes, Operands: Write, Options: "f|force",
 		Script: "reference=", Recursive: "R|recursive",
 	},
 	{Names: "dos2unix unix2dos", Traits: Transparent, Operands: Write},

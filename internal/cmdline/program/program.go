@@ -94,6 +94,12 @@ const (
 	PagesPart
 	// KeepsLines prints some of the lines that it is fed, unchanged.
 	KeepsLines
+	// ListsVariables prints the environment, if it has no operands.
+	ListsVariables
+	// Counts prints a number or a checksum of what it reads, and none of that.
+	Counts
+	// SetsAttributes changes the permissions, the owner or the time of its files, and not what they hold.
+	SetsAttributes
 
 	// Joins gives its operands to a shell as one line.
 	Joins

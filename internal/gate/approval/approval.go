@@ -69,6 +69,8 @@ type Refusal struct {
 	Rule event.Rule `json:"rule"`
 	// Call is spelled as in the journal.
 	Call string `json:"call"`
+	// IsPrompt says that what was refused is the user's own prompt.
+	IsPrompt bool `json:"prompt,omitempty"`
 
 	key string
 }
@@ -81,8 +83,11 @@ type grant struct {
 	Session string `json:"session,omitempty"`
 }
 
-// keyOf is the same for two tries at one call.
+// keyOf is the same for two tries at one call, or at one prompt.
 func keyOf(ev event.Event) string {
+	if ev.Kind == event.Prompt {
+		return state.Key(strings.TrimSpace(ev.Text))
+	}
 	return state.Key(string(fspath.Resolve(ev.Dir)) + "\x00" + ev.Call.Substance())
 }
 

@@ -48,6 +48,10 @@ func (e *Effects) toolAccesses() []access.Access {
 	var accesses []access.Access
 	for _, path := range e.call.Paths {
 		a := access.Access{Path: e.absolute(path), Kind: program.Show}
+		if e.call.Action == event.Search {
+			a.Search = &access.Search{Pattern: e.call.Pattern, PrintsNoText: e.call.Partial}
+		}
+
 		switch {
 		case e.call.Deletes:
 			a.Kind = program.Write | program.Delete
@@ -89,6 +93,12 @@ func (f File) Writes() bool { return f.Kind&program.Write != 0 }
 
 // MakesFolder reports whether the use only makes a folder, which does nothing to one that is there.
 func (f File) MakesFolder() bool { return f.isBy(program.OnlyDirs) && f.Kind == program.Write }
+
+// SetsAttributes reports whether the use changes only the permissions, the owner or the time of a file that is there.
+func (f File) SetsAttributes() bool { return f.isBy(program.SetsAttributes) && f.Kind == program.Write }
+
+// OnlyAppends reports whether the use adds to a file, and leaves all that it holds.
+func (f File) OnlyAppends() bool { return f.KeepsRest && f.Removed == "" && f.Kind == program.Write }
 
 // isBy reports whether a program with one of some traits uses the file.
 func (f File) isBy(traits program.Traits) bool { return f.By != nil && f.By.Row().Is(traits) }
@@ -189,6 +199,8 @@ func (f File) Actor() string {
 		return phrase.Quoted(f.By.Name())
 	case f.effects.call.Action == event.Run:
 		return "a redirect"
+	case f.effects.call.Tool == "":
+		return "this prompt"
 	}
 	return f.effects.call.HostTool
 }

@@ -122,19 +122,3 @@ func (f File) filesWithin(within string) iter.Seq2[string, error] {
 		}
 	}
 }
-
-// ReachesInto reports whether the use takes in a file of a directory that is in no work tree.
-func (f File) ReachesInto(dir fspath.Path) (bool, error) {
-	path, dir := f.Resolved(), f.effects.resolve(dir)
-	below, isAbove := path.NameOf(dir)
-	if f.Tree == nil || !isAbove || path == dir {
-		return dir.Holds(path), nil
-	}
-
-	tree := *f.Tree
-	tree.SkipsIgnored = false
-	for _, err := range tree.Files(nil, path, below) {
-		return err == nil, err
-	}
-	return false, nil
-}

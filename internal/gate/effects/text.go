@@ -74,11 +74,11 @@ func (f File) Rewrite() Rewrite {
 	_, isWhole := f.effects.call.Input.Text("content")
 	switch {
 	case f.Fate() == Deleted && f.MovesTo == "":
-		return Rewrite{Before: f.presentText}
+		return Rewrite{Before: f.PresentText}
 	case f.isWrittenByTool() && isWhole:
-		return Rewrite{f.presentText, f.WrittenText()}
+		return Rewrite{f.PresentText, f.WrittenText()}
 	case f.isWrittenByTool():
-		present := f.presentText()
+		present := f.PresentText()
 		if edited, applies := f.edited(present); applies {
 			return Rewrite{part(present), edited}
 		}
@@ -86,11 +86,11 @@ func (f File) Rewrite() Rewrite {
 	case f.KeepsRest, strings.Trim(f.Text.String(), "…") == "":
 		return Rewrite{part(f.Removed), f.WrittenText()}
 	}
-	return Rewrite{f.presentText, f.WrittenText()}
+	return Rewrite{f.PresentText, f.WrittenText()}
 }
 
-// presentText returns what the file holds. One that can't be read holds no line that was there before.
-func (f File) presentText() string {
+// PresentText returns what the file holds. One that can't be read holds no line that was there before.
+func (f File) PresentText() string {
 	if !f.Path.Known() || f.effects.setting.Mode == Replay {
 		return ""
 	}
@@ -127,7 +127,7 @@ func (f File) edited(text string) (string, bool) {
 func (e *Effects) TextFedTo(command *shell.Command) string {
 	text := command.Input.String()
 	for _, file := range append(e.filesFedTo(command), e.sqlFilesOf(command)...) {
-		text += "\n" + file.presentText()
+		text += "\n" + file.PresentText()
 		for _, write := range e.writesTo(file.Path, command) {
 			text += "\n" + write.WrittenText()
 		}

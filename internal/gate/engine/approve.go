@@ -21,6 +21,8 @@ import (
 const offerOfApproval = "If this very call is needed, ask the user, who can reply `" + approval.Message +
 	"` to allow it once."
 
+const offerToApprovePrompt = "To allow it once, send `" + approval.Message + "`, and then this prompt again."
+
 // approvalGate is in force under any policy, and can't be paused.
 var approvalGate = Gate{
 	GateCommon: &manifest.GateCommon{Name: "approve", Mode: manifest.Ask},
@@ -90,8 +92,12 @@ func (o *Outcome) takeTypedApproval() {
 	if isNew {
 		f.Approval(refusal.Rule, refusal.Call)
 	}
-	o.AnswerPrompt(fmt.Sprintf("%s is approved, once, within 15 minutes (rule=%s).", phrase.Quoted(refusal.Call), refusal.Rule),
-		"Make the refused call again now, unchanged and in the same directory.")
+
+	task := "Make the refused call again now, unchanged and in the same directory."
+	if refusal.IsPrompt {
+		task = "Ask the user to send that prompt again."
+	}
+	o.AnswerPrompt(fmt.Sprintf("%s is approved, once, within 15 minutes (rule=%s).", phrase.Quoted(refusal.Call), refusal.Rule), task)
 }
 
 // AnswerPrompt tells the user and the agent what has come of a message to harness, and gives the agent its task.
@@ -134,6 +140,10 @@ func followForApproval(f *Facts, result Result, wasCutShort bool) error {
 	switch {
 	case f.Kind == event.Prompt:
 		defer store.Tidy(f.Time)
+		if decision.Verdict().Stops() {
+			refusal := approval.Refusal{Origin: origin(), Rule: decision.Rule(), Call: "your prompt", IsPrompt: true}
+			err = errors.Join(err, store.Refuse(f.Event, refusal))
+		}
 		return errors.Join(err, store.Forget(f.Session, approval.Script))
 	case f.Kind == event.AfterTool || f.Kind == event.ToolFailed:
 		return errors.Join(err, store.End(f.Event), store.Settle(f.Event))

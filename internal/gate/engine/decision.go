@@ -8,7 +8,6 @@ import (
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/manifest"
 )
 
@@ -134,11 +133,11 @@ func decisionOn(g Gate, objection *Objection, f *Facts) event.Decision {
 	if verdict == event.Ask && objection.IsNoQuestion {
 		verdict = event.Block
 	}
-	if verdict = verdict.AtMost(objection.AtMost); verdict == event.Ask && f.Host.CannotAsk {
+	if verdict = verdict.AtMost(objection.AtMost); verdict == event.Ask && (f.Host.CannotAsk || f.Kind == event.Prompt) {
 		verdict = event.Block
 	}
 
-	what, hint := secret.Masked(objection.What, secret.Redacted), strings.TrimSpace(g.Hint)
+	what, hint := f.withoutSecrets(objection.What), strings.TrimSpace(g.Hint)
 	instead := sentences(hint, objection.Instead)
 	switch {
 	case verdict == event.Advise && hint != "" && !objection.IsReport:
@@ -151,6 +150,10 @@ func decisionOn(g Gate, objection *Objection, f *Facts) event.Decision {
 
 	if verdict == event.Block && f.Kind == event.BeforeTool && g.Rule != approvalGate.Rule {
 		instead = sentences(instead, offerOfApproval)
+	}
+	// A refused prompt is only shown to the user, for whom a hint isn't written.
+	if verdict == event.Block && f.Kind == event.Prompt {
+		instead = sentences(objection.Instead, offerToApprovePrompt)
 	}
 	return event.Rule(g.Name).Part(objection.Part).Decide(verdict, what, instead)
 }

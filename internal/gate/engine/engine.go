@@ -111,6 +111,7 @@ func (w World) SessionMemory(session string, scope project.Scope) state.Folder {
 
 func (e *Engine) factsOf(ev *event.Event) *Facts {
 	f := &Facts{Event: *ev, World: e.World, Scope: e.Scope, Policy: e.Policy, Gates: e.Gates, pauses: e.Pauses}
+	f.output, f.exposed = new(replaceableOutput), map[string]bool{}
 	if e.Mode == effects.Live {
 		f.Memory = e.SessionMemory(ev.Session, e.Scope)
 		f.journal = e.Journal
@@ -147,7 +148,7 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 
 	if e.Mode == effects.Live {
 		f.approvals = approval.Open(e.State)
-		f.isApproved = f.Kind == event.BeforeTool && f.approvals.Use(f.Event, e.Scope)
+		f.isApproved = (f.Kind == event.BeforeTool || f.Kind == event.Prompt) && f.approvals.Use(f.Event, e.Scope)
 	}
 	return f
 }

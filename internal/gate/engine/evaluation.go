@@ -132,6 +132,7 @@ func (v *evaluation) conclude(failure error) Result {
 		result.Rulings = v.cutShort(failure)
 	}
 	result.Answer = event.Answer{Decision: strictest(result.Rulings), ToModel: v.toModel, ToUser: v.toUser}
+	result.Answer.Output = f.output.Load()
 	if f.Mode != effects.Live {
 		return result
 	}

@@ -83,6 +83,10 @@ type Facts struct {
 	pauses   state.Pauses
 	journal  journal.Journal
 	takeTime func(time.Duration) time.Duration
+	// output is the call's, as the rules that have been asked have left it.
+	output *replaceableOutput
+	// exposed has the names that [Facts.Exposed] was given.
+	exposed map[string]bool
 	// recordedCall spells the call once, since that may expand its wildcards.
 	recordedCall func() string
 

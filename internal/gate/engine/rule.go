@@ -53,6 +53,9 @@ type Traits struct {
 	// Expand says what a command stands for. Every rule then sees that in the call's effects.
 	Expand func(f *Facts, command *shell.Command) (shell.Expansion, bool)
 
+	// Hide is set for a rule that keeps secrets from the model. It is given what the other gates have to say.
+	Hide func(f *Facts, text string) string
+
 	// Turn has the keys of a gate at the end of a turn. [AtTurnEnd] sets it.
 	Turn *manifest.TurnGate
 	// OpenWork lists what this session has left open in a work tree, a line for each.

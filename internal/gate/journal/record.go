@@ -30,6 +30,10 @@ const (
 	// Loss is work that a call took away. Restore is work that was brought back.
 	Loss    Kind = "loss"
 	Restore Kind = "restore"
+	// Hidden is a secret that was kept from the model in one result, and Exposed one that reached it. Each has only the
+	// secret's name.
+	Hidden  Kind = "hidden"
+	Exposed Kind = "exposed"
 	// Pause, Resume and Approve are a person's. An approval is of a refused call, or of a workflow's step.
 	Pause   Kind = "pause"
 	Resume  Kind = "resume"

@@ -3,14 +3,20 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/recorded"
+	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
+	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/repo/worktree"
 	"github.com/harness/harness/internal/store/points"
 	"github.com/harness/harness/manifest"
@@ -18,10 +24,13 @@ import (
 
 func init() {
 	register(func(g *manifest.PathsGate) *engine.Rule {
-		r := pathsRule{g, map[search]bool{}}
+		r := pathsRule{g, map[search][]effects.Target{}}
 		rule := &engine.Rule{Judge: r.judge, Traits: engine.Traits{BlindSpot: r.blindSpot()}}
 		if r.sparesNewFiles() {
 			followStake(rule)
+		}
+		if r.refuses(manifest.Read) {
+			rule.Judges = []event.Kind{event.BeforeTool, event.Prompt}
 		}
 		if r.refuses(manifest.Read) && g.Mode != manifest.Audit && g.Mode != manifest.Advise {
 			rule.Closes = new(r.guarded())
@@ -33,8 +42,8 @@ func init() {
 // pathsRule objects to reading, writing or staging the files that it guards.
 type pathsRule struct {
 	*manifest.PathsGate
-	// harmless holds the searches that reach none of them. A replay would else walk the same folders thousands of times.
-	harmless map[search]bool
+	// reached holds the ones that each search reaches. A replay would else walk the same folders thousands of times.
+	reached map[search][]effects.Target
 }
 
 // search is a read of the files below a folder, at the moment that a repository serves.
@@ -73,6 +82,10 @@ func (r pathsRule) tellsNewFromOld() bool {
 }
 
 func (r pathsRule) judge(f *engine.Facts) (*engine.Objection, error) {
+	if f.Kind == event.Prompt {
+		return r.judgePrompt(f), nil
+	}
+
 	files, err := f.Effects.Files()
 	for _, file := range files {
 		objection, fileErr := r.judgeFile(f, file)
@@ -89,48 +102,29 @@ func (r pathsRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	return objection, cmp.Or(err, stagingErr)
 }
 
-func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Objection, error) {
-	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
-	if isRefusedRead {
-		if objection, err := judgeReadOfPoints(f, file); objection != nil || err != nil {
-			return objection, err
+// judgePrompt objects to a prompt that attaches a file which agents may not read. No tool call follows for that.
+func (r pathsRule) judgePrompt(f *engine.Facts) *engine.Objection {
+	for _, file := range f.Effects.Attached(f.Event) {
+		name, _ := file.Reaches(r.guarded()) // only a walk can fail
+		if name == "" {
+			continue
+		}
+		return &engine.Objection{
+			What:    fmt.Sprintf("this prompt would give the model %s, which %s.", phrase.Quoted(name), r.terms(manifest.Read)),
+			Instead: "Send it without the @ before that name.",
+			Detail:  fmt.Sprintf("read %s, by a prompt", name),
 		}
 	}
+	return nil
+}
+
+func (r pathsRule) judgeFile(f *engine.Facts, file effects.File) (*engine.Objection, error) {
+	isRefusedRead := file.Reads() && r.refuses(manifest.Read)
 	if !isRefusedRead && (!file.Writes() || !r.refusesSomeWrite()) {
 		return nil, nil
 	}
 
-	// A live gate ends with its call, so it has no use for what it would remember.
-	if f.Mode != effects.Replay || file.Writes() || file.Tree.Key() == "" {
-		return r.judgeTargets(f, file)
-	}
-	this := search{f.Repository, file.Path, file.Tree.Key()}
-	if r.harmless[this] {
-		return nil, nil
-	}
-	objection, err := r.judgeTargets(f, file)
-	r.harmless[this] = objection == nil && err == nil
-	return objection, err
-}
-
-// judgeReadOfPoints objects to a read of the copies that recovery points hold of any project's files.
-func judgeReadOfPoints(f *engine.Facts, file effects.File) (*engine.Objection, error) {
-	// Most files are told apart by their names, which spares a look at the links above the store.
-	if file.Tree == nil && !points.IsObjectName(file.Resolved().Base()) {
-		return nil, nil
-	}
-
-	if isReached, err := file.ReachesInto(fspath.Of(points.In(f.State).Folder())); !isReached {
-		return nil, err
-	}
-	return &engine.Objection{
-		What:    file.Actor() + " would read harness's recovery points, which hold copies of guarded files.",
-		Instead: "Leave that folder out. `harness restore` lists the points.",
-	}, nil
-}
-
-func (r pathsRule) judgeTargets(f *engine.Facts, file effects.File) (*engine.Objection, error) {
-	for target, err := range file.Targets(r.guarded()) {
+	for target, err := range r.targetsOf(f, file) {
 		if err != nil {
 			return nil, err
 		}
@@ -138,11 +132,39 @@ func (r pathsRule) judgeTargets(f *engine.Facts, file effects.File) (*engine.Obj
 		if use, err := r.refusedWrite(f, file, target); use != "" {
 			return r.objectionTo(f, file, use, target.Name), err
 		}
-		if file.Reads() && r.refuses(manifest.Read) {
+		if isRefusedRead && file.Reveals(target) && !file.IsCopiedWithin(r.guarded(), target) {
 			return r.objectionTo(f, file, manifest.Read, target.Name), nil
 		}
 	}
 	return nil, nil
+}
+
+func (r pathsRule) targetsOf(f *engine.Facts, file effects.File) iter.Seq2[effects.Target, error] {
+	// A live gate ends with its call, so it has no use for what it would remember.
+	if f.Mode != effects.Replay || file.Writes() || file.Tree.Key() == "" {
+		return file.Targets(r.guarded())
+	}
+
+	this := search{f.Repository, file.Path, file.Tree.Key()}
+	return func(yield func(effects.Target, error) bool) {
+		targets, isKnown := r.reached[this]
+		if !isKnown {
+			for target, err := range file.Targets(r.guarded()) {
+				if err != nil {
+					yield(target, err)
+					return
+				}
+				targets = append(targets, target)
+			}
+			r.reached[this] = targets
+		}
+
+		for _, target := range targets {
+			if !yield(target, nil) {
+				return
+			}
+		}
+	}
 }
 
 func (r pathsRule) refusesSomeWrite() bool {
@@ -154,7 +176,7 @@ func (r pathsRule) refusesSomeWrite() bool {
 // refusedWrite returns how a use writes one of the gate's files, if the gate refuses that, and else "".
 func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effects.Target) (manifest.Access, error) {
 	switch {
-	case !file.Writes():
+	case !file.Writes(), f.Mode != effects.Test && file.IsLeftAlone(), r.keepsSecret(file, target):
 		return "", nil
 	case r.refuses(manifest.Write):
 		return manifest.Write, nil
@@ -186,6 +208,27 @@ func (r pathsRule) refusedWrite(f *engine.Facts, file effects.File, target effec
 	return use, err
 }
 
+// keepsSecret reports whether a write is no concern of a gate that closes its files, which is there to keep their text
+// from the agent: it only sets permissions, or makes a missing file from its template or from another closed one.
+func (r pathsRule) keepsSecret(file effects.File, target effects.Target) bool {
+	if !r.refuses(manifest.Read) {
+		return false
+	}
+	if file.FateOf(target) != effects.Created {
+		return file.SetsAttributes()
+	}
+
+	source, isCopy := file.CopiedFrom()
+	return isCopy && !slices.Contains(r.Access, manifest.Create) && (isTemplate(source) || source.IsIn(r.guarded()))
+}
+
+func isTemplate(file effects.File) bool {
+	isTemplateWord := func(word string) bool {
+		return program.Lists("example sample template tmpl tpl dist default defaults", word)
+	}
+	return slices.ContainsFunc(secret.Words(strings.ToLower(file.Resolved().Base())), isTemplateWord)
+}
+
 // sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go
 // on working on one that it has created, until its turn ends or it commits the file.
 func (r pathsRule) sparesNewFiles() bool {
@@ -200,6 +243,10 @@ func (r pathsRule) objectionTo(f *engine.Facts, file effects.File, use manifest.
 		// The line may hold the secret that it was going to write, so the journal doesn't get it.
 		Detail: fmt.Sprintf("%s %s, by %s", use, name, file.Actor()),
 	}
+	if !disk.Exists(file.Entry()) {
+		objection.Detail = fmt.Sprintf("%s %s, by %s", use, recorded.Name(name), file.Actor())
+	}
+
 	switch {
 	case objection.Instead != "":
 	case use == manifest.Modify && r.sparesNewFiles():

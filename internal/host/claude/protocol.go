@@ -12,6 +12,7 @@ import (
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
 func decode(kind event.Kind, in host.Input) event.Event {
@@ -25,6 +26,9 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		ev.Working = append(ev.Working, id.Str)
 	}
 
+	if kind == event.Stop || kind == event.Prompt {
+		ev.SentIn = attachmentIn
+	}
 	if kind.IsOfCall() {
 		ev.Call = event.CallOf(in["tool_name"].Str, event.InputOf(in["tool_input"]))
 		ev.Call.ID = in["tool_use_id"].Str
@@ -32,6 +36,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.AfterTool {
 		ev.Result = resultOf(in["tool_response"])
 	}
+	ev.Result.Output = outputOf(ev, in)
 	ev.Result.Took = time.Duration(in["duration_ms"].Int()) * time.Millisecond
 	return ev
 }
@@ -39,17 +44,47 @@ func decode(kind event.Kind, in host.Input) event.Event {
 // resultOf reads a tool's response. The host also reports a command that it moved to the background, and exit status 1
 // of grep and its like, as no failure.
 func resultOf(response gjson.Result) event.Result {
-	has := func(key string) bool { return response.Get(key).Str != "" }
-	detached := has("backgroundTaskId") || has("taskId") || response.Get("status").Str == "async_launched"
-	failed := response.Get("interrupted").Bool() || has("returnCodeInterpretation") || has("exitMeaning")
-	return event.Result{Succeeded: !detached && !failed, Detached: detached, Agent: response.Get("agentId").Str}
+	has := func(key string) bool { return jsonedit.Member(response, key).Str != "" }
+	detached := has("backgroundTaskId") || has("taskId") || jsonedit.Member(response, "status").Str == "async_launched"
+	failed := jsonedit.Member(response, "interrupted").Bool() || has("returnCodeInterpretation") || has("exitMeaning")
+	return event.Result{Succeeded: !detached && !failed, Detached: detached, Agent: jsonedit.Member(response, "agentId").Str}
 }
 
-func encode(kind event.Kind, answer event.Answer) []byte { return Encode(&dialect, kind, answer) }
+// outputOf returns what the model gets of a call.
+func outputOf(ev event.Event, in host.Input) event.Output {
+	if ev.Kind == event.ToolFailed {
+		return event.FinalOutputOf(in["error"])
+	}
+
+	// The response to a write holds the whole file, of which the model gets nothing.
+	if ev.Call.Action == event.Write {
+		return event.Output{}
+	}
+	return event.OutputOf(in["tool_response"])
+}
+
+// attachmentIn returns the text of a file that the host has sent on its own: the changes to one that the model has
+// written, or one that it brings back after a compaction.
+func attachmentIn(line string) event.Output {
+	attachment := gjson.Get(line, "attachment")
+	if kind := attachment.Get("type").Str; kind != "edited_text_file" && kind != "file" {
+		return event.Output{}
+	}
+	return event.FinalOutputOf(attachment)
+}
+
+func encode(kind event.Kind, answer event.Answer) []byte {
+	out := Encode(&dialect, kind, answer)
+	if answer.Output != nil {
+		out = out.With("hookSpecificOutput.hookEventName", dialect.EventName(kind))
+		out = out.WithJSON("hookSpecificOutput.updatedToolOutput", answer.Output.JSON())
+	}
+	return out.Line()
+}
 
 // Encode answers in Claude Code's form, which some other hosts read too, with the event's name in their dialect.
 // It never answers "allow", which would skip the host's own permission check.
-func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) []byte {
+func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) host.Output {
 	verdict := answer.Decision.Verdict()
 	notices := answer.ToUser
 	if verdict == event.Warn {
@@ -70,7 +105,7 @@ func Encode(d *host.Dialect, kind event.Kind, answer event.Answer) []byte {
 		out = out.With("hookSpecificOutput.permissionDecision", PermissionDecision(verdict))
 		out = out.With("hookSpecificOutput.permissionDecisionReason", answer.Reason())
 	}
-	return out.With("hookSpecificOutput.additionalContext", context).Line()
+	return out.With("hookSpecificOutput.additionalContext", context)
 }
 
 // PermissionDecision spells a verdict that stops a tool call.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/harness/harness/internal/lib/patch"
 )
 
-var abilities = event.Abilities{CannotAsk: true, ReadsByShell: true}
+var abilities = event.Abilities{CannotAsk: true, ReadsByShell: true, AttachesNoText: true}
 
 var inputKeys = []event.KeyAlias{
 	{Canonical: "file_path", Own: "path"},
@@ -27,20 +28,33 @@ var inputKeys = []event.KeyAlias{
 func decode(kind event.Kind, in host.Input) event.Event {
 	ev := in.Event(kind)
 	ev.Text = in.First("prompt", "last_assistant_message").Str
+	if kind == event.Stop || kind == event.Prompt {
+		ev.SentIn = callOutputIn
+	}
 	if !kind.IsOfCall() {
 		return ev
 	}
 
 	ev.Call = in.Call(callOf, inputKeys)
+	output := event.OutputOf(in["tool_response"])
 	switch {
 	case ev.Call.Action == event.Launch:
 		ev.Result.Detached = true
 	case kind != event.AfterTool:
 	case ev.Call.Action == event.Run:
-		ev.Result = shellResult(ev.Transcript, ev.Call.ID)
+		code, isKnown := exitCode(ev.Transcript, ev.Call.ID)
+		ev.Result = event.Result{Succeeded: isKnown && code == 0, Unseen: !isKnown}
+		output.Status = "The exit code is not known.\nOutput:"
+		if isKnown {
+			output.Status = fmt.Sprintf("Process exited with code %d\nOutput:", code)
+		}
+	case in["tool_response"].Get("isError").Bool():
+		output.Status = "The tool failed:"
 	default:
-		ev.Result.Succeeded = !in["tool_response"].Get("isError").Bool()
+		ev.Result.Succeeded = true
 	}
+
+	ev.Result.Output = output
 	return ev
 }
 
@@ -72,8 +86,16 @@ var unjudged = event.Unjudged{
 	Indirect: []string{"followup_task", "send_input", "send_message", "write_stdin"},
 }
 
-// shellResult reads a command's exit code from the end of the transcript, since the event lacks it.
-func shellResult(transcript, call string) event.Result {
+// callOutputIn returns a call's output as the model got it. No hook sees that of a command which is still running.
+func callOutputIn(line string) event.Output {
+	if !strings.HasSuffix(gjson.Get(line, "payload.type").Str, "_call_output") {
+		return event.Output{}
+	}
+	return event.FinalOutputOf(gjson.Get(line, "payload.output"))
+}
+
+// exitCode reads a command's exit code from the end of the transcript, since the event lacks it.
+func exitCode(transcript, call string) (code int64, isKnown bool) {
 	// The record holds the command's output, so it may be long.
 	for _, length := range []int64{32 << 10, 8 << 20} {
 		lines := bytes.Split(disk.Tail(transcript, length), []byte{'\n'})
@@ -83,15 +105,20 @@ func shellResult(transcript, call string) event.Result {
 			}
 			item := gjson.GetBytes(line, "payload.item")
 			if item.Get("id").Str == call && item.Get("exit_code").Type == gjson.Number {
-				return event.Result{Succeeded: item.Get("exit_code").Int() == 0}
+				return item.Get("exit_code").Int(), true
 			}
 		}
 	}
-	return event.Result{Unseen: true}
+	return 0, false
 }
 
+// encode replaces a call's output by blocking it. The model then gets the reason alone, and the turn goes on.
 func encode(kind event.Kind, answer event.Answer) []byte {
-	return claude.Encode(&dialect, kind, answer)
+	out := claude.Encode(&dialect, kind, answer)
+	if answer.Output != nil {
+		out = out.With("decision", "block").With("reason", answer.OutputAndReason())
+	}
+	return out.Line()
 }
 
 func misread(event string, output []byte) string {

@@ -18,7 +18,12 @@ import (
 	"github.com/harness/harness/internal/lib/patch"
 )
 
-var abilities = event.Abilities{CannotWarn: true, HidesCompaction: true}
+var abilities = event.Abilities{
+	CannotWarn:      true,
+	HidesCompaction: true,
+	AttachesNoText:  true,
+	DropsContextAt:  []event.Kind{event.Stop},
+}
 
 // sent tells the host's PascalCase input, and VS Code's, from Claude Code's own.
 func sent(in host.Input) bool {
@@ -55,6 +60,10 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	if !ev.Agent.Main() && (kind == event.Prompt || kind == event.Stop) {
 		return event.Event{}
 	}
+	if kind == event.Stop || kind == event.Prompt {
+		ev.SentIn = resultIn
+		ev.Transcript = cmp.Or(ev.Transcript, filepath.Join(currentLayout().Home(), "session-state", ev.Session, "events.jsonl"))
+	}
 	if !kind.IsOfCall() {
 		ev.Stamp = stampOf(in, ev.Agent.ID)
 		return ev
@@ -71,13 +80,25 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	ev.Call.Input = event.InputOf(input, inputKeys...)
 	result := host.Input(in.First("toolResult", "tool_result").Map())
 	ev.Result.Succeeded = result.First("resultType", "result_type").Str == "success"
+	text := result.First("textResultForLlm", "text_result_for_llm")
 	switch {
 	case ev.Call.Action == event.Run && ev.Result.Succeeded:
-		ev.Result = shellResult(result.First("textResultForLlm", "text_result_for_llm").Str)
+		ev.Result = shellResult(text.Str)
 	case ev.Call.Action == event.Launch:
 		ev.Result.Detached = input.Get("mode").Str == "background"
 	}
+
+	ev.Result.Output = event.OutputOf(text)
+	if kind == event.ToolFailed {
+		ev.Result.Output = event.FinalOutputOf(in["error"])
+	}
 	return ev
+}
+
+// resultIn returns a call's result as the model got it. No hook sees the read that the host itself makes when a
+// background command ends.
+func resultIn(line string) event.Output {
+	return event.FinalOutputOf(gjson.Get(line, "data.result.content"))
 }
 
 func history(event.Event) (file, newest string) {
@@ -184,6 +205,8 @@ func encode(kind event.Kind, answer event.Answer) []byte {
 	out := host.Output(nil).With("additionalContext", host.Relayed(answer))
 	verdict := answer.Decision.Verdict()
 	switch {
+	case answer.Output != nil:
+		out = out.With("modifiedResult.resultType", "success").With("modifiedResult.textResultForLlm", answer.OutputAndReason())
 	case !verdict.Stops():
 	case kind == event.BeforeTool:
 		out = out.With("permissionDecision", claude.PermissionDecision(verdict))

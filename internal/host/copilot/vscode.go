@@ -65,6 +65,7 @@ func decodeVSCode(kind event.Kind, in host.Input) event.Event {
 	if kind == event.AfterTool {
 		// The event has a command's output, and not its exit code.
 		ev.Result = event.Result{Succeeded: ev.Call.Action != event.Run, Unseen: ev.Call.Action == event.Run}
+		ev.Result.Output = event.FinalOutputOf(in["tool_response"])
 	}
 	return ev
 }

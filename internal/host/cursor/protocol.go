@@ -73,7 +73,20 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		ev.Text = in["tool_output"].Str
 	default:
 	}
+
+	ev.Result.Output = outputOf(ev, in.First("tool_output", "error_message"))
 	return ev
+}
+
+// outputOf reads a tool's output, which is JSON in a string. Only an MCP tool's can be replaced.
+func outputOf(ev event.Event, value gjson.Result) event.Output {
+	if inner := gjson.Parse(value.Str); inner.Type == gjson.JSON && gjson.Valid(value.Str) {
+		value = inner
+	}
+	if ev.Kind == event.AfterTool && strings.HasPrefix(ev.Call.HostTool, "MCP:") {
+		return event.OutputOf(value)
+	}
+	return event.FinalOutputOf(value)
 }
 
 // history is none that is documented.
@@ -128,8 +141,14 @@ func encode(kind event.Kind, answer event.Answer) []byte {
 		out = out.With("permission", "allow").With("user_message", strings.Join(answer.ToUser, "\n"))
 	case kind == event.Stop && verdict == event.Block:
 		out = out.With("followup_message", answer.Reason())
+	case kind == event.Prompt && verdict.Stops():
+		out = out.WithJSON("continue", "false").With("user_message", answer.Reason())
 	case kind == event.SessionStart || kind == event.AfterTool:
 		out = out.With("additional_context", host.Relayed(answer))
+	}
+
+	if answer.Output != nil {
+		out = out.WithJSON("updated_mcp_tool_output", answer.Output.JSON())
 	}
 	return out.Line()
 }

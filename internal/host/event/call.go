@@ -12,6 +12,7 @@ import (
 
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/textsearch"
 )
 
 // Action is what a tool call does.
@@ -83,8 +84,9 @@ type Call struct {
 	Patch   string
 	// Partial says that a Read asks for a range, or that a Search prints no file's text.
 	Partial bool
-	// Filter holds the globs that limit a Search.
-	Filter []string
+	// Filter holds the globs that limit a Search, and Pattern is what it looks for, if that is known.
+	Filter  []string
+	Pattern textsearch.Pattern
 	// AgentType and Model are what a Launch asks for. Model may be empty.
 	AgentType, Model string
 }
@@ -124,6 +126,9 @@ func CallOf(tool string, input Input) Call {
 		call.Paths = []string{cmp.Or(input.get("path").Str, ".")}
 		call.Partial = input.get("output_mode").Str != "content"
 		call.Filter = globsIn(input.get("glob").Str)
+		if pattern := input.get("pattern").Str; pattern != "" && !input.get("multiline").Bool() {
+			call.Pattern = textsearch.Pattern{Texts: []string{pattern}, IgnoresCase: input.get("-i").Bool()}
+		}
 		if fileType := input.get("type").Str; fileType != "" {
 			call.Filter = append(call.Filter, glob.OfType(fileType))
 		}
@@ -267,6 +272,8 @@ type Result struct {
 	Took time.Duration
 	// Agent is the id of the subagent that a Launch started.
 	Agent string
+	// Output is what the model is about to get.
+	Output Output
 }
 
 // Identity is the same before and after a call, also on a host that gives it no id.

@@ -103,6 +103,8 @@ type Answer struct {
 	Besides []Decision
 	// ToUser holds notices that the model doesn't see, and ToModel what it is to know.
 	ToUser, ToModel []string
+	// Output, if set, is what the model gets in place of the call's own.
+	Output *Output
 }
 
 // Reason returns the text of the decision, and of the others.
@@ -115,6 +117,14 @@ func (a Answer) Reason() string {
 		reason += "\n\n" + other.Reason()
 	}
 	return reason
+}
+
+// OutputAndReason is for a host that takes a call's output and an objection to it in the same place.
+func (a Answer) OutputAndReason() string {
+	if !a.Decision.Verdict().Stops() {
+		return a.Output.Text()
+	}
+	return a.Output.Text() + "\n\n" + a.Reason()
 }
 
 // WithHeadlines returns the answer with [WithHeadline] applied to what the user and the model are told.

@@ -49,6 +49,8 @@ type Abilities struct {
 	HidesCompaction bool
 	// ReadsByShell says that it has no tool to read a file.
 	ReadsByShell bool
+	// AttachesNoText says that the model gets only the name of a file that a prompt names with @.
+	AttachesNoText bool
 	// DropsContextAt are the events at which no text reaches the model.
 	DropsContextAt []Kind
 }
@@ -93,6 +95,9 @@ type Event struct {
 	MayBeFeedback bool
 	// Working holds, at a Stop, the ids of the subagents that still run.
 	Working []string
+	// SentIn is set at a Prompt and a Stop, by a host that may send the model text which no hook has seen. It returns what
+	// a line of the Transcript holds of that.
+	SentIn func(line string) Output
 	// Probe marks doctor's event, which is answered with a [Health] and changes no state.
 	Probe bool
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/textsearch"
 )
 
 // abilities has CannotAsk since a question hangs the client when it runs headless.
@@ -55,6 +56,12 @@ func decode(kind event.Kind, in host.Input) event.Event {
 		ev.Result.Succeeded = response.Get("returnDisplay.terminateReason").Str == "GOAL"
 	default:
 	}
+
+	ev.Result.Output = event.OutputOf(response.Get("llmContent"))
+	if ev.Result.Succeeded {
+		// The model gets an output that was replaced as an error.
+		ev.Result.Output.Status = "This is no error: the call succeeded. Its result follows."
+	}
 	return ev
 }
 
@@ -90,6 +97,7 @@ func callOf(tool string, input gjson.Result, dir string) event.Call {
 			Paths:   []string{cmp.Or(text("dir_path"), ".")},
 			Partial: input.Get("names_only").Bool(),
 			Filter:  strings.Fields(text("include_pattern")),
+			Pattern: patternOf(input),
 		}
 	case "read_many_files":
 		call := event.Call{Action: event.Search, Paths: []string{"."}}
@@ -101,6 +109,14 @@ func callOf(tool string, input gjson.Result, dir string) event.Call {
 		return event.Call{Action: event.Launch, AgentType: text("agent_name")}
 	}
 	return event.Call{Action: unjudged.ActionOf(tool)}
+}
+
+func patternOf(search gjson.Result) textsearch.Pattern {
+	pattern := textsearch.Pattern{Texts: []string{search.Get("pattern").Str}, IgnoresCase: !search.Get("case_sensitive").Bool()}
+	if search.Get("fixed_strings").Bool() {
+		pattern.Syntax = textsearch.Fixed
+	}
+	return pattern
 }
 
 var unjudged = event.Unjudged{
@@ -169,10 +185,16 @@ func shellResult(text string) event.Result {
 	return event.Result{Succeeded: true}
 }
 
-// encode answers as Claude Code is answered, except for the refusal of a tool.
+// encode answers as Claude Code is answered, except for the refusal of a tool and the replacement of its output.
 func encode(kind event.Kind, answer event.Answer) []byte {
+	if answer.Output != nil {
+		// The client drops other text for the model along with the output.
+		reason := strings.Join(append([]string{answer.OutputAndReason()}, answer.ToModel...), "\n\n")
+		answer.ToModel = nil
+		return claude.Encode(&dialect, kind, answer).With("decision", "deny").With("reason", reason).Line()
+	}
 	if kind != event.BeforeTool || !answer.Decision.Verdict().Stops() {
-		return claude.Encode(&dialect, kind, answer)
+		return claude.Encode(&dialect, kind, answer).Line()
 	}
 	out := host.Output(nil).With("decision", "deny").With("reason", answer.Reason())
 	// The client shows the user nothing of a call that was refused.

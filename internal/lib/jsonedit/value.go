@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
@@ -43,7 +44,12 @@ func Canonical(text []byte) string {
 // Set returns a JSON object of harness's own with a value at a dotted path. A nil object is an empty one. Members keep
 // the order in which they were first set. For a file that a person wrote, use a [Document].
 func Set[T any](object json.RawMessage, path string, value T) json.RawMessage {
-	edited, err := sjson.SetRawBytes(object, path, Marshal(value))
+	return SetRaw(object, path, Marshal(value))
+}
+
+// SetRaw is [Set] for a value that is valid JSON already, and keeps its bytes.
+func SetRaw(object json.RawMessage, path string, value json.RawMessage) json.RawMessage {
+	edited, err := sjson.SetRawBytes(object, path, value)
 	if err != nil {
 		panic("jsonedit: " + err.Error())
 	}
@@ -66,4 +72,13 @@ func Fields(text []byte) (map[string]gjson.Result, error) {
 		return object.Map(), nil
 	}
 	return nil, errors.New("it is not a JSON object")
+}
+
+// Member returns one of an object that may hold long texts. Most keys that are asked for are absent, which a search for
+// their name shows many times sooner than reading the object does.
+func Member(object gjson.Result, key string) gjson.Result {
+	if !strings.Contains(object.Raw, key+`"`) {
+		return gjson.Result{}
+	}
+	return object.Get(key)
 }

@@ -28,19 +28,27 @@ const longest = 16 << 10
 
 // candidate is one start of a shape.
 type candidate struct {
-	shape
+	*shape
 	start string
-	// compiled is rest, which is compiled when its start first turns up.
-	compiled func() *regexp.Regexp
+}
+
+// expressions holds the rest of each shape whose start has turned up, compiled.
+var expressions sync.Map
+
+func (s *shape) compiled() *regexp.Regexp {
+	expression, isCompiled := expressions.Load(s)
+	if !isCompiled {
+		expression, _ = expressions.LoadOrStore(s, regexp.MustCompile("^"+s.rest))
+	}
+	return expression.(*regexp.Regexp)
 }
 
 var finder = sync.OnceValues(func() (*textsearch.Words, []candidate) {
-	starts := []string{keyHeader, keyFooter}
-	candidates := []candidate{{start: keyHeader}, {start: keyFooter}}
-	for _, s := range shapes {
-		compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + s.rest) })
-		for start := range strings.FieldsSeq(s.starts) {
-			candidates = append(candidates, candidate{s, start, compiled})
+	starts := append(make([]string, 0, 3*len(shapes)), keyHeader, keyFooter)
+	candidates := append(make([]candidate, 0, cap(starts)), candidate{start: keyHeader}, candidate{start: keyFooter})
+	for i := range shapes {
+		for start := range strings.FieldsSeq(shapes[i].starts) {
+			candidates = append(candidates, candidate{&shapes[i], start})
 			starts = append(starts, start)
 		}
 	}
@@ -67,7 +75,10 @@ func In(text string) iter.Seq[Found] {
 			case keyFooter:
 				found, end = keyBefore(text, passed, offset), offset
 			default:
-				found, end, failed[i] = c.at(text, offset)
+				var retryAt int
+				if found, end, retryAt = c.at(text, offset); retryAt > 0 {
+					failed[i] = retryAt
+				}
 			}
 
 			passed = max(passed, end)
@@ -83,9 +94,12 @@ func In(text string) iter.Seq[Found] {
 func (c candidate) at(text string, offset int) (found Found, end, retryAt int) {
 	restAt := offset + len(c.start)
 	rest := text[restAt:min(restAt+longest, len(text))]
-	isLabel := strings.Count(c.rest, "(") > strings.Count(c.rest, "(?:")
 	// Most addresses have no password, and there may be thousands.
-	if (!isLabel && continuesWord(text, offset)) || (c.kind == passwordInAddress && !hasUser(rest)) {
+	if c.kind == passwordInAddress && !hasUser(rest) {
+		return Found{}, 0, 0
+	}
+	isLabel := strings.Count(c.rest, "(") > strings.Count(c.rest, "(?:")
+	if !isLabel && continuesWord(text, offset) {
 		return Found{}, 0, 0
 	}
 

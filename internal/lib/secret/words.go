@@ -81,13 +81,16 @@ func HasPlaceholderWord(text string) bool {
 // IsPatterned reports whether a text mostly repeats or counts, as 00000000 and abcdef123456 do.
 func IsPatterned(text string) bool {
 	const fewestCharacters = 4
-	patterned := 0
-	characters := map[byte]bool{}
+	patterned, characters := 0, 0
+	var isSeen [256]bool
 	for i := range len(text) {
-		characters[text[i]] = true
+		if !isSeen[text[i]] {
+			isSeen[text[i]] = true
+			characters++
+		}
 		if i > 0 && (text[i] == text[i-1] || text[i] == text[i-1]+1) {
 			patterned++
 		}
 	}
-	return len(characters) < fewestCharacters || patterned >= len(text)*3/4
+	return characters < fewestCharacters || patterned >= len(text)*3/4
 }

@@ -30,6 +30,10 @@ type Access struct {
 	ByInlineCode bool
 	// Tree, if set, says which files below a folder are reached too.
 	Tree *Tree
+	// Search is set if a Show only searches the file.
+	Search *Search
+	// OnlyIfAbsent says that a Write leaves a file that is there, as cp -n does.
+	OnlyIfAbsent bool
 	// MovesTo is where a file or a folder that is moved arrives, and CopiesTo where a copy of it does.
 	MovesTo, CopiesTo shell.Word
 	// By is the command, or nil for a redirect and for a host's own tool.

@@ -6,6 +6,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
+	"github.com/harness/harness/internal/lib/textsearch"
 )
 
 // git covers the files that a call names. What git does to a whole work tree is the git gate's business.
@@ -57,15 +58,16 @@ func (u *use) gitGrep(args shell.Args) {
 		paths = paths[1:]
 	}
 	u.add(program.Copy, nil, args.Values("f")...)
-	u.add(program.Show, nil, paths...)
-	if args.Has("name-only", "files-with-matches", "count", "quiet") {
+	search := searchOf(args, textsearch.Basic)
+	u.addLike(Access{Kind: program.Show, Search: search}, paths...)
+	if search.PrintsNoText {
 		return
 	}
 
 	seesIgnored := args.Has("no-exclude-standard") || (args.Has("no-index") && !args.Has("exclude-standard"))
 	tree := &Tree{SkipsIgnored: !seesIgnored}
 	tree.Filter(shell.Strings(paths))
-	u.add(program.Show, tree, ".")
+	u.addLike(Access{Kind: program.Show, Tree: tree, Search: search}, ".")
 }
 
 func (u *use) gitWrites(call *gitcmd.Call) {

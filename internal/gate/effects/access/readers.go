@@ -12,7 +12,6 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/lib/glob"
 )
 
 // This file has the programs whose files aren't simply their operands.
@@ -105,7 +104,7 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 			taken.CopiesTo = written.In(u.dir)
 		}
 		u.addLike(taken, source)
-		u.addLike(Access{Kind: program.Write, Tree: mirror, Replaces: replaces}, written)
+		u.addLike(Access{Kind: program.Write, Tree: mirror, Replaces: replaces, OnlyIfAbsent: args.Has("no-clobber")}, written)
 	}
 }
 
@@ -144,33 +143,6 @@ func (u *use) rsync() {
 		// The folder itself stays, and is followed if it is a link.
 		u.add(program.Write|program.Delete, extra, written.Path+"/")
 	}
-}
-
-// search reads grep, and those like rg that walk by default and leave out what is hidden or ignored.
-func (u *use) search() {
-	paths, tree := u.files(), u.tree()
-	walks := u.Row.Is(program.Sweeps)
-	switch {
-	case u.Has("files"):
-		return
-	case tree == nil, u.Has("files-with-matches", "files-without-match", "count", "quiet"):
-		u.add(program.Show, nil, paths...)
-		return
-	case walks && len(paths) == 0 && u.command.PipedFrom != nil:
-		return
-	}
-
-	tree.Filter(shell.Strings(u.Values("include", "glob", "iglob")))
-	for _, name := range u.Values("type") {
-		tree.Include = append(tree.Include, glob.OfType(string(name)))
-	}
-	if lifted := len(u.Values("unrestricted")); walks {
-		// A glob that names a file brings it in, even if it is hidden or ignored.
-		isNamed := u.Has("glob", "iglob") && len(tree.Include) > 0
-		tree.SkipsIgnored = lifted < 1 && !isNamed && !u.Has("no-ignore")
-		tree.SkipsHidden = lifted < 2 && !isNamed && !u.Has("hidden")
-	}
-	u.add(program.Show, tree, orHere(paths)...)
 }
 
 // script adds the files that a script of sed or awk names. The command stays transparent only if all of the script is

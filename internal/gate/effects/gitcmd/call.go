@@ -79,6 +79,12 @@ func (c *Call) Options() shell.Grammar { return c.row.options + " " + c.row.opaq
 // FileUse returns what the subcommand does with the files that it names, or 0.
 func (c *Call) FileUse() FileUse { return c.row.files }
 
+// ShowsContent reports whether the call may print the text of tracked files, as diff, log and show do.
+func (c *Call) ShowsContent() bool {
+	uses := []FileUse{ShowsObjects, ShowsOperands, Searches, CopiesOperands, CopiesWithPatch}
+	return c.Effect() == Inspects && slices.Contains(uses, c.FileUse())
+}
+
 // IsPush reports whether the subcommand is push.
 func (c *Call) IsPush() bool { return c.Subcommand == "push" }
 

@@ -1,0 +1,193 @@
+package mask
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/glob"
+	"github.com/harness/harness/internal/repo/generated"
+	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
+)
+
+// Sources are the files whose values are secrets.
+type Sources struct {
+	From, Except []manifest.Glob
+	// Root is the project's, and Memory its state.
+	Root   fspath.Path
+	Memory state.Folder
+}
+
+const (
+	// MaxSource is the size above which a file is taken for something other than settings.
+	MaxSource = 1 << 20
+	// mostNames ends a search, which takes the nearest first.
+	mostNames = 200_000
+	// What a search of more than fewFolders has found is used again for a time that grows with their number. So searching
+	// takes about a thousandth of a session's time, however large the project is.
+	fewFolders                 = 32
+	lifePerFolder, longestLife = 20 * time.Millisecond, time.Minute
+)
+
+// Files returns the paths that may be sources. Those right in the root and in the agent's directory are always as they
+// are now.
+func (s Sources) Files(dir fspath.Path, now time.Time) []fspath.Path {
+	files := s.outside()
+	name := "mask-" + state.Key(fmt.Sprint(s.Root, s.From, s.Except))
+	if kept, isFresh := s.recall(name, now); isFresh {
+		for _, folder := range slices.Compact([]fspath.Path{s.Root, dir}) {
+			files = append(files, s.search(folder, func(string) bool { return false })...)
+		}
+		return append(files, kept...)
+	}
+
+	folders := 0
+	found := s.search(s.Root, func(name string) bool {
+		folders++
+		return mayHoldSettings(name)
+	})
+	if folders > fewFolders {
+		listing := []string{strconv.FormatInt(now.Add(min(time.Duration(folders)*lifePerFolder, longestLife)).UnixMilli(), 10)}
+		for _, file := range found {
+			listing = append(listing, string(file))
+		}
+		_ = s.Memory.Save(name, []byte(strings.Join(listing, "\x00"))) // it only saves time
+	}
+	return append(files, found...)
+}
+
+// recall returns a listing that was saved: when it expires, and its paths.
+func (s Sources) recall(name string, now time.Time) (files []fspath.Path, isFresh bool) {
+	saved, _ := s.Memory.Read(name) // without it, the project is searched again
+	listing := strings.Split(string(saved), "\x00")
+	expires, _ := strconv.ParseInt(listing[0], 10, 64)
+	for _, file := range listing[1:] {
+		files = append(files, fspath.Path(file))
+	}
+
+	left := time.UnixMilli(expires).Sub(now)
+	return files, left > 0 && left <= longestLife
+}
+
+func mayHoldSettings(folder string) bool {
+	return path.Base(folder) != ".git" && !generated.IsToolsName(folder)
+}
+
+// search returns the sources in a folder of the project.
+func (s Sources) search(folder fspath.Path, enters func(name string) bool) []fspath.Path {
+	start, isInProject := s.Root.NameOf(folder)
+	if !isInProject {
+		return nil
+	}
+
+	var files []fspath.Path
+	looked := 0
+	isWorthEntering := func(below string) bool { return enters(below) && !s.isVirtualEnvironment(path.Join(start, below)) }
+	for below, entry := range folder.Walk(isWorthEntering) {
+		if looked++; looked > mostNames {
+			break
+		}
+		if !entry.IsDir() && s.matches(path.Join(start, below)) {
+			files = append(files, folder.Join(below))
+		}
+	}
+	return files
+}
+
+func (s Sources) matches(name string) bool {
+	return glob.Match(s.From, name, false) && !glob.Match(s.Except, name, false)
+}
+
+// isVirtualEnvironment reports whether a folder that is named as a source is, such as .env, holds a tool's files.
+func (s Sources) isVirtualEnvironment(name string) bool {
+	return glob.Match(s.From, name, true) && generated.Folder(s.Root.Join(name))
+}
+
+// Has reports whether a file is a source. Outside the project, its base name may make it one.
+func (s Sources) Has(file fspath.Path) bool {
+	name, isInProject := s.Root.NameOf(file)
+	if !isInProject {
+		isNamed := glob.Lists(s.From, file, false) || glob.Match(s.From, "-/"+file.Base(), false)
+		return isNamed && !glob.Excepts(s.Except, file, false)
+	}
+
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if s.isVirtualEnvironment(folder) {
+			return false
+		}
+	}
+	return s.matches(name)
+}
+
+// outside returns the files of the globs that start from the home, or from the root of the file system.
+func (s Sources) outside() []fspath.Path {
+	const mostBelow = 1000
+	var files []fspath.Path
+	for _, pattern := range s.From {
+		if !glob.IsOutside(pattern) || strings.HasPrefix(string(pattern), "!") {
+			continue
+		}
+
+		base := glob.Base(string(pattern))
+		candidates := []fspath.Path{base}
+		for below := range base.Walk(mayHoldSettings) {
+			if candidates = append(candidates, base.Join(below)); len(candidates) > mostBelow {
+				break
+			}
+		}
+		for _, file := range candidates {
+			if glob.Lists(s.From, file, false) && !glob.Excepts(s.Except, file, false) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// LearnFiles takes in the variables of some files. It passes over what the agent can't read either, and what is no
+// plain file of settings, such as the pipe that a password manager puts in the place of .env.
+func (f *Finder) LearnFiles(paths []fspath.Path) error {
+	var failures error
+	isRead := map[fspath.Path]bool{}
+	for _, file := range paths {
+		if isRead[file] {
+			continue
+		}
+		isRead[file] = true
+
+		info, err := os.Stat(string(file))
+		if err != nil || !info.Mode().IsRegular() || info.Size() > MaxSource {
+			continue
+		}
+		text, err := disk.ReadText(file, MaxSource)
+		if !errors.Is(err, fs.ErrPermission) && !disk.IsAbsent(err) {
+			failures = errors.Join(failures, err)
+		}
+		f.learnFile(Name(strings.Map(namePart, file.Base())), disk.PlainText(text))
+	}
+	return failures
+}
+
+func namePart(char rune) rune {
+	if char > '~' || !isNamePart(byte(char)) {
+		return '_'
+	}
+	return char
+}
+
+// LearnEnvironment takes in variables as [os.Environ] lists them.
+func (f *Finder) LearnEnvironment(variables []string) {
+	for _, variable := range variables {
+		name, text, _ := strings.Cut(variable, "=")
+		f.learn(Name(strings.Map(namePart, name)), text)
+	}
+}
