@@ -36,6 +36,10 @@ type backup struct {
 	// Uninstall says that the transaction was one.
 	Uninstall bool `json:"uninstall,omitempty"`
 
+	// IsEncrypted says that the copies are, since a settings file may hold a token. Those of 0.2 are plain, and
+	// so are those outside the state, which last only as long as their transaction.
+	IsEncrypted bool `json:"encrypted,omitempty"`
+
 	store, folder state.Folder
 }
 
@@ -70,6 +74,7 @@ func (f savedFile) stands() bool {
 
 func backUp(store state.Folder, p *Plan) (*backup, error) {
 	b := &backup{Final: p.final, Uninstall: p.mode.uninstall, store: store, folder: store.Sub(pendingFolder)}
+	b.IsEncrypted = store == p.site.Store()
 	err := errors.Join(checkpoint("back up"), b.folder.Create())
 	for i, f := range p.allFiles() {
 		saved := savedFile{
@@ -83,11 +88,11 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 
 		if f.Before != nil {
 			saved.Copy = fmt.Sprintf("%d-%s", i+1, filepath.Base(f.Name))
-			err = errors.Join(err, disk.Write(b.folder.Path(saved.Copy), f.Before, 0o600))
+			err = errors.Join(err, b.keep(saved.Copy, f.Before))
 		}
 		if f.After != nil && disk.HardLinked(f.path) {
 			saved.Next = saved.Copy + ".next"
-			err = errors.Join(err, disk.Write(b.folder.Path(saved.Next), f.After, 0o600))
+			err = errors.Join(err, b.keep(saved.Next, f.After))
 		}
 		b.Files = append(b.Files, saved)
 	}
@@ -111,11 +116,39 @@ func (b *backup) original(f savedFile) ([]byte, error) {
 	if f.Copy == "" {
 		return nil, nil
 	}
-	content, err := disk.Read(b.folder.Path(f.Copy), snapshot.MaxSize)
+	content, err := b.read(f.Copy)
 	if err == nil && markOf(content) != f.Was {
 		return nil, fmt.Errorf("%s is damaged", b.folder.Path(f.Copy))
 	}
 	return content, err
+}
+
+func (b *backup) keep(name string, content []byte) error {
+	if b.IsEncrypted {
+		cipher, err := state.Home().CreateCipher()
+		if err != nil {
+			return err
+		}
+		content = cipher.Encrypt(name, content)
+	}
+	return disk.Write(b.folder.Path(name), content, 0o600)
+}
+
+func (b *backup) read(name string) ([]byte, error) {
+	stored, err := disk.Read(b.folder.Path(name), snapshot.MaxSize+state.Overhead)
+	if err != nil || !b.IsEncrypted {
+		return stored, err
+	}
+
+	cipher, err := state.Home().Cipher()
+	if err != nil {
+		return nil, err
+	}
+	content, err := cipher.Decrypt(name, stored)
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged", b.folder.Path(name))
+	}
+	return content, nil
 }
 
 // torn reports whether a write in place, of the new content or of the original, was cut short.
@@ -125,7 +158,7 @@ func (b *backup) torn(f savedFile) bool {
 	}
 	now, _ := current(f.Path, snapshot.MaxSize)
 	return now != nil && markOf(now) != f.Was && slices.ContainsFunc([]string{f.Next, f.Copy}, func(name string) bool {
-		whole, _ := disk.Read(b.folder.Path(name), snapshot.MaxSize)
+		whole, _ := b.read(name)
 		return bytes.HasPrefix(whole, now)
 	})
 }
@@ -217,7 +250,8 @@ func (p *Plan) planRestore(b *backup, saved savedFile) (*File, error) {
 	if f.path != saved.Path || markOf(f.Before) != saved.Written {
 		p.Findings = append(p.Findings,
 			finding.FileChanged.In(f.Name, "the file has changed since harness wrote it, and undoing would lose that",
-				fmt.Sprintf("run %s, which keeps other changes, or take what you need from %s", uninstall, b.folder)))
+				fmt.Sprintf("run %s, which keeps other changes, or take what you need from the diff of %s",
+					uninstall, project.Command(p.site.Scope, "undo")+" --dry-run")))
 	}
 	f.After, err = b.original(saved)
 	if err != nil {

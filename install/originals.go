@@ -2,6 +2,8 @@ package install
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -71,7 +73,11 @@ func (o *originals) reveal(s, local *snapshot.Snapshot) {
 func (o *originals) find(t snapshot.Takeover, s, local *snapshot.Snapshot) *snapshot.Original {
 	readFrom := func(store state.Folder) *snapshot.Original {
 		// Whoever needs an original that can't be read is told that it is missing.
-		original, _ := state.Load[*snapshot.Original](store.Sub(originalsFolder), fileFor(t.Private, t))
+		var original *snapshot.Original
+		content, _ := readOriginal(store.Sub(originalsFolder), fileFor(t.Private, t))
+		if json.Unmarshal(content, &original) != nil {
+			return nil
+		}
 		return original
 	}
 	if original := readFrom(o.site.Store()); original != nil {
@@ -182,23 +188,35 @@ func (o *originals) fileOf(t snapshot.Takeover) string {
 	return string(t.Text)
 }
 
-// save stores the originals durably. It comes before the transaction that takes them out of their files.
+// save stores the originals durably and encrypted. It comes before the transaction that takes them out of their files.
 func (o *originals) save(store state.Folder) error {
 	folder := store.Sub(originalsFolder)
 	for name, original := range o.byFile {
 		content := jsonedit.Marshal(original)
-		if stored, err := folder.Read(name); err == nil && bytes.Equal(stored, content) {
+		if stored, isEncrypted := readOriginal(folder, name); isEncrypted && bytes.Equal(stored, content) {
 			continue
 		}
 
-		if err := folder.Create(); err != nil {
+		cipher, err := state.Home().CreateCipher()
+		if err = cmp.Or(err, folder.Create()); err != nil {
 			return err
 		}
-		if err := disk.Write(folder.Path(name), content, 0o600); err != nil {
+		if err := disk.Write(folder.Path(name), cipher.Encrypt(name, content), 0o600); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readOriginal returns what a file of originals holds. One of 0.2 is plain, until the next apply saves it again.
+func readOriginal(folder state.Folder, name string) (content []byte, isEncrypted bool) {
+	stored, _ := folder.Read(name) // one that can't be read is missing
+	if cipher, err := state.Home().Cipher(); err == nil {
+		if content, err := cipher.Decrypt(name, bytes.Clone(stored)); err == nil {
+			return content, true
+		}
+	}
+	return stored, false
 }
 
 // missingOriginal says that a change can't give back what an apply replaced. outcome ends the sentence.

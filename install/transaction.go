@@ -122,7 +122,7 @@ func (p *Plan) commit(store state.Folder) error {
 	if err := backup.rollBack(); err != nil {
 		return finding.List{finding.WriteFailed.In("",
 			fmt.Sprintf("%v; taking back the other files failed too: %v", cause, err),
-			fmt.Sprintf("the originals are in %s; remove the cause and run %s, which restores them first",
+			fmt.Sprintf("the originals are kept in %s; remove the cause and run %s, which restores them first",
 				backup.folder, project.Command(p.site.Scope, "apply")))}
 	}
 
@@ -223,7 +223,7 @@ func finishInterrupted(store state.Folder) error {
 	})
 	if err := backup.rollBack(); err != nil {
 		return finding.Interrupted.In("", "an interrupted apply can't be taken back: "+err.Error(),
-			fmt.Sprintf("remove the cause and try again; the originals are in %s", backup.folder))
+			fmt.Sprintf("remove the cause and try again, or delete %s to leave the files as they are", backup.folder))
 	}
 	return nil
 }

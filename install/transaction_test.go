@@ -3,12 +3,15 @@ package install
 import (
 	"errors"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/state"
 )
 
 const handWritten = "{\n\t\"model\": \"opus\"\n}\n"
@@ -125,10 +128,12 @@ func TestBackupsAreNamedWhenTakingBackFails(t *testing.T) {
 		}
 		return nil
 	}))
-	_, folder, _ := strings.Cut(faults[0].Fix, "the originals are in ")
+	_, folder, _ := strings.Cut(faults[0].Fix, "the originals are kept in ")
 	folder, _, _ = strings.Cut(folder, ";")
-	if saved := p.Sh("cat '" + folder + "'/*settings.json"); saved != handWritten {
-		t.Fatalf("the backup holds %q", saved)
+	kept := openBackup(state.Folder(filepath.Dir(folder)), filepath.Base(folder))
+	at := slices.IndexFunc(kept.Files, func(f savedFile) bool { return f.Name == settings })
+	if saved, err := kept.original(kept.Files[at]); string(saved) != handWritten {
+		t.Fatalf("the backup holds %q: %v", saved, err)
 	}
 }
 

@@ -71,13 +71,13 @@ func TestADamagedStoreCostsOnlyWhatIsDamaged(t *testing.T) {
 	t.Parallel()
 	for name, damage := range map[string]string{
 		"emptied":            `for file in $files; do : >$file; done`,
-		"garbled":            `for file in $files; do tr a-z b-za <$file >x; cat x >$file; done`,
-		"garbled in secret":  `for file in $files; do tr a-z b-za <$file >x; touch -r $file x; mv x $file; done`,
+		"garbled":            `for file in $files; do tr '\000-\377' '\001-\377\000' <$file >x; cat x >$file; done`,
+		"garbled in secret":  `for file in $files; do tr '\000-\377' '\001-\377\000' <$file >x; touch -r $file x; mv x $file; done`,
 		"removed":            `rm $files`,
 		"turned into folder": `rm $files; mkdir $files`,
 	} {
 		for part, files := range map[string]string{
-			"contents": "$(grep -lx -e changed -e untracked objects/*)", "objects": "objects/*", "points": "points/*/*", "ledger": "ledger",
+			"contents": "$(find encrypted -size 36c -o -size 38c)", "objects": "encrypted/*", "points": "points/*/*", "ledger": "ledger",
 		} {
 			t.Run(part+" "+name, func(t *testing.T) {
 				p := withWork(t, onlyRecovery)
@@ -101,7 +101,7 @@ func TestADamagedStoreCostsOnlyWhatIsDamaged(t *testing.T) {
 	t.Run("files for folders", func(t *testing.T) {
 		p := withWork(t, onlyRecovery)
 		run(t, p, "make")
-		storeOf(t, p).Sh("rm -r objects points; touch objects points")
+		storeOf(t, p).Sh("rm -r encrypted points; touch encrypted points")
 		recovers(t, p)
 	})
 }
@@ -232,7 +232,7 @@ func TestAnUnchangedFileIsStoredOnceAndPointsExpire(t *testing.T) {
 	time.Sleep(4 * time.Second)
 	hook(p, "SessionStart", `"source": "startup"`)
 	expect(t, gjson.Get(p.Sh("harness restore --json"), "points|@ugly").Raw, "[]")
-	expect(t, storeOf(t, p).Sh("find objects points -type f"), "")
+	expect(t, storeOf(t, p).Sh("find encrypted points -type f"), "")
 }
 
 func TestRoutineDeletionsPushOutNoSurprise(t *testing.T) {

@@ -259,6 +259,7 @@ func TestNoHomeIsTakenIn(t *testing.T) {
 	}
 	call("sh -c : ; make --version >/dev/null || :")
 	call("chmod -R u+w ~")
+	call("find ~ -name absent -exec sed -i s/a/b/ {} +")
 	if points := listed(home); len(points) != 1 || !strings.Contains(points[0].Get("lacks").Raw, "too wide a folder") || points[0].Get("files").Int() > 0 {
 		t.Fatalf("the points are %v", points)
 	}
@@ -326,10 +327,9 @@ gates: [{name: recovery, kind: recovery}, {name: secrets, kind: paths, paths: [.
 	hidden(t, p, wipe)
 	store := p.Sh(`printf %s "$XDG_STATE_HOME/harness/recovery"`)
 	verdicts(t, p, "deny", "harness restore last", "harness restore last .", "cd src && harness restore last ../.env",
-		"~/data/harness/harness-gate restore "+listed(p)[0].Get("id").Str, "cat "+store+"/objects/*", "grep -r SECRET "+store+"/../..",
-		"cp -r "+store+" copy", "rm -r "+store)
-	expect(t, hook(p, "PreToolUse", `"tool_name": "Grep", "tool_input": {"path": "`+store+`", "output_mode": "content"}`), "rule=secrets")
-	verdicts(t, p, "", "harness restore", "harness restore last --dry-run", "harness restore last notes src", "ls "+store)
+		"~/data/harness/harness-gate restore "+listed(p)[0].Get("id").Str, "rm -r "+store)
+	verdicts(t, p, "", "harness restore", "harness restore last --dry-run", "harness restore last notes src", "ls "+store,
+		"grep -r SECRET "+store+"/../..")
 	for _, form := range []string{"", " --json", " .env", " -C /"} {
 		out := p.Sh("harness restore " + gjson.Get(p.Sh("harness restore --json"), `points.#(lost.#>0).id`).Str + " --dry-run" + form)
 		if expect(t, out, "secrets"); strings.Contains(out, "hunter2") {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/internal/store/points"
+	"github.com/harness/harness/internal/store/state"
 )
 
 // A point holds absolute paths, in lists that are named by their hashes. So a stored one has @ROOT@ for the folder, and
@@ -36,7 +39,7 @@ func recordPoints(t *testing.T, file string) {
 	p.Write("harness.yaml", keptForEver)
 	p.Sh(workOfEachKind + "; harness apply; printf '%s\\n' .harness/ .claude/ >>.git/info/exclude")
 	hidden(t, p, takeAllWork)
-	stored := storeOf(t, p).Tree(false)
+	stored := decryptedStore(t, p)
 	names := []string{p.Root, "@ROOT@", stateKey(p.Root), "@SHELF@"}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		if strings.HasPrefix(name, "objects/") && strings.Contains(stored[name], p.Root) {
@@ -50,6 +53,25 @@ func recordPoints(t *testing.T, file string) {
 		}
 	}
 	scratch.In(t, ".").Write(file, string(txtar.Format(&archive)))
+}
+
+// decryptedStore returns the files of a project's store, with the objects plain as 0.2 had them. Encrypted ones can't be
+// given another root. Package points tests their format.
+func decryptedStore(t *testing.T, p scratch.Project) map[string]string {
+	t.Helper()
+	stored := storeOf(t, p).Tree(false)
+	maps.DeleteFunc(stored, func(name, _ string) bool { return strings.HasPrefix(name, "encrypted") })
+
+	store := points.In(state.Folder(filepath.Dir(storeOf(t, p).Root)))
+	for queue := slices.Collect(maps.Values(stored)); len(queue) > 0; queue = queue[1:] {
+		for _, hash := range regexp.MustCompile(`[0-9a-f]{64}`).FindAllString(queue[0], -1) {
+			if content, err := store.Read(points.Object(hash)); err == nil {
+				stored["objects/"+hash] = string(content)
+				queue = append(queue, string(content))
+			}
+		}
+	}
+	return stored
 }
 
 func TestThePointsThatEachReleaseStoredStillRestore(t *testing.T) {
@@ -82,5 +104,6 @@ func TestThePointsThatEachReleaseStoredStillRestore(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		p.Sh("harness restore " + listed(p)[1].Get("id").Str + " harness.yaml; grep -q keep_for harness.yaml")
+		storeOf(t, p).Sh("test ! -e objects; ! grep -r -e ignored -e keep_for .")
 	}
 }

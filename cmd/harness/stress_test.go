@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os/exec"
 	"strings"
 	"sync"
@@ -170,7 +171,7 @@ func TestAKillAtAnyStepCostsOnlyThatPoint(t *testing.T) {
 	}
 	for _, added := range []int{1, 100, 1000} {
 		killed(line("make"), 2002, fmt.Sprintf(`mkdir -p many; (cd many; seq %[1]d0000 %[1]d1999 | split -l 1 -a 3)
-			count() { ls -U "$XDG_STATE_HOME/harness/recovery/objects" | wc -l; }; goal=$(($(count) + %[1]d))
+			count() { ls -U "$XDG_STATE_HOME/harness/recovery/encrypted" | wc -l; }; goal=$(($(count) + %[1]d))
 			%[2]s & while [ $(count) -lt $goal ] && kill -0 $!; do :; done; kill -9 $! || :; wait $!`, added, gate))
 	}
 	// A file tool's point starts no git, so strace can count all of its system calls on one thread.
@@ -223,4 +224,34 @@ func TestAHundredThousandUntrackedFiles(t *testing.T) {
 	expect(t, hidden(t, p, "rm -r notes data/99"), "No point holds data/99")
 	p.Try("harness restore last")
 	p.Sh("test -f notes")
+}
+
+func TestAMigrationThatIsKilledLosesNoPoint(t *testing.T) {
+	p := withWork(t, onlyRecovery)
+	p.Sh("mkdir many; cd many; seq 1000 1599 | split -l 1 -a 3")
+	want := withoutGit(everything(t, p.Root, false))
+	hidden(t, p, "rm -r many notes")
+
+	plain := decryptedStore(t, p)
+	storeOf(t, p).Sh("rm -r encrypted ../key")
+	for name, content := range plain {
+		if strings.HasPrefix(name, "objects/") {
+			storeOf(t, p).Write(name, content)
+		}
+	}
+
+	kills := 0
+	for ; strings.Contains(storeOf(t, p).Sh("ls"), "objects"); kills++ {
+		p.Sh(fmt.Sprintf(`count() { ls -U "$XDG_STATE_HOME/harness/recovery/objects" 2>/dev/null | wc -l; }; goal=$(($(count) - %d))
+			harness restore >/dev/null & while [ $(count) -gt $goal ] && kill -0 $! 2>/dev/null; do :; done; kill -9 $! 2>/dev/null || :; wait`, kills))
+		if out := p.Sh("harness restore last --dry-run"); strings.Contains(out, "damaged") {
+			t.Fatalf("after %d kills: %s", kills+1, out)
+		}
+	}
+
+	p.Sh("harness restore last")
+	if got := withoutGit(everything(t, p.Root, false)); !maps.Equal(got, want) || kills < 3 {
+		t.Errorf("after %d kills, %d of %d files are there", kills, len(got), len(want))
+	}
+	storeOf(t, p).Sh("! grep -r untracked .")
 }

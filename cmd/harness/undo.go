@@ -8,15 +8,22 @@ import (
 )
 
 func undoVerb(c *cli) *cobra.Command {
-	return &cobra.Command{
+	var dryRun bool
+	verb := &cobra.Command{
 		Use:   "undo",
 		Short: "Take back the last apply or uninstall",
 		Long: `Restore the files that the last apply or uninstall on this machine changed. If
 one has changed since, nothing is written.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			if dryRun {
+				outcome, err := c.app.PreviewUndo()
+				return finish(c, outcome, err, ui.UndoDiff, app.Outcome.Refused)
+			}
 			outcome, err := c.app.Undo()
 			return finish(c, outcome, err, ui.Undone, app.Outcome.Refused)
 		},
 	}
+	verb.Flags().BoolVar(&dryRun, "dry-run", false, "show the diff of each file, and write nothing")
+	return verb
 }

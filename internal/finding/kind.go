@@ -127,5 +127,6 @@ var (
 	UnknownRef     = Kind{"unknown-ref", "Git knows no such revision."}
 	UnknownPoint   = Kind{"unknown-point", "There is no such recovery point."}
 	StillMissing   = Kind{"still-missing", "A recovery point has the only copy of lost work."}
+	CopiesKept     = Kind{"copies-kept", "Recovery points still hold copies that harness would no longer make."}
 	NotSaved       = Kind{"not-saved", "A recovery point holds nothing of a path."}
 )

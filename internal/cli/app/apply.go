@@ -62,12 +62,28 @@ func (a App) Apply(options install.ApplyOptions) (Outcome, error) {
 	if outcome.Written && a.site.Scope != project.User {
 		state.Home().NoteRoot(a.root)
 	}
+
+	if outcome.Written {
+		outcome.Findings = append(outcome.Findings, encryptOldPoints()...)
+	}
+	if outcome.Written && len(outcome.Policy) > 0 {
+		outcome.Findings = append(outcome.Findings, a.exceptedCopies()...)
+	}
 	return outcome, nil
 }
 
 // Undo takes back the last apply or uninstall.
 func (a App) Undo() (Outcome, error) {
 	return a.run(func() (*install.Plan, error) { return install.PlanUndo(a.site) })
+}
+
+// PreviewUndo returns what Undo would do, also to a file that has changed since.
+func (a App) PreviewUndo() (Outcome, error) {
+	plan, err := install.PlanUndo(a.site)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return a.outcome(plan, nil), nil
 }
 
 func (a App) run(plan func() (*install.Plan, error)) (Outcome, error) {
@@ -104,8 +120,12 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 	outcome, err := a.run(func() (*install.Plan, error) {
 		return install.PlanUninstall(a.site, m, removal.GatesOnly, removal.Options)
 	})
-	if err != nil || !removal.Purge || outcome.Refused() {
+	if err != nil || outcome.Refused() {
 		return outcome, err
+	}
+	if !removal.Purge {
+		outcome.Findings = slices.Concat(outcome.Findings, encryptOldPoints(), a.remainingCopies())
+		return outcome, nil
 	}
 
 	outcome.Findings = append(outcome.Findings, missing...)

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/gate/mask"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -112,16 +113,32 @@ func Pending(p Printer, o app.Outcome) {
 	p.conclude(o)
 }
 
-// DryRun prints what an apply would change, line by line.
+func diffOf(f install.File) string {
+	from, to := "a/"+f.Name, "b/"+f.Name
+	if f.Before == nil {
+		from = "/dev/null"
+	} else if f.After == nil {
+		to = "/dev/null"
+	}
+	return udiff.Unified(from, to, string(f.Before), string(f.After))
+}
+
+// UndoDiff prints what an undo would change, line by line.
+func UndoDiff(p Printer, o app.Outcome) {
+	for _, f := range slices.Concat(o.Files, o.LocalFiles) {
+		p.diffLines(diffOf(f))
+	}
+	Findings(p, app.Check{Findings: o.Findings})
+}
+
+// DryRun prints what an apply would change, line by line, without the secrets that stand near a change.
 func DryRun(p Printer, o app.Outcome) {
 	for _, f := range slices.Concat(o.Files, o.LocalFiles) {
-		from, to := "a/"+f.Name, "b/"+f.Name
-		if f.Before == nil {
-			from = "/dev/null"
-		} else if f.After == nil {
-			to = "/dev/null"
-		}
-		p.diffLines(udiff.Unified(from, to, string(f.Before), string(f.After)))
+		var finder mask.Finder
+		finder.LearnAssignments(string(f.Before))
+		diff := diffOf(f)
+		diff, _ = mask.Hide(diff, finder.In(diff))
+		p.diffLines(diff)
 	}
 
 	if !o.Pending() && len(o.LocalFiles) > 0 {

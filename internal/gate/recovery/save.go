@@ -185,6 +185,10 @@ func (s *saving) takeTree(tree listedTree) {
 		}
 	}
 	s.takeStaged(s.git.Until(s.deadline).At(tree.Top), tree.Staged)
+	// What a repository of dotfiles ignores is credentials and caches.
+	if stake.IsHomeSetting(tree.Top, s.Root) {
+		return
+	}
 	s.takeIgnored(optional)
 
 	for _, folder := range tree.Unlisted {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
+	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/gate/stake"
 	"github.com/harness/harness/internal/host/event"
@@ -34,6 +36,9 @@ func init() {
 
 // recoveryRule saves a point before each call that could change files, and tells what the call lost.
 type recoveryRule struct{ *manifest.RecoveryGate }
+
+// migrationTime is what one event spends on encrypting the store of an earlier release.
+const migrationTime = 300 * time.Millisecond
 
 func recoveryDuty(at event.Kind) string {
 	switch at {
@@ -76,7 +81,7 @@ func (r recoveryRule) observe(f *engine.Facts, outcome *engine.Outcome) error {
 	default:
 		err = w.checkJobs()
 	}
-	return errors.Join(err, limitErr, w.announceOverdue(), f.FollowStake(outcome))
+	return errors.Join(err, limitErr, w.announceOverdue(), f.FollowStake(outcome), w.saver.Store().Migrate(migrationTime))
 }
 
 // callKey names a call alike at its start and its end, and in each scope whose gate would save the same point.
@@ -161,7 +166,33 @@ func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
 	if len(r.Except) == 0 {
 		return nil
 	}
-	roots := append(f.Effects.OtherRoots(), f.Repository.Root)
+	return r.excepts(f.Effects, append(f.Effects.OtherRoots(), f.Repository.Root))
+}
+
+// ExceptedFromRecovery returns a test for the files that no recovery gate of a policy saves, in the project at root. It
+// returns nil if there are none.
+func ExceptedFromRecovery(p *policy.Policy, root fspath.Path) func(path fspath.Path) bool {
+	noCall := effects.Of(event.Call{}, effects.Setting{Dir: string(root), Repository: worktree.RepositoryOf(root)})
+	var tests []func(fspath.Path) bool
+	for _, g := range p.Gates {
+		own, isRecovery := g.Gate.(*manifest.RecoveryGate)
+		if isRecovery && len(own.Except) == 0 {
+			return nil
+		}
+		if isRecovery {
+			tests = append(tests, recoveryRule{own}.excepts(noCall, []fspath.Path{root}))
+		}
+	}
+
+	if len(tests) == 0 {
+		return nil
+	}
+	return func(path fspath.Path) bool {
+		return !slices.ContainsFunc(tests, func(excepts func(fspath.Path) bool) bool { return !excepts(path) })
+	}
+}
+
+func (r recoveryRule) excepts(call *effects.Effects, roots []fspath.Path) func(path fspath.Path) bool {
 	excepted := effects.FileSet{Paths: r.Except}
 	return func(path fspath.Path) bool {
 		name := string(path[1:])
@@ -172,7 +203,7 @@ func (r recoveryRule) skips(f *engine.Facts) func(path fspath.Path) bool {
 				break
 			}
 		}
-		return excepted.Has(worktree.Path(name)) || f.Effects.HasOutside(excepted, path)
+		return excepted.Has(worktree.Path(name)) || call.HasOutside(excepted, path)
 	}
 }
 

@@ -3,6 +3,7 @@ package stake
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
@@ -113,7 +114,8 @@ func (a *Assessment) Written() (files, tooWide []fspath.Path) {
 	for _, file := range written {
 		path := pathOf(file)
 		switch {
-		case !file.Writes() && (!takesUnknown || file.Tree != nil):
+		case !file.Writes() && (!takesUnknown || file.Tree != nil || IsHomeSetting(path, a.Repository.Root)):
+		case file.SetsAttributes(), file.IsLeftAlone(), file.OnlyAppends() && IsHomeSetting(path, a.Repository.Root):
 		case isSafeMove(file) || !disk.Exists(path) || a.isScratch(path):
 		case !disk.IsFolder(path):
 			files = append(files, path)
@@ -130,6 +132,13 @@ func (a *Assessment) Written() (files, tooWide []fspath.Path) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files), slices.Compact(tooWide)
+}
+
+// IsHomeSetting reports whether a path is in a hidden entry of the home, where tools keep their credentials. A project
+// that itself lies in such an entry is no part of that. Such a file is saved only when a call would destroy it.
+func IsHomeSetting(path, root fspath.Path) bool {
+	name, isInHome := fspath.Resolve(fspath.Home()).NameOf(path)
+	return isInHome && strings.HasPrefix(name, ".") && name != "." && (root.HoldsHome() || !root.Holds(path))
 }
 
 // safeMovesAmong returns a test for a move that loses nothing, since nothing else arrives at the same place.

@@ -115,8 +115,9 @@ func (s Store) IsSidecar(file File) bool {
 
 // IsDatabase reports whether a saved file is a SQLite database.
 func (s Store) IsDatabase(file File) bool {
-	if !sqlite.MayBeDatabase(file.Size) || !file.Content.isSound() {
+	if !sqlite.MayBeDatabase(file.Size) {
 		return false
 	}
-	return sqlite.IsDatabaseAt(fspath.Of(s.pathOf(file.Content)))
+	saved, _ := s.Read(file.Content) // one that can't be read is none
+	return sqlite.IsDatabase(saved)
 }

@@ -36,6 +36,9 @@ func (s Store) Check() error {
 	if err := s.folder.Usable(); err != nil {
 		return err
 	}
+	if _, err := s.cipher(); err != nil && !errors.Is(err, state.ErrNoKey) {
+		return err
+	}
 	if s.roomOnDisk() <= 0 {
 		return fmt.Errorf("the disk that holds %s is nearly full", s.folder)
 	}
@@ -83,6 +86,10 @@ func (s Store) withLedger(terms Terms, work func(*ledger) error) error {
 		return err
 	}
 	defer unlock()
+	if _, err := s.keys.load(state.Folder.CreateCipher); err != nil {
+		return err
+	}
+
 	book, isSound := s.readLedger()
 	if !isSound || !disk.IsFolder(s.objects()) {
 		if err := s.mend(book, terms); err != nil {

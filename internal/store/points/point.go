@@ -3,11 +3,13 @@
 //
 // The store's folder has
 //
-//	objects/SHA256        a file's bytes, or a list in JSON, named by its hash
-//	recent/SHA256         the same for a file that keeps changing; only the newest of these stay
-//	points/SHELF/ID       a point: lines of JSON, each of which adds to it
-//	ledger                how much is used, and when the first point is due to go
-//	overdue               the points that would have gone, if their loss had been restored or announced
+//	encrypted/NAME          an [Object]: a file's bytes, or a list in JSON
+//	encrypted-recent/NAME   the same for a file that keeps changing; only the newest of these stay
+//	points/SHELF/ID         a point: lines of JSON, each of which adds to it
+//	ledger                  how much is used, and when the first point is due to go
+//	overdue                 the points that would have gone, if their loss had been restored or announced
+//
+// A [state.Cipher], whose key lies outside that folder, encrypts each object and makes its NAME from its hash.
 //
 // A point only grows, and each line is written after the objects that it names. So a kill or a full disk leaves a point
 // that holds what it lists, and lacks its line "saved". Readers skip the keys that they don't know.
@@ -25,7 +27,7 @@ import (
 	"github.com/harness/harness/internal/repo/git"
 )
 
-// formatVersion is in the first line of each point. Version 1 has no [Intent], and keeps every file in objects/.
+// formatVersion is in the first line of each point. Version 1 has no [Intent].
 const formatVersion = 2
 
 // ID names a point. Later ones sort after earlier ones, to the millisecond.

@@ -14,9 +14,9 @@ import (
 )
 
 // This file keeps a file that changes before every call, such as a database, from crowding the store. Its first version
-// is stored as any other. Later ones go into recent/, which holds the newest of all such files, and what is still needed.
+// is stored as any other. Later ones go into encrypted-recent/, which holds the newest of all such files, and what is still needed.
 
-// recentRoom returns what recent/ is trimmed to, each time that as much again has been added.
+// recentRoom returns what encrypted-recent/ is trimmed to, each time that as much again has been added.
 func (t Terms) recentRoom() int64 { return min(t.Limit/16, 48<<20) }
 
 // trimRecent removes the oldest versions. The caller holds the lock.
@@ -36,7 +36,7 @@ func (s Store) trimRecent(book *ledger, terms Terms) error {
 	var used int64
 	for _, name := range names {
 		size := cost(stamps[name].Size)
-		if used += size; used > terms.recentRoom() && !needed[Object(name)] && s.recent().Remove(name) == nil {
+		if used += size; used > terms.recentRoom() && !needed[name] && s.recent().Remove(name) == nil {
 			book.Used = max(book.Used-size, 0)
 		}
 	}
@@ -44,8 +44,8 @@ func (s Store) trimRecent(book *ledger, terms Terms) error {
 	return s.saveLedger(book)
 }
 
-// neededVersions returns the content of the latest point of each work tree, and of those whose call may yet lose it.
-func (s Store) neededVersions(terms Terms) (map[Object]bool, error) {
+// neededVersions returns the names of the content of the latest point of each work tree, and of those whose call may yet lose it.
+func (s Store) neededVersions(terms Terms) (map[string]bool, error) {
 	const longestCall = 2 * time.Hour
 	oldest := NewID(terms.Now.Add(-longestCall))
 
@@ -63,11 +63,11 @@ func (s Store) neededVersions(terms Terms) (map[Object]bool, error) {
 		}
 	}
 
-	needed := map[Object]bool{}
+	needed := map[string]bool{}
 	for part := range parts {
 		files, _ := s.FilesOf(part) // a list that is damaged names nothing
 		for _, file := range files {
-			needed[file.Content] = true
+			needed[s.nameOf(file.Content)] = true
 		}
 	}
 	return needed, failure
@@ -88,7 +88,7 @@ func neededParts(shelf state.Folder, name string, oldest, kept ID) []Part {
 	return nil
 }
 
-// keepLost takes the files that a call lost out of recent/, and the sidecars of a database with that.
+// keepLost takes the files that a call lost out of encrypted-recent/, and the sidecars of a database with that.
 func (s Store) keepLost(p *Point, outcome Outcome) error {
 	isLost := map[fspath.Path]bool{}
 	for _, lost := range outcome.Files {
@@ -102,7 +102,7 @@ func (s Store) keepLost(p *Point, outcome Outcome) error {
 			continue
 		}
 
-		name := string(file.Content)
+		name := s.nameOf(file.Content)
 		if err := os.Rename(s.recent().Path(name), s.objects().Path(name)); err != nil && !disk.IsAbsent(err) {
 			return state.CannotStore(err)
 		}

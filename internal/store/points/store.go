@@ -16,12 +16,15 @@ import (
 )
 
 // Store is the points of one person on one machine.
-type Store struct{ folder state.Folder }
+type Store struct {
+	folder state.Folder
+	keys   *keys
+}
 
 // In returns the store in a person's state folder.
-func In(home state.Folder) Store { return Store{home.Sub("recovery")} }
+func In(home state.Folder) Store { return Store{home.Sub("recovery"), &keys{home: home}} }
 
-// Folder returns the store's folder, which holds copies of the files of any project.
+// Folder returns the store's folder, which holds encrypted copies of the files of any project.
 func (s Store) Folder() state.Folder { return s.folder }
 
 func (s Store) shelves() state.Folder { return s.folder.Sub("points") }

@@ -22,12 +22,21 @@ type reservation struct {
 // sweeper works out what stays.
 type sweeper struct {
 	store Store
-	// costs has each object in the store, and kept those that stay. used is what these and their points take.
+	// stored has the files in the store by the name of their object, and kept has the objects that stay. used is what these
+	// and their points take.
+	stored map[string][]storedFile
+	kept   map[Object]bool
+	used   int64
+	// costs has those that have been looked up.
 	costs map[Object]int64
-	kept  map[Object]bool
-	used  int64
 	// lists holds the objects in each part that was read.
 	lists map[Object][]Object
+}
+
+// storedFile is one copy of an object.
+type storedFile struct {
+	path string
+	cost int64
 }
 
 // sweep removes the points that have expired or no longer fit, and then the objects that no point needs. The caller
@@ -35,12 +44,12 @@ type sweeper struct {
 // One whose loss was told and is still missing stays until the user has been warned, and is listed as overdue.
 func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 	all, err := s.All()
-	costs, costsErr := s.objectCosts()
-	if err = cmp.Or(err, costsErr); err != nil {
+	stored, storedErr := s.storedFiles()
+	if err = cmp.Or(err, storedErr); err != nil {
 		return err
 	}
 
-	sw := sweeper{store: s, costs: costs, kept: map[Object]bool{}, lists: map[Object][]Object{}}
+	sw := sweeper{store: s, stored: stored, costs: map[Object]int64{}, kept: map[Object]bool{}, lists: map[Object][]Object{}}
 	needed := map[Object]bool{}
 	for _, b := range reserved.blobs {
 		needed[b.object] = true
@@ -94,9 +103,12 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 	}
 
 	book.Used = sw.used
-	for object, size := range costs {
-		if !sw.kept[object] && errors.Join(s.objects().Remove(string(object)), s.recent().Remove(string(object))) != nil {
-			book.Used += size
+	for object := range sw.kept {
+		delete(stored, s.nameOf(object))
+	}
+	for _, file := range slices.Concat(slices.Collect(maps.Values(stored))...) {
+		if os.RemoveAll(file.path) != nil {
+			book.Used += file.cost
 		}
 	}
 	return errors.Join(s.tidyShelves(book), s.listOverdue(overdue), s.saveLedger(book))
@@ -156,16 +168,27 @@ func claimOf(p *Point, now time.Time, inUse ...ID) claim {
 	return withoutLoss
 }
 
-func (s Store) objectCosts() (map[Object]int64, error) {
-	entries, err := os.ReadDir(string(s.objects()))
-	recent, _ := os.ReadDir(string(s.recent())) // most stores have none
-	costs := make(map[Object]int64, len(entries))
-	for _, entry := range append(entries, recent...) {
-		if info, err := entry.Info(); err == nil {
-			costs[Object(entry.Name())] += cost(info.Size())
+func (s Store) storedFiles() (map[string][]storedFile, error) {
+	stored := map[string][]storedFile{}
+	for _, folder := range append(s.plainFolders(), s.recent(), s.objects()) {
+		entries, err := os.ReadDir(string(folder))
+		// Most stores have none of the others.
+		if err != nil && folder == s.objects() {
+			return nil, err
+		}
+
+		isPlain := slices.Contains(s.plainFolders(), folder)
+		for _, entry := range entries {
+			name := entry.Name()
+			if isPlain {
+				name = s.nameOf(Object(name))
+			}
+			if info, err := entry.Info(); err == nil {
+				stored[name] = append(stored[name], storedFile{folder.Path(entry.Name()), cost(info.Size())})
+			}
 		}
 	}
-	return costs, err
+	return stored, nil
 }
 
 // tidyShelves removes each shelf that has no point left, and books the others.
@@ -219,9 +242,16 @@ func (sw *sweeper) listed(part Part) []Object {
 func (sw *sweeper) costOf(objects map[Object]bool) int64 {
 	var sum int64
 	for object := range objects {
-		if !sw.kept[object] {
-			sum += sw.costs[object]
+		if sw.kept[object] {
+			continue
 		}
+		if _, isKnown := sw.costs[object]; !isKnown {
+			sw.costs[object] = 0
+			for _, file := range sw.stored[sw.store.nameOf(object)] {
+				sw.costs[object] += file.cost
+			}
+		}
+		sum += sw.costs[object]
 	}
 	return sum
 }

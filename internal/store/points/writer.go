@@ -110,7 +110,7 @@ func (w *Writer) AddFiles(drafts []Draft) (left []File, err error) {
 		if w.need(blobs) > max(room, 0) {
 			// The list needs room too, and one with fewer hashes needs no more.
 			var more []File
-			drafts, more = w.fitting(drafts, room-cost(blobs[0].size))
+			drafts, more = w.fitting(drafts, room-blobs[0].cost())
 			left = append(left, more...)
 			part, blobs = partOf(drafts)
 		}
@@ -201,6 +201,8 @@ type blob struct {
 	bytes []byte
 }
 
+func (b blob) cost() int64 { return cost(b.size + state.Overhead) }
+
 func blobOf(content []byte) blob {
 	return blob{placement{object: ObjectOf(content)}, int64(len(content)), content}
 }
@@ -264,7 +266,7 @@ func (w *Writer) write(book *ledger, next line, blobs []blob) error {
 	}
 	for _, b := range missing {
 		if b.churns {
-			book.Recent += cost(b.size)
+			book.Recent += b.cost()
 		}
 	}
 	if *book != booked {
@@ -310,7 +312,7 @@ func (s Store) holds(b blob) bool {
 		return folder != ""
 	}
 
-	stored, err := disk.Read(folder.Path(string(b.object)), b.size)
+	stored, err := s.readFrom(folder, b.object)
 	return err == nil && bytes.Equal(stored, b.bytes)
 }
 
@@ -320,7 +322,7 @@ func (w *Writer) need(blobs []blob) int64 { return costOf(w.missing(blobs)) }
 func costOf(blobs []blob) int64 {
 	var sum int64
 	for _, b := range blobs {
-		sum += cost(b.size)
+		sum += b.cost()
 	}
 	return sum
 }
