@@ -20,7 +20,7 @@ func must(t *testing.T, errs ...error) {
 
 func TestTheEncryptedFormatStillOpens(t *testing.T) {
 	const (
-		name   = "19e60f1acab5576f76e9672b31291852e544631c457eb1efa5c2552e97c32b1d"
+		name   = "fe7faf20-19e60f1acab5576f76e9672b31291852e544631c457eb1efa5c2552e97c32b1d"
 		stored = "000102030405060708090a0b5a8ac917d374b043fbdf9889f37d633e4c3155e3fa"
 	)
 	home := state.Folder(t.TempDir())

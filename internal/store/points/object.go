@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -65,6 +66,17 @@ func (s Store) nameOf(object Object) string {
 		return "no-key"
 	}
 	return cipher.Name(string(object))
+}
+
+func (s Store) isOfAnotherKey(name string) bool {
+	cipher, err := s.cipher()
+	return err != nil || !cipher.HasNamed(name)
+}
+
+// LacksKey reports whether the store holds copies that were saved with a key which is gone, or was replaced.
+func (s Store) LacksKey() bool {
+	names, _ := s.objects().Names() // then no copy is known
+	return slices.ContainsFunc(names, s.isOfAnotherKey)
 }
 
 func (s Store) objects() state.Folder { return s.folder.Sub("encrypted") }

@@ -31,6 +31,8 @@ type sweeper struct {
 	costs map[Object]int64
 	// lists holds the objects in each part that was read.
 	lists map[Object][]Object
+	// unread are the lists that couldn't be read.
+	unread []Object
 }
 
 // storedFile is one copy of an object.
@@ -105,6 +107,14 @@ func (s Store) sweep(book *ledger, terms Terms, reserved reservation) error {
 	book.Used = sw.used
 	for object := range sw.kept {
 		delete(stored, s.nameOf(object))
+	}
+	keepsUnread := slices.ContainsFunc(sw.unread, func(list Object) bool { return sw.kept[list] })
+	// A key that is put back opens its points again, so its files stay as long as one of those may.
+	for name, files := range stored {
+		if keepsUnread && s.isOfAnotherKey(name) {
+			book.Used += files[0].cost
+			delete(stored, name)
+		}
 	}
 	for _, file := range slices.Concat(slices.Collect(maps.Values(stored))...) {
 		if os.RemoveAll(file.path) != nil {
@@ -229,7 +239,10 @@ func (sw *sweeper) objectsOf(p *Point) map[Object]bool {
 func (sw *sweeper) listed(part Part) []Object {
 	objects, known := sw.lists[part.List]
 	if !known {
-		files, _ := sw.store.FilesOf(part) // a list that is damaged names nothing
+		files, err := sw.store.FilesOf(part)
+		if err != nil {
+			sw.unread = append(sw.unread, part.List)
+		}
 		for _, file := range files {
 			objects = append(objects, file.Content)
 		}

@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
@@ -16,8 +17,9 @@ import (
 
 // keyFile, in the home folder, has two random keys of keySize bytes: one to encrypt with, and one to make names with.
 const (
-	keyFile = "key"
-	keySize = 32
+	keyFile   = "key"
+	keySize   = 32
+	tagLength = 8
 )
 
 // Overhead is how much longer content is once it is encrypted: a nonce and a tag.
@@ -31,6 +33,8 @@ var ErrNoKey = errors.New("the key to what harness has saved is gone")
 type Cipher struct {
 	aead    cipher.AEAD
 	nameKey []byte
+	// tag starts each name.
+	tag string
 }
 
 // Cipher returns, from a home folder, the one for its key.
@@ -50,18 +54,20 @@ func (f Folder) Cipher() (*Cipher, error) {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithRandomNonce(block)
-	return &Cipher{aead, keys[keySize:]}, err
+	c := &Cipher{aead: aead, nameKey: keys[keySize:]}
+	c.tag = c.mac("")[:tagLength] + "-"
+	return c, err
 }
 
 // CreateCipher is [Folder.Cipher] for a writer. It makes the key if there is none, and has that on the disk before
 // anything is encrypted with it.
 func (f Folder) CreateCipher() (*Cipher, error) {
-	const patience = 2 * time.Second
+	const timeout = 2 * time.Second
 	if c, err := f.Cipher(); !errors.Is(err, ErrNoKey) {
 		return c, err
 	}
 
-	unlock, err := f.Lock(keyFile, patience)
+	unlock, err := f.Lock(keyFile, timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +94,12 @@ func (c *Cipher) Decrypt(name string, stored []byte) ([]byte, error) {
 }
 
 // Name returns a file name for a hash of content. Without the key, nobody can test a guess at the content against it.
-func (c *Cipher) Name(hash string) string {
+func (c *Cipher) Name(hash string) string { return c.tag + c.mac(hash) }
+
+// HasNamed reports whether a file's name is of this key, and not of an earlier or a later one.
+func (c *Cipher) HasNamed(name string) bool { return strings.HasPrefix(name, c.tag) }
+
+func (c *Cipher) mac(hash string) string {
 	mac := hmac.New(sha256.New, c.nameKey)
 	mac.Write([]byte(hash))
 	return hex.EncodeToString(mac.Sum(nil))

@@ -31,6 +31,11 @@ func (c checkup) cannotSave() finding.List {
 		return finding.List{says(finding.Warning, "can't save: "+err.Error(), "make room there, or make it writable")}
 	}
 
+	if store.LacksKey() {
+		return finding.List{says(finding.Warning, "can't open its earlier points, since the key that they were saved with is gone",
+			"put that key back as "+state.Home().Path("key")+", if you have it; otherwise those points expire by themselves")}
+	}
+
 	const onlyNamed = "saves only the files that a call names, since "
 	top, inGit := git.TopLevel(fspath.Of(c.root))
 	switch _, err := exec.LookPath("git"); {
