@@ -30,6 +30,7 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"grep -rn useCart .", "grep -r port .", "grep -rw DB .", `grep -rn 'useCart\|addItem' .`, "grep -rE 'use(Cart|Item)' .",
 		"rg --hidden --no-ignore useCart", "git grep --no-index useCart", "grep STRIPE .env", "grep -F 'P.RT' .env",
 		"grep -c PASSWORD .env", "grep -q PASSWORD .env && echo set", "grep -l PORT .env", "grep PORT .env >/dev/null", "wc -l <.env",
+		"grep -3 useCart .env", "diff -q .env .env.example", "cp --update=none .env.example .env", "grep -c = <.env",
 		"cat .env | wc -l", "grep -v '^#' .env | sort | grep -c =",
 		"chmod 600 .env", "chmod 600 ~/.ssh/id_ed25519", "chmod -R go-rwx ~/.ssh", "cat ~/.gnupg/gpg-agent.conf",
 		"cp .env .env.backup", "cp .env ../hotfix/.env", "cp -n .env.example .env", "cp .env.example .env.local",
@@ -38,6 +39,8 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"grep -rn PORT .", "grep -ri port .", "grep -rv useCart .", `grep -r 'useCart\|PORT' .`, "grep -r -e useCart -e PORT .", "grep '3000$' .env",
 		"grep -r '' .", `grep -r "$NAME" .`, "grep -f words .env", "rg --passthru useCart .env", "rg -S port .env", "grep --binary-files text PORT .env",
 		"grep x .env.absent", "cat .env | tee copy | wc -l", "cat .env | sh | wc -l", "cat .env | wc -l; cat .env", "grep PORT .env 2>/dev/null",
+		"cat .env >&2 | wc -l", "{ wc -l notes; cat; } <.env", "read -r a <.env >/dev/null", "rg -E utf-8 PORT .env",
+		"cp .env .env.b && grep -r PORT . --include='*.b'", "git grep --no-index PORT", "git grep --untracked --no-exclude-standard PORT",
 		"cp .env copy", "cp .env .env.example", "cp .env /var/tmp/.env", "cp .env ../a/.env && cat ../a/.env", "scp .env host:app/.env",
 		"cp .env.example .env", "[ -f .env ] && cp .env.example .env", "if [ -f .env ]; then cp .env.example .env; fi",
 		"[ -f other ] || cp .env.example .env", "cp src/app.js ~/.ssh/authorized_keys",
@@ -137,8 +140,14 @@ func TestWithoutItsKeyTheStoreGoesOnSaving(t *testing.T) {
 		t.Errorf("it restores without the key: %s", out)
 	}
 
+	// Without its ledger, the store is swept.
+	p.Sh(`rm "$XDG_STATE_HOME/harness/recovery/ledger"`)
+	run(t, p, "make")
+	doctor, _ := p.Try("harness doctor")
+	expect(t, doctor, "the key that they were saved with is gone")
+
 	p.Sh(`cd "$XDG_STATE_HOME/harness"; head -c 9 ../key >key`)
 	expect(t, run(t, p, "make"), "key is damaged")
-	p.Sh(`(cd "$XDG_STATE_HOME/harness"; cp ../key key); harness restore last notes; grep -q untracked notes; rm "$XDG_STATE_HOME/harness/key"`)
+	p.Sh(`(cd "$XDG_STATE_HOME/harness"; cp ../key key); harness restore last; grep -q untracked notes; rm "$XDG_STATE_HOME/harness/key"`)
 	recovers(t, p)
 }

@@ -124,6 +124,14 @@ func TestWhereSecretsAreLearnedFrom(t *testing.T) {
 	}
 
 	expect(t, seen(p, "docker exec db env", "HOME=/root\nROOT_PASSWORD=9"+password[1:]), "HOME=/root\nROOT_PASSWORD=[hidden by harness: ROOT_PASSWORD]")
+	for _, text := range []string{"set -e; go test -v", "env | grep GO; go test -v", "env A=1 make"} {
+		const output = "--- PASS: TestCheckout2 (0.01s)\n  key: 7c9e6679-7425-40de-944b-e07fc1f90ae7\n"
+		expect(t, seen(p, text, output), output)
+	}
+
+	p.Write("../other/.env", "FAR_TOKEN=8"+password[1:])
+	expect(t, seenOf(p, "grep -r TOKEN ../other"), ".env:FAR_TOKEN=[hidden by harness: FAR_TOKEN]")
+	expect(t, seenOf(p, "cat .env && sed -i s/Xk9/Yy8/ .env"), "DB_PASSWORD="+hiddenPassword)
 	expect(t, seenOf(p, "cat .env; rm .env"), "PORT=3000\nDB_PASSWORD="+hiddenPassword)
 }
 
@@ -157,6 +165,10 @@ func TestAReadOfATrackedFileIsLeftAlone(t *testing.T) {
 	expect(t, hook(p, "PostToolUse", fmt.Sprintf(read, "untracked.js")), "[hidden by harness: GitHub token]")
 	expect(t, seenOf(p, "sh show.sh"), "[hidden by harness: GitHub token]")
 	expect(t, seenOf(p, "cat test/fixture.js link"), madeUpToken+"'\nPORT=3000\nDB_PASSWORD="+hiddenPassword)
+
+	p.Write("test/fixture.js", password)
+	expect(t, seenOf(p, "cat test/fixture.js"), password)
+	expect(t, seenOf(p, "grep -r Xk9 . --exclude-dir=.git"), ".env:DB_PASSWORD="+hiddenPassword)
 }
 
 func TestThePlaceholderIsNeverWrittenBack(t *testing.T) {
@@ -164,7 +176,8 @@ func TestThePlaceholderIsNeverWrittenBack(t *testing.T) {
 	p.Write("manual.md", "It shows "+hiddenPassword)
 
 	verdicts(t, p, "deny", "echo 'DB_PASSWORD="+hiddenPassword+"' >.env", "cat >>copy <<'E'\n"+hiddenPassword+"\nE",
-		"sed -i 's/^A=.*/A="+hiddenPassword+"/' .env", `python3 -c "open('.env', 'w').write('`+hiddenPassword+`')"`)
+		"sed -i 's/^A=.*/A="+hiddenPassword+"/' .env", `python3 -c "open('.env', 'w').write('`+hiddenPassword+`')"`,
+		`jq '.a = "`+hiddenPassword+`"' a.json >b.json`)
 	verdicts(t, p, "", "grep -F '"+hiddenPassword+"' log >found", "echo '"+hiddenPassword+"' >>manual.md", "cp .env .env.old",
 		"git commit -m 'Explain "+hiddenPassword+"'")
 

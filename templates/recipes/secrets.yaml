@@ -32,7 +32,8 @@ gates:
   - name: hide-credentials
     kind: mask
     from: [".env*", "*.env", ".dev.vars*", .npmrc, .yarnrc.yml, "*.tfvars", "*.tfvars.json", .claude/settings.local.json,
-           ~/.claude/settings.json, ~/.aws/credentials, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.npmrc, ~/.vault-token]
+           ~/.claude/settings.json, ~/.aws/credentials, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.netrc, ~/.npmrc, ~/.pypirc,
+           ~/.cargo/credentials, ~/.cargo/credentials.toml, ~/.kube/config, ~/.docker/config.json, ~/.pgpass, ~/.vault-token]
 
   # Tokens and private keys in any file that git doesn't ignore. Placeholders pass.
   - name: no-keys

@@ -10,8 +10,9 @@ const (
 
 var builtins = []Program{
 	{Names: "cd true false : test [", Traits: builtin, Prints: Nothing},
-	{Names: "set export", Traits: builtin | ListsVariables, Prints: Nothing},
-	{Names: "declare", Traits: builtin | ListsVariables},
+	{Names: "set", Traits: builtin | ListsVariables, Prints: Nothing},
+	{Names: "export", Traits: builtin | ListsVariables, Prints: Nothing, Options: "p"},
+	{Names: "declare", Traits: builtin | ListsVariables, Options: "p x"},
 	{Names: "echo", Traits: builtin | GNU, Prints: Words},
 	{Names: "printf", Traits: builtin | GNU | LeadingOptions, Prints: Formatted, Options: "v="},
 	{Names: "pwd", Traits: builtin, Prints: WorkDir},
@@ -65,7 +66,7 @@ var readers = []Program{
 	},
 	{
 		Names: "diff", Traits: coreutil, Operands: Show, Options: "U= I|ignore-matching-lines= label=",
-		Shows: "from-file= to-file=", Recursive: "r|recursive", Excludes: "x|exclude=",
+		Quiet: "q|brief", Shows: "from-file= to-file=", Recursive: "r|recursive", Excludes: "x|exclude=",
 	},
 	{
 		Names: "sed", Traits: coreutil | ScriptFirst | PagesPart, Reader: Sed, Operands: Show,
@@ -119,7 +120,7 @@ var readers = []Program{
 	{Names: "basename cmp df du expr id nproc seq stat tr uname whoami", Traits: coreutil, Shows: "files0-from="},
 	{Names: "cksum md5sum sha1sum sha256sum sha512sum wc", Traits: coreutil | Counts, Shows: "files0-from="},
 	{Names: "shasum", Traits: Transparent | Counts},
-	{Names: "printenv", Traits: coreutil | ListsVariables},
+	{Names: "printenv", Traits: coreutil | ListsVariables, Options: "0|null"},
 	{Names: "free hostname pgrep ps sw_vers uptime whereis", Traits: Transparent},
 	{Names: "lsof", Traits: Transparent, Opaque: "D="},
 	{Names: "gofmt", Traits: Transparent | SingleDash, Options: "r=", Opaque: "w cpuprofile="},
@@ -127,7 +128,7 @@ var readers = []Program{
 
 const (
 	targetOptions = "t|target-directory= T|no-target-directory S|suffix= f|force "
-	sparesTarget  = "n|no-clobber backup?"
+	sparesTarget  = "n|no-clobber backup? update?"
 )
 
 var writers = []Program{

@@ -39,6 +39,8 @@ type Program struct {
 	InPlace, Removes, Appends Options
 	// Recursive reaches below a directory, and Excludes has a glob for what to leave out there.
 	Recursive, Excludes Options
+	// Quiet makes it print nothing of its files.
+	Quiet Options
 	// Opaque may make the program write or run anything.
 	Opaque Options
 	// DryRun makes it write and run nothing. So does Help if it stands alone, as --help and --version always do.
@@ -94,7 +96,7 @@ const (
 	PagesPart
 	// KeepsLines prints some of the lines that it is fed, unchanged.
 	KeepsLines
-	// ListsVariables prints the environment, if it has no operands.
+	// ListsVariables prints the environment, if it has no operands, and no options but those in its row.
 	ListsVariables
 	// Counts prints a number or a checksum of what it reads, and none of that.
 	Counts
@@ -273,7 +275,7 @@ func (p *Program) AllOptions() Options {
 	var all []string
 	for _, options := range [...]Options{
 		p.Options, p.Shows, p.Reads, p.Writes, p.Chdir, p.Script, p.ScriptFile, p.Module, p.InPlace, p.Removes,
-		p.Appends, p.Recursive, p.Excludes, p.Opaque, p.DryRun,
+		p.Appends, p.Recursive, p.Excludes, p.Quiet, p.Opaque, p.DryRun,
 	} {
 		if options != "" {
 			all = append(all, string(options))

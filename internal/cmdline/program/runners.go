@@ -12,7 +12,7 @@ var wrappers = []Program{
 	{Names: "command", Traits: builtin | CommonWord, Runs: Command, Prints: Operand, DryRun: "v V"},
 	{Names: "repeat", Traits: Transparent | CommonWord | Hides, Runs: Command, Skips: 1},
 	{
-		Names: "env", Traits: coreutil | CommonWord | ListsVariables, Runs: Command, Options: "u|unset= a|argv0=",
+		Names: "env", Traits: coreutil | CommonWord | ListsVariables, Runs: Command, Options: "u|unset= a|argv0= 0|null",
 		Chdir: "C|chdir=", Script: "S|split-string=", Opaque: "P=",
 	},
 	{Names: "nice", Traits: coreutil, Runs: Command, Options: "n|adjustment="},

@@ -19,7 +19,7 @@ func (f File) Reveals(target Target) bool {
 	switch {
 	case f.Kind&program.Copy != 0:
 		return true
-	case f.effects.call.Action == event.Run && f.effects.keepsOutputToItself(f.reader()):
+	case f.effects.call.Action == event.Run && f.isReadUnseen():
 		return false
 	case f.Search == nil:
 		return f.Reads()
@@ -33,19 +33,23 @@ func (f File) Reveals(target Target) bool {
 	return err != nil || f.Search.Pattern.MayMatch(string(content)) || f.Search.Pattern.MayMatch(disk.PlainText(disk.Decode(content)))
 }
 
-// reader returns the command that gets the file's text, or nil. That of a redirect is the one that it stands with.
-func (f File) reader() *shell.Command {
+// isReadUnseen reports whether the command that gets the file's text prints none of it.
+func (f File) isReadUnseen() bool {
+	e := f.effects
 	if f.By != nil {
-		return f.By
+		// A line isn't read for where else than to a pipe or a file it sends output.
+		line := strings.ReplaceAll(e.call.Command, "2>&1", "")
+		isDiverted := strings.Contains(line, ">&") || strings.Contains(line, "/dev/stderr") || strings.Contains(line, "/dev/tty")
+		return access.PrintsNoText(f.By) || (!isDiverted && e.keepsOutputToItself(f.By))
 	}
 
-	commands := f.effects.Line().Commands
-	for _, command := range commands[min(f.Position, len(commands)):] {
-		if !command.Wraps {
-			return command
-		}
+	// A redirect may be for a group of commands, of which the first that has no files takes all of it.
+	commands := e.Line().Commands
+	if f.Position >= len(commands) || !access.PrintsNoText(commands[f.Position]) {
+		return false
 	}
-	return nil
+	usage := commands[f.Position].Usage()
+	return len(usage.Operands) == 0 || (len(usage.Operands) == 1 && usage.Row.Is(program.ScriptFirst))
 }
 
 // keepsOutputToItself reports whether nothing that a command reads is printed or stored, by it or by those that it is
@@ -53,7 +57,7 @@ func (f File) reader() *shell.Command {
 func (e *Effects) keepsOutputToItself(command *shell.Command) bool {
 	writes := func(file File) bool { return file.By == command && file.Writes() }
 	switch {
-	case command == nil || slices.ContainsFunc(e.knownFiles(), writes) || e.opaque[command]:
+	case slices.ContainsFunc(e.knownFiles(), writes) || e.opaque[command] || command.Row().Is(program.Builtin):
 		return false
 	case access.PrintsNoText(command):
 		return true
@@ -82,17 +86,19 @@ func (f File) IsCopiedWithin(set FileSet, target Target) bool {
 	}
 
 	copied := File{access.Access{Path: f.CopiesTo + target.Path[len(f.Path):]}, f.effects}
+	// The copy isn't there yet, so nothing could be told of a later use in the line.
+	readsCopy := func(other File) bool {
+		return other.Reads() && other.Position > f.Position && other.Resolved().Holds(copied.Resolved())
+	}
+	if slices.ContainsFunc(f.effects.knownFiles(), readsCopy) {
+		return false
+	}
 	if copied.IsIn(set) && copied.Entry() == copied.Resolved() {
 		return true
 	}
 
-	// No gate closes a file outside the project by its name alone, so the line must not go on to read it.
-	readsCopy := func(other File) bool {
-		return other.Reads() && other.Position > f.Position && other.Resolved().Holds(copied.Resolved())
-	}
 	isKept := f.effects.setting.Repository.Root.Dir().Holds(copied.Resolved()) || !f.effects.IsScratch(copied.Resolved())
-	return target.Path == f.Path && len(copied.Names()) == 0 && set.MatchesByBaseName(copied.Resolved().Base()) &&
-		isKept && !slices.ContainsFunc(f.effects.knownFiles(), readsCopy)
+	return target.Path == f.Path && len(copied.Names()) == 0 && set.MatchesByBaseName(copied.Resolved().Base()) && isKept
 }
 
 // CopiedFrom returns the file of which a write makes a copy.

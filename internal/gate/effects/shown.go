@@ -18,8 +18,11 @@ import (
 // ListsEnvironment reports whether the line prints variables with their values, here or in a container.
 func (e *Effects) ListsEnvironment() bool {
 	lists := func(command *shell.Command) bool {
-		isBare := !slices.ContainsFunc(command.Args[1:], func(word shell.Word) bool { return !strings.HasPrefix(string(word), "-") })
-		return isBare && command.Row().Is(program.ListsVariables)
+		if !command.Row().Is(program.ListsVariables) || command.Wraps {
+			return false
+		}
+		usage := command.Usage()
+		return len(usage.Operands) == 0 && len(usage.Among(shell.Grammar(usage.Row.Options))) == len(usage.Options)
 	}
 
 	for _, command := range e.Line().Commands {
@@ -30,20 +33,14 @@ func (e *Effects) ListsEnvironment() bool {
 	return false
 }
 
-// Shown returns where the text of files in a call's output may come from: some of its files, and each work tree whose
-// changes or history git prints.
-func (e *Effects) Shown(files []File) []fspath.Path {
+// WorktreesShownByGit returns the tops of those whose changes or history the line prints.
+func (e *Effects) WorktreesShownByGit() []fspath.Path {
 	var shown []fspath.Path
-	for _, file := range files {
-		isEdited := file.Writes() && e.call.Action == event.Write
-		if file.Reads() || isEdited {
-			shown = append(shown, file.Resolved())
-		}
-	}
 	for _, run := range e.Git().Calls {
 		if run.ShowsContent() && run.WorkDir().Known() {
-			top, _ := git.TopLevel(fspath.Resolve(run.WorkDir()))
-			shown = append(shown, top)
+			if top, inGit := git.TopLevel(fspath.Resolve(run.WorkDir())); inGit {
+				shown = append(shown, top)
+			}
 		}
 	}
 

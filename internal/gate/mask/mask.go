@@ -46,7 +46,8 @@ type Match struct {
 
 // Finder finds secrets. The zero value knows only their shapes.
 type Finder struct {
-	values []value
+	values    []value
+	isLearned map[value]bool
 	// plain has the values of names that aren't secret-looking.
 	plain []string
 	// hasUnusual says that a value isn't all ASCII.

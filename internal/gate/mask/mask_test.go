@@ -45,6 +45,15 @@ func TestAValueIsLearnedFromEachFormat(t *testing.T) {
 		"//npm.acme.io/:_authToken=@":              "_authToken",
 		"git.acme.io:\n    oauth_token: @":         "oauth_token",
 		`{"env":{"A":"b","AUTH_TOKEN":"@"}}`:       "AUTH_TOKEN",
+		"AZURE_STORAGE_KEY=@":                      "AZURE_STORAGE_KEY",
+		"PUBLIC_SITE_SECRET_KEY=@":                 "PUBLIC_SITE_SECRET_KEY",
+		"DBPASS=@":                                 "DBPASS",
+		"TOKEN_FOR_BILLING=@":                      "TOKEN_FOR_BILLING",
+		"APP_KEY=base64:@":                         "APP_KEY",
+		"DSN=app:@\x01tcp(db:3306)/shop":           "DSN",
+		"BLOB=https://a.acme.io/b?sv=1&sig=@&se=2": "sig",
+		"npmAuthToken: >-\n  @\nother: 1":          "npmAuthToken",
+		"secret = <<EOT\n@\nEOT":                   "secret",
 		"NEXT_PUBLIC_CLIENT_SECRET=@":              "NEXT_PUBLIC_CLIENT_SECRET",
 	} {
 		settings = strings.NewReplacer("@", value, "\x01", "@").Replace(settings)
@@ -64,12 +73,34 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 		"GOOGLE_APPLICATION_CREDENTIALS=keys/shop-3f7868.json", "TOKEN=${OTHER_TOKEN}", "KEY=$(op read op://dev/shop/key)",
 		"GIT_AUTHOR_NAME=Xk9mQ2vL", "PWD=/srv/Xk9mQ2vL", "DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop",
 		"POSTGRES_PASSWORD=shop_development", "POSTGRES_DB=shop_development", "TLS_KEY=certs/server/private",
+		"API_KEY_LOCATION=us-central1", "WEBHOOK_EVENTS=checkout.session.completed", "TOKEN_MODEL=text-embedding-3-small",
+		"PASSWORD_HASHER=argon2id", "S3_KEY=uploads/2024/data.csv", "TOKEN_ADDRESS=0x" + hash,
 	}, "\n")
 	text := strings.Replace(settings, "POSTGRES_PASSWORD=", "", 1) +
 		"\ncommit " + hash + "\nintegrity sha512-" + base64.StdEncoding.EncodeToString([]byte(hash+uuid))
 
 	if got := hide(settings, text); got != text {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAMaskEndsWithItsSecret(t *testing.T) {
+	for _, line := range []string{
+		`SQL="Server=db;Password=@;Encrypt=true"`, "JDBC=jdbc:x://db?user=a&password=@&ssl=true", `{"env": {"HEADERS": "x-api-key: @"}}`,
+		"A=${TOKEN:-@}", "export TOKEN=@; export B=1", "TOKEN=@ # rotated in May",
+	} {
+		text := strings.Replace(line, "@", value, 1)
+		if got := regexp.MustCompile(`\[hidden by harness: [\w-]+\]`).ReplaceAllString(hide(text, text), "@"); got != line {
+			t.Errorf("got %q, want %q", got, line)
+		}
+	}
+}
+
+func TestAValueIsFoundAsComposeYAMLAndHTMLSpellIt(t *testing.T) {
+	for _, spelling := range []string{"Jx7$$p'Q<2&mZ", "Jx7$p''Q<2&mZ", "Jx7$p&#39;Q&lt;2&amp;mZ", "Jx7$p'Q&lt;2&amp;mZ"} {
+		if got := hide(`PASSWORD="Jx7$p'Q<2&mZ"`, spelling); got != "[hidden by harness: PASSWORD]" {
+			t.Errorf("%q is masked as %q", spelling, got)
+		}
 	}
 }
 

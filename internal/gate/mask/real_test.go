@@ -10,9 +10,11 @@ import (
 
 // developmentSettings has values that real output is full of.
 const developmentSettings = "NODE_ENV=test\nPORT=8080\nPOSTGRES_PASSWORD=testing\nSECRET=harness\nAPI_KEY=secret\n" +
-	"TOKEN=12345678\nDB_PASSWORD=password\nJWT_SECRET=go-build\nSESSION_KEY=internal/abi\nREAL_TOKEN=" + value
+	"TOKEN=12345678\nDB_PASSWORD=password\nJWT_SECRET=go-build\nSESSION_KEY=internal/abi\nREAL_TOKEN=" + value + "-unused"
 
 func TestRealOutputIsNotMasked(t *testing.T) {
+	// This file is in the history too, so the names get a part that it lacks.
+	settings := strings.ReplaceAll(developmentSettings, "\n", "\nSHOP_")
 	total := 0
 	for _, line := range []string{
 		// A copy of this module may have no history.
@@ -29,7 +31,7 @@ func TestRealOutputIsNotMasked(t *testing.T) {
 		}
 
 		total += len(out)
-		hidden := hide(developmentSettings, string(out))
+		hidden := hide(settings, string(out))
 		if hidden != string(out) {
 			same := 0
 			for same < len(out) && hidden[same] == out[same] {

@@ -107,6 +107,11 @@ func (s Sources) matches(name string) bool {
 	return glob.Match(s.From, name, false) && !glob.Match(s.Except, name, false)
 }
 
+// matchesBaseName reports whether a file of some name is in From wherever it lies.
+func (s Sources) matchesBaseName(name string) bool {
+	return glob.Match(s.From, "anywhere/"+name, false)
+}
+
 // isVirtualEnvironment reports whether a folder that is named as a source is, such as .env, holds a tool's files.
 func (s Sources) isVirtualEnvironment(name string) bool {
 	return glob.Match(s.From, name, true) && generated.Folder(s.Root.Join(name))
@@ -116,7 +121,7 @@ func (s Sources) isVirtualEnvironment(name string) bool {
 func (s Sources) Has(file fspath.Path) bool {
 	name, isInProject := s.Root.NameOf(file)
 	if !isInProject {
-		isNamed := glob.Lists(s.From, file, false) || glob.Match(s.From, "-/"+file.Base(), false)
+		isNamed := glob.Lists(s.From, file, false) || s.matchesBaseName(file.Base())
 		return isNamed && !glob.Excepts(s.Except, file, false)
 	}
 
@@ -126,6 +131,29 @@ func (s Sources) Has(file fspath.Path) bool {
 		}
 	}
 	return s.matches(name)
+}
+
+// NamedIn returns the sources whose paths start a line of a search's output, given where that has run.
+func (s Sources) NamedIn(texts []string, dir fspath.Path) []fspath.Path {
+	var files []fspath.Path
+	last := ""
+	for _, text := range texts {
+		for line := range strings.Lines(text) {
+			name, _, isMatch := strings.Cut(line, ":")
+			if !isMatch || name == last {
+				continue
+			}
+
+			last = name
+			if !s.matchesBaseName(path.Base(name)) {
+				continue
+			}
+			if file := dir.Locate(name).Entry; s.Has(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
 }
 
 // outside returns the files of the globs that start from the home, or from the root of the file system.
@@ -182,12 +210,4 @@ func namePart(char rune) rune {
 		return '_'
 	}
 	return char
-}
-
-// LearnEnvironment takes in variables as [os.Environ] lists them.
-func (f *Finder) LearnEnvironment(variables []string) {
-	for _, variable := range variables {
-		name, text, _ := strings.Cut(variable, "=")
-		f.learn(Name(strings.Map(namePart, name)), text)
-	}
 }

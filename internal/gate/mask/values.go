@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"html"
 	"path"
 	"path/filepath"
 	"slices"
@@ -32,46 +33,65 @@ const (
 	strong
 )
 
-// learn takes in a variable, and the settings and addresses within its value.
-func (f *Finder) learn(name Name, text string) {
-	f.learnValue(name, text)
-	// A list of folders has many colons, and no setting.
-	if !strings.ContainsAny(text, `="`) {
-		return
-	}
+// LearnEnvironment takes in variables as [os.Environ] lists them, and the settings within their values.
+func (f *Finder) LearnEnvironment(variables []string) {
+	for _, variable := range variables {
+		name, text, _ := strings.Cut(variable, "=")
+		f.learn(Name(strings.Map(namePart, name)), text, certain)
 
-	for inner, innerText := range assignments(text) {
-		if isSecretName(inner) {
-			f.learnValue(inner, innerText)
+		// A connection string has settings. In a script or a document, much only looks like one.
+		if strings.Contains(text, "=") && !strings.ContainsAny(text, "\n{") {
+			f.learnAssignments("; "+text, certain)
+		}
+	}
+}
+
+// LearnListing takes in the lines of a command's output that are variables, as env prints them. Other lines teach
+// nothing, since much of any output has the form of a setting.
+func (f *Finder) LearnListing(output string) {
+	for line := range strings.Lines(strings.ReplaceAll(output, "\x00", "\n")) {
+		line = strings.TrimPrefix(strings.TrimPrefix(line, "export "), "declare -x ")
+		if name, _, isSet := strings.Cut(line, "="); isSet && name == string(nameBefore(name)) {
+			f.LearnAssignments(line)
 		}
 	}
 }
 
 // LearnAssignments takes in the variables that a text sets.
-func (f *Finder) LearnAssignments(text string) {
+func (f *Finder) LearnAssignments(text string) { f.learnAssignments(text, certain) }
+
+func (f *Finder) learnAssignments(text string, atMost secrecy) {
 	for name, value := range assignments(text) {
-		f.learnValue(name, value)
+		f.learn(name, value, atMost)
 	}
 }
 
 // learnFile is LearnAssignments for a file. A text that is only one word, such as that of master.key, is the value of a
 // variable with the file's name.
 func (f *Finder) learnFile(name Name, text string) {
-	f.LearnAssignments(text)
+	// A template's values are made up, unless they look generated.
+	atMost := certain
+	if secret.IsTemplate(string(name)) {
+		atMost = doubtful
+	}
+	f.learnAssignments(text, atMost)
 
-	text = strings.TrimSpace(text)
-	if !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n=") && strengthOf(text) == strong {
-		f.add(name, text)
+	for _, password := range unnamedPasswords(name, text) {
+		f.add(name, password, certain)
+	}
+	if text = strings.TrimSpace(text); !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n=:") {
+		f.add(name, text, doubtful)
 	}
 }
 
-func (f *Finder) learnValue(name Name, text string) {
+func (f *Finder) learn(name Name, text string, atMost secrecy) {
 	text = strings.TrimSpace(text)
 	for _, password := range passwordsInAddresses(text) {
-		f.add(name, password)
+		f.add(name, password, atMost)
 	}
 
-	if !isSecretName(name) {
+	level := min(secrecyOf(name), atMost)
+	if level == open {
 		f.plain = append(f.plain, text)
 		return
 	}
@@ -79,21 +99,21 @@ func (f *Finder) learnValue(name Name, text string) {
 	// Of an address, only a webhook's last part is a secret.
 	if scheme, _, isAddress := strings.Cut(text, "://"); isAddress && !strings.ContainsAny(scheme, " \n\"{") {
 		if last := path.Base(text); strings.Contains(strings.ToLower(string(name)), "webhook") && isLongAndStrong(last) {
-			f.add(name, last)
+			f.add(name, last, doubtful)
 		}
 		return
 	}
+	f.add(name, text, level)
 
-	f.add(name, text)
-	// Readers differ on where a value without quotes ends, and a header has a scheme before its token.
-	for _, part := range []string{firstField(text), text[strings.LastIndexByte(text, ' ')+1:]} {
-		if part != text && strengthOf(part) == strong {
-			f.add(name, part)
+	// Readers differ on where a value without quotes ends, and a scheme may come first, as Bearer and base64: do.
+	for _, part := range []string{firstField(text), text[strings.LastIndexAny(text, " :")+1:]} {
+		if part != text {
+			f.add(name, part, min(level, doubtful))
 		}
 	}
 	for line := range strings.Lines(unescaped(text)) {
 		if line = strings.TrimSpace(line); line != text && !strings.Contains(line, " ") && isLongAndStrong(line) {
-			f.add(name, line)
+			f.add(name, line, min(level, doubtful))
 		}
 	}
 }
@@ -104,7 +124,7 @@ func isLongAndStrong(text string) bool {
 }
 
 func firstField(text string) string {
-	if end := strings.IndexAny(text, " \t;&,#"); end >= 0 {
+	if end := strings.IndexAny(text, " \t\n;&,#"); end >= 0 {
 		return text[:end]
 	}
 	return text
@@ -114,6 +134,11 @@ func firstField(text string) string {
 func passwordsInAddresses(text string) []string {
 	if !strings.Contains(text, "@") {
 		return nil
+	}
+
+	// The address of Go's driver for MySQL has no scheme.
+	if strings.Contains(text, "@tcp(") || strings.Contains(text, "@unix(") {
+		text = "://" + strings.TrimPrefix(text, "mysql://")
 	}
 
 	var passwords []string
@@ -133,21 +158,39 @@ func passwordsInAddresses(text string) []string {
 	return passwords
 }
 
-// add learns a secret as it is written, as it is once its escapes are read, and as a form spells it.
-func (f *Finder) add(name Name, text string) {
+// add learns a value that its name admits, in each spelling that no view of a text undoes.
+func (f *Finder) add(name Name, text string, of secrecy) {
 	level := strengthOf(text)
-	if level == none {
+	if !of.admits(text, level) {
 		return
 	}
+	if f.isLearned == nil {
+		f.isLearned = map[value]bool{}
+	}
 
-	for _, spelling := range []string{text, unescaped(text), strings.ReplaceAll(text, " ", "+")} {
-		next := value{name, spelling, level}
+	for _, spelling := range spellingsOf(text) {
 		// The first name of a value that is hidden everywhere will do.
-		isSame := func(v value) bool { return v == next || (v.text == spelling && v.strength == strong) }
-		if len(spelling) >= shortestValue && !slices.ContainsFunc(f.values, isSame) {
-			f.values = append(f.values, next)
+		key := value{name, spelling, level}
+		if level == strong {
+			key.name = ""
+		}
+		if len(spelling) >= shortestValue && !f.isLearned[key] {
+			f.isLearned[key] = true
+			f.values = append(f.values, value{name, spelling, level})
 			f.hasUnusual = f.hasUnusual || strings.ContainsFunc(spelling, func(r rune) bool { return r > unicode.MaxASCII })
 		}
+	}
+}
+
+// spellingsOf returns a value as it is written and as that is read, and as a form, Compose, YAML and HTML spell it.
+func spellingsOf(text string) []string {
+	if !strings.ContainsAny(text, "%\\ $'\"&<>") {
+		return []string{text}
+	}
+	return []string{
+		text, unescaped(text), strings.ReplaceAll(text, "$$", "$"), strings.ReplaceAll(text, " ", "+"),
+		strings.ReplaceAll(text, "$", "$$"), strings.ReplaceAll(text, "'", "''"), html.EscapeString(text),
+		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(text),
 	}
 }
 
@@ -186,7 +229,8 @@ func isReference(text string) bool {
 
 func isPath(text string, isInWords bool) bool {
 	const extensions = ".json .pem .key .p8 .p12 .pfx .jks .crt .txt .yaml .yml .sock"
-	return program.Lists(extensions, path.Ext(text)) || (isInWords && strings.Contains(text, "/") && !strings.ContainsFunc(text, unicode.IsDigit)) ||
+	isRelative := isInWords && strings.Contains(text, "/") && (path.Ext(text) != "" || !strings.ContainsFunc(text, unicode.IsDigit))
+	return program.Lists(extensions, path.Ext(text)) || isRelative ||
 		strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || (filepath.IsAbs(text) && disk.Exists(text))
 }
 

@@ -1,19 +1,15 @@
 package rules
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/mask"
 	"github.com/harness/harness/internal/host/event"
-	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
-	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
 )
 
@@ -39,6 +35,8 @@ type maskRule struct {
 	*manifest.MaskGate
 	// finder is nil until [maskRule.prepare] has made it.
 	finder *mask.Finder
+	// sources are the files that it has learned from.
+	sources []fspath.Path
 	// hidden are the secrets that this event keeps from the model, and exposed those that have reached it.
 	hidden  []mask.Name
 	exposed []leak
@@ -72,12 +70,11 @@ func (r *maskRule) prepare(f *engine.Facts) error {
 	}
 	r.finder = new(mask.Finder)
 
-	var paths []fspath.Path
 	for _, root := range slices.Compact([]fspath.Path{f.Repository.Root, f.Repository.RootAt(f.Dir)}) {
-		paths = append(paths, r.sourcesAt(f, root).Files(fspath.Resolve(f.Dir), f.Time)...)
+		r.sources = append(r.sources, r.sourcesAt(f, root).Files(fspath.Resolve(f.Dir), f.Time)...)
 	}
 
-	err := r.finder.LearnFiles(paths)
+	err := r.finder.LearnFiles(r.sources)
 	r.finder.LearnEnvironment(os.Environ())
 	return err
 }
@@ -99,7 +96,7 @@ func (r *maskRule) maskOutput(f *engine.Facts) error {
 
 	files, _ := f.Effects.Files() // what can't be read of a line names no source, and spares nothing
 	err := errors.Join(r.prepare(f), r.learnFromCall(f, files, texts))
-	texts, names, hideErr := r.hide(f, f.Effects.Shown(files), texts)
+	texts, names, hideErr := r.hide(f, shownBy(f, files), texts)
 	switch {
 	case len(names) == 0:
 	case output.IsFinal && f.Kind == event.ToolFailed:
@@ -117,31 +114,37 @@ func (r *maskRule) maskOutput(f *engine.Facts) error {
 	return errors.Join(err, hideErr)
 }
 
-// learnFromCall takes in what only the call shows: a source that is new or gone again, and an environment other than
-// the gate's own, such as a container's.
+// learnFromCall takes in what only the call shows: a source that is new, another project's or changed since, and an
+// environment other than the gate's own, such as a container's.
 func (r *maskRule) learnFromCall(f *engine.Facts, files []effects.File, texts []string) error {
 	sources := r.sourcesAt(f, f.Repository.RootAt(f.Dir))
-	printsVariables := f.Effects.ListsEnvironment()
+	listsVariables := f.Effects.ListsEnvironment()
 
 	var paths []fspath.Path
 	for _, file := range files {
-		if file.Reads() && file.Path.Known() && sources.Has(file.Entry()) {
+		switch {
+		case !file.Reads() || !file.Path.Known():
+		case sources.Has(file.Entry()):
 			paths = append(paths, file.Resolved())
-			printsVariables = printsVariables || (file.Shows() && !disk.Exists(file.Resolved()))
+			listsVariables = listsVariables || (file.Shows() && f.Effects.MayWrite())
+		case file.Tree != nil && file.Search != nil:
+			paths = append(paths, sources.NamedIn(texts, fspath.Resolve(f.Dir))...)
 		}
 	}
+	r.sources = append(r.sources, paths...)
 
+	err := r.finder.LearnFiles(paths)
 	for _, text := range texts {
-		if printsVariables && len(text) <= mask.MaxSource {
-			r.finder.LearnAssignments(text)
+		if listsVariables && len(text) <= mask.MaxSource {
+			r.finder.LearnListing(text)
 		}
 	}
-	return r.finder.LearnFiles(paths)
+	return err
 }
 
-// hide returns some texts without their secrets, and the names of those. It spares what a tracked file holds, at the
-// paths that are shown or below them. With an error, it may have spared less.
-func (r *maskRule) hide(f *engine.Facts, shown []fspath.Path, texts []string) ([]string, []mask.Name, error) {
+// hide returns some texts without their secrets, and the names of those. It spares what the tracked ones of the
+// shown files hold. With an error, it may have spared less.
+func (r *maskRule) hide(f *engine.Facts, shown shownFiles, texts []string) ([]string, []mask.Name, error) {
 	matches := make([][]mask.Match, len(texts))
 	var spellings []string
 	for i, text := range texts {
@@ -154,10 +157,10 @@ func (r *maskRule) hide(f *engine.Facts, shown []fspath.Path, texts []string) ([
 		return texts, nil, nil
 	}
 
-	isTracked, err := inTrackedFiles(f.Repository.Git, shown, spellings)
+	spared, err := r.spared(f.Repository.Git, shown, spellings)
 	var names []mask.Name
 	for i, text := range texts {
-		isSpared := func(m mask.Match) bool { return isTracked[m.Value] || isTracked[text[m.Start:m.End]] }
+		isSpared := func(m mask.Match) bool { return spared[m.Value] || spared[text[m.Start:m.End]] }
 		var hidden []mask.Name
 		texts[i], hidden = mask.Hide(text, slices.DeleteFunc(matches[i], isSpared))
 		names = append(names, hidden...)
@@ -165,30 +168,6 @@ func (r *maskRule) hide(f *engine.Facts, shown []fspath.Path, texts []string) ([
 
 	slices.Sort(names)
 	return texts, slices.Compact(names), err
-}
-
-// inTrackedFiles returns those of some texts that a tracked file holds, at some paths or below them.
-func inTrackedFiles(client *git.Client, paths []fspath.Path, texts []string) (map[string]bool, error) {
-	const longestWait = 3 * time.Second
-	byTop := map[fspath.Path][]string{}
-	for _, path := range paths {
-		if top, inGit := git.TopLevel(path); inGit && disk.Exists(path) {
-			name, _ := top.NameOf(path)
-			byTop[top] = append(byTop[top], name)
-		}
-	}
-
-	held := map[string]bool{}
-	var failure error
-	client = client.Until(time.Now().Add(longestWait))
-	for top, names := range byTop {
-		found, err := client.At(top).Holding(names, texts)
-		failure = cmp.Or(failure, err)
-		for _, text := range found {
-			held[text] = true
-		}
-	}
-	return held, failure
 }
 
 const placeholderAdvice = "harness has put a placeholder where this result had a secret.\n" +

@@ -57,7 +57,7 @@ func (r *maskRule) checkPrompt(f *engine.Facts) error {
 	}
 
 	err := errors.Join(r.prepare(f), r.learnFromCall(f, files, nil))
-	_, names, hideErr := r.hide(f, f.Effects.Shown(files), texts)
+	_, names, hideErr := r.hide(f, shownBy(f, files), texts)
 	r.exposed = append(r.exposed, leak{names, inPrompt})
 	return errors.Join(err, hideErr)
 }
@@ -94,7 +94,7 @@ func (r *maskRule) checkTranscript(f *engine.Facts) error {
 	}
 
 	err = r.prepare(f)
-	_, names, hideErr := r.hide(f, []fspath.Path{f.Repository.RootAt(f.Dir)}, texts)
+	_, names, hideErr := r.hide(f, shownFiles{tracked: []fspath.Path{f.Repository.RootAt(f.Dir)}}, texts)
 	r.exposed = append(r.exposed, leak{names, pastHooks})
 	return errors.Join(err, hideErr)
 }

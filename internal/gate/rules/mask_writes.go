@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/mask"
@@ -24,22 +25,34 @@ func judgeWriteOfPlaceholder(f *engine.Facts) (*engine.Objection, error) {
 
 	files, err := f.Effects.Files()
 	for _, file := range files {
-		if !file.IsWrittenByHand() {
-			continue
-		}
-
-		// The text of a script, such as sed's, isn't read further.
-		written := mask.Placeholders(file.WrittenText())
-		if file.InPlace || file.ByInlineCode {
-			written = inCall
-		}
-		for _, placeholder := range written {
+		for _, placeholder := range placeholdersWritten(f, file, inCall) {
 			if !strings.Contains(file.PresentText(), placeholder) {
 				return objectionToPlaceholder(f, file, placeholder), err
 			}
 		}
 	}
 	return nil, err
+}
+
+// placeholdersWritten returns those that go into a file, given all that the call holds. The text of a script, such as
+// sed's or jq's, isn't read further.
+func placeholdersWritten(f *engine.Facts, file effects.File, inCall []string) []string {
+	switch {
+	case !file.Writes():
+		return nil
+	case file.InPlace || file.ByInlineCode:
+		return inCall
+	case file.IsWrittenByHand():
+		return mask.Placeholders(file.WrittenText())
+	}
+
+	var written []string
+	for _, command := range f.Effects.Line().Commands {
+		if command.Replaces == file.Path && command.Row().Reader != program.Search {
+			written = append(written, mask.Placeholders(command.String())...)
+		}
+	}
+	return written
 }
 
 func objectionToPlaceholder(f *engine.Facts, file effects.File, placeholder string) *engine.Objection {

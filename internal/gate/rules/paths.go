@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -219,14 +218,7 @@ func (r pathsRule) keepsSecret(file effects.File, target effects.Target) bool {
 	}
 
 	source, isCopy := file.CopiedFrom()
-	return isCopy && !slices.Contains(r.Access, manifest.Create) && (isTemplate(source) || source.IsIn(r.guarded()))
-}
-
-func isTemplate(file effects.File) bool {
-	isTemplateWord := func(word string) bool {
-		return program.Lists("example sample template tmpl tpl dist default defaults", word)
-	}
-	return slices.ContainsFunc(secret.Words(strings.ToLower(file.Resolved().Base())), isTemplateWord)
+	return isCopy && !slices.Contains(r.Access, manifest.Create) && (secret.IsTemplate(source.Resolved().Base()) || source.IsIn(r.guarded()))
 }
 
 // sparesNewFiles reports whether the gate lets files be created and guards those that are there. An agent may then go

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -83,12 +84,12 @@ func stringsIn(value gjson.Result) []gjson.Result {
 
 // isMedia reports whether a member of an object is an encoded file, which a changed byte would break.
 func isMedia(object gjson.Result, key string) bool {
-	has := func(key string) bool { return object.Get(key).Exists() }
 	switch key {
 	case "base64":
-		return has("originalSize")
+		return object.Get("originalSize").Exists()
 	case "data", "blob":
-		return has("mimeType") || has("media_type")
+		kind := cmp.Or(object.Get("mimeType").Str, object.Get("media_type").Str)
+		return kind != "" && !strings.HasPrefix(kind, "text/") && !strings.HasSuffix(kind, "json")
 	}
 	return key == "stdout" && jsonedit.Member(object, "isImage").Bool()
 }

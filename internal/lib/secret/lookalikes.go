@@ -35,18 +35,20 @@ func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
+const samplePasswordWords = "secret token key user test admin dev demo local root guest postgres mysql redis rabbit mongo"
+
 // isSamplePassword reports whether an address's password is one that a manual or a development setup would have.
 func isSamplePassword(password string) bool {
-	const shortestPhrase = 12
+	const long = 12
 	switch {
-	case containsAny(password, "pass"):
+	case containsAny(password, "pass"), password[0] == '$':
 		return true
-	case len(password) < shortestPhrase:
+	case len(password) < long:
 		return ReadsAsWords(password)
 	case strings.ContainsFunc(password, unicode.IsDigit):
 		return false
 	}
-	return IsWord(password) || (ReadsAsWords(password) && containsAny(password, "secret", "token", "key", "user", "test"))
+	return ReadsAsWords(password) && containsAny(password, strings.Fields(samplePasswordWords)...)
 }
 
 // isFirebaseKey reports whether the Google API key at an offset only names a Firebase project, as every copy of an app

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -93,4 +94,10 @@ func IsPatterned(text string) bool {
 		}
 	}
 	return characters < fewestCharacters || patterned >= len(text)*3/4
+}
+
+// IsTemplate reports whether a file's name is that of a template for settings, such as .env.example.
+func IsTemplate(name string) bool {
+	marks := []string{"example", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults"}
+	return slices.ContainsFunc(Words(strings.ToLower(name)), func(word string) bool { return slices.Contains(marks, word) })
 }

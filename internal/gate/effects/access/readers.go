@@ -81,7 +81,9 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 
 	isMove := sourceKind&program.Delete != 0
 	// Unlike cp and mv, ln and git mv fail on a file that is in the way.
-	replaces := (u.Row.Is(program.Sweeps) || args.Has("force")) && !args.Has("no-clobber", "backup")
+	update, _ := args.Value("update")
+	onlyIfAbsent := args.Has("no-clobber") || strings.HasPrefix(string(update), "none")
+	replaces := (u.Row.Is(program.Sweeps) || args.Has("force")) && !onlyIfAbsent && !args.Has("backup")
 	for _, source := range sources {
 		written := target
 		onlyContents := u.Row.Reader == program.Rsync && strings.HasSuffix(string(source), "/")
@@ -104,7 +106,7 @@ func (u *use) transfer(args shell.Args, sourceKind program.Use, tree *Tree) {
 			taken.CopiesTo = written.In(u.dir)
 		}
 		u.addLike(taken, source)
-		u.addLike(Access{Kind: program.Write, Tree: mirror, Replaces: replaces, OnlyIfAbsent: args.Has("no-clobber")}, written)
+		u.addLike(Access{Kind: program.Write, Tree: mirror, Replaces: replaces, OnlyIfAbsent: onlyIfAbsent}, written)
 	}
 }
 

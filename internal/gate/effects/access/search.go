@@ -3,6 +3,7 @@ package access
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
@@ -62,7 +63,9 @@ func searchOf(args shell.Args, syntax textsearch.Syntax) *Search {
 	if len(texts) == 0 {
 		texts = args.Operands[:min(1, len(args.Operands))]
 	}
-	isUnusual := func(option shell.Option) bool { return !program.Lists(plainSearchOptions, option.Name) }
+	isUnusual := func(option shell.Option) bool {
+		return !program.Lists(plainSearchOptions, option.Name) && strings.Trim(option.Name, "0123456789") != ""
+	}
 	if !shell.AllKnown(texts) || slices.ContainsFunc(args.Options, isUnusual) {
 		return &Search{}
 	}
@@ -86,7 +89,8 @@ func searchOf(args shell.Args, syntax textsearch.Syntax) *Search {
 // PrintsNoText reports whether a command only counts what it reads, or says whether that has a pattern.
 func PrintsNoText(command *shell.Command) bool {
 	usage := command.Usage()
-	return usage.Row.Is(program.Counts) || (usage.Row.Reader == program.Search && searchOf(usage.Args, 0).PrintsNoText)
+	return usage.Row.Is(program.Counts) || usage.Given(usage.Row.Quiet) ||
+		(usage.Row.Reader == program.Search && searchOf(usage.Args, 0).PrintsNoText)
 }
 
 // ownSearch is [searchOf] for grep and its like.
@@ -96,7 +100,7 @@ func (u *use) ownSearch() *Search {
 	search := searchOf(u.Args, syntaxes[name])
 
 	switch {
-	case name == "zgrep" || u.command.Cmdlet != "":
+	case name == "zgrep" || u.command.Cmdlet != "" || (u.Row.Is(program.Sweeps) && u.Has("E", "G")):
 		// The text is another than the file's, or the options are others than grep's.
 		search.Pattern = textsearch.Pattern{}
 	case u.Row.Is(program.Sweeps) && (name != "rg" || os.Getenv("RIPGREP_CONFIG_PATH") != ""):

@@ -95,7 +95,7 @@ var subcommands = []subcommand{
 	{names: "blame annotate", traits: inspects, files: ShowsOperands},
 	{
 		names: "grep", traits: inspects, files: Searches, opaque: "O|open-files-in-pager?",
-		options: "e= f= l|name-only files-with-matches c|count q|quiet A= B= C= m=",
+		options: "e= f= l|name-only files-with-matches c|count q|quiet A= B= C= m= no-index no-exclude-standard",
 	},
 	{
 		names: "ls-files", traits: inspects, files: ListsFiles, loses: (*judge).listedForDeletion,
