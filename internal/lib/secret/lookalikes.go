@@ -21,7 +21,9 @@ func isLookalike(found Found, text, body string) bool {
 	case passwordInAddress:
 		return isSamplePassword(value)
 	case awsAccessKey:
-		return strings.HasPrefix(value, "ASIA") && ReadsAsWords(value)
+		// A region's name may end in a number, where a key has its digits anywhere.
+		name := strings.TrimRight(value, "0123456789")
+		return strings.HasPrefix(name, "ASIA") && !strings.ContainsFunc(name, unicode.IsDigit) && ReadsAsWords(name)
 	case googleAPIKey:
 		return isFirebaseKey(text, found.Start)
 	case signedToken:

@@ -3,6 +3,7 @@ package secret_test
 import (
 	"encoding/base64"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -37,7 +38,7 @@ func times(mark string, count int) string { return strings.Repeat(mark, count) }
 func TestCredentialsAreFoundAndMasked(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
 	const header = "-----BEGIN " + "RSA PRIVATE KEY-----"
-	for template, kind := range map[string]string{
+	kinds := map[string]string{
 		"AKIA" + times("^", 16):                                                 "an AWS access key",
 		"ghp_" + times("#", 36):                                                 "a GitHub token",
 		"github_pat_" + times("#", 22) + "_" + times("#", 59):                   "a GitHub token",
@@ -76,7 +77,10 @@ func TestCredentialsAreFoundAndMasked(t *testing.T) {
 		header + `\n` + times("#", 64):                                          "a private key",
 		header + `\n" +` + "\n\t\"" + times("#", 64):                            "a private key",
 		"postgres://app:7" + times("#", 20) + "@db.acme.io/app":                 "a password in an address",
-	} {
+	}
+
+	for _, template := range slices.Sorted(maps.Keys(kinds)) {
+		kind := kinds[template]
 		for _, around := range []string{"@", "key = \"@\";\n", "TOKEN=@\r\n", "x\n\t'@'", `{"env": "A\n@"}`} {
 			value := random(source, template)
 			text := strings.Replace(around, "@", value, 1)
@@ -168,6 +172,21 @@ func TestOnlyTestKeysAreFoundInGosSource(t *testing.T) {
 		isForTests := strings.Contains(name, "test") || name == "crypto/x509/platform_root_key.pem"
 		if !isForTests || !slices.Equal(slices.Compact(kinds), []string{"a private key"}) {
 			t.Errorf("%s: found %v", name, kinds)
+		}
+	}
+}
+
+func TestFewGeneratedKeysAreTakenForLookalikes(t *testing.T) {
+	source := rand.New(rand.NewPCG(11, 12))
+	for _, template := range []string{"ASIA" + times("^", 16), "ghp_" + times("#", 36), "sk-ant-api03-" + times("#", 95)} {
+		missed := 0
+		for range 5000 {
+			if key := random(source, template); secret.Masked(key, "*") == key {
+				missed++
+			}
+		}
+		if missed > 2 {
+			t.Errorf("%d of 5,000 keys like %s are missed", missed, template)
 		}
 	}
 }
