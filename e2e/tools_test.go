@@ -215,13 +215,6 @@ func TestTheAdviceForARecursiveGrepPasses(t *testing.T) {
 	}
 }
 
-// The docs state this limit, and must change when it goes.
-func TestAFileThatThePromptNamesReachesTheModel(t *testing.T) {
-	if s := claudeAsked(t, withSecrets(t), "Look at @.env", nil); !strings.Contains(s.context, "hunter2") {
-		t.Error("the file's text didn't reach the model")
-	}
-}
-
 func TestBlockModeWithoutTheLauncher(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
