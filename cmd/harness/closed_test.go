@@ -37,7 +37,7 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"[ -f .env ] || cp .env.example .env", "test ! -f .env && cp .env.example .env", "if [ ! -f .env ]; then cp .env.example .env; fi")
 	verdicts(t, p, "deny",
 		"grep -rn PORT .", "grep -ri port .", "grep -rv useCart .", `grep -r 'useCart\|PORT' .`, "grep -r -e useCart -e PORT .", "grep '3000$' .env",
-		"grep -r '' .", `grep -r "$NAME" .`, "grep -f words .env", "rg --passthru useCart .env", "rg -S port .env", "grep --binary-files text PORT .env",
+		"grep -r '' .", "grep '' .env", `grep -r "$NAME" .`, "grep -f words .env", "rg --passthru useCart .env", "rg -S port .env", "grep --binary-files text PORT .env",
 		"grep x .env.absent", "cat .env | tee copy | wc -l", "cat .env | sh | wc -l", "cat .env | wc -l; cat .env", "grep PORT .env 2>/dev/null",
 		"cat .env >&2 | wc -l", "{ wc -l notes; cat; } <.env", "read -r a <.env >/dev/null", "rg -E utf-8 PORT .env",
 		"cp .env .env.b && grep -r PORT . --include='*.b'", "git grep --no-index PORT", "git grep --untracked --no-exclude-standard PORT",

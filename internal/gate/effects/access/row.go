@@ -86,8 +86,11 @@ func mayBeAnotherProgram(command *shell.Command) bool {
 
 // files returns the operands that are files.
 func (u *use) files() []shell.Word {
-	// BSD sed takes an empty suffix after -i.
-	files := slices.DeleteFunc(slices.Clone(u.Operands), func(word shell.Word) bool { return word == "" })
+	// BSD sed takes an empty suffix after -i. A search's empty pattern matches every line.
+	files := slices.Clone(u.Operands)
+	if u.Row.Reader != program.Search {
+		files = slices.DeleteFunc(files, func(word shell.Word) bool { return word == "" })
+	}
 	if len(files) == 0 || !u.Row.Is(program.ScriptFirst) || u.Given(u.Row.Script+" "+u.Row.ScriptFile) {
 		return files
 	}
