@@ -47,8 +47,12 @@ func (a App) exceptedCopies() finding.List {
 
 // remainingCopies names what the project's points hold once no gate of it is left to let them expire.
 func (a App) remainingCopies() finding.List {
+	if a.saver(time.Now()).Name != "" {
+		return nil
+	}
+
 	names, _ := a.savedFiles(func(fspath.Path) bool { return true })
-	if len(names) == 0 || a.saver(time.Now()).Name != "" {
+	if len(names) == 0 {
 		return nil
 	}
 	return finding.List{finding.CopiesKept.In("",

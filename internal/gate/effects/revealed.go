@@ -30,7 +30,13 @@ func (f File) Reveals(target Target) bool {
 	}
 
 	content, err := disk.Read(f.effects.locate(target.Path).Resolved, maxText)
-	return err != nil || f.Search.Pattern.MayMatch(string(content)) || f.Search.Pattern.MayMatch(disk.PlainText(disk.Decode(content)))
+	asSaved := string(content)
+	if err != nil || f.Search.Pattern.MayMatch(asSaved) {
+		return true
+	}
+
+	plain := disk.PlainText(content)
+	return plain != asSaved && f.Search.Pattern.MayMatch(plain)
 }
 
 // isReadUnseen reports whether the command that gets the file's text prints none of it.
@@ -114,12 +120,16 @@ func (f File) CopiedFrom() (File, bool) {
 // IsLeftAlone reports whether a write only happens where its file is absent, and the file is there: as with cp -n, or
 // in `[ -f .env ] || cp .env.example .env`.
 func (f File) IsLeftAlone() bool {
-	if place := f.location(); !place.Exists || place.IsDir || f.By == nil {
+	if f.By == nil || (!f.OnlyIfAbsent && !f.followsTestOfAbsence()) {
 		return false
 	}
-	if f.OnlyIfAbsent {
-		return true
-	}
+
+	place := f.location()
+	return place.Exists && !place.IsDir
+}
+
+// followsTestOfAbsence reports whether a write's command only runs if the one before it has found the file absent.
+func (f File) followsTestOfAbsence() bool {
 	if f.Position == 0 || f.By.IsUnconditional() {
 		return false
 	}

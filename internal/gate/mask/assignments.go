@@ -120,8 +120,9 @@ func blockAt(text, end string) string {
 // unnamedPasswords returns those of the two common files that have no assignments.
 func unnamedPasswords(file Name, text string) []string {
 	var passwords []string
-	switch words := strings.Fields(text); file {
+	switch file {
 	case ".netrc", "_netrc":
+		words := strings.Fields(text)
 		for i := 1; i < len(words); i++ {
 			if words[i-1] == "password" {
 				passwords = append(passwords, words[i])

@@ -196,11 +196,11 @@ func (f *Finder) LearnFiles(paths []fspath.Path) error {
 		if err != nil || !info.Mode().IsRegular() || info.Size() > MaxSource {
 			continue
 		}
-		text, err := disk.ReadText(file, MaxSource)
+		content, err := disk.Read(file, MaxSource)
 		if !errors.Is(err, fs.ErrPermission) && !disk.IsAbsent(err) {
 			failures = errors.Join(failures, err)
 		}
-		f.learnFile(Name(strings.Map(namePart, file.Base())), disk.PlainText(text))
+		f.learnFile(Name(strings.Map(namePart, file.Base())), disk.PlainText(content))
 	}
 	return failures
 }

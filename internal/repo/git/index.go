@@ -96,20 +96,19 @@ func (r Repo) Tracked(paths []string) ([]string, error) {
 
 // Holding returns those of some texts that a line of a tracked file holds, at some paths or below them.
 func (r Repo) Holding(paths, texts []string) ([]string, error) {
-	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" || strings.ContainsAny(text, "\r\n\x00") })
-	if slices.Sort(texts); len(texts) == 0 {
+	isNoLine := func(text string) bool { return text == "" || strings.ContainsAny(text, "\r\n\x00") }
+	texts = slices.DeleteFunc(slices.Clone(texts), isNoLine)
+	slices.Sort(texts)
+	texts = slices.Compact(texts)
+	if len(texts) == 0 {
 		return nil, nil
 	}
 
 	args := strings.Fields("--literal-pathspecs grep --no-color --no-line-number --no-column --text -h -o -F -f - --")
-	out, err := r.lookUp([]byte(strings.Join(slices.Compact(texts), "\n")), append(args, paths...)...)
-	found := strings.Split(out, "\n")
-	slices.Sort(found)
-	return slices.DeleteFunc(texts, func(text string) bool {
-		// Where one text holds another, git prints only the longer.
-		_, isFound := slices.BinarySearch(found, text)
-		return text == "" || (!isFound && !strings.Contains(out, text))
-	}), err
+	out, err := r.lookUp(oneEachLine(texts), append(args, paths...)...)
+
+	// Where one text holds another, git prints only the longer.
+	return slices.DeleteFunc(texts, func(text string) bool { return !strings.Contains(out, text) }), err
 }
 
 // indexCopy returns the copy in a folder of an index as that is now, and makes it if need be.
