@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,19 +16,42 @@ import (
 
 const maxOwnFile = 1 << 20
 
-// planLauncher plans to write the launcher, or to remove it if wanted is nil. One that is missing, emptied or has lost
-// its line ends holds nobody's work, so it is restored without counting as drift.
-func (p *Plan) planLauncher(last *record, wanted []byte) error {
-	file, err := readFile(p.site, p.site.Launcher(), maxOwnFile)
+// planLaunchers plans to write the launcher and its twin, or to remove them if they are nil.
+func (p *Plan) planLaunchers(last *record, wanted launcher.Scripts) error {
+	applied := cmp.Or(last.snapshot, &snapshot.Snapshot{})
+	return cmp.Or(
+		p.planScript(script{p.site.Launcher(), "the launcher", wanted.Sh, applied.Launcher, launcher.Is}),
+		p.planScript(script{
+			p.site.PowerShellLauncher(), "the launcher", wanted.PowerShell, applied.PowerShellLauncher, launcher.Is,
+		}),
+	)
+}
+
+// script is a file that harness generates whole.
+type script struct {
+	// role says in a message what the file is for.
+	name, role string
+	// wanted is nil if the file is to go, and applied is empty if no apply is known to have written it.
+	wanted  []byte
+	applied snapshot.Fingerprint
+	// hasHeader reports whether a text starts as any release's does.
+	hasHeader func(text string) bool
+}
+
+// planScript plans to write or to remove a script. One that is missing, emptied or has lost its line ends holds
+// nobody's work, so it is restored without counting as drift.
+func (p *Plan) planScript(s script) error {
+	file, err := readFile(p.site, s.name, maxOwnFile)
 	if err != nil {
 		return err
 	}
 
+	wanted := s.wanted
 	text := strings.TrimSpace(disk.PlainText(file.Before)) + "\n"
-	isRecorded := last.snapshot != nil && last.snapshot.Launcher != ""
-	isOurs := launcher.Is(text)
+	isRecorded := s.applied != ""
+	isOurs := s.hasHeader(text)
 	if isRecorded {
-		isOurs = snapshot.FingerprintOf(text) == last.snapshot.Launcher
+		isOurs = snapshot.FingerprintOf(text) == s.applied
 	}
 
 	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
@@ -40,7 +64,7 @@ func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	case isOurs, text == "\n", text == string(wanted):
 	case !isRecorded && !p.mode.Force:
 		p.Findings = append(p.Findings,
-			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for the launcher",
+			finding.Drift.In(file.Name, "harness didn't write this file, and needs its name for "+s.role,
 				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
 	case p.mode.uninstall && !p.mode.Force:
 		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
@@ -62,7 +86,9 @@ func keptEdit(scope Scope, c Change) finding.Finding {
 
 // attributeLines keep git from giving harness's files CRLF line ends, with
 // which sh can't read the launcher.
-var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf", "/last-apply.json text eol=lf"}
+var attributeLines = []string{
+	"/.gitattributes text eol=lf", "/gate text eol=lf", "/gate.ps1 text eol=lf", "/last-apply.json text eol=lf",
+}
 
 // excludeLines returns those that keep the local scope's files out of git.
 func excludeLines(site Site) []string {

@@ -168,15 +168,15 @@ func (p *Plan) planFiles(last *record, m *manifest.Manifest, next *snapshot.Snap
 		return err
 	}
 
-	var script []byte
+	var launchers launcher.Scripts
 	if len(gate.Events(m)) > 0 {
-		script = launcher.For(m, p.site.Scope)
-		next.Launcher = markOf(script)
+		launchers = launcher.For(m, p.site.Scope)
+		next.Launcher, next.PowerShellLauncher = markOf(launchers.Sh), markOf(launchers.PowerShell)
 	}
 
 	return cmp.Or(
 		p.planForGit(true),
-		p.planLauncher(last, script),
+		p.planLaunchers(last, launchers),
 		p.planBaseFiles(last, baseFilesOf(p.site, m), next),
 		p.planHosts(tree, last, m, next),
 		p.planTexts(last, goals, next),

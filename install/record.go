@@ -97,7 +97,8 @@ func (r *record) isSpelledOtherwiseThan(next *snapshot.Snapshot) bool {
 	if r.stored == nil {
 		return false
 	}
-	if r.stored.Launcher != next.Launcher || slices.ContainsFunc(r.stored.Takeovers(), isUnchecked) {
+	hasOtherLaunchers := r.stored.Launcher != next.Launcher || r.stored.PowerShellLauncher != next.PowerShellLauncher
+	if hasOtherLaunchers || slices.ContainsFunc(r.stored.Takeovers(), isUnchecked) {
 		return true
 	}
 

@@ -44,7 +44,7 @@ func (i *Install) check(d *decoder) {
 type Platform string
 
 func (Platform) values() []string {
-	return []string{"darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64"}
+	return []string{"darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64", "windows_arm64"}
 }
 
 // ArchiveURL is the address of a .tar.gz that holds harness.

@@ -51,6 +51,8 @@ type Dialect struct {
 	// CommandKey and TimeoutKey are keys of a handler, whose timeout counts TimeoutUnit.
 	CommandKey, TimeoutKey string
 	TimeoutUnit            time.Duration
+	// WindowsKey is set for a host whose handlers can have a command of their own for PowerShell on Windows.
+	WindowsKey string
 	// NameKey is set for a host that shows a handler by its whole command, unless that key names it.
 	NameKey string
 	// Handlers returns the fields of each type of handler.

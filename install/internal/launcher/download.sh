@@ -34,9 +34,9 @@ harness_fetch() (
 		esac
 		mv -f "$part/new" "$folder/archive.tar.gz"
 	fi
-	tar -xzof "$folder/archive.tar.gz" -C "$part" || fail 'the archive could not be unpacked'
-	"$part/harness" version >&2 || fail 'the archive holds no harness that runs here'
-	mv -f "$part/harness" "$harness_gate" || fail 'its folder could not be written'
+	(cd "$part" && tar -xzof ../archive.tar.gz) || fail 'the archive could not be unpacked'
+	"$part/harness$harness_exe" version >&2 || fail 'the archive holds no harness that runs here'
+	mv -f "$part/harness$harness_exe" "$harness_gate" || fail 'its folder could not be written'
 )
 
 # Or else the release that harness.yaml pins serves. It is fetched at the start of a session, or once after a loss.
@@ -46,7 +46,7 @@ harness_from_download() {
 @PINS@
 	*) harness_why="$harness_lead no download is pinned for this system" && return ;;
 	esac
-	harness_gate=$harness_home/pinned/$harness_hash/harness
+	harness_gate=$harness_home/pinned/$harness_hash/harness$harness_exe
 	harness_failure=
 	if harness_starts || { [ "$harness_lost" ] && ! harness_found && [ ! -e "${harness_gate%/*}/failure" ]; }; then
 		harness_failure=$(harness_fetch)

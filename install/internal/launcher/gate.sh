@@ -1,8 +1,9 @@
 # Written by `harness apply`; change harness.yaml instead.
 # A hook entry sources this with a host and an event as $1 and $2.
-harness_home=${HOME-}/.local/share/harness
-case ${XDG_DATA_HOME-} in /*) harness_home=$XDG_DATA_HOME/harness ;; esac
-harness_gate=$harness_home/harness-gate
+harness_home=${HOME-}/.local/share/harness harness_exe=
+[ "${OS-}" != Windows_NT ] || harness_home=${USERPROFILE-}/.local/share/harness harness_exe=.exe
+case ${XDG_DATA_HOME-} in /* | ?:[/\\]*) harness_home=$XDG_DATA_HOME/harness ;; esac
+harness_gate=$harness_home/harness-gate$harness_exe
 
 # What happens without the gate binary. A person may silence the warning, but not lift a block.
 harness_mode=@MODE@
@@ -26,7 +27,7 @@ if ! harness_works; then
 	[ ! -e "$harness_home/@MARKER@" ] && [ ! -e "$harness_gate" ] || harness_lost=1
 	[ "$harness_mode" = ignore ] || export @LOST@="$harness_lost"
 	[ "$harness_mode$harness_lost" != warn1 ] || [ -e "$harness_home/@TOLD@" ] || harness_mode=warn-now
-	harness_gate=$harness_home/harness
+	harness_gate=$harness_home/harness$harness_exe
 	harness_works || harness_gate=
 fi
 @STAND_INS@

@@ -1,64 +1,92 @@
-// Package launcher writes .harness/gate, the shell script that every wired entry sources. The script starts the gate
-// binary or a stand-in for it. On a machine where none works, it answers by when_gate_missing.
+// Package launcher writes .harness/gate, the shell script that every wired entry sources, and its twin gate.ps1 for
+// PowerShell. Each starts the gate binary or a stand-in for it. On a machine where none works, it answers by
+// when_gate_missing.
 //
-// [For] fills the blanks in gate.sh, and adds npm.sh and download.sh for the stand-ins. [StandInFor] predicts which
-// stand-in the script would use on this machine.
+// [For] fills the blanks in gate.sh and gate.ps1, and adds the scripts named npm and download for the stand-ins.
+// [StandInFor] predicts which stand-in a launcher would use on this machine.
 package launcher
 
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/project"
+	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 	"github.com/harness/harness/manifest"
 )
 
-//go:embed gate.sh
-var script string
+// Scripts are the launcher and its twin.
+type Scripts struct{ Sh, PowerShell []byte }
 
-// whyMark stands in an answer where the launcher puts the reason that it has found.
-const whyMark = "@WHY@"
-
-// Is reports whether content starts as a launcher does.
+// Is reports whether content starts as either launcher does.
 func Is(content string) bool {
-	header, _, _ := strings.Cut(script, "\n")
+	header, _, _ := strings.Cut(shGate, "\n")
 	return strings.HasPrefix(content, header)
 }
 
-// For returns the launcher of a scope's manifest.
-func For(m *manifest.Manifest, scope project.Scope) []byte {
+// For returns the launchers of a scope's manifest.
+func For(m *manifest.Manifest, scope project.Scope) Scripts {
+	return Scripts{Sh: sh().render(m, scope), PowerShell: powerShell().render(m, scope)}
+}
+
+func (l language) render(m *manifest.Manifest, scope project.Scope) []byte {
 	var branches strings.Builder
 	var startEvents []string
 	for _, h := range hosts.Listed(m) {
 		for _, a := range answersFor(h, scope) {
-			fmt.Fprintf(&branches, "%s) harness_answer=%s ;;\n", a.pattern, a.quoted)
+			branches.WriteString(l.answer(a) + "\n")
 		}
 		startEvents = append(startEvents, h.EventName(event.SessionStart))
 	}
 	slices.Sort(startEvents)
 
 	blanks := strings.NewReplacer(
-		"@STARTS@", strings.Join(slices.Compact(startEvents), " | "),
-		"@STAND_INS@\n", standInScript(m, scope),
+		"@STARTS@", l.oneOf(slices.Compact(startEvents)),
+		"@STAND_INS@\n", l.standIns(m, scope),
 		"@MODE@", string(m.WhenGateMissing),
 		"@MARKER@", state.LaidMarker,
 		"@TOLD@", state.ToldMarker,
 		"@LOST@", state.GateLostVariable,
 		"@ANSWERS@\n", branches.String())
-	return []byte(blanks.Replace(script))
+	return []byte(blanks.Replace(l.gate))
 }
 
-// fallback is a branch of the script's case: a pattern for the mode, the host and the event, and the quoted answer.
-type fallback struct{ pattern, quoted string }
+// standIns returns the part of a launcher that looks for stand-ins. A person's own hooks also run in clones that they
+// don't trust, so only a project's own launcher takes a program from the project.
+func (l language) standIns(m *manifest.Manifest, scope project.Scope) string {
+	var script string
+	if scope == project.Shared {
+		var suffixes []string
+		for _, platform := range slices.Sorted(maps.Keys(unames)) {
+			suffixes = append(suffixes, npmSuffix(platform))
+		}
+		script = strings.NewReplacer("@SCOPE@", release.NpmScope, "@PLATFORMS@", l.list(suffixes)).Replace(l.npm)
+	}
 
-// answersFor returns how the script answers a host when there is no gate to start.
+	var pins strings.Builder
+	for _, platform := range slices.Sorted(maps.Keys(m.Install.SHA256)) {
+		pins.WriteString(l.pin(platform, string(m.Install.SHA256[platform]), m.Install.URL.For(platform)) + "\n")
+	}
+	if pins.Len() > 0 {
+		script += strings.Replace(l.download, "@PINS@\n", pins.String(), 1)
+	}
+	return script
+}
+
+// fallback is what a launcher answers to an event in some modes, which are a wildcard pattern.
+type fallback struct{ modes, event, output string }
+
+// whyMark stands in a fallback's output where the launcher puts the reason that it has found.
+const whyMark = "@WHY@"
+
+// answersFor returns how a launcher answers a host when there is no gate to start. The first that fits is taken.
 func answersFor(h host.Host, scope project.Scope) []fallback {
 	remedy := "harness and run " + project.Command(scope, "apply")
 	notice := func(state string) event.Answer {
@@ -72,11 +100,9 @@ func answersFor(h host.Host, scope project.Scope) []fallback {
 	spell := func(modes string, answer event.Answer, kinds ...event.Kind) (answers []fallback) {
 		for _, kind := range kinds {
 			output := strings.TrimSpace(string(h.Encode(kind, answer)))
-			if output == "" || h.EventName(kind) == "" {
-				continue
+			if output != "" && h.EventName(kind) != "" {
+				answers = append(answers, fallback{modes, fmt.Sprint(h.Name(), " ", h.EventName(kind)), output})
 			}
-			quoted := strings.ReplaceAll(string(shell.Quote([]string{output})), whyMark, `'"$harness_why"'`)
-			answers = append(answers, fallback{fmt.Sprintf("%s' %s %s'", modes, h.Name(), h.EventName(kind)), quoted})
 		}
 		return answers
 	}

@@ -1,16 +1,11 @@
 package launcher
 
 import (
-	_ "embed"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
-	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -20,49 +15,9 @@ import (
 // A stand-in is a harness that serves as the gate on a machine where nobody has run apply, or whose gate binary was
 // lost. One that a project brings serves only that project, so the scripts never write the machine's own gate binary.
 
-var (
-	//go:embed npm.sh
-	npmScript string
-	//go:embed download.sh
-	downloadScript string
-)
-
-// unames holds what uname -sm prints on each platform, as patterns of a shell's case.
-var unames = map[manifest.Platform]string{
-	"darwin_amd64": "'Darwin x86_64'",
-	"darwin_arm64": "'Darwin arm64'",
-	"linux_amd64":  "'Linux x86_64'",
-	"linux_arm64":  "'Linux aarch64' | 'Linux arm64'",
-}
-
 // npmSuffix returns the end of the name of a platform's npm package.
 func npmSuffix(platform manifest.Platform) string {
 	return strings.ReplaceAll(string(platform), "_", "-")
-}
-
-// standInScript returns the part of a launcher that looks for stand-ins. A person's own hooks also run in clones that
-// they don't trust, so only a project's own launcher takes a program from the project.
-func standInScript(m *manifest.Manifest, scope project.Scope) string {
-	var script string
-	if scope == project.Shared {
-		var suffixes []string
-		for _, platform := range slices.Sorted(maps.Keys(unames)) {
-			suffixes = append(suffixes, npmSuffix(platform))
-		}
-		blanks := strings.NewReplacer("@SCOPE@", release.NpmScope, "@PLATFORMS@", strings.Join(suffixes, " "))
-		script = blanks.Replace(npmScript)
-	}
-
-	var pins strings.Builder
-	for _, platform := range slices.Sorted(maps.Keys(m.Install.SHA256)) {
-		url := shell.Quote([]string{m.Install.URL.For(platform)})
-		fmt.Fprintf(&pins, "\t%s) harness_hash=%s harness_url=%s ;;\n", unames[platform], m.Install.SHA256[platform], url)
-	}
-
-	if pins.Len() > 0 {
-		script += strings.Replace(downloadScript, "@PINS@\n", pins.String(), 1)
-	}
-	return script
 }
 
 // StandIn is what a site's launcher would use on this machine, without the gate binary. The zero value is nothing.
@@ -104,7 +59,7 @@ func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
 
 func hasPackage(root string, platform manifest.Platform) bool {
 	scope := "/node_modules/" + release.NpmScope
-	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope} {
+	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope, scope + "/harness/.." + scope} {
 		// The path isn't cleaned, since pnpm's package is a link to a folder beside the platform's.
 		if isProgram(root + folder + "/harness-" + npmSuffix(platform) + "/bin/harness") {
 			return true

@@ -209,7 +209,7 @@ func stillMissing(fix string) (finding.List, error) {
 // uninstall for a loss.
 func isWork(loss points.Loss) bool {
 	var site project.Site
-	isWiring := loss.File != nil && slices.ContainsFunc([]string{site.Launcher(), site.Snapshot(), site.Attributes()},
+	isWiring := loss.File != nil && slices.ContainsFunc(site.OwnFiles(),
 		func(name string) bool { return strings.HasSuffix(string(loss.File.Path), "/"+name) })
 	return loss.ConcernsUser() && !isWiring
 }

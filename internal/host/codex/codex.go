@@ -45,6 +45,7 @@ var dialect = host.Dialect{
 	},
 	MCPSeparator: "__",
 	CommandKey:   "command",
+	WindowsKey:   "commandWindows",
 	TimeoutKey:   "timeout",
 	TimeoutUnit:  time.Second,
 	Handlers:     handlers,

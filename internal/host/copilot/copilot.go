@@ -63,6 +63,7 @@ var dialect = host.Dialect{
 	Flat:        true,
 	Header:      []host.Member{{Key: "version", Value: "1"}},
 	CommandKey:  "bash",
+	WindowsKey:  "powershell",
 	TimeoutKey:  "timeoutSec",
 	TimeoutUnit: time.Second,
 	Handlers:    handlers,
