@@ -11,6 +11,7 @@ linters:
     - depguard
     - errorlint
     - exhaustive
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -25,6 +26,10 @@ linters:
     exhaustive:
       default-signifies-exhaustive: true
       ignore-types: shell\.Word$
+    forbidigo:
+      forbid:
+        - pattern: ^filepath\.(Abs|Clean|Dir|EvalSymlinks|IsAbs|IsLocal|Join|Rel|Separator)$
+          msg: use package fspath, whose paths have forward slashes on Windows too
     depguard:
       rules:
         only-verbs-print-and-read-options:
@@ -101,6 +106,8 @@ linters:
             - github.com/harness/harness/verify/preflight
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], path: _test\.go|internal/scratch/|internal/lib/fspath/}
 
 formatters:
   enable: [gofumpt]

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
@@ -83,7 +83,7 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 			Mode:      f.mode,
 			Was:       markOf(f.Before),
 			Written:   markOf(f.After),
-			HadFolder: disk.Exists(filepath.Dir(f.path)),
+			HadFolder: disk.Exists(fspath.Dir(f.path)),
 		}
 
 		if f.Before != nil {
@@ -168,7 +168,7 @@ func (b *backup) close() error {
 	if err := b.store.Remove(undoFolder); err != nil || b.Final {
 		return errors.Join(err, b.store.Remove(pendingFolder))
 	}
-	return os.Rename(string(b.folder), b.store.Path(undoFolder))
+	return disk.Rename(string(b.folder), b.store.Path(undoFolder))
 }
 
 // rollBack restores each file that is as the transaction wrote it, or tore it. Any

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/manifest"
 )
@@ -54,7 +55,7 @@ func (p *Plan) planBaseFiles(last *record, wanted map[manifest.Path]manifest.Bas
 // One that is missing holds nobody's work, so it is restored without counting as drift.
 func (p *Plan) planBaseFile(file *File, wanted manifest.BaseFile, applied []snapshot.Fingerprint) {
 	file.After = wanted.Content
-	if wanted.IsExecutable && file.mode&0o100 == 0 {
+	if wanted.IsExecutable && !disk.HasRunBit(file.mode) {
 		file.mode |= 0o111
 		file.gainsRunBit = true
 	}

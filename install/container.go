@@ -3,11 +3,11 @@ package install
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/snapshot"
 )
@@ -27,7 +27,7 @@ func (m *merge) ownRoot(restored bool) *jsonedit.Node {
 		container := snapshot.Container{At: rootPointer}
 		if m.file.Before != nil {
 			container.Replaced = new(string(m.file.Before))
-		} else if others, err := os.ReadDir(filepath.Dir(m.file.path)); err == nil && len(others) == 0 && !restored {
+		} else if others, err := os.ReadDir(fspath.Dir(m.file.path)); err == nil && len(others) == 0 && !restored {
 			m.owned.FolderWasEmpty = true
 		}
 		m.owned.Own(container)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/snapshot"
 	"github.com/harness/harness/internal/store/state"
@@ -180,7 +181,7 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 		}, nil
 	}
 
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(fspath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
 
@@ -194,11 +195,11 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 // pruneFolder removes a file's folder if that is empty, and then a hidden one above it, such as .github. Within
 // harness's own folder, it removes every empty one on the way.
 func pruneFolder(path string) {
-	dir := filepath.Dir(path)
-	above := filepath.Dir(dir)
+	dir := fspath.Dir(path)
+	above := fspath.Dir(dir)
 	switch {
 	case os.Remove(dir) != nil:
-	case strings.Contains(filepath.ToSlash(dir), "/"+project.Folder+"/"):
+	case strings.Contains(dir, "/"+project.Folder+"/"):
 		pruneFolder(dir)
 	case strings.HasPrefix(filepath.Base(above), "."):
 		_ = os.Remove(above) // it fails unless the folder is empty

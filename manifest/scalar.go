@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/period"
 	"github.com/harness/harness/manifest/internal/yamltree"
@@ -141,7 +141,7 @@ func (c *Constraint) parse(text string) *fault {
 type Path string
 
 func (p *Path) parse(text string) *fault {
-	if !filepath.IsLocal(text) || strings.ContainsAny(text[:1], "~$") || strings.ContainsFunc(text, unicode.IsControl) {
+	if !fspath.IsLocal(text) || strings.ContainsAny(text[:1], "~$") || strings.ContainsFunc(text, unicode.IsControl) {
 		return refuse(text, "is not a path inside the project", "write it from the project's root, as in scripts/format.sh")
 	}
 	*p = Path(path.Clean(text))

@@ -17,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/suggest"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -104,9 +105,9 @@ var testSigns = []struct{ file, command string }{
 
 // testCommand returns the project's own test command, as YAML.
 func testCommand(root string) (command string, found bool) {
-	has := func(name string) bool { return disk.Exists(filepath.Join(root, name)) }
+	has := func(name string) bool { return disk.Exists(fspath.Join(root, name)) }
 	read := func(name string) string {
-		text, _ := disk.ReadText(filepath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
+		text, _ := disk.ReadText(fspath.Join(root, name), manifest.MaxSize) // what can't be read tells nothing
 		return text
 	}
 

@@ -3,7 +3,6 @@ package templates
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
@@ -33,7 +33,7 @@ func startDirs(site project.Site) string {
 	for _, pattern := range workspaces(site) {
 		// A final ** would take in every folder of every package.
 		pattern = regexp.MustCompile(`\*\*(/\*)?$`).ReplaceAllLiteralString(path.Clean(pattern), "*")
-		if filepath.IsLocal(pattern) && glob.Check(pattern) == nil &&
+		if fspath.IsLocal(pattern) && glob.Check(pattern) == nil &&
 			!strings.ContainsAny(pattern[:1], "!~$") && len(tree.Folders(manifest.PathPattern(pattern))) > 0 {
 			patterns = append(patterns, string(jsonedit.Marshal(pattern)))
 		}

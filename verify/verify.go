@@ -8,8 +8,6 @@
 package verify
 
 import (
-	"path/filepath"
-
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -123,7 +121,7 @@ func RunHooks(site install.Site, root string, m *manifest.Manifest) Findings {
 // resolve makes a site's root and some folders absolute, with their links resolved, as the checks need them.
 func resolve(site *install.Site, folders ...*string) (err error) {
 	for _, folder := range folders {
-		absolute, err := filepath.Abs(*folder)
+		absolute, err := fspath.Abs(*folder)
 		if err != nil {
 			return err
 		}

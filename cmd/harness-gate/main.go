@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"syscall"
 
 	_ "github.com/harness/harness/cmd/harness-gate/internal/stack" // for a quicker start
 	"github.com/harness/harness/internal/gate"
+	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/release"
 )
 
@@ -27,7 +27,7 @@ func main() {
 	}
 	harness, err := release.Harness()
 	if err == nil {
-		err = syscall.Exec(harness, append([]string{harness}, os.Args[1:]...), os.Environ())
+		err = process.Become(harness, os.Args[1:])
 	}
 	fmt.Fprintf(os.Stderr,
 		"error: the gate binary needs %s for this command: %v\n  fix: run `harness apply`\n", harness, err)

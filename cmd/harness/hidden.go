@@ -1,7 +1,12 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
+
+	"github.com/harness/harness/internal/lib/process"
+	"github.com/harness/harness/internal/lib/sh"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/cli/options"
@@ -21,7 +26,19 @@ func hiddenVerbs(c *cli) []*cobra.Command {
 			RunE:             func(*cobra.Command, []string) error { return run() },
 		}
 	}
+	// Its one argument is a shell line, whatever that looks like.
+	shell := verb(process.ShellVerb, "Run a shell line, on a machine without sh", nil)
+	shell.Args, shell.DisableFlagParsing = cobra.ExactArgs(1), true
+	shell.RunE = func(_ *cobra.Command, args []string) error {
+		status, err := sh.Run(args[0])
+		if err == nil {
+			os.Exit(status)
+		}
+		return err
+	}
+
 	return []*cobra.Command{
+		shell,
 		verb(release.LayGateVerb, "Lay down the gate binary", install.LayGate),
 		verb(limits.StoreVerb, "Store the limits among the options, for the gate", options.StoreLimits),
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/harness/harness/internal/gate/engine"
 	"github.com/harness/harness/internal/gate/policy"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -18,7 +19,7 @@ const standInFault = "the gate binary is missing or damaged, so a slower stand-i
 // isStandIn reports whether this program runs in place of the gate binary. The launcher says so. An entry without one
 // starts the harness that lies beside the gate binary.
 func isStandIn(site project.Site) bool {
-	return os.Getenv(state.GateLostVariable) != "" || (os.Args[0] == state.HarnessBinary() && !site.Has(site.Launcher()))
+	return os.Getenv(state.GateLostVariable) != "" || (fspath.Of(os.Args[0]).Is(fspath.Of(state.HarnessBinary())) && !site.Has(site.Launcher()))
 }
 
 // launchFaults returns what is missing between the host and the gate.

@@ -37,9 +37,9 @@ func serve(hostName manifest.Host, eventName string, scopeAndRoot []string) {
 		}
 	}()
 
-	// Unlike os.Getwd, the system gives the folder with its links resolved. Without one no snapshot is found, which the
-	// user is told.
-	dir, _ := syscall.Getwd()
+	// Without a folder no snapshot is found, which the user is told.
+	written, _ := syscall.Getwd()
+	dir := string(fspath.Resolve(written))
 	root := dir
 	// The project's own launcher starts the gate in the root. Any other may start it below.
 	if shared := project.Shared.At(root); len(scopeAndRoot) > 0 || !shared.Has(shared.Launcher()) {

@@ -9,13 +9,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -124,13 +124,13 @@ func (l Layout) Files() []string {
 
 // Home returns the host's folder in the person's home.
 func (l Layout) Home() string {
-	return strings.TrimSuffix(filepath.Dir(l.User), string(filepath.Separator)+"hooks")
+	return strings.TrimSuffix(fspath.Dir(l.User), "/hooks")
 }
 
 // UserFolder returns a host's folder in the person's home, unless a variable names another.
 func UserFolder(variable, name string) string {
-	home, _ := os.UserHomeDir() // without a home the path is relative, which the user scope refuses
-	return cmp.Or(os.Getenv(variable), filepath.Join(home, name))
+	// Without a home the path is relative, which the user scope refuses.
+	return cmp.Or(os.Getenv(variable), fspath.Join(string(fspath.Home()), name))
 }
 
 // Runtime is how a host runs a hook.

@@ -2,11 +2,11 @@ package host
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // ProbeKey marks doctor's probe. It is a top-level key of the input, where an agent can't put anything.
@@ -63,8 +63,8 @@ func (h Host) Read(kind event.Kind, input Input) (event.Event, error) {
 
 // PathFrom returns the path that a call names, given the folder that the agent is in.
 func PathFrom(dir, named string) string {
-	if named == "" || filepath.IsAbs(named) {
+	if named == "" || fspath.IsAbs(named) {
 		return cmp.Or(named, dir)
 	}
-	return filepath.Join(dir, named)
+	return fspath.Join(dir, named)
 }

@@ -77,7 +77,7 @@ func (n TargetName) Below() (string, bool) {
 func (t Target) File() string {
 	layout := t.Layout()
 	if t.Profile != "" {
-		layout.User = filepath.Join(t.Profile, filepath.Base(layout.User))
+		layout.User = fspath.Join(t.Profile, filepath.Base(layout.User))
 	}
 
 	if t.IsLocalCopy {

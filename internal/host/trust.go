@@ -2,11 +2,11 @@ package host
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 )
 
@@ -24,7 +24,7 @@ func Peek(path string) *jsonedit.Node {
 func (l Layout) TrustSeverity() finding.Severity {
 	entries, _ := os.ReadDir(l.Home()) // without the folder, there are none
 	for _, entry := range entries {
-		if !strings.HasPrefix(l.User, filepath.Join(l.Home(), entry.Name())) {
+		if !strings.HasPrefix(l.User, fspath.Join(l.Home(), entry.Name())) {
 			return finding.Error
 		}
 	}

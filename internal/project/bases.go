@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -101,7 +100,7 @@ type cache struct {
 
 func (s Site) cacheOf(remote manifest.Remote) cache {
 	url := string(remote)
-	if before, _, found := strings.Cut(url, ":"); (!found || strings.Contains(before, "/")) && !filepath.IsAbs(url) {
+	if before, _, found := strings.Cut(url, ":"); (!found || strings.Contains(before, "/")) && !fspath.IsAbs(url) {
 		url = string(git.MainWorktree(s.Dir()).Join(url))
 	}
 	folder := state.Home().Sub("bases").Sub(state.Key(url))

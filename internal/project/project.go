@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -75,7 +74,7 @@ func Resolve(site Site) (Site, error) {
 	if site.Scope == User {
 		return site, nil
 	}
-	root, err := filepath.Abs(site.Root)
+	root, err := fspath.Abs(site.Root)
 	return Site{string(fspath.Resolve(root)), site.Scope}, err
 }
 
@@ -84,7 +83,7 @@ func Applied(root fspath.Path) []Site {
 	var applied []Site
 	for _, scope := range []Scope{Shared, Local, User} {
 		s := scope.At(string(root))
-		if filepath.IsAbs(s.Root) && (s.Has(s.Snapshot()) || s.Has(s.Launcher()) || s.IsOnlyRemembered()) {
+		if fspath.IsAbs(s.Root) && (s.Has(s.Snapshot()) || s.Has(s.Launcher()) || s.IsOnlyRemembered()) {
 			applied = append(applied, s)
 		}
 	}
@@ -129,10 +128,10 @@ func (s Site) Attributes() string { return s.Folder() + "/.gitattributes" }
 
 // Path returns where a file is, given its name from the root or its absolute path.
 func (s Site) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
+	if fspath.IsAbs(name) {
+		return fspath.Local.From(s.Root, name)
 	}
-	return filepath.Join(s.Root, name)
+	return fspath.Join(s.Root, name)
 }
 
 // Dir returns the site's root.

@@ -2,7 +2,9 @@ package release
 
 import (
 	"os"
-	"path/filepath"
+
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/process"
 )
 
 // A release has two programs. harness has every verb. harness-gate has only what a tool call needs, and hands all else
@@ -21,7 +23,7 @@ func Harness() (string, error) {
 	if err != nil || IsHarness {
 		return self, err
 	}
-	return filepath.Join(filepath.Dir(self), "harness"), nil
+	return fspath.Join(fspath.Dir(self), process.FileName("harness")), nil
 }
 
 // LayGateVerb is the hidden verb with which another program has harness lay down the gate binary.

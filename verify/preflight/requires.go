@@ -41,13 +41,13 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 	if program != "harness" {
 		dirs := outsidePath(root)
 		at := slices.IndexFunc(dirs, func(dir string) bool {
-			path, err := exec.LookPath(filepath.Join(dir, string(program)))
+			path, err := exec.LookPath(fspath.Join(dir, string(program)))
 			return err == nil && !fspath.Of(root).Holds(fspath.Resolve(path))
 		})
 		if at < 0 {
 			return "it is not on PATH"
 		}
-		answer = askVersion(filepath.Join(dirs[at], string(program)), dirs)
+		answer = askVersion(fspath.Join(dirs[at], string(program)), dirs)
 	}
 
 	allowed, err := version.NewConstraint(string(constraint))
@@ -70,7 +70,7 @@ func unmet(root string, program manifest.Program, constraint manifest.Constraint
 // outsidePath returns the folders of PATH that a clone can't have filled.
 func outsidePath(root string) []string {
 	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
-		return fspath.Of(root).Holds(fspath.Resolve(dir)) || !filepath.IsAbs(dir)
+		return fspath.Of(root).Holds(fspath.Resolve(dir)) || !fspath.IsAbs(dir)
 	})
 }
 
@@ -83,7 +83,7 @@ func askVersion(path string, dirs []string) string {
 		question = "version"
 	}
 	ask := exec.CommandContext(ctx, path, question)
-	ask.Dir = string(filepath.Separator)
+	ask.Dir = "/"
 	ask.WaitDelay = time.Second
 	ask.Env = append(ask.Environ(), "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
 	out, _ := ask.CombinedOutput() // some programs print their version and then fail

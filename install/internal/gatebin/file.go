@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -62,7 +62,7 @@ func ownFiles() ([]file, error) {
 
 func (f file) isLaid(thorough bool) bool {
 	laid, err := os.Stat(f.path)
-	if err != nil || !isProgram(laid) || laid.Size() != f.size {
+	if err != nil || !disk.IsProgram(laid) || laid.Size() != f.size {
 		return false
 	}
 	if !thorough && laid.ModTime().Equal(f.modified) {
@@ -78,10 +78,10 @@ func (f file) lay() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
+	if err := os.MkdirAll(fspath.Dir(f.path), 0o755); err != nil {
 		return err
 	}
-	if err := disk.Write(f.path, content, 0o755); err != nil {
+	if err := disk.WriteProgram(f.path, content); err != nil {
 		return err
 	}
 	return os.Chtimes(f.path, time.Time{}, f.modified)

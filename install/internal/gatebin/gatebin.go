@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -51,7 +51,7 @@ func Inspect(thorough bool) (Condition, string) {
 	switch {
 	case err != nil:
 		return Missing, ""
-	case !isProgram(laid):
+	case !disk.IsProgram(laid):
 		return Broken, ""
 	}
 
@@ -76,10 +76,6 @@ func Inspect(thorough bool) (Condition, string) {
 		return Current, ""
 	}
 	return Different, theirs
-}
-
-func isProgram(info fs.FileInfo) bool {
-	return info.Mode().IsRegular() && info.Size() > 0 && info.Mode()&0o100 != 0
 }
 
 // askVersion returns the version of a harness or a gate binary, and how it compares with this release.

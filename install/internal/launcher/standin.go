@@ -2,10 +2,12 @@ package launcher
 
 import (
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
+	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -49,7 +51,7 @@ func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
 	}
 
 	folder := state.PinnedReleases().Sub(string(hash))
-	standIn := StandIn{Source: "the pinned download", IsReady: isProgram(filepath.Join(string(folder), "harness"))}
+	standIn := StandIn{Source: "the pinned download", IsReady: isProgram(folder.Path(process.FileName("harness")))}
 	if !standIn.IsReady {
 		failure, _ := folder.Read("failure") // without it, no download is known to have failed
 		standIn.Failure = strings.TrimSpace(string(failure))
@@ -60,8 +62,9 @@ func StandInFor(site project.Site, m *manifest.Manifest) StandIn {
 func hasPackage(root string, platform manifest.Platform) bool {
 	scope := "/node_modules/" + release.NpmScope
 	for _, folder := range []string{scope, scope + "/harness/..", scope + "/harness" + scope, scope + "/harness/.." + scope} {
-		// The path isn't cleaned, since pnpm's package is a link to a folder beside the platform's.
-		if isProgram(root + folder + "/harness-" + npmSuffix(platform) + "/bin/harness") {
+		// The package of pnpm or Yarn may be a link to a folder near the platform's.
+		program := root + folder + "/harness-" + npmSuffix(platform) + "/bin/" + process.FileName("harness")
+		if isProgram(string(fspath.Resolve(program))) {
 			return true
 		}
 	}
@@ -70,5 +73,5 @@ func hasPackage(root string, platform manifest.Platform) bool {
 
 func isProgram(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.Mode()&0o111 != 0
+	return err == nil && disk.IsProgram(info)
 }

@@ -5,7 +5,6 @@ package app
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
@@ -25,7 +24,7 @@ type App struct {
 
 // New returns the app for dir, which is the working directory if empty.
 func New(dir string, scope project.Scope) (App, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := fspath.Abs(dir)
 	if err != nil {
 		return App{}, err
 	}

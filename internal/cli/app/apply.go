@@ -2,12 +2,12 @@ package app
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/install"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
 )
@@ -132,11 +132,11 @@ func (a App) Uninstall(removal Removal) (Outcome, error) {
 	own := append(state.Programs(), state.Dir())
 	outcome.Purged = slices.DeleteFunc(own, func(path string) bool { return !disk.Exists(path) })
 	for _, path := range outcome.Purged {
-		if err := os.RemoveAll(path); err != nil {
+		if err := disk.RemovePrograms(path); err != nil {
 			return Outcome{}, err
 		}
 	}
-	_ = os.Remove(filepath.Dir(state.GateBinary())) // it fails unless the folder is empty
+	_ = os.Remove(fspath.Dir(state.GateBinary())) // it fails unless the folder is empty
 	return outcome, nil
 }
 

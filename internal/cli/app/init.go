@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
@@ -43,7 +42,7 @@ func (a App) Init(template string) (Started, error) {
 	}
 
 	path := site.Path(site.Manifest())
-	name, err := filepath.Rel(string(a.dir), path)
+	name, err := fspath.Rel(string(a.dir), path)
 	if err != nil {
 		return Started{}, err
 	}
@@ -66,7 +65,7 @@ func (a App) Init(template string) (Started, error) {
 	}
 
 	for _, agent := range missingAgents(site, starter) {
-		file := filepath.Join(hosts.Default().Layout().Agents, string(agent)+".md")
+		file := fspath.Join(hosts.Default().Layout().Agents, string(agent)+".md")
 		if _, inside := site.Target(file); !inside || site.Has(file) {
 			continue
 		}
@@ -74,7 +73,7 @@ func (a App) Init(template string) (Started, error) {
 		if err := create(site.Path(file), starter.Agents[agent]); err != nil {
 			return Started{}, err
 		}
-		started.Agents = append(started.Agents, filepath.Join(filepath.Dir(name), file))
+		started.Agents = append(started.Agents, fspath.Join(fspath.Dir(name), file))
 	}
 	return started, create(path, starter.Manifest)
 }
@@ -89,7 +88,7 @@ func missingAgents(site project.Site, starter templates.Starter) []manifest.Agen
 }
 
 func create(path string, content []byte) error {
-	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), disk.Write(path, content, 0o644))
+	return cmp.Or(os.MkdirAll(fspath.Dir(path), 0o755), disk.Write(path, content, 0o644))
 }
 
 // withFittingRecipes adds to a project's own starter the recipes that clearly fit, and returns their names.

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -171,7 +170,7 @@ func (a App) Versions(text string) (Versions, error) {
 	}
 
 	var listed Versions
-	versions, err := finder.Versions(a.dir.Locate(filepath.Clean(text)).Entry)
+	versions, err := finder.Versions(a.dir.Locate(fspath.Clean(text)).Entry)
 	present := map[fspath.Path]points.Object{}
 	for _, v := range versions {
 		if _, isKnown := present[v.Path]; !isKnown {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/cmdline/hookline"
@@ -17,6 +16,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -81,7 +81,7 @@ type use struct{ item, file string }
 func usesOf(m *manifest.Manifest) (uses []use) {
 	inLine := func(item string, dir manifest.Path, line string, args []byte) {
 		for _, script := range hookline.ReadHook(line, args).Scripts {
-			if name, ok := script.InProject(hosts.RootVariables()...); ok && filepath.IsLocal(path.Join(string(dir), name)) {
+			if name, ok := script.InProject(hosts.RootVariables()...); ok && fspath.IsLocal(path.Join(string(dir), name)) {
 				uses = append(uses, use{item, path.Join(string(dir), name)})
 			}
 		}

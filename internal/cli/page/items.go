@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 )
 
@@ -179,7 +179,7 @@ func commandsFor(f finding.Finding) []string {
 
 	// An editor would take a name that starts with + or - for an option.
 	file := f.File
-	if !filepath.IsAbs(file) {
+	if !fspath.IsAbs(file) {
 		file = "./" + file
 	}
 	return []string{fmt.Sprintf("${EDITOR:-vi} +%d %s", f.Line, shell.Quote([]string{file}))}

@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/cli/app"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/recovery"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/release"
 )
@@ -75,13 +76,13 @@ func (v view) projectName(dir string) string {
 func (v view) folderName(dir string) string {
 	name := filepath.Base(dir)
 	isAlike := func(other string) bool {
-		return other != dir && strings.HasSuffix(other, string(filepath.Separator)+name)
+		return other != dir && strings.HasSuffix(other, "/"+name)
 	}
-	for above := filepath.Dir(dir); above != filepath.Dir(above); above = filepath.Dir(above) {
+	for above := fspath.Dir(dir); above != fspath.Dir(above); above = fspath.Dir(above) {
 		if !slices.ContainsFunc(v.folders[filepath.Base(dir)], isAlike) {
 			break
 		}
-		name = filepath.Join(filepath.Base(above), name)
+		name = fspath.Join(filepath.Base(above), name)
 	}
 	return name
 }

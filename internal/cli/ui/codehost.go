@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/manifest"
@@ -96,7 +96,7 @@ func (p Printer) sarif(findings finding.List, locate func(string) string) {
 
 		result := sarifResult{Rule: f.ID, Level: levels[f.Severity]}
 		uri := url.URL{Path: locate(cmp.Or(f.File, manifest.FileName))}
-		if filepath.IsAbs(uri.Path) {
+		if fspath.IsAbs(uri.Path) {
 			uri.Scheme = "file"
 		}
 		place := &result.Locations[0].Physical

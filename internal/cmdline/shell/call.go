@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // call reads a simple command as it is written.
@@ -272,7 +273,7 @@ func (r *reader) changeDir(command *Command) {
 		// The shell applies ".." to the path as written, not to where its links lead.
 		target := operands[0].In(command.Dir)
 		if target.Known() {
-			target = Word(filepath.Clean(string(target)))
+			target = Word(fspath.Clean(string(target)))
 		}
 		to = []expand.Variable{text(target)}
 		if !r.context.IsPast && r.cannotEnter(target) {

@@ -14,10 +14,12 @@ import (
 )
 
 // madeByMktemp starts the name that stands for a new temporary file or folder.
-const madeByMktemp = "/tmp/tmp.XXXXXX"
+const madeByMktemp Word = "/tmp/tmp.XXXXXX"
 
 // IsTemporary reports whether a path is one that mktemp makes, or lies in that.
-func (w Word) IsTemporary() bool { return strings.HasPrefix(string(w), madeByMktemp) }
+func (w Word) IsTemporary() bool {
+	return strings.HasPrefix(string(w.In("")), string(madeByMktemp.In("")))
+}
 
 // output returns what a command prints, as far as its words alone tell.
 func (r *reader) output(command *Command, in stream) Word {
@@ -82,7 +84,7 @@ func (r *reader) tempName(args Args) Word {
 	case len(args.Operands) > 0 || args.Has("tmpdir") || strings.Contains(r.source, "TMPDIR"):
 		return checked + "\n"
 	}
-	return Word(fmt.Sprintf("%s%d\n", madeByMktemp, len(r.line.Commands)))
+	return madeByMktemp + Word(fmt.Sprintln(len(r.line.Commands)))
 }
 
 // setsErrexit reports whether a command has its shell end at the first failure, as set -e and sh -e do.

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // scriptFile reads the shell script in a file that a command runs, if the line has written it or [Context.Script] has
@@ -55,7 +56,7 @@ func (c *Command) scriptAndArguments() (words []Word, needsShell bool) {
 
 // textOf returns what a script's file holds by the time that the line runs it.
 func (r *reader) textOf(file Word) (Word, bool) {
-	isFile := func(path Word) bool { return filepath.Clean(string(path)) == filepath.Clean(string(file)) }
+	isFile := func(path Word) bool { return fspath.Clean(string(path)) == fspath.Clean(string(file)) }
 	var appended Word
 	for _, redirect := range slices.Backward(r.line.Redirects) {
 		if redirect.Write && isFile(redirect.Path) {

@@ -14,13 +14,13 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // MaxLine is the longest line that Read accepts, in bytes.
@@ -84,10 +84,10 @@ func (w Word) String() string {
 // In returns the path that w names for a process in dir. It isn't cleaned,
 // since ".." after a link depends on the link.
 func (w Word) In(dir Word) Word {
-	if filepath.IsAbs(string(w)) || (w != "" && !w[:min(len(w), len(unknown))].Known()) {
+	if w != "" && !w[:min(len(w), len(unknown))].Known() {
 		return w
 	}
-	return dir + "/" + w
+	return Word(fspath.Local.From(string(dir), string(w)))
 }
 
 // Words returns texts as words that are known.

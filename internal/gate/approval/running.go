@@ -2,12 +2,12 @@ package approval
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/state"
@@ -52,7 +52,7 @@ func (s Store) End(ev event.Event) error {
 		return nil
 	}
 	if ev.Result.Detached {
-		return os.Rename(s.folder.Path(runningFile(ev, Script)), s.folder.Path(runningFile(ev, Job)))
+		return disk.Rename(s.folder.Path(runningFile(ev, Script)), s.folder.Path(runningFile(ev, Job)))
 	}
 	return s.folder.Remove(runningFile(ev, Script))
 }

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -114,7 +113,7 @@ func (e *Effects) Line() *shell.Line {
 	if e.call.Action == event.Run {
 		e.readLine(e.call.Command, e.setting.Dir)
 	} else if inferred := e.commandByToolName(); inferred != "" {
-		e.readLine(inferred, filepath.Clean(string(e.baseByToolName())))
+		e.readLine(inferred, fspath.Clean(string(e.baseByToolName())))
 		// The tool's success says nothing of the line's.
 		e.line.Proven = nil
 		for _, command := range e.line.Commands {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/repo/generated"
 	"github.com/harness/harness/internal/repo/worktree"
@@ -126,7 +127,7 @@ func (f File) insideBelow(set FileSet, place location) iter.Seq2[Target, error] 
 
 		for below, err := range f.filesOfSet(set, toRoot, folders) {
 			for _, folder := range folders {
-				name := filepath.Join(folder, strings.TrimPrefix(below, toRoot+"/"))
+				name := fspath.Join(folder, strings.TrimPrefix(below, toRoot+"/"))
 				isSpared := !set.has(name, false) || e.isExceptedOutside(set, name)
 				if err == nil && !isSpared {
 					isSpared, err = f.spares(set, name, below)
@@ -206,7 +207,7 @@ func (f File) isGenerated(name, below string) (bool, error) {
 	if len(f.Tree.Include) > 0 && glob.Match(f.Tree.Include, filepath.Base(below), false) {
 		return false, nil
 	}
-	if slices.ContainsFunc(strings.Split(filepath.Dir(name), "/"), generated.IsToolsName) {
+	if slices.ContainsFunc(strings.Split(fspath.Dir(name), "/"), generated.IsToolsName) {
 		return true, nil
 	}
 

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ func (e *Effects) locate(path shell.Word) location {
 	text := path.String()
 	found := location{Location: e.resolver.Locate(text)}
 	if found.Resolved == "" {
-		found.names = []string{filepath.Clean(strings.TrimPrefix(text, "…/"))}
+		found.names = []string{fspath.Clean(strings.TrimPrefix(text, "…/"))}
 		return found
 	}
 

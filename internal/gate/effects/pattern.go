@@ -3,7 +3,6 @@ package effects
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +69,7 @@ func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.
 
 	named := map[int]bool{}
 	for _, at := range access.FileArguments(command) {
-		path := shell.Word(filepath.Clean(string(command.Args[at].In(command.Dir))))
+		path := shell.Word(fspath.Clean(string(command.Args[at].In(command.Dir))))
 		// A wildcard doesn't take in a path that leaves through "..".
 		if slices.Contains(strings.Split(string(command.Args[at]), "/"), "..") {
 			respelled.Args[at] = path
@@ -90,7 +89,7 @@ func respell(pattern shell.Pattern, command *shell.Command, below bool) (*shell.
 
 // namesFile reports whether a pattern's word is a clean path, for a command in dir.
 func namesFile(word, dir, path shell.Word) bool {
-	return shell.Word(filepath.Clean(string(fspath.ExpandHome(word).In(dir)))).Matches(path)
+	return shell.Word(fspath.Clean(string(fspath.ExpandHome(word).In(dir)))).Matches(path)
 }
 
 // Allows reports whether some allowed patterns lift a denied one's match of a command. Patterns that name files excuse
@@ -190,7 +189,7 @@ func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
 		return false
 	}
 	// The folder may be one that the line makes.
-	place := e.locate(shell.Word(filepath.Clean(string(dir))))
+	place := e.locate(shell.Word(fspath.Clean(string(dir))))
 	place.IsDir = true
 	set := FileSet{Paths: folders}
 	isListed := func(name string) bool { return set.has(name, true) || (name == "." && slices.Contains(folders, ".")) }

@@ -12,9 +12,11 @@ func scratchFolders() []fspath.Path {
 	resolver := fspath.Resolver{}
 	var folders []fspath.Path
 	for _, written := range []string{
-		"/tmp", "/var/tmp", "/var/folders", "/dev/shm", os.Getenv("TMPDIR"), os.Getenv("XDG_CACHE_HOME"), "~/.cache",
+		"/tmp", "/var/tmp", "/var/folders", "/dev/shm", os.Getenv("XDG_CACHE_HOME"), "~/.cache",
 		"~/Library/Caches", "~/Library/Developer/Xcode/DerivedData", "~/.npm", "~/.pnpm-store", "~/.yarn/cache",
 		"~/.bun/install/cache", "~/.gradle/caches", "~/.m2/repository", "~/.cargo/registry", "~/go/pkg",
+		os.TempDir(), "~/AppData/Local/Temp", "~/AppData/Local/npm-cache", "~/AppData/Local/go-build",
+		"~/AppData/Local/pip/Cache", "~/AppData/Local/pnpm/store", "~/AppData/Local/Yarn/Cache", "~/.nuget/packages",
 	} {
 		folders = append(folders, resolver.Locate(fspath.ExpandHome(written)).Resolved)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -120,8 +119,8 @@ func (e *Engine) factsOf(ev *event.Event) *Facts {
 	f.Start, f.startErr = recallStart(f.Event, f.Memory)
 	if f.Start != nil {
 		f.Dir = f.Start.Dir
-	} else if !filepath.IsAbs(ev.Dir) {
-		f.Dir = string(e.Repository.Root.Join(ev.Dir))
+	} else {
+		f.Dir = fspath.Clean(fspath.Local.From(string(e.Repository.Root), ev.Dir))
 	}
 
 	f.Turn = turn.Of(f.Event, f.Memory, e.Repository)

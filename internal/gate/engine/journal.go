@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/journal"
@@ -18,7 +17,7 @@ func (e *Engine) writeJournal(f *Facts, result Result) {
 	if f.Project().StartSession(f.Session) {
 		f.State.NoteRoot(f.Repository.Root)
 		session := journal.Record{Kind: journal.Session}
-		if filepath.IsAbs(f.Transcript) && len(f.Transcript) < 4096 {
+		if fspath.IsAbs(f.Transcript) && len(f.Transcript) < 4096 {
 			session.Transcript = f.Transcript
 		}
 		f.record(session)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/sjson"
 
+	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/store/limits"
 	"github.com/harness/harness/internal/store/state"
@@ -107,7 +108,7 @@ func (j Journal) setAside(s stream, full os.FileInfo) error {
 	defer unlock()
 	path := j.folder.Path(string(s))
 	if now, err := os.Stat(path); err == nil && os.SameFile(now, full) {
-		return os.Rename(path, path+older)
+		return disk.Rename(path, path+older)
 	}
 	return nil
 }

@@ -3,13 +3,13 @@ package mask
 import (
 	"html"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/secret"
 )
 
@@ -231,7 +231,7 @@ func isPath(text string, isInWords bool) bool {
 	const extensions = ".json .pem .key .p8 .p12 .pfx .jks .crt .txt .yaml .yml .sock"
 	isRelative := isInWords && strings.Contains(text, "/") && (path.Ext(text) != "" || !strings.ContainsFunc(text, unicode.IsDigit))
 	return program.Lists(extensions, path.Ext(text)) || isRelative ||
-		strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || (filepath.IsAbs(text) && disk.Exists(text))
+		strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || (fspath.IsAbs(text) && disk.Exists(text))
 }
 
 // isPlaceholder reports whether a value is one that a template has, such as your-key-here or sk-xxxxxxxx.

@@ -2,7 +2,6 @@ package recorded
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -224,12 +223,12 @@ func (s *speller) path(word shell.Word) string {
 		return string(word)
 	}
 	name := written.In(shell.Word(s.Dir))
-	if word == "" || !name.Known() || (s.Dir == "" && !filepath.IsAbs(string(word))) {
+	if word == "" || !name.Known() || (s.Dir == "" && !fspath.IsAbs(string(word))) {
 		return ""
 	}
 
 	// A wildcard counts only in a path's last part, where it takes one directory's entries.
-	isPattern := strings.ContainsAny(string(word), "*?") && !strings.ContainsAny(filepath.Dir(string(name)), "*?[")
+	isPattern := strings.ContainsAny(string(word), "*?") && !strings.ContainsAny(fspath.Dir(string(name)), "*?[")
 	if !disk.Exists(name) && (!isPattern || !glob.FindsAny(string(name))) {
 		return ""
 	}

@@ -3,7 +3,6 @@ package recovery
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -74,10 +73,10 @@ const inUse = "a program has it open; stop that, and restore it again"
 // lockDatabases keeps programs from opening some databases until the returned function is called. It returns an
 // obstacle if one has done so already. A file that is absent, or no database, is passed over.
 func lockDatabases(paths ...string) (unlock func(), obstacle string) {
-	var locked []*os.File
+	var locks []func()
 	unlock = func() {
-		for _, file := range locked {
-			_ = file.Close() // nothing was written
+		for _, release := range locks {
+			release()
 		}
 	}
 
@@ -85,12 +84,12 @@ func lockDatabases(paths ...string) (unlock func(), obstacle string) {
 		if !sqlite.IsDatabaseAt(fspath.Of(path)) {
 			continue
 		}
-		file, err := disk.LockRecords(path)
+		release, err := disk.LockRecords(path)
 		if errors.Is(err, disk.ErrInUse) {
 			return unlock, inUse
 		}
 		if err == nil {
-			locked = append(locked, file)
+			locks = append(locks, release)
 		}
 	}
 	return unlock, ""

@@ -3,7 +3,6 @@ package recovery
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/gate/stake"
@@ -79,7 +78,7 @@ func ChoiceIn(dir fspath.Path, paths, except []string) Choice {
 	entries := func(names []string) []fspath.Path {
 		var all []fspath.Path
 		for _, name := range names {
-			all = append(all, dir.Locate(filepath.Clean(name)).Entry)
+			all = append(all, dir.Locate(fspath.Clean(name)).Entry)
 		}
 		return all
 	}

@@ -138,7 +138,7 @@ func (s Saver) write(steps []FileStep, isSaved map[points.Object]bool) (obstacle
 		}
 	}
 	for i, step := range steps {
-		if err := os.Rename(staged[i], string(step.Target)); err != nil {
+		if err := disk.Rename(staged[i], string(step.Target)); err != nil {
 			return causeOf(err)
 		}
 	}

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -40,8 +39,8 @@ func placesOf(roots []fspath.Path) *places { return &places{roots, map[string]pl
 // at returns the place of a folder that a transcript names.
 func (p *places) at(dir string) place {
 	found, isKnown := p.known[dir]
-	if !isKnown && filepath.IsAbs(dir) {
-		resolved := fspath.Resolve(filepath.Clean(dir))
+	if !isKnown && fspath.IsAbs(dir) {
+		resolved := fspath.Resolve(fspath.Clean(dir))
 		found = p.locate(resolved)
 		found.dir = resolved
 		found.isGone = !disk.Exists(resolved)

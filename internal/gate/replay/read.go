@@ -124,13 +124,13 @@ func (r *reader) noteError(err error) {
 // find returns a host's transcripts of the project that were written to in the period.
 func (r *reader) find(h host.Host) []transcript {
 	home := h.Layout().Home()
-	if h.Transcripts == nil || !filepath.IsAbs(home) {
+	if h.Transcripts == nil || !fspath.IsAbs(home) {
 		return nil
 	}
 
 	var found []transcript
 	for _, name := range glob.Find(errorNotingFS{os.DirFS(home), r.noteError}, h.Transcripts.Glob) {
-		path := filepath.Join(home, name)
+		path := fspath.Join(home, name)
 		info, err := os.Stat(path)
 		r.noteError(err)
 		if err != nil || !info.Mode().IsRegular() || info.ModTime().Before(r.Since) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,7 +96,7 @@ func (r checkRule) jobFor(root fspath.Path, changed []changedFile) (process.Job,
 			continue
 		}
 
-		name, _ := filepath.Rel(string(r.Dir), string(file.name)) // both are from the root
+		name, _ := fspath.Rel(string(r.Dir), string(file.name)) // both are from the root
 		// Programs take such a name for an option, or for a file of arguments.
 		if strings.ContainsAny(name[:1], "-+@") {
 			name = "./" + name

@@ -183,7 +183,7 @@ func (j *deletionJudge) protectedFolder(d effects.Deletion) *engine.Objection {
 func (j *deletionJudge) gitsOwnFiles(d effects.Deletion) *engine.Objection {
 	for _, gitDir := range j.gitDirs {
 		if name, isInside := gitDir.NameOf(d.Path); isInside {
-			isRoutine := strings.HasSuffix(name, ".lock") || filepath.Dir(name) == "hooks"
+			isRoutine := strings.HasSuffix(name, ".lock") || fspath.Dir(name) == "hooks"
 			if (isRoutine && !d.IsSweep) || !j.takesAny(d) {
 				return nil
 			}

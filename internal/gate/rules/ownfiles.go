@@ -76,7 +76,7 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 		if f.Scope == project.User {
 			own.scripts.addPaths(user.Path(string(script)))
 		} else {
-			own.scripts.addNames(root, filepath.Clean(string(script)))
+			own.scripts.addNames(root, fspath.Clean(string(script)))
 		}
 	}
 	return own

@@ -58,7 +58,7 @@ func (c openCalls) open(key string, call openCall) (bool, error) {
 // presume takes a call from the waiting ones. It reports false if another process was first, or its file is damaged.
 func (c openCalls) presume(key string) (openCall, bool) {
 	call, err := state.Load[openCall](c.waiting, key)
-	if c.presumed.Create() != nil || os.Rename(c.waiting.Path(key), c.presumed.Path(key)) != nil {
+	if c.presumed.Create() != nil || disk.Rename(c.waiting.Path(key), c.presumed.Path(key)) != nil {
 		// On a full disk, its own end isn't heard.
 		return call, os.Remove(c.waiting.Path(key)) == nil && err == nil
 	}

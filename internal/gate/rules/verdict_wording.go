@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -163,7 +162,7 @@ func (v *verdict) stashAdvice(files []stake.Content, folder fspath.Path) string 
 	words = append(words, "stash", "push", "-u", "--")
 	for _, path := range paths {
 		// Both are absolute.
-		name, _ := filepath.Rel(string(from), string(path))
+		name, _ := fspath.Rel(string(from), string(path))
 		words = append(words, git.Literal(name))
 	}
 

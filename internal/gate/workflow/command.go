@@ -3,7 +3,6 @@ package workflow
 import (
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func (s spelling) hasProgram(command *shell.Command) bool {
 	own, program := s.words[0], command.Args[0]
 	arePaths := strings.Contains(string(own), "/") && strings.Contains(string(program), "/")
 	return own == program ||
-		(arePaths && filepath.Clean(string(own.In(command.Dir))) == filepath.Clean(string(program.In(command.Dir))))
+		(arePaths && fspath.Clean(string(own.In(command.Dir))) == fspath.Clean(string(program.In(command.Dir))))
 }
 
 // otherVariable returns a variable that a command sets otherwise than the spelling does, or "".

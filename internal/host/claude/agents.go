@@ -2,7 +2,6 @@ package claude
 
 import (
 	"os"
-	"path/filepath"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/frontmatter"
@@ -15,7 +14,7 @@ import (
 func agents(root string) map[manifest.Agent]string {
 	agents := map[manifest.Agent]string{"general-purpose": "", "Explore": "", "Plan": ""}
 	layout := currentLayout()
-	for _, folder := range []string{filepath.Join(layout.Home(), "agents"), filepath.Join(root, layout.Agents)} {
+	for _, folder := range []string{fspath.Join(layout.Home(), "agents"), fspath.Join(root, layout.Agents)} {
 		for _, file := range glob.Find(os.DirFS(folder), "**/*.md") {
 			path := fspath.Of(folder).Join(file)
 			text, _ := disk.ReadText(path, manifest.MaxSize) // what can't be read defines nothing

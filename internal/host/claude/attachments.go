@@ -3,7 +3,6 @@ package claude
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,9 +26,9 @@ func attachments(root string) []host.Attachment {
 	for _, dir := range pluginFolders(root) {
 		all = append(all, pluginHooks(dir)...)
 	}
-	for _, folder := range slices.Compact([]string{currentLayout().Home(), filepath.Join(root, ".claude")}) {
+	for _, folder := range slices.Compact([]string{currentLayout().Home(), fspath.Join(root, ".claude")}) {
 		for _, file := range glob.Find(os.DirFS(folder), "{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}") {
-			all = append(all, frontMatterHooks(filepath.Join(folder, file))...)
+			all = append(all, frontMatterHooks(fspath.Join(folder, file))...)
 		}
 	}
 	return all
@@ -39,7 +38,7 @@ func attachments(root string) []host.Attachment {
 func pluginFolders(root string) []string {
 	layout := currentLayout()
 	folders := map[string]bool{}
-	if disk.Exists(filepath.Join(root, pluginManifest)) {
+	if disk.Exists(fspath.Join(root, pluginManifest)) {
 		folders[root] = true
 	}
 
@@ -50,7 +49,7 @@ func pluginFolders(root string) []string {
 		}
 	}
 
-	register := host.Peek(filepath.Join(layout.Home(), "plugins/installed_plugins.json"))
+	register := host.Peek(fspath.Join(layout.Home(), "plugins/installed_plugins.json"))
 	for _, plugin := range register.Get("plugins").Members() {
 		if !enabled[plugin.Key()] {
 			continue
@@ -66,16 +65,16 @@ func pluginFolders(root string) []string {
 }
 
 func pluginHooks(dir string) []host.Attachment {
-	files := []string{filepath.Join(dir, "hooks/hooks.json")}
-	declared := host.Peek(filepath.Join(dir, pluginManifest)).Get("hooks")
+	files := []string{fspath.Join(dir, "hooks/hooks.json")}
+	declared := host.Peek(fspath.Join(dir, pluginManifest)).Get("hooks")
 	for _, named := range append([]*jsonedit.Node{declared}, declared.Items()...) {
-		if file := filepath.Join(dir, named.Str()); named.Str() != "" && !slices.Contains(files, file) {
+		if file := fspath.Join(dir, named.Str()); named.Str() != "" && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
 
 	if declared.Kind() == jsonedit.Object && declared.Get("hooks") == nil {
-		files = append(files, filepath.Join(dir, pluginManifest))
+		files = append(files, fspath.Join(dir, pluginManifest))
 	}
 
 	var all []host.Attachment

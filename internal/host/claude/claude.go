@@ -2,10 +2,10 @@
 package claude
 
 import (
-	"path/filepath"
 	"time"
 
 	"github.com/harness/harness/internal/host"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/manifest"
 )
 
@@ -45,7 +45,7 @@ func currentLayout() host.Layout {
 	return host.Layout{
 		Project:      ProjectFile,
 		Local:        ".claude/settings.local.json",
-		User:         filepath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
+		User:         fspath.Join(host.UserFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),
 		Agents:       ".claude/agents",
 		Worktrees:    ".claude/worktrees",
 		Signs:        []string{".claude", "CLAUDE.md"},

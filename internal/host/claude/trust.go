@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,8 +23,8 @@ func managedFolder() string {
 
 // managedFiles returns an administrator's settings files. A later one beats an earlier one.
 func managedFiles() []string {
-	parts := glob.Expand(filepath.Join(managedFolder(), "managed-settings.d", "*.json"))
-	return append([]string{filepath.Join(managedFolder(), "managed-settings.json")}, parts...)
+	parts := glob.Expand(fspath.Join(managedFolder(), "managed-settings.d", "*.json"))
+	return append([]string{fspath.Join(managedFolder(), "managed-settings.json")}, parts...)
 }
 
 // modeVariables each start the client in a mode without hooks.
@@ -82,9 +81,9 @@ func projectSwitches(root string) finding.List {
 func obstacles(root string) finding.List {
 	layout := currentLayout()
 	paths := slices.Compact([]string{
-		filepath.Join(root, layout.Local),
+		fspath.Join(root, layout.Local),
 		string(git.MainWorktree(fspath.Of(root)).Join(layout.Local)),
-		filepath.Join(root, layout.Project),
+		fspath.Join(root, layout.Project),
 		layout.User,
 	})
 

@@ -3,11 +3,11 @@ package claude
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/glob"
 	"github.com/harness/harness/internal/lib/jsonl"
 )
@@ -16,9 +16,9 @@ import (
 // writes a message once for each of its blocks, with growing counts.
 func usage(transcript string, since time.Time, messages map[string]event.Tokens) error {
 	err := addUsage(transcript, since, messages)
-	subagents := filepath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
+	subagents := fspath.Join(strings.TrimSuffix(transcript, ".jsonl"), "subagents")
 	for _, name := range glob.Find(os.DirFS(subagents), "**/*.jsonl") {
-		err = errors.Join(err, addUsage(filepath.Join(subagents, name), since, messages))
+		err = errors.Join(err, addUsage(fspath.Join(subagents, name), since, messages))
 	}
 	return err
 }

@@ -3,12 +3,12 @@ package codex
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -74,8 +74,8 @@ func currentLayout() host.Layout {
 	home := host.UserFolder("CODEX_HOME", ".codex")
 	return host.Layout{
 		Project:      ".codex/hooks.json",
-		User:         filepath.Join(home, "hooks.json"),
-		UserSwitches: []string{filepath.Join(home, "config.toml"), systemFolder},
+		User:         fspath.Join(home, "hooks.json"),
+		UserSwitches: []string{fspath.Join(home, "config.toml"), systemFolder},
 		Switches:     []string{projectConfig},
 		Signs:        []string{".codex"},
 	}

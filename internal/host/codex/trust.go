@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +60,7 @@ func machineSwitches(user config, userConfig string) finding.List {
 	}
 
 	for _, name := range []string{"requirements.toml", "managed_config.toml", "config.toml"} {
-		path := filepath.Join(systemFolder, name)
+		path := fspath.Join(systemFolder, name)
 		system := readConfig(path)
 		isOverridden := name == "config.toml" && user.Features.Hooks != nil
 		if isFalse(system.Features.Hooks) && !isOverridden {
@@ -80,7 +79,7 @@ func obstacles(root string) finding.List {
 	layout := currentLayout()
 	// In a linked work tree, the host runs the main checkout's hooks.
 	site := project.Shared.At(string(git.MainWorktree(fspath.Of(root))))
-	userConfig := filepath.Join(layout.Home(), "config.toml")
+	userConfig := fspath.Join(layout.Home(), "config.toml")
 	var findings finding.List
 	for _, name := range []string{userConfig, projectConfig} {
 		if isFalse(readConfig(site.Path(name)).Features.Hooks) {

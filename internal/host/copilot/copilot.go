@@ -5,13 +5,13 @@
 package copilot
 
 import (
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -87,8 +87,8 @@ func currentLayout() host.Layout {
 	home := host.UserFolder("COPILOT_HOME", ".copilot")
 	return host.Layout{
 		Project:      ".github/hooks/harness.json",
-		User:         filepath.Join(home, "hooks", "harness.json"),
-		UserSwitches: []string{filepath.Join(home, "config.json"), filepath.Join(home, "settings.json")},
+		User:         fspath.Join(home, "hooks", "harness.json"),
+		UserSwitches: []string{fspath.Join(home, "config.json"), fspath.Join(home, "settings.json")},
 		Switches:     []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 		Signs:        []string{".github/copilot-instructions.md", ".github/copilot"},
 		WholeFolder:  true,

@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/patch"
 )
@@ -62,7 +62,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	}
 	if kind == event.Stop || kind == event.Prompt {
 		ev.SentIn = resultIn
-		ev.Transcript = cmp.Or(ev.Transcript, filepath.Join(currentLayout().Home(), "session-state", ev.Session, "events.jsonl"))
+		ev.Transcript = cmp.Or(ev.Transcript, fspath.Join(currentLayout().Home(), "session-state", ev.Session, "events.jsonl"))
 	}
 	if !kind.IsOfCall() {
 		ev.Stamp = stampOf(in, ev.Agent.ID)
@@ -102,7 +102,7 @@ func resultIn(line string) event.Output {
 }
 
 func history(event.Event) (file, newest string) {
-	return filepath.Join(currentLayout().Home(), "command-history-state.json"), "commandHistory.0"
+	return fspath.Join(currentLayout().Home(), "command-history-state.json"), "commandHistory.0"
 }
 
 // stampOf joins an event's time to what else tells it apart. Each entry gets the same time: in milliseconds under a

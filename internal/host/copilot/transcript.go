@@ -12,6 +12,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
@@ -29,7 +30,7 @@ func startOf(path string) string {
 	var workspace struct {
 		Dir string `yaml:"cwd"`
 	}
-	text, err := disk.ReadText(filepath.Join(filepath.Dir(path), "workspace.yaml"), host.MaxSettings)
+	text, err := disk.ReadText(fspath.Join(fspath.Dir(path), "workspace.yaml"), host.MaxSettings)
 	if err != nil || yaml.Unmarshal([]byte(text), &workspace) != nil {
 		return ""
 	}
@@ -45,7 +46,7 @@ var families = []string{
 }
 
 func readCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
-	call := host.PastCall{Session: filepath.Base(filepath.Dir(path))}
+	call := host.PastCall{Session: filepath.Base(fspath.Dir(path))}
 	agentTypes := map[string]string{}
 	isUsersOwn := map[string]bool{}
 	for record := range records {

@@ -3,7 +3,6 @@ package copilot
 import (
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/harness/harness/internal/finding"
@@ -28,7 +27,7 @@ func obstacles(root string) finding.List {
 		}
 		for _, dir := range config.Get("trustedFolders").Items() {
 			// A project's own files can't trust it.
-			if fspath.Resolve(dir.Str()).Holds(fspath.Of(root)) && filepath.IsAbs(name) {
+			if fspath.Resolve(dir.Str()).Holds(fspath.Of(root)) && fspath.IsAbs(name) {
 				trusted = true
 			}
 		}

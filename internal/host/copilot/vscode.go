@@ -3,7 +3,6 @@ package copilot
 import (
 	"bytes"
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/claude"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/patch"
 )
 
@@ -95,7 +95,7 @@ func vsCodeCall(tool string, input gjson.Result) event.Call {
 		return event.Call{Tool: "Edit", Action: event.Write, Paths: patch.Paths(text("input")), Patch: text("input")}
 	case "grep_search":
 		call := event.Call{Tool: "Grep", Action: event.Search, Paths: []string{"."}}
-		if pattern := text("includePattern"); filepath.IsAbs(pattern) {
+		if pattern := text("includePattern"); fspath.IsAbs(pattern) {
 			call.Paths[0], _, _ = strings.Cut(pattern, "*")
 		} else if pattern != "" {
 			call.Filter = []string{pattern}

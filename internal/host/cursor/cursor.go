@@ -3,13 +3,13 @@
 package cursor
 
 import (
-	"path/filepath"
 	"time"
 
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -82,7 +82,7 @@ func handlers() map[string]shape.Fields {
 func currentLayout() host.Layout {
 	return host.Layout{
 		Project: ".cursor/hooks.json",
-		User:    filepath.Join(host.UserFolder("", ".cursor"), "hooks.json"),
+		User:    fspath.Join(host.UserFolder("", ".cursor"), "hooks.json"),
 		Signs:   []string{".cursor", ".cursorrules"},
 	}
 }
@@ -109,7 +109,7 @@ func fatalFaults(root *jsonedit.Node) []shape.Fault {
 // database.
 func obstacles(root string) finding.List {
 	name := currentLayout().Project
-	doc, _ := Host().ReadSettings(name, filepath.Join(root, name)) // what can't be read has no events
+	doc, _ := Host().ReadSettings(name, fspath.Join(root, name)) // what can't be read has no events
 	if doc == nil {
 		return nil
 	}

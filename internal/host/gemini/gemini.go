@@ -2,11 +2,11 @@
 package gemini
 
 import (
-	"path/filepath"
 	"time"
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/shape"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/manifest"
 )
@@ -69,10 +69,10 @@ func handlers() map[string]shape.Fields {
 }
 
 func currentLayout() host.Layout {
-	home := filepath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini")
+	home := fspath.Join(host.UserFolder("GEMINI_CLI_HOME", ""), ".gemini")
 	return host.Layout{
 		Project:      ".gemini/settings.json",
-		User:         filepath.Join(home, "settings.json"),
+		User:         fspath.Join(home, "settings.json"),
 		UserSwitches: []string{trustedFolders(home), systemSettings(), systemDefaults()},
 		Signs:        []string{".gemini", "GEMINI.md"},
 		RootOnly:     true,

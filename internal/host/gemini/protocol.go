@@ -67,7 +67,7 @@ func decode(kind event.Kind, in host.Input) event.Event {
 
 // history lies beside the folder of the project's transcripts.
 func history(ev event.Event) (file, newest string) {
-	return filepath.Join(filepath.Dir(ev.Transcript), "..", "logs.json"), "@reverse.0.message"
+	return fspath.Join(fspath.Dir(ev.Transcript), "..", "logs.json"), "@reverse.0.message"
 }
 
 func canonicalTool(tool string, mcp gjson.Result) string {
@@ -143,7 +143,7 @@ func meanings(dir, path string, searches bool) []string {
 	if len(paths) > 1 && disk.Exists(host.PathFrom(dir, path)) {
 		slices.Reverse(paths)
 	}
-	if !searches || filepath.IsAbs(plain) || disk.Exists(host.PathFrom(dir, plain)) {
+	if !searches || fspath.IsAbs(plain) || disk.Exists(host.PathFrom(dir, plain)) {
 		return paths
 	}
 

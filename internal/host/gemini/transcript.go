@@ -11,6 +11,7 @@ import (
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonl"
 )
 
@@ -25,11 +26,11 @@ func chatsOf(path string) string {
 
 // startOf reads the host's notes of its projects, since no record has a folder.
 func startOf(path string) string {
-	project := filepath.Dir(chatsOf(path))
-	if root, err := disk.ReadText(filepath.Join(project, ".project_root"), host.MaxSettings); err == nil && root != "" {
+	project := fspath.Dir(chatsOf(path))
+	if root, err := disk.ReadText(fspath.Join(project, ".project_root"), host.MaxSettings); err == nil && root != "" {
 		return strings.TrimRight(root, "\r\n")
 	}
-	projects, _ := disk.ReadText(filepath.Join(project, "../../projects.json"), host.MaxSettings) // then nothing tells
+	projects, _ := disk.ReadText(fspath.Join(project, "../../projects.json"), host.MaxSettings) // then nothing tells
 	for root, name := range gjson.Get(projects, "projects").ForEach {
 		if name.Str == filepath.Base(project) {
 			return root.Str
@@ -42,7 +43,7 @@ func startOf(path string) string {
 // counts. A subagent's calls are its parent's, as they are for the gate.
 func readCalls(path string, records iter.Seq[jsonl.Record], found func(host.PastCall)) (unknown int) {
 	var session string
-	if parent := filepath.Dir(path); parent != chatsOf(path) {
+	if parent := fspath.Dir(path); parent != chatsOf(path) {
 		session = filepath.Base(parent)
 	}
 

@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/harness/harness/internal/finding"
@@ -13,7 +12,7 @@ import (
 )
 
 func trustedFolders(home string) string {
-	return cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(home, "trustedFolders.json"))
+	return cmp.Or(os.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), fspath.Join(home, "trustedFolders.json"))
 }
 
 // systemSettings returns the file whose settings beat all others.
@@ -27,7 +26,7 @@ func systemSettings() string {
 
 // systemDefaults returns the file whose settings all others beat.
 func systemDefaults() string {
-	usual := filepath.Join(filepath.Dir(systemSettings()), "system-defaults.json")
+	usual := fspath.Join(fspath.Dir(systemSettings()), "system-defaults.json")
 	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), usual)
 }
 

@@ -67,24 +67,24 @@ func userTarget(key host.TargetName, site project.Site) (host.Target, bool) {
 	name, file, _ := strings.Cut(string(key), "@")
 	h, ok := Named(manifest.Host(name))
 	file = fspath.ExpandHome(file)
-	target := host.Target{Host: h, Site: site, Profile: filepath.Dir(file)}
+	target := host.Target{Host: h, Site: site, Profile: fspath.Dir(file)}
 	if ok && filepath.Base(file) != filepath.Base(h.Layout().User) {
 		target.Sibling = filepath.Base(file)
 	}
-	return target, ok && filepath.IsAbs(file)
+	return target, ok && fspath.IsAbs(file)
 }
 
 // CheckRoot refuses a project whose settings file is the person's own, where its hooks would run in every other
 // project.
 func CheckRoot(site project.Site) error {
-	if !filepath.IsAbs(site.Root) {
+	if !fspath.IsAbs(site.Root) {
 		return state.ErrNoHome
 	}
 
 	isHome := site.Dir().Is(fspath.Home().Resolved())
 	for _, h := range All() {
 		layout := h.Layout()
-		isHome = isHome || site.Dir().Join(layout.Project).Dir().Is(fspath.Resolve(filepath.Dir(layout.User)))
+		isHome = isHome || site.Dir().Join(layout.Project).Dir().Is(fspath.Resolve(fspath.Dir(layout.User)))
 	}
 
 	if !isHome || site.Scope == project.User {

@@ -4,10 +4,10 @@ package transcripttest
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 	"github.com/harness/harness/manifest"
@@ -52,7 +52,7 @@ func (s Session) SaveIn(home scratch.Project) string {
 		name = ".copilot/session-state/" + s.ID + "/events.jsonl"
 		text.WriteString(line(`{"type":"session.start","data":{"context":{"cwd":%s,"branch":%s}},"timestamp":%s}`,
 			s.Dir, s.Branch, s.timeOf(0)))
-		home.Write(filepath.Dir(name)+"/workspace.yaml", line("cwd: %s", s.Dir))
+		home.Write(fspath.Dir(name)+"/workspace.yaml", line("cwd: %s", s.Dir))
 		recordsOf = copilotRecords
 	case manifest.Gemini:
 		name = ".gemini/tmp/" + slug + "/chats/session-" + s.ID + ".jsonl"

@@ -10,7 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
+
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // ErrTooLarge is wrapped by Read's error for a file past its limit.
@@ -85,7 +86,7 @@ func Stage(path string, content []byte, mode fs.FileMode) (Staged, error) {
 }
 
 func stage(path string, content []byte, mode fs.FileMode, sync bool) (Staged, error) {
-	file, err := os.CreateTemp(filepath.Dir(path), tempPrefix(path)+"*")
+	file, err := os.CreateTemp(fspath.Dir(path), tempPrefix(path)+"*")
 	if err != nil {
 		return Staged{}, err
 	}
@@ -113,7 +114,7 @@ func (s Staged) Commit() error {
 		return err
 	}
 	// Not every file system can sync a folder, and the file is in place either way.
-	if dir, err := os.Open(filepath.Dir(s.path)); err == nil {
+	if dir, err := os.Open(fspath.Dir(s.path)); err == nil {
 		_ = dir.Sync()
 		_ = dir.Close()
 	}
@@ -121,7 +122,7 @@ func (s Staged) Commit() error {
 }
 
 func (s Staged) rename() error {
-	err := os.Rename(s.temp, s.path)
+	err := Rename(s.temp, s.path)
 	if err != nil {
 		s.Discard()
 	}
@@ -147,10 +148,10 @@ func (s Staged) Discard() { _ = os.Remove(s.temp) }
 // Sweep removes what a killed process left staged for path. The caller holds
 // the lock that keeps others from staging it.
 func Sweep(path string) {
-	entries, _ := os.ReadDir(filepath.Dir(path))
+	entries, _ := os.ReadDir(fspath.Dir(path))
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), tempPrefix(path)) {
-			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+			_ = os.Remove(fspath.Join(fspath.Dir(path), entry.Name()))
 		}
 	}
 }
@@ -182,7 +183,7 @@ func Exists[P ~string](path P) bool {
 
 // IsAbsent reports whether an error says that a path names nothing.
 func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errBadName)
 }
 
 // IsFull reports whether the file system of path has no block left for this process.

@@ -13,6 +13,12 @@ import (
 	"github.com/harness/harness/internal/lib/fspath"
 )
 
+// Unix has run bits. The one name that it can't have leads through a file.
+const (
+	hasRunBits = true
+	errBadName = syscall.ENOTDIR
+)
+
 // keepOwner gives file the owner of the one it replaces, where that is permitted.
 func keepOwner(file *os.File, old fs.FileInfo) {
 	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
@@ -88,9 +94,9 @@ func Space(path string) (free, size int64) {
 	return inBytes(stat.Bavail), inBytes(stat.Blocks)
 }
 
-// LockRecords locks all of a file against programs that lock parts of it, as SQLite does, until it is closed. The
-// system also drops the lock when this process closes the file anywhere else.
-func LockRecords(path string) (*os.File, error) {
+// LockRecords locks all of a file against programs that lock parts of it, as SQLite does. The system also drops the
+// lock when this process closes the file anywhere else.
+func LockRecords(path string) (unlock func(), err error) {
 	file, err := Open(path, os.O_RDWR)
 	if err != nil {
 		return nil, err
@@ -100,5 +106,11 @@ func LockRecords(path string) (*os.File, error) {
 	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
 		return nil, errors.Join(ErrInUse, file.Close())
 	}
-	return file, nil
+	return func() { _ = file.Close() }, nil // nothing was written
 }
+
+// Rename is [os.Rename].
+func Rename(from, to string) error { return os.Rename(from, to) }
+
+// CreatePrivate makes a folder, and those above it, that only this user can open.
+func CreatePrivate(dir string) error { return os.MkdirAll(dir, 0o700) }

@@ -30,12 +30,70 @@ func TestEachSystemComparesInItsOwnWay(t *testing.T) {
 		{"darwin", "/p/.git", "/P/.GIT/Config", "Config"},
 		{"darwin", composed, decomposed + "/B", "B"},
 		{"darwin", "/a", "/Ab", ""},
-		{"windows", `C:\Users\Kim`, `c:\users\kim\App\a.go`, `App\a.go`},
-		{"windows", `C:\`, `C:\a`, "a"},
-		{"windows", `C:\a`, `D:\a`, ""},
+		{"darwin", "/p", "/p" + decomposed, composed[1:]},
+		{"windows", "C:/Users/Kim", "c:/users/kim/App/a.go", "App/a.go"},
+		{"windows", "C:/", "C:/a", "a"},
+		{"windows", "C:/a", "D:/a", ""},
+		{"windows", "//nas/team/", "//NAS/Team/a", "a"},
+		{"windows", "//nas/team/", "//nas/other/a", ""},
 	} {
 		if name, isBelow := fspath.SystemOf(c.goos).Cut(c.dir, c.path); name != c.want || isBelow != (name != "") {
 			t.Errorf("%s from %s on %s: got %q, %v, want %q", c.path, c.dir, c.goos, name, isBelow, c.want)
+		}
+	}
+}
+
+func TestEachSystemReadsItsOwnSpellings(t *testing.T) {
+	for _, c := range []struct{ goos, dir, text, want string }{
+		{"linux", "/p", `a\b`, `/p/a\b`},
+		{"linux", "/p", "/c/work", "/c/work"},
+		{"linux", "/p", "C:/work", "/p/C:/work"},
+		{"linux", "/p", ".git.", "/p/.git."},
+		{"darwin", "/p", "//a/./b/../c/", "/a/c"},
+		{"windows", "C:/p", `src\a.go`, "C:/p/src/a.go"},
+		{"windows", "C:/p", `.\..\q/`, "C:/q"},
+		{"windows", "C:/p", `..\..\..`, "C:/"},
+		{"windows", "C:/p", `d:\work\app`, "D:/work/app"},
+		{"windows", "C:/p", "d:", "D:/"},
+		{"windows", "C:/p", "/d/work", "D:/work"},
+		{"windows", "C:/p", "/d", "D:/"},
+		{"windows", "C:/p", "/d:/work", "D:/work"},
+		{"windows", "C:/p", "/cygdrive/d/work", "D:/work"},
+		{"windows", "C:/p", "/mnt/d/work", "D:/work"},
+		{"windows", "C:/p", "d/work", "C:/p/d/work"},
+		{"windows", "C:/p", "mnt/d", "C:/p/mnt/d"},
+		{"windows", "D:/p", `\dev\app`, "D:/dev/app"},
+		{"windows", "D:/p", `\`, "D:/"},
+		{"windows", "D:/p", "/dev/null", "/dev/null"},
+		{"windows", "C:/p", `\\?\c:\work`, "C:/work"},
+		{"windows", "C:/p", `\\nas\team\a\..\..`, "//nas/team/"},
+		{"windows", "C:/p", `\\?\UNC\nas\team\a`, "//nas/team/a"},
+		{"windows", "//nas/team/p", `\q`, "//nas/team/q"},
+		{"windows", "C:/p", `.git.\config `, "C:/p/.git/config"},
+		{"windows", "C:/p", ".env::$data", "C:/p/.env"},
+	} {
+		system := fspath.SystemOf(c.goos)
+		if got := system.Clean(system.From(c.dir, c.text)); got != c.want {
+			t.Errorf("%s in %s on %s: got %s, want %s", c.text, c.dir, c.goos, got, c.want)
+		}
+	}
+}
+
+func TestEveryWayUpwardsEndsAtARoot(t *testing.T) {
+	defer func(local fspath.System) { fspath.Local = local }(fspath.Local)
+	for _, c := range []struct{ goos, text, want string }{
+		{"linux", "/a/b/", "/a/b /a /"},
+		{"windows", `c:\users\.config\`, "C:/users/.config C:/users C:/"},
+		{"windows", `\\nas\team\a`, "//nas/team/a //nas/team/"},
+		{"windows", "a", ""},
+	} {
+		fspath.Local = fspath.SystemOf(c.goos)
+		var way []string
+		for dir := range fspath.Of(c.text).Upwards {
+			way = append(way, string(dir))
+		}
+		if got := strings.Join(way, " "); got != c.want {
+			t.Errorf("from %s on %s: got %s, want %s", c.text, c.goos, got, c.want)
 		}
 	}
 }

@@ -1,9 +1,12 @@
 // Package fspath has the one type for an absolute path, and all that harness does with one: comparing it, following its
 // links and walking below it.
 //
-// Start with [Resolve], which turns a path as someone wrote it into the [Path] that a program would really open. A
-// [Resolver] does the same for many paths. Compare paths with [Path.Is] and [Path.Holds], which go by the [System], and
-// not as bytes.
+// Start with [Resolve], which turns a path as someone wrote it into the [Path] that a program would really open, spelled
+// as it is on the disk. A [Resolver] does the same for many paths. Compare paths that may not be resolved with
+// [Path.Is] and [Path.Holds], which go by the [System], and not as bytes.
+//
+// A path has forward slashes on every system, as in C:/work/app. So do the names below it, and no other package needs
+// to know a separator.
 package fspath
 
 import (
@@ -19,10 +22,10 @@ type Path string
 
 // Of returns the path that an absolute text spells, without following its links. For any other text, it returns none.
 func Of[S ~string](text S) Path {
-	if !filepath.IsAbs(string(text)) {
+	if !IsAbs(string(text)) {
 		return ""
 	}
-	return Path(filepath.Clean(string(text)))
+	return Path(Clean(string(text)))
 }
 
 // Home returns the person's home, or none if that isn't known.
@@ -33,8 +36,9 @@ func Home() Path {
 
 // ExpandHome returns a text with the home in place of a leading ~/.
 func ExpandHome[S ~string](text S) S {
-	if rest, isInHome := strings.CutPrefix(string(text), "~/"); isInHome && Home() != "" {
-		return S(Home()) + "/" + S(rest)
+	isInHome := strings.HasPrefix(string(text), "~/") || (Local.IsWindows && strings.HasPrefix(string(text), `~\`))
+	if isInHome && Home() != "" {
+		return S(Home()) + "/" + text[len("~/"):]
 	}
 	return text
 }
@@ -52,14 +56,14 @@ func (p Path) Join(names ...string) Path {
 	if p == "" {
 		return ""
 	}
-	return Path(filepath.Join(string(p), filepath.Join(names...)))
+	return Path(Join(append([]string{string(p)}, names...)...))
 }
 
 // Dir returns the directory that holds the path. The root holds itself.
 func (p Path) Dir() Path {
 	// The path is clean already, so it is only cut.
-	root := len(filepath.VolumeName(string(p))) + 1
-	return p[:min(len(p), max(root, strings.LastIndex(string(p), Local.Separator)))]
+	root, _ := Local.Split(string(p))
+	return p[:min(len(p), max(len(root), strings.LastIndexByte(string(p), '/')))]
 }
 
 // Base returns the path's last part.
@@ -89,11 +93,8 @@ func (p Path) IsInAny(paths []Path) bool {
 // HoldsHome reports whether the path is the home, or lies above it. The root always does.
 func (p Path) HoldsHome() bool { return p == p.Dir() || p.Holds(Home().Resolved()) }
 
-// NameOf returns the name from here of a path that this one holds, with forward slashes. Its own name is ".".
-func (p Path) NameOf(other Path) (string, bool) {
-	name, isBelow := Local.Cut(p, other)
-	return filepath.ToSlash(name), isBelow
-}
+// NameOf returns the name from here of a path that this one holds. Its own name is ".".
+func (p Path) NameOf(other Path) (string, bool) { return Local.Cut(p, other) }
 
 // Shown returns another path for a message: from this one if it lies there, and else whole.
 func (p Path) Shown(other Path) string {

@@ -3,7 +3,7 @@ package fspath
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 )
 
 // The system refuses a path beyond either limit.
@@ -15,7 +15,7 @@ const (
 // Location is what the file system says of a path. The last parts of the path, or a link's target, need not exist.
 type Location struct {
 	// Resolved has every link followed. Entry is what a deletion or a move takes: it leaves a last link unfollowed,
-	// unless a slash comes after that.
+	// unless a slash comes after that. In both, each name that exists is spelled as it is on the disk.
 	Resolved, Entry Path
 	// Exists and IsDir are about Resolved.
 	Exists, IsDir bool
@@ -28,12 +28,7 @@ func Resolve[S ~string](text S) Path { return Resolver{}.Locate(string(text)).Re
 func (p Path) Resolved() Path { return Resolve(p) }
 
 // Locate returns where a text leads for a process in this directory.
-func (p Path) Locate(text string) Location {
-	if !filepath.IsAbs(text) {
-		text = string(p) + Local.Separator + text
-	}
-	return Resolver{}.Locate(text)
-}
+func (p Path) Locate(text string) Location { return Resolver{}.Locate(Local.From(string(p), text)) }
 
 // Resolver follows the links in many paths, and asks the file system once about each directory. It serves one moment.
 type Resolver map[string]Location
@@ -44,10 +39,10 @@ func (r Resolver) Locate(text string) Location {
 	if len(text) > maxLength {
 		text = string(Of(text))
 	}
-	if !filepath.IsAbs(text) || len(text) > maxLength {
+	if !IsAbs(text) || len(text) > maxLength {
 		return Location{Resolved: Of(text), Entry: Of(text)}
 	}
-	return r.locate(text, new(maxLinks))
+	return r.locate(Local.From("", text), new(maxLinks))
 }
 
 func (r Resolver) locate(text string, linksLeft *int) Location {
@@ -60,33 +55,39 @@ func (r Resolver) locate(text string, linksLeft *int) Location {
 }
 
 func (r Resolver) lookUp(text string, linksLeft *int) Location {
-	dir, name := filepath.Split(text)
-	parent := Location{Resolved: Of(dir), Exists: true, IsDir: true}
-	if len(dir) > len(filepath.VolumeName(dir))+1 {
-		parent = r.locate(dir[:len(dir)-1], linksLeft)
+	root, rest := Local.Split(text)
+	dir, name := path.Split(rest)
+	parent := Location{Resolved: Path(root), Exists: true, IsDir: true}
+	if dir != "" {
+		parent = r.locate(root+dir[:len(dir)-1], linksLeft)
 	}
 
 	entry := parent.Resolved.Join(name)
-	found := Location{Resolved: entry, Entry: entry}
 	switch {
 	case name == "..":
 		return r.locate(string(entry), linksLeft)
 	case !parent.IsDir:
-		return found
+		return Location{Resolved: entry, Entry: entry}
 	}
 
 	info, err := os.Lstat(string(entry))
-	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+	if err == nil && entry != parent.Resolved {
+		entry = asOnDisk(parent.Resolved, entry)
+	}
+
+	// A junction on Windows is irregular.
+	found := Location{Resolved: entry, Entry: entry}
+	if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
 		found.Exists, found.IsDir = err == nil, err == nil && info.IsDir()
 		return found
 	}
 
 	*linksLeft--
-	if target, err := os.Readlink(string(entry)); err == nil && *linksLeft >= 0 {
-		if !filepath.IsAbs(target) {
-			target = string(parent.Resolved) + Local.Separator + target
-		}
-		found = r.locate(target, linksLeft)
+	switch target, err := os.Readlink(string(entry)); {
+	case err != nil:
+		found.Exists, found.IsDir = true, info.IsDir()
+	case *linksLeft >= 0:
+		found = r.locate(Local.From(string(parent.Resolved), target), linksLeft)
 		found.Entry = entry
 	}
 	return found

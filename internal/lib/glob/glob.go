@@ -97,6 +97,9 @@ func Find(files fs.FS, pattern string) []string {
 func Expand(pattern string) []string {
 	pattern = strings.ReplaceAll(withoutChoices(pattern), "**", "*")
 	paths, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoHidden()) // a faulty one finds nothing
+	for i := range paths {
+		paths[i] = filepath.ToSlash(paths[i])
+	}
 	return paths
 }
 

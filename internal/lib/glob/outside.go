@@ -22,7 +22,16 @@ func Base(pattern string) fspath.Path {
 	if wild := strings.IndexAny(pattern, `*?[{\`); wild >= 0 {
 		pattern = pattern[:strings.LastIndexByte(pattern[:wild], '/')+1]
 	}
-	return fspath.Of(fspath.ExpandHome(pattern))
+	return fspath.Of(expandStart(pattern))
+}
+
+// expandStart returns an outside pattern from its root. On Windows, //D:/work and //d/work name a drive, and any other
+// pattern is for the home's.
+func expandStart(pattern string) string {
+	if strings.HasPrefix(pattern, "//") {
+		return fspath.Local.From(string(fspath.Home()), pattern[1:])
+	}
+	return fspath.ExpandHome(pattern)
 }
 
 // matchesOutside is the matcher for outside patterns. One without a slash names a file or a folder, but not the home
@@ -32,7 +41,9 @@ func matchesOutside(pattern, file string, isDir bool) bool {
 	case file == "":
 		return false
 	case strings.HasPrefix(pattern, "//"):
-		return matches(pattern[1:], file[1:], isDir)
+		root, rest := fspath.Local.Split(expandStart(pattern))
+		name, isOnRoot := fspath.Path(root).NameOf(fspath.Path(file))
+		return isOnRoot && matches("/"+rest, name, isDir)
 	case strings.HasPrefix(pattern, "~/"):
 		name, inHome := fspath.Home().NameOf(fspath.Path(file))
 		return inHome && matches(pattern[1:], name, isDir)

@@ -1,4 +1,5 @@
-// Package process runs a user's shell line within a time limit.
+// Package process runs a user's shell line within a time limit, and has what differs between systems in starting and
+// ending programs.
 package process
 
 import (
@@ -13,10 +14,22 @@ import (
 	"time"
 )
 
-// Job is a line for sh.
+// ShellVerb is the first argument with which this program is started in place of sh -c, on a Windows without sh.
+const ShellVerb = "run-sh"
+
+// PowerShell returns the words that have this machine's PowerShell run a line.
+func PowerShell(line string) ([]string, error) {
+	program, err := exec.LookPath("pwsh")
+	if err != nil {
+		program, err = exec.LookPath("powershell")
+	}
+	return []string{program, "-NoProfile", "-NonInteractive", "-Command", line}, err
+}
+
+// Job is a line for sh, or a program with its arguments.
 type Job struct {
 	Line string
-	// Args are its positional parameters.
+	// Args are the line's positional parameters. Without a line, they start with the program.
 	Args    []string
 	Dir     string
 	Timeout time.Duration
@@ -52,13 +65,13 @@ func (j Job) RunInBatches() (Result, error) {
 	}
 }
 
-// firstBatch returns as many arguments as fit into one argument of a program that passes them on as a shell line.
+// firstBatch returns as many arguments as one run can take.
 func firstBatch(args []string) []string {
-	const mostBytes, quotingBytes = 100 << 10, 3
+	const quotingBytes = 3
 	size := 0
 	for i, arg := range args {
 		size += len(arg) + quotingBytes
-		if size > mostBytes && i > 0 {
+		if size > mostArgumentBytes && i > 0 {
 			return args[:i]
 		}
 	}
@@ -77,7 +90,10 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 
 	var output tail
 	var answer head
-	sh := exec.CommandContext(ctx, "sh", append([]string{"-c", j.Line, "sh"}, j.Args...)...)
+	sh := shCommand(ctx, j.Line, j.Args)
+	if j.Line == "" && len(j.Args) > 0 {
+		sh = exec.CommandContext(ctx, j.Args[0], j.Args[1:]...)
+	}
 	sh.Dir = j.Dir
 	sh.Stdout = &output
 	sh.Stderr = &output
@@ -89,14 +105,8 @@ func (j Job) runUntil(deadline time.Time) (Result, error) {
 		sh.Stdout = &answer
 	}
 
-	dismiss, err := guard(sh)
-	if err != nil {
-		return Result{}, err
-	}
-	defer dismiss()
-
 	var failure string
-	switch err := sh.Run(); {
+	switch err := runGuarded(sh); {
 	case stopped.Err() != nil:
 		return Result{}, errors.New("it was interrupted")
 	case sh.ProcessState == nil && ctx.Err() == nil:
@@ -141,7 +151,7 @@ func Attached(line, dir string, stdout *os.File) (int, error) {
 	stopped, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer release()
 
-	sh := exec.CommandContext(stopped, "sh", "-c", line)
+	sh := shCommand(stopped, line, nil)
 	sh.Dir = dir
 	sh.Stdin = os.Stdin
 	sh.Stdout = stdout

@@ -88,26 +88,28 @@ func (r Repo) start(input []byte, args []string) ([]byte, error) {
 func (r Repo) startProcess(ctx context.Context, ownGroup bool, input []byte, args []string) ([]byte, error) {
 	// A file system monitor is a program named by the repository's configuration.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd.Dir = string(r.Dir)
 	cmd.Stdin = bytes.NewReader(input)
-	cmd.Stderr = &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second
 	cmd.Env = slices.Concat(os.Environ(),
 		[]string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1"}, r.Env)
+	run := (*exec.Cmd).Run
 	if ownGroup {
-		process.OwnGroup(cmd)
+		run = process.RunInGroup
 	}
 
-	out, err := cmd.Output()
+	err := run(cmd)
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
-		return out, nil
+		return stdout.Bytes(), nil
+	case ctx.Err() != nil:
+		// On Windows, a git that was ended has an exit status like any other.
+		return nil, ErrTimeout
 	case ran && exit.Exited():
 		return nil, &ExitError{exit.ExitCode(), strings.TrimSpace(stderr.String()), r.isOutside()}
-	case ctx.Err() != nil:
-		return nil, ErrTimeout
 	case r.Dir != "" && !disk.IsFolder(r.Dir):
 		return nil, fmt.Errorf("%w in %s", ErrNoRepository, r.Dir)
 	}

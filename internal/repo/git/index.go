@@ -45,7 +45,7 @@ func copyIndex(index fspath.Path, stamp disk.Stamp, copied string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(copied), 0o700); err != nil {
+	if err := disk.CreatePrivate(fspath.Dir(copied)); err != nil {
 		return err
 	}
 
@@ -54,7 +54,7 @@ func copyIndex(index fspath.Path, stamp disk.Stamp, copied string) error {
 	if err := os.WriteFile(part, content, 0o600); err != nil {
 		return err
 	}
-	return errors.Join(os.Chtimes(part, time.Time{}, time.Unix(0, stamp.Modified)), os.Rename(part, copied))
+	return errors.Join(os.Chtimes(part, time.Time{}, time.Unix(0, stamp.Modified)), disk.Rename(part, copied))
 }
 
 // removeOldCopies removes those of an index as it was before, as far as it can.
@@ -118,7 +118,7 @@ func indexCopy(index fspath.Path, folder string) (path string, isThere bool) {
 		return "", false
 	}
 
-	prefix := filepath.Join(folder, fmt.Sprintf("index-%x-", crc32.ChecksumIEEE([]byte(index))))
+	prefix := fspath.Join(folder, fmt.Sprintf("index-%x-", crc32.ChecksumIEEE([]byte(index))))
 	path = fmt.Sprintf("%s%x", prefix, stamp.Sum())
 	if disk.Exists(path) {
 		return path, true

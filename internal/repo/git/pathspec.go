@@ -2,7 +2,6 @@ package git
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,12 +44,12 @@ func parsePathspecs(top, dir fspath.Path, texts []string) (pathspecs, error) {
 
 		path := dir.Join(pattern)
 		switch {
-		case slices.Contains(magic, "top"), !top.Holds(dir) && !filepath.IsAbs(pattern):
+		case slices.Contains(magic, "top"), !top.Holds(dir) && !fspath.IsAbs(pattern):
 			path = top.Join(pattern)
 		case fspath.Resolve(pattern).Is(top):
 			path = top
-		case filepath.IsAbs(pattern):
-			path = dir.Locate(filepath.Clean(pattern)).Entry
+		case fspath.IsAbs(pattern):
+			path = dir.Locate(fspath.Clean(pattern)).Entry
 		}
 
 		var isInside bool

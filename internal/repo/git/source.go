@@ -1,7 +1,6 @@
 package git
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,7 +95,7 @@ func (Real) Unfinished(r Repo) (bool, error) {
 	if gitDir == "" {
 		return false, err
 	}
-	has := func(name string) bool { return disk.Exists(filepath.Join(gitDir, name)) }
+	has := func(name string) bool { return disk.Exists(fspath.Join(gitDir, name)) }
 
 	// REBASE_HEAD can outlast its rebase, so the directories tell.
 	marks := []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"}

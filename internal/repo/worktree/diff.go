@@ -3,11 +3,11 @@ package worktree
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 // ErrGone is the error for a state whose commit, or whose list of changes, has been pruned.
@@ -92,7 +92,7 @@ func (w *Tree) diffTrees(pairs [][2]string) error {
 
 	// Trees need no index, and reading a large one would take most of the time.
 	repo := w.repo
-	repo.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "harness-no-index", "none")}
+	repo.Env = []string{"GIT_INDEX_FILE=" + fspath.Join(os.TempDir(), "harness-no-index", "none")}
 	command := []string{
 		"diff-tree", "--stdin", "-r", "-z",
 		"--no-renames", "--no-abbrev", "--ignore-submodules=none", "--",

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 )
 
 const (
@@ -79,7 +80,7 @@ func partName(part []byte) string {
 
 // keepPart stores a part. One that is there already gets today's date, since old files in the folder are pruned.
 func (r *Repository) keepPart(name string, part []byte) error {
-	if r.Folder != "" && os.Chtimes(filepath.Join(r.Folder, name), time.Time{}, time.Now()) == nil {
+	if r.Folder != "" && os.Chtimes(fspath.Join(r.Folder, name), time.Time{}, time.Now()) == nil {
 		return nil
 	}
 	return r.save(name, part)
@@ -89,17 +90,17 @@ func (r *Repository) save(name string, text []byte) error {
 	if r.Folder == "" {
 		return errors.New("there is no state folder")
 	}
-	if err := os.MkdirAll(r.Folder, 0o700); err != nil {
+	if err := disk.CreatePrivate(r.Folder); err != nil {
 		return err
 	}
-	return disk.Swap(filepath.Join(r.Folder, name), text)
+	return disk.Swap(fspath.Join(r.Folder, name), text)
 }
 
 func (r *Repository) load(name string) ([]byte, error) {
 	if r.Folder == "" {
 		return nil, fs.ErrNotExist
 	}
-	return disk.Read(filepath.Join(r.Folder, filepath.Base(name)), maxStored)
+	return disk.Read(fspath.Join(r.Folder, filepath.Base(name)), maxStored)
 }
 
 // unshared returns the changes of two states, wherever they are stored, without the parts that both have.
@@ -160,7 +161,7 @@ func (r *Repository) readPart(name string) ([]Change, error) {
 	}
 	if partName(part) != name {
 		// A damaged part has to go, or the next state that has it would not store it again.
-		return nil, errors.Join(ErrGone, os.Remove(filepath.Join(r.Folder, filepath.Base(name))))
+		return nil, errors.Join(ErrGone, os.Remove(fspath.Join(r.Folder, filepath.Base(name))))
 	}
 	var changes []Change
 	for fields := range triples(part) {

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/release"
 	"github.com/harness/harness/internal/store/state"
@@ -43,7 +43,7 @@ func OptionsFile() string {
 	if state.ConfigDir() == "" {
 		return ""
 	}
-	return filepath.Join(state.ConfigDir(), "options.yaml")
+	return fspath.Join(state.ConfigDir(), "options.yaml")
 }
 
 func folder() state.Folder { return state.Home().Sub("limits") }

@@ -2,7 +2,6 @@ package points
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -103,7 +102,7 @@ func (s Store) keepLost(p *Point, outcome Outcome) error {
 		}
 
 		name := s.nameOf(file.Content)
-		if err := os.Rename(s.recent().Path(name), s.objects().Path(name)); err != nil && !disk.IsAbsent(err) {
+		if err := disk.Rename(s.recent().Path(name), s.objects().Path(name)); err != nil && !disk.IsAbsent(err) {
 			return state.CannotStore(err)
 		}
 	}

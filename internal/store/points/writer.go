@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/internal/store/state"
@@ -174,7 +174,7 @@ func (w *Writer) Finish(lacks []Lack) error {
 	return err
 }
 
-func (w *Writer) shelf() state.Folder { return state.Folder(filepath.Dir(w.Point.path)) }
+func (w *Writer) shelf() state.Folder { return state.Folder(fspath.Dir(w.Point.path)) }
 
 // End notes what the call took away. Of the end, it fills in what follows from that.
 func (w *Writer) End(outcome Outcome, end End) error {

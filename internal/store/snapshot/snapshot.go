@@ -17,7 +17,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,6 +24,7 @@ import (
 
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
@@ -174,7 +174,7 @@ func Parse(content []byte) (*Snapshot, error) {
 }
 
 func isInside(name string) bool {
-	return filepath.IsLocal(name) && path.Clean(name) == name &&
+	return fspath.IsLocal(name) && path.Clean(name) == name &&
 		name != "." && !project.InGit(name) && !project.IsOwn(name)
 }
 

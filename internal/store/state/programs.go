@@ -3,20 +3,20 @@ package state
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
+	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/release"
 )
 
 // GateBinary returns where the launcher looks for the gate.
-func GateBinary() string { return inDataFolder("harness-gate") }
+func GateBinary() string { return inDataFolder(process.FileName("harness-gate")) }
 
 // HarnessBinary returns where a gate binary without the other verbs looks for harness.
-func HarnessBinary() string { return inDataFolder("harness") }
+func HarnessBinary() string { return inDataFolder(process.FileName("harness")) }
 
 // The files beside the gate binary that the launcher goes by.
 const (
@@ -54,7 +54,7 @@ func Programs() []string {
 
 func inDataFolder(name string) string {
 	if dir := xdg("XDG_DATA_HOME", ".local/share"); dir != "" {
-		return filepath.Join(dir, name)
+		return fspath.Join(dir, name)
 	}
 	return ""
 }
@@ -62,7 +62,7 @@ func inDataFolder(name string) string {
 // removeOrphanedCopies removes the copies of npm packages whose project is gone, as far as it can.
 func removeOrphanedCopies() {
 	copies := fspath.Of(npmCopies())
-	isMirror := func(name string) bool { return disk.Exists("/" + name) }
+	isMirror := func(name string) bool { return disk.Exists(fspath.Of("/" + name)) }
 	for name, entry := range copies.Walk(isMirror) {
 		if entry.IsDir() && !isMirror(name) {
 			_ = os.RemoveAll(string(copies.Join(name)))
@@ -76,7 +76,7 @@ func removeOrphanedCopies() {
 func HarnessCommand() string {
 	own := []string{GateBinary(), HarnessBinary()}
 	if self, err := os.Executable(); err == nil && release.IsHarness {
-		own = append(own, self)
+		own = append(own, fspath.Clean(self))
 	}
 	own = slices.DeleteFunc(own, func(path string) bool { return sizeOf(path) == 0 })
 	onPath, _ := exec.LookPath("harness") // without one, it has no size

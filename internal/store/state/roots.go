@@ -57,7 +57,7 @@ func (f Folder) Known() ([]Known, error) {
 			known.Root = root
 			known.MainRoot = MainRoot(root)
 		}
-		if main, _ := known.Folder.Read(mainRootFile); filepath.IsAbs(string(main)) && !disk.Exists(known.Root) {
+		if main, _ := known.Folder.Read(mainRootFile); fspath.IsAbs(string(main)) && !disk.Exists(known.Root) {
 			known.MainRoot = fspath.Path(main)
 		}
 		all = append(all, known)

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -34,8 +33,8 @@ var ErrLocked = errors.New("another process holds the lock")
 // xdg returns harness's folder under an XDG base directory, or "" without a home.
 // A relative value is ignored, as the specification says and the launcher does.
 func xdg(variable, fallback string) string {
-	if base := os.Getenv(variable); filepath.IsAbs(base) {
-		return filepath.Join(base, "harness")
+	if base := os.Getenv(variable); fspath.IsAbs(base) {
+		return fspath.Join(base, "harness")
 	}
 	return string(fspath.Home().Join(fallback, "harness"))
 }
@@ -76,7 +75,7 @@ func Key[S ~string | ~[]byte](text S) string {
 }
 
 // Path returns the path of a file in the folder.
-func (f Folder) Path(name string) string { return filepath.Join(string(f), name) }
+func (f Folder) Path(name string) string { return fspath.Join(string(f), name) }
 
 // Sub returns a folder within f.
 func (f Folder) Sub(name string) Folder {
@@ -116,7 +115,7 @@ func (f Folder) Create() error {
 	if f == "" {
 		return ErrNoHome
 	}
-	return CannotStore(os.MkdirAll(string(f), 0o700))
+	return CannotStore(disk.CreatePrivate(string(f)))
 }
 
 // CannotStore words a failed write by its cause alone, so that all writes which fail for one cause read alike.
@@ -231,7 +230,7 @@ func (f Folder) Usable() error {
 	}
 	dir := string(f)
 	for !disk.Exists(dir) {
-		dir = filepath.Dir(dir)
+		dir = fspath.Dir(dir)
 	}
 
 	switch info, err := os.Stat(dir); {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,20 +51,20 @@ func (h wiredHook) anchoringFix(script string) string {
 // locate returns where a script is on this machine, or "" if that can't be told.
 func (h wiredHook) locate(s hookline.Script) string {
 	if name, ok := s.InProject(h.host.Runtime.Variables()...); ok {
-		return filepath.Join(h.root, h.Node.Get("cwd").Str(), name)
+		return fspath.Join(h.root, h.Node.Get("cwd").Str(), name)
 	}
 
 	if name := h.pluginVariable(); name != "" {
 		if rest, ok := strings.CutPrefix(string(s.Path), "${"+name+"}/"); ok && !strings.ContainsAny(rest, "$*") {
-			return filepath.Join(h.attached[name], rest)
+			return fspath.Join(h.attached[name], rest)
 		}
 	}
 
 	path := regexp.MustCompile(`^(~|\$\{HOME\})/`).ReplaceAllLiteralString(string(s.Path), string(fspath.Home())+"/")
-	if !filepath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
+	if !fspath.IsAbs(path) || strings.ContainsAny(string(s.Path[1:]), "$*") {
 		return ""
 	}
-	return filepath.Clean(path)
+	return fspath.Clean(path)
 }
 
 // read returns a script's content. A file that is missing is reported as that, and a larger one is no script.
@@ -86,7 +85,7 @@ func (h wiredHook) scripts() finding.List {
 		if s.Path.Relative() && h.host.Runtime.StartsAnywhere && len(h.Eaten) == 0 {
 			findings = append(findings,
 				h.warn(finding.RelativeScript, fmt.Sprintf("%s isn't found once the agent works in another folder", s.Path),
-					h.anchoringFix(filepath.Clean(string(s.Path))))...)
+					h.anchoringFix(fspath.Clean(string(s.Path))))...)
 		}
 		findings = append(findings, h.scriptFile(s)...)
 	}

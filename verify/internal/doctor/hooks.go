@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -183,7 +182,7 @@ func borrowed(h host.Host, root string) []wiredHook {
 	}
 
 	name := lender.Layout().Project
-	doc, _ := lender.ReadSettings(name, filepath.Join(root, name)) // its faults are reported for the lender
+	doc, _ := lender.ReadSettings(name, fspath.Join(root, name)) // its faults are reported for the lender
 	if doc == nil {
 		return nil
 	}

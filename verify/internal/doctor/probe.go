@@ -32,7 +32,7 @@ func runEntry(
 		job.Env = []string{variable + "=" + root}
 	}
 	if args := gjson.GetBytes(entry.Handler, "args"); args.Exists() {
-		job.Line = `exec "$@"`
+		job.Line = ""
 		for _, word := range append([]gjson.Result{{Str: entry.Command()}}, args.Array()...) {
 			job.Args = append(job.Args, strings.ReplaceAll(word.Str, "${"+variable+"}", root))
 		}

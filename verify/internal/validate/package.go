@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/finding"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
 	"github.com/harness/harness/manifest"
@@ -101,7 +101,7 @@ func (c *checker) checkCommandScripts() {
 			switch place := manifest.Locate(c.m, &c.m.Hooks[i].Command); {
 			case err != nil && len(Ignored(c.site, []string{name})) == 0:
 				c.warn(finding.MissingScript.At(place, "there is no file "+name, "add it, correct the path, or remove the hook"))
-			case err == nil && script.Direct && info.Mode()&0o111 == 0:
+			case err == nil && script.Direct && !disk.HasRunBit(info.Mode()):
 				c.warn(finding.NotExecutable.At(place, name+" has no run bit", "run chmod +x "+string(shell.Quote([]string{name}))))
 			}
 		}
@@ -111,7 +111,7 @@ func (c *checker) checkCommandScripts() {
 // Disabled returns the switches in the project's own files that turn hooks off for everyone.
 func Disabled(site project.Site, m *manifest.Manifest) finding.List {
 	return slices.DeleteFunc(hosts.Obstacles(m, site.Root).Of(finding.HooksDisabled), func(f finding.Finding) bool {
-		return filepath.IsAbs(f.File) || len(Ignored(site, []string{f.File})) > 0
+		return fspath.IsAbs(f.File) || len(Ignored(site, []string{f.File})) > 0
 	})
 }
 

@@ -205,7 +205,7 @@ func (c *checker) checkScript(hook *manifest.Hook) {
 	case err != nil || !info.Mode().IsRegular():
 		c.add(finding.MissingScript.At(place, fmt.Sprintf("the project has no file %q", hook.Script),
 			"give the path from the project's root, without arguments; for a shell line, use command"))
-	case info.Mode()&0o100 == 0:
+	case !disk.HasRunBit(info.Mode()):
 		c.add(finding.NotExecutable.At(place, fmt.Sprintf("%q has no run bit, so the host can't start it", hook.Script),
 			"run chmod +x "+string(shell.Quote([]manifest.Path{hook.Script}))))
 	}

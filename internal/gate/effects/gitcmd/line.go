@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/repo/git"
 )
 
@@ -111,7 +112,7 @@ func (c *Call) isPath(first shell.Word) (bool, error) {
 func isOnDisk(word, dir shell.Word) bool {
 	named := word
 	for !named.Known() {
-		named = shell.Word(filepath.Dir(string(named)))
+		named = shell.Word(fspath.Dir(string(named)))
 	}
 	_, err := os.Lstat(string(named.In(dir)))
 	return err == nil && (named == word || named != ".")

@@ -120,7 +120,7 @@ func (j *judge) namesAll(c *Call, top fspath.Path, paths []shell.Word) bool {
 		written := path.In(c.WorkDir())
 		isPattern := strings.ContainsAny(string(path), "*?[") && !disk.Exists(written)
 		isMagic := strings.HasPrefix(string(path), ":")
-		isAll := filepath.Clean(string(path)) == "." || fspath.Resolve(written).Holds(top)
+		isAll := fspath.Clean(string(path)) == "." || fspath.Resolve(written).Holds(top)
 		return !path.Known() || isPattern || isMagic || isAll || j.line.Matched[path.In(c.Dir)]
 	}
 	return len(paths) > 0 && !slices.ContainsFunc(paths, isNoName)
