@@ -20,7 +20,7 @@ actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
 .PHONY: build demo picture test stress lint compat e2e bench bench-peer fuzz dist generate clients shells
 
 build:
-	sh scripts/build.sh bin/harness -trimpath
+	sh scripts/build.sh "bin/harness$$(go env GOEXE)" -trimpath
 
 demo: build
 	sh scripts/demo.sh "$(CURDIR)/bin"
@@ -40,7 +40,8 @@ stress:
 
 lint: $(lint_tool) $(actionlint_tool)
 	go vet -tags e2e,compat,stress ./...
-	GOOS=windows go vet ./cmd/...
+	GOOS=windows go vet ./...
+	GOOS=darwin go vet ./...
 	$(lint_tool) run
 	$(actionlint_tool)
 

@@ -24,7 +24,7 @@ runs:
   steps:
     # Inputs reach a shell only as variables, so they stay text.
     - name: Install harness
-      shell: sh
+      shell: bash
       env:
         VERSION: ${{ inputs.version }}
         HARNESS_SHA256: ${{ inputs.sha256 }}
@@ -33,7 +33,7 @@ runs:
         sh "$GITHUB_ACTION_PATH/scripts/install.sh" "$VERSION" "$RUNNER_TEMP/harness"
         echo "$RUNNER_TEMP/harness" >>"$GITHUB_PATH"
     - name: Run harness ci
-      shell: sh
+      shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         SINCE: ${{ inputs.since }}

@@ -16,15 +16,10 @@ import (
 
 const maxOwnFile = 1 << 20
 
-// planLaunchers plans to write the launcher and its twin, or to remove them if they are nil.
-func (p *Plan) planLaunchers(last *record, wanted launcher.Scripts) error {
+// planLauncher plans to write the launcher, or to remove it if wanted is nil.
+func (p *Plan) planLauncher(last *record, wanted []byte) error {
 	applied := cmp.Or(last.snapshot, &snapshot.Snapshot{})
-	return cmp.Or(
-		p.planScript(script{p.site.Launcher(), "the launcher", wanted.Sh, applied.Launcher, launcher.Is}),
-		p.planScript(script{
-			p.site.PowerShellLauncher(), "the launcher", wanted.PowerShell, applied.PowerShellLauncher, launcher.Is,
-		}),
-	)
+	return p.planScript(script{p.site.Launcher(), "the launcher", wanted, applied.Launcher, launcher.Is})
 }
 
 // script is a file that harness generates whole.
@@ -86,9 +81,7 @@ func keptEdit(scope Scope, c Change) finding.Finding {
 
 // attributeLines keep git from giving harness's files CRLF line ends, with
 // which sh can't read the launcher.
-var attributeLines = []string{
-	"/.gitattributes text eol=lf", "/gate text eol=lf", "/gate.ps1 text eol=lf", "/last-apply.json text eol=lf",
-}
+var attributeLines = []string{"/.gitattributes text eol=lf", "/gate text eol=lf", "/last-apply.json text eol=lf"}
 
 // excludeLines returns those that keep the local scope's files out of git.
 func excludeLines(site Site) []string {

@@ -168,15 +168,15 @@ func (p *Plan) planFiles(last *record, m *manifest.Manifest, next *snapshot.Snap
 		return err
 	}
 
-	var launchers launcher.Scripts
+	var script []byte
 	if len(gate.Events(m)) > 0 {
-		launchers = launcher.For(m, p.site.Scope)
-		next.Launcher, next.PowerShellLauncher = markOf(launchers.Sh), markOf(launchers.PowerShell)
+		script = launcher.For(m, p.site.Scope)
+		next.Launcher = markOf(script)
 	}
 
 	return cmp.Or(
 		p.planForGit(true),
-		p.planLaunchers(last, launchers),
+		p.planLauncher(last, script),
 		p.planBaseFiles(last, baseFilesOf(p.site, m), next),
 		p.planHosts(tree, last, m, next),
 		p.planTexts(last, goals, next),

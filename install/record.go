@@ -97,8 +97,7 @@ func (r *record) isSpelledOtherwiseThan(next *snapshot.Snapshot) bool {
 	if r.stored == nil {
 		return false
 	}
-	hasOtherLaunchers := r.stored.Launcher != next.Launcher || r.stored.PowerShellLauncher != next.PowerShellLauncher
-	if hasOtherLaunchers || slices.ContainsFunc(r.stored.Takeovers(), isUnchecked) {
+	if r.stored.Launcher != next.Launcher || slices.ContainsFunc(r.stored.Takeovers(), isUnchecked) {
 		return true
 	}
 

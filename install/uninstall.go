@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/harness/harness/install/internal/launcher"
-
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/manifest"
 )
@@ -28,7 +26,7 @@ func PlanUninstall(site Site, m *manifest.Manifest, gatesOnly bool, options Opti
 
 	next.Policy = remaining
 	err = cmp.Or(p.planHosts(&project.Tree{Site: site}, last, m, next),
-		p.planTexts(last, nil, next), p.planLaunchers(last, launcher.Scripts{}))
+		p.planTexts(last, nil, next), p.planLauncher(last, nil))
 	switch {
 	case len(next.Hosts)+len(next.Texts) == 0:
 		err = cmp.Or(err, p.planBaseFiles(last, nil, next))

@@ -11,6 +11,7 @@ trap 'rm -rf "$stage"' EXIT
 
 # Without a version control stamp, the gate's bytes depend on its source alone.
 go build "$@" -buildvcs=false -o "$stage/harness-gate" ./cmd/harness-gate
-gate=$(printf %s "$stage/harness-gate" | sed 's/["\\]/\\&/g')
+# Git for Windows has paths of its own, which go can't read from a file.
+gate=$({ cygpath -m "$stage/harness-gate" 2>/dev/null || printf %s "$stage/harness-gate"; } | sed 's/["\\]/\\&/g')
 printf '{"Replace": {"cmd/harness/harness-gate.bin": "%s"}}\n' "$gate" >"$stage/overlay.json"
 go build "$@" -tags embedgate -overlay "$stage/overlay.json" -o "$out" ./cmd/harness

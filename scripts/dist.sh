@@ -8,7 +8,7 @@ version=$(go run ./cmd/harness version | cut -d' ' -f2)
 repository=https://$(go list -m)
 url=${2:-$repository/releases/download/v$version}
 owner=$(basename "$(dirname "$repository")")
-platforms='darwin_amd64 darwin_arm64 linux_amd64 linux_arm64'
+platforms='darwin_amd64 darwin_arm64 linux_amd64 linux_arm64 windows_amd64 windows_arm64'
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 # On macOS, tar would add a ._ file for each one with extended attributes.
@@ -38,12 +38,15 @@ dependencies=
 for platform in $platforms; do
 	system=${platform%_*}
 	processor=${platform#*_}
-	GOOS=$system GOARCH=$processor sh scripts/build.sh "$stage/harness" -trimpath -ldflags=-s
-	tar -czf "$out/harness_${version}_$platform.tar.gz" -C "$stage" harness LICENSE README.md
+	program=harness$(GOOS=$system go env GOEXE)
+	GOOS=$system GOARCH=$processor sh scripts/build.sh "$stage/$program" -trimpath -ldflags=-s
+	# Windows has tar too, and one kind of archive lets one URL serve every platform.
+	tar -czf "$out/harness_${version}_$platform.tar.gz" -C "$stage" "$program" LICENSE README.md
 
-	mv "$stage/harness" "$stage/package/bin"
+	mv "$stage/$program" "$stage/package/bin"
+	os=$(echo "$system" | sed s/windows/win32/)
 	cpu=$(echo "$processor" | sed s/amd64/x64/)
-	pack "harness-$system-$processor" "\"os\": [\"$system\"], \"cpu\": [\"$cpu\"], \"preferUnplugged\": true"
+	pack "harness-$system-$processor" "\"os\": [\"$os\"], \"cpu\": [\"$cpu\"], \"preferUnplugged\": true"
 	dependencies="${dependencies:+$dependencies, }\"@$owner/harness-$system-$processor\": \"$version\""
 done
 install -m 755 scripts/npm/harness.js "$stage/package/bin"

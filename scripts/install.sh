@@ -14,7 +14,10 @@ fail() {
 case $version in
 [!0-9]* | *[!0-9A-Za-z.+-]* | '') fail "the version must be that of one release, such as 0.3.0" ;;
 esac
+program=harness
 case $(uname -sm) in
+*_NT-*ARM64' '* | *_NT-*' aarch64') platform=windows_arm64 program=harness.exe ;;
+*_NT-*' x86_64') platform=windows_amd64 program=harness.exe ;;
 'Darwin x86_64') platform=darwin_amd64 ;;
 'Darwin arm64') platform=darwin_arm64 ;;
 'Linux x86_64') platform=linux_amd64 ;;
@@ -40,4 +43,4 @@ if command -v sha256sum >/dev/null; then sum=sha256sum; else sum='shasum -a 256'
 found=$($sum <"$stage/$archive" | cut -c1-64)
 [ "$found" = "$(echo "$wanted" | tr A-F a-f)" ] || fail "$archive has the hash $found, and not the one expected"
 mkdir -p "$folder"
-tar -xzof "$stage/$archive" -C "$folder" harness
+(cd "$folder" && tar -xzof - "$program") <"$stage/$archive"

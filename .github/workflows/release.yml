@@ -40,9 +40,10 @@ jobs:
         with: {node-version: 24}
       - name: Publish the npm packages
         if: vars.PUBLISH_TO_NPM == 'true'
-        # The platforms come first, since the small package depends on them.
+        # The platforms come first, since the small package depends on them. Each package must be in the registry
+        # already, since the workflow's identity can't create one: docs/architecture.md has that step.
         run: |
-          for package in ./dist/npm/*-darwin-*.tgz ./dist/npm/*-linux-*.tgz ./dist/npm/*-harness-[0-9]*.tgz; do
+          for package in ./dist/npm/*-{darwin,linux,windows}-*.tgz ./dist/npm/*-harness-[0-9]*.tgz; do
             npm publish --access public "$package"
           done
 
@@ -50,12 +51,13 @@ jobs:
     needs: publish
     strategy:
       matrix:
-        os: [ubuntu-latest, macos-latest]
+        os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
         with: {persist-credentials: false}
       - name: Wire a scratch project with the published release
+        shell: bash
         run: |
           sh scripts/install.sh "$GITHUB_REF_NAME" "$RUNNER_TEMP/first"
           git init --quiet "$RUNNER_TEMP/project"

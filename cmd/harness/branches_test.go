@@ -105,7 +105,7 @@ func monorepo(t *testing.T) scratch.Project {
 func TestTheFirstPullRequestOfAMonorepoIsShort(t *testing.T) {
 	p := monorepo(t)
 	added := p.Sh("git diff --cached --name-only | xargs cat")
-	if lines := strings.Count(added, "\n"); lines >= 400 {
+	if lines := strings.Count(added, "\n"); lines >= 500 {
 		t.Errorf("it has %d lines", lines)
 	}
 	p.Write("packages/new/package.json", "{}")

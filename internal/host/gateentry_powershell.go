@@ -13,6 +13,9 @@ import (
 // This file is gateentry_sh.go for PowerShell 5.1 and later. Its lines have no apostrophe, since they may stand in sh's
 // single quotes. They have no $HOME or $env:NAME either, since one host replaces every $NAME that is in its environment.
 
+// PowerShellMark starts the launcher's part for PowerShell.
+const PowerShellMark = "# PowerShell"
+
 // powerShellHome spells the person's home within double quotes.
 const powerShellHome = "$(gv HOME -Val)"
 
@@ -23,10 +26,11 @@ func (t Target) powerShellLine(kind event.Kind, whenMissing manifest.WhenMissing
 		line += fmt.Sprintf(`foreach($h in gc env:%s -ea 0){cd -Lit $h}; `, variable)
 	}
 
-	// The launcher never returns.
-	launcher := t.Site.PowerShellLauncher()
+	// The launcher never returns. That of an earlier release has no part for PowerShell, and counts as none.
+	launcher := t.Site.Launcher()
 	launch := func(first string) string {
-		return fmt.Sprintf(`foreach($l in gc -Raw -Lit $h/%s -ea 0){%s; iex $l}`, launcher, first)
+		const run = `if("$(gc -Raw -Lit $h/%s -ea 0)" -match "(?s)%s.*"){%s; iex $Matches[0]}`
+		return fmt.Sprintf(run, launcher, PowerShellMark, first)
 	}
 
 	switch t.Site.Scope {

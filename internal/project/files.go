@@ -20,7 +20,7 @@ func InGit(name string) bool {
 // IsOwn reports whether a file is a manifest, or one that apply writes for itself.
 func IsOwn(name string) bool {
 	return slices.ContainsFunc([]Site{{}, {Scope: Local}}, func(s Site) bool {
-		return name == s.Manifest() || slices.Contains(s.OwnFiles(), name)
+		return slices.Contains([]string{s.Manifest(), s.Snapshot(), s.Launcher(), s.Attributes()}, name)
 	})
 }
 

@@ -109,16 +109,8 @@ func (s Site) Folder() string {
 // Snapshot names the record of the last apply.
 func (s Site) Snapshot() string { return s.Folder() + "/last-apply.json" }
 
-// Launcher names the script that starts the gate.
+// Launcher names the script that starts the gate. It has a part for sh, and then one for PowerShell.
 func (s Site) Launcher() string { return s.Folder() + "/gate" }
-
-// PowerShellLauncher names the launcher's twin, for the hosts that give a hook to PowerShell.
-func (s Site) PowerShellLauncher() string { return s.Launcher() + ".ps1" }
-
-// OwnFiles names the files that every apply of a gate writes into [Site.Folder].
-func (s Site) OwnFiles() []string {
-	return []string{s.Snapshot(), s.Launcher(), s.PowerShellLauncher(), s.Attributes()}
-}
 
 // BaseFolder names the folder of the scripts and texts that bases bring.
 func (s Site) BaseFolder() string { return s.Folder() + "/base" }

@@ -6,7 +6,8 @@ const { spawnSync } = require("node:child_process");
 const { name } = require("../package.json");
 
 const processor = process.arch === "x64" ? "amd64" : process.arch;
-const platformPackage = `${name}-${process.platform}-${processor}`;
+const isWindows = process.platform === "win32";
+const platformPackage = `${name}-${isWindows ? "windows" : process.platform}-${processor}`;
 
 function fail(problem, fix) {
   console.error(`error: ${problem}\n  fix: ${fix}`);
@@ -15,11 +16,12 @@ function fail(problem, fix) {
 
 let program;
 try {
-  program = require.resolve(`${platformPackage}/bin/harness`);
+  program = require.resolve(`${platformPackage}/bin/harness${isWindows ? ".exe" : ""}`);
 } catch {
   fail(
     `${platformPackage} is not installed`,
-    "install again without leaving out optional dependencies; there are packages for Linux and macOS, on x64 and arm64",
+    "install again without leaving out optional dependencies; there are packages for Linux, macOS and Windows, " +
+      "on x64 and arm64",
   );
 }
 

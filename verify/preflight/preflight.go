@@ -46,7 +46,7 @@ func Committable(site project.Site, m *manifest.Manifest) finding.List {
 	if site.Scope != project.Shared {
 		return nil
 	}
-	names := []string{site.Manifest(), site.Snapshot(), site.Launcher(), site.PowerShellLauncher()}
+	names := []string{site.Manifest(), site.Snapshot(), site.Launcher()}
 	for _, name := range slices.Sorted(maps.Keys(m.BaseFiles())) {
 		names = append(names, string(name))
 	}

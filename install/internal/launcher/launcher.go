@@ -1,6 +1,8 @@
-// Package launcher writes .harness/gate, the shell script that every wired entry sources, and its twin gate.ps1 for
-// PowerShell. Each starts the gate binary or a stand-in for it. On a machine where none works, it answers by
-// when_gate_missing.
+// Package launcher writes .harness/gate, the script that every wired entry runs. It starts the gate binary or a stand-in
+// for it. On a machine where none works, it answers by when_gate_missing.
+//
+// The script says all of that twice: for sh, which exits at the end of its part, and then for PowerShell, whose entries
+// run the text from a mark on. So the two can't be committed, edited or lost apart.
 //
 // [For] fills the blanks in gate.sh and gate.ps1, and adds the scripts named npm and download for the stand-ins.
 // [StandInFor] predicts which stand-in a launcher would use on this machine.
@@ -22,21 +24,18 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-// Scripts are the launcher and its twin.
-type Scripts struct{ Sh, PowerShell []byte }
-
-// Is reports whether content starts as either launcher does.
+// Is reports whether content starts as a launcher does.
 func Is(content string) bool {
 	header, _, _ := strings.Cut(shGate, "\n")
 	return strings.HasPrefix(content, header)
 }
 
-// For returns the launchers of a scope's manifest.
-func For(m *manifest.Manifest, scope project.Scope) Scripts {
-	return Scripts{Sh: sh().render(m, scope), PowerShell: powerShell().render(m, scope)}
+// For returns the launcher of a scope's manifest.
+func For(m *manifest.Manifest, scope project.Scope) []byte {
+	return []byte(sh().render(m, scope) + "\n" + powerShell().render(m, scope))
 }
 
-func (l language) render(m *manifest.Manifest, scope project.Scope) []byte {
+func (l language) render(m *manifest.Manifest, scope project.Scope) string {
 	var branches strings.Builder
 	var startEvents []string
 	for _, h := range hosts.Listed(m) {
@@ -48,6 +47,7 @@ func (l language) render(m *manifest.Manifest, scope project.Scope) []byte {
 	slices.Sort(startEvents)
 
 	blanks := strings.NewReplacer(
+		"@MARK@", host.PowerShellMark,
 		"@STARTS@", l.oneOf(slices.Compact(startEvents)),
 		"@STAND_INS@\n", l.standIns(m, scope),
 		"@MODE@", string(m.WhenGateMissing),
@@ -55,7 +55,7 @@ func (l language) render(m *manifest.Manifest, scope project.Scope) []byte {
 		"@TOLD@", state.ToldMarker,
 		"@LOST@", state.GateLostVariable,
 		"@ANSWERS@\n", branches.String())
-	return []byte(blanks.Replace(l.gate))
+	return blanks.Replace(l.gate)
 }
 
 // standIns returns the part of a launcher that looks for stand-ins. A person's own hooks also run in clones that they

@@ -24,7 +24,7 @@ func withLauncher(t *testing.T, scope project.Scope, keys string) (scratch.Proje
 
 	p := scratch.New(t)
 	p.Env = scratch.Env(scratch.New(t).Root)
-	p.Write("gate", string(For(m, scope).Sh))
+	p.Write("gate", string(For(m, scope)))
 	return p, m
 }
 

@@ -208,7 +208,7 @@ func stillMissing(fix string) (finding.List, error) {
 // uninstall for a loss.
 func isWork(loss points.Loss) bool {
 	var site project.Site
-	isWiring := loss.File != nil && slices.ContainsFunc(site.OwnFiles(),
+	isWiring := loss.File != nil && slices.ContainsFunc([]string{site.Launcher(), site.Snapshot(), site.Attributes()},
 		func(name string) bool { return strings.HasSuffix(string(loss.File.Path), "/"+name) })
 	return loss.ConcernsUser() && !isWiring
 }

@@ -33,7 +33,7 @@ type Printer struct {
 
 // New returns a printer for a stream.
 func New(out *os.File, o options.Options) Printer {
-	terminal := os.Getenv("TERM") != "dumb" && term.IsTerminal(int(out.Fd()))
+	terminal := term.IsTerminal(int(out.Fd())) && readsEscapes(out)
 	auto := os.Getenv("NO_COLOR") == "" && terminal
 	return Printer{
 		out:      out,

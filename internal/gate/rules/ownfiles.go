@@ -51,8 +51,8 @@ func ownFilesOf(f *engine.Facts) ownFiles {
 	}
 
 	root := f.Repository.Root
-	own.inForce.addNames(root, append(shared.OwnFiles(), shared.BaseFolder())...)
-	own.inForce.addNames(root, local.Snapshot(), local.Launcher(), local.PowerShellLauncher(), local.BaseFolder())
+	own.inForce.addNames(root, shared.Snapshot(), shared.Launcher(), shared.Attributes(), shared.BaseFolder())
+	own.inForce.addNames(root, local.Snapshot(), local.Launcher(), local.BaseFolder())
 	own.inForce.addPaths(state.Programs()...)
 	own.inForce.addPaths(state.Dir())
 	user := project.User.At(string(root))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/gate/recovery"
 	"github.com/harness/harness/internal/host/event"
@@ -38,7 +37,7 @@ func only(losses []points.Loss, passes func(points.Loss) bool) []points.Loss {
 
 // restoreCommand spells one that works from any folder.
 func restoreCommand(id points.ID, more ...string) string {
-	return "`" + string(shell.Quote(append([]string{state.HarnessCommand(), "restore", string(id)}, more...))) + "`"
+	return "`" + state.HarnessCommand(append([]string{"restore", string(id)}, more...)...) + "`"
 }
 
 // tell journals some losses, and tells them.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/approval"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/state"
@@ -32,7 +31,7 @@ func (s *Step) Summary() string {
 
 // Invocation returns the harness run for the step, in a form that also works where harness is not on PATH.
 func (s *Step) Invocation() string {
-	return string(shell.Quote([]string{state.HarnessCommand(), "run", string(s.Rule())}))
+	return state.HarnessCommand("run", string(s.Rule()))
 }
 
 // Terms is [Step.Summary] with what the step needs, and whom and what it is for.

@@ -45,11 +45,9 @@ type Snapshot struct {
 	Version int `json:"version"`
 	// Policy is the manifest's [manifest.Manifest.Policy], with its named items in any order.
 	Policy json.RawMessage `json:"policy"`
-	// Launcher and PowerShellLauncher are the fingerprints of the launcher and of its twin, if there are any.
-	Launcher           Fingerprint `json:"launcher,omitempty"`
-	PowerShellLauncher Fingerprint `json:"powershell_launcher,omitempty"`
-
-	Hosts map[host.TargetName]File `json:"-"`
+	// Launcher is the fingerprint of the launcher, if there is one.
+	Launcher Fingerprint              `json:"launcher,omitempty"`
+	Hosts    map[host.TargetName]File `json:"-"`
 	// BaseFiles are the copies of the bases' scripts and texts.
 	BaseFiles map[manifest.Path]Fingerprint `json:"base_files,omitempty"`
 	// Texts are the files that hold sections or a role's keys.

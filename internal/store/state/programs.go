@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/shell"
+
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/process"
@@ -70,10 +72,20 @@ func removeOrphanedCopies() {
 	}
 }
 
-// HarnessCommand returns the word with which a message tells someone to run harness. That is "harness" if the one on
-// PATH is ours, since some hosts ask the user before they run a program by its path. Another product has the same name.
-// Otherwise it is the gate binary, which hands the verb on, or the harness that stands in for that.
-func HarnessCommand() string {
+// HarnessCommand returns the line with which a message tells someone to run harness with some arguments.
+func HarnessCommand(args ...string) string {
+	program, start := harnessProgram(), ""
+	// PowerShell takes a path in quotes for a text, and a home on Windows often has a space.
+	if name, isInHome := fspath.Home().NameOf(fspath.Of(program)); isInHome && fspath.Local.IsWindows {
+		program, start = name, "~/"
+	}
+	return start + string(shell.Quote(append([]string{program}, args...)))
+}
+
+// harnessProgram returns "harness" if the one on PATH is ours, since some hosts ask the user before they run a program
+// by its path. Another product has the same name. Otherwise it returns the gate binary, which hands the verb on, or the
+// harness that stands in for that.
+func harnessProgram() string {
 	own := []string{GateBinary(), HarnessBinary()}
 	if self, err := os.Executable(); err == nil && release.IsHarness {
 		own = append(own, fspath.Clean(self))

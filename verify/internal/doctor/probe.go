@@ -14,6 +14,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/lib/process"
 	"github.com/harness/harness/internal/project"
@@ -37,6 +38,15 @@ func runEntry(
 			job.Args = append(job.Args, strings.ReplaceAll(word.Str, "${"+variable+"}", root))
 		}
 	}
+
+	if fspath.Local.IsWindows && job.Line != "" {
+		var err error
+		line := cmp.Or(gjson.GetBytes(entry.Handler, t.WindowsKey).Str, job.Line)
+		if job.Args, err = process.PowerShell(line); err != nil {
+			return process.Result{}, err
+		}
+		job.Line = ""
+	}
 	return job.Run()
 }
 
@@ -49,8 +59,8 @@ func (c checkup) runningGate() finding.List {
 	return append(findings, c.probe()...)
 }
 
-// probe runs each of the gate's wired entries as its host would. It runs only an entry
-// and a launcher that are what this release renders, since any other is a clone's code.
+// probe runs the gate's wired entries as their hosts would. It runs only an entry and a launcher that are what this
+// release renders, since any other is a clone's code.
 func (c checkup) probe() finding.List {
 	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
 		return nil
@@ -67,6 +77,10 @@ func (c checkup) probe() finding.List {
 			if faults := c.probeEntry(t, entry); len(faults) > 0 {
 				return finding.List{finding.GateProbeFailed.In(t.File(),
 					strings.Join(faults, "; "), c.runApply()+" with the latest release")}
+			}
+			// PowerShell is slow to start, and a host's entries differ only in their event.
+			if fspath.Local.IsWindows {
+				break
 			}
 		}
 	}
