@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, compat, stress]
+  build-tags: [e2e, wine, compat, stress]
 
 linters:
   default: standard

@@ -2,6 +2,8 @@ GOLANGCI_LINT := v2.15.0
 CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 # From conda-forge, for the real-client tests.
 SHELLS := powershell=7.6 zsh=5.9 git=2.56
+# To install the npm packages with, besides npm itself.
+MANAGERS := pnpm@10.34.10 yarn@1.22.22 @yarnpkg/cli-dist@4.19.0
 PEER := cc-safety-net@2.4.5
 ACTIONLINT := v1.7.12
 # The commits of 0.1.0 and 0.2.0.
@@ -17,7 +19,7 @@ export CGO_ENABLED := 0
 lint_tool := .tools/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 actionlint_tool := .tools/actionlint-$(ACTIONLINT)/actionlint
 
-.PHONY: build demo picture test stress lint compat e2e bench bench-peer fuzz dist generate clients shells
+.PHONY: build demo picture test stress lint compat e2e e2e-windows bench bench-peer fuzz dist generate clients managers shells
 
 build:
 	sh scripts/build.sh "bin/harness$$(go env GOEXE)" -trimpath
@@ -39,7 +41,7 @@ stress:
 	go test -tags stress -count=1 -timeout 30m -run '^($(long_tests))$$' ./...
 
 lint: $(lint_tool) $(actionlint_tool)
-	go vet -tags e2e,compat,stress ./...
+	go vet -tags e2e,wine,compat,stress ./...
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 	$(lint_tool) run
@@ -48,8 +50,13 @@ lint: $(lint_tool) $(actionlint_tool)
 compat:
 	for release in $(RELEASES); do go test -tags compat -count=1 ./compat -release $$release || exit; done
 
-e2e: clients shells
+e2e: clients managers shells
 	go test -tags e2e -count=1 -timeout 30m ./e2e
+
+# WINE is the folder of a Wine with the Windows clients: CONTRIBUTING.md says what it holds.
+e2e-windows:
+	@test -x "$(WINE)/run" || { echo 'error: name the folder with Wine, as in make e2e-windows WINE=DIR' >&2; exit 2; }
+	go test -tags e2e,wine -count=1 -timeout 60m -v -run '^TestUnderWine' ./e2e -wine "$(abspath $(WINE))"
 
 bench:
 	go test -run '^$$' -bench . -benchtime 5s ./bench
@@ -79,6 +86,11 @@ clients:
 	@[ "$$(cat .tools/clients/installed 2>/dev/null)" = "$(CLIENTS)" ] || { \
 		npm install --prefix .tools/clients --no-audit --no-fund --no-package-lock $(CLIENTS) && \
 		echo "$(CLIENTS)" >.tools/clients/installed; }
+
+managers:
+	@[ "$$(cat .tools/managers/installed 2>/dev/null)" = "$(MANAGERS)" ] || { \
+		npm install --prefix .tools/managers --no-audit --no-fund --no-package-lock --ignore-scripts --force $(MANAGERS) && \
+		echo "$(MANAGERS)" >.tools/managers/installed; }
 
 shells:
 	@[ "$$(cat .tools/shells/installed 2>/dev/null)" = "$(SHELLS)" ] || { \

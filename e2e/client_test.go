@@ -36,6 +36,9 @@ type session struct {
 const withOwnEtc = `cp -L --parents /etc/passwd /etc/group /etc/hosts /etc/ssl/certs/ca-certificates.crt "$HOME" &&
 	mount --bind "$HOME/etc" /etc && exec "$@"`
 
+// clientsFolder is a variable of a project. It names a folder of clients to run in place of the installed ones.
+const clientsFolder = "HARNESS_E2E_CLIENTS"
+
 // servedFolder is a variable of a project. It names a folder that the client's network serves at [releasePort].
 const servedFolder = "HARNESS_E2E_SERVED_FOLDER"
 
@@ -96,6 +99,9 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 		}
 		args, env := start(url)
 		words := append([]string{filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program)}, args...)
+		if folder, isGiven := lookUp(p.Env, clientsFolder); isGiven {
+			words[0] = filepath.Join(folder, program)
+		}
 		if disk.Exists(homeOf(p) + "/etc") {
 			words = append([]string{"unshare", "-m", "sh", "-c", withOwnEtc, "sh"}, words...)
 		}

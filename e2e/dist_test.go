@@ -39,9 +39,10 @@ func mainJob(t *testing.T, p scratch.Project, bin string) {
 
 func fromAnArchive(t *testing.T, dist scratch.Project) {
 	p := project(t)
-	if got := dist.Sh("sha256sum -c checksums.txt"); strings.Count(got, ": OK") != 4 {
+	if got := dist.Sh("sha256sum -c checksums.txt"); strings.Count(got, ": OK") != 6 {
 		t.Errorf("the checksums:\n%s", got)
 	}
+	dist.Sh("tar -tzf harness_*_windows_amd64.tar.gz harness.exe; tar -tzf npm/*-windows-arm64-*.tgz package/bin/harness.exe")
 	dist.Sh("mkdir bin; tar -xzf harness_*_linux_" + runtime.GOARCH + ".tar.gz -C bin")
 	program, err := elf.Open(dist.Path("bin/harness"))
 	if err != nil || program.Section(".interp") != nil {

@@ -26,9 +26,13 @@ func TestARelease(t *testing.T) {
 		"from an archive":        fromAnArchive,
 		"from the npm packages":  fromTheNpmPackages,
 		"by the pinned download": byThePinnedDownload,
+		"by PowerShell's":        byPowerShellsDownload,
 		"by the action":          byTheAction,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, scratch.In(t, dist.Root)) })
+	}
+	for name, manager := range packageManagers {
+		t.Run("with "+name, func(t *testing.T) { manager.guardsAClone(t, dist.Path("npm")) })
 	}
 }
 
@@ -91,6 +95,30 @@ func byThePinnedDownload(t *testing.T, dist scratch.Project) {
 
 	clone.Env = append(clone.Env, servedFolder+"="+dist.Root)
 	isGuarded(t, clone)
+}
+
+func byPowerShellsDownload(t *testing.T, dist scratch.Project) {
+	server := httptest.NewServer(http.FileServer(http.Dir(dist.Root)))
+	t.Cleanup(server.Close)
+	p := project(t)
+	p.Sh("harness init")
+	starter, pins := p.Read("harness.yaml"), strings.Replace(dist.Read("printed"), "http://"+releasePort, server.URL, 1)
+
+	for _, c := range []struct{ old, with, failure string }{
+		{"{arch}", "{arch}'$x", "the server answered with an error"},
+		{"{os}", "darwin", "its hash is not the pinned one"},
+		{"", "", ""},
+	} {
+		p.Write("harness.yaml", starter+strings.Replace(pins, c.old, c.with, 1))
+		p.Sh("harness apply; rm -rf '../the clone'")
+		clone := freshClone(t, p)
+		if c.failure == "" {
+			isGuardedUnderPowerShell(t, clone)
+			continue
+		}
+		says(t, startUnderPowerShell(t, clone), c.failure)
+		says(t, clone.Sh(`cd "$XDG_DATA_HOME"/harness/pinned/*; ls -A | grep -vx failure || echo none`), "none")
+	}
 }
 
 // byTheAction runs the steps of action.yml as a runner would.
