@@ -86,14 +86,14 @@ func (r *Reading) interpreted(c *shell.Command) {
 	}
 
 	if row.Language == program.PowerShell {
-		_, isInline = powershell.Source(shell.Strings(usage.Words), false)
+		isInline = powershell.StartOf(shell.Strings(usage.Words), false).IsInline
 	}
 	if isInline || usage.Given(row.Module) {
 		return
 	}
 
 	// Only a program that does nothing but interpret takes any first operand for a script. For go run, it is a package.
-	onlyInterprets := len(c.Row().Subcommands) == 0 && row.Language != program.PowerShell
+	onlyInterprets := len(c.Row().Subcommands) == 0 && !row.Language.IsOfWindows()
 	for i, operand := range usage.Operands {
 		if hasScriptExtension(operand) || (onlyInterprets && i == 0 && strings.Contains(string(operand), "/")) {
 			r.Scripts = append(r.Scripts, Script{

@@ -9,32 +9,58 @@ import (
 
 // This file reads the arguments of pwsh itself.
 
-// Source returns the text that the arguments of pwsh have it run, which is empty for its standard input. It reports
-// false if they name a file. Windows PowerShell, unlike pwsh, takes an operand for a command.
-func Source(args []string, operandIsCommand bool) (source string, isInline bool) {
+// Start is what the arguments of pwsh have it run.
+type Start struct {
+	// IsInline says that it runs Source, which is empty for its standard input.
+	IsInline bool
+	Source   string
+	// File is a script's file and its arguments, and Dir the folder to start in.
+	File []string
+	Dir  string
+}
+
+// StartOf reads the arguments of pwsh. Windows PowerShell, unlike pwsh, takes an operand for a command.
+func StartOf(args []string, operandIsCommand bool) Start {
+	var start Start
 	for i := 0; i < len(args); i++ {
 		name := strings.ToLower(strings.TrimLeft(args[i], "-/"))
 		abbreviates := func(full string) bool { return name != "" && strings.HasPrefix(full, name) }
 		switch rest := args[i+1:]; {
+		case !isOption(args[i]) && operandIsCommand:
+			start.Source, start.IsInline = strings.Join(args[i:], " "), true
 		case !isOption(args[i]):
-			return strings.Join(args[i:], " "), operandIsCommand
+			start.File = args[i:]
 		case abbreviates("command"), name == "cwa", name == "commandwithargs":
-			return strings.TrimPrefix(strings.Join(rest, " "), "-"), true
+			start.Source, start.IsInline = strings.TrimPrefix(strings.Join(rest, " "), "-"), true
 		case (abbreviates("encodedcommand") || name == "ec") && len(rest) > 0:
-			return decode(rest[0])
-		case abbreviates("file"), abbreviates("version"), abbreviates("help"):
-			return "", false
-		case abbreviates("executionpolicy"), abbreviates("windowstyle"), abbreviates("workingdirectory"),
-			abbreviates("outputformat"), abbreviates("inputformat"), name == "ep", name == "wd":
+			start.Source, start.IsInline = decode(rest[0])
+		case abbreviates("file"):
+			start.File = rest
+		case abbreviates("version"), abbreviates("help"):
+		case len(rest) == 0:
+			continue
+		case name == "wd", len(name) > 1 && abbreviates("workingdirectory"):
+			start.Dir = rest[0]
 			i++
+			continue
+		case abbreviates("executionpolicy"), abbreviates("windowstyle"), abbreviates("outputformat"),
+			abbreviates("inputformat"), name == "ep":
+			i++
+			continue
+		default:
+			continue
 		}
+		return start
 	}
-	return "", true
+
+	start.IsInline = true
+	return start
 }
 
 // isOption reports whether an argument of pwsh is one such as -Command or /Command, and not a path.
 func isOption(arg string) bool {
-	name, hasSlash := strings.CutPrefix(arg, "/")
+	// Git Bash needs two slashes.
+	name, hasSlash := strings.CutPrefix(strings.Replace(arg, "//", "/", 1), "/")
 	return strings.HasPrefix(arg, "-") || (hasSlash && !strings.ContainsAny(name, "/. "))
 }
 

@@ -5,208 +5,346 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/translated"
 )
 
-// invocation is one use of a cmdlet.
+// invocation is one use of a command.
 type invocation struct {
 	*parser
-	words   []word
-	isPiped bool
+	name  word
+	words []word
+	// input is what is piped into it, or nil.
+	input  *stage
+	source string
 }
 
-// cmdletNamed returns what reads a cmdlet, given its name or an alias in lower case, or nil. An alias
-// that is also a program's name, such as rm, takes that program's options too.
-func cmdletNamed(name string) func(invocation) (*syntax.Stmt, bool) {
-	onPaths := func(program, positions string) func(invocation) (*syntax.Stmt, bool) {
-		return func(call invocation) (*syntax.Stmt, bool) {
-			return call.bind(positions, "force", "verbose", "wait").run(program)
-		}
-	}
+// use is an invocation of a cmdlet, with its words bound.
+type use struct {
+	invocation
+	arguments
+}
 
-	switch name {
-	case "get-content", "gc", "type", "cat", "import-csv", "import-clixml", "format-hex":
-		return onPaths("cat", "path*")
-	case "add-content", "ac":
-		return func(call invocation) (*syntax.Stmt, bool) { return call.writeWith("tee -a") }
-	case "set-content", "sc", "out-file", "tee-object", "export-csv", "export-clixml":
-		return func(call invocation) (*syntax.Stmt, bool) { return call.writeWith("tee") }
-	case "clear-content", "clc":
-		return onPaths("truncate -s 0", "path*")
-	case "new-item", "ni":
-		return invocation.create
-	case "remove-item", "rm", "ri", "del", "erase", "rd", "rmdir":
-		return onPaths("rm", "path*")
-	case "copy-item", "cpi", "copy":
-		return onPaths("cp", "path destination")
-	case "move-item", "mi", "move":
-		return onPaths("mv", "path destination")
-	case "rename-item", "rni", "ren":
-		return invocation.rename
-	case "select-string", "sls":
-		return invocation.search
-	case "get-childitem", "gci", "dir", "ls", "get-item", "gi":
-		return invocation.list
-	case "set-location", "sl", "cd", "chdir":
-		return onPaths("cd", "path")
-	case "push-location":
-		return onPaths("pushd", "path")
-	case "pop-location":
-		return onPaths("popd", "")
-	case "invoke-webrequest", "iwr", "invoke-restmethod", "irm":
-		return invocation.download
-	case "join-path":
-		return invocation.joinPath
-	case "invoke-expression", "iex":
-		return invocation.evaluate
-	case "start-process", "saps", "start":
-		return invocation.start
-	case "write-output", "write", "write-host":
-		return func(call invocation) (*syntax.Stmt, bool) { return run("echo", asArguments(call.words)...), true }
-	case "select-object", "select", "sort-object", "where-object", "where", "?", "measure-object", "format-table",
-		"format-list", "out-string", "out-null", "test-path", "get-location", "get-command", "get-help":
-		return invocation.filter
+// cmdlet is a row of the table.
+type cmdlet struct {
+	// names are in lower case. Aliases follow the cmdlets.
+	names                 string
+	parameters, positions string
+	read                  func(use) stage
+}
+
+const (
+	pathParameters = "path= literalpath= lp=literalpath pspath=literalpath "
+	itemParameters = pathParameters + "force filter= include= exclude= "
+	textParameters = "encoding= delimiter= stream= asbytestream nonewline append noclobber width= inputobject=value " +
+		"notypeinformation depth= "
+)
+
+// unixPrograms are aliases that name a program too. With one of the program's options, they are read as that.
+const unixPrograms = "cat cp diff ls mkdir mv rm rmdir sort tee curl wget sleep echo"
+
+// inertCmdlets touch no file and run nothing but the blocks that they are given.
+const inertCmdlets = "add-member clear-host clear-variable compare-object convertfrom-csv convertfrom-json " +
+	"convertfrom-stringdata convertto-csv convertto-json format-custom format-list format-table format-wide get-acl " +
+	"get-alias get-ciminstance get-command get-computerinfo get-culture get-date get-executionpolicy get-help " +
+	"get-history get-host get-itemproperty get-itempropertyvalue get-job get-member get-module get-netadapter " +
+	"get-netipaddress get-nettcpconnection get-process get-psdrive get-random get-service get-timezone get-unique " +
+	"get-variable get-volume get-wmiobject group-object join-string measure-command new-guid new-timespan out-host " +
+	"out-string receive-job remove-variable resolve-dnsname set-executionpolicy set-strictmode start-sleep " +
+	"test-connection test-json test-netconnection wait-job wait-process write-debug write-error write-information " +
+	"write-progress write-verbose write-warning cls compare fl ft fw gal gcm gm gp gps group gsv gv oh sleep"
+
+// cmdletNamed returns the row of a cmdlet, given its name or an alias in lower case, or nil.
+func cmdletNamed(name string) *cmdlet {
+	for _, row := range [...]cmdlet{
+		{
+			"get-content import-csv import-clixml format-hex gc type cat",
+			itemParameters + textParameters + "totalcount= head=totalcount first=totalcount tail= last=tail raw wait " +
+				"readcount= header=",
+			"path*", use.show,
+		},
+		{"get-filehash", pathParameters + "algorithm=", "path algorithm", use.hash},
+		{"set-content add-content sc ac", itemParameters + "value= " + textParameters, "path value*", use.write},
+		{
+			"out-file tee-object export-csv export-clixml tee",
+			"filepath=path force variable= " + pathParameters + textParameters, "path", use.write,
+		},
+		{"clear-content clc", itemParameters, "path*", use.clear},
+		{"new-item ni", pathParameters + "name= itemtype= type=itemtype value= target=value force", "path", use.create},
+		{"mkdir md", pathParameters + "name= force", "path", use.create},
+		{"remove-item rm ri del erase rd rmdir", "recurse stream= " + itemParameters, "path*", use.remove},
+		{"copy-item cpi copy cp", itemParameters + "destination= recurse container", "path destination", use.copy},
+		{"move-item mi move mv", itemParameters + "destination=", "path destination", use.move},
+		{"rename-item rni ren", pathParameters + "newname= force", "path newname", use.rename},
+		{"compress-archive", pathParameters + "destinationpath= compressionlevel= force update", "path destinationpath", use.zip},
+		{
+			"select-string sls",
+			"pattern= " + pathParameters + "simplematch casesensitive quiet list notmatch allmatches raw noemphasis " +
+				"context= include= exclude= encoding= inputobject=",
+			"pattern path*", use.search,
+		},
+		{
+			"get-childitem gci dir ls",
+			"recurse file force " + itemParameters + "depth= directory hidden name attributes= followsymlink system readonly",
+			"path filter", use.list,
+		},
+		{"get-item gi resolve-path rvpa convert-path cvpa", itemParameters + "relative", "path*", use.item},
+		{"test-path", itemParameters + "pathtype= isvalid", "path", use.testPath},
+		{"join-path", "path= childpath= additionalchildpath= resolve", "path childpath additionalchildpath*", use.joinPath},
+		{"split-path", pathParameters + "parent leaf leafbase extension qualifier noqualifier resolve", "path", use.splitPath},
+		{"get-location gl pwd", "", "", use.location},
+		{"set-location sl cd chdir push-location pushd pop-location popd", pathParameters + "stackname=", "path", use.changeDir},
+		{"new-object", "typename= argumentlist= property=", "typename argumentlist*", use.newObject},
+		{"new-temporaryfile", "", "", use.temporaryFile},
+		{"set-variable new-variable sv nv set", "name= value= scope= option= force", "name value", use.setVariable},
+		{
+			"invoke-webrequest invoke-restmethod iwr irm curl wget",
+			"uri= outfile= infile= method= body= headers= contenttype= timeoutsec= useragent= usebasicparsing", "uri",
+			use.download,
+		},
+		{"invoke-expression iex", "command=", "command", use.evaluate},
+		{
+			"start-process saps start",
+			"filepath=path path= argumentlist= args=argumentlist workingdirectory= windowstyle= verb= wait nonewwindow " +
+				"redirectstandardoutput= redirectstandarderror= redirectstandardinput=",
+			"path argumentlist", use.start,
+		},
+		{
+			"write-output write-host write echo",
+			"inputobject=value object=value nonewline noenumerate foregroundcolor= backgroundcolor= separator=", "value*",
+			use.echo,
+		},
+		{"foreach-object foreach %", "process= begin= end= parallel=process membername=process throttlelimit=", "process*", use.each},
+		{"where-object where ?", "", "", use.where},
+		{
+			"select-object sort-object select sort",
+			"property= expandproperty= excludeproperty= first= last= skip= skiplast= index= unique descending",
+			"property*", use.pick,
+		},
+		{"measure-object out-null measure", "", "", use.count},
+		{inertCmdlets, "", "", use.inert},
+	} {
+		if program.Lists(row.names, name) {
+			return &row
+		}
 	}
 	return nil
 }
 
-// joinPath prints its operands with slashes between them.
-func (call invocation) joinPath() (*syntax.Stmt, bool) {
-	var parts []*syntax.Word
-	for _, w := range call.words {
-		if !w.bare || !strings.HasPrefix(w.text, "-") {
-			parts = append(parts, w.asPath())
+// IsCmdlet reports whether a word is the name of a cmdlet that is known, or an alias of one, in any case.
+func IsCmdlet(word string) bool { return cmdletNamed(strings.ToLower(word)) != nil }
+
+// cmdlet returns what an invocation does, by the cmdlet's row.
+func (call invocation) cmdlet(row *cmdlet) stage {
+	u := use{call, bind(call.words, row.parameters, row.positions)}
+	if (u.hasForeignOption && u.is(unixPrograms)) || (u.is("sort") && u.input == nil) {
+		var words []word
+		for _, w := range call.words {
+			if strings.HasPrefix(w.text, "-") {
+				words = append(words, w)
+			} else {
+				words = append(words, w.each()...)
+			}
+		}
+		return call.program(bareWord(strings.ToLower(call.name.text)), words)
+	}
+
+	var result stage
+	if drive, name, isProvided := u.provider(); isProvided {
+		result = u.onProvider(drive, name)
+	} else if u.has("whatif") {
+		result = u.inert()
+	} else {
+		result = row.read(u)
+	}
+	call.Note(result.statement, translated.Call{Written: call.source})
+	return u.withOtherCommands(result)
+}
+
+// withOtherCommands adds the commands in those words that a cmdlet's reader has had no use for.
+func (u use) withOtherCommands(result stage) stage {
+	used := map[syntax.Node]bool{}
+	var unused []*syntax.Stmt
+	for _, whole := range u.words {
+		for _, w := range whole.each() {
+			if !w.runs && len(w.effects) == 0 {
+				continue
+			}
+			if len(used) == 0 {
+				syntax.Walk(result.statement, func(node syntax.Node) bool { used[node] = true; return true })
+			}
+			if !w.isAmong(used) {
+				unused = append(unused, u.nothing(w))
+			}
 		}
 	}
-	return run("echo", joined("/", parts...)), true
+
+	if len(unused) > 0 {
+		result.statement = translated.Block(append(unused, result.statement)...)
+	}
+	return result
 }
 
-// filter passes on some of its input. Its words name no file, and the commands in their blocks still show.
-func (call invocation) filter() (*syntax.Stmt, bool) {
-	words := fixed("1")
-	for _, w := range call.words {
-		words = append(words, w.asIs())
+// isAmong reports whether a tree's nodes include the word's commands.
+func (w word) isAmong(nodes map[syntax.Node]bool) bool {
+	if w.group != nil && len(w.group.statements) > 0 {
+		return nodes[w.group.statements[0]]
 	}
-	return run("head -n", joined("", words...)), true
+	if len(w.effects) > 0 {
+		return nodes[w.effects[0]]
+	}
+	return slices.ContainsFunc(w.parts, func(part syntax.WordPart) bool { return nodes[part] })
 }
 
-// run returns a program that is given the paths. Without any, a cmdlet takes them from its pipe.
-func (a arguments) run(program string) (*syntax.Stmt, bool) {
-	if a.has("whatif") {
-		return run(":", a.paths("path")...), true
-	}
-	if a.has("recurse") && (program == "rm" || program == "cp") {
-		program += " -r"
-	}
-	if a.has("force") && strings.HasPrefix(program, "rm") {
-		program += " -f"
-	}
+func (u use) is(names string) bool { return program.Lists(names, strings.ToLower(u.name.text)) }
 
-	if a.isPiped && !a.has("path") {
-		return run("xargs -I{} "+program+" {}", a.paths("destination")...), true
-	}
-	return run(program, a.paths("path", "destination")...), true
+func running(start string, args ...*syntax.Word) stage {
+	return stage{statement: translated.Run(start, args...)}
 }
 
-func (call invocation) writeWith(program string) (*syntax.Stmt, bool) {
-	args := call.bind("path value*")
-	args.isPiped = false
-
-	command, isUnderstood := args.run(program)
-	if args.has("value") {
-		command = join(run("echo", asArguments(args.values["value"])...), syntax.Pipe, command)
-	}
-	return command, isUnderstood
+// provider returns the drive and the rest of a path that names no file, as Env:PATH and HKCU:\Software do.
+func (u use) provider() (drive, name string, found bool) {
+	drive, name, found = strings.Cut(u.text("path")+u.text("literalpath"), ":")
+	isAlone := len(u.values["path"])+len(u.values["literalpath"]) == 1
+	return drive, strings.TrimLeft(name, `/\`),
+		found && isAlone && program.Lists("alias cert env function hkcu hklm registry variable wsman", drive)
 }
 
-func (call invocation) create() (*syntax.Stmt, bool) {
-	args := call.bind("path")
-	program := "touch"
-	if kind := args.values["itemtype"]; len(kind) > 0 && strings.HasPrefix(strings.ToLower(kind[0].text), "d") {
-		program = "mkdir"
+func (u use) onProvider(drive, name string) stage {
+	variable, isVariable := environmentName(drive + ":" + name)
+	switch {
+	case drive != "env" || u.is("test-path"):
+		return u.inert()
+	case u.is("remove-item rm ri del erase") && isVariable:
+		return running("unset " + variable)
+	case isVariable:
+		return running("printenv " + variable)
 	}
-
-	if args.has("name") {
-		return run(program, joined("/", args.pathsOrHere("path")[0], args.paths("name")[0])), true
-	}
-	return run(program, args.paths("path")...), true
+	return running("printenv")
 }
 
-func (call invocation) rename() (*syntax.Stmt, bool) {
-	args := call.bind("path newname")
-	if !args.has("path") || !args.has("newname") {
-		return run(":", asArguments(call.words)...), false
-	}
-
-	old := args.paths("path")[0]
-	return run("mv", old, joined("/", wordOf(outputOf(run("dirname", old))), args.paths("newname")[0])), true
+// inert prints something that isn't followed.
+func (u use) inert() stage {
+	return stage{statement: translated.Print(u.as(translated.Values, u.opaque())...)}
 }
 
-func (call invocation) search() (*syntax.Stmt, bool) {
-	args := call.bind("pattern path*")
-	program := "grep -e x"
-	if args.has("quiet") {
-		program = "grep -q -e x"
+// newObject makes one, which for most types may open a file.
+func (u use) newObject() stage {
+	if !isInertType(strings.TrimPrefix(u.text("typename"), "system.")) {
+		u.Unread = append(u.Unread, u.source)
 	}
-	return args.run(program)
+	return u.inert()
 }
 
-// list reads Get-ChildItem as the find that prints the same files.
-func (call invocation) list() (*syntax.Stmt, bool) {
-	args := call.bind("path filter", "file", "name")
-	words := args.pathsOrHere("path")
-	if !args.has("recurse") && !args.has("depth") {
-		words = append(words, fixed("-maxdepth 1")...)
-	}
+func (u use) count() stage { return running("wc") }
 
-	for _, pattern := range slices.Concat(args.values["filter"], args.values["include"]) {
-		words = append(append(words, fixed("-name")...), pattern.asIs())
+func (u use) echo() stage {
+	if !u.has("value") && u.input != nil {
+		return stage{statement: u.passOn(), holds: u.input.holds}
 	}
-	for _, pattern := range args.values["exclude"] {
-		words = append(append(words, fixed("! -name")...), pattern.asIs())
-	}
-	return run("find", words...), true
+	return stage{statement: translated.Print(u.as(translated.Values, u.values["value"]...)...)}
 }
 
-func (call invocation) download() (*syntax.Stmt, bool) {
-	args := call.bind("uri")
-	words := asArguments(args.values["uri"])
-	if args.has("outfile") {
-		words = slices.Concat(words, fixed("-o"), args.paths("outfile"))
+func (u use) setVariable() stage {
+	value := u.opaque()
+	if u.has("value") {
+		value = listOf(u.values["value"])
 	}
-	if args.has("infile") {
-		words = slices.Concat(words, fixed("-T"), args.paths("infile"))
-	}
-	return run("curl", words...), true
+	return stage{statement: u.assign(u.text("name"), value)}
 }
 
-func (call invocation) evaluate() (*syntax.Stmt, bool) {
-	source := call.bind("command").values["command"]
-	if len(source) != 1 || !source[0].plain {
-		return run("eval", append([]*syntax.Word{wordOf(unknownValue())}, asArguments(source)...)...), false
+// each runs a block for each item in the pipe.
+func (u use) each() stage {
+	var body []*syntax.Stmt
+	holds := values
+	for _, process := range u.values["process"] {
+		if process.isBlock {
+			body = append(body, process.group.statements...)
+			holds = process.group.holds
+			continue
+		}
+
+		item := u.variableNamed(currentItem)
+		value := u.property(item, strings.ToLower(process.text))
+		if process.is("delete") {
+			value = u.method(item, "delete", nil, u.source)
+		}
+		body = append(body, u.print(value))
+		holds = value.holds
 	}
-	return &syntax.Stmt{Cmd: &syntax.Block{Stmts: call.script(source[0].text)}}, true
+
+	loop := translated.ForEach(nameInTree(currentItem), u.as(translated.Lines, u.piped()), body...)
+	return stage{statement: loop, holds: holds}
 }
 
-func (call invocation) start() (*syntax.Stmt, bool) {
-	args := call.bind("path argumentlist")
-	if !args.has("path") {
-		return run(":", asArguments(call.words)...), false
+// pick passes on some of its input.
+func (u use) pick() stage {
+	picked := running("head")
+	// With -First, the command before it is stopped early.
+	picked.hidesFailure = u.has("first") || u.has("index")
+	if u.input != nil && (!u.has("expandproperty") || isPathProperty(u.text("expandproperty"))) {
+		picked.listing = u.input.listing
+		picked.holds = u.input.holds
+	}
+	return picked
+}
+
+func (u use) download() stage {
+	words := u.as(translated.Values, u.values["uri"]...)
+	if u.has("outfile") {
+		words = slices.Concat(words, translated.Fixed("-o"), u.as(translated.LiteralPath, u.values["outfile"]...))
+	}
+	if u.has("infile") {
+		words = slices.Concat(words, translated.Fixed("-T"), u.as(translated.LiteralPath, u.values["infile"]...))
+	}
+	return running("curl", words...)
+}
+
+func (u use) evaluate() stage {
+	source := u.piped()
+	if u.has("command") {
+		source = u.values["command"][0]
+	}
+	if !source.plain {
+		evaluated := running("pwsh -Command", source.node())
+		evaluated.hidesFailure = true
+		return evaluated
+	}
+
+	// A fault in the text is none of the script that holds it.
+	fault, needs := u.Fault, u.NeedsVersion7
+	var inner block
+	u.within(source.text, func() { inner = u.statements(0) })
+	u.Fault, u.NeedsVersion7 = fault, needs
+	return stage{statement: translated.Unproven(inner.statements...), hidesFailure: true}
+}
+
+func (u use) start() stage {
+	if !u.has("path") {
+		u.Unread = append(u.Unread, u.source)
+		return u.inert()
 	}
 
 	// The list is joined, and the program splits it again.
-	words := args.paths("path")
-	for _, w := range args.values["argumentlist"] {
-		if !w.plain {
-			words = append(words, w.asIs())
-			continue
-		}
-		for field := range strings.FieldsSeq(w.text) {
-			words = append(words, wordOf(quoted(strings.Trim(field, `"`))))
+	var words []word
+	for _, w := range u.values["argumentlist"] {
+		if w.plain {
+			words = append(words, splitArguments(w.text)...)
+		} else {
+			words = append(words, w)
 		}
 	}
 
-	started := run("", words...)
-	started.Background = true
-	changeDir := run("cd", args.pathsOrHere("workingdirectory")...)
-	return &syntax.Stmt{Cmd: &syntax.Subshell{Stmts: []*syntax.Stmt{changeDir, started}}}, true
+	started := u.program(u.values["path"][0], words).statement
+	started.Background = !u.has("wait")
+	for _, file := range slices.Concat(u.values["redirectstandardoutput"], u.values["redirectstandarderror"]) {
+		target := u.As(translated.LiteralPath, file.node())
+		started.Redirs = append(started.Redirs, &syntax.Redirect{Op: syntax.RdrOut, Word: target})
+	}
+	if u.has("workingdirectory") {
+		changeDir := u.Helper(translated.Run("cd", u.as(translated.LiteralPath, u.values["workingdirectory"]...)...))
+		started = translated.Subshell(changeDir, started)
+	}
+	return stage{statement: translated.Unproven(started), hidesFailure: true}
 }

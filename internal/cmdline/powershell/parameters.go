@@ -2,87 +2,80 @@ package powershell
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/translated"
 )
 
-// This file binds the words of a cmdlet to its parameters.
+// This file binds the words of a cmdlet to its parameters. A list of parameters has names that are separated by spaces.
+// A name that ends in = takes a value, and a=b is another name for b.
 
-// parameters are the names that bind knows, each with the one that it is another name for. A name that ends in = takes
-// a value. Where an abbreviation fits several, the first is meant.
-const parameters = "path= literalpath=path lp=path pspath=path filepath=path pattern= destination= recurse force " +
-	"filter= value= newname= name= itemtype= type=itemtype include= exclude= encoding= erroraction= ea=erroraction " +
-	"totalcount= head=totalcount first=totalcount tail= last=tail depth= delimiter= context= whatif wi=whatif " +
-	"argumentlist= args=argumentlist workingdirectory= uri= outfile= infile= method= command= inputobject=value " +
-	"width= quiet list"
+// commonParameters are those of every cmdlet. An abbreviation stands for one of a cmdlet's own first.
+const commonParameters = "verbose debug whatif wi=whatif confirm cf=confirm erroraction= ea=erroraction errorvariable= " +
+	"ev=errorvariable warningaction= wa=warningaction warningvariable= informationaction= informationvariable= " +
+	"outvariable= ov=outvariable outbuffer= pipelinevariable= pv=pipelinevariable progressaction= credential= passthru"
 
 // arguments are the words of an invocation, by parameter.
 type arguments struct {
-	values  map[string][]word
-	isPiped bool
+	values map[string][]word
+	// unbound are the words that no parameter takes.
+	unbound []word
+	// hasForeignOption says that an option is more likely one of the Unix program of the same name, as in rm -rf.
+	hasForeignOption bool
 }
 
-// bind gives the words to parameters. Those without a name fill the positions in order, and a final * takes the rest.
-// The cmdlet's own switches go before [parameters], of which they would otherwise be taken for abbreviations.
-func (call invocation) bind(positions string, switches ...string) arguments {
-	bound := arguments{map[string][]word{}, call.isPiped}
-	var unnamed [][]word
-	for rest := call.words; len(rest) > 0; {
-		first := rest[0]
+// bind gives words to parameters. Those without a name fill the positions in order, and a final * takes the rest.
+func bind(words []word, parameters, positions string) arguments {
+	bound := arguments{values: map[string][]word{}}
+	var unnamed []word
+	for i := 0; i < len(words); i++ {
+		first := words[i].each()[0]
 		written, attached, hasColon := strings.Cut(first.text, ":")
 		if !first.bare || len(written) < 2 || written[0] != '-' {
-			list := firstList(rest)
-			unnamed = append(unnamed, list)
-			rest = rest[len(list):]
+			unnamed = append(unnamed, words[i])
 			continue
 		}
 
-		name, takesValue := parameterNamed(strings.ToLower(written[1:]), switches)
-		rest = rest[1:]
+		name, takesValue := parameterNamed(strings.ToLower(written[1:]), parameters)
+		bound.hasForeignOption = bound.hasForeignOption || name == "" || (len(written) == len("-n") && name != "recurse")
 		value := []word{first}
 		switch {
-		case hasColon && (attached != "" || !first.plain):
-			value[0] = first.after(written + ":")
-			if first.continues {
-				more := firstList(rest)
-				value = append(value, more...)
-				rest = rest[len(more):]
-			}
-		case hasColon, takesValue:
-			value = firstList(rest)
-			rest = rest[len(value):]
+		case attached != "":
+			value = append([]word{first.after(written + ":")}, words[i].each()[1:]...)
+		case (hasColon || takesValue) && i+1 < len(words):
+			i++
+			value = words[i].each()
 		}
 
-		switch {
-		case name == "":
-			bound.takeOptionsOfRemove(first)
-		case takesValue || !hasColon || isOn(name, value):
+		if name == "" {
+			bound.unbound = append(bound.unbound, value...)
+		} else if takesValue || !hasColon || isOn(name, value) {
 			bound.values[name] = value
 		}
 	}
 
-	for _, position := range strings.Fields(positions) {
+	for position := range strings.FieldsSeq(positions) {
 		name, takesRest := strings.CutSuffix(position, "*")
-		for len(unnamed) > 0 && (takesRest || !bound.has(name)) {
-			bound.values[name] = append(bound.values[name], unnamed[0]...)
+		isNamed := bound.has(name) || (name == "path" && bound.has("literalpath"))
+		for ; len(unnamed) > 0 && (takesRest || !isNamed); isNamed = true {
+			bound.values[name] = append(bound.values[name], unnamed[0].each()...)
 			unnamed = unnamed[1:]
 		}
 	}
+	bound.unbound = append(bound.unbound, unnamed...)
+	bound.hasForeignOption = bound.hasForeignOption || len(unnamed) > 0
 	return bound
 }
 
-// takeOptionsOfRemove takes those of the program rm, as in rm -rf.
-func (a arguments) takeOptionsOfRemove(option word) {
-	letters := strings.ToLower(option.text)
-	isCluster := strings.Trim(letters[1:], "rfv") == ""
-	if letters == "--recursive" || (isCluster && strings.Contains(letters, "r")) {
-		a.values["recurse"] = []word{option}
+// after returns the rest of a word whose first part starts with a prefix.
+func (w word) after(prefix string) word {
+	if first, isText := w.parts[0].(*syntax.SglQuoted); isText {
+		w.parts = append([]syntax.WordPart{translated.Text(strings.TrimPrefix(first.Value, prefix))}, w.parts[1:]...)
 	}
-	if letters == "--force" || (isCluster && strings.Contains(letters, "f")) {
-		a.values["force"] = []word{option}
-	}
+	w.text = strings.TrimPrefix(w.text, prefix)
+	return w
 }
 
 // isOn reports whether a switch that is given a value, as in -WhatIf:$false, is on. Where only running the line would
@@ -91,23 +84,17 @@ func isOn(name string, value []word) bool {
 	if len(value) == 1 && (value[0].variable == "true" || value[0].variable == "false") {
 		return value[0].variable == "true"
 	}
-	return name != "whatif" && name != "quiet"
+	return name != "whatif" && name != "quiet" && name != "append" && name != "noclobber"
 }
 
-// firstList returns the first word, and those that commas join to it.
-func firstList(words []word) []word {
-	end := slices.IndexFunc(words, func(w word) bool { return !w.continues })
-	if end < 0 {
-		return words
-	}
-	return words[:end+1]
-}
-
-func parameterNamed(written string, switches []string) (name string, takesValue bool) {
-	for _, parameter := range slices.Concat(switches, strings.Fields(parameters)) {
-		own, other, takesValue := strings.Cut(parameter, "=")
-		if strings.HasPrefix(own, written) {
-			return cmp.Or(other, own), takesValue
+// parameterNamed returns the parameter that a name or an abbreviation stands for, or "".
+func parameterNamed(written, own string) (name string, takesValue bool) {
+	for _, isExact := range []bool{true, false} {
+		for parameter := range strings.FieldsSeq(own + " " + commonParameters) {
+			listed, other, hasValue := strings.Cut(parameter, "=")
+			if listed == written || (!isExact && strings.HasPrefix(listed, written)) {
+				return cmp.Or(other, listed), hasValue && other != "whatif" && other != "confirm"
+			}
 		}
 	}
 	return "", false
@@ -115,21 +102,10 @@ func parameterNamed(written string, switches []string) (name string, takesValue 
 
 func (a arguments) has(name string) bool { return len(a.values[name]) > 0 }
 
-// paths returns the values of some parameters as paths.
-func (a arguments) paths(names ...string) []*syntax.Word {
-	var paths []*syntax.Word
-	for _, name := range names {
-		for _, w := range a.values[name] {
-			paths = append(paths, w.asPath())
-		}
-	}
-	return paths
-}
-
-// pathsOrHere is paths for a parameter that is the working directory by default.
-func (a arguments) pathsOrHere(name string) []*syntax.Word {
+// text returns the first value of a parameter in lower case, as far as it is written out.
+func (a arguments) text(name string) string {
 	if !a.has(name) {
-		return fixed(".")
+		return ""
 	}
-	return a.paths(name)
+	return strings.ToLower(a.values[name][0].text)
 }

@@ -10,7 +10,7 @@ import (
 // commandsOf returns the programs that stand for some PowerShell, separated by semicolons.
 func commandsOf(t *testing.T, source string) (string, *shell.Line) {
 	t.Helper()
-	line, err := shell.Read(source, shell.Context{Dir: "/none", PowerShell: true, IsPast: true, Env: func(name string) (string, bool) { return "/home", name == "HOME" }})
+	line, err := shell.Read(source, shell.Context{Dir: "/none", Dialect: shell.PowerShell, IsPast: true, Env: func(name string) (string, bool) { return "/home", name == "HOME" }})
 	if err != nil {
 		t.Fatalf("%s: %v", source, err)
 	}

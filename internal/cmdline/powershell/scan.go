@@ -4,191 +4,333 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/translated"
 )
 
-// scanner splits PowerShell's text into statements and words.
-type scanner struct {
-	*parser
-	text string
-	at   int
+// This file reads spaces, strings, variables and the words of a command.
+
+func (p *parser) rest() string { return p.text[p.at:] }
+
+// peek returns the next byte, which is 0 at the end.
+func (p *parser) peek() byte {
+	if p.at >= len(p.text) {
+		return 0
+	}
+	return p.text[p.at]
 }
 
-func (s *scanner) take(prefix string) bool {
-	found := strings.HasPrefix(s.text[s.at:], prefix)
+func (p *parser) atEnd() bool { return p.at >= len(p.text) }
+
+func (p *parser) atAny(chars string) bool { return strings.IndexByte(chars, p.peek()) >= 0 }
+
+func (p *parser) take(prefix string) bool {
+	found := strings.HasPrefix(p.rest(), prefix)
 	if found {
-		s.at += len(prefix)
+		p.at += len(prefix)
 	}
 	return found
 }
 
 // until returns the text up to an end, and moves past that.
-func (s *scanner) until(end string) string {
-	text, _, _ := strings.Cut(s.text[s.at:], end)
-	s.at = min(s.at+len(text)+len(end), len(s.text))
+func (p *parser) until(end string) string {
+	text, _, found := strings.Cut(p.rest(), end)
+	if !found {
+		p.refuse("a closing " + strings.TrimSpace(end) + " is missing")
+	}
+	p.at = min(p.at+len(text)+len(end), len(p.text))
 	return text
 }
 
-// statement reads one command. It returns the operator that ends it too.
-func (s *scanner) statement() (words []word, redirects []*syntax.Redirect, separator string) {
-	for s.at < len(s.text) {
-		switch start := s.at; {
-		case s.take(" "), s.take("\t"), s.take("\r"), s.take("`\n"), s.take("`\r\n"):
-		case s.take("<#"):
-			s.until("#>")
-		case s.take("#"):
-			s.until("\n")
-			return words, redirects, ";"
-		case s.take("&&"), s.take("||"), s.take("|"):
-			return words, redirects, s.text[start:s.at]
-		case s.take(";"), s.take("\n"), len(words) > 0 && s.take("&"):
-			return words, redirects, ";"
-		case len(words) > 0 && s.take(","):
-			words[len(words)-1].continues = true
-		case s.take("&"), len(words) == 1 && words[0].variable != "" && s.take("="):
-			words = append(words, operatorWord(s.text[start:s.at]))
-		default:
-			if redirect, isRedirect := s.redirect(); !isRedirect {
-				words = append(words, s.word(len(words) == 0))
-			} else if redirect != nil {
-				redirects = append(redirects, redirect)
-			}
-		}
-	}
-	return words, redirects, ";"
+func isNameByte(char byte) bool {
+	return char == '_' || isDigit(char) || isLetter(char) || char >= 0x80
 }
 
-// redirect reads one, if it comes next. One that only joins two streams is nil.
-func (s *scanner) redirect() (*syntax.Redirect, bool) {
-	start := s.at
-	redirect := &syntax.Redirect{Op: syntax.RdrOut, Word: fixed("/dev/null")[0]}
-	if !s.take("*") && strings.IndexByte("123456", s.text[s.at]) >= 0 {
-		s.at++
-		redirect.N = &syntax.Lit{Value: s.text[start:s.at]}
+func isDigit(char byte) bool { return char >= '0' && char <= '9' }
+
+func isLetter(char byte) bool { return char|0x20 >= 'a' && char|0x20 <= 'z' }
+
+// name reads letters, digits and underscores.
+func (p *parser) name() string {
+	start := p.at
+	for isNameByte(p.peek()) {
+		p.at++
 	}
-	if !s.take(">") {
-		s.at = start
+	return p.text[start:p.at]
+}
+
+// skipSpaces moves past spaces, comments and escaped line breaks.
+func (p *parser) skipSpaces() {
+	for {
+		switch {
+		case p.take(" "), p.take("\t"), p.take("\r"), p.take("`\n"), p.take("`\r\n"):
+		case p.take("<#"):
+			p.until("#>")
+		case p.take("#"):
+			line, _, _ := strings.Cut(p.rest(), "\n")
+			p.at += len(line)
+		default:
+			return
+		}
+	}
+}
+
+// skipLines is skipSpaces that also moves past line breaks.
+func (p *parser) skipLines() {
+	for p.skipSpaces(); p.take("\n"); {
+		p.skipSpaces()
+	}
+}
+
+// atCommandEnd reports whether nothing more belongs to a command.
+func (p *parser) atCommandEnd() bool { return p.atEnd() || p.atAny("\n;|&)}") }
+
+// redirect reads one, if it comes next. One that only joins two streams is nil.
+func (p *parser) redirect() (*syntax.Redirect, bool) {
+	start := p.at
+	redirect := &syntax.Redirect{Op: syntax.RdrOut, Word: translated.Fixed("/dev/null")[0]}
+	if !p.take("*") && p.atAny("123456") {
+		p.at++
+		redirect.N = &syntax.Lit{Value: p.text[start:p.at]}
+	}
+	if !p.take(">") {
+		p.at = start
 		return nil, false
 	}
 
-	if s.take(">") {
+	if p.take(">") {
 		redirect.Op = syntax.AppOut
 	}
-	if s.take("&1") || s.take("&2") {
+	if p.take("&1") {
 		return nil, true
 	}
-	s.at = len(s.text) - len(strings.TrimLeft(s.text[s.at:], " \t"))
-	if target := s.word(false); target.variable != "null" && len(target.parts) > 0 {
-		redirect.Word = target.asPath()
+	if p.take("&2") {
+		p.refuse("it has no >&2")
+		return nil, true
+	}
+
+	if p.skipSpaces(); p.atCommandEnd() {
+		p.refuse("a file is missing after >")
+	} else if target := p.argument(); target.variable != "null" {
+		redirect.Word = p.As(translated.LiteralPath, target.node())
 	}
 	return redirect, true
 }
 
-// word reads one word. At the start of a statement, a variable ends before an equals sign.
-func (s *scanner) word(isFirst bool) word {
-	b := wordBuilder{word: word{plain: true}}
-	start := s.at
-	for s.at < len(s.text) {
-		char := s.text[s.at]
-		endsWord := strings.IndexByte(" \t\r\n;|,>&", char) >= 0 || (char == '=' && isFirst && b.variable != "")
-		// A block, or the condition of a keyword, is a word of its own.
-		if s.at > start && (endsWord || char == '{' || (char == '(' && isKeyword(b.text))) {
-			break
+// arguments reads a command's words and redirects. Words with commas between them are one list.
+func (p *parser) arguments() (words []word, redirects []*syntax.Redirect) {
+	for p.skipSpaces(); !p.atCommandEnd(); p.skipSpaces() {
+		if redirect, isRedirect := p.redirect(); isRedirect {
+			if redirect != nil {
+				redirects = append(redirects, redirect)
+			}
+			continue
 		}
 
-		b.bare = b.bare || (s.at == start && strings.IndexByte(`'"$@({`, char) < 0)
 		switch {
-		case s.take("@'"):
-			b.literal(strings.TrimLeft(s.until("\n'@"), "\r\n"))
-		case s.take(`@"`):
-			inner := scanner{s.parser, strings.TrimLeft(s.until("\n\"@"), "\r\n"), 0}
-			inner.expandable(&b, 0)
-		case s.take("'"):
-			b.literal(s.until("'"))
-			for s.take("'") {
-				b.literal("'" + s.until("'"))
-			}
-		case s.take(`"`):
-			b.literal("")
-			s.expandable(&b, '"')
-		case s.take("("), s.take("@("):
-			// A method can do anything, as in (Get-Item a).Delete().
-			if strings.HasSuffix(strings.TrimRight(s.text[start:s.at-1], nameCharacters), ".") {
-				s.Unread = append(s.Unread, s.text[start:s.at])
-			}
-			b.computed(outputOf(s.script(s.enclosed('(', ')'))...))
-		case s.take("{"):
-			b.computed(outputOf(s.script(s.enclosed('{', '}'))...))
-			return b.finish(s.text[start:s.at])
-		case s.take("@{"):
-			s.enclosed('{', '}')
-			b.computed(unknownValue())
+		case p.take("<"):
+			p.refuse("it has no < for input")
+		case p.take("--% "):
+			end := strings.IndexAny(p.rest()+"\n", "\n|")
+			words = append(words, splitArguments(p.rest()[:end])...)
+			p.at += end
+		case p.atSplat():
+			words = append(words, p.splatted()...)
 		default:
-			s.character(&b)
+			words = append(words, p.argumentList())
 		}
 	}
-	return b.finish(s.text[start:s.at])
+	return words, redirects
 }
 
-// expandable reads text in which variables count, up to a closing quote or, with none, to its end.
-func (s *scanner) expandable(b *wordBuilder, closer byte) {
-	for s.at < len(s.text) {
+// atSplat reports whether @name comes next, and not the like of @scope/package.
+func (p *parser) atSplat() bool {
+	start := p.at
+	isSplat := p.take("@") && p.name() != "" && (p.atCommandEnd() || p.atAny(" \t\r"))
+	p.at = start
+	return isSplat
+}
+
+// splatted reads @name, which stands for the parameters in a hash table or the items of a list.
+func (p *parser) splatted() []word {
+	p.take("@")
+	value := p.variableNamed(p.name())
+	if entries := p.variables[value.variable].entries; entries != nil {
+		return entries
+	}
+	return []word{value}
+}
+
+// splitArguments splits a program's command line at the spaces outside double quotes.
+func splitArguments(line string) []word {
+	inQuotes := false
+	endsField := func(r rune) bool {
+		inQuotes = inQuotes != (r == '"')
+		return !inQuotes && (r == ' ' || r == '\t' || r == '\r')
+	}
+
+	var words []word
+	for field := range strings.FieldsFuncSeq(line, endsField) {
+		words = append(words, literal(strings.ReplaceAll(field, `"`, "")))
+	}
+	return words
+}
+
+func (p *parser) argumentList() word {
+	start := p.at
+	items := []word{p.argument()}
+	for {
+		end := p.at
+		if p.skipSpaces(); !p.take(",") {
+			p.at = end
+			break
+		}
+		if p.skipLines(); p.atCommandEnd() {
+			break
+		}
+		items = append(items, p.argument())
+	}
+	if len(items) == 1 {
+		return items[0]
+	}
+
+	list := listOf(items)
+	list.source = p.text[start:p.at]
+	list.bare = items[0].bare
+	return list
+}
+
+// argument reads one word of a command.
+func (p *parser) argument() word {
+	start := p.at
+	var w word
+	switch {
+	case p.atAny("({"), p.atAny("@") && p.at+1 < len(p.text) && strings.IndexByte(`({'"`, p.text[p.at+1]) >= 0:
+		w = p.members(p.primary())
+	default:
+		w = p.textArgument()
+	}
+	w.source = p.text[start:p.at]
+	return w
+}
+
+// textArgument reads a word that is made of text, strings and variables.
+func (p *parser) textArgument() word {
+	var b wordBuilder
+	start := p.at
+	isBare := !p.atAny(`'"$`)
+	if !isBare {
+		b.add(p.members(p.primary()))
+	}
+
+	for !p.atEnd() && (p.at == start || p.atRevisionBraces() || !p.atAny(" \t\r\n;|,&(){}")) {
 		switch {
-		case closer != 0 && s.take(`""`):
-			b.literal(`"`)
-		case closer != 0 && s.take(`"`):
-			return
+		case p.at > start && p.atRevisionBraces():
+			b.literal(p.until("}") + "}")
+		case p.atAny(">") && !isBare:
+			return b.finish()
+		case p.atAny(`'"`):
+			b.add(p.primary())
+		case p.atAny("$") && p.text[start] == '-' && p.text[p.at-1] == ':':
+			// The value of -Name:$value is a word of its own.
+			return bareWord(p.text[start:p.at])
 		default:
-			s.character(b)
+			p.character(&b)
 		}
 	}
+
+	w := b.finish()
+	w.bare = isBare
+	return w
+}
+
+// atRevisionBraces reports whether the braces of stash@{0} or HEAD^{tree} come next. PowerShell takes them for a block,
+// and git then fails, so the word is read as it was meant.
+func (p *parser) atRevisionBraces() bool {
+	inside, _, isClosed := strings.Cut(p.rest()[:min(len(p.rest()), len("{upstream}"))], "}")
+	return p.peek() == '{' && strings.IndexByte("@^", p.text[p.at-1]) >= 0 && isClosed && !strings.ContainsAny(inside, " $")
+}
+
+// singleQuoted reads the rest of a string in single quotes.
+func (p *parser) singleQuoted() word {
+	var b wordBuilder
+	b.literal(p.until("'"))
+	for p.take("'") {
+		b.literal("'")
+		b.literal(p.until("'"))
+	}
+	return b.finish()
+}
+
+// hereString returns the text of one, of which the opening has been read.
+func (p *parser) hereString(quote string) string {
+	p.at = len(p.text) - len(strings.TrimLeft(p.rest(), " \t\r"))
+	if p.peek() != '\n' {
+		p.refuse("text follows @" + quote + " on its line")
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(p.until("\n"+quote+"@"), "\n"), "\r")
+}
+
+// expandable reads text in which variables count, up to a closing quote or, if it isn't quoted, to its end.
+func (p *parser) expandable(isQuoted bool) word {
+	var b wordBuilder
+	for !isQuoted || p.peek() != '"' || strings.HasPrefix(p.rest(), `""`) {
+		switch {
+		case p.atEnd() && isQuoted:
+			p.refuse(`a closing " is missing`)
+			return b.finish()
+		case p.atEnd():
+			return b.finish()
+		case isQuoted && p.take(`""`):
+			b.literal(`"`)
+		default:
+			p.character(&b)
+		}
+	}
+	p.at++
+	return b.finish()
 }
 
 // character reads an escape, a variable, a subexpression or one plain byte.
-func (s *scanner) character(b *wordBuilder) {
-	switch {
-	case s.take("`n"):
-		b.literal("\n")
+func (p *parser) character(b *wordBuilder) {
+	const escapes, escaped = "nrt", "\n\r\t"
+	if p.atVariable() {
+		b.add(p.primary())
 		return
-	case s.take("`"):
-	case s.take("$("):
-		b.computed(outputOf(s.script(s.enclosed('(', ')'))...))
-		return
-	case s.take("${"):
-		b.addVariable(s.until("}"))
-		return
-	case s.take("$"):
-		rest := s.text[s.at:]
-		name := rest[:len(rest)-len(strings.TrimLeft(rest, nameCharacters+":"))]
-		s.at += len(name)
-		b.addVariable(name)
+	}
+	if p.take("`") && p.atAny(escapes) {
+		at := strings.IndexByte(escapes, p.peek())
+		b.literal(escaped[at : at+1])
+		p.at++
 		return
 	}
 
-	end := min(s.at+1, len(s.text))
-	b.literal(s.text[s.at:end])
-	s.at = end
+	end := min(p.at+1, len(p.text))
+	b.literal(p.text[p.at:end])
+	p.at = end
 }
 
-const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
-// enclosed returns the text up to the bracket that closes an open one, and moves past that.
-func (s *scanner) enclosed(opener, closer byte) string {
-	start := s.at
-	for depth := 1; s.at < len(s.text); {
-		char := s.text[s.at]
-		s.at++
-		switch {
-		case char == '`':
-			s.at = min(s.at+1, len(s.text))
-		case char == '\'' || char == '"':
-			s.until(string(char))
-		case char == opener:
-			depth++
-		case char == closer && depth == 1:
-			return s.text[start : s.at-1]
-		case char == closer:
-			depth--
-		}
+// atVariable reports whether a variable or a subexpression comes next.
+func (p *parser) atVariable() bool {
+	if p.peek() != '$' || p.at+1 >= len(p.text) {
+		return false
 	}
-	return s.text[start:]
+	next := p.text[p.at+1]
+	return isNameByte(next) || strings.IndexByte("({?$^", next) >= 0
+}
+
+// variable reads one, of which the dollar sign has been read.
+func (p *parser) variable() word {
+	start := p.at
+	switch {
+	case p.take("{"):
+		return p.variableNamed(p.until("}"))
+	case p.take("?"), p.take("$"), p.take("^"):
+		return p.variableNamed(p.text[start:p.at])
+	}
+
+	if p.name(); !strings.HasPrefix(p.rest(), "::") && p.take(":") && p.name() == "" && !p.atAny("?:") {
+		p.refuse("$" + p.text[start:p.at] + " is taken for a drive, and no name follows")
+	}
+	return p.variableNamed(p.text[start:p.at])
 }

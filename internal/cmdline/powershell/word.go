@@ -1,143 +1,204 @@
 package powershell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/translated"
 )
 
-// word is one argument.
+// word is an argument of a command, or the value of an expression.
 type word struct {
 	parts []syntax.WordPart
+	// effects are run for the value, and print no part of it. runs says that a part runs something too.
+	effects []*syntax.Stmt
+	runs    bool
 	// source is how it is written, and text what it says, up to the first part that is computed.
 	source, text string
 	// bare says that it doesn't start with a quote, a variable or a bracket. plain says that no part is computed.
 	bare, plain bool
-	// variable is set if it is only that variable, and inEnvironment if that is written as $env:NAME.
-	variable      string
-	inEnvironment bool
-	// continues says that a comma follows, so that the next word is in the same list.
-	continues bool
+	holds       content
+
+	// variable is set if it is only that variable, in lower case. With property, it is that property of the variable.
+	variable, property string
+	// items are those of a list that is written out, and entries the parameters that a hash table stands for.
+	items, entries []word
+	// operator is set for the result of one, in lower case, with its operands.
+	operator string
+	operands []word
+	// group is what stands in its brackets, and isBlock says that those are braces.
+	group   *block
+	isBlock bool
 }
 
-func operatorWord(text string) word {
-	return word{parts: []syntax.WordPart{quoted(text)}, source: text, text: text, bare: true, plain: true}
+// content is what a value or a pipe holds.
+type content uint8
+
+const (
+	oneValue content = iota
+	values
+	// files are the objects that Get-ChildItem and Get-Item give.
+	files
+)
+
+func literal(text string) word {
+	return word{parts: []syntax.WordPart{translated.Text(text)}, source: text, text: text, plain: true}
 }
 
-func (w word) is(text string) bool { return w.bare && w.text == text }
-
-// after returns the rest of a word whose text starts with a prefix.
-func (w word) after(prefix string) word {
-	rest := word{parts: w.parts[1:], text: strings.TrimPrefix(w.text, prefix), plain: w.plain, continues: w.continues}
-	if rest.text != "" {
-		rest.parts = append([]syntax.WordPart{quoted(rest.text)}, rest.parts...)
-	}
-	if name, isVariable := strings.CutPrefix(w.source, prefix+"$"); isVariable {
-		rest.variable = strings.ToLower(name)
-	}
-	return rest
+func bareWord(text string) word {
+	w := literal(text)
+	w.bare = true
+	return w
 }
 
-func (w word) asIs() *syntax.Word {
-	return wordOf(append([]syntax.WordPart{quoted("")}, w.parts...)...)
+func computed(parts ...syntax.WordPart) word { return word{parts: parts} }
+
+// outputOf returns what some statements print.
+func outputOf(statements ...*syntax.Stmt) word {
+	return word{parts: []syntax.WordPart{translated.OutputOf(statements...)}, runs: true}
 }
 
-// asPath returns the word as a path, in which either slash parts folders, and a wildcard counts even in quotes.
-func (w word) asPath() *syntax.Word {
-	path := wordOf()
-	for i, part := range w.parts {
-		literal, isLiteral := part.(*syntax.SglQuoted)
-		if !isLiteral {
-			path.Parts = append(path.Parts, part)
-			continue
-		}
-
-		text := strings.ReplaceAll(literal.Value, `\`, "/")
-		if rest, inHome := strings.CutPrefix(text, "~/"); inHome && i == 0 {
-			path.Parts, text = append(path.Parts, unquoted("~/")), rest
-		}
-		for at := strings.IndexAny(text, "*?"); w.plain && at >= 0; at = strings.IndexAny(text, "*?") {
-			path.Parts, text = append(path.Parts, quoted(text[:at]), unquoted(text[at:at+1])), text[at+1:]
-		}
-		path.Parts = append(path.Parts, quoted(text))
-	}
-	return path
-}
-
-// asArguments returns words as a program gets them. PowerShell expands wildcards for it, as a shell does.
-func asArguments(words []word) []*syntax.Word {
-	arguments := make([]*syntax.Word, len(words))
-	for i, w := range words {
-		startsLikePath := strings.HasPrefix(w.text, "~/") || strings.HasPrefix(w.text, `.\`)
-		if w.bare && (strings.ContainsAny(w.text, "*?") || startsLikePath) {
-			arguments[i] = w.asPath()
+// opaque returns a value that isn't followed, and is computed from some others.
+func (p *parser) opaque(from ...word) word {
+	result := computed(translated.Unknown())
+	for _, w := range from {
+		if result.effects == nil {
+			result.effects = w.effects
 		} else {
-			arguments[i] = w.asIs()
+			result.effects = append(result.effects, w.effects...)
+		}
+		if w.runs {
+			result.effects = append(result.effects, p.Helper(translated.Run(":", translated.Word(w.parts...))))
 		}
 	}
-	return arguments
+	return result
 }
 
-// wordBuilder joins the parts of a word.
-type wordBuilder struct {
-	word
-	// pending is literal text that isn't a part yet.
-	pending    []byte
-	hasPending bool
-}
+// concatenated returns one word of several, with a separator between them.
+func concatenated(separator string, words ...word) word {
+	all := word{plain: true}
+	var text strings.Builder
+	for i, w := range words {
+		if i > 0 && separator != "" {
+			all.parts = append(all.parts, translated.Text(separator))
+		}
+		if all.plain && i > 0 {
+			text.WriteString(separator)
+		}
+		if all.plain {
+			text.WriteString(w.text)
+		}
 
-func (b *wordBuilder) literal(text string) {
-	b.pending = append(b.pending, text...)
-	b.hasPending = true
-	b.variable = ""
-
-	// Only a short word is compared with a keyword before it is finished.
-	if b.plain && len(b.pending) < len("function ") {
-		b.text = string(b.pending)
+		all.parts = append(all.parts, w.parts...)
+		all.effects = append(all.effects, w.effects...)
+		all.plain = all.plain && w.plain
+		all.runs = all.runs || w.runs
 	}
+	all.text = text.String()
+	return all
+}
+
+func listOf(items []word) word {
+	list := concatenated(translated.Separator, items...)
+	list.items = items
+	list.holds = values
+	for _, item := range items {
+		list.holds = max(list.holds, item.holds)
+	}
+	return list
+}
+
+// each returns the items of a list that is written out, or else the word itself.
+func (w word) each() []word {
+	if w.items != nil {
+		return w.items
+	}
+	return []word{w}
+}
+
+func (w word) is(text string) bool { return w.bare && w.plain && strings.EqualFold(w.text, text) }
+
+// node returns the word for the tree.
+func (w word) node() *syntax.Word {
+	if len(w.effects) == 0 {
+		return translated.Word(w.parts...)
+	}
+	return translated.Word(append([]syntax.WordPart{translated.OutputOf(w.effects...)}, w.parts...)...)
+}
+
+// as returns words for the tree, in one form.
+func (p *parser) as(form translated.Form, words ...word) []*syntax.Word {
+	nodes := make([]*syntax.Word, len(words))
+	for i, w := range words {
+		nodes[i] = p.As(form, w.node())
+	}
+	return nodes
+}
+
+// print returns a statement that puts values into the pipe.
+func (p *parser) print(words ...word) *syntax.Stmt {
+	return p.Helper(translated.Print(p.as(translated.Values, words...)...))
+}
+
+// piped returns what comes through the pipe.
+func (p *parser) piped() word { return outputOf(p.passOn()) }
+
+func (p *parser) passOn() *syntax.Stmt { return p.Helper(translated.Run("tee")) }
+
+// cutWildcard parts a path whose last name has a wildcard into its folder and that name.
+func (w word) cutWildcard() (folder word, name string, found bool) {
+	if len(w.parts) == 0 {
+		return w, "", false
+	}
+	last, isText := w.parts[len(w.parts)-1].(*syntax.SglQuoted)
+	if !isText {
+		return w, "", false
+	}
+
+	start := strings.LastIndexAny(last.Value, `/\`) + 1
+	name = last.Value[start:]
+	if !strings.ContainsAny(name, "*?") || (start == 0 && len(w.parts) > 1) {
+		return w, "", false
+	}
+	if start == 0 {
+		return literal("."), name, true
+	}
+
+	folder = w
+	folder.parts = append(slices.Clone(w.parts[:len(w.parts)-1]), translated.Text(last.Value[:start]))
+	return folder, name, true
+}
+
+// wordBuilder joins the pieces of a word.
+type wordBuilder struct {
+	pieces []word
+	// pending is literal text that isn't a piece yet.
+	pending []byte
+}
+
+func (b *wordBuilder) literal(text string) { b.pending = append(b.pending, text...) }
+
+func (b *wordBuilder) add(piece word) {
+	b.flush()
+	b.pieces = append(b.pieces, piece)
 }
 
 func (b *wordBuilder) flush() {
-	if b.hasPending {
-		b.parts = append(b.parts, quoted(string(b.pending)))
-	}
-	if b.plain {
-		b.text = string(b.pending)
+	if len(b.pending) > 0 {
+		b.pieces = append(b.pieces, literal(string(b.pending)))
 	}
 	b.pending = nil
-	b.hasPending = false
 }
 
-func (b *wordBuilder) computed(part syntax.WordPart) {
+func (b *wordBuilder) finish() word {
 	b.flush()
-	b.parts = append(b.parts, part)
-	b.plain = false
-	b.variable = ""
-}
-
-func (b *wordBuilder) addVariable(written string) {
-	name, inEnvironment := strings.CutPrefix(strings.ToLower(written), "env:")
-	if !syntax.ValidName(name) {
-		b.computed(unknownValue())
-		return
+	switch len(b.pieces) {
+	case 0:
+		return literal("")
+	case 1:
+		return b.pieces[0]
 	}
-	if inEnvironment || name == "home" || name == "pwd" {
-		name = strings.ToUpper(name)
-	}
-	if name == "USERPROFILE" {
-		name = "HOME"
-	}
-
-	isWhole := len(b.parts) == 0 && !b.hasPending
-	b.computed(variable(name))
-	if isWhole {
-		b.variable = name
-		b.inEnvironment = inEnvironment
-	}
-}
-
-func (b *wordBuilder) finish(source string) word {
-	b.flush()
-	b.source = source
-	return b.word
+	return concatenated("", b.pieces...)
 }

@@ -100,6 +100,7 @@ var readers = []Program{
 		Names: "ag ack", Traits: ScriptFirst | Sweeps, Reader: Search,
 		Options: searchOptions + "type= hidden u|unrestricted",
 	},
+	{Names: "findstr", Traits: Transparent, Reader: Findstr},
 	{Names: "ls", Traits: coreutil, Reader: Ls, Prints: FileNames, Options: "a|all A|almost-all"},
 	{
 		Names: "find", Traits: coreutil | SingleDash, Reader: Find, Prints: FileNames,
@@ -121,7 +122,7 @@ var readers = []Program{
 	{Names: "cksum md5sum sha1sum sha256sum sha512sum wc", Traits: coreutil | Counts, Shows: "files0-from="},
 	{Names: "shasum", Traits: Transparent | Counts},
 	{Names: "printenv", Traits: coreutil | ListsVariables, Options: "0|null"},
-	{Names: "free hostname pgrep ps sw_vers uptime whereis", Traits: Transparent},
+	{Names: "free hostname pgrep ps sw_vers systeminfo tasklist uptime where whereis", Traits: Transparent},
 	{Names: "lsof", Traits: Transparent, Opaque: "D="},
 	{Names: "gofmt", Traits: Transparent | SingleDash, Options: "r=", Opaque: "w cpuprofile="},
 }
@@ -179,6 +180,8 @@ var writers = []Program{
 		Names: "rsync", Traits: Sweeps, Reader: Rsync, Operands: Copy, Excludes: "exclude=", DryRun: "n|dry-run list-only",
 		Options: "e|rsh= include= f|filter= exclude-from=",
 	},
+	{Names: "xcopy", Traits: Transparent | Sweeps, Reader: Xcopy},
+	{Names: "robocopy", Traits: Transparent | Sweeps, Reader: Robocopy},
 	{Names: "dd", Traits: GNU, Reader: Dd},
 	{
 		Names: "tar bsdtar gnutar", Traits: GNU, Reader: Tar, Chdir: "C|directory=", Excludes: "exclude=",

@@ -143,13 +143,16 @@ const (
 	Dd
 	Fd
 	Find
+	Findstr
 	Git
 	Harness
 	Ls
 	Patch
+	Robocopy
 	Rsync
 	Sed
 	Tar
+	Xcopy
 	Zip
 )
 
@@ -191,6 +194,7 @@ type Language uint8
 const (
 	Shell Language = iota + 1
 	PowerShell
+	Cmd
 	Python
 	JavaScript
 	Ruby
@@ -198,6 +202,9 @@ const (
 	PHP
 	Go
 )
+
+// IsOfWindows reports whether the language is that of one of Windows' two shells.
+func (l Language) IsOfWindows() bool { return l == PowerShell || l == Cmd }
 
 // unknown is the row of a program that the table lacks.
 var unknown = Program{Traits: Launches}
@@ -211,22 +218,6 @@ func All(yield func(*Program) bool) {
 			}
 		}
 	}
-}
-
-// Named returns a program's row, and its usual name: without .exe, an interpreter's version, or the g of a GNU tool.
-func Named(written string) (row *Program, name string) {
-	name = strings.TrimSuffix(written, ".exe")
-	if row = find(name); row.IsListed() {
-		return row, name
-	}
-
-	if plain, hasPrefix := strings.CutPrefix(name, "g"); hasPrefix && find(plain).Is(GNU) {
-		return find(plain), plain
-	}
-	if plain := strings.TrimRight(name, "0123456789."); plain != name && find(plain).Language != 0 {
-		return find(plain), plain
-	}
-	return row, name
 }
 
 func find(name string) *Program {

@@ -60,6 +60,8 @@ var wrappers = []Program{
 	{Names: "mise", Traits: Launches, Subcommands: []Program{
 		{Names: "exec x", Traits: Dashes, Runs: Command, Options: "j|jobs=", Script: "c|command=", Chdir: "C|cd="},
 	}},
+	{Names: "wsl", Runs: Command, Options: "d|distribution= u|user= e|exec shell-type=", Chdir: "cd="},
+	{Names: "winpty", Traits: Transparent, Runs: Command},
 	{Names: "ssh", Traits: Remote},
 }
 
@@ -83,6 +85,7 @@ var interpreters = []Program{
 		Names: "pwsh powershell", Traits: Transparent | Launches | SingleDash, Runs: ShellScript, Language: PowerShell,
 		Options: "Command File NoProfile",
 	},
+	{Names: "cmd", Traits: Transparent | Launches | CommonWord, Language: Cmd},
 	{Names: "python pypy py", Traits: Launches, Language: Python, Options: "W= X=", Script: "c=", Module: "m", Help: "V"},
 	{
 		Names: "node nodejs tsx ts-node", Traits: Launches, Language: JavaScript, Options: nodeOptions,

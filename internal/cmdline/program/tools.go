@@ -76,5 +76,5 @@ var tools = []Program{
 		Verbs: changeVerbs + "cp mv s3",
 	},
 	{Names: "duckdb mongosh mysql psql redis-cli sqlite sqlite3"},
-	{Names: "claude code codex defaults help info killall lua man open osascript pkill tldr whatis where"},
+	{Names: "claude code codex defaults help info killall lua man open osascript pkill tldr whatis"},
 }

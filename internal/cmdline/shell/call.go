@@ -42,9 +42,14 @@ func (r *reader) call(call *syntax.CallExpr, in stream) result {
 	for _, v := range r.views(in, nodes...) {
 		alternatives = append(alternatives, func() result {
 			command := Command{Args: v.fields(call.Args), Dir: v.dir(), Env: r.environment(v, call.Assigns)}
-			command.Cmdlet = r.cmdlets[call]
 			if len(command.Args) == 0 {
 				return result{}
+			}
+
+			note := r.notes.Calls[call]
+			command.Cmdlet, command.IsHelper = note.Written, note.IsHelper
+			if note.IsProgram {
+				command.slashPaths()
 			}
 			if !command.Args[0].Known() {
 				var spelling strings.Builder
@@ -91,7 +96,7 @@ func (r *reader) dispatch(command Command, in stream) result {
 	}
 
 	body, ok := r.scope.funcs[name]
-	if !ok {
+	if !ok || command.Cmdlet != "" || command.IsHelper {
 		return r.run(command, in)
 	}
 

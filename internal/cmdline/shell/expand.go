@@ -209,6 +209,10 @@ func (v view) fields(words []*syntax.Word) []Word {
 	var out []Word
 	config := v.config(true)
 	for _, word := range words {
+		if form := v.reader.notes.Forms[word]; form != 0 {
+			out = append(out, v.inForm(word, form)...)
+			continue
+		}
 		if literal := word.Lit(); literal != "" && !strings.ContainsAny(literal, `\~{*?[`) {
 			out = append(out, Word(literal))
 			continue

@@ -31,7 +31,7 @@ func (r *reader) pipeline(spine []*syntax.BinaryCmd, in stream) result {
 	for _, link := range spine {
 		earlier := out.implied
 		out = r.subshell(func() result { return r.stmt(link.Y, out.out) })
-		if r.scope.pipefail {
+		if r.scope.pipefail || r.notes.KeepsFailure[link] {
 			out.implied = append(earlier, out.implied...)
 		}
 	}

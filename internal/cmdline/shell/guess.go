@@ -52,6 +52,8 @@ func (c *Command) guessed(args []Word) *Command {
 	guess := *c
 	guess.Args = args
 	guess.Guessed = true
+	guess.isMention = true
+	guess.lookup = lookup{}
 	return &guess
 }
 

@@ -39,17 +39,17 @@ func FuzzRead(f *testing.F) {
 		"a=(b c); case ${a[1]} in c) printf '%s\\n' \"${a[@]}\" | while read x; do $x; done;; esac; [[ -f $((1+2)) ]]",
 		"for k v in a b; do :; done; rtk git reset --hard", "if ($a) { gc -Path .\\a > b }; @'\nx\n'@ | Set-Content a",
 	} {
-		f.Add(seed, false)
-		f.Add(seed, true)
+		f.Add(seed, uint8(shell.LikelySh))
+		f.Add(seed, uint8(shell.PowerShell))
 	}
 	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, text string, powerShell bool) {
+	f.Fuzz(func(t *testing.T, text string, dialect uint8) {
 		// A wildcard below the root would list this machine's files.
 		if strings.ContainsAny(text, `/\`) && strings.ContainsAny(text, "*?[") {
 			return
 		}
 		knowsGit := func(c *shell.Command) bool { return c.Program() == "git" }
-		line, _ := shell.Read(text, shell.Context{Dir: dir, IsGit: knowsGit, PowerShell: powerShell})
+		line, _ := shell.Read(text, shell.Context{Dir: dir, IsGit: knowsGit, Dialect: shell.Dialect(dialect % 4)})
 		for _, command := range append(line.Commands, line.Proven...) {
 			if len(command.Args) == 0 || !slices.Contains(line.Commands, command) {
 				t.Errorf("%q gives %+v", text, command)

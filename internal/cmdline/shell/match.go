@@ -17,7 +17,10 @@ func (p Pattern) Matches(command *Command) bool {
 // MatchesProgram reports whether the pattern is about a command's program.
 func (p Pattern) MatchesProgram(command *Command) bool {
 	name := command.Program()
-	return p[0].Matches(name) || (strings.Contains(string(name), string(p[0])) && p[0] == command.Tool())
+	if p[0].Matches(name) || p[0] == command.Tool() {
+		return true
+	}
+	return !command.isMention && Word(program.Plain(string(p[0]))).Matches(Word(program.Plain(string(name))))
 }
 
 // HasOptions reports whether the pattern names an option.

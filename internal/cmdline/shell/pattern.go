@@ -2,11 +2,12 @@ package shell
 
 import (
 	"errors"
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // Pattern is a program's base name, and then words that must occur in its
@@ -19,8 +20,17 @@ func ParsePattern(text string) (Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	words[0] = Word(path.Base(string(words[0])))
-	return words, nil
+	return PatternOf(words), nil
+}
+
+// PatternOf returns the pattern that a command's words make. A program in the table gets its plain name.
+func PatternOf(words []Word) Pattern {
+	command := Command{Args: words}
+	name := command.Program()
+	if command.Row().IsListed() {
+		name = Word(program.Plain(string(name)))
+	}
+	return append(Pattern{name}, words[1:]...)
 }
 
 // Split returns the words of one simple command, with quotes removed.

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
+	"github.com/harness/harness/internal/cmdline/powershell"
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/lib/fspath"
 )
@@ -24,7 +25,8 @@ func (r *reader) scriptFile(command *Command, in stream) {
 		return
 	}
 	script, isKnown := r.textOf(file)
-	if !isKnown || (needsShell && !isForShell(script)) {
+	language := languageOfFile(file)
+	if !isKnown || (language == 0 && needsShell && !isForShell(script)) {
 		return
 	}
 
@@ -33,6 +35,12 @@ func (r *reader) scriptFile(command *Command, in stream) {
 	}(r.scriptFiles, r.guessing, r.mayHaveLeft)
 	r.scriptFiles, r.guessing = append(slices.Clip(r.scriptFiles), file), true
 
+	if language != 0 && r.spend(len(script)*wordCost) {
+		r.windowsChild(command, command.Dir, func() result {
+			return r.translatedScript(translate(language, script, words[1:]), file, in)
+		})
+		return
+	}
 	r.subshell(func() result {
 		r.scope.set("0", words[0])
 		r.scope.vars["BASH_SOURCE"] = []expand.Variable{list(words[:1])}
@@ -44,11 +52,17 @@ func (r *reader) scriptFile(command *Command, in stream) {
 // file's first line chooses what runs it.
 func (c *Command) scriptAndArguments() (words []Word, needsShell bool) {
 	switch runs := c.Row().Runs; {
+	case c.Row().Language == program.PowerShell:
+		words = Words(powershell.StartOf(retyped[string](c.Args[1:]), false).File)
+		if len(words) > 0 {
+			words[0] = withSlashes(words[0])
+		}
+		return words, false
 	case runs == program.Source:
 		return c.Args[1:], false
 	case runs == program.ShellScript && !c.Usage().DoesNothing():
 		return c.Usage().Operands, false
-	case strings.Contains(string(c.Args[0]), "/"):
+	case strings.Contains(string(c.Args[0]), "/"), languageOfFile(c.Args[0]) == program.Cmd:
 		return c.Args, true
 	}
 	return nil, false

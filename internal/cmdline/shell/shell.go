@@ -6,6 +6,9 @@
 // that use them; a value that only running the line would reveal is marked as
 // unknown in its [Word]. Where the line branches, every branch is read.
 //
+// A line may also be PowerShell's or cmd's. [Dialect] chooses the language, and package translated has the tree that
+// those two are read into.
+//
 // [Command.Usage] reads one command by its row in package program, with a [Grammar] for the options. A [Pattern] is
 // what a manifest names commands by.
 package shell
@@ -16,8 +19,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/lib/fspath"
@@ -131,9 +132,11 @@ type Command struct {
 	Replaces Word
 	// Spelling is how the line writes the program, if that can't be known.
 	Spelling string
-	// Cmdlet is how the line writes the command, if it is PowerShell's own. Args are then those of a program that does the
-	// same.
+	// Cmdlet is how the line writes the command, if it is PowerShell's or cmd's own. Args are then those of a program
+	// that does the same.
 	Cmdlet string
+	// IsHelper marks a command that stands for a value or a step of an expression in one of those two languages.
+	IsHelper bool
 	// Wraps marks a wrapper, such as sudo or sh -c. What it runs follows it in the line.
 	Wraps bool
 	// Guessed marks a command that another program may run: it stands in the arguments of one that isn't known, or in a
@@ -146,7 +149,9 @@ type Command struct {
 	StartedBy *Command
 
 	lookup lookup
-	after  *successes
+	// isMention marks words that are only guessed to be a command, so that the program's name must be in its own case.
+	isMention bool
+	after     *successes
 	// skippable says that the shell may have ended, with success, before it.
 	skippable bool
 	// inBranch says that it stands in an if, in a case or after ||.
@@ -222,8 +227,9 @@ type Redirect struct {
 
 // Line is what a shell line would do.
 type Line struct {
-	// Dir is where it starts.
-	Dir Word
+	// Language is the one in which it was read, and Dir is where it starts.
+	Language program.Language
+	Dir      Word
 	// Commands are in the order in which they would start.
 	Commands  []*Command
 	Redirects []Redirect
@@ -263,7 +269,7 @@ func (l *Line) UnreadPrograms(yield func(Word) bool) {
 	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()<>'\"`\\", r) }
 	for _, text := range l.Unread {
 		for word := range strings.FieldsFuncSeq(text, endsWord) {
-			if !yield(Word(path.Base(word))) {
+			if !yield(Word(program.WithoutExtension(path.Base(word)))) {
 				return
 			}
 		}
@@ -285,8 +291,8 @@ type Context struct {
 	// IsGit reports whether a command is one that git ships. If it is set, the arguments of programs that aren't in the
 	// table are searched for commands that are.
 	IsGit func(*Command) bool
-	// PowerShell says that the line is for that shell.
-	PowerShell bool
+	// Dialect says which shell the line is for.
+	Dialect Dialect
 	// IsPast is [Line.IsPast]. A cd then succeeds even if its folder isn't there now.
 	IsPast bool
 }
@@ -316,14 +322,14 @@ func Read(text string, context Context) (*Line, error) {
 		budget:  budget,
 		scope:   newScope(context),
 		pipes:   map[Word]stream{},
-		cmdlets: map[*syntax.CallExpr]string{},
 	}
 
-	read := r.script
-	if context.PowerShell {
-		read = r.powerShellScript
+	var out result
+	if r.line.Language = context.Dialect.LanguageOf(text); r.line.Language == program.Shell {
+		out = r.script(Word(text), stream{})
+	} else {
+		out = r.translatedScript(translate(r.line.Language, Word(text), nil), "", stream{})
 	}
-	out := read(Word(text), stream{})
 	r.readTraps()
 	r.line.Proven = slices.DeleteFunc(out.implied, func(c *Command) bool { return c.skippable })
 

@@ -10,8 +10,11 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 )
 
-// Program returns the base name of the program. In zsh, =git stands for the path of git.
-func (c *Command) Program() Word { return Word(path.Base(strings.TrimPrefix(string(c.Args[0]), "="))) }
+// Program returns the base name of the program, after either slash. In zsh, =git stands for the path of git.
+func (c *Command) Program() Word {
+	name := path.Base(strings.TrimPrefix(string(c.Args[0]), "="))
+	return Word(name[strings.LastIndexByte(strings.TrimSuffix(name, `\`), '\\')+1:])
+}
 
 // lookup is what the table says of a program's word. A line may name thousands of files, and each asks for it.
 type lookup struct {
@@ -21,7 +24,11 @@ type lookup struct {
 
 func (c *Command) lookUp() lookup {
 	if c.lookup.row == nil || c.lookup.word != c.Args[0] {
-		row, name := program.Named(string(c.Program()))
+		named := program.Named
+		if c.isMention {
+			named = program.Mentioned
+		}
+		row, name := named(string(c.Program()))
 		c.lookup = lookup{c.Args[0], Word(name), row}
 	}
 	return c.lookup
@@ -126,7 +133,7 @@ func (u Usage) Code() (Word, bool) {
 // Script returns the script or the module that an interpreter is given, as a command of its own, or nil.
 func (c *Command) Script() *Command {
 	row := c.Row()
-	if row.Language == 0 || row.Language == program.PowerShell || len(row.Subcommands) > 0 {
+	if row.Language == 0 || row.Language.IsOfWindows() || len(row.Subcommands) > 0 {
 		return nil
 	}
 

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/translated"
 )
 
 const (
@@ -31,8 +34,8 @@ type reader struct {
 	// pipes holds what each process substitution prints, by the file name that stands for it.
 	pipes map[Word]stream
 
-	// cmdlets is [powershell.Script.Cmdlets] for all scripts so far.
-	cmdlets map[*syntax.CallExpr]string
+	// notes are those of all translated scripts so far.
+	notes translated.Notes
 
 	// expanding is the command whose expansion is being read.
 	expanding *Command
@@ -176,7 +179,7 @@ func (r *reader) topLevel(stmts []*syntax.Stmt, in stream) result {
 // computing returns the source that computes the text now fed to a shell: the
 // current link or, where that uses a variable, the whole statement.
 func (r *reader) computing() string {
-	if r.salvaging != "" || r.context.PowerShell || r.link == nil {
+	if r.salvaging != "" || r.line.Language != program.Shell || r.link == nil {
 		return cmp.Or(r.salvaging, r.source)
 	}
 	stmt := r.link

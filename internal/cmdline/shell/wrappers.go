@@ -23,8 +23,8 @@ func (r *reader) unwrap(command *Command, in stream) (result, bool) {
 	}
 
 	switch row, args := command.Row(), command.Args[1:]; {
-	case row.Language == program.PowerShell:
-		return r.powerShell(command, in)
+	case row.Language.IsOfWindows():
+		return r.windowsShell(command, in)
 	case row.Runs == program.ShellScript:
 		return r.shell(command, in)
 	case row.Runs == program.Eval:

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -125,18 +126,38 @@ func (e *Effects) Line() *shell.Line {
 
 func (e *Effects) readLine(text, dir string) {
 	context := shell.Context{
-		Dir:        dir,
-		Env:        e.variable,
-		TempFails:  e.setting.tempFails,
-		Expand:     e.expander(),
-		IsGit:      isGit,
-		PowerShell: e.call.PowerShell,
-		IsPast:     e.setting.Mode == Replay,
+		Dir:       dir,
+		Env:       e.variable,
+		TempFails: e.setting.tempFails,
+		Expand:    e.expander(),
+		IsGit:     isGit,
+		Dialect:   e.dialect(),
+		IsPast:    e.setting.Mode == Replay,
 	}
 	if own := e.setting.OwnScript; own != nil {
 		context.Script = func(path shell.Word) (string, bool) { return own(fspath.Resolve(path)) }
 	}
 	e.line, e.lineErr = shell.Read(text, context)
+}
+
+// dialect returns what the tool and the system say of the line's shell. A manifest's test has one answer on every system.
+func (e *Effects) dialect() shell.Dialect {
+	if e.setting.Mode == Test {
+		return DialectOf(e.call, "")
+	}
+	return DialectOf(e.call, runtime.GOOS)
+}
+
+// DialectOf returns what is known of the shell that runs a call's line, on a system that is given as Go names it.
+func DialectOf(call event.Call, system string) shell.Dialect {
+	switch call.Shell {
+	case event.PowerShell:
+		return shell.PowerShell
+	case event.Bash:
+		return shell.LikelySh
+	default:
+		return shell.DialectOn(system)
+	}
 }
 
 func isGit(command *shell.Command) bool {
@@ -147,12 +168,16 @@ func isGit(command *shell.Command) bool {
 // variable returns the value that the gate's own environment has for a variable, if that names a place. Any other may
 // be a secret, which a refusal would repeat. A call that isn't made on this machine now gets only the usual ones.
 func (e *Effects) variable(name string) (string, bool) {
-	const usual = "HOME TMPDIR SHELL USER XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME"
+	const usual = "HOME TMPDIR SHELL USER XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME " +
+		"USERPROFILE APPDATA LOCALAPPDATA TEMP TMP"
 	// The agent's shell has values of its own for these.
 	const shellsOwn = "OLDPWD _ SHLVL"
 
 	value := os.Getenv(name)
 	switch {
+	case name == "HOME" && fspath.Home() != "":
+		// Windows has no such variable outside Git Bash.
+		return cmp.Or(value, string(fspath.Home())), true
 	case value == "" || program.Lists(shellsOwn, name):
 		return "", false
 	case program.Lists(usual, name):

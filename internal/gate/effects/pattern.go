@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects/access"
 	"github.com/harness/harness/internal/gate/effects/gitcmd"
@@ -38,8 +39,23 @@ func Matches(pattern shell.Pattern, command *shell.Command) bool {
 			return true
 		}
 	}
+	if written := command.AsWritten(); written != nil {
+		return matchesInAnyCase(pattern, written)
+	}
 	script := command.Script()
 	return script != nil && pattern.Matches(script)
+}
+
+// matchesInAnyCase compares a cmdlet with a pattern, as PowerShell compares names.
+func matchesInAnyCase(pattern shell.Pattern, written *shell.Command) bool {
+	lower := func(words []shell.Word) []shell.Word {
+		lowered := make([]shell.Word, len(words))
+		for i, word := range words {
+			lowered[i] = shell.Word(strings.ToLower(string(word)))
+		}
+		return lowered
+	}
+	return shell.Pattern(lower(pattern)).Matches(&shell.Command{Args: lower(written.Args)})
 }
 
 // Matching returns the command that fits a pattern, or nil: the one given, or one that it may run if it is a wrapper
@@ -48,7 +64,9 @@ func Matching(pattern shell.Pattern, command *shell.Command) *shell.Command {
 	if Matches(pattern, command) {
 		return command
 	}
-	mentions := func(arg shell.Word) bool { return strings.Contains(string(arg), strings.Trim(string(pattern[0]), "*")) }
+	mentions := func(arg shell.Word) bool {
+		return strings.Contains(program.WithoutExtension(string(arg)), strings.Trim(string(pattern[0]), "*"))
+	}
 	// A guessed run of git is in the line already.
 	if pattern[0] == "git" || !slices.ContainsFunc(command.Args[1:], mentions) {
 		return nil
@@ -167,6 +185,9 @@ func pushesOtherRefs(pattern shell.Pattern, run *gitcmd.Call) bool {
 // it is a wrapper that isn't known, and what it may run in a container or on another machine.
 func Candidates(command *shell.Command) []*shell.Command {
 	candidates := append([]*shell.Command{command}, command.Elsewhere()...)
+	if written := command.AsWritten(); written != nil {
+		candidates = append(candidates, written)
+	}
 	if script := command.Script(); script != nil {
 		candidates = append(candidates, script)
 	}
@@ -202,28 +223,29 @@ func (e *Effects) RunsIn(command *shell.Command, folders []manifest.Glob) bool {
 func (e *Effects) PatternsInQuestion(texts []manifest.CommandPattern) []shell.Pattern {
 	var kept []manifest.CommandPattern
 	for _, text := range texts {
-		program, _, _ := strings.Cut(string(text), " ")
-		program = strings.Trim(program, "*")
+		name, _, _ := strings.Cut(string(text), " ")
+		name = strings.ToLower(program.WithoutExtension(strings.Trim(name, "*")))
 		// A computed program may be git, and other spellings need the pattern's own reading.
-		if program == "git" || strings.ContainsAny(program, "*/'\"\\\t") || strings.Contains(e.allWords(), program) {
+		if name == "git" || strings.ContainsAny(name, "*/'\"\\\t") || strings.Contains(e.allWords(), name) {
 			kept = append(kept, text)
 		}
 	}
 	return Patterns(kept...)
 }
 
-// allWords returns every word of the line's commands, and the parts of it that can't be read.
+// allWords returns every word of the line's commands, and the parts of it that can't be read, in lower case.
 func (e *Effects) allWords() string {
 	if e.words != "" {
 		return e.words
 	}
 	var words strings.Builder
 	for _, command := range e.Line().Commands {
+		words.WriteString(command.Cmdlet)
 		for _, arg := range command.Args {
 			words.WriteString(string(arg))
 			words.WriteByte('\n')
 		}
 	}
-	e.words = words.String() + strings.Join(e.Line().Unread, "\n")
+	e.words = strings.ToLower(words.String() + strings.Join(e.Line().Unread, "\n"))
 	return e.words
 }

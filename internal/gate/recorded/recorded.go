@@ -13,9 +13,12 @@ package recorded
 import (
 	"cmp"
 	"regexp"
+	"runtime"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
+	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/repo/git"
@@ -39,14 +42,15 @@ type Recorder struct {
 
 // Call returns the line of a call that runs one.
 func (r Recorder) Call(call event.Call) string {
-	if !call.PowerShell {
+	dialect := effects.DialectOf(call, runtime.GOOS)
+	if len(call.Command) > shell.MaxLine || dialect.LanguageOf(call.Command) == program.Shell {
 		return r.Line(call.Command)
 	}
 
-	line, _ := shell.Read(call.Command, shell.Context{Dir: r.Dir, PowerShell: true}) // what was read is recorded
+	line, _ := shell.Read(call.Command, shell.Context{Dir: r.Dir, Dialect: dialect}) // what was read is recorded
 	var commands []string
 	for _, command := range line.Commands[:min(len(line.Commands), mostWords)] {
-		if !command.Wraps {
+		if !command.Wraps && !command.IsHelper {
 			commands = append(commands, r.Command(command))
 		}
 	}
@@ -62,7 +66,11 @@ func (r Recorder) Command(command *shell.Command) string {
 	}
 
 	words := []string{command.Name()}
-	for _, operand := range command.Usage().Operands {
+	operands := command.Usage().Operands
+	if command.Row().Prints == program.Formatted && len(operands) > 0 {
+		operands = operands[1:]
+	}
+	for _, operand := range operands {
 		words = s.add(words, s.operand(operand))
 	}
 	return OneLine(strings.Join(words, " "))

@@ -81,7 +81,7 @@ func TestARulesOwnWordsAreKept(t *testing.T) {
 
 func TestPowerShellIsRecordedByItsCmdlets(t *testing.T) {
 	t.Parallel()
-	call := event.Call{PowerShell: true, Command: "Remove-Item -Recurse src, X; sqlcmd -P X"}
+	call := event.Call{Shell: event.PowerShell, Command: "Remove-Item -Recurse src, X; sqlcmd -P X"}
 	if got := recorderIn(t).Call(call); got != "Remove-Item src …; sqlcmd -P …" {
 		t.Errorf("got %s", got)
 	}

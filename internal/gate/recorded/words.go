@@ -197,7 +197,7 @@ func (s *speller) operand(word shell.Word) string {
 	if path := s.path(word); path != "" {
 		return path
 	}
-	if row, name := program.Named(string(word)); (row.IsListed() && name == string(word)) || s.isNamed(string(word)) {
+	if row, name := program.Mentioned(string(word)); (row.IsListed() && name == string(word)) || s.isNamed(string(word)) {
 		return quoted(string(word))
 	}
 

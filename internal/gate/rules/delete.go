@@ -69,7 +69,7 @@ func (r deleteRule) judge(f *engine.Facts) (*engine.Objection, error) {
 
 // deletes reports whether a word names a program that deletes files.
 func deletes(word shell.Word) bool {
-	row, _ := program.Named(string(word))
+	row, _ := program.Mentioned(string(word))
 	return row.Deletes() && !row.Is(program.OnlyDirs|program.Trashes)
 }
 

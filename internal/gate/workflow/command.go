@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/manifest"
@@ -56,8 +57,7 @@ func (s *Step) Folder(root fspath.Path) fspath.Path { return root.Join(string(s.
 func (s *Step) Triggers() []shell.Pattern {
 	var patterns []shell.Pattern
 	for _, spelling := range s.spellings {
-		patterns = append(patterns,
-			append(shell.Pattern{shell.Word(path.Base(string(spelling.words[0])))}, spelling.words[1:]...))
+		patterns = append(patterns, shell.PatternOf(spelling.words))
 	}
 	return patterns
 }
@@ -87,10 +87,14 @@ func (s spelling) is(command *shell.Command) bool {
 }
 
 func (s spelling) hasProgram(command *shell.Command) bool {
-	own, program := s.words[0], command.Args[0]
-	arePaths := strings.Contains(string(own), "/") && strings.Contains(string(program), "/")
-	return own == program ||
-		(arePaths && fspath.Clean(string(own.In(command.Dir))) == fspath.Clean(string(program.In(command.Dir))))
+	ownFolder, ownName := path.Split(string(s.words[0]))
+	folder, name := path.Split(string(command.Args[0]))
+	if program.Plain(ownName) != program.Plain(name) || (ownFolder == "") != (folder == "") {
+		return false
+	}
+
+	absolute := func(folder string) string { return fspath.Clean(string(shell.Word(folder).In(command.Dir))) }
+	return ownFolder == folder || absolute(ownFolder) == absolute(folder)
 }
 
 // otherVariable returns a variable that a command sets otherwise than the spelling does, or "".

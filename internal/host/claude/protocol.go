@@ -31,6 +31,10 @@ func decode(kind event.Kind, in host.Input) event.Event {
 	}
 	if kind.IsOfCall() {
 		ev.Call = event.CallOf(in["tool_name"].Str, event.InputOf(in["tool_input"]))
+		// On Windows, every line but the PowerShell tool's goes to Git Bash.
+		if ev.Call.Shell == event.SystemShell {
+			ev.Call.Shell = event.Bash
+		}
 		ev.Call.ID = in["tool_use_id"].Str
 	}
 	if kind == event.AfterTool {

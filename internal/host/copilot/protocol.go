@@ -119,7 +119,7 @@ func callOf(tool string, input gjson.Result) event.Call {
 	text := func(key string) string { return input.Get(key).Str }
 	switch tool {
 	case "bash", "Bash":
-		return event.Call{Tool: "Bash", Action: event.Run, Command: text("command")}
+		return event.Call{Tool: "Bash", Action: event.Run, Command: text("command"), Shell: event.Bash}
 	case "powershell", "PowerShell":
 		return event.CallOf("PowerShell", event.InputOf(input))
 	case "str_replace_editor":

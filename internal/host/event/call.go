@@ -33,6 +33,16 @@ const (
 	Indirect Action = "indirect"
 )
 
+// Shell is what a tool runs its line in.
+type Shell uint8
+
+// The shells. Most hosts use the system's, whatever they call the tool: on Windows, that is PowerShell.
+const (
+	SystemShell Shell = iota
+	Bash
+	PowerShell
+)
+
 // Unjudged lists a host's tools whose input holds nothing for a gate.
 type Unjudged struct{ Inert, Indirect []string }
 
@@ -74,9 +84,9 @@ type Call struct {
 	OtherNames []string
 	Input      Input
 	Action     Action
-	// Command is the shell line of a Run, and PowerShell says that it is for that shell.
-	Command    string
-	PowerShell bool
+	// Command is the line of a Run, and Shell what its tool gives that to.
+	Command string
+	Shell   Shell
 	// Paths are the files of a Read or a Write, or where a Search looks.
 	Paths []string
 	// Deletes says that a Write removes its files. Patch is the text of one that is given as a patch.
@@ -112,8 +122,10 @@ func CallOf(tool string, input Input) Call {
 	switch tool {
 	case "Bash", "Monitor", "PowerShell":
 		call.Action = Run
-		call.PowerShell = tool == "PowerShell"
 		call.Command = input.get("command").Str
+		if tool == "PowerShell" {
+			call.Shell = PowerShell
+		}
 	case "Read":
 		call.Action = Read
 		call.Paths = []string{input.get("file_path").Str}

@@ -71,7 +71,10 @@ func Of(line *gitcmd.Line) Line {
 		all.Opaque[command] = u.isOpaque
 
 		isGivenFiles := slices.ContainsFunc(command.Args, shell.Word.ListsFiles)
-		if !command.Wraps && !isGivenFiles && !passesNamesOn(command, lister) {
+		// In PowerShell, a listing is often kept in a variable, or looped over, while other things are printed and tested.
+		isAside := (command.IsHelper || command.Cmdlet != "") && command.Row().Prints != program.FileNames &&
+			!command.Row().Is(program.ScriptFirst)
+		if !command.Wraps && !isGivenFiles && !isAside && !passesNamesOn(command, lister) {
 			lister = command
 		}
 	}

@@ -23,6 +23,12 @@ func (u *use) readOperands() {
 		u.transfer(u.Args, u.Row.Operands, u.tree())
 	case program.Rsync:
 		u.rsync()
+	case program.Xcopy:
+		u.xcopy()
+	case program.Robocopy:
+		u.robocopy()
+	case program.Findstr:
+		u.findstr()
 	case program.Filter:
 		// A word that isn't known may stand for several, the second of which is written.
 		u.isOpaque = u.isOpaque || !shell.AllKnown(u.Operands)

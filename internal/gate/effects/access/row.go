@@ -59,6 +59,12 @@ func (u *use) isTransparent() bool {
 // systemDirs hold the programs that the table describes.
 const systemDirs = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin /opt/local/bin"
 
+func isSystemDir(dir string) bool {
+	_, onDrive, _ := strings.Cut(strings.ToLower(dir)+"/", ":")
+	isOfWindows := strings.HasPrefix(onDrive, "/program files/") || strings.HasPrefix(onDrive, "/windows/system32/")
+	return isOfWindows || program.Lists(systemDirs, dir)
+}
+
 // harmlessVariables change neither which program runs nor what it writes.
 const harmlessVariables = "CI CLICOLOR COLUMNS FORCE_COLOR GH_HOST GH_REPO GH_TOKEN GITHUB_TOKEN GIT_DIR " +
 	"GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_WORK_TREE IFS LANG LANGUAGE NO_COLOR TERM TZ"
@@ -67,8 +73,8 @@ const harmlessVariables = "CI CLICOLOR COLUMNS FORCE_COLOR GH_HOST GH_REPO GH_TO
 // of that name, or the line sets a variable such as PATH or LD_PRELOAD for it.
 func mayBeAnotherProgram(command *shell.Command) bool {
 	written := string(command.Args[0])
-	if strings.Contains(written, "/") {
-		if !program.Lists(systemDirs, path.Dir(written)) {
+	if written = strings.ReplaceAll(written, `\`, "/"); strings.Contains(written, "/") {
+		if !isSystemDir(path.Dir(written)) {
 			return true
 		}
 	} else if command.Row().Is(program.Builtin) {

@@ -100,7 +100,7 @@ func (u *use) ownSearch() *Search {
 	search := searchOf(u.Args, syntaxes[name])
 
 	switch {
-	case name == "zgrep" || u.command.Cmdlet != "" || (u.Row.Is(program.Sweeps) && u.Has("E", "G")):
+	case name == "zgrep" || (u.Row.Is(program.Sweeps) && u.Has("E", "G")):
 		// The text is another than the file's, or the options are others than grep's.
 		search.Pattern = textsearch.Pattern{}
 	case u.Row.Is(program.Sweeps) && (name != "rg" || os.Getenv("RIPGREP_CONFIG_PATH") != ""):
