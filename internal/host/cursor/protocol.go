@@ -11,6 +11,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/lib/jsonedit"
+	"github.com/harness/harness/internal/lib/patch"
 )
 
 // abilities has HidesSubagents since how their calls are marked isn't documented.
@@ -105,6 +106,8 @@ func callOf(tool string, input gjson.Result) event.Call {
 		return event.Call{Tool: "Write", Action: event.Write, Paths: paths}
 	case "Edit", "StrReplace":
 		return event.Call{Tool: "Edit", Action: event.Write, Paths: paths}
+	case "ApplyPatch", "apply_patch":
+		return patchCall(input, file)
 	case "EditNotebook":
 		return event.Call{Tool: "NotebookEdit", Action: event.Write, Paths: paths}
 	case "Delete":
@@ -125,6 +128,25 @@ func callOf(tool string, input gjson.Result) event.Call {
 	call := event.Call{Tool: tool, Action: event.CanonicalUnjudged.ActionOf(tool)}
 	if name, isMCP := strings.CutPrefix(tool, "MCP:"); isMCP {
 		call.OtherNames = []string{"mcp__" + event.UnknownServer + "__" + name}
+	}
+	return call
+}
+
+// patchCall reads a patch. Under which key it comes isn't documented, so any text in the input that is one counts.
+func patchCall(input gjson.Result, file string) event.Call {
+	call := event.Call{Tool: "Edit", Action: event.Write}
+	if inner := gjson.Parse(input.Str); inner.IsObject() {
+		input = inner
+	}
+	for _, text := range event.InputOf(input).Texts {
+		if call.Paths = patch.Paths(text); len(call.Paths) > 0 {
+			call.Patch = text
+			break
+		}
+	}
+
+	if file != "" && len(call.Paths) == 0 {
+		call.Paths = []string{file}
 	}
 	return call
 }
