@@ -246,6 +246,15 @@ type Line struct {
 	IsPast bool
 }
 
+// AndThen returns how the line's language runs one command only after another has succeeded. Windows PowerShell has no
+// &&.
+func (l *Line) AndThen() string {
+	if l.Language == program.PowerShell {
+		return "`; if ($?) { ... }`"
+	}
+	return "&&"
+}
+
 // RunsOnlyAfter is [Command.Follows] for a line that may also have its shell end at the first failure.
 func (l *Line) RunsOnlyAfter(command, other *Command) bool {
 	at := slices.Index(l.Commands, other)

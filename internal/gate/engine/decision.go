@@ -76,7 +76,8 @@ func judgeOnBranches(g Gate, f *Facts) (*Objection, error) {
 	}
 	objection.nameBranch(branch)
 	if f.Effects.Git().MayMissSwitch() {
-		objection.Instead = sentences(objection.Instead, "A switch of branch may fail, so join what follows it with &&.")
+		objection.Instead = sentences(objection.Instead,
+			"A switch of branch may fail, so join what follows it with "+f.Effects.Line().AndThen()+".")
 	}
 	return objection, err
 }

@@ -144,6 +144,9 @@ func (j *deletionJudge) object(d effects.Deletion, objection *engine.Objection) 
 	if d.IfEmpty {
 		objection.What = "if a value in its path is empty, " + objection.What
 		objection.Instead = "Put each such value in a variable, and write that as `${DIR:?}`, which stops the line if it is empty."
+		if d.By != nil && d.By.Cmdlet != "" {
+			objection.Instead = "Test each such value first, as in `if ($dir) { ... }`."
+		}
 		objection.AtMost = ""
 	}
 	j.objections = append(j.objections, objection)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/gate/approval"
 	"github.com/harness/harness/internal/lib/phrase"
 	"github.com/harness/harness/internal/store/state"
@@ -45,7 +46,12 @@ func (s *Step) Terms() string {
 }
 
 // shortForm returns a line that takes a run step, and prints only the end of its output.
-func (s *Step) shortForm() string { return "`set -o pipefail; " + s.Line() + " 2>&1 | tail -40`" }
+func (s *Step) shortForm(language program.Language) string {
+	if language == program.PowerShell {
+		return "`" + s.Line() + " | Select-Object -Last 40`"
+	}
+	return "`set -o pipefail; " + s.Line() + " 2>&1 | tail -40`"
+}
 
 func clause[S ~string](lead string, names []S) string {
 	if len(names) == 0 {

@@ -90,7 +90,7 @@ func (l lineBefore) checkNeed(need *Step, opaqueCounts bool) (*engine.Objection,
 	proofAt := l.positionOfProof(need)
 	if proofAt < 0 && slices.ContainsFunc(earlier, func(command *shell.Command) bool { return l.takes(command, need) }) {
 		return l.objection(l.name()+" would run even if "+need.Summary()+" fails.",
-			"Join them with && and no pipe, or use a call for each."), nil
+			"Join them with "+l.facts.Effects.Line().AndThen()+" and no pipe, or use a call for each."), nil
 	}
 	if !need.Tied() {
 		return nil, nil

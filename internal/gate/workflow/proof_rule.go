@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/gate/effects"
 	"github.com/harness/harness/internal/gate/engine"
@@ -81,7 +82,7 @@ func (r proofRule) introduction() string {
 		"files, so run its command as written, and not in the background.", r.Name)
 	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.Line() != "" && !s.IsGoal() }); at >= 0 {
 		fmt.Fprintf(&text, " To keep its output short, write %s: a pipe without pipefail doesn't count.",
-			r.Steps[at].shortForm())
+			r.Steps[at].shortForm(program.Shell))
 	}
 	for _, s := range r.Steps {
 		fmt.Fprintf(&text, "\n- %s: %s", s.Name, s.Terms())
@@ -171,8 +172,8 @@ func (r proofRule) flawOf(f *engine.Facts, s *Step, a attempt, spell speller) st
 	case !a.exact:
 		return s.differenceOf(a.command, a.root, spell)
 	case !slices.Contains(line.Proven, a.command):
-		return "the line can succeed although it fails, as with a pipe, a semicolon, || or & (" + s.shortForm() +
-			" counts)"
+		return "the line can succeed although it fails, as with a pipe, a semicolon, || or & (" +
+			s.shortForm(line.Language) + " counts)"
 	case !s.Tied():
 		return ""
 	}
