@@ -43,7 +43,7 @@ func (a *Assessment) Deleting(d effects.Deletion) (Stake, error) {
 // Replacing returns what a write that puts other content in a file's place would take. An edit takes nothing: a write
 // whose text keeps enough of the file, or one in a line that also reads the file.
 func (a *Assessment) Replacing(file effects.File) (Stake, error) {
-	if !file.Replaces || file.CopiedBefore() {
+	if !file.Replaces || file.CopiedBefore() || file.IsLeftAlone() {
 		return Stake{}, nil
 	}
 
