@@ -76,7 +76,9 @@ func (t Trial) Explain() Explanation {
 func explanationOf(result engine.Result) Explanation {
 	explained := Explanation{Opinion: opinionOf(result.Answer.Decision), Commands: []string{}, Gates: []Opinion{}}
 	for _, command := range result.Effects.Line().Commands {
-		explained.Commands = append(explained.Commands, command.String())
+		if !command.IsHelper {
+			explained.Commands = append(explained.Commands, command.String())
+		}
 	}
 
 	for _, r := range result.Rulings {
