@@ -49,19 +49,20 @@ var (
 
 // Faults in anyone's hooks.
 var (
-	RelativeScript  = Kind{"relative-script", "A script isn't found once the agent changes folder."}
-	UnquotedPath    = Kind{"unquoted-path", "A path in a hook breaks for want of the right quotes."}
-	MachinePath     = Kind{"machine-path", "A shared file names a path on one person's machine."}
-	UnknownVariable = Kind{"unknown-variable", "A hook reads a variable that the host never sets."}
-	SlowLauncher    = Kind{"slow-launcher", "A hook looks for its program anew on every call."}
-	BashSyntax      = Kind{"bash-syntax", "A hook that sh runs is written for bash."}
-	MissingProgram  = Kind{"missing-program", "A hook needs a program that isn't installed."}
-	CannotRefuse    = Kind{"cannot-refuse", "A hook means to refuse a call, and the call goes ahead."}
-	NativeInput     = Kind{"native-input", "A hook gets different input from several hosts."}
-	HookFailed      = Kind{"hook-failed", "A hook failed on a sample event."}
-	HookRan         = Kind{"hook-ran", "A hook ran on a sample event."}
-	HookOutput      = Kind{"hook-output", "The host would misread a hook's output."}
-	NotAdopted      = Kind{"not-adopted", "A hook or an edit stays outside the manifest."}
+	RelativeScript   = Kind{"relative-script", "A script isn't found once the agent changes folder."}
+	UnquotedPath     = Kind{"unquoted-path", "A path in a hook breaks for want of the right quotes."}
+	MachinePath      = Kind{"machine-path", "A shared file names a path on one person's machine."}
+	UnknownVariable  = Kind{"unknown-variable", "A hook reads a variable that the host never sets."}
+	SlowLauncher     = Kind{"slow-launcher", "A hook looks for its program anew on every call."}
+	BashSyntax       = Kind{"bash-syntax", "A hook that sh runs is written for bash."}
+	PowerShellSyntax = Kind{"powershell-syntax", "A hook goes to PowerShell, which can't run it."}
+	MissingProgram   = Kind{"missing-program", "A hook needs a program that isn't installed."}
+	CannotRefuse     = Kind{"cannot-refuse", "A hook means to refuse a call, and the call goes ahead."}
+	NativeInput      = Kind{"native-input", "A hook gets different input from several hosts."}
+	HookFailed       = Kind{"hook-failed", "A hook failed on a sample event."}
+	HookRan          = Kind{"hook-ran", "A hook ran on a sample event."}
+	HookOutput       = Kind{"hook-output", "The host would misread a hook's output."}
+	NotAdopted       = Kind{"not-adopted", "A hook or an edit stays outside the manifest."}
 )
 
 // Faults in the files that contracts and the wiring depend on.

@@ -147,6 +147,8 @@ type Runtime struct {
 	StartsAnywhere bool
 	// RunsPlainShell says that it gives a command to sh, and not to bash.
 	RunsPlainShell bool
+	// PrefersGitBash says that on Windows it gives a command to PowerShell only if there is no Git Bash.
+	PrefersGitBash bool
 	// RefusesOnFailure says that any exit status but 0 refuses a call, and not only 2.
 	RefusesOnFailure bool
 	// MostRetries, if set, is how often in a row it lets a stop be refused.

@@ -95,6 +95,10 @@ func (r *Reading) interpreted(c *shell.Command) {
 	// Only a program that does nothing but interpret takes any first operand for a script. For go run, it is a package.
 	onlyInterprets := len(c.Row().Subcommands) == 0 && !row.Language.IsOfWindows()
 	for i, operand := range usage.Operands {
+		// One word may be a whole line for cmd, with variables of its own.
+		if row.Language == program.Cmd && strings.ContainsAny(string(operand), " %") {
+			return
+		}
 		if hasScriptExtension(operand) || (onlyInterprets && i == 0 && strings.Contains(string(operand), "/")) {
 			r.Scripts = append(r.Scripts, Script{
 				Path:  r.within(Text(operand)),

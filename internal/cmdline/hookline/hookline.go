@@ -60,6 +60,8 @@ type Reading struct {
 	Always []Command
 	// Eaten are unquoted words whose backslashes were meant to separate folders.
 	Eaten []string
+	// TakenFromPowerShell is the first variable that the line expands, though it is meant for a PowerShell that it starts.
+	TakenFromPowerShell string
 	// Guarded says that it tests for a file, and so may expect one to be absent.
 	Guarded bool
 	// Bashism is the first thing that bash reads and a plain sh doesn't, outside what the line gives to bash.
@@ -156,6 +158,7 @@ func (r *Reading) visit(node syntax.Node, always map[*syntax.CallExpr]bool) bool
 			words = append(words, shell.Word(r.text(word.Parts)))
 			r.noteUnquoted(word, words[0] == "echo" || words[0] == "printf")
 		}
+		r.noteTakenVariables(node.Args, words)
 		r.command(Command{Command: &shell.Command{Args: words}}, always[node])
 	}
 	return true

@@ -1,9 +1,15 @@
 package hookline
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/powershell"
+	"github.com/harness/harness/internal/cmdline/program"
+	"github.com/harness/harness/internal/cmdline/shell"
 )
 
 // bashismIn returns how a node is written, if bash reads that and a plain sh such as dash doesn't.
@@ -47,6 +53,35 @@ func bashismInCall(words []*syntax.Word) string {
 		return "== in a test"
 	}
 	return ""
+}
+
+// noteTakenVariables looks through the command that a call gives to PowerShell, as it is written and as it reads.
+func (r *Reading) noteTakenVariables(written []*syntax.Word, words []shell.Word) {
+	start := slices.IndexFunc(words, func(word shell.Word) bool {
+		return (&shell.Command{Args: []shell.Word{word}}).Row().Language == program.PowerShell
+	})
+	if start < 0 || !powershell.StartOf(shell.Strings(words[start+1:]), false).IsInline {
+		return
+	}
+
+	source := string(shell.Join(words[start+1:], " "))
+	for _, word := range written[start+1:] {
+		syntax.Walk(word, func(node syntax.Node) bool {
+			if param, isVariable := node.(*syntax.ParamExp); isVariable && param.Param != nil {
+				if name := param.Param.Value; r.values[name] == "" && isOfPowerShell(name, source) {
+					r.TakenFromPowerShell = cmp.Or(r.TakenFromPowerShell, "$"+name)
+				}
+			}
+			_, isShells := node.(*syntax.CmdSubst)
+			return !isShells
+		})
+	}
+}
+
+// isOfPowerShell reports whether a variable isn't named as those of the environment are, or is assigned to in a source.
+func isOfPowerShell(name, source string) bool {
+	isAssigned := strings.Contains(source, "${"+name+"} =") || strings.Contains(source, "${"+name+"}=")
+	return isAssigned || name != strings.ToUpper(name) || program.Lists("_ LASTEXITCODE PROFILE", name)
 }
 
 // adapts reports whether a node lets a line work without a program that it names, or find one off the usual PATH.

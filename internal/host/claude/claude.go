@@ -59,4 +59,5 @@ var hookRuntime = host.Runtime{
 	OtherVariables: []string{"CLAUDE_CODE_*", "CLAUDE_CONFIG_DIR", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE"},
 	StartsAnywhere: true,
 	RunsPlainShell: true,
+	PrefersGitBash: true,
 }

@@ -24,8 +24,7 @@ import (
 )
 
 // direct says that the host starts the program without a shell.
-func (h wiredHook) direct() bool        { return h.Node.Get("args") != nil }
-func (h wiredHook) forPowerShell() bool { return h.Node.Get("shell").Str() == "powershell" }
+func (h wiredHook) direct() bool { return h.Node.Get("args") != nil }
 
 func (h wiredHook) warn(kind finding.Kind, message, fix string) finding.List {
 	return finding.List{kind.At(h.place, message, fix).With(finding.Warning)}
@@ -114,7 +113,8 @@ func (h wiredHook) scriptFile(s hookline.Script) finding.List {
 	case err != nil:
 		return finding.List{finding.MissingScript.At(h.place,
 			"there is no file "+name, "add it, correct the path, or remove the hook")}
-	case !s.Direct:
+	case !s.Direct, h.machine.isWindows:
+		// Git Bash asks for no run bit, and finds an interpreter in folders of its own.
 		return nil
 	case info.Mode()&0o111 == 0:
 		return finding.List{finding.NotExecutable.At(h.place, name+" has no run bit, so the host can't start it",

@@ -2,8 +2,8 @@
 // machine.
 //
 // [Check] runs everything, in two halves. hooks.go reads every hook that a host loads, and gives each to the checks in
-// command.go, programs.go and source.go. wiring.go plans an apply, and reports what the plan would have to mend.
-// [Committed], [Installed] and [Inert] are parts of the second half.
+// command.go, programs.go, shells.go and source.go. wiring.go plans an apply, and reports what the plan would have to
+// mend. [Committed], [Installed] and [Inert] are parts of the second half.
 package doctor
 
 import (
@@ -49,7 +49,7 @@ func Check(site project.Site, root, dir string) finding.List {
 			isListed = m.Lists(h.Name())
 		}
 		if isListed || slices.ContainsFunc(t.Loaded(), disk.Exists) {
-			findings = slices.Concat(findings, checkAllHooks(h, root), h.Obstacles(root), checkStart(t, dir))
+			findings = slices.Concat(findings, checkAllHooks(h, root, thisMachine()), h.Obstacles(root), checkStart(t, dir))
 		}
 	}
 	return findings.Sorted()
@@ -66,7 +66,7 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 		return nil, findings
 	}
 	return m, slices.Concat(findings, preflight.Requires(site.Root, m), contracts.Check(site, m),
-		validate.NamedFiles(site, m), preflight.Committable(site, m), wiring(site, root, m,
+		hooksWithoutSh(m, thisMachine()), validate.NamedFiles(site, m), preflight.Committable(site, m), wiring(site, root, m,
 			checkup.pending, checkup.launcher, checkup.outdated, checkup.runningGate,
 			checkup.unwired, checkup.localCopy, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
 }

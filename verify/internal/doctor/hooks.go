@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ type wiredHook struct {
 	host  host.Host
 	place finding.Place
 	scope project.Scope
+	// machine is the one that it would run on. isBorrowed says that it stands in another host's file.
+	machine    machine
+	isBorrowed bool
 	// root is the project, and env holds the variables that the host's files set.
 	root string
 	env  map[string]bool
@@ -36,11 +40,12 @@ type wiredHook struct {
 // hookChecks each look for one fault in a hook's command.
 var hookChecks = []func(wiredHook) finding.List{
 	wiredHook.scripts, wiredHook.quoting, wiredHook.machinePath, wiredHook.variables, wiredHook.slowRunner,
-	wiredHook.programs, wiredHook.bashSyntax, wiredHook.guard, wiredHook.scriptVariables,
+	wiredHook.programs, wiredHook.bashSyntax, wiredHook.guard, wiredHook.scriptVariables, wiredHook.missingShell,
+	wiredHook.powerShellSyntax, wiredHook.takenVariable,
 }
 
 // checkAllHooks returns the faults in all of a host's files that a session in root loads.
-func checkAllHooks(h host.Host, root string) finding.List {
+func checkAllHooks(h host.Host, root string, on machine) finding.List {
 	var findings finding.List
 	var hooks []wiredHook
 	env, isRead := map[string]bool{}, map[fspath.Path]bool{}
@@ -53,7 +58,7 @@ func checkAllHooks(h host.Host, root string) finding.List {
 			isRead[resolved] = true
 
 			place := finding.Place{File: fspath.Of(root).Shown(fspath.Of(path))}
-			like := wiredHook{host: h, place: place, scope: scope, root: root, env: env}
+			like := wiredHook{host: h, place: place, scope: scope, machine: on, root: root, env: env}
 			inFile, faults := checkSettingsFile(path, like)
 			hooks, findings = append(hooks, inFile...), append(findings, faults...)
 		}
@@ -61,11 +66,14 @@ func checkAllHooks(h host.Host, root string) finding.List {
 
 	if h.Attachments != nil {
 		for _, attachment := range h.Attachments(root) {
-			findings = append(findings, checkAttachment(attachment, wiredHook{host: h, root: root, env: env})...)
+			like := wiredHook{host: h, machine: on, root: root, env: env}
+			findings = append(findings, checkAttachment(attachment, like)...)
 		}
 	}
-	return slices.Concat(findings, checkEach(hooks), uncommitted(root, hooks),
-		duplicates(append(borrowed(h, root), hooks...), h))
+
+	others := borrowed(h, root, on)
+	return slices.Concat(findings, checkEach(hooks), uncommitted(root, hooks), borrowedInPowerShell(others, h),
+		duplicates(append(others, hooks...), h))
 }
 
 // checkSettingsFile returns a file's hooks, each with the other fields of like, and the faults of the file itself. It
@@ -174,7 +182,7 @@ func uncommitted(root string, hooks []wiredHook) finding.List {
 }
 
 // borrowed returns those of another host's project hooks that h runs too, in h's words.
-func borrowed(h host.Host, root string) []wiredHook {
+func borrowed(h host.Host, root string, on machine) []wiredHook {
 	borrows := h.Runtime.Borrows
 	lender, ok := hosts.Named(borrows.From)
 	if !ok {
@@ -188,7 +196,7 @@ func borrowed(h host.Host, root string) []wiredHook {
 	}
 
 	var hooks []wiredHook
-	for _, hook := range hooksIn(doc, wiredHook{host: lender, place: finding.Place{File: name}, root: root}) {
+	for _, hook := range hooksIn(doc, wiredHook{host: lender, place: finding.Place{File: name}, machine: on, root: root}) {
 		if slices.Contains(borrows.Events, hook.Event) {
 			spelled := h.Entry(manifest.Hook{Event: manifest.EventName(hook.Event), Matcher: hook.Matcher})
 			hook.Event = spelled.Event
@@ -202,12 +210,13 @@ func borrowed(h host.Host, root string) []wiredHook {
 func hooksIn(doc *jsonedit.Document, like wiredHook) (hooks []wiredHook) {
 	for _, event := range host.Events(doc) {
 		for _, wired := range like.host.Scan(doc, event) {
-			if wired.Command() == "" || wired.IsGate() {
-				continue
-			}
 			hook := like
 			hook.Wired = wired
-			hook.place = host.PlaceOf(like.place.File, wired.CommandNode())
+			if (wired.Command() == "" && hook.windowsCommand() == nil) || wired.IsGate() {
+				continue
+			}
+
+			hook.place = host.PlaceOf(like.place.File, cmp.Or(wired.CommandNode(), hook.windowsCommand()))
 			hook.Reading = new(hookline.Reading)
 			if !hook.forPowerShell() {
 				hook.Reading = hookline.ReadHook(wired.Command(), []byte(wired.Args()))
@@ -226,7 +235,7 @@ func duplicates(hooks []wiredHook, runner host.Host) (findings finding.List) {
 		if len(h.Scripts) == 1 && h.locate(h.Scripts[0]) != "" {
 			key += fmt.Sprint(h.locate(h.Scripts[0]), h.Scripts[0].Args)
 		} else {
-			key += strings.Join(strings.Fields(h.Command()+describeArgs(h.Node)), " ")
+			key += strings.Join(strings.Fields(cmp.Or(h.Command(), h.windowsCommand().Str())+describeArgs(h.Node)), " ")
 		}
 
 		at := slices.IndexFunc(earlier[key], func(other wiredHook) bool {

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,11 +15,6 @@ import (
 	"github.com/harness/harness/internal/project"
 )
 
-func isInstalled(name string) bool {
-	_, err := exec.LookPath(name)
-	return err == nil
-}
-
 // programs finds a program that the hook always starts, and that this machine lacks.
 func (h wiredHook) programs() finding.List {
 	if h.Guarded || h.Adapts || h.isSet("PATH") {
@@ -30,7 +24,7 @@ func (h wiredHook) programs() finding.List {
 	for _, command := range h.Always {
 		name := string(command.Args[0])
 		isName := regexp.MustCompile(`^\w[\w.+-]*$`).MatchString(name)
-		if isName && !command.FromPackage && !command.Row().Is(program.Builtin) && !isInstalled(name) {
+		if isName && !command.FromPackage && !command.Row().Is(program.Builtin) && !h.machine.hasForSh(name) {
 			return h.warn(finding.MissingProgram, name+" is not on this machine's PATH, so the hook fails here",
 				"install it, or have the hook test for it with command -v")
 		}
@@ -48,7 +42,7 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 	}
 
 	needed := words[0]
-	if filepath.Base(needed) == "env" && isInstalled(needed) {
+	if filepath.Base(needed) == "env" && h.machine.has(needed) {
 		at := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
 		if at < 0 || h.Adapts || h.isSet("PATH") {
 			return nil
@@ -56,7 +50,7 @@ func (h wiredHook) interpreter(name string, content []byte) finding.List {
 		needed = words[1+at]
 	}
 
-	if isInstalled(needed) {
+	if h.machine.has(needed) {
 		return nil
 	}
 	return h.warn(finding.MissingProgram, fmt.Sprintf("%s needs %s, which is not on this machine", name, needed),
