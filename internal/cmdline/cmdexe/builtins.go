@@ -22,7 +22,8 @@ func IsFileCommand(word string) bool { return program.Lists(fileCommands, string
 
 // IsSwitch reports whether a word is one or more switches of a built-in command, such as /s/q or /a:-h.
 func IsSwitch(word string) bool {
-	rest, hasSlash := strings.CutPrefix(word, "/")
+	// Git Bash needs two slashes.
+	rest, hasSlash := strings.CutPrefix(strings.Replace(word, "//", "/", 1), "/")
 	for one := range strings.SplitSeq(rest, "/") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(one, "-"), ":")
 		if len(name) != 1 && !program.Lists("ad a-d ah on od", strings.ToLower(name)) {
@@ -75,7 +76,7 @@ func (p *parser) simple(words []word, source string) *syntax.Stmt {
 	if name == "call" || name == "start" {
 		return statement
 	}
-	return p.Note(statement, translated.Call{Written: name + source[min(len(name), len(source)):]})
+	return p.Note(statement, translated.Call{Written: strings.TrimSpace(name + " " + joined(words[1:]).text)})
 }
 
 func (p *parser) program(words []word) *syntax.Stmt {
@@ -221,15 +222,17 @@ func (p *parser) start(words []word) *syntax.Stmt {
 	hasTitle, waits := false, false
 	for ; len(words) > 0; words = words[1:] {
 		option := strings.ToLower(words[0].source)
+		isTitle := strings.HasPrefix(option, `"`) && !hasTitle
+		if !isTitle && !strings.HasPrefix(option, "/") && option != "start" && option != "call" {
+			break
+		}
+
+		hasTitle = hasTitle || isTitle
+		waits = waits || option == "/wait"
 		if option == "/d" && len(words) > 1 {
 			words = words[1:]
 			statements = append(statements, p.Helper(translated.Run("cd", p.paths(translated.LiteralPath, words[:1])...)))
-		} else if strings.HasPrefix(option, `"`) && !hasTitle {
-			hasTitle = true
-		} else if !strings.HasPrefix(option, "/") && option != "start" && option != "call" {
-			break
 		}
-		waits = waits || option == "/wait"
 	}
 
 	sources := make([]string, len(words))

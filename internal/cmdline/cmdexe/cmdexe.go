@@ -1,7 +1,8 @@
 // Package cmdexe reads the language of Windows' cmd.exe into the commands that it runs, as a [translated.Script].
 //
-// Start with [Parse], or with [Source] for the arguments of cmd itself. It follows &, &&, ||, pipes, redirects, brackets,
-// variables, if, a plain for, and the built-in commands that work on files. Anything else is returned as unread.
+// Start with [Parse], or with [Source] for the arguments of cmd itself. It follows &, &&, ||, pipes, redirects,
+// brackets, variables, if, a plain for, and the built-in commands that work on files. Anything else is returned as
+// unread.
 package cmdexe
 
 import (
@@ -40,7 +41,9 @@ func commandLine(args []string) string {
 	if len(args) == 1 {
 		line := strings.TrimSpace(args[0])
 		end := strings.LastIndexByte(line, '"')
-		if strings.HasPrefix(line, `"`) && end > 0 && (end == len(line)-1 || line[1] == '"') {
+		first, _, _ := strings.Cut(strings.TrimPrefix(line, `"`), `"`)
+		quotesProgram := strings.HasSuffix(strings.ToLower(first), ".exe") && strings.Contains(first, `:\`)
+		if strings.HasPrefix(line, `"`) && end > 0 && !quotesProgram && (end == len(line)-1 || first == "") {
 			return line[1:end] + line[end+1:]
 		}
 		return line
@@ -211,7 +214,7 @@ func (p *parser) comparison() []*syntax.Word {
 func (p *parser) loop(start int) *syntax.Stmt {
 	isPlain := true
 	var name string
-	for p.skipSpaces(); name == "" && !p.atCommandEnd(); p.skipSpaces() {
+	for p.skipSpaces(); name == "" && !p.atCommandEnd() && !p.atRedirect(); p.skipSpaces() {
 		option := p.nextWord().source
 		if letter := strings.TrimLeft(option, "%"); len(letter) == 1 && letter != option {
 			name = letter

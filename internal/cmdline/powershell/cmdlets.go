@@ -16,8 +16,16 @@ type invocation struct {
 	name  word
 	words []word
 	// input is what is piped into it, or nil.
-	input  *stage
-	source string
+	input *stage
+}
+
+// source returns the command as it is written, without its redirects.
+func (call invocation) source() string {
+	written := []string{call.name.text}
+	for _, w := range call.words {
+		written = append(written, w.source)
+	}
+	return strings.Join(written, " ")
 }
 
 // use is an invocation of a cmdlet, with its words bound.
@@ -77,7 +85,10 @@ func cmdletNamed(name string) *cmdlet {
 		{"copy-item cpi copy cp", itemParameters + "destination= recurse container", "path destination", use.copy},
 		{"move-item mi move mv", itemParameters + "destination=", "path destination", use.move},
 		{"rename-item rni ren", pathParameters + "newname= force", "path newname", use.rename},
-		{"compress-archive", pathParameters + "destinationpath= compressionlevel= force update", "path destinationpath", use.zip},
+		{
+			"compress-archive", pathParameters + "destinationpath= compressionlevel= force update",
+			"path destinationpath", use.zip,
+		},
 		{
 			"select-string sls",
 			"pattern= " + pathParameters + "simplematch casesensitive quiet list notmatch allmatches raw noemphasis " +
@@ -92,9 +103,15 @@ func cmdletNamed(name string) *cmdlet {
 		{"get-item gi resolve-path rvpa convert-path cvpa", itemParameters + "relative", "path*", use.item},
 		{"test-path", itemParameters + "pathtype= isvalid", "path", use.testPath},
 		{"join-path", "path= childpath= additionalchildpath= resolve", "path childpath additionalchildpath*", use.joinPath},
-		{"split-path", pathParameters + "parent leaf leafbase extension qualifier noqualifier resolve", "path", use.splitPath},
+		{
+			"split-path", pathParameters + "parent leaf leafbase extension qualifier noqualifier resolve",
+			"path", use.splitPath,
+		},
 		{"get-location gl pwd", "", "", use.location},
-		{"set-location sl cd chdir push-location pushd pop-location popd", pathParameters + "stackname=", "path", use.changeDir},
+		{
+			"set-location sl cd chdir push-location pushd pop-location popd", pathParameters + "stackname=",
+			"path", use.changeDir,
+		},
 		{"new-object", "typename= argumentlist= property=", "typename argumentlist*", use.newObject},
 		{"new-temporaryfile", "", "", use.temporaryFile},
 		{"set-variable new-variable sv nv set", "name= value= scope= option= force", "name value", use.setVariable},
@@ -115,7 +132,10 @@ func cmdletNamed(name string) *cmdlet {
 			"inputobject=value object=value nonewline noenumerate foregroundcolor= backgroundcolor= separator=", "value*",
 			use.echo,
 		},
-		{"foreach-object foreach %", "process= begin= end= parallel=process membername=process throttlelimit=", "process*", use.each},
+		{
+			"foreach-object foreach %",
+			"process= begin= end= parallel=process membername=process throttlelimit=", "process*", use.each,
+		},
 		{"where-object where ?", "", "", use.where},
 		{
 			"select-object sort-object select sort",
@@ -158,7 +178,7 @@ func (call invocation) cmdlet(row *cmdlet) stage {
 	} else {
 		result = row.read(u)
 	}
-	call.Note(result.statement, translated.Call{Written: call.source})
+	call.Note(result.statement, translated.Call{Written: call.source()})
 	return u.withOtherCommands(result)
 }
 
@@ -172,7 +192,11 @@ func (u use) withOtherCommands(result stage) stage {
 				continue
 			}
 			if len(used) == 0 {
-				syntax.Walk(result.statement, func(node syntax.Node) bool { used[node] = true; return true })
+				syntax.Walk(result.statement, func(node syntax.Node) bool {
+					isNew := !used[node]
+					used[node] = true
+					return isNew
+				})
 			}
 			if !w.isAmong(used) {
 				unused = append(unused, u.nothing(w))
@@ -231,8 +255,12 @@ func (u use) inert() stage {
 
 // newObject makes one, which for most types may open a file.
 func (u use) newObject() stage {
-	if !isInertType(strings.TrimPrefix(u.text("typename"), "system.")) {
-		u.Unread = append(u.Unread, u.source)
+	typeName := strings.TrimPrefix(u.text("typename"), "system.")
+	if object, isKnown := u.constructed(typeName, u.values["argumentlist"]); isKnown {
+		return stage{statement: translated.Block(u.print(object)), holds: object.holds}
+	}
+	if !isInertType(typeName) {
+		u.Unread = append(u.Unread, u.source())
 	}
 	return u.inert()
 }
@@ -243,7 +271,8 @@ func (u use) echo() stage {
 	if !u.has("value") && u.input != nil {
 		return stage{statement: u.passOn(), holds: u.input.holds}
 	}
-	return stage{statement: translated.Print(u.as(translated.Values, u.values["value"]...)...)}
+	printed := u.values["value"]
+	return stage{statement: translated.Print(u.as(translated.Values, printed...)...), holds: listOf(printed).holds}
 }
 
 func (u use) setVariable() stage {
@@ -268,7 +297,7 @@ func (u use) each() stage {
 		item := u.variableNamed(currentItem)
 		value := u.property(item, strings.ToLower(process.text))
 		if process.is("delete") {
-			value = u.method(item, "delete", nil, u.source)
+			value = u.method(item, "delete", nil, u.source())
 		}
 		body = append(body, u.print(value))
 		holds = value.holds
@@ -280,14 +309,21 @@ func (u use) each() stage {
 
 // pick passes on some of its input.
 func (u use) pick() stage {
-	picked := running("head")
+	picked := u.filter()
+	if u.has("expandproperty") && !isPathProperty(u.text("expandproperty")) && u.text("expandproperty") != "name" {
+		picked = u.inert()
+	}
 	// With -First, the command before it is stopped early.
 	picked.hidesFailure = u.has("first") || u.has("index")
-	if u.input != nil && (!u.has("expandproperty") || isPathProperty(u.text("expandproperty"))) {
-		picked.listing = u.input.listing
-		picked.holds = u.input.holds
-	}
 	return picked
+}
+
+// filter passes on all of a list, any item of which may be kept. What it keeps of a text isn't known.
+func (u use) filter() stage {
+	if u.input == nil || u.input.holds == oneValue {
+		return running("head")
+	}
+	return stage{statement: translated.Run("tee"), holds: u.input.holds, listing: u.input.listing}
 }
 
 func (u use) download() stage {
@@ -322,7 +358,7 @@ func (u use) evaluate() stage {
 
 func (u use) start() stage {
 	if !u.has("path") {
-		u.Unread = append(u.Unread, u.source)
+		u.Unread = append(u.Unread, u.source())
 		return u.inert()
 	}
 

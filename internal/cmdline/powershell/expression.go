@@ -168,7 +168,9 @@ func (p *parser) unary() word {
 		return p.afterType(p.typeName())
 	}
 
+	start := p.at
 	value := p.members(p.primary())
+	value.source = p.text[start:p.at]
 	if p.take("++") || p.take("--") {
 		return p.opaque(value)
 	}
@@ -212,8 +214,11 @@ func (p *parser) afterType(name string) word {
 		return p.members(p.opaque())
 	}
 	value := p.unary()
-	if name == "void" {
+	switch name {
+	case "void":
 		return concatenated("", word{effects: p.opaque(value).effects})
+	case "io.fileinfo", "io.directoryinfo":
+		value.holds = files
 	}
 	return value
 }

@@ -58,6 +58,9 @@ func (u use) hash() stage { return running("sha256sum", u.paths()...) }
 func (u use) clear() stage { return running("truncate -s 0", u.paths()...) }
 
 func (u use) remove() stage {
+	if u.input != nil && u.input.listing != nil && u.input.listing.hasOnlyFolders && !u.has("recurse") {
+		return running("rmdir", u.paths()...)
+	}
 	return running(u.withOptions("rm", "recurse", "-r", "force", "-f"), u.paths()...)
 }
 
@@ -86,7 +89,7 @@ func (u use) transfer(program string) stage {
 func (u use) rename() stage {
 	paths := u.paths()
 	if len(paths) == 0 || !u.has("newname") {
-		u.Unread = append(u.Unread, u.source)
+		u.Unread = append(u.Unread, u.source())
 		return u.inert()
 	}
 	return stage{statement: u.Rename(paths[0], u.values["newname"][0].node().Parts)}
@@ -143,7 +146,7 @@ func (u use) create() stage {
 		made = translated.Run("touch", paths...)
 	}
 
-	u.Note(made, translated.Call{Written: u.source})
+	u.Note(made, translated.Call{Written: u.source()})
 	given := translated.Join(silenced(made), syntax.AndStmt, u.Helper(translated.Print(paths...)))
 	return stage{statement: translated.Block(given), holds: files}
 }

@@ -3,6 +3,7 @@ package powershell
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -13,9 +14,20 @@ import (
 
 // This file reads Get-ChildItem, and the Where-Object that follows it, as the find that prints the same files.
 
+// listing is a use of Get-ChildItem.
+type listing struct {
+	find                      *syntax.CallExpr
+	hasHidden, hasOnlyFolders bool
+}
+
 func (u use) list() stage {
 	statement := u.find()
-	return stage{statement: statement, holds: files, listing: statement.Cmd.(*syntax.CallExpr)}
+	found := &listing{
+		find:           statement.Cmd.(*syntax.CallExpr),
+		hasHidden:      u.has("force") || u.has("hidden") || u.has("attributes"),
+		hasOnlyFolders: u.has("directory"),
+	}
+	return stage{statement: statement, holds: files, listing: found}
 }
 
 // find returns the search for what a cmdlet's paths and filters name.
@@ -78,13 +90,7 @@ func exclusions(patterns ...word) []*syntax.Word {
 
 // where passes on some of its input. After a listing, it adds what it can tell of its condition to that.
 func (u use) where() stage {
-	kept := running("head")
-	if u.input == nil {
-		return kept
-	}
-	kept.holds = u.input.holds
-	kept.listing = u.input.listing
-
+	kept := u.filter()
 	var condition word
 	switch words := u.words; {
 	case len(words) > 0 && words[len(words)-1].isBlock:
@@ -100,7 +106,12 @@ func (u use) where() stage {
 	}
 
 	if kept.listing != nil {
-		kept.listing.Args = append(kept.listing.Args, testsFor(condition)...)
+		tests := testsFor(condition)
+		// Whatever the condition is, it doesn't pick the folder whole.
+		if len(tests) == 0 && !kept.listing.hasHidden {
+			tests = exclusions(literal(".git"))
+		}
+		kept.listing.find.Args = append(kept.listing.find.Args, tests...)
 	}
 	return kept
 }
@@ -110,12 +121,39 @@ func testsFor(condition word) []*syntax.Word {
 	if condition.operator == "-and" {
 		return append(testsFor(condition.operands[0]), testsFor(condition.operands[1])...)
 	}
-	if patterns, isNegated := namesFor(condition); isNegated {
+
+	switch patterns, isNegated := namesFor(condition); {
+	case isNegated:
 		return exclusions(patterns...)
-	} else if len(patterns) > 0 {
+	case len(patterns) > 0:
 		return nameTests(patterns...)
 	}
-	return nil
+	return translated.Fixed(measureFor(condition))
+}
+
+// measureFor returns find's test for a condition on a file's size or age, or "".
+func measureFor(condition word) string {
+	if len(condition.operands) != 2 || condition.operands[0].variable != currentItem {
+		return ""
+	}
+	property, bound := condition.operands[0].property, strings.ToLower(condition.operands[1].source)
+	size := regexp.MustCompile(`^(\d{1,9})([kmg]b)?$`).FindStringSubmatch(bound)
+	age := regexp.MustCompile(`^\(get-date\)\.adddays\(-(\d{1,4})\)$`).FindStringSubmatch(bound)
+
+	switch {
+	case property == "length" && size != nil && program.Lists("-eq -gt -lt", condition.operator):
+		count, _ := strconv.Atoi(size[1])
+		if size[2] != "" {
+			count <<= 10 * (1 + strings.IndexByte("kmg", size[2][0]))
+		}
+		sign := strings.NewReplacer("-eq", "", "-gt", "+", "-lt", "-").Replace(condition.operator)
+		return "-type f -size " + sign + strconv.Itoa(count) + "c"
+	case property == "lastwritetime" && age != nil && condition.operator == "-lt":
+		const minutesInDay = 24 * 60
+		days, _ := strconv.Atoi(age[1])
+		return "-mmin +" + strconv.Itoa(days*minutesInDay)
+	}
+	return ""
 }
 
 // namesFor returns the patterns of which a file's name, or that of a folder above it, must fit one or, with isNegated,

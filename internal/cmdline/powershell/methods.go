@@ -13,13 +13,14 @@ import (
 
 // inertMethods only compute a value, or change one in memory.
 const inertMethods = "add adddays addhours addminutes addmonths addrange addseconds addyears append appendline clear " +
-	"compareto contains containskey endswith equals foreach getbytes getenumerator getstring gettype indexof insert " +
-	"ismatch lastindexof match matches padleft padright remove removeat replace split startswith substring toarray " +
-	"tochararray tolower tolowerinvariant toupper toupperinvariant touniversaltime trimstart where"
+	"close compareto contains containskey dispose endswith equals foreach getbytes getenumerator getstring gettype " +
+	"indexof insert ismatch lastindexof match matches padleft padright readline readtoend remove removeat replace split " +
+	"startswith substring toarray tochararray tolower tolowerinvariant toupper toupperinvariant touniversaltime " +
+	"trimstart where"
 
 // inertTypes have no static method that touches a file or starts a program.
-const inertTypes = "array bitconverter bool char collections.arraylist console convert datetime datetimeoffset decimal " +
-	"double enum environment guid int int32 int64 io.path linq.enumerable long math psobject regex " +
+const inertTypes = "array bitconverter bool char collections.arraylist console convert datetime datetimeoffset " +
+	"decimal double enum environment guid int int32 int64 io.path linq.enumerable long math psobject regex " +
 	"runtime.interopservices.runtimeinformation string text.encoding text.regularexpressions.regex text.stringbuilder " +
 	"text.utf8encoding timespan uri version"
 
@@ -115,6 +116,9 @@ func (p *parser) staticMember(typeName string) word {
 	if value, isKnown := p.place(typeName+"::"+name, args); isKnown {
 		return value
 	}
+	if object, isKnown := p.constructed(typeName, args); isKnown && name == "new" {
+		return object
+	}
 	if typeName == "io.file" || typeName == "io.directory" {
 		if statement := p.fileMethod(name, args); statement != nil {
 			owner := "[IO." + strings.ToUpper(typeName[3:4]) + typeName[4:] + "]::"
@@ -127,6 +131,23 @@ func (p *parser) staticMember(typeName string) word {
 		p.Unread = append(p.Unread, p.text[start:p.at])
 	}
 	return p.opaque(args...)
+}
+
+// constructed returns a new object of a type that stands for a file, or that reads one.
+func (p *parser) constructed(typeName string, args []word) (word, bool) {
+	if len(args) == 0 {
+		return word{}, false
+	}
+	switch typeName {
+	case "io.fileinfo", "io.directoryinfo":
+		object := concatenated("", args[0])
+		object.holds = files
+		return object, true
+	case "io.streamreader":
+		read := p.Note(p.fileMethod("opentext", args), translated.Call{Written: "StreamReader"})
+		return p.valueOf(&block{statements: []*syntax.Stmt{read}}), true
+	}
+	return word{}, false
 }
 
 // place returns the value of a static member that names a path.

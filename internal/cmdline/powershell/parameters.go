@@ -13,9 +13,10 @@ import (
 // A name that ends in = takes a value, and a=b is another name for b.
 
 // commonParameters are those of every cmdlet. An abbreviation stands for one of a cmdlet's own first.
-const commonParameters = "verbose debug whatif wi=whatif confirm cf=confirm erroraction= ea=erroraction errorvariable= " +
-	"ev=errorvariable warningaction= wa=warningaction warningvariable= informationaction= informationvariable= " +
-	"outvariable= ov=outvariable outbuffer= pipelinevariable= pv=pipelinevariable progressaction= credential= passthru"
+const commonParameters = "verbose debug whatif wi=whatif confirm cf=confirm erroraction= ea=erroraction " +
+	"errorvariable= ev=errorvariable warningaction= wa=warningaction warningvariable= informationaction= " +
+	"informationvariable= outvariable= ov=outvariable outbuffer= pipelinevariable= pv=pipelinevariable progressaction= " +
+	"credential= passthru"
 
 // arguments are the words of an invocation, by parameter.
 type arguments struct {

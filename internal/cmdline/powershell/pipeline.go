@@ -15,7 +15,7 @@ type stage struct {
 	statement *syntax.Stmt
 	holds     content
 	// listing is the search whose files it passes on, which a later filter may narrow.
-	listing *syntax.CallExpr
+	listing *listing
 	// value is set for an expression.
 	value *word
 	// hidesFailure says that the pipeline may succeed although the command before it fails.
@@ -109,7 +109,6 @@ func (p *parser) firstStage() stage {
 
 // command reads a cmdlet, a function or a program, given the stage that is piped into it.
 func (p *parser) command(input *stage) stage {
-	start := p.at
 	isSourced := p.take(". ")
 	if isSourced || (!strings.HasPrefix(p.rest(), "&&") && p.take("&")) {
 		p.skipSpaces()
@@ -128,7 +127,7 @@ func (p *parser) command(input *stage) stage {
 	}
 	words, redirects := p.arguments()
 
-	result := p.call(invocation{p, name, words, input, strings.TrimSpace(p.text[start:p.at])})
+	result := p.call(invocation{p, name, words, input})
 	result.statement.Redirs = append(result.statement.Redirs, redirects...)
 	return result
 }

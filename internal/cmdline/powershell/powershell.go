@@ -1,11 +1,11 @@
 // Package powershell reads PowerShell into the commands that it runs, as a [translated.Script].
 //
-// Start with [Parse]. It follows statements, expressions, variables, lists, functions, the cmdlets and .NET methods that
-// work on files, and the tests of $? and $LASTEXITCODE by which Windows PowerShell chains commands. A method that it
-// doesn't know is returned as unread, and so is a statement that PowerShell would refuse.
+// Start with [Parse]. It follows statements, expressions, variables, lists, functions, the cmdlets and .NET methods
+// that work on files, and the tests of $? and $LASTEXITCODE by which Windows PowerShell chains commands. A method that
+// it doesn't know is returned as unread, and so is a statement that PowerShell would refuse.
 //
-// scan.go reads words, and expression.go values. statement.go and pipeline.go put those together. cmdlets.go, listing.go
-// and methods.go say what each name does.
+// scan.go reads words, and expression.go values. statement.go and pipeline.go put those together. cmdlets.go,
+// listing.go and methods.go say what each name does.
 package powershell
 
 import (
@@ -23,7 +23,7 @@ const maxDepth = 64
 // Script is what some PowerShell runs.
 type Script struct {
 	translated.Script
-	// Fault is the first reason for which every PowerShell refuses the text. It may miss a rare one, and invents none.
+	// Fault is the first reason for which every PowerShell refuses the text. It may miss a rare one.
 	Fault string
 	// NeedsVersion7 is the first operator that Windows PowerShell 5.1 lacks.
 	NeedsVersion7 string

@@ -63,7 +63,7 @@ func (p *parser) name() string {
 func (p *parser) skipSpaces() {
 	for {
 		switch {
-		case p.take(" "), p.take("\t"), p.take("\r"), p.take("`\n"), p.take("`\r\n"):
+		case p.take(" "), p.take("\t"), p.take("\r"), p.take("` "), p.take("`\n"), p.take("`\r\n"):
 		case p.take("<#"):
 			p.until("#>")
 		case p.take("#"):
@@ -131,9 +131,11 @@ func (p *parser) arguments() (words []word, redirects []*syntax.Redirect) {
 		case p.take("<"):
 			p.refuse("it has no < for input")
 		case p.take("--% "):
-			end := strings.IndexAny(p.rest()+"\n", "\n|")
-			words = append(words, splitArguments(p.rest()[:end])...)
-			p.at += end
+			start := p.at
+			for !p.atEnd() && !p.atAny("\n|") {
+				p.at++
+			}
+			words = append(words, splitArguments(p.text[start:p.at])...)
 		case p.atSplat():
 			words = append(words, p.splatted()...)
 		default:
@@ -248,7 +250,8 @@ func (p *parser) textArgument() word {
 // and git then fails, so the word is read as it was meant.
 func (p *parser) atRevisionBraces() bool {
 	inside, _, isClosed := strings.Cut(p.rest()[:min(len(p.rest()), len("{upstream}"))], "}")
-	return p.peek() == '{' && strings.IndexByte("@^", p.text[p.at-1]) >= 0 && isClosed && !strings.ContainsAny(inside, " $")
+	followsMark := strings.IndexByte("@^", p.text[p.at-1]) >= 0
+	return followsMark && p.peek() == '{' && isClosed && !strings.ContainsAny(inside, " $")
 }
 
 // singleQuoted reads the rest of a string in single quotes.

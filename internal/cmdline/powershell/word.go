@@ -64,14 +64,16 @@ func outputOf(statements ...*syntax.Stmt) word {
 func (p *parser) opaque(from ...word) word {
 	result := computed(translated.Unknown())
 	for _, w := range from {
-		if result.effects == nil {
-			result.effects = w.effects
-		} else {
-			result.effects = append(result.effects, w.effects...)
-		}
+		result.effects = append(result.effects, w.effects...)
 		if w.runs {
 			result.effects = append(result.effects, p.Helper(translated.Run(":", translated.Word(w.parts...))))
 		}
+	}
+
+	// Each step of a long expression copies the effects of those before it.
+	const mostCopied = 64
+	if len(result.effects) > mostCopied {
+		result.effects = []*syntax.Stmt{translated.Block(result.effects...)}
 	}
 	return result
 }

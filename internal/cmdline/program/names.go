@@ -29,8 +29,8 @@ func named(name string) (*Program, string) {
 	return row, name
 }
 
-// Plain returns a program's name in lower case and without its extension, so Git and GIT.EXE are both git. A shell knows
-// its own commands only in their own case, so CD stays as it is.
+// Plain returns a program's name in lower case and without its extension, so Git and GIT.EXE are both git. A shell
+// knows its own commands only in their own case, so CD stays as it is.
 func Plain(written string) string {
 	name := WithoutExtension(written)
 	if lower := strings.ToLower(name); lower != name && !find(lower).Is(Builtin) {

@@ -28,6 +28,8 @@ func TestNoProgramHasTwoRows(t *testing.T) {
 func TestNamed(t *testing.T) {
 	for written, want := range map[string]string{
 		"rm": "rm", "grm": "rm", "gtar": "tar", "git.exe": "git", "python3.12": "python", "sha256sum": "sha256sum",
+		"Git": "git", "RM": "rm", "GIT.EXE": "git", "npm.cmd": "npm", "npx.ps1": "npx", "harness-gate.exe": "harness-gate",
+		"Python3.EXE": "python", "CD": "", "Eval": "", "install.ps1": "", "test.cmd": "", ".exe": "",
 		"gh": "gh", "gzip": "gzip", "gnpm": "", "rm2": "", "r": "", "": "", "head tail": "",
 	} {
 		row, name := program.Named(written)

@@ -42,6 +42,10 @@ func Environment(name string) syntax.WordPart {
 	switch name {
 	case "USERPROFILE":
 		return orElse(Variable(Home))
+	case "HOMEDRIVE":
+		return Text("")
+	case "HOMEPATH":
+		return Variable(Home)
 	case "APPDATA":
 		return orElse(Variable(Home), Text("/AppData/Roaming"))
 	case "LOCALAPPDATA":

@@ -1,6 +1,6 @@
-// Package translated is what PowerShell's and cmd's text is read into: a shell's syntax tree, so that one walker follows
-// variables, pipes and redirects for all three languages. A cmdlet or a built-in command stands there as the program
-// that does the same to files. What the tree has no syntax for is noted beside it, in the [Script].
+// Package translated is what PowerShell's and cmd's text is read into: a shell's syntax tree, so that one walker
+// follows variables, pipes and redirects for all three languages. A cmdlet or a built-in command stands there as the
+// program that does the same to files. What the tree has no syntax for is noted beside it, in the [Script].
 package translated
 
 import (

@@ -140,7 +140,8 @@ func (e *Effects) readLine(text, dir string) {
 	e.line, e.lineErr = shell.Read(text, context)
 }
 
-// dialect returns what the tool and the system say of the line's shell. A manifest's test has one answer on every system.
+// dialect returns what the tool and the system say of the line's shell. A manifest's test has one answer on every
+// system.
 func (e *Effects) dialect() shell.Dialect {
 	if e.setting.Mode == Test {
 		return DialectOf(e.call, "")
@@ -154,7 +155,7 @@ func DialectOf(call event.Call, system string) shell.Dialect {
 	case event.PowerShell:
 		return shell.PowerShell
 	case event.Bash:
-		return shell.LikelySh
+		return shell.Bash
 	default:
 		return shell.DialectOn(system)
 	}

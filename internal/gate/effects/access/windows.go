@@ -8,6 +8,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/cmdline/shell"
 	"github.com/harness/harness/internal/lib/disk"
+	"github.com/harness/harness/internal/lib/textsearch"
 )
 
 // This file reads Windows' own programs, whose options start with a slash, as the Unix programs that do the same.
@@ -97,12 +98,17 @@ func (u *use) robocopy() {
 // findstr looks for any of the words in its first operand, or for the texts that /c gives.
 func (u *use) findstr() {
 	args := u.slashed("")
-	files := args.Operands
+	files, texts := args.Operands, args.Values("c")
 	if !args.Has("c", "g") && len(files) > 0 {
-		files = files[1:]
+		files, texts = files[1:], shell.Words(strings.Fields(string(files[0])))
 	}
 
-	like := Access{Kind: program.Show, Search: &Search{PrintsNoText: args.Has("m")}}
+	search := &Search{PrintsNoText: args.Has("m")}
+	if shell.AllKnown(texts) && !args.Has("v", "g") && !strings.ContainsAny(string(shell.Join(texts, "")), `.*[^$\/`) {
+		search.Pattern = textsearch.Pattern{Texts: shell.Strings(texts), Syntax: textsearch.Fixed, IgnoresCase: true}
+	}
+
+	like := Access{Kind: program.Show, Search: search}
 	for _, file := range files {
 		slash := strings.LastIndexByte(string(file), '/') + 1
 		if name := string(file[slash:]); args.Has("s") || strings.ContainsAny(name, "*?") {
