@@ -1,7 +1,8 @@
 GOLANGCI_LINT := v2.15.0
-CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
+CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 @github/copilot@1.0.102 \
+	opencode-linux-$(if $(filter aarch64 arm64,$(shell uname -m)),arm64,x64)@1.19.5
 # From conda-forge, for the real-client tests.
-SHELLS := powershell=7.6 zsh=5.9 git=2.56
+SHELLS := powershell=7.6 zsh=5.9 git=2.56 ripgrep=15
 # To install the npm packages with, besides npm itself.
 MANAGERS := pnpm@10.34.10 yarn@1.22.22 @yarnpkg/cli-dist@4.19.0
 PEER := cc-safety-net@2.4.5
