@@ -47,14 +47,16 @@ func (e *Effects) WorktreesShownByGit() []fspath.Path {
 	return shown
 }
 
-// Attached returns the files that the user's prompt names with @, whose text the host sends along.
+// Attached returns the files whose text the host sends along with a prompt: those that it lists, and those that the
+// user names with @.
 func (e *Effects) Attached(prompt event.Event) []File {
-	if prompt.Kind != event.Prompt || prompt.Automatic || !prompt.Agent.Main() {
-		return nil
+	mentions := slices.Clip(prompt.Attached)
+	if prompt.Kind == event.Prompt && !prompt.Automatic && prompt.Agent.Main() {
+		mentions = append(mentions, mentionsIn(prompt.Text)...)
 	}
 
 	var files []File
-	for _, mention := range mentionsIn(prompt.Text) {
+	for _, mention := range mentions {
 		// A range of lines or the end of a sentence may follow the name.
 		name, _, _ := strings.Cut(mention, "#")
 		for _, name := range []string{mention, name, strings.TrimRightFunc(name, unicode.IsPunct)} {

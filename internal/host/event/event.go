@@ -51,6 +51,8 @@ type Abilities struct {
 	ReadsByShell bool
 	// AttachesNoText says that the model gets only the name of a file that a prompt names with @.
 	AttachesNoText bool
+	// ShowsAttachments says that a prompt's event has all that comes with it as its [Result.Output].
+	ShowsAttachments bool
 	// DropsContextAt are the events at which no text reaches the model.
 	DropsContextAt []Kind
 }
@@ -89,6 +91,8 @@ type Event struct {
 	Compacted bool
 	// Text is a prompt, or the last message of an agent that stops or whose launch ends.
 	Text string
+	// Attached holds the files that come with a prompt, where the host lists them.
+	Attached []string
 	// Automatic marks a prompt that no person wrote, such as the notice of a background task.
 	Automatic bool
 	// MayBeFeedback marks an approval that a stop hook may have sent, on a host that passes that off as a prompt.
