@@ -108,9 +108,14 @@ func (r pathsRule) judgePrompt(f *engine.Facts) *engine.Objection {
 		if name == "" {
 			continue
 		}
+
+		instead := "Send it without the @ before that name."
+		if len(f.Attached) > 0 {
+			instead = "Send it without attaching that file."
+		}
 		return &engine.Objection{
 			What:    fmt.Sprintf("this prompt would give the model %s, which %s.", phrase.Quoted(name), r.terms(manifest.Read)),
-			Instead: "Send it without the @ before that name.",
+			Instead: instead,
 			Detail:  fmt.Sprintf("read %s, by a prompt", name),
 		}
 	}
