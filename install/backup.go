@@ -57,6 +57,8 @@ type savedFile struct {
 	// Written marks what the transaction wrote, and is empty if it removed the file.
 	Written   snapshot.Fingerprint `json:"written,omitempty"`
 	HadFolder bool                 `json:"had_folder"`
+	// HadParent says that the folder above the file's was there.
+	HadParent bool `json:"had_parent,omitempty"`
 }
 
 func markOf(content []byte) snapshot.Fingerprint {
@@ -84,6 +86,7 @@ func backUp(store state.Folder, p *Plan) (*backup, error) {
 			Was:       markOf(f.Before),
 			Written:   markOf(f.After),
 			HadFolder: disk.Exists(fspath.Dir(f.path)),
+			HadParent: disk.Exists(fspath.Dir(fspath.Dir(f.path))),
 		}
 
 		if f.Before != nil {
@@ -181,7 +184,7 @@ func (b *backup) rollBack() error {
 			failures = errors.Join(failures, b.restore(f))
 		}
 		if !f.HadFolder {
-			pruneFolder(f.Path)
+			pruneFolder(f.Path, f.HadParent)
 		}
 	}
 
@@ -196,7 +199,7 @@ func (b *backup) restore(f savedFile) error {
 	if err = errors.Join(err, checkpoint("restore "+f.Name)); err != nil {
 		return err
 	}
-	put, err := stage(f.Path, content, f.Mode, true)
+	put, err := File{path: f.Path, After: content, mode: f.Mode, keepFolder: true}.stage()
 	if err != nil {
 		return err
 	}
@@ -258,7 +261,7 @@ func (p *Plan) planRestore(b *backup, saved savedFile) (*File, error) {
 		return nil, finding.Unreadable.In(f.Name, "its backup can't be read: "+err.Error(), "run "+uninstall+" instead")
 	}
 
-	f.keepFolder = saved.HadFolder
+	f.keepFolder, f.keepParent = saved.HadFolder, saved.HadParent
 	f.inGit = true
 	if f.Before == nil {
 		f.mode = saved.Mode

@@ -35,7 +35,7 @@ type Change struct {
 	Drift  Drift  `json:"drift,omitempty"`
 	finding.Place
 	// An entry has an Event, and unless it is the gate's a Hook. A role's key is a
-	// Setting with a Role. The launcher and a base's file have none of these.
+	// Setting with a Role. A script and a base's file have none of these.
 	Event   string          `json:"event,omitempty"`
 	Hook    manifest.Name   `json:"hook,omitempty"`
 	Setting string          `json:"setting,omitempty"`
@@ -43,6 +43,9 @@ type Change struct {
 	Role    manifest.Name   `json:"role,omitempty"`
 	Before  json.RawMessage `json:"before,omitempty"`
 	After   json.RawMessage `json:"after,omitempty"`
+
+	// script names a file that harness generates whole.
+	script string
 }
 
 // String names the entry.
@@ -56,8 +59,8 @@ func (c Change) String() string {
 		return "the setting " + c.Setting
 	case c.isOfBaseFile():
 		return "the copy of a base's file"
-	case c.Event == "":
-		return "the launcher"
+	case c.script != "":
+		return c.script
 	case c.Hook == "":
 		return "the gate's " + c.Event + " entry"
 	}

@@ -28,8 +28,8 @@ type File struct {
 	mode fs.FileMode
 	// gainsRunBit has it written even if its content stays.
 	gainsRunBit bool
-	// keepFolder keeps its folder when removing the file leaves that empty.
-	keepFolder bool
+	// keepFolder keeps its folder when removing the file leaves that empty, and keepParent the one above.
+	keepFolder, keepParent bool
 	// inGit permits its name to lead into .git, since harness chose that itself.
 	inGit bool
 }

@@ -21,6 +21,8 @@ type goal struct {
 	// declared are the manifest's entries, by which a lost snapshot is rebuilt.
 	declared []snapshot.Entry
 	settings manifest.Settings
+	// plugin is all that a host without command hooks gets.
+	plugin []byte
 	// surveyed has the file read for [Survey].
 	surveyed bool
 }

@@ -18,14 +18,20 @@ const maxOwnFile = 1 << 20
 
 // planLauncher plans to write the launcher, or to remove it if wanted is nil.
 func (p *Plan) planLauncher(last *record, wanted []byte) error {
+	file, err := readFile(p.site, p.site.Launcher(), maxOwnFile)
+	if err != nil {
+		return err
+	}
+
 	applied := cmp.Or(last.snapshot, &snapshot.Snapshot{})
-	return p.planScript(script{p.site.Launcher(), "the launcher", wanted, applied.Launcher, launcher.Is})
+	p.planScript(file, script{role: "the launcher", wanted: wanted, applied: applied.Launcher, hasHeader: launcher.Is})
+	return nil
 }
 
 // script is a file that harness generates whole.
 type script struct {
 	// role says in a message what the file is for.
-	name, role string
+	role string
 	// wanted is nil if the file is to go, and applied is empty if no apply is known to have written it.
 	wanted  []byte
 	applied snapshot.Fingerprint
@@ -35,12 +41,7 @@ type script struct {
 
 // planScript plans to write or to remove a script. One that is missing, emptied or has lost its line ends holds
 // nobody's work, so it is restored without counting as drift.
-func (p *Plan) planScript(s script) error {
-	file, err := readFile(p.site, s.name, maxOwnFile)
-	if err != nil {
-		return err
-	}
-
+func (p *Plan) planScript(file *File, s script) {
 	wanted := s.wanted
 	text := strings.TrimSpace(disk.PlainText(file.Before)) + "\n"
 	isRecorded := s.applied != ""
@@ -49,13 +50,13 @@ func (p *Plan) planScript(s script) error {
 		isOurs = snapshot.FingerprintOf(text) == s.applied
 	}
 
-	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}}
+	change := Change{Action: Update, Drift: Edited, Place: finding.Place{File: file.Name}, script: s.role}
 	if wanted == nil {
 		change.Action = Remove
 	}
 	switch {
 	case wanted == nil && !isRecorded && !isOurs:
-		return nil
+		return
 	case isOurs, text == "\n", text == string(wanted):
 	case !isRecorded && !p.mode.Force:
 		p.Findings = append(p.Findings,
@@ -63,14 +64,13 @@ func (p *Plan) planScript(s script) error {
 				"move it away, or replace it with "+project.Command(p.site.Scope, "apply", "--force")))
 	case p.mode.uninstall && !p.mode.Force:
 		p.Findings = append(p.Findings, keptEdit(p.site.Scope, change))
-		return nil
+		return
 	default:
 		p.Changes = append(p.Changes, change)
 	}
 
 	file.After = wanted
 	p.write(file)
-	return nil
 }
 
 func keptEdit(scope Scope, c Change) finding.Finding {

@@ -103,7 +103,8 @@ func (r *record) isSpelledOtherwiseThan(next *snapshot.Snapshot) bool {
 
 	for name, was := range r.stored.Hosts {
 		slices.SortStableFunc(was.Entries, snapshot.CompareEntries)
-		if now, isWired := next.Hosts[name]; isWired && !slices.EqualFunc(was.Entries, now.Entries, sameEntry) {
+		now, isWired := next.Hosts[name]
+		if isWired && (was.Plugin != now.Plugin || !slices.EqualFunc(was.Entries, now.Entries, sameEntry)) {
 			return true
 		}
 	}

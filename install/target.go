@@ -17,6 +17,10 @@ import (
 // goalOf returns what a manifest wires in a target. Settings aren't copied into
 // start folders, since paths in them would change their meaning.
 func goalOf(t host.Target, m *manifest.Manifest) goal {
+	if !t.RunsHooks() {
+		return goal{plugin: pluginOf(t, m)}
+	}
+
 	g := goal{wanted: gateEntriesOf(t, m)}
 	for _, hook := range m.Hooks {
 		if t.Wires(m, hook) {
@@ -122,6 +126,10 @@ func (g *goal) moveToSibling(own, sibling host.Target, last *record) goal {
 
 // planHost plans one settings file, and records in next what harness then owns in it.
 func (p *Plan) planHost(t host.Target, last *record, g goal, next *snapshot.Snapshot) error {
+	if !t.RunsHooks() {
+		return p.planPlugin(t, last, g.plugin, next)
+	}
+
 	isIdle := len(g.wanted)+len(g.settings) == 0 && !g.surveyed
 	if isIdle && last.snapshot != nil && last.snapshot.Hosts[t.Key()].Empty() {
 		return nil

@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -141,7 +140,7 @@ func writeAll(files []File) error {
 	for i, f := range files {
 		err := checkpoint("stage " + f.Name)
 		if err == nil {
-			puts[i], err = stage(f.path, f.After, f.mode, f.keepFolder)
+			puts[i], err = f.stage()
 		}
 		if err != nil {
 			return fmt.Errorf("%s can't be written: %w", f.Name, err)
@@ -168,14 +167,14 @@ func changedMeanwhile(name string) error {
 		"another program saved this file while harness worked, so harness changed nothing", "run the command again")}
 }
 
-// stage prepares a file's next content, nil for none, and returns the step that
-// puts it in place.
-func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func() error, error) {
+// stage prepares the file's next content, and returns the step that puts it in place.
+func (f File) stage() (func() error, error) {
+	path, content := f.path, f.After
 	if content == nil {
 		return func() error {
 			err := os.Remove(path)
-			if err == nil && !keepFolder {
-				pruneFolder(path)
+			if err == nil && !f.keepFolder {
+				pruneFolder(path, f.keepParent)
 			}
 			return err
 		}, nil
@@ -185,23 +184,25 @@ func stage(path string, content []byte, mode fs.FileMode, keepFolder bool) (func
 		return nil, err
 	}
 
-	staged, err := disk.Stage(path, content, mode)
+	staged, err := disk.Stage(path, content, f.mode)
 	if disk.HardLinked(path) {
 		return func() error { return staged.Overwrite(content) }, err
 	}
 	return staged.Commit, err
 }
 
-// pruneFolder removes a file's folder if that is empty, and then a hidden one above it, such as .github. Within
-// harness's own folder, it removes every empty one on the way.
-func pruneFolder(path string) {
+// pruneFolder removes a file's folder if that is empty, and then the one above it that may have been made with it: a
+// hidden one such as .github, or a host's around its plugins. Within harness's own folder, it removes every empty one
+// on the way.
+func pruneFolder(path string, keepParent bool) {
 	dir := fspath.Dir(path)
 	above := fspath.Dir(dir)
 	switch {
 	case os.Remove(dir) != nil:
 	case strings.Contains(dir, "/"+project.Folder+"/"):
-		pruneFolder(dir)
-	case strings.HasPrefix(filepath.Base(above), "."):
+		pruneFolder(dir, false)
+	case keepParent:
+	case strings.HasPrefix(filepath.Base(above), "."), filepath.Base(dir) == "plugins":
 		_ = os.Remove(above) // it fails unless the folder is empty
 	}
 }

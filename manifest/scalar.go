@@ -47,16 +47,17 @@ func accept[T ~string](target *T, text string, isValid bool, complaint, fix stri
 // Host names a coding agent.
 type Host string
 
-// The hosts: Claude Code, Codex CLI, Gemini CLI, Copilot CLI and Cursor.
+// The hosts: Claude Code, Codex CLI, Gemini CLI, Copilot CLI, Cursor and OpenCode.
 const (
-	Claude  Host = "claude"
-	Codex   Host = "codex"
-	Gemini  Host = "gemini"
-	Copilot Host = "copilot"
-	Cursor  Host = "cursor"
+	Claude   Host = "claude"
+	Codex    Host = "codex"
+	Gemini   Host = "gemini"
+	Copilot  Host = "copilot"
+	Cursor   Host = "cursor"
+	OpenCode Host = "opencode"
 )
 
-func (Host) values() []string { return texts([]Host{Claude, Codex, Gemini, Copilot, Cursor}) }
+func (Host) values() []string { return texts([]Host{Claude, Codex, Gemini, Copilot, Cursor, OpenCode}) }
 
 // Mode is what a gate's objection does.
 type Mode string

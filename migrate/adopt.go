@@ -17,6 +17,7 @@ import (
 	"github.com/harness/harness/internal/cmdline/hookline"
 	"github.com/harness/harness/internal/cmdline/program"
 	"github.com/harness/harness/internal/finding"
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/secret"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/repo/git"
@@ -100,9 +101,7 @@ func (a *Adoption) add(m *manifest.Manifest, seen install.Sighting, taken map[ma
 func (a *Adoption) revise(m *manifest.Manifest, seen install.Sighting) {
 	at := slices.IndexFunc(m.Hooks, func(h manifest.Hook) bool { return h.Name == seen.Hook })
 	old := m.Hooks[at]
-	others := slices.DeleteFunc(slices.Clone(m.Hosts), func(h manifest.Host) bool {
-		return h == seen.Target.Name() || !old.RunsOn(h)
-	})
+	others := slices.DeleteFunc(hosts.Running(m, &old), func(h manifest.Host) bool { return h == seen.Target.Name() })
 	inherited := manifest.Locate(m, &m.Hooks[at].Name).File != seen.Target.Site.Manifest()
 	force := project.Command(seen.Target.Site.Scope, "apply", "--force")
 

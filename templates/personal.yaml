@@ -5,7 +5,7 @@
 version: 1
 requires: {harness: ">= 0.3"}
 
-# Any of claude, codex, gemini, copilot and cursor.
+# Any of claude, codex, gemini, copilot, cursor and opencode.
 hosts: @HOSTS@
 
 gates:

@@ -5,7 +5,7 @@
 version: 1
 requires: {harness: ">= 0.3"}
 
-# Any of claude, codex, gemini, copilot and cursor.
+# Any of claude, codex, gemini, copilot, cursor and opencode.
 hosts: @HOSTS@
 
 # On a machine without harness: warn at session start, ignore it, or block tools.

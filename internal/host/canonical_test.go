@@ -43,6 +43,12 @@ func TestToolsAndInputAreCanonical(t *testing.T) {
 		{manifest.Copilot, "web_fetch", `{"url": "x"}`, "WebFetch", "url"},
 		{manifest.Cursor, "Shell", `{"command": "x"}`, "Bash", "command"},
 		{manifest.Cursor, "StrReplace", `{"target_file": "x"}`, "Edit", "file_path"},
+		{manifest.OpenCode, "bash", `{"command": "x"}`, "Bash", "command"},
+		{manifest.OpenCode, "read", `{"filePath": "x"}`, "Read", "file_path"},
+		{manifest.OpenCode, "edit", `{"filePath": "a", "newString": "x"}`, "Edit", "new_string"},
+		{manifest.OpenCode, "grep", `{"include": "x"}`, "Grep", "glob"},
+		{manifest.OpenCode, "skill", `{"name": "x"}`, "Skill", "skill"},
+		{manifest.OpenCode, "webfetch", `{"url": "x"}`, "WebFetch", "url"},
 		{manifest.Cursor, "Task", `{"subagent_type": "x"}`, "Agent", "subagent_type"},
 	} {
 		h, _ := hosts.Named(c.host)

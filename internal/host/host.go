@@ -56,6 +56,9 @@ type Wiring struct {
 	// Misread says how the host would misread what a hook printed on an event, or returns "".
 	Misread func(event string, output []byte) string
 
+	// Plugin is set for a host that has no command hooks. It then needs no Strictness, Inspect or Misread.
+	Plugin *Plugin
+
 	// Attachments, if set, returns the hooks that stand outside the host's settings files.
 	Attachments func(root string) []Attachment
 	// Agents, if set, returns the types of subagent that can be launched in a project, each with the project's file that
@@ -124,7 +127,7 @@ func (l Layout) Files() []string {
 
 // Home returns the host's folder in the person's home.
 func (l Layout) Home() string {
-	return strings.TrimSuffix(fspath.Dir(l.User), "/hooks")
+	return strings.TrimSuffix(strings.TrimSuffix(fspath.Dir(l.User), "/hooks"), "/plugins")
 }
 
 // UserFolder returns a host's folder in the person's home, unless a variable names another.
@@ -153,6 +156,8 @@ type Runtime struct {
 	RefusesOnFailure bool
 	// MostRetries, if set, is how often in a row it lets a stop be refused.
 	MostRetries int
+	// OffSwitches are the flags of its program, and the variables, with which it runs no gate.
+	OffSwitches []string
 	Borrows     Borrowing
 }
 

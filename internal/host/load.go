@@ -33,8 +33,12 @@ type Strictness struct {
 }
 
 // ReadSettings returns the settings file at path, or why the host would ignore it. The findings cite it by name.
-// Without the file, it returns neither.
+// Without the file, or for a host whose file is a [Plugin], it returns neither.
 func (h Host) ReadSettings(name, path string) (*jsonedit.Document, finding.List) {
+	if !h.RunsHooks() {
+		return nil, nil
+	}
+
 	content, err := disk.Read(path, MaxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

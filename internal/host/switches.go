@@ -22,9 +22,18 @@ var switchVariables = []string{
 	"HARNESS_", "XDG_", "HOME", "PATH", "GIT_",
 }
 
+// IsOn reports whether the value of a variable among [Runtime.OffSwitches] takes effect.
+func IsOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on", "y"}, strings.ToLower(value))
+}
+
 // KeepsGateInForce reports whether the host loads a new text of a settings file, and finds the same entries of the gate's
 // and the same switches there as in the old one. That is empty where there was no file.
 func (h Host) KeepsGateInForce(before, after []byte) bool {
+	if !h.RunsHooks() {
+		return false
+	}
+
 	if len(before) == 0 {
 		before = []byte("{}")
 	}

@@ -30,10 +30,11 @@ func table() string {
 		text.WriteString(" |\n")
 	}
 	row("", host.Host.Title)
-	text.WriteString("|---|---|---|---|---|---|\n")
+	text.WriteString(strings.Repeat("|---", len(hosts.All())+1) + "|\n")
 	row("Name", func(h host.Host) string { return code(string(h.Name())) })
 	row("Project file", func(h host.Host) string { return code(h.Layout().Project) })
 	row("User file", func(h host.Host) string { return code("~" + strings.TrimPrefix(h.Layout().User, os.Getenv("HOME"))) })
+	row("Your own `hooks` and `settings`", func(h host.Host) string { return either(h.RunsHooks(), "yes", "no") })
 	row("`--local`", func(h host.Host) string { return either(h.Layout().Local != "", "yes", "no") })
 	row("Needs `start_dirs`", func(h host.Host) string { return either(h.Layout().RootOnly, "yes", "no") })
 	row("Runs Claude Code's entries too", func(h host.Host) string { return either(len(h.Runtime.Borrows.Events) > 0, "yes", "no") })

@@ -130,7 +130,7 @@ func (t Target) Wires(m *manifest.Manifest, hook manifest.Hook) bool {
 	borrows := t.Runtime.Borrows
 	wiredThere := m.Lists(borrows.From) && hook.RunsOn(borrows.From)
 	runsFromThere := slices.Contains(borrows.Events, string(hook.Event)) && (t.Site.Scope != project.User || borrows.User)
-	return hook.RunsOn(t.Name()) && (!wiredThere || !runsFromThere)
+	return t.RunsHooks() && hook.RunsOn(t.Name()) && (!wiredThere || !runsFromThere)
 }
 
 // RunsGate reports whether the target's file sends an event to the gate.

@@ -54,6 +54,9 @@ func (r *maskRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	case event.BeforeTool:
 		return judgeWriteOfPlaceholder(f)
 	case event.Prompt:
+		if f.Host.ShowsAttachments {
+			return nil, r.maskOutput(f)
+		}
 		// A host may write the end of its transcript only after the turn has ended.
 		return nil, errors.Join(r.checkTranscript(f), r.checkPrompt(f))
 	case event.Stop:
@@ -95,6 +98,7 @@ func (r *maskRule) maskOutput(f *engine.Facts) error {
 	}
 
 	files, _ := f.Effects.Files() // what can't be read of a line names no source, and spares nothing
+	files = slices.Concat(files, f.Effects.Attached(f.Event))
 	err := errors.Join(r.prepare(f), r.learnFromCall(f, files, texts))
 	texts, names, hideErr := r.hide(f, shownBy(f, files), texts)
 	switch {

@@ -36,8 +36,8 @@ const (
 	pastHooks route = "the output of a command in the background, or a file that it sends on its own"
 )
 
-// checkPrompt finds the secrets that come with a prompt, which no host lets a hook change: those in the files that the
-// user attaches, and in the notice of a background task.
+// checkPrompt finds the secrets that come with a prompt, where the host lets no hook change that: those in the
+// files that the user attaches, and in the notice of a background task.
 func (r *maskRule) checkPrompt(f *engine.Facts) error {
 	var texts []string
 	if f.Automatic {

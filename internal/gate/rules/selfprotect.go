@@ -82,6 +82,7 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 				About:  file.By,
 			}
 		}
+		question = cmp.Or(question, judgeStartupFile(file))
 		editsManifest = editsManifest || own.mayBeManifest(string(file.Path))
 	}
 
@@ -89,6 +90,7 @@ func (r selfProtectRule) judge(f *engine.Facts) (*engine.Objection, error) {
 	if objection != nil {
 		return objection, nil
 	}
+	question = cmp.Or(question, judgeUnguardedStart(f.Effects.Line().Commands))
 	return cmp.Or(r.judgeHarness(f, editsManifest), question), cmp.Or(err, gitErr, f.Effects.CheckReadable("harness"))
 }
 

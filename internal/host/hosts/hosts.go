@@ -14,12 +14,13 @@ import (
 	"github.com/harness/harness/internal/host/copilot"
 	"github.com/harness/harness/internal/host/cursor"
 	"github.com/harness/harness/internal/host/gemini"
+	"github.com/harness/harness/internal/host/opencode"
 	"github.com/harness/harness/manifest"
 )
 
 // All returns every host. Callers share the list, and don't change it.
 var All = sync.OnceValue(func() []host.Host {
-	return []host.Host{claude.Host(), codex.Host(), gemini.Host(), copilot.Host(), cursor.Host()}
+	return []host.Host{claude.Host(), codex.Host(), gemini.Host(), copilot.Host(), cursor.Host(), opencode.Host()}
 })
 
 // Default returns the host that is meant where nothing shows another.
@@ -44,6 +45,17 @@ func Listed(m *manifest.Manifest) []host.Host {
 		}
 	}
 	return listed
+}
+
+// Running returns those of a manifest's hosts that a hook is for, and that can run it.
+func Running(m *manifest.Manifest, hook *manifest.Hook) []manifest.Host {
+	var names []manifest.Host
+	for _, h := range Listed(m) {
+		if h.RunsHooks() && hook.RunsOn(h.Name()) {
+			names = append(names, h.Name())
+		}
+	}
+	return names
 }
 
 // Obstacles returns what keeps a manifest's hosts from running any hook in the project at root.

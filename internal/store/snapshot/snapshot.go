@@ -85,6 +85,10 @@ type File struct {
 	Displaced []Entry `json:"displaced,omitempty"`
 	// FolderWasEmpty keeps uninstall from removing a folder that harness didn't make.
 	FolderWasEmpty bool `json:"folder_was_empty,omitempty"`
+	// Plugin is the fingerprint of a file that is harness's own script. ParentWasEmpty is FolderWasEmpty for the folder
+	// above that script's.
+	Plugin         Fingerprint `json:"plugin,omitempty"`
+	ParentWasEmpty bool        `json:"parent_was_empty,omitempty"`
 	// Order lists all handlers of each event that has an entry, anyone's included.
 	// It places an entry among its neighbours, so that an edit can be told from a removal.
 	Order map[string][]Fingerprint `json:"order,omitempty"`
@@ -177,7 +181,9 @@ func isInside(name string) bool {
 }
 
 // Empty reports whether harness owns nothing in the file.
-func (f File) Empty() bool { return len(f.Entries)+len(f.Settings)+len(f.Displaced) == 0 }
+func (f File) Empty() bool {
+	return len(f.Entries)+len(f.Settings)+len(f.Displaced) == 0 && f.Plugin == ""
+}
 
 // wellFormed checks the text that uninstall would put back into a settings file.
 func (f File) wellFormed() bool {

@@ -37,20 +37,23 @@ type wiringCheck func(checkup) finding.List
 // Committed returns what keeps a clone's files from enforcing the manifest: what
 // an apply would change, drift, and switches that turn hooks off.
 func Committed(site project.Site, m *manifest.Manifest) finding.List {
-	findings := wiring(site, site.Root, m, checkup.outdated, checkup.pending, checkup.launcher, checkup.otherFiles)
+	findings := wiring(site, site.Root, m, checkup.outdated, checkup.pending, checkup.launcher, checkup.plugins,
+		checkup.otherFiles)
 	// Outdated wiring still runs, but nothing here can tell that it enforces the manifest.
 	return append(findings.With(finding.Error, finding.OutdatedWiring), validate.Disabled(site, m)...)
 }
 
-// Installed returns how the launcher and this machine's gate binary differ from what apply lays down.
+// Installed returns how the launcher, a plugin and this machine's gate binary differ from what apply lays down.
 func Installed(site project.Site, m *manifest.Manifest) finding.List {
 	if !site.Has(site.Snapshot()) {
 		return nil
 	}
 
-	findings := wiring(site, site.Root, m, checkup.outdated, checkup.launcher, checkup.gateBinary)
+	findings := wiring(site, site.Root, m, checkup.outdated, checkup.launcher, checkup.plugins, checkup.gateBinary)
+	isPlugin := checkup{site: site, manifest: m}.isPlugin
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.Kind != finding.OutdatedWiring && f.File != site.Launcher() && f.File != state.GateBinary()
+		isLaidDown := f.File == site.Launcher() || f.File == state.GateBinary() || isPlugin(f.File)
+		return f.Kind != finding.OutdatedWiring && !isLaidDown
 	})
 }
 
@@ -58,7 +61,7 @@ func Installed(site project.Site, m *manifest.Manifest) finding.List {
 // [Check], it runs no probe.
 func Inert(site project.Site, root string, m *manifest.Manifest) finding.List {
 	findings := wiring(site, root, m, checkup.launcher, checkup.gateBinary, checkup.unwired, checkup.cannotSave,
-		checkup.localCopy)
+		checkup.plugins, checkup.localCopy)
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		stopping := []finding.Kind{finding.GateMissing, finding.GateUnwired, finding.SettingsIgnored}
 		stopsGates := f.Severity == finding.Error && (f.File == site.Launcher() || slices.Contains(stopping, f.Kind))
@@ -97,7 +100,7 @@ func (c checkup) targets() []host.Target {
 // otherFiles reports a file that would change for no reason that pending or launcher gives.
 func (c checkup) otherFiles() finding.List {
 	reasons := len(c.plan.Policy) + len(c.plan.Changes) + len(c.plan.Findings) + len(c.launcher()) + len(c.outdated())
-	if len(c.plan.Files) == 0 || reasons > 0 {
+	if len(c.plan.Files) == 0 || reasons+len(c.plugins()) > 0 {
 		return nil
 	}
 	return finding.List{finding.ManifestNotApplied.In(c.plan.Files[0].Name, "apply would change this file", c.runApply())}

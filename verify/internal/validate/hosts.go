@@ -47,6 +47,10 @@ func (c *checker) checkModesOn(h host.Host, all []sharedKeys) {
 		c.limit(h, manifest.Locate(c.m, concerned[0].writtenMode), finding.Info, fmt.Sprintf(message, subject), fix)
 	}
 
+	if h.Abilities.CannotAsk && !h.RunsHooks() {
+		differs(manifest.Ask, "lets no plugin ask, so %s refuses there",
+			"nothing to do: `harness approve` allows a call once")
+	}
 	if h.Abilities.CannotWarn {
 		differs(manifest.Warn, "shows no warning, so those of %s reach only `harness why`", "nothing to do")
 	}
@@ -123,16 +127,38 @@ func sharedKeysOf(m *manifest.Manifest) []sharedKeys {
 	return all
 }
 
+// checkWithoutHooks finds the hooks and the settings that a host which takes only a plugin can't be given.
+func (c *checker) checkWithoutHooks(h host.Host) {
+	for i := range c.m.Hooks {
+		hook := &c.m.Hooks[i]
+		message := fmt.Sprintf("runs no command hooks, so hook %s doesn't run there", hook.Name)
+		switch {
+		case len(hook.Hosts) == 0:
+			c.limit(h, manifest.Locate(c.m, &hook.Name), finding.Warning, message,
+				fmt.Sprintf("write it as a gate, or give the hook hosts, without %s", h.Name()))
+		case hook.RunsOn(h.Name()):
+			c.limit(h, manifest.Locate(c.m, &hook.Hosts), finding.Error, message,
+				fmt.Sprintf("write it as a gate, or take %s out of the hook's hosts", h.Name()))
+		}
+	}
+
+	if len(c.m.Settings[h.Name()]) > 0 {
+		c.limit(h, c.m.Place("settings."+string(h.Name())), finding.Error,
+			"is wired through a plugin, so harness manages none of its settings",
+			"remove them here, and write them in its own configuration")
+	}
+}
+
 func (c *checker) checkHookHosts() {
 	for i := range c.m.Hooks {
 		hook := &c.m.Hooks[i]
-		switch runsOn := slices.DeleteFunc(slices.Clone(c.m.Hosts), func(h manifest.Host) bool { return !hook.RunsOn(h) }); {
+		switch runsOn := hosts.Running(c.m, hook); {
 		case len(runsOn) > 1:
 			c.add(finding.NativeInput.At(manifest.Locate(c.m, &hook.Name),
 				fmt.Sprintf("hook %s runs on %d hosts, and gets each one's own input, with other keys and tool names",
 					hook.Name, len(runsOn)),
 				"have it read all of them, or give it hosts").With(finding.Info))
-		case len(runsOn) == 0:
+		case !slices.ContainsFunc(c.m.Hosts, hook.RunsOn):
 			c.warn(finding.InvalidValue.At(manifest.Locate(c.m, &hook.Hosts),
 				fmt.Sprintf("hook %s is for none of the manifest's hosts, so it isn't wired", hook.Name), "add its host to hosts"))
 		}

@@ -111,7 +111,7 @@ func (c *checker) checkCommandScripts() {
 // Disabled returns the switches in the project's own files that turn hooks off for everyone.
 func Disabled(site project.Site, m *manifest.Manifest) finding.List {
 	return slices.DeleteFunc(hosts.Obstacles(m, site.Root).Of(finding.HooksDisabled), func(f finding.Finding) bool {
-		return fspath.IsAbs(f.File) || len(Ignored(site, []string{f.File})) > 0
+		return f.File == "" || fspath.IsAbs(f.File) || len(Ignored(site, []string{f.File})) > 0
 	})
 }
 

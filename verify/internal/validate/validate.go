@@ -85,6 +85,11 @@ func (c *checker) checkParts() {
 	}
 
 	for _, h := range hosts.Listed(c.m) {
+		if !h.RunsHooks() {
+			c.checkWithoutHooks(h)
+			continue
+		}
+
 		c.checkHooks(h)
 		if name := (host.Target{Host: h, Site: c.site}).File(); name != "" {
 			_, ignored := h.ReadSettings(name, c.site.Path(name))
