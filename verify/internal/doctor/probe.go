@@ -56,7 +56,10 @@ func (c checkup) runningGate() finding.List {
 	if len(findings.Of(finding.GateMissing)) > 0 {
 		return findings
 	}
-	return append(findings, c.probe()...)
+	if faults := c.probe(); len(faults) > 0 {
+		return append(findings, faults...)
+	}
+	return append(findings, c.probePlugins()...)
 }
 
 // probe runs the gate's wired entries as their hosts would. It runs only an entry and a launcher that are what this
