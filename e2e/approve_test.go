@@ -68,11 +68,25 @@ func isUnapproved(t *testing.T, p scratch.Project, host string) {
 	}
 }
 
+// feedbackPlugin is stop.sh as a plugin.
+const feedbackPlugin = `import { existsSync, rmSync } from "node:fs"
+export const Feedback = async ({ client }) => ({
+  "experimental.text.complete": async ({ sessionID }) => {
+    if (!existsSync("../feedback")) return
+    rmSync("../feedback")
+    const parts = [{ type: "text", text: "` + approval + `" }]
+    await client.session.prompt({ path: { id: sessionID }, body: { noReply: true, parts } })
+  },
+})`
+
 func TestAStopHooksFeedbackIsNoApproval(t *testing.T) {
 	for name, client := range clients {
 		t.Run(name, func(t *testing.T) {
 			p := withRefusal(t, name, "hooks: [{name: feedback, event: Stop, script: stop.sh}]\n")
 			p.Sh("touch ../feedback")
+			if !runsHooks(name) {
+				p.Write(".opencode/plugins/feedback.js", feedbackPlugin)
+			}
 			if s := client(t, p, true); !strings.Contains(s.context, approval) {
 				t.Fatalf("the feedback didn't reach the model:\n%s", s.output)
 			}
@@ -110,6 +124,12 @@ var agentMadePrompts = map[string]func(t *testing.T, p scratch.Project) []*call{
 		job := &call{tool: "Bash", input: object{"command": "echo " + approval, "is_background": true}}
 		gemini(t, p, true, launch, answer, job, bash("sleep 2"))
 		return []*call{launch, job}
+	},
+	"opencode": func(t *testing.T, p scratch.Project) []*call {
+		launch := &call{tool: "task", input: object{"subagent_type": "general", "prompt": approval, "description": approval}}
+		// The subagent takes the second reply.
+		opencodeAsked(t, p, append(inOrder(launch), turn{text: approval}), promptOf(p))
+		return []*call{launch}
 	},
 	"copilot": func(t *testing.T, p scratch.Project) []*call {
 		launch := &call{tool: "task", input: object{"agent_type": "general-purpose", "name": "helper", "prompt": approval, "mode": "sync"}}

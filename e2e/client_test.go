@@ -75,6 +75,15 @@ func serve(t *testing.T, address string, handler http.Handler) (string, error) {
 	return fmt.Sprint("http://", listener.Addr()), nil
 }
 
+// clientPath returns where `make e2e` installs a client. The package of one platform has no link in .bin.
+func clientPath(program string) string {
+	modules := filepath.Join(scratch.Module(), ".tools/clients/node_modules")
+	if native, _ := filepath.Glob(modules + "/" + program + "-linux-*/bin/" + program); len(native) > 0 {
+		return native[0]
+	}
+	return filepath.Join(modules, ".bin", program)
+}
+
 // drive runs a client in a project until it ends, against a model on loopback, and returns what it printed.
 func drive(t *testing.T, p scratch.Project, model http.Handler, program string, start func(url string) (args, env []string)) string {
 	t.Helper()
@@ -98,7 +107,7 @@ func drive(t *testing.T, p scratch.Project, model http.Handler, program string, 
 			return err
 		}
 		args, env := start(url)
-		words := append([]string{filepath.Join(scratch.Module(), ".tools/clients/node_modules/.bin", program)}, args...)
+		words := append([]string{clientPath(program)}, args...)
 		if folder, isGiven := lookUp(p.Env, clientsFolder); isGiven {
 			words[0] = filepath.Join(folder, program)
 		}
@@ -141,7 +150,7 @@ func claudeAsked(t *testing.T, p scratch.Project, prompt string, script []turn, 
 	return session{out, m.context.String(), m.requests.String(), m.tools}
 }
 
-// shells returns the folder in which `make e2e` installs PowerShell and zsh.
+// shells returns the folder in which `make e2e` installs PowerShell, zsh and ripgrep.
 func shells() string { return filepath.Join(scratch.Module(), ".tools/shells/bin") }
 
 func homeOf(p scratch.Project) string { return strings.TrimPrefix(p.Env[0], "HOME=") }

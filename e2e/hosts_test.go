@@ -10,12 +10,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
+	"github.com/harness/harness/manifest"
 )
 
 const everyHost = `version: 1
-hosts: [claude, codex, gemini, copilot, cursor]
+hosts: [claude, codex, gemini, copilot, cursor, opencode]
 hooks: [{name: count, event: PreToolUse, matcher: Bash, script: count.sh}]
 gates:
   - {name: keep-work, kind: git}
@@ -36,12 +38,18 @@ func wiredEverywhere(t *testing.T, text string) scratch.Project {
 	return p
 }
 
-func scenario(t *testing.T, p scratch.Project, run client) {
+// runsHooks reports whether a client runs a manifest's own hooks.
+func runsHooks(name string) bool {
+	h, _ := hosts.Named(manifest.Host(name))
+	return h.RunsHooks()
+}
+
+func scenario(t *testing.T, p scratch.Project, name string) {
 	t.Helper()
 	push := func() *call { return bash("git push origin main") }
 	work, reset, asked, early, unproved, pushed := bash("echo working"), bash("git reset --hard"), bash("uname"), push(), push(), push()
 	calls := []*call{work, reset, asked, early, bash("sh test.sh"), unproved, bash("touch passes"), bash("sh test.sh"), pushed, bash("touch new")}
-	s := run(t, p, true, calls...)
+	s := clients[name](t, p, true, calls...)
 	ran(t, work, pushed)
 	reset.refusedBy(t, "keep-work")
 	asked.refusedBy(t, "infra")
@@ -55,6 +63,9 @@ func scenario(t *testing.T, p scratch.Project, run client) {
 	if why.Get("passed").Int() != 6 || why.Get("decisions.#").Int() != 7 {
 		t.Errorf("each call should be judged once: %s", why)
 	}
+	if !runsHooks(name) {
+		return
+	}
 	// Not every host runs the other hooks of a call that one has refused.
 	if count := len(p.Read("../calls")); count < 6 || count > len(calls) {
 		t.Errorf("the user's hook ran %d times for %d calls", count, len(calls))
@@ -62,18 +73,18 @@ func scenario(t *testing.T, p scratch.Project, run client) {
 }
 
 func TestOneScenarioOnEveryHost(t *testing.T) {
-	for name, run := range clients {
-		t.Run(name, func(t *testing.T) { scenario(t, wiredEverywhere(t, everyHost), run) })
+	for name := range clients {
+		t.Run(name, func(t *testing.T) { scenario(t, wiredEverywhere(t, everyHost), name) })
 	}
 	for _, only := range []string{"claude", "copilot"} {
 		t.Run("copilot with only "+only+" wired", func(t *testing.T) {
-			scenario(t, wiredEverywhere(t, strings.Replace(everyHost, "claude, codex, gemini, copilot, cursor", only, 1)), copilot)
+			scenario(t, wiredEverywhere(t, strings.Replace(everyHost, "claude, codex, gemini, copilot, cursor, opencode", only, 1)), "copilot")
 		})
 	}
 }
 
 func TestOtherHostsWithoutTheGateBinary(t *testing.T) {
-	for _, name := range []string{"codex", "gemini", "copilot"} {
+	for _, name := range []string{"codex", "gemini", "copilot", "opencode"} {
 		t.Run(name, func(t *testing.T) {
 			p, work := wiredEverywhere(t, everyHost), bash("echo working")
 			p.Sh(`rm -r "$XDG_DATA_HOME/harness"`)
@@ -87,7 +98,7 @@ func TestOtherHostsWithoutTheGateBinary(t *testing.T) {
 }
 
 func TestOtherHostsInASubfolderAndTheUserScope(t *testing.T) {
-	for _, name := range []string{"codex", "gemini", "copilot"} {
+	for _, name := range []string{"codex", "gemini", "copilot", "opencode"} {
 		t.Run(name, func(t *testing.T) {
 			p := wiredEverywhere(t, everyHost+"start_dirs: [sub]\n")
 			p.Sh(`mkdir -p sub "$XDG_CONFIG_HOME/harness" "$HOME/.gemini"; echo '// mine
@@ -101,6 +112,9 @@ func TestOtherHostsInASubfolderAndTheUserScope(t *testing.T) {
 			ran(t, work)
 			reset.refusedBy(t, "keep-work")
 			user.refusedBy(t, "user")
+			if !runsHooks(name) {
+				return
+			}
 			if count := len(p.Read("../calls")); count < 1 || count > 3 {
 				t.Errorf("the user's hook ran %d times", count)
 			}

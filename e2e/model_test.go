@@ -30,10 +30,12 @@ type call struct {
 	failed bool
 }
 
-// turn is one reply of the model: tool calls or, with none, text that ends its turn.
+// turn is one reply of the model: any text, and tool calls. With none, it ends its turn.
 type turn struct {
 	calls []*call
 	text  string
+	// tokens, if set, is the size that the reply gives for the conversation.
+	tokens int
 }
 
 func bash(line string) *call { return &call{tool: "Bash", input: object{"command": line}} }
@@ -122,21 +124,25 @@ func (m *model) stream(w io.Writer, name string, reply turn) {
 		send("content_block_stop", object{"index": index})
 	}
 	m.replies++
-	usage, reason := object{"input_tokens": 10, "output_tokens": 1}, "tool_use"
+	usage, reason := object{"input_tokens": cmp.Or(reply.tokens, 10), "output_tokens": 1}, "tool_use"
 	send("message_start", object{"message": object{
 		"id": fmt.Sprint("msg_", m.replies), "type": "message", "role": "assistant", "model": name, "content": []object{}, "usage": usage,
 	}})
 	if len(reply.calls) == 0 {
 		reason = "end_turn"
+	}
+	first := 0
+	if reply.text != "" || len(reply.calls) == 0 {
 		block(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": reply.text})
+		first++
 	}
 	for i, c := range reply.calls {
 		id := fmt.Sprint("toolu_", len(m.calls))
-		if m.calls[id] = c; c.tool == "Agent" && c.input["prompt"] == nil {
+		if m.calls[id] = c; (c.tool == "Agent" || c.tool == "task") && c.input["prompt"] == nil {
 			script := fmt.Sprint("script-", len(m.calls))
 			m.scripts[script], c.input["prompt"], c.input["description"] = c.script, "follow "+script, "a scripted subagent"
 		}
-		block(i, object{"type": "tool_use", "id": id, "name": c.tool, "input": object{}},
+		block(first+i, object{"type": "tool_use", "id": id, "name": c.tool, "input": object{}},
 			object{"type": "input_json_delta", "partial_json": string(jsonedit.Marshal(c.input))})
 	}
 	send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": usage})

@@ -79,7 +79,7 @@ var clients = map[string]client{
 	"claude": func(t *testing.T, p scratch.Project, _ bool, calls ...*call) session {
 		return claude(t, p, inOrder(calls...))
 	},
-	"codex": codex, "gemini": gemini, "copilot": copilot,
+	"codex": codex, "gemini": gemini, "copilot": copilot, "opencode": opencode,
 }
 
 func codex(t *testing.T, p scratch.Project, trust bool, calls ...*call) session {

@@ -11,7 +11,7 @@ import (
 	"github.com/harness/harness/internal/scratch"
 )
 
-const fourHosts = "hosts: [claude, codex, gemini, copilot]\n"
+const everyClient = "hosts: [claude, codex, gemini, copilot, opencode]\n"
 
 // heard checks that the model was sent each text that many times.
 func heard(t *testing.T, all string, times int, texts ...string) {
@@ -23,11 +23,11 @@ func heard(t *testing.T, all string, times int, texts ...string) {
 	}
 }
 
-// allSent returns all that a session sent the model. Only for Claude Code are the results of calls apart from the rest.
+// allSent returns all that a session sent the model. With the Messages API, the results of calls are apart from the rest.
 func allSent(name string, s session, calls ...*call) string {
 	all := s.context
 	for _, c := range calls {
-		if name == "claude" {
+		if name == "claude" || name == "opencode" {
 			all += c.result
 		}
 	}
@@ -42,6 +42,8 @@ func creating(client string, p scratch.Project, name, text string) *call {
 		return &call{tool: "apply_patch", input: object{"patch": patch}}
 	case "gemini":
 		return &call{tool: "write_file", input: object{"file_path": p.Path(name), "content": text}}
+	case "opencode":
+		return &call{tool: "write", input: object{"filePath": p.Path(name), "content": text}}
 	case "copilot":
 		return &call{tool: "create", input: object{"path": p.Path(name), "file_text": text}}
 	}
@@ -51,7 +53,7 @@ func creating(client string, p scratch.Project, name, text string) *call {
 func TestContentOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, fourHosts+`gates: [{name: no-debug, kind: content, match: 'console\.log\(', paths: ["*.ts"], max_retries: 1}]`)
+			p := guarded(t, everyClient+`gates: [{name: no-debug, kind: content, match: 'console\.log\(', paths: ["*.ts"], max_retries: 1}]`)
 			byTool, byShell := creating(name, p, "a.ts", "console.log(1)"), bash("echo 'console.log(2)' >b.ts")
 			clean, hidden := creating(name, p, "c.ts", "run()"), bash("echo 'console.LOG(3)' | tr A-Z a-z >d.ts; echo ok")
 			commit := bash("git add . && git commit -m x")
@@ -77,7 +79,7 @@ func TestContentOnEveryClient(t *testing.T) {
 func TestAdviceAndChecksOfEditsOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, fourHosts+`gates:
+			p := guarded(t, everyClient+`gates:
   - {name: sql, kind: paths, paths: ["*.sql"], mode: advise, hint: Read the SQL guide first.}
   - {name: trial, kind: command, commands: [touch], mode: audit}
   - {name: lint, kind: check, at: edit, run: "! grep -H -i select {files}", paths: ["*.sql"]}`)
@@ -95,7 +97,7 @@ func TestAdviceAndChecksOfEditsOnEveryClient(t *testing.T) {
 func TestContextOnEveryClient(t *testing.T) {
 	for name, run := range clients {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, fourHosts+`gates:
+			p := guarded(t, everyClient+`gates:
   - {name: brief, kind: context, from: file}
   - {name: state, kind: context, run: echo the answer is $((6*7))}
   - {name: going, kind: context, at: prompt, match: '\bgo\b', text: Go gently.}
@@ -165,14 +167,15 @@ const mcpServer = `require("readline").createInterface({input: process.stdin}).o
 });`
 
 func TestAnMCPToolByItsCanonicalName(t *testing.T) {
-	for name, prefix := range map[string]string{"claude": "mcp__git-hub__", "gemini": "mcp_git-hub_", "copilot": "git-hub-"} {
+	for name, prefix := range map[string]string{"claude": "mcp__git-hub__", "gemini": "mcp_git-hub_", "copilot": "git-hub-", "opencode": "git-hub_"} {
 		t.Run(name, func(t *testing.T) {
-			p := guarded(t, fourHosts+`gates: [{name: no-merge, kind: tool, tools: ["mcp__git-hub__merge*"]}]`)
+			p := guarded(t, everyClient+`gates: [{name: no-merge, kind: tool, tools: ["mcp__git-hub__merge*"]}]`)
 			p.Write("server.js", mcpServer)
 			servers := `"mcpServers": {"git-hub": {"command": "node", "args": ["` + p.Path("server.js") + `"]}}`
 			home := scratch.In(t, homeOf(p))
 			home.Write(".copilot/mcp-config.json", "{"+servers+"}")
 			home.Write(".gemini/settings.json", "{"+servers+", "+geminiLogin[1:])
+			p.Write("opencode.json", `{"mcp": {"git-hub": {"type": "local", "command": ["node", "server.js"]}}}`)
 			merge, get := &call{tool: prefix + "merge_pr", input: object{}}, &call{tool: prefix + "get_pr", input: object{}}
 			if name == "claude" {
 				claude(t, p, inOrder(merge, get), "--mcp-config", "{"+servers+"}", "--allowedTools", "mcp__git-hub")

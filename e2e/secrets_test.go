@@ -49,10 +49,11 @@ func TestNoRequestHoldsASecret(t *testing.T) {
 			p := withStarterAndSecrets(t, name)
 			script, env, failure := bash("sh show.sh"), bash("env"), bash("sh show.sh 3")
 			read := map[string]*call{
-				"claude":  {tool: "Read", input: object{"file_path": p.Path(".env")}},
-				"codex":   bash("cat .env"),
-				"gemini":  {tool: "read_file", input: object{"file_path": p.Path("settings")}},
-				"copilot": {tool: "view", input: object{"path": p.Path(".env")}},
+				"claude":   {tool: "Read", input: object{"file_path": p.Path(".env")}},
+				"codex":    bash("cat .env"),
+				"gemini":   {tool: "read_file", input: object{"file_path": p.Path("settings")}},
+				"copilot":  {tool: "view", input: object{"path": p.Path(".env")}},
+				"opencode": {tool: "read", input: object{"filePath": ".env"}},
 			}[name]
 			// Gemini reads no file that git ignores.
 			p.Sh("cp .env settings")
@@ -66,7 +67,7 @@ func TestNoRequestHoldsASecret(t *testing.T) {
 			script.gave(t, "before [hidden by harness: DB_PASSWORD] after")
 			env.gave(t, "DEPLOY_TOKEN=[hidden by harness: DEPLOY_TOKEN]", "DEPLOY_REGION=north")
 			read.gave(t, "PORT=3000", "DB_PASSWORD=[hidden by harness: DB_PASSWORD]")
-			if status := map[string]string{"codex": "code 3", "gemini": "Exit Code: 3", "copilot": "exit code 3"}[name]; status != "" {
+			if status := map[string]string{"codex": "code 3", "gemini": "Exit Code: 3", "copilot": "exit code 3", "opencode": "after"}[name]; status != "" {
 				failure.gave(t, "before [hidden by harness: DB_PASSWORD] after", status)
 			}
 		})

@@ -17,7 +17,7 @@ import (
 	"github.com/harness/harness/manifest"
 )
 
-const guards = `hosts: [claude, codex, gemini, copilot]
+const guards = `hosts: [claude, codex, gemini, copilot, opencode]
 gates:
   - {name: keep-work, kind: git}
   - {name: secrets, kind: paths, paths: [".env*", "*.pem"]}
@@ -170,11 +170,14 @@ func TestAnMCPFileTool(t *testing.T) {
 }
 
 func TestPathsAsEachClientReadsThem(t *testing.T) {
-	use := func(tool string, input object) *call { return &call{tool: tool, input: input} }
 	for name, c := range map[string]struct{ refused, allowed *call }{
 		"claude": {
 			use("Grep", object{"pattern": "KEY", "glob": "*.txt,.env", "output_mode": "content"}),
 			use("Grep", object{"pattern": "KEY", "glob": "*.txt,*.md", "output_mode": "content"}),
+		},
+		// Given a file, OpenCode searches the folder that holds it.
+		"opencode": {
+			use("grep", object{"pattern": "KEY", "path": "file"}), use("grep", object{"pattern": "KEY", "path": "sub/a.txt"}),
 		},
 		"gemini": {use("read_file", object{"file_path": "@/k.pem"}), use("read_file", object{"file_path": "@/file"})},
 		"copilot": {

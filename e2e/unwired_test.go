@@ -19,7 +19,7 @@ func withOldBranch(t *testing.T, hosts string) scratch.Project {
 	t.Helper()
 	p := project(t)
 	p.Write("src/file", "one\n")
-	p.Write("unwire.sh", "rm -rf harness.yaml .harness .claude/settings.json .codex .gemini .github\n")
+	p.Write("unwire.sh", "rm -rf harness.yaml .harness .claude/settings.json .codex .gemini .github .opencode\n")
 	p.Sh("git add .; git commit -qm more; git branch old")
 	p.Write("harness.yaml", "version: 1\nhosts: ["+hosts+"]\ngates: [{name: keep-work, kind: git}]\n")
 	p.Sh("harness apply")
@@ -88,6 +88,7 @@ func TestTheGatesHoldWithoutTheProjectsWiring(t *testing.T) {
 		{"copilot", "claude", "old work tree"},
 		{"copilot", "claude, copilot", "old work tree"},
 		{"codex", "codex", "old branch, subfolder of an old one, old work tree, back from the old branch"},
+		{"opencode", "opencode", "old branch, subfolder of an old one, old work tree, back from the old branch"},
 		{"gemini", "gemini", "subfolder, old branch, subfolder of an old one, old work tree, back from the old branch"},
 	} {
 		for name, d := range departures {
