@@ -77,7 +77,7 @@ func TestOnAFileSystemThatIgnoresCase(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"rm -rf .GIT":                        "rule=keep-files",
-		"rm -rf ~/PROJECTS/app":              "rule=keep-files",
+		"rm -rf ~/PROJECTS/app":              "which is the project",
 		"rm -r SRC":                          "rule=keep-files",
 		"cd SRC && git checkout .":           "rule=keep-work",
 		"Git reset --hard":                   "rule=keep-work",
@@ -95,6 +95,6 @@ func TestOnAFileSystemThatIgnoresCase(t *testing.T) {
 	says(t, judge(t, "cat donn\u00e9es/list.csv"), "")
 	says(t, judge(t, "make fresh"), "")
 	p.Sh("git checkout -q .")
-	says(t, judge(t, "true"), "lost earlier work")
+	says(t, wirings["claude"].at("PostToolUse").answer(t, other, ".", withHereDocument("sh"), "make fresh"), "lost earlier work")
 	p.Sh(inAnotherCase + "harness restore last; grep precious src/app.js")
 }

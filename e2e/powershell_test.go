@@ -40,6 +40,12 @@ var wirings = map[string]wiring{
 	},
 }
 
+// at returns Claude Code's wiring for another event.
+func (w wiring) at(event string) wiring {
+	w.entry = strings.Replace(w.entry, "PreToolUse", event, 1)
+	return w
+}
+
 // A starter returns the words that run an entry, and what of an event is left for their standard input.
 type starter func(t *testing.T, entry, event string) (words []string, input string)
 
@@ -183,7 +189,5 @@ func isGuardedUnderPowerShell(t *testing.T, clone scratch.Project) {
 
 func startUnderPowerShell(t *testing.T, clone scratch.Project) string {
 	t.Helper()
-	start := wirings["claude"]
-	start.entry = "hooks.SessionStart.0.hooks.0.command"
-	return start.answer(t, clone, ".", inPwsh, "")
+	return wirings["claude"].at("SessionStart").answer(t, clone, ".", inPwsh, "")
 }

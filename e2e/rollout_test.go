@@ -27,6 +27,7 @@ func TestARelease(t *testing.T) {
 		"from the npm packages":  fromTheNpmPackages,
 		"by the pinned download": byThePinnedDownload,
 		"by PowerShell's":        byPowerShellsDownload,
+		"in Yarn's store":        inYarnsStore,
 		"by the action":          byTheAction,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, scratch.In(t, dist.Root)) })
@@ -106,7 +107,7 @@ func byPowerShellsDownload(t *testing.T, dist scratch.Project) {
 
 	for _, c := range []struct{ old, with, failure string }{
 		{"{arch}", "{arch}'$x", "the server answered with an error"},
-		{"{os}", "darwin", "its hash is not the pinned one"},
+		{"_{os}", "_darwin_{arch}.tar.gz?{os}", "its hash is not the pinned one"},
 		{"", "", ""},
 	} {
 		p.Write("harness.yaml", starter+strings.Replace(pins, c.old, c.with, 1))

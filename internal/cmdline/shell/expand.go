@@ -219,7 +219,7 @@ func (v view) fields(words []*syntax.Word) []Word {
 		}
 
 		entriesRead := v.reader.entriesRead
-		fields, ok := v.split(config, word)
+		fields, ok := v.splitWithWildcards(config, word)
 		if ok && v.reader.entriesRead > entriesRead {
 			for _, field := range fields {
 				v.reader.line.Matched[field.In(v.dir())] = true
@@ -286,7 +286,7 @@ func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
 	if r.entriesRead > maxEntries {
 		return nil, ErrTooComplex
 	}
-	entries, err := os.ReadDir(dir)
+	entries, err := os.ReadDir(r.withoutStandInDrive(dir))
 	r.entriesRead += len(entries) + 1
 	return entries, err
 }

@@ -178,7 +178,7 @@ func (e *Effects) variable(name string) (string, bool) {
 	switch {
 	case name == "HOME" && fspath.Home() != "":
 		// Windows has no such variable outside Git Bash.
-		return cmp.Or(value, string(fspath.Home())), true
+		return string(cmp.Or(fspath.Of(value), fspath.Home())), true
 	case value == "" || program.Lists(shellsOwn, name):
 		return "", false
 	case program.Lists(usual, name):

@@ -88,9 +88,10 @@ func currentLayout() host.Layout {
 }
 
 var hookRuntime = host.Runtime{
-	RootVariable:   "CURSOR_PROJECT_DIR",
-	OtherVariables: []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
-	MostRetries:    5,
+	RootVariable:       "CURSOR_PROJECT_DIR",
+	OtherVariables:     []string{"CLAUDE_PROJECT_DIR", "CURSOR_*"},
+	IsUntriedOnWindows: true,
+	MostRetries:        5,
 	Borrows: host.Borrowing{
 		From: manifest.Claude,
 		User: true,

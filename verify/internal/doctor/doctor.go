@@ -68,7 +68,8 @@ func checkSite(site project.Site, root string) (*manifest.Manifest, finding.List
 	return m, slices.Concat(findings, preflight.Requires(site.Root, m), contracts.Check(site, m),
 		hooksWithoutSh(m, thisMachine()), validate.NamedFiles(site, m), preflight.Committable(site, m),
 		wiring(site, root, m, checkup.pending, checkup.launcher, checkup.outdated, checkup.plugins, checkup.runningGate,
-			checkup.unwired, checkup.localCopy, checkup.failures, checkup.unwritableState, checkup.cannotSave, checkup.paused))
+			checkup.unwired, checkup.localCopy, checkup.failures, checkup.unwritableState, checkup.cannotSave,
+			checkup.paused, checkup.untried))
 }
 
 // Remembered reports a checkout without harness's files, in which the gate goes by the policy last applied.

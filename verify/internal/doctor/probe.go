@@ -39,13 +39,16 @@ func runEntry(
 		}
 	}
 
-	if fspath.Local.IsWindows && job.Line != "" {
-		var err error
-		line := cmp.Or(gjson.GetBytes(entry.Handler, t.WindowsKey).Str, job.Line)
-		if job.Args, err = process.PowerShell(line); err != nil {
+	handler, err := jsonedit.Parse(entry.Handler)
+	if err != nil {
+		return process.Result{}, err
+	}
+	hook := wiredHook{Wired: host.Wired{Entry: entry, Node: handler.Root}, host: t.Host, machine: thisMachine()}
+	if hook.forPowerShell() {
+		job.Line = ""
+		if job.Args, err = process.PowerShell(hook.powerShellCommand().Str()); err != nil {
 			return process.Result{}, err
 		}
-		job.Line = ""
 	}
 	return job.Run()
 }

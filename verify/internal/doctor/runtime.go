@@ -13,8 +13,10 @@ import (
 	"github.com/harness/harness/internal/gate/journal"
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/project"
 	"github.com/harness/harness/internal/store/state"
+	"github.com/harness/harness/manifest"
 )
 
 // unwired reports the gates in force whose events the host's file doesn't send to the gate.
@@ -101,4 +103,26 @@ func (c checkup) paused() finding.List {
 				"run `harness resume`").With(finding.Warning))
 	}
 	return findings
+}
+
+// untried reports a host whose entries may not work on this system, until the gate has seen a session of it.
+func (c checkup) untried() finding.List {
+	var findings finding.List
+	for _, t := range c.targets() {
+		if fspath.Local.IsWindows && t.Runtime.IsUntriedOnWindows && len(c.armed) > 0 && !c.hasSeenSessionOf(t.Name()) {
+			findings = append(findings, finding.HostLimit.In(t.File(),
+				"take "+t.Title()+" for unguarded on this machine: its entry is untested on Windows, and has never run here",
+				"if you use it, start a session here and run `harness doctor` again").With(finding.Warning))
+		}
+	}
+	return findings
+}
+
+func (c checkup) hasSeenSessionOf(name manifest.Host) bool {
+	for session := range journal.Of(c.store).Sessions() {
+		if session.Host == name {
+			return true
+		}
+	}
+	return false
 }
