@@ -10,6 +10,7 @@ import (
 	"github.com/harness/harness/internal/host"
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
+	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -33,7 +34,7 @@ func table() string {
 	text.WriteString(strings.Repeat("|---", len(hosts.All())+1) + "|\n")
 	row("Name", func(h host.Host) string { return code(string(h.Name())) })
 	row("Project file", func(h host.Host) string { return code(h.Layout().Project) })
-	row("User file", func(h host.Host) string { return code("~" + strings.TrimPrefix(h.Layout().User, os.Getenv("HOME"))) })
+	row("User file", func(h host.Host) string { return code(fspath.Of(h.Layout().User).WithTilde()) })
 	row("Your own `hooks` and `settings`", func(h host.Host) string { return either(h.RunsHooks(), "yes", "no") })
 	row("`--local`", func(h host.Host) string { return either(h.Layout().Local != "", "yes", "no") })
 	row("Needs `start_dirs`", func(h host.Host) string { return either(h.Layout().RootOnly, "yes", "no") })
@@ -58,6 +59,7 @@ func table() string {
 }
 
 func TestTheDocsTableIsTheAdapters(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", "")
 	scratch.Generated(t, "docs/hosts.md", table(), *update)
 }
 

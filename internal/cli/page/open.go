@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -17,14 +18,14 @@ import (
 func Open(path string) error {
 	// A browser that wasn't running yet keeps its opener waiting until it is closed.
 	const timeToFail = 2 * time.Second
-	systemOpeners := map[string]string{"darwin": "open", "windows": "explorer"}
+	systemOpeners := map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}
 	words, err := shell.Fields(cmp.Or(os.Getenv("BROWSER"), systemOpeners[runtime.GOOS], "xdg-open"), nil)
 	if err != nil || len(words) == 0 {
 		return errors.New("BROWSER holds no command")
 	}
 
 	program := words[0]
-	opener := exec.CommandContext(context.Background(), program, append(words[1:], path)...)
+	opener := exec.CommandContext(context.Background(), program, append(words[1:], filepath.FromSlash(path))...)
 	if err := opener.Start(); err != nil {
 		return err
 	}

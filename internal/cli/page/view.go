@@ -92,7 +92,12 @@ func (v view) commandIn(root, command string) string {
 	if !v.HasMany || root == "" {
 		return command
 	}
-	return fmt.Sprintf("cd %s && %s", shell.Quote([]string{root}), command)
+	// PowerShell 5.1 has no &&.
+	joiner := " && "
+	if fspath.Local.IsWindows {
+		joiner = "; "
+	}
+	return fmt.Sprint("cd ", shell.Quote([]string{root}), joiner, command)
 }
 
 // phraseOrCode is a piece of a sentence.

@@ -15,8 +15,11 @@ import (
 
 // managedFolder returns where an administrator's settings are.
 func managedFolder() string {
-	if runtime.GOOS == "darwin" {
+	switch runtime.GOOS {
+	case "darwin":
 		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return "C:/Program Files/ClaudeCode"
 	}
 	return "/etc/claude-code"
 }

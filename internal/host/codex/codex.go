@@ -3,6 +3,7 @@ package codex
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -65,17 +66,22 @@ func handlers() map[string]shape.Fields {
 	}
 }
 
-const (
-	projectConfig = ".codex/config.toml"
-	systemFolder  = "/etc/codex"
-)
+const projectConfig = ".codex/config.toml"
+
+// systemFolder returns where an administrator's settings are.
+func systemFolder() string {
+	if fspath.Local.IsWindows {
+		return fspath.Join(os.Getenv("ProgramData"), "OpenAI/Codex")
+	}
+	return "/etc/codex"
+}
 
 func currentLayout() host.Layout {
 	home := host.UserFolder("CODEX_HOME", ".codex")
 	return host.Layout{
 		Project:      ".codex/hooks.json",
 		User:         fspath.Join(home, "hooks.json"),
-		UserSwitches: []string{fspath.Join(home, "config.toml"), systemFolder},
+		UserSwitches: []string{fspath.Join(home, "config.toml"), systemFolder()},
 		Switches:     []string{projectConfig},
 		Signs:        []string{".codex"},
 	}

@@ -48,6 +48,16 @@ func readConfig(path string) config {
 	return read
 }
 
+// valueAt returns the value of a key that starts with a path, however the host has spelled that.
+func valueAt[V any](values map[string]V, key string) V {
+	for written, value := range values {
+		if key != "" && fspath.Of(written).Is(fspath.Of(key)) {
+			return value
+		}
+	}
+	return values[key]
+}
+
 func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
 // machineSwitches finds what turns hooks off in an administrator's files, or under its older name in the person's.
@@ -60,7 +70,7 @@ func machineSwitches(user config, userConfig string) finding.List {
 	}
 
 	for _, name := range []string{"requirements.toml", "managed_config.toml", "config.toml"} {
-		path := fspath.Join(systemFolder, name)
+		path := fspath.Join(systemFolder(), name)
 		system := readConfig(path)
 		isOverridden := name == "config.toml" && user.Features.Hooks != nil
 		if isFalse(system.Features.Hooks) && !isOverridden {
@@ -95,7 +105,7 @@ func obstacles(root string) finding.List {
 	}
 
 	top, _ := git.TopLevel(site.Dir())
-	trust := cmp.Or(user.Projects[site.Root].Trust, user.Projects[string(top)].Trust)
+	trust := cmp.Or(valueAt(user.Projects, site.Root).Trust, valueAt(user.Projects, string(top)).Trust)
 	if trust != "trusted" && site.Has(layout.Project) {
 		findings = append(findings, finding.FolderUntrusted.In(layout.Project,
 			"you haven't trusted this project in Codex, so it skips these hooks",
@@ -117,7 +127,7 @@ func unapproved(user config, name, path string) finding.List {
 			continue
 		}
 		snakeCase := strings.ToLower(wordStart.ReplaceAllString(entry.Event, "_$0"))
-		given := user.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node))]
+		given := valueAt(user.Hooks.State, fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node)))
 		if !given.covers(snakeCase, entry) || isFalse(given.Enabled) {
 			events = append(events, entry.Event)
 			first = cmp.Or(first, host.PlaceOf(name, entry.Node))
@@ -148,11 +158,16 @@ func (a approval) covers(event string, entry host.Wired) bool {
 	for _, member := range entry.Node.Members() {
 		key := member.Key()
 		switch {
-		case key == "onFailure", key == "commandWindows", key == "timeout" && (isBrief || member.Num() < 1):
+		case key == "onFailure", key == "timeout" && (isBrief || member.Num() < 1):
 			return a.Hash != ""
 		case slices.Contains([]string{"type", "command", "timeout", "async", "statusMessage"}, key):
 			handler = jsonedit.Set(handler, key, json.RawMessage(member.Text()))
 		}
+	}
+
+	// The hash is of the command that runs on this system.
+	if own := entry.Node.Get(dialect.WindowsKey); own != nil && fspath.Local.IsWindows {
+		handler = jsonedit.Set(handler, "command", json.RawMessage(own.Text()))
 	}
 
 	identity := jsonedit.Set(nil, "event_name", event)

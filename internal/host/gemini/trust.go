@@ -18,8 +18,11 @@ func trustedFolders(home string) string {
 // systemSettings returns the file whose settings beat all others.
 func systemSettings() string {
 	usual := "/etc/gemini-cli/settings.json"
-	if runtime.GOOS == "darwin" {
+	switch runtime.GOOS {
+	case "darwin":
 		usual = "/Library/Application Support/GeminiCli/settings.json"
+	case "windows":
+		usual = "C:/ProgramData/gemini-cli/settings.json"
 	}
 	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), usual)
 }
