@@ -136,7 +136,8 @@ func TestCodexRunsOnlyWhatDoctorCallsApproved(t *testing.T) {
 	p := project(t)
 	p.Write("harness.yaml", "version: 1\nhosts: [codex]\ngates: [{name: keep-work, kind: git}]\n")
 	p.Sh(`mkdir "$HOME/.codex"; harness apply | grep /hooks; test ! -e "$HOME/.codex/config.toml"`)
-	config := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", p.Root)
+	trust := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", p.Root)
+	config := trust
 	check := func(approved bool) {
 		t.Helper()
 		scratch.In(t, homeOf(p)).Write(".codex/config.toml", config)
@@ -147,11 +148,23 @@ func TestCodexRunsOnlyWhatDoctorCallsApproved(t *testing.T) {
 		}
 	}
 	check(false)
-	for event, key := range map[string]string{"SessionStart": "session_start", "UserPromptSubmit": "user_prompt_submit", "PreToolUse": "pre_tool_use"} {
-		command := gjson.Get(p.Read(".codex/hooks.json"), "hooks."+event+".0.hooks.0.command").Str
-		identity := object{"event_name": key, "hooks": []object{{"async": false, "command": command, "timeout": 60, "type": "command"}}}
-		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = \"sha256:%x\"\n", p.Path(".codex/hooks.json")+":"+key+":0:0", sha256.Sum256(jsonedit.Marshal(identity)))
-	}
+	approve := func(key string) { config = trust + codexApprovals(p, p.Path(".codex/hooks.json"), key) }
+	approve("commandWindows")
+	check(false)
+	approve("command")
 	p.Sh("harness config set gates.keep-work.deny writes")
 	check(true)
+}
+
+// codexApprovals returns what Codex stores when a person approves the command under one key of each of the gate's entries.
+func codexApprovals(p scratch.Project, file, commandKey string) (config string) {
+	for event, key := range map[string]string{
+		"SessionStart": "session_start", "UserPromptSubmit": "user_prompt_submit", "PreToolUse": "pre_tool_use",
+	} {
+		command := gjson.Get(p.Read(".codex/hooks.json"), "hooks."+event+".0.hooks.0."+commandKey).Str
+		handler := object{"async": false, "command": command, "timeout": 60, "type": "command"}
+		hash := sha256.Sum256(jsonedit.Marshal(object{"event_name": key, "hooks": []object{handler}}))
+		config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = \"sha256:%x\"\n", file+":"+key+":0:0", hash)
+	}
+	return config
 }

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ func onLinux(t *testing.T) scratch.Project {
 // A section has text of a file in it, so line ends could make it differ between machines.
 const withSection = "sections: [{name: rules, from: rules.md, into: [AGENTS.md]}]\n"
 
-const listEveryHost = "harness config set hosts [claude,codex,gemini,copilot,cursor]"
+const listEveryHost = "harness config set hosts [claude,codex,gemini,copilot,cursor,opencode]"
 
 func TestUnderWineLinuxsFilesGuardEveryClient(t *testing.T) {
 	origin := onLinux(t)
@@ -39,7 +40,7 @@ func TestUnderWineLinuxsFilesGuardEveryClient(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWindows(t)
 			w.cloneOf(origin)
-			if out := w.run("harness ci --strict", "harness apply", "harness doctor", "git status --short"); strings.Contains(out, " M ") {
+			if out := w.run("harness ci", "harness apply", "harness doctor", "git status --short"); strings.Contains(out, " M ") {
 				t.Fatalf("an apply on Windows changes Linux's files:\n%s", out)
 			}
 
@@ -61,6 +62,9 @@ func TestUnderWineLinuxsFilesGuardEveryClient(t *testing.T) {
 			if w.Read("src/app.js")+w.Read("src/notes é.txt") != "an afternoon's work\r\nthe only copy\r\n" {
 				t.Errorf("the work isn't back after %v: %s", restore.input, restore.result)
 			}
+			if past := w.run("harness replay --json"); gjson.Get(past, "calls").Int() != 7 {
+				t.Errorf("replay doesn't read the session: %s", past)
+			}
 			if why := w.run("harness why 99 --json"); gjson.Get(why, `decisions.#(kind=="decision")#|#`).Int() != 4 {
 				t.Errorf("each call should be judged once: %s", why)
 			}
@@ -78,9 +82,57 @@ func TestUnderWineWindowsFilesAreCleanOnLinux(t *testing.T) {
 
 	linux := scratch.New(t)
 	linux.Env = scratch.Env(scratch.New(t).Root)
-	linux.Sh("git clone -q '" + w.Root + `' .; harness ci --strict; harness apply; harness doctor
+	linux.Sh("git clone -q '" + w.Root + `' .; harness ci; harness apply; harness doctor
 		git status --short; test -z "$(git status --short)"; echo precious >src/app.js`)
 	reset := bash("git reset --hard")
 	claude(t, linux, inOrder(reset))
 	reset.refusedBy(t, "keep-work")
+}
+
+// Git Bash can't start another shell under Wine, so the client is given no command to run.
+func TestUnderWineClaudeCodeWithGitBash(t *testing.T) {
+	w := newWindows(t)
+	w.cloneOf(onLinux(t))
+	w.Env = append(w.Env, "NO_BASH=", `CLAUDE_CODE_GIT_BASH_PATH=C:\msys\usr\bin\bash.exe`)
+	w.Write(".env", "A=1")
+	w.run("harness init", "harness add secrets", "harness apply", "harness doctor --strict")
+
+	// Only sh can make anything of this launcher.
+	launcher, _, _ := strings.Cut(w.Read(".harness/gate"), "# PowerShell")
+	w.Write(".harness/gate", launcher+"# PowerShell\nexit 0\n")
+	read := func(name string) *call {
+		return &call{tool: "Read", input: object{"file_path": `C:\harness e2e\My App\` + name}}
+	}
+	secret, plain := read(".env"), read(`src\app.js`)
+	w.drive("claude", secret, plain)
+	secret.refusedBy(t, "secrets")
+	ran(t, plain)
+}
+
+// Doctor's account of trust must be the client's, which on Windows goes by the other command and other paths.
+func TestUnderWineCodexRunsWhatDoctorCallsApproved(t *testing.T) {
+	w := newWindows(t)
+	w.cloneOf(onLinux(t))
+	w.Write("harness.yaml", "version: 1\nhosts: [codex]\ngates: [{name: keep-work, kind: git}]\n")
+	w.run("harness apply")
+
+	const root = `C:\harness e2e\My App`
+	for key, isApproved := range map[string]bool{"command": false, "commandWindows": true} {
+		trust := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", strings.ToLower(root))
+		scratch.In(t, homeOf(w.Project)).Write(".codex/config.toml", trust+codexApprovals(w.Project, root+`\.codex\hooks.json`, key))
+		out, status := w.try("harness doctor")
+		reset := bash("git reset --hard")
+		if codex(t, w.Project, false, reset); reset.failed != isApproved || (status == 0) != isApproved {
+			t.Errorf("with an approval of %s, the call was refused: %t, and doctor says:\n%s", key, reset.failed, out)
+		}
+	}
+}
+
+// TestUnderWineThePortableTests runs them with Git Bash, and on a machine without any sh.
+func TestUnderWineThePortableTests(t *testing.T) {
+	w := newWindows(t)
+	build(t, scratch.Module(), `go test -c -o "$OUT" ./portable`, "GOOS=windows", "OUT="+w.Path("portable.exe"))
+	const portable = `portable.exe -harness C:\bin\harness.exe `
+	t.Log(w.run(portable+"-test.v -shells pwsh -test.skip Spelling", `set PATH=%PATH%;C:\msys\usr\bin`,
+		portable+"-test.v -shells sh -test.run Spelling"))
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,9 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/harness/harness/internal/lib/jsonedit"
 	"github.com/harness/harness/internal/scratch"
 )
 
@@ -106,29 +102,7 @@ func (w windows) drive(name string, calls ...*call) session {
 		}
 	}
 	if name == "claude" {
-		return claude(w.t, w.Project, inOrder(calls...), allowing("PowerShell,Read,Write,Edit")...)
+		return claude(w.t, w.Project, inOrder(calls...), allowing("PowerShell,Read")...)
 	}
 	return clients[name](w.t, w.Project, true, calls...)
-}
-
-// event gives the project's Claude Code entry an event, through a shell, and returns the answer.
-func (w windows) event(shell, name string, input object, linesAfter ...string) string {
-	w.t.Helper()
-	entry := gjson.Get(w.Read(".claude/settings.json"), "hooks."+name+".0.hooks.0.command").Str
-	maps.Copy(input, object{"session_id": "one", "cwd": `C:\harness e2e\my app`, "hook_event_name": name})
-	w.Write("../event.json", string(jsonedit.Marshal(input)))
-	w.Write("../entry.ps1", entry)
-	return w.run(append([]string{shell + ` ../entry.ps1 <..\event.json 2>nul`}, linesAfter...)...)
-}
-
-// The shells of [windows.event].
-const (
-	inPowerShell = "pwsh -NoProfile -File"
-	inGitBash    = `C:\msys\usr\bin\bash`
-)
-
-// before returns the answer to a call that is about to be made.
-func (w windows) before(shell, tool string, input object) string {
-	w.t.Helper()
-	return w.event(shell, "PreToolUse", object{"tool_name": tool, "tool_input": input})
 }

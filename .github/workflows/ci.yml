@@ -25,3 +25,25 @@ jobs:
       - run: git config --system safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
         env: {GOTOOLCHAIN: auto}
+
+  # The tests that need no real client, with each system's own shells: on Windows, those are Git Bash and both PowerShells.
+  portable:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {os: macos-latest, shells: "sh,pwsh"}
+          - {os: windows-latest, shells: "powershell,pwsh,sh"}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v5
+        with: {go-version-file: go.mod}
+      - shell: bash
+        env:
+          SHELLS: ${{ matrix.shells }}
+        run: |
+          go test ./internal/lib/fspath -run 'System|Upwards'
+          go test -timeout 25m ./portable -shells "$SHELLS"
