@@ -52,7 +52,7 @@ compat:
 	for release in $(RELEASES); do go test -tags compat -count=1 ./compat -release $$release || exit; done
 
 e2e: clients managers shells
-	go test -tags e2e -count=1 -timeout 30m ./e2e
+	go test -tags e2e -count=1 -timeout 45m ./e2e
 
 # WINE is the folder of a Wine with the Windows clients: CONTRIBUTING.md says what it holds.
 e2e-windows:

@@ -88,7 +88,7 @@ func (w windows) run(lines ...string) string {
 	w.t.Helper()
 	out, status := w.try(lines...)
 	if status != 0 {
-		w.t.Fatalf("%s\nexited with status %d:\n%s", strings.Join(lines, "\n"), status, out)
+		w.t.Fatalf("%s\nexited with status %d:\n%s", strings.Join(lines, "\n"), status, out[max(0, len(out)-3000):])
 	}
 	return out
 }

@@ -47,9 +47,9 @@ func TestACheckoutWithCRLFIsNoDrift(t *testing.T) {
 	manifest = strings.Replace(manifest, "\ngates:\n", "\ngates:\n  - {name: notes, kind: context, from: rules.md}\n", 1)
 	m.Write("harness.yaml", manifest+"sections: [{name: rules, from: rules.md, into: [AGENTS.md]}]\n")
 	m.harness("apply")
-	m.git("add .", "commit -qm wire", "clone -q -c core.autocrlf=true . ../clone")
+	m.git("add .", "commit -qm wire", "config core.autocrlf true", "worktree add -q ../other")
 
-	m.Root = fspath.Dir(m.Root) + "/clone"
+	m.Root = fspath.Dir(m.Root) + "/other"
 	says(t, "the checkout", m.Read(".opencode/plugins/harness.js"), "\r\n")
 	m.harness("ci --since HEAD", "apply --check", "apply")
 	says(t, "git status", m.git("status --short"), "")

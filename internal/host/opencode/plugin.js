@@ -1,6 +1,7 @@
 // Written by `harness apply`; change harness.yaml instead.
 // This plugin relays OpenCode's events to harness's gate, and carries out the answers. It holds no policy.
 import { execFile, spawnSync } from "node:child_process"
+import { existsSync } from "node:fs"
 import { isMainThread } from "node:worker_threads"
 
 const wiring = @WIRING@
@@ -11,10 +12,14 @@ const exitsWhenIdle = process.argv.includes("run")
 const goesOn = (finish) => finish === "tool-calls" || finish === "unknown"
 const joined = (...texts) => texts.filter(Boolean).join("\n\n")
 
+// As in the other hosts, PowerShell 7 goes before the one that every Windows has.
+const powerShell = () =>
+  process.env.PATH?.split(";").map((folder) => `${folder}/pwsh.exe`).find(existsSync) ?? "powershell.exe"
+
 // runGate gives an event to the gate, and returns what that printed.
 async function runGate(route, name, input, cwd) {
   const [program, ...args] = process.platform === "win32"
-    ? ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", route.powershell.replaceAll(wiring.blank, name)]
+    ? [powerShell(), "-NoProfile", "-NonInteractive", "-Command", route.powershell.replaceAll(wiring.blank, name)]
     : ["sh", "-c", route.sh.replaceAll(wiring.blank, name)]
   const timeout = route.seconds[name] * 1000
   const options = { cwd, timeout, killSignal: "SIGKILL", maxBuffer: 1 << 28, encoding: "utf8", windowsHide: true }
