@@ -107,7 +107,8 @@ func wired(t *testing.T, more string) machine {
 func (m machine) run(input string, words ...string) string {
 	m.t.Helper()
 	cmd := exec.CommandContext(m.t.Context(), words[0], words[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin = m.Root, append(m.Env, "PWD="+m.Root, "CLAUDE_PROJECT_DIR="+m.Root), strings.NewReader(input)
+	cmd.Dir, cmd.Stdin = m.Root, strings.NewReader(input)
+	cmd.Env = slices.Concat(m.Env, []string{"PWD=" + m.Root, "CLAUDE_PROJECT_DIR=" + m.Root})
 	out, err := cmd.Output()
 	if exit, hasRun := errors.AsType[*exec.ExitError](err); hasRun {
 		m.t.Fatalf("%.200s: %v\n%s%s", strings.Join(words, " "), err, out, exit.Stderr)
@@ -131,9 +132,9 @@ func (m machine) git(lines ...string) string {
 	return m.each("git", lines...)
 }
 
-func (m machine) harness(lines ...string) string {
+func (m machine) harness(lines ...string) {
 	m.t.Helper()
-	return m.each(*built, lines...)
+	m.each(*built, lines...)
 }
 
 // laid returns the path of a program that apply has laid down.

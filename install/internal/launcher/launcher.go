@@ -9,7 +9,6 @@
 package launcher
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
