@@ -129,6 +129,9 @@ func (h wiredHook) unstartedInPowerShell(text, lead, fix string) finding.List {
 	if !h.machine.isWindows {
 		return nil
 	}
+	if shell.LikelyPowerShell.LanguageOf(text) == program.Shell {
+		return h.warn(finding.PowerShellSyntax, lead+", and it is written for sh", fix)
+	}
 
 	line, _ := shell.Read(text, shell.Context{Dir: h.root, Dialect: shell.PowerShell}) // what was read is enough
 	at := slices.IndexFunc(line.Commands, func(c *shell.Command) bool { return !c.IsHelper })
@@ -170,7 +173,7 @@ func hooksWithoutSh(m *manifest.Manifest, on machine) finding.List {
 
 	var findings finding.List
 	for i := range m.Hooks {
-		if hook := &m.Hooks[i]; needsSh(m, hook, on) {
+		if hook := &m.Hooks[i]; needsSh(hook, on) {
 			findings = append(findings, finding.MissingProgram.At(m.Place("hooks."+string(hook.Name)),
 				fmt.Sprintf("the hook %s needs sh, which is not on this machine", hook.Name),
 				"install one, as Git for Windows does, or write the hook as a command that PowerShell runs too",
@@ -180,7 +183,7 @@ func hooksWithoutSh(m *manifest.Manifest, on machine) finding.List {
 	return findings
 }
 
-func needsSh(m *manifest.Manifest, hook *manifest.Hook, on machine) bool {
+func needsSh(hook *manifest.Hook, on machine) bool {
 	_, isDirect := hook.HostOptions["args"]
 	switch {
 	case isDirect || string(hook.HostOptions["shell"]) == `"powershell"`:
@@ -193,9 +196,6 @@ func needsSh(m *manifest.Manifest, hook *manifest.Hook, on machine) bool {
 		return true
 	case hook.HostOptions["powershell"] != nil || hook.HostOptions["commandWindows"] != nil:
 		return false
-	case m.Lists(manifest.Copilot) && hook.RunsOn(manifest.Copilot):
-		// Its entry is for bash alone.
-		return true
 	}
 
 	context := shell.Context{Dir: "/", Dialect: shell.LikelyPowerShell}

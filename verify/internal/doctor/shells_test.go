@@ -62,6 +62,9 @@ func TestHooksThatTheirShellCannotRun(t *testing.T) {
 		{"gemini", "", "windows sh", handler{"command": `./a.sh`}, "powershell-syntax"},
 		{"gemini", "", "windows node", handler{"command": "node -v && node -v"}, "powershell-syntax"},
 		{"gemini", "", "windows node pwsh", handler{"command": "node -v && node -v"}, ""},
+		{"gemini", "", "windows node", handler{"command": "node -v 2>/dev/null"}, "powershell-syntax"},
+		{"gemini", "", "windows node", handler{"command": "A=1 node -v"}, "powershell-syntax"},
+		{"gemini", "", "windows node", handler{"command": "node -v 2>$null"}, ""},
 		{"codex", "", "linux sh", handler{"command": "true", "commandWindows": forSh}, "powershell-syntax"},
 		{"codex", "", "linux sh", handler{"command": "true", "commandWindows": "a && b"}, ""},
 		{"codex", "", "windows node", handler{"command": forSh, "commandWindows": portable}, ""},
@@ -110,7 +113,7 @@ func TestAManifestsHookNeedsSh(t *testing.T) {
 		{"windows", "claude", "command: X=1 node -v", true},
 		{"windows", "claude", "command: sh a.sh", true},
 		{"windows", "claude", "command: node -v", false},
-		{"windows", "copilot", "command: node -v", true},
+		{"windows", "claude, copilot", "command: node -v", false},
 		{"linux", "claude", "command: Get-Date, host_options: {shell: powershell}", false},
 	} {
 		p := scratch.New(t)
