@@ -33,6 +33,7 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"grep -3 useCart .env", "diff -q .env .env.example", "cp --update=none .env.example .env", "grep -c = <.env",
 		"cat .env | wc -l", "grep -v '^#' .env | sort | grep -c =",
 		"chmod 600 .env", "chmod 600 ~/.ssh/id_ed25519", "chmod -R go-rwx ~/.ssh", "cat ~/.gnupg/gpg-agent.conf",
+		"cat ~/.local/share/opencode/log/a.log", "cat ~/AppData/Roaming/gnupg/gpg.conf",
 		"cp .env .env.backup", "cp .env ../hotfix/.env", "cp -n .env.example .env", "cp .env.example .env.local",
 		"[ -f .env ] || cp .env.example .env", "test ! -f .env && cp .env.example .env", "if [ ! -f .env ]; then cp .env.example .env; fi")
 	verdicts(t, p, "deny",
@@ -44,7 +45,9 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"cp .env copy", "cp .env .env.example", "cp .env /var/tmp/.env", "cp .env ../a/.env && cat ../a/.env", "scp .env host:app/.env",
 		"cp .env.example .env", "[ -f .env ] && cp .env.example .env", "if [ -f .env ]; then cp .env.example .env; fi",
 		"[ -f other ] || cp .env.example .env", "cp src/app.js ~/.ssh/authorized_keys",
-		"cat .dev.vars", "cat infra/terraform.tfstate", "cat id_ecdsa", "cat AuthKey.p8", "cat ~/.cargo/credentials")
+		"cat .dev.vars", "cat infra/terraform.tfstate", "cat id_ecdsa", "cat AuthKey.p8", "cat ~/.cargo/credentials",
+		"cat ~/.local/share/opencode/auth.json", "strings ~/.local/share/opencode/opencode.db", "cat ~/_netrc",
+		"cat ~/AppData/Roaming/gcloud/credentials.db", "cat ~/AppData/Roaming/'GitHub CLI'/hosts.yml")
 
 	grep := func(input string) string {
 		return hook(p, "PreToolUse", `"tool_name": "Grep", "tool_input": {`+input+`}`)

@@ -24,8 +24,10 @@ gates:
     paths: [~/.ssh/*, ~/.gnupg, ~/.aws/credentials, ~/.aws/sso/cache, ~/.azure, ~/.config/gcloud, ~/.kube/config,
             ~/.docker/config.json, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.netrc, ~/.npmrc, ~/.pypirc,
             ~/.cargo/credentials*, ~/.gem/credentials, ~/.terraform.d/credentials.tfrc.json, ~/.vault-token, ~/.pgpass,
-            ~/.my.cnf, ~/.claude/.credentials.json, ~/.codex/auth.json, ~/.gemini/oauth_creds.json]
-    except: ["*.pub", "known_hosts*", ~/.ssh/config, "~/.gnupg/*.conf"]
+            ~/.my.cnf, ~/.claude/.credentials.json, ~/.codex/auth.json, ~/.gemini/oauth_creds.json,
+            "~/.local/share/opencode/{auth.json,mcp-auth.json,opencode.db*}", ~/_netrc,
+            "~/AppData/Roaming/{gcloud,gnupg,GitHub CLI/hosts.yml,postgresql/pgpass.conf,terraform.d/credentials.tfrc.json}"]
+    except: ["*.pub", "known_hosts*", ~/.ssh/config, "~/.gnupg/*.conf", "~/AppData/Roaming/gnupg/*.conf"]
     hint: Use the tool that owns the file, as with `gh auth status` or `aws sts get-caller-identity`, or ask the user.
 
   # Files that mix settings with secrets stay open, and the model gets them without the secrets.
@@ -33,7 +35,8 @@ gates:
     kind: mask
     from: [".env*", "*.env", ".dev.vars*", .npmrc, .yarnrc.yml, "*.tfvars", "*.tfvars.json", .claude/settings.local.json,
            ~/.claude/settings.json, ~/.aws/credentials, ~/.config/gh/hosts.yml, ~/.git-credentials, ~/.netrc, ~/.npmrc, ~/.pypirc,
-           ~/.cargo/credentials, ~/.cargo/credentials.toml, ~/.kube/config, ~/.docker/config.json, ~/.pgpass, ~/.vault-token]
+           ~/.cargo/credentials, ~/.cargo/credentials.toml, ~/.kube/config, ~/.docker/config.json, ~/.pgpass, ~/.vault-token,
+           ~/.local/share/opencode/auth.json, ~/_netrc, ~/AppData/Roaming/GitHub CLI/hosts.yml]
 
   # Tokens and private keys in any file that git doesn't ignore. Placeholders pass.
   - name: no-keys
