@@ -160,6 +160,8 @@ type Runtime struct {
 	MostRetries int
 	// OffSwitches are the flags of its program, and the variables, with which it runs no gate.
 	OffSwitches []string
+	// Package, for a host with such switches, is the name by which npx starts it.
+	Package string
 	Borrows     Borrowing
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/harness/harness/internal/host/event"
 	"github.com/harness/harness/internal/host/hosts"
 	"github.com/harness/harness/internal/lib/phrase"
-	"github.com/harness/harness/manifest"
 )
 
 // This file guards the switches that no settings file holds: a host's flags and variables.
@@ -24,29 +23,42 @@ var startupFiles = []string{
 	"Microsoft.PowerShell_profile.ps1", "profile.ps1",
 }
 
-// judgeUnguardedStart asks about a line that starts a host with its gates switched off.
+// judgeUnguardedStart asks about a line that starts a host with its gates switched off, now or from now on.
 func judgeUnguardedStart(commands []*shell.Command) *engine.Objection {
 	for _, command := range commands {
-		if len(command.Args) == 0 {
-			continue
-		}
-		h, isHost := hosts.Named(manifest.Host(command.Program()))
-		if !isHost {
-			continue
-		}
-
-		for _, name := range h.Runtime.OffSwitches {
-			if slices.Contains(command.Args, shell.Word(name)) || host.IsOn(string(command.Env[name])) {
-				return &engine.Objection{
-					What:    fmt.Sprintf("with %s, this call would start %s without its gates.", name, h.Title()),
-					Instead: "Start it without that.",
-					AtMost:  event.Ask,
-					About:   command,
+		for _, h := range hosts.All() {
+			for _, name := range h.Runtime.OffSwitches {
+				if switchesOff(command, h, name) {
+					return &engine.Objection{
+						What:    fmt.Sprintf("with %s, this call would start %s without its gates.", name, h.Title()),
+						Instead: "Start it without that.",
+						AtMost:  event.Ask,
+						About:   command,
+					}
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// switchesOff reports whether a command gives a host one of its flags or variables. Windows' setx gives a variable to
+// all later programs.
+func switchesOff(command *shell.Command, h host.Host, name string) bool {
+	if len(command.Args) == 0 {
+		return false
+	}
+
+	switch string(command.Tool()) {
+	case "setx":
+		return turnsOn(string(shell.Join(command.Args, " ")), name)
+	case string(h.Name()), h.Runtime.Package:
+		return host.IsOn(string(command.Env[name])) || slices.ContainsFunc(command.Args, func(arg shell.Word) bool {
+			flag, value, hasValue := strings.Cut(string(arg), "=")
+			return flag == name && (!hasValue || host.IsOn(value))
+		})
+	}
+	return false
 }
 
 // judgeStartupFile asks about a write that adds a variable which switches the gates off to a shell's startup file.

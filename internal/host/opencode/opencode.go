@@ -22,7 +22,7 @@ import (
 func Host() host.Host {
 	wiring := &host.Wiring{
 		Layout:    currentLayout,
-		Runtime:   host.Runtime{OffSwitches: []string{"--pure", pureVariable, noProjectVariable}},
+		Runtime:   host.Runtime{OffSwitches: []string{"--pure", pureVariable, noProjectVariable}, Package: "opencode-ai"},
 		Obstacles: obstacles,
 		Sample:    dialect.CommonSample,
 		Plugin:    &host.Plugin{Text: pluginText, HasHeader: hasHeader, Probe: probeScript},
