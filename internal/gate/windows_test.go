@@ -94,6 +94,39 @@ func TestTheFileCommandsOfCmdAreJudged(t *testing.T) {
 	})
 }
 
+func TestASwitchOfCmdHidesNoOtherCommand(t *testing.T) {
+	judgedOnCodex(t, withWork(t), map[string][]string{
+		"work":    {"rmdir /s /q dist; git reset --hard", "cd /w 2>/dev/null; git reset --hard", "del /f a; git clean -fd"},
+		"files":   {`mkdir /x 2>&1; rm -rf "$HOME"`, "dir /b && rm -rf 'api'", "dir /b && rm -rf a*", "dir /b && rm -rf ~"},
+		"secrets": {"dir /b; cat .env"},
+		"":        {"rmdir /s /q node_modules; git status", "mkdir /a /b && type .env"},
+	})
+}
+
+// PowerShell has no \" in a string, and ends an argument at the quote that closes it.
+func TestASlipInQuotesIsReadAsPowerShellReadsIt(t *testing.T) {
+	judgedOnCodex(t, withWork(t), map[string][]string{
+		"files": {`Get-Date; cmd /c "rmdir /s /q \"node_modules\""`, `Get-Date; cmd /c rd /s /q "$PWD"\node_modules`},
+		"":      {`Get-Date; cmd /c rd /s /q "$PWD\node_modules"`, `Get-Date; cmd /c rd /s /q $PWD\node_modules`},
+	})
+}
+
+func TestAProgramOfWindowsGetsItsWildcards(t *testing.T) {
+	p := withWork(t)
+	p.Sh("touch top.go; git add top.go; git commit -qm top top.go")
+	says(t, refusal(p, "", "pwsh -c 'git restore *.go'"), "overwrites uncommitted changes")
+	says(t, refusal(p, "", "pwsh -c 'git clean -f *.go'"), "deletes untracked files")
+	says(t, refusal(p, "", "cmd /c 'git checkout -- *.go'"), "overwrites uncommitted changes")
+
+	judgedOnCodex(t, p, map[string][]string{
+		"secrets": {
+			"cmd /c 'findstr /s /i key *'", "Get-Date; findstr key *.*", "Get-Date; xcopy * ../out", "cmd /c 'xcopy .e* out'",
+			"fc.exe .env long",
+		},
+		"": {"Get-Date; findstr /s key *.go", "Get-Date; xcopy *.go ../out /s"},
+	})
+}
+
 func TestAProgramIsFoundAsOnMacOSAndWindows(t *testing.T) {
 	judgedOnCodex(t, withWork(t), map[string][]string{
 		"work":   {"Git reset --hard", "GIT.EXE reset --hard", `'C:\Program Files\Git\cmd\git.exe' reset --hard`, "rtk git.exe reset --hard"},

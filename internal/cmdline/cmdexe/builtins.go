@@ -84,7 +84,16 @@ func (p *parser) program(words []word) *syntax.Stmt {
 	if _, name := program.Named(words[0].text); name == "find" {
 		words = append([]word{literal("findstr"), literal("/l")}, words[1:]...)
 	}
-	args := append(p.paths(translated.LiteralPath, words[:1]), p.paths(translated.Values, words[1:])...)
+
+	row, _ := program.Named(words[0].text[strings.LastIndexAny(words[0].text, `/\`)+1:])
+	args := p.paths(translated.LiteralPath, words[:1])
+	for _, w := range words[1:] {
+		form := translated.BareForm(row)
+		if strings.Contains(w.source, `"`) {
+			form = translated.Values
+		}
+		args = append(args, p.As(form, w.node()))
+	}
 	return p.Note(translated.Run("", args...), translated.Call{IsProgram: true})
 }
 

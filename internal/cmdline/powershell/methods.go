@@ -150,7 +150,7 @@ func (p *parser) constructed(typeName string, args []word) (word, bool) {
 	return word{}, false
 }
 
-// place returns the value of a static member that names a path.
+// place returns the value of a static member that is about a path or the environment.
 func (p *parser) place(member string, args []word) (word, bool) {
 	first := append(args, literal(""))[0]
 	switch member {
@@ -166,6 +166,11 @@ func (p *parser) place(member string, args []word) (word, bool) {
 		return computed(translated.Variable("PWD")), true
 	case "environment::getenvironmentvariable":
 		return p.variableNamed("env:" + first.text), first.plain
+	case "environment::setenvironmentvariable":
+		if len(args) == 3 && args[2].text != "Process" {
+			stored := translated.Run("setx", p.as(translated.Values, args[:2]...)...)
+			return outputOf(p.Note(stored, translated.Call{Written: "[Environment]::SetEnvironmentVariable"})), true
+		}
 	case "environment::getenvironmentvariables":
 		return outputOf(p.Helper(translated.Run("printenv"))), true
 	case "environment::getfolderpath":

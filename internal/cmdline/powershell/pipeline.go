@@ -153,6 +153,10 @@ func (p *parser) call(call invocation) stage {
 	if module, own, hasModule := strings.Cut(name, `\`); hasModule && strings.HasPrefix(module, "microsoft.powershell.") {
 		name = own
 	}
+	// PowerShell has functions of these names.
+	if program.Lists(`cd.. cd\ cd~`, name) {
+		name, call.words = "cd", []word{bareWord(name[len("cd"):])}
+	}
 	if known := cmdletNamed(name); known != nil {
 		return call.cmdlet(known)
 	}
@@ -173,8 +177,8 @@ func (p *parser) program(name word, words []word) stage {
 			w = concatenated("", w, words[i])
 		case w.bare && w.items != nil && !strings.Contains(w.source, ", "):
 			w = concatenated(",", w.items...)
-		case w.bare && row.Language != program.Cmd:
-			form = translated.Argument
+		case w.bare:
+			form = translated.BareForm(row)
 		case w.group != nil && !w.isBlock:
 			form = translated.Lines
 		}

@@ -62,6 +62,9 @@ func TestCommands(t *testing.T) {
 		{`rg '\bx\.y' src\a; git grep a\b; git commit -m a\b`, `rg \bx\.y src/a; git grep a\b; git commit -m a\b`},
 		{`& 'C:\Program Files\Git\cmd\git.exe' stash drop stash@{1}`, "C:/Program Files/Git/cmd/git.exe stash drop stash@{1}"},
 		{`npm i @scope/a --x=a,b -Dy:$null; sed -n 1,5p a`, "npm i @scope/a --x=a,b -Dy:; sed -n 1,5p a"},
+		{`x "$PWD"\dist 'a'"b" c"d e"`, "x /none /dist a b cd e"},
+		{"cd..; ri –Recurse a", "cd ..; rm -r a"},
+		{"[Environment]::SetEnvironmentVariable('A', '1', 'User')", "setx A 1"},
 		{`git --% reset "a b" $x`, "git reset a b $x"},
 
 		// Statements.

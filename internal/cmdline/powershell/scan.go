@@ -202,12 +202,12 @@ func (p *parser) argumentList() word {
 	return list
 }
 
-// argument reads one word of a command.
+// argument reads one word of a command. One that starts with a string ends with it, so "$PWD"\dist is two.
 func (p *parser) argument() word {
 	start := p.at
 	var w word
 	switch {
-	case p.atAny("({"), p.atAny("@") && p.at+1 < len(p.text) && strings.IndexByte(`({'"`, p.text[p.at+1]) >= 0:
+	case p.atAny(`({'"`), p.atAny("@") && p.at+1 < len(p.text) && strings.IndexByte(`({'"`, p.text[p.at+1]) >= 0:
 		w = p.members(p.primary())
 	default:
 		w = p.textArgument()
@@ -216,13 +216,16 @@ func (p *parser) argument() word {
 	return w
 }
 
-// textArgument reads a word that is made of text, strings and variables.
+// textArgument reads a word that is made of text, strings and variables, and doesn't start with a string.
 func (p *parser) textArgument() word {
 	var b wordBuilder
 	start := p.at
-	isBare := !p.atAny(`'"$`)
+	isBare := !p.atAny("$")
 	if !isBare {
 		b.add(p.members(p.primary()))
+	} else if p.take("\u2013") || p.take("\u2014") {
+		// A dash that was pasted from a document starts a parameter too.
+		b.literal("-")
 	}
 
 	for !p.atEnd() && (p.at == start || p.atRevisionBraces() || !p.atAny(" \t\r\n;|,&(){}")) {

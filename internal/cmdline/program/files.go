@@ -37,7 +37,8 @@ const (
 var readers = []Program{
 	{Names: "cat", Traits: coreutil | Pages, Operands: Show, Prints: Contents},
 	{Names: "nl", Traits: coreutil | Pages, Operands: Show, Options: "b= d= f= h= i= l= n= s= v= w="},
-	{Names: "more", Traits: Transparent | Pages, Operands: Show},
+	{Names: "more more.com", Traits: Transparent | Pages, Operands: Show},
+	{Names: "fc", Traits: CommonWord, Operands: Show},
 	{Names: "less", Traits: Transparent | Pages, Operands: Show, Writes: "o|log-file= O|LOG-FILE="},
 	{Names: "bat batcat", Traits: Pages, Operands: Show, Options: "l|language= r|line-range="},
 	{Names: "head tail", Traits: coreutil | PagesPart | KeepsLines, Operands: Show, Options: "n|lines= c|bytes="},
@@ -100,7 +101,7 @@ var readers = []Program{
 		Names: "ag ack", Traits: ScriptFirst | Sweeps, Reader: Search,
 		Options: searchOptions + "type= hidden u|unrestricted",
 	},
-	{Names: "findstr", Traits: Transparent, Reader: Findstr},
+	{Names: "findstr", Traits: Transparent | MatchesWildcards, Reader: Findstr},
 	{Names: "ls", Traits: coreutil, Reader: Ls, Prints: FileNames, Options: "a|all A|almost-all"},
 	{
 		Names: "find", Traits: coreutil | SingleDash, Reader: Find, Prints: FileNames,
@@ -180,8 +181,8 @@ var writers = []Program{
 		Names: "rsync", Traits: Sweeps, Reader: Rsync, Operands: Copy, Excludes: "exclude=", DryRun: "n|dry-run list-only",
 		Options: "e|rsh= include= f|filter= exclude-from=",
 	},
-	{Names: "xcopy", Traits: Transparent | Sweeps, Reader: Xcopy},
-	{Names: "robocopy", Traits: Transparent | Sweeps, Reader: Robocopy},
+	{Names: "xcopy", Traits: Transparent | Sweeps | MatchesWildcards, Reader: Xcopy},
+	{Names: "robocopy", Traits: Transparent | Sweeps | MatchesWildcards, Reader: Robocopy},
 	{Names: "dd", Traits: GNU, Reader: Dd},
 	{
 		Names: "tar bsdtar gnutar", Traits: GNU, Reader: Tar, Chdir: "C|directory=", Excludes: "exclude=",

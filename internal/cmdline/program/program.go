@@ -84,6 +84,8 @@ const (
 
 	// Sweeps reaches below a directory without being told to.
 	Sweeps
+	// MatchesWildcards has its own rules for a wildcard that reaches it, by which that may take in more files.
+	MatchesWildcards
 	// OnlyDirs makes or removes empty directories, and Trashes keeps a copy of what it deletes.
 	OnlyDirs
 	Trashes

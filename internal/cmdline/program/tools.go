@@ -14,7 +14,10 @@ const (
 var ghLooks = []Program{{Names: "view list ls get status diff checks watch", Traits: Transparent, Opaque: "w|web"}}
 
 var tools = []Program{
-	{Names: "git", Reader: Git, Verbs: "add apply clear drop expire foreach list pop prune push remove save set-url show"},
+	{
+		Names: "git", Traits: MatchesWildcards, Reader: Git,
+		Verbs: "add apply clear drop expire foreach list pop prune push remove save set-url show",
+	},
 	{
 		Names: "harness harness-gate", Reader: Harness,
 		Verbs: "adopt apply ci config diff doctor explain fleet gate get init replay report set status test undo " +

@@ -41,7 +41,7 @@ func (d Dialect) LanguageOf(text string) program.Language {
 		found.powerShell = found.cmdlet
 	}
 	switch {
-	case found.cmd && !found.sh && !found.powerShell:
+	case found.cmd && !found.notCmd && !found.sh && !found.shHabit && !found.powerShell:
 		return program.Cmd
 	case found.powerShell, found.windowsPath && d != Bash:
 	case found.sh || found.shHabit || d != LikelyPowerShell:

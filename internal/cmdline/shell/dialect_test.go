@@ -25,11 +25,13 @@ func TestALinesSignsChooseItsLanguage(t *testing.T) {
 			"cat >a.ps1 <<E\nRemove-Item a\nE", "git commit -m \"$(cat <<'E'\nGet-Date \"it's\nE\n)\"", "rm a/{b,c}",
 			`rm "${a:?}/b"`, "a \\\n b", `find . -exec rm {} \;`, "echo `a`", "(cd a && b)", `"$a/git" gc`, "set -e; a",
 			`X=1 pwsh -c "$env:X"`, `a 'it'\''s'`, "git log @{u}.. --format=x",
+			"cd /x 2>/dev/null; a", "dir /b 2>/dev/null",
 		},
 		{program.Shell, program.PowerShell}: {
 			"git status", `rm -r src\a`, "del a", "cd /d && ls", "update-alternatives --list a", "echo 'Get-Date; $null'",
 			"a # Get-Date", `grep "a; Get-Date" b`, `pwsh -c "$env:X"`, "pwsh -c Get-Date", "a & b", "a &&\n b",
-			"X=1; Get-Date", `g\it gc`,
+			"X=1; Get-Date", `g\it gc`, "mkdir /a /b && a", "cd /d 2>&1 && a", "cd /x y", "rmdir /s /q a; b",
+			"dir /b && rm 'a'", `dir /b && rm "$a"`, `dir /b "$(a)"`,
 		},
 	} {
 		for _, line := range lines {

@@ -45,10 +45,11 @@ func (v view) itemInForm(item Word, form translated.Form) []Word {
 		path = Word(v.lookup(translated.Home).Str) + path[1:]
 	}
 
+	isForProgram := form <= translated.Argument
 	switch {
-	case form != translated.Argument && strings.EqualFold(string(path), "nul"):
+	case !isForProgram && strings.EqualFold(string(path), "nul"):
 		return []Word{"/dev/null"}
-	case form == translated.LiteralPath || !path.Known():
+	case form == translated.LiteralPath || form == translated.Pattern || !path.Known():
 	case form == translated.Files && disk.IsFolder(path.In(v.dir())):
 		return v.matches(path+"/*", form)
 	case strings.ContainsAny(string(path), "*?"):
@@ -57,7 +58,7 @@ func (v view) itemInForm(item Word, form translated.Form) []Word {
 		}
 	}
 
-	if form == translated.Argument && !isInHome {
+	if isForProgram && !isInHome {
 		return []Word{item}
 	}
 	return []Word{path}

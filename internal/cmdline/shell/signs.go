@@ -19,6 +19,8 @@ type signs struct {
 	windowsPath bool
 	// shHabit is something that PowerShell takes too, and that is seldom written for it.
 	shHabit bool
+	// notCmd is syntax that cmd takes for plain text, so that its reading would miss a command or a value.
+	notCmd bool
 }
 
 // signsIn goes through a line once, and allocates nothing. PowerShell ends "C:\dir\" where sh doesn't, so a line whose
@@ -109,6 +111,7 @@ func (s *signScanner) operator(rest string) {
 		(s.name == "%" || s.name == "?" || s.name == "try" || (s.name == "if" && strings.HasSuffix(before, ")")))
 
 	s.powerShell = s.powerShell || isCallOperator || opensBlock
+	s.notCmd = s.notCmd || rest[0] == ';'
 	s.at++
 	s.count = 0
 }
@@ -126,6 +129,7 @@ func (s *signScanner) word(depth int) bool {
 			s.hasHashTable = true
 			s.at += len("@{")
 		case rest[0] == '\'':
+			s.notCmd = true
 			if !s.skipPast("'") {
 				return false
 			}
@@ -162,6 +166,7 @@ func (s *signScanner) quoted(depth int) bool {
 			s.at++
 			return true
 		case strings.HasPrefix(rest, "$("):
+			s.notCmd = true
 			s.at++
 			if !s.nested(depth) {
 				return false
@@ -179,6 +184,7 @@ func (s *signScanner) quoted(depth int) bool {
 // character moves past one, and what it escapes.
 func (s *signScanner) character(rest string, inQuotes bool) {
 	s.at++
+	s.notCmd = s.notCmd || rest[0] == '$' || rest[0] == '`'
 	switch {
 	case len(rest) < 2:
 	case rest[0] == '$':
@@ -290,11 +296,7 @@ func (s *signScanner) judgeArgument(word string) {
 	case word[0] == '-':
 		s.powerShell = s.powerShell || (program.Lists(parameters, word) && powershell.IsCmdlet(s.name))
 	case word[0] == '/':
-		// To Git Bash, the /d of cd /d is a drive.
-		isOnlyOperand := s.count == 1 && (s.at+1 >= len(s.text) || strings.ContainsAny(s.text[s.at:s.at+2], ";&|\n"))
-		isAlsoUnix := program.Lists("cd pushd mkdir rmdir", s.name)
-		s.cmd = s.cmd || (cmdexe.IsSwitch(word) && cmdexe.IsFileCommand(s.name) &&
-			(!isAlsoUnix || (len(word) == len("/d") && !isOnlyOperand)))
+		s.cmd = s.cmd || s.isSwitchOfCmd(word)
 	case strings.Contains(word, `%\`) && strings.HasPrefix(strings.TrimPrefix(word, `"`), "%"):
 		s.cmd = s.cmd || cmdexe.IsFileCommand(s.name)
 	case strings.Contains(word, `\`) && !strings.ContainsAny(word, `'"`) && !strings.Contains(word, `\\`):
@@ -302,6 +304,21 @@ func (s *signScanner) judgeArgument(word string) {
 		const ofWindows = "cmd copy del dir erase findstr move powershell pwsh rd ren robocopy type xcopy"
 		s.windowsPath = s.windowsPath || program.Lists(ofWindows, program.Plain(s.name))
 	}
+}
+
+// isSwitchOfCmd tells a switch from a path. Where Unix has the command too, it must be one that cmd's takes.
+func (s *signScanner) isSwitchOfCmd(word string) bool {
+	switch s.name {
+	case "cd":
+		// To Git Bash, a /d without another operand is a drive.
+		next := strings.TrimPrefix(strings.TrimLeft(s.text[s.at:], " \t"), "2")
+		return strings.EqualFold(word, "/d") && next != "" && strings.IndexByte(";&|<>)\r\n", next[0]) < 0
+	case "rmdir":
+		return program.Lists("/s /q /s/q /q/s /S /Q /S/Q /Q/S", word)
+	case "mkdir", "pushd":
+		return false
+	}
+	return cmdexe.IsSwitch(word) && cmdexe.IsFileCommand(s.name)
 }
 
 func isName(word string) bool {

@@ -7,6 +7,8 @@ import (
 	"maps"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/harness/harness/internal/cmdline/program"
 )
 
 // Script is what some text runs.
@@ -57,7 +59,8 @@ type Form uint8
 const (
 	// Values changes nothing else.
 	Values Form = iota + 1
-	// Argument is a program's bare argument, in which a tilde and wildcards count.
+	// Pattern is a program's bare argument, in which a tilde counts. In an Argument, wildcards do too.
+	Pattern
 	Argument
 	// Lines also takes each line for an item, as the later forms do. If there is none, it gives one that is unknown.
 	Lines
@@ -69,6 +72,18 @@ const (
 	// Files is a Path in which a folder stands for its entries.
 	Files
 )
+
+// BareForm returns that of a program's arguments without quotes. Windows leaves wildcards to the program, and most
+// expand them as a shell does.
+func BareForm(row *program.Program) Form {
+	switch {
+	case row.Language == program.Cmd:
+		return Values
+	case row.Is(program.MatchesWildcards):
+		return Pattern
+	}
+	return Argument
+}
 
 // Separator stands between the items of a list. It is a Unicode noncharacter, and so in no text.
 const Separator = "\uFDD8"

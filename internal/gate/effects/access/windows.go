@@ -1,7 +1,6 @@
 package access
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -53,13 +52,27 @@ func (u *use) xcopy() {
 	}
 
 	source, target := args.Operands[0], orHere(args.Operands[1:])[0]
-	if contents, isAll := strings.CutSuffix(strings.TrimSuffix(string(source), ".*"), "*"); isAll {
-		source = shell.Word(cmp.Or(contents, "."))
+	var names []string
+	if folder, name := cutName(source); strings.ContainsAny(name, "*?") {
+		source, names = folder, []string{name}
 	}
 	if disk.IsFolder(source.In(u.dir)) {
 		source += "/"
 	}
+
+	first := len(u.accesses)
 	u.readAs("rsync", "--", source, target)
+	for _, a := range u.accesses[first:] {
+		if a.Tree != nil {
+			a.Tree.Include, a.Tree.Shallow = names, !args.Has("s", "e")
+		}
+	}
+}
+
+// cutName parts a path into its folder and its last name. To Windows, *.* also matches a name without a dot.
+func cutName(path shell.Word) (folder shell.Word, name string) {
+	slash := strings.LastIndexByte(string(path), '/') + 1
+	return path[:slash] + ".", strings.Replace(string(path[slash:]), "*.*", "*", 1)
 }
 
 func (u *use) robocopy() {
@@ -110,11 +123,10 @@ func (u *use) findstr() {
 
 	like := Access{Kind: program.Show, Search: search}
 	for _, file := range files {
-		slash := strings.LastIndexByte(string(file), '/') + 1
-		if name := string(file[slash:]); args.Has("s") || strings.ContainsAny(name, "*?") {
+		if folder, name := cutName(file); args.Has("s") || strings.ContainsAny(name, "*?") {
 			below := like
-			below.Tree = &Tree{Include: []string{strings.Replace(name, "*.*", "*", 1)}, Shallow: !args.Has("s")}
-			u.addLike(below, file[:slash]+".")
+			below.Tree = &Tree{Include: []string{name}, Shallow: !args.Has("s")}
+			u.addLike(below, folder)
 		} else {
 			u.addLike(like, file)
 		}
