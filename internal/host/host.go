@@ -162,7 +162,7 @@ type Runtime struct {
 	OffSwitches []string
 	// Package, for a host with such switches, is the name by which npx starts it.
 	Package string
-	Borrows     Borrowing
+	Borrows Borrowing
 }
 
 // Variables returns all that a hook gets.
