@@ -80,7 +80,7 @@ func (v view) Chart() chart {
 
 // chartStart leaves out the start of a long period, where nothing was recorded.
 func (v view) chartStart() time.Time {
-	start := v.Made.AddDate(0, -1, 0)
+	start := v.Made.AddDate(0, 0, -30)
 	if oldest := v.Decisions[len(v.Decisions)-1].Time; oldest.Before(start) {
 		start = oldest
 	}
