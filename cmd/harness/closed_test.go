@@ -34,6 +34,7 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"cat .env | wc -l", "grep -v '^#' .env | sort | grep -c =",
 		"chmod 600 .env", "chmod 600 ~/.ssh/id_ed25519", "chmod -R go-rwx ~/.ssh", "cat ~/.gnupg/gpg-agent.conf",
 		"cat ~/.local/share/opencode/log/a.log", "cat ~/AppData/Roaming/gnupg/gpg.conf",
+		"sqlite3 app.db .dump", "sqlite3 app.db 'select * from t order by t.key'", "sqlite3 -cmd 'select t.key' app.db",
 		"cp .env .env.backup", "cp .env ../hotfix/.env", "cp -n .env.example .env", "cp .env.example .env.local",
 		"[ -f .env ] || cp .env.example .env", "test ! -f .env && cp .env.example .env", "if [ ! -f .env ]; then cp .env.example .env; fi")
 	verdicts(t, p, "deny",
@@ -47,6 +48,8 @@ func TestWhatShowsNothingOfAClosedFilePasses(t *testing.T) {
 		"[ -f other ] || cp .env.example .env", "cp src/app.js ~/.ssh/authorized_keys",
 		"cat .dev.vars", "cat infra/terraform.tfstate", "cat id_ecdsa", "cat AuthKey.p8", "cat ~/.cargo/credentials",
 		"cat ~/.local/share/opencode/auth.json", "strings ~/.local/share/opencode/opencode.db", "cat ~/_netrc",
+		"sqlite3 ~/.local/share/opencode/opencode.db .dump",
+		"sqlite3 -readonly -separator , ~/.config/gcloud/credentials.db 'select * from credentials'",
 		"cat ~/AppData/Roaming/gcloud/credentials.db", "cat ~/AppData/Roaming/'GitHub CLI'/hosts.yml")
 
 	grep := func(input string) string {

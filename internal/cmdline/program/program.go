@@ -133,10 +133,12 @@ const (
 type Reader uint8
 
 // The readers. Transfer is for cp and its like, whose last operand is where the others go. Filter is for a program
-// whose second operand is its output, and LineLoop for the -n and -p of perl and ruby.
+// whose second operand is its output, Database for one whose first is the file that the others query, and LineLoop for
+// the -n and -p of perl and ruby.
 const (
 	Transfer Reader = iota + 1
 	Filter
+	Database
 	Search
 	LineLoop
 	Query

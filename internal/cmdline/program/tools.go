@@ -78,6 +78,10 @@ var tools = []Program{
 		Names: "adb ansible aws az fly flyctl gcloud glab gsutil helm hg launchctl lxc mc rclone s3cmd svn systemctl vagrant",
 		Verbs: changeVerbs + "cp mv s3",
 	},
-	{Names: "duckdb mongosh mysql psql redis-cli sqlite sqlite3"},
+	{
+		Names: "sqlite sqlite3 duckdb", Traits: SingleDash, Reader: Database,
+		Options: "c= cmd= f= init= maxsize= mmap= newline= nullvalue= s= separator= vfs=",
+	},
+	{Names: "mongosh mysql psql redis-cli"},
 	{Names: "claude code codex defaults help info killall lua man open osascript pkill tldr whatis"},
 }

@@ -34,6 +34,8 @@ func (u *use) readOperands() {
 		u.isOpaque = u.isOpaque || !shell.AllKnown(u.Operands)
 		u.add(program.Show, nil, u.Operands[:min(1, len(u.Operands))]...)
 		u.replace(u.Operands[min(1, len(u.Operands)):]...)
+	case program.Database:
+		u.add(program.Show, nil, u.Operands[:min(1, len(u.Operands))]...)
 	case program.Search:
 		u.search()
 	case program.LineLoop:
