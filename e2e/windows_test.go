@@ -132,10 +132,8 @@ func TestUnderWineCodexRunsWhatDoctorCallsApproved(t *testing.T) {
 func TestUnderWineThePortableTests(t *testing.T) {
 	w := newWindows(t)
 	build(t, scratch.Module(), `go test -c -o "$OUT" ./portable`, "GOOS=windows", "OUT="+w.Path("portable.exe"))
-	// MSYS2's package of bash comes without the sh that Git for Windows has.
-	w.run(`copy /y C:\msys\usr\bin\bash.exe C:\msys\usr\bin\sh.exe`)
 
 	const portable = `portable.exe -harness C:\bin\harness.exe `
-	t.Log(w.run(portable+"-test.v -shells pwsh -test.skip Spelling", `set PATH=%PATH%;C:\msys\usr\bin`,
+	t.Log(w.run(portable+"-test.v -shells pwsh -test.skip Spelling", `set "PATH=%PATH%;C:\msys\usr\bin"`,
 		portable+"-test.v -shells sh -test.run Spelling"))
 }
