@@ -2,7 +2,6 @@ package install
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (m *merge) ownRoot(restored bool) *jsonedit.Node {
 		container := snapshot.Container{At: rootPointer}
 		if m.file.Before != nil {
 			container.Replaced = new(string(m.file.Before))
-		} else if others, err := os.ReadDir(fspath.Dir(m.file.path)); err == nil && len(others) == 0 && !restored {
+		} else if !restored && isEmptyFolder(fspath.Dir(m.file.path)) {
 			m.owned.FolderWasEmpty = true
 		}
 		m.owned.Own(container)

@@ -1,5 +1,5 @@
-// Package launcher writes .harness/gate, the script that every wired entry runs. It starts the gate binary or a stand-in
-// for it. On a machine where none works, it answers by when_gate_missing.
+// Package launcher writes .harness/gate, the script that every wired entry runs. It starts the gate binary or a
+// stand-in for it. On a machine where none works, it answers by when_gate_missing.
 //
 // The script says all of that twice: for sh, which exits at the end of its part, and then for PowerShell, whose entries
 // run the text from a mark on. So the two can't be committed, edited or lost apart.

@@ -85,7 +85,7 @@ func (p *parser) program(words []word) *syntax.Stmt {
 		words = append([]word{literal("findstr"), literal("/l")}, words[1:]...)
 	}
 
-	row, _ := program.Named(words[0].text[strings.LastIndexAny(words[0].text, `/\`)+1:])
+	row := program.At(words[0].text)
 	args := p.paths(translated.LiteralPath, words[:1])
 	for _, w := range words[1:] {
 		form := translated.BareForm(row)
@@ -124,7 +124,7 @@ func (p *parser) builtin(name string, words []word, source string) *syntax.Stmt 
 }
 
 func (b builtin) read(name, source string) *syntax.Stmt {
-	separate := splitAtCommas(b.operands)
+	separate := splitAt(listSeparators, b.operands)
 	switch name {
 	case "cd", "chdir", "pushd":
 		if len(b.operands) == 0 {
@@ -195,16 +195,7 @@ func (b builtin) delete(operands []word) *syntax.Stmt {
 // transfer returns a copy or a move, which goes to the working directory unless it is told otherwise.
 func (b builtin) transfer(program string, form translated.Form) *syntax.Stmt {
 	// A plus joins several files into one.
-	var operands []word
-	for _, w := range b.operands {
-		if w.source != w.text {
-			operands = append(operands, w)
-			continue
-		}
-		for name := range strings.FieldsFuncSeq(w.text, func(r rune) bool { return r == '+' }) {
-			operands = append(operands, literal(name))
-		}
-	}
+	operands := splitAt("+", b.operands)
 	if len(operands) < 2 {
 		operands = append(operands, literal("."))
 	}

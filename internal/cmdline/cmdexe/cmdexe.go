@@ -235,7 +235,7 @@ func (p *parser) loop(start int) *syntax.Stmt {
 		return translated.Block()
 	}
 
-	values := p.paths(translated.Path, splitAtCommas(items))
+	values := p.paths(translated.Path, splitAt(listSeparators, items))
 	if !isPlain {
 		p.Unread = append(p.Unread, p.text[start:p.at])
 		values = []*syntax.Word{translated.Word(translated.Unknown())}

@@ -209,15 +209,20 @@ func variable(name string) syntax.WordPart {
 
 func loopVariable(letter string) string { return "cmd_loop_" + hex.EncodeToString([]byte(letter)) }
 
-// splitAtCommas parts the words of a built-in command, for which a comma and a semicolon are spaces.
-func splitAtCommas(words []word) []word {
+// listSeparators are spaces to a built-in command.
+const listSeparators = ",;"
+
+// splitAt parts the words that have no quotes or variables at any of some characters.
+func splitAt(separators string, words []word) []word {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
+
 	var all []word
 	for _, w := range words {
-		if w.source != w.text || !strings.ContainsAny(w.text, ",;") {
+		if w.source != w.text || !strings.ContainsAny(w.text, separators) {
 			all = append(all, w)
 			continue
 		}
-		for field := range strings.FieldsFuncSeq(w.text, func(r rune) bool { return r == ',' || r == ';' }) {
+		for field := range strings.FieldsFuncSeq(w.text, isSeparator) {
 			all = append(all, literal(field))
 		}
 	}

@@ -165,7 +165,7 @@ func (p *parser) call(call invocation) stage {
 
 // program returns a run of one.
 func (p *parser) program(name word, words []word) stage {
-	row, _ := program.Named(name.text[strings.LastIndexAny(name.text, `/\`)+1:])
+	row := program.At(name.text)
 	args := p.as(translated.LiteralPath, name)
 	for i := 0; i < len(words); i++ {
 		w, form := words[i], translated.Values

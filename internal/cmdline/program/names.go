@@ -11,6 +11,12 @@ import (
 // of a GNU tool.
 func Named(written string) (row *Program, name string) { return named(Plain(written)) }
 
+// At returns the row of the program at a path, which may have either slash.
+func At(file string) *Program {
+	row, _ := Named(file[strings.LastIndexAny(file, `/\`)+1:])
+	return row
+}
+
 // Mentioned is [Named] for a word that may be no program at all. Its case counts, unless it has a program's extension.
 func Mentioned(written string) (row *Program, name string) { return named(WithoutExtension(written)) }
 

@@ -180,18 +180,28 @@ func (r *reader) inner(wrapper *Command, args []Word, in stream) result {
 // child reads a script that a new shell process runs. Variables that weren't
 // exported stay visible in it, which errs towards seeing a command.
 func (r *reader) child(parent *Command, script Word, params []Word, in stream) result {
-	return r.subshell(func() result {
-		r.scope.set("PWD", parent.Dir)
+	return r.process(parent, parent.Dir, func() result {
 		r.scope.pipefail = slices.Contains(parent.Args, "pipefail")
 		r.scope.nounset = len(parent.Args) > 0 && parent.Row().Runs == program.ShellScript && nounsetAfter(parent.Args, false)
+		r.scope.setParams(params)
+		r.scope.traps = nil
+
+		defer r.readTraps()
+		return r.script(script, in)
+	})
+}
+
+// process reads what a new shell of any language does. That starts in dir, with its parent's variables and no options.
+func (r *reader) process(parent *Command, dir Word, read func() result) result {
+	return r.subshell(func() result {
+		r.scope.set("PWD", dir)
+		r.scope.pipefail = false
+		r.scope.nounset = false
 		for name, value := range parent.Env {
 			r.scope.set(name, value)
 			r.scope.exported[name] = true
 		}
-		r.scope.setParams(params)
-		r.scope.traps = nil
-		defer r.readTraps()
-		return r.script(script, in)
+		return read()
 	})
 }
 

@@ -27,7 +27,8 @@ func (v view) splitWithWildcards(config *expand.Config, word *syntax.Word) ([]Wo
 		return plain, ok
 	}
 	if len(plain) == 1 && plain[0][0] == '/' {
-		word = &syntax.Word{Parts: slices.Insert(slices.Clone(word.Parts), 0, syntax.WordPart(&syntax.Lit{Value: standInDrive}))}
+		drive := []syntax.WordPart{&syntax.Lit{Value: standInDrive}}
+		word = &syntax.Word{Parts: append(drive, word.Parts...)}
 	}
 
 	fields, ok := v.split(config, word)

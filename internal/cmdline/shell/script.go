@@ -36,7 +36,7 @@ func (r *reader) scriptFile(command *Command, in stream) {
 	r.scriptFiles, r.guessing = append(slices.Clip(r.scriptFiles), file), true
 
 	if language != 0 && r.spend(len(script)*wordCost) {
-		r.windowsChild(command, command.Dir, func() result {
+		r.process(command, command.Dir, func() result {
 			return r.translatedScript(translate(language, script, words[1:]), file, in)
 		})
 		return

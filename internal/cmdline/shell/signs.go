@@ -49,6 +49,7 @@ type signScanner struct {
 // commands reads up to the end or, at some depth, to a closing bracket. It reports false if a quote stays open.
 func (s *signScanner) commands(depth int) bool {
 	const deepest = 16
+
 	s.count = 0
 	for s.at < len(s.text) && depth < deepest {
 		rest := s.text[s.at:]
@@ -144,6 +145,7 @@ func (s *signScanner) word(depth int) bool {
 			s.character(rest, false)
 		}
 	}
+
 	s.judge(s.text[start:s.at])
 	return true
 }
@@ -284,8 +286,9 @@ func (s *signScanner) judgeName(word string) {
 }
 
 func (s *signScanner) judgeArgument(word string) {
-	const parameters = "-Recurse -Force -Path -LiteralPath -Filter -ItemType -Destination -ErrorAction -TotalCount -Tail " +
-		"-Raw -Pattern -recurse"
+	const parameters = "-Recurse -Force -Path -LiteralPath -Filter -ItemType -Destination -ErrorAction " +
+		"-TotalCount -Tail -Raw -Pattern -recurse"
+
 	switch {
 	case s.count == 1 && strings.HasPrefix(s.name, "$") && (word[0] == '=' || word == "+="):
 		s.powerShell = true

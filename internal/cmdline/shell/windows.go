@@ -65,26 +65,12 @@ func (r *reader) windowsShell(command *Command, in stream) (result, bool) {
 	if trimmed := Word(strings.TrimSpace(source)); !trimmed[:min(len(trimmed), len(unknown))].Known() {
 		r.line.Unread = append(r.line.Unread, r.computing())
 	}
-	return r.windowsChild(command, dir, func() result {
+	return r.process(command, dir, func() result {
 		if !r.spend(len(source) * wordCost) {
 			return result{}
 		}
 		return r.translatedScript(translate(language, Word(source), nil), "", in)
 	}), true
-}
-
-// windowsChild is [reader.child] for PowerShell and cmd.
-func (r *reader) windowsChild(parent *Command, dir Word, read func() result) result {
-	return r.subshell(func() result {
-		r.scope.set("PWD", dir)
-		r.scope.pipefail = false
-		r.scope.nounset = false
-		for name, value := range parent.Env {
-			r.scope.set(name, value)
-			r.scope.exported[name] = true
-		}
-		return read()
-	})
 }
 
 // languageOfFile returns the language that a script's extension stands for on Windows, or 0.

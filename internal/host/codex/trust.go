@@ -127,7 +127,8 @@ func unapproved(user config, name, path string) finding.List {
 			continue
 		}
 		snakeCase := strings.ToLower(wordStart.ReplaceAllString(entry.Event, "_$0"))
-		given := valueAt(user.Hooks.State, fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node)))
+		key := fmt.Sprintf("%s:%s:%d:%d", path, snakeCase, indexOf(entry.Group), indexOf(entry.Node))
+		given := valueAt(user.Hooks.State, key)
 		if !given.covers(snakeCase, entry) || isFalse(given.Enabled) {
 			events = append(events, entry.Event)
 			first = cmp.Or(first, host.PlaceOf(name, entry.Node))

@@ -112,8 +112,8 @@ func searchedFolder(dir, named string) string {
 	return string(place.Resolved.Dir())
 }
 
-// shellOf returns what the tool named bash gives its line to, by the shell that the person has set. OpenCode passes over
-// fish and Nushell.
+// shellOf returns what the tool named bash gives its line to, by the shell that the person has set. OpenCode passes
+// over fish and Nushell.
 func shellOf(program string) event.Shell {
 	switch strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/"))), ".exe") {
 	case "pwsh", "powershell":

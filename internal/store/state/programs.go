@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/harness/harness/internal/cmdline/shell"
-
 	"github.com/harness/harness/internal/lib/disk"
 	"github.com/harness/harness/internal/lib/fspath"
 	"github.com/harness/harness/internal/lib/process"

@@ -42,6 +42,7 @@ func Check(site project.Site, root, dir string) finding.List {
 		}
 	}
 
+	on := thisMachine()
 	for _, h := range hosts.All() {
 		t := host.Target{Host: h, Site: project.Shared.At(root)}
 		isListed := h.Name() == hosts.Default().Name()
@@ -49,7 +50,7 @@ func Check(site project.Site, root, dir string) finding.List {
 			isListed = m.Lists(h.Name())
 		}
 		if isListed || slices.ContainsFunc(t.Loaded(), disk.Exists) {
-			findings = slices.Concat(findings, checkAllHooks(h, root, thisMachine()), h.Obstacles(root), checkStart(t, dir))
+			findings = slices.Concat(findings, checkAllHooks(h, root, on), h.Obstacles(root), checkStart(t, dir))
 		}
 	}
 	return findings.Sorted()

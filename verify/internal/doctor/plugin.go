@@ -54,11 +54,10 @@ func (c checkup) plugins() finding.List {
 }
 
 // probePlugins sends a probe through each plugin, where this machine can run JavaScript. Like [checkup.probe], it runs
-// only a plugin and a launcher that are what this release renders.
+// only a plugin that is what this release renders.
 func (c checkup) probePlugins() finding.List {
 	kinds := gate.Events(c.manifest)
-	hasOtherLauncher := c.planned(c.site.Launcher()) != nil
-	if len(kinds) == 0 || hasOtherLauncher || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
+	if len(kinds) == 0 {
 		return nil
 	}
 

@@ -59,19 +59,21 @@ func (c checkup) runningGate() finding.List {
 	if len(findings.Of(finding.GateMissing)) > 0 {
 		return findings
 	}
+
+	// A launcher that isn't what this release renders is a clone's code.
+	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
+		return findings
+	}
+
 	if faults := c.probe(); len(faults) > 0 {
 		return append(findings, faults...)
 	}
 	return append(findings, c.probePlugins()...)
 }
 
-// probe runs the gate's wired entries as their hosts would. It runs only an entry and a launcher that are what this
-// release renders, since any other is a clone's code.
+// probe runs the gate's wired entries as their hosts would. It runs only an entry that is what this release renders,
+// since any other is a clone's code.
 func (c checkup) probe() finding.List {
-	if c.planned(c.site.Launcher()) != nil || c.reported(finding.SnapshotUnreadable, c.site.Snapshot()) {
-		return nil
-	}
-
 	for _, t := range c.targets() {
 		for _, kind := range gate.Events(c.manifest) {
 			isWired := t.EventName(kind) != "" && c.gateChange(t, kind) == nil
