@@ -179,46 +179,11 @@ func (call invocation) cmdlet(row *cmdlet) stage {
 		result = row.read(u)
 	}
 	call.Note(result.statement, translated.Call{Written: call.source()})
-	return u.withOtherCommands(result)
-}
 
-// withOtherCommands adds the commands in those words that a cmdlet's reader has had no use for.
-func (u use) withOtherCommands(result stage) stage {
-	used := map[syntax.Node]bool{}
-	var unused []*syntax.Stmt
-	for _, whole := range u.words {
-		for _, w := range whole.each() {
-			if !w.runs && len(w.effects) == 0 {
-				continue
-			}
-			if len(used) == 0 {
-				syntax.Walk(result.statement, func(node syntax.Node) bool {
-					isNew := !used[node]
-					used[node] = true
-					return isNew
-				})
-			}
-			if !w.isAmong(used) {
-				unused = append(unused, u.nothing(w))
-			}
-		}
-	}
-
-	if len(unused) > 0 {
-		result.statement = translated.Block(append(unused, result.statement)...)
+	if others := call.commandsOutside(result.statement, call.words); len(others) > 0 {
+		result.statement = translated.Block(append(others, result.statement)...)
 	}
 	return result
-}
-
-// isAmong reports whether a tree's nodes include the word's commands.
-func (w word) isAmong(nodes map[syntax.Node]bool) bool {
-	if w.group != nil && len(w.group.statements) > 0 {
-		return nodes[w.group.statements[0]]
-	}
-	if len(w.effects) > 0 {
-		return nodes[w.effects[0]]
-	}
-	return slices.ContainsFunc(w.parts, func(part syntax.WordPart) bool { return nodes[part] })
 }
 
 func (u use) is(names string) bool { return program.Lists(names, strings.ToLower(u.name.text)) }

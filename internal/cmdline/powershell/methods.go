@@ -94,7 +94,7 @@ func (p *parser) method(value word, name string, args []word, source string) wor
 	case program.Lists("delete moveto copyto", name) && value.holds == files:
 		if statement := p.fileMethod(strings.TrimSuffix(name, "to"), operands); statement != nil {
 			written, _, _ := strings.Cut(source, "(")
-			return outputOf(p.Note(statement, translated.Call{Written: written + "()"}))
+			return p.withCommandsOf(args, outputOf(p.Note(statement, translated.Call{Written: written + "()"})))
 		}
 	}
 
@@ -105,7 +105,7 @@ func (p *parser) method(value word, name string, args []word, source string) wor
 // staticMember reads a member of a type, of which the colons have been read.
 func (p *parser) staticMember(typeName string) word {
 	start := p.at
-	name, _ := p.memberName()
+	name, computedName := p.memberName()
 	written := p.text[start:p.at]
 	var args []word
 	isCall := p.take("(")
@@ -113,24 +113,34 @@ func (p *parser) staticMember(typeName string) word {
 		args = p.methodArguments()
 	}
 
-	if value, isKnown := p.place(typeName+"::"+name, args); isKnown {
-		return value
-	}
-	if object, isKnown := p.constructed(typeName, args); isKnown && name == "new" {
-		return object
-	}
-	if typeName == "io.file" || typeName == "io.directory" {
-		if statement := p.fileMethod(name, args); statement != nil {
-			owner := "[IO." + strings.ToUpper(typeName[3:4]) + typeName[4:] + "]::"
-			inner := block{statements: []*syntax.Stmt{p.Note(statement, translated.Call{Written: owner + written})}}
-			return p.valueOf(&inner)
-		}
+	operands := append([]word{computedName}, args...)
+	if value, isKnown := p.knownStatic(typeName, name, written, args); isKnown {
+		return p.withCommandsOf(operands, value)
 	}
 
 	if isCall && !isInertType(typeName) {
 		p.Unread = append(p.Unread, p.text[start:p.at])
 	}
-	return p.opaque(args...)
+	return p.opaque(operands...)
+}
+
+// knownStatic returns the value of a type's member that is followed, given its name in lower case and as written.
+func (p *parser) knownStatic(typeName, name, written string, args []word) (word, bool) {
+	if value, isKnown := p.place(typeName+"::"+name, args); isKnown {
+		return value, true
+	}
+	if object, isKnown := p.constructed(typeName, args); isKnown && name == "new" {
+		return object, true
+	}
+
+	if typeName == "io.file" || typeName == "io.directory" {
+		if statement := p.fileMethod(name, args); statement != nil {
+			owner := "[IO." + strings.ToUpper(typeName[3:4]) + typeName[4:] + "]::"
+			inner := block{statements: []*syntax.Stmt{p.Note(statement, translated.Call{Written: owner + written})}}
+			return p.valueOf(&inner), true
+		}
+	}
+	return word{}, false
 }
 
 // constructed returns a new object of a type that stands for a file, or that reads one.

@@ -94,6 +94,10 @@ func TestCommands(t *testing.T) {
 		{`[IO.File]::WriteAllText([IO.Path]::Combine('a', 'b'), 'x', [Text.UTF8Encoding]::new($false))`, "tee a/b"},
 		{"(Get-Item a).Delete(); $f = gi b; $f.MoveTo('c')", "rm a; mv b c"},
 		{"[IO.DirectoryInfo]::new('a').Delete($true); (New-Object IO.StreamReader('b')).ReadToEnd()", "rm -r a; cat b"},
+		{`[Math]::$(x); [Math]::"a$(y)"(1); [IO.File]::"Exists$(z)"('a')`, "x; y; z; test -e a"},
+		{"[IO.File]::ReadAllText('a', (x)); $t = [IO.StreamReader]::new('b', (y))", "x; cat a; y; cat b"},
+		{"[IO.File]::WriteAllText('a', (x), (y)); [IO.Path]::GetFullPath('b', (z))", "y; x; tee a; z"},
+		{"(gi a).Delete((x)); (gi b).CopyTo('c', (y))", "x; rm -r a; y; cp b c"},
 	} {
 		if got, line := commandsOf(t, row[0]); got != row[1] || len(line.Unread) > 0 {
 			t.Errorf("%s\n got %s, with %q unread\nwant %s", row[0], got, line.Unread, row[1])
