@@ -59,8 +59,8 @@ func (p *parser) simple(words []word, source string) *syntax.Stmt {
 
 	// No space need follow a built-in command, as in rd/s, cd.. and echo.
 	first := words[0].text
-	name := strings.ToLower(first[:strings.IndexAny(first+"/", `/.\(:`)])
-	attached := first[len(name):]
+	end := strings.IndexAny(first+"/", `/.\(:`)
+	name, attached := strings.ToLower(first[:end]), first[end:]
 	isBuiltin := words[0].isPlain() && program.Lists(fileCommands+" "+otherCommands+" "+inertCommands, name) &&
 		(attached == "" || IsSwitch(attached) || name == "echo" || (name == "cd" && strings.Trim(attached, `.\`) == ""))
 	switch {

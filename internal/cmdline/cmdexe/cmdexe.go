@@ -18,9 +18,11 @@ const maxDepth = 32
 
 // Source returns the line that the arguments of cmd have it run. It reports false if they have none.
 func Source(args []string) (string, bool) {
+	// Other letters may change their length with their case, and so move the line's start.
+	lower := strings.NewReplacer("/C", "/c", "/K", "/k", "/R", "/r")
 	for i, arg := range args {
 		// Git Bash turns an argument with one slash into a path, and one with two into a switch.
-		switches := strings.ToLower(arg[:min(len(arg), len("//d/s/q/v:off/c"))])
+		switches := lower.Replace(arg[:min(len(arg), len("//d/s/q/v:off/c"))])
 		if !strings.HasPrefix(switches, "/") {
 			return "", false
 		}

@@ -64,7 +64,7 @@ func (p *parser) keyword() string {
 func (p *parser) takeKeyword(keyword string) bool {
 	start := p.at
 	if p.skipLines(); p.keyword() == keyword {
-		p.at += len(keyword)
+		p.name()
 		return true
 	}
 	p.at = start
@@ -79,7 +79,9 @@ func (p *parser) statement(b *block) {
 	defer p.leave()
 
 	start, keyword := p.at, p.keyword()
-	p.at += len(keyword)
+	if keyword != "" {
+		p.name()
+	}
 	switch keyword {
 	case "if":
 		p.conditional(b)

@@ -61,6 +61,8 @@ func FuzzRead(f *testing.F) {
 		"for k v in a b; do :; done; rtk git reset --hard", "if ($a) { gc -Path .\\a > b }; @'\nx\n'@ | Set-Content a",
 		"function f($a) { try { gci $a -r | ? { $_.Name -like '*' } | % { [IO.File]::Delete($_) } } catch { exit } }; f @x",
 		"cmd /c 'for %f in (a) do if exist %f (del /s %f) else start call x>nul'; robocopy a b /mir; xcopy a; findstr /s a b",
+		// This letter takes more bytes in lower case.
+		"Ⱥ", "cmd /c Ⱥ", "cmd /ȺȺȺ/c",
 	} {
 		f.Add(seed, uint8(shell.LikelySh))
 		f.Add(seed, uint8(shell.PowerShell))
