@@ -3,6 +3,12 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,24 +42,56 @@ func (m lenientMirror) Lookup(cancel <-chan struct{}, dir *fuse.InHeader, name s
 	return status
 }
 
-// ignoringCase returns a folder on a file system that ignores case.
-func ignoringCase(t *testing.T) string {
-	t.Helper()
-	mount, folder := t.TempDir(), t.TempDir()
+// mirrorRole is the first argument of a copy of this program that serves a mirror. The tests can't serve it themselves:
+// a child that enters the mount holds up the process that forks it, which would then wait for its own answer.
+const mirrorRole = "serve-mirror"
+
+// serveMirror prints a line once the mirror is mounted, and returns when its input ends.
+func serveMirror(folder, mount string) error {
 	root, err := fs.NewLoopbackRoot(folder)
 	if err != nil {
-		t.Fatal(err)
+		return err
 	}
 
 	mirror := lenientMirror{fs.NewNodeFS(root, &fs.Options{}), fspath.Of(folder)}
 	server, err := fuse.NewServer(mirror, mount, &fuse.MountOptions{DirectMountStrict: true})
 	if err != nil {
-		t.Skipf("needs FUSE, and the right to mount: %v", err)
+		return fmt.Errorf("%s: %w", cannotMount, err)
 	}
 	go server.Serve()
-	t.Cleanup(func() { _ = syscall.Unmount(mount, syscall.MNT_DETACH) })
 	if err := server.WaitMount(); err != nil {
+		return err
+	}
+
+	fmt.Println(mounted)
+	_, err = io.Copy(io.Discard, os.Stdin)
+	return errors.Join(err, syscall.Unmount(mount, syscall.MNT_DETACH))
+}
+
+// What the mirror's server prints.
+const (
+	mounted     = "mounted"
+	cannotMount = "needs FUSE, and the right to mount"
+)
+
+// ignoringCase returns a folder on a file system that ignores case.
+func ignoringCase(t *testing.T) string {
+	t.Helper()
+	mount := t.TempDir()
+	server := exec.CommandContext(t.Context(), "/proc/self/exe", mirrorRole, t.TempDir(), mount)
+	input, inputErr := server.StdinPipe()
+	output, outputErr := server.StdoutPipe()
+	server.Cancel = func() error { return input.Close() }
+	if err := errors.Join(inputErr, outputErr, server.Start()); err != nil {
 		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // it reports the end of the test's context
+
+	switch line, err := bufio.NewReader(output).ReadString('\n'); {
+	case strings.HasPrefix(line, cannotMount):
+		t.Skip(line)
+	case line != mounted+"\n":
+		t.Fatal(line, err)
 	}
 	return mount
 }

@@ -24,6 +24,14 @@ import (
 const asRoot = "HARNESS_E2E_USER_NAMESPACE"
 
 func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == mirrorRole {
+		if err := serveMirror(os.Args[2], os.Args[3]); err != nil {
+			fmt.Println(err)
+			os.Exit(1)
+		}
+		return
+	}
+
 	if os.Geteuid() == 0 || os.Getenv(asRoot) != "" {
 		os.Exit(scratch.Main(m, scratch.Harness))
 	}
